@@ -1,0 +1,1 @@
+//! Internal to Mote: the editor's window, panels and undo.

@@ -1,0 +1,1 @@
+//! Internal to Mote: the effect document, its limits, reading and saving.

@@ -1,0 +1,1 @@
+//! Internal to Mote: HLSL to a module that mote-kernel links.

@@ -1,0 +1,1 @@
+//! GPU particle effects on a host's wgpu device.

@@ -1,0 +1,2 @@
+//! An editor for GPU particle effects.
+fn main() {}

@@ -1,0 +1,2 @@
+//! Internal to Mote: set-up and test commands.
+fn main() {}
