@@ -1,1 +1,7 @@
-//! Internal to Mote: the device, assets, camera and post-processing that the editor and the commands share.
+//! What the editor and the commands share: the device, assets, camera, stage and capture.
+
+mod camera;
+mod gpu;
+
+pub use camera::Camera;
+pub use gpu::{Gpu, GpuError};

@@ -1,0 +1,209 @@
+//! Opens a GPU, and turns its errors and its loss into values.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+};
+
+/// Features that Mote uses where the adapter has them, and does without elsewhere.
+const WANTED_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
+    .union(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
+    .union(wgpu::Features::DUAL_SOURCE_BLENDING)
+    .union(wgpu::Features::SHADER_INT64)
+    .union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
+
+/// One fault tends to set off many more, and the first ones name the cause.
+const MAX_KEPT_ERRORS: usize = 8;
+
+/// Why the GPU could not be opened, or could not finish its work.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "no GPU with Vulkan, Metal or DirectX 12 was found; install your card's driver, or Mesa's software one (mesa-vulkan-drivers)"
+    )]
+    NoAdapter,
+    #[error("no adapter's name contains \"{wanted}\"; the adapters are: {}", available.join(", "))]
+    NoSuchAdapter { wanted: String, available: Vec<String> },
+    #[error("{} cannot draw to this window", adapters.join(", "))]
+    CannotPresent { adapters: Vec<String> },
+    #[error("{adapter} could not be opened: {cause}")]
+    Open { adapter: String, cause: String },
+    #[error("the GPU was lost: {0}")]
+    Lost(String),
+    #[error("the GPU refused some work: {0}")]
+    Refused(String),
+}
+
+#[derive(Debug, Default)]
+struct Faults {
+    errors: Vec<String>,
+    lost: Option<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct SharedFaults(Arc<Mutex<Faults>>);
+
+impl SharedFaults {
+    fn lock(&self) -> MutexGuard<'_, Faults> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record_from(&self, device: &wgpu::Device) {
+        let faults = self.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            let (message, errors) = (error.to_string(), &mut faults.lock().errors);
+            if errors.len() < MAX_KEPT_ERRORS && !errors.contains(&message) {
+                errors.push(message);
+            }
+        }));
+        let faults = self.clone();
+        device.set_device_lost_callback(move |reason, message| {
+            let cause = if message.is_empty() { format!("{reason:?}") } else { message };
+            faults.lock().lost.get_or_insert(cause);
+        });
+    }
+}
+
+/// An open device. Clones share it.
+#[derive(Debug, Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    faults: SharedFaults,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter whose name contains `adapter`, in any case, for work without a window.
+    pub fn new(adapter: Option<&str>) -> Result<Self, GpuError> {
+        Self::open(Self::create_instance(), None, adapter)
+    }
+
+    /// The instance on which to create a window's surface before [`Gpu::for_surface`].
+    pub fn create_instance() -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    }
+
+    /// Like [`Gpu::new`], among the adapters that can present to `surface`.
+    pub fn for_surface(
+        instance: wgpu::Instance,
+        surface: &wgpu::Surface<'_>,
+        adapter: Option<&str>,
+    ) -> Result<Self, GpuError> {
+        Self::open(instance, Some(surface), adapter)
+    }
+
+    fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        name: Option<&str>,
+    ) -> Result<Self, GpuError> {
+        let adapter = choose_adapter(&instance, surface, name)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("mote"),
+            required_features: adapter.features() & WANTED_FEATURES,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        }))
+        .map_err(|error| GpuError::Open {
+            adapter: describe(&adapter),
+            cause: error.to_string(),
+        })?;
+        let faults = SharedFaults::default();
+        faults.record_from(&device);
+        Ok(Self { instance, adapter, device, queue, faults })
+    }
+
+    /// The adapter's name and its graphics API.
+    pub fn name(&self) -> String {
+        describe(&self.adapter)
+    }
+
+    /// Whether the adapter is a program running on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The errors that no error scope has caught since the last call, oldest first.
+    pub fn take_errors(&self) -> Vec<String> {
+        std::mem::take(&mut self.faults.lock().errors)
+    }
+
+    /// Why the device was lost, if it was. A lost device never recovers: open another.
+    pub fn lost(&self) -> Option<String> {
+        self.faults.lock().lost.clone()
+    }
+
+    /// Fails if the device is lost, or has refused work since the errors were last taken.
+    pub fn check(&self) -> Result<(), GpuError> {
+        if let Some(cause) = self.lost() {
+            return Err(GpuError::Lost(cause));
+        }
+        self.take_errors().into_iter().next().map_or(Ok(()), |first| Err(GpuError::Refused(first)))
+    }
+
+    /// Runs the callbacks of finished work, without waiting.
+    pub fn poll(&self) {
+        self.maintain(wgpu::PollType::Poll);
+    }
+
+    /// Waits for all submitted work, then does a [`Gpu::check`].
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.maintain(wgpu::PollType::wait_indefinitely());
+        self.check()
+    }
+
+    /// Waits for all submitted work and returns the contents of a `MAP_READ` buffer.
+    pub fn read(&self, staging: &wgpu::Buffer) -> Result<Vec<u8>, GpuError> {
+        let (sender, mapped) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.wait()?;
+        let refused = |error: &dyn std::error::Error| GpuError::Refused(error.to_string());
+        mapped.recv().map_err(|error| refused(&error))?.map_err(|error| refused(&error))?;
+        let bytes = staging.get_mapped_range(..).map_err(|error| refused(&error))?.to_vec();
+        staging.unmap();
+        Ok(bytes)
+    }
+
+    /// wgpu panics when a driver reports the device lost during a poll.
+    fn maintain(&self, how: wgpu::PollType) {
+        if catch_unwind(AssertUnwindSafe(|| self.device.poll(how))).is_err() {
+            self.faults.lock().lost.get_or_insert_with(|| "the driver stopped answering".into());
+        }
+    }
+}
+
+fn choose_adapter(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+    name: Option<&str>,
+) -> Result<wgpu::Adapter, GpuError> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if adapters.is_empty() {
+        return Err(GpuError::NoAdapter);
+    }
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    });
+    if let Some(wanted) = name {
+        let available = adapters.iter().map(describe).collect();
+        adapters.retain(|it| describe(it).to_lowercase().contains(&wanted.to_lowercase()));
+        if adapters.is_empty() {
+            return Err(GpuError::NoSuchAdapter { wanted: wanted.into(), available });
+        }
+    }
+    let presents = |it: &&wgpu::Adapter| surface.is_none_or(|to| it.is_surface_supported(to));
+    let chosen = adapters.iter().find(presents).cloned();
+    chosen.ok_or_else(|| GpuError::CannotPresent {
+        adapters: adapters.iter().map(describe).collect(),
+    })
+}
+
+fn describe(adapter: &wgpu::Adapter) -> String {
+    let info = adapter.get_info();
+    format!("{} ({:?})", info.name, info.backend)
+}

@@ -1,0 +1,4 @@
+//! The stage's tests, in one binary.
+#![allow(clippy::unwrap_used)]
+
+mod device;
