@@ -1,0 +1,265 @@
+//! Short forms of wgpu's descriptors, for bindings numbered from 0 in order.
+
+/// What one binding holds.
+#[derive(Debug, Clone, Copy)]
+pub enum Slot {
+    /// A uniform buffer.
+    Uniform,
+    /// A read-only storage buffer.
+    Read,
+    /// A writable storage buffer.
+    Write,
+    /// A filterable 2D texture.
+    Texture,
+    /// A filterable array of 2D textures.
+    TextureArray,
+    /// A 2D texture that is only loaded from, such as a depth buffer.
+    Texels,
+    /// A filtering sampler.
+    Sampler,
+}
+
+impl Slot {
+    fn binding_type(self) -> wgpu::BindingType {
+        let buffer = |ty| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let texture = |filterable, view_dimension| wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable },
+            view_dimension,
+            multisampled: false,
+        };
+        match self {
+            Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+            Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+            Self::Write => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+            Self::Texture => texture(true, wgpu::TextureViewDimension::D2),
+            Self::TextureArray => texture(true, wgpu::TextureViewDimension::D2Array),
+            Self::Texels => texture(false, wgpu::TextureViewDimension::D2),
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        }
+    }
+}
+
+/// A layout of `slots`, all seen by the same stages.
+pub fn layout(
+    device: &wgpu::Device,
+    label: &str,
+    visibility: wgpu::ShaderStages,
+    slots: &[Slot],
+) -> wgpu::BindGroupLayout {
+    let entry = |(slot, binding): (&Slot, u32)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty: slot.binding_type(),
+        count: None,
+    };
+    let entries: Vec<_> = slots.iter().zip(0..).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some(label),
+        entries: &entries,
+    })
+}
+
+/// A bind group of `resources`.
+pub fn group<'a>(
+    device: &wgpu::Device,
+    label: &str,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+    let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some(label),
+        layout,
+        entries: &entries,
+    })
+}
+
+/// A zeroed buffer.
+pub fn buffer(
+    device: &wgpu::Device,
+    label: &str,
+    size: u64,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+/// A 2D texture of one level.
+pub fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    });
+    texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
+}
+
+/// A sampler that blends between texels and between levels, and clamps at the edges.
+pub fn smooth_sampler(device: &wgpu::Device, label: &str) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some(label),
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    })
+}
+
+/// One module of several WGSL files.
+pub fn module(device: &wgpu::Device, label: &str, files: &[&str]) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(files.join("\n").into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+/// A pipeline layout of `groups`.
+pub fn pipeline_layout(
+    device: &wgpu::Device,
+    label: &str,
+    groups: &[&wgpu::BindGroupLayout],
+) -> wgpu::PipelineLayout {
+    let groups: Vec<_> = groups.iter().copied().map(Some).collect();
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: Some(label),
+        bind_group_layouts: &groups,
+        immediate_size: 0,
+    })
+}
+
+/// A compute pipeline whose shader sets its own workgroup memory before reading it.
+pub fn compute(
+    device: &wgpu::Device,
+    label: &str,
+    module: &wgpu::ShaderModule,
+    entry: &str,
+    groups: &[&wgpu::BindGroupLayout],
+    constants: &[(&str, f64)],
+) -> wgpu::ComputePipeline {
+    let label = format!("{label} {entry}");
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(&label),
+        layout: Some(&pipeline_layout(device, &label, groups)),
+        module,
+        entry_point: Some(entry),
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants,
+            zero_initialize_workgroup_memory: false,
+        },
+        cache: None,
+    })
+}
+
+/// A pipeline that draws two-sided triangles into one colour target, with no vertex buffers.
+pub struct Raster<'a> {
+    /// The pipeline's label.
+    pub label: &'a str,
+    /// Holds both entry points.
+    pub module: &'a wgpu::ShaderModule,
+    /// The vertex and the fragment entry point.
+    pub entries: [&'a str; 2],
+    /// The bind groups' layouts.
+    pub groups: &'a [&'a wgpu::BindGroupLayout],
+    /// Values for the module's overrides.
+    pub constants: &'a [(&'a str, f64)],
+    /// The colour target's format.
+    pub format: wgpu::TextureFormat,
+    /// How to blend; `None` replaces.
+    pub blend: Option<wgpu::BlendState>,
+    /// The depth test, if there is a depth buffer.
+    pub depth: Option<wgpu::DepthStencilState>,
+}
+
+impl Raster<'_> {
+    /// Builds the pipeline.
+    pub fn build(self, device: &wgpu::Device) -> wgpu::RenderPipeline {
+        let options =
+            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.label),
+            layout: Some(&pipeline_layout(device, self.label, self.groups)),
+            vertex: wgpu::VertexState {
+                module: self.module,
+                entry_point: Some(self.entries[0]),
+                compilation_options: options.clone(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: self.module,
+                entry_point: Some(self.entries[1]),
+                compilation_options: options,
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: self.format,
+                    blend: self.blend,
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            primitive: Default::default(),
+            depth_stencil: self.depth,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// A depth test with no stencil or bias.
+pub fn depth_test(
+    format: wgpu::TextureFormat,
+    compare: wgpu::CompareFunction,
+    write: bool,
+) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(write),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}
+
+/// Begins a pass on one colour target, and perhaps a depth buffer, which `None` operations leave read-only.
+pub fn render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    (view, load): (&wgpu::TextureView, wgpu::LoadOp<wgpu::Color>),
+    depth: Option<(&wgpu::TextureView, Option<wgpu::LoadOp<f32>>)>,
+) -> wgpu::RenderPass<'a> {
+    let store = wgpu::StoreOp::Store;
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store },
+        })],
+        depth_stencil_attachment: depth.map(|(view, load)| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: load.map(|load| wgpu::Operations { load, store }),
+                stencil_ops: None,
+            }
+        }),
+        ..Default::default()
+    })
+}
