@@ -1,1 +1,44 @@
-//! Internal to Mote: the effect document, its limits, reading and saving.
+//! Mote's documents: their types, limits, reading and safe saving.
+//!
+//! This crate is internal to Mote and may change in any release. Programs use `mote-runtime`.
+//!
+//! Each type is declared once, with [`record!`] or [`choice!`]. Reading, writing, checking, the
+//! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
+
+mod check;
+mod curve;
+mod diagnostic;
+mod document;
+mod effect;
+mod emission;
+mod files;
+mod force;
+mod kernel_use;
+pub mod limits;
+mod look;
+mod reference;
+mod references;
+mod schema;
+mod shape;
+mod text;
+
+pub use check::{Fault, check_field};
+pub use curve::{Curve, CurveBlend, Gradient, Key};
+pub use diagnostic::{Diagnostic, Place, Severity};
+pub use document::Document;
+pub use effect::{Effect, Emitter, FORMAT_VERSION};
+pub use emission::{Emission, Repeat};
+pub use files::{Backup, backup_path, read_text, save_atomically, write_atomically};
+pub use force::Force;
+pub use kernel_use::{Kernel, KernelValue, Texture};
+pub use look::*;
+pub use reference::reference_tables;
+pub use references::{
+    BUILT_IN_PREFIX, FieldFile, FileKind, FileReference, KernelFile, ModelFile, PictureFile,
+    relative_path,
+};
+pub use schema::{
+    ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,
+};
+pub use shape::Shape;
+pub use text::{value_from_ron, value_to_ron};

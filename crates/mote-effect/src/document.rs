@@ -1,0 +1,84 @@
+//! An effect together with the text that it was read from.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    Described, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, Place, check_field,
+    limits, read_text,
+    text::{self, Outline},
+};
+
+/// A checked effect, and what is needed to point at its fields in its file.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub effect: Effect,
+    pub file: PathBuf,
+    pub text: String,
+    outline: Outline,
+}
+
+impl Document {
+    pub fn load(file: &Path) -> Result<Self, Diagnostic> {
+        Self::parse(file, read_text(file, limits::FILE_BYTES)?)
+    }
+
+    /// `file` only names the text in messages.
+    pub fn parse(file: &Path, text: String) -> Result<Self, Diagnostic> {
+        let outline = Outline::scan(&text).map_err(|error| error.in_file(file))?;
+        let mut document = Self { effect: Effect::default(), file: file.to_owned(), text, outline };
+        document.check_version()?;
+        let value = text::read(&Effect::kind(), &document.text, &document.outline)
+            .map_err(|error| error.in_file(file))?;
+        if document.outline.version.is_none() {
+            let problem = format!("is missing; begin with `Effect(version: {FORMAT_VERSION},`");
+            return Err(document.version_fault(problem));
+        }
+        check_field(&Field::of("", "", &document.effect), &value)
+            .map_err(|fault| document.locate(&fault))?;
+        document.effect =
+            Effect::from_value(&value).expect("the value was checked against its kind");
+        document.effect.check_relations().map_err(|fault| document.locate(&fault))?;
+        Ok(document)
+    }
+
+    /// The folder that the document's paths start from.
+    pub fn folder(&self) -> &Path {
+        self.file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    /// Where the first comment stands. The saved form has none, so a save must warn.
+    pub fn first_comment(&self) -> Option<Place> {
+        self.outline.first_comment.map(|offset| Place::at_byte(&self.text, offset))
+    }
+
+    /// The fault as an error at its field, or at the nearest thing around it that the file spells out.
+    pub fn locate(&self, fault: &Fault) -> Diagnostic {
+        let place = Place::at_byte(&self.text, self.outline.offset_of(&fault.field));
+        Diagnostic::error(&self.file, fault).at(place)
+    }
+
+    fn check_version(&self) -> Result<(), Diagnostic> {
+        let Some(written) = &self.outline.version else { return Ok(()) };
+        let written = &self.text[written.clone()];
+        let problem = match written.parse::<f64>() {
+            Ok(version) if version == f64::from(FORMAT_VERSION) => return Ok(()),
+            Ok(version) if version > f64::from(FORMAT_VERSION) => format!(
+                "the file is version {written}, but this Mote reads up to version \
+                 {FORMAT_VERSION}; open it in a newer Mote"
+            ),
+            _ => format!("there is no version {written}; the current one is {FORMAT_VERSION}"),
+        };
+        Err(self.version_fault(problem))
+    }
+
+    fn version_fault(&self, problem: String) -> Diagnostic {
+        self.locate(&Fault::new(FieldPath::default().then("version"), problem))
+    }
+}
+
+impl Effect {
+    /// The saved form: the house layout, with defaults left out.
+    pub fn to_ron(&self) -> String {
+        text::write_document(&self.to_value())
+    }
+}

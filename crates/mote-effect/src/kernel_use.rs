@@ -1,0 +1,26 @@
+//! An emitter's use of a hook kernel.
+
+use std::collections::BTreeMap;
+
+use crate::{KernelFile, PictureFile, Value, record};
+
+/// A flag, number, tuple or name, or a `Curve`, `Gradient` or [`Texture`] record.
+pub type KernelValue = Value;
+
+record! {
+    /// A hook kernel in an emitter's stack.
+    pub struct Kernel {
+        /// Looked up beside the effect, then in the kernel folder, then among the built-in kernels.
+        file: KernelFile = KernelFile::default(),
+        /// The kernel's uniforms, by name. Those left out keep the kernel's defaults.
+        values: BTreeMap<String, KernelValue> = BTreeMap::new(),
+    }
+}
+
+record! {
+    /// The value of a kernel's texture uniform.
+    pub struct Texture {
+        /// The picture.
+        file: PictureFile = PictureFile::default(),
+    }
+}

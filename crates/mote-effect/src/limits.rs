@@ -1,0 +1,18 @@
+//! The sizes past which input is refused. docs/effect-format.md states them for users.
+
+/// Bytes in an effect file.
+pub const FILE_BYTES: u64 = 8 << 20;
+/// Brackets open at once.
+pub const NESTING: usize = 32;
+/// Emitters in an effect.
+pub const EMITTERS: usize = 4096;
+/// Entries in any other list or map.
+pub const LIST_LENGTH: usize = 256;
+/// Bytes in a name or path.
+pub const TEXT_BYTES: usize = 4096;
+/// The size of any number that has no tighter limit, rates and counts among them.
+pub const MAGNITUDE: f64 = 1e9;
+/// Waves in a burst.
+pub const WAVES: f64 = 10_000.0;
+/// The shortest cycle of a repeating burst, in seconds.
+pub const SHORTEST_PERIOD: f64 = 0.001;

@@ -1,0 +1,138 @@
+//! The files that a document names.
+
+use std::{ops::Deref, path::Path};
+
+use crate::{Described, Effect, FieldPath, Kind, Step, Value, schema::describe};
+
+/// Starts the name of a picture or model that is built into Mote.
+pub const BUILT_IN_PREFIX: &str = "builtin:";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Picture,
+    Model,
+    Kernel,
+    VectorField,
+}
+
+impl FileKind {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Picture => &["png", "jpg", "jpeg", "tga", "exr"],
+            Self::Model => &["glb", "gltf"],
+            Self::Kernel => &["wgsl", "hlsl", "compute"],
+            Self::VectorField => &["fga"],
+        }
+    }
+}
+
+macro_rules! file_types {
+    ($($name:ident: $kind:ident),*) => {$(
+        /// A path relative to the document, with forward slashes. Empty until one is chosen.
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name(pub String);
+
+        impl Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        describe!($name, Kind::File(FileKind::$kind), Text, |file| file.0.clone(), |text| {
+            Some(Self(text.clone()))
+        });
+    )*};
+}
+file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField);
+
+/// A place where a document names a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileReference {
+    pub field: FieldPath,
+    pub kind: FileKind,
+    pub name: String,
+}
+
+impl Effect {
+    pub fn file_references(&self) -> Vec<FileReference> {
+        let mut found = Vec::new();
+        collect(&Self::kind(), &self.to_value(), &mut Vec::new(), &mut found);
+        found
+    }
+
+    /// The effect with each file renamed for which `rename` gives a name.
+    pub fn with_files_renamed(
+        &self,
+        mut rename: impl FnMut(&FileReference) -> Option<String>,
+    ) -> Self {
+        let mut value = self.to_value();
+        for reference in self.file_references() {
+            if let (Some(name), Some(slot)) = (rename(&reference), value.get_mut(&reference.field))
+            {
+                *slot = Value::Text(name);
+            }
+        }
+        Self::from_value(&value).expect("only texts were replaced, with texts")
+    }
+
+    /// The effect as it must be saved in `new_folder` to name the files it names from `old_folder`.
+    /// A kernel that is not beside the effect is found by lookup, so its name stays.
+    pub fn moved(&self, old_folder: &Path, new_folder: &Path) -> Self {
+        self.with_files_renamed(|FileReference { kind, name, .. }| {
+            let file = old_folder.join(name);
+            let stays = name.is_empty()
+                || name.starts_with(BUILT_IN_PREFIX)
+                || (*kind == FileKind::Kernel && !file.is_file());
+            (!stays).then(|| relative_path(&file, new_folder))
+        })
+    }
+}
+
+/// How a document in `folder` names `file`. Absolute where no relative path exists.
+pub fn relative_path(file: &Path, folder: &Path) -> String {
+    // `..` leads out of a link's target, so only real locations give a path that works.
+    let real = |path: &Path| {
+        let path = Path::new(".").join(path);
+        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    };
+    let file = match (file.parent(), file.file_name()) {
+        (Some(parent), Some(name)) => real(parent).join(name),
+        _ => real(file),
+    };
+    let path = pathdiff::diff_paths(&file, real(folder)).unwrap_or(file);
+    path.to_string_lossy().replace('\\', "/")
+}
+
+fn collect(kind: &Kind, value: &Value, path: &mut Vec<Step>, found: &mut Vec<FileReference>) {
+    let mut descend = |step: Step, kind: &Kind, value: &Value| {
+        path.push(step);
+        collect(kind, value, path, found);
+        path.pop();
+    };
+    match (kind, value) {
+        (_, Value::Record(record)) => {
+            for (field, value) in record.fields() {
+                if !matches!(value, Value::Number(_) | Value::Numbers(_) | Value::Flag(_)) {
+                    descend(field.name.as_str().into(), &field.kind, value);
+                }
+            }
+        }
+        (Kind::List(kind), Value::List(list)) => {
+            list.iter().enumerate().for_each(|(index, value)| descend(index.into(), kind, value));
+        }
+        (Kind::Map(kind), Value::Map(map)) => {
+            map.iter().for_each(|(name, value)| descend(name.as_str().into(), kind, value));
+        }
+        (Kind::Optional(kind), _) => collect(kind, value, path, found),
+        (Kind::File(kind), Value::Text(name)) => {
+            found.push(FileReference {
+                field: FieldPath(path.clone()),
+                kind: *kind,
+                name: name.clone(),
+            });
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,67 @@
+//! Where particles are born.
+
+use crate::choice;
+
+choice! {
+    /// Where particles are born, and which way they head.
+    pub enum Shape {
+        /// At the centre, heading every way alike.
+        Point,
+        /// In a ball, heading outward.
+        Sphere {
+            /// The ball's radius.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// Only on the surface.
+            surface: bool = false,
+        },
+        /// In the upper half of a ball, heading outward.
+        Hemisphere {
+            /// The ball's radius.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// Only on the dome.
+            surface: bool = false,
+        },
+        /// On a flat disc, heading up.
+        Disc {
+            /// The disc's radius.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+        },
+        /// On a flat disc, heading within an angle of up.
+        Cone {
+            /// The widest angle between a heading and up.
+            angle: f64 = 25.0 => unit("°").between(0.0, 180.0),
+            /// The disc's radius.
+            radius: f64 = 0.0 => unit("m").non_negative(10.0),
+        },
+        /// In a box, heading up.
+        Box {
+            /// The box's full width, height and depth.
+            size: [f64; 3] = [1.0; 3] => unit("m").non_negative(20.0),
+            /// Only on the faces.
+            surface: bool = false,
+        },
+        /// On a flat ring or arc, heading outward.
+        Ring {
+            /// The radius at the middle of the band.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// The band's width.
+            width: f64 = 0.0 => unit("m").non_negative(5.0),
+            /// How much of the circle is used, turning about +Y from +X.
+            arc: f64 = 360.0 => unit("°").between(0.0, 360.0),
+        },
+        /// On a line along X, heading up.
+        Line {
+            /// The line's full length.
+            length: f64 = 1.0 => unit("m").non_negative(20.0),
+        },
+        /// In a flat-lying torus, heading out of its tube.
+        Torus {
+            /// From the centre to the middle of the tube.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// The tube's radius.
+            tube_radius: f64 = 0.25 => unit("m").non_negative(2.0),
+            /// Only on the surface.
+            surface: bool = false,
+        },
+    }
+}

@@ -1,0 +1,69 @@
+//! The RON form of a [`Value`].
+
+mod outline;
+mod read;
+mod write;
+
+use std::path::Path;
+
+pub(crate) use outline::Outline;
+pub(crate) use read::read;
+pub use write::value_to_ron;
+pub(crate) use write::write_document;
+
+use crate::{
+    Curve, Diagnostic, Field, Gradient, Kind, Place, RecordKind, Texture, Value, check_field,
+};
+
+/// Text that is not RON, or not RON of the expected kind.
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    place: Place,
+    message: String,
+}
+
+impl SyntaxError {
+    pub(crate) fn in_file(self, file: &Path) -> Diagnostic {
+        Diagnostic::error(file, self.message).at(self.place)
+    }
+}
+
+/// Reads and checks a part of a document, such as an emitter from the clipboard.
+/// `origin` names the text in messages.
+pub fn value_from_ron(kind: &Kind, text: &str, origin: &Path) -> Result<Value, Diagnostic> {
+    let outline = Outline::scan(text).map_err(|error| error.in_file(origin))?;
+    let value = read(kind, text, &outline).map_err(|error| error.in_file(origin))?;
+    check_field(&Field::new("", "", kind.clone(), Value::Absent), &value).map_err(|fault| {
+        let place = Place::at_byte(text, outline.offset_of(&fault.field));
+        Diagnostic::error(origin, fault).at(place)
+    })?;
+    Ok(value)
+}
+
+/// The records that [`Kind::Any`] can hold. No two share a field's name, which tells them apart.
+pub(crate) fn kernel_value_records() -> [&'static RecordKind; 3] {
+    [Curve::record_kind(), Gradient::record_kind(), Texture::record_kind()]
+}
+
+/// Visits the record or choice that `kind` holds and all those inside it, each once.
+pub(crate) fn visit_named_kinds(kind: &Kind, seen: &mut Vec<Kind>) {
+    let records = match kind {
+        _ if seen.contains(kind) => return,
+        Kind::Optional(kind) | Kind::List(kind) | Kind::Map(kind) => {
+            return visit_named_kinds(kind, seen);
+        }
+        Kind::Any => {
+            for record in kernel_value_records() {
+                visit_named_kinds(&Kind::Record(record), seen);
+            }
+            return;
+        }
+        Kind::Record(record) => std::slice::from_ref(*record),
+        Kind::Choice(choice) => choice.variants.as_slice(),
+        _ => return,
+    };
+    seen.push(kind.clone());
+    for field in records.iter().flat_map(|record| &record.fields) {
+        visit_named_kinds(&field.kind, seen);
+    }
+}

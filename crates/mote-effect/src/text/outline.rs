@@ -1,0 +1,172 @@
+//! Where things stand in a RON text, which the ron crate does not keep.
+
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
+
+use super::{SyntaxError, visit_named_kinds};
+use crate::{Described, Effect, Kind, Place, Step, limits};
+
+/// The fields and list entries of a text, by byte offset. Scanning accepts faulty syntax, so that
+/// a newer version is noticed first; ron then reports the faults.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outline {
+    /// In the order written, so the entries inside one follow it.
+    entries: Vec<Entry>,
+    pub first_comment: Option<usize>,
+    /// The value of the outermost record's `version`.
+    pub version: Option<Range<usize>>,
+    /// The insides of the quoted paths.
+    pub paths: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    depth: usize,
+    step: Step,
+    value_offset: usize,
+}
+
+/// An open bracket.
+#[derive(Default)]
+struct Group {
+    commas: usize,
+    /// The index of the entry being read.
+    entry: Option<usize>,
+    /// `Some(...)` is no step in a path.
+    transparent: bool,
+}
+
+static PATH_FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let mut kinds = Vec::new();
+    visit_named_kinds(&Effect::kind(), &mut kinds);
+    let records = kinds.into_iter().flat_map(|kind| match kind {
+        Kind::Record(record) => std::slice::from_ref(record),
+        Kind::Choice(choice) => choice.variants.as_slice(),
+        _ => &[],
+    });
+    let fields = records.flat_map(|record| &record.fields).filter(|field| match &field.kind {
+        Kind::Optional(kind) => matches!(**kind, Kind::File(_)),
+        kind => matches!(kind, Kind::File(_)),
+    });
+    fields.map(|field| field.name.as_str()).collect()
+});
+
+impl Outline {
+    pub fn scan(text: &str) -> Result<Self, SyntaxError> {
+        let mut outline = Self::default();
+        let mut groups: Vec<Group> = Vec::new();
+        let (mut previous, mut field) = ("", "");
+        for span in tokens(text) {
+            let token = &text[span.clone()];
+            if token.starts_with("//") || token.starts_with("/*") {
+                outline.first_comment.get_or_insert(span.start);
+                continue;
+            }
+            let depth = groups.iter().filter(|group| !group.transparent).count();
+            match (token, groups.last_mut()) {
+                (")" | "]" | "}", _) => drop(groups.pop()),
+                (",", Some(group)) => {
+                    (group.commas, group.entry, field) = (group.commas + 1, None, "");
+                }
+                (":", Some(Group { entry: Some(entry), .. })) => {
+                    outline.entries[*entry].step = previous.trim_matches('"').into();
+                    field = previous;
+                }
+                (_, Some(Group { entry: Some(entry), .. })) if previous == ":" => {
+                    outline.entries[*entry].value_offset = span.start;
+                    if depth == 1 && field == "version" {
+                        outline.version.get_or_insert(span.clone());
+                    }
+                }
+                (_, Some(group @ Group { entry: None, transparent: false, .. })) => {
+                    group.entry = Some(outline.entries.len());
+                    let step = Step::Index(group.commas);
+                    outline.entries.push(Entry { depth, step, value_offset: span.start });
+                }
+                _ => {}
+            }
+            if token.starts_with('"') && PATH_FIELDS.contains(field) {
+                outline.paths.push(span.clone());
+            }
+            if matches!(token, "(" | "[" | "{") {
+                groups.push(Group { transparent: previous == "Some", ..Group::default() });
+                // A newer version may nest deeper, and is refused by its number instead.
+                if groups.len() > limits::NESTING {
+                    if outline.version.clone().is_some_and(|version| &text[version] != "1") {
+                        break;
+                    }
+                    let message = format!("brackets nest over the limit of {}", limits::NESTING);
+                    return Err(SyntaxError { place: Place::at_byte(text, span.start), message });
+                }
+            }
+            previous = token;
+        }
+        Ok(outline)
+    }
+
+    /// Where the value at `path` starts, or failing that the nearest value around it.
+    pub fn offset_of(&self, path: &[Step]) -> usize {
+        let (mut offset, mut rest) = (0, self.entries.as_slice());
+        for (depth, step) in (1..).zip(path) {
+            let mut inside = rest.iter().take_while(|entry| entry.depth >= depth);
+            let Some(found) = inside.position(|entry| entry.depth == depth && entry.step == *step)
+            else {
+                break;
+            };
+            (offset, rest) = (rest[found].value_offset, &rest[found + 1..]);
+        }
+        offset
+    }
+}
+
+/// Splits a text into comments, strings, words and single marks.
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let rest = text[end..].trim_start();
+        let start = text.len() - rest.len();
+        end = start + token_length(rest)?;
+        Some(start..end)
+    })
+}
+
+fn token_length(text: &str) -> Option<usize> {
+    let first = text.chars().next()?;
+    let in_word = |c: char| c.is_alphanumeric() || "_.+-".contains(c);
+    let raw_hashes = text.strip_prefix('r').and_then(|rest| {
+        let hashes = rest.len() - rest.trim_start_matches('#').len();
+        rest[hashes..].starts_with('"').then_some(hashes)
+    });
+    let length = if text.starts_with("//") {
+        text.find('\n')
+    } else if text.starts_with("/*") {
+        block_comment_length(text.as_bytes())
+    } else if let Some(hashes) = raw_hashes {
+        let (opening, closing) = (hashes + 2, format!("\"{}", "#".repeat(hashes)));
+        text[opening..].find(&closing).map(|inside| opening + inside + closing.len())
+    } else if first == '"' {
+        let mut escaped = false;
+        let closing = text.bytes().skip(1).position(|byte| {
+            let closes = byte == b'"' && !escaped;
+            escaped = byte == b'\\' && !escaped;
+            closes
+        });
+        closing.map(|inside| inside + 2)
+    } else if in_word(first) {
+        text.find(|c| !in_word(c))
+    } else {
+        Some(first.len_utf8())
+    };
+    Some(length.unwrap_or(text.len()))
+}
+
+fn block_comment_length(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut end) = (1, 2);
+    while depth > 0 {
+        match text.get(end..end + 2)? {
+            b"/*" => (depth, end) = (depth + 1, end + 2),
+            b"*/" => (depth, end) = (depth - 1, end + 2),
+            _ => end += 1,
+        }
+    }
+    Some(end)
+}

@@ -1,0 +1,288 @@
+//! Reads RON into a [`Value`], led by its [`Kind`].
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
+};
+
+use super::{Outline, SyntaxError, kernel_value_records};
+use crate::{Effect, Kind, Place, Record, RecordKind, Value};
+
+/// Reads the syntax only. The result still has to be checked against its kind and limits.
+pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {
+    let options =
+        ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    options.from_str_seed(&with_forward_slashes(text, outline), Reader(kind)).map_err(|error| {
+        use ron::Error::*;
+        // ron's span is the last thing that it consumed: the culprit itself where that was read
+        // and refused, and otherwise whatever came before it.
+        let position = match error.code {
+            NoSuchEnumVariant { .. }
+            | NoSuchStructField { .. }
+            | DuplicateStructField { .. }
+            | ExpectedDifferentStructName { .. } => error.span.start,
+            _ => error.span.end,
+        };
+        let place = Place::at_line(text, position.line, position.col);
+        let mut message = error.code.to_string();
+        if let Some(initial) = message.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
+        if let Some(stray) = place.source_line.chars().nth(position.col - 1)
+            && !stray.is_ascii()
+        {
+            message += &format!(" (the character here is U+{:04X})", u32::from(stray));
+        }
+        SyntaxError { place, message }
+    })
+}
+
+/// People type `"art\new.png"`, where RON would see a newline. In a path a backslash is a
+/// separator, unless it escapes a quote or starts `\u{`. Every character keeps its place.
+fn with_forward_slashes(text: &str, outline: &Outline) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for path in &outline.paths {
+        let mut index = path.start;
+        while index < path.end {
+            match &text.as_bytes()[index..path.end] {
+                [b'\\', b'\\', ..] => {
+                    bytes[index..index + 2].fill(b'/');
+                    index += 1;
+                }
+                [b'\\', b'"', ..] | [b'\\', b'u', b'{', ..] => {}
+                [b'\\', ..] => bytes[index] = b'/',
+                _ => {}
+            }
+            index += 1;
+        }
+    }
+    String::from_utf8(bytes).expect("only ASCII was replaced, with ASCII")
+}
+
+/// Makes each run of separators one forward slash, or two where a network path starts.
+fn tidy_path(path: &str) -> String {
+    let parts: Vec<_> = path.split(['/', '\\']).collect();
+    let leading = parts.iter().take(parts.len() - 1).take_while(|part| part.is_empty()).count();
+    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    "/".repeat(leading.min(2)) + &parts.join("/")
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a>(&'a Kind);
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        match self.0 {
+            Kind::Record(kind) => {
+                source.deserialize_struct(kind.name, kind.field_names, RecordReader(kind))
+            }
+            Kind::Choice(choice) => {
+                source.deserialize_enum(choice.name, choice.variant_names, self)
+            }
+            Kind::Optional(_) => source.deserialize_option(self),
+            Kind::List(_) => source.deserialize_seq(self),
+            Kind::Map(_) => source.deserialize_map(self),
+            _ => source.deserialize_any(self),
+        }
+    }
+}
+
+// A plain value of the wrong kind is kept, for the check to refuse by its field's name.
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.in_words())
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Flag(flag))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Value, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(if *self.0 == Kind::Ranged {
+            Value::Numbers(vec![number; 2])
+        } else {
+            Value::Number(number)
+        })
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Text(if matches!(self.0, Kind::File(_)) {
+            tidy_path(text)
+        } else {
+            text.to_owned()
+        }))
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Absent)
+    }
+
+    /// A bare word, as where the quotes were forgotten.
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::List(Vec::new()))
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        match self.0 {
+            Kind::Optional(kind) => Reader(kind).deserialize(source),
+            _ => self.deserialize(source),
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        let entry_kind = if let Kind::List(kind) = self.0 { kind } else { &Kind::Number };
+        let mut entries = Vec::new();
+        while let Some(entry) = source.next_element_seed(Reader(entry_kind))? {
+            entries.push(entry);
+        }
+        let number =
+            |entry: &Value| if let Value::Number(number) = entry { Some(*number) } else { None };
+        Ok(match (self.0, entries.iter().map(number).collect::<Option<Vec<_>>>()) {
+            (Kind::List(_), _) | (_, None) => Value::List(entries),
+            (Kind::Color, Some(rgb)) if rgb.len() == 3 => {
+                Value::Numbers([&rgb[..], &[1.0]].concat())
+            }
+            (_, Some(numbers)) => Value::Numbers(numbers),
+        })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        match self.0 {
+            Kind::Map(kind) => {
+                let mut map = BTreeMap::new();
+                while let Some(name) = source.next_key::<String>()? {
+                    if map.contains_key(&name) {
+                        return Err(de::Error::custom(format!("{name:?} is given twice")));
+                    }
+                    map.insert(name, source.next_value_seed(Reader(kind))?);
+                }
+                Ok(Value::Map(map))
+            }
+            // ron does not pass on the name of a record that it was not told to expect.
+            Kind::Any => {
+                let first = source.next_key_seed(Identifier)?.unwrap_or_default();
+                let mut kinds = kernel_value_records().into_iter();
+                let Some(kind) = kinds.find(|kind| kind.field_names.contains(&first.as_str()))
+                else {
+                    let problem = format!("`{first}` is no field of Curve, Gradient or Texture");
+                    return Err(de::Error::custom(problem));
+                };
+                RecordReader(kind).read_fields(Some(first), source)
+            }
+            _ => Err(de::Error::invalid_type(de::Unexpected::Other("named fields"), &self)),
+        }
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, source: A) -> Result<Value, A::Error> {
+        let Kind::Choice(choice) = self.0 else {
+            return Err(de::Error::invalid_type(de::Unexpected::Enum, &self));
+        };
+        let (index, variant) = source.variant_seed(Variant(choice.variant_names))?;
+        let kind = &choice.variants[index];
+        match kind.fields.as_slice() {
+            [] => variant.unit_variant().map(|()| kind.default_value()),
+            [field] if kind.positional => {
+                let values = vec![variant.newtype_variant_seed(Reader(&field.kind))?];
+                Ok(Value::Record(Record { kind, values }))
+            }
+            _ => variant.struct_variant(kind.field_names, RecordReader(kind)),
+        }
+    }
+}
+
+struct RecordReader(&'static RecordKind);
+
+impl RecordReader {
+    fn read_fields<'de, A: MapAccess<'de>>(
+        self,
+        mut name: Option<String>,
+        mut source: A,
+    ) -> Result<Value, A::Error> {
+        let mut record = self.0.default_record();
+        let mut given = Vec::new();
+        while let Some(current) = name {
+            let (known, index) = match record.index_of(&current) {
+                Some(index) => (self.0.field_names[index], Some(index)),
+                // The document has checked its version already.
+                None if current == "version" && self.0 == Effect::record_kind() => {
+                    ("version", None)
+                }
+                None => return Err(de::Error::unknown_field(&current, self.0.field_names)),
+            };
+            if given.contains(&known) {
+                return Err(de::Error::duplicate_field(known));
+            }
+            given.push(known);
+            match index {
+                Some(index) => {
+                    record.values[index] =
+                        source.next_value_seed(Reader(&self.0.fields[index].kind))?;
+                }
+                None => drop(source.next_value::<IgnoredAny>()?),
+            }
+            name = source.next_key_seed(Identifier)?;
+        }
+        Ok(Value::Record(record))
+    }
+}
+
+impl<'de> Visitor<'de> for RecordReader {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}(...)", self.0.name)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        self.read_fields(source.next_key_seed(Identifier)?, source)
+    }
+}
+
+struct Identifier;
+
+impl<'de> DeserializeSeed<'de> for Identifier {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<String, D::Error> {
+        source.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for Identifier {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a name")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<String, E> {
+        Ok(name.to_owned())
+    }
+}
+
+/// Reads a variant's name, and gives its index among these.
+struct Variant(&'static [&'static str]);
+
+impl<'de> DeserializeSeed<'de> for Variant {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<usize, D::Error> {
+        let name = Identifier.deserialize(source)?;
+        let index = self.0.iter().position(|variant| *variant == name);
+        index.ok_or_else(|| de::Error::unknown_variant(&name, self.0))
+    }
+}
