@@ -1,7 +1,13 @@
 //! What the editor and the commands share: the device, assets, camera, stage and capture.
 
 mod camera;
+mod export;
 mod gpu;
+mod picture;
+mod stage;
 
 pub use camera::Camera;
+pub use export::{ExportError, PictureFormat, save_linear, save_png, to_straight_srgb};
 pub use gpu::{Gpu, GpuError};
+pub use picture::{PictureError, PictureFault, decode_picture, load_picture};
+pub use stage::{Background, Frame, Stage, StageSettings};

@@ -2,3 +2,5 @@
 #![allow(clippy::unwrap_used)]
 
 mod device;
+mod pictures;
+mod scenery;

@@ -1,0 +1,94 @@
+//! Brings a finished frame back from the GPU.
+
+use std::path::Path;
+
+use half::slice::HalfFloatSliceExt;
+use image::{Rgba32FImage, RgbaImage};
+use mote_runtime::wiring;
+use wgpu::{BufferUsages, TextureUsages};
+
+use super::{Background, Frame, Stage, StageSettings, compose};
+use crate::{
+    Gpu, GpuError,
+    export::{self, ExportError, PictureFormat},
+};
+
+/// A huge frame comes back in bands, each far below any limit on a buffer's size.
+const BAND_BYTES: u32 = 64 << 20;
+
+impl Stage {
+    /// A finished and submitted frame as the screen shows it, in sRGB.
+    pub fn capture(&self, gpu: &Gpu, frame: &Frame) -> Result<RgbaImage, GpuError> {
+        let [width, height] = frame.size();
+        let mut picture = RgbaImage::new(width, height);
+        read_rows(gpu, frame.output().texture(), &mut picture)?;
+        Ok(picture)
+    }
+
+    /// A finished and submitted frame before tone mapping: linear light, with premultiplied alpha.
+    pub fn capture_linear(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let target =
+            wiring::texture(&gpu.device, "capture", frame.size(), Frame::COLOR_FORMAT, usage);
+        let mut encoder = encoder(gpu);
+        compose(&mut encoder, &self.linear_light, frame, &target);
+        gpu.queue.submit([encoder.finish()]);
+
+        let [width, height] = frame.size();
+        let mut picture = Rgba32FImage::new(width, height);
+        let mut halves = vec![half::f16::ZERO; picture.len()];
+        read_rows(gpu, target.texture(), bytemuck::cast_slice_mut(&mut halves))?;
+        halves.convert_to_f32_slice(&mut picture);
+        Ok(picture)
+    }
+
+    /// Saves a finished and submitted frame as PNG or EXR, by `path`'s extension.
+    ///
+    /// An EXR is never tone mapped, and neither is a PNG with a clear background.
+    pub fn export(
+        &self,
+        gpu: &Gpu,
+        frame: &Frame,
+        settings: &StageSettings,
+        path: &Path,
+    ) -> Result<(), ExportError> {
+        if PictureFormat::of(path)? == PictureFormat::Png
+            && settings.background != Background::Clear
+        {
+            export::save_png(&self.capture(gpu, frame)?, path)
+        } else {
+            export::save_linear(&self.capture_linear(gpu, frame)?, path)
+        }
+    }
+}
+
+fn encoder(gpu: &Gpu) -> wgpu::CommandEncoder {
+    gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("capture") })
+}
+
+/// Fills `into` with a texture's rows, without the padding that a copy needs.
+fn read_rows(gpu: &Gpu, texture: &wgpu::Texture, into: &mut [u8]) -> Result<(), GpuError> {
+    let row_bytes = into.len() / texture.height() as usize;
+    let stride = (row_bytes as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let band_rows = BAND_BYTES / stride;
+    for (band, index) in into.chunks_mut(band_rows as usize * row_bytes).zip(0..) {
+        let height = (band.len() / row_bytes) as u32;
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let staging = wiring::buffer(&gpu.device, "capture", (stride * height).into(), usage);
+        let origin = wgpu::Origin3d { x: 0, y: index * band_rows, z: 0 };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = encoder(gpu);
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
+            wgpu::Extent3d { height, ..texture.size() },
+        );
+        gpu.queue.submit([encoder.finish()]);
+        let padded = gpu.read(&staging)?;
+        for (row, padded) in band.chunks_mut(row_bytes).zip(padded.chunks(stride as usize)) {
+            row.copy_from_slice(&padded[..row_bytes]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! The textures of one view.
+
+use mote_runtime::wiring::{self, Slot};
+use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureUsages};
+
+use super::settings::Shot;
+use crate::Gpu;
+
+/// Bloom stops halving at about this height, so a glow covers the same share of a view of any size.
+const SMALLEST_GLOW: u32 = 6;
+
+/// The layouts that a frame's bind groups and the stage's pipelines agree on.
+pub(super) struct Layouts {
+    pub shot: wgpu::BindGroupLayout,
+    pub source: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            shot: wiring::layout(
+                device,
+                "stage shot",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[Slot::Uniform],
+            ),
+            source: wiring::layout(
+                device,
+                "stage source",
+                ShaderStages::FRAGMENT,
+                &[Slot::Texture, Slot::Sampler],
+            ),
+        }
+    }
+}
+
+/// A texture that one pass draws and another samples.
+#[derive(Debug)]
+pub(super) struct Layer {
+    pub view: wgpu::TextureView,
+    pub source: wgpu::BindGroup,
+}
+
+/// The targets of one view. Each view in one submission needs its own.
+#[derive(Debug)]
+pub struct Frame {
+    pub(super) shot: wgpu::Buffer,
+    pub(super) shot_group: wgpu::BindGroup,
+    pub(super) color: Layer,
+    pub(super) depth: wgpu::TextureView,
+    /// Bloom's levels, from half size down. There is always one.
+    pub(super) glow: Vec<Layer>,
+    output: wgpu::TextureView,
+}
+
+impl Frame {
+    pub const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+    pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+    /// Holds sRGB values in a format that does not decode them, as egui wants.
+    pub const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    /// The longest side that a frame can have.
+    pub fn max_side(gpu: &Gpu) -> u32 {
+        gpu.device.limits().max_texture_dimension_2d
+    }
+
+    /// Makes targets of `size`, with each side held between 1 and [`Frame::max_side`].
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let device = &gpu.device;
+        let size = Self::fit(gpu, size);
+        let layouts = Layouts::new(device);
+        let sampler = wiring::smooth_sampler(device, "stage");
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let copied = usage | TextureUsages::COPY_SRC;
+        let layer = |label, size| {
+            let view = wiring::texture(device, label, size, Self::COLOR_FORMAT, copied);
+            let resources =
+                [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+            Layer { source: wiring::group(device, label, &layouts.source, resources), view }
+        };
+        let levels = (size[1] / SMALLEST_GLOW).max(2).ilog2();
+        let shot_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let shot = wiring::buffer(device, "stage shot", size_of::<Shot>() as u64, shot_usage);
+        Self {
+            shot_group: wiring::group(
+                device,
+                "stage shot",
+                &layouts.shot,
+                [shot.as_entire_binding()],
+            ),
+            shot,
+            color: layer("stage colour", size),
+            depth: wiring::texture(device, "stage depth", size, Self::DEPTH_FORMAT, usage),
+            glow: (1..=levels)
+                .map(|level| layer("stage bloom", size.map(|side| side.div_ceil(1 << level))))
+                .collect(),
+            output: wiring::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),
+        }
+    }
+
+    /// Makes new targets if `size` differs, and says whether it did: [`Frame::output`] is then new too.
+    pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) -> bool {
+        let differs = Self::fit(gpu, size) != self.size();
+        if differs {
+            *self = Self::new(gpu, size);
+        }
+        differs
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.output.texture().width(), self.output.texture().height()]
+    }
+
+    /// Width over height.
+    pub fn aspect(&self) -> f32 {
+        let [width, height] = self.size();
+        width as f32 / height as f32
+    }
+
+    /// The finished picture, in [`Frame::OUTPUT_FORMAT`].
+    pub fn output(&self) -> &wgpu::TextureView {
+        &self.output
+    }
+
+    fn fit(gpu: &Gpu, size: [u32; 2]) -> [u32; 2] {
+        size.map(|side| side.clamp(1, Self::max_side(gpu)))
+    }
+}

@@ -1,0 +1,102 @@
+//! How the stage looks, and the block that tells its shaders.
+
+use glam::{Mat4, Vec3};
+use mote_runtime::Lighting;
+
+use crate::Camera;
+
+/// What lies behind everything.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Background {
+    /// A dark gradient with a faint horizon.
+    Studio,
+    /// One opaque linear colour.
+    Flat(Vec3),
+    /// Nothing, not even the grid, so that alpha is the particles' own.
+    Clear,
+}
+
+/// What the stage adds to the particles.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct StageSettings {
+    pub background: Background,
+    pub grid: bool,
+    pub level: bool,
+    /// The share of light that spreads into a glow, from 0 to 1.
+    pub bloom: f32,
+    /// Stops: each doubles the light.
+    pub exposure: f32,
+    /// Rolls highlights off and dithers, where otherwise they clip.
+    pub tone_map: bool,
+    pub lighting: Lighting,
+}
+
+impl Default for StageSettings {
+    fn default() -> Self {
+        Self {
+            background: Background::Studio,
+            grid: true,
+            level: true,
+            bloom: 0.16,
+            tone_map: true,
+            ..Self::raw()
+        }
+    }
+}
+
+impl StageSettings {
+    /// The particles alone on opaque black.
+    pub fn raw() -> Self {
+        Self {
+            background: Background::Flat(Vec3::ZERO),
+            grid: false,
+            level: false,
+            bloom: 0.0,
+            exposure: 0.0,
+            tone_map: false,
+            lighting: Lighting::default(),
+        }
+    }
+}
+
+/// `Shot` in `common.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Shot {
+    world_to_clip: Mat4,
+    rays: [glam::Vec4; 3],
+    eye: Vec3,
+    grid: f32,
+    to_sun: Vec3,
+    bloom: f32,
+    sun: Vec3,
+    exposure: f32,
+    ambient: Vec3,
+    tone_map: f32,
+    background: Vec3,
+    studio: f32,
+}
+
+impl Shot {
+    pub fn new(camera: &Camera, aspect: f32, settings: &StageSettings) -> Self {
+        let projection = camera.projection(aspect);
+        let rays = [Vec3::NEG_Z, Vec3::X / projection.x_axis.x, Vec3::Y / projection.y_axis.y];
+        Self {
+            world_to_clip: projection * camera.view(),
+            rays: rays.map(|ray| (camera.rotation() * ray).extend(0.0)),
+            eye: camera.eye(),
+            grid: settings.grid.into(),
+            to_sun: settings.lighting.to_sun.normalize_or(Vec3::Y),
+            bloom: settings.bloom.clamp(0.0, 1.0),
+            sun: settings.lighting.sun,
+            exposure: settings.exposure.exp2(),
+            ambient: settings.lighting.ambient,
+            tone_map: settings.tone_map.into(),
+            background: match settings.background {
+                Background::Flat(color) => color,
+                Background::Studio | Background::Clear => Vec3::ZERO,
+            },
+            studio: (settings.background == Background::Studio).into(),
+        }
+    }
+}

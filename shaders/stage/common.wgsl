@@ -1,0 +1,41 @@
+// What every pass of the stage shares.
+
+struct Shot {
+    world_to_clip: mat4x4f,
+    // The ray through the middle of the view, and how it changes toward the right and top edges.
+    ahead: vec4f,
+    right: vec4f,
+    up: vec4f,
+    eye: vec3f,
+    grid: f32,
+    to_sun: vec3f,
+    bloom: f32,
+    sun: vec3f,
+    exposure: f32,
+    ambient: vec3f,
+    tone_map: f32,
+    // A flat background, used in place of the studio where `studio` is 0.
+    background: vec3f,
+    studio: f32,
+}
+
+@group(0) @binding(0) var<uniform> shot: Shot;
+
+struct Screen {
+    @builtin(position) pixel: vec4f,
+    @location(0) uv: vec2f,
+}
+
+// One triangle that covers the target.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Screen {
+    let uv = vec2f(vec2(index & 1u, index >> 1u)) * 2.0;
+    return Screen(vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
+// How much of a pixel the lines at whole values of `place` cover. They fade before they crowd into moiré.
+fn rule(place: vec2f, pixel_size: vec2f) -> f32 {
+    let pixels_away = abs(fract(place + 0.5) - 0.5) / pixel_size;
+    let lines = saturate(1.0 - pixels_away) * (1.0 - smoothstep(vec2(0.02), vec2(0.3), pixel_size));
+    return max(lines.x, lines.y);
+}
