@@ -1,1 +1,28 @@
-//! Internal to Mote: kernel source to checked WGSL, its uniforms and its diagnostics.
+//! Kernel source to checked WGSL, its uniforms and its diagnostics.
+//!
+//! This crate is internal to Mote and may change in any release. Programs use `mote-runtime`.
+//!
+//! A [`Compiler`] preprocesses a file into tokens that remember their place, and has an
+//! [`HlslFrontEnd`] translate HLSL to WGSL. From there both languages take one path: naga checks
+//! the code against the helper library's signatures, and its names get a prefix, so that [`link`]
+//! only has to join texts.
+
+mod compiler;
+mod debug;
+mod hooks;
+mod kernel;
+pub mod library;
+mod link;
+mod lookup;
+mod program;
+pub mod source;
+mod uniforms;
+pub mod wgsl;
+
+pub use compiler::{Compilation, Compiler, HlslFrontEnd};
+pub use debug::{DEBUG_WORDS, DebugReading, DebugSite, number_debug_calls};
+pub use kernel::{Kernel, KernelKind, Language};
+pub use link::{CONTRACT, HOST_STUBS, Linked, PackedStack, link, pack_stack};
+pub use lookup::{KernelPath, Listed, SearchPath, default_kernel_folder};
+pub use program::{Label, Portable, Program, Translation};
+pub use uniforms::{Packed, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values};

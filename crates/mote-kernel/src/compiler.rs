@@ -1,0 +1,162 @@
+//! From a file to a [`Kernel`], or to diagnostics.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use mote_effect::{Diagnostic, Severity};
+
+use crate::source::{Fault, Origin, Sources};
+use crate::{
+    Kernel, KernelPath, Language, Portable, Program, SearchPath, Translation, number_debug_calls,
+};
+
+/// naga recurses once for each term of a long expression. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// Translates HLSL. It is given from outside, so that a game needs no HLSL compiler.
+pub trait HlslFrontEnd: Send + Sync {
+    /// `defines` are names and values for [`Sources::preprocess`].
+    fn translate(
+        &self,
+        sources: &mut Sources,
+        defines: &[(String, String)],
+    ) -> Result<Translation, Fault>;
+}
+
+/// Compiles kernels. It keeps no state, and takes up to a few tenths of a second: call it off the UI thread.
+#[derive(Clone, Default)]
+pub struct Compiler {
+    hlsl: Option<Arc<dyn HlslFrontEnd>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compilation {
+    /// `None` if there is an error among the diagnostics.
+    pub kernel: Option<Arc<Kernel>>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that were read or looked for. A change to any of them calls for a new compilation.
+    pub watched: Vec<PathBuf>,
+}
+
+impl Compilation {
+    fn failed(error: Diagnostic) -> Self {
+        Self { kernel: None, diagnostics: vec![error], watched: Vec::new() }
+    }
+
+    pub fn into_result(self) -> Result<Arc<Kernel>, Vec<Diagnostic>> {
+        self.kernel.ok_or(self.diagnostics)
+    }
+}
+
+impl Compiler {
+    pub fn with_hlsl(front_end: impl HlslFrontEnd + 'static) -> Self {
+        Self { hlsl: Some(Arc::new(front_end)) }
+    }
+
+    /// Compiles the file that [`SearchPath::find`] gave, or any other.
+    pub fn compile(
+        &self,
+        file: &KernelPath,
+        search: &SearchPath,
+        defines: &BTreeMap<String, String>,
+    ) -> Compilation {
+        let mut compilation = match file.read() {
+            Ok(text) => self.compile_text(file, text, search, defines),
+            Err(error) => Compilation::failed(error),
+        };
+        compilation.watched.extend(file.on_disk().map(PathBuf::from));
+        compilation.watched.sort();
+        compilation.watched.dedup();
+        compilation
+    }
+
+    /// Compiles `text` as if it were the content of a file at `path`, with no defines and no kernel folder.
+    pub fn compile_source(&self, path: impl AsRef<Path>, text: &str) -> Compilation {
+        let file = KernelPath::Disk(path.as_ref().to_owned());
+        self.compile_text(&file, text.to_owned(), &SearchPath::default(), &BTreeMap::new())
+    }
+
+    fn compile_text(
+        &self,
+        file: &KernelPath,
+        text: String,
+        search: &SearchPath,
+        defines: &BTreeMap<String, String>,
+    ) -> Compilation {
+        let Some(language) = Language::of(&file.path()) else {
+            let message = "a kernel's name must end in .wgsl, .hlsl or .compute";
+            return Compilation::failed(Diagnostic::error(file.path(), message));
+        };
+        let mut sources = Sources::new(file.clone(), text, language, search.clone());
+        let defines: Vec<_> = defines.clone().into_iter().collect();
+        let (kernel, diagnostics) =
+            match guarded(|| self.build(file, language, &mut sources, &defines)) {
+                Ok((kernel, warnings)) => {
+                    let warn =
+                        |fault| Diagnostic { severity: Severity::Warning, ..sources.locate(fault) };
+                    (Some(Arc::new(kernel)), warnings.iter().map(warn).collect())
+                }
+                Err(fault) => (None, vec![sources.locate(&fault)]),
+            };
+        Compilation { kernel, diagnostics, watched: sources.watched() }
+    }
+
+    fn build(
+        &self,
+        file: &KernelPath,
+        language: Language,
+        sources: &mut Sources,
+        defines: &[(String, String)],
+    ) -> Result<(Kernel, Vec<Fault>), Fault> {
+        if sources.raw_tokens().is_empty() {
+            return Err(Fault::new(Origin::TOP, "the file is empty: it holds no code"));
+        }
+        let translation = match (language, &self.hlsl) {
+            (Language::Wgsl, _) => translate_wgsl(sources, defines)?,
+            (Language::Hlsl, Some(front_end)) => front_end.translate(sources, defines)?,
+            (Language::Hlsl, None) => {
+                return Err(Fault::new(Origin::TOP, "this program has no HLSL compiler"));
+            }
+        };
+        let portable = Portable {
+            name: file.name(),
+            language,
+            description: sources.description(),
+            translation,
+        };
+        Kernel::build(file.clone(), portable)
+    }
+}
+
+fn translate_wgsl(
+    sources: &mut Sources,
+    defines: &[(String, String)],
+) -> Result<Translation, Fault> {
+    let mut tokens = sources.preprocess(defines)?.tokens;
+    let mut debug_sites = Vec::new();
+    if !crate::wgsl::items(&tokens).iter().any(|item| item.is_named("debug")) {
+        tokens = number_debug_calls(&tokens, sources, &mut debug_sites)?;
+    }
+    Ok(Translation {
+        programs: vec![Program::from_wgsl(tokens, sources)],
+        debug_sites,
+        warnings: Vec::new(),
+    })
+}
+
+/// Runs `work` where neither deep recursion nor a panic in naga can take the program down.
+pub(crate) fn guarded<T: Send>(work: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
+    thread::scope(|scope| {
+        let builder =
+            thread::Builder::new().name("kernel compiler".to_owned()).stack_size(STACK_BYTES);
+        let worker = builder.spawn_scoped(scope, work);
+        let worker = worker.map_err(|error| {
+            Fault::new(Origin::TOP, format!("cannot start the compiler: {error}"))
+        })?;
+        worker.join().unwrap_or_else(|_| {
+            Err(Fault::new(Origin::TOP, "the shader compiler failed on this kernel"))
+        })
+    })
+}

@@ -1,0 +1,197 @@
+//! A hook kernel, as text that can take any place in a stack.
+
+mod attributes;
+
+use std::collections::BTreeSet;
+
+use naga::{AddressSpace, Function, Module, Statement, TypeInner};
+
+use crate::link::{CONTRACT, HOST_STUBS, link_hooks};
+use crate::source::{Fault, Origin, is_at};
+use crate::uniforms::Uniforms;
+use crate::wgsl::{self, Checked, SLOT};
+use crate::{KernelKind, Program};
+
+const HOOKS: [&str; 2] = ["spawn", "update"];
+
+#[derive(Debug)]
+pub(crate) struct Hooks {
+    /// Its declarations, with `hooks{SLOT}_begin` and `hooks{SLOT}_end`.
+    pub text: String,
+    pub has_spawn: bool,
+    pub has_update: bool,
+    pub writes_color: bool,
+    pub writes_size: bool,
+    pub attribute_rows: usize,
+    pub uniform_rows: usize,
+    pub bindings: usize,
+}
+
+impl Hooks {
+    pub fn new(
+        program: &Program,
+        uniforms: &mut Uniforms,
+        warnings: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        check_before_parsing(program)?;
+        let checked = Checked::new(program, KernelKind::Hook)?;
+        let [has_spawn, has_update] = defined_hooks(&checked)?;
+        let reached = checked.reachable(&HOOKS);
+        check_is_alone(&checked, &reached)?;
+        let [writes_color, writes_size] = particle_writes(&checked, &reached)?;
+
+        let access = uniforms.reflect(&checked, warnings)?;
+        let attributes = attributes::find(&checked, &reached)?;
+        let text = format!(
+            "{}{}fn hooks{SLOT}_begin() {{\n{}{}}}\nfn hooks{SLOT}_end() {{\n{}}}\n",
+            checked.linkable(&reached, |item| access.bound(item)),
+            attributes.declarations,
+            access.loads(&reached),
+            attributes.loads,
+            attributes.stores,
+        );
+        let hooks = Self {
+            text,
+            has_spawn,
+            has_update,
+            writes_color,
+            writes_size,
+            attribute_rows: attributes.rows,
+            uniform_rows: uniforms.rows(),
+            bindings: uniforms.binding_count(),
+        };
+        wgsl::parse_alone(&format!(
+            "{CONTRACT}{HOST_STUBS}{}",
+            link_hooks([(&hooks, &[][..])]).wgsl
+        ))?;
+        Ok(hooks)
+    }
+}
+
+fn wrong_signature(hook: &str) -> String {
+    format!("`{hook}` must be declared as `fn {hook}(p: ptr<function, Particle>, ctx: Context)`")
+}
+
+/// Catches the mistakes whose symptoms naga would report in their place.
+fn check_before_parsing(program: &Program) -> Result<(), Fault> {
+    for item in wgsl::items(&program.tokens) {
+        let Some(name) = item.name() else { continue };
+        if name.is("Particle") || name.is("Context") {
+            return Err(name.fault(format!(
+                "Mote declares `{}` for a hook kernel: remove or rename this one",
+                name.text
+            )));
+        }
+        // In `fn update(p: Particle`, the type is five tokens after the keyword.
+        if HOOKS.contains(&&*name.text) && is_at(item.tokens, item.keyword + 5, "Particle") {
+            return Err(item.tokens[item.keyword + 5].fault(wrong_signature(&name.text)));
+        }
+    }
+    Ok(())
+}
+
+fn defined_hooks(checked: &Checked<'_>) -> Result<[bool; 2], Fault> {
+    let mut defined = [false; 2];
+    for (handle, function) in checked.module.functions.iter() {
+        let Some(hook) = HOOKS.iter().position(|hook| function.name.as_deref() == Some(hook))
+        else {
+            continue;
+        };
+        if !is_hook(&checked.module, function) {
+            return Err(checked
+                .fault(checked.module.functions.get_span(handle), wrong_signature(HOOKS[hook])));
+        }
+        defined[hook] = true;
+    }
+    if defined == [false; 2] {
+        return Err(Fault::new(
+            Origin::TOP,
+            "a kernel must define `spawn`, `update` or a `@compute` entry point",
+        ));
+    }
+    Ok(defined)
+}
+
+fn is_hook(module: &Module, function: &Function) -> bool {
+    let is_named = |ty, name| module.types[ty].name.as_deref() == Some(name);
+    let [particle, context] = function.arguments.as_slice() else { return false };
+    let by_pointer = matches!(
+        module.types[particle.ty].inner,
+        TypeInner::Pointer { base, space: AddressSpace::Function } if is_named(base, "Particle")
+    );
+    by_pointer && is_named(context.ty, "Context") && function.result.is_none()
+}
+
+/// A hook sees one particle. The engine owns the memory that threads share.
+fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(), Fault> {
+    for (name, handle) in checked.globals() {
+        let space = checked.module.global_variables[handle].space;
+        if reached.contains(name) && !matches!(space, AddressSpace::Private | AddressSpace::Handle)
+        {
+            let label = checked.label(name);
+            let problem = "a hook kernel has no buffers or shared memory: use an `@attribute`, or write a full kernel";
+            return Err(label.fault(format!("`{}` cannot be used: {problem}", label.name)));
+        }
+    }
+    let mut fault = None;
+    for function in checked
+        .functions()
+        .filter(|function| function.name.as_deref().is_some_and(|name| reached.contains(name)))
+    {
+        wgsl::visit(&function.body, &mut |statement, span| match statement {
+            Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => {
+                fault = Some(
+                    checked.fault(span, "a hook kernel cannot use a barrier: write a full kernel"),
+                );
+            }
+            Statement::Kill => {
+                fault = Some(
+                    checked
+                        .fault(span, "`discard` is for pixels: call `kill(p)` to end a particle"),
+                )
+            }
+            _ => {}
+        });
+        for (handle, expression) in function.expressions.iter() {
+            use naga::{Expression, SampleLevel};
+            let problem = match expression {
+                Expression::ImageSample {
+                    level: SampleLevel::Auto | SampleLevel::Bias(_),
+                    gather: None,
+                    ..
+                } => "a kernel has no pixels to choose a mip level by: use `textureSampleLevel`",
+                Expression::Derivative { .. } => "a kernel has no pixels to take a derivative over",
+                _ => continue,
+            };
+            fault = Some(checked.fault(function.expressions.get_span(handle), problem));
+        }
+    }
+    fault.map_or(Ok(()), Err)
+}
+
+/// Whether the hooks may write the particle's colour, and its size.
+fn particle_writes(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<[bool; 2], Fault> {
+    let mut written = BTreeSet::new();
+    let members_of = |ty| match &checked.module.types[ty] {
+        naga::Type { name: Some(name), inner: TypeInner::Struct { members, .. } }
+            if name == "Particle" =>
+        {
+            members.as_slice()
+        }
+        _ => &[],
+    };
+    for write in checked.writes(|name| reached.contains(name)) {
+        if write.built.is_some_and(|ty| !members_of(ty).is_empty()) {
+            written.extend(["color", "size"]);
+        }
+        for (ty, index) in write.members {
+            match members_of(ty).get(index as usize).and_then(|member| member.name.as_deref()) {
+                Some("id") => {
+                    return Err(checked.fault(write.span, "a particle's `id` can only be read"));
+                }
+                name => written.extend(name),
+            }
+        }
+    }
+    Ok(["color", "size"].map(|name| written.contains(name)))
+}

@@ -1,0 +1,155 @@
+//! A kernel that has passed every check.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use mote_effect::{Diagnostic, Field};
+use serde::{Deserialize, Serialize};
+
+use crate::compiler::guarded;
+use crate::hooks::Hooks;
+use crate::source::{Fault, Origin, Token};
+use crate::uniforms::Uniforms;
+use crate::{DebugSite, KernelPath, Packed, Portable, Values};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    Wgsl,
+    Hlsl,
+}
+
+impl Language {
+    pub fn of(file: &Path) -> Option<Self> {
+        match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "wgsl" => Some(Self::Wgsl),
+            "hlsl" | "compute" => Some(Self::Hlsl),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum KernelKind {
+    /// It defines `spawn`, `update` or both, and joins an emitter's stack.
+    Hook,
+    /// It has compute entry points, and replaces an emitter's simulation.
+    Full,
+}
+
+impl KernelKind {
+    /// `None` for code that is neither, such as an include.
+    pub fn of(tokens: &[Token], language: Language) -> Option<Self> {
+        let is_entry = |run: &[Token]| match language {
+            Language::Wgsl => run[0].is("@") && run[1].is("compute"),
+            Language::Hlsl => {
+                (run[0].is("[") && run[1].text.eq_ignore_ascii_case("numthreads"))
+                    || (run[0].is("pragma") && run[1].is("kernel"))
+            }
+        };
+        let is_hook = |run: &[Token]| {
+            let declares =
+                if language == Language::Wgsl { run[0].is("fn") } else { run[0].is("void") };
+            declares && (run[1].is("spawn") || run[1].is("update")) && run[2].is("(")
+        };
+        if tokens.windows(2).any(is_entry) {
+            Some(Self::Full)
+        } else {
+            tokens.windows(3).any(is_hook).then_some(Self::Hook)
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Body {
+    Hooks(Hooks),
+}
+
+#[derive(Debug)]
+pub struct Kernel {
+    file: KernelPath,
+    portable: Portable,
+    hash: u64,
+    pub(crate) uniforms: Uniforms,
+    pub(crate) body: Body,
+}
+
+impl Kernel {
+    /// The kernel, and its warnings.
+    pub(crate) fn build(
+        file: KernelPath,
+        mut portable: Portable,
+    ) -> Result<(Self, Vec<Fault>), Fault> {
+        let mut warnings = std::mem::take(&mut portable.translation.warnings);
+        let mut uniforms = Uniforms::default();
+        let body = match portable.translation.programs.as_slice() {
+            [program] => Body::Hooks(Hooks::new(program, &mut uniforms, &mut warnings)?),
+            _ => return Err(Fault::new(Origin::TOP, "a hook kernel is one program")),
+        };
+        let mut hasher = DefaultHasher::new();
+        match &body {
+            Body::Hooks(hooks) => hooks.text.hash(&mut hasher),
+        }
+        Ok((Self { file, portable, hash: hasher.finish(), uniforms, body }, warnings))
+    }
+
+    /// Rebuilds a kernel that was stored as its [`portable`](Self::portable) form.
+    pub fn from_portable(portable: Portable) -> Result<Self, Diagnostic> {
+        let name = portable.name.clone();
+        let built = guarded(|| Self::build(KernelPath::BuiltIn(name.as_str().into()), portable));
+        built.map(|(kernel, _)| kernel).map_err(|fault| Diagnostic::error(name, fault.message))
+    }
+
+    pub fn portable(&self) -> &Portable {
+        &self.portable
+    }
+
+    pub fn file(&self) -> &KernelPath {
+        &self.file
+    }
+
+    /// The file's name, without its folder.
+    pub fn name(&self) -> &str {
+        &self.portable.name
+    }
+
+    pub fn language(&self) -> Language {
+        self.portable.language
+    }
+
+    pub fn kind(&self) -> KernelKind {
+        match self.body {
+            Body::Hooks(_) => KernelKind::Hook,
+        }
+    }
+
+    /// The comment at the top of the file.
+    pub fn description(&self) -> &str {
+        &self.portable.description
+    }
+
+    /// Changes with the code, but not with comments or defaults.
+    pub fn code_hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The uniforms, in the order of the source: one inspector row each.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.uniforms.list.iter().map(|uniform| &uniform.field)
+    }
+
+    /// The uniforms for the GPU. A value that is left out or refused gives way to the default.
+    pub fn pack(&self, values: &Values) -> Packed {
+        self.uniforms.pack(values, self.name())
+    }
+
+    /// The calls of `debug`, in the order of their words.
+    pub fn debug_sites(&self) -> &[DebugSite] {
+        &self.portable.translation.debug_sites
+    }
+
+    pub(crate) fn hooks(&self) -> Option<&Hooks> {
+        match &self.body {
+            Body::Hooks(hooks) => Some(hooks),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Where kernels and their includes are found.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use include_dir::{Dir, include_dir};
+use mote_effect::Diagnostic;
+
+use crate::source::Sources;
+use crate::{KernelKind, Language};
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../shaders/kernels");
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+/// Levels of folders that a listing looks into.
+const MAX_FOLDER_DEPTH: usize = 8;
+
+/// A kernel file or an include.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum KernelPath {
+    Disk(PathBuf),
+    /// A path within the kernels that are compiled into Mote.
+    BuiltIn(PathBuf),
+}
+
+impl KernelPath {
+    /// How messages name it.
+    pub fn path(&self) -> PathBuf {
+        match self {
+            Self::Disk(path) => path.clone(),
+            Self::BuiltIn(path) => Path::new("built-in").join(path),
+        }
+    }
+
+    pub fn on_disk(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) => Some(path),
+            Self::BuiltIn(_) => None,
+        }
+    }
+
+    /// The file's name, without its folder.
+    pub fn name(&self) -> String {
+        self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The file's text. Bytes that are not UTF-8 are harmless in a comment, and are named anywhere else.
+    pub fn read(&self) -> Result<String, Diagnostic> {
+        let mut bytes = Vec::new();
+        let read = match self {
+            Self::Disk(path) => fs::File::open(path)
+                .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)),
+            Self::BuiltIn(path) => BUILT_IN
+                .get_file(path)
+                .ok_or(io::ErrorKind::NotFound.into())
+                .and_then(|file| file.contents().read_to_end(&mut bytes)),
+        };
+        match read {
+            Err(error) => {
+                Err(Diagnostic::error(self.path(), format!("cannot read the file: {error}")))
+            }
+            Ok(length) if length as u64 > MAX_FILE_BYTES => Err(Diagnostic::error(
+                self.path(),
+                format!("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            )),
+            Ok(_) => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+        }
+    }
+
+    /// What sort of kernel the file is, without compiling it. `None` for a file that is only included.
+    pub fn kind(&self, search: &SearchPath) -> Option<KernelKind> {
+        self.glance(search).map(|(kind, _)| kind)
+    }
+
+    fn glance(&self, search: &SearchPath) -> Option<(KernelKind, String)> {
+        let language = Language::of(&self.path())?;
+        let mut sources = Sources::new(self.clone(), self.read().ok()?, language, search.clone());
+        let kind = KernelKind::of(sources.raw_tokens(), language)
+            .or_else(|| KernelKind::of(&sources.preprocess(&[]).ok()?.tokens, language))?;
+        Some((kind, sources.description()))
+    }
+
+    pub(crate) fn canonical(&self) -> Self {
+        match self {
+            Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            built_in => built_in.clone(),
+        }
+    }
+
+    fn built_in(path: &Path) -> Option<Self> {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir => plain.pop().then_some(())?,
+                _ => plain.push(component),
+            }
+        }
+        BUILT_IN.get_file(&plain).map(|file| Self::BuiltIn(file.path().to_owned()))
+    }
+}
+
+/// The nearest `shaders/kernels` above the effect's folder, else above the working folder.
+pub fn default_kernel_folder(effect_folder: Option<&Path>) -> Option<PathBuf> {
+    let starts = effect_folder.into_iter().chain([Path::new(".")]);
+    starts.filter_map(|start| Path::new(".").join(start).canonicalize().ok()).find_map(|start| {
+        start
+            .ancestors()
+            .map(|folder| folder.join("shaders").join("kernels"))
+            .find(|folder| folder.is_dir())
+    })
+}
+
+/// The folders that a name is looked up in, before the built-in kernels.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SearchPath {
+    pub effect_folder: Option<PathBuf>,
+    pub kernel_folder: Option<PathBuf>,
+}
+
+/// A kernel that an effect can name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listed {
+    /// As an effect file writes it.
+    pub name: String,
+    pub file: KernelPath,
+    pub kind: KernelKind,
+    pub description: String,
+}
+
+impl SearchPath {
+    /// With the default kernel folder, unless one is given.
+    pub fn new(effect_folder: Option<&Path>, kernel_folder: Option<&Path>) -> Self {
+        Self {
+            effect_folder: effect_folder.map(PathBuf::from),
+            kernel_folder: kernel_folder
+                .map(PathBuf::from)
+                .or_else(|| default_kernel_folder(effect_folder)),
+        }
+    }
+
+    /// Finds a kernel. Each place where it is not is added to `missed`.
+    pub fn find(&self, name: &str, missed: &mut Vec<PathBuf>) -> Option<KernelPath> {
+        let folders = self.effect_folder.iter().chain(&self.kernel_folder).map(PathBuf::as_path);
+        let name = name.replace('\\', "/");
+        first_file(folders, &name, missed).or_else(|| KernelPath::built_in(Path::new(&name)))
+    }
+
+    pub(crate) fn find_include(
+        &self,
+        name: &str,
+        from: &KernelPath,
+        missed: &mut Vec<PathBuf>,
+    ) -> Option<KernelPath> {
+        let name = name.replace('\\', "/");
+        let folder = match from {
+            KernelPath::BuiltIn(path) => return KernelPath::built_in(&path.parent()?.join(name)),
+            KernelPath::Disk(path) => path.parent()?,
+        };
+        let near =
+            first_file([folder].into_iter().chain(self.kernel_folder.as_deref()), &name, missed);
+        // Unity writes an include from its project's root, as in "Assets/Shaders/Noise.cginc".
+        let from_root = || {
+            let folder =
+                Path::new(".").join(folder).canonicalize().ok().filter(|_| name.contains('/'))?;
+            first_file(folder.ancestors(), &name, &mut Vec::new())
+        };
+        near.or_else(from_root).or_else(|| KernelPath::built_in(Path::new(&name)))
+    }
+
+    /// Every kernel that [`find`](Self::find) gives, by name.
+    pub fn list(&self) -> Vec<Listed> {
+        let mut files = BTreeMap::new();
+        list_built_in(&BUILT_IN, &mut files);
+        for (folder, depth) in [(&self.kernel_folder, MAX_FOLDER_DEPTH), (&self.effect_folder, 0)] {
+            folder.iter().for_each(|folder| list_folder(folder, "", depth, &mut files));
+        }
+        let listed = files.into_iter().filter_map(|(name, file)| {
+            let (kind, description) = file.glance(self)?;
+            Some(Listed { name, file, kind, description })
+        });
+        listed.collect()
+    }
+}
+
+fn first_file<'a>(
+    folders: impl Iterator<Item = &'a Path>,
+    name: &str,
+    missed: &mut Vec<PathBuf>,
+) -> Option<KernelPath> {
+    for path in folders.map(|folder| folder.join(name)) {
+        if path.is_file() {
+            return Some(KernelPath::Disk(path));
+        }
+        missed.push(path);
+    }
+    None
+}
+
+fn list_built_in(folder: &Dir<'_>, files: &mut BTreeMap<String, KernelPath>) {
+    for path in folder.files().map(include_dir::File::path) {
+        files.insert(
+            path.to_string_lossy().replace('\\', "/"),
+            KernelPath::BuiltIn(path.to_owned()),
+        );
+    }
+    folder.dirs().for_each(|inner| list_built_in(inner, files));
+}
+
+fn list_folder(
+    folder: &Path,
+    prefix: &str,
+    depth: usize,
+    files: &mut BTreeMap<String, KernelPath>,
+) {
+    for entry in fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten() {
+        // Text editors mark their swap, lock and backup files with these, or with another extension.
+        let name =
+            entry.file_name().into_string().ok().filter(|name| !name.starts_with(['.', '#', '~']));
+        let Some(name) = name else { continue };
+        let path = folder.join(&name);
+        if path.is_file() {
+            files.insert(format!("{prefix}{name}"), KernelPath::Disk(path));
+        } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            list_folder(&path, &format!("{prefix}{name}/"), depth - 1, files);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What both languages come to before they are checked: WGSL, and what the artist called things.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::{Fault, Origin, Sources, Token, is_at};
+use crate::wgsl::{self, ItemKind};
+use crate::{DebugSite, Language};
+
+/// A variable or a struct's member, as the artist declared it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Label {
+    pub name: String,
+    pub comment: String,
+    /// Whether a struct's members are named without this name before them.
+    pub transparent: bool,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Label {
+    pub fn new(name: &Token, sources: &Sources) -> Self {
+        let comment = sources.comment_at(name.origin);
+        Self { name: name.text.to_string(), comment, transparent: false, origin: name.origin }
+    }
+
+    pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(self.origin, message)
+    }
+}
+
+/// One WGSL module.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    #[serde(with = "as_text")]
+    pub tokens: Vec<Token>,
+    /// By the name in `tokens`: `name`, or `Struct.member`.
+    pub labels: BTreeMap<String, Label>,
+}
+
+impl Program {
+    pub(crate) fn from_wgsl(tokens: Vec<Token>, sources: &Sources) -> Self {
+        let mut labels = BTreeMap::new();
+        for item in wgsl::items(&tokens) {
+            let Some(name) = item.name() else { continue };
+            if item.kind == ItemKind::Variable {
+                labels.insert(
+                    name.text.to_string(),
+                    Label { transparent: true, ..Label::new(name, sources) },
+                );
+            }
+            for (index, member) in item.tokens.iter().enumerate() {
+                if item.kind == ItemKind::Struct && is_at(item.tokens, index + 1, ":") {
+                    labels.insert(
+                        format!("{}.{}", name.text, member.text),
+                        Label::new(member, sources),
+                    );
+                }
+            }
+        }
+        Self { tokens, labels }
+    }
+}
+
+/// A kernel file in WGSL.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Translation {
+    /// One, but for a full HLSL kernel, which has one for each entry point.
+    pub programs: Vec<Program>,
+    pub debug_sites: Vec<DebugSite>,
+    #[serde(skip)]
+    pub warnings: Vec<Fault>,
+}
+
+/// All that [`Kernel::from_portable`](crate::Kernel::from_portable) needs: no files and no HLSL compiler.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Portable {
+    pub name: String,
+    pub language: Language,
+    pub description: String,
+    pub translation: Translation,
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::Language;
+    use crate::source::{Origin, Token, generated, spell};
+
+    pub fn serialize<S: Serializer>(tokens: &[Token], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&spell(tokens))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Token>, D::Error> {
+        String::deserialize(deserializer).map(|text| generated(&text, Language::Wgsl, Origin::TOP))
+    }
+}

@@ -1,0 +1,328 @@
+//! Finds a program's uniforms, and writes the code that loads them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use naga::{ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, Type, TypeInner};
+
+use super::{
+    Annotations, Binding, RAMP_SAMPLES, Sampling, Shape, TEXTURE_GROUP, Uniform, Uniforms,
+};
+use crate::source::{Fault, Token, generated};
+use crate::wgsl::{Checked, Item, Lanes, SLOT, constant_numbers};
+use crate::{Label, Language};
+
+/// Rows of one kernel: the 64 KiB that a constant buffer holds.
+const MAX_ROWS: usize = 4096;
+const MAX_BINDINGS: usize = 12;
+
+/// How one program gets at the uniforms.
+#[derive(Default)]
+pub(crate) struct Access {
+    /// The statements that fill each uniform variable, by its name.
+    loads: BTreeMap<String, String>,
+    /// The binding of each texture and sampler, by its name.
+    bindings: BTreeMap<String, usize>,
+}
+
+impl Access {
+    /// The statements that fill the variables named in `reached`.
+    pub fn loads(&self, reached: &BTreeSet<&str>) -> String {
+        self.loads
+            .iter()
+            .filter(|(name, _)| reached.contains(name.as_str()))
+            .map(|(_, load)| load.as_str())
+            .collect()
+    }
+
+    /// The declaration, with its binding if it is a texture or a sampler.
+    pub fn bound(&self, item: &Item<'_>) -> Vec<Token> {
+        let Some((name, index)) =
+            item.name().and_then(|name| Some((name, self.bindings.get(&*name.text)?)))
+        else {
+            return item.tokens.to_vec();
+        };
+        let attributes = format!("@group({TEXTURE_GROUP}) @binding(first + {index})");
+        let first = |token: Token| {
+            if token.is("first") {
+                token.respelt(&format!("hooks{SLOT}_first_binding"))
+            } else {
+                token
+            }
+        };
+        generated(&attributes, Language::Wgsl, name.origin)
+            .into_iter()
+            .map(first)
+            .chain(item.tokens.to_vec())
+            .collect()
+    }
+}
+
+/// A part of a uniform variable that is one row of the inspector.
+struct Leaf {
+    name: String,
+    /// How the program's code reaches it.
+    path: String,
+    shape: Shape,
+}
+
+/// The leaves that one comment describes: a variable, a member, or the elements of an array.
+struct Group {
+    label: Label,
+    leaves: Vec<Leaf>,
+}
+
+impl Shape {
+    /// How many scalars its type has.
+    fn scalars(self) -> usize {
+        match self {
+            Self::Lanes(lanes) => lanes.width,
+            Self::Matrix { count, vector } => count * vector.width,
+            Self::Curve | Self::Gradient | Self::Texture { .. } => 1,
+        }
+    }
+}
+
+impl Uniforms {
+    /// Adds the program's uniforms. Those that an earlier program has are shared with it.
+    pub fn reflect(
+        &mut self,
+        checked: &Checked<'_>,
+        warnings: &mut Vec<Fault>,
+    ) -> Result<Access, Fault> {
+        let mut access = Access::default();
+        let mut names = BTreeSet::new();
+        for (name, handle) in checked.globals() {
+            let (global, label) = (&checked.module.global_variables[handle], checked.label(name));
+            let inner = &checked.module.types[global.ty].inner;
+            if global.space == naga::AddressSpace::Handle {
+                access.bindings.insert(name.to_owned(), self.bind(&label, inner)?);
+            }
+            if !checked.is_uniform(name) {
+                continue;
+            }
+            let mut groups = Vec::new();
+            let is_opened = label.transparent
+                && matches!(inner, TypeInner::Struct { .. })
+                && ramp(checked, global.ty).is_none();
+            let shown = if is_opened { "" } else { &label.name };
+            flatten(checked, global.ty, &label, shown, &Checked::linked_name(name), &mut groups)?;
+            let initial = global.init.and_then(|init| constant_numbers(&checked.module, init));
+            let mut initial = initial.as_deref();
+            let mut loads = String::new();
+            for Group { label, leaves } in groups {
+                let annotations = Annotations::read(&label)?;
+                warn_of_unknown(&annotations, &label, warnings);
+                let count = leaves.iter().map(|leaf| leaf.shape.scalars()).sum();
+                let is_numeric = matches!(leaves[0].shape, Shape::Lanes(_) | Shape::Matrix { .. });
+                let annotated = if is_numeric { annotations.default_numbers(count)? } else { None };
+                let own = initial.as_mut().and_then(|numbers| numbers.split_off(..count));
+                let mut defaults = annotated.as_deref().or(own);
+                for leaf in leaves {
+                    if !names.insert(leaf.name.clone()) {
+                        return Err(label.fault(format!("two uniforms are named `{}`", leaf.name)));
+                    }
+                    let numbers = defaults
+                        .as_mut()
+                        .and_then(|numbers| numbers.split_off(..leaf.shape.scalars()));
+                    let index = self.add(
+                        &label,
+                        annotations.field(&leaf.name, leaf.shape, numbers)?,
+                        leaf.shape,
+                    )?;
+                    loads += &self.list[index].load(&leaf.path);
+                }
+            }
+            access.loads.insert(name.to_owned(), loads);
+        }
+        Ok(access)
+    }
+
+    fn add(
+        &mut self,
+        label: &Label,
+        field: mote_effect::Field,
+        shape: Shape,
+    ) -> Result<usize, Fault> {
+        if let Some(index) = self.list.iter().position(|known| known.field.name == field.name) {
+            let differs =
+                || label.fault(format!("`{}` is declared with two different types", field.name));
+            return (self.list[index].shape == shape).then_some(index).ok_or_else(differs);
+        }
+        let mut whole_rows = |rows: usize| {
+            let first = self.words.next_multiple_of(4);
+            self.words = first + rows * 4;
+            first
+        };
+        let first_word = match shape {
+            Shape::Matrix { count, .. } => whole_rows(count),
+            Shape::Curve => whole_rows(RAMP_SAMPLES.div_ceil(4)),
+            Shape::Gradient => whole_rows(RAMP_SAMPLES),
+            Shape::Lanes(lanes) => lanes.place(&mut self.words),
+            Shape::Texture { .. } => 0,
+        };
+        if self.rows() > MAX_ROWS {
+            return Err(too_many(label));
+        }
+        self.list.push(Uniform { field, shape, first_word });
+        Ok(self.list.len() - 1)
+    }
+
+    fn bind(&mut self, label: &Label, inner: &TypeInner) -> Result<usize, Fault> {
+        let annotations = Annotations::read(label)?;
+        let binding = match inner {
+            TypeInner::Image {
+                dim: ImageDimension::D2,
+                arrayed: false,
+                class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
+            } => {
+                let shape = Shape::Texture { raw: annotations.has("raw") };
+                Binding::Texture(self.add(
+                    label,
+                    annotations.field(&label.name, shape, None)?,
+                    shape,
+                )?)
+            }
+            TypeInner::Sampler { comparison: false } => {
+                // Unity sets a sampler's state from the words in its name.
+                let says = |word: &str| {
+                    annotations.has(word) || label.name.to_ascii_lowercase().contains(word)
+                };
+                let sampling = Sampling {
+                    nearest: says("nearest") || says("point"),
+                    clamp: says("clamp"),
+                    mirror: says("mirror"),
+                };
+                Binding::Sampler(label.name.clone(), sampling)
+            }
+            _ => {
+                let problem = "is not supported: a kernel can read 2D textures of floats, with plain samplers";
+                return Err(label.fault(format!("the type of `{}` {problem}", label.name)));
+            }
+        };
+        if let Some(index) = self.bindings.iter().position(|known| *known == binding) {
+            return Ok(index);
+        }
+        if self.bindings.len() == MAX_BINDINGS {
+            return Err(label
+                .fault(format!("a kernel may have at most {MAX_BINDINGS} textures and samplers")));
+        }
+        self.bindings.push(binding);
+        Ok(self.bindings.len() - 1)
+    }
+}
+
+impl Uniform {
+    /// The statements that fill `path` from the packed rows.
+    fn load(&self, path: &str) -> String {
+        let row =
+            |offset: usize| format!("hooks{SLOT}_first_row + {}u", self.first_word / 4 + offset);
+        let assign = |path: &str, lanes: Lanes, offset| {
+            format!(
+                "    {path} = {};\n",
+                lanes.load(&format!("host_uniform({})", row(offset)), self.first_word % 4)
+            )
+        };
+        match self.shape {
+            Shape::Lanes(lanes) => assign(path, lanes, 0),
+            Shape::Matrix { count, vector } => {
+                (0..count).map(|at| assign(&format!("{path}[{at}]"), vector, at)).collect()
+            }
+            Shape::Curve | Shape::Gradient => format!("    {path}.first_row = {};\n", row(0)),
+            Shape::Texture { .. } => String::new(),
+        }
+    }
+}
+
+fn warn_of_unknown(annotations: &Annotations<'_>, label: &Label, warnings: &mut Vec<Fault>) {
+    for name in &annotations.unknown {
+        let warning = label.fault(format!(
+            "`@{name}` is not an annotation; there are @range, @default, @unit and @choices"
+        ));
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}
+
+fn too_many(label: &Label) -> Fault {
+    label.fault(format!(
+        "with `{}`, the uniforms pass the limit of {} KiB",
+        label.name,
+        (MAX_ROWS * 16) >> 10
+    ))
+}
+
+/// The shape of the library's `Curve` or `Gradient`.
+fn ramp(checked: &Checked<'_>, ty: Handle<Type>) -> Option<Shape> {
+    match checked.module.types[ty].name.as_deref().filter(|name| !checked.declares(name))? {
+        "Curve" => Some(Shape::Curve),
+        "Gradient" => Some(Shape::Gradient),
+        _ => None,
+    }
+}
+
+fn flatten(
+    checked: &Checked<'_>,
+    ty: Handle<Type>,
+    label: &Label,
+    name: &str,
+    path: &str,
+    groups: &mut Vec<Group>,
+) -> Result<(), Fault> {
+    let Type { name: type_name, inner } = &checked.module.types[ty];
+    let shape = match (ramp(checked, ty).or(Lanes::of(inner).map(Shape::Lanes)), inner) {
+        (Some(shape), _) => shape,
+        (_, &TypeInner::Matrix { columns, rows, scalar }) => Shape::Matrix {
+            count: columns as usize,
+            vector: Lanes { scalar: scalar.kind, width: rows as usize },
+        },
+        (_, &TypeInner::Array { base, size: ArraySize::Constant(length), .. }) => {
+            let first = groups.len();
+            for index in 0..length.get() {
+                flatten(
+                    checked,
+                    base,
+                    label,
+                    &format!("{name}[{index}]"),
+                    &format!("{path}[{index}]"),
+                    groups,
+                )?;
+                if groups.len() > MAX_ROWS {
+                    return Err(too_many(label));
+                }
+            }
+            if groups[first..].iter().all(|group| group.label.name == label.name) {
+                let leaves = groups.drain(first..).flat_map(|group| group.leaves).collect();
+                groups.push(Group { label: label.clone(), leaves });
+            }
+            return Ok(());
+        }
+        (_, TypeInner::Struct { members, .. }) => {
+            for member in members {
+                let code_name = member.name.as_deref().unwrap_or_default();
+                let label = checked
+                    .label(&format!("{}.{code_name}", type_name.as_deref().unwrap_or_default()));
+                let shown = if name.is_empty() {
+                    label.name.clone()
+                } else {
+                    format!("{name}.{}", label.name)
+                };
+                flatten(
+                    checked,
+                    member.ty,
+                    &label,
+                    &shown,
+                    &format!("{path}.{code_name}"),
+                    groups,
+                )?;
+            }
+            return Ok(());
+        }
+        _ => return Err(label.fault(format!("the type of `{}` cannot be a uniform's", label.name))),
+    };
+    groups.push(Group {
+        label: label.clone(),
+        leaves: vec![Leaf { name: name.to_owned(), path: path.to_owned(), shape }],
+    });
+    Ok(())
+}

@@ -1,0 +1,24 @@
+// Stand-ins for what the engine gives the linked kernels, so that they can be checked with no GPU.
+
+// One row of the stack's packed uniforms.
+fn host_uniform(index: u32) -> vec4u { return vec4u(); }
+
+// One row of the particle's own attributes: zero for a newborn.
+fn host_attribute(index: u32) -> vec4u { return vec4u(); }
+fn host_set_attribute(index: u32, value: vec4u) {}
+
+// A hash of the seeds and the particle's id: the same all its life.
+fn host_particle_key() -> u32 { return 0u; }
+fn host_step() -> u32 { return 0u; }
+
+// From emitter space to simulation space.
+fn host_emitter_transform() -> mat4x3f { return mat4x3f(); }
+
+fn host_neighbors_restart() {}
+fn host_neighbors_next() -> bool { return false; }
+fn host_neighbor_position() -> vec3f { return vec3f(); }
+fn host_neighbor_velocity() -> vec3f { return vec3f(); }
+
+// `atomicMax` and `atomicAdd` on the emitter's debug words, which are zero at the start of each step.
+fn host_debug_max(index: u32, value: u32) {}
+fn host_debug_add(index: u32, value: u32) {}
