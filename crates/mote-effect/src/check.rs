@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::{
-    Curve, Described, Effect, Emission, Field, FieldPath, Gradient, Kind, Record, Repeat, Step,
-    Value, limits,
+    Collider, Curve, Described, Effect, Emission, Field, FieldPath, Gradient, Kind, Record, Repeat,
+    Step, Value, limits,
 };
 
 /// What is wrong with one field of a document.
@@ -53,7 +53,13 @@ impl Effect {
                 }
             }
         }
-        Ok(())
+        for (index, collider) in self.colliders.iter().enumerate() {
+            if matches!(collider, Collider::Plane { normal: [0.0, 0.0, 0.0], .. }) {
+                let field = FieldPath::default().then("colliders").then(index).then("normal");
+                return Err(Fault::new(field, "must point somewhere"));
+            }
+        }
+        self.lineage().map(drop)
     }
 }
 

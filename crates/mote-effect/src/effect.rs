@@ -1,6 +1,9 @@
 //! An effect and its emitters.
 
-use crate::{Emission, Force, Kernel, Look, Ranged, Shape, limits, record};
+use crate::{
+    Collider, Collision, Curve, Emission, Force, Kernel, Look, Neighbors, Ranged, Shape, choice,
+    limits, record,
+};
 
 /// The version of the file format that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -10,6 +13,10 @@ record! {
     pub struct Effect {
         /// Changes every random choice in the effect.
         seed: u32 = 0,
+        /// The effect begins as if it had already played for this long.
+        prewarm: f64 = 0.0 => unit("s").slider(0.0, 10.0).limits(0.0, limits::PREWARM),
+        /// What colliding particles meet. These stand in the world, and do not move with an instance.
+        colliders: Vec<Collider> = Vec::new(),
         /// The emitters, each with a name of its own.
         emitters: Vec<Emitter> = Vec::new() => max_length(limits::EMITTERS),
     }
@@ -30,6 +37,8 @@ record! {
         rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
         /// Stretches the shape. Speeds and sizes stay as they are.
         scale: [f64; 3] = [1.0; 3] => slider(0.0, 10.0),
+        /// Whether particles stay behind or follow when the emitter moves.
+        space: Space = Space::World,
         /// When the emitter begins, on the effect's clock.
         start: f64 = 0.0 => unit("s").non_negative(10.0).section("Emission"),
         /// How long it emits. Without it, there is no end.
@@ -42,12 +51,30 @@ record! {
         lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0),
         /// The speed at birth, along the heading.
         speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0),
+        /// The share of a moving emitter's velocity that a particle starts with.
+        inherit_velocity: f64 = 0.0 => slider(0.0, 1.0),
         /// What pushes the particles.
         forces: Vec<Force> = Vec::new() => section("Motion"),
+        /// Multiplies how fast a particle travels, from birth at 0 to death at 1.
+        speed_over_life: Curve = Curve::default(),
+        /// How particles meet the effect's colliders. Without it, they pass through.
+        collision: Option<Collision> = None,
+        /// How particles meet others of this emitter. Without it, they ignore each other.
+        neighbors: Option<Neighbors> = None,
         /// Kernels that run on each particle, in this order.
         kernels: Vec<Kernel> = Vec::new() => max_length(16).section("Kernels"),
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look"),
+    }
+}
+
+choice! {
+    /// The space that an emitter's particles live in.
+    pub enum Space {
+        /// Particles stay where they are when the emitter moves.
+        World,
+        /// Particles move and turn with the emitter.
+        Local,
     }
 }
 
@@ -56,21 +83,55 @@ impl Effect {
         self.emitters.iter().position(|emitter| emitter.name == name)
     }
 
-    /// Renames an emitter and leaves its particles as they were.
+    /// Renames an emitter, and leaves its particles and its children as they were.
     pub fn rename_emitter(&mut self, index: usize, name: &str) {
         let emitter = &mut self.emitters[index];
-        if emitter.name != name {
-            emitter.seed = Some(emitter.effective_seed());
-            name.clone_into(&mut emitter.name);
+        if emitter.name == name {
+            return;
+        }
+        emitter.seed = Some(emitter.effective_seed());
+        let old_name = std::mem::replace(&mut emitter.name, name.to_owned());
+        let emissions = self.emitters.iter_mut().flat_map(|emitter| &mut emitter.emission);
+        for parent in emissions.filter_map(Emission::parent_mut).filter(|of| of.0 == old_name) {
+            name.clone_into(&mut parent.0);
         }
     }
 
-    /// When the last particle has died by its lifetime, in seconds. `None` if the effect goes on.
+    /// Removes an emitter, and the entries by which others were born from it.
+    pub fn remove_emitter(&mut self, index: usize) -> Emitter {
+        let removed = self.emitters.remove(index);
+        for emitter in &mut self.emitters {
+            emitter.emission.retain(|emission| emission.parent() != Some(&removed.name));
+        }
+        removed
+    }
+
+    /// When the last particle has died by its lifetime, in seconds from when the effect is shown.
+    /// `None` if the effect goes on, or may when it is moved or triggered.
     pub fn end_time(&self) -> Option<f64> {
-        let mut ends = self.emitters.iter().filter(|emitter| emitter.enabled).map(|emitter| {
-            emitter.last_birth_time().map(|last_birth| last_birth + emitter.lifetime.max)
+        let lineage = self.lineage().ok()?;
+        let mut ends = vec![0.0_f64; self.emitters.len()];
+        for &index in &lineage.order {
+            let emitter = &self.emitters[index];
+            let from_parents = lineage.parents[index].iter().map(|(_, parent)| ends[*parent]);
+            let last_birth = emitter.last_birth_time().unwrap_or(f64::INFINITY);
+            let last_birth = from_parents.fold(last_birth, f64::max);
+            if emitter.enabled {
+                ends[index] = last_birth + emitter.lifetime.max;
+            }
+        }
+        let end = ends.into_iter().fold(self.prewarm, f64::max) - self.prewarm;
+        end.is_finite().then_some(end)
+    }
+
+    /// The names that its `OnTrigger` entries answer to, sorted.
+    pub fn trigger_names(&self) -> Vec<&str> {
+        let emissions = self.emitters.iter().flat_map(|emitter| &emitter.emission);
+        let names = emissions.filter_map(|emission| match emission {
+            Emission::OnTrigger { name, .. } => Some(name.as_str()),
+            _ => None,
         });
-        ends.try_fold(0.0, |latest: f64, end| Some(latest.max(end?)))
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 }
 
@@ -86,7 +147,7 @@ impl Emitter {
         period.unwrap_or(self.lifetime.max.max(limits::SHORTEST_PERIOD))
     }
 
-    /// The latest that the emitter can make a particle, in seconds. `None` if it never stops.
+    /// The latest that the emitter can make a particle with no parent, in seconds. `None` if it never stops.
     pub fn last_birth_time(&self) -> Option<f64> {
         let spans = self.emission.iter().map(|emission| emission.span(self));
         let span = spans.fold(0.0, f64::max).min(self.duration.unwrap_or(f64::INFINITY));

@@ -1,6 +1,6 @@
 //! When particles are born.
 
-use crate::{Emitter, choice, limits};
+use crate::{Curve, Emitter, Kind, choice, limits, record, schema::describe};
 
 choice! {
     /// One source of births.
@@ -9,6 +9,10 @@ choice! {
         Continuous {
             /// Births a second.
             rate: f64 = 100.0 => unit("/s").non_negative(10_000.0),
+            /// Multiplies the rate, from 0 at the start of each period to 1 at its end.
+            over_time: Curve = Curve::default(),
+            /// How long `over_time` takes before it begins again. Without it, the emitter's duration, or else 1 s.
+            period: Option<f64> = None => unit("s").slider(0.1, 10.0).limits(limits::SHORTEST_PERIOD, limits::MAGNITUDE),
         },
         /// Many particles at once, or in waves.
         Burst {
@@ -21,8 +25,73 @@ choice! {
             /// How many cycles there are.
             repeat: Repeat = Repeat::Once,
         },
+        /// Evenly spaced along the way that the emitter travels.
+        Distance {
+            /// The way between one birth and the next.
+            spacing: f64 = 0.1 => unit("m").slider(0.01, 2.0).limits(1e-6, limits::MAGNITUDE),
+        },
+        /// A burst each time that the game, or the editor, fires a trigger.
+        OnTrigger {
+            /// The trigger's name.
+            name: String = "fire".to_owned(),
+            /// Births each time.
+            count: u32 = 100 => non_negative(10_000.0),
+        },
+        /// Where a particle of another emitter dies. The shape is centred there.
+        OnDeath {
+            /// The parent emitter.
+            of: EmitterName = EmitterName::default(),
+            /// Births for each death.
+            count: u32 = 1 => slider(0.0, 100.0).limits(0.0, limits::CHILDREN),
+            /// The chance that a death gives any.
+            probability: f64 = 1.0 => between(0.0, 1.0),
+            /// What the children take from their parent.
+            inherit: Inherit = Inherit::default(),
+        },
+        /// Where a particle of another emitter hits a collider. The shape is centred there.
+        OnHit {
+            /// The parent emitter.
+            of: EmitterName = EmitterName::default(),
+            /// Births for each hit.
+            count: u32 = 1 => slider(0.0, 100.0).limits(0.0, limits::CHILDREN),
+            /// The chance that a hit gives any.
+            probability: f64 = 1.0 => between(0.0, 1.0),
+            /// What the children take from their parent.
+            inherit: Inherit = Inherit::default(),
+        },
+        /// A steady stream from each particle of another emitter. The shape is centred on it.
+        AlongPath {
+            /// The parent emitter.
+            of: EmitterName = EmitterName::default(),
+            /// Births a second, for each parent.
+            rate: f64 = 30.0 => unit("/s").slider(0.0, 500.0).limits(0.0, limits::CHILDREN),
+            /// The share of the parents that give any.
+            probability: f64 = 1.0 => between(0.0, 1.0),
+            /// What the children take from their parent.
+            inherit: Inherit = Inherit::default(),
+        },
     }
 }
+
+record! {
+    /// What a particle takes from its parent.
+    pub struct Inherit {
+        /// The share of the parent's velocity that is added to the child's. After a hit, that is the bounce.
+        velocity: f64 = 0.0 => slider(0.0, 1.0),
+        /// The parent's base colour multiplies the child's.
+        color: bool = false,
+        /// The shape's up, and a flat particle, follow the normal of the surface that the parent hit.
+        normal: bool = false,
+    }
+}
+
+/// The name of another emitter of the same effect. Empty until one is chosen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EmitterName(pub String);
+
+describe!(EmitterName, Kind::EmitterName, Text, |name| name.0.clone(), |text| {
+    Some(Self(text.clone()))
+});
 
 choice! {
     /// How many cycles a burst has.
@@ -51,10 +120,37 @@ impl Repeat {
 }
 
 impl Emission {
+    /// A steady stream of `rate` births a second.
+    pub fn continuous(rate: f64) -> Self {
+        Self::Continuous { rate, over_time: Curve::default(), period: None }
+    }
+
+    /// The emitter whose particles give these births.
+    pub fn parent(&self) -> Option<&str> {
+        match self {
+            Self::OnDeath { of, .. } | Self::OnHit { of, .. } | Self::AlongPath { of, .. } => {
+                Some(&of.0)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn parent_mut(&mut self) -> Option<&mut EmitterName> {
+        match self {
+            Self::OnDeath { of, .. } | Self::OnHit { of, .. } | Self::AlongPath { of, .. } => {
+                Some(of)
+            }
+            _ => None,
+        }
+    }
+
     /// Seconds from the emitter's start to this entry's last birth, were the duration endless.
     pub(crate) fn span(&self, emitter: &Emitter) -> f64 {
         match self {
-            Self::Continuous { .. } => f64::INFINITY,
+            Self::Continuous { .. } | Self::Distance { .. } | Self::OnTrigger { .. } => {
+                f64::INFINITY
+            }
+            Self::OnDeath { .. } | Self::OnHit { .. } | Self::AlongPath { .. } => 0.0,
             Self::Burst { waves, period, repeat, .. } => {
                 repeat.cycles().map_or(f64::INFINITY, |cycles| {
                     let periods = f64::from(cycles) - 1.0 / f64::from(*waves);

@@ -6,6 +6,7 @@
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
 mod check;
+mod collision;
 mod curve;
 mod diagnostic;
 mod document;
@@ -15,6 +16,7 @@ mod files;
 mod force;
 mod kernel_use;
 pub mod limits;
+mod lineage;
 mod look;
 mod reference;
 mod references;
@@ -23,14 +25,16 @@ mod shape;
 mod text;
 
 pub use check::{Fault, check_field};
+pub use collision::{Collider, Collision, Neighbors};
 pub use curve::{Curve, CurveBlend, Gradient, Key};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use document::Document;
-pub use effect::{Effect, Emitter, FORMAT_VERSION};
-pub use emission::{Emission, Repeat};
+pub use effect::{Effect, Emitter, FORMAT_VERSION, Space};
+pub use emission::{Emission, EmitterName, Inherit, Repeat};
 pub use files::{Backup, backup_path, read_text, save_atomically, write_atomically};
 pub use force::Force;
 pub use kernel_use::{Kernel, KernelValue, Texture};
+pub use lineage::Lineage;
 pub use look::*;
 pub use reference::reference_tables;
 pub use references::{

@@ -16,3 +16,9 @@ pub const MAGNITUDE: f64 = 1e9;
 pub const WAVES: f64 = 10_000.0;
 /// The shortest cycle of a repeating burst, in seconds.
 pub const SHORTEST_PERIOD: f64 = 0.001;
+/// Seconds of prewarm.
+pub const PREWARM: f64 = 120.0;
+/// Children for one event, or for one second of one parent's path.
+pub const CHILDREN: f64 = 1e6;
+/// Emitters in a chain of parents and children.
+pub const GENERATIONS: usize = 16;

@@ -1,6 +1,6 @@
 //! Where particles are born.
 
-use crate::choice;
+use crate::{ModelFile, choice};
 
 choice! {
     /// Where particles are born, and which way they head.
@@ -62,6 +62,11 @@ choice! {
             tube_radius: f64 = 0.25 => unit("m").non_negative(2.0),
             /// Only on the surface.
             surface: bool = false,
+        },
+        /// Evenly by area on a model's surface, heading along the normal.
+        Mesh {
+            /// A glTF model.
+            file: ModelFile = ModelFile::default(),
         },
     }
 }

@@ -1,0 +1,86 @@
+//! What particles meet, and what happens then.
+
+use crate::{ModelFile, choice, limits, record};
+
+choice! {
+    /// A surface that colliding particles cannot cross, from either side.
+    pub enum Collider {
+        /// An endless plane.
+        Plane {
+            /// How far it lies from the origin, along its normal.
+            height: f64 = 0.0 => unit("m").slider(-10.0, 10.0),
+            /// The way that it faces.
+            normal: [f64; 3] = [0.0, 1.0, 0.0] => slider(-1.0, 1.0),
+        },
+        /// A sphere.
+        Sphere {
+            /// Its centre.
+            position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Its radius.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+        },
+        /// A box.
+        Box {
+            /// Its centre.
+            position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Turns it about X, then Y, then Z.
+            rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
+            /// Its full width, height and depth.
+            size: [f64; 3] = [1.0; 3] => unit("m").non_negative(20.0),
+        },
+        /// An upright cylinder with round ends.
+        Capsule {
+            /// Its centre.
+            position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Turns it about X, then Y, then Z.
+            rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
+            /// Its radius.
+            radius: f64 = 0.5 => unit("m").non_negative(5.0),
+            /// The length of the cylinder, without the ends.
+            length: f64 = 1.0 => unit("m").non_negative(10.0),
+        },
+        /// The triangles of a model, such as a level.
+        Mesh {
+            /// A glTF model.
+            file: ModelFile = ModelFile::default(),
+            /// Where the model's origin stands.
+            position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Turns it about X, then Y, then Z.
+            rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
+            /// Multiplies its size.
+            scale: f64 = 1.0 => slider(0.1, 10.0).limits(1e-6, 1e6),
+        },
+    }
+}
+
+record! {
+    /// How an emitter's particles meet the effect's colliders.
+    pub struct Collision {
+        /// The share of the speed into a surface that a hit gives back.
+        bounce: f64 = 0.0 => slider(0.0, 1.0).limits(0.0, 10.0),
+        /// The share of the speed along a surface that a hit takes away. It also brakes a slide.
+        friction: f64 = 0.0 => between(0.0, 1.0),
+        /// How far a particle's centre keeps from a surface.
+        radius: f64 = 0.0 => unit("m").non_negative(1.0),
+        /// A particle dies at its first hit.
+        kill: bool = false,
+    }
+}
+
+record! {
+    /// How an emitter's particles meet each other.
+    pub struct Neighbors {
+        /// How far a particle sees, for flocking and in kernels.
+        radius: f64 = 0.5 => unit("m").slider(0.01, 5.0).limits(1e-4, limits::MAGNITUDE),
+        /// How hard each close neighbour pushes it away.
+        separation: f64 = 0.0 => unit("m/s²").slider(0.0, 20.0),
+        /// How fast it takes up its neighbours' mean velocity.
+        alignment: f64 = 0.0 => unit("/s").non_negative(10.0),
+        /// How hard it is drawn to the middle of its neighbours.
+        cohesion: f64 = 0.0 => unit("m/s²").slider(0.0, 20.0),
+        /// Particles collide with each other as balls of this radius. They see at least twice as far.
+        collision_radius: f64 = 0.0 => unit("m").non_negative(1.0),
+        /// The share of the closing speed that a collision between particles gives back.
+        bounce: f64 = 0.0 => between(0.0, 1.0),
+    }
+}
