@@ -18,6 +18,8 @@ mod kernel_use;
 pub mod limits;
 mod lineage;
 mod look;
+mod look_form;
+mod look_material;
 mod reference;
 mod references;
 mod schema;
@@ -36,6 +38,8 @@ pub use force::Force;
 pub use kernel_use::{Kernel, KernelValue, Texture};
 pub use lineage::Lineage;
 pub use look::*;
+pub use look_form::*;
+pub use look_material::*;
 pub use reference::reference_tables;
 pub use references::{
     BUILT_IN_PREFIX, FieldFile, FileKind, FileReference, KernelFile, ModelFile, PictureFile,

@@ -119,6 +119,11 @@ impl SortBuffers {
         &self.pairs[0]
     }
 
+    /// The other buffer, which is free for any use between sorts.
+    pub fn spare(&self) -> &wgpu::Buffer {
+        &self.pairs[1]
+    }
+
     /// Where a sort by `key_bits` leaves its result: the input itself, for 16 or 32 bits.
     pub fn output(&self, key_bits: u32) -> &wgpu::Buffer {
         &self.pairs[pass_count(key_bits) % 2]

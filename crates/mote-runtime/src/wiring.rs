@@ -15,6 +15,8 @@ pub enum Slot {
     TextureArray,
     /// A 2D texture that is only loaded from, such as a depth buffer.
     Texels,
+    /// A 2D texture of unsigned integers.
+    Integers,
     /// A filtering sampler.
     Sampler,
 }
@@ -38,6 +40,11 @@ impl Slot {
             Self::Texture => texture(true, wgpu::TextureViewDimension::D2),
             Self::TextureArray => texture(true, wgpu::TextureViewDimension::D2Array),
             Self::Texels => texture(false, wgpu::TextureViewDimension::D2),
+            Self::Integers => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Uint,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         }
     }
@@ -113,6 +120,20 @@ pub fn texture(
         view_formats: &[],
     });
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
+}
+
+/// Writes whole, tightly packed rows of a colour texture.
+pub fn write_rows(queue: &wgpu::Queue, texture: &wgpu::Texture, first_row: u32, bytes: &[u8]) {
+    let row_bytes = texture.width() * texture.format().block_copy_size(None).unwrap_or(1);
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: 0, y: first_row, z: 0 },
+            ..texture.as_image_copy()
+        },
+        bytes,
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() },
+        wgpu::Extent3d { height: (bytes.len() / row_bytes as usize) as u32, ..texture.size() },
+    );
 }
 
 /// A sampler that blends between texels and between levels, and clamps at the edges.

@@ -1,0 +1,109 @@
+//! The shapes that particles are drawn as.
+
+use crate::{Blend, Curve, Gradient, Key, ModelFile, PictureFile, choice, record};
+
+choice! {
+    /// What a particle is drawn as.
+    pub enum Form {
+        /// A sprite that faces the camera.
+        Billboard,
+        /// A sprite drawn out along its path, with the picture's top leading.
+        Stretched {
+            /// The streak is as long as the particle travels in this time.
+            seconds: f64 = 0.04 => unit("s").non_negative(0.25),
+        },
+        /// A sprite that stands along an axis, and turns about it toward the camera.
+        Axis {
+            /// Where the picture's top points, in the emitter's space.
+            axis: [f64; 3] = [0.0, 1.0, 0.0] => slider(-1.0, 1.0),
+        },
+        /// A sprite that lies in a plane.
+        Flat {
+            /// The way it faces, in the emitter's space.
+            normal: [f64; 3] = [0.0, 1.0, 0.0] => slider(-1.0, 1.0),
+        },
+        /// A sprite that lies on the surface where the particle was born.
+        Surface,
+        /// One strip through all the emitter's particles, in the order of their births.
+        Ribbon {
+            /// Multiplies the width, from the newest end at 0 to the oldest at 1.
+            width_over_length: Curve = Curve::default(),
+            /// Multiplies the colour, from the newest end at 0 to the oldest at 1.
+            color_over_length: Gradient = Gradient::default(),
+            /// Repeats the texture at this spacing. Without it, one picture covers the whole length.
+            tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
+            /// The way it faces, in the emitter's space. Without it, it faces the camera.
+            normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
+        },
+        /// A model, scaled by the particle's size. For a solid one, use the `Cutout` blend and a light.
+        Mesh {
+            /// A glTF model.
+            file: ModelFile = ModelFile::default(),
+            /// Where the model's +Y points. It spins about that axis.
+            facing: MeshFacing = MeshFacing::Tumble,
+        },
+        /// Nothing, for particles that only leave a trail or set off others.
+        Hidden,
+    }
+}
+
+choice! {
+    /// Where a mesh particle's +Y points.
+    pub enum MeshFacing {
+        /// Anywhere, and it spins about a random axis.
+        Tumble,
+        /// Along the emitter's +Y.
+        Upright,
+        /// The way it is moving.
+        Velocity,
+        /// Out of the surface where it was born.
+        Surface,
+    }
+}
+
+record! {
+    /// A strip along a particle's recent path.
+    pub struct Trail {
+        /// How far back in time it reaches.
+        seconds: f64 = 0.3 => unit("s").slider(0.0, 2.0).limits(0.0, 3600.0),
+        /// More segments follow a bend more closely. Each takes 16 bytes for every particle.
+        segments: u32 = 12 => between(1.0, 62.0),
+        /// The width, as a multiple of the particle's.
+        width: f64 = 1.0 => non_negative(4.0),
+        /// Multiplies the width, from the particle at 0 to the tail at 1.
+        width_over_length: Curve = Curve { keys: vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)], ..Curve::default() },
+        /// Multiplies the colour, from the particle at 0 to the tail at 1.
+        color_over_length: Gradient = Gradient::default(),
+        /// Starts from the particle's colour. When off, it starts from white with the particle's alpha.
+        inherit_color: bool = true,
+        /// How the trail combines with what is behind it.
+        blend: Blend = Blend::Additive,
+        /// The picture along it, with its left edge at the particle. Without it, a soft line.
+        texture: Option<PictureFile> = None,
+        /// Repeats the texture at this spacing. Without it, one picture covers the whole length.
+        tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
+        /// Slides the texture toward the tail, in whole pictures a second.
+        scroll: f64 = 0.0 => unit("/s").slider(-4.0, 4.0),
+        /// Shades the trail by the sun and the ambient light, as smoke.
+        lit: bool = false,
+    }
+}
+
+/// How the simulation keeps a trail's path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TrailHistory {
+    /// The places kept for each particle.
+    pub samples: u32,
+    /// The steps from one to the next.
+    pub stride: u32,
+}
+
+impl Trail {
+    /// Beyond its segments, a history has a sample for the part-drawn one at each end.
+    pub fn history(&self) -> TrailHistory {
+        const STEPS_PER_SECOND: f64 = 60.0;
+        let segments = self.segments.clamp(1, 62);
+        let stride = (self.seconds * STEPS_PER_SECOND / f64::from(segments) - 1e-6).ceil().max(1.0);
+        TrailHistory { samples: segments + 2, stride: stride as u32 }
+    }
+}
