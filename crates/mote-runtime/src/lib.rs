@@ -1,9 +1,16 @@
 //! GPU particle effects on a host's wgpu device.
 
 mod draw;
+mod resources;
 #[doc(hidden)]
 pub mod sort;
 #[doc(hidden)]
 pub mod wiring;
 
 pub use draw::{Channels, Image, Lighting, View};
+
+/// What Mote's own editor and commands need. It may change in any release.
+#[doc(hidden)]
+pub mod authoring {
+    pub use crate::resources::{Corner, Model, Resources, VectorField};
+}

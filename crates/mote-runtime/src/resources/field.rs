@@ -1,0 +1,49 @@
+//! A grid of vectors.
+
+use std::fmt;
+
+use glam::{UVec3, Vec3};
+
+/// A vector for the centre of each cell of a box.
+pub struct VectorField {
+    resolution: UVec3,
+    bounds: [Vec3; 2],
+    vectors: Vec<Vec3>,
+}
+
+impl VectorField {
+    /// The most cells in a field.
+    pub const MAX_CELLS: usize = 128 * 128 * 128;
+
+    /// `vectors` run along X first, then Y, then Z. `None` unless there is one for each cell, there
+    /// are from 1 to [`Self::MAX_CELLS`] cells, the box has a volume and every number is finite.
+    pub fn new(resolution: UVec3, [low, high]: [Vec3; 2], vectors: Vec<Vec3>) -> Option<Self> {
+        let cells = resolution.to_array().into_iter().map(u128::from).product::<u128>();
+        let fits = (1..=Self::MAX_CELLS).contains(&vectors.len()) && cells == vectors.len() as u128;
+        let finite = vectors.iter().chain([&low, &high]).all(|vector| vector.is_finite());
+        (fits && finite && low.cmplt(high).all()).then_some(Self {
+            resolution,
+            bounds: [low, high],
+            vectors,
+        })
+    }
+
+    pub fn resolution(&self) -> UVec3 {
+        self.resolution
+    }
+
+    /// The box's lowest and highest corner.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.bounds
+    }
+
+    pub fn vectors(&self) -> &[Vec3] {
+        &self.vectors
+    }
+}
+
+impl fmt::Debug for VectorField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VectorField({})", self.resolution)
+    }
+}

@@ -1,0 +1,94 @@
+//! Triangles, for drawing, colliding with and emitting from.
+
+use std::fmt;
+
+use glam::{Vec2, Vec3};
+
+/// One vertex of a [`Model`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Corner {
+    pub position: Vec3,
+    /// Zero where the model gives none, and the triangle's own serves.
+    pub normal: Vec3,
+    pub uv: Vec2,
+}
+
+/// A whole file's triangles in one space. A triangle's front is the side from which its corners run anticlockwise.
+pub struct Model {
+    vertices: Vec<Corner>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Model {
+    /// The most triangles in a model. Its collision tree then fits a binding of 128 MiB.
+    pub const MAX_TRIANGLES: usize = 1_500_000;
+
+    /// `None` unless there are from 1 to [`Self::MAX_TRIANGLES`] triangles, each index names a
+    /// vertex and every number is finite.
+    pub fn new(vertices: Vec<Corner>, triangles: Vec<[u32; 3]>) -> Option<Self> {
+        let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < vertices.len());
+        let finite = vertices
+            .iter()
+            .all(|it| it.position.is_finite() && it.normal.is_finite() && it.uv.is_finite());
+        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite)
+            .then_some(Self { vertices, triangles })
+    }
+
+    /// A box about the origin, with the whole picture on each face.
+    pub fn cuboid(size: Vec3) -> Self {
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let (normal, across) = (Vec3::AXES[axis] * sign, Vec3::AXES[(axis + 1) % 3]);
+            let first = vertices.len() as u32;
+            vertices.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| {
+                let on_face = across * (uv.x - 0.5) + normal.cross(across) * (uv.y - 0.5);
+                Corner { position: (normal * 0.5 + on_face) * size, normal, uv }
+            }));
+            triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
+        }
+        Self { vertices, triangles }
+    }
+
+    /// Stands in for a model that is missing or broken.
+    pub fn placeholder() -> Self {
+        Self::cuboid(Vec3::ONE)
+    }
+
+    pub fn vertices(&self) -> &[Corner] {
+        &self.vertices
+    }
+
+    pub fn indices(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// The positions of each triangle's corners.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|at| self.vertices[at as usize].position))
+    }
+
+    /// Three for each triangle, each with a unit normal.
+    pub fn corners(&self) -> impl Iterator<Item = Corner> {
+        self.triangles.iter().zip(self.triangles()).flat_map(|(indices, [a, b, c])| {
+            let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
+            let corners = indices.map(|at| self.vertices[at as usize]);
+            corners.map(|corner| Corner { normal: corner.normal.normalize_or(flat), ..corner })
+        })
+    }
+
+    /// The lowest and highest corner of the box around the triangles.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let grow = |[low, high]: [Vec3; 2], point| [low.min(point), high.max(point)];
+        self.triangles().flatten().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Model({} triangles)", self.triangles.len())
+    }
+}

@@ -1,0 +1,217 @@
+// Reads particles from the pool. The including shader binds `pool`, `runs`, `emitters` and `heap`.
+//
+// Stream 0 is (position, age) and stream 1 is (velocity, lifetime). Age counts steps, so that adding
+// to it is exact. A particle whose age has reached its lifetime died in the last step: drawing may
+// still look back at it, and the next step buries it.
+
+const BURIED = -1.0;
+const CURVE_SAMPLES = 128u;
+
+/// Each of a particle's random choices has a channel of its own. Drawing uses those from 32.
+const CHANNEL_LIFETIME = 0u;
+const CHANNEL_SPEED = 1u;
+const CHANNEL_SIZE = 2u;
+const CHANNEL_COLOR = 3u;
+const CHANNEL_SHAPE = 8u;
+
+struct Slot {
+    /// The index in `pool` of its first stream.
+    index: u32,
+    run: u32,
+    id: u32,
+}
+
+fn slot_in(page: Page, lane: u32) -> Slot {
+    return Slot(page.row * PAGE_SLOTS + lane, page.run, page.first_id + lane);
+}
+
+fn stream_bits(slot: Slot, stream: u32) -> vec4u {
+    return pool[slot.index + stream * PAGE_SLOTS];
+}
+
+fn stream_values(slot: Slot, stream: u32) -> vec4f {
+    return bitcast<vec4f>(stream_bits(slot, stream));
+}
+
+fn heap_values(place: u32) -> vec4f {
+    return bitcast<vec4f>(heap[place]);
+}
+
+/// The curve at `place`, which is 1 if there is none, at a fraction of its span.
+fn heap_curve(place: u32, fraction: f32) -> f32 {
+    if place == 0u {
+        return 1.0;
+    }
+    let at = saturate(fraction) * f32(CURVE_SAMPLES - 1u);
+    let before = min(u32(at), CURVE_SAMPLES - 2u);
+    let after = before + 1u;
+    let low = bitcast<f32>(heap[place + before / 4u][before % 4u]);
+    let high = bitcast<f32>(heap[place + after / 4u][after % 4u]);
+    return mix(low, high, at - f32(before));
+}
+
+/// The age at which a particle dies. It is shaved by a few last bits, so that a lifetime such as
+/// 0.3 s ends on its step whichever way it was rounded.
+fn death_age(lifetime: f32) -> f32 {
+    return lifetime * (STEPS_PER_SECOND * (1.0 - 4e-7));
+}
+
+fn life_fraction(age: f32, lifetime: f32) -> f32 {
+    return saturate(age / max(lifetime * STEPS_PER_SECOND, 1e-20));
+}
+
+fn particle_key(slot: Slot) -> u32 {
+    return hash_u32(hash_u32(slot.id) ^ runs[slot.run].seed);
+}
+
+/// Uniform from 0 up to 1, and the same for as long as the particle lives.
+fn keyed_random(key: u32, channel: u32) -> f32 {
+    return f32(hash_u32(key + channel * 0x632be5abu) >> 8u) / 16777216.0;
+}
+
+fn keyed_range(range: vec2f, key: u32, channel: u32) -> f32 {
+    return range.x + (range.y - range.x) * keyed_random(key, channel);
+}
+
+fn is_local(emitter: u32) -> bool {
+    return (emitters[emitter].flags & EMITTER_LOCAL) != 0u;
+}
+
+/// Takes a run's simulation space to the world.
+fn simulation_space(run: u32) -> Pose {
+    if is_local(runs[run].emitter) {
+        return runs[run].pose;
+    }
+    return Pose(vec3f(0.0), 1.0, NO_ROTATION);
+}
+
+/// Whether `stream` exists and holds this run's values.
+fn is_stored(run: u32, stream: u32) -> bool {
+    return stream != 0u && (runs[run].flags & RUN_ADOPTING) == 0u;
+}
+
+fn size_at_birth(emitter: u32, key: u32) -> f32 {
+    return keyed_range(emitters[emitter].size, key, CHANNEL_SIZE);
+}
+
+fn color_at_birth(emitter: u32, key: u32) -> vec4f {
+    let color = emitters[emitter].color;
+    return color + (emitters[emitter].other_color - color) * keyed_random(key, CHANNEL_COLOR);
+}
+
+/// The size before the over-life curve and the instance's scale.
+fn base_size(slot: Slot, key: u32) -> f32 {
+    let emitter = runs[slot.run].emitter;
+    let stream = emitters[emitter].size_stream;
+    if is_stored(slot.run, stream) {
+        return stream_values(slot, stream).x;
+    }
+    return size_at_birth(emitter, key);
+}
+
+/// The colour before the over-life gradient.
+fn base_color(slot: Slot, key: u32) -> vec4f {
+    let emitter = runs[slot.run].emitter;
+    let stream = emitters[emitter].color_stream;
+    if is_stored(slot.run, stream) {
+        return stream_values(slot, stream);
+    }
+    return color_at_birth(emitter, key);
+}
+
+/// The world-space normal that the particle inherited, or else its emitter's up.
+fn particle_normal(slot: Slot) -> vec3f {
+    let up = rotate_by(runs[slot.run].pose.rotation, vec3f(0.0, 1.0, 0.0));
+    let stream = emitters[runs[slot.run].emitter].normal_stream;
+    if is_stored(slot.run, stream) {
+        return direction_or(stream_values(slot, stream).xyz, up);
+    }
+    return up;
+}
+
+/// A particle's first hit in a step, in world space.
+struct Hit {
+    happened: bool,
+    position: vec3f,
+    /// From the hit to the end of the step, in steps.
+    since: f32,
+    normal: vec3f,
+    /// The velocity before the hit, to half precision.
+    incoming: vec3f,
+}
+
+/// Marks the hit streams with their step. Zeroed streams match no step.
+fn hit_stamp(run: u32) -> u32 {
+    return runs[run].step + 1u;
+}
+
+/// The hit in the run's current step, if there was one.
+fn hit_in_step(slot: Slot) -> Hit {
+    var hit: Hit;
+    let stream = emitters[runs[slot.run].emitter].hit_stream;
+    if stream == 0u {
+        return hit;
+    }
+    let packed = stream_bits(slot, stream);
+    if packed.x != hit_stamp(slot.run) {
+        return hit;
+    }
+    let place = stream_values(slot, stream + 1u);
+    let last = unpack2x16float(packed.w);
+    let normal = vec3f(unpack2x16snorm(packed.y), last.y);
+    let incoming = vec3f(unpack2x16float(packed.z), last.x);
+    return Hit(true, place.xyz, place.w, normalize(normal), incoming);
+}
+
+/// A particle at some moment of its run's last step, in world space.
+struct Sighting {
+    /// Whether it had been born, and had not died.
+    alive: bool,
+    position: vec3f,
+    velocity: vec3f,
+    /// In seconds.
+    age: f32,
+    lifetime: f32,
+    /// From 0 at birth to 1 at death.
+    life: f32,
+}
+
+/// The particle as it was `steps_back` before the end of its run's last step.
+fn sight_back(slot: Slot, steps_back: f32) -> Sighting {
+    let place = stream_values(slot, 0u);
+    let motion = stream_values(slot, 1u);
+    let emitter = runs[slot.run].emitter;
+    let age = place.w - steps_back;
+    let life = life_fraction(age, motion.w);
+
+    // A particle stops where it dies, which can be before the end of the step.
+    let dead_for = max(place.w - motion.w * STEPS_PER_SECOND, 0.0);
+    let back = max(steps_back - dead_for, 0.0) * STEP_SECONDS;
+    let space = simulation_space(slot.run);
+    let pace = heap_curve(emitters[emitter].speed_over_life, life);
+    var velocity = vector_to_world(space, motion.xyz);
+    var position = point_to_world(space, place.xyz);
+    let hit = hit_in_step(slot);
+    if hit.happened && steps_back >= hit.since {
+        velocity = hit.incoming;
+        position = hit.position - velocity * (pace * (steps_back - hit.since) * STEP_SECONDS);
+    } else if hit.happened {
+        position = mix(position, hit.position, saturate(back / max((hit.since - dead_for) * STEP_SECONDS, 1e-9)));
+    } else {
+        // A surface may be holding a colliding particle up, so only a free one follows a curve.
+        var change = vec3f(0.0);
+        if emitters[emitter].collision == 0u {
+            let pull = emitters[emitter].acceleration * runs[slot.run].pose.scale;
+            change = pull * back - velocity * min(emitters[emitter].drag * back, 1.0);
+        }
+        position -= (velocity - 0.5 * change) * (back * pace);
+        velocity -= change;
+    }
+    let alive = place.w >= 0.0 && age >= -1e-5 && age < death_age(motion.w);
+    return Sighting(alive, position, velocity * pace, max(age, 0.0) * STEP_SECONDS, motion.w, life);
+}
+
+/// The particle at the time drawn. The slot's lane must be below its page's `filled`.
+fn sight(slot: Slot) -> Sighting {
+    return sight_back(slot, runs[slot.run].look_back);
+}

@@ -1,0 +1,41 @@
+// Rotations, as unit quaternions, and poses.
+
+const NO_ROTATION = vec4f(0.0, 0.0, 0.0, 1.0);
+
+fn rotate_by(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
+fn unrotate_by(rotation: vec4f, vector: vec3f) -> vec3f {
+    return rotate_by(vec4f(-rotation.xyz, rotation.w), vector);
+}
+
+/// The shortest rotation that takes +Y to the unit vector `up`.
+fn rotation_from_up(up: vec3f) -> vec4f {
+    if up.y < -0.99999 {
+        return vec4f(1.0, 0.0, 0.0, 0.0);
+    }
+    return normalize(vec4f(up.z, 0.0, -up.x, 1.0 + up.y));
+}
+
+fn vector_to_world(pose: Pose, vector: vec3f) -> vec3f {
+    return rotate_by(pose.rotation, vector) * pose.scale;
+}
+
+fn point_to_world(pose: Pose, point: vec3f) -> vec3f {
+    return pose.translation + vector_to_world(pose, point);
+}
+
+fn vector_from_world(pose: Pose, vector: vec3f) -> vec3f {
+    return unrotate_by(pose.rotation, vector) / pose.scale;
+}
+
+fn point_from_world(pose: Pose, point: vec3f) -> vec3f {
+    return vector_from_world(pose, point - pose.translation);
+}
+
+/// The unit vector along `vector`, or `fallback` where it has no direction.
+fn direction_or(vector: vec3f, fallback: vec3f) -> vec3f {
+    let squared = dot(vector, vector);
+    return select(fallback, vector * inverseSqrt(max(squared, 1e-30)), squared > 1e-30);
+}

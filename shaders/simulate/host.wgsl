@@ -1,0 +1,43 @@
+// What the linked kernels may ask of the engine.
+
+/// The particle that this thread steps.
+var<private> host_slot: Slot;
+/// Its stored attributes hold nothing yet.
+var<private> host_is_new: bool;
+
+fn host_emitter() -> u32 {
+    return runs[host_slot.run].emitter;
+}
+
+fn host_uniform(index: u32) -> vec4u {
+    return heap[emitters[host_emitter()].uniforms + index];
+}
+
+fn host_attribute(index: u32) -> vec4u {
+    if host_is_new {
+        return vec4u(0u);
+    }
+    return stream_bits(host_slot, emitters[host_emitter()].attribute_stream + index);
+}
+
+fn host_set_attribute(index: u32, value: vec4u) {
+    store_bits(host_slot, emitters[host_emitter()].attribute_stream + index, value);
+}
+
+fn host_particle_key() -> u32 {
+    return particle_key(host_slot);
+}
+
+fn host_step() -> u32 {
+    return runs[host_slot.run].step;
+}
+
+fn host_emitter_transform() -> mat4x3f {
+    let pose = emitter_in_simulation_space(host_slot.run);
+    return mat4x3f(
+        vector_to_world(pose, vec3f(1.0, 0.0, 0.0)),
+        vector_to_world(pose, vec3f(0.0, 1.0, 0.0)),
+        vector_to_world(pose, vec3f(0.0, 0.0, 1.0)),
+        pose.translation,
+    );
+}

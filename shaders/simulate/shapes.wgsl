@@ -1,0 +1,121 @@
+// Where in its emitter's shape a particle is born, and which way it heads.
+
+const SHAPE_POINT = 0u;
+const SHAPE_BALL = 1u;
+const SHAPE_CONE = 2u;
+const SHAPE_BOX = 3u;
+const SHAPE_RING = 4u;
+const SHAPE_TORUS = 5u;
+const SHAPE_MESH = 6u;
+
+const FULL_TURN = 6.283185307;
+
+struct Placement {
+    position: vec3f,
+    heading: vec3f,
+}
+
+/// A point of the unit circle on the XZ plane, turning about +Y from +X.
+fn around_y(turns: f32) -> vec3f {
+    // GPUs' sines are only roughly of unit length together.
+    return normalize(vec3f(cos(turns * FULL_TURN), 0.0, -sin(turns * FULL_TURN)));
+}
+
+/// Evenly over the top of the unit sphere, down to `drop` below its pole.
+fn heading_in_cap(drop: f32, random: vec2f) -> vec3f {
+    let below = drop * random.x;
+    return around_y(random.y) * sqrt(max(below * (2.0 - below), 0.0)) + vec3f(0.0, 1.0 - below, 0.0);
+}
+
+fn place_in_box(size: vec3f, on_surface: bool, random: vec4f) -> vec3f {
+    var unit = random.xyz - 0.5;
+    if on_surface {
+        let areas = size.yzx * size.zxy;
+        let pick = random.w * (areas.x + areas.y + areas.z);
+        let past = vec2(pick >= areas.x, pick >= areas.x + areas.y);
+        let axis = vec3(!past.x, past.x && !past.y, past.y);
+        unit = select(unit, select(vec3f(-0.5), vec3f(0.5), unit >= vec3f(0.0)), axis);
+    }
+    return unit * size;
+}
+
+fn place_in_torus(radius: f32, tube: f32, on_surface: bool, random: vec4f) -> Placement {
+    var section = around_y(random.x).xz;
+    let depth = tube * select(sqrt(random.y), 1.0, on_surface);
+    // The outer side of the tube is the roomier, so some points of the inner side cross over.
+    if random.z * 2.0 * radius > radius + section.x * depth {
+        section.x = -section.x;
+    }
+    let outward = around_y(random.w);
+    let heading = outward * section.x + vec3f(0.0, section.y, 0.0);
+    return Placement(outward * radius + heading * depth, heading);
+}
+
+/// The heap has the number of triangles, then three corners for each. The first corner's `w` is the
+/// share of the area up to and including its triangle.
+fn place_on_mesh(mesh: u32, random: vec3f) -> Placement {
+    let triangles = heap[mesh].x;
+    var found = 0u;
+    for (var stride = 1u << firstLeadingBit(triangles); stride > 0u; stride >>= 1u) {
+        let next = found + stride;
+        if next < triangles && heap_values(mesh + 1u + (next - 1u) * 3u).w <= random.z {
+            found = next;
+        }
+    }
+    let first = mesh + 1u + found * 3u;
+    let corner = heap_values(first).xyz;
+    let edges = mat2x3f(heap_values(first + 1u).xyz - corner, heap_values(first + 2u).xyz - corner);
+    let weights = select(random.xy, 1.0 - random.xy, random.x + random.y > 1.0);
+    return Placement(corner + edges * weights, cross(edges[0], edges[1]));
+}
+
+fn place_in_shape(emitter: u32, key: u32) -> Placement {
+    let random = vec4f(
+        keyed_random(key, CHANNEL_SHAPE),
+        keyed_random(key, CHANNEL_SHAPE + 1u),
+        keyed_random(key, CHANNEL_SHAPE + 2u),
+        keyed_random(key, CHANNEL_SHAPE + 3u),
+    );
+    let size = emitters[emitter].shape_size;
+    let scale = emitters[emitter].shape_scale;
+    let on_surface = size.w != 0.0;
+    var placement = Placement(vec3f(0.0), vec3f(0.0, 1.0, 0.0));
+    switch emitters[emitter].shape {
+        case SHAPE_POINT: {
+            placement.heading = heading_in_cap(2.0, random.xy);
+        }
+        // (radius, drop of the cap)
+        case SHAPE_BALL: {
+            placement.heading = heading_in_cap(size.y, random.xy);
+            let depth = select(pow(max(random.z, 1e-12), 1.0 / 3.0), 1.0, on_surface);
+            placement.position = placement.heading * (size.x * depth);
+        }
+        // (radius, drop of the cap)
+        case SHAPE_CONE: {
+            placement.heading = heading_in_cap(size.y, random.xy);
+            placement.position = around_y(random.w) * (size.x * sqrt(random.z));
+        }
+        case SHAPE_BOX: {
+            placement.position = place_in_box(size.xyz, on_surface, random);
+        }
+        // (inner radius, outer radius, turns)
+        case SHAPE_RING: {
+            placement.heading = around_y(random.x * size.z);
+            placement.position = placement.heading * sqrt(mix(size.x * size.x, size.y * size.y, random.y));
+        }
+        // (radius, tube radius)
+        case SHAPE_TORUS: {
+            placement = place_in_torus(size.x, size.y, on_surface, random);
+        }
+        case SHAPE_MESH, default: {
+            if RICH {
+                placement = place_on_mesh(emitters[emitter].shape_mesh, random.xyz);
+                // A normal stretches by the inverse of the scale.
+                let inverse_scale = scale.yzx * scale.zxy * select(1.0, -1.0, scale.x * scale.y * scale.z < 0.0);
+                placement.heading = direction_or(placement.heading * inverse_scale, vec3f(0.0, 1.0, 0.0));
+            }
+        }
+    }
+    placement.position *= scale;
+    return placement;
+}
