@@ -43,6 +43,10 @@ record! {
         random_start: bool = false,
         /// Fades each frame into the next.
         blend_frames: bool = false,
+        /// A sheet that says how each frame moves into the next, so that they blend without ghosts.
+        motion_vectors: Option<PictureFile> = None,
+        /// The share of a frame's width that the longest motion vector stands for.
+        motion_strength: f64 = 0.1 => slider(0.0, 0.5).limits(-16.0, 16.0),
     }
 }
 

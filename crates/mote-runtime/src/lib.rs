@@ -7,7 +7,7 @@ pub mod sort;
 #[doc(hidden)]
 pub mod wiring;
 
-pub use draw::{Channels, Image, Lighting, View};
+pub use draw::{Channels, DrawOptions, Image, Lighting, Show, View};
 
 /// What Mote's own editor and commands need. It may change in any release.
 #[doc(hidden)]

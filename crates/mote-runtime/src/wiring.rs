@@ -19,6 +19,8 @@ pub enum Slot {
     Integers,
     /// A filtering sampler.
     Sampler,
+    /// A 2D texture that a shader only stores to.
+    Written(wgpu::TextureFormat),
 }
 
 impl Slot {
@@ -44,6 +46,11 @@ impl Slot {
                 sample_type: wgpu::TextureSampleType::Uint,
                 view_dimension: wgpu::TextureViewDimension::D2,
                 multisampled: false,
+            },
+            Self::Written(format) => wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format,
+                view_dimension: wgpu::TextureViewDimension::D2,
             },
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         }
@@ -283,4 +290,17 @@ pub fn render_pass<'a>(
         }),
         ..Default::default()
     })
+}
+
+/// Ends a pass with one triangle, for a pipeline whose vertex shader covers the target with it.
+pub fn cover(
+    mut pass: wgpu::RenderPass<'_>,
+    pipeline: &wgpu::RenderPipeline,
+    groups: &[&wgpu::BindGroup],
+) {
+    pass.set_pipeline(pipeline);
+    for (group, index) in groups.iter().zip(0..) {
+        pass.set_bind_group(index, *group, &[]);
+    }
+    pass.draw(0..3, 0..1);
 }

@@ -80,6 +80,12 @@ impl Gpu {
         Self::open(Self::create_instance(), None, adapter)
     }
 
+    /// Another device on the same adapter, with no optional feature and only the default limits.
+    pub fn baseline(&self) -> Result<Self, GpuError> {
+        let (features, limits) = Default::default();
+        Self::with_device(self.instance.clone(), self.adapter.clone(), features, limits)
+    }
+
     /// The instance on which to create a window's surface before [`Gpu::for_surface`].
     pub fn create_instance() -> wgpu::Instance {
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
@@ -100,10 +106,20 @@ impl Gpu {
         name: Option<&str>,
     ) -> Result<Self, GpuError> {
         let adapter = choose_adapter(&instance, surface, name)?;
+        let (features, limits) = (adapter.features() & WANTED_FEATURES, adapter.limits());
+        Self::with_device(instance, adapter, features, limits)
+    }
+
+    fn with_device(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        required_features: wgpu::Features,
+        required_limits: wgpu::Limits,
+    ) -> Result<Self, GpuError> {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("mote"),
-            required_features: adapter.features() & WANTED_FEATURES,
-            required_limits: adapter.limits(),
+            required_features,
+            required_limits,
             ..Default::default()
         }))
         .map_err(|error| GpuError::Open {

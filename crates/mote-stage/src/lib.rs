@@ -10,4 +10,4 @@ pub use camera::Camera;
 pub use export::{ExportError, PictureFormat, save_linear, save_png, to_straight_srgb};
 pub use gpu::{Gpu, GpuError};
 pub use picture::{PictureError, PictureFault, decode_picture, load_picture};
-pub use stage::{Background, Frame, Stage, StageSettings};
+pub use stage::{Background, Frame, Stage, StageSettings, level_triangles};

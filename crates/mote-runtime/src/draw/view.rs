@@ -1,15 +1,19 @@
 //! What a host draws into, and from where.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::records::{self, Job};
 
 /// A camera and the targets that particles are drawn into.
 #[derive(Debug, Clone, Copy)]
 pub struct View<'a> {
     /// Linear colour with premultiplied alpha, best in `Rgba16Float`, not multisampled. It is
-    /// drawn over, never cleared. Distortion shows only if the texture allows `COPY_SRC`.
+    /// drawn over, never cleared. Distortion shows only if the texture allows `COPY_SRC`. Small
+    /// additive particles draw fastest if it is `Rgba16Float` and allows `STORAGE_BINDING` and
+    /// `TEXTURE_BINDING`.
     pub color: &'a wgpu::TextureView,
     /// The scene's depth, the same size as `color`. It hides particles, and opaque ones write to it.
-    /// Soft edges show only if the texture allows `TEXTURE_BINDING`.
+    /// Soft edges, half resolution and the fast path for small particles work only if the texture allows `TEXTURE_BINDING`.
     pub depth: &'a wgpu::TextureView,
     /// From the world to the camera's space, which looks along -Z with +Y up.
     pub view: Mat4,
@@ -18,6 +22,63 @@ pub struct View<'a> {
     pub projection: Mat4,
     /// What lit particles are lit by.
     pub lighting: Lighting,
+    /// How to draw.
+    pub options: DrawOptions,
+}
+
+/// Choices about how a view is drawn. Start from the default, and set the fields.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct DrawOptions {
+    /// What the picture shows.
+    pub show: Show,
+    /// Draws blended particles at half the width and height, which speeds thick smoke up and softens
+    /// everything but the particles drawn by compute. A view with multiplying particles ignores it.
+    pub half_resolution: bool,
+    /// Additive sprites no longer than this many pixels are drawn by a compute shader, not as quads.
+    /// The picture is the same either way. 0 turns that off, and more than 16 counts as 16.
+    pub compute_pixels: f32,
+}
+
+impl Default for DrawOptions {
+    fn default() -> Self {
+        Self { show: Show::Color, half_resolution: false, compute_pixels: 4.0 }
+    }
+}
+
+impl DrawOptions {
+    pub(super) fn splat_pixels(&self) -> f32 {
+        // Turned and sheared, a sprite can span twice its longest side, and must fit in a patch.
+        const LONGEST: f32 = (records::PATCH_SIDE / 2) as f32;
+        let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
+        if wanted { self.compute_pixels.min(LONGEST) } else { 0.0 }
+    }
+}
+
+/// What a view's picture shows of the particles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum Show {
+    /// The particles as they look.
+    #[default]
+    Color = records::SHOW_COLOR,
+    /// How many quads cover each pixel. Each adds 1/16 of red, 1/64 of green and 1/256 of blue.
+    Overdraw = records::SHOW_OVERDRAW,
+    /// The edges of the quads and triangles.
+    Wireframe = records::SHOW_WIREFRAME,
+    /// Normals in the camera's space, halved and raised by a half, premultiplied by their coverage.
+    Normals = records::SHOW_NORMALS,
+    /// How fast the particles cross the view, in its widths to the right and its heights down each
+    /// second, premultiplied by their coverage.
+    Motion = records::SHOW_MOTION,
+}
+
+impl Show {
+    /// Whether it shows the quads themselves, whatever is on them.
+    pub fn is_geometry(self) -> bool {
+        matches!(self, Self::Overdraw | Self::Wireframe)
+    }
 }
 
 /// A sun and an ambient light, in linear RGB.
@@ -38,5 +99,47 @@ impl Default for Lighting {
             sun: Vec3::new(1.0, 0.92, 0.8),
             ambient: Vec3::new(0.16, 0.19, 0.26),
         }
+    }
+}
+
+impl View<'_> {
+    /// The part of a job that is the same for every queue drawn into `target`.
+    pub(super) fn job(&self, target: &wgpu::Texture) -> Job {
+        let (projection, inverse) = (self.projection, self.projection.inverse());
+        let reach = |row: usize| {
+            let (side, w) = (projection.row(row).xyz(), projection.row(3).xyz());
+            (w + side).length().max((w - side).length())
+        };
+        Job {
+            world_to_view: self.view,
+            projection,
+            unproject: Vec4::new(
+                inverse.z_axis.z,
+                inverse.w_axis.z,
+                inverse.z_axis.w,
+                inverse.w_axis.w,
+            ),
+            to_sun: self.view.transform_vector3(self.lighting.to_sun).normalize_or(Vec3::Y),
+            pixel: 2.0 / (projection.y_axis.y.abs() * target.height() as f32),
+            sun: self.lighting.sun,
+            perspective: (projection.z_axis.w != 0.0).into(),
+            ambient: self.lighting.ambient,
+            reach: Vec2::new(reach(0), reach(1)),
+            size: Vec2::new(target.width() as f32, target.height() as f32),
+            show: self.options.show as u32,
+            ..Job::default()
+        }
+    }
+
+    /// The depth, if shaders may read it.
+    pub(super) fn readable_depth(&self) -> Option<wgpu::TextureView> {
+        let texture = self.depth.texture();
+        texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING).then(|| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("scene depth"),
+                aspect: wgpu::TextureAspect::DepthOnly,
+                ..Default::default()
+            })
+        })
     }
 }

@@ -6,8 +6,8 @@ mod model;
 use std::{collections::HashMap, sync::Arc};
 
 pub use field::VectorField;
-use mote_kernel::Kernel;
 pub use model::{Corner, Model};
+use mote_kernel::Kernel;
 
 use crate::Image;
 

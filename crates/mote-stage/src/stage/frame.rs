@@ -72,8 +72,8 @@ impl Frame {
         let sampler = wiring::smooth_sampler(device, "stage");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let copied = usage | TextureUsages::COPY_SRC;
-        let layer = |label, size| {
-            let view = wiring::texture(device, label, size, Self::COLOR_FORMAT, copied);
+        let layer = |label, size, usage| {
+            let view = wiring::texture(device, label, size, Self::COLOR_FORMAT, usage);
             let resources =
                 [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
             Layer { source: wiring::group(device, label, &layouts.source, resources), view }
@@ -89,10 +89,12 @@ impl Frame {
                 [shot.as_entire_binding()],
             ),
             shot,
-            color: layer("stage colour", size),
+            color: layer("stage colour", size, copied | TextureUsages::STORAGE_BINDING),
             depth: wiring::texture(device, "stage depth", size, Self::DEPTH_FORMAT, usage),
             glow: (1..=levels)
-                .map(|level| layer("stage bloom", size.map(|side| side.div_ceil(1 << level))))
+                .map(|level| {
+                    layer("stage bloom", size.map(|side| side.div_ceil(1 << level)), usage)
+                })
                 .collect(),
             output: wiring::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),
         }

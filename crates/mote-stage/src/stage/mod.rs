@@ -2,10 +2,12 @@
 
 mod capture;
 mod frame;
+mod level;
 mod settings;
 
 pub use frame::Frame;
 use glam::Vec3;
+pub use level::level_triangles;
 use mote_runtime::{
     View,
     wiring::{self, Raster, Slot},
@@ -140,7 +142,7 @@ impl Stage {
         camera: &Camera,
         settings: &StageSettings,
     ) -> View<'a> {
-        let shot = Shot::new(camera, frame.aspect(), settings);
+        let shot = Shot::new(camera, frame.aspect(), &settings.effective());
         gpu.queue.write_buffer(&frame.shot, 0, bytemuck::bytes_of(&shot));
         let (clear, traced) = match settings.background {
             Background::Studio => (Color::BLACK, true),
@@ -168,6 +170,7 @@ impl Stage {
             view: camera.view(),
             projection: camera.projection(frame.aspect()),
             lighting: settings.lighting,
+            options: settings.drawing,
         }
     }
 
@@ -179,7 +182,7 @@ impl Stage {
         settings: &StageSettings,
     ) {
         let replace = LoadOp::Clear(Color::TRANSPARENT);
-        if settings.bloom > 0.0 {
+        if settings.effective().bloom > 0.0 {
             for (from, to) in std::iter::once(&frame.color).chain(&frame.glow).zip(&frame.glow) {
                 filter(
                     encoder,
@@ -222,10 +225,5 @@ fn filter(
     groups: &[&wgpu::BindGroup],
     target: (&wgpu::TextureView, LoadOp<Color>),
 ) {
-    let mut pass = wiring::render_pass(encoder, label, target, None);
-    pass.set_pipeline(pipeline);
-    for (group, index) in groups.iter().zip(0..) {
-        pass.set_bind_group(index, *group, &[]);
-    }
-    pass.draw(0..3, 0..1);
+    wiring::cover(wiring::render_pass(encoder, label, target, None), pipeline, groups);
 }

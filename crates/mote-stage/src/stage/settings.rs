@@ -1,7 +1,7 @@
 //! How the stage looks, and the block that tells its shaders.
 
 use glam::{Mat4, Vec3};
-use mote_runtime::Lighting;
+use mote_runtime::{DrawOptions, Lighting, Show};
 
 use crate::Camera;
 
@@ -29,6 +29,7 @@ pub struct StageSettings {
     /// Rolls highlights off and dithers, where otherwise they clip.
     pub tone_map: bool,
     pub lighting: Lighting,
+    pub drawing: DrawOptions,
 }
 
 impl Default for StageSettings {
@@ -55,6 +56,15 @@ impl StageSettings {
             exposure: 0.0,
             tone_map: false,
             lighting: Lighting::default(),
+            drawing: DrawOptions::default(),
+        }
+    }
+
+    /// Only light is bloomed, exposed and tone mapped: the other views are read as numbers.
+    pub(super) fn effective(&self) -> Self {
+        match self.drawing.show {
+            Show::Color => *self,
+            _ => Self { bloom: 0.0, exposure: 0.0, tone_map: false, ..*self },
         }
     }
 }

@@ -1,0 +1,157 @@
+//! Sorts a view's runs into queues, and lays out each queue's work.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    Show,
+    appearance::{Appearance, Detail, Part, Queue},
+    records::*,
+};
+
+/// Quads are built and drawn this many at a time, which bounds their memory however many there are.
+pub const BATCH_QUADS: u32 = 1 << 20;
+/// A sort key has room for this many bits of layer before depth loses any precision.
+const LEAST_LAYER_BITS: u32 = 4;
+
+/// One emitter of one instance, to be drawn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct DrawnRun<'a> {
+    pub appearance: &'a Arc<Appearance>,
+    /// Its index among the run records.
+    pub run: u32,
+    pub pages: u32,
+}
+
+/// What one queue draws in one view.
+#[derive(Debug, Default)]
+pub(super) struct Plan {
+    /// As `work.wgsl` describes them.
+    pub drawables: Vec<[u32; 4]>,
+    pub tiles: u32,
+    pub ribbon_points: u32,
+    pub layer_bits: u32,
+    pub detail: Detail,
+    pub sorted: bool,
+    pub multiplies: bool,
+    /// Whether it needs more than the lean shaders, which make only sprites.
+    pub every_form: bool,
+    /// Whether it has looks that the compute path can draw, and looks that it cannot.
+    pub has_splats: bool,
+    pub has_quads: bool,
+    pub splat_detail: Detail,
+    /// Whether some runs were left out for want of room.
+    pub overflows: bool,
+    layers: Vec<i32>,
+}
+
+/// What a view and its device ask of a plan.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Rules {
+    pub show: Show,
+    pub multiply_interleaves: bool,
+    /// The most that a queue takes.
+    pub max_items: u32,
+}
+
+impl Rules {
+    fn queue(self, own: Queue) -> Queue {
+        match own {
+            Queue::Multiplied if self.multiply_interleaves || self.show != Show::Color => {
+                Queue::Blended
+            }
+            Queue::SolidQuads | Queue::Distortion if self.show.is_geometry() => Queue::Blended,
+            _ => own,
+        }
+    }
+}
+
+/// `first_look` places an appearance in the wardrobe.
+pub(super) fn plan(
+    runs: &[DrawnRun<'_>],
+    first_look: impl Fn(&Arc<Appearance>) -> u32,
+    rules: Rules,
+) -> BTreeMap<Queue, Plan> {
+    let mut plans = BTreeMap::<_, Plan>::new();
+    for run in runs {
+        for (part, look) in run.appearance.parts.iter().zip(first_look(run.appearance)..) {
+            let queue = rules.queue(part.queue);
+            let plan = plans.entry(queue).or_default();
+            let covers = part.record.flags & ADDITIVE == 0 || rules.show != Show::Color;
+            plan.sorted |= queue == Queue::Blended && covers && !rules.show.is_geometry();
+            plan.every_form |= rules.show == Show::Motion;
+            plan.add(run, part, look, rules.max_items / TILE);
+        }
+    }
+    plans.values_mut().for_each(Plan::finish);
+    plans
+}
+
+impl Plan {
+    fn add(&mut self, run: &DrawnRun<'_>, part: &Part, look: u32, max_tiles: u32) {
+        let wanted = run.pages.saturating_mul(part.record.pieces);
+        let is_ribbon = part.record.form == FORM_RIBBON;
+        let points = if is_ribbon { run.pages * TILE + 1 } else { 0 };
+        // A ribbon's point takes four times the room of an item's key, in a buffer that holds more besides.
+        let room = max_tiles.saturating_sub(self.tiles + (self.ribbon_points + points) * 4 / TILE);
+        let tiles = wanted.min(room);
+        self.overflows |= tiles < wanted;
+        if tiles == 0 {
+            return;
+        }
+        self.drawables.push([self.tiles, look, run.run, self.ribbon_points]);
+        self.layers.push(part.layer);
+        self.tiles += tiles;
+        self.ribbon_points += points;
+        self.detail = self.detail.max(part.detail());
+        self.multiplies |= part.queue == Queue::Multiplied;
+        self.every_form |= part.record.form >= FORM_RIBBON;
+        if part.record.flags & SPLATS == 0 {
+            self.has_quads = true;
+        } else {
+            (self.has_splats, self.splat_detail) = (true, self.splat_detail.max(part.detail()));
+        }
+    }
+
+    fn finish(&mut self) {
+        let mut ranked = self.layers.clone();
+        ranked.sort_unstable();
+        ranked.dedup();
+        self.layer_bits = ranked.len().next_power_of_two().ilog2().max(LEAST_LAYER_BITS);
+        let first_point = self.first_point();
+        for (drawable, layer) in self.drawables.iter_mut().zip(&self.layers) {
+            drawable[1] |= (ranked.partition_point(|lower| lower < layer) as u32) << LOOK_BITS;
+            drawable[3] += first_point;
+        }
+    }
+
+    /// The most quads that it can draw.
+    pub fn items(&self) -> u32 {
+        self.tiles * TILE
+    }
+
+    pub fn blocks(&self) -> u32 {
+        self.tiles.div_ceil(THREADS)
+    }
+
+    pub fn batches(&self) -> u32 {
+        self.items().div_ceil(BATCH_QUADS)
+    }
+
+    /// The most quads in a batch, rounded up to whole instances.
+    pub fn batch_quads(&self, batch: u32) -> u32 {
+        (self.items() - batch * BATCH_QUADS).min(BATCH_QUADS).next_multiple_of(QUADS_PER_INSTANCE)
+    }
+
+    fn first_point(&self) -> u32 {
+        1 + self.drawables.len() as u32 + self.tiles + self.blocks()
+    }
+
+    pub fn first_pair(&self) -> u32 {
+        self.first_point() + self.ribbon_points
+    }
+
+    /// The `vec4`s of `work` that it uses.
+    pub fn work_len(&self) -> u32 {
+        self.first_pair() + self.batch_quads(0) / 2
+    }
+}

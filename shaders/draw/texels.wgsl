@@ -1,0 +1,58 @@
+// A particle's picture at a pixel. The including shader binds `atlas` and `atlas_sampler`.
+
+// The averages of the soft profile over a square, and across a strip.
+const DOT_MEAN = 0.2618;
+const LINE_MEAN = 0.5333;
+
+// A dot too small to show its shape gives its average, so it keeps its brightness as it crosses pixels.
+fn soft_profile(from_middle: vec2f, mean: f32, sharpness: f32) -> f32 {
+    let inside = saturate(1.0 - dot(from_middle, from_middle));
+    return mix(mean, inside * inside, sharpness);
+}
+
+// A frame and the one after it.
+fn frame_pair(look: u32, frame: f32) -> vec2u {
+    return vec2(u32(frame), (u32(frame) + 1u) % max(looks[look].frames, 1u));
+}
+
+fn cells_of(sheet: Sheet, columns: u32, frames: vec2u) -> vec4f {
+    return sheet.origin.xyxy + vec4f(vec4(frames % columns, frames / columns).xzyw) * sheet.cell.xyxy;
+}
+
+fn sizes_of(sheet: Sheet) -> vec4f {
+    return vec4(sheet.cell, sheet.layer, sheet.top_level);
+}
+
+fn scrolled(uv: vec2f, flags: u32, scroll: vec2f) -> vec2f {
+    return select(uv, fract(uv + scroll), has(flags, WRAPS));
+}
+
+// A texture coordinate, and how it changes to the next pixel across and down.
+struct Footprint {
+    uv: vec2f,
+    across: vec2f,
+    down: vec2f,
+}
+
+// Stays half a texel inside the cell at the coarser of the two levels read, so no neighbour bleeds in.
+fn sample_cell(origin: vec2f, sheet: vec4f, uv: vec2f, footprint: Footprint) -> vec4f {
+    let across = footprint.across * sheet.xy;
+    let down = footprint.down * sheet.xy;
+    let level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), sheet.w);
+    let inset = 0.5 * exp2(ceil(level));
+    let texel = origin + clamp(uv * sheet.xy, vec2(inset), sheet.xy - inset);
+    return textureSampleLevel(atlas, atlas_sampler, texel * job.atlas_texel, i32(sheet.z), level);
+}
+
+fn sample_frames(cells: vec4f, sheet: vec4f, uvs: vec4f, fade: f32, footprint: Footprint) -> vec4f {
+    let texel = sample_cell(cells.xy, sheet, uvs.xy, footprint);
+    if fade > 0.0 {
+        return mix(texel, sample_cell(cells.zw, sheet, uvs.zw, footprint), fade);
+    }
+    return texel;
+}
+
+// How much is left of a particle at `z`, in front of a level at `depth`.
+fn softened(z: f32, depth: f32, soft_edge: f32) -> f32 {
+    return smoothstep(0.0, 1.0, (z - z_of(depth)) / soft_edge);
+}
