@@ -59,7 +59,8 @@ impl Effect {
                 return Err(Fault::new(field, "must point somewhere"));
             }
         }
-        self.lineage().map(drop)
+        self.lineage()?;
+        self.check_parameters(&())
     }
 }
 

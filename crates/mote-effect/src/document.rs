@@ -1,17 +1,20 @@
-//! An effect together with the text that it was read from.
+//! An effect or a scene, together with the text that it was read from.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{
-    Described, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, Place, check_field,
-    limits, read_text,
+    Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, Place, Scene, Value,
+    check_field, limits, read_text,
     text::{self, Outline},
 };
 
-/// A checked effect, and what is needed to point at its fields in its file.
+/// Checked content, and what is needed to point at its fields in its file.
 #[derive(Clone, Debug)]
 pub struct Document {
-    pub effect: Effect,
+    pub content: Content,
     pub file: PathBuf,
     pub text: String,
     outline: Outline,
@@ -24,21 +27,33 @@ impl Document {
 
     /// `file` only names the text in messages.
     pub fn parse(file: &Path, text: String) -> Result<Self, Diagnostic> {
+        if text.trim().is_empty() {
+            return Err(Diagnostic::error(file, "the file is empty"));
+        }
         let outline = Outline::scan(&text).map_err(|error| error.in_file(file))?;
-        let mut document = Self { effect: Effect::default(), file: file.to_owned(), text, outline };
+        let content =
+            if outline.is_scene { Scene::default().into() } else { Effect::default().into() };
+        let mut document = Self { content, file: file.to_owned(), text, outline };
         document.check_version()?;
-        let value = text::read(&Effect::kind(), &document.text, &document.outline)
+        let root = Field::new("", "", document.content.kind(), Value::Absent);
+        let value = text::read(&root.kind, &document.text, &document.outline)
             .map_err(|error| error.in_file(file))?;
         if document.outline.version.is_none() {
-            let problem = format!("is missing; begin with `Effect(version: {FORMAT_VERSION},`");
+            let problem =
+                format!("is missing; write `version: {FORMAT_VERSION},` as the first field");
             return Err(document.version_fault(problem));
         }
-        check_field(&Field::of("", "", &document.effect), &value)
-            .map_err(|fault| document.locate(&fault))?;
-        document.effect =
-            Effect::from_value(&value).expect("the value was checked against its kind");
-        document.effect.check_relations().map_err(|fault| document.locate(&fault))?;
+        check_field(&root, &value).map_err(|fault| document.locate(&fault))?;
+        document.content =
+            Content::from_value(&value).expect("the value was checked against its kind");
+        document.content.check_relations().map_err(|fault| document.locate(&fault))?;
         Ok(document)
+    }
+
+    /// The effect, where a scene will not do.
+    pub fn effect(&self) -> Result<&Arc<Effect>, Diagnostic> {
+        let is_scene = || Diagnostic::error(&self.file, "this is a scene, not an effect");
+        self.content.effect().ok_or_else(is_scene)
     }
 
     /// The folder that the document's paths start from.
@@ -73,12 +88,5 @@ impl Document {
 
     fn version_fault(&self, problem: String) -> Diagnostic {
         self.locate(&Fault::new(FieldPath::default().then("version"), problem))
-    }
-}
-
-impl Effect {
-    /// The saved form: the house layout, with defaults left out.
-    pub fn to_ron(&self) -> String {
-        text::write_document(&self.to_value())
     }
 }

@@ -1,8 +1,8 @@
 //! An effect and its emitters.
 
 use crate::{
-    Collider, Collision, Curve, Emission, Force, Kernel, Look, Neighbors, Ranged, Shape, choice,
-    limits, record,
+    Collider, Collision, Curve, Emission, Force, Kernel, Look, Neighbors, Parameter, Ranged, Shape,
+    Thinning, choice, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -15,6 +15,10 @@ record! {
         seed: u32 = 0,
         /// The effect begins as if it had already played for this long.
         prewarm: f64 = 0.0 => unit("s").slider(0.0, 10.0).limits(0.0, limits::PREWARM),
+        /// How a placed copy thins out with distance. Without it, the scene decides.
+        thinning: Option<Thinning> = None,
+        /// What a designer or a game may set.
+        parameters: Vec<Parameter> = Vec::new(),
         /// What colliding particles meet. These stand in the world, and do not move with an instance.
         colliders: Vec<Collider> = Vec::new(),
         /// The emitters, each with a name of its own.
@@ -83,7 +87,12 @@ impl Effect {
         self.emitters.iter().position(|emitter| emitter.name == name)
     }
 
-    /// Renames an emitter, and leaves its particles and its children as they were.
+    pub(crate) fn no_such_emitter(&self, name: &str) -> String {
+        let names: Vec<_> = self.emitters.iter().take(20).map(|it| &it.name).collect();
+        format!("no emitter is named {name:?}; there are {names:?}")
+    }
+
+    /// Renames an emitter, and leaves its particles, its children and its drives as they were.
     pub fn rename_emitter(&mut self, index: usize, name: &str) {
         let emitter = &mut self.emitters[index];
         if emitter.name == name {
@@ -92,17 +101,21 @@ impl Effect {
         emitter.seed = Some(emitter.effective_seed());
         let old_name = std::mem::replace(&mut emitter.name, name.to_owned());
         let emissions = self.emitters.iter_mut().flat_map(|emitter| &mut emitter.emission);
-        for parent in emissions.filter_map(Emission::parent_mut).filter(|of| of.0 == old_name) {
-            name.clone_into(&mut parent.0);
+        let drives = self.parameters.iter_mut().flat_map(|parameter| &mut parameter.drives);
+        let mentions =
+            emissions.filter_map(Emission::parent_mut).chain(drives.map(|it| &mut it.emitter));
+        for mention in mentions.filter(|mention| mention.0 == old_name) {
+            name.clone_into(&mut mention.0);
         }
     }
 
-    /// Removes an emitter, and the entries by which others were born from it.
+    /// Removes an emitter, its drives, and the entries by which others were born from it.
     pub fn remove_emitter(&mut self, index: usize) -> Emitter {
         let removed = self.emitters.remove(index);
         for emitter in &mut self.emitters {
             emitter.emission.retain(|emission| emission.parent() != Some(&removed.name));
         }
+        self.drop_dangling_drives();
         removed
     }
 

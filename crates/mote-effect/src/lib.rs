@@ -7,9 +7,11 @@
 
 mod check;
 mod collision;
+mod content;
 mod curve;
 mod diagnostic;
 mod document;
+mod drive;
 mod effect;
 mod emission;
 mod files;
@@ -20,17 +22,21 @@ mod lineage;
 mod look;
 mod look_form;
 mod look_material;
+mod parameter;
 mod reference;
 mod references;
+mod scene;
 mod schema;
 mod shape;
 mod text;
 
 pub use check::{Fault, check_field};
 pub use collision::{Collider, Collision, Neighbors};
+pub use content::Content;
 pub use curve::{Curve, CurveBlend, Gradient, Key};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use document::Document;
+pub use drive::Uniforms;
 pub use effect::{Effect, Emitter, FORMAT_VERSION, Space};
 pub use emission::{Emission, EmitterName, Inherit, Repeat};
 pub use files::{Backup, backup_path, read_text, save_atomically, write_atomically};
@@ -40,11 +46,13 @@ pub use lineage::Lineage;
 pub use look::*;
 pub use look_form::*;
 pub use look_material::*;
+pub use parameter::{Drive, DriveMode, Overrides, Parameter, ParameterValue};
 pub use reference::reference_tables;
 pub use references::{
-    BUILT_IN_PREFIX, FieldFile, FileKind, FileReference, KernelFile, ModelFile, PictureFile,
-    relative_path,
+    BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
+    PictureFile, relative_path,
 };
+pub use scene::{Instance, Scene, Thinning};
 pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,
 };

@@ -1,11 +1,13 @@
 //! The sizes past which input is refused. docs/effect-format.md states them for users.
 
-/// Bytes in an effect file.
+/// Bytes in an effect or scene file.
 pub const FILE_BYTES: u64 = 8 << 20;
 /// Brackets open at once.
 pub const NESTING: usize = 32;
 /// Emitters in an effect.
 pub const EMITTERS: usize = 4096;
+/// Instances in a scene.
+pub const INSTANCES: usize = 50_000;
 /// Entries in any other list or map.
 pub const LIST_LENGTH: usize = 256;
 /// Bytes in a name or path.

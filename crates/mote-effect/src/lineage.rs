@@ -28,9 +28,7 @@ impl Effect {
                     Some(parent) => parents[child].push((entry, *parent)),
                     None if name.is_empty() => {}
                     None => {
-                        let names: Vec<_> =
-                            self.emitters.iter().take(20).map(|it| &it.name).collect();
-                        let problem = format!("no emitter is named {name:?}; there are {names:?}");
+                        let problem = self.no_such_emitter(name);
                         return Err(Fault::new(parent_field(child, entry), problem));
                     }
                 }

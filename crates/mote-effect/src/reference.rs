@@ -1,13 +1,11 @@
 //! The tables of docs/effect-reference.md, made from the declarations.
 
-use crate::{Described, Effect, Field, Kind, RecordKind, Value, limits, text, value_to_ron};
+use crate::{Field, Kind, RecordKind, Value, limits, text, value_to_ron};
 
-/// Markdown with a section for each type of the effect file.
+/// Markdown with a section for each type of the effect and scene files.
 pub fn reference_tables() -> String {
-    let mut kinds = Vec::new();
-    text::visit_named_kinds(&Effect::kind(), &mut kinds);
     let mut page = String::new();
-    for kind in kinds {
+    for kind in text::document_kinds() {
         match kind {
             Kind::Record(record) => page += &section("##", record),
             Kind::Choice(choice) => {

@@ -2,9 +2,9 @@
 
 use std::{ops::Deref, path::Path};
 
-use crate::{Described, Effect, FieldPath, Kind, Step, Value, schema::describe};
+use crate::{Content, FieldPath, Kind, Step, Value, schema::describe};
 
-/// Starts the name of a picture or model that is built into Mote.
+/// Starts the name of a file that is built into Mote.
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,7 @@ pub enum FileKind {
     Model,
     Kernel,
     VectorField,
+    Effect,
 }
 
 impl FileKind {
@@ -22,7 +23,14 @@ impl FileKind {
             Self::Model => &["glb", "gltf"],
             Self::Kernel => &["wgsl", "hlsl", "compute"],
             Self::VectorField => &["fga"],
+            Self::Effect => &["ron"],
         }
+    }
+
+    /// Whether the file's name ends as one of this kind does, in any case.
+    pub fn is_of(self, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        self.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }
 
@@ -45,7 +53,7 @@ macro_rules! file_types {
         });
     )*};
 }
-file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField);
+file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField, EffectFile: Effect);
 
 /// A place where a document names a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,14 +63,14 @@ pub struct FileReference {
     pub name: String,
 }
 
-impl Effect {
+impl Content {
     pub fn file_references(&self) -> Vec<FileReference> {
         let mut found = Vec::new();
-        collect(&Self::kind(), &self.to_value(), &mut Vec::new(), &mut found);
+        collect(&self.kind(), &self.to_value(), &mut Vec::new(), &mut found);
         found
     }
 
-    /// The effect with each file renamed for which `rename` gives a name.
+    /// The content with each file renamed for which `rename` gives a name.
     pub fn with_files_renamed(
         &self,
         mut rename: impl FnMut(&FileReference) -> Option<String>,
@@ -77,7 +85,7 @@ impl Effect {
         Self::from_value(&value).expect("only texts were replaced, with texts")
     }
 
-    /// The effect as it must be saved in `new_folder` to name the files it names from `old_folder`.
+    /// The content as it must be saved in `new_folder` to name the files it names from `old_folder`.
     /// A kernel that is not beside the effect is found by lookup, so its name stays.
     pub fn moved(&self, old_folder: &Path, new_folder: &Path) -> Self {
         self.with_files_renamed(|FileReference { kind, name, .. }| {

@@ -1,6 +1,6 @@
 //! The way from a document's root to one of its values.
 
-use std::{fmt, ops::Deref};
+use std::{fmt, ops::Deref, str::FromStr};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {
@@ -40,6 +40,23 @@ impl Deref for FieldPath {
 
     fn deref(&self) -> &[Step] {
         &self.0
+    }
+}
+
+impl FromStr for FieldPath {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let malformed = || format!("{text:?} is not a path such as \"emission[0].rate\"");
+        let mut steps = Vec::new();
+        for part in text.split('.') {
+            let mut pieces = part.split('[').map(str::trim);
+            steps.push(pieces.next().filter(|name| !name.is_empty()).ok_or_else(malformed)?.into());
+            for index in pieces.map(|piece| piece.strip_suffix(']')?.trim().parse().ok()) {
+                steps.push(Step::Index(index.ok_or_else(malformed)?));
+            }
+        }
+        Ok(Self(steps))
     }
 }
 

@@ -12,7 +12,8 @@ pub use write::value_to_ron;
 pub(crate) use write::write_document;
 
 use crate::{
-    Curve, Diagnostic, Field, Gradient, Kind, Place, RecordKind, Texture, Value, check_field,
+    Curve, Described, Diagnostic, Effect, Field, Gradient, Kind, Place, RecordKind, Scene, Texture,
+    Value, check_field,
 };
 
 /// Text that is not RON, or not RON of the expected kind.
@@ -45,8 +46,16 @@ pub(crate) fn kernel_value_records() -> [&'static RecordKind; 3] {
     [Curve::record_kind(), Gradient::record_kind(), Texture::record_kind()]
 }
 
+/// Every record and choice that a file can hold, each once, outer ones first.
+pub(crate) fn document_kinds() -> Vec<Kind> {
+    let mut kinds = Vec::new();
+    visit_named_kinds(&Effect::kind(), &mut kinds);
+    visit_named_kinds(&Scene::kind(), &mut kinds);
+    kinds
+}
+
 /// Visits the record or choice that `kind` holds and all those inside it, each once.
-pub(crate) fn visit_named_kinds(kind: &Kind, seen: &mut Vec<Kind>) {
+fn visit_named_kinds(kind: &Kind, seen: &mut Vec<Kind>) {
     let records = match kind {
         _ if seen.contains(kind) => return,
         Kind::Optional(kind) | Kind::List(kind) | Kind::Map(kind) => {

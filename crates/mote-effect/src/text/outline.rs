@@ -2,8 +2,8 @@
 
 use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
-use super::{SyntaxError, visit_named_kinds};
-use crate::{Described, Effect, Kind, Place, Step, limits};
+use super::{SyntaxError, document_kinds};
+use crate::{Kind, Place, Step, limits};
 
 /// The fields and list entries of a text, by byte offset. Scanning accepts faulty syntax, so that
 /// a newer version is noticed first; ron then reports the faults.
@@ -11,6 +11,7 @@ use crate::{Described, Effect, Kind, Place, Step, limits};
 pub(crate) struct Outline {
     /// In the order written, so the entries inside one follow it.
     entries: Vec<Entry>,
+    pub is_scene: bool,
     pub first_comment: Option<usize>,
     /// The value of the outermost record's `version`.
     pub version: Option<Range<usize>>,
@@ -36,9 +37,7 @@ struct Group {
 }
 
 static PATH_FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    let mut kinds = Vec::new();
-    visit_named_kinds(&Effect::kind(), &mut kinds);
-    let records = kinds.into_iter().flat_map(|kind| match kind {
+    let records = document_kinds().into_iter().flat_map(|kind| match kind {
         Kind::Record(record) => std::slice::from_ref(record),
         Kind::Choice(choice) => choice.variants.as_slice(),
         _ => &[],
@@ -88,6 +87,7 @@ impl Outline {
                 outline.paths.push(span.clone());
             }
             if matches!(token, "(" | "[" | "{") {
+                outline.is_scene |= groups.is_empty() && previous == "Scene";
                 groups.push(Group { transparent: previous == "Some", ..Group::default() });
                 // A newer version may nest deeper, and is refused by its number instead.
                 if groups.len() > limits::NESTING {

@@ -8,7 +8,7 @@ use serde::de::{
 };
 
 use super::{Outline, SyntaxError, kernel_value_records};
-use crate::{Effect, Kind, Place, Record, RecordKind, Value};
+use crate::{Effect, Kind, Place, Record, RecordKind, Scene, Value};
 
 /// Reads the syntax only. The result still has to be checked against its kind and limits.
 pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {
@@ -218,7 +218,9 @@ impl RecordReader {
             let (known, index) = match record.index_of(&current) {
                 Some(index) => (self.0.field_names[index], Some(index)),
                 // The document has checked its version already.
-                None if current == "version" && self.0 == Effect::record_kind() => {
+                None if current == "version"
+                    && [Effect::record_kind(), Scene::record_kind()].contains(&self.0) =>
+                {
                     ("version", None)
                 }
                 None => return Err(de::Error::unknown_field(&current, self.0.field_names)),

@@ -1,6 +1,6 @@
 //! Lays a [`Value`] out as RON, the way a person would: short things on one line, defaults left out.
 
-use crate::{Described, Effect, Emitter, FORMAT_VERSION, Kind, Record, Value};
+use crate::{Effect, Emitter, FORMAT_VERSION, Kind, Record, Scene, Value};
 
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
@@ -12,8 +12,8 @@ pub fn value_to_ron(kind: &Kind, value: &Value) -> String {
     text
 }
 
-pub(crate) fn write_document(effect: &Value) -> String {
-    let mut piece = Piece::of(&Effect::kind(), effect);
+pub(crate) fn write_document(kind: &Kind, content: &Value) -> String {
+    let mut piece = Piece::of(kind, content);
     piece.entries.insert(0, Piece::word(FORMAT_VERSION.to_string()).labelled("version"));
     let mut text = String::new();
     piece.lay_out(0, &mut text);
@@ -89,7 +89,8 @@ impl Piece {
             written.then(|| piece().labelled(&field.name))
         });
         let mut piece = Self::group(&format!("{}(", kind.name), entries, ")");
-        piece.tall |= [Effect::record_kind(), Emitter::record_kind()].contains(&kind);
+        piece.tall |=
+            [Effect::record_kind(), Emitter::record_kind(), Scene::record_kind()].contains(&kind);
         piece
     }
 

@@ -1,0 +1,302 @@
+//! Applies parameters to the fields that they drive, and keeps their paths true through edits.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use crate::{
+    Described, Drive, DriveMode, Effect, Emitter, Fault, Field, FieldPath, Kind, Overrides,
+    Parameter, Step, Value, check_field, limits,
+};
+
+/// What only an emitter's kernels know: the uniform that a path such as `kernels[0].values.strength` names.
+pub trait Uniforms {
+    /// `Err` says why there is none. `Ok(None)` is for a kernel that is not at hand.
+    fn uniform(&self, emitter: &Emitter, path: &[Step]) -> Result<Option<&Field>, String>;
+}
+
+/// For work on a document alone. Drives of uniforms pass unchecked, and do nothing.
+impl Uniforms for () {
+    fn uniform(&self, _: &Emitter, _: &[Step]) -> Result<Option<&Field>, String> {
+        Ok(None)
+    }
+}
+
+/// The numbers that a drive reaches in one emitter.
+struct Target<'a> {
+    /// From the emitter to the whole value.
+    path: &'a [Step],
+    field: &'a Field,
+    /// Without any `Optional` around it.
+    kind: &'a Kind,
+    /// One of the value's numbers, or all of them.
+    component: Option<usize>,
+}
+
+impl Effect {
+    pub fn parameter_named(&self, name: &str) -> Result<&Parameter, String> {
+        self.parameters.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
+            let names: Vec<_> = self.parameters.iter().map(|it| it.name.as_str()).collect();
+            let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            format!("the effect has no parameter {name:?}; it has {names}")
+        })
+    }
+
+    /// The effect as it plays: each parameter, set or not, applied to its fields.
+    pub fn driven(&self, overrides: &Overrides, uniforms: &impl Uniforms) -> Cow<'_, Self> {
+        let mut trees = vec![None; self.emitters.len()];
+        for parameter in &self.parameters {
+            let input = numbers_of(&parameter.value_in(overrides));
+            for drive in &parameter.drives {
+                let Ok(path) = drive.field.parse::<FieldPath>() else { continue };
+                for (index, emitter) in self.reached_by(drive) {
+                    let tree = trees[index].get_or_insert_with(|| emitter.to_value());
+                    if let Ok(Some(target)) = target(emitter, tree, &path, uniforms) {
+                        target.apply(tree, drive, &input);
+                    }
+                }
+            }
+        }
+        let mut driven = Cow::Borrowed(self);
+        for (index, tree) in trees.iter().enumerate() {
+            if let Some(mut emitter) = tree.as_ref().and_then(Emitter::from_value) {
+                keep_periods_playable(&mut emitter);
+                driven.to_mut().emitters[index] = emitter;
+            }
+        }
+        driven
+    }
+
+    /// Every parameter has a sound range, and every drive reaches a field that it can drive.
+    pub fn check_parameters(&self, uniforms: &impl Uniforms) -> Result<(), Fault> {
+        let (mut names, mut trees) = (HashSet::new(), vec![None; self.emitters.len()]);
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let at = FieldPath::default().then("parameters").then(index);
+            if parameter.name.is_empty() || !names.insert(&parameter.name) {
+                let problem = format!("needs a name of its own, not {:?}", parameter.name);
+                return Err(Fault::new(at.then("name"), problem));
+            }
+            let field = parameter.field();
+            if field.limits.is_empty() {
+                return Err(Fault::new(at.then("value").then("min"), "is above the maximum"));
+            }
+            check_field(&field, &field.default)
+                .map_err(|fault| Fault::new(at.then("value").then("default"), fault.problem))?;
+            for (entry, drive) in parameter.drives.iter().enumerate() {
+                self.check_drive(parameter, drive, uniforms, &mut trees).map_err(
+                    |(name, problem)| Fault::new(at.then("drives").then(entry).then(name), problem),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the drives whose field an edit has taken away.
+    pub fn drop_dangling_drives(&mut self) {
+        let (mut parameters, mut trees) =
+            (std::mem::take(&mut self.parameters), vec![None; self.emitters.len()]);
+        for parameter in &mut parameters {
+            let mut drives = std::mem::take(&mut parameter.drives);
+            drives.retain(|drive| self.check_drive(parameter, drive, &(), &mut trees).is_ok());
+            parameter.drives = drives;
+        }
+        self.parameters = parameters;
+    }
+
+    /// Keeps drives on their fields when the entries of a list inside an emitter move. `list` starts
+    /// at the effect. `new_index` gives an entry's new place, or `None` if it was removed.
+    pub fn follow_list_edit(&mut self, list: &[Step], new_index: impl Fn(usize) -> Option<usize>) {
+        let [Step::Name(root), Step::Index(emitter), list @ ..] = list else { return };
+        let Some(emitter) = self.emitters.get(*emitter).filter(|_| root == "emitters") else {
+            return;
+        };
+        for parameter in &mut self.parameters {
+            parameter.drives.retain_mut(|drive| {
+                let mut path: FieldPath = drive.field.parse().unwrap_or_default();
+                let inside = drive.emitter.0 == emitter.name && path.starts_with(list);
+                let Some(Step::Index(index)) = path.0.get_mut(list.len()).filter(|_| inside) else {
+                    return true;
+                };
+                let Some(moved) = new_index(*index) else { return false };
+                *index = moved;
+                drive.field = path.to_string();
+                true
+            });
+        }
+    }
+
+    /// Gives the emitter named `copy` the drives that `original` has.
+    pub fn copy_drives(&mut self, original: &str, copy: &str) {
+        for parameter in &mut self.parameters {
+            let of_original = parameter.drives.iter().filter(|drive| drive.emitter.0 == original);
+            let mut copies: Vec<_> = of_original.cloned().collect();
+            copies.iter_mut().for_each(|drive| copy.clone_into(&mut drive.emitter.0));
+            parameter.drives.extend(copies);
+        }
+    }
+
+    fn reached_by(&self, drive: &Drive) -> impl Iterator<Item = (usize, &Emitter)> {
+        let name = &drive.emitter.0;
+        self.emitters.iter().enumerate().filter(move |(_, it)| name.is_empty() || it.name == *name)
+    }
+
+    /// The error names the drive's field that is at fault. `trees` caches the emitters' values.
+    fn check_drive(
+        &self,
+        parameter: &Parameter,
+        drive: &Drive,
+        uniforms: &impl Uniforms,
+        trees: &mut [Option<Value>],
+    ) -> Result<(), (&'static str, String)> {
+        let path: FieldPath = drive.field.parse().map_err(|problem| ("field", problem))?;
+        let width = numbers_of(&parameter.field().default).len();
+        let mut first_problem = None;
+        for (index, emitter) in self.reached_by(drive) {
+            let tree = trees[index].get_or_insert_with(|| emitter.to_value());
+            match target(emitter, tree, &path, uniforms) {
+                Ok(Some(target)) if !target.takes(width) => {
+                    let holds = target.kind.in_words();
+                    first_problem.get_or_insert(format!(
+                        "`{path}` holds {holds}, which this parameter cannot drive"
+                    ));
+                }
+                Ok(_) => return Ok(()),
+                Err(problem) => drop(first_problem.get_or_insert(problem)),
+            }
+        }
+        match first_problem {
+            Some(problem) => Err(("field", problem)),
+            None if drive.emitter.0.is_empty() => Ok(()),
+            None => Err(("emitter", self.no_such_emitter(&drive.emitter.0))),
+        }
+    }
+}
+
+/// `None` for a uniform of a kernel that is not at hand.
+fn target<'a>(
+    emitter: &Emitter,
+    tree: &Value,
+    path: &'a [Step],
+    uniforms: &'a impl Uniforms,
+) -> Result<Option<Target<'a>>, String> {
+    let missing = |length: usize| {
+        format!("emitter {:?} has no `{}`", emitter.name, FieldPath(path[..length].to_vec()))
+    };
+    let (mut value, mut held): (_, Option<(&Field, &Kind)>) = (Some(tree), None);
+    for (depth, step) in path.iter().enumerate() {
+        held = Some(match (value, step, held) {
+            (Some(Value::Record(record)), Step::Name(name), _) => {
+                let Some(index) = record.index_of(name) else {
+                    let names = record.kind.field_names.join(", ");
+                    return Err(format!(
+                        "{}; {} has {names}",
+                        missing(depth + 1),
+                        record.kind.name
+                    ));
+                };
+                let field = &record.kind.fields[index];
+                (field, if let Kind::Optional(kind) = &field.kind { kind } else { &field.kind })
+            }
+            (Some(Value::List(list)), Step::Index(index), Some((field, Kind::List(kind))))
+                if *index < list.len() =>
+            {
+                (field, kind)
+            }
+            (Some(Value::Map(_)), Step::Name(_), _) => {
+                let Some(field) = uniforms.uniform(emitter, &path[..=depth])? else {
+                    return Ok(None);
+                };
+                (field, &field.kind)
+            }
+            (_, Step::Index(index), Some((field, kind)))
+                if depth + 1 == path.len() && *index < width_of(kind) =>
+            {
+                let component = Some(*index);
+                return Ok(Some(Target { path: &path[..depth], field, kind, component }));
+            }
+            _ => return Err(missing(depth + 1)),
+        });
+        value = value.and_then(|value| value.get(std::slice::from_ref(step)));
+    }
+    Ok(held.map(|(field, kind)| Target { path, field, kind, component: None }))
+}
+
+impl Target<'_> {
+    /// Whether a parameter of `width` numbers can drive it.
+    fn takes(&self, width: usize) -> bool {
+        let own = if self.component.is_some() { 1 } else { width_of(self.kind) };
+        own > 0 && (width == 1 || (own.min(width) >= 3 && own <= 4))
+    }
+
+    fn apply(&self, tree: &mut Value, drive: &Drive, input: &[f64]) {
+        if !self.takes(input.len()) {
+            return;
+        }
+        let mut numbers = numbers_of(tree.get(self.path).unwrap_or(&self.field.default));
+        if numbers.is_empty() && drive.how != DriveMode::Set {
+            return;
+        }
+        // A colour may be written without its alpha.
+        numbers.resize(width_of(self.kind), if numbers.is_empty() { 0.0 } else { 1.0 });
+        for (position, number) in numbers.iter_mut().enumerate() {
+            let given = match (self.component, input) {
+                (Some(component), _) => input.first().filter(|_| component == position),
+                (None, [_]) if *self.kind == Kind::Color && position == 3 => None,
+                (None, [one]) => Some(one),
+                (None, _) => input.get(position),
+            };
+            let Some(given) = given else { continue };
+            let result = match drive.how {
+                DriveMode::Multiply => *number * (1.0 + drive.amount * (given - 1.0)),
+                DriveMode::Add => *number + drive.amount * given,
+                DriveMode::Set => drive.amount * given,
+            };
+            *number = result.clamp(*self.field.limits.start(), *self.field.limits.end());
+        }
+        let value = match self.kind {
+            Kind::Flag => Value::Flag(numbers[0] >= 0.5),
+            Kind::Integer => Value::Number(numbers[0].round()),
+            Kind::Number => Value::Number(numbers[0]),
+            Kind::Ranged => {
+                Value::Numbers(vec![numbers[0].min(numbers[1]), numbers[0].max(numbers[1])])
+            }
+            _ => Value::Numbers(numbers),
+        };
+        if let Some(slot) = tree.get_mut(self.path) {
+            *slot = value;
+        } else if let [around @ .., Step::Name(name)] = self.path
+            && let Some(Value::Map(map)) = tree.get_mut(around)
+        {
+            map.insert(name.clone(), value);
+        }
+    }
+}
+
+/// How many numbers a kind holds. 0 if it cannot be driven.
+fn width_of(kind: &Kind) -> usize {
+    match kind {
+        Kind::Flag | Kind::Number | Kind::Integer => 1,
+        Kind::Ranged => 2,
+        Kind::Vector(length) => *length,
+        Kind::Color => 4,
+        _ => 0,
+    }
+}
+
+fn numbers_of(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Flag(flag) => vec![f64::from(*flag)],
+        Value::Number(number) => vec![*number],
+        Value::Numbers(numbers) => numbers.clone(),
+        _ => Vec::new(),
+    }
+}
+
+/// The one limit that spans two fields, and so is not held by a field's own.
+fn keep_periods_playable(emitter: &mut Emitter) {
+    for emission in &mut emitter.emission {
+        if let crate::Emission::Burst { period: Some(period), repeat, .. } = emission
+            && *repeat != crate::Repeat::Once
+        {
+            *period = period.max(limits::SHORTEST_PERIOD);
+        }
+    }
+}

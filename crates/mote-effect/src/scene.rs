@@ -1,0 +1,86 @@
+//! Effects placed in a level.
+
+use crate::{EffectFile, ModelFile, Overrides, limits, record};
+
+record! {
+    /// A level, and the effects placed in it.
+    pub struct Scene {
+        /// A glTF model. It hides the particles behind it, and colliding particles meet it.
+        level: Option<ModelFile> = None,
+        /// How instances thin out with distance, unless their effect says.
+        thinning: Thinning = Thinning::default(),
+        /// The placed effects.
+        instances: Vec<Instance> = Vec::new() => max_length(limits::INSTANCES),
+    }
+}
+
+record! {
+    /// One placed copy of an effect.
+    pub struct Instance {
+        /// A label for people. It need not be unique.
+        name: String = String::new() => section("Instance"),
+        /// The effect's file.
+        effect: EffectFile = EffectFile::default(),
+        /// When off, the instance does not play.
+        enabled: bool = true,
+        /// Where the effect's origin stands.
+        position: [f64; 3] = [0.0; 3] => unit("m").slider(-50.0, 50.0),
+        /// Turns it about X, then Y, then Z.
+        rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
+        /// Multiplies the effect's size.
+        scale: f64 = 1.0 => slider(0.1, 10.0).limits(1e-6, 1e6),
+        /// Makes this copy's random choices its own. Without it, its place in the list does.
+        seed: Option<u32> = None,
+        /// When it begins, on the scene's clock.
+        start: f64 = 0.0 => unit("s").non_negative(10.0),
+        /// When the pool is full, a lower priority yields first.
+        priority: i32 = 0 => slider(-5.0, 5.0).limits(-100.0, 100.0),
+        /// Values for the effect's parameters, by name. Those left out keep their defaults.
+        overrides: Overrides = Overrides::new() => section("Parameters"),
+    }
+}
+
+record! {
+    /// How a placed effect makes fewer particles as the camera leaves it.
+    pub struct Thinning {
+        /// Within this distance, it makes all its particles.
+        from: f64 = 40.0 => unit("m").non_negative(200.0),
+        /// Beyond this distance, it sleeps.
+        until: f64 = 160.0 => unit("m").non_negative(1000.0),
+    }
+}
+
+impl Thinning {
+    /// The share of its births that an instance makes at `distance` from the camera. At 0 it sleeps.
+    pub fn share(&self, distance: f64) -> f64 {
+        if distance > self.until {
+            return 0.0;
+        }
+        // An effect's area on screen falls with the square of the distance, but so few particles
+        // would flicker. A tenth stays until it sleeps.
+        let way = (distance - self.from) / (self.until - self.from).max(f64::MIN_POSITIVE);
+        1.0 - 0.9 * way.clamp(0.0, 1.0)
+    }
+}
+
+impl Scene {
+    /// The seed that the instance at `index` plays with.
+    pub fn seed_of(&self, index: usize) -> u32 {
+        self.instances[index].seed.unwrap_or(index as u32)
+    }
+
+    /// Adds an instance with a seed that no other has, and gives its index.
+    pub fn place(&mut self, instance: Instance) -> usize {
+        let seeds = (0..self.instances.len()).map(|index| self.seed_of(index));
+        let seed = Some(seeds.max().map_or(0, |highest| highest.wrapping_add(1)));
+        self.instances.push(Instance { seed, ..instance });
+        self.instances.len() - 1
+    }
+
+    /// Writes out every instance's seed, so that reordering or removing leaves their particles alone.
+    pub fn pin_seeds(&mut self) {
+        for index in 0..self.instances.len() {
+            self.instances[index].seed = Some(self.seed_of(index));
+        }
+    }
+}

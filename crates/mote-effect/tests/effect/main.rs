@@ -1,0 +1,8 @@
+//! The documents' tests, in one binary.
+#![allow(clippy::unwrap_used)]
+
+mod manual;
+mod parameters;
+mod reading;
+mod round_trip;
+mod saving;
