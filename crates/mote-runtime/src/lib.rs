@@ -12,5 +12,5 @@ pub use draw::{Channels, DrawOptions, Image, Lighting, Show, View};
 /// What Mote's own editor and commands need. It may change in any release.
 #[doc(hidden)]
 pub mod authoring {
-    pub use crate::resources::{Corner, Model, Resources, VectorField};
+    pub use crate::resources::{Bundle, Corner, Model, Prepared, Resources, VectorField};
 }

@@ -1,11 +1,13 @@
 //! What the editor and the commands share: the device, assets, camera, stage and capture.
 
+mod assets;
 mod camera;
 mod export;
 mod gpu;
 mod picture;
 mod stage;
 
+pub use assets::{Assets, KernelState, Loaded, built_in};
 pub use camera::Camera;
 pub use export::{ExportError, PictureFormat, save_linear, save_png, to_straight_srgb};
 pub use gpu::{Gpu, GpuError};

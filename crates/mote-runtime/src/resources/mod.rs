@@ -1,10 +1,12 @@
 //! What an effect's files hold, already read. The engine never opens a file.
 
+mod bundle;
 mod field;
 mod model;
 
 use std::{collections::HashMap, sync::Arc};
 
+pub use bundle::{Bundle, Prepared};
 pub use field::VectorField;
 pub use model::{Corner, Model};
 use mote_kernel::Kernel;

@@ -1,6 +1,8 @@
 //! The stage's tests, in one binary.
 #![allow(clippy::unwrap_used)]
 
+mod assets;
 mod device;
+mod models;
 mod pictures;
 mod scenery;

@@ -1,0 +1,70 @@
+//! Documents together with all that their files hold.
+
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+
+use mote_effect::{EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Uniforms};
+
+use super::{Model, Resources};
+
+/// An effect that is ready to play.
+#[derive(Clone, Debug, Default)]
+pub struct Prepared {
+    pub effect: Arc<mote_effect::Effect>,
+    pub resources: Resources,
+}
+
+impl Prepared {
+    /// The effect as it plays: each parameter, set or not, applied to its fields and uniforms.
+    pub fn driven(&self, overrides: &Overrides) -> Cow<'_, mote_effect::Effect> {
+        self.effect.driven(overrides, &self.resources)
+    }
+}
+
+impl Uniforms for Resources {
+    fn uniform(&self, emitter: &Emitter, path: &[Step]) -> Result<Option<&Field>, String> {
+        let (kernel, name) = match path {
+            [_, Step::Index(slot), _, Step::Name(name)] => {
+                (emitter.kernels.get(*slot).and_then(|it| self.kernels.get(&*it.file)), name)
+            }
+            _ => return Ok(None),
+        };
+        let Some(kernel) = kernel else { return Ok(None) };
+        let field = kernel.fields().find(|field| field.name == *name);
+        field.map(Some).ok_or_else(|| format!("{} has no uniform `{name}`", kernel.name()))
+    }
+}
+
+/// A scene that is ready to play. A lone effect is a scene of one instance.
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    pub scene: Arc<Scene>,
+    /// By the name that the scene gives the file. An instance whose effect is not here does not play.
+    pub effects: BTreeMap<String, Prepared>,
+    pub level: Option<Arc<Model>>,
+}
+
+impl Bundle {
+    /// No instance of a scene is played under this name, which is that of a file not yet chosen.
+    const LONE: &str = "";
+
+    /// One instance of the effect, at the origin.
+    pub fn single(prepared: Prepared) -> Self {
+        let instance = Instance { effect: EffectFile(Self::LONE.into()), ..Instance::default() };
+        Self {
+            scene: Arc::new(Scene { instances: vec![instance], ..Scene::default() }),
+            effects: BTreeMap::from([(Self::LONE.into(), prepared)]),
+            level: None,
+        }
+    }
+
+    /// The effect, if this was made by [`Bundle::single`].
+    pub fn lone_effect(&self) -> Option<&Prepared> {
+        self.effects.get(Self::LONE)
+    }
+
+    /// The instances that play, each with its index in the scene.
+    pub fn playing(&self) -> impl Iterator<Item = (usize, &Instance, &Prepared)> {
+        let enabled = self.scene.instances.iter().enumerate().filter(|(_, it)| it.enabled);
+        enabled.filter_map(|(index, it)| Some((index, it, self.effects.get(&*it.effect)?)))
+    }
+}

@@ -1,0 +1,57 @@
+//! Keeps what was read until its files change, or nothing names it.
+
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    path::{Path, PathBuf},
+};
+
+pub(super) struct Cache<K, T> {
+    entries: HashMap<K, Entry<T>>,
+}
+
+struct Entry<T> {
+    value: T,
+    /// The files that it was made from, or looked for.
+    watched: Vec<PathBuf>,
+    /// Whether the load under way has asked for it.
+    wanted: bool,
+}
+
+impl<K: Eq + Hash, T: Clone> Cache<K, T> {
+    /// `make` adds the files that it reads to its argument.
+    pub fn get(&mut self, key: K, make: impl FnOnce(&mut Vec<PathBuf>) -> T) -> T {
+        let entry = self.entries.entry(key).or_insert_with(|| {
+            let mut watched = Vec::new();
+            Entry { value: make(&mut watched), watched, wanted: true }
+        });
+        entry.wanted = true;
+        entry.value.clone()
+    }
+}
+
+impl<K, T> Default for Cache<K, T> {
+    fn default() -> Self {
+        Self { entries: HashMap::new() }
+    }
+}
+
+/// What is done to all caches alike.
+pub(super) trait Upkeep {
+    fn forget(&mut self, changed: &[PathBuf]);
+
+    /// Drops what the load that has just ended did not ask for, and lists the files of the rest.
+    fn sweep(&mut self, watched: &mut Vec<PathBuf>);
+}
+
+impl<K, T> Upkeep for Cache<K, T> {
+    fn forget(&mut self, changed: &[PathBuf]) {
+        let is_changed = |file: &Path| changed.iter().any(|changed| file.starts_with(changed));
+        self.entries.retain(|_, entry| !entry.watched.iter().any(|file| is_changed(file)));
+    }
+
+    fn sweep(&mut self, watched: &mut Vec<PathBuf>) {
+        self.entries.retain(|_, entry| std::mem::take(&mut entry.wanted));
+        watched.extend(self.entries.values().flat_map(|entry| entry.watched.iter().cloned()));
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds and compiles an effect's kernels, and checks its values against them.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use mote_effect::{Effect, Fault, FieldPath, Severity};
+use mote_kernel::{
+    Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
+};
+use mote_runtime::authoring::Resources;
+
+use super::{Loaded, cache::Cache};
+
+type Defines = BTreeMap<String, String>;
+
+/// How a kernel that an effect names is doing.
+#[derive(Clone, Debug, Default)]
+pub struct KernelState {
+    /// The last version that compiled.
+    pub kernel: Option<Arc<Kernel>>,
+    /// Whether the file has since broken or gone.
+    pub stale: bool,
+    /// `None` for a kernel that is built in or missing.
+    pub path: Option<PathBuf>,
+}
+
+pub(super) struct Kernels {
+    compiler: Compiler,
+    pub compiled: Cache<(KernelPath, SearchPath, Defines), Compilation>,
+    last_good: HashMap<(SearchPath, String, Defines), Arc<Kernel>>,
+}
+
+/// A picture that a kernel samples, and the field that uses the kernel.
+pub(super) type Sampled = (FieldPath, String);
+
+impl Kernels {
+    pub fn new(compiler: Compiler) -> Self {
+        Self { compiler, compiled: Cache::default(), last_good: HashMap::new() }
+    }
+
+    /// Adds the effect's kernels to `resources`, and gives the pictures that they need.
+    pub fn prepare(
+        &mut self,
+        effect: &Effect,
+        search: &SearchPath,
+        resources: &mut Resources,
+        loaded: &mut Loaded,
+    ) -> Vec<Sampled> {
+        let mut sampled = Vec::new();
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            for (slot, used) in emitter.kernels.iter().enumerate() {
+                let at = FieldPath::emitter(index).then("kernels").then(slot);
+                let Some(kernel) = self.get(&at, &used.file, &Defines::new(), search, loaded)
+                else {
+                    continue;
+                };
+                if kernel.kind() != KernelKind::Hook {
+                    let problem =
+                        format!("{} is a full kernel; use it as `full_kernel`", kernel.name());
+                    loaded.error(at.then("file"), problem);
+                    continue;
+                }
+                sampled.extend(check_values(&at, &kernel, &used.values, loaded));
+                resources.kernels.insert(used.file.0.clone(), kernel);
+            }
+        }
+        sampled
+    }
+
+    /// The kernel, or its last good version. `at` is the record whose `file` is `name`.
+    fn get(
+        &mut self,
+        at: &FieldPath,
+        name: &str,
+        defines: &Defines,
+        search: &SearchPath,
+        loaded: &mut Loaded,
+    ) -> Option<Arc<Kernel>> {
+        if name.is_empty() {
+            loaded.error(at.then("file"), "no kernel is chosen");
+            return None;
+        }
+        let mut missed = Vec::new();
+        let file = search.find(name, &mut missed);
+        let fresh = if let Some(file) = &file {
+            let key = (file.clone(), search.clone(), defines.clone());
+            let compiled = self.compiled.get(key, |watched| {
+                let compiled = self.compiler.compile(file, search, defines);
+                watched.clone_from(&compiled.watched);
+                compiled
+            });
+            compiled.diagnostics.into_iter().for_each(|diagnostic| loaded.report(diagnostic));
+            compiled.kernel
+        } else {
+            let places: String = missed.iter().map(|it| format!("{}, ", it.display())).collect();
+            let problem = format!(
+                "cannot find the kernel {name:?}; looked at {places}and among the built-in ones"
+            );
+            loaded.error(at.then("file"), problem);
+            None
+        };
+        loaded.watched.extend(missed);
+
+        let key = (search.clone(), name.to_owned(), defines.clone());
+        if let Some(kernel) = &fresh {
+            self.last_good.insert(key.clone(), kernel.clone());
+        }
+        let kernel = self.last_good.get(&key).cloned();
+        let state = KernelState {
+            stale: fresh.is_none() && kernel.is_some(),
+            kernel: kernel.clone(),
+            path: file.as_ref().and_then(KernelPath::on_disk).map(PathBuf::from),
+        };
+        loaded.kernels.insert(name.to_owned(), state);
+        kernel
+    }
+}
+
+fn check_values(
+    at: &FieldPath,
+    kernel: &Kernel,
+    values: &Values,
+    loaded: &mut Loaded,
+) -> Vec<Sampled> {
+    let packed = kernel.pack(values);
+    for fault in packed.faults {
+        // A uniform that the artist has removed or renamed must not stop the effects that set it.
+        let severity = if fault.unknown { Severity::Warning } else { Severity::Error };
+        let field = at.then("values").then(fault.name.as_str());
+        loaded.faults.push((severity, Fault::new(field, fault.problem)));
+    }
+    let pictures = packed.textures.into_iter().filter_map(|texture| match texture {
+        TextureUse::Picture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
+        _ => None,
+    });
+    pictures.collect()
+}

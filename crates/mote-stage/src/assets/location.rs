@@ -1,0 +1,80 @@
+//! Where a named file is, and its bytes.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use mote_effect::BUILT_IN_PREFIX;
+
+use super::built_in;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Location {
+    Disk(PathBuf),
+    /// With its prefix.
+    BuiltIn(String),
+}
+
+impl Location {
+    /// The file that a document in `folder` calls `name`.
+    pub fn new(folder: &Path, name: &str) -> Self {
+        if name.starts_with(BUILT_IN_PREFIX) {
+            Self::BuiltIn(name.to_owned())
+        } else {
+            Self::Disk(folder.join(name))
+        }
+    }
+
+    /// The file that this one calls `relative`.
+    pub fn beside(&self, relative: &str) -> Self {
+        match self {
+            Self::Disk(path) => Self::Disk(path.with_file_name("").join(relative)),
+            Self::BuiltIn(name) => Self::BuiltIn(built_in::beside(name, relative)),
+        }
+    }
+
+    /// How messages name it.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Disk(path) => path,
+            Self::BuiltIn(name) => Path::new(name),
+        }
+    }
+
+    pub fn on_disk(&self) -> Option<PathBuf> {
+        matches!(self, Self::Disk(_)).then(|| self.path().to_owned())
+    }
+
+    pub fn exists(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.is_file(),
+            Self::BuiltIn(name) => built_in::bytes(name).is_some(),
+        }
+    }
+
+    /// A file of more than `max_bytes` is refused unread.
+    pub fn read(&self, max_bytes: u64) -> io::Result<Cow<'static, [u8]>> {
+        let path = match self {
+            Self::Disk(path) => path,
+            Self::BuiltIn(name) => {
+                return built_in::bytes(name).map(Cow::from).ok_or(io::ErrorKind::NotFound.into());
+            }
+        };
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        if metadata.len() > max_bytes {
+            return Err(io::Error::other(format!(
+                "it is over the limit of {} MiB",
+                max_bytes >> 20
+            )));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
+    }
+}

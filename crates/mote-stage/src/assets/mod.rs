@@ -1,0 +1,253 @@
+//! Turns the files that a document names into what the engine plays.
+//!
+//! Loading never fails. It gives all that could be read, and says what could not: the editor plays
+//! on with placeholders, and the commands stop at the first error.
+
+pub mod built_in;
+mod cache;
+mod field;
+mod kernels;
+mod location;
+mod model;
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use cache::{Cache, Upkeep};
+pub use kernels::KernelState;
+use kernels::Kernels;
+use location::Location;
+use mote_effect::{
+    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileKind, FileReference, Scene,
+    Severity,
+};
+use mote_kernel::{Compiler, SearchPath};
+use mote_runtime::{
+    Image,
+    authoring::{Bundle, Model, Prepared, Resources, VectorField},
+};
+
+use crate::{PictureError, decode_picture, load_picture};
+
+/// All that a document needs to play, and what is wrong with it.
+#[derive(Clone, Debug, Default)]
+pub struct Loaded {
+    pub bundle: Bundle,
+    /// About the document's own fields, such as one that names a missing file.
+    pub faults: Vec<(Severity, Fault)>,
+    /// About the files that it names.
+    pub diagnostics: Vec<Diagnostic>,
+    /// By the name that an effect gives each.
+    pub kernels: BTreeMap<String, KernelState>,
+    /// The files that were read or looked for. When one changes, call [`Assets::forget`] and load again.
+    pub watched: Vec<PathBuf>,
+}
+
+impl Loaded {
+    /// Every problem, with the faults at their places in the document that was loaded.
+    pub fn located(&self, document: &Document) -> Vec<Diagnostic> {
+        let locate = |(severity, fault): &(Severity, Fault)| Diagnostic {
+            severity: *severity,
+            ..document.locate(fault)
+        };
+        self.faults.iter().map(locate).chain(self.diagnostics.iter().cloned()).collect()
+    }
+
+    fn error(&mut self, field: FieldPath, problem: impl Into<String>) {
+        self.faults.push((Severity::Error, Fault::new(field, problem)));
+    }
+
+    /// A file that is named many times is complained of once.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.diagnostics.contains(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+}
+
+/// What a file that is not a kernel holds.
+#[derive(Clone)]
+enum Asset {
+    Picture(Image),
+    Model(Arc<Model>),
+    Field(Arc<VectorField>),
+    Document(Arc<Document>),
+}
+
+/// Reads each file once, so that loading again after an edit costs next to nothing.
+pub struct Assets {
+    kernel_folder: Option<PathBuf>,
+    kernels: Kernels,
+    files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
+}
+
+impl Assets {
+    /// Without a `kernel_folder`, each effect has its default one.
+    pub fn new(compiler: Compiler, kernel_folder: Option<PathBuf>) -> Self {
+        Self { kernel_folder, kernels: Kernels::new(compiler), files: Cache::default() }
+    }
+
+    /// Reads an effect or scene: a path, or a built-in name.
+    pub fn open(file: &Path) -> Result<Document, Diagnostic> {
+        match file.to_str().map(|name| Location::new(Path::new(""), name)) {
+            Some(Location::BuiltIn(name)) => built_in::document(&name),
+            _ => Document::load(file),
+        }
+    }
+
+    /// Loads what `content` names from `folder`. Files that it no longer names leave the cache.
+    pub fn load(&mut self, content: &Content, folder: &Path) -> Loaded {
+        let mut loaded = Loaded::default();
+        loaded.bundle = match content {
+            Content::Effect(effect) => Bundle::single(self.effect(effect, folder, &mut loaded)),
+            Content::Scene(scene) => self.scene(scene, folder, &mut loaded),
+        };
+        self.files.sweep(&mut loaded.watched);
+        self.kernels.compiled.sweep(&mut loaded.watched);
+        loaded.watched.sort();
+        loaded.watched.dedup();
+        loaded
+    }
+
+    /// Has the next load read these files again, or all in these folders, as [`Loaded::watched`] spells them.
+    pub fn forget(&mut self, changed: &[PathBuf]) {
+        self.files.forget(changed);
+        self.kernels.compiled.forget(changed);
+    }
+
+    /// One picture, as a document in `folder` would name it. It is not cached.
+    pub fn picture(folder: &Path, name: &str) -> Result<Image, Diagnostic> {
+        read_picture(&Location::new(folder, name))
+    }
+
+    /// One model, as a document in `folder` would name it. It is not cached.
+    pub fn model(folder: &Path, name: &str) -> Result<Model, Diagnostic> {
+        model::read(&Location::new(folder, name), &mut Vec::new())
+    }
+
+    fn effect(&mut self, effect: &Arc<Effect>, folder: &Path, loaded: &mut Loaded) -> Prepared {
+        let mut resources = Resources::default();
+        let search = SearchPath::new(Some(folder), self.kernel_folder.as_deref());
+        let sampled = self.kernels.prepare(effect, &search, &mut resources, loaded);
+
+        let mut references = Content::Effect(effect.clone()).file_references();
+        // A kernel takes an empty name as plain white, and itself tells which pictures it samples.
+        references.retain(|it| it.kind != FileKind::Kernel && !it.field.contains(&"values".into()));
+        let picture = |(field, name)| FileReference { field, kind: FileKind::Picture, name };
+        for reference in references.into_iter().chain(sampled.into_iter().map(picture)) {
+            let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
+            match asset {
+                Some(Asset::Picture(picture)) => drop(resources.pictures.insert(name, picture)),
+                Some(Asset::Model(model)) => drop(resources.models.insert(name, model)),
+                Some(Asset::Field(field)) => drop(resources.fields.insert(name, field)),
+                Some(Asset::Document(_)) | None => {}
+            }
+        }
+        if let Err(fault) = effect.check_parameters(&resources) {
+            loaded.faults.push((Severity::Warning, fault));
+        }
+        Prepared { effect: effect.clone(), resources }
+    }
+
+    fn scene(&mut self, scene: &Arc<Scene>, folder: &Path, loaded: &mut Loaded) -> Bundle {
+        let mut bundle = Bundle { scene: scene.clone(), ..Bundle::default() };
+        let mut seen = HashSet::new();
+        for reference in Content::Scene(scene.clone()).file_references() {
+            if !seen.insert((reference.kind, reference.name.clone())) {
+                continue;
+            }
+            match self.file(&reference, folder, loaded) {
+                Some(Asset::Model(model)) => bundle.level = Some(model),
+                Some(Asset::Document(document)) => match document.content.effect() {
+                    Some(effect) => {
+                        let prepared = self.placed_effect(effect, &document, loaded);
+                        bundle.effects.insert(reference.name, prepared);
+                    }
+                    None => {
+                        loaded.error(reference.field, "names a scene; only effects can be placed")
+                    }
+                },
+                _ => {}
+            }
+        }
+        check_overrides(&bundle, loaded);
+        bundle
+    }
+
+    /// An effect of a scene. Its faults belong to its own file, not to the scene's.
+    fn placed_effect(
+        &mut self,
+        effect: &Arc<Effect>,
+        document: &Document,
+        loaded: &mut Loaded,
+    ) -> Prepared {
+        let mut own = Loaded::default();
+        let prepared = self.effect(effect, document.folder(), &mut own);
+        own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));
+        loaded.kernels.append(&mut own.kernels);
+        loaded.watched.append(&mut own.watched);
+        prepared
+    }
+
+    fn file(
+        &mut self,
+        reference: &FileReference,
+        folder: &Path,
+        loaded: &mut Loaded,
+    ) -> Option<Asset> {
+        let FileReference { field, kind, name } = reference;
+        if name.is_empty() {
+            loaded.error(field.clone(), "no file is chosen");
+            return None;
+        }
+        let location = Location::new(folder, name);
+        if !location.exists() {
+            let cause = match &location {
+                Location::Disk(path) => format!("there is no file at {}", path.display()),
+                Location::BuiltIn(_) => built_in::not_found(*kind),
+            };
+            loaded.error(field.clone(), format!("cannot find {name:?}: {cause}"));
+            loaded.watched.extend(location.on_disk());
+            return None;
+        }
+        let asset = self.files.get((*kind, location.clone()), |watched| {
+            watched.extend(location.on_disk());
+            Ok(match kind {
+                FileKind::Picture => Asset::Picture(read_picture(&location)?),
+                FileKind::Model => Asset::Model(model::read(&location, watched)?.into()),
+                FileKind::VectorField => Asset::Field(field::read(&location)?.into()),
+                FileKind::Effect => Asset::Document(Self::open(location.path())?.into()),
+                FileKind::Kernel => unreachable!("kernels are found by lookup"),
+            })
+        });
+        asset.map_err(|diagnostic| loaded.report(diagnostic)).ok()
+    }
+}
+
+fn read_picture(location: &Location) -> Result<Image, Diagnostic> {
+    let picture = match location {
+        Location::Disk(path) => load_picture(path),
+        Location::BuiltIn(name) => {
+            decode_picture(location.path(), built_in::bytes(name).unwrap_or_default())
+        }
+    };
+    picture.map_err(|PictureError { path, fault }| Diagnostic::error(path, fault))
+}
+
+/// An artist may rename a parameter or narrow its range, and the scenes that set it must still play.
+fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
+    for (index, instance, prepared) in bundle.playing() {
+        for (name, value) in &instance.overrides {
+            let checked = prepared.effect.parameter_named(name).and_then(|it| it.check(value));
+            if let Err(problem) = checked {
+                let at = FieldPath::default().then("instances").then(index).then("overrides");
+                loaded
+                    .faults
+                    .push((Severity::Warning, Fault::new(at.then(name.as_str()), problem)));
+            }
+        }
+    }
+}
