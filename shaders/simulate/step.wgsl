@@ -43,6 +43,19 @@ fn is_finite(values: vec4f) -> bool {
     return all((bitcast<vec4u>(values) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
+/// Keeps the ring of places and ages, in seconds, that a trail is drawn through. A new ring holds
+/// only where the particle stood `before` this step.
+fn record_trail(slot: Slot, is_new: bool, before: vec4f, now: vec4f) {
+    let emitter = &emitters[runs[slot.run].emitter];
+    for (var index = 0u; is_new && index < emitter.trail_samples; index++) {
+        store_values(slot, emitter.trail_stream + index, before);
+    }
+    let step = runs[slot.run].step;
+    if step % emitter.trail_stride == 0u {
+        store_values(slot, emitter.trail_stream + step / emitter.trail_stride % emitter.trail_samples, now);
+    }
+}
+
 @compute @workgroup_size(GROUP_THREADS)
 fn take_step(invocation: Invocation) {
     if thread_index(invocation) / PAGE_SLOTS >= batch.count {
@@ -157,6 +170,9 @@ fn take_step(invocation: Invocation) {
     if emitters[emitter].size_stream != 0u {
         store_values(slot, emitters[emitter].size_stream, vec4f(p.size));
         finite &= is_finite(vec4f(p.size));
+    }
+    if emitters[emitter].trail_stream != 0u {
+        record_trail(slot, host_is_new, vec4f(start, (age - steps) * STEP_SECONDS), vec4f(p.position, age * STEP_SECONDS));
     }
     store_values(slot, 0u, vec4f(p.position, select(BURIED, age, finite)));
     store_values(slot, 1u, vec4f(p.velocity, p.lifetime));
