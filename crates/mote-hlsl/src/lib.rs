@@ -1,1 +1,68 @@
-//! Internal to Mote: HLSL to a module that mote-kernel links.
+//! HLSL to the WGSL that `mote-kernel` checks and links.
+//!
+//! This crate is internal to Mote and may change in any release.
+//!
+//! The preprocessed tokens are rewritten where glslang would misread them, and compiled to SPIR-V
+//! in a child process, because glslang crashes on some input. The SPIR-V is repaired, read by naga
+//! and written as WGSL. glslang is given one token a line, so each line number that it reports or
+//! records names one token of the artist's source.
+
+mod child;
+mod convert;
+mod declarations;
+mod glslang;
+mod log;
+mod prelude;
+mod rewrite;
+mod spirv;
+mod unit;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use child::serve;
+use mote_kernel::source::{Fault, Sources};
+use mote_kernel::{HlslFrontEnd, Translation};
+
+/// The hidden subcommand with which a program must call [`serve`].
+pub const SUBCOMMAND: &str = "compile-hlsl";
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// The HLSL front end, for [`mote_kernel::Compiler::with_hlsl`].
+#[derive(Clone, Debug)]
+pub struct Hlsl {
+    /// A program that calls [`serve`] when it is given `arguments`.
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    /// For each entry point.
+    pub time_limit: Duration,
+}
+
+impl Hlsl {
+    /// Compiles in `program`, started with [`SUBCOMMAND`].
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), arguments: vec![SUBCOMMAND.into()], time_limit: TIME_LIMIT }
+    }
+}
+
+impl HlslFrontEnd for Hlsl {
+    fn translate(
+        &self,
+        sources: &mut Sources,
+        defines: &[(String, String)],
+    ) -> Result<Translation, Fault> {
+        let mut translation =
+            Translation { programs: Vec::new(), debug_sites: Vec::new(), warnings: Vec::new() };
+        let units = unit::units(sources, defines, &mut translation.debug_sites)?;
+        let compiled = self.run_child(units.iter().map(unit::Unit::job).collect())?;
+        for (unit, compiled) in units.iter().zip(compiled) {
+            let words = compiled.map_err(|log| log::first_error(&log, unit))?;
+            let mut module = spirv::Module::parse(&words)?;
+            spirv::repair(&mut module, unit)?;
+            translation.programs.push(convert::program(&module, unit)?);
+        }
+        Ok(translation)
+    }
+}

@@ -12,7 +12,7 @@ pub const DEBUG_WORDS: usize = 11;
 const MAX_SITES: usize = 32;
 
 /// What a numbered call is named until its value's type is known.
-pub(crate) const NUMBERED_CALL: &str = "mote_debug";
+pub const NUMBERED_CALL: &str = "mote_debug";
 
 /// One call of `debug`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

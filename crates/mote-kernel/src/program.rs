@@ -15,6 +15,8 @@ pub struct Label {
     pub comment: String,
     /// Whether a struct's members are named without this name before them.
     pub transparent: bool,
+    /// The HLSL type of a buffer, which says how it is meant to be used. Empty in WGSL.
+    pub buffer_type: String,
     #[serde(skip)]
     pub origin: Origin,
 }
@@ -22,7 +24,7 @@ pub struct Label {
 impl Label {
     pub fn new(name: &Token, sources: &Sources) -> Self {
         let comment = sources.comment_at(name.origin);
-        Self { name: name.text.to_string(), comment, transparent: false, origin: name.origin }
+        Self { name: name.text.to_string(), comment, origin: name.origin, ..Self::default() }
     }
 
     pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {

@@ -23,7 +23,7 @@ enum Pending {
     End,
 }
 
-pub(super) struct Macros {
+pub struct Macros {
     language: Language,
     defined: HashMap<Arc<str>, Rc<Macro>>,
     /// The macros being replaced, which do not expand within themselves.

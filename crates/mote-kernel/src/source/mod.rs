@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub use condition::integer;
 pub use lexer::generated;
 pub(crate) use lexer::name_character;
+pub use macros::Macros;
 use mote_effect::{Diagnostic, Place};
 pub use preprocess::Preprocessed;
 pub(crate) use token::Rendered;

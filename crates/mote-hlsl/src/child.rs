@@ -1,0 +1,100 @@
+//! The child process, and the boundary that any compiler could stand behind: source in, SPIR-V out.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use mote_kernel::source::{Fault, Origin};
+use serde::{Deserialize, Serialize};
+
+use crate::{Hlsl, glslang};
+
+const STACK_BYTES: usize = 64 << 20;
+const MAX_TIME_LIMITS: u32 = 6;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub source: String,
+    pub entry: String,
+}
+
+/// SPIR-V, or the compiler's log.
+pub(crate) type Compiled = Result<Vec<u32>, String>;
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    jobs: Vec<Job>,
+    time_limit: Duration,
+}
+
+/// The whole work of the child process: reads jobs from standard input, and answers on standard output.
+pub fn serve() -> ExitCode {
+    match answer() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("this command is for Mote's own use: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn answer() -> io::Result<()> {
+    let Request { jobs, time_limit } = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || sender.send(jobs.iter().map(glslang::compile).collect::<Vec<_>>()))?;
+    // The parent ends a child that hangs. This limit is for a parent that has itself been ended.
+    let compiled = receiver.recv_timeout(time_limit * 2).map_err(io::Error::other)?;
+    // glslang may print, so the answer is a last line of its own.
+    write!(io::stdout(), "\n{}\n", serde_json::to_string(&compiled)?)
+}
+
+impl Hlsl {
+    pub(crate) fn run_child(&self, jobs: Vec<Job>) -> Result<Vec<Compiled>, Fault> {
+        let fault = |message: String| Fault::new(Origin::TOP, message);
+        let (count, time_limit) =
+            (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let unstarted = |error| {
+            fault(format!("cannot start the HLSL compiler, {}: {error}", self.program.display()))
+        };
+        let mut child = command.spawn().map_err(unstarted)?;
+
+        let (sender, receiver) = mpsc::channel();
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        thread::spawn(move || {
+            let (mut input, mut output) = pipes?;
+            input.write_all(&serde_json::to_vec(&Request { jobs, time_limit }).ok()?).ok()?;
+            drop(input);
+            let mut answer = Vec::new();
+            output.read_to_end(&mut answer).ok()?;
+            sender.send(answer).ok()
+        });
+        let answer = receiver.recv_timeout(time_limit);
+        // It has answered or it never will. Ending a process that is already over does no harm.
+        let _ = child.kill();
+        let status = child.wait();
+
+        if answer == Err(mpsc::RecvTimeoutError::Timeout) {
+            let seconds = time_limit.as_secs_f64();
+            return Err(fault(format!(
+                "the HLSL compiler did not finish within {seconds} s, and was stopped"
+            )));
+        }
+        let answer = answer.unwrap_or_default();
+        let mut lines = answer.rsplit(|&byte| byte == b'\n');
+        let compiled = lines.find_map(|line| serde_json::from_slice::<Vec<Compiled>>(line).ok());
+        compiled.filter(|compiled| compiled.len() == count).ok_or_else(|| {
+            let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
+            fault(format!("the HLSL compiler crashed on this kernel ({status}); try writing your last change another way"))
+        })
+    }
+}

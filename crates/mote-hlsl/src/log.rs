@@ -1,0 +1,85 @@
+//! glslang's log, as a plain message at the artist's token.
+
+use mote_kernel::source::{Fault, Origin};
+
+use crate::unit::Unit;
+
+/// How far back from the reported token the one that the message names may be.
+const LOOK_BACK: usize = 200;
+
+/// Later errors follow from the first.
+pub(crate) fn first_error(log: &str, unit: &Unit) -> Fault {
+    let Some(error) = log.lines().find_map(|line| line.strip_prefix("ERROR: ")) else {
+        return Fault::new(Origin::TOP, format!("the HLSL compiler failed: {}", log.trim()));
+    };
+    let placed = error.strip_prefix("0:").and_then(|rest| rest.split_once(": "));
+    let Some((line, message)) =
+        placed.and_then(|(line, message)| Some((line.parse::<u32>().ok()?, message)))
+    else {
+        return unplaced(log, error, unit);
+    };
+    let (subject, problem) = message
+        .strip_prefix('\'')
+        .and_then(|rest| rest.split_once("' : "))
+        .unwrap_or(("", message));
+    let problem = problem.split_whitespace().collect::<Vec<_>>().join(" ");
+    let subject = subject.trim_start_matches(crate::rewrite::RENAMED).trim_start_matches("mote_");
+
+    let reported = (line as usize).clamp(1, unit.tokens.len());
+    let mut near = unit.tokens[..reported].iter().rev().take(LOOK_BACK);
+    let named =
+        near.find(|token| token.is_name() && token.text.ends_with(subject) && !subject.is_empty());
+    let origin = match named.filter(|_| problem != "Expected") {
+        Some(token) => token.origin,
+        None => unit.origin_of_line(line),
+    };
+    Fault::new(origin, plain(subject, &problem, &unit.tokens[reported - 1].text))
+}
+
+fn plain(subject: &str, problem: &str, found: &str) -> String {
+    let is_words =
+        subject.contains(' ') || problem == "Expected" && subject.starts_with(char::is_alphabetic);
+    let quoted = if is_words { subject.to_owned() } else { format!("`{subject}`") };
+    match problem {
+        "Expected" => format!("expected {quoted}, but found `{found}`"),
+        "unknown variable" => format!("unknown name {quoted}"),
+        "no matching overloaded function found" => {
+            format!("there is no function {quoted} that takes these arguments")
+        }
+        "redefinition" => format!("{quoted} is declared twice"),
+        _ if subject.is_empty() => without_storage(problem),
+        _ => format!("{quoted}: {}", without_storage(problem)),
+    }
+}
+
+/// glslang spells a type as ` temp 3-component vector of float`.
+fn without_storage(problem: &str) -> String {
+    let mut text = problem.to_owned();
+    for storage in [" temp ", " const ", " global ", " inout ", " in "] {
+        text = text.replace(&format!("'{storage}"), "'");
+    }
+    (2..=4).fold(text, |text, width| {
+        ["float", "int", "uint", "bool"].iter().fold(text, |text, scalar| {
+            text.replace(
+                &format!("{width}-component vector of {scalar}"),
+                &format!("{scalar}{width}"),
+            )
+        })
+    })
+}
+
+/// The linker's errors have no line, but name a function on the next one.
+fn unplaced(log: &str, error: &str, unit: &Unit) -> Fault {
+    let detail = log.lines().skip_while(|line| !line.contains(error)).nth(1).unwrap_or_default();
+    let name = detail.trim().split('(').next().unwrap_or_default();
+    let origin =
+        unit.tokens.iter().find(|token| token.is(name)).map_or(Origin::TOP, |token| token.origin);
+    let message = if error.contains("Recursion") {
+        format!("`{name}` calls itself, and a GPU has no recursion")
+    } else if error.contains("No function definition") {
+        format!("`{name}` is declared, but has no body")
+    } else {
+        error.trim_start_matches("Linking compute stage: ").to_owned()
+    };
+    Fault::new(origin, message)
+}

@@ -1,0 +1,106 @@
+//! Repairs to declarations.
+
+use std::collections::BTreeSet;
+
+use mote_kernel::source::{Token, closing, is_at, split};
+
+use crate::declarations::{Declaration, Kind, declarations, is_texture_or_sampler};
+use crate::prelude::hlsl;
+
+/// Makes each uniform a `static` variable, which Mote fills.
+///
+/// So no packing rule applies, a `bool` stays a `bool`, and the compiler evaluates the initial values
+/// that it would drop. Registers go too, since resources are bound by name.
+pub(super) fn uniforms_as_statics(tokens: &[Token], uniforms: &mut BTreeSet<String>) -> Vec<Token> {
+    let mut rewritten = Vec::with_capacity(tokens.len());
+    for declaration in declarations(tokens) {
+        let opened = match declaration.kind {
+            Kind::Block if declaration.tokens.last().is_some_and(|last| last.is("}")) => {
+                declaration.members()
+            }
+            _ => vec![declaration],
+        };
+        for part in opened {
+            if part.is_resource() {
+                rewritten.extend_from_slice(&part.tokens[part.head..part.after_type()]);
+                rewritten.append(&mut declarators(&part));
+            } else if part.kind == Kind::Variable && !part.has("static") && !part.has("groupshared")
+            {
+                rewritten.append(&mut as_static(&part, declaration.kind == Kind::Block, uniforms));
+            } else {
+                rewritten.extend_from_slice(part.tokens);
+            }
+        }
+    }
+    rewritten
+}
+
+fn as_static(
+    variable: &Declaration<'_>,
+    in_block: bool,
+    uniforms: &mut BTreeSet<String>,
+) -> Vec<Token> {
+    // Libraries that come from GLSL write a constant without `static`.
+    let has_value = variable.tokens.iter().any(|token| token.is("="));
+    let is_constant = variable.has("const") && has_value && !in_block && !variable.has("uniform");
+    if !is_constant {
+        uniforms.extend(variable.names().iter().map(|name| name.text.to_string()));
+    }
+    let ty = match &variable.tokens[variable.head..variable.after_type()] {
+        [wrapper, _, inner @ .., _] if wrapper.is("ConstantBuffer") => inner,
+        plain => plain,
+    };
+    let storage =
+        hlsl(if is_constant { "static const" } else { "static" }, variable.type_name().origin);
+    [storage, ty.to_vec(), declarators(variable)].concat()
+}
+
+/// What follows the type, without any `: register(..)`, `: packoffset(..)` or semantic.
+fn declarators(variable: &Declaration<'_>) -> Vec<Token> {
+    let tokens = &variable.tokens[variable.after_type()..];
+    let (mut kept, mut index, mut depth, mut in_value) = (Vec::new(), 0, 0, false);
+    while let Some(token) = tokens.get(index) {
+        depth += token.nesting();
+        in_value = token.is("=") || (in_value && !(depth == 0 && token.is(",")));
+        if depth == 0
+            && !in_value
+            && token.is(":")
+            && tokens.get(index + 1).is_some_and(Token::is_name)
+        {
+            index += 2;
+            index = closing(tokens, index)
+                .filter(|_| is_at(tokens, index, "("))
+                .map_or(index, |close| close + 1);
+        } else {
+            kept.push(token.clone());
+            index += 1;
+        }
+    }
+    kept
+}
+
+/// Marks texture and sampler parameters `const`, without which glslang copies them into variables.
+pub(super) fn constant_texture_parameters(tokens: &[Token]) -> Vec<Token> {
+    let mut rewritten = Vec::with_capacity(tokens.len());
+    for declaration in declarations(tokens) {
+        let open = declaration.tokens.iter().skip(declaration.head).position(|token| token.is("("));
+        let list = open
+            .map(|open| declaration.head + open)
+            .and_then(|open| Some(open + 1..closing(declaration.tokens, open)?));
+        let Some(list) = list.filter(|_| declaration.kind == Kind::Function) else {
+            rewritten.extend_from_slice(declaration.tokens);
+            continue;
+        };
+        rewritten.extend_from_slice(&declaration.tokens[..list.start]);
+        let mut end = list.start;
+        for parameter in split(&declaration.tokens[list.clone()], ",") {
+            let ty = parameter.iter().position(is_texture_or_sampler);
+            rewritten.extend(ty.map(|ty| parameter[ty].respelt("const")));
+            end += parameter.len() + 1;
+            rewritten.extend_from_slice(&parameter[ty.unwrap_or(0)..]);
+            rewritten.push(declaration.tokens[end - 1].clone());
+        }
+        rewritten.extend_from_slice(&declaration.tokens[end..]);
+    }
+    rewritten
+}

@@ -1,0 +1,28 @@
+//! Repairs to the tokens, before the compiler sees them. Each is one small pass.
+
+mod expressions;
+mod globals;
+mod unsupported;
+
+use std::collections::BTreeSet;
+
+pub(crate) use expressions::unsigned_int;
+use mote_kernel::source::{Fault, Token};
+pub(crate) use unsupported::refuse_unsupported;
+
+/// Starts the new name of an artist's function that the compiler would take for its own.
+pub(crate) const RENAMED: &str = "mote_own_";
+
+/// Runs the passes. The names of the uniforms are added to `uniforms`.
+pub(crate) fn rewrite(
+    tokens: Vec<Token>,
+    declared: &BTreeSet<String>,
+    uniforms: &mut BTreeSet<String>,
+) -> Result<Vec<Token>, Fault> {
+    let tokens = globals::uniforms_as_statics(&tokens, uniforms);
+    let tokens = globals::constant_texture_parameters(&tokens);
+    let tokens = expressions::own_noise(tokens, declared);
+    let tokens = expressions::unsigned_literals(tokens);
+    let tokens = expressions::unfolded_remainders(&tokens);
+    expressions::matrix_swizzles(&tokens)
+}

@@ -1,0 +1,94 @@
+//! What Mote cannot run, refused by name before the compiler can crash on it or misname it.
+
+use std::collections::BTreeSet;
+
+use mote_kernel::source::{Fault, Token, is_at};
+
+use crate::declarations::{Kind, declarations, is_buffer, is_texture_or_sampler};
+
+pub(crate) fn refuse_unsupported(
+    tokens: &[Token],
+    declared: &BTreeSet<String>,
+) -> Result<(), Fault> {
+    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
+        let is_member = index > 0 && tokens[index - 1].is(".");
+        let problem = match (is_member, is_at(tokens, index + 1, "(")) {
+            (true, true) => unsupported_method(&token.text),
+            (true, false) => None,
+            (false, _) if declared.contains(&*token.text) && !token.is("enum") => None,
+            (false, true) => {
+                unsupported_function(&token.text).or_else(|| unsupported_word(&token.text))
+            }
+            (false, false) => unsupported_word(&token.text),
+        };
+        if let Some(problem) = problem {
+            return Err(token.fault(format!("`{}` is not supported: {problem}", token.text)));
+        }
+    }
+    for declaration in declarations(tokens) {
+        let is_resource = |token: &&Token| is_buffer(token) || is_texture_or_sampler(token);
+        let (refused, problem) = match declaration.kind {
+            Kind::Function => (
+                declaration.parameters().into_iter().flatten().find(|token| is_buffer(token)),
+                "a buffer as a parameter is not supported: use the global buffer directly",
+            ),
+            Kind::Struct => (
+                declaration.members().iter().map(|member| member.type_name()).find(is_resource),
+                "a texture, sampler or buffer in a struct is not supported: declare it as a global",
+            ),
+            _ => (
+                Some(declaration.type_name())
+                    .filter(|ty| is_texture_or_sampler(ty) && !is_readable(ty)),
+                "this type is not supported: a kernel can read a `Texture2D` with a `SamplerState`, and write only to buffers",
+            ),
+        };
+        if let Some(token) = refused {
+            return Err(token.fault(problem));
+        }
+    }
+    Ok(())
+}
+
+fn is_readable(ty: &Token) -> bool {
+    ["Texture2D", "SamplerState", "sampler"].contains(&&*ty.text)
+}
+
+fn unsupported_word(word: &str) -> Option<&'static str> {
+    match word.trim_end_matches(['1', '2', '3', '4', 'x']) {
+        "template" => Some(
+            "templates belong to HLSL 2021, and Mote reads Shader Model 5; write an overload or a macro",
+        ),
+        "operator" => Some(
+            "operator overloads belong to HLSL 2021, and Mote reads Shader Model 5; write a function",
+        ),
+        "enum" => Some("write `static const int` constants, and `@choices(...)` on a uniform"),
+        "interface" => Some("call the functions directly"),
+        "discard" => Some("it is for pixels; a hook ends a particle with `kill(p)`"),
+        "double" | "int64_t" | "uint64_t" | "float64_t" => Some("not every GPU has 64-bit numbers"),
+        _ => None,
+    }
+}
+
+fn unsupported_function(name: &str) -> Option<&'static str> {
+    match name {
+        "noise" => Some("no compute shader has it; call `perlin_noise`"),
+        "printf" | "abort" => Some("call `debug(value)` to see a value"),
+        "clip" => Some("it is for pixels; a hook ends a particle with `kill(p)`"),
+        "ddx" | "ddy" | "ddx_fine" | "ddy_fine" | "ddx_coarse" | "ddy_coarse" | "fwidth" => {
+            Some("a kernel has no pixels to take a derivative over")
+        }
+        "tex2D" | "tex2Dlod" | "tex3D" | "tex3Dlod" => Some("call `SampleLevel` on a `Texture2D`"),
+        _ if ["WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "QuadRead"]
+            .iter()
+            .any(|wave| name.starts_with(wave)) =>
+        {
+            Some("wave operations belong to Shader Model 6; use `groupshared` memory")
+        }
+        _ => None,
+    }
+}
+
+fn unsupported_method(name: &str) -> Option<&'static str> {
+    matches!(name, "SampleBias" | "CalculateLevelOfDetail")
+        .then_some("a kernel has no pixels to choose a mip level by; call `SampleLevel`")
+}

@@ -1,0 +1,245 @@
+//! What the compiler is given: the source for one entry point, and what is known of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mote_kernel::source::{Fault, Origin, Preprocessed, Sources, Token, is_at, spell};
+use mote_kernel::{DebugSite, KernelKind, Label, Language, number_debug_calls};
+
+use crate::child::Job;
+use crate::declarations::{Declaration, Kind, declarations, is_buffer};
+use crate::prelude::{self, Prelude};
+use crate::rewrite;
+
+const MAX_ENTRY_POINTS: usize = 64;
+
+pub(crate) struct Unit {
+    /// Line N of the compiler's source is token N − 1.
+    pub tokens: Vec<Token>,
+    /// A full kernel's entry point.
+    pub entry: Option<Token>,
+    /// A hook kernel's hooks.
+    pub hooks: Vec<Token>,
+    /// The global variables by name, and the structs' members as `Struct.member`.
+    pub labels: BTreeMap<String, Label>,
+    pub uniforms: BTreeSet<String>,
+    pub functions: BTreeMap<String, Origin>,
+    /// The structs and functions that stand in for Mote's own.
+    pub supplied: BTreeSet<&'static str>,
+}
+
+/// One unit for a hook kernel, or one for each entry point of a full kernel.
+pub(crate) fn units(
+    sources: &mut Sources,
+    defines: &[(String, String)],
+    sites: &mut Vec<DebugSite>,
+) -> Result<Vec<Unit>, Fault> {
+    let Preprocessed { tokens, pragmas } = sources.preprocess(defines)?;
+    let mut entries: Vec<(Token, Vec<(String, String)>)> = Vec::new();
+    for pragma in pragmas.iter().filter(|pragma| is_at(pragma, 0, "kernel")) {
+        let name = pragma.get(1).filter(|name| name.is_name());
+        let name = name
+            .ok_or_else(|| pragma[0].fault("expected a function's name after `#pragma kernel`"))?;
+        // `#pragma kernel Name A B=2` defines macros for that entry point alone.
+        let own = spell(&pragma[2..]);
+        let own =
+            own.split_whitespace().map(|define| define.split_once('=').unwrap_or((define, "1")));
+        entries.push((
+            name.clone(),
+            own.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+        ));
+    }
+    for function in declarations(&tokens).iter().filter(|declaration| is_entry_point(declaration)) {
+        entries.extend(function.names().into_iter().map(|name| (name.clone(), Vec::new())));
+    }
+    let mut seen = BTreeSet::new();
+    entries.retain(|(name, _)| seen.insert(name.text.clone()));
+    if let Some((name, _)) = entries.get(MAX_ENTRY_POINTS) {
+        return Err(
+            name.fault(format!("a kernel may have at most {MAX_ENTRY_POINTS} entry points"))
+        );
+    }
+    if entries.is_empty() {
+        return Ok(vec![Unit::new(&tokens, None, sources, sites)?]);
+    }
+    let unit = |(name, own): (Token, Vec<(String, String)>)| {
+        let tokens = if own.is_empty() {
+            tokens.clone()
+        } else {
+            sources.preprocess(&[defines, &own].concat())?.tokens
+        };
+        Unit::new(&tokens, Some(name), sources, sites)
+    };
+    entries.into_iter().map(unit).collect()
+}
+
+fn is_entry_point(declaration: &Declaration<'_>) -> bool {
+    declaration.is_definition() && declaration.has("numthreads")
+}
+
+impl Unit {
+    fn new(
+        tokens: &[Token],
+        entry: Option<Token>,
+        sources: &Sources,
+        sites: &mut Vec<DebugSite>,
+    ) -> Result<Self, Fault> {
+        let kind = if entry.is_some() { KernelKind::Full } else { KernelKind::Hook };
+        let mut declared = names_in(tokens);
+        let numbered = if declared.contains("debug") {
+            tokens.to_vec()
+        } else {
+            number_debug_calls(tokens, sources, sites)?
+        };
+        let mut prelude = Prelude::new(&declared)?;
+        let tokens = rewrite::unsigned_int(prelude.expand(&numbered)?);
+        declared.append(&mut names_in(&tokens));
+
+        rewrite::refuse_unsupported(&tokens, &declared)?;
+        let hooks = match &entry {
+            Some(name) => check_entry_point(&tokens, name).map(|()| Vec::new())?,
+            None => find_hooks(&tokens)?,
+        };
+        let (labels, functions) = describe(&tokens, sources);
+        let mut uniforms = BTreeSet::new();
+        let tokens = rewrite::rewrite(tokens, &declared, &mut uniforms)?;
+
+        let helpers = prelude::helpers_for(&tokens, &declared, kind);
+        let ending = if entry.is_some() { Vec::new() } else { prelude::hooks_entry(&hooks)? };
+        let tokens =
+            [prelude.code_for(&tokens), prelude::signatures(&helpers, kind), tokens, ending]
+                .concat();
+        let contract = ["Particle", "Context"].into_iter().filter(|_| kind == KernelKind::Hook);
+        let supplied = helpers.iter().map(|helper| helper.name).chain(contract).collect();
+        Ok(Self { tokens, entry, hooks, labels, uniforms, functions, supplied })
+    }
+
+    pub fn job(&self) -> Job {
+        let lines: Vec<&str> = self.tokens.iter().map(|token| &*token.text).collect();
+        let entry = self.entry.as_ref().map_or("mote_hooks", |entry| &entry.text);
+        Job { source: lines.join("\n"), entry: entry.to_owned() }
+    }
+
+    pub fn token_of_line(&self, line: u32) -> Option<&Token> {
+        self.tokens.get((line as usize).checked_sub(1)?).or(self.tokens.last())
+    }
+
+    pub fn origin_of_line(&self, line: u32) -> Origin {
+        self.token_of_line(line).map_or(Origin::TOP, |token| token.origin)
+    }
+}
+
+fn names_in(tokens: &[Token]) -> BTreeSet<String> {
+    declarations(tokens)
+        .iter()
+        .flat_map(Declaration::names)
+        .map(|name| name.text.to_string())
+        .collect()
+}
+
+fn describe(
+    tokens: &[Token],
+    sources: &Sources,
+) -> (BTreeMap<String, Label>, BTreeMap<String, Origin>) {
+    let (mut labels, mut functions) = (BTreeMap::new(), BTreeMap::new());
+    for declaration in declarations(tokens) {
+        let type_name = declaration.type_name();
+        for name in declaration.names() {
+            match declaration.kind {
+                Kind::Function => drop(functions.insert(name.text.to_string(), name.origin)),
+                Kind::Struct => {
+                    for member in declaration.members().iter().flat_map(Declaration::names) {
+                        labels.insert(
+                            format!("{}.{}", name.text, member.text),
+                            Label::new(member, sources),
+                        );
+                    }
+                }
+                _ => {
+                    let buffer_type = if is_buffer(type_name) {
+                        type_name.text.to_string()
+                    } else {
+                        String::new()
+                    };
+                    let transparent = type_name.is("ConstantBuffer");
+                    labels.insert(
+                        name.text.to_string(),
+                        Label { buffer_type, transparent, ..Label::new(name, sources) },
+                    );
+                }
+            }
+        }
+    }
+    (labels, functions)
+}
+
+/// glslang only warns of a missing entry point, and says nothing of a missing `numthreads`.
+fn check_entry_point(tokens: &[Token], name: &Token) -> Result<(), Fault> {
+    match declarations(tokens)
+        .iter()
+        .find(|found| found.is_definition() && found.is_named(&name.text))
+    {
+        Some(function) if !function.has("numthreads") => Err(needs_numthreads(function.names()[0])),
+        // Where the name is there but its function is not found, the compiler has a syntax error to report.
+        None if !tokens.windows(2).any(|pair| pair[0].is(&name.text) && pair[1].is("(")) => {
+            Err(name.fault(format!(
+                "`#pragma kernel` names `{}`, but there is no such function",
+                name.text
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn needs_numthreads(name: &Token) -> Fault {
+    name.fault(format!("the entry point `{}` needs `[numthreads(x, y, z)]` before it", name.text))
+}
+
+fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+    let all = declarations(tokens);
+    for function in all.iter().filter(|declaration| declaration.is_definition()) {
+        let is_threaded = |token: &Token| token.text.to_ascii_lowercase().starts_with("sv_");
+        if let ([name], true) =
+            (function.names().as_slice(), function.parameters().concat().iter().any(is_threaded))
+        {
+            return Err(needs_numthreads(name));
+        }
+    }
+    let mut hooks = Vec::new();
+    for declaration in &all {
+        for name in declaration.names() {
+            if name.is("Particle") || name.is("Context") {
+                return Err(name.fault(format!(
+                    "Mote declares `{}` for a hook kernel: remove or rename this one",
+                    name.text
+                )));
+            } else if declaration.is_definition() && (name.is("spawn") || name.is("update")) {
+                check_hook(declaration, name)?;
+                hooks.push(name.clone());
+            }
+        }
+    }
+    // With a hook that is there but not found, the compiler has a syntax error to report.
+    if hooks.is_empty() && KernelKind::of(tokens, Language::Hlsl).is_none() {
+        return Err(Fault::new(
+            Origin::TOP,
+            "a kernel must define `spawn`, `update` or a `[numthreads]` entry point",
+        ));
+    }
+    Ok(hooks)
+}
+
+fn check_hook(function: &Declaration<'_>, name: &Token) -> Result<(), Fault> {
+    let says = |parameter: &[Token], word| parameter.iter().any(|token| token.is(word));
+    let form = format!("`void {}(inout Particle p, Context ctx)`", name.text);
+    match function.parameters().as_slice() {
+        [particle, context] if says(particle, "Particle") && says(context, "Context") => {
+            if says(particle, "inout") || (says(particle, "in") && says(particle, "out")) {
+                return Ok(());
+            }
+            Err(particle[0].fault(format!(
+                "without `inout`, every change to the particle is lost: write {form}"
+            )))
+        }
+        _ => Err(name.fault(format!("`{}` must be declared as {form}", name.text))),
+    }
+}

@@ -1,0 +1,46 @@
+// Intrinsics that glslang gets wrong or that naga cannot read, written in ones that both get right.
+// A kernel gets only those that it uses and does not declare for itself.
+
+// glslang folds a remainder of float constants wrongly. Adding this variable stops it folding.
+static int mote_zero = 0;
+
+#define fmod(x, y) (((x) * 1.0 + mote_zero) % (y))
+#define isnan(x) ((asuint((x) * 1.0) & 0x7fffffffu) > 0x7f800000u)
+#define isinf(x) ((asuint((x) * 1.0) & 0x7fffffffu) == 0x7f800000u)
+#define isfinite(x) ((asuint((x) * 1.0) & 0x7fffffffu) < 0x7f800000u)
+#define ldexp(x, exponent) ((x) * exp2((exponent) * 1.0))
+#define mad(a, b, c) ((a) * (b) + (c))
+#define select(condition, accept, reject) ((condition) ? (accept) : (reject))
+#define sign(x) mote_sign(x)
+#define sincos(angle, sine, cosine) mote_sincos(angle, sine, cosine)
+#define modf(x, whole) mote_modf(x, whole)
+#define frexp(x, exponent) mote_frexp(x, exponent)
+#define Buffer StructuredBuffer
+#define RWBuffer RWStructuredBuffer
+
+// Unity gives these to every compute shader.
+#define CBUFFER_START(name) cbuffer name {
+#define CBUFFER_END };
+#define fixed2 float2
+#define fixed3 float3
+#define fixed4 float4
+
+#define MOTE_OVERLOADS(F, I, U) \
+    I mote_sign(const F x) { return (I)(x > 0) - (I)(x < 0); } \
+    I mote_sign(const I x) { return (I)(x > 0) - (I)(x < 0); } \
+    I mote_sign(const U x) { return (I)(x > 0u); } \
+    void mote_sincos(const F angle, out F sine, out F cosine) { sine = sin(angle); cosine = cos(angle); } \
+    F mote_modf(const F x, out F whole) { whole = trunc(x); return x - trunc(x); } \
+    F mote_frexp(const F x, out F exponent) { \
+        U bits = asuint(x); \
+        exponent = x == 0 ? (F)0 : (F)((bits >> 23) & 0xffu) - 126; \
+        return x == 0 ? (F)0 : asfloat((bits & 0x807fffffu) | 0x3f000000u); \
+    } \
+    void mote_debug(const int site, const F value) {} \
+    void mote_debug(const int site, const I value) {} \
+    void mote_debug(const int site, const U value) {}
+
+MOTE_OVERLOADS(float, int, uint)
+MOTE_OVERLOADS(float2, int2, uint2)
+MOTE_OVERLOADS(float3, int3, uint3)
+MOTE_OVERLOADS(float4, int4, uint4)
