@@ -1,7 +1,7 @@
 //! An effect and its emitters.
 
 use crate::{
-    Collider, Collision, Curve, Emission, Force, Kernel, Look, Neighbors, Parameter, Ranged, Shape,
+    Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter, Ranged, Shape,
     Thinning, choice, limits, record,
 };
 
@@ -67,6 +67,8 @@ record! {
         neighbors: Option<Neighbors> = None,
         /// Kernels that run on each particle, in this order.
         kernels: Vec<Kernel> = Vec::new() => max_length(16).section("Kernels"),
+        /// A compute shader that takes the place of the birth, motion and kernels above.
+        full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look"),
     }

@@ -7,10 +7,11 @@ use mote_effect::{Diagnostic, Field};
 use serde::{Deserialize, Serialize};
 
 use crate::compiler::guarded;
+use crate::full::Full;
 use crate::hooks::Hooks;
 use crate::source::{Fault, Origin, Token};
 use crate::uniforms::Uniforms;
-use crate::{DebugSite, KernelPath, Packed, Portable, Values};
+use crate::{DebugSite, KernelPath, Packed, Portable, Program, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
@@ -62,6 +63,7 @@ impl KernelKind {
 #[derive(Debug)]
 pub(crate) enum Body {
     Hooks(Hooks),
+    Full(Full),
 }
 
 #[derive(Debug)]
@@ -81,13 +83,20 @@ impl Kernel {
     ) -> Result<(Self, Vec<Fault>), Fault> {
         let mut warnings = std::mem::take(&mut portable.translation.warnings);
         let mut uniforms = Uniforms::default();
+        let is_full = |program: &Program| {
+            KernelKind::of(&program.tokens, Language::Wgsl) == Some(KernelKind::Full)
+        };
         let body = match portable.translation.programs.as_slice() {
+            programs if programs.iter().any(is_full) => {
+                Body::Full(Full::new(programs, portable.language, &mut uniforms, &mut warnings)?)
+            }
             [program] => Body::Hooks(Hooks::new(program, &mut uniforms, &mut warnings)?),
             _ => return Err(Fault::new(Origin::TOP, "a hook kernel is one program")),
         };
         let mut hasher = DefaultHasher::new();
         match &body {
             Body::Hooks(hooks) => hooks.text.hash(&mut hasher),
+            Body::Full(full) => full.entries.hash(&mut hasher),
         }
         Ok((Self { file, portable, hash: hasher.finish(), uniforms, body }, warnings))
     }
@@ -119,6 +128,7 @@ impl Kernel {
     pub fn kind(&self) -> KernelKind {
         match self.body {
             Body::Hooks(_) => KernelKind::Hook,
+            Body::Full(_) => KernelKind::Full,
         }
     }
 
@@ -150,6 +160,14 @@ impl Kernel {
     pub(crate) fn hooks(&self) -> Option<&Hooks> {
         match &self.body {
             Body::Hooks(hooks) => Some(hooks),
+            Body::Full(_) => None,
+        }
+    }
+
+    pub(crate) fn full(&self) -> Option<&Full> {
+        match &self.body {
+            Body::Full(full) => Some(full),
+            Body::Hooks(_) => None,
         }
     }
 }

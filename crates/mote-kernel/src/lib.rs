@@ -9,6 +9,7 @@
 
 mod compiler;
 mod debug;
+pub mod full;
 mod hooks;
 mod kernel;
 pub mod library;
@@ -16,6 +17,7 @@ mod link;
 mod lookup;
 mod program;
 pub mod source;
+mod template;
 mod uniforms;
 pub mod wgsl;
 
@@ -25,4 +27,5 @@ pub use kernel::{Kernel, KernelKind, Language};
 pub use link::{CONTRACT, HOST_STUBS, Linked, PackedStack, link, pack_stack};
 pub use lookup::{KernelPath, Listed, SearchPath, default_kernel_folder};
 pub use program::{Label, Portable, Program, Translation};
+pub use template::template;
 pub use uniforms::{Packed, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values};

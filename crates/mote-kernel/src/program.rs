@@ -52,6 +52,9 @@ impl Program {
                     Label { transparent: true, ..Label::new(name, sources) },
                 );
             }
+            if item.kind == ItemKind::Function && item.keyword > 0 {
+                labels.insert(name.text.to_string(), Label::new(name, sources));
+            }
             for (index, member) in item.tokens.iter().enumerate() {
                 if item.kind == ItemKind::Struct && is_at(item.tokens, index + 1, ":") {
                     labels.insert(

@@ -38,6 +38,7 @@ impl Hooks {
         let [has_spawn, has_update] = defined_hooks(&checked)?;
         let reached = checked.reachable(&HOOKS);
         check_is_alone(&checked, &reached)?;
+        checked.check_has_no_pixels(&reached)?;
         let [writes_color, writes_size] = particle_writes(&checked, &reached)?;
 
         let access = uniforms.reflect(&checked, warnings)?;
@@ -134,9 +135,7 @@ fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(),
         }
     }
     let mut fault = None;
-    for function in checked
-        .functions()
-        .filter(|function| function.name.as_deref().is_some_and(|name| reached.contains(name)))
+    for function in checked.functions_among(reached)
     {
         wgsl::visit(&function.body, &mut |statement, span| match statement {
             Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => {
@@ -152,19 +151,6 @@ fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(),
             }
             _ => {}
         });
-        for (handle, expression) in function.expressions.iter() {
-            use naga::{Expression, SampleLevel};
-            let problem = match expression {
-                Expression::ImageSample {
-                    level: SampleLevel::Auto | SampleLevel::Bias(_),
-                    gather: None,
-                    ..
-                } => "a kernel has no pixels to choose a mip level by: use `textureSampleLevel`",
-                Expression::Derivative { .. } => "a kernel has no pixels to take a derivative over",
-                _ => continue,
-            };
-            fault = Some(checked.fault(function.expressions.get_span(handle), problem));
-        }
     }
     fault.map_or(Ok(()), Err)
 }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 pub(crate) use annotations::Annotations;
 use mote_effect::{Field, Value};
 pub use pack::{Packed, ValueFault};
+pub(crate) use reflect::Access;
 
 use crate::wgsl::Lanes;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::error::Error;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, GlobalVariable, Handle, Module, ScalarKind, Span};
 
 use super::{Item, ItemKind, Lanes, Write, items, reachable, writes};
@@ -113,15 +113,19 @@ impl<'a> Checked<'a> {
 
     /// The writes of each function whose name `wanted` accepts.
     pub fn writes(&self, wanted: impl Fn(&str) -> bool) -> Vec<Write> {
+        self.functions_with_info()
+            .filter(|(function, _)| function.name.as_deref().is_some_and(&wanted))
+            .flat_map(|(function, info)| writes(&self.module, function, info))
+            .collect()
+    }
+
+    pub fn functions_with_info(&self) -> impl Iterator<Item = (&naga::Function, &FunctionInfo)> {
         let functions =
             self.module.functions.iter().map(|(handle, function)| (function, &self.info[handle]));
         let entries = self.module.entry_points.iter().enumerate();
-        let all = functions.chain(
+        functions.chain(
             entries.map(|(index, entry)| (&entry.function, self.info.get_entry_point(index))),
-        );
-        all.filter(|(function, _)| function.name.as_deref().is_some_and(&wanted))
-            .flat_map(|(function, info)| writes(&self.module, function, info))
-            .collect()
+        )
     }
 
     /// The name that one of the program's own has once it is linked.
@@ -180,6 +184,30 @@ impl<'a> Checked<'a> {
     pub fn functions(&self) -> impl Iterator<Item = &naga::Function> {
         let plain = self.module.functions.iter().map(|(_, function)| function);
         plain.chain(self.module.entry_points.iter().map(|entry| &entry.function))
+    }
+
+    /// Refuses what only a fragment shader can do, in the functions named in `reached`.
+    pub fn check_has_no_pixels(&self, reached: &BTreeSet<&str>) -> Result<(), Fault> {
+        use naga::{Expression, SampleLevel};
+        for function in self.functions_among(reached) {
+            for (handle, expression) in function.expressions.iter() {
+                let problem = match expression {
+                    Expression::ImageSample {
+                        level: SampleLevel::Auto | SampleLevel::Bias(_),
+                        gather: None,
+                        ..
+                    } => "a kernel has no pixels to choose a mip level by: use `textureSampleLevel`",
+                    Expression::Derivative { .. } => "a kernel has no pixels to take a derivative over",
+                    _ => continue,
+                };
+                return Err(self.fault(function.expressions.get_span(handle), problem));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn functions_among(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &naga::Function> {
+        self.functions().filter(|function| function.name.as_deref().is_some_and(|name| names.contains(name)))
     }
 
     fn check_variables(&self) -> Result<(), Fault> {

@@ -1,0 +1,155 @@
+//! An emitter's use of a full kernel. What is left out here, `mote-kernel` guesses from the code.
+
+use std::collections::BTreeMap;
+
+use crate::{KernelFile, KernelValue, choice, record};
+
+/// The most slots in a full kernel's buffers.
+const MOST_SLOTS: f64 = 10_000_000.0;
+
+record! {
+    /// A compute shader that replaces an emitter's whole simulation.
+    pub struct FullKernel {
+        /// Looked up beside the effect, then in the kernel folder, then among the built-in kernels.
+        file: KernelFile = KernelFile::default(),
+        /// How many particles the buffers hold.
+        capacity: u32 = 4096 => slider(1.0, 1_000_000.0).limits(1.0, MOST_SLOTS),
+        /// The entry points to run, in order. With none, Mote guesses.
+        passes: Vec<Pass> = Vec::new() => max_length(64),
+        /// Where the kernel keeps what is drawn.
+        particles: Particles = Particles::default(),
+        /// The uniforms that Mote fills. It guesses for those that are neither here nor in `values`.
+        inputs: BTreeMap<String, Input> = BTreeMap::new(),
+        /// Every name of the one list of free slots. It starts full, and is never cleared.
+        dead_list: Option<Vec<String>> = None,
+        /// The lists whose counters are cleared in each step.
+        alive_lists: Option<Vec<String>> = None,
+        /// The pairs of buffers that change places.
+        ping_pong: Option<Vec<PingPong>> = None,
+        /// The elements in each buffer that is not as long as the capacity.
+        lengths: BTreeMap<String, u32> = BTreeMap::new() => limits(1.0, 1e9),
+        /// Macros that are defined before the file is read.
+        defines: BTreeMap<String, String> = BTreeMap::new(),
+        /// The kernel's other uniforms, by name. Those left out keep the kernel's defaults.
+        values: BTreeMap<String, KernelValue> = BTreeMap::new(),
+    }
+}
+
+record! {
+    /// One dispatch of an entry point.
+    pub struct Pass {
+        /// The entry point's name.
+        entry: String = String::new(),
+        /// How many threads run.
+        threads: Threads = Threads::Capacity,
+        /// When it runs.
+        when: When = When::EachStep,
+    }
+}
+
+choice! {
+    /// How many threads a pass runs.
+    pub enum Threads {
+        /// One for each slot.
+        Capacity,
+        /// One for each particle that the emission asks for in this step.
+        SpawnCount,
+        /// One for each entry of a list.
+        Counter {
+            /// The list.
+            of: String = String::new(),
+        } as tuple,
+        /// Always this many.
+        Exactly {
+            /// The number of threads.
+            count: u32 = 1 => slider(1.0, 1024.0).limits(1.0, 1e9),
+        } as tuple,
+        /// Whole groups in three dimensions, as `Dispatch` takes them.
+        Groups {
+            /// Groups along X.
+            x: u32 = 1 => slider(1.0, 256.0).limits(1.0, 65535.0),
+            /// Groups along Y.
+            y: u32 = 1 => slider(1.0, 256.0).limits(1.0, 65535.0),
+            /// Groups along Z.
+            z: u32 = 1 => slider(1.0, 256.0).limits(1.0, 65535.0),
+        },
+    }
+}
+
+choice! {
+    /// When a pass runs.
+    pub enum When {
+        /// In each step.
+        EachStep,
+        /// Once, when the buffers are new.
+        AtReset,
+    }
+}
+
+record! {
+    /// The members that Mote draws. One that is left out is guessed, and an empty one is not used.
+    pub struct Particles {
+        /// The buffer with an element for each particle.
+        buffer: Option<String> = None,
+        /// Where the particle is, in the emitter's simulation space.
+        position: Option<String> = None,
+        /// Its velocity. Without it, Mote goes by how far the particle moved.
+        velocity: Option<String> = None,
+        /// The seconds that it has left, or a flag. It is alive while this is above 0.
+        life: Option<String> = None,
+        /// The seconds since its birth. Without `life`, it is alive while this is below `lifetime`.
+        age: Option<String> = None,
+        /// The seconds from its birth to its death.
+        lifetime: Option<String> = None,
+        /// Multiplies the look's colour.
+        color: Option<String> = None,
+        /// Replaces the look's size.
+        size: Option<String> = None,
+    }
+}
+
+record! {
+    /// Two names for one state. A pass that uses both reads the first and writes the second, and
+    /// then they change places. A pass that uses one gets the latest state.
+    pub struct PingPong {
+        /// The buffer that holds the state before the pass.
+        read: String = String::new(),
+        /// The buffer that the pass writes the new state to.
+        write: String = String::new(),
+    }
+}
+
+choice! {
+    /// What Mote puts in a full kernel's uniform.
+    pub enum Input {
+        /// Nothing: it keeps the value that the effect gives it.
+        Value,
+        /// The length of a step, in seconds.
+        Step,
+        /// The effect's clock, in seconds.
+        Time,
+        /// The number of the step, from 0.
+        StepNumber,
+        /// The capacity.
+        Capacity,
+        /// The particles to make in this step. It never exceeds what the dead list holds.
+        SpawnCount,
+        /// The sum of the spawn counts before this step.
+        Spawned,
+        /// The entries in a list when the pass starts.
+        Counter {
+            /// The list.
+            of: String = String::new(),
+        } as tuple,
+        /// New in each step: a float from 0 up to 1, or an integer of random bits.
+        Random,
+        /// Where the emitter is.
+        Position,
+        /// From the emitter's space to simulation space, for `mul(matrix, point)`.
+        Transform,
+        /// The same, for `mul(point, matrix)`.
+        TransposedTransform,
+        /// From simulation space to the emitter's, for `mul(matrix, point)`.
+        InverseTransform,
+    }
+}

@@ -1,0 +1,152 @@
+//! A full kernel's buffers, and the members of their elements.
+
+use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
+
+use crate::source::{Fault, Origin};
+use crate::wgsl::{Checked, Lanes};
+
+/// Members that are listed for one buffer. Structs of structs can multiply without end.
+const MAX_MEMBERS: usize = 1024;
+
+/// What the declaration says that a buffer is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Plain,
+    Append,
+    Consume,
+}
+
+/// A number or vector in each element of a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Member {
+    /// Such as `state.position`. Empty if it is the whole element.
+    pub path: String,
+    pub first_word: u32,
+    pub lanes: Lanes,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Buffer {
+    pub name: String,
+    pub origin: Origin,
+    pub purpose: Purpose,
+    pub has_counter: bool,
+    /// The bytes before the array, or all of them if it has none.
+    pub header_bytes: u32,
+    /// The bytes of each element. It is 0 in a buffer of fixed size.
+    pub stride: u32,
+    pub members: Vec<Member>,
+}
+
+impl Buffer {
+    fn new(checked: &Checked<'_>, name: &str, ty: Handle<Type>) -> Self {
+        let (label, types) = (checked.label(name), &checked.module.types);
+        let purpose = match label.buffer_type.as_str() {
+            "AppendStructuredBuffer" => Purpose::Append,
+            "ConsumeStructuredBuffer" => Purpose::Consume,
+            _ => Purpose::Plain,
+        };
+        let (offset, last) = match &types[ty].inner {
+            TypeInner::Struct { members, .. } => members.last().map_or((0, ty), |last| (last.offset, last.ty)),
+            _ => (0, ty),
+        };
+        let mut members = Vec::new();
+        let (header_bytes, stride) = match types[last].inner {
+            TypeInner::Array { base, size: ArraySize::Dynamic, stride } => {
+                list_members(checked, base, "", 0, &mut members);
+                (offset, stride)
+            }
+            _ => (types[ty].inner.size(checked.module.to_ctx()), 0),
+        };
+        Self { name: label.name, origin: label.origin, purpose, has_counter: false, header_bytes, stride, members }
+    }
+
+    /// Whether the two can be names of the same memory.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let places = |buffer: &Self| -> Vec<_> {
+            buffer.members.iter().map(|member| (member.first_word, member.lanes.width)).collect()
+        };
+        (self.header_bytes, self.stride, places(self)) == (other.header_bytes, other.stride, places(other))
+    }
+
+    pub fn holds_indices(&self) -> bool {
+        let is_index = |member: &Member| member.lanes.scalar != ScalarKind::Float;
+        self.header_bytes == 0 && self.stride == 4 && self.members.iter().all(is_index)
+    }
+
+    pub fn holds_structs(&self) -> bool {
+        self.members.iter().any(|member| !member.path.is_empty())
+    }
+
+    /// The member at `path`, which may end in components that follow each other, such as `.xyz` or `.w`.
+    pub fn member(&self, path: &str) -> Option<Member> {
+        let whole = |path: &str| self.members.iter().find(|member| member.path == path).cloned();
+        whole(path).or_else(|| {
+            let (vector, letters) = path.rsplit_once('.').unwrap_or(("", path));
+            let vector = whole(vector).filter(|_| !letters.is_empty())?;
+            let mut spellings = ["xyzw", "rgba"].into_iter();
+            let first = spellings.find_map(|all| all[..vector.lanes.width].find(letters))?;
+            let lanes = Lanes { width: letters.len(), ..vector.lanes };
+            Some(Member { path: path.to_owned(), first_word: vector.first_word + first as u32, lanes })
+        })
+    }
+}
+
+fn list_members(checked: &Checked<'_>, ty: Handle<Type>, path: &str, offset: u32, found: &mut Vec<Member>) {
+    let Type { name, inner } = &checked.module.types[ty];
+    let lanes = match *inner {
+        TypeInner::Atomic(scalar) => Some(Lanes { scalar: scalar.kind, width: 1 }),
+        _ => Lanes::of(inner),
+    };
+    found.extend(lanes.map(|lanes| Member { path: path.to_owned(), first_word: offset / 4, lanes }));
+    let TypeInner::Struct { members, .. } = inner else { return };
+    for member in members {
+        if found.len() < MAX_MEMBERS {
+            let [owner, own] = [name, &member.name].map(|name| name.as_deref().unwrap_or_default());
+            let own = checked.label(&format!("{owner}.{own}")).name;
+            list_members(checked, member.ty, &joined(path, &own), offset + member.offset, found);
+        }
+    }
+}
+
+/// `outer.inner`, or whichever of the two is not empty.
+pub(super) fn joined(outer: &str, inner: &str) -> String {
+    let dot = if outer.is_empty() || inner.is_empty() { "" } else { "." };
+    format!("{outer}{dot}{inner}")
+}
+
+/// The buffer that a storage variable stands for, which is added to `buffers` if it is new, and
+/// whether the variable is that buffer's counter.
+pub(super) fn register(
+    checked: &Checked<'_>,
+    variable: &GlobalVariable,
+    buffers: &mut Vec<Buffer>,
+) -> Result<(usize, bool), Fault> {
+    let name = variable.name.as_deref().unwrap_or_default();
+    let counted = counted_by(checked, name, variable);
+    let is_counter = counted.is_some();
+    let buffer = counted.unwrap_or_else(|| Buffer::new(checked, name, variable.ty));
+    let index = buffers.iter().position(|known| known.name == buffer.name).unwrap_or(buffers.len());
+    match buffers.get(index) {
+        None => buffers.push(buffer),
+        Some(known) if known.is_like(&buffer) => {}
+        Some(_) => {
+            let problem = format!("`{}` has other elements in one entry point than in another", buffer.name);
+            return Err(Fault::new(buffer.origin, problem));
+        }
+    }
+    buffers[index].has_counter |= is_counter;
+    Ok((index, is_counter))
+}
+
+/// The list whose counter this is: HLSL's hidden `NAME@count`, or a lone integer `NAME_count` in WGSL.
+fn counted_by(checked: &Checked<'_>, name: &str, variable: &GlobalVariable) -> Option<Buffer> {
+    let own = checked.label(name).name;
+    let is_integer = match checked.module.types[variable.ty].inner {
+        TypeInner::Atomic(scalar) | TypeInner::Scalar(scalar) => scalar.kind != ScalarKind::Float,
+        _ => false,
+    };
+    let list = own.strip_suffix("@count").or(own.strip_suffix("_count").filter(|_| is_integer))?;
+    let (name, handle) = checked.globals().into_iter().find(|(name, _)| checked.label(name).name == list)?;
+    Some(Buffer::new(checked, name, checked.module.global_variables[handle].ty)).filter(|list| list.stride > 0)
+}

@@ -1,0 +1,90 @@
+//! What a kernel does with its members and matrices, where their names do not tell.
+
+use std::collections::BTreeSet;
+
+use naga::valid::FunctionInfo;
+use naga::{BinaryOperator, Expression, Function, Handle, Statement, TypeInner};
+
+use crate::Language;
+use crate::wgsl::{self, Checked};
+
+#[derive(Debug, Default)]
+pub(super) struct Habits {
+    /// Members that are counted down, as in `p.life -= dt`.
+    pub falling: BTreeSet<String>,
+    /// Members that are counted up.
+    pub rising: BTreeSet<String>,
+    /// HLSL's global matrices that stand second in `mul`.
+    pub transposed: BTreeSet<String>,
+    /// Whether a uniform has a name that can only mean the step.
+    pub names_step: bool,
+}
+
+impl Habits {
+    pub fn learn(&mut self, checked: &Checked<'_>, language: Language) {
+        for (function, info) in checked.functions_with_info() {
+            let code = Code { checked, function, info };
+            wgsl::visit(&function.body, &mut |statement, _| {
+                if let Statement::Store { pointer, value } = *statement {
+                    self.learn_from_store(&code, pointer, value);
+                }
+            });
+            for (_, expression) in function.expressions.iter() {
+                // HLSL's rows are naga's columns, so its operands have changed sides.
+                if let Expression::Binary { op: BinaryOperator::Multiply, left, .. } = *expression
+                    && let Expression::Load { pointer } = function.expressions[left]
+                    && let Expression::GlobalVariable(global) = function.expressions[pointer]
+                    && let Some(name) = &checked.module.global_variables[global].name
+                    && language == Language::Hlsl
+                {
+                    self.transposed.insert(checked.label(name).name);
+                }
+            }
+        }
+    }
+
+    fn learn_from_store(&mut self, code: &Code<'_>, pointer: Handle<Expression>, mut value: Handle<Expression>) {
+        let Some(member) = code.member(pointer) else { return };
+        // As in `max(p.life - dt, 0)`.
+        while let Expression::Math { arg, .. } = code.function.expressions[value] {
+            value = arg;
+        }
+        let Expression::Binary { op, left, .. } = code.function.expressions[value] else { return };
+        if code.member(left).as_ref() == Some(&member) {
+            match op {
+                BinaryOperator::Subtract => drop(self.falling.insert(member)),
+                BinaryOperator::Add => drop(self.rising.insert(member)),
+                _ => {}
+            }
+        }
+    }
+}
+
+struct Code<'a> {
+    checked: &'a Checked<'a>,
+    function: &'a Function,
+    info: &'a FunctionInfo,
+}
+
+impl Code<'_> {
+    /// The struct's member, or the component of one, that an expression points at or reads.
+    fn member(&self, expression: Handle<Expression>) -> Option<String> {
+        let types = &self.checked.module.types;
+        let (base, index) = match self.function.expressions[expression] {
+            Expression::Load { pointer } => return self.member(pointer),
+            Expression::AccessIndex { base, index } => (base, index as usize),
+            _ => return None,
+        };
+        let owner = match *self.info[base].ty.inner_with(types) {
+            TypeInner::Pointer { base, .. } => Some(base),
+            _ => self.info[base].ty.handle(),
+        };
+        match owner.map(|owner| &types[owner]) {
+            Some(naga::Type { name, inner: TypeInner::Struct { members, .. } }) => {
+                let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
+                Some(self.checked.label(&key).name)
+            }
+            _ => Some(format!("{}.{}", self.member(base)?, "xyzw".get(index..=index)?)),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Full kernels: what their code declares, what Mote guesses from it, and the plan that runs them.
+
+mod buffers;
+mod choices;
+mod entry;
+mod guess;
+mod habits;
+mod inputs;
+mod names;
+mod plan;
+
+use mote_effect::FullKernel;
+
+use self::buffers::Buffer;
+pub use self::entry::{DEBUG_BINDING, ENTRY_POINT, Entry, FIRST_BUFFER_BINDING};
+use self::habits::Habits;
+pub use self::inputs::{Count, CountInput, Moment};
+pub use self::plan::{Bound, Drawn, Extent, List, MOST_DRAWN_STORES, Plan, PlannedPass, Source, Store};
+use crate::source::{Fault, Origin};
+use crate::uniforms::Uniforms;
+use crate::wgsl::Checked;
+use crate::{KernelKind, Language, Program};
+
+#[derive(Debug, Default)]
+pub(crate) struct Full {
+    pub entries: Vec<Entry>,
+    /// Those that an entry point uses.
+    buffers: Vec<Buffer>,
+    /// The names of the others.
+    unused: Vec<String>,
+    habits: Habits,
+}
+
+impl Full {
+    pub fn new(
+        programs: &[Program],
+        language: Language,
+        uniforms: &mut Uniforms,
+        warnings: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let mut full = Self::default();
+        let check = |program| Checked::new(program, KernelKind::Full);
+        let checked: Vec<Checked<'_>> = programs.iter().map(check).collect::<Result<_, _>>()?;
+        // Every entry point binds the same rows, so all the uniforms must be known first.
+        let reflect = |checked| uniforms.reflect(checked, warnings);
+        let accesses: Vec<_> = checked.iter().map(reflect).collect::<Result<_, _>>()?;
+        for (checked, access) in checked.iter().zip(&accesses) {
+            full.habits.learn(checked, language);
+            for index in 0..checked.module.entry_points.len() {
+                full.entries.push(Entry::new(checked, index, access, uniforms.rows(), &mut full.buffers)?);
+            }
+        }
+        let labels = programs.iter().flat_map(|program| program.labels.values());
+        let unused = labels.filter(|label| !label.buffer_type.is_empty() && full.buffer_named(&label.name).is_none());
+        full.unused = unused.map(|label| label.name.clone()).collect();
+        full.habits.names_step = uniforms.list.iter().any(inputs::names_step);
+        full.warn(uniforms, warnings);
+        Ok(full)
+    }
+
+    fn buffer_named(&self, name: &str) -> Option<usize> {
+        self.buffers.iter().position(|buffer| buffer.name == name)
+    }
+
+    fn is_written(&self, buffer: usize) -> bool {
+        self.entries.iter().any(|entry| entry.writes(buffer))
+    }
+
+    fn warn(&self, uniforms: &Uniforms, warnings: &mut Vec<Fault>) {
+        let guessed = self.guess(&FullKernel::default(), uniforms);
+        if guessed.particles.position.as_deref().is_none_or(str::is_empty) {
+            let message = "no buffer of particles with a position was found: nothing is drawn \
+                           unless an effect names one in `particles`";
+            warnings.push(Fault::new(Origin::TOP, message));
+        }
+        let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
+        let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
+        for (index, Buffer { name, origin, .. }) in self.buffers.iter().enumerate() {
+            if !self.is_written(index) && !filled.contains(&name) {
+                let message = format!("no entry point writes `{name}`, so it holds only zeros");
+                warnings.push(Fault::new(*origin, message));
+            }
+        }
+    }
+}

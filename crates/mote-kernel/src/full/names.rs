@@ -1,0 +1,44 @@
+//! Names as words, so that `g_fDeltaTime`, `_DeltaTime` and `delta_time` read alike.
+
+/// First words that tell a name's scope or type, and nothing of its meaning.
+const PREFIXES: [&str; 10] = ["g", "m", "u", "f", "i", "n", "v", "c", "cs", "unity"];
+
+/// The words of a name, in lower case.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (index, &letter) in letters.iter().enumerate() {
+        let before = letters[index.saturating_sub(1)];
+        let ends_capitals = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        let starts_word = letter.is_uppercase() && (!before.is_uppercase() || ends_capitals);
+        if starts_word || !letter.is_alphanumeric() || letter.is_numeric() != before.is_numeric() {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    while words.len() > 1 && PREFIXES.contains(&words[0].as_str()) {
+        words.remove(0);
+    }
+    words
+}
+
+/// Whether a word of the name is among `list`, which is parted by spaces.
+pub(super) fn says(name: &str, list: &str) -> bool {
+    words(name).iter().any(|word| list.split(' ').any(|wanted| word == wanted))
+}
+
+/// Where the whole name stands in `list`, which is parted by spaces.
+pub(super) fn rank(name: &str, list: &str) -> Option<usize> {
+    let whole = words(name).concat();
+    list.split(' ').position(|wanted| whole == wanted)
+}
+
+/// The name without the words that tell one buffer of a pair from the other.
+pub(super) fn stem(name: &str) -> String {
+    const SIDES: &str = "read write in out input output src dst source dest destination prev previous next \
+                         old new current cur last front back ping pong ro rw append consume buffer a b 0 1 2";
+    words(name).into_iter().filter(|word| rank(word, SIDES).is_none()).collect()
+}
