@@ -1,8 +1,8 @@
 //! An effect and its emitters.
 
 use crate::{
-    Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter, Ranged, Shape,
-    Thinning, choice, limits, record,
+    Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter,
+    Ranged, Shape, Thinning, choice, limits, record,
 };
 
 /// The version of the file format that this release writes.

@@ -35,6 +35,14 @@ record! {
     }
 }
 
+impl FullKernel {
+    /// What the compiled kernel is filed under: the file's name, with any defines.
+    pub fn compiled_name(&self) -> String {
+        let defines = self.defines.iter().map(|(name, value)| format!("\n{name} {value}"));
+        self.file.0.clone() + &defines.collect::<String>()
+    }
+}
+
 record! {
     /// One dispatch of an entry point.
     pub struct Pass {
@@ -144,7 +152,7 @@ choice! {
         /// New in each step: a float from 0 up to 1, or an integer of random bits.
         Random,
         /// Where the emitter is.
-        Position,
+        EmitterPosition,
         /// From the emitter's space to simulation space, for `mul(matrix, point)`.
         Transform,
         /// The same, for `mul(point, matrix)`.

@@ -112,7 +112,7 @@ impl Module {
                 [id, ..] if is_type => drop(types.declared.insert(id, instruction.clone())),
                 // After the types, only an instruction with a result starts with a type's id.
                 [ty, id, ..] if types.declared.contains_key(&ty) => {
-                    drop(types.of_value.insert(id, ty))
+                    types.of_value.insert(id, ty);
                 }
                 _ => {}
             }

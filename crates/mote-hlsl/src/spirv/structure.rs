@@ -112,7 +112,7 @@ pub(super) fn hoist_initial_values(module: &mut Module) {
                 constants.insert(id);
             }
             (Op::Variable, &[_, id, class]) if class == StorageClass::Private as u32 => {
-                drop(statics.insert(id))
+                statics.insert(id);
             }
             (Op::Function, &[_, id, ..]) => function = Some(id),
             (Op::Store, &[target, value, ..]) if function == entry => {

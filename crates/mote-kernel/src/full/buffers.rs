@@ -47,7 +47,9 @@ impl Buffer {
             _ => Purpose::Plain,
         };
         let (offset, last) = match &types[ty].inner {
-            TypeInner::Struct { members, .. } => members.last().map_or((0, ty), |last| (last.offset, last.ty)),
+            TypeInner::Struct { members, .. } => {
+                members.last().map_or((0, ty), |last| (last.offset, last.ty))
+            }
             _ => (0, ty),
         };
         let mut members = Vec::new();
@@ -58,7 +60,15 @@ impl Buffer {
             }
             _ => (types[ty].inner.size(checked.module.to_ctx()), 0),
         };
-        Self { name: label.name, origin: label.origin, purpose, has_counter: false, header_bytes, stride, members }
+        Self {
+            name: label.name,
+            origin: label.origin,
+            purpose,
+            has_counter: false,
+            header_bytes,
+            stride,
+            members,
+        }
     }
 
     /// Whether the two can be names of the same memory.
@@ -66,7 +76,8 @@ impl Buffer {
         let places = |buffer: &Self| -> Vec<_> {
             buffer.members.iter().map(|member| (member.first_word, member.lanes.width)).collect()
         };
-        (self.header_bytes, self.stride, places(self)) == (other.header_bytes, other.stride, places(other))
+        (self.header_bytes, self.stride, places(self))
+            == (other.header_bytes, other.stride, places(other))
     }
 
     pub fn holds_indices(&self) -> bool {
@@ -87,18 +98,32 @@ impl Buffer {
             let mut spellings = ["xyzw", "rgba"].into_iter();
             let first = spellings.find_map(|all| all[..vector.lanes.width].find(letters))?;
             let lanes = Lanes { width: letters.len(), ..vector.lanes };
-            Some(Member { path: path.to_owned(), first_word: vector.first_word + first as u32, lanes })
+            Some(Member {
+                path: path.to_owned(),
+                first_word: vector.first_word + first as u32,
+                lanes,
+            })
         })
     }
 }
 
-fn list_members(checked: &Checked<'_>, ty: Handle<Type>, path: &str, offset: u32, found: &mut Vec<Member>) {
+fn list_members(
+    checked: &Checked<'_>,
+    ty: Handle<Type>,
+    path: &str,
+    offset: u32,
+    found: &mut Vec<Member>,
+) {
     let Type { name, inner } = &checked.module.types[ty];
     let lanes = match *inner {
         TypeInner::Atomic(scalar) => Some(Lanes { scalar: scalar.kind, width: 1 }),
         _ => Lanes::of(inner),
     };
-    found.extend(lanes.map(|lanes| Member { path: path.to_owned(), first_word: offset / 4, lanes }));
+    found.extend(lanes.map(|lanes| Member {
+        path: path.to_owned(),
+        first_word: offset / 4,
+        lanes,
+    }));
     let TypeInner::Struct { members, .. } = inner else { return };
     for member in members {
         if found.len() < MAX_MEMBERS {
@@ -131,7 +156,8 @@ pub(super) fn register(
         None => buffers.push(buffer),
         Some(known) if known.is_like(&buffer) => {}
         Some(_) => {
-            let problem = format!("`{}` has other elements in one entry point than in another", buffer.name);
+            let problem =
+                format!("`{}` has other elements in one entry point than in another", buffer.name);
             return Err(Fault::new(buffer.origin, problem));
         }
     }
@@ -147,6 +173,8 @@ fn counted_by(checked: &Checked<'_>, name: &str, variable: &GlobalVariable) -> O
         _ => false,
     };
     let list = own.strip_suffix("@count").or(own.strip_suffix("_count").filter(|_| is_integer))?;
-    let (name, handle) = checked.globals().into_iter().find(|(name, _)| checked.label(name).name == list)?;
-    Some(Buffer::new(checked, name, checked.module.global_variables[handle].ty)).filter(|list| list.stride > 0)
+    let (name, handle) =
+        checked.globals().into_iter().find(|(name, _)| checked.label(name).name == list)?;
+    Some(Buffer::new(checked, name, checked.module.global_variables[handle].ty))
+        .filter(|list| list.stride > 0)
 }

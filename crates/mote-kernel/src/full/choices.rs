@@ -42,12 +42,19 @@ impl Kernel {
                 full.buffer_names(|buffer| buffer.has_counter)
             }
             ["dead_list"] => full.buffer_names(Buffer::holds_indices),
-            ["particles", "buffer"] | ["ping_pong", _] | ["lengths"] => full.buffer_names(|buffer| buffer.stride > 0),
+            ["particles", "buffer"] | ["ping_pong", _] | ["lengths"] => {
+                full.buffer_names(|buffer| buffer.stride > 0)
+            }
             ["particles", field] => {
                 let particles = self.guessed(settings).particles;
-                let (_, role, _) = roles(&particles).into_iter().find(|(name, ..)| *name == field)?;
+                let (_, role, _) =
+                    roles(&particles).into_iter().find(|(name, ..)| *name == field)?;
                 let main = full.buffer_named(particles.buffer.as_deref()?);
-                [vec![String::new()], main.map(|main| full.member_names(main, role)).unwrap_or_default()].concat()
+                [
+                    vec![String::new()],
+                    main.map(|main| full.member_names(main, role)).unwrap_or_default(),
+                ]
+                .concat()
             }
             _ => return None,
         })
@@ -55,9 +62,17 @@ impl Kernel {
 
     /// The inputs that a uniform's type can hold, starting with [`Input::Value`].
     pub fn inputs_for(&self, uniform: &str) -> Vec<Input> {
-        let (Some(full), Some(uniform)) = (self.full(), self.uniforms.find(uniform)) else { return Vec::new() };
-        let all = Input::choice_kind().variants.iter().filter_map(|kind| Input::from_value(&kind.default_value()));
-        let lists = full.buffer_names(|buffer| buffer.has_counter).into_iter().map(|of| Input::Counter { of });
+        let (Some(full), Some(uniform)) = (self.full(), self.uniforms.find(uniform)) else {
+            return Vec::new();
+        };
+        let all = Input::choice_kind()
+            .variants
+            .iter()
+            .filter_map(|kind| Input::from_value(&kind.default_value()));
+        let lists = full
+            .buffer_names(|buffer| buffer.has_counter)
+            .into_iter()
+            .map(|of| Input::Counter { of });
         let plain = all.filter(|input| !matches!(input, Input::Counter { .. }));
         plain.chain(lists).filter(|input| inputs::fits(input, uniform.shape)).collect()
     }
@@ -69,10 +84,18 @@ impl Full {
     }
 
     pub(super) fn buffer_names(&self, wanted: impl Fn(&Buffer) -> bool) -> Vec<String> {
-        self.buffers.iter().filter(|buffer| wanted(buffer)).map(|buffer| buffer.name.clone()).collect()
+        self.buffers
+            .iter()
+            .filter(|buffer| wanted(buffer))
+            .map(|buffer| buffer.name.clone())
+            .collect()
     }
 
     pub(super) fn member_names(&self, main: usize, role: Role) -> Vec<String> {
-        self.drawable(main).into_iter().filter(|(_, member)| role.accepts(member)).map(|(name, _)| name).collect()
+        self.drawable(main)
+            .into_iter()
+            .filter(|(_, member)| role.accepts(member))
+            .map(|(name, _)| name)
+            .collect()
     }
 }

@@ -56,13 +56,17 @@ impl Entry {
         let (module, point) = (&checked.module, &checked.module.entry_points[index]);
         let label = checked.label(&point.name);
         if point.stage != ShaderStage::Compute {
-            return Err(label.fault(format!("`{}` is not `@compute`: a kernel does not draw", label.name)));
+            return Err(
+                label.fault(format!("`{}` is not `@compute`: a kernel does not draw", label.name))
+            );
         }
         let reached = checked.reachable(&[&point.name]);
         checked.check_has_no_pixels(&reached)?;
 
         let (mut uses, mut bound, mut shared_bytes) = (Vec::new(), Vec::new(), 0u32);
-        for (name, handle) in checked.globals().into_iter().filter(|(name, _)| reached.contains(name)) {
+        for (name, handle) in
+            checked.globals().into_iter().filter(|(name, _)| reached.contains(name))
+        {
             let variable = &module.global_variables[handle];
             match variable.space {
                 AddressSpace::Storage { .. } => {
@@ -83,7 +87,8 @@ impl Entry {
         let mut in_step = shared_bytes > 0 || (y, z) != (1, 1);
         for function in checked.functions_among(&reached) {
             wgsl::visit(&function.body, &mut |statement, _| {
-                in_step |= matches!(statement, Statement::ControlBarrier(_) | Statement::MemoryBarrier(_));
+                in_step |=
+                    matches!(statement, Statement::ControlBarrier(_) | Statement::MemoryBarrier(_));
             });
         }
 
@@ -95,8 +100,11 @@ impl Entry {
             }
         });
         let arguments = point.function.arguments.iter();
-        let ids: Option<Vec<String>> = arguments.map(|argument| id(checked, argument.ty, &argument.binding)).collect();
-        let ids = ids.ok_or_else(|| label.fault(format!("`{}` may take only its thread's and group's ids", label.name)))?;
+        let ids: Option<Vec<String>> =
+            arguments.map(|argument| id(checked, argument.ty, &argument.binding)).collect();
+        let ids = ids.ok_or_else(|| {
+            label.fault(format!("`{}` may take only its thread's and group's ids", label.name))
+        })?;
         let own = format!(
             "{declarations}const FULL_ROWS = {};\nconst FULL_SIZE = vec3u({x}, {y}, {z});\n\
              const FULL_IN_STEP = {in_step};\n\
@@ -146,7 +154,8 @@ fn id(checked: &Checked<'_>, ty: Handle<Type>, binding: &Option<Binding>) -> Opt
         (Some(Binding::BuiltIn(BuiltIn::WorkGroupId)), _) => "group",
         (Some(Binding::BuiltIn(BuiltIn::NumWorkGroups)), _) => "full_dispatch.groups",
         (None, Type { name: Some(name), inner: TypeInner::Struct { members, .. } }) => {
-            let ids: Option<Vec<String>> = members.iter().map(|member| id(checked, member.ty, &member.binding)).collect();
+            let ids: Option<Vec<String>> =
+                members.iter().map(|member| id(checked, member.ty, &member.binding)).collect();
             return Some(format!("{}({})", Checked::linked_name(name), ids?.join(", ")));
         }
         _ => return None,
@@ -167,7 +176,9 @@ fn without_attributes(tokens: &[Token]) -> Vec<Token> {
     while let Some(token) = tokens.get(index).filter(|token| !token.is("{")) {
         if token.is("@") {
             index += 2;
-            index = closing(tokens, index).filter(|_| is_at(tokens, index, "(")).map_or(index, |close| close + 1);
+            index = closing(tokens, index)
+                .filter(|_| is_at(tokens, index, "("))
+                .map_or(index, |close| close + 1);
         } else {
             kept.push(Token { spaced: token.spaced || token.is("fn"), ..token.clone() });
             index += 1;

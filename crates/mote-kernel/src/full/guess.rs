@@ -11,12 +11,14 @@ use crate::uniforms::Uniforms;
 const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
 const ALIVE: &str = "alive alivelist live living active draw visible render";
 
-const POSITION: &str = "position pos positions worldposition worldpos location loc translation center p";
+const POSITION: &str =
+    "position pos positions worldposition worldpos location loc translation center p";
 const VELOCITY: &str = "velocity vel velocities speed v";
 const COLOR: &str = "color colour col colors colours tint rgba rgb";
 const SIZE: &str = "size scale sizes radius width";
 const FLAG: &str = "alive isalive active isactive enabled";
-const LIFE: &str = "life lives ttl timetolive lifeleft timeleft remaining remaininglife energy lifetime lifetimes";
+const LIFE: &str =
+    "life lives ttl timetolive lifeleft timeleft remaining remaininglife energy lifetime lifetimes";
 const AGE: &str = "age ages elapsed time timer t";
 const LIFETIME: &str = "lifetime lifespan maxlife maxlifetime maxage startlife startlifetime initiallife \
                         totallife duration life";
@@ -36,7 +38,13 @@ impl Role {
             Self::Place => is_float && member.lanes.width >= 2,
             Self::Number => member.lanes.width == 1,
             // An integer holds four bytes, with red the lowest.
-            Self::Color => if is_float { member.lanes.width >= 3 } else { member.lanes.width == 1 },
+            Self::Color => {
+                if is_float {
+                    member.lanes.width >= 3
+                } else {
+                    member.lanes.width == 1
+                }
+            }
         }
     }
 }
@@ -48,38 +56,52 @@ impl Full {
         let pairs = whole.ping_pong.get_or_insert_with(|| self.guess_pairs(&dead)).clone();
         let alive = whole.alive_lists.get_or_insert_with(|| self.guess_alive_lists(&dead)).clone();
         if whole.passes.is_empty() {
-            whole.passes = self.entries.iter().map(|entry| self.guess_pass(entry, &dead, &alive, &pairs)).collect();
+            whole.passes = self
+                .entries
+                .iter()
+                .map(|entry| self.guess_pass(entry, &dead, &alive, &pairs))
+                .collect();
         }
         self.guess_particles(&mut whole.particles, &pairs);
         for uniform in &uniforms.list {
             let name = &uniform.field.name;
             if !given.inputs.contains_key(name) && !given.values.contains_key(name) {
-                whole.inputs.extend(self.guess_input(uniform, &dead, &alive).map(|input| (name.clone(), input)));
+                whole.inputs.extend(
+                    self.guess_input(uniform, &dead, &alive).map(|input| (name.clone(), input)),
+                );
             }
         }
         whole
     }
 
     fn guess_dead_list(&self) -> Vec<String> {
-        let lists: Vec<&Buffer> = self.buffers.iter().filter(|buffer| buffer.holds_indices()).collect();
-        let named = |purpose| lists.iter().any(|list| list.purpose == purpose && says(&list.name, DEAD));
-        let is_neutral = |list: &Buffer, purpose| list.purpose == purpose && !says(&list.name, ALIVE);
+        let lists: Vec<&Buffer> =
+            self.buffers.iter().filter(|buffer| buffer.holds_indices()).collect();
+        let named =
+            |purpose| lists.iter().any(|list| list.purpose == purpose && says(&list.name, DEAD));
+        let is_neutral =
+            |list: &Buffer, purpose| list.purpose == purpose && !says(&list.name, ALIVE);
         let is_consumed = lists.iter().any(|list| is_neutral(list, Purpose::Consume));
         let is_dead = |list: &&&Buffer| {
             let by_purpose = |purpose| is_consumed && is_neutral(list, purpose) && !named(purpose);
-            (list.has_counter && says(&list.name, DEAD)) || by_purpose(Purpose::Consume) || by_purpose(Purpose::Append)
+            (list.has_counter && says(&list.name, DEAD))
+                || by_purpose(Purpose::Consume)
+                || by_purpose(Purpose::Append)
         };
         lists.iter().filter(is_dead).map(|list| list.name.clone()).collect()
     }
 
     fn guess_alive_lists(&self, dead: &[String]) -> Vec<String> {
         let is_alive = |list: &&Buffer| list.purpose == Purpose::Append || says(&list.name, ALIVE);
-        let lists = self.buffers.iter().filter(|list| list.has_counter && !dead.contains(&list.name));
+        let lists =
+            self.buffers.iter().filter(|list| list.has_counter && !dead.contains(&list.name));
         lists.filter(is_alive).map(|list| list.name.clone()).collect()
     }
 
     fn guess_pairs(&self, dead: &[String]) -> Vec<PingPong> {
-        let mut free: Vec<usize> = (0..self.buffers.len()).filter(|&index| !dead.contains(&self.buffers[index].name)).collect();
+        let mut free: Vec<usize> = (0..self.buffers.len())
+            .filter(|&index| !dead.contains(&self.buffers[index].name))
+            .collect();
         let mut pairs = Vec::new();
         for by_name in [true, false] {
             while let Some((read, write)) = free
@@ -88,7 +110,10 @@ impl Full {
                 .find(|&(read, write)| self.is_pair(read, write, by_name))
             {
                 free.retain(|&index| index != read && index != write);
-                pairs.push(PingPong { read: self.buffers[read].name.clone(), write: self.buffers[write].name.clone() });
+                pairs.push(PingPong {
+                    read: self.buffers[read].name.clone(),
+                    write: self.buffers[write].name.clone(),
+                });
             }
         }
         pairs
@@ -97,26 +122,41 @@ impl Full {
     fn is_pair(&self, read: usize, write: usize, by_name: bool) -> bool {
         let [first, second] = [read, write].map(|index| &self.buffers[index]);
         let is_only_read = !self.is_written(read) && self.is_written(write);
-        let copies = |entry: &Entry| entry.touches(read) && !entry.writes(read) && entry.writes(write);
-        let copies_back = |entry: &Entry| entry.touches(write) && !entry.writes(write) && entry.writes(read);
+        let copies =
+            |entry: &Entry| entry.touches(read) && !entry.writes(read) && entry.writes(write);
+        let copies_back =
+            |entry: &Entry| entry.touches(write) && !entry.writes(write) && entry.writes(read);
         let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
         first.is_like(second)
             && match by_name {
                 true => stem(&first.name) == stem(&second.name) && (is_only_read || is_copied),
-                false => is_only_read && (first.holds_structs() || first.purpose == Purpose::Consume),
+                false => {
+                    is_only_read && (first.holds_structs() || first.purpose == Purpose::Consume)
+                }
             }
     }
 
-    fn guess_pass(&self, entry: &Entry, dead: &[String], alive: &[String], pairs: &[PingPong]) -> Pass {
+    fn guess_pass(
+        &self,
+        entry: &Entry,
+        dead: &[String],
+        alive: &[String],
+        pairs: &[PingPong],
+    ) -> Pass {
         let name = entry.name.as_str();
-        let only_read = || (0..self.buffers.len()).filter(|&index| entry.touches(index) && !entry.writes(index));
-        let takes_slots = only_read().any(|index| entry.counts(index) && dead.contains(&self.buffers[index].name));
+        let only_read = || {
+            (0..self.buffers.len()).filter(|&index| entry.touches(index) && !entry.writes(index))
+        };
+        let takes_slots = only_read()
+            .any(|index| entry.counts(index) && dead.contains(&self.buffers[index].name));
         let walked = only_read().map(|index| &self.buffers[index].name).find(|&list| {
-            alive.contains(list) || pairs.iter().any(|pair| pair.read == *list && alive.contains(&pair.write))
+            alive.contains(list)
+                || pairs.iter().any(|pair| pair.read == *list && alive.contains(&pair.write))
         });
         let updates = says(name, "update simulate simulation sim move integrate step advance");
         let is_alone = self.entries.len() == 1;
-        let spawns = !updates && (takes_slots || (!is_alone && says(name, "emit emitter spawn birth insert add")));
+        let spawns = !updates
+            && (takes_slots || (!is_alone && says(name, "emit emitter spawn birth insert add")));
         let resets = !(is_alone || updates || takes_slots)
             && says(name, "init initialize initialise setup reset start seed create")
             && !says(name, "counter counters count args arguments grid frame");
@@ -126,7 +166,11 @@ impl Full {
             Some(list) => Threads::Counter { of: list.clone() },
             None => Threads::Capacity,
         };
-        Pass { entry: entry.name.clone(), threads, when: if resets { When::AtReset } else { When::EachStep } }
+        Pass {
+            entry: entry.name.clone(),
+            threads,
+            when: if resets { When::AtReset } else { When::EachStep },
+        }
     }
 
     /// Each member that can be drawn, as an effect names it when its particles are in `main`.
@@ -136,9 +180,13 @@ impl Full {
         for index in [main].into_iter().chain(others) {
             let buffer = &self.buffers[index];
             for member in &buffer.members {
-                let owner = if index == main && !member.path.is_empty() { "" } else { &buffer.name };
+                let owner =
+                    if index == main && !member.path.is_empty() { "" } else { &buffer.name };
                 let components = &["x", "y", "z", "w"][..member.lanes.width];
-                let parts = components.iter().filter(|_| components.len() > 1).map(|part| joined(&member.path, part));
+                let parts = components
+                    .iter()
+                    .filter(|_| components.len() > 1)
+                    .map(|part| joined(&member.path, part));
                 for part in [member.path.clone()].into_iter().chain(parts) {
                     found.extend(buffer.member(&part).map(|member| (joined(owner, &part), member)));
                 }
@@ -157,12 +205,22 @@ impl Full {
                     None => Role::Place.accepts(member) && says(name, POSITION),
                 }
             };
-            let is_filled = self.is_written(index) || pairs.iter().any(|pair| pair.read == buffer.name);
+            let is_filled =
+                self.is_written(index) || pairs.iter().any(|pair| pair.read == buffer.name);
             let is_named = says(&buffer.name, "particle particles");
-            (buffer.members.iter().any(is_position), is_filled, is_named, buffer.members.len(), usize::MAX - index)
+            (
+                buffer.members.iter().any(is_position),
+                is_filled,
+                is_named,
+                buffer.members.len(),
+                usize::MAX - index,
+            )
         };
-        let has_place = |&index: &usize| self.buffers[index].members.iter().any(|member| Role::Place.accepts(member));
-        let best = (0..self.buffers.len()).filter(has_place).map(|index| (score(&index), index)).max();
+        let has_place = |&index: &usize| {
+            self.buffers[index].members.iter().any(|member| Role::Place.accepts(member))
+        };
+        let best =
+            (0..self.buffers.len()).filter(has_place).map(|index| (score(&index), index)).max();
         let best = best.filter(|((positioned, _, named, ..), _)| *positioned || *named);
         let buffer = particles.buffer.get_or_insert_with(|| {
             best.map(|(_, index)| self.buffers[index].name.clone()).unwrap_or_default()
@@ -171,13 +229,17 @@ impl Full {
         // Other buffers count only where they are plain arrays, one for each quantity.
         let is_near = |name: &str| {
             let owner = name.split('.').next().and_then(|owner| self.buffer_named(owner));
-            owner.is_none_or(|owner| Some(owner) == main || (!self.buffers[owner].holds_structs() && self.is_written(owner)))
+            owner.is_none_or(|owner| {
+                Some(owner) == main
+                    || (!self.buffers[owner].holds_structs() && self.is_written(owner))
+            })
         };
         let mut members = main.map(|main| self.drawable(main)).unwrap_or_default();
         members.retain(|(name, _)| is_near(name));
         let mut pick = Picker { members };
         let Particles { position, velocity, life, age, lifetime, color, size, .. } = particles;
-        for given in [&*position, velocity, life, age, lifetime, color, size].into_iter().flatten() {
+        for given in [&*position, velocity, life, age, lifetime, color, size].into_iter().flatten()
+        {
             pick.members.retain(|(name, _)| name != given);
         }
         pick.fill(position, Role::Place, |name| best_of(name, POSITION).or(Some(usize::MAX)));
@@ -188,7 +250,10 @@ impl Full {
         let does = |habit: &std::collections::BTreeSet<String>, name: &str| {
             habit.iter().any(|member| name == member || name.ends_with(&format!(".{member}")))
         };
-        let (falls, rises) = (|name: &str| does(&self.habits.falling, name), |name: &str| does(&self.habits.rising, name));
+        let (falls, rises) = (
+            |name: &str| does(&self.habits.falling, name),
+            |name: &str| does(&self.habits.rising, name),
+        );
         let timer = |name: &str| {
             // A timer is often kept in a position's or velocity's fourth component.
             let is_spare = name.ends_with(".w") && !says(name, COLOR);
@@ -215,7 +280,8 @@ impl Full {
 fn best_of(name: &str, list: &str) -> Option<usize> {
     let is_inner = [".x", ".y", ".z"].iter().any(|component| name.ends_with(component));
     let is_past = says(name, "old prev previous last start initial target end");
-    rank(name, list).or_else(|| (says(name, list) && !is_inner).then_some(if is_past { 200 } else { 100 }))
+    rank(name, list)
+        .or_else(|| (says(name, list) && !is_inner).then_some(if is_past { 200 } else { 100 }))
 }
 
 /// The members that have no role yet.
@@ -225,9 +291,15 @@ struct Picker {
 
 impl Picker {
     /// Gives a role that the effect left out to the member that ranks lowest, or to none.
-    fn fill(&mut self, slot: &mut Option<String>, role: Role, rank: impl Fn(&str) -> Option<usize>) {
+    fn fill(
+        &mut self,
+        slot: &mut Option<String>,
+        role: Role,
+        rank: impl Fn(&str) -> Option<usize>,
+    ) {
         slot.get_or_insert_with(|| {
-            let fitting = self.members.iter().enumerate().filter(|(_, (_, member))| role.accepts(member));
+            let fitting =
+                self.members.iter().enumerate().filter(|(_, (_, member))| role.accepts(member));
             let best = fitting.filter_map(|(index, (name, _))| Some((rank(name)?, index))).min();
             best.map(|(_, index)| self.members.remove(index).0).unwrap_or_default()
         });

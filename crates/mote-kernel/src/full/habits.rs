@@ -43,7 +43,12 @@ impl Habits {
         }
     }
 
-    fn learn_from_store(&mut self, code: &Code<'_>, pointer: Handle<Expression>, mut value: Handle<Expression>) {
+    fn learn_from_store(
+        &mut self,
+        code: &Code<'_>,
+        pointer: Handle<Expression>,
+        mut value: Handle<Expression>,
+    ) {
         let Some(member) = code.member(pointer) else { return };
         // As in `max(p.life - dt, 0)`.
         while let Expression::Math { arg, .. } = code.function.expressions[value] {
@@ -52,8 +57,8 @@ impl Habits {
         let Expression::Binary { op, left, .. } = code.function.expressions[value] else { return };
         if code.member(left).as_ref() == Some(&member) {
             match op {
-                BinaryOperator::Subtract => drop(self.falling.insert(member)),
-                BinaryOperator::Add => drop(self.rising.insert(member)),
+                BinaryOperator::Subtract => _ = self.falling.insert(member),
+                BinaryOperator::Add => _ = self.rising.insert(member),
                 _ => {}
             }
         }

@@ -13,18 +13,22 @@ const STEP: &str = "dt deltatime delta timestep timedelta deltat frametime fixed
 const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
-const STEP_NUMBER: &str = "frame frameindex framecount framenumber framecounter stepindex stepnumber";
+const STEP_NUMBER: &str =
+    "frame frameindex framecount framenumber framecounter stepindex stepnumber";
 const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
                         maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
                         numboids boidcount boidscount numbodies bodycount numagents instancecount";
 const SPAWN_COUNT: &str = "spawn spawncount emitcount numtoemit numtospawn emitnum numemit numspawn emissioncount \
                            particlestoemit particlestospawn maxparticlesthisframe newparticles birthcount";
-const SPAWNED: &str = "spawned spawnoffset emitoffset emitindex spawnindex emitstart spawnstart totalspawned";
+const SPAWNED: &str =
+    "spawned spawnoffset emitoffset emitindex spawnindex emitstart spawnstart totalspawned";
 const RANDOM: &str = "seed randomseed randseed frameseed random randomvector";
-const POSITION: &str = "emitterposition emitterpos emitposition emitpos emitterlocation spawnposition spawnpos";
+const POSITION: &str =
+    "emitterposition emitterpos emitposition emitpos emitterlocation spawnposition spawnpos";
 const TRANSFORM: &str = "transform localtoworld localtoworldmatrix objecttoworld emittertransform emittermatrix \
                          emittertoworld world worldmatrix model modelmatrix";
-const INVERSE: &str = "worldtolocal worldtolocalmatrix worldtoobject worldtoemitter inversetransform";
+const INVERSE: &str =
+    "worldtolocal worldtolocalmatrix worldtoobject worldtoemitter inversetransform";
 
 /// What the CPU knows of one step.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +79,7 @@ pub(super) fn fits(input: &Input, shape: Shape) -> bool {
         }
         (_, Shape::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
-            Input::Position => scalar == ScalarKind::Float && width >= 2,
+            Input::EmitterPosition => scalar == ScalarKind::Float && width >= 2,
             Input::Random => scalar != ScalarKind::Bool,
             _ => scalar != ScalarKind::Bool && width == 1,
         },
@@ -84,14 +88,23 @@ pub(super) fn fits(input: &Input, shape: Shape) -> bool {
 }
 
 impl Full {
-    pub(super) fn guess_input(&self, uniform: &Uniform, dead: &[String], alive: &[String]) -> Option<Input> {
+    pub(super) fn guess_input(
+        &self,
+        uniform: &Uniform,
+        dead: &[String],
+        alive: &[String],
+    ) -> Option<Input> {
         let whole = uniform.field.name.as_str();
         let name = whole.rsplit('.').next().unwrap_or(whole);
         // A uniform with a range is meant for the inspector.
         if uniform.field.slider.is_some() {
             return None;
         }
-        let transform = if self.habits.transposed.contains(whole) { Input::TransposedTransform } else { Input::Transform };
+        let transform = if self.habits.transposed.contains(whole) {
+            Input::TransposedTransform
+        } else {
+            Input::Transform
+        };
         let by_name = [
             (STEP, Input::Step),
             (ELAPSED, if self.habits.names_step { Input::Time } else { Input::Step }),
@@ -101,14 +114,19 @@ impl Full {
             (SPAWN_COUNT, Input::SpawnCount),
             (SPAWNED, Input::Spawned),
             (RANDOM, Input::Random),
-            (POSITION, Input::Position),
+            (POSITION, Input::EmitterPosition),
             (TRANSFORM, transform),
             (INVERSE, Input::InverseTransform),
         ];
-        let named = by_name.into_iter().find(|(list, _)| rank(name, list).is_some()).map(|(_, input)| input);
+        let named = by_name
+            .into_iter()
+            .find(|(list, _)| rank(name, list).is_some())
+            .map(|(_, input)| input);
         let counted = || {
             let lists = [(dead, "dead free"), (alive, "alive live active")];
-            let (lists, _) = lists.into_iter().find(|(_, words)| says(name, words) && says(name, "count num"))?;
+            let (lists, _) = lists
+                .into_iter()
+                .find(|(_, words)| says(name, words) && says(name, "count num"))?;
             Some(Input::Counter { of: lists.first()?.clone() })
         };
         named.or_else(counted).filter(|input| fits(input, uniform.shape))
@@ -125,13 +143,21 @@ impl Feed {
         match self.shape {
             Shape::Lanes(lanes) => {
                 let numbers = self.numbers(moment, capacity, lanes);
-                words.iter_mut().zip(&numbers[..lanes.width]).for_each(|(word, &number)| *word = lanes.encode(number));
+                words
+                    .iter_mut()
+                    .zip(&numbers[..lanes.width])
+                    .for_each(|(word, &number)| *word = lanes.encode(number));
             }
             Shape::Matrix { count, .. } => {
-                let columns = if self.input == Input::InverseTransform { moment.inverse_transform } else { moment.transform };
+                let columns = if self.input == Input::InverseTransform {
+                    moment.inverse_transform
+                } else {
+                    moment.transform
+                };
                 let by_rows = self.by_rows != (self.input == Input::TransposedTransform);
                 for (at, word) in words[..count * 4].iter_mut().enumerate() {
-                    *word = if by_rows { columns[at % 4][at / 4] } else { columns[at / 4][at % 4] }.to_bits();
+                    *word = if by_rows { columns[at % 4][at / 4] } else { columns[at / 4][at % 4] }
+                        .to_bits();
                 }
             }
             _ => {}
@@ -146,7 +172,7 @@ impl Feed {
             Input::Time if lanes.width == 4 => [time / 20.0, time, time * 2.0, time * 3.0],
             Input::Time => [time; 4],
             Input::StepNumber => [moment.step.into(); 4],
-            Input::Position => moment.transform[3].map(f64::from),
+            Input::EmitterPosition => moment.transform[3].map(f64::from),
             Input::Random => moment.random.map(|bits| match lanes.scalar {
                 ScalarKind::Float => f64::from(bits >> 8) / f64::from(1 << 24),
                 ScalarKind::Sint => (bits >> 1).into(),

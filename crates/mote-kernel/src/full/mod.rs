@@ -15,7 +15,9 @@ use self::buffers::Buffer;
 pub use self::entry::{DEBUG_BINDING, ENTRY_POINT, Entry, FIRST_BUFFER_BINDING};
 use self::habits::Habits;
 pub use self::inputs::{Count, CountInput, Moment};
-pub use self::plan::{Bound, Drawn, Extent, List, MOST_DRAWN_STORES, Plan, PlannedPass, Source, Store};
+pub use self::plan::{
+    Bound, Drawn, Extent, List, MOST_DRAWN_STORES, Plan, PlannedPass, Source, Store,
+};
 use crate::source::{Fault, Origin};
 use crate::uniforms::Uniforms;
 use crate::wgsl::Checked;
@@ -47,11 +49,19 @@ impl Full {
         for (checked, access) in checked.iter().zip(&accesses) {
             full.habits.learn(checked, language);
             for index in 0..checked.module.entry_points.len() {
-                full.entries.push(Entry::new(checked, index, access, uniforms.rows(), &mut full.buffers)?);
+                full.entries.push(Entry::new(
+                    checked,
+                    index,
+                    access,
+                    uniforms.rows(),
+                    &mut full.buffers,
+                )?);
             }
         }
         let labels = programs.iter().flat_map(|program| program.labels.values());
-        let unused = labels.filter(|label| !label.buffer_type.is_empty() && full.buffer_named(&label.name).is_none());
+        let unused = labels.filter(|label| {
+            !label.buffer_type.is_empty() && full.buffer_named(&label.name).is_none()
+        });
         full.unused = unused.map(|label| label.name.clone()).collect();
         full.habits.names_step = uniforms.list.iter().any(inputs::names_step);
         full.warn(uniforms, warnings);

@@ -3,10 +3,10 @@
 use mote_effect::{Fault, FieldPath, FullKernel, Input, Particles, Pass, Threads, When};
 use naga::ScalarKind;
 
+use super::Full;
 use super::buffers::Member;
 use super::guess::Role;
 use super::inputs::{self, Count, CountInput, Feed, Moment};
-use super::Full;
 use crate::uniforms::{Shape, Uniforms};
 use crate::{Language, Row};
 
@@ -18,7 +18,9 @@ pub enum List {
     /// Its counter, if it has one, is the kernel's own affair.
     None,
     /// It starts full, unless a pass at reset fills it.
-    Dead { starts_full: bool },
+    Dead {
+        starts_full: bool,
+    },
     Alive,
 }
 
@@ -123,7 +125,8 @@ fn field(name: &str) -> FieldPath {
 }
 
 fn unknown(field: FieldPath, what: &str, name: &str, known: &[String]) -> Fault {
-    let known = if known.is_empty() { "none".to_owned() } else { known[..known.len().min(24)].join(", ") };
+    let known =
+        if known.is_empty() { "none".to_owned() } else { known[..known.len().min(24)].join(", ") };
     Fault::new(field, format!("the kernel has no {what} `{name}`; it has {known}"))
 }
 
@@ -139,22 +142,44 @@ struct Planner<'a> {
 }
 
 impl Full {
-    pub(super) fn plan(&self, given: &FullKernel, uniforms: &Uniforms, language: Language) -> Result<Plan, Fault> {
+    pub(super) fn plan(
+        &self,
+        given: &FullKernel,
+        uniforms: &Uniforms,
+        language: Language,
+    ) -> Result<Plan, Fault> {
         let settings = &self.guess(given, uniforms);
-        let mut planner = Planner { full: self, settings, stores: Vec::new(), store_of: Vec::new(), pairs: Vec::new() };
+        let mut planner = Planner {
+            full: self,
+            settings,
+            stores: Vec::new(),
+            store_of: Vec::new(),
+            pairs: Vec::new(),
+        };
         planner.lay_out_stores()?;
         let passes = planner.passes()?;
         let drawn = planner.drawn()?;
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
-        let uses_counters = passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
-        Ok(Plan { capacity: settings.capacity, stores: planner.stores, passes, drawn, count_inputs, uses_counters, feeds })
+        let uses_counters =
+            passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
+        Ok(Plan {
+            capacity: settings.capacity,
+            stores: planner.stores,
+            passes,
+            drawn,
+            count_inputs,
+            uses_counters,
+            feeds,
+        })
     }
 }
 
 impl Planner<'_> {
     fn buffer(&self, name: &str, field: FieldPath) -> Result<usize, Fault> {
         let names = || self.full.buffer_names(|_| true);
-        self.full.buffer_named(name).ok_or_else(|| unknown(field, "buffer in use named", name, &names()))
+        self.full
+            .buffer_named(name)
+            .ok_or_else(|| unknown(field, "buffer in use named", name, &names()))
     }
 
     /// The store of a list that has a counter under any of its names.
@@ -162,7 +187,9 @@ impl Planner<'_> {
         let store = self.store_of[self.buffer(name, field.clone())?];
         let mut names = self.full.buffers.iter().zip(&self.store_of);
         let is_counted = names.any(|(buffer, &own)| own == store && buffer.has_counter);
-        is_counted.then_some(store).ok_or_else(|| Fault::new(field, format!("`{name}` has no counter")))
+        is_counted
+            .then_some(store)
+            .ok_or_else(|| Fault::new(field, format!("`{name}` has no counter")))
     }
 
     fn lay_out_stores(&mut self) -> Result<(), Fault> {
@@ -179,7 +206,10 @@ impl Planner<'_> {
             }
             let buffer = self.buffer(name, place.clone())?;
             if !buffers[buffer].holds_indices() {
-                return Err(Fault::new(place, format!("a dead list holds `uint`s, and `{name}` does not")));
+                return Err(Fault::new(
+                    place,
+                    format!("a dead list holds `uint`s, and `{name}` does not"),
+                ));
             }
             dead.push(buffer);
             (first[buffer], taken[buffer]) = (dead[0], true);
@@ -189,23 +219,42 @@ impl Planner<'_> {
             let read = self.buffer(&pair.read, place.then("read"))?;
             let write = self.buffer(&pair.write, place.then("write"))?;
             if !buffers[read].is_like(&buffers[write]) {
-                return Err(Fault::new(place, format!("`{}` and `{}` have different elements", pair.read, pair.write)));
-            } else if [read, write].into_iter().any(|buffer| std::mem::replace(&mut taken[buffer], true)) {
-                return Err(Fault::new(place, "a buffer can stand only once among the pairs and the dead list"));
+                return Err(Fault::new(
+                    place,
+                    format!("`{}` and `{}` have different elements", pair.read, pair.write),
+                ));
+            } else if [read, write]
+                .into_iter()
+                .any(|buffer| std::mem::replace(&mut taken[buffer], true))
+            {
+                return Err(Fault::new(
+                    place,
+                    "a buffer can stand only once among the pairs and the dead list",
+                ));
             }
             first[write] = read;
             self.pairs.push([read, write]);
         }
-        let owners: Vec<usize> = (0..buffers.len()).filter(|&buffer| first[buffer] == buffer).collect();
-        self.store_of = first.iter().map(|first| owners.partition_point(|owner| owner < first)).collect();
+        let owners: Vec<usize> =
+            (0..buffers.len()).filter(|&buffer| first[buffer] == buffer).collect();
+        self.store_of =
+            first.iter().map(|first| owners.partition_point(|owner| owner < first)).collect();
         let mut lengths = vec![settings.capacity; owners.len()];
         for (name, &length) in &settings.lengths {
-            lengths[self.store_of[self.buffer(name, field("lengths").then(name.as_str()))?]] = length;
+            lengths[self.store_of[self.buffer(name, field("lengths").then(name.as_str()))?]] =
+                length;
         }
         for (&owner, length) in owners.iter().zip(lengths) {
             let buffer = &buffers[owner];
-            let bytes = u64::from(buffer.header_bytes) + u64::from(buffer.stride) * u64::from(length);
-            self.stores.push(Store { name: buffer.name.clone(), length, bytes, list: List::None, is_doubled: false });
+            let bytes =
+                u64::from(buffer.header_bytes) + u64::from(buffer.stride) * u64::from(length);
+            self.stores.push(Store {
+                name: buffer.name.clone(),
+                length,
+                bytes,
+                list: List::None,
+                is_doubled: false,
+            });
         }
         for (index, name) in settings.alive_lists.iter().flatten().enumerate() {
             let store = self.list(name, field("alive_lists").then(index))?;
@@ -220,7 +269,12 @@ impl Planner<'_> {
 
     fn passes(&mut self) -> Result<Vec<PlannedPass>, Fault> {
         let mut cleared = Vec::new();
-        let planned = self.settings.passes.iter().enumerate().map(|(index, pass)| self.pass(pass, &field("passes").then(index), &mut cleared));
+        let planned = self
+            .settings
+            .passes
+            .iter()
+            .enumerate()
+            .map(|(index, pass)| self.pass(pass, &field("passes").then(index), &mut cleared));
         let mut passes: Vec<PlannedPass> = planned.collect::<Result<_, _>>()?;
         // A list with two sides is cleared only as its spare side is about to be written.
         for pass in &mut passes {
@@ -231,24 +285,39 @@ impl Planner<'_> {
     }
 
     /// `cleared` has the lists that an earlier pass of the step adds to.
-    fn pass(&mut self, pass: &Pass, place: &FieldPath, cleared: &mut Vec<usize>) -> Result<PlannedPass, Fault> {
+    fn pass(
+        &mut self,
+        pass: &Pass,
+        place: &FieldPath,
+        cleared: &mut Vec<usize>,
+    ) -> Result<PlannedPass, Fault> {
         let entries = &self.full.entries;
         let index = entries.iter().position(|entry| entry.name == pass.entry);
-        let index = index.ok_or_else(|| unknown(place.then("entry"), "entry point", &pass.entry, &self.full.entry_names()))?;
+        let index = index.ok_or_else(|| {
+            unknown(place.then("entry"), "entry point", &pass.entry, &self.full.entry_names())
+        })?;
         let (entry, at_reset) = (&entries[index], pass.when == When::AtReset);
         let extent = match pass.threads {
             Threads::Capacity => Extent::Threads(self.settings.capacity),
             Threads::Exactly { count } => Extent::Threads(count),
             Threads::SpawnCount => Extent::Counted(Count::Spawn),
-            Threads::Counter { ref of } => Extent::Counted(Count::Counter(self.list(of, place.then("threads"))?)),
+            Threads::Counter { ref of } => {
+                Extent::Counted(Count::Counter(self.list(of, place.then("threads"))?))
+            }
             Threads::Groups { x, y, z } => {
-                if [x, y, z, entry.group_threads()].into_iter().map(f64::from).product::<f64>() > 1e9 {
-                    return Err(Fault::new(place.then("threads"), "a pass may run at most a billion threads"));
+                if [x, y, z, entry.group_threads()].into_iter().map(f64::from).product::<f64>()
+                    > 1e9
+                {
+                    return Err(Fault::new(
+                        place.then("threads"),
+                        "a pass may run at most a billion threads",
+                    ));
                 }
                 Extent::Groups([x, y, z])
             }
         };
-        let swapped = self.pairs.iter().filter(|pair| pair.iter().all(|&buffer| entry.touches(buffer)));
+        let swapped =
+            self.pairs.iter().filter(|pair| pair.iter().all(|&buffer| entry.touches(buffer)));
         let spares: Vec<usize> = swapped.map(|&[_, write]| write).collect();
         let swaps: Vec<usize> = spares.iter().map(|&buffer| self.store_of[buffer]).collect();
         swaps.iter().for_each(|&store| self.stores[store].is_doubled = true);
@@ -278,19 +347,31 @@ impl Planner<'_> {
         let main = self.buffer(name, place.then("buffer"))?;
         let mut drawn = Drawn { stores: vec![self.store_of[main]], ..Drawn::default() };
         for (source, (role_name, role, name)) in drawn.sources.iter_mut().zip(roles(particles)) {
-            let (place, Some(name)) = (place.then(role_name), name.filter(|name| !name.is_empty())) else { continue };
+            let (place, Some(name)) = (place.then(role_name), name.filter(|name| !name.is_empty()))
+            else {
+                continue;
+            };
             let found = self.member(main, name).filter(|(_, member)| role.accepts(member));
             let what = format!("member for a {role_name} named");
-            let (buffer, member) = found.ok_or_else(|| unknown(place.clone(), &what, name, &self.full.member_names(main, role)))?;
+            let (buffer, member) = found.ok_or_else(|| {
+                unknown(place.clone(), &what, name, &self.full.member_names(main, role))
+            })?;
             let (store, buffer) = (self.store_of[buffer], &self.full.buffers[buffer]);
-            let index = drawn.stores.iter().position(|&known| known == store).unwrap_or_else(|| {
-                drawn.stores.push(store);
-                drawn.stores.len() - 1
-            });
+            let index =
+                drawn.stores.iter().position(|&known| known == store).unwrap_or_else(|| {
+                    drawn.stores.push(store);
+                    drawn.stores.len() - 1
+                });
             if index >= MOST_DRAWN_STORES {
-                return Err(Fault::new(place, format!("what is drawn may come from at most {MOST_DRAWN_STORES} buffers")));
+                return Err(Fault::new(
+                    place,
+                    format!("what is drawn may come from at most {MOST_DRAWN_STORES} buffers"),
+                ));
             } else if self.stores[store].length < self.settings.capacity {
-                return Err(Fault::new(place, format!("`{}` is shorter than the capacity", buffer.name)));
+                return Err(Fault::new(
+                    place,
+                    format!("`{}` is shorter than the capacity", buffer.name),
+                ));
             }
             *source = Some(Source {
                 store: index,
@@ -310,7 +391,11 @@ impl Planner<'_> {
         within(main, name).or_else(|| within(self.full.buffer_named(owner)?, path))
     }
 
-    fn inputs(&self, uniforms: &Uniforms, language: Language) -> Result<(Vec<Feed>, Vec<CountInput>), Fault> {
+    fn inputs(
+        &self,
+        uniforms: &Uniforms,
+        language: Language,
+    ) -> Result<(Vec<Feed>, Vec<CountInput>), Fault> {
         let (mut feeds, mut counts) = (Vec::new(), Vec::new());
         for (name, input) in &self.settings.inputs {
             let place = field("inputs").then(name.as_str());
@@ -318,7 +403,10 @@ impl Planner<'_> {
             let uniform = uniforms.find(name).ok_or_else(missing)?;
             let (shape, first_word) = (uniform.shape, uniform.first_word);
             if !inputs::fits(input, shape) {
-                return Err(Fault::new(place, format!("the type of `{name}` cannot hold this input")));
+                return Err(Fault::new(
+                    place,
+                    format!("the type of `{name}` cannot hold this input"),
+                ));
             }
             let count = match input {
                 Input::Value => continue,
@@ -326,11 +414,17 @@ impl Planner<'_> {
                 Input::Spawned => Count::Spawned,
                 Input::Counter { of } => Count::Counter(self.list(of, place)?),
                 _ => {
-                    feeds.push(Feed { input: input.clone(), shape, first_word, by_rows: language == Language::Hlsl });
+                    feeds.push(Feed {
+                        input: input.clone(),
+                        shape,
+                        first_word,
+                        by_rows: language == Language::Hlsl,
+                    });
                     continue;
                 }
             };
-            let is_float = matches!(shape, Shape::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
+            let is_float =
+                matches!(shape, Shape::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
             counts.push(CountInput { count, word: first_word, is_float });
         }
         Ok((feeds, counts))

@@ -135,8 +135,7 @@ fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(),
         }
     }
     let mut fault = None;
-    for function in checked.functions_among(reached)
-    {
+    for function in checked.functions_among(reached) {
         wgsl::visit(&function.body, &mut |statement, span| match statement {
             Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => {
                 fault = Some(

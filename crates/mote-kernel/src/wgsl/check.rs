@@ -196,8 +196,12 @@ impl<'a> Checked<'a> {
                         level: SampleLevel::Auto | SampleLevel::Bias(_),
                         gather: None,
                         ..
-                    } => "a kernel has no pixels to choose a mip level by: use `textureSampleLevel`",
-                    Expression::Derivative { .. } => "a kernel has no pixels to take a derivative over",
+                    } => {
+                        "a kernel has no pixels to choose a mip level by: use `textureSampleLevel`"
+                    }
+                    Expression::Derivative { .. } => {
+                        "a kernel has no pixels to take a derivative over"
+                    }
                     _ => continue,
                 };
                 return Err(self.fault(function.expressions.get_span(handle), problem));
@@ -207,7 +211,8 @@ impl<'a> Checked<'a> {
     }
 
     pub fn functions_among(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &naga::Function> {
-        self.functions().filter(|function| function.name.as_deref().is_some_and(|name| names.contains(name)))
+        self.functions()
+            .filter(|function| function.name.as_deref().is_some_and(|name| names.contains(name)))
     }
 
     fn check_variables(&self) -> Result<(), Fault> {

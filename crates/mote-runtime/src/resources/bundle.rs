@@ -26,6 +26,10 @@ impl Uniforms for Resources {
             [_, Step::Index(slot), _, Step::Name(name)] => {
                 (emitter.kernels.get(*slot).and_then(|it| self.kernels.get(&*it.file)), name)
             }
+            [_, _, Step::Name(name)] => {
+                let used = emitter.full_kernel.as_ref();
+                (used.and_then(|it| self.kernels.get(&it.compiled_name())), name)
+            }
             _ => return Ok(None),
         };
         let Some(kernel) = kernel else { return Ok(None) };

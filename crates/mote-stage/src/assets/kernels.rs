@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Effect, Fault, FieldPath, Severity};
+use mote_effect::{Effect, Emitter, Fault, FieldPath, FullKernel, Severity};
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
 };
@@ -66,6 +66,13 @@ impl Kernels {
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.file.0.clone(), kernel);
             }
+            let Some(used) = &emitter.full_kernel else { continue };
+            let at = FieldPath::emitter(index).then("full_kernel");
+            if let Some(kernel) = self.get(&at, &used.file, &used.defines, search, loaded) {
+                check_plan(index, emitter, &kernel, used, loaded);
+                sampled.extend(check_values(&at, &kernel, &used.values, loaded));
+                resources.kernels.insert(used.compiled_name(), kernel);
+            }
         }
         sampled
     }
@@ -116,6 +123,34 @@ impl Kernels {
         };
         loaded.kernels.insert(name.to_owned(), state);
         kernel
+    }
+}
+
+fn check_plan(
+    index: usize,
+    emitter: &Emitter,
+    kernel: &Kernel,
+    used: &FullKernel,
+    loaded: &mut Loaded,
+) {
+    let at = FieldPath::emitter(index);
+    match kernel.plan(used) {
+        Err(Fault { field, problem }) => {
+            loaded.error(FieldPath([&*at.then("full_kernel"), &*field].concat()), problem);
+        }
+        Ok(plan) if plan.drawn.stores.is_empty() => {
+            let fault = Fault::new(
+                at.then("full_kernel").then("particles"),
+                "no position is chosen, so nothing is drawn",
+            );
+            loaded.faults.push((Severity::Warning, fault));
+        }
+        Ok(_) => {}
+    }
+    if let Some(entry) = emitter.emission.iter().position(|emission| emission.parent().is_some()) {
+        let problem =
+            "a full kernel places its own particles, so they cannot be born from another emitter's";
+        loaded.error(at.then("emission").then(entry), problem);
     }
 }
 
