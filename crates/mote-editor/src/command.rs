@@ -1,0 +1,160 @@
+//! Everything that the user can ask for by name. Menus, buttons, shortcuts and the palette all read this list.
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers};
+use lucide_icons::Icon;
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+
+macro_rules! commands {
+    ($($name:ident: $label:literal, $icon:ident, [$($modifiers:ident $key:ident),*], $help:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command {
+            $($name),*
+        }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label),* }
+            }
+
+            pub fn icon(self) -> Icon {
+                match self { $(Self::$name => Icon::$icon),* }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$name => $help),* }
+            }
+
+            /// The first is the one that menus show.
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self { $(Self::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] }),* }
+            }
+        }
+    };
+}
+
+commands! {
+    New: "New Effect", FilePlus, [CTRL N], "Start an effect with one emitter.";
+    NewScene: "New Scene", Map, [CTRL_SHIFT N], "Start a scene, to place effects in a level.";
+    Open: "Open…", FolderOpen, [CTRL O], "Choose an effect or a scene with the system's dialog.";
+    OpenPath: "Open by Path…", Keyboard, [CTRL_ALT O], "Type the path of an effect or a scene.";
+    Save: "Save", Save, [CTRL S], "Write the document to its file.";
+    SaveAs: "Save As…", SaveAll, [CTRL_SHIFT S], "Save under another name. Files that it uses stay linked.";
+    SaveToPath: "Save to Path…", Keyboard, [CTRL_ALT S], "Type the path to save under.";
+    NewWgslKernel: "New WGSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
+    NewHlslKernel: "New HLSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
+    Quit: "Quit", LogOut, [CTRL Q], "Close the editor.";
+
+    Undo: "Undo", Undo2, [CTRL Z], "Take back the last edit.";
+    Redo: "Redo", Redo2, [CTRL Y, CTRL_SHIFT Z], "Make the undone edit again.";
+    AddEmitter: "Add Emitter", Plus, [SHIFT A], "Add an emitter to the effect.";
+    PlaceEffect: "Place Effect…", MapPin, [], "Choose an effect's file, then click in the viewport to place it.";
+    Duplicate: "Duplicate", CopyPlus, [CTRL D], "Add a copy of the selection.";
+    Rename: "Rename", Pencil, [PLAIN F2], "Rename the selection. Its particles stay the same.";
+    Delete: "Delete", Trash2, [PLAIN Delete], "Remove the selection.";
+    Cut: "Cut", Scissors, [CTRL X], "Move the selection to the clipboard.";
+    Copy: "Copy", Copy, [CTRL C], "Put the selection on the clipboard.";
+    Paste: "Paste", ClipboardPaste, [CTRL V], "Add the emitter or instance on the clipboard.";
+    SelectPrevious: "Select Previous", ChevronUp, [PLAIN ArrowUp], "Select the one above.";
+    SelectNext: "Select Next", ChevronDown, [PLAIN ArrowDown], "Select the one below.";
+    MoveUp: "Move Up", ArrowUp, [ALT ArrowUp], "Move the selection up the list.";
+    MoveDown: "Move Down", ArrowDown, [ALT ArrowDown], "Move the selection down the list.";
+    Mute: "Mute", EyeOff, [PLAIN M], "Hide the selected emitter in the viewport. The file is not changed.";
+    Solo: "Solo", Headphones, [SHIFT M], "Show only the selected emitter. The file is not changed.";
+
+    PlayPause: "Play or Pause", Play, [PLAIN Space], "Run or stop the clock.";
+    Restart: "Restart", SkipBack, [PLAIN Home], "Go back to the start.";
+    StepBack: "Step Back", StepBack, [PLAIN ArrowLeft], "Pause, one step earlier.";
+    StepForward: "Step Forward", StepForward, [PLAIN ArrowRight], "Pause, one step later.";
+    Fire: "Fire Triggers", Zap, [PLAIN T], "Fire every trigger of the effect, or of the selected instance.";
+    Slower: "Slower", Rewind, [PLAIN OpenBracket], "Halve the speed.";
+    Faster: "Faster", FastForward, [PLAIN CloseBracket], "Double the speed.";
+    Loop: "Loop", Repeat, [PLAIN L], "Play again when the effect, or the loop range, ends.";
+    LoopFromHere: "Start Loop Here", ArrowLeftToLine, [PLAIN I], "Start the loop range at the playhead.";
+    LoopToHere: "End Loop Here", ArrowRightToLine, [PLAIN O], "End the loop range at the playhead.";
+    ClearLoopRange: "Clear Loop Range", X, [], "Play the whole effect again.";
+
+    MoveTool: "Move", Move3d, [PLAIN W], "Drag the selection along an axis or a plane. Ctrl snaps.";
+    RotateTool: "Rotate", Rotate3d, [PLAIN E], "Turn the selection. Ctrl snaps.";
+    ScaleTool: "Scale", Scale3d, [PLAIN R], "Resize the selection. Ctrl snaps.";
+    Snap: "Snap", Magnet, [], "Snap without holding Ctrl: 0.25 m, 15° and 10%.";
+    Gizmos: "Gizmos", Axis3d, [PLAIN G], "Show the gizmo, shapes and handles.";
+    Grid: "Grid", Grid3x3, [SHIFT G], "Show the ground's grid, in metres.";
+    Overdraw: "Overdraw", Layers, [SHIFT O], "Colour each pixel by how many particles cover it.";
+    Wireframe: "Wireframe", Triangle, [SHIFT W], "Show the particles' edges.";
+    Frame: "Frame", Focus, [PLAIN F], "Fit the particles, or the selected instance, in the viewport.";
+    ViewFront: "Front View", Video, [PLAIN Num1], "Look along −Z.";
+    ViewSide: "Side View", Video, [PLAIN Num3], "Look along −X.";
+    ViewTop: "Top View", Video, [PLAIN Num7], "Look straight down.";
+    ViewDefault: "Default View", Video, [PLAIN Num5], "Look from a little above and to the side.";
+
+    DesignerView: "Designer View", SlidersVertical, [CTRL E], "Show only the exposed parameters, and the bursts and rates.";
+    Palette: "Command Palette…", Search, [CTRL K, CTRL_SHIFT P], "Find any command by its name.";
+    ResetLayout: "Reset Layout", LayoutDashboard, [], "Put every panel back in its first place.";
+}
+
+impl Command {
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    /// The commands whose keys went down this frame and that no widget has consumed.
+    pub fn pressed(input: &egui::InputState) -> Vec<Self> {
+        let command = |event: &Event| match *event {
+            Event::Key { key, modifiers, pressed: true, repeat, .. } => {
+                Self::ALL.iter().copied().find(|command| {
+                    let matches = |it: &KeyboardShortcut| {
+                        it.logical_key == key && modifiers.matches_exact(it.modifiers)
+                    };
+                    command.shortcuts().iter().any(matches) && (!repeat || command.repeats())
+                })
+            }
+            Event::Cut => Some(Self::Cut),
+            Event::Copy => Some(Self::Copy),
+            _ => None,
+        };
+        input.events.iter().filter_map(command).collect()
+    }
+
+    fn repeats(self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Undo | Redo | StepBack | StepForward | SelectPrevious | SelectNext | MoveUp | MoveDown
+        )
+    }
+
+    /// Whether its shortcut also works while a text box has the keyboard.
+    pub fn works_while_typing(self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            New | NewScene | Open | OpenPath | Save | SaveAs | SaveToPath | Quit | Palette
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Command;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut_or_a_label() {
+        for (index, first) in Command::ALL.iter().enumerate() {
+            for second in &Command::ALL[..index] {
+                assert_ne!(first.label(), second.label());
+                assert!(
+                    first.shortcuts().iter().all(|it| !second.shortcuts().contains(it)),
+                    "{first:?}, {second:?}"
+                );
+            }
+        }
+    }
+}

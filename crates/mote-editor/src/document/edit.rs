@@ -1,0 +1,213 @@
+//! The changes that can be made to an effect or a scene.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use mote_effect::{
+    Content, Described, Effect, Emitter, Fault, FieldPath, Instance, Scene, Step, Value,
+};
+
+/// An index counts the document's items: an effect's emitters, or a scene's instances.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Replaces one value. In a map, this adds the entry if need be, and `Absent` removes it.
+    Set {
+        path: FieldPath,
+        value: Value,
+    },
+    /// Makes a list of the entries that stood at these places. Parameters follow the fields that they drive.
+    Rearrange {
+        path: FieldPath,
+        order: Vec<usize>,
+    },
+    /// Adds emitters, numbering any whose name is taken.
+    Insert {
+        index: usize,
+        emitters: Vec<Emitter>,
+    },
+    /// Adds an instance, with a seed and a name of its own.
+    Place(Instance),
+    Duplicate {
+        index: usize,
+    },
+    Remove {
+        index: usize,
+    },
+    Move {
+        from: usize,
+        to: usize,
+    },
+    Rename {
+        index: usize,
+        name: String,
+    },
+    Replace(Content),
+}
+
+impl Edit {
+    pub fn set(path: FieldPath, value: &impl Described) -> Self {
+        Self::Set { path, value: value.to_value() }
+    }
+
+    /// The content after this edit, checked. `selected` follows the item that the edit is about.
+    pub(super) fn applied(
+        self,
+        content: &Content,
+        selected: &mut Option<usize>,
+    ) -> Result<Content, Fault> {
+        let furthest = match self {
+            Self::Duplicate { index } | Self::Remove { index } | Self::Rename { index, .. } => {
+                Some(index)
+            }
+            Self::Move { from, to } => Some(from.max(to)),
+            _ => None,
+        };
+        if furthest.is_some_and(|index| index >= item_count(content)) {
+            return Err(gone(FieldPath::default()));
+        }
+        let content = match (self, content) {
+            (Self::Replace(other), _) => other,
+            (Self::Set { path, value }, _) => {
+                let in_emitter = path.first() == Some(&"emitters".into());
+                let mut content = with_value(content, path, value)?;
+                if let (Content::Effect(effect), true) = (&mut content, in_emitter) {
+                    Arc::make_mut(effect).drop_dangling_drives();
+                }
+                content
+            }
+            (Self::Rearrange { path, order }, _) => rearranged(content, path, &order)?,
+            (edit, Content::Effect(effect)) => {
+                edit.on_emitters(Effect::clone(effect), selected)?.into()
+            }
+            (edit, Content::Scene(scene)) => {
+                edit.on_instances(Scene::clone(scene), selected)?.into()
+            }
+        };
+        content.check()?;
+        let last = item_count(&content).checked_sub(1);
+        *selected = selected.zip(last).map(|(index, last)| index.min(last));
+        Ok(content)
+    }
+
+    fn on_emitters(
+        self,
+        mut effect: Effect,
+        selected: &mut Option<usize>,
+    ) -> Result<Effect, Fault> {
+        match self {
+            Self::Insert { index, emitters } => {
+                let index = index.min(effect.emitters.len());
+                for (offset, mut emitter) in emitters.into_iter().enumerate() {
+                    emitter.name =
+                        free_name(&emitter.name, |name| effect.emitter_named(name).is_some());
+                    effect.emitters.insert(index + offset, emitter);
+                }
+                // A child that is pasted without its parent loses the emission that named it.
+                let names: HashSet<_> = effect.emitters.iter().map(|it| it.name.clone()).collect();
+                for emitter in &mut effect.emitters {
+                    emitter.emission.retain(|it| it.parent().is_none_or(|of| names.contains(of)));
+                }
+                *selected = Some(index);
+            }
+            Self::Duplicate { index } => {
+                let original = effect.emitters[index].clone();
+                let name = free_name(&original.name, |name| effect.emitter_named(name).is_some());
+                effect.copy_drives(&original.name, &name);
+                // Without a seed of its own, the copy's new name sets it apart from the original.
+                effect.emitters.insert(index + 1, Emitter { name, seed: None, ..original });
+                *selected = Some(index + 1);
+            }
+            Self::Remove { index } => {
+                effect.remove_emitter(index);
+                *selected = Some(index);
+            }
+            Self::Move { from, to } => *selected = Some(shift(&mut effect.emitters, from, to)),
+            Self::Rename { index, name } if name.trim().is_empty() => {
+                let field = FieldPath::emitter(index).then("name");
+                return Err(Fault::new(field, "an emitter needs a name"));
+            }
+            Self::Rename { index, name } => effect.rename_emitter(index, name.trim()),
+            _ => return Err(Fault::new(FieldPath::default(), "only a scene holds instances")),
+        }
+        Ok(effect)
+    }
+
+    fn on_instances(self, mut scene: Scene, selected: &mut Option<usize>) -> Result<Scene, Fault> {
+        match self {
+            Self::Place(instance) => {
+                let names: HashSet<_> = scene.instances.iter().map(|it| it.name.as_str()).collect();
+                let name = free_name(super::instance_name(&instance), |name| names.contains(name));
+                *selected = Some(scene.place(Instance { name, ..instance }));
+            }
+            Self::Duplicate { index } => {
+                return Self::Place(scene.instances[index].clone()).on_instances(scene, selected);
+            }
+            Self::Remove { index } => {
+                scene.pin_seeds();
+                scene.instances.remove(index);
+                *selected = Some(index);
+            }
+            Self::Move { from, to } => {
+                scene.pin_seeds();
+                *selected = Some(shift(&mut scene.instances, from, to));
+            }
+            Self::Rename { index, name } => scene.instances[index].name = name.trim().to_owned(),
+            _ => return Err(Fault::new(FieldPath::default(), "only an effect holds emitters")),
+        }
+        Ok(scene)
+    }
+}
+
+pub(super) fn item_count(content: &Content) -> usize {
+    match content {
+        Content::Effect(effect) => effect.emitters.len(),
+        Content::Scene(scene) => scene.instances.len(),
+    }
+}
+
+fn shift<T>(items: &mut Vec<T>, from: usize, to: usize) -> usize {
+    let item = items.remove(from);
+    items.insert(to, item);
+    to
+}
+
+fn gone(path: FieldPath) -> Fault {
+    Fault::new(path, "it is no longer there")
+}
+
+fn with_value(content: &Content, path: FieldPath, value: Value) -> Result<Content, Fault> {
+    let mut tree = content.to_value();
+    let (last, parents) = path.split_last().ok_or_else(|| gone(path.clone()))?;
+    match (tree.get_mut(parents).ok_or_else(|| gone(path.clone()))?, last, value) {
+        (Value::Map(map), Step::Name(name), Value::Absent) => drop(map.remove(name)),
+        (Value::Map(map), Step::Name(name), value) => drop(map.insert(name.clone(), value)),
+        (parent, _, value) => {
+            *parent.get_mut(std::slice::from_ref(last)).ok_or_else(|| gone(path.clone()))? = value;
+        }
+    }
+    Content::from_value(&tree).ok_or_else(|| Fault::new(path, "cannot hold that value"))
+}
+
+fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Content, Fault> {
+    let tree = content.to_value();
+    let entries = order.iter().map(|&index| tree.get(&path.then(index)).cloned());
+    let list = entries.collect::<Option<_>>().ok_or_else(|| gone(path.clone()))?;
+    let mut content = with_value(content, path.clone(), Value::List(list))?;
+    if let Content::Effect(effect) = &mut content {
+        let effect = Arc::make_mut(effect);
+        effect.follow_list_edit(&path, |old| order.iter().position(|&index| index == old));
+        if path.first() == Some(&"emitters".into()) {
+            effect.drop_dangling_drives();
+        }
+    }
+    Ok(content)
+}
+
+/// `name`, or else the first free one of `name 2`, `name 3` and so on.
+pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = numbered.map_or(name, |(stem, _)| stem);
+    let mut names =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,175 @@
+//! Opening and saving, with the questions that keep work from being lost.
+
+use std::path::Path;
+
+use mote_effect::Content;
+
+use super::Editor;
+use super::questions::{Dialog, Purpose};
+use crate::dialogs::path::{PathDialog, Wanted};
+use crate::document::Document;
+use crate::library::Origin;
+use crate::measures::Measures;
+use crate::session::Playback;
+
+const EXTENSIONS: &[&str] = &["ron"];
+
+#[derive(Clone, Copy)]
+pub enum Picker {
+    System,
+    Typed,
+}
+
+/// What takes the place of the open document.
+#[derive(Clone)]
+pub enum Next {
+    New(Content),
+    Choose(Picker),
+    Open(Origin),
+    Quit,
+}
+
+impl Editor {
+    /// Goes on to `next`, once the user has said what becomes of any unsaved changes.
+    pub(super) fn leave_for(&mut self, next: Next) {
+        if !self.session.document.is_modified() {
+            self.go_on_to(next);
+        } else if !self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Unsaved(_))) {
+            self.dialogs.push(Dialog::Unsaved(next));
+        }
+    }
+
+    pub(super) fn go_on_to(&mut self, next: Next) {
+        let folder = self.session.document.folder().to_owned();
+        match next {
+            Next::New(content) => self.replace_document(Document::untitled(content, folder)),
+            Next::Choose(picker) => {
+                let wanted = Wanted {
+                    title: "Open an effect or a scene",
+                    verb: "Open",
+                    extensions: EXTENSIONS,
+                    folder,
+                    new_name: None,
+                };
+                self.ask_for_path(picker, wanted, Purpose::Open);
+            }
+            Next::Open(origin) => match origin.open(&folder) {
+                Ok(document) => self.replace_document(document),
+                Err(error) => self.dialogs.push(Dialog::Unreadable(error)),
+            },
+            Next::Quit => {
+                self.closed = true;
+                self.store_preferences();
+                self.safety.close();
+            }
+        }
+    }
+
+    pub(super) fn ask_for_path(&mut self, picker: Picker, wanted: Wanted, purpose: Purpose) {
+        let dialog = match picker {
+            Picker::System => PathDialog::system(&self.ctx, wanted),
+            Picker::Typed => PathDialog::typed(wanted),
+        };
+        self.dialogs.push(Dialog::Path(dialog, purpose));
+    }
+
+    pub(super) fn replace_document(&mut self, document: Document) {
+        self.session.document = document;
+        self.begin_document();
+        self.autosave();
+    }
+
+    /// Forgets what belonged to the last document.
+    pub(super) fn begin_document(&mut self) {
+        let session = &mut self.session;
+        session.playback = Playback::default();
+        session.measures = Measures {
+            adapter: std::mem::take(&mut session.measures.adapter),
+            ..Measures::default()
+        };
+        session.muted.clear();
+        session.soloed.clear();
+        session.file_problem = None;
+        session.view.wants_framing = true;
+        session.view.placing = None;
+        self.loader.begin_document(session);
+        if let Some(path) = session.document.path() {
+            session.preferences.remember(path);
+        }
+    }
+
+    pub(super) fn save(&mut self, then: Option<Next>) {
+        let document = &self.session.document;
+        match document.path().map(Path::to_owned) {
+            None => self.save_as(Picker::System, then),
+            Some(_) if document.changed_outside() => self.dialogs.push(Dialog::Overwrite(then)),
+            Some(_) if document.first_comment().is_some() => {
+                self.dialogs.push(Dialog::Comments(then))
+            }
+            Some(path) => self.write(&path, then),
+        }
+    }
+
+    pub(super) fn save_as(&mut self, picker: Picker, then: Option<Next>) {
+        let document = &self.session.document;
+        let (title, name) = match document.content() {
+            Content::Effect(_) => ("Save the effect", "effect.ron"),
+            Content::Scene(_) => ("Save the scene", "scene.ron"),
+        };
+        let new_name = Some(document.path().map_or_else(|| name.to_owned(), crate::files::name_of));
+        let folder = document.folder().to_owned();
+        let wanted = Wanted { title, verb: "Save", extensions: EXTENSIONS, folder, new_name };
+        self.ask_for_path(picker, wanted, Purpose::Save(then));
+    }
+
+    pub(super) fn save_to(&mut self, path: &Path, then: Option<Next>) {
+        let own = self.session.document.path().and_then(|own| own.canonicalize().ok());
+        if own.is_some() && own == path.canonicalize().ok() {
+            self.save(then)
+        } else {
+            self.write(path, then)
+        }
+    }
+
+    pub(super) fn write(&mut self, path: &Path, then: Option<Next>) {
+        let session = &mut self.session;
+        let old_folder = session.document.folder().to_owned();
+        if let Err(error) = session
+            .document
+            .save(path, |content, folder| self.loader.moved(content, &old_folder, folder))
+        {
+            return self
+                .dialogs
+                .push(Dialog::SaveFailed(format!("{}: {error}", path.display()), then));
+        }
+        session.file_problem = None;
+        session.preferences.remember(path);
+        session.library.forget(path);
+        session.say(format!("Saved {}", path.display()));
+        self.autosave();
+        if let Some(next) = then {
+            self.go_on_to(next);
+        }
+    }
+
+    pub(super) fn notice_outside_change(&mut self) {
+        if !self.dialogs.is_empty() || !std::mem::take(&mut self.file_touched) {
+            return;
+        }
+        match (self.session.document.changed_outside(), self.session.document.is_modified()) {
+            (false, _) => self.session.file_problem = None,
+            (true, false) => self.reload(),
+            (true, true) => self.dialogs.push(Dialog::ChangedOutside),
+        }
+        self.ctx.request_repaint();
+    }
+
+    pub(super) fn reload(&mut self) {
+        let session = &mut self.session;
+        session.file_problem = session.document.reload().err();
+        match &session.file_problem {
+            None => session.say(format!("Reloaded {}", session.document.name())),
+            Some(problem) => session.complain(problem.to_string()),
+        }
+    }
+}

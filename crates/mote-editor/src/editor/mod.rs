@@ -1,0 +1,208 @@
+//! The editor without its window: one frame of interface, and what follows from it.
+
+mod actions;
+mod clipboard;
+mod filing;
+mod new_kernel;
+mod questions;
+mod safety;
+
+use std::path::{Path, PathBuf};
+
+use egui::{Event, Key, Ui};
+use mote_effect::Diagnostic;
+
+use crate::command::Command;
+
+use crate::files::UserFolders;
+use crate::files::loader::Loader;
+use crate::files::preferences::Preferences;
+use crate::layout::{self, Arrangement, Layout};
+use crate::library::Origin;
+use crate::session::{Request, Session};
+use crate::{Options, bars, panels, theme};
+use questions::Dialog;
+use safety::Safety;
+
+pub struct Editor {
+    pub session: Session,
+    ctx: egui::Context,
+    layout: Layout,
+    loader: Loader,
+    options: Options,
+    safety: Safety,
+    folders: UserFolders,
+    /// What the preferences' file holds.
+    stored_preferences: Preferences,
+    /// The last is the one on show.
+    dialogs: Vec<Dialog>,
+    /// Commands that wait a frame, for a text box to hand over what was typed.
+    deferred: Vec<Command>,
+    /// The document's file has been touched, and not yet compared.
+    file_touched: bool,
+    closed: bool,
+}
+
+impl Editor {
+    pub fn new(
+        ctx: &egui::Context,
+        options: &Options,
+        folders: UserFolders,
+    ) -> Result<Self, Diagnostic> {
+        let named = |file: &PathBuf| {
+            file.to_str().map_or_else(
+                || Origin::File(file.clone()),
+                |name| Origin::named(Path::new(""), name),
+            )
+        };
+        let document =
+            options.file.as_ref().map_or_else(Origin::welcome, named).open(&working_folder())?;
+        let preferences = Preferences::load(&folders.settings);
+        theme::install(ctx);
+        ctx.set_zoom_factor(preferences.zoom);
+        ctx.options_mut(|options| {
+            options.quit_shortcuts.clear();
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+        });
+        let mut editor = Self {
+            ctx: ctx.clone(),
+            layout: preferences
+                .layout
+                .as_ref()
+                .and_then(Arrangement::build)
+                .unwrap_or_else(layout::first_layout),
+            loader: Loader::start(ctx, options),
+            options: options.clone(),
+            safety: Safety::default(),
+            stored_preferences: preferences.clone(),
+            session: Session::new(document, preferences),
+            folders,
+            dialogs: Vec::new(),
+            deferred: Vec::new(),
+            file_touched: false,
+            closed: false,
+        };
+        editor.begin_document();
+        editor.look_for_lost_work();
+        Ok(editor)
+    }
+
+    /// Starts the work that opens a GPU of its own.
+    pub fn start_thumbnails(&mut self) {
+        self.session.library.start(&self.ctx, &self.options, self.folders.thumbnails.clone());
+    }
+
+    pub fn title(&self) -> String {
+        let document = &self.session.document;
+        format!("{}{} - Mote", document.name(), if document.is_modified() { "*" } else { "" })
+    }
+
+    /// Whether the user has quit, with nothing left to ask.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.take_loaded();
+        self.session.library.receive(ui);
+        let typing = ui.text_edit_focused();
+        let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
+        if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
+            self.session.document.cancel_gesture();
+            ui.stop_dragging();
+        }
+        self.session.view.pixels = None;
+        self.session.measures.wanted = Default::default();
+        bars::menu_bar(ui, &mut self.session);
+        bars::status_bar(ui, &mut self.session);
+        panels::show(ui, &mut self.layout, &mut self.session);
+        self.show_dialog();
+
+        self.session.requests.extend(self.deferred.drain(..).map(Request::Run));
+        if !keys_are_taken {
+            self.read_keys(ui, typing);
+        }
+        self.take_dropped_files();
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.session.document.end_gesture();
+        }
+        while !self.session.requests.is_empty() {
+            for request in std::mem::take(&mut self.session.requests) {
+                self.carry_out(request);
+            }
+            self.session.document.end_gesture();
+            ui.request_repaint();
+        }
+        self.notice_outside_change();
+        self.loader.follow(&self.session);
+        self.autosave_when_due();
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.store_preferences();
+        }
+    }
+
+    /// Runs a command in the next frame, once any text box has handed over what was typed in it.
+    pub fn run_after_typing(&mut self, command: Command) {
+        self.ctx.memory_mut(|memory| memory.stop_text_input());
+        self.deferred.push(command);
+        self.ctx.request_repaint();
+    }
+
+    fn read_keys(&mut self, ui: &Ui, typing: bool) {
+        // While a button is down, the keys belong to the drag: flying, snapping, cancelling.
+        if ui.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        let focused = ui.memory(|memory| memory.focused());
+        for command in ui.input(Command::pressed) {
+            match focused {
+                _ if typing && command.works_while_typing() => self.run_after_typing(command),
+                // Space presses the control that Tab has reached.
+                Some(_) if command == Command::PlayPause => {}
+                _ if typing => {}
+                _ => self.session.run(command),
+            }
+        }
+        let pasted = ui.input(|input| {
+            input.events.iter().find_map(|event| {
+                if let Event::Paste(text) = event { Some(text.clone()) } else { None }
+            })
+        });
+        if let Some(text) = pasted.filter(|_| !typing) {
+            self.paste(&text);
+        }
+    }
+
+    fn take_dropped_files(&mut self) {
+        let dropped = self
+            .ctx
+            .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped {
+            self.use_file(&path);
+        }
+    }
+
+    fn store_preferences(&mut self) {
+        let preferences = &mut self.session.preferences;
+        preferences.layout = Arrangement::of(&self.layout);
+        preferences.zoom = self.ctx.zoom_factor();
+        // A window being resized changes in every frame, so its size is written only along with something else.
+        let resized = Preferences {
+            window_points: preferences.window_points,
+            ..self.stored_preferences.clone()
+        };
+        if *preferences != resized || self.closed {
+            if let Err(error) = preferences.save(&self.folders.settings) {
+                tracing::warn!(
+                    "cannot save the editor's settings in {}: {error}",
+                    self.folders.settings.display()
+                );
+            }
+            self.stored_preferences = preferences.clone();
+        }
+    }
+}
+
+fn working_folder() -> PathBuf {
+    std::env::current_dir().unwrap_or_else(|_| std::env::temp_dir())
+}

@@ -1,0 +1,138 @@
+//! Starting a kernel from a template, and handing files to the artist's own programs.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use egui::{Key, TextEdit};
+use mote_kernel::Language;
+
+use super::Editor;
+use super::questions::Dialog;
+use crate::dialogs::{Outcome, buttons, modal};
+use crate::files::name_of;
+use crate::theme::{self, color};
+use crate::widgets::{primary_button, text_button};
+
+pub struct NewKernel {
+    language: Language,
+    folder: PathBuf,
+    name: String,
+    failure: Option<String>,
+}
+
+impl NewKernel {
+    fn extension(&self) -> &'static str {
+        if self.language == Language::Wgsl { "wgsl" } else { "hlsl" }
+    }
+
+    fn path(&self) -> Result<PathBuf, &'static str> {
+        let name = self.name.trim();
+        let stem = name.strip_suffix(&format!(".{}", self.extension())).unwrap_or(name);
+        let path = self.folder.join(format!("{stem}.{}", self.extension()));
+        if stem.is_empty() {
+            Err("Give the kernel a name.")
+        } else if !stem.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter)) {
+            Err("A name has only letters, digits, spaces, - and _.")
+        } else if path.exists() {
+            Err("There is already a kernel of that name.")
+        } else {
+            Ok(path)
+        }
+    }
+
+    fn write(&self, path: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(&self.folder)?;
+        std::fs::File::create_new(path)?.write_all(template(self.language).as_bytes())
+    }
+
+    /// Gives the file, once it is written.
+    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<PathBuf> {
+        modal(ctx, &format!("New {} kernel", self.extension().to_uppercase()), 420.0, |ui| {
+            let enter = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+            let edit = TextEdit::singleline(&mut self.name)
+                .font(theme::code())
+                .margin(6)
+                .hint_text("my_kernel");
+            let name = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Kernel name");
+            name.request_focus();
+            self.failure.take_if(|_| name.changed());
+            let path = self.path();
+            match (&self.failure, &path) {
+                (Some(failure), _) => ui.colored_label(color::ERROR, failure),
+                (_, Ok(path)) => ui.weak(path.display().to_string()),
+                (_, Err(reason)) => ui.weak(*reason),
+            };
+            let (create, cancel) = buttons(ui, |ui| {
+                let create = ui.add_enabled(path.is_ok(), |ui: &mut egui::Ui| {
+                    primary_button(ui, "Create and Open")
+                });
+                (create.clicked() || enter, text_button(ui, "Cancel").clicked())
+            });
+            match path.ok().filter(|_| create).map(|path| (self.write(&path), path)) {
+                Some((Ok(()), path)) => return Outcome::Chosen(path),
+                Some((Err(error), path)) => {
+                    self.failure = Some(format!("Cannot write {}: {error}", path.display()))
+                }
+                None => {}
+            }
+            if cancel { Outcome::Cancelled } else { Outcome::Pending }
+        })
+    }
+}
+
+fn template(_: Language) -> &'static str {
+    ""
+}
+
+impl Editor {
+    pub(super) fn ask_for_kernel_name(&mut self, language: Language) {
+        let folder = self
+            .session
+            .loaded
+            .search
+            .kernel_folder
+            .as_deref()
+            .unwrap_or(self.session.document.folder())
+            .to_owned();
+        self.dialogs.push(Dialog::NewKernel(NewKernel {
+            language,
+            folder,
+            name: String::new(),
+            failure: None,
+        }));
+    }
+
+    pub(super) fn adopt_new_kernel(&mut self, path: PathBuf) {
+        self.add_kernel(name_of(&path));
+        self.open_outside(&path);
+    }
+
+    pub(super) fn open_beside(&mut self, file: &Path) {
+        let started = std::env::current_exe().and_then(|program| {
+            let mut command = std::process::Command::new(program);
+            if let Some(folder) = &self.options.kernel_folder {
+                command.arg("--kernels").arg(folder);
+            }
+            if let Some(adapter) = &self.options.adapter {
+                command.arg("--adapter").arg(adapter);
+            }
+            command.arg("--").arg(file).spawn()
+        });
+        match started {
+            Ok(mut editor) => drop(std::thread::spawn(move || editor.wait())),
+            Err(error) => {
+                self.session.complain(format!("A second editor could not be started: {error}"))
+            }
+        }
+    }
+
+    pub(super) fn open_outside(&mut self, path: &Path) {
+        match std::path::absolute(path).ok().filter(|path| path.is_file()).map(opener::open) {
+            Some(Ok(())) => self.session.say(format!("Opening {}", path.display())),
+            Some(Err(error)) => {
+                self.session.complain(format!("No program could open {}: {error}", path.display()))
+            }
+            None => self.session.complain(format!("{} is not a file on disk", path.display())),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The editor's dealings with the disk.
+
+pub mod loader;
+pub mod preferences;
+pub mod recovery;
+mod watcher;
+
+use std::path::{Path, PathBuf};
+
+/// A file's own name, to show.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// `fire` for `../effects/fire.ron` and for `builtin:fire.ron`.
+pub fn stem_of(reference: &str) -> &str {
+    let path = Path::new(reference.strip_prefix(mote_effect::BUILT_IN_PREFIX).unwrap_or(reference));
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    path.as_ref()
+        .extension()
+        .is_some_and(|it| extensions.iter().any(|wanted| it.eq_ignore_ascii_case(wanted)))
+}
+
+/// Where the editor keeps what it remembers of one user.
+#[derive(Clone)]
+pub struct UserFolders {
+    pub settings: PathBuf,
+    pub recovery: PathBuf,
+    pub thumbnails: PathBuf,
+}
+
+impl UserFolders {
+    pub fn of_this_user() -> Self {
+        match directories::ProjectDirs::from("", "", "mote") {
+            Some(folders) => Self {
+                settings: folders.config_dir().into(),
+                recovery: folders.data_local_dir().join("recovery"),
+                thumbnails: folders.cache_dir().join("thumbnails"),
+            },
+            None => Self::inside(&std::env::temp_dir().join("mote")),
+        }
+    }
+
+    pub fn inside(folder: &Path) -> Self {
+        Self {
+            settings: folder.to_owned(),
+            recovery: folder.join("recovery"),
+            thumbnails: folder.join("thumbnails"),
+        }
+    }
+}

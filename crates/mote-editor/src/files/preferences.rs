@@ -1,0 +1,144 @@
+//! What the editor remembers between runs.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, EulerRot, Quat, Vec3};
+use mote_effect::{Backup, limits};
+use mote_runtime::Lighting;
+use mote_stage::{Background, StageSettings};
+use serde::{Deserialize, Serialize};
+
+use crate::layout::Arrangement;
+
+const FILE: &str = "editor.json";
+const MAX_RECENT: usize = 10;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub layout: Option<Arrangement>,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    pub window_points: [f32; 2],
+    pub zoom: f32,
+    pub snap: bool,
+    pub gizmos: bool,
+    /// Whether the inspector shows only what a level designer needs.
+    pub designer: bool,
+    pub stage: StageLook,
+    /// Kernels that may have cost the GPU. They do not run until the user asks.
+    pub held_kernels: BTreeSet<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            layout: None,
+            recent: Vec::new(),
+            window_points: [1440.0, 900.0],
+            zoom: 1.0,
+            snap: false,
+            gizmos: true,
+            designer: false,
+            stage: StageLook::default(),
+            held_kernels: BTreeSet::new(),
+        }
+    }
+}
+
+impl Preferences {
+    /// A missing or damaged file gives the defaults.
+    pub fn load(folder: &Path) -> Self {
+        let path = folder.join(FILE);
+        let Ok(text) = mote_effect::read_text(&path, limits::FILE_BYTES) else {
+            return Self::default();
+        };
+        let read: Self = serde_json::from_str(&text).unwrap_or_else(|error| {
+            tracing::warn!(
+                "{} is damaged, so the editor starts with its defaults: {error}",
+                path.display()
+            );
+            Self::default()
+        });
+        let [width, height] = read.window_points;
+        Self {
+            window_points: [width.clamp(640.0, 8192.0), height.clamp(400.0, 8192.0)],
+            zoom: read.zoom.clamp(0.5, 3.0),
+            ..read
+        }
+    }
+
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        mote_effect::save_atomically(
+            &folder.join(FILE),
+            &serde_json::to_vec_pretty(self)?,
+            Backup::Skip,
+        )
+    }
+
+    pub fn remember(&mut self, file: &Path) {
+        // JSON cannot hold a path that is not text, and one such would stop every save.
+        if file.to_str().is_some() {
+            self.recent.retain(|other| other != file);
+            self.recent.insert(0, file.to_owned());
+            self.recent.truncate(MAX_RECENT);
+        }
+    }
+}
+
+/// The stage's settings, in the terms that the panel shows.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StageLook {
+    /// Without one, the studio's gradient.
+    pub background: Option<[f64; 3]>,
+    pub grid: bool,
+    pub bloom: f64,
+    pub exposure_stops: f64,
+    pub tone_map: bool,
+    pub sun_heading_degrees: f64,
+    pub sun_height_degrees: f64,
+    pub sun: [f64; 3],
+    pub ambient: [f64; 3],
+}
+
+impl Default for StageLook {
+    fn default() -> Self {
+        let settings = StageSettings::default();
+        let to_sun = settings.lighting.to_sun.as_dvec3().normalize();
+        Self {
+            background: None,
+            grid: settings.grid,
+            bloom: settings.bloom.into(),
+            exposure_stops: settings.exposure.into(),
+            tone_map: settings.tone_map,
+            sun_heading_degrees: to_sun.x.atan2(to_sun.z).to_degrees(),
+            sun_height_degrees: to_sun.y.asin().to_degrees(),
+            sun: settings.lighting.sun.as_dvec3().into(),
+            ambient: settings.lighting.ambient.as_dvec3().into(),
+        }
+    }
+}
+
+impl StageLook {
+    pub fn settings(&self) -> StageSettings {
+        let linear = |rgb| DVec3::from(rgb).as_vec3();
+        let [heading, height] =
+            [self.sun_heading_degrees, self.sun_height_degrees].map(|it| it.to_radians() as f32);
+        let to_sun = Quat::from_euler(EulerRot::YXZ, heading, -height, 0.0) * Vec3::Z;
+        StageSettings {
+            background: self
+                .background
+                .map_or(Background::Studio, |rgb| Background::Flat(linear(rgb))),
+            grid: self.grid,
+            bloom: self.bloom as f32,
+            exposure: self.exposure_stops as f32,
+            tone_map: self.tone_map,
+            lighting: Lighting { to_sun, sun: linear(self.sun), ambient: linear(self.ambient) },
+            ..StageSettings::default()
+        }
+    }
+}

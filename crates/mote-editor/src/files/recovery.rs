@@ -1,0 +1,112 @@
+//! Autosave, and finding what an editor that died has left.
+//!
+//! Each running editor has a record of its own, and holds the lock of a file beside it.
+//! The system frees the lock when the process ends, however it ends, so a free lock marks an abandoned record.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use mote_effect::{Backup, Diagnostic};
+use serde::{Deserialize, Serialize};
+
+use crate::document::Document;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The effect as it would be saved, if it has unsaved changes.
+    pub unsaved: Option<String>,
+    pub folder: PathBuf,
+    /// The effect's file, and the text last seen in it.
+    pub file: Option<(PathBuf, String)>,
+    /// Kernels that had only just begun to run.
+    pub on_trial: BTreeSet<PathBuf>,
+}
+
+impl Record {
+    pub fn of(document: &Document, on_trial: BTreeSet<PathBuf>) -> Self {
+        if !document.is_modified() {
+            return Self { on_trial, ..Self::default() };
+        }
+        let file = document
+            .path()
+            .zip(document.stored_text())
+            .map(|(path, text)| (path.into(), text.into()));
+        Self {
+            unsaved: Some(document.content().to_ron()),
+            folder: document.folder().into(),
+            file,
+            on_trial,
+        }
+    }
+}
+
+/// The right to one record.
+pub struct Slot {
+    path: PathBuf,
+    _lock: File,
+    pub record: Record,
+}
+
+impl Slot {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self::claim(folder.join(format!("{}-{}.json", now.as_nanos(), std::process::id())))
+    }
+
+    fn claim(path: PathBuf) -> io::Result<Self> {
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .read(true)
+            .open(path.with_extension("lock"))?;
+        lock.try_lock()?;
+        Ok(Self { path, _lock: lock, record: Record::default() })
+    }
+
+    /// The records of editors that did not close, newest last. One that cannot be read is left where it is.
+    pub fn abandoned(folder: &Path) -> Vec<Self> {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths: BTreeSet<_> =
+            paths.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+        let read = |path: PathBuf| {
+            let slot = Self::claim(path).ok()?;
+            Some(Self { record: serde_json::from_slice(&fs::read(&slot.path).ok()?).ok()?, ..slot })
+        };
+        paths.into_iter().filter_map(read).collect()
+    }
+
+    pub fn write(&mut self, record: Record) -> io::Result<()> {
+        if record != self.record {
+            mote_effect::save_atomically(&self.path, &serde_json::to_vec(&record)?, Backup::Skip)?;
+            self.record = record;
+        }
+        Ok(())
+    }
+
+    pub fn age(&self) -> Option<Duration> {
+        self.path.metadata().ok()?.modified().ok()?.elapsed().ok()
+    }
+
+    pub fn document(&self) -> Result<Document, Diagnostic> {
+        let read = mote_effect::Document::parse(
+            &self.path,
+            self.record.unsaved.clone().unwrap_or_default(),
+        )?;
+        Ok(Document::recovered(read.content, self.record.folder.clone(), self.record.file.clone()))
+    }
+
+    /// Dropping a slot keeps its record, as a crash does. This is the only way to lose one.
+    pub fn discard(self) {
+        for path in [self.path.clone(), self.path.with_extension("lock")] {
+            if let Err(error) = fs::remove_file(&path)
+                && error.kind() != io::ErrorKind::NotFound
+            {
+                tracing::warn!("cannot remove {}: {error}", path.display());
+            }
+        }
+    }
+}

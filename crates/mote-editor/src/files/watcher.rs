@@ -1,0 +1,108 @@
+//! Finds out which files changed.
+//!
+//! Editors save in many ways and each system reports them differently, so a notification is only a reason to look.
+//! What changed is settled by comparing each file's stamp with the last one seen.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use notify::{EventKind, RecursiveMode, Watcher as _};
+
+/// What tells one version of a file from the next, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Stamp {
+    modified: SystemTime,
+    created: Option<SystemTime>,
+    bytes: u64,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            modified: metadata.modified().ok()?,
+            created: metadata.created().ok(),
+            bytes: metadata.len(),
+        })
+    }
+}
+
+pub struct Watcher {
+    notifier: notify::RecommendedWatcher,
+    wake: Arc<dyn Fn() + Send + Sync>,
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    armed: BTreeSet<PathBuf>,
+}
+
+impl Watcher {
+    /// `wake` is called, on any thread, when it is worth calling [`Self::changed`].
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> notify::Result<Self> {
+        let wake = Arc::new(wake);
+        let on_event = wake.clone();
+        let notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // An error may stand for events that were lost.
+            if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
+                on_event();
+            }
+        })?;
+        Ok(Self { notifier, wake, stamps: BTreeMap::new(), armed: BTreeSet::new() })
+    }
+
+    /// Adds `files`, which need not exist. One written since `read_at` counts as changed, since its reader may have missed that.
+    pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>, read_at: SystemTime) {
+        let known = self.stamps.len();
+        for file in files {
+            let settled = |stamp: &Stamp| !(read_at..=SystemTime::now()).contains(&stamp.modified);
+            self.stamps.entry(file).or_insert_with_key(|file| Stamp::of(file).filter(settled));
+        }
+        if self.stamps.len() > known {
+            (self.wake)();
+        }
+    }
+
+    /// The files that differ from when this was last asked. From now on, anything that happens in `folders` wakes too.
+    pub fn changed(&mut self, folders: Vec<PathBuf>) -> Vec<PathBuf> {
+        self.arm(folders);
+        let differs = |(file, seen): (&PathBuf, &mut Option<Stamp>)| {
+            let now = Stamp::of(file);
+            (std::mem::replace(seen, now) != now).then(|| file.clone())
+        };
+        self.stamps.iter_mut().filter_map(differs).collect()
+    }
+
+    /// A watch dies with its folder. So each is set again whenever anything happens, and the nearest folder
+    /// above is watched too, to hear of its return.
+    fn arm(&mut self, folders: Vec<PathBuf>) {
+        let links = self
+            .stamps
+            .keys()
+            .filter(|file| file.is_symlink())
+            .filter_map(|file| file.canonicalize().ok());
+        let parents = self
+            .stamps
+            .keys()
+            .cloned()
+            .chain(links)
+            .filter_map(|file| Some(file.parent()?.to_owned()));
+        let folders: BTreeSet<_> = parents.chain(folders).collect();
+        let wanted: BTreeSet<_> = folders
+            .iter()
+            .flat_map(|folder| folder.ancestors().filter(|folder| folder.is_dir()).take(2))
+            .map(Path::to_owned)
+            .collect();
+        for folder in &self.armed {
+            // This fails for a folder that is gone, whose watch has ended anyway.
+            self.notifier.unwatch(folder).ok();
+        }
+        for folder in &wanted {
+            if let Err(error) = self.notifier.watch(folder, RecursiveMode::NonRecursive)
+                && !self.armed.contains(folder)
+            {
+                tracing::warn!("changes in {} will go unnoticed: {error}", folder.display());
+            }
+        }
+        self.armed = wanted;
+    }
+}

@@ -1,0 +1,105 @@
+//! What the running effect reports of itself.
+
+use std::collections::VecDeque;
+
+use mote_effect::Diagnostic;
+use mote_kernel::DebugReading;
+
+/// How many frames the plots show.
+pub const HISTORY: usize = 240;
+
+#[derive(Default)]
+pub struct Measures {
+    pub adapter: String,
+    pub emitters: Vec<EmitterFigures>,
+    pub pool: PoolFigures,
+    /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
+    pub passes: Vec<(String, f64)>,
+    /// With the name of the emitter that each comes from.
+    pub debug: Vec<(String, DebugReading)>,
+    pub table: Option<Table>,
+    pub problems: Vec<Diagnostic>,
+    /// The frames in which the effect played, oldest first.
+    pub history: VecDeque<Sample>,
+    pub wanted: Wanted,
+}
+
+/// What costs something to read back. A panel asks anew in each frame in which it is in sight.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Wanted {
+    pub timing: bool,
+    /// The emitter whose particles are to be listed.
+    pub table: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct EmitterFigures {
+    pub name: String,
+    pub alive: u64,
+    pub peak: u64,
+    pub dropped: u64,
+    pub bytes: u64,
+    /// Its part of the simulation's cost, from 0 to 1.
+    pub share: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct PoolFigures {
+    pub used_bytes: u64,
+    pub allocated_bytes: u64,
+    pub budget_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub alive: f64,
+    pub frame_milliseconds: f64,
+    pub gpu_milliseconds: f64,
+}
+
+/// The living particles of one emitter.
+pub struct Table {
+    pub emitter: usize,
+    /// Each column's name, and how many numbers it has.
+    pub columns: Vec<(String, usize)>,
+    pub ids: Vec<u64>,
+    /// Row after row.
+    pub numbers: Vec<f32>,
+}
+
+impl Table {
+    fn width(&self) -> usize {
+        self.columns.iter().map(|(_, count)| count).sum()
+    }
+
+    pub fn row(&self, index: usize) -> &[f32] {
+        &self.numbers[index * self.width()..][..self.width()]
+    }
+
+    pub fn first_non_finite_row(&self) -> Option<usize> {
+        Some(self.numbers.iter().position(|number| !number.is_finite())? / self.width())
+    }
+}
+
+impl Measures {
+    pub fn alive(&self) -> u64 {
+        self.emitters.iter().map(|emitter| emitter.alive).sum()
+    }
+
+    pub fn gpu_milliseconds(&self) -> f64 {
+        self.passes.iter().map(|(_, milliseconds)| milliseconds).sum()
+    }
+
+    /// The mean of the last few frames, which is steady enough to read.
+    pub fn frame_milliseconds(&self) -> Option<f64> {
+        let recent = self.history.iter().rev().take(20).map(|sample| sample.frame_milliseconds);
+        let count = recent.len();
+        (count > 0).then(|| recent.sum::<f64>() / count as f64)
+    }
+
+    pub fn record_frame(&mut self, frame_milliseconds: f64) {
+        let (alive, gpu_milliseconds) = (self.alive() as f64, self.gpu_milliseconds());
+        self.history.push_back(Sample { alive, frame_milliseconds, gpu_milliseconds });
+        self.history.drain(..self.history.len().saturating_sub(HISTORY));
+    }
+}

@@ -1,0 +1,97 @@
+//! What a level designer sees: the exposed parameters, and how much each emitter emits.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Parameter, Value};
+
+use super::form::{Form, Slot};
+use super::lists::card;
+use crate::session::Request;
+use crate::theme::{self, color, size};
+use crate::widgets::{paint_text, section};
+
+const EMITTER_FIELDS: [&str; 3] = ["enabled", "start", "duration"];
+
+impl Form<'_> {
+    /// Setting a parameter here sets its default, so that the saved effect plays as it is seen.
+    pub fn designer_view(&mut self, ui: &mut Ui, effect: &Effect) {
+        if section(ui, "Parameters") {
+            for (index, parameter) in effect.parameters.iter().enumerate() {
+                let field = parameter.field();
+                let path = FieldPath::default()
+                    .then("parameters")
+                    .then(index)
+                    .then("value")
+                    .then("default");
+                let slot = Slot { path, ..Slot::of(&field, &field.default, &FieldPath::default()) };
+                self.field(ui, &slot);
+            }
+            if effect.parameters.is_empty() {
+                ui.weak("None yet. In the artist's view, right-click a field's name to expose it.");
+            }
+        }
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            let is_timed =
+                |it: &Emission| matches!(it, Emission::Continuous { .. } | Emission::Burst { .. });
+            let (Value::Record(record), true) =
+                (emitter.to_value(), emitter.emission.iter().any(is_timed))
+            else {
+                continue;
+            };
+            let path = FieldPath::emitter(index);
+            ui.push_id(index, |ui| {
+                if !section(ui, &emitter.name) {
+                    return;
+                }
+                for (field, value) in
+                    record.fields().filter(|(it, _)| EMITTER_FIELDS.contains(&&*it.name))
+                {
+                    self.field(ui, &Slot::of(field, value, &path));
+                }
+                for (entry, emission) in
+                    emitter.emission.iter().enumerate().filter(|(_, it)| is_timed(it))
+                {
+                    let Value::Record(record) = emission.to_value() else { continue };
+                    ui.push_id(entry, |ui| {
+                        card(ui, |ui, header| {
+                            paint_text(
+                                ui,
+                                header.with_min_x(header.left() + 6.0),
+                                record.kind.name,
+                                theme::strong(),
+                                color::TEXT_DIM,
+                            );
+                            self.fields(ui, &record, &path.then("emission").then(entry));
+                        })
+                    });
+                }
+            });
+        }
+    }
+
+    /// The selected instance's values for its effect's parameters, which stand at `path`.
+    pub fn overrides(&mut self, ui: &mut Ui, path: &FieldPath) {
+        let Some((_, instance)) = self.session.document.selected_instance() else { return };
+        let Some(effect) = self.session.loaded.effect(&instance.effect) else { return };
+        let (fields, instance): (Vec<_>, _) =
+            (effect.parameters.iter().map(Parameter::field).collect(), instance.clone());
+        self.uniforms(ui, &fields.iter().collect::<Vec<_>>(), &instance.overrides, path);
+        if fields.is_empty() {
+            ui.weak("This effect exposes no parameters.");
+        }
+        if !instance.effect.starts_with(BUILT_IN_PREFIX) {
+            ui.add_space(size::PADDING);
+            let icon = egui::RichText::new(Icon::ExternalLink.unicode()).font(theme::icon(13.0));
+            let button = ui.button((icon, "Edit the effect")).accessible_name("Edit the effect");
+            if button
+                .on_hover_text(
+                    "Opens it in a second window. Each save there updates every instance here.",
+                )
+                .clicked()
+            {
+                let file = self.session.document.folder().join(&*instance.effect);
+                self.session.requests.push(Request::OpenBeside(file));
+            }
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Rows for any field, from its declaration alone.
+
+use egui::{Rect, Ui};
+use lucide_icons::Icon;
+use mote_effect::{
+    ChoiceKind, Curve, Described, Emitter, Field, FieldPath, FileKind, Gradient, Instance, Kind,
+    Parameter, Record, RecordKind, Step, Texture, Value,
+};
+
+use crate::document::Edit;
+use crate::session::Session;
+use crate::theme::{self, color, size};
+use crate::widgets::{
+    self, IconButton, Number, Row, TextBox, checkbox, dropdown, menu_entry, paint_text, section,
+    split_right,
+};
+
+/// One value, with its declaration and its place in the document.
+#[derive(Clone)]
+pub struct Slot<'a> {
+    pub field: &'a Field,
+    /// The field's kind, or that of what an option, list or map holds.
+    pub kind: &'a Kind,
+    pub value: &'a Value,
+    pub path: FieldPath,
+    pub label: String,
+}
+
+impl<'a> Slot<'a> {
+    pub fn of(field: &'a Field, value: &'a Value, parent: &FieldPath) -> Self {
+        Self {
+            field,
+            kind: &field.kind,
+            value,
+            path: parent.then(field.name.as_str()),
+            label: title(&field.name),
+        }
+    }
+
+    fn names_an_item(&self) -> bool {
+        self.field.name == "name" && self.path[0] != "parameters".into()
+    }
+}
+
+/// `size_over_life` as "Size over life", and `_MaxSpeed` as "Max speed".
+pub fn title(name: &str) -> String {
+    let mut title = String::new();
+    let mut previous = '_';
+    for letter in name.trim_start_matches('_').chars() {
+        match letter {
+            '_' => title.push(' '),
+            _ if title.is_empty() => title.extend(letter.to_uppercase()),
+            _ if letter.is_uppercase() && previous.is_lowercase() => {
+                title.push(' ');
+                title.extend(letter.to_lowercase());
+            }
+            _ => title.push(letter),
+        }
+        previous = letter;
+    }
+    title
+}
+
+/// Shows values and turns what the user does to them into edits. It never changes one by itself.
+pub struct Form<'a> {
+    pub session: &'a mut Session,
+}
+
+impl Form<'_> {
+    pub fn set(&mut self, slot: &Slot<'_>, value: Value) {
+        let edit = match (&slot.path[..], value) {
+            ([_, Step::Index(index), _], Value::Text(name)) if slot.names_an_item() => {
+                Edit::Rename { index: *index, name }
+            }
+            (_, value) => Edit::Set { path: slot.path.clone(), value },
+        };
+        self.session.edit(&slot.label, edit);
+    }
+
+    /// A record at the top of the inspector. Its fields' headings fold, and so do those of a record that has one.
+    pub fn sections(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
+        let mut open = record.kind.fields[0].section.is_some()
+            || path.len() > 2
+            || section(ui, record.kind.name);
+        for (field, value) in record.fields() {
+            let slot = Slot::of(field, value, path);
+            match (&field.kind, value) {
+                (Kind::List(kind), _) if kind.is::<Emitter>() || kind.is::<Instance>() => continue,
+                (Kind::List(kind), _) if kind.is::<Parameter>() => open = section(ui, "Parameters"),
+                _ => open = field.section.map_or(open, |heading| section(ui, heading)),
+            }
+            match (&field.kind, value) {
+                _ if !open => {}
+                (Kind::Record(_), Value::Record(inner))
+                    if field.section == Some(inner.kind.name) =>
+                {
+                    ui.push_id(&field.name, |ui| self.sections(ui, inner, &slot.path));
+                }
+                (Kind::Map(_), _) if record.kind == Instance::record_kind() => {
+                    self.overrides(ui, &slot.path)
+                }
+                _ => self.field(ui, &slot),
+            }
+        }
+    }
+
+    pub fn fields(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
+        if self.kernel_fields(ui, record, path) {
+            return;
+        }
+        for (field, value) in record.fields() {
+            if let Some(heading) = field.section {
+                widgets::heading(ui, heading);
+            }
+            self.field(ui, &Slot::of(field, value, path));
+        }
+    }
+
+    /// A labelled row, and whatever unfolds under it.
+    pub fn field(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+        let is_name = slot.field.name == "name" || *slot.kind == Kind::File(FileKind::Effect);
+        let resettable =
+            !is_name && *slot.value != slot.field.default && *slot.kind != Kind::EmitterName;
+        ui.push_id(&slot.field.name, |ui| {
+            let (rect, reset) = self.row(ui, slot, resettable);
+            if reset {
+                self.set(slot, slot.field.default.clone());
+            }
+            self.control(ui, rect, slot);
+        });
+    }
+
+    /// Gives the room for the control, and whether the user asked for the default back.
+    /// A changed value has a brighter label, and one that a parameter drives has a coloured one.
+    pub fn row(&mut self, ui: &mut Ui, slot: &Slot<'_>, resettable: bool) -> (Rect, bool) {
+        let (tint, tooltip) = match self.drivers(&slot.path).join(", ") {
+            names if names.is_empty() => {
+                (if resettable { color::TEXT } else { color::TEXT_DIM }, slot.field.doc.clone())
+            }
+            names => (color::HANDLE, format!("{}\nDriven by {names}.", slot.field.doc)),
+        };
+        let row = Row::tinted(ui, &slot.label, &tooltip, tint);
+        let (mut reset, exposable) = (false, self.can_expose(slot));
+        if resettable || exposable {
+            row.label.context_menu(|ui| {
+                reset = resettable
+                    && menu_entry(ui, Some(Icon::RotateCcw), "Reset to default", "").clicked();
+                if exposable {
+                    self.expose_menu(ui, slot);
+                }
+            });
+        }
+        if resettable && ui.rect_contains_pointer(row.label.rect) {
+            let button = split_right(row.label.rect, size::ROW).1.translate(egui::vec2(-2.0, 0.0));
+            ui.painter().rect_filled(button, size::RADIUS, color::CONTROL);
+            reset |= IconButton::new(Icon::RotateCcw, "Reset to default").at(ui, button).clicked();
+        }
+        (row.field, reset)
+    }
+
+    /// The control in `rect`. Records, lists and open editors add rows below it.
+    pub fn control(&mut self, ui: &mut Ui, rect: Rect, slot: &Slot<'_>) {
+        let name = slot.label.as_str();
+        let edited = match (slot.kind, slot.value) {
+            (Kind::Optional(inner), _) if !matches!(**inner, Kind::File(_)) => {
+                self.optional(ui, rect, slot, inner)
+            }
+            (Kind::Optional(inner), _) => {
+                return self.control(ui, rect, &Slot { kind: inner, ..slot.clone() });
+            }
+            (Kind::File(kind), _) => return self.file(ui, rect, slot, *kind),
+            (kind, _) if kind.is::<Texture>() => {
+                return self.file(ui, rect, slot, FileKind::Picture);
+            }
+            (Kind::List(kind), Value::List(entries)) => {
+                return self.list(ui, rect, slot, kind, entries);
+            }
+            (Kind::Map(kind), Value::Map(entries)) => {
+                return self.map(ui, rect, slot, kind, entries);
+            }
+            (Kind::Named(names), Value::Text(current)) => {
+                one_of(ui, rect, name, current, || names.clone()).map(Value::Text)
+            }
+            (Kind::EmitterName, Value::Text(current)) => {
+                one_of(ui, rect, name, current, || self.other_emitters()).map(Value::Text)
+            }
+            (_, Value::Flag(on)) => {
+                checkbox(ui, rect, name, &mut { *on }).then_some(Value::Flag(!on))
+            }
+            (_, &Value::Number(mut number)) => {
+                slot.number(name).show(ui, rect, &mut number).then_some(Value::Number(number))
+            }
+            (_, Value::Numbers(numbers)) => {
+                super::numbers::tuple(ui, rect, slot, numbers.clone()).map(Value::Numbers)
+            }
+            (_, Value::Text(text)) => TextBox::new(ui.make_persistent_id(name), name)
+                .show(ui, rect, text)
+                .map(Value::Text),
+            (_, Value::Record(record)) => self.record(ui, rect, slot, record),
+            (_, Value::Absent | Value::List(_) | Value::Map(_)) => None,
+        };
+        if let Some(value) = edited {
+            self.set(slot, value);
+        }
+    }
+
+    fn record(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        slot: &Slot<'_>,
+        record: &Record,
+    ) -> Option<Value> {
+        let name = slot.label.as_str();
+        if record.kind == Curve::record_kind() {
+            let mut curve = Curve::from_value(slot.value)?;
+            let (picture, scale) = split_right(rect, 58.0);
+            let clicked =
+                widgets::curve::thumbnail(ui, picture.with_max_x(scale.left() - 3.0), name, &curve)
+                    .clicked();
+            let scaled = Number::new(&format!("{name} multiplier")).unit("×").show(
+                ui,
+                scale,
+                &mut curve.scale,
+            );
+            let shaped = toggled(ui, clicked) && widgets::curve::editor(ui, name, &mut curve);
+            return (scaled || shaped).then(|| curve.to_value());
+        }
+        if record.kind == Gradient::record_kind() {
+            let mut gradient = Gradient::from_value(slot.value)?;
+            let clicked = widgets::gradient::thumbnail(ui, rect, name, &gradient).clicked();
+            return (toggled(ui, clicked) && widgets::gradient::editor(ui, name, &mut gradient))
+                .then(|| gradient.to_value());
+        }
+        let chosen = match slot.kind {
+            Kind::Choice(choice) => self.variant(ui, rect, name, choice, record),
+            _ => None,
+        };
+        if !record.values.is_empty() {
+            indented(ui, |ui| self.fields(ui, record, &slot.path));
+        }
+        chosen
+    }
+
+    fn optional(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        slot: &Slot<'_>,
+        inner: &Kind,
+    ) -> Option<Value> {
+        let mut on = *slot.value != Value::Absent;
+        let rest = rect.with_min_x((rect.left() + size::ROW).min(rect.right()));
+        let switched = checkbox(ui, rect, &format!("Set {}", slot.label.to_lowercase()), &mut on);
+        if *slot.value == Value::Absent {
+            paint_text(ui, rest, &absence(&slot.field.doc), theme::body(), color::TEXT_FAINT);
+        } else {
+            self.control(ui, rest, &Slot { kind: inner, ..slot.clone() });
+        }
+        switched.then(|| match (on, inner) {
+            (false, _) => Value::Absent,
+            // Zero would make a duration or a period look broken.
+            (_, Kind::Number) => {
+                Value::Number(1f64.clamp(*slot.field.limits.start(), *slot.field.limits.end()))
+            }
+            _ => inner.fresh_value(),
+        })
+    }
+
+    /// The dropdown of a choice. A new variant keeps the values that it shares with the old one.
+    pub fn variant(
+        &self,
+        ui: &mut Ui,
+        rect: Rect,
+        name: &str,
+        choice: &'static ChoiceKind,
+        old: &Record,
+    ) -> Option<Value> {
+        let mut chosen = None;
+        let entries = |ui: &mut Ui| chosen = variants(ui, choice, Some(old.kind));
+        dropdown(ui, rect, name, &title(old.kind.name), entries).on_hover_text(&old.kind.doc);
+        let mut new = self.fresh_record(chosen.filter(|kind| *kind != old.kind)?);
+        for (field, value) in new.kind.fields.iter().zip(&mut new.values) {
+            let shared = old.fields().find(|(was, value)| {
+                let alike =
+                    was.name == field.name && was.unit == field.unit && **value != was.default;
+                alike && mote_effect::check_field(field, value).is_ok()
+            });
+            if let Some((_, kept)) = shared {
+                value.clone_from(kept);
+            }
+        }
+        Some(Value::Record(new))
+    }
+
+    /// The defaults, with some other emitter wherever one must be named.
+    pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
+        let fresh = |field: &Field| match (&field.kind, self.other_emitters().into_iter().next()) {
+            (Kind::EmitterName, Some(name)) => Value::Text(name),
+            _ => field.default.clone(),
+        };
+        Record { kind, values: kind.fields.iter().map(fresh).collect() }
+    }
+
+    fn other_emitters(&self) -> Vec<String> {
+        let document = &self.session.document;
+        let others = document
+            .emitters()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| Some(*index) != document.selected_index());
+        others.map(|(_, emitter)| emitter.name.clone()).collect()
+    }
+}
+
+/// The menu of a choice's variants.
+pub fn variants(
+    ui: &mut Ui,
+    choice: &'static ChoiceKind,
+    current: Option<&RecordKind>,
+) -> Option<&'static RecordKind> {
+    choice.variants.iter().fold(None, |chosen, variant| {
+        let entry = menu_entry(
+            ui,
+            (Some(variant) == current).then_some(Icon::Check),
+            &title(variant.name),
+            "",
+        );
+        if entry.on_hover_text(&variant.doc).clicked() { Some(variant) } else { chosen }
+    })
+}
+
+/// A dropdown of names, which are listed only while it is open.
+pub fn one_of(
+    ui: &mut Ui,
+    rect: Rect,
+    name: &str,
+    current: &str,
+    names: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    let mut chosen = None;
+    dropdown(ui, rect, name, current, |ui| {
+        for name in names() {
+            if menu_entry(ui, (name == current).then_some(Icon::Check), &name, "").clicked() {
+                chosen = Some(name);
+            }
+        }
+    });
+    chosen
+}
+
+/// Whether the editor under this row is open.
+fn toggled(ui: &Ui, clicked: bool) -> bool {
+    let id = ui.make_persistent_id("open");
+    ui.data_mut(|data| {
+        let open = data.get_temp_mut_or(id, false);
+        *open ^= clicked;
+        *open
+    })
+}
+
+/// What holds while an option is off, from the "Without it, …" of its description.
+pub fn absence(doc: &str) -> String {
+    let said = doc
+        .split_once("Without it, ")
+        .map(|(_, rest)| rest.split(['.', ';', ':']).next().unwrap_or(rest));
+    title(said.map_or("none", |said| said.trim_start_matches("there is ")))
+}
+
+pub fn indented(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    let shown = egui::Frame::NONE
+        .inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO })
+        .show(ui, rows);
+    let rect = shown.response.rect;
+    ui.painter().vline(rect.left() + 2.5, rect.y_range(), (1.0, color::BORDER));
+}

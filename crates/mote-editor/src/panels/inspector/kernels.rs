@@ -1,0 +1,180 @@
+//! A kernel in the inspector: its file, its state and its uniforms.
+
+use egui::{Popup, Rect, Response, RichText, Ui};
+use lucide_icons::Icon;
+use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Record, Value};
+use mote_kernel::{KernelKind, Values};
+
+use super::form::{Form, Slot};
+use crate::command::Command;
+use crate::document::Edit;
+use crate::layout::Panel;
+use crate::session::Request;
+use crate::theme::{self, color, size};
+use crate::widgets::{IconButton, Row, dropdown, menu_entry, paint_text, split_right};
+
+impl Form<'_> {
+    pub fn add_kernel_menu(&mut self, button: &Response) -> Option<Value> {
+        let shown = Popup::menu(button).gap(2.0).show(|ui| {
+            ui.set_min_width(button.rect.width() - 14.0);
+            let area = egui::ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0);
+            let chosen = area.show(ui, |ui| self.kernel_entries(ui, KernelKind::Hook, "")).inner;
+            crate::bars::menu(
+                ui,
+                self.session,
+                &[&[], &[Command::NewWgslKernel, Command::NewHlslKernel]],
+            );
+            chosen
+        });
+        Some(Kernel { file: KernelFile(shown?.inner?), ..Kernel::default() }.to_value())
+    }
+
+    fn kernel_entries(&self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
+        let mut chosen = None;
+        for listed in
+            self.session.loaded.offered.kernels.iter().filter(|listed| listed.kind == kind)
+        {
+            let icon = if listed.name == current { Icon::Check } else { Icon::FileCode };
+            let note = if listed.file.on_disk().is_some() { "" } else { "built in" };
+            let mut entry = menu_entry(ui, Some(icon), &listed.name, note);
+            if !listed.description.is_empty() {
+                entry = entry.on_hover_text(&listed.description);
+            }
+            if entry.clicked() && listed.name != current {
+                chosen = Some(listed.name.clone());
+            }
+        }
+        chosen
+    }
+
+    /// A hook kernel's card.
+    pub fn kernel(
+        &mut self,
+        ui: &mut Ui,
+        header: Rect,
+        label: &str,
+        kernel: &Kernel,
+        path: &FieldPath,
+    ) {
+        if let Some(file) = self.kernel_file(ui, header, label, KernelKind::Hook, &kernel.file) {
+            self.session.edit(
+                "Kernel",
+                Edit::set(path.clone(), &Kernel { file: KernelFile(file), ..Kernel::default() }),
+            );
+        }
+        self.kernel_state(ui, &kernel.file);
+        let Some(compiled) = self.compiled(&kernel.file) else { return };
+        self.uniforms(
+            ui,
+            &compiled.fields().collect::<Vec<_>>(),
+            &kernel.values,
+            &path.then("values"),
+        );
+    }
+
+    pub fn kernel_fields(&mut self, _: &mut Ui, _: &Record, _: &FieldPath) -> bool {
+        false
+    }
+
+    pub fn compiled(&self, name: &str) -> Option<std::sync::Arc<mote_kernel::Kernel>> {
+        self.session.loaded.kernel(name).cloned()
+    }
+
+    /// The dropdown of kernels, and a button that opens the chosen one. Gives another that the user picks.
+    pub fn kernel_file(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        label: &str,
+        kind: KernelKind,
+        name: &str,
+    ) -> Option<String> {
+        let file = self.session.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
+        let (rect, button) = split_right(rect, if file.is_some() { size::ROW + 3.0 } else { 0.0 });
+        let mut chosen = None;
+        let shown = if name.is_empty() { "None" } else { name };
+        let response =
+            dropdown(ui, rect, label, shown, |ui| chosen = self.kernel_entries(ui, kind, name));
+        if let Some(kernel) = self.compiled(name).filter(|kernel| !kernel.description().is_empty())
+        {
+            response.on_hover_text(kernel.description());
+        }
+        if let Some(file) = file
+            && IconButton::new(Icon::Pencil, &format!("Edit {name}"))
+                .at(ui, split_right(button, size::ROW).1)
+                .clicked()
+        {
+            self.session.requests.push(Request::OpenOutside(file));
+        }
+        chosen
+    }
+
+    /// A line for a kernel that is not running as its file reads.
+    pub fn kernel_state(&mut self, ui: &mut Ui, name: &str) {
+        let Some(loaded) = self.session.loaded.kernels.get(name) else { return };
+        let held = loaded
+            .path
+            .as_ref()
+            .filter(|path| self.session.preferences.held_kernels.contains(*path));
+        let problems = Request::Show(Panel::Problems);
+        let (tint, text, request) = match held {
+            Some(path) => {
+                (color::WARNING, "Held back. Click to run it.", Request::Release(path.clone()))
+            }
+            None if loaded.stale => {
+                (color::WARNING, "Stale: the last good version is running.", problems)
+            }
+            None if loaded.kernel.is_none() => {
+                (color::ERROR, "Not running: the file is missing or broken.", problems)
+            }
+            None => return,
+        };
+        let icon = RichText::new(Icon::TriangleAlert.unicode()).font(theme::icon(12.0)).color(tint);
+        let button = egui::Button::new((icon, RichText::new(text).color(tint)))
+            .fill(tint.gamma_multiply(0.12))
+            .wrap();
+        if ui
+            .add(button.min_size(egui::vec2(ui.available_width().max(0.0), size::ROW)))
+            .accessible_name(text)
+            .clicked()
+        {
+            self.session.requests.push(request);
+        }
+    }
+
+    /// A row for each uniform. One that the effect leaves out shows the kernel's default.
+    pub fn uniforms(&mut self, ui: &mut Ui, fields: &[&Field], values: &Values, path: &FieldPath) {
+        for field in fields {
+            let stored = values.get(&field.name);
+            let value = stored
+                .filter(|value| mote_effect::check_field(field, value).is_ok())
+                .unwrap_or(&field.default);
+            let slot = Slot::of(field, value, path);
+            ui.push_id(&field.name, |ui| {
+                let (rect, reset) = self.row(ui, &slot, stored.is_some());
+                if reset {
+                    self.set(&slot, Value::Absent);
+                }
+                self.control(ui, rect, &slot);
+            });
+        }
+        // A value outlives its uniform, so that renaming one back and forth in the kernel loses nothing.
+        for name in values.keys().filter(|name| fields.iter().all(|field| field.name != **name)) {
+            let rect = Row::tinted(
+                ui,
+                name,
+                "Nothing reads a value of this name any more.",
+                color::WARNING,
+            )
+            .field;
+            let (text, button) = split_right(rect, size::ROW);
+            paint_text(ui, text, "Unused", theme::body(), color::TEXT_FAINT);
+            if IconButton::new(Icon::X, &format!("Remove {name}")).at(ui, button).clicked() {
+                self.session.edit(
+                    &format!("Remove {name}"),
+                    Edit::Set { path: path.then(name.as_str()), value: Value::Absent },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Lists and maps: adding, ordering and removing entries.
+
+use std::collections::BTreeMap;
+
+use egui::{Popup, Rect, Response, Ui, vec2};
+use lucide_icons::Icon;
+use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
+
+use super::form::{Form, Slot, variants};
+use crate::document::Edit;
+use crate::theme::{self, color, size};
+use crate::widgets::{IconButton, TextBox, menu_entry, paint_icon, paint_text, split_right};
+
+impl Form<'_> {
+    pub fn list(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        slot: &Slot<'_>,
+        kind: &Kind,
+        entries: &[Value],
+    ) {
+        let add = add_button(ui, rect, slot, entries.len());
+        let mut added = None;
+        match kind {
+            Kind::Choice(choice) => drop(Popup::menu(&add).gap(2.0).show(|ui| {
+                ui.set_min_width(rect.width() - 14.0);
+                added = variants(ui, choice, None)
+                    .map(|variant| Value::Record(self.fresh_record(variant)));
+            })),
+            _ if kind.is::<Kernel>() => added = self.add_kernel_menu(&add),
+            _ if kind.is::<Parameter>() => {
+                added = add.clicked().then(|| self.fresh_parameter("Intensity").to_value())
+            }
+            _ => added = add.clicked().then(|| kind.fresh_value()),
+        }
+        let path = slot.path.clone();
+        let mut edit = added.map(|entry| {
+            ("Add to", Edit::Set { path, value: Value::List([entries, &[entry]].concat()) })
+        });
+        for (index, value) in entries.iter().enumerate() {
+            let label = format!("{} {}", slot.label, index + 1);
+            let entry = Slot { kind, value, path: slot.path.then(index), label, field: slot.field };
+            ui.push_id(index, |ui| {
+                card(ui, |ui, header| {
+                    let (header, buttons) = split_right(header, 2.0 * size::ROW + 3.0);
+                    if let Some((verb, order)) =
+                        entry_buttons(ui, buttons, &entry.label, entries.len(), index)
+                    {
+                        edit = Some((verb, Edit::Rearrange { path: slot.path.clone(), order }));
+                    }
+                    self.entry(ui, header, &entry);
+                });
+            });
+        }
+        if let Some((verb, edit)) = edit {
+            self.session.edit(&format!("{verb} {}", slot.label), edit);
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, header: Rect, entry: &Slot<'_>) {
+        match (entry.kind, entry.value) {
+            (kind, value) if kind.is::<Kernel>() => {
+                if let Some(kernel) = Kernel::from_value(value) {
+                    self.kernel(ui, header, &entry.label, &kernel, &entry.path);
+                }
+            }
+            (kind, Value::Record(record)) if kind.is::<Drive>() => {
+                self.drive(ui, header, record, &entry.path)
+            }
+            (kind, Value::Record(record)) if kind.is::<Parameter>() => {
+                self.parameter(ui, header, record, &entry.path)
+            }
+            (Kind::Choice(choice), Value::Record(record)) => {
+                if let Some(value) = self.variant(ui, header, &entry.label, choice, record) {
+                    self.set(entry, value);
+                }
+                self.fields(ui, record, &entry.path);
+            }
+            (Kind::Record(_), Value::Record(record)) => {
+                paint_text(ui, header, &entry.label, theme::strong(), color::TEXT);
+                self.fields(ui, record, &entry.path);
+            }
+            _ => self.control(ui, header, entry),
+        }
+    }
+
+    pub fn map(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        slot: &Slot<'_>,
+        kind: &Kind,
+        entries: &BTreeMap<String, Value>,
+    ) {
+        if add_button(ui, rect, slot, entries.len()).clicked() {
+            let free = (1..)
+                .map(|number| format!("NAME_{number}"))
+                .find(|name| !entries.contains_key(name));
+            self.set_entry(
+                slot,
+                &slot.path.then(free.unwrap_or_default().as_str()),
+                kind.fresh_value(),
+            );
+        }
+        for (name, value) in entries {
+            let entry = Slot {
+                kind,
+                value,
+                path: slot.path.then(name.as_str()),
+                label: name.clone(),
+                field: slot.field,
+            };
+            ui.push_id(name, |ui| {
+                let (_, row) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));
+                let key = row.with_max_x((rect.left() - 3.0).max(row.left()));
+                let (control, remove) = split_right(row.with_min_x(rect.left()), size::ROW);
+                let renamed =
+                    TextBox::new(ui.make_persistent_id("key"), &format!("Name of {name}"))
+                        .show(ui, key, name);
+                if let Some(new) = renamed.filter(|new| !entries.contains_key(new)) {
+                    self.set_entry(slot, &entry.path, Value::Absent);
+                    self.set_entry(slot, &slot.path.then(new.as_str()), value.clone());
+                }
+                self.control(ui, control, &entry);
+                if IconButton::new(Icon::X, &format!("Remove {name}")).at(ui, remove).clicked() {
+                    self.set_entry(slot, &entry.path, Value::Absent);
+                }
+            });
+        }
+    }
+
+    fn set_entry(&mut self, map: &Slot<'_>, path: &FieldPath, value: Value) {
+        self.session.edit(&map.label, Edit::Set { path: path.clone(), value });
+    }
+}
+
+fn add_button(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, length: usize) -> Response {
+    let room = length < slot.field.max_length;
+    let response = ui.interact(
+        rect,
+        ui.make_persistent_id("add"),
+        if room { egui::Sense::click() } else { egui::Sense::hover() },
+    );
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(
+            egui::Role::Button,
+            room,
+            format!("Add to {}", slot.label.to_lowercase()),
+        )
+    });
+    let lit = room && (response.hovered() || response.has_focus());
+    let (fill, tint) =
+        if lit { (color::CONTROL, color::TEXT) } else { (color::PANEL, color::TEXT_DIM) };
+    ui.painter().rect(rect, size::RADIUS, fill, (1.0, color::CONTROL), egui::StrokeKind::Inside);
+    paint_icon(ui, rect.left_center() + vec2(12.0, 0.0), Icon::Plus, 12.0, tint);
+    paint_text(
+        ui,
+        rect.with_min_x(rect.left() + 22.0),
+        if room { "Add" } else { "The list is full" },
+        theme::body(),
+        tint,
+    );
+    response
+}
+
+/// A raised box. `contents` gets the rectangle of its first row.
+pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui, Rect)) {
+    let overhang = egui::Margin::symmetric(-4, 0);
+    let frame = egui::Frame::NONE.fill(color::RAISED).corner_radius(size::PANEL_RADIUS);
+    frame.outer_margin(overhang).inner_margin(4).show(ui, |ui| {
+        let (_, header) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));
+        let inset = egui::Margin { left: 6, ..egui::Margin::ZERO };
+        egui::Frame::NONE.inner_margin(inset).show(ui, |ui| contents(ui, header));
+    });
+}
+
+/// Gives what was done, and the old places of the entries that it leaves.
+fn entry_buttons(
+    ui: &mut Ui,
+    rect: Rect,
+    label: &str,
+    count: usize,
+    index: usize,
+) -> Option<(&'static str, Vec<usize>)> {
+    let (rest, remove) = split_right(rect, size::ROW);
+    let (mut verb, mut order) = (None, Vec::from_iter(0..count));
+    let label = label.to_lowercase();
+    let more = IconButton::new(Icon::Ellipsis, &format!("Arrange {label}"))
+        .at(ui, split_right(rest, size::ROW).1);
+    Popup::menu(&more).show(|ui| {
+        for (icon, name, other) in [
+            (Icon::ArrowUp, "Move up", index.wrapping_sub(1)),
+            (Icon::ArrowDown, "Move down", index + 1),
+        ] {
+            if other < count && menu_entry(ui, Some(icon), name, "").clicked() {
+                order.swap(index, other);
+                verb = Some("Reorder");
+            }
+        }
+        if menu_entry(ui, Some(Icon::CopyPlus), "Duplicate", "").clicked() {
+            order.insert(index, index);
+            verb = Some("Add to");
+        }
+    });
+    if IconButton::new(Icon::X, &format!("Remove {label}")).at(ui, remove).clicked() {
+        order.remove(index);
+        verb = Some("Remove from");
+    }
+    Some((verb?, order))
+}

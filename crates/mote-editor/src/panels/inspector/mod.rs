@@ -1,0 +1,42 @@
+//! The settings of the selected emitter or instance, or of the document itself.
+
+mod designer;
+mod form;
+mod kernels;
+mod lists;
+mod numbers;
+mod parameters;
+mod pickers;
+
+pub use form::{Form, title};
+
+use mote_effect::{Content, Described, Effect, FieldPath, Scene, Value};
+
+use crate::session::Session;
+use crate::widgets::sectioned;
+
+pub fn show(ui: &mut egui::Ui, session: &mut Session) {
+    let (content, selected) =
+        (session.document.content().clone(), session.document.selected_index());
+    let path = selected.map_or_else(FieldPath::default, |index| session.document.item_path(index));
+    let mut form = Form { session };
+    sectioned(ui, |ui| {
+        // The items have a panel of their own, and there may be thousands.
+        let value = match (&content, selected) {
+            (Content::Effect(effect), _) if form.session.preferences.designer => {
+                return form.designer_view(ui, effect);
+            }
+            (Content::Effect(effect), Some(index)) => effect.emitters[index].to_value(),
+            (Content::Effect(effect), None) => {
+                Effect { emitters: Vec::new(), ..Effect::clone(effect) }.to_value()
+            }
+            (Content::Scene(scene), Some(index)) => scene.instances[index].to_value(),
+            (Content::Scene(scene), None) => {
+                Scene { instances: Vec::new(), ..Scene::clone(scene) }.to_value()
+            }
+        };
+        if let Value::Record(record) = value {
+            form.sections(ui, &record, &path);
+        }
+    });
+}

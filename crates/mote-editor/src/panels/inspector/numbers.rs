@@ -1,0 +1,76 @@
+//! Controls for a field's numbers: alone, as a vector, or as a range.
+
+use egui::{Rect, Ui};
+use lucide_icons::Icon;
+use mote_effect::Kind;
+
+use super::form::Slot;
+use crate::theme::{color, size};
+use crate::widgets::{self, IconButton, Number, columns, split_right};
+
+impl Slot<'_> {
+    pub fn number<'n>(&'n self, name: &'n str) -> Number<'n> {
+        let field = self.field;
+        let whole = *self.kind == Kind::Integer;
+        Number {
+            slider: field.slider.clone(),
+            whole,
+            ..Number::new(name).unit(&field.unit).limits(field.limits.clone())
+        }
+    }
+}
+
+pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) -> Option<Vec<f64>> {
+    let label = &slot.label;
+    match (slot.kind, &mut numbers[..]) {
+        (Kind::Color, channels) => widgets::color::field(ui, rect, label, channels),
+        (Kind::Ranged, [min, max]) => range(ui, rect, slot, min, max),
+        (_, components) => {
+            let cells = columns(rect, components.len()).zip(components).enumerate();
+            cells.fold(false, |changed, (axis, (rect, component))| {
+                let name = ["X", "Y", "Z", "W"]
+                    .get(axis)
+                    .map_or(format!("{label} {axis}"), |axis| format!("{label} {axis}"));
+                // A third of a row is too narrow to read as a slider.
+                let number = Number {
+                    stripe: color::AXES.get(axis).copied(),
+                    bar: false,
+                    ..slot.number(&name)
+                };
+                number.show(ui, rect, component) | changed
+            })
+        }
+    }
+    .then_some(numbers)
+}
+
+/// One number, or a minimum and a maximum that push each other along.
+fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64) -> bool {
+    let before = (*min, *max);
+    let id = ui.make_persistent_id(("spread", &slot.path));
+    let spread = *min != *max || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let (rect, switch) = split_right(rect, size::ROW);
+    let rect = rect.with_max_x((rect.right() - 3.0).max(rect.left()));
+    if !spread {
+        slot.number(&slot.label).show(ui, rect, min);
+        *max = *min;
+    } else {
+        let cells: Vec<_> = columns(rect, 2).collect();
+        if slot.number(&format!("{} minimum", slot.label)).show(ui, cells[0], min) {
+            *max = max.max(*min);
+        }
+        if slot.number(&format!("{} maximum", slot.label)).show(ui, cells[1], max) {
+            *min = min.min(*max);
+        }
+    }
+    let name = format!("Random {} for each particle", slot.label.to_lowercase());
+    let switched = IconButton::new(Icon::Dices, &name).on(spread).at(ui, switch).clicked();
+    if switched {
+        *max = *min;
+    }
+    let changed = before != (*min, *max);
+    if switched || changed {
+        ui.data_mut(|data| data.insert_temp(id, spread ^ switched));
+    }
+    changed
+}

@@ -1,0 +1,115 @@
+//! The effects that there are to open, borrow from or place.
+
+use egui::{Rect, Response, Sense, Ui, Vec2, vec2};
+use lucide_icons::Icon;
+
+use mote_effect::FileKind;
+
+use crate::library::Origin;
+use crate::session::{Request, Session};
+use crate::theme::{self, color, size};
+use crate::widgets::{
+    empty_state, heading, menu_entry, paint_icon, paint_text, scrolling, search_box,
+};
+
+const LEAST_TILE: f32 = 84.0;
+const CAPTION: f32 = 18.0;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    egui::Frame::NONE.inner_margin(egui::Margin { bottom: 0, ..egui::Margin::same(6) }).show(
+        ui,
+        |ui| {
+            search_box(ui, "Search the library", &mut session.library.query);
+        },
+    );
+    let query = session.library.query.to_lowercase().replace('_', " ");
+    let matches = |origin: &Origin| {
+        let name = origin.name().to_lowercase();
+        query.split_whitespace().all(|word| name.contains(word))
+    };
+    let near = session
+        .loaded
+        .offered
+        .files
+        .iter()
+        .filter(|name| crate::files::has_extension(name, &["ron"]));
+    let near: Vec<_> = near
+        .map(|name| Origin::File(session.document.folder().join(name)))
+        .filter(matches)
+        .collect();
+    let built_in: Vec<_> = Origin::built_in().filter(matches).collect();
+    if near.is_empty() && built_in.is_empty() {
+        return empty_state(ui, Icon::Search, "No effect has that name");
+    }
+    ui.add_space(-size::PADDING);
+    scrolling(ui, |ui| {
+        let width = ui.available_width().max(1.0);
+        let across = (width / LEAST_TILE).floor().max(1.0);
+        let side = ((width - size::GAP * (across - 1.0)) / across).floor();
+        for (title, origins) in [("In this folder", near), ("Built in", built_in)] {
+            if !origins.is_empty() {
+                heading(ui, title);
+            }
+            for row in origins.chunks(across as usize) {
+                ui.horizontal(|ui| {
+                    for origin in row {
+                        let response = tile(ui, session, origin, side);
+                        act(&response, session, origin);
+                    }
+                });
+            }
+        }
+    });
+}
+
+fn tile(ui: &mut Ui, session: &mut Session, origin: &Origin, side: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click());
+    if !ui.is_rect_visible(rect) {
+        return response;
+    }
+    let name = origin.name();
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListItem, true, &name));
+    let picture = Rect::from_min_size(rect.min, Vec2::splat(side));
+    ui.painter().rect_filled(picture, size::RADIUS, color::CHROME);
+    match session.library.thumbnail((FileKind::Effect, origin.clone())) {
+        Some(texture) => {
+            egui::Image::new(texture).corner_radius(size::RADIUS).paint_at(ui, picture)
+        }
+        None => paint_icon(ui, picture.center(), Icon::Sparkles, 18.0, color::BORDER),
+    }
+    let lit = response.hovered() || response.has_focus();
+    if lit || session.view.placing.as_ref() == Some(origin) {
+        let outline = (1.5, color::ACCENT);
+        ui.painter().rect_stroke(picture, size::RADIUS, outline, egui::StrokeKind::Inside);
+    }
+    let tint = if lit { color::TEXT } else { color::TEXT_DIM };
+    paint_text(ui, rect.with_min_y(picture.bottom()), &name, theme::small(), tint);
+    response
+}
+
+fn act(tile: &Response, session: &mut Session, origin: &Origin) {
+    let in_scene = session.document.scene().is_some();
+    let mut request = None;
+    tile.context_menu(|ui| {
+        if menu_entry(ui, Some(Icon::FolderOpen), "Open", "").clicked() {
+            request = Some(Request::Open(origin.clone()));
+        }
+        if !in_scene
+            && menu_entry(ui, Some(Icon::Plus), "Add its emitters to this effect", "").clicked()
+        {
+            request = Some(Request::Merge(origin.clone()));
+        }
+    });
+    let hint = match in_scene {
+        true => "Click, then click in the viewport to place it.",
+        false => "Click to open. Right-click to add its emitters here.",
+    };
+    if tile.clone().on_hover_text(format!("{}\n{hint}", origin.name())).clicked() {
+        request = Some(if in_scene {
+            Request::Place(origin.clone())
+        } else {
+            Request::Open(origin.clone())
+        });
+    }
+    session.requests.extend(request);
+}

@@ -1,0 +1,158 @@
+//! What surrounds the effect in the viewport. None of it is saved with the effect.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::files::name_of;
+use crate::files::preferences::StageLook;
+use crate::session::{MotionPath, PreviewMotion, Request, Session};
+use crate::theme::size;
+use crate::widgets::{
+    self, Number, Row, checkbox, dropdown, menu_entry, section, sectioned, text_button,
+};
+
+const BACKGROUNDS: [(&str, Option<[f64; 3]>); 5] = [
+    ("Studio", None),
+    ("Black", Some([0.0; 3])),
+    ("Grey", Some([0.18; 3])),
+    ("White", Some([1.0; 3])),
+    ("Daylight", Some([0.25, 0.45, 0.8])),
+];
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    sectioned(ui, |ui| {
+        if section(ui, "Surroundings") {
+            surroundings(ui, session);
+        }
+        let look = &mut session.preferences.stage;
+        if section(ui, "Light") {
+            let heading = Number::new("Sun heading").unit("°").slider(-180.0..=180.0);
+            number(
+                ui,
+                heading,
+                "Where the sun stands, turning from +Z toward +X.",
+                &mut look.sun_heading_degrees,
+            );
+            let height = Number::new("Sun height").unit("°").within(-90.0..=90.0);
+            number(ui, height, "The sun's angle above the horizon.", &mut look.sun_height_degrees);
+            color(ui, "Sun", "The sun's light on lit particles and on the level.", &mut look.sun);
+            color(ui, "Ambient", "The light that comes from all around.", &mut look.ambient);
+        }
+        if section(ui, "Camera") {
+            let exposure =
+                Number::new("Exposure").unit("EV").slider(-6.0..=6.0).limits(-16.0..=16.0);
+            number(ui, exposure, "Each stop doubles the light.", &mut look.exposure_stops);
+            number(
+                ui,
+                Number::new("Bloom").within(0.0..=1.0),
+                "The share of light that spreads into a glow.",
+                &mut look.bloom,
+            );
+            flag(
+                ui,
+                "Tone mapping",
+                "Rolls highlights off, where otherwise they clip.",
+                &mut look.tone_map,
+            );
+        }
+        if session.document.effect().is_some() && section(ui, "Preview motion") {
+            motion(ui, &mut session.view.motion);
+        }
+        ui.add_space(size::PADDING);
+        if text_button(ui, "Reset the stage").clicked() {
+            (*look, session.view.motion, session.view.level) =
+                (StageLook::default(), PreviewMotion::default(), None);
+        }
+    });
+}
+
+fn surroundings(ui: &mut Ui, session: &mut Session) {
+    let look = &mut session.preferences.stage;
+    let rect =
+        Row::new(ui, "Background", "An effect should read against both dark and light.").field;
+    let current = BACKGROUNDS
+        .iter()
+        .find(|(_, color)| *color == look.background)
+        .map_or("Custom", |(name, _)| name);
+    dropdown(ui, rect, "Background", current, |ui| {
+        for (name, color) in BACKGROUNDS {
+            if menu_entry(ui, (name == current).then_some(Icon::Check), name, "").clicked() {
+                look.background = color;
+            }
+        }
+    });
+    if let Some(background) = &mut look.background {
+        color(ui, "Background color", "", background);
+    }
+    flag(ui, "Grid", "Lines on the ground, a metre apart.", &mut look.grid);
+    // A scene has a level of its own.
+    if session.document.scene().is_some() {
+        return;
+    }
+    let rect = Row::new(
+        ui,
+        "Level",
+        "A glTF model to judge the effect against. Particles hit only the effect's colliders.",
+    )
+    .field;
+    let current = session.view.level.as_deref().map_or_else(|| "None".to_owned(), name_of);
+    dropdown(ui, rect, "Level", &current, |ui| {
+        if menu_entry(ui, session.view.level.is_none().then_some(Icon::Check), "None", "").clicked()
+        {
+            session.view.level = None;
+        }
+        if menu_entry(ui, Some(Icon::FolderOpen), "Browse…", "").clicked() {
+            session.requests.push(Request::ChooseLevel);
+        }
+    });
+}
+
+fn motion(ui: &mut Ui, motion: &mut PreviewMotion) {
+    let rect = Row::new(
+        ui,
+        "Path",
+        "Carries the whole effect about, facing along -Z, as a game would a projectile.",
+    )
+    .field;
+    dropdown(ui, rect, "Path", &format!("{:?}", motion.path), |ui| {
+        for path in [MotionPath::Still, MotionPath::Line, MotionPath::Circle] {
+            if menu_entry(
+                ui,
+                (path == motion.path).then_some(Icon::Check),
+                &format!("{path:?}"),
+                "",
+            )
+            .clicked()
+            {
+                motion.path = path;
+            }
+        }
+    });
+    if motion.path != MotionPath::Still {
+        let speed = Number::new("Travel speed").unit("m/s").slider(0.0..=50.0).limits(0.0..=1e4);
+        number(ui, speed, "", &mut motion.metres_per_second);
+        let across =
+            Number::new(if motion.path == MotionPath::Line { "Length" } else { "Diameter" });
+        number(
+            ui,
+            across.unit("m").slider(0.1..=50.0).limits(0.1..=1e5),
+            "",
+            &mut motion.metres_across,
+        );
+    }
+}
+
+fn number(ui: &mut Ui, number: Number<'_>, tooltip: &str, value: &mut f64) {
+    let rect = Row::new(ui, number.name, tooltip).field;
+    number.show(ui, rect, value);
+}
+
+fn flag(ui: &mut Ui, name: &str, tooltip: &str, on: &mut bool) {
+    let rect = Row::new(ui, name, tooltip).field;
+    checkbox(ui, rect, name, on);
+}
+
+fn color(ui: &mut Ui, name: &str, tooltip: &str, rgb: &mut [f64; 3]) {
+    let rect = Row::new(ui, name, tooltip).field;
+    widgets::color::field(ui, rect, name, rgb);
+}

@@ -1,0 +1,127 @@
+//! What the effect costs: by emitter, by pass and over time.
+
+use egui::{Align2, Color32, Rect, Ui, UiBuilder, vec2};
+
+use crate::measures::{HISTORY, Measures, PoolFigures, Sample};
+use crate::session::{Request, Session};
+use crate::theme::{self, color, size};
+use crate::widgets::table::{LINE, Line, bytes};
+use crate::widgets::{compact, grouped, paint_area, paint_text, scrolling};
+
+/// A panel at least this wide stands its three parts side by side.
+const WIDE: f32 = 700.0;
+const PLOT_HEIGHT: f32 = 44.0;
+
+type Part = fn(&mut Ui, &mut Session);
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    session.measures.wanted.timing = true;
+    scrolling(ui, |ui| {
+        let parts: [(f32, Part); 3] = [(0.46, emitters), (0.24, passes), (0.3, plots)];
+        let room = ui.available_rect_before_wrap();
+        let mut left = room.left();
+        for (share, part) in parts {
+            let width = (room.width() - 4.0 * size::PADDING) * share;
+            let rect = match room.width() >= WIDE {
+                true => Rect::from_x_y_ranges(left..=left + width, room.y_range()),
+                false => ui.available_rect_before_wrap(),
+            };
+            left += width + 2.0 * size::PADDING;
+            ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                part(ui, session);
+            });
+        }
+    });
+}
+
+fn emitters(ui: &mut Ui, session: &mut Session) {
+    const FIGURE: &[f32] = &[62.0];
+    pool_meter(ui, session.measures.pool);
+    Line::header(ui, "Emitter", &["Alive", "Peak", "Dropped", "Memory", "Share"], FIGURE);
+    for (index, emitter) in session.measures.emitters.iter().enumerate() {
+        let dropped = if emitter.dropped > 0 { color::WARNING } else { color::TEXT_FAINT };
+        let figures = [
+            (grouped(emitter.alive), color::TEXT),
+            (grouped(emitter.peak), color::TEXT_DIM),
+            (grouped(emitter.dropped), dropped),
+            (bytes(emitter.bytes), color::TEXT_DIM),
+            (format!("{:.0}%", emitter.share * 100.0), color::TEXT_DIM),
+        ];
+        let bar = Some((emitter.share, color::emitter(index)));
+        if (Line { bar, ..Line::new(&emitter.name, &figures, FIGURE) }).show(ui).clicked()
+            && session.document.effect().is_some()
+        {
+            session.requests.push(Request::Select(Some(index)));
+        }
+    }
+}
+
+fn pool_meter(ui: &mut Ui, pool: PoolFigures) {
+    let PoolFigures { used_bytes, allocated_bytes, budget_bytes } = pool;
+    let [used, allocated, budget] = [used_bytes, allocated_bytes, budget_bytes].map(bytes);
+    let figures = [(format!("{used} used of {allocated}; budget {budget}"), color::TEXT_DIM)];
+    Line::new("Pool", &figures, &[0.0]).show(ui).on_hover_text(
+        "The pool grows and shrinks by itself. Births are dropped only once it has reached its budget.",
+    );
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), 5.0));
+    let share = used_bytes as f32 / allocated_bytes.max(1) as f32;
+    let tint = if used_bytes * 10 > budget_bytes * 9 { color::WARNING } else { color::GOOD };
+    ui.painter().rect_filled(rect, 2, color::CONTROL);
+    ui.painter().rect_filled(rect.with_max_x(egui::lerp(rect.x_range(), share.min(1.0))), 2, tint);
+    ui.add_space(size::GAP);
+}
+
+fn passes(ui: &mut Ui, session: &mut Session) {
+    let measures = &session.measures;
+    let total = measures.gpu_milliseconds();
+    if measures.passes.is_empty() {
+        return Line::header(ui, "GPU time", &["not measured"], &[70.0]);
+    }
+    Line::header(ui, "GPU time", &[&format!("{total:.2} ms")], &[60.0]);
+    for (name, milliseconds) in &measures.passes {
+        let figures = [(format!("{milliseconds:.2} ms"), color::TEXT)];
+        let bar = Some((milliseconds / total.max(1e-9), color::ACCENT));
+        Line { bar, ..Line::new(&super::title(name), &figures, &[60.0]) }.show(ui);
+    }
+}
+
+fn plots(ui: &mut Ui, session: &mut Session) {
+    let measures = &session.measures;
+    plot(ui, measures, "Particles", "", color::emitter(1), |sample| sample.alive);
+    plot(ui, measures, "GPU", " ms", color::ACCENT, |sample| sample.gpu_milliseconds);
+    plot(ui, measures, "Frame", " ms", color::GOOD, |sample| sample.frame_milliseconds);
+}
+
+fn plot(
+    ui: &mut Ui,
+    measures: &Measures,
+    name: &str,
+    unit: &str,
+    tint: Color32,
+    of: fn(&Sample) -> f64,
+) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), PLOT_HEIGHT));
+    ui.add_space(size::GAP);
+    let painter = ui.painter().with_clip_rect(rect);
+    painter.rect_filled(rect, size::RADIUS, color::WELL);
+    let highest = measures.history.iter().map(of).fold(0.0, f64::max);
+    let (caption, area) = rect.shrink2(vec2(6.0, 1.0)).split_top_bottom_at_y(rect.top() + LINE);
+    let points = measures.history.iter().rev().enumerate().map(|(age, sample)| {
+        let height = of(sample) / highest.max(1e-9);
+        area.lerp_inside(vec2(1.0 - age as f32 / HISTORY as f32, 1.0 - height as f32))
+    });
+    paint_area(&painter, &points.collect::<Vec<_>>(), area.bottom(), tint);
+    let text =
+        |value: f64| if unit.is_empty() { grouped(value as u64) } else { compact(value) + unit };
+    let now = measures.history.back().map_or(0.0, of);
+    paint_text(ui, caption, &format!("{name}  {}", text(now)), theme::small(), color::TEXT_DIM);
+    let most = format!("most {}", text(highest));
+    painter.text(
+        caption.right_center(),
+        Align2::RIGHT_CENTER,
+        most,
+        theme::small(),
+        color::TEXT_FAINT,
+    );
+}

@@ -1,0 +1,260 @@
+//! The ruler, the playhead and a track for each emitter or instance.
+
+mod track;
+
+use egui::{
+    Align2, CursorIcon, PointerButton, Rangef, Rect, Response, Role, Sense, Shape, Stroke, Ui,
+    WidgetInfo, pos2, vec2,
+};
+
+use crate::bars::menu;
+use crate::command::Command;
+use crate::session::Session;
+use crate::session::playback::{LATEST, STEP};
+use crate::theme::{self, color, size};
+use crate::widgets::{compact, round_step, snapped};
+
+const RULER: f32 = 24.0;
+const NAMES: f32 = 130.0;
+/// Room before the first instant, so that what stands there can be gripped.
+const LEAD: f32 = 12.0;
+
+/// Between seconds and the screen.
+#[derive(Clone, Copy)]
+struct Scale {
+    x: Rangef,
+    first: f64,
+    seconds: f64,
+}
+
+impl Scale {
+    fn per_point(&self) -> f64 {
+        self.seconds / f64::from(self.x.span().max(1.0))
+    }
+
+    /// Held to a little past the edges, so that an endless span has an end to draw.
+    fn x_of(&self, time: f64) -> f32 {
+        (self.x.min + ((time - self.first) / self.per_point()) as f32)
+            .clamp(self.x.min - 50.0, self.x.max + 50.0)
+    }
+
+    fn time_at(&self, x: f32) -> f64 {
+        self.first + f64::from(x - self.x.min) * self.per_point()
+    }
+
+    fn major_tick(&self) -> f64 {
+        round_step(self.per_point() * 70.0)
+    }
+
+    /// To the nearest small tick, unless Shift is down.
+    fn snap(&self, ui: &Ui, time: f64) -> f64 {
+        let free = ui.input(|input| input.modifiers.shift);
+        snapped(time, if free { 0.001 } else { self.major_tick() / 10.0 }).clamp(0.0, LATEST)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Zoom {
+    first: f64,
+    seconds: f64,
+    /// Until the user zooms or pans, the view fits the effect.
+    by_hand: bool,
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let panel = ui.max_rect();
+    if panel.width() < NAMES + 4.0 * LEAD || panel.height() < RULER {
+        return;
+    }
+    let lanes = panel.with_min_x(panel.left() + NAMES);
+    let scale = zoomed(ui, lanes, session);
+    let (ruler, tracks) = lanes.split_top_bottom_at_y(lanes.top() + RULER);
+    ui.painter().rect_filled(tracks, 0, color::WELL);
+    paint_ticks(ui, ruler, tracks, &scale);
+    let step = format!("Step {:.0}", session.playback.time() / STEP);
+    ui.painter().text(
+        pos2(panel.left() + 12.0, ruler.center().y),
+        Align2::LEFT_CENTER,
+        step,
+        theme::small(),
+        color::TEXT_FAINT,
+    );
+    scrub(ui, ruler, &scale, session);
+
+    ui.add_space(RULER + 2.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let content = session.document.content().clone();
+    let wheel = egui::scroll_area::ScrollSource {
+        mouse_wheel: !ui.rect_contains_pointer(lanes),
+        ..Default::default()
+    };
+    let area = egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .scroll_source(wheel);
+    area.show_rows(ui, size::ROW + 2.0, session.document.item_count(), |ui, rows| {
+        for index in rows {
+            ui.push_id(index, |ui| track::show(ui, session, &scale, &content, index));
+        }
+    });
+    loop_range(ui, ruler, tracks, &scale, session);
+    paint_playhead(ui, lanes, &scale, session);
+}
+
+fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
+    let id = ui.make_persistent_id(("zoom", session.document.path()));
+    let mut zoom: Zoom = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let pressed = ui.input(|input| input.pointer.any_down());
+    if !zoom.by_hand && (!pressed || zoom.seconds == 0.0) {
+        let settled = session
+            .document
+            .emitters()
+            .iter()
+            .map(|it| it.start + it.duration.unwrap_or(0.0) + 2.0 * it.lifetime.max);
+        zoom.seconds = session
+            .end_time()
+            .map_or_else(|| settled.fold(10.0, f64::max), |end| end * 1.1)
+            .clamp(0.5, LATEST);
+    }
+    let x = Rangef::new(lanes.left() + LEAD, lanes.right() - LEAD);
+    let scale = Scale { x, first: zoom.first, seconds: zoom.seconds };
+    if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(lanes)) {
+        let (factor, slide) = ui.input(|input| {
+            let dragged = if input.pointer.button_down(PointerButton::Middle) {
+                input.pointer.delta().x
+            } else {
+                0.0
+            };
+            let wheel = input.smooth_scroll_delta();
+            (f64::from((-wheel.y * 0.004).exp() / input.zoom_delta()), f64::from(dragged + wheel.x))
+        });
+        if factor != 1.0 || slide != 0.0 {
+            let (anchor, seconds) =
+                (scale.time_at(pointer.x), (zoom.seconds * factor).clamp(0.1, LATEST));
+            let first =
+                anchor - (anchor - zoom.first) * seconds / zoom.seconds - slide * scale.per_point();
+            zoom = Zoom { first: first.clamp(0.0, LATEST), seconds, by_hand: true };
+        }
+    }
+    // The view turns the page to keep up with the playhead, unless the user has chosen what to look at.
+    let time = session.playback.time();
+    if !zoom.by_hand && !pressed {
+        zoom.first = (time / zoom.seconds - 1e-3).floor().max(0.0) * zoom.seconds;
+    }
+    if zoom.by_hand {
+        let corner = Rect::from_center_size(
+            lanes.left_top() + vec2(-16.0, RULER / 2.0),
+            egui::Vec2::splat(size::ROW - 2.0),
+        );
+        let fit =
+            crate::widgets::IconButton::new(lucide_icons::Icon::MoveHorizontal, "Fit the timeline");
+        zoom.by_hand = !fit.at(ui, corner).clicked();
+    }
+    ui.data_mut(|data| data.insert_temp(id, zoom));
+    Scale { x, first: zoom.first, seconds: zoom.seconds }
+}
+
+fn paint_ticks(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale) {
+    let painter = ui.painter().with_clip_rect(ruler.union(tracks));
+    let minor = scale.major_tick() / 5.0;
+    for tick in (scale.first / minor).floor() as u64..=(scale.time_at(ruler.right()) / minor) as u64
+    {
+        let time = snapped(tick as f64 * minor, minor);
+        let x = painter.round_to_pixel_center(scale.x_of(time));
+        let major = tick % 5 == 0;
+        painter.vline(
+            x,
+            ruler.bottom() - if major { 16.0 } else { 4.0 }..=ruler.bottom(),
+            (1.0, color::BORDER),
+        );
+        if major {
+            painter.vline(x, tracks.y_range(), (1.0, color::RAISED));
+            let label = format!("{} s", compact(time));
+            painter.text(
+                pos2(x + 4.0, ruler.center().y),
+                Align2::LEFT_CENTER,
+                label,
+                theme::small(),
+                color::TEXT_FAINT,
+            );
+        }
+    }
+}
+
+fn scrub(ui: &Ui, ruler: Rect, scale: &Scale, session: &mut Session) {
+    let response = ui.interact(ruler, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::slider(true, session.playback.time(), "Playhead"));
+    response.context_menu(|ui| {
+        menu(ui, session, &[&[Command::LoopFromHere, Command::LoopToHere, Command::ClearLoopRange]])
+    });
+    let held = response.clicked() || ui.input(|input| input.pointer.primary_down());
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| held) {
+        let time = (scale.time_at(pointer.x) / STEP).round().max(0.0) * STEP;
+        session.playback.playing = false;
+        if time != session.playback.time() {
+            session.playback.seek(time);
+        }
+    }
+}
+
+/// A part that slides in time. While it is dragged, gives how far it has gone from where it `stood` at the start.
+fn grip(ui: &Ui, rect: Rect, name: &str, scale: &Scale, stood: f64) -> (Response, Option<f64>) {
+    let id = ui.make_persistent_id(name);
+    let response = ui
+        .interact(rect, id, Sense::CLICK | Sense::DRAG)
+        .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    response.widget_info(|| WidgetInfo {
+        value: Some(stood),
+        ..WidgetInfo::labeled(Role::Slider, true, name)
+    });
+    if response.drag_started() {
+        ui.data_mut(|data| data.insert_temp(id, stood));
+    }
+    let moved = response.total_drag_delta().filter(|_| response.dragged_by(PointerButton::Primary));
+    let time = moved.zip(ui.data(|data| data.get_temp::<f64>(id)));
+    let time =
+        time.map(|(moved, stood)| scale.snap(ui, stood + f64::from(moved.x) * scale.per_point()));
+    if let (Some(time), Some(pointer)) = (time, response.interact_pointer_pos()) {
+        let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
+        let label =
+            painter.layout_no_wrap(format!("{} s", compact(time)), theme::small(), color::TEXT);
+        let place =
+            Align2::CENTER_BOTTOM.anchor_size(pos2(pointer.x, rect.top() - 6.0), label.size());
+        painter.rect_filled(place.expand2(vec2(6.0, 3.0)), size::RADIUS, color::CONTROL_HOVER);
+        painter.galley(place.min, label, color::TEXT);
+    }
+    (response, time)
+}
+
+fn loop_range(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale, session: &mut Session) {
+    let Some(range) = session.playback.range else { return };
+    let painter = ui.painter().with_clip_rect(ruler.union(tracks));
+    let [start, end] = range.map(|time| scale.x_of(time));
+    painter.rect_filled(
+        Rect::from_x_y_ranges(start..=end, ruler.y_range()),
+        0,
+        color::ACCENT.gamma_multiply(0.12),
+    );
+    for outside in [tracks.with_max_x(start), tracks.with_min_x(end)] {
+        painter.rect_filled(outside, 0, color::CHROME.gamma_multiply(0.6));
+    }
+    for (index, (x, name)) in [(start, "Loop start"), (end, "Loop end")].into_iter().enumerate() {
+        let handle = Rect::from_x_y_ranges(x - 4.0..=x + 4.0, ruler.y_range());
+        painter.rect_filled(handle.shrink2(vec2(2.5, 2.0)), 1, color::ACCENT.gamma_multiply(0.7));
+        if let (_, Some(time)) = grip(ui, handle.intersect(ruler), name, scale, range[index]) {
+            session.playback.set_range_end(index, time, None);
+        }
+    }
+}
+
+fn paint_playhead(ui: &Ui, lanes: Rect, scale: &Scale, session: &Session) {
+    let painter = ui.painter().with_clip_rect(lanes);
+    let tip = pos2(scale.x_of(session.playback.time()), lanes.top() + RULER);
+    if let Some(reached) = session.playback.reached {
+        painter.hline(lanes.left()..=scale.x_of(reached), tip.y - 1.0, (2.0, color::ACCENT));
+    }
+    painter.vline(tip.x, tip.y..=lanes.bottom(), (1.5, color::ACCENT));
+    let head = [(0.0, 1.0), (-5.0, -5.0), (-5.0, -11.0), (5.0, -11.0), (5.0, -5.0)]
+        .map(|(x, y)| tip + vec2(x, y));
+    painter.add(Shape::convex_polygon(head.to_vec(), color::ACCENT, Stroke::NONE));
+}

@@ -1,0 +1,81 @@
+//! Between the world and the viewport's points.
+
+use egui::{Painter, Pos2, Rect, Stroke};
+use glam::{Vec2, Vec3};
+use mote_stage::Camera;
+
+#[derive(Clone, Copy)]
+pub struct Projection {
+    pub camera: Camera,
+    pub rect: Rect,
+}
+
+impl Projection {
+    fn size(&self) -> Vec2 {
+        Vec2::new(self.rect.width(), self.rect.height())
+    }
+
+    /// `None` behind the camera, or so near its plane that the place has no meaning.
+    pub fn place(&self, point: Vec3) -> Option<Pos2> {
+        let place = self
+            .camera
+            .project(point, self.size())
+            .filter(|place| place.abs().max_element() < 1e5)?;
+        Some(self.rect.min + egui::vec2(place.x, place.y))
+    }
+
+    pub fn ahead(&self) -> Vec3 {
+        self.camera.rotation() * Vec3::NEG_Z
+    }
+
+    /// The length that one point of the screen covers at `point`.
+    pub fn metres_per_point(&self, point: Vec3) -> f32 {
+        let depth = (point - self.camera.eye()).dot(self.ahead());
+        depth * 2.0 * (Camera::FIELD_OF_VIEW / 2.0).to_radians().tan() / self.rect.height().max(1.0)
+    }
+
+    pub fn ray(&self, place: Pos2) -> Vec3 {
+        self.camera
+            .ray(Vec2::new(place.x - self.rect.left(), place.y - self.rect.top()), self.size())
+    }
+
+    /// The point of a plane that lies under `place`.
+    pub fn on_plane(&self, place: Pos2, origin: Vec3, normal: Vec3) -> Option<Vec3> {
+        let (eye, ray) = (self.camera.eye(), self.ray(place));
+        let distance = (origin - eye).dot(normal) / ray.dot(normal);
+        (distance.is_finite() && distance > 0.0).then(|| eye + ray * distance)
+    }
+
+    /// How many times `axis`, from `origin`, comes nearest to lying under `place`.
+    pub fn along(&self, place: Pos2, origin: Vec3, axis: Vec3) -> Option<f32> {
+        let facing = (origin - self.camera.eye()).reject_from(axis).try_normalize()?;
+        Some((self.on_plane(place, origin, facing)? - origin).dot(axis) / axis.length_squared())
+    }
+
+    /// The segments of a line through `points` that are in front of the camera.
+    pub fn segments(&self, points: &[Vec3]) -> Vec<[Pos2; 2]> {
+        points
+            .windows(2)
+            .filter_map(|pair| Some([self.place(pair[0])?, self.place(pair[1])?]))
+            .collect()
+    }
+
+    pub fn paint_line(&self, painter: &Painter, points: &[Vec3], stroke: Stroke) {
+        let places: Vec<_> = points.iter().map(|point| self.place(*point)).collect();
+        for run in places.split(Option::is_none).filter(|run| run.len() > 1) {
+            painter.line(run.iter().flatten().copied().collect(), stroke);
+        }
+    }
+}
+
+/// Points on an arc about `center`, from the end of `first` toward that of `second`.
+pub fn arc(center: Vec3, first: Vec3, second: Vec3, degrees: f32) -> Vec<Vec3> {
+    const STEPS: u16 = 48;
+    let angles = (0..=STEPS).map(|step| degrees.to_radians() * f32::from(step) / f32::from(STEPS));
+    angles.map(|angle| center + first * angle.cos() + second * angle.sin()).collect()
+}
+
+pub fn distance_to_segment(place: Pos2, [from, to]: [Pos2; 2]) -> f32 {
+    let share = (place - from).dot(to - from) / (to - from).length_sq().max(1e-6);
+    place.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}

@@ -1,0 +1,143 @@
+//! The outline of each birth shape, and the handles that resize it. All is in the emitter's own space.
+
+use glam::Vec3;
+use mote_effect::{Described, Shape, Value};
+
+use super::projection::arc;
+
+/// How far a cone's sides are drawn.
+const CONE_REACH: f32 = 1.0;
+
+/// A point that slides along a line and sets one number of a record.
+#[derive(Clone, Copy)]
+pub struct Handle {
+    pub field: &'static str,
+    /// Which number, where the field is a vector.
+    pub component: usize,
+    pub at: Vec3,
+    /// How far the handle moves when the number grows by one.
+    pub per_unit: Vec3,
+}
+
+impl Handle {
+    /// The handle's number in `shape`, a value of the shape's record.
+    pub fn number<'a>(&self, shape: &'a mut Value) -> Option<&'a mut f64> {
+        match shape.get_mut(&[self.field.into()])? {
+            Value::Number(number) => Some(number),
+            Value::Numbers(numbers) => numbers.get_mut(self.component),
+            _ => None,
+        }
+    }
+
+    pub fn limits(&self, shape: &Shape) -> Option<std::ops::RangeInclusive<f64>> {
+        let Value::Record(record) = shape.to_value() else { return None };
+        record
+            .kind
+            .fields
+            .iter()
+            .find(|field| field.name == self.field)
+            .map(|field| field.limits.clone())
+    }
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub lines: Vec<Vec<Vec3>>,
+    pub handles: Vec<Handle>,
+}
+
+impl Outline {
+    pub fn of(shape: &Shape) -> Self {
+        let mut outline = Self::default();
+        match *shape {
+            Shape::Sphere { radius, .. } => outline.ball(radius as f32, 360.0),
+            Shape::Hemisphere { radius, .. } => outline.ball(radius as f32, 180.0),
+            Shape::Disc { radius, .. } => outline.disc(radius as f32, 360.0),
+            Shape::Cone { angle, radius, .. } => outline.cone(angle as f32, radius as f32),
+            Shape::Box { size, .. } => {
+                outline.cuboid(Vec3::from(size.map(|side| side as f32 / 2.0)))
+            }
+            Shape::Ring { radius, width, arc, .. } => {
+                let (radius, half, sweep) = (radius as f32, width as f32 / 2.0, arc as f32);
+                outline.circle(0.0, radius - half, sweep);
+                outline.circle(0.0, radius + half, sweep);
+                outline.handle("radius", Vec3::X * radius, Vec3::X);
+                outline.handle("width", Vec3::NEG_Z * (radius + half), Vec3::NEG_Z / 2.0);
+            }
+            Shape::Line { length, .. } => {
+                let end = Vec3::X * length as f32 / 2.0;
+                outline.lines.push(vec![-end, end]);
+                outline.handle("length", end, Vec3::X / 2.0);
+                outline.handle("length", -end, Vec3::NEG_X / 2.0);
+            }
+            Shape::Torus { radius, tube_radius, .. } => {
+                outline.torus(radius as f32, tube_radius as f32)
+            }
+            _ => {}
+        }
+        outline
+    }
+
+    fn handle(&mut self, field: &'static str, at: Vec3, per_unit: Vec3) {
+        self.handles.push(Handle { field, component: 0, at, per_unit });
+    }
+
+    fn circle(&mut self, height: f32, radius: f32, degrees: f32) {
+        self.lines.push(arc(Vec3::Y * height, Vec3::X * radius, Vec3::NEG_Z * radius, degrees));
+    }
+
+    /// Its handles stand clear of the gizmo's arrows, which point the positive ways.
+    fn disc(&mut self, radius: f32, degrees: f32) {
+        self.circle(0.0, radius, degrees);
+        for way in [Vec3::NEG_X, Vec3::NEG_Z] {
+            self.handle("radius", way * radius, way);
+        }
+    }
+
+    fn ball(&mut self, radius: f32, degrees: f32) {
+        self.disc(radius, 360.0);
+        self.lines.extend(
+            [Vec3::X, Vec3::Z].map(|way| arc(Vec3::ZERO, way * radius, Vec3::Y * radius, degrees)),
+        );
+    }
+
+    fn cone(&mut self, angle: f32, radius: f32) {
+        self.disc(radius, 360.0);
+        let (out, up) = angle.to_radians().sin_cos();
+        let rim = |way: Vec3| way * (radius + out * CONE_REACH) + Vec3::Y * up * CONE_REACH;
+        self.circle(up * CONE_REACH, radius + out * CONE_REACH, 360.0);
+        self.lines.extend(
+            [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| vec![way * radius, rim(way)]),
+        );
+        self.handle(
+            "angle",
+            rim(Vec3::X),
+            Vec3::new(up, -out, 0.0) * CONE_REACH * 1f32.to_radians(),
+        );
+    }
+
+    fn cuboid(&mut self, half: Vec3) {
+        for axis in 0..3 {
+            let [along, first, second] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * half);
+            for corner in [first + second, first - second, second - first, -first - second] {
+                self.lines.push(vec![corner - along, corner + along]);
+            }
+            self.handles.extend([1.0, -1.0].map(|side| Handle {
+                field: "size",
+                component: axis,
+                at: along * side,
+                per_unit: Vec3::AXES[axis] * side / 2.0,
+            }));
+        }
+    }
+
+    fn torus(&mut self, radius: f32, tube: f32) {
+        self.disc(radius, 360.0);
+        self.circle(0.0, radius + tube, 360.0);
+        self.circle(0.0, radius - tube, 360.0);
+        let sections = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .map(|way| arc(way * radius, way * tube, Vec3::Y * tube, 360.0));
+        self.lines.extend(sections);
+        self.handle("tube_radius", Vec3::X * radius + Vec3::Y * tube, Vec3::Y);
+    }
+}

@@ -1,0 +1,262 @@
+//! Everything that the panels show and change. It holds nothing of the GPU, so it outlives a lost device.
+
+pub mod playback;
+mod view;
+
+pub use playback::Playback;
+pub use view::{MotionPath, PreviewMotion, Tool, View};
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use mote_effect::{Content, Diagnostic, FieldPath, FileKind};
+
+use crate::command::Command;
+use crate::document::{Document, Edit};
+use crate::files::loader::Loaded;
+use crate::files::preferences::Preferences;
+use crate::layout::Panel;
+use crate::library::{Library, Origin};
+use crate::measures::Measures;
+
+pub struct Session {
+    pub document: Document,
+    pub playback: Playback,
+    pub view: View,
+    pub preferences: Preferences,
+    pub loaded: Loaded,
+    pub library: Library,
+    pub measures: Measures,
+    /// The emitters that the viewport hides, or shows alone, by name.
+    pub muted: BTreeSet<String>,
+    pub soloed: BTreeSet<String>,
+    /// Why the document's own file, changed outside, could not be read again.
+    pub file_problem: Option<Diagnostic>,
+    /// Set to make the emitter list start renaming the selection.
+    pub wants_rename: bool,
+    /// Triggers on their way to the simulation: to one instance, or to all.
+    pub fired: Vec<(Option<usize>, String)>,
+    pub notice: Option<Notice>,
+    /// Carried out once every panel has been shown, so that all of them see one state.
+    pub requests: Vec<Request>,
+}
+
+pub enum Request {
+    Run(Command),
+    Show(Panel),
+    Select(Option<usize>),
+    Open(Origin),
+    /// Adds the emitters of another effect to this one.
+    Merge(Origin),
+    /// Makes clicks in the viewport place this effect.
+    Place(Origin),
+    /// Starts a second editor, so that a scene can be watched while its effect is changed.
+    OpenBeside(PathBuf),
+    Browse(FileSlot),
+    ChooseLevel,
+    /// Lets a kernel that was held back run again.
+    Release(PathBuf),
+    /// Opens a file in the program that the system has for it.
+    OpenOutside(PathBuf),
+}
+
+/// A place in the document that names a file.
+#[derive(Clone)]
+pub struct FileSlot {
+    pub path: FieldPath,
+    pub label: String,
+    pub kind: FileKind,
+    /// A kernel's texture uniform holds its name inside a record.
+    pub in_texture: bool,
+}
+
+/// A line that shows for a while in the status bar.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    pub until: Instant,
+}
+
+impl Session {
+    pub fn new(document: Document, preferences: Preferences) -> Self {
+        Self {
+            document,
+            preferences,
+            playback: Playback::default(),
+            view: View::default(),
+            loaded: Loaded::default(),
+            library: Library::default(),
+            measures: Measures::default(),
+            muted: BTreeSet::new(),
+            soloed: BTreeSet::new(),
+            file_problem: None,
+            wants_rename: false,
+            fired: Vec::new(),
+            notice: None,
+            requests: Vec::new(),
+        }
+    }
+
+    /// Applies an edit, or says why not.
+    pub fn edit(&mut self, label: &str, edit: Edit) {
+        let name_at = |session: &Self, index: usize| {
+            Some(session.document.emitters().get(index)?.name.clone())
+        };
+        let renamed = if let Edit::Rename { index, .. } = edit {
+            Some((index, name_at(self, index)))
+        } else {
+            None
+        };
+        if let Err(fault) = self.document.apply(label, edit) {
+            self.complain(format!("{label} was not changed: {}", fault.problem));
+        }
+        if let Some((index, Some(old))) = renamed
+            && let Some(new) = name_at(self, index)
+        {
+            for names in [&mut self.muted, &mut self.soloed] {
+                if names.remove(&old) {
+                    names.insert(new.clone());
+                }
+            }
+        }
+    }
+
+    pub fn set_file(&mut self, slot: &FileSlot, name: String) {
+        let path = slot.path.clone();
+        let edit = match slot.in_texture {
+            true => Edit::set(path, &mote_effect::Texture { file: mote_effect::PictureFile(name) }),
+            false => Edit::set(path, &name),
+        };
+        self.edit(&slot.label, edit);
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.requests.push(Request::Run(command));
+    }
+
+    pub fn say(&mut self, text: String) {
+        self.notice =
+            Some(Notice { text, is_error: false, until: Instant::now() + Duration::from_secs(4) });
+    }
+
+    pub fn complain(&mut self, text: String) {
+        self.notice =
+            Some(Notice { text, is_error: true, until: Instant::now() + Duration::from_secs(10) });
+    }
+
+    pub fn is_shown(&self, emitter: &str) -> bool {
+        let exists = |name: &String| self.document.emitters().iter().any(|it| it.name == *name);
+        if self.soloed.iter().any(exists) {
+            self.soloed.contains(emitter)
+        } else {
+            !self.muted.contains(emitter)
+        }
+    }
+
+    /// Whether the item at `index` is switched on and in sight.
+    pub fn is_live(&self, index: usize) -> bool {
+        match self.document.content() {
+            Content::Effect(effect) => {
+                effect.emitters[index].enabled && self.is_shown(&effect.emitters[index].name)
+            }
+            Content::Scene(scene) => scene.instances[index].enabled,
+        }
+    }
+
+    /// The colour that stands for an item in every panel. Instances of one effect share theirs.
+    pub fn tint_of(&self, index: usize) -> egui::Color32 {
+        let effect = self
+            .document
+            .instances()
+            .get(index)
+            .map(|it| self.loaded.bundle.effects.keys().position(|name| *name == it.effect.0));
+        crate::theme::color::emitter(effect.map_or(index, Option::unwrap_or_default))
+    }
+
+    /// When the document's last particle has died. Nothing for one that goes on.
+    pub fn end_time(&self) -> Option<f64> {
+        match self.document.content() {
+            Content::Effect(effect) => effect.end_time(),
+            Content::Scene(scene) => {
+                let ends = scene
+                    .instances
+                    .iter()
+                    .map(|it| Some(it.start + self.loaded.effect(&it.effect)?.end_time()?));
+                ends.reduce(|first, second| Some(first?.max(second?)))?
+            }
+        }
+    }
+
+    /// The triggers of the effect, of the selected instance, or else of every effect in the scene.
+    pub fn trigger_names(&self) -> BTreeSet<&str> {
+        let effects = match (self.document.effect(), self.document.selected_instance()) {
+            (Some(effect), _) => vec![effect],
+            (_, Some((_, instance))) => self.loaded.effect(&instance.effect).into_iter().collect(),
+            _ => self.loaded.effects().collect(),
+        };
+        effects.into_iter().flat_map(|effect| effect.trigger_names()).collect()
+    }
+
+    pub fn fire(&mut self, trigger: String) {
+        self.fired.push((self.document.selected_instance().map(|(index, _)| index), trigger));
+        self.playback.playing = true;
+    }
+
+    /// The command that adds an item to this kind of document.
+    pub fn add_command(&self) -> Command {
+        if self.document.scene().is_some() { Command::PlaceEffect } else { Command::AddEmitter }
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.file_problem.iter().chain(&self.loaded.problems).chain(&self.measures.problems)
+    }
+
+    /// Whether the command can do anything now.
+    pub fn allows(&self, command: Command) -> bool {
+        use Command::*;
+        let (selected, count) = (self.document.selected_index(), self.document.item_count());
+        match command {
+            Undo => self.document.undo_label().is_some(),
+            Redo => self.document.redo_label().is_some(),
+            Duplicate | Rename | Delete | Cut | Copy | SelectPrevious => selected.is_some(),
+            Mute | Solo => self.document.selected_emitter().is_some(),
+            AddEmitter | PlaceEffect => command == self.add_command(),
+            Fire => !self.trigger_names().is_empty(),
+            MoveUp => selected.is_some_and(|index| index > 0),
+            MoveDown => selected.is_some_and(|index| index + 1 < count),
+            SelectNext => selected.map_or(0, |index| index + 1) < count,
+            ClearLoopRange => self.playback.range.is_some(),
+            _ => true,
+        }
+    }
+
+    /// The state of a command that is a switch.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        let selected_in = |names: &BTreeSet<String>| {
+            self.document.selected_emitter().is_some_and(|(_, it)| names.contains(&it.name))
+        };
+        Some(match command {
+            Command::Loop => self.playback.looping,
+            Command::Mute => selected_in(&self.muted),
+            Command::Solo => selected_in(&self.soloed),
+            Command::MoveTool => self.view.tool == Tool::Move,
+            Command::RotateTool => self.view.tool == Tool::Rotate,
+            Command::ScaleTool => self.view.tool == Tool::Scale,
+            Command::Overdraw => self.view.show == mote_runtime::Show::Overdraw,
+            Command::Wireframe => self.view.show == mote_runtime::Show::Wireframe,
+            Command::DesignerView => self.preferences.designer,
+            Command::Snap => self.preferences.snap,
+            Command::Gizmos => self.preferences.gizmos,
+            Command::Grid => self.preferences.stage.grid,
+            _ => return None,
+        })
+    }
+}
+
+/// Adds `name` to the set, or takes it out.
+pub fn toggle(names: &mut BTreeSet<String>, name: &str) {
+    if !names.remove(name) {
+        names.insert(name.to_owned());
+    }
+}

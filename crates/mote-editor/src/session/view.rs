@@ -1,0 +1,100 @@
+//! The viewport's state.
+
+use std::path::PathBuf;
+
+use glam::{Affine3A, Quat, Vec3};
+use mote_stage::Camera;
+
+use crate::library::Origin;
+
+#[derive(Default)]
+pub struct View {
+    pub camera: Camera,
+    pub tool: Tool,
+    pub motion: PreviewMotion,
+    /// A model that stands on the stage, to judge the effect against.
+    pub level: Option<PathBuf>,
+    /// The picture's size in pixels, in a frame in which the viewport is in sight.
+    pub pixels: Option<[u32; 2]>,
+    pub picture: Option<egui::TextureId>,
+    /// How many frames have moved the simulation on.
+    pub frames_simulated: u64,
+    /// Set to have the camera fitted to the effect.
+    pub wants_framing: bool,
+    pub show: mote_runtime::Show,
+    /// The effect that each click in the viewport places.
+    pub placing: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MotionPath {
+    Still,
+    Line,
+    Circle,
+}
+
+/// Carries the whole effect about, as a game would a projectile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PreviewMotion {
+    pub path: MotionPath,
+    pub metres_per_second: f64,
+    /// The line's length, or the circle's diameter.
+    pub metres_across: f64,
+}
+
+impl Default for PreviewMotion {
+    fn default() -> Self {
+        Self { path: MotionPath::Still, metres_per_second: 5.0, metres_across: 6.0 }
+    }
+}
+
+impl PreviewMotion {
+    /// Where the effect stands at a time, with its -Z along the way. On a line it goes to and fro.
+    pub fn transform(&self, seconds: f64) -> Affine3A {
+        let (travelled, radius) =
+            (seconds * self.metres_per_second, self.metres_across.max(1e-3) / 2.0);
+        let (place, heading) = match self.path {
+            MotionPath::Still => return Affine3A::IDENTITY,
+            MotionPath::Line => {
+                let from_far_end = travelled.rem_euclid(4.0 * radius) - 2.0 * radius;
+                (
+                    Vec3::X * (radius - from_far_end.abs()) as f32,
+                    from_far_end.signum() * std::f64::consts::FRAC_PI_2,
+                )
+            }
+            MotionPath::Circle => {
+                let angle = (travelled / radius).rem_euclid(std::f64::consts::TAU);
+                (Quat::from_rotation_y(angle as f32) * Vec3::X * radius as f32, angle)
+            }
+        };
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(heading as f32), place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_effect_moves_at_its_speed_and_faces_where_it_goes() {
+        for path in [MotionPath::Line, MotionPath::Circle] {
+            let motion = PreviewMotion { path, ..PreviewMotion::default() };
+            for seconds in [0.3, 1.5, 7.0] {
+                let (now, next) = (motion.transform(seconds), motion.transform(seconds + 0.001));
+                let velocity = Vec3::from(next.translation - now.translation) / 0.001;
+                assert!(
+                    velocity.abs_diff_eq(now.transform_vector3(Vec3::NEG_Z) * 5.0, 0.02),
+                    "{path:?} at {seconds}"
+                );
+            }
+        }
+    }
+}

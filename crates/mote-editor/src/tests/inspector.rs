@@ -1,0 +1,134 @@
+//! The inspector's rows.
+
+use mote_effect::{Described, Force, Kind, Ranged, Shape, Value};
+
+use super::*;
+
+#[test]
+fn a_field_takes_arithmetic_and_may_pass_its_slider_but_not_its_limits() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Speed", "25 * 2 m/s");
+    assert_eq!(app.emitter().speed, Ranged::exactly(50.0));
+    app.enter("Speed", "nonsense");
+    assert_eq!(app.emitter().speed, Ranged::exactly(50.0));
+    app.enter("Lifetime", "-4");
+    assert_eq!(app.emitter().lifetime, Ranged::exactly(0.0));
+}
+
+#[test]
+fn the_ends_of_a_range_push_each_other() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Random speed for each particle");
+    app.enter("Speed maximum", "4");
+    assert_eq!(app.emitter().speed, Ranged::new(1.0, 4.0));
+    app.enter("Speed minimum", "6");
+    assert_eq!(app.emitter().speed, Ranged::exactly(6.0));
+}
+
+#[test]
+fn a_changed_field_resets_from_its_label() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Inherit velocity", "0.5");
+    let label = app.harness.get_by_role_and_label(Role::Label, "Inherit velocity").rect();
+    app.clicks_at(label.left_center() + vec2(5.0, 0.0), PointerButton::Secondary, 1);
+    app.click("Reset to default");
+    assert!(!app.is_modified());
+}
+
+#[test]
+fn a_list_adds_orders_and_removes() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.choose("Add to forces", "Gravity");
+    app.choose("Add to forces", "Drag");
+    app.choose("Arrange forces 2", "Move up");
+    assert_eq!(app.emitter().forces, [Force::drag(1.0), Force::gravity([0.0, -9.81, 0.0])]);
+    app.click("Remove forces 2");
+    assert_eq!(app.emitter().forces, [Force::drag(1.0)]);
+}
+
+#[test]
+fn a_new_variant_keeps_the_values_that_it_shares() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Radius", "3");
+    app.choose("Shape", "Disc");
+    assert_eq!(app.emitter().shape, Shape::Disc { radius: 3.0 });
+}
+
+#[test]
+fn a_child_is_given_a_parent_at_once() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.choose("Add to emission", "On death");
+    assert_eq!(app.emitter().emission[1].parent(), Some("smoke"));
+}
+
+#[test]
+fn a_colour_is_typed_as_srgb_and_brightened_in_stops() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Color");
+    app.enter("Hex", "#FF0000");
+    app.enter("Intensity", "2");
+    assert_eq!(app.emitter().look.color.0, [4.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_kernel_is_picked_from_the_dropdown_and_its_uniforms_become_rows() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.project.write("kernels/push.wgsl", &push_kernel(4));
+    app.click("Add to kernels");
+    app.until("the new kernel's entry", |app| app.shows("push.wgsl"));
+    app.settle();
+    app.click("push.wgsl");
+    app.until("its uniform", |app| app.shows("Strength"));
+    assert!(app.emitter().kernels[0].values.is_empty());
+    app.enter("Strength", "*=2");
+    assert_eq!(app.emitter().kernels[0].values["strength"], Value::Number(8.0));
+}
+
+/// The value with every option switched on, and an entry for every variant in every list.
+fn filled(kind: &Kind, value: Value) -> Value {
+    match (kind, value) {
+        (Kind::Optional(inner), _) => filled(inner, inner.fresh_value()),
+        (Kind::List(inner), value) => match **inner {
+            Kind::Choice(choice) => {
+                Value::List(choice.variants.iter().map(|it| it.default_value()).collect())
+            }
+            _ => value,
+        },
+        (_, Value::Record(mut record)) => {
+            for (field, value) in record.kind.fields.iter().zip(&mut record.values) {
+                *value = filled(&field.kind, value.clone());
+                if mote_effect::check_field(field, value).is_err() {
+                    *value = field.default.clone();
+                }
+            }
+            Value::Record(record)
+        }
+        (_, value) => value,
+    }
+}
+
+fn field_names(value: &Value) -> Vec<&'static str> {
+    let has_own_editor = |name| ["Curve", "Gradient"].contains(&name);
+    match value {
+        Value::List(list) => list.iter().flat_map(field_names).collect(),
+        Value::Record(record) if !has_own_editor(record.kind.name) => record
+            .fields()
+            .flat_map(|(field, value)| [vec![field.name.as_str()], field_names(value)].concat())
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_field_has_a_row_and_showing_it_changes_nothing() {
+    let emitter = Emitter::from_value(&filled(&Emitter::kind(), Emitter::default().to_value()));
+    let emitter = Emitter { speed: Ranged::new(-5e8, 1e-7), ..emitter.unwrap() };
+    let names = field_names(&emitter.to_value());
+    let mut app = App::on(&Effect { emitters: vec![emitter], ..Effect::default() }.to_ron());
+    app.harness.set_size(vec2(1500.0, 9000.0));
+    app.settle();
+    for name in names.into_iter().filter(|name| *name != "look") {
+        assert!(app.shows(&crate::panels::title(name)), "{name}");
+    }
+    assert!(!app.is_modified());
+}

@@ -1,0 +1,197 @@
+//! Saving, recovery, and the questions that stand between the user and a loss.
+
+use super::*;
+
+const CHANGED: &str = "Effect(version: 1, seed: 9, emitters: [Emitter()])";
+
+fn edited() -> App {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Speed", "7");
+    app
+}
+
+#[test]
+fn a_save_keeps_one_backup_and_takes_what_is_still_being_typed() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Speed");
+    app.write("7");
+    app.press_with(CTRL, Key::S);
+    assert!(app.project.read("fire.ron").contains("speed: 7"));
+    assert_eq!(app.project.read("fire.ron.bak"), TWO_EMITTERS);
+    assert_eq!(app.editor().title(), "fire.ron - Mote");
+}
+
+#[test]
+fn a_failed_save_says_so_and_leaves_the_file_whole_and_the_document_unsaved() {
+    let mut app = edited();
+    fs::create_dir(app.project.path("fire.ron.bak")).unwrap();
+    app.press_with(CTRL, Key::Q);
+    app.click("Save");
+    assert!(app.shows("was not saved") && !app.editor().is_closed());
+    assert_eq!(app.editor().title(), "fire.ron* - Mote");
+    assert_eq!(app.project.read("fire.ron"), TWO_EMITTERS);
+}
+
+#[test]
+fn closing_with_changes_asks() {
+    let mut app = edited();
+    app.press_with(CTRL, Key::Q);
+    app.click("Cancel");
+    assert!(!app.editor().is_closed());
+    app.editor().autosave();
+    app.press_with(CTRL, Key::Q);
+    app.click("Don't Save");
+    assert!(app.editor().is_closed());
+    let project = app.project.clone();
+    drop(app);
+    assert!(!project.start(None).shows("Recover"));
+}
+
+#[test]
+fn a_dropped_effect_opens_only_once_the_changes_are_settled() {
+    let mut app = edited();
+    app.project.write("other.ron", CHANGED);
+    app.drop_file("other.ron");
+    assert_eq!(app.effect().seed, 0);
+    app.press(Key::Enter);
+    assert!(app.project.read("fire.ron").contains("speed: 7"));
+    assert_eq!(app.effect().seed, 9);
+    assert_eq!(
+        app.session().preferences.recent,
+        ["other.ron", "fire.ron"].map(|it| app.project.path(it))
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_read_leaves_the_open_one() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.project.write("bad.ron", "Effect(version: 1,\n  sede: 2)");
+    app.drop_file("bad.ron");
+    assert!(app.shows("bad.ron:2:3"));
+    assert_eq!(app.names(), ["sparks", "smoke"]);
+}
+
+#[test]
+fn a_save_that_would_drop_comments_says_so_first() {
+    let mut app = App::on(&format!("// Mine.\n{TWO_EMITTERS}"));
+    app.press_with(CTRL, Key::S);
+    assert!(app.shows("drops the comments") && app.project.read("fire.ron").contains("Mine"));
+    app.click("Save Without Comments");
+    assert!(!app.project.read("fire.ron").contains("Mine"));
+}
+
+#[test]
+fn a_clean_document_follows_its_file() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.project.write("fire.ron", "Effect(version: 1, seed: ");
+    app.until("the complaint", |app| app.session().file_problem.is_some());
+    assert_eq!(app.names(), ["sparks", "smoke"]);
+    app.project.write("fire.ron", CHANGED);
+    app.until("the reload", |app| app.effect().seed == 9);
+    assert!(!app.is_modified() && app.session().file_problem.is_none());
+}
+
+#[test]
+fn a_file_changed_outside_is_never_overwritten_unasked() {
+    let mut app = edited();
+    app.project.write("fire.ron", CHANGED);
+    app.until("the question", |app| app.shows("has changed on disk"));
+    app.settle();
+    app.click("Keep Mine");
+    app.press_with(CTRL, Key::S);
+    assert_eq!(app.project.read("fire.ron"), CHANGED);
+    app.click("Overwrite");
+    assert!(app.project.read("fire.ron").contains("speed: 7"));
+}
+
+#[test]
+fn a_reload_over_changes_can_be_undone() {
+    let mut app = edited();
+    app.project.write("fire.ron", CHANGED);
+    app.until("the question", |app| app.shows("has changed on disk"));
+    app.settle();
+    app.click("Reload");
+    assert_eq!(app.effect().seed, 9);
+    app.press_with(CTRL, Key::Z);
+    assert_eq!(app.emitter().speed.max, 7.0);
+}
+
+#[test]
+fn two_editors_that_die_are_both_recovered_and_a_living_one_is_left_alone() {
+    let mut named = edited();
+    let project = named.project.clone();
+    let mut untitled = project.start(None);
+    untitled.press_with(CTRL, Key::N);
+    untitled.enter("Name", "never saved");
+    for app in [&mut named, &mut untitled] {
+        // A minute passes.
+        app.harness.input_mut().time = Some(app.harness.ctx.input(|input| input.time) + 61.0);
+        app.settle();
+    }
+    assert!(!project.start(None).shows("Recover"));
+    drop((named, untitled));
+
+    let mut first = project.start(None);
+    first.click("Recover");
+    assert_eq!(
+        (first.editor().title().as_str(), first.names()),
+        ("Untitled* - Mote", vec!["never saved"])
+    );
+    let mut second = project.start(None);
+    second.click("Recover");
+    second.press_with(CTRL, Key::S);
+    assert!(project.read("fire.ron").contains("speed: 7"));
+}
+
+#[test]
+fn a_kernel_that_was_new_at_a_crash_is_held_back_until_asked_for() {
+    let mut app = edited();
+    let project = app.project.clone();
+    project.write("kernels/push.wgsl", &push_kernel(1));
+    app.drop_file("kernels/push.wgsl");
+    app.until("the kernel", |app| app.shows("Strength"));
+    drop(app);
+
+    let mut next = project.start(None);
+    next.click("Recover");
+    next.until("the warning", |app| app.shows("push.wgsl is held back"));
+    assert_eq!(next.emitter().speed.max, 7.0);
+    next.click("Run it");
+    assert!(next.session().preferences.held_kernels.is_empty());
+}
+
+#[test]
+fn a_lost_device_keeps_the_edits_and_holds_the_kernel_through_a_restart() {
+    let project = Project::new();
+    project.write("kernels/push.wgsl", &push_kernel(1));
+    project.write("fire.ron", WITH_KERNEL);
+    let mut app = project.start(Some("fire.ron"));
+    app.enter("Speed", "7");
+    app.editor().device_lost("a test");
+    app.settle();
+    assert!(app.shows("push.wgsl is held back") && app.emitter().speed.max == 7.0);
+    app.press_with(CTRL, Key::Q);
+    app.click("Save");
+    assert!(project.start(Some("fire.ron")).shows("push.wgsl is held back"));
+}
+
+#[test]
+fn saving_in_another_folder_keeps_every_reference_and_the_history() {
+    let project = Project::new();
+    project.write("a/push.wgsl", &push_kernel(1));
+    project.write("kernels/shared.wgsl", &push_kernel(1));
+    project.write("火 花/keep", "");
+    let text = r#"Effect(version: 1, emitters: [Emitter(
+        kernels: [Kernel(file: "push.wgsl"), Kernel(file: "shared.wgsl")], look: Look(texture: "missing.png"))])"#;
+    project.write("a/fire.ron", text);
+    let mut app = project.start(Some("a/fire.ron"));
+    app.enter("Speed", "7");
+    app.press_with(CTRL_ALT, Key::S);
+    app.enter_path("火 花/copy");
+    let saved = project.read("火 花/copy.ron");
+    for name in ["\"../a/push.wgsl\"", "\"shared.wgsl\"", "\"../a/missing.png\""] {
+        assert!(saved.contains(name), "{saved}");
+    }
+    app.press_with(CTRL, Key::Z);
+    assert_eq!(app.emitter().look.texture.as_deref(), Some("../a/missing.png"));
+}

@@ -1,0 +1,162 @@
+//! The outliner, timeline, viewport, stage and palette.
+
+use glam::Vec3;
+use mote_effect::Emission;
+
+use super::*;
+
+#[test]
+fn emitters_are_duplicated_renamed_reordered_and_deleted() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.press_with(CTRL, Key::D);
+    assert_eq!(app.names(), ["sparks", "sparks 2", "smoke"]);
+    let seed = app.emitter().effective_seed();
+    assert_ne!(seed, app.effect().emitters[0].effective_seed());
+
+    app.press(Key::F2);
+    app.write_line("火花");
+    assert_eq!((app.emitter().name.as_str(), app.emitter().effective_seed()), ("火花", seed));
+
+    app.drag(
+        "smoke",
+        app.rect("sparks").center_top() + vec2(0.0, 3.0) - app.rect("smoke").center(),
+    );
+    assert_eq!(app.names(), ["smoke", "sparks", "火花"]);
+    app.click("sparks");
+    app.press(Key::Delete);
+    assert_eq!(app.names(), ["smoke", "火花"]);
+}
+
+#[test]
+fn a_name_that_is_taken_is_refused_with_a_reason() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Name", "smoke");
+    assert_eq!(app.names(), ["sparks", "smoke"]);
+    assert!(app.shows("already named"));
+}
+
+#[test]
+fn an_emitter_pasted_into_another_folder_keeps_its_texture() {
+    let project = Project::new();
+    project.write(
+        "a/fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(look: Look(texture: "t.png"))])"#,
+    );
+    project.write("b/other.ron", TWO_EMITTERS);
+    let mut from = project.start(Some("a/fire.ron"));
+    from.harness.event(Event::Copy);
+    from.harness.step();
+    let [egui::OutputCommand::CopyText(copied)] =
+        &from.harness.output().platform_output.commands[..]
+    else {
+        panic!("nothing was copied")
+    };
+    let mut to = project.start(Some("b/other.ron"));
+    to.harness.event(Event::Paste(copied.clone()));
+    to.settle();
+    assert_eq!(to.emitter().look.texture.as_deref(), Some("../a/t.png"));
+}
+
+#[test]
+fn solo_and_mute_hide_emitters_and_leave_the_file() {
+    let mut app = App::on(TWO_EMITTERS);
+    let shown = |app: &App| ["sparks", "smoke"].map(|name| app.session().is_shown(name));
+    app.press(Key::M);
+    assert_eq!(shown(&app), [false, true]);
+    app.click("Solo sparks");
+    assert_eq!(shown(&app), [true, false]);
+    assert!(!app.is_modified());
+}
+
+#[test]
+fn a_track_is_dragged_by_its_span_its_end_and_its_waves() {
+    let mut app = App::on(TWO_EMITTERS);
+    let second = |app: &App| {
+        let [first, second] =
+            [1, 2].map(|wave| app.rect(&format!("Wave {wave} of burst 1 of smoke")));
+        second.center() - first.center()
+    };
+    app.drag("Span of sparks", second(&app) / 2.0);
+    assert_eq!(app.emitter().start, 0.5);
+    app.drag("End of sparks", -second(&app));
+    assert_eq!(app.emitter().duration, Some(1.0));
+    app.drag("Wave 2 of burst 1 of smoke", -second(&app) / 2.0);
+    assert!(matches!(app.emitter().emission[0], Emission::Burst { period: Some(1.0), .. }));
+}
+
+#[test]
+fn the_playhead_goes_to_a_whole_step_by_mouse_and_keys() {
+    let mut app = App::on(TWO_EMITTERS);
+    let steps = |app: &App| app.session().playback.time() * 60.0;
+    let x = app.rect("Wave 1 of burst 1 of smoke").center().x;
+    app.click_at(egui::pos2(x, app.rect("Playhead").center().y));
+    assert!((steps(&app) - 60.0).abs() < 1e-9 && !app.session().playback.playing);
+    app.press(Key::ArrowLeft);
+    assert!((steps(&app) - 59.0).abs() < 1e-9);
+    app.press(Key::Home);
+    app.press(Key::Space);
+    assert!(steps(&app) == 0.0 && app.session().playback.playing);
+}
+
+impl App {
+    /// Where a point of the world shows in the viewport.
+    pub(super) fn place_of(&self, point: Vec3) -> Pos2 {
+        let rect = self.harness.get_by_role_and_label(Role::Canvas, "Viewport").rect();
+        let size = glam::vec2(rect.width(), rect.height());
+        let place = self.session().view.camera.project(point, size).unwrap();
+        rect.min + vec2(place.x, place.y)
+    }
+}
+
+#[test]
+fn the_gizmo_moves_along_one_axis_and_a_handle_resizes_the_shape() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.harness.set_size(vec2(1500.0, 900.0));
+    app.press(Key::Num1);
+    app.click("Snap");
+    let origin = app.place_of(Vec3::ZERO);
+    let metre = app.place_of(Vec3::X) - origin;
+    app.drag_from(origin - metre, -metre / 2.0);
+    assert_eq!(app.emitter().shape, mote_effect::Shape::Sphere { radius: 1.5, surface: false });
+    app.drag_from(origin + vec2(50.0, 0.0), metre + vec2(0.0, 20.0));
+    assert_eq!(app.emitter().position, [1.0, 0.0, 0.0]);
+
+    let camera = app.session().view.camera;
+    app.press(Key::G);
+    app.drag_from(origin + metre + vec2(50.0, 0.0), metre);
+    assert_eq!(app.emitter().position, [1.0, 0.0, 0.0]);
+    assert_ne!(app.session().view.camera.yaw, camera.yaw);
+}
+
+#[test]
+fn the_stage_and_the_layout_are_remembered() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Stage");
+    app.enter("Exposure", "-2");
+    app.choose("Background", "White");
+    let next = app.project.start(None);
+    assert!(next.shows("Exposure"));
+    let settings = next.session().preferences.stage.settings();
+    assert_eq!(
+        (settings.exposure, settings.background),
+        (-2.0, mote_stage::Background::Flat(Vec3::ONE))
+    );
+}
+
+#[test]
+fn the_palette_finds_a_command_by_scattered_letters() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.command("ademit");
+    assert_eq!(app.names(), ["sparks", "emitter", "smoke"]);
+    assert!(!app.emitter().emission.is_empty());
+}
+
+#[test]
+fn a_problem_shows_its_place_and_its_source_line() {
+    let project = Project::new();
+    project.write("kernels/push.wgsl", &push_kernel(1).replace("ctx.dt", "delta"));
+    project.write("fire.ron", WITH_KERNEL);
+    let mut app = project.start(Some("fire.ron"));
+    app.click("1 problem");
+    assert!(app.shows("push.wgsl:6:39") && app.shows("params.strength * delta;"));
+}

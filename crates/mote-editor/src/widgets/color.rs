@@ -1,0 +1,180 @@
+//! Linear colours that may be brighter than white: a hue, and an intensity in stops.
+
+use egui::ecolor::{HsvaGamma, gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+use egui::{
+    Align2, Color32, Mesh, Popup, PopupCloseBehavior, Rect, Rgba, Role, Sense, Stroke, Ui,
+    WidgetInfo, lerp, vec2,
+};
+
+use super::{Number, TextBox, columns, snapped};
+use crate::theme::{self, color, size};
+
+const PICKER_WIDTH: f32 = 232.0;
+
+/// How many times brighter than a screen the colour is, or 1.
+fn overshoot(rgb: &[f64]) -> f64 {
+    rgb[..3].iter().copied().fold(1.0, f64::max)
+}
+
+/// The colour as a screen can show it, keeping its hue.
+pub fn displayed(linear: &[f64]) -> Color32 {
+    let channel =
+        |index: usize| gamma_u8_from_linear_f32((linear[index] / overshoot(linear)) as f32);
+    let alpha = linear.get(3).map_or(255, |alpha| (alpha * 255.0).round() as u8);
+    Color32::from_rgba_unmultiplied(channel(0), channel(1), channel(2), alpha)
+}
+
+pub fn paint_checkers(ui: &Ui, rect: Rect) {
+    const CELL: f32 = 5.5;
+    let painter = ui.painter().with_clip_rect(rect);
+    painter.rect_filled(rect, 0, color::WELL);
+    let mut mesh = Mesh::default();
+    for row in 0..(rect.height() / CELL).ceil() as usize {
+        for column in (row % 2..(rect.width() / CELL).ceil() as usize).step_by(2) {
+            let corner = rect.min + vec2(column as f32, row as f32) * CELL;
+            mesh.add_colored_rect(Rect::from_min_size(corner, vec2(CELL, CELL)), color::BORDER);
+        }
+    }
+    painter.add(mesh);
+}
+
+/// Paints `shade(u, v)` across `rect`, sampled on a grid of `cells`.
+pub fn paint_shaded(ui: &Ui, rect: Rect, cells: [u32; 2], shade: impl Fn(f32, f32) -> Color32) {
+    let [across, down] = cells;
+    let mut mesh = Mesh::default();
+    for row in 0..=down {
+        for column in 0..=across {
+            let at = vec2(column as f32 / across as f32, row as f32 / down as f32);
+            mesh.colored_vertex(rect.lerp_inside(at), shade(at.x, at.y));
+            if row > 0 && column > 0 {
+                let here = row * (across + 1) + column;
+                let above = here - across - 1;
+                mesh.add_triangle(here, here - 1, above);
+                mesh.add_triangle(above, here - 1, above - 1);
+            }
+        }
+    }
+    ui.painter().add(mesh);
+}
+
+/// A swatch of three or four channels that opens the picker.
+pub fn field(ui: &mut Ui, rect: Rect, name: &str, linear: &mut [f64]) -> bool {
+    let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::ColorWell, true, name));
+    let opaque = displayed(&linear[..3]);
+    ui.painter().rect_filled(rect, size::RADIUS, opaque);
+    if linear.get(3).is_some_and(|&alpha| alpha < 1.0) {
+        let clear = rect.with_min_x(rect.center().x);
+        paint_checkers(ui, clear);
+        ui.painter().rect_filled(clear, 0, displayed(linear));
+    }
+    if overshoot(linear) > 1.0 {
+        let stops = format!("+{:.1} EV", overshoot(linear).log2());
+        let ink = if opaque.intensity() > 0.45 { color::TEXT_ON_ACCENT } else { color::TEXT };
+        ui.painter().text(
+            rect.left_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            stops,
+            theme::small(),
+            ink,
+        );
+    }
+    let popup = Popup::from_toggle_button_response(&response)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    popup.gap(2.0).show(|ui| picker(ui, linear)).is_some_and(|shown| shown.inner)
+}
+
+/// The picker's own view of a colour. Grey has no hue and black no intensity, so it outlives the frame.
+#[derive(Clone, Copy)]
+struct Picked {
+    hsv: HsvaGamma,
+    stops: f64,
+    rgb: [f64; 3],
+}
+
+impl Picked {
+    fn of(rgb: [f64; 3]) -> Self {
+        let [r, g, b] = rgb.map(|channel| (channel / overshoot(&rgb)).max(0.0) as f32);
+        Self { hsv: Rgba::from_rgb(r, g, b).into(), stops: overshoot(&rgb).log2(), rgb }
+    }
+
+    fn mix(&mut self) {
+        let base = Rgba::from(self.hsv);
+        self.rgb = [0, 1, 2].map(|index| snapped(f64::from(base[index]) * self.stops.exp2(), 1e-4));
+    }
+}
+
+fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
+    let before = linear.to_vec();
+    let id = ui.make_persistent_id("picker");
+    let rgb = [linear[0], linear[1], linear[2]];
+    let kept = ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.rgb == rgb);
+    let mut picked = kept.unwrap_or_else(|| Picked::of(rgb));
+    let hsv = picked.hsv;
+
+    let square = |s, v: f32| HsvaGamma { s, v: 1.0 - v, ..hsv }.into();
+    if let Some(at) = pad(ui, "Saturation and value", 140.0, vec2(hsv.s, 1.0 - hsv.v), square) {
+        (picked.hsv.s, picked.hsv.v) = (at.x, 1.0 - at.y);
+        picked.mix();
+    }
+    let hues = |h, _| HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }.into();
+    if let Some(at) = pad(ui, "Hue", 14.0, vec2(hsv.h, 0.5), hues) {
+        picked.hsv.h = at.x;
+        picked.mix();
+    }
+    let intensity = Number::new("Intensity").unit("EV").slider(0.0..=8.0).limits(-16.0..=16.0);
+    let rect = labelled(ui, "Intensity");
+    if intensity.show(ui, rect, &mut picked.stops) {
+        picked.mix();
+    }
+    if let Some(alpha) = linear.get_mut(3) {
+        let rect = labelled(ui, "Alpha");
+        Number::new("Alpha").within(0.0..=1.0).show(ui, rect, alpha);
+    }
+    for (index, rect) in columns(labelled(ui, "Linear"), 3).enumerate() {
+        let number = Number {
+            stripe: Some(color::AXES[index]),
+            ..Number::new(["Red", "Green", "Blue"][index])
+        };
+        if number.limits(0.0..=65504.0).show(ui, rect, &mut picked.rgb[index]) {
+            picked = Picked::of(picked.rgb);
+        }
+    }
+    let shown = Color32::from(picked.hsv);
+    let rect = labelled(ui, "sRGB");
+    let hex = format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b());
+    if let Some(typed) = TextBox::new(id.with("hex"), "Hex").show(ui, rect, &hex)
+        && let Ok(typed) = Color32::from_hex(&format!("#{}", typed.trim().trim_start_matches('#')))
+    {
+        let [r, g, b, _] = typed.to_srgba_unmultiplied().map(linear_f32_from_gamma_u8);
+        picked.hsv = Rgba::from_rgb(r, g, b).into();
+        picked.mix();
+    }
+    ui.data_mut(|data| data.insert_temp(id, picked));
+    linear[..3].copy_from_slice(&picked.rgb);
+    *linear != before
+}
+
+fn labelled(ui: &mut Ui, label: &str) -> Rect {
+    let (_, rect) = ui.allocate_space(vec2(PICKER_WIDTH, size::ROW));
+    super::paint_text(ui, rect, label, theme::body(), color::TEXT_DIM);
+    rect.with_min_x(rect.left() + 62.0)
+}
+
+/// A shaded area with a ring at `at`. Gives the place that is being pressed, from 0 to 1 each way.
+fn pad(
+    ui: &mut Ui,
+    name: &str,
+    height: f32,
+    at: egui::Vec2,
+    shade: impl Fn(f32, f32) -> Color32,
+) -> Option<egui::Vec2> {
+    let (rect, response) = ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
+    paint_shaded(ui, rect, [24, 8], shade);
+    let ring = egui::pos2(lerp(rect.x_range(), at.x), lerp(rect.y_range(), at.y));
+    ui.painter().circle_stroke(ring, 5.0, Stroke::new(3.5, Color32::from_black_alpha(150)));
+    ui.painter().circle_stroke(ring, 6.0, Stroke::new(1.5, Color32::WHITE));
+    let pointer = response.interact_pointer_pos().filter(|_| response.dragged())?;
+    Some((rect.clamp(pointer) - rect.min) / rect.size())
+}

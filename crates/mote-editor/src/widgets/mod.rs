@@ -1,0 +1,114 @@
+//! Controls that know nothing of the document. Each fills the rectangle that it is given, so rows line up,
+//! has an accessible name, and reports a change only when the user made one.
+
+mod arithmetic;
+mod button;
+pub mod color;
+pub mod curve;
+pub mod gradient;
+mod number;
+mod row;
+pub mod table;
+mod text;
+
+pub use button::{IconButton, checkbox, dropdown, menu_entry, primary_button, text_button};
+pub use number::{Number, compact};
+pub use row::{Row, columns, heading, section, split_right};
+pub use text::{TextBox, search_box, start_typing};
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Ui};
+use lucide_icons::Icon;
+
+use crate::theme::{self, color as tone};
+
+pub fn paint_icon(ui: &Ui, center: Pos2, icon: Icon, size: f32, color: Color32) {
+    ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icon(size), color);
+}
+
+/// Paints one line from the left of `rect`, cut short with an ellipsis, and gives the room that it took.
+pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> Rect {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let taken = Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size());
+    ui.painter().galley(taken.min, galley, color);
+    taken
+}
+
+/// A panel's contents, scrolling inside the usual margin.
+pub fn scrolling<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+    area.content_margin(theme::size::PADDING).show(ui, contents).inner
+}
+
+/// Like [`scrolling`], for contents that begin with a heading, which stands against the top edge.
+pub fn sectioned(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    scrolling(ui, |ui| {
+        ui.add_space(-theme::size::PADDING - 2.0);
+        contents(ui);
+    });
+}
+
+/// What a panel shows in place of a list with nothing in it.
+pub fn empty_state(ui: &mut Ui, icon: Icon, text: &str) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - 30.0).clamp(0.0, 120.0));
+        ui.label(
+            egui::RichText::new(icon.unicode()).font(theme::icon(22.0)).color(tone::TEXT_FAINT),
+        );
+        ui.label(egui::RichText::new(text).color(tone::TEXT_FAINT));
+    });
+}
+
+/// A count with its thousands apart: 1,234,567.
+pub fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on, at any scale, that is no less than `at_least`.
+pub fn round_step(at_least: f64) -> f64 {
+    let decade = 10f64.powf(at_least.log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|step| step * decade)
+        .find(|&step| step >= at_least)
+        .unwrap_or(decade * 10.0)
+}
+
+/// The nearest multiple of `step`, as the short decimal that a person would type.
+pub fn snapped(value: f64, step: f64) -> f64 {
+    let decimals = (2.0 - step.log10().floor()).clamp(0.0, 15.0) as usize;
+    // Adding zero turns -0 into 0.
+    egui::emath::round_to_decimals((value / step).round() * step, decimals) + 0.0
+}
+
+/// Paints a plotted line, with a wash of its colour down to `floor`.
+pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Color32) {
+    let mut wash = egui::Mesh::default();
+    for (index, point) in (0..).zip(line) {
+        wash.colored_vertex(*point, tint.gamma_multiply(0.12));
+        wash.colored_vertex(egui::pos2(point.x, floor), tint.gamma_multiply(0.02));
+        if index > 0 {
+            wash.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            wash.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    painter.add(wash);
+    painter.line(line.to_vec(), egui::Stroke::new(1.5, tint));
+}
+
+/// Whether Delete was pressed for the editor in `rect`, where the last click fell. If so, no command sees the key.
+fn take_delete(ui: &Ui, rect: Rect, id: egui::Id) -> bool {
+    let id = id.with("clicked last");
+    if ui.input(|input| input.pointer.any_pressed()) {
+        let inside = ui.rect_contains_pointer(rect);
+        ui.data_mut(|data| data.insert_temp(id, inside));
+    }
+    ui.data(|data| data.get_temp(id)).unwrap_or(false)
+        && !ui.text_edit_focused()
+        && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Delete))
+}

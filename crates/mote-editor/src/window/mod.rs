@@ -1,0 +1,234 @@
+//! The window and its event loop. A frame is drawn only when something asks for one.
+
+mod screen;
+mod widget_log;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use egui::ViewportId;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::command::Command;
+use crate::editor::Editor;
+use crate::files::UserFolders;
+use crate::{Error, Options};
+use screen::Screen;
+use widget_log::WidgetLog;
+
+/// A device that is lost this often with no good stretch between is not coming back.
+const MAX_LOSSES_IN_A_ROW: u32 = 4;
+const GOOD_STRETCH_FRAMES: u32 = 60;
+
+/// Asks for a frame at this time.
+struct Repaint(Instant);
+
+pub fn run(options: Options) -> Result<(), Error> {
+    let ctx = egui::Context::default();
+    let editor = Editor::new(&ctx, &options, UserFolders::of_this_user())?;
+    let event_loop = EventLoop::with_user_event().build().map_err(Error::Display)?;
+    let proxy = event_loop.create_proxy();
+    ctx.set_request_repaint_callback(move |request| {
+        if let Some(when) = Instant::now().checked_add(request.delay) {
+            // This fails only once the loop has ended.
+            proxy.send_event(Repaint(when)).ok();
+        }
+    });
+    let widget_log = WidgetLog::from_environment(&ctx);
+    let mut host = Host {
+        ctx,
+        editor,
+        adapter: options.adapter,
+        open: None,
+        next_frame: None,
+        widget_log,
+        failure: None,
+    };
+    event_loop.run_app(&mut host).map_err(Error::Display)?;
+    host.editor.autosave();
+    host.failure.map_or(Ok(()), Err)
+}
+
+struct Host {
+    ctx: egui::Context,
+    editor: Editor,
+    adapter: Option<String>,
+    open: Option<OpenWindow>,
+    next_frame: Option<Instant>,
+    widget_log: Option<WidgetLog>,
+    failure: Option<Error>,
+}
+
+struct OpenWindow {
+    /// Empty only between losing one device and opening the next.
+    screen: Option<Screen>,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    title: String,
+    occluded: bool,
+    losses: u32,
+    frames_since_loss: u32,
+}
+
+impl Host {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let mut size = LogicalSize::<f32>::from(self.editor.session.preferences.window_points);
+        if let Some(monitor) =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
+        {
+            let room = monitor.size().to_logical::<f32>(monitor.scale_factor());
+            size = LogicalSize::new(
+                size.width.min(room.width.max(640.0)),
+                size.height.min(room.height.max(400.0)),
+            );
+        }
+        let title = self.editor.title();
+        let attributes = Window::default_attributes()
+            .with_title(&title)
+            .with_inner_size(size)
+            .with_theme(Some(winit::window::Theme::Dark));
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let screen = Screen::open(&window, self.adapter.as_deref(), &mut self.editor.session)?;
+        let scale = Some(window.scale_factor() as f32);
+        let input = egui_winit::State::new(
+            self.ctx.clone(),
+            ViewportId::ROOT,
+            &window,
+            scale,
+            None,
+            Some(screen.max_side() as usize),
+        );
+        window.request_redraw();
+        self.editor.start_thumbnails();
+        self.open = Some(OpenWindow {
+            screen: Some(screen),
+            input,
+            window,
+            title,
+            occluded: false,
+            losses: 0,
+            frames_since_loss: 0,
+        });
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<(), Error> {
+        let Some(open) = &mut self.open else { return Ok(()) };
+        let window = open.window.clone();
+        let size = window.inner_size();
+        let visible = !open.occluded
+            && size.width > 0
+            && size.height > 0
+            && window.is_minimized() != Some(true);
+        if visible && !window.is_maximized() {
+            self.editor.session.preferences.window_points =
+                size.to_logical::<f32>(window.scale_factor()).into();
+        }
+        let mut output =
+            self.ctx.run_ui(open.input.take_egui_input(&window), |ui| self.editor.show(ui));
+        let title = self.editor.title();
+        if let Some(log) = &mut self.widget_log {
+            log.write(&output, &title);
+        }
+        if title != open.title {
+            window.set_title(&title);
+            open.title = title;
+        }
+        open.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
+        let mut commands = output.viewport_output.values().flat_map(|viewport| &viewport.commands);
+        if commands.any(|command| *command == egui::ViewportCommand::RequestPaste) {
+            let text = open.input.clipboard_text().unwrap_or_default();
+            open.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            window.request_redraw();
+        }
+
+        let Some(screen) = &mut open.screen else { return Ok(()) };
+        let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
+            open.frames_since_loss = open.frames_since_loss.saturating_add(1);
+            return Ok(());
+        };
+        self.editor.device_lost(&cause);
+        open.losses = if std::mem::take(&mut open.frames_since_loss) < GOOD_STRETCH_FRAMES {
+            open.losses + 1
+        } else {
+            1
+        };
+        if open.losses >= MAX_LOSSES_IN_A_ROW {
+            return Err(mote_stage::GpuError::Lost(cause).into());
+        }
+        // A window takes one surface at a time, so the old one goes first.
+        if let Some(lost) = open.screen.take() {
+            lost.abandon();
+        }
+        let screen = open.screen.insert(Screen::open(
+            &window,
+            self.adapter.as_deref(),
+            &mut self.editor.session,
+        )?);
+        screen.restore_fonts(&self.ctx);
+        window.request_redraw();
+        Ok(())
+    }
+
+    fn stop_if_done(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Error>) {
+        self.failure = self.failure.take().or(outcome.err());
+        if self.failure.is_some() || self.editor.is_closed() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Repaint> for Host {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let outcome = self.open_window(event_loop);
+            self.stop_if_done(event_loop, outcome);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, Repaint(when): Repaint) {
+        self.next_frame = Some(self.next_frame.map_or(when, |next| next.min(when)));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                let outcome = self.frame();
+                return self.stop_if_done(event_loop, outcome);
+            }
+            WindowEvent::CloseRequested => self.editor.run_after_typing(Command::Quit),
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            _ => {}
+        }
+        if open.input.on_window_event(&open.window, &event).repaint {
+            open.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.next_frame.take_if(|when| *when <= Instant::now()).is_some()
+            && let Some(open) = &self.open
+        {
+            if open.occluded || open.window.is_minimized() == Some(true) {
+                // A hidden window may be sent no redraws, and autosave and quitting still need their frame.
+                let outcome = self.frame();
+                self.stop_if_done(event_loop, outcome);
+            } else {
+                open.window.request_redraw();
+            }
+        }
+        event_loop
+            .set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard have to go while the display is still open.
+        self.open = None;
+    }
+}
