@@ -174,6 +174,12 @@ impl Document {
         Ok(())
     }
 
+    /// Completes the last edit, so that one undo takes back both.
+    pub fn amend(&mut self, edit: Edit) -> Result<(), Fault> {
+        self.content = edit.applied(&self.content, &mut self.selected)?;
+        Ok(())
+    }
+
     /// Makes the next edit a step of its own. A gesture that ends where it began leaves none.
     pub fn end_gesture(&mut self) {
         if self

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use egui::ViewportCommand;
-use mote_effect::{
-    Described, Emitter, FieldPath, FileKind, Kernel, KernelFile, Scene, relative_path,
-};
+use mote_effect::{Emitter, FieldPath, FileKind, Scene, relative_path};
+use mote_kernel::{KernelKind, KernelPath, Language};
 use mote_runtime::Show;
 use mote_stage::Camera;
 
@@ -33,6 +32,7 @@ impl Editor {
             Request::Place(origin) => self.start_placing(origin),
             Request::OpenBeside(file) => self.open_beside(&file),
             Request::Browse(slot) => self.choose_asset(slot.kind, Purpose::Asset(slot)),
+            Request::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
             Request::ChooseLevel => self.choose_asset(FileKind::Model, Purpose::Level),
             Request::OpenOutside(path) => self.open_outside(&path),
             Request::Release(kernel) => self.release_kernel(kernel),
@@ -58,8 +58,8 @@ impl Editor {
             Save => self.save(None),
             SaveAs => self.save_as(Picker::System, None),
             SaveToPath => self.save_as(Picker::Typed, None),
-            NewWgslKernel => self.ask_for_kernel_name(mote_kernel::Language::Wgsl),
-            NewHlslKernel => self.ask_for_kernel_name(mote_kernel::Language::Hlsl),
+            NewWgslKernel => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Hook),
+            NewHlslKernel => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Hook),
 
             Undo => session.document.undo(),
             Redo => session.document.redo(),
@@ -190,7 +190,15 @@ impl Editor {
                 self.session.edit("Level", Edit::set(FieldPath::default().then("level"), &name))
             }
             _ if is(FileKind::Model) => self.session.view.level = Some(path.to_owned()),
-            Some(_) if is(FileKind::Kernel) => self.add_kernel(name),
+            Some(_) if is(FileKind::Kernel) => {
+                match KernelPath::Disk(path.to_owned()).kind(&self.session.loaded.search) {
+                    Some(kind) => self.session.use_kernel(name, kind),
+                    None => self.session.complain(format!(
+                        "{} has no `spawn`, `update` or compute entry point",
+                        name_of(path)
+                    )),
+                }
+            }
             Some(index) if is(FileKind::Picture) => {
                 self.session.edit(
                     "Texture",
@@ -206,14 +214,5 @@ impl Editor {
                 .complain(format!("{} is not an effect, kernel, picture or model", name_of(path))),
         }
         self.ctx.request_repaint();
-    }
-
-    /// Stacks a kernel on the selected emitter.
-    pub(super) fn add_kernel(&mut self, name: String) {
-        let Some((index, emitter)) = self.session.document.selected_emitter() else { return };
-        let mut kernels = emitter.kernels.clone();
-        kernels.push(Kernel { file: KernelFile(name), ..Kernel::default() });
-        let path = FieldPath::emitter(index).then("kernels");
-        self.session.edit("Add Kernel", Edit::Set { path, value: kernels.to_value() });
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use egui::{Key, TextEdit};
-use mote_kernel::Language;
+use mote_kernel::{KernelKind, Language, template};
 
 use super::Editor;
 use super::questions::Dialog;
@@ -15,6 +15,7 @@ use crate::widgets::{primary_button, text_button};
 
 pub struct NewKernel {
     language: Language,
+    kind: KernelKind,
     folder: PathBuf,
     name: String,
     failure: Option<String>,
@@ -42,11 +43,11 @@ impl NewKernel {
 
     fn write(&self, path: &Path) -> io::Result<()> {
         std::fs::create_dir_all(&self.folder)?;
-        std::fs::File::create_new(path)?.write_all(template(self.language).as_bytes())
+        std::fs::File::create_new(path)?.write_all(template(self.language, self.kind).as_bytes())
     }
 
     /// Gives the file, once it is written.
-    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<PathBuf> {
+    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<(PathBuf, KernelKind)> {
         modal(ctx, &format!("New {} kernel", self.extension().to_uppercase()), 420.0, |ui| {
             let enter = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             let edit = TextEdit::singleline(&mut self.name)
@@ -56,6 +57,16 @@ impl NewKernel {
             let name = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Kernel name");
             name.request_focus();
             self.failure.take_if(|_| name.changed());
+            ui.radio_value(
+                &mut self.kind,
+                KernelKind::Hook,
+                "A hook, which adds to what the emitter does",
+            );
+            ui.radio_value(
+                &mut self.kind,
+                KernelKind::Full,
+                "A full kernel, which replaces its simulation",
+            );
             let path = self.path();
             match (&self.failure, &path) {
                 (Some(failure), _) => ui.colored_label(color::ERROR, failure),
@@ -69,7 +80,7 @@ impl NewKernel {
                 (create.clicked() || enter, text_button(ui, "Cancel").clicked())
             });
             match path.ok().filter(|_| create).map(|path| (self.write(&path), path)) {
-                Some((Ok(()), path)) => return Outcome::Chosen(path),
+                Some((Ok(()), path)) => return Outcome::Chosen((path, self.kind)),
                 Some((Err(error), path)) => {
                     self.failure = Some(format!("Cannot write {}: {error}", path.display()))
                 }
@@ -80,12 +91,8 @@ impl NewKernel {
     }
 }
 
-fn template(_: Language) -> &'static str {
-    ""
-}
-
 impl Editor {
-    pub(super) fn ask_for_kernel_name(&mut self, language: Language) {
+    pub(super) fn ask_for_kernel_name(&mut self, language: Language, kind: KernelKind) {
         let folder = self
             .session
             .loaded
@@ -96,14 +103,15 @@ impl Editor {
             .to_owned();
         self.dialogs.push(Dialog::NewKernel(NewKernel {
             language,
+            kind,
             folder,
             name: String::new(),
             failure: None,
         }));
     }
 
-    pub(super) fn adopt_new_kernel(&mut self, path: PathBuf) {
-        self.add_kernel(name_of(&path));
+    pub(super) fn adopt_new_kernel(&mut self, (path, kind): (PathBuf, KernelKind)) {
+        self.session.use_kernel(name_of(&path), kind);
         self.open_outside(&path);
     }
 

@@ -100,6 +100,7 @@ impl Editor {
     /// Takes what the loader has finished. A kernel that has changed goes on record before it can run.
     pub(super) fn take_loaded(&mut self) {
         let news = self.loader.deliver(&mut self.session);
+        self.session.store_guesses();
         self.file_touched |= news.document_touched;
         if !news.changed_kernels.is_empty() {
             self.put_on_trial(news.changed_kernels);

@@ -1,5 +1,6 @@
 //! Everything that the panels show and change. It holds nothing of the GPU, so it outlives a lost device.
 
+mod kernels;
 pub mod playback;
 mod view;
 
@@ -37,6 +38,8 @@ pub struct Session {
     pub wants_rename: bool,
     /// Triggers on their way to the simulation: to one instance, or to all.
     pub fired: Vec<(Option<usize>, String)>,
+    /// A full kernel that an emitter has just been given, until it has compiled.
+    unguessed: Option<(usize, mote_effect::FullKernel)>,
     pub notice: Option<Notice>,
     /// Carried out once every panel has been shown, so that all of them see one state.
     pub requests: Vec<Request>,
@@ -55,6 +58,7 @@ pub enum Request {
     OpenBeside(PathBuf),
     Browse(FileSlot),
     ChooseLevel,
+    NewKernel(mote_kernel::Language, mote_kernel::KernelKind),
     /// Lets a kernel that was held back run again.
     Release(PathBuf),
     /// Opens a file in the program that the system has for it.
@@ -93,6 +97,7 @@ impl Session {
             file_problem: None,
             wants_rename: false,
             fired: Vec::new(),
+            unguessed: None,
             notice: None,
             requests: Vec::new(),
         }

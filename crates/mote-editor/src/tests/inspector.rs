@@ -1,6 +1,6 @@
 //! The inspector's rows.
 
-use mote_effect::{Described, Force, Kind, Ranged, Shape, Value};
+use mote_effect::{Described, Force, Input, Kind, Ranged, Shape, Value};
 
 use super::*;
 
@@ -84,6 +84,42 @@ fn a_kernel_is_picked_from_the_dropdown_and_its_uniforms_become_rows() {
     assert_eq!(app.emitter().kernels[0].values["strength"], Value::Number(8.0));
 }
 
+const FULL: &str = "struct Spark { place: vec3f, position: vec3f, life: f32 }
+@group(0) @binding(0) var<storage, read_write> sparks: array<Spark>;
+struct Params { delta_time: f32, rise: f32 }
+@group(0) @binding(1) var<uniform> params: Params;
+@compute @workgroup_size(64) fn advance(@builtin(global_invocation_id) id: vec3u) {
+    sparks[id.x].position.y += params.rise * params.delta_time;
+}";
+
+#[test]
+fn a_full_kernel_shows_its_guesses_as_dropdowns_and_the_effect_keeps_them() {
+    let project = Project::new();
+    project.write("kernels/own.wgsl", FULL);
+    project.write("fire.ron", TWO_EMITTERS);
+    let mut app = project.start(Some("fire.ron"));
+    app.choose("Full kernel", "own.wgsl");
+    app.until("the guesses", |app| app.shows("Guess again"));
+    app.settle();
+    let settings = |app: &App| app.emitter().full_kernel.clone().unwrap();
+    let guessed = settings(&app);
+    assert_eq!(guessed.particles.position.as_deref(), Some("position"));
+    assert_eq!(guessed.inputs["delta_time"], Input::Step);
+    assert!(!app.shows("Add to forces"));
+
+    app.click_at(app.harness.get_by_role_and_label(Role::ComboBox, "Position").rect().center());
+    app.click("place");
+    app.enter("Rise", "3");
+    assert_eq!(settings(&app).values["rise"], Value::Number(3.0));
+    app.choose("Source of rise", "Time");
+    assert_eq!(settings(&app).particles.position.as_deref(), Some("place"));
+    assert!(settings(&app).inputs["rise"] == Input::Time && settings(&app).values.is_empty());
+    app.click("Guess again");
+    assert_eq!(settings(&app), guessed);
+    (0..5).for_each(|_| app.press_with(CTRL, Key::Z));
+    assert!(!app.is_modified());
+}
+
 /// The value with every option switched on, and an entry for every variant in every list.
 fn filled(kind: &Kind, value: Value) -> Value {
     match (kind, value) {
@@ -122,7 +158,7 @@ fn field_names(value: &Value) -> Vec<&'static str> {
 #[test]
 fn every_field_has_a_row_and_showing_it_changes_nothing() {
     let emitter = Emitter::from_value(&filled(&Emitter::kind(), Emitter::default().to_value()));
-    let emitter = Emitter { speed: Ranged::new(-5e8, 1e-7), ..emitter.unwrap() };
+    let emitter = Emitter { full_kernel: None, speed: Ranged::new(-5e8, 1e-7), ..emitter.unwrap() };
     let names = field_names(&emitter.to_value());
     let mut app = App::on(&Effect { emitters: vec![emitter], ..Effect::default() }.to_ron());
     app.harness.set_size(vec2(1500.0, 9000.0));

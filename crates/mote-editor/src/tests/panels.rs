@@ -4,6 +4,7 @@ use glam::Vec3;
 use mote_effect::Emission;
 
 use super::*;
+use crate::measures::{EmitterFigures, Table, Wanted};
 
 #[test]
 fn emitters_are_duplicated_renamed_reordered_and_deleted() {
@@ -159,4 +160,57 @@ fn a_problem_shows_its_place_and_its_source_line() {
     let mut app = project.start(Some("fire.ron"));
     app.click("1 problem");
     assert!(app.shows("push.wgsl:6:39") && app.shows("params.strength * delta;"));
+}
+
+#[test]
+fn the_library_is_searched_and_opens_or_lends_an_effect() {
+    let project = Project::new();
+    project.write("fire.ron", TWO_EMITTERS);
+    project.write(
+        "blue_zephyr.ron",
+        r#"Effect(version: 1, emitters: [Emitter(name: "smoke", speed: 9)])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    app.enter("Search the library", "zeph blue");
+    assert!(app.harness.query_all_by_role(Role::ListItem).count() == 1);
+    app.clicks_at(app.rect("Blue zephyr").center(), PointerButton::Secondary, 1);
+    app.click("Add its emitters to this effect");
+    assert_eq!((app.names(), app.emitter().speed.max), (vec!["sparks", "smoke 2", "smoke"], 9.0));
+    app.click("Blue zephyr");
+    app.click("Don't Save");
+    assert_eq!(app.names(), ["smoke"]);
+}
+
+#[test]
+fn figures_are_read_back_only_while_their_panel_shows() {
+    let mut app = App::on(TWO_EMITTERS);
+    assert!(app.session().measures.wanted == Wanted::default());
+    let figures = EmitterFigures {
+        name: "smoke".into(),
+        alive: 1200,
+        peak: 1500,
+        dropped: 3,
+        bytes: 49152,
+        share: 0.25,
+    };
+    app.editor().session.measures.emitters = vec![EmitterFigures::default(), figures];
+    app.click("Statistics");
+    assert!(app.session().measures.wanted == Wanted { timing: true, table: None });
+    app.click("smoke; 1,200; 1,500; 3; 48.0 KiB; 25%");
+    app.click("Particles");
+    assert!(app.session().measures.wanted == Wanted { timing: false, table: Some(1) });
+}
+
+#[test]
+fn the_table_finds_the_first_nan() {
+    let mut app = App::on(TWO_EMITTERS);
+    let mut numbers = vec![1.0; 3000];
+    (numbers[1502], numbers[2000]) = (f32::NAN, f32::INFINITY);
+    let columns = vec![("position".to_owned(), 2), ("heat".to_owned(), 1)];
+    app.editor().session.measures.table =
+        Some(Table { emitter: 0, columns, ids: (7..1007).collect(), numbers });
+    app.click("Particles");
+    assert!(!app.shows("507; 1,  1; NaN"));
+    app.click("Go to the first NaN or infinity: particle 507");
+    assert!(app.shows("507; 1,  1; NaN"));
 }

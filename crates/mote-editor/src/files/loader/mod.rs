@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 use glam::Vec3;
-use mote_effect::{Content, Diagnostic, Effect, Emitter, FileKind, relative_path};
+use mote_effect::{Content, Diagnostic, Effect, Emitter, FileKind, FullKernel, relative_path};
 use mote_kernel::{Kernel, Listed, SearchPath};
 use mote_runtime::authoring::Bundle;
 use mote_stage::KernelState;
@@ -60,10 +60,17 @@ impl Loaded {
         self.kernels.get(name)?.kernel.as_ref()
     }
 
+    /// A full kernel, as it compiles with these settings' defines.
+    pub fn full_kernel(&self, settings: &FullKernel) -> Option<&Arc<Kernel>> {
+        self.bundle.lone_effect()?.resources.kernels.get(&settings.compiled_name())
+    }
+
     /// Whether one of the emitter's kernels is missing or broken.
     pub fn troubles(&self, emitter: &Emitter) -> bool {
-        let mut kernels =
-            emitter.kernels.iter().filter_map(|kernel| self.kernels.get(&kernel.file.0));
+        let hooks =
+            emitter.kernels.iter().map(|it| &it.file).filter(|_| emitter.full_kernel.is_none());
+        let files = hooks.chain(emitter.full_kernel.as_ref().map(|it| &it.file));
+        let mut kernels = files.filter_map(|file| self.kernels.get(&file.0));
         kernels.any(|loaded| loaded.stale || loaded.kernel.is_none())
     }
 }

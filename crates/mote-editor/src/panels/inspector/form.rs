@@ -7,6 +7,7 @@ use mote_effect::{
     Parameter, Record, RecordKind, Step, Texture, Value,
 };
 
+use super::full_kernel::{Guessed, REPLACED_FIELDS};
 use crate::document::Edit;
 use crate::session::Session;
 use crate::theme::{self, color, size};
@@ -64,9 +65,15 @@ pub fn title(name: &str) -> String {
 /// Shows values and turns what the user does to them into edits. It never changes one by itself.
 pub struct Form<'a> {
     pub session: &'a mut Session,
+    /// Set while a full kernel's settings are being shown.
+    pub(super) guessed: Option<Guessed>,
 }
 
-impl Form<'_> {
+impl<'a> Form<'a> {
+    pub fn new(session: &'a mut Session) -> Self {
+        Self { session, guessed: None }
+    }
+
     pub fn set(&mut self, slot: &Slot<'_>, value: Value) {
         let edit = match (&slot.path[..], value) {
             ([_, Step::Index(index), _], Value::Text(name)) if slot.names_an_item() => {
@@ -74,7 +81,7 @@ impl Form<'_> {
             }
             (_, value) => Edit::Set { path: slot.path.clone(), value },
         };
-        self.session.edit(&slot.label, edit);
+        self.edit(&slot.label, edit);
     }
 
     /// A record at the top of the inspector. Its fields' headings fold, and so do those of a record that has one.
@@ -82,15 +89,24 @@ impl Form<'_> {
         let mut open = record.kind.fields[0].section.is_some()
             || path.len() > 2
             || section(ui, record.kind.name);
+        let has_full_kernel =
+            record.fields().any(|(it, value)| it.name == "full_kernel" && *value != Value::Absent);
         for (field, value) in record.fields() {
             let slot = Slot::of(field, value, path);
+            if has_full_kernel && REPLACED_FIELDS.contains(&field.name.as_str()) {
+                continue;
+            }
             match (&field.kind, value) {
                 (Kind::List(kind), _) if kind.is::<Emitter>() || kind.is::<Instance>() => continue,
                 (Kind::List(kind), _) if kind.is::<Parameter>() => open = section(ui, "Parameters"),
+                _ if has_full_kernel && field.name == "full_kernel" => {
+                    open = section(ui, "Kernels")
+                }
                 _ => open = field.section.map_or(open, |heading| section(ui, heading)),
             }
             match (&field.kind, value) {
                 _ if !open => {}
+                _ if field.name == "full_kernel" => self.full_kernel(ui, &slot),
                 (Kind::Record(_), Value::Record(inner))
                     if field.section == Some(inner.kind.name) =>
                 {
@@ -105,9 +121,6 @@ impl Form<'_> {
     }
 
     pub fn fields(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
-        if self.kernel_fields(ui, record, path) {
-            return;
-        }
         for (field, value) in record.fields() {
             if let Some(heading) = field.section {
                 widgets::heading(ui, heading);
@@ -162,7 +175,10 @@ impl Form<'_> {
     pub fn control(&mut self, ui: &mut Ui, rect: Rect, slot: &Slot<'_>) {
         let name = slot.label.as_str();
         let edited = match (slot.kind, slot.value) {
-            (Kind::Optional(inner), _) if !matches!(**inner, Kind::File(_)) => {
+            (Kind::Optional(inner), value)
+                if !matches!(**inner, Kind::File(_))
+                    && (self.guessed.is_none() || *value == Value::Absent) =>
+            {
                 self.optional(ui, rect, slot, inner)
             }
             (Kind::Optional(inner), _) => {
@@ -180,6 +196,12 @@ impl Form<'_> {
             }
             (Kind::Named(names), Value::Text(current)) => {
                 one_of(ui, rect, name, current, || names.clone()).map(Value::Text)
+            }
+            (_, Value::Text(current))
+                if let Some(names) =
+                    self.guessed.as_ref().and_then(|it| it.choices(&slot.path)) =>
+            {
+                one_of(ui, rect, name, current, || names).map(Value::Text)
             }
             (Kind::EmitterName, Value::Text(current)) => {
                 one_of(ui, rect, name, current, || self.other_emitters()).map(Value::Text)
@@ -339,14 +361,20 @@ pub fn one_of(
     names: impl FnOnce() -> Vec<String>,
 ) -> Option<String> {
     let mut chosen = None;
-    dropdown(ui, rect, name, current, |ui| {
+    dropdown(ui, rect, name, or_none(current), |ui| {
         for name in names() {
-            if menu_entry(ui, (name == current).then_some(Icon::Check), &name, "").clicked() {
+            if menu_entry(ui, (name == current).then_some(Icon::Check), or_none(&name), "")
+                .clicked()
+            {
                 chosen = Some(name);
             }
         }
     });
     chosen
+}
+
+pub fn or_none(name: &str) -> &str {
+    if name.is_empty() { "None" } else { name }
 }
 
 /// Whether the editor under this row is open.

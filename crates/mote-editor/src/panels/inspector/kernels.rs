@@ -2,11 +2,11 @@
 
 use egui::{Popup, Rect, Response, RichText, Ui};
 use lucide_icons::Icon;
-use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Record, Value};
-use mote_kernel::{KernelKind, Values};
+use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Value};
+use mote_kernel::{KernelKind, Language, Values};
 
-use super::form::{Form, Slot};
-use crate::command::Command;
+use super::form::{Form, Slot, or_none};
+
 use crate::document::Edit;
 use crate::layout::Panel;
 use crate::session::Request;
@@ -18,18 +18,12 @@ impl Form<'_> {
         let shown = Popup::menu(button).gap(2.0).show(|ui| {
             ui.set_min_width(button.rect.width() - 14.0);
             let area = egui::ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0);
-            let chosen = area.show(ui, |ui| self.kernel_entries(ui, KernelKind::Hook, "")).inner;
-            crate::bars::menu(
-                ui,
-                self.session,
-                &[&[], &[Command::NewWgslKernel, Command::NewHlslKernel]],
-            );
-            chosen
+            area.show(ui, |ui| self.kernel_entries(ui, KernelKind::Hook, "")).inner
         });
         Some(Kernel { file: KernelFile(shown?.inner?), ..Kernel::default() }.to_value())
     }
 
-    fn kernel_entries(&self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
+    fn kernel_entries(&mut self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
         let mut chosen = None;
         for listed in
             self.session.loaded.offered.kernels.iter().filter(|listed| listed.kind == kind)
@@ -42,6 +36,14 @@ impl Form<'_> {
             }
             if entry.clicked() && listed.name != current {
                 chosen = Some(listed.name.clone());
+            }
+        }
+        ui.separator();
+        for (label, language) in
+            [("New WGSL kernel…", Language::Wgsl), ("New HLSL kernel…", Language::Hlsl)]
+        {
+            if menu_entry(ui, Some(Icon::Plus), label, "").clicked() {
+                self.session.requests.push(Request::NewKernel(language, kind));
             }
         }
         chosen
@@ -72,10 +74,6 @@ impl Form<'_> {
         );
     }
 
-    pub fn kernel_fields(&mut self, _: &mut Ui, _: &Record, _: &FieldPath) -> bool {
-        false
-    }
-
     pub fn compiled(&self, name: &str) -> Option<std::sync::Arc<mote_kernel::Kernel>> {
         self.session.loaded.kernel(name).cloned()
     }
@@ -92,7 +90,7 @@ impl Form<'_> {
         let file = self.session.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
         let (rect, button) = split_right(rect, if file.is_some() { size::ROW + 3.0 } else { 0.0 });
         let mut chosen = None;
-        let shown = if name.is_empty() { "None" } else { name };
+        let shown = or_none(name);
         let response =
             dropdown(ui, rect, label, shown, |ui| chosen = self.kernel_entries(ui, kind, name));
         if let Some(kernel) = self.compiled(name).filter(|kernel| !kernel.description().is_empty())

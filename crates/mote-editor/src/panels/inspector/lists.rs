@@ -54,7 +54,7 @@ impl Form<'_> {
             });
         }
         if let Some((verb, edit)) = edit {
-            self.session.edit(&format!("{verb} {}", slot.label), edit);
+            self.edit(&format!("{verb} {}", slot.label), edit);
         }
     }
 
@@ -131,7 +131,7 @@ impl Form<'_> {
     }
 
     fn set_entry(&mut self, map: &Slot<'_>, path: &FieldPath, value: Value) {
-        self.session.edit(&map.label, Edit::Set { path: path.clone(), value });
+        self.edit(&map.label, Edit::Set { path: path.clone(), value });
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod designer;
 mod form;
+mod full_kernel;
 mod kernels;
 mod lists;
 mod numbers;
@@ -19,7 +20,7 @@ pub fn show(ui: &mut egui::Ui, session: &mut Session) {
     let (content, selected) =
         (session.document.content().clone(), session.document.selected_index());
     let path = selected.map_or_else(FieldPath::default, |index| session.document.item_path(index));
-    let mut form = Form { session };
+    let mut form = Form::new(session);
     sectioned(ui, |ui| {
         // The items have a panel of their own, and there may be thousands.
         let value = match (&content, selected) {

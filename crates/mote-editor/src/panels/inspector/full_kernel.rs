@@ -1,0 +1,148 @@
+//! A full kernel in the inspector: what Mote has guessed of it, as dropdowns.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use lucide_icons::Icon;
+use mote_effect::{Described, FieldPath, FullKernel, Input, Step, Value};
+use mote_kernel::{Kernel, KernelKind};
+
+use super::form::{Form, Slot, indented, title};
+use crate::document::Edit;
+use crate::theme::{color, size};
+use crate::widgets::{IconButton, Row, dropdown, heading, menu_entry, split_right, text_button};
+
+/// The emitter's fields that a full kernel takes the place of.
+pub const REPLACED_FIELDS: [&str; 9] = [
+    "shape",
+    "lifetime",
+    "speed",
+    "inherit_velocity",
+    "forces",
+    "speed_over_life",
+    "collision",
+    "neighbors",
+    "kernels",
+];
+
+/// The settings on show: the document's own, with a guess for all that it leaves out.
+pub struct Guessed {
+    kernel: Arc<Kernel>,
+    settings: FullKernel,
+    path: FieldPath,
+}
+
+impl Guessed {
+    /// The names in the kernel that the text at `path` may hold.
+    pub fn choices(&self, path: &[Step]) -> Option<Vec<String>> {
+        self.kernel.choices(&self.settings, path.strip_prefix(&self.path[..])?)
+    }
+}
+
+impl Form<'_> {
+    /// An edit of a guess first writes all the guesses out, so that the effect keeps what the artist saw.
+    pub fn edit(&mut self, label: &str, edit: Edit) {
+        if let Some(Guessed { settings, path, .. }) = &self.guessed {
+            self.session.edit(label, Edit::set(path.clone(), settings));
+        }
+        self.session.edit(label, edit);
+    }
+
+    pub fn full_kernel(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+        let stored = FullKernel::from_value(slot.value);
+        let rect = self.row(ui, slot, false).0;
+        let (rect, remove) = split_right(rect, if stored.is_some() { size::ROW } else { 0.0 });
+        let name = stored.as_ref().map_or("", |it| &it.file);
+        if let Some(file) = self.kernel_file(ui, rect, &slot.label, KernelKind::Full, name) {
+            return self.session.use_kernel(file, KernelKind::Full);
+        }
+        let Some(stored) = stored else { return };
+        if IconButton::new(Icon::X, "Remove the full kernel").at(ui, remove).clicked() {
+            return self.set(slot, Value::Absent);
+        }
+        self.kernel_state(ui, &stored.file);
+        let Some(kernel) = self.session.loaded.full_kernel(&stored).cloned() else {
+            // A wrong define may be the very reason that it does not compile.
+            return self.settings(ui, &stored, &slot.path, &["capacity", "defines"]);
+        };
+        let settings = kernel.guessed(&stored);
+        if kernel.plan(&settings).is_ok_and(|plan| plan.uses_counters) {
+            ui.colored_label(
+                color::TEXT_FAINT,
+                "It uses counters, so a seek may not repeat exactly.",
+            );
+        }
+        self.guessed = Some(Guessed {
+            kernel: kernel.clone(),
+            settings: settings.clone(),
+            path: slot.path.clone(),
+        });
+        self.settings(ui, &settings, &slot.path, &["capacity"]);
+        self.inputs(ui, &kernel, &settings, &slot.path);
+        heading(ui, "How it runs");
+        let layout =
+            ["passes", "particles", "dead_list", "alive_lists", "ping_pong", "lengths", "defines"];
+        self.settings(ui, &settings, &slot.path, &layout);
+        self.guessed = None;
+        let again = text_button(ui, "Guess again")
+            .on_hover_text("Keeps the capacity, the defines and the values.");
+        if again.clicked() {
+            let FullKernel { file, capacity, defines, values, .. } = stored;
+            let bare = FullKernel { file, capacity, defines, values, ..FullKernel::default() };
+            self.set(slot, kernel.guessed(&bare).to_value());
+        }
+    }
+
+    fn settings(&mut self, ui: &mut Ui, settings: &FullKernel, path: &FieldPath, names: &[&str]) {
+        let Value::Record(record) = settings.to_value() else { return };
+        for (field, value) in
+            record.fields().filter(|(field, _)| names.contains(&field.name.as_str()))
+        {
+            self.field(ui, &Slot::of(field, value, path));
+        }
+    }
+
+    /// Each uniform is filled by Mote, or holds a value of the artist's.
+    fn inputs(&mut self, ui: &mut Ui, kernel: &Kernel, settings: &FullKernel, path: &FieldPath) {
+        let source_of = |name: &str| settings.inputs.get(name).unwrap_or(&Input::Value);
+        let (own, filled): (Vec<_>, Vec<_>) =
+            kernel.fields().partition(|it| *source_of(&it.name) == Input::Value);
+        self.uniforms(ui, &own, &settings.values, &path.then("values"));
+        let open_to_input =
+            own.into_iter().filter(|field| kernel.inputs_for(&field.name).len() > 1);
+        let fields: Vec<_> = filled.into_iter().chain(open_to_input).collect();
+        if fields.is_empty() {
+            return;
+        }
+        heading(ui, "What fills each uniform");
+        indented(ui, |ui| {
+            for name in fields.iter().map(|field| field.name.as_str()) {
+                let (rect, current) = (Row::new(ui, name, "").field, source_of(name));
+                dropdown(ui, rect, &format!("Source of {name}"), &describe(current).0, |ui| {
+                    for input in kernel.inputs_for(name) {
+                        let (label, help) = describe(&input);
+                        let entry =
+                            menu_entry(ui, (input == *current).then_some(Icon::Check), &label, "");
+                        if entry.on_hover_text(help).clicked() {
+                            let mut settings = settings.clone();
+                            settings
+                                .values
+                                .retain(|other, _| other != name || input == Input::Value);
+                            settings.inputs.insert(name.to_owned(), input);
+                            self.session.edit("Input", Edit::set(path.clone(), &settings));
+                        }
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn describe(input: &Input) -> (String, &'static str) {
+    let Value::Record(record) = input.to_value() else { return Default::default() };
+    let label = match input {
+        Input::Counter { of } => format!("Counter of {of}"),
+        _ => title(record.kind.name),
+    };
+    (label, &record.kind.doc)
+}

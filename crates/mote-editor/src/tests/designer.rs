@@ -1,0 +1,129 @@
+//! Exposed parameters, the designer's view and scenes.
+
+use glam::Vec3;
+use mote_effect::{Emission, Instance, Value};
+
+use super::*;
+
+const CAMPFIRE: &str = r#"Effect(version: 1,
+    parameters: [Parameter(name: "Intensity", drives: [Drive(emitter: "flames", field: "emission[1].rate")])],
+    emitters: [Emitter(name: "flames", emission: [OnTrigger(name: "stoke"), Continuous(rate: 100)])],
+)"#;
+
+fn scene() -> App {
+    let project = Project::new();
+    project.write("effects/campfire.ron", CAMPFIRE);
+    project.write(
+        "camp.ron",
+        r#"Scene(version: 1, instances: [Instance(effect: "effects/campfire.ron")])"#,
+    );
+    let mut app = project.start(Some("camp.ron"));
+    app.harness.set_size(vec2(1500.0, 1200.0));
+    app.settle();
+    app
+}
+
+impl App {
+    fn instances(&self) -> &[Instance] {
+        self.session().document.instances()
+    }
+
+    fn label_menu(&mut self, row: &str, entry: &str) {
+        let label = self.harness.get_by_role_and_label(Role::Label, row).rect();
+        self.clicks_at(label.left_center() + vec2(5.0, 0.0), PointerButton::Secondary, 1);
+        self.click(entry);
+    }
+}
+
+#[test]
+fn one_parameter_is_made_to_drive_two_fields_from_their_labels() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.label_menu("Rate", "New parameter");
+    app.label_menu("Speed", "Rate");
+    let doubled = [("Rate".to_owned(), Value::Number(2.0))].into();
+    let driven = app.effect().driven(&doubled, &());
+    assert_eq!(driven.emitters[0].emission, [Emission::continuous(200.0)]);
+    assert_eq!([0, 1].map(|index| driven.emitters[index].speed.max), [2.0, 1.0]);
+}
+
+#[test]
+fn a_drive_follows_its_field_through_edits() {
+    let mut app = App::on(CAMPFIRE);
+    let drives = |app: &App| -> Vec<_> {
+        app.effect().parameters[0]
+            .drives
+            .iter()
+            .map(|it| format!("{} {}", it.emitter.0, it.field))
+            .collect()
+    };
+    app.click("Remove emission 1");
+    app.enter("Name", "fire");
+    app.press_with(CTRL, Key::D);
+    assert_eq!(drives(&app), ["fire emission[0].rate", "fire 2 emission[0].rate"]);
+    app.choose("Emission 1", "Burst");
+    assert_eq!(drives(&app), ["fire emission[0].rate"]);
+
+    app.click("Effect");
+    app.click("Settings of Intensity");
+    app.choose("Field", "lifetime");
+    app.choose("Emitter", "Every emitter");
+    assert_eq!(drives(&app), [" lifetime"]);
+}
+
+#[test]
+fn a_designer_sees_only_the_parameters_and_the_rates() {
+    let mut app = App::on(CAMPFIRE);
+    app.click("Designer");
+    assert!(!app.shows("Lifetime") && !app.shows("Add to"));
+    app.enter("Intensity", "99");
+    app.enter("Rate", "40");
+    assert_eq!(app.effect().parameters[0].field().default, Value::Number(2.0));
+    assert_eq!(app.emitter().emission[1], Emission::continuous(40.0));
+}
+
+#[test]
+fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
+    let mut app = scene();
+    app.click("Snap");
+    app.click("Campfire");
+    for place in [Vec3::X, Vec3::new(-1.0, 0.0, 1.0)] {
+        app.click_at(app.place_of(place));
+    }
+    app.press(Key::Escape);
+    let positions: Vec<_> = app.instances().iter().map(|it| it.position).collect();
+    assert_eq!(positions, [[0.0; 3], [1.0, 0.0, 0.0], [-1.0, 0.0, 1.0]]);
+
+    app.click_at(app.place_of(Vec3::X));
+    app.press_with(CTRL, Key::D);
+    app.drag_from(
+        app.place_of(Vec3::X),
+        app.place_of(Vec3::new(2.0, 0.0, -1.0)) - app.place_of(Vec3::X),
+    );
+    assert_eq!(app.instances()[3].position, [2.0, 0.0, -1.0]);
+    let scene = app.session().document.scene().unwrap();
+    assert_eq!([0, 1, 2, 3].map(|index| scene.seed_of(index)), [0, 1, 2, 3]);
+    assert_eq!(&*app.instances()[3].effect, "effects/campfire.ron");
+}
+
+#[test]
+fn a_click_lands_on_the_level_above_the_ground() {
+    let mut app = scene();
+    let roof = [Vec3::new(-9.0, 1.0, -9.0), Vec3::new(9.0, 1.0, -9.0), Vec3::new(0.0, 1.0, 9.0)];
+    app.click("Campfire");
+    app.editor().session.loaded.level = Arc::new(vec![roof]);
+    app.click_at(app.place_of(Vec3::new(0.5, 1.0, 0.0)));
+    assert_eq!(app.instances()[1].position, [0.5, 1.0, 0.0]);
+}
+
+#[test]
+fn an_instance_has_overrides_and_triggers_and_follows_its_effect() {
+    let mut app = scene();
+    app.click("campfire");
+    app.enter("Intensity", "1.5");
+    app.click("Fire stoke");
+    assert_eq!(app.session().fired, [(Some(0), "stoke".to_owned())]);
+    app.press_with(CTRL, Key::S);
+    assert!(app.project.read("camp.ron").contains(r#""Intensity": 1.5"#));
+    app.project.write("effects/campfire.ron", &CAMPFIRE.replace("Intensity", "Heat"));
+    app.until("the new parameter", |app| app.shows("Heat") && app.shows("Remove Intensity"));
+}
