@@ -1,6 +1,7 @@
 //! GPU particle effects on a host's wgpu device.
 
 mod draw;
+mod pack;
 mod resources;
 #[doc(hidden)]
 pub mod sort;
@@ -8,6 +9,7 @@ pub mod sort;
 pub mod wiring;
 
 pub use draw::{Channels, DrawOptions, Image, Lighting, Show, View};
+pub use pack::{Pack, PackError};
 
 /// What Mote's own editor and commands need. It may change in any release.
 #[doc(hidden)]

@@ -1,2 +1,72 @@
-//! An editor for GPU particle effects.
-fn main() {}
+//! The `mote` program: the editor, and the commands that need no window.
+
+mod arguments;
+mod commands;
+mod console;
+mod input;
+
+use std::{env, path::PathBuf, process::ExitCode};
+
+use clap::{CommandFactory, Parser, error::ErrorKind};
+use commands::Command;
+use mote_kernel::Compiler;
+
+/// An editor for GPU particle effects. With no command, it opens the editor.
+#[derive(Parser)]
+#[command(
+    name = "mote",
+    version,
+    override_usage = "mote [OPTIONS] [FILE]\n       mote [OPTIONS] <COMMAND>"
+)]
+struct Cli {
+    /// The effect or scene to open. Without one, a built-in effect plays.
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+/// What every command takes.
+#[derive(clap::Args)]
+struct Options {
+    /// The kernel folder [default: the nearest shaders/kernels above the effect, else above the working folder]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    kernels: Option<PathBuf>,
+    /// Use the GPU whose name contains this [default: the fastest]
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    adapter: Option<String>,
+}
+
+impl Options {
+    fn compiler(&self) -> anyhow::Result<Compiler> {
+        if let Some(folder) = self.kernels.as_ref().filter(|folder| !folder.is_dir()) {
+            anyhow::bail!("the kernel folder {} does not exist", folder.display());
+        }
+        Ok(Compiler::with_hlsl(mote_hlsl::Hlsl::new(env::current_exe()?)))
+    }
+}
+
+fn main() -> ExitCode {
+    // The HLSL compiler runs in a second copy of this program, where a crash or hang costs nothing.
+    if env::args_os().nth(1).is_some_and(|first| first == mote_hlsl::SUBCOMMAND) {
+        return mote_hlsl::serve();
+    }
+    let Cli { file, options, command } = Cli::parse();
+    if let (Some(file), Some(_)) = (&file, &command) {
+        let message = format!("{} must follow the command, not stand before it", file.display());
+        Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
+    }
+    console::start_log();
+    let outcome = match command {
+        Some(command) => command.run(&options),
+        None => edit(file, options),
+    };
+    outcome.map_or_else(console::failure, |()| ExitCode::SUCCESS)
+}
+
+fn edit(file: Option<PathBuf>, options: Options) -> anyhow::Result<()> {
+    let compiler = options.compiler()?;
+    let Options { kernels: kernel_folder, adapter } = options;
+    Ok(mote_editor::run(mote_editor::Options { file, kernel_folder, adapter, compiler })?)
+}

@@ -1,0 +1,109 @@
+//! From a bundle to a pack's bytes.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    io::Write,
+    sync::Arc,
+};
+
+use flate2::{Compression, write::GzEncoder};
+use mote_effect::Content;
+
+use super::{
+    MAGIC, Pack, PackError,
+    index::{self, Index, Names, Span},
+};
+use crate::{Channels, Image, resources::Bundle};
+
+pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
+    let mut pictures = Distinct::new(Image::eq);
+    let (mut models, mut fields) = (Distinct::new(Arc::ptr_eq), Distinct::new(Arc::ptr_eq));
+    let mut kernels = Distinct::new(Arc::ptr_eq);
+    let effects = bundle.effects.iter().map(|(name, prepared)| {
+        let effect = index::Effect {
+            text: prepared.effect.to_ron(),
+            pictures: pictures.add_all(&prepared.resources.pictures),
+            models: models.add_all(&prepared.resources.models),
+            fields: fields.add_all(&prepared.resources.fields),
+            kernels: kernels.add_all(&prepared.resources.kernels),
+        };
+        (name.clone(), effect)
+    });
+    let mut index = Index {
+        effects: effects.collect(),
+        scene: Content::Scene(bundle.scene.clone()).to_ron(),
+        level: bundle.level.as_ref().map(|level| models.add(level)),
+        kernels: kernels.list.iter().map(|kernel| kernel.portable().clone()).collect(),
+        ..Index::default()
+    };
+
+    let mut bytes = Vec::new();
+    for picture in pictures.list {
+        let (bits, channels) = match picture.channels() {
+            Channels::Bytes(all) => (8, append(&mut bytes, all)),
+            Channels::Words(all) => (16, append(&mut bytes, all)),
+            Channels::Floats(all) => (32, append(&mut bytes, all)),
+        };
+        index.pictures.push(index::Picture { size: picture.size(), bits, channels });
+    }
+    for model in models.list {
+        let floats = model.vertices().iter().flat_map(|corner| {
+            [corner.position, corner.normal]
+                .into_iter()
+                .flat_map(|it| it.to_array())
+                .chain(corner.uv.to_array())
+        });
+        let vertices = append(&mut bytes, &floats.collect::<Vec<_>>());
+        index
+            .models
+            .push(index::Model { vertices, triangles: append(&mut bytes, model.indices()) });
+    }
+    for field in fields.list {
+        index.fields.push(index::Field {
+            resolution: field.resolution().into(),
+            bounds: field.bounds().map(Into::into),
+            vectors: append(&mut bytes, field.vectors()),
+        });
+    }
+
+    let index = ron::to_string(&index).expect("the index is plain data");
+    let parts = [&(index.len() as u64).to_le_bytes(), index.as_bytes(), &bytes];
+    if parts.iter().map(|part| part.len() as u64).sum::<u64>() > Pack::MAX_BYTES {
+        return Err(PackError::TooLarge);
+    }
+    let header = [&MAGIC[..], &Pack::VERSION.to_le_bytes()].concat();
+    let mut stream = GzEncoder::new(header, Compression::default());
+    let written = parts.iter().try_for_each(|part| stream.write_all(part));
+    Ok(written.and_then(|()| stream.finish()).expect("writing to memory cannot fail"))
+}
+
+fn append<T: bytemuck::Pod>(bytes: &mut Vec<u8>, values: &[T]) -> Span {
+    const { assert!(cfg!(target_endian = "little")) };
+    let start = bytes.len();
+    bytes.extend_from_slice(bytemuck::cast_slice(values));
+    start..bytes.len()
+}
+
+/// Holds once what several effects share.
+struct Distinct<'a, T> {
+    list: Vec<&'a T>,
+    same: fn(&T, &T) -> bool,
+}
+
+impl<'a, T> Distinct<'a, T> {
+    fn new(same: fn(&T, &T) -> bool) -> Self {
+        Self { list: Vec::new(), same }
+    }
+
+    fn add(&mut self, item: &'a T) -> usize {
+        self.list.iter().position(|held| (self.same)(held, item)).unwrap_or_else(|| {
+            self.list.push(item);
+            self.list.len() - 1
+        })
+    }
+
+    fn add_all(&mut self, items: &'a HashMap<String, T>) -> Names {
+        let in_order: BTreeMap<_, _> = items.iter().collect();
+        in_order.into_iter().map(|(name, item)| (name.clone(), self.add(item))).collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! Results go to standard output, and messages to standard error.
+
+use std::{
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use mote_effect::Diagnostic;
+use tracing_subscriber::filter::LevelFilter;
+
+/// A failure whose causes have been printed already.
+#[derive(Debug, thiserror::Error)]
+#[error("see the errors above")]
+pub struct Reported;
+
+/// Flags that parse, but make no sense together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongUsage(pub String);
+
+/// Shows the libraries' errors, or all down to the level that `MOTE_LOG` names.
+pub fn start_log() {
+    let level = std::env::var("MOTE_LOG").ok().and_then(|level| level.parse().ok());
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
+    log.with_max_level(level.unwrap_or(LevelFilter::ERROR)).init();
+}
+
+/// Prints the diagnostics, and fails if any is an error.
+pub fn report(diagnostics: &[Diagnostic]) -> Result<(), Reported> {
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic:#}"));
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Reported) } else { Ok(()) }
+}
+
+pub fn failure(error: anyhow::Error) -> ExitCode {
+    if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        eprintln!("{diagnostic:#}");
+    } else if !error.is::<Reported>() {
+        eprintln!("error: {error}");
+    }
+    ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
+}
+
+/// Prints a result. A reader that has seen enough, such as `head`, is no failure.
+pub fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

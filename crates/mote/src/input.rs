@@ -1,0 +1,76 @@
+//! The effect, scene or pack that a command works on.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use mote_effect::Diagnostic;
+use mote_runtime::{Pack, authoring::Bundle};
+use mote_stage::Assets;
+
+use crate::{
+    Options,
+    arguments::{self, Setting},
+    console,
+};
+
+pub const PACK_EXTENSION: &str = "motepack";
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// An effect, a scene or a pack. builtin:NAME.ron is one of Mote's own.
+    pub file: PathBuf,
+    /// Set a parameter, as in Intensity=2 or Tint=1,0.5,0.2. In a scene, INSTANCE.NAME sets it for one instance.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = arguments::setting)]
+    set: Vec<Setting>,
+}
+
+impl Input {
+    /// Prints every problem, and fails if any is an error: a command plays no placeholders.
+    pub fn load(&self, options: &Options) -> anyhow::Result<Bundle> {
+        let mut bundle = if is_pack(&self.file) {
+            read_pack(&self.file)?.bundle().clone()
+        } else {
+            let document = Assets::open(&self.file)?;
+            let mut assets = Assets::new(options.compiler()?, options.kernels.clone());
+            let loaded = assets.load(&document.content, document.folder());
+            console::report(&loaded.located(&document))?;
+            loaded.bundle
+        };
+        for setting in &self.set {
+            apply(setting, &mut bundle).map_err(|problem| {
+                Diagnostic::error(&self.file, format!("--set {}: {problem}", setting.name))
+            })?;
+        }
+        Ok(bundle)
+    }
+}
+
+pub fn is_pack(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(PACK_EXTENSION))
+}
+
+pub fn read_pack(file: &Path) -> Result<Pack, Diagnostic> {
+    let unreadable = |error| Diagnostic::error(file, format!("cannot read the file: {error}"));
+    let bytes = std::fs::read(file).map_err(unreadable)?;
+    Pack::from_bytes(&bytes).map_err(|error| Diagnostic::error(file, error))
+}
+
+/// Overrides the parameter in each instance that has it.
+fn apply(Setting { name, value }: &Setting, bundle: &mut Bundle) -> Result<(), String> {
+    let (mut applied, mut first_problem) = (false, None);
+    for instance in &mut Arc::make_mut(&mut bundle.scene).instances {
+        let Some(prepared) = bundle.effects.get(&*instance.effect) else { continue };
+        let own_name = name.strip_prefix(&instance.name).and_then(|rest| rest.strip_prefix('.'));
+        match prepared.effect.parameter_named(own_name.unwrap_or(name)) {
+            Ok(parameter) => {
+                parameter.check(value)?;
+                instance.overrides.insert(parameter.name.clone(), value.clone());
+                applied = true;
+            }
+            Err(problem) => drop(first_problem.get_or_insert(problem)),
+        }
+    }
+    if applied { Ok(()) } else { Err(first_problem.unwrap_or("the scene is empty".into())) }
+}

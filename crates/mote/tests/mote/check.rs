@@ -1,0 +1,60 @@
+use crate::project::{Project, WIND, emitter};
+
+#[test]
+fn a_sound_project_passes_with_no_gpu() {
+    let project = Project::new();
+    project
+        .write("shaders/kernels/wind.wgsl", format!("#include \"lib/gust.wgsl\"\n{WIND}"))
+        .write("shaders/kernels/lib/gust.wgsl", "const GUST = 2.0;")
+        .write("shaders/kernels/.wind.wgsl", "a swap file")
+        .write("fx/a.ron", emitter(r#"kernels: [Kernel(file: "wind.wgsl")]"#))
+        .write("yard.ron", r#"Scene(version: 1, instances: [Instance(effect: "fx/a.ron")])"#);
+    let said = project.run("check . --adapter none", 0);
+    assert_eq!(said, ("Checked 3 files: 0 errors, 0 warnings\n".into(), String::new()));
+}
+
+#[test]
+fn every_fault_is_told_once_at_its_place() {
+    let project = Project::new();
+    let uses_wind = emitter(r#"kernels: [Kernel(file: "wind.wgsl")]"#);
+    project
+        .write("k/wind.wgsl", WIND.replace("ctx.dt", "step_size"))
+        .write("k/typo.wgsl", WIND.replace("update", "updat"))
+        .write("a.ron", &uses_wind)
+        .write("b.ron", &uses_wind)
+        .write("c.ron", emitter(r#"name: "火花", lifetime: -1"#))
+        .write("d.ron", emitter(r#"look: Look(texture: "gone.png")"#));
+    let (summary, _) = project.run("--kernels k check .", 1);
+    assert_eq!(summary, "Checked 5 files: 3 errors, 1 warning\n");
+    let places = [
+        "wind.wgsl:5:89: error",
+        "c.ron:2:23: error",
+        "d.ron:2:21: error",
+        "typo.wgsl:1:1: warning",
+    ];
+    project.expect("check . --kernels k", 1, &places);
+    project.expect("check a.ron", 1, &["a.ron:2:24", "cannot find the kernel"]);
+    project.expect("check gone.ron", 1, &["gone.ron:1:1", "cannot read"]);
+    project.expect("check a.ron --kernels gone", 1, &["kernel folder gone"]);
+}
+
+#[test]
+fn wrong_usage_ends_with_status_2() {
+    for arguments in ["check", "fmt", "--nonsense", "a.ron check b.ron", "pack a.ron --set x"] {
+        assert_eq!(Project::new().run(arguments, 2).0, "");
+    }
+}
+
+#[test]
+fn all_that_ships_is_sound_and_formatted() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let effects = mote_stage::built_in::names(mote_effect::FileKind::Effect);
+    let effects = effects.iter().map(|name| name.replace(mote_effect::BUILT_IN_PREFIX, "effects/"));
+    let mut format = Project::new().command("fmt --check");
+    format.args(effects);
+    for mut command in [Project::new().command("check effects shaders/kernels"), format] {
+        let output = command.current_dir(&root).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        assert!(output.status.success());
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the `mote` program, in one binary.
+#![allow(clippy::unwrap_used)]
+
+mod check;
+mod fmt;
+mod pack;
+mod project;
