@@ -66,7 +66,9 @@ struct Run {
     grid: u32,
     /// Where that grid's entries start, in slots.
     first_grid_slot: u32,
-    unused: vec2u,
+    /// Where the heap lists the colliders that all runs share.
+    level: u32,
+    unused: u32,
 }
 
 /// A run's counts since it began. They wrap.

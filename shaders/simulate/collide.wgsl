@@ -53,7 +53,7 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
     var events = 0u;
 
     for (var met = 0u; met < MOST_CONTACTS && any(way != vec3f(0.0)); met++) {
-        let contact = first_contact(Sweep(position, way, radius, skin_at(position)), heap[settings + 1u].x);
+        let contact = first_contact(Sweep(position, way, radius, skin_at(position)), heap[settings + 1u].x, runs[slot.run].level);
         position += way * min(contact.at, 1.0);
         if contact.at > 1.0 {
             break;

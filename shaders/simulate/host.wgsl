@@ -41,3 +41,7 @@ fn host_emitter_transform() -> mat4x3f {
         pose.translation,
     );
 }
+
+fn host_debug_max(index: u32, value: u32) {}
+
+fn host_debug_add(index: u32, value: u32) {}

@@ -203,12 +203,13 @@ fn meet_mesh(sweep: Sweep, mesh: u32) -> Contact {
     return best;
 }
 
-/// The heap has the number of colliders, then three `vec4`s for each: (kind, mesh), and two more
-/// that the cases name.
-fn first_contact(sweep: Sweep, colliders: u32) -> Contact {
+/// For each of the two lists, the heap has the number of colliders, then three `vec4`s for each:
+/// (kind, mesh), and two more that the cases name.
+fn first_contact(sweep: Sweep, own: u32, level: u32) -> Contact {
     var best = Contact(2.0, vec3f(0.0), 0.0, 0.0);
-    for (var index = 0u; index < heap[colliders].x; index++) {
-        let place = colliders + 1u + index * 3u;
+    let own_count = heap[own].x;
+    for (var index = 0u; index < own_count + heap[level].x; index++) {
+        let place = 1u + select(level + (index - own_count) * 3u, own + index * 3u, index < own_count);
         let first = heap_values(place + 1u);
         let second = heap_values(place + 2u);
         switch heap[place].x {

@@ -1,5 +1,13 @@
 //! Short forms of wgpu's descriptors, for bindings numbered from 0 in order.
 
+/// The texts of WGSL files under `shaders/`.
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/", $name, ".wgsl"))),*]
+    };
+}
+pub(crate) use files;
+
 /// What one binding holds.
 #[derive(Debug, Clone, Copy)]
 pub enum Slot {

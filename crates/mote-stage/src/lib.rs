@@ -5,6 +5,7 @@ mod camera;
 mod export;
 mod gpu;
 mod picture;
+mod player;
 mod stage;
 
 pub use assets::{Assets, KernelState, Loaded, built_in};
@@ -12,4 +13,5 @@ pub use camera::Camera;
 pub use export::{ExportError, PictureFormat, save_linear, save_png, to_straight_srgb};
 pub use gpu::{Gpu, GpuError};
 pub use picture::{PictureError, PictureFault, decode_picture, load_picture};
+pub use player::{Player, Trigger};
 pub use stage::{Background, Frame, Stage, StageSettings, level_triangles};

@@ -3,7 +3,6 @@
 //! Compute passes cull each view's particles, sort them once across all emitters, and build a quad
 //! for each, so the vertex shader only reads quads in order and one indirect draw covers them all.
 //! Small additive particles that nothing covers skip all that, and are painted by a compute pass.
-#![allow(dead_code, unused_imports)]
 
 mod appearance;
 mod atlas;

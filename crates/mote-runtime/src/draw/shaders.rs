@@ -1,10 +1,6 @@
 //! The WGSL files that make up each of drawing's modules.
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => {
-        &[$(include_str!(concat!("../../../../shaders/", $name, ".wgsl"))),*]
-    };
-}
+use crate::wiring::files;
 
 type Files = &'static [&'static str];
 

@@ -1,14 +1,21 @@
 //! A grid of vectors.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{UVec3, Vec3};
+
+use crate::memory::Blob;
 
 /// A vector for the centre of each cell of a box.
 pub struct VectorField {
     resolution: UVec3,
     bounds: [Vec3; 2],
     vectors: Vec<Vec3>,
+    /// Built when an effect first needs it.
+    pub(crate) table: OnceLock<Arc<Blob>>,
 }
 
 impl VectorField {
@@ -25,6 +32,7 @@ impl VectorField {
             resolution,
             bounds: [low, high],
             vectors,
+            table: OnceLock::new(),
         })
     }
 

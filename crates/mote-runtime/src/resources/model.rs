@@ -1,8 +1,13 @@
 //! Triangles, for drawing, colliding with and emitting from.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{Vec2, Vec3};
+
+use crate::memory::Blob;
 
 /// One vertex of a [`Model`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,6 +22,9 @@ pub struct Corner {
 pub struct Model {
     vertices: Vec<Corner>,
     triangles: Vec<[u32; 3]>,
+    /// For colliding with it, and for emitting from it. Each is built when an effect first needs it.
+    pub(crate) tree: OnceLock<Arc<Blob>>,
+    pub(crate) by_area: OnceLock<Arc<Blob>>,
 }
 
 impl Model {
@@ -30,8 +38,9 @@ impl Model {
         let finite = vertices
             .iter()
             .all(|it| it.position.is_finite() && it.normal.is_finite() && it.uv.is_finite());
-        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite)
-            .then_some(Self { vertices, triangles })
+        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite).then_some(
+            Self { vertices, triangles, tree: OnceLock::new(), by_area: OnceLock::new() },
+        )
     }
 
     /// A box about the origin, with the whole picture on each face.
@@ -46,7 +55,7 @@ impl Model {
             }));
             triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
         }
-        Self { vertices, triangles }
+        Self { vertices, triangles, tree: OnceLock::new(), by_area: OnceLock::new() }
     }
 
     /// Stands in for a model that is missing or broken.

@@ -6,3 +6,4 @@ mod device;
 mod models;
 mod pictures;
 mod scenery;
+mod simulation;

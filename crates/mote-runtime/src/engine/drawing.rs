@@ -1,0 +1,44 @@
+//! Hands the runs to the painter.
+
+use super::Engine;
+use crate::{
+    View,
+    draw::{DrawnRun, Painter, Particles},
+    step::Listing,
+};
+
+impl Engine {
+    /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
+    /// particle, so any number of views may be drawn.
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
+        let (mut listing, mut drawn) = (Listing::default(), Vec::new());
+        for instance in self.world.instances.values() {
+            let Some((step, look_back)) = instance.shown_step() else { continue };
+            for run in instance.shown_runs() {
+                let (appearance, pages) = (&run.emitter.appearance, run.holding.pages());
+                drawn.push(DrawnRun { appearance, run: listing.runs.len() as u32, pages });
+                let record = listing.add(run, instance.mixed_seed(), step);
+                record.pose = instance.transform().around(&run.emitter.place).into();
+                (record.start_pose, record.look_back) = (record.pose, look_back);
+            }
+        }
+        if drawn.is_empty() && self.painter.is_none() {
+            return;
+        }
+        let stepper = &mut self.stepper;
+        if !drawn.is_empty() {
+            stepper.list(encoder, &listing);
+            stepper.uploader.finish(encoder);
+        }
+        let heap = stepper.state.heap.table.buffer.as_entire_binding();
+        let particles = Particles {
+            pool: stepper.state.pool.buffer.as_entire_binding(),
+            pages: stepper.pages.buffer.as_entire_binding(),
+            runs: stepper.runs.buffer.as_entire_binding(),
+            emitters: heap.clone(),
+            heap,
+        };
+        let painter = self.painter.get_or_insert_with(|| Painter::new(&self.device, &self.queue));
+        painter.draw(&self.device, &self.queue, encoder, view, particles, &drawn);
+    }
+}

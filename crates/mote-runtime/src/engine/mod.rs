@@ -1,0 +1,279 @@
+//! The engine that a host holds: instances in, commands out.
+
+mod checkpoint;
+mod drawing;
+mod snapshot;
+
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+
+pub use checkpoint::Checkpoint;
+pub use snapshot::{Particle, Snapshot};
+
+use crate::{
+    Budget, Instance, InstanceId, Level, LoadedEffect, Transform, clock,
+    draw::Painter,
+    instance::{Adoption, Roster},
+    loading::Loader,
+    memory::{Pool, Table},
+    records::{PAGE_SLOTS, Tally},
+    step::{Plan, Stepper},
+    timer::Timer,
+};
+
+/// After a stall or a prewarm, an instance catches up by this many steps a call.
+const STEPS_A_CALL: u32 = 16;
+
+/// The particle pool's figures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolStats {
+    /// The slots that emitters hold.
+    pub reserved: u64,
+    /// The memory of those slots.
+    pub bytes: u64,
+    /// The most that `bytes` may reach.
+    pub budget_bytes: u64,
+    /// All the GPU memory of the simulation: the pool with its free room, and every table.
+    pub allocated_bytes: u64,
+}
+
+/// What a checkpoint keeps of the CPU's side.
+#[derive(Clone, Debug)]
+struct World {
+    instances: BTreeMap<InstanceId, Instance>,
+    pool: Pool,
+    roster: Roster,
+}
+
+/// Simulates and draws any number of effects on a host's device.
+///
+/// Each frame, [`advance`](Self::advance) the clock, then record [`simulate`](Self::simulate) and a
+/// [`draw`](Self::draw) for each view. Submit every encoder that it was given, in order. It never waits for the GPU.
+pub struct Engine {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    world: World,
+    spawned: u64,
+    budget: Budget,
+    loader: Loader,
+    stepper: Stepper,
+    /// Built at the first drawing.
+    painter: Option<Painter>,
+    level: Option<Level>,
+    shortage: Option<String>,
+}
+
+impl Engine {
+    /// Any device with wgpu's default limits will do. Higher limits allow a larger pool.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let stepper = Stepper::new(device);
+        let pool = Pool::new(Table::most_bytes(device));
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            world: World { instances: BTreeMap::new(), pool, roster: Roster::default() },
+            spawned: 0,
+            budget: Budget::default(),
+            loader: Loader::new(device, &stepper.step_layout),
+            stepper,
+            painter: None,
+            level: None,
+            shortage: None,
+        }
+    }
+
+    /// Limits the pool. Particles that are alive stay.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+        self.world.pool.set_budget(budget);
+    }
+
+    /// Gives the geometry that colliding particles meet, besides their own effect's colliders.
+    pub fn set_level(&mut self, level: Option<Level>) {
+        self.level = level;
+        self.stepper.state.heap.sweep();
+    }
+
+    /// Starts an instance of `effect`, which must have been loaded for this engine.
+    pub fn spawn(&mut self, effect: &LoadedEffect, place: Transform) -> InstanceId {
+        let id = InstanceId(self.spawned);
+        self.spawned += 1;
+        self.world.instances.insert(id, Instance::new(effect, place, id.0 as u32));
+        id
+    }
+
+    /// `None` once it has been removed.
+    pub fn instance(&self, id: InstanceId) -> Option<&Instance> {
+        self.world.instances.get(&id)
+    }
+
+    /// `None` once it has been removed.
+    pub fn instance_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
+        self.world.instances.get_mut(&id)
+    }
+
+    /// Ends an instance at once, particles and all.
+    pub fn remove(&mut self, id: InstanceId) {
+        let World { instances, pool, roster } = &mut self.world;
+        for run in instances.remove(&id).into_iter().flat_map(|instance| instance.runs) {
+            roster.dismiss(pool, run);
+        }
+    }
+
+    /// Moves every instance's clock on.
+    pub fn advance(&mut self, elapsed: Duration) {
+        let ticks = clock::duration_ticks(elapsed);
+        self.world.instances.values_mut().for_each(|instance| instance.advance(ticks));
+    }
+
+    /// Records the fixed steps that bring the instances up to their clocks.
+    ///
+    /// A call takes at most 16 steps, so an instance that is further behind, after a stall or for
+    /// its prewarm, catches up over the next frames. Calling it again with no time passed costs nothing.
+    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.simulate_steps(encoder, STEPS_A_CALL);
+    }
+
+    /// The pool's figures.
+    pub fn stats(&self) -> PoolStats {
+        let pool = &self.world.pool;
+        PoolStats {
+            reserved: pool.held_slots(),
+            bytes: pool.held_bytes(),
+            budget_bytes: pool.budget_bytes(),
+            allocated_bytes: self.stepper.bytes(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn loader(&self) -> &Loader {
+        &self.loader
+    }
+
+    /// Times each pass of the simulation, which costs a little.
+    #[doc(hidden)]
+    pub fn set_timer(&mut self, timer: Option<Timer>) {
+        self.stepper.dispatcher.timer = timer;
+    }
+
+    /// Like [`Engine::simulate`], with at most `most` steps.
+    #[doc(hidden)]
+    pub fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, most: u32) {
+        self.hear_reports();
+        self.adopt_changes(encoder);
+        self.world.instances.values_mut().for_each(Instance::note_place);
+        for _ in 0..most {
+            if !self.is_behind() {
+                break;
+            }
+            self.step(encoder);
+        }
+        self.stepper.uploader.finish(encoder);
+    }
+
+    /// Whether some instance has steps yet to take.
+    #[doc(hidden)]
+    pub fn is_behind(&self) -> bool {
+        self.world.instances.values().any(Instance::is_behind)
+    }
+
+    /// Takes in the figures that the GPU has finished, and says whether more are on the way.
+    #[doc(hidden)]
+    pub fn hear_reports(&mut self) -> bool {
+        self.stepper.reports.deliver(&mut self.world.instances);
+        self.stepper.reports.are_on_the_way()
+    }
+
+    /// What the device last had no room for, other than particles.
+    #[doc(hidden)]
+    pub fn take_shortage(&mut self) -> Option<String> {
+        self.shortage.take()
+    }
+
+    fn report_shortage(&mut self, what: &str) {
+        let mebibytes = Table::most_bytes(&self.device) >> 20;
+        let message = format!("{what} do not fit in this GPU's largest buffer, of {mebibytes} MiB");
+        if self.shortage.as_ref() != Some(&message) {
+            tracing::warn!("{message}");
+            self.shortage = Some(message);
+        }
+    }
+
+    fn adopt_changes(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let World { instances, pool, roster } = &mut self.world;
+        if !instances.values().any(Instance::has_changed) {
+            return;
+        }
+        let Stepper { uploader, state, .. } = &mut self.stepper;
+        state.heap.sweep();
+        let heap = &mut state.heap;
+        let mut adoption = Adoption { pool, roster, heap, uploader, encoder, added_rows: None };
+        let changed = instances.values_mut().filter(|instance| instance.has_changed());
+        let refused = changed.filter_map(|instance| instance.adopt(&mut adoption).err()).count();
+        let needs_repacking = adoption.added_rows.is_some();
+        let tallies = u64::from(roster.tallies().next_power_of_two()) * size_of::<Tally>() as u64;
+        state.tallies.grow(&self.device, encoder, tallies);
+        if needs_repacking {
+            self.repack(encoder);
+        }
+        if refused > 0 {
+            self.report_shortage("the models and vector fields");
+        }
+    }
+
+    fn repack(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let World { instances, pool, .. } = &mut self.world;
+        let runs = instances.values_mut().flat_map(|instance| &mut instance.runs);
+        let moves = pool.repack(runs.map(|run| {
+            let streams =
+                std::mem::take(&mut run.needs_new_streams).then_some(run.emitter.streams.count);
+            (&mut run.holding, streams)
+        }));
+        let pages = (pool.held_slots() / u64::from(PAGE_SLOTS)) as u32;
+        self.stepper.repack(encoder, &moves, pages, pool.capacity_bytes());
+    }
+
+    fn step(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if self.world.pool.wants_repacking() {
+            self.repack(encoder);
+        }
+        let World { instances, pool, .. } = &mut self.world;
+        let mut stepping: Vec<_> = instances.iter_mut().filter(|(_, it)| it.is_behind()).collect();
+        stepping.sort_by_key(|(_, instance)| Reverse(instance.priority));
+        // Pages that any instance gives back go first to those of the highest priority.
+        stepping
+            .iter_mut()
+            .flat_map(|(_, it)| &mut it.runs)
+            .for_each(|run| run.release_pages(pool));
+        let (mut births, mut turns) = (Vec::new(), Vec::new());
+        for (id, instance) in stepping {
+            instance.take_step(*id, pool, &mut births, &mut turns);
+        }
+        if turns.is_empty() {
+            return;
+        }
+        let most_scratch_rows = (Table::most_bytes(&self.device) / 16).min(1 << 30) as u32;
+        let mut plan = Plan::new(&turns, &births, most_scratch_rows);
+        let Stepper { uploader, state, .. } = &mut self.stepper;
+        state.pool.grow(&self.device, encoder, pool.capacity_bytes());
+        match self.level.as_ref().map(|level| state.heap.place(uploader, encoder, &level.0)) {
+            Some(Ok(level)) => plan.listing.runs.iter_mut().for_each(|run| run.level = level),
+            Some(Err(_)) => self.report_shortage("the level's triangles"),
+            None => {}
+        }
+        if plan.overflows {
+            self.report_shortage("the neighbour grids (at most 1,024) and the children's lists");
+        }
+        self.stepper.step(encoder, plan);
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let instances = self.world.instances.len();
+        f.debug_struct("Engine")
+            .field("instances", &instances)
+            .field("pool", &self.stats())
+            .finish()
+    }
+}

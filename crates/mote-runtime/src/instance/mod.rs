@@ -1,0 +1,288 @@
+//! One playing copy of an effect.
+
+mod adopt;
+mod motion;
+mod run;
+mod schedule;
+
+use std::sync::Arc;
+
+pub(crate) use adopt::{Adoption, Roster};
+use motion::Motion;
+pub use motion::Path;
+pub use run::EmitterStats;
+pub(crate) use run::{Bounds, Run};
+pub(crate) use schedule::Schedule;
+use schedule::{Fired, Moment};
+
+use crate::{
+    LoadedEffect, Transform,
+    clock::{self, STEP, Ticks},
+    loading::Loaded,
+    memory::Pool,
+    records::{self, Births},
+};
+
+/// Names an instance of an [`Engine`](crate::Engine). It is never used for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId(pub(crate) u64);
+
+/// What becomes of an instance's particles when it is stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// They live out their lives, and still have their children.
+    Drain,
+    /// They vanish.
+    Clear,
+}
+
+/// One playing copy of an effect. Changes to it show after the next [`Engine::simulate`](crate::Engine::simulate).
+#[derive(Clone, Debug)]
+pub struct Instance {
+    effect: Arc<Loaded>,
+    /// The effect that the runs are yet to be matched to.
+    incoming: Option<Arc<Loaded>>,
+    clears: bool,
+    pub(crate) runs: Vec<Run>,
+    seed: u32,
+    /// The effect's clock, which starts at `prewarm`.
+    time: Ticks,
+    prewarm: Ticks,
+    next_step: u64,
+    motion: Motion,
+    triggers: Vec<Fired>,
+    emitting: bool,
+    density: f64,
+    pub(crate) priority: i32,
+    visible: bool,
+    hidden_emitters: Vec<usize>,
+}
+
+/// One run's part in a step.
+pub(crate) struct Turn<'a> {
+    pub instance: InstanceId,
+    /// The index of its emitter in the effect.
+    pub index: usize,
+    pub run: &'a Run,
+    /// Its flags as they were before the step.
+    pub flags: u32,
+    pub seed: u32,
+    pub step: u64,
+    pub poses: [Transform; 2],
+    /// Its own births, in the list that [`Instance::take_step`] adds to.
+    pub births: std::ops::Range<usize>,
+    /// Whether other emitters' particles give it births.
+    pub takes_children: bool,
+}
+
+impl Instance {
+    pub(crate) fn new(effect: &LoadedEffect, place: Transform, seed: u32) -> Self {
+        Self {
+            effect: Arc::default(),
+            incoming: Some(effect.0.clone()),
+            clears: false,
+            runs: Vec::new(),
+            seed,
+            time: effect.0.prewarm,
+            prewarm: effect.0.prewarm,
+            next_step: 0,
+            motion: Motion::new(place),
+            triggers: Vec::new(),
+            emitting: true,
+            density: 1.0,
+            priority: 0,
+            visible: true,
+            hidden_emitters: Vec::new(),
+        }
+    }
+
+    /// Moves it. Births are spread along the way from its last place. A transform that is not finite is ignored.
+    pub fn set_transform(&mut self, place: Transform) {
+        self.motion.move_to(place);
+    }
+
+    /// Moves it with no births along the way, and no velocity to inherit.
+    pub fn teleport(&mut self, place: Transform) {
+        self.motion.teleport(place);
+    }
+
+    /// Fires the effect's `OnTrigger` bursts of this name. Earlier bursts live on.
+    pub fn trigger(&mut self, name: &str) {
+        self.fire(name, self.time);
+    }
+
+    /// Ends its emission for good.
+    pub fn stop(&mut self, how: Stop) {
+        self.emitting = false;
+        self.clears |= how == Stop::Clear;
+    }
+
+    /// Decides its random choices. Without it, each instance gets the number of those spawned before it.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.seed = seed;
+    }
+
+    /// Keeps this share of the births, from 0 to 1. At 0 it drains, and then costs the GPU nothing.
+    pub fn set_density(&mut self, share: f32) {
+        self.density = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0).into() };
+    }
+
+    /// When the pool is full, the instances with the highest priority get its room first. The default is 0.
+    pub fn set_priority(&mut self, priority: i32) {
+        self.priority = priority;
+    }
+
+    /// A hidden instance is simulated but not drawn.
+    pub fn set_visible(&mut self, visible: bool) {
+        self.visible = visible;
+    }
+
+    /// Plays on as `effect`, with no restart. An emitter that both have by name keeps its particles.
+    pub fn set_effect(&mut self, effect: &LoadedEffect) {
+        self.incoming = Some(effect.0.clone());
+    }
+
+    /// Whether its particles are gone and it will have no more, so that it can be removed.
+    pub fn is_finished(&self) -> bool {
+        let is_over = |run: &Run| {
+            let emits = self.emitting && run.emitter.enabled;
+            run.holding.pages() == 0 && (!emits || run.emitter.schedule.is_over(self.next_step))
+        };
+        self.incoming.is_none() && self.runs.iter().all(is_over)
+    }
+
+    /// Each emitter's name and figures, in the order of the file.
+    pub fn emitters(&self) -> impl ExactSizeIterator<Item = (&str, EmitterStats)> {
+        self.runs.iter().map(|run| (run.emitter.name.as_str(), run.stats()))
+    }
+
+    /// Moves it along `path`, within its own transform, exactly whatever the frame rate.
+    #[doc(hidden)]
+    pub fn follow(&mut self, path: Option<Path>) {
+        self.motion.follow(path, self.prewarm);
+    }
+
+    /// Fires a trigger as [`Instance::trigger`] would, `seconds` after the instance was spawned.
+    #[doc(hidden)]
+    pub fn trigger_at(&mut self, name: &str, seconds: f64) {
+        self.fire(name, self.prewarm.saturating_add(clock::ticks(seconds)));
+    }
+
+    /// Sets the clock to `seconds` after it was spawned. Steps that were taken are not undone.
+    #[doc(hidden)]
+    pub fn set_time(&mut self, seconds: f64) {
+        self.time = self.prewarm.saturating_add(clock::ticks(seconds));
+    }
+
+    /// The emitters with these indices are simulated but not drawn.
+    #[doc(hidden)]
+    pub fn hide_emitters(&mut self, indices: &[usize]) {
+        indices.clone_into(&mut self.hidden_emitters);
+    }
+
+    /// The runs that have something to draw.
+    pub(crate) fn shown_runs(&self) -> impl Iterator<Item = &Run> {
+        let runs = self.runs.iter().enumerate().filter(|(_, run)| run.holding.pages() > 0);
+        runs.filter(|(index, _)| !self.hidden_emitters.contains(index)).map(|(_, run)| run)
+    }
+
+    /// Where it is drawn.
+    #[doc(hidden)]
+    pub fn transform(&self) -> Transform {
+        self.motion.now(self.time)
+    }
+
+    fn fire(&mut self, name: &str, time: Ticks) {
+        // Whether the step that covers `time` has been taken depends on the frame rate, so the
+        // births always wait for the next. They are given their true age.
+        let covering = clock::step_covering(time);
+        let at_cold_start = time == self.prewarm && self.next_step <= covering;
+        let step = (covering + u64::from(!at_cold_start)).max(self.next_step);
+        self.triggers.push(Fired { name: name.to_owned(), time, step });
+    }
+
+    pub(crate) fn advance(&mut self, ticks: Ticks) {
+        self.time = self.time.saturating_add(ticks).min(Ticks::MAX / 2);
+    }
+
+    pub(crate) fn note_place(&mut self) {
+        self.motion.stamp(self.time);
+    }
+
+    pub(crate) fn is_behind(&self) -> bool {
+        self.next_step <= clock::step_covering(self.time)
+    }
+
+    /// The seed that all its emitters' seeds are mixed with.
+    pub(crate) fn mixed_seed(&self) -> u32 {
+        records::hash(self.effect.seed ^ records::hash(self.seed))
+    }
+
+    /// Its last step, and how far before the end of that its clock stands, in steps. `None` while
+    /// it is hidden or still prewarming.
+    pub(crate) fn shown_step(&self) -> Option<(u64, f32)> {
+        let step = self.next_step.checked_sub(1)?;
+        let look_back = clock::in_steps((step * STEP).saturating_sub(self.time)).min(1.0);
+        (self.visible && step * STEP >= self.prewarm).then_some((step, look_back as f32))
+    }
+
+    /// Where the last step left it.
+    pub(crate) fn stepped_transform(&self) -> Transform {
+        self.motion.stepped()
+    }
+
+    /// Schedules its next step's births, takes pages for them, and adds a turn for each run with work to do.
+    pub(crate) fn take_step<'a>(
+        &'a mut self,
+        id: InstanceId,
+        pool: &mut Pool,
+        births: &mut Vec<Births>,
+        turns: &mut Vec<Turn<'a>>,
+    ) {
+        let step = self.next_step;
+        self.next_step += 1;
+        let places = self.motion.take_step(step);
+        let mut busy = Vec::new();
+        for &index in &self.effect.order {
+            let (run, first_births) = (&mut self.runs[index], births.len());
+            let emitter = &*run.emitter;
+            let poses = places.map(|place| place.around(&emitter.place));
+            let mut bounds = Bounds::default();
+            if self.emitting && emitter.enabled && !emitter.schedule.is_over(step) {
+                let travelled =
+                    (poses[0].translation.distance(poses[1].translation) / poses[1].scale).into();
+                let moment =
+                    Moment { step, travelled, triggers: &self.triggers, density: self.density };
+                bounds.repeating = emitter.schedule.births(&mut run.progress, &moment, births);
+            }
+            let emitter = &*self.runs[index].emitter;
+            let takes_children = emitter.enabled && emitter.schedule.is_open(step);
+            for link in emitter.links.iter().filter(|_| takes_children) {
+                let bound = if link.at_death { &mut bounds.once } else { &mut bounds.repeating };
+                *bound =
+                    (*bound + self.runs[link.parent].most_alive() * link.most).min(u32::MAX.into());
+            }
+            let run = &mut self.runs[index];
+            run.reserve(pool, bounds);
+            let asks = bounds != Bounds::default() || std::mem::take(&mut run.needs_report);
+            if asks || run.holding.pages() > 0 {
+                let flags = std::mem::take(&mut run.flags);
+                busy.push((index, flags, poses, first_births..births.len(), takes_children));
+            }
+        }
+        self.triggers.retain(|fired| fired.step > step);
+        let (runs, seed) = (&self.runs, self.mixed_seed());
+        turns.extend(busy.into_iter().map(|(index, flags, poses, births, takes_children)| Turn {
+            instance: id,
+            index,
+            run: &runs[index],
+            flags,
+            seed,
+            step,
+            poses,
+            births,
+            takes_children,
+        }));
+    }
+}

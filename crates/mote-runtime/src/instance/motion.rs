@@ -1,0 +1,98 @@
+//! Where an instance is at any time, from the places that its host gave it frame by frame.
+
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+use crate::{
+    Transform,
+    clock::{self, STEP, Ticks},
+};
+
+/// A place for each time in seconds since an instance was spawned.
+pub type Path = Arc<dyn Fn(f64) -> Transform + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) struct Motion {
+    /// The place that the host gave last.
+    latest: Transform,
+    keys: VecDeque<(Ticks, Transform)>,
+    /// Replaces the keys, with the instance's time at which it starts.
+    path: Option<(Path, Ticks)>,
+    /// Where the last step ended.
+    reached: Option<Transform>,
+}
+
+impl Motion {
+    pub fn new(place: Transform) -> Self {
+        let latest = place.usable().unwrap_or_default();
+        Self { latest, keys: VecDeque::new(), path: None, reached: None }
+    }
+
+    pub fn move_to(&mut self, place: Transform) {
+        self.latest = place.usable().unwrap_or(self.latest);
+    }
+
+    pub fn teleport(&mut self, place: Transform) {
+        *self = Self { path: self.path.take(), ..Self::new(place.usable().unwrap_or(self.latest)) };
+    }
+
+    pub fn follow(&mut self, path: Option<Path>, start: Ticks) {
+        (self.path, self.reached) = (path.map(|path| (path, start)), None);
+    }
+
+    /// Notes that the latest place is that of `time`.
+    pub fn stamp(&mut self, time: Ticks) {
+        while self.keys.back().is_some_and(|(at, _)| *at >= time) {
+            self.keys.pop_back();
+        }
+        self.keys.push_back((time, self.latest));
+    }
+
+    /// The place to draw at `time`, which is the instance's own.
+    pub fn now(&self, time: Ticks) -> Transform {
+        if self.path.is_some() { self.at(time) } else { self.latest }
+    }
+
+    /// The places at the start and end of `step`.
+    pub fn take_step(&mut self, step: u64) -> [Transform; 2] {
+        let time = step * STEP;
+        let mut start = self.reached.unwrap_or_else(|| self.at(time.saturating_sub(STEP)));
+        let end = self.at(time);
+        // The shader blends the two quaternions, which must take the short way.
+        if start.rotation.dot(end.rotation) < 0.0 {
+            start.rotation = -start.rotation;
+        }
+        self.reached = Some(end);
+        while self.keys.len() > 2 && self.keys[1].0 <= time {
+            self.keys.pop_front();
+        }
+        [start, end]
+    }
+
+    /// Where the last step left it.
+    pub fn stepped(&self) -> Transform {
+        self.reached.unwrap_or(self.latest)
+    }
+
+    /// A step ends up to a step later than the last key, so the motion is carried on that far.
+    fn at(&self, time: Ticks) -> Transform {
+        if let Some((path, start)) = &self.path {
+            let on_path = path(clock::seconds(time) - clock::seconds(*start));
+            return self.latest.around(&on_path.usable().unwrap_or_default());
+        }
+        let passed = self.keys.partition_point(|(at, _)| *at < time);
+        match passed.min(self.keys.len().saturating_sub(1)) {
+            0 => self.keys.front().map_or(self.latest, |(_, place)| *place),
+            next => {
+                let ((from_time, from), (to_time, to)) = (self.keys[next - 1], self.keys[next]);
+                let fraction = (time - from_time) as f64 / (to_time - from_time) as f64;
+                if from == to { to } else { from.toward(&to, fraction as f32) }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Motion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.latest.fmt(f)
+    }
+}

@@ -1,0 +1,62 @@
+//! The step's pipelines for one stack of hook kernels.
+
+use std::sync::{Arc, OnceLock};
+
+use mote_kernel::{Kernel, Linked};
+
+use crate::{step::shaders, wiring};
+
+/// How much of the step's shader a pipeline keeps. Each tier includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tier {
+    /// Steady gravity and drag, analytic shapes and kernels.
+    Plain,
+    /// Varying forces, mesh shapes and children.
+    Rich,
+    /// Colliders and neighbours.
+    Interacting,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Rich, Self::Interacting];
+}
+
+/// A pipeline, or why the driver refused it.
+type Built = Result<wgpu::ComputePipeline, String>;
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub linked: Linked,
+    label: String,
+    tiers: [OnceLock<Built>; 3],
+}
+
+impl Program {
+    pub(super) fn new(stack: &[Arc<Kernel>]) -> Self {
+        let names = std::iter::once("step").chain(stack.iter().map(|kernel| kernel.name()));
+        let label = names.collect::<Vec<_>>().join(" + ");
+        Self { linked: mote_kernel::link(stack), label, tiers: Default::default() }
+    }
+
+    pub(super) fn pipeline(&self, tier: Tier) -> &OnceLock<Built> {
+        &self.tiers[tier as usize]
+    }
+
+    pub(super) fn build(
+        &self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        tier: Tier,
+    ) -> Built {
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|filter| device.push_error_scope(filter));
+        let label = format!("{} ({tier:?})", self.label);
+        let module =
+            wiring::module(device, &label, &[shaders::STEP, &[&self.linked.wgsl]].concat());
+        let constants = [("RICH", Tier::Rich), ("INTERACTING", Tier::Interacting)]
+            .map(|(name, from)| (name, f64::from(tier >= from)));
+        let pipeline = wiring::compute(device, &label, &module, "take_step", &[layout], &constants);
+        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+        errors.last().map_or(Ok(pipeline), |error| Err(error.to_string()))
+    }
+}

@@ -1,0 +1,45 @@
+//! The WGSL files that make up each of the step's modules.
+
+use crate::wiring::files;
+
+pub const LIST_PAGES: &[&str] = files!["pool/records", "pool/list_pages"];
+pub const REPACK: &[&str] = files!["pool/records", "pool/repack"];
+pub const ADMIT: &[&str] = files!["pool/records", "simulate/admit"];
+pub const CENSUS: &[&str] = files!["pool/records", "simulate/outcome", "simulate/census"];
+pub const COUNT_CHILDREN: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/particle",
+    "simulate/link",
+    "simulate/count_children",
+];
+pub const BUILD_GRID: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/particle",
+    "simulate/grid",
+    "simulate/build_grid",
+];
+/// The linked kernels follow.
+pub const STEP: &[&str] = files![
+    "library/hash",
+    "library/noise",
+    "library/contract",
+    "pool/records",
+    "pool/pose",
+    "pool/particle",
+    "simulate/outcome",
+    "simulate/link",
+    "simulate/shapes",
+    "simulate/birth",
+    "simulate/integrate",
+    "simulate/forces",
+    "simulate/sweep",
+    "simulate/collide",
+    "simulate/grid",
+    "simulate/neighbors",
+    "simulate/host",
+    "simulate/step",
+];

@@ -1,0 +1,13 @@
+//! The simulation's right values, read back from the GPU.
+
+mod children;
+mod collision;
+mod emission;
+mod forces;
+mod kernels;
+mod motion;
+mod neighbors;
+mod pool;
+mod rig;
+mod seeking;
+mod shapes;
