@@ -41,7 +41,7 @@ fn count_children(invocation: Invocation) {
     for (var lane = 0u; lane < filled; lane++) {
         let count = children_of(slot_in(page, lane), link);
         total += count;
-        lanes |= select(vec2u(0u), vec2u(1u << (lane % 32u)), vec2(lane < 32u, lane >= 32u)) * min(count, 1u);
+        lanes |= select(vec2u(0u), vec2u(1u << (lane % 32u)), vec2u(lane / 32u) == vec2u(0u, 1u)) * min(count, 1u);
     }
     scratch[entry] = vec4u(total, lanes, 0u);
 }

@@ -246,7 +246,11 @@ impl Engine {
             .flat_map(|(_, it)| &mut it.runs)
             .for_each(|run| run.release_pages(pool));
         let (mut births, mut turns) = (Vec::new(), Vec::new());
+        let mut priorities: Vec<_> = stepping.iter().map(|(_, it)| Reverse(it.priority)).collect();
+        priorities.dedup();
         for (id, instance) in stepping {
+            let rank = priorities.partition_point(|higher| higher.0 > instance.priority);
+            pool.serve_rank(rank, priorities.len());
             instance.take_step(*id, pool, &mut births, &mut turns);
         }
         if turns.is_empty() {

@@ -107,6 +107,8 @@ pub(crate) struct Pool {
     steps_watched: u32,
     /// There were free rows for a page, but not side by side.
     fragmented: bool,
+    /// The share of the budget that claims must leave free.
+    headroom: f32,
 }
 
 impl Pool {
@@ -122,6 +124,7 @@ impl Pool {
             recent_peak: 0,
             steps_watched: 0,
             fragmented: false,
+            headroom: 0.0,
         }
     }
 
@@ -130,6 +133,12 @@ impl Pool {
             |most: Option<u64>| most.unwrap_or(u64::MAX).min(self.device_rows.into()) as u32;
         self.most_rows = capped(budget.bytes.map(|bytes| bytes / ROW_BYTES));
         self.most_pages = capped(budget.particles.map(|slots| slots.div_ceil(SLOTS)));
+    }
+
+    /// Claims from now on are those of the priority with this rank, from 0 for the highest. The lowest
+    /// leaves an eighth of the budget free, so that higher ones find room at once, and keep what they take.
+    pub fn serve_rank(&mut self, rank: usize, ranks: usize) {
+        self.headroom = rank as f32 / (ranks.max(2) - 1) as f32 / 8.0;
     }
 
     pub fn held_slots(&self) -> u64 {
@@ -156,14 +165,15 @@ impl Pool {
         }
         let streams = holding.streams;
         let free_by_rows = self.most_rows.saturating_sub(self.held_rows) / streams;
+        let most = self.most_pages.min(self.most_rows / streams);
         let free = self.most_pages.saturating_sub(self.held_pages).min(free_by_rows);
+        let free = free.saturating_sub((most as f32 * self.headroom).ceil() as u32);
         let allowed = match claim {
             Claim::Certain => free,
             // It leaves an eighth of the budget to certain births, or else as much as it holds unspent.
             Claim::Possible { spent } => {
                 let unspent = (holding.id_limit.saturating_sub(spent) / SLOTS) as u32;
-                let eighth = self.most_pages.min(self.most_rows / streams) / 8;
-                free.saturating_sub(eighth).max(free.saturating_sub(unspent).div_ceil(2))
+                free.saturating_sub(most / 8).max(free.saturating_sub(unspent).div_ceil(2))
             }
         };
         let mut wanted = (id_limit - holding.id_limit).div_ceil(SLOTS).min(allowed.into()) as u32;

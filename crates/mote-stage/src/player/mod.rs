@@ -229,7 +229,10 @@ impl Player {
         loop {
             self.submit_steps(1);
             self.gpu.wait()?;
-            self.engine.hear_reports();
+            // Another thread that polls the device may still be handing a report over.
+            while self.engine.hear_reports() {
+                self.gpu.wait()?;
+            }
             if self.has_arrived() {
                 return Ok(());
             }

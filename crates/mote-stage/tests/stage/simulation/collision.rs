@@ -140,9 +140,12 @@ fn a_rough_level_far_from_the_origin_is_watertight() {
     let point = |ring: u32, around: u32| {
         let (down, turn) =
             ((ring as f32 * 7.5).to_radians(), ((around % 48) as f32 * 7.5).to_radians());
-        let bump =
-            if ring % 24 == 0 { 0.0 } else { ((ring * 31 + around % 48 * 17) % 7) as f32 * 0.08 };
-        let across = if ring % 24 == 0 { 0.0 } else { down.sin() };
+        let bump = if ring.is_multiple_of(24) {
+            0.0
+        } else {
+            ((ring * 31 + around % 48 * 17) % 7) as f32 * 0.08
+        };
+        let across = if ring.is_multiple_of(24) { 0.0 } else { down.sin() };
         Vec3::new(across * turn.cos(), down.cos(), across * turn.sin()) * (2.0 + bump)
             + Vec3::splat(900.0)
     };

@@ -69,7 +69,7 @@ fn zeroes_make_nothing_non_finite() {
             format!(r#"Emitter(name: "c{at}", {common}, {forces}, lifetime: 0, duration: 0)"#),
         ]
     });
-    let colliders = "colliders: [Plane(normal: (0, 0, 0)), Sphere(radius: 0), Box(size: (0, 0, 0)), Capsule(radius: 0, length: 0)]";
+    let colliders = "colliders: [Plane(), Sphere(radius: 0), Box(size: (0, 0, 0)), Capsule(radius: 0, length: 0)]";
     let mut rig =
         Rig::new(&format!("{colliders}, emitters: [{}]", emitters.collect::<Vec<_>>().join(",")));
     for (index, particles) in rig.all_at(0.5).iter().enumerate() {

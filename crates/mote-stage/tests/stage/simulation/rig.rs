@@ -160,7 +160,9 @@ impl Game {
         self.engine.simulate(&mut encoder);
         GPU.queue.submit([encoder.finish()]);
         GPU.wait().unwrap();
-        self.engine.hear_reports();
+        while self.engine.hear_reports() {
+            GPU.wait().unwrap();
+        }
     }
 
     pub fn frames(&mut self, count: usize) {
