@@ -17,9 +17,11 @@ struct Cleared {
 fn shrink_depth(@builtin(position) pixel: vec4f) -> Cleared {
     let at = vec2u(pixel.xy);
     let last = textureDimensions(scene_depth) - 1u;
+    // An odd side is a little less than twice its half.
+    let first = vec2u(pixel.xy * job.size / ceil(job.size * 0.5) - 0.5);
     var range = vec2(1.0, 0.0);
     for (var corner = 0u; corner < 4u; corner++) {
-        let depth = textureLoad(scene_depth, min(at * 2u + vec2(corner & 1u, corner >> 1u), last), 0).r;
+        let depth = textureLoad(scene_depth, min(first + vec2(corner & 1u, corner >> 1u), last), 0).r;
         range = vec2(min(range.x, depth), max(range.y, depth));
     }
     return Cleared(vec4(0.0), select(range.x, range.y, (at.x + at.y) % 2u == 0u));
@@ -34,11 +36,11 @@ fn enlarge(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var sum = vec4(0.0);
     var total = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
-        let place = floor(at) + vec2f(vec2(corner & 1u, corner >> 1u));
-        let texel = vec2u(clamp(place, vec2(0.0), size - 1.0));
+        let place = clamp(floor(at), vec2(0.0), max(size - 2.0, vec2(0.0))) + vec2f(vec2(corner & 1u, corner >> 1u));
+        let texel = vec2u(min(place, size - 1.0));
         let other = z_of(textureLoad(half_depth, texel, 0).r);
         let apart = min(abs(other - z) / (SAME_SURFACE * min(abs(other), abs(z)) + 1e-4), 1e3);
-        let nearness = 1.001 - abs(at - place);
+        let nearness = max(1.0 - abs(at - place), vec2(0.01));
         let weight = nearness.x * nearness.y / (1.0 + apart * apart * apart);
         sum += min(textureLoad(half_color, texel, 0), vec4(LARGEST_HALF)) * weight;
         total += weight;

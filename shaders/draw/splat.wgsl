@@ -20,12 +20,14 @@ fn cover_word(level: u32, cell: vec2u) -> u32 {
 }
 
 // The corners of a rectangle that holds the middle of every splat that could touch the piece.
-fn cover_bounds(piece: Piece) -> vec4f {
+fn cover_bounds(piece: Piece, is_mesh: bool) -> vec4f {
     var low = vec2(1e9);
     var high = vec2(-1e9);
-    for (var corner = 0u; corner < 8u; corner++) {
+    for (var corner = 0u; corner < select(4u, 8u, is_mesh); corner++) {
         let signs = vec3f(vec3(corner, corner >> 1u, corner >> 2u) & vec3(1u)) * 2.0 - 1.0;
-        let clip = job.projection * vec4(piece.center + signs * piece.radius, 1.0);
+        let edge = piece.quad.edges[(corner >> 1u) & 1u];
+        let point = select(edge.middle + edge.half_width * signs.x, piece.center + signs * piece.radius, is_mesh);
+        let clip = job.projection * vec4(point, 1.0);
         if clip.w < 1e-6 {
             return vec4(0.0, 0.0, 1.0, 1.0);
         }
@@ -49,7 +51,7 @@ fn map_cover(invocation: Invocation) {
         return;
     }
     // The finest level in which it spans only a few cells.
-    let bounds = cover_bounds(piece);
+    let bounds = cover_bounds(piece, looks[drawable.look].form == FORM_MESH);
     let span = max(bounds.z - bounds.x, bounds.w - bounds.y);
     let level = min(u32(log2(6.0 / max(span, 1e-6))), COVER_LEVELS - 1u);
     let first = cover_cell(level, bounds.xy);

@@ -3,6 +3,7 @@
 
 mod assets;
 mod device;
+mod drawing;
 mod models;
 mod pictures;
 mod scenery;

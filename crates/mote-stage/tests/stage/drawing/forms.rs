@@ -1,0 +1,173 @@
+//! Sprites and meshes.
+
+use super::studio::*;
+
+const CARD: &str = "size: 1, texture: \"quadrants\", blend: Alpha";
+
+fn card(look: &str) -> Shot {
+    Shot::sprite(&format!("{CARD}, {look}"))
+}
+
+#[test]
+fn a_billboard_is_as_wide_as_its_size_and_faces_the_camera() {
+    for eye in [[0.0, 0.0, DISTANCE], [-DISTANCE, 0.0, 0.0], [0.0, DISTANCE, 0.0]] {
+        let photo = card("").from(eye).take();
+        photo.assert_bounds([-0.5, -0.5, 0.5, 0.5]);
+        for ((x, y), color) in
+            [(-0.3, 0.3), (0.3, 0.3), (-0.3, -0.3), (0.3, -0.3)].into_iter().zip(QUADRANTS)
+        {
+            photo.assert_at(x, y, color);
+        }
+    }
+    card("aspect: 2").take().assert_bounds([-0.5, -1.0, 0.5, 1.0]);
+}
+
+#[test]
+fn without_a_texture_it_is_a_soft_round_dot() {
+    let photo = Shot::sprite("size: 2").take();
+    photo.assert_at(0.0, 0.0, [1.0, 1.0, 1.0, 0.0]);
+    assert!((0.4..0.7).contains(&photo.at(0.5, 0.0).x));
+    photo.assert_at(0.8, 0.8, CLEAR);
+}
+
+#[test]
+fn a_sprite_turns_anticlockwise_about_its_pivot() {
+    card("pivot: (0, -0.5)").take().assert_bounds([-0.5, 0.0, 0.5, 1.0]);
+    card("pivot: (0, -0.5), angle: 90").take().assert_bounds([-1.0, -0.5, 0.0, 0.5]);
+    card("spin: 180").at(0.5).take().assert_at(-0.3, 0.3, GREEN);
+    let slowing = "spin: 480, spin_over_life: Curve(keys: [(0, 1), (1, 0)])";
+    let photo = card(slowing).at(0.5).take();
+    photo.assert_bounds([-0.5, -0.5, 0.5, 0.5]);
+    photo.assert_at(-0.3, 0.3, WHITE);
+}
+
+#[test]
+fn a_stretched_sprite_trails_along_its_velocity_with_its_top_leading() {
+    let shot = |time| {
+        let look =
+            "size: 0.25, texture: \"quadrants\", blend: Alpha, form: Stretched(seconds: 0.5)";
+        Shot::of([emitter(&format!("{RIGHTWARD}, speed: 2"), look)]).at(time).take()
+    };
+    let photo = shot(0.75);
+    photo.assert_bounds([0.375, -0.125, 1.625, 0.125]);
+    photo.assert_at(1.4, 0.06, RED);
+    photo.assert_at(0.6, -0.06, WHITE);
+    shot(0.25).assert_bounds([-0.125, -0.125, 0.625, 0.125]);
+}
+
+#[test]
+fn a_sprite_on_an_axis_turns_only_about_it() {
+    let upright = card("form: Axis()");
+    upright.clone().from([DISTANCE, 0.0, 0.0]).take().assert_bounds([-0.5, -0.5, 0.5, 0.5]);
+    let steep = upright.from([0.0, DISTANCE * 0.866, DISTANCE * 0.5]).take().bounds();
+    assert_near(steep.w - steep.y, 0.5, 0.1);
+    card("form: Axis(axis: (-1, 0, 0))").take().assert_at(-0.3, 0.3, GREEN);
+}
+
+#[test]
+fn a_flat_sprite_lies_in_its_plane_and_shows_on_the_floor() {
+    assert_eq!(card("form: Flat()").take().sum().w, 0.0);
+    let above = card("form: Flat()").from([0.0, DISTANCE, 0.0]).among("Plane(height: 0)").take();
+    above.assert_at(-0.3, 0.3, RED);
+    above.assert_at(0.3, -0.3, WHITE);
+    card("form: Flat(normal: (0, 0, 1))").take().assert_bounds([-0.5, -0.5, 0.5, 0.5]);
+}
+
+#[test]
+fn a_surface_sprite_lies_on_what_its_parent_hit() {
+    let thrown = "position: (0, 0, 1), shape: Cone(angle: 0), rotation: (-90, 0, 0), speed: 10, collision: Collision(kill: true)";
+    let mark = "emission: [OnHit(of: \"e0\", inherit: Inherit(normal: true))]";
+    let emitters =
+        [emitter(thrown, "form: Hidden"), emitter(mark, &format!("{CARD}, form: Surface"))];
+    let shot = Shot::of(emitters).among("Plane(normal: (0, 0, 1))").with(|it| it.level = false);
+    assert_eq!(shot.clone().at(0.05).take().sum().w, 0.0);
+    shot.at(0.5).take().assert_bounds([-0.5, -0.5, 0.5, 0.5]);
+}
+
+#[test]
+fn a_thin_particle_keeps_its_brightness_as_it_crosses_pixels() {
+    let total = |x: f32, least: f32| {
+        let look = format!("size: 0.01, texture: \"white\", min_pixels: {least}");
+        Shot::of([emitter(&format!("position: ({x}, 0.015, 0)"), &look)]).take().sum().x
+    };
+    for x in [0.002, 0.01, 0.016, 0.027] {
+        assert_near(total(x, 1.0), 0.32 * 0.32, 0.01);
+        assert_near(total(x, 3.0), 0.32 * 0.32, 0.01);
+    }
+    assert_eq!((total(0.002, 0.0), total(0.016, 0.0)), (0.0, 1.0));
+}
+
+#[test]
+fn size_and_colour_follow_life() {
+    let look = "size: 2, texture: \"white\", size_over_life: Curve(keys: [(0, 0), (1, 1)]),
+        color_over_life: Gradient(colors: [(0, 8, 0, 0), (1, 0, 0, 8)], alphas: [(0, 1), (1, 0)])";
+    let photo = Shot::sprite(look).at(0.25).take();
+    photo.assert_bounds([-0.25, -0.25, 0.25, 0.25]);
+    photo.assert_at(0.0, 0.0, [4.5, 0.0, 1.5, 0.0]);
+    assert_eq!(Shot::sprite(look).at(1.01).take().sum().z, 0.0);
+}
+
+#[test]
+fn particles_spread_between_two_colours_gradients_or_curves() {
+    let total = |look: &str| {
+        let fields = "emission: [Burst(count: 2000)], shape: Box(size: (3, 3, 0))";
+        let look = format!("size: 0.0625, texture: \"white\", color: (1, 0, 1, 1), {look}");
+        Shot::of([emitter(fields, &look)]).take().sum() / (2000.0 * 4.0)
+    };
+    assert_near(total("other_color: (0, 0, 1, 1)").x, 0.5, 0.06);
+    assert_near(total("other_color_over_life: Gradient(colors: [(0, 1, 1, 0)])").z, 0.5, 0.06);
+    assert_near(total("other_size_over_life: Curve(scale: 2)").x, 7.0 / 3.0, 0.06);
+}
+
+#[test]
+fn a_picture_shows_the_exact_time_between_steps() {
+    let bullet = emitter(&format!("{RIGHTWARD}, speed: 60"), CARD);
+    Shot::of([bullet]).at(1.25 / 60.0).take().assert_bounds([0.75, -0.5, 1.75, 0.5]);
+}
+
+fn cube(fields: &str, facing: &str, look: &str) -> String {
+    emitter(fields, &format!("size: 1, form: Mesh(file: \"cube\", facing: {facing}), {look}"))
+}
+
+#[test]
+fn a_solid_mesh_is_lit_and_depth_tested() {
+    let solid = cube("", "Upright", "blend: Cutout(), angle: 45, light: Light(translucency: 0)");
+    let glow = emitter("", "size: 3, texture: \"white\", color: (0, 0, 9, 1)");
+    let photo = Shot::of([solid, glow]).with(|it| it.lighting.to_sun = glam::Vec3::X).take();
+    let (shaded, sunny) = (photo.at(-0.3, 0.0), photo.at(0.3, 0.0));
+    assert_near(sunny.x - shaded.x, 0.707, 0.02);
+    assert!(sunny.z < 1.0 && photo.at(1.0, 0.0).z == 9.0);
+}
+
+#[test]
+fn a_blended_mesh_shows_both_its_sides() {
+    let glass = cube("", "Upright", "blend: Alpha, color: (1, 1, 1, 0.5)");
+    Shot::of([glass]).take().assert_at(0.1, 0.2, [0.75; 4]);
+}
+
+#[test]
+fn a_mesh_tumbles_or_points_along_its_velocity() {
+    let shot = |facing, look: &str, time| {
+        let mesh = cube(
+            &format!("{RIGHTWARD}, speed: 0.001"),
+            facing,
+            &format!("blend: Cutout(), {look}"),
+        );
+        Shot::of([mesh]).at(time).take()
+    };
+    assert!(shot("Tumble", "spin: 90", 0.1).difference(&shot("Tumble", "spin: 90", 0.6)) > 0.05);
+    assert!(shot("Tumble", "", 0.1).difference(&shot("Tumble", "", 0.6)) < 0.01);
+    shot("Velocity", "aspect: 2", 0.1).assert_bounds([-1.115, -0.558, 1.115, 0.558]);
+}
+
+#[test]
+fn a_missing_picture_or_model_is_a_placeholder() {
+    Shot::sprite("size: 2, texture: \"absent\", blend: Alpha").take().assert_at(
+        -0.75,
+        0.75,
+        [1.0, 0.0, 1.0, 1.0],
+    );
+    Shot::sprite("size: 1, form: Mesh(file: \"absent\"), blend: Cutout()")
+        .take()
+        .assert_at(0.0, 0.0, WHITE);
+}
