@@ -16,7 +16,7 @@ use super::{
     targets::{DistortionTargets, HalfTargets, Shelf},
     wardrobe::Wardrobe,
 };
-use crate::{sort::Sorter, wiring};
+use crate::{sort::Sorter, timer::Timer, wiring};
 
 /// The simulation's buffers, as `shaders/pool/particle.wgsl` reads them.
 #[derive(Debug, Clone)]
@@ -53,6 +53,7 @@ pub(crate) struct Painter {
     half_targets: Shelf<HalfTargets>,
     distortion_targets: Shelf<DistortionTargets>,
     overflowing: bool,
+    pub timer: Option<Timer>,
 }
 
 impl Painter {
@@ -73,6 +74,7 @@ impl Painter {
             half_targets: Shelf::default(),
             distortion_targets: Shelf::default(),
             overflowing: false,
+            timer: None,
             kit: Kit {
                 gathering: Gathering::new(device, &layouts),
                 splatter: Splatter::new(device, &layouts),
@@ -150,6 +152,7 @@ impl Painter {
             view,
             particles: wiring::group(device, "drawn particles", &kit.layouts.particles, buffers),
             scene_depth,
+            timer: self.timer.as_ref(),
             canvas,
             half: half.map(|half| (half, &self.rasters[&target.halved()])),
             distortion,

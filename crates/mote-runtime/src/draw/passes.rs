@@ -14,7 +14,7 @@ use super::{
     targets::{DistortionTargets, HalfTargets},
     wardrobe::Wardrobe,
 };
-use crate::wiring;
+use crate::{timer::Timer, wiring};
 
 const JOB_BYTES: u64 = size_of::<Job>() as u64;
 // Jobs lie end to end, and each is bound at its own offset.
@@ -31,6 +31,7 @@ pub struct Passes<'a> {
     pub particles: wgpu::BindGroup,
     /// The view's depth, if shaders may read it.
     pub scene_depth: Option<wgpu::TextureView>,
+    pub timer: Option<&'a Timer>,
     /// Each of these is here only if it is to be used.
     pub canvas: Option<&'a Canvas>,
     pub half: Option<(&'a HalfTargets, &'a Rasters)>,
@@ -71,27 +72,47 @@ impl Passes<'_> {
         }
 
         let jobs = self.upload(encoder, queue, plan, &target, canvas.is_some());
+        let (quads_job, view_job) = (&jobs.batches[0], &jobs.view);
         if plan.ribbon_points > 0 {
-            let mut pass = self.begin_gathering(encoder, "measure ribbons", &jobs.batches[0]);
-            dispatch(&mut pass, &self.kit.gathering.measure_ribbons, plan.drawables.len() as u32);
+            self.timed(encoder, "measure ribbons", |encoder| {
+                let mut pass = self.begin_gathering(encoder, "measure ribbons", quads_job);
+                let drawables = plan.drawables.len() as u32;
+                dispatch(&mut pass, &self.kit.gathering.measure_ribbons, drawables);
+            });
         }
         if let Some(canvas) = canvas {
-            self.splat(encoder, plan, canvas, [&jobs.batches[0], &jobs.view]);
+            self.timed(encoder, "splat", |it| self.splat(it, plan, canvas, [quads_job, view_job]));
         }
-        self.put_in_order(encoder, plan, &jobs.batches[0], canvas.is_some() && !plan.has_quads);
+        let already_culled = canvas.is_some() && !plan.has_quads;
+        self.timed(encoder, "cull", |it| self.cull(it, plan, quads_job, already_culled));
+        if plan.sorted {
+            self.timed(encoder, "sort", |encoder| {
+                let mut pass = compute_pass(encoder, "sort");
+                self.kit.sorter.sort(&mut pass, &self.scratch.pairs, plan.items(), u32::BITS);
+            });
+        }
         if let Some((half, _)) = half {
-            self.shrink_depth(encoder, half, &jobs.view);
+            self.timed(encoder, "shrink depth", |it| self.shrink_depth(it, half, view_job));
         }
         self.draw_batches(encoder, queue, plan, &jobs.batches, target);
         if let Some((half, _)) = half {
-            self.enlarge(encoder, half, &jobs.view);
+            self.timed(encoder, "enlarge", |it| self.enlarge(it, half, view_job));
         }
         if let Some(canvas) = canvas {
-            self.develop(encoder, canvas, &jobs.view);
+            self.timed(encoder, "develop splats", |it| self.develop(it, canvas, view_job));
         }
         if let Some(targets) = distortion {
-            self.distort(encoder, targets);
+            self.timed(encoder, "distort", |it| self.distort(it, targets));
         }
+    }
+
+    fn timed(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &'static str,
+        work: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) {
+        Timer::measure(self.timer, encoder, label, work);
     }
 
     /// Sends the plan in a buffer of its own, since a queued write would land before every view of a submission.
@@ -163,15 +184,15 @@ impl Passes<'_> {
         pass
     }
 
-    /// Leaves the visible items in the sort's input buffer, in the order that they are drawn.
-    fn put_in_order(
+    /// Leaves the visible items in the sort's input buffer, in their own order.
+    fn cull(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         plan: &Plan,
         job: &wgpu::BindGroup,
         already_culled: bool,
     ) {
-        let (Kit { layouts, gathering, sorter, .. }, Scratch { work, draws, pairs, .. }) =
+        let (Kit { layouts, gathering, .. }, Scratch { work, draws, pairs, .. }) =
             (self.kit, self.scratch);
         let item_groups = plan.items().div_ceil(THREADS);
         let mut pass = self.begin_gathering(encoder, "cull", job);
@@ -184,10 +205,6 @@ impl Passes<'_> {
         dispatch(&mut pass, &gathering.sum_tiles, plan.blocks());
         dispatch(&mut pass, &gathering.sum_blocks, 1);
         dispatch(&mut pass, &gathering.pack, item_groups);
-        drop(pass);
-        if plan.sorted {
-            sorter.sort(&mut compute_pass(encoder, "sort"), pairs, plan.items(), u32::BITS);
-        }
     }
 
     fn draw_batches(
@@ -203,33 +220,35 @@ impl Passes<'_> {
         let resources = self.with_pictures(quads, readable_depth);
         let drawing = wiring::group(self.device, "quads", &self.kit.layouts.raster, resources);
         for (job, batch) in jobs.iter().zip(0..) {
-            // The pairs are copied to where `build` can read them without a binding of their own.
-            encoder.copy_buffer_to_buffer(
-                pairs.input(),
-                u64::from(batch * BATCH_QUADS) * PAIR_BYTES,
-                work,
-                u64::from(plan.first_pair()) * WORK_ENTRY_BYTES,
-                u64::from(plan.batch_quads(batch)) * PAIR_BYTES,
-            );
-            let mut pass = compute_pass(encoder, "build quads");
-            bind(&mut pass, [&self.particles, job, &building]);
-            let build = &self.kit.gathering.build[usize::from(plan.every_form)];
-            dispatch(&mut pass, build, plan.batch_quads(batch) / THREADS);
-            drop(pass);
-
-            let depth = Some((depth, queue.is_solid().then_some(LoadOp::Load)));
-            let mut pass = wiring::render_pass(encoder, "draw quads", (color, load), depth);
-            load = LoadOp::Load;
-            pass.set_pipeline(rasters.for_queue(queue, plan, self.view.options.show));
-            pass.set_bind_group(0, &drawing, &[]);
-            pass.set_bind_group(1, job, &[]);
-            let arguments = u64::from(1 + batch * DRAW_WORDS) * 4;
-            if queue == Queue::SolidMeshes {
-                pass.draw_indirect(draws, arguments);
-            } else {
-                pass.set_index_buffer(self.kit.indices.slice(..), wgpu::IndexFormat::Uint16);
-                pass.draw_indexed_indirect(draws, arguments);
-            }
+            self.timed(encoder, "build quads", |encoder| {
+                // The pairs are copied to where `build` can read them without a binding of their own.
+                encoder.copy_buffer_to_buffer(
+                    pairs.input(),
+                    u64::from(batch * BATCH_QUADS) * PAIR_BYTES,
+                    work,
+                    u64::from(plan.first_pair()) * WORK_ENTRY_BYTES,
+                    u64::from(plan.batch_quads(batch)) * PAIR_BYTES,
+                );
+                let mut pass = compute_pass(encoder, "build quads");
+                bind(&mut pass, [&self.particles, job, &building]);
+                let build = &self.kit.gathering.build[usize::from(plan.every_form)];
+                dispatch(&mut pass, build, plan.batch_quads(batch) / THREADS);
+            });
+            let load = std::mem::replace(&mut load, LoadOp::Load);
+            self.timed(encoder, "draw quads", |encoder| {
+                let depth = Some((depth, queue.is_solid().then_some(LoadOp::Load)));
+                let mut pass = wiring::render_pass(encoder, "draw quads", (color, load), depth);
+                pass.set_pipeline(rasters.for_queue(queue, plan, self.view.options.show));
+                pass.set_bind_group(0, &drawing, &[]);
+                pass.set_bind_group(1, job, &[]);
+                let arguments = u64::from(1 + batch * DRAW_WORDS) * 4;
+                if queue == Queue::SolidMeshes {
+                    pass.draw_indirect(draws, arguments);
+                } else {
+                    pass.set_index_buffer(self.kit.indices.slice(..), wgpu::IndexFormat::Uint16);
+                    pass.draw_indexed_indirect(draws, arguments);
+                }
+            });
         }
     }
 

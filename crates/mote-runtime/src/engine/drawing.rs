@@ -39,6 +39,7 @@ impl Engine {
             heap,
         };
         let painter = self.painter.get_or_insert_with(|| Painter::new(&self.device, &self.queue));
+        painter.timer.clone_from(&stepper.dispatcher.timer);
         painter.draw(&self.device, &self.queue, encoder, view, particles, &drawn);
     }
 }

@@ -54,7 +54,6 @@ pub struct Player {
     viewer: Option<Vec3>,
     /// The share of each member's births that the viewer's distance leaves.
     densities: Vec<f32>,
-    timer: Option<Timer>,
     error: Option<LoadError>,
 }
 
@@ -79,7 +78,6 @@ impl Player {
             hidden_emitters: Vec::new(),
             viewer: None,
             densities: Vec::new(),
-            timer: None,
             error: None,
         }
     }
@@ -102,10 +100,9 @@ impl Player {
         self.checkpoints.bytes()
     }
 
-    /// Times each pass of the simulation, and the drawing. The caller finishes the timer's frames.
+    /// Times each pass of the simulation and of the drawing. The caller finishes the timer's frames.
     pub fn set_timer(&mut self, timer: Option<Timer>) {
-        self.engine.set_timer(timer.clone());
-        self.timer = timer;
+        self.engine.set_timer(timer);
     }
 
     /// Plays `bundle` from now on, and waits for whatever must be built.
@@ -241,9 +238,7 @@ impl Player {
 
     /// Records the particles' drawing.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
-        Timer::measure(self.timer.as_ref(), encoder, "draw", |encoder| {
-            self.engine.draw(encoder, view)
-        });
+        self.engine.draw(encoder, view);
     }
 
     /// The instances that play, in the scene's order.
