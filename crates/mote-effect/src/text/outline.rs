@@ -17,6 +17,8 @@ pub(crate) struct Outline {
     pub version: Option<Range<usize>>,
     /// The insides of the quoted paths.
     pub paths: Vec<Range<usize>>,
+    /// The ends of the types' and variants' names that no brackets follow.
+    pub bare_names: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +61,11 @@ impl Outline {
             if token.starts_with("//") || token.starts_with("/*") {
                 outline.first_comment.get_or_insert(span.start);
                 continue;
+            }
+            if matches!(token, "(" | ":") && is_type_name(previous) {
+                outline.bare_names.pop();
+            } else if is_type_name(token) {
+                outline.bare_names.push(span.end);
             }
             let depth = groups.iter().filter(|group| !group.transparent).count();
             match (token, groups.last_mut()) {
@@ -116,6 +123,12 @@ impl Outline {
         }
         offset
     }
+}
+
+fn is_type_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_uppercase())
+        && !token.starts_with("NaN")
+        && token != "None"
 }
 
 /// Splits a text into comments, strings, words and single marks.

@@ -14,7 +14,8 @@ use crate::{Effect, Kind, Place, Record, RecordKind, Scene, Value};
 pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {
     let options =
         ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    options.from_str_seed(&with_forward_slashes(text, outline), Reader(kind)).map_err(|error| {
+    let read = with_brackets(&with_forward_slashes(text, outline), outline);
+    options.from_str_seed(&read, Reader(kind)).map_err(|error| {
         use ron::Error::*;
         // ron's span is the last thing that it consumed: the culprit itself where that was read
         // and refused, and otherwise whatever came before it.
@@ -25,12 +26,12 @@ pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, 
             | ExpectedDifferentStructName { .. } => error.span.start,
             _ => error.span.end,
         };
-        let place = Place::at_line(text, position.line, position.col);
+        let place = place_without_brackets(text, &read, position, outline);
         let mut message = error.code.to_string();
         if let Some(initial) = message.get_mut(..1) {
             initial.make_ascii_lowercase();
         }
-        if let Some(stray) = place.source_line.chars().nth(position.col - 1)
+        if let Some(stray) = place.source_line.chars().nth(place.column - 1)
             && !stray.is_ascii()
         {
             message += &format!(" (the character here is U+{:04X})", u32::from(stray));
@@ -59,6 +60,29 @@ fn with_forward_slashes(text: &str, outline: &Outline) -> String {
         }
     }
     String::from_utf8(bytes).expect("only ASCII was replaced, with ASCII")
+}
+
+/// People type `Drag` for `Drag()`, and ron cannot look ahead to tell them apart. So every name gets brackets.
+fn with_brackets(text: &str, outline: &Outline) -> String {
+    let starts = [0].into_iter().chain(outline.bare_names.iter().copied());
+    let ends = outline.bare_names.iter().copied().chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| &text[start..end]).collect::<Vec<_>>().join("()")
+}
+
+/// Where in `text` a position in its form [`with_brackets`] is.
+fn place_without_brackets(
+    text: &str,
+    read: &str,
+    position: ron::error::Position,
+    outline: &Outline,
+) -> Place {
+    let line_start: usize = read.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
+    let before = read[line_start..].chars().take(position.col - 1);
+    let mut offset = line_start + before.map(char::len_utf8).sum::<usize>();
+    for &end in &outline.bare_names {
+        offset -= offset.saturating_sub(end).min("()".len());
+    }
+    Place::at_byte(text, offset)
 }
 
 /// Makes each run of separators one forward slash, or two where a network path starts.
@@ -194,7 +218,6 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let (index, variant) = source.variant_seed(Variant(choice.variant_names))?;
         let kind = &choice.variants[index];
         match kind.fields.as_slice() {
-            [] => variant.unit_variant().map(|()| kind.default_value()),
             [field] if kind.positional => {
                 let values = vec![variant.newtype_variant_seed(Reader(&field.kind))?];
                 Ok(Value::Record(Record { kind, values }))

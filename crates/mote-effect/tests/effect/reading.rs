@@ -47,6 +47,7 @@ fn a_file_as_people_save_or_type_it_loads_like_a_clean_one() {
         SPARKS.replace("0.3, 1)", "0.3)").replace("0.4", ".4"),
         SPARKS.replace("seed: 7,", "/* a ( */ seed: 7, // \"lucky"),
         SPARKS.replace("Look(", "("),
+        SPARKS.replace("Plane(height: 0)", "Plane").replace("Alpha", "Alpha()"),
     ];
     let utf16 = [u16::to_le_bytes, u16::to_be_bytes]
         .map(|order| marked.encode_utf16().flat_map(order).collect::<Vec<_>>());
@@ -61,6 +62,7 @@ fn a_fault_is_refused_with_its_place_and_cause() {
     for (from, to, place, causes) in [
         ("speed:", "sped:", "12:13", &["sped", "speed", "lifetime"][..]),
         ("Cone", "Kone", "10:20", &["Kone", "Cone", "Sphere"]),
+        ("Alpha, texture", "Cutout, order: Depth, textur", "14:78", &["textur"]),
         ("Alpha", "alpha", "14:56", &["alpha", "Additive"]),
         ("speed: 12", "speed: NaN", "12:20", &["speed", "finite"]),
         ("speed: 12", "speed: 1e999", "12:20", &["speed", "finite"]),
