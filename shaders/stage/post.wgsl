@@ -69,6 +69,12 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(color, vec3(shown_peak), excess * excess / (1.0 + excess * excess + excess));
 }
 
+@fragment
+fn toned_light(screen: Screen) -> @location(0) vec4f {
+    let scene = exposed(screen);
+    return vec4(select(scene.rgb, tone_map(finite(scene.rgb)), shot.tone_map > 0.0), scene.a);
+}
+
 fn to_srgb(light: vec3f) -> vec3f {
     return select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
 }

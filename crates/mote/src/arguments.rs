@@ -1,6 +1,13 @@
 //! The values that flags take. Each error completes clap's "invalid value for …".
 
-use mote_effect::Value;
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+use mote_effect::{Value, limits};
+use mote_stage::{Background, Trigger};
+
+/// The latest time that a command plays to, in seconds.
+pub const MAX_SECONDS: f64 = 3600.0;
 
 fn numbers(text: &str) -> Option<Vec<f64>> {
     let bare = text.trim().trim_start_matches('(').trim_end_matches(')');
@@ -23,4 +30,59 @@ pub fn setting(text: &str) -> Result<Setting, String> {
         _ => return Err("the value must be a number, numbers between commas, true or false".into()),
     };
     Ok(Setting { name: name.trim().to_owned(), value })
+}
+
+pub fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok().filter(|it| (0.0..=MAX_SECONDS).contains(it));
+    seconds.ok_or(format!("expected seconds, from 0 to {MAX_SECONDS}"))
+}
+
+pub fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = text.trim().parse().ok().filter(|it| (0.01..=10_000.0).contains(it));
+    rate.ok_or("expected frames a second, from 0.01 to 10000".into())
+}
+
+pub fn number(text: &str) -> Result<f32, String> {
+    text.trim().parse().ok().filter(|it: &f32| it.is_finite()).ok_or("expected a number".into())
+}
+
+pub fn point(text: &str) -> Result<Vec3, String> {
+    match numbers(text).as_deref() {
+        Some(&[x, y, z]) if x.abs().max(y.abs()).max(z.abs()) <= limits::MAGNITUDE => {
+            Ok(DVec3::new(x, y, z).as_vec3())
+        }
+        _ => Err("expected X,Y,Z".into()),
+    }
+}
+
+/// `WxH`, or one number for both.
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let [width, height] = [width, height].map(|side| side.trim().parse().ok().filter(|it| *it > 0));
+    width.zip(height).map(Into::into).ok_or("expected two whole numbers from 1, as in 8x4".into())
+}
+
+/// `A..B`, which stops before B, or `A..=B`.
+pub fn frames(text: &str) -> Result<Range<u32>, String> {
+    let range = text.split_once("..").and_then(|(first, last)| {
+        let (last, past) = last.strip_prefix('=').map_or((last, 0), |last| (last, 1));
+        Some(first.trim().parse().ok()?..last.trim().parse::<u32>().ok()?.checked_add(past)?)
+    });
+    let expected = "expected A..B, from frame A to just before B, or A..=B with B itself";
+    range.filter(|range| !range.is_empty()).ok_or(expected.into())
+}
+
+/// `NAME@SECONDS`.
+pub fn trigger(text: &str) -> Result<Trigger, String> {
+    let (name, time) = text.rsplit_once('@').ok_or("expected NAME@SECONDS")?;
+    Ok(Trigger { name: name.to_owned(), time: seconds(time)?, instance: None })
+}
+
+/// A colour, or `clear`.
+pub fn background(text: &str) -> Result<Background, String> {
+    match (text, point(text)) {
+        ("clear", _) => Ok(Background::Clear),
+        (_, Ok(color)) if color.min_element() >= 0.0 => Ok(Background::Flat(color)),
+        _ => Err("expected R,G,B in linear light, or clear".into()),
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufWriter, Write},
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -47,6 +48,11 @@ pub fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Resul
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
+}
+
+/// Prints the files that were written.
+pub fn list(files: &[PathBuf]) -> io::Result<()> {
+    output(|out| files.iter().try_for_each(|file| writeln!(out, "{}", file.display())))
 }
 
 /// "1 file", "2 files".

@@ -4,6 +4,8 @@ mod arguments;
 mod commands;
 mod console;
 mod input;
+mod playback;
+mod progress;
 
 use std::{env, path::PathBuf, process::ExitCode};
 

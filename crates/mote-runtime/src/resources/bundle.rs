@@ -66,6 +66,13 @@ impl Bundle {
         self.effects.get(Self::LONE)
     }
 
+    /// When the last particle of the last instance has died. `None` if something goes on.
+    pub fn end_time(&self) -> Option<f64> {
+        self.playing().try_fold(0.0, |latest: f64, (_, instance, prepared)| {
+            Some(latest.max(instance.start + prepared.driven(&instance.overrides).end_time()?))
+        })
+    }
+
     /// The instances that play, each with its index in the scene.
     pub fn playing(&self) -> impl Iterator<Item = (usize, &Instance, &Prepared)> {
         let enabled = self.scene.instances.iter().enumerate().filter(|(_, it)| it.enabled);

@@ -27,24 +27,30 @@ impl Stage {
 
     /// A finished and submitted frame before tone mapping: linear light, with premultiplied alpha.
     pub fn capture_linear(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let target =
-            wiring::texture(&gpu.device, "capture", frame.size(), Frame::COLOR_FORMAT, usage);
-        let mut encoder = encoder(gpu);
-        compose(&mut encoder, &self.linear_light, frame, &target);
-        gpu.queue.submit([encoder.finish()]);
+        read_light(gpu, frame, &self.linear_light)
+    }
 
-        let [width, height] = frame.size();
-        let mut picture = Rgba32FImage::new(width, height);
-        let mut halves = vec![half::f16::ZERO; picture.len()];
-        read_rows(gpu, target.texture(), bytemuck::cast_slice_mut(&mut halves))?;
-        halves.convert_to_f32_slice(&mut picture);
-        Ok(picture)
+    /// Like [`Stage::capture_linear`], but tone mapped if the frame's settings say so.
+    pub fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
+        read_light(gpu, frame, &self.toned_light)
+    }
+
+    /// A finished and submitted frame as a PNG holds it: in sRGB, with straight alpha.
+    pub fn capture_bytes(
+        &self,
+        gpu: &Gpu,
+        frame: &Frame,
+        settings: &StageSettings,
+    ) -> Result<RgbaImage, GpuError> {
+        match settings.background {
+            Background::Clear => Ok(export::to_straight_srgb(&self.capture_toned(gpu, frame)?)),
+            _ => self.capture(gpu, frame),
+        }
     }
 
     /// Saves a finished and submitted frame as PNG or EXR, by `path`'s extension.
     ///
-    /// An EXR is never tone mapped, and neither is a PNG with a clear background.
+    /// An EXR is never tone mapped.
     pub fn export(
         &self,
         gpu: &Gpu,
@@ -52,14 +58,32 @@ impl Stage {
         settings: &StageSettings,
         path: &Path,
     ) -> Result<(), ExportError> {
-        if PictureFormat::of(path)? == PictureFormat::Png
-            && settings.background != Background::Clear
-        {
-            export::save_png(&self.capture(gpu, frame)?, path)
-        } else {
-            export::save_linear(&self.capture_linear(gpu, frame)?, path)
+        match PictureFormat::of(path)? {
+            PictureFormat::Png => {
+                export::save_png(&self.capture_bytes(gpu, frame, settings)?, path)
+            }
+            PictureFormat::Exr => export::save_linear(&self.capture_linear(gpu, frame)?, path),
         }
     }
+}
+
+fn read_light(
+    gpu: &Gpu,
+    frame: &Frame,
+    pipeline: &wgpu::RenderPipeline,
+) -> Result<Rgba32FImage, GpuError> {
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let target = wiring::texture(&gpu.device, "capture", frame.size(), Frame::COLOR_FORMAT, usage);
+    let mut encoder = encoder(gpu);
+    compose(&mut encoder, pipeline, frame, &target);
+    gpu.queue.submit([encoder.finish()]);
+
+    let [width, height] = frame.size();
+    let mut picture = Rgba32FImage::new(width, height);
+    let mut halves = vec![half::f16::ZERO; picture.len()];
+    read_rows(gpu, target.texture(), bytemuck::cast_slice_mut(&mut halves))?;
+    halves.convert_to_f32_slice(&mut picture);
+    Ok(picture)
 }
 
 fn encoder(gpu: &Gpu) -> wgpu::CommandEncoder {

@@ -37,6 +37,7 @@ pub struct Stage {
     grow: wgpu::RenderPipeline,
     display: wgpu::RenderPipeline,
     linear_light: wgpu::RenderPipeline,
+    toned_light: wgpu::RenderPipeline,
     level_layout: wgpu::BindGroupLayout,
     /// Each part's triangles and its count of vertices.
     level_parts: Vec<(wgpu::BindGroup, u32)>,
@@ -105,6 +106,12 @@ impl Stage {
             display: post_pipeline("display", &[shot, source, source], Frame::OUTPUT_FORMAT, None),
             linear_light: post_pipeline(
                 "linear_light",
+                &[shot, source, source],
+                Frame::COLOR_FORMAT,
+                None,
+            ),
+            toned_light: post_pipeline(
+                "toned_light",
                 &[shot, source, source],
                 Frame::COLOR_FORMAT,
                 None,

@@ -1,8 +1,11 @@
 //! One file for each command. docs/commands.md describes them.
 
+mod bake;
 mod check;
 mod fmt;
 mod pack;
+mod render;
+mod simulate;
 
 use crate::Options;
 
@@ -12,6 +15,12 @@ pub enum Command {
     Check(check::Check),
     /// Rewrite files as the editor would save them. Needs no GPU.
     Fmt(fmt::Fmt),
+    /// Print the state at a time as JSON.
+    Simulate(simulate::Simulate),
+    /// Draw a picture, a numbered sequence or an animation.
+    Render(render::Render),
+    /// Bake a flipbook sheet, for any engine.
+    Bake(bake::Bake),
     /// Write one self-contained file for a game. Needs no GPU.
     Pack(pack::Pack),
 }
@@ -21,6 +30,9 @@ impl Command {
         match self {
             Self::Check(command) => command.run(options),
             Self::Fmt(command) => command.run(),
+            Self::Simulate(command) => command.run(options),
+            Self::Render(command) => command.run(options),
+            Self::Bake(command) => command.run(options),
             Self::Pack(command) => command.run(options),
         }
     }

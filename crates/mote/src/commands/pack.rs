@@ -33,6 +33,6 @@ impl Pack {
         let bytes = pack.to_bytes().map_err(|error| Diagnostic::error(file, error))?;
         save_atomically(&out, &bytes, Backup::Skip)
             .map_err(|error| Diagnostic::error(&out, format!("cannot write the pack: {error}")))?;
-        Ok(console::output(|stdout| writeln!(stdout, "{}", out.display()))?)
+        Ok(console::list(&[out])?)
     }
 }

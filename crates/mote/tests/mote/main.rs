@@ -1,7 +1,10 @@
 //! Tests of the `mote` program, in one binary.
 #![allow(clippy::unwrap_used)]
 
+mod bake;
 mod check;
 mod fmt;
 mod pack;
 mod project;
+mod render;
+mod simulate;

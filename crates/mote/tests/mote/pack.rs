@@ -101,3 +101,17 @@ fn nothing_is_packed_from_faulty_input() {
     project.write("src/dot.png", "junk").expect("pack src/a.ron", 1, &["dot.png:1:1: error"]);
     assert!(!project.path("src/a.motepack").exists());
 }
+
+#[test]
+fn a_pack_plays_as_its_sources_did_when_they_are_gone() {
+    let project = sources();
+    let play = |file: &str| {
+        project.run(&format!("render {file} --time 0.6 --size 64x64 --out a.exr"), 0);
+        (project.simulate(&format!("{file} --time 0.6 --particles")), project.read("a.exr"))
+    };
+    let expected = play("src/yard.ron --set far.Gust=2");
+    assert_eq!(expected.0["emitters"][1]["alive"], 120);
+    project.run("pack src/yard.ron --set far.Gust=2 --out a.motepack", 0);
+    fs::remove_dir_all(project.path("src")).unwrap();
+    assert!(play("a.motepack") == expected);
+}

@@ -18,6 +18,14 @@ pub fn emitter(fields: &str) -> String {
     format!("Effect(version: 1, emitters: [Emitter(\n{fields})])")
 }
 
+/// An effect of one particle that stands still at the origin for 10 s.
+pub fn still(look: &str) -> String {
+    emitter(&format!("emission: [Burst(count: 1)], speed: 0, lifetime: 10, look: Look({look})"))
+}
+
+/// Sees 4.14 m across a square picture, at the origin.
+pub const FRONT: &str = "--camera 0,0,5 --target 0,0,0";
+
 pub struct Project(tempfile::TempDir);
 
 impl Project {
@@ -63,6 +71,23 @@ impl Project {
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(status.code(), Some(expected_status), "mote {arguments}\n{stderr}");
         (stdout, stderr)
+    }
+
+    /// The JSON that `mote simulate` prints.
+    #[track_caller]
+    pub fn simulate(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("simulate {arguments}"), 0).0).unwrap()
+    }
+
+    /// A picture that `mote` wrote, with its stored values.
+    pub fn picture(&self, name: &str) -> image::DynamicImage {
+        image::open(self.path(name)).unwrap()
+    }
+
+    /// Writes a texture of one colour.
+    pub fn swatch(&self, name: &str, color: [u8; 4]) -> &Self {
+        image::RgbaImage::from_pixel(4, 4, color.into()).save(self.path(name)).unwrap();
+        self
     }
 
     /// Checks that `mote` ends with this status and says each of these things.

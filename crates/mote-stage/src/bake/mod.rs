@@ -1,0 +1,139 @@
+//! Bakes an effect into a flipbook sheet, for engines that cannot run Mote.
+
+mod framing;
+mod pixels;
+mod settings;
+mod sheets;
+
+pub use framing::{Framing, Guide};
+use glam::{Vec2, Vec3};
+use image::{GenericImage, Rgba32FImage, imageops};
+use mote_runtime::Show;
+pub use settings::{Alpha, BakeSettings};
+pub use sheets::Sheets;
+
+use crate::{Background, PictureFormat, Progress, StageSettings, Studio, StudioError};
+
+/// Bakes what the studio plays. A PNG is tone mapped unless the settings are raw, and an EXR never is.
+pub fn bake(
+    studio: &mut Studio,
+    settings: &BakeSettings,
+    framing: Framing,
+    format: PictureFormat,
+    progress: Progress<'_>,
+) -> Result<Sheets, StudioError> {
+    settings.check_for(&studio.gpu)?;
+    let fitting = if matches!(framing, Framing::Fit { .. }) { 0.4 } else { 0.0 };
+    let guide = framing.guide(studio, settings, &mut |share| progress(share * fitting))?;
+
+    let blank = || {
+        Rgba32FImage::new(
+            settings.columns * settings.cell_width,
+            settings.rows * settings.cell_height,
+        )
+    };
+    let mut color = blank();
+    let [mut motion, mut normals] =
+        [settings.motion_vectors, settings.normals].map(|on| on.then(blank));
+    let times = settings.times();
+    for (index, time) in (0..).zip(&times) {
+        let done =
+            |share| fitting + (1.0 - fitting) * (f64::from(index) + share) / times.len() as f64;
+        studio.go_to(*time, &mut |share| progress(done(share)))?;
+        let mut shot = Shot { studio, settings, guide: &guide };
+        place(&mut color, &shot.color(format)?, index, settings);
+        for (sheet, show) in [(&mut motion, Show::Motion), (&mut normals, Show::Normals)] {
+            if let Some(sheet) = sheet {
+                place(sheet, &shot.data(show)?, index, settings);
+            }
+        }
+    }
+
+    let (motion, motion_strength) = motion.map(|sheet| encode_motion(sheet, settings)).unzip();
+    let normals = normals.map(|sheet| {
+        pixels::data_sheet(sheet, settings.cell_size(), |stored| {
+            let normal = if stored == Vec3::ZERO { Vec3::Z } else { stored * 2.0 - 1.0 };
+            normal.normalize_or(Vec3::Z) * 0.5 + 0.5
+        })
+    });
+    let motion_strength = motion_strength.unwrap_or_default();
+    Ok(Sheets {
+        settings: settings.clone(),
+        format,
+        guide,
+        color,
+        motion,
+        motion_strength,
+        normals,
+    })
+}
+
+fn clear_stage() -> StageSettings {
+    StageSettings { background: Background::Clear, ..StageSettings::raw() }
+}
+
+/// The pictures of one moment.
+struct Shot<'a> {
+    studio: &'a mut Studio,
+    settings: &'a BakeSettings,
+    guide: &'a Guide,
+}
+
+impl Shot<'_> {
+    fn color(&mut self, format: PictureFormat) -> Result<Rgba32FImage, StudioError> {
+        if self.settings.raw {
+            return self.take(&clear_stage());
+        }
+        let sharp = StageSettings { tone_map: format == PictureFormat::Png, ..clear_stage() };
+        let mut picture = self.take(&sharp)?;
+        let glowing =
+            self.take(&StageSettings { bloom: StageSettings::default().bloom, ..sharp })?;
+        pixels::mix(&mut picture, &glowing, |x, y| {
+            pixels::vignette(self.settings.picture_size(), x, y)
+        });
+        Ok(picture)
+    }
+
+    fn data(&mut self, show: Show) -> Result<Rgba32FImage, StudioError> {
+        let mut stage = clear_stage();
+        stage.drawing.show = show;
+        self.take(&stage)
+    }
+
+    fn take(&mut self, stage: &StageSettings) -> Result<Rgba32FImage, StudioError> {
+        let (studio, factor) = (&mut *self.studio, self.settings.supersample);
+        let size = self.settings.picture_size().map(|side| side * factor);
+        studio.shoot_through(&self.guide.camera, self.guide.projection(), stage, size)?;
+        Ok(pixels::shrink(&studio.stage.capture_toned(&studio.gpu, &studio.frame)?, factor))
+    }
+}
+
+/// Puts the picture in its cell. One from past the end of a loop is faded over the cell a lap before it.
+fn place(sheet: &mut Rgba32FImage, picture: &Rgba32FImage, index: u32, settings: &BakeSettings) {
+    let cell = index % settings.cells();
+    let x = cell % settings.columns * settings.cell_width + settings.padding;
+    let y = cell / settings.columns * settings.cell_height + settings.padding;
+    let mut picture = picture.clone();
+    if index >= settings.cells() {
+        let earlier = imageops::crop_imm(sheet, x, y, picture.width(), picture.height()).to_image();
+        pixels::mix(&mut picture, &earlier, |_, _| cell as f32 / settings.faded_cells() as f32);
+    }
+    sheet.copy_from(&picture, x, y).expect("a cell lies inside its sheet");
+}
+
+/// From pictures a second to cells a frame, scaled so that the fastest fills the range.
+fn encode_motion(sheet: Rgba32FImage, settings: &BakeSettings) -> (Rgba32FImage, f32) {
+    let sides = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
+    let to_cells =
+        sides(settings.picture_size()) / sides(settings.cell_size()) / settings.frame_rate() as f32;
+    let moved =
+        |pixel| (Vec2::from_slice(&pixels::uncovered(pixel).0) * to_cells).abs().max_element();
+    // What moves by more than a cell in a frame has nothing in common with the next.
+    let strength = sheet.pixels().map(moved).fold(1e-4, f32::max).min(1.0);
+    let encode = |motion: Vec3| {
+        (motion.truncate() * to_cells / strength * 0.5 + 0.5)
+            .clamp(Vec2::ZERO, Vec2::ONE)
+            .extend(0.0)
+    };
+    (pixels::data_sheet(sheet, settings.cell_size(), encode), strength)
+}

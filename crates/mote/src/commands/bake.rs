@@ -1,0 +1,129 @@
+//! `mote bake`.
+
+use std::path::{Path, PathBuf};
+
+use mote_effect::{Backup, Diagnostic, save_atomically};
+use mote_runtime::authoring::Bundle;
+use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, Studio, bake};
+
+use crate::{
+    Options, arguments,
+    console::{self, WrongUsage},
+    playback::{Aim, Playback, check_writable},
+    progress::Bar,
+};
+
+#[derive(clap::Args)]
+pub struct Bake {
+    #[command(flatten)]
+    playback: Playback,
+    /// The sheet, a .png or .exr. A .json beside it describes it.
+    #[arg(long, short, value_name = "SHEET")]
+    out: PathBuf,
+    /// Columns and rows of cells
+    #[arg(long, value_name = "CxR", value_parser = arguments::size, default_value = "8x8")]
+    grid: [u32; 2],
+    /// A cell's size in pixels: one number, or WxH
+    #[arg(long, value_name = "SIZE", value_parser = arguments::size, default_value = "256")]
+    cell: [u32; 2],
+    /// The time of the first cell
+    #[arg(long, value_name = "S", value_parser = arguments::seconds, default_value = "0", allow_negative_numbers = true)]
+    start: f64,
+    /// The time of the cell that would follow the last [default: the effect's end, or 2 s after the start]
+    #[arg(long, value_name = "E", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    end: Option<f64>,
+    /// Make a seamless loop, cross-faded over this share of the cells
+    #[arg(long = "loop", value_name = "SHARE", num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
+    loop_fade: Option<f64>,
+    #[command(flatten)]
+    aim: Aim,
+    /// Turn the fitted view about +Y, in degrees from the front
+    #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
+    #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
+    yaw: f32,
+    /// Raise the fitted view, in degrees above level
+    #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
+    #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
+    pitch: f32,
+    /// Leave out bloom and tone mapping
+    #[arg(long)]
+    raw: bool,
+    /// Write a PNG with premultiplied alpha, which also holds additive light
+    #[arg(long)]
+    premultiplied: bool,
+    /// Draw N×N samples for each pixel
+    #[arg(long, value_name = "N", default_value = "1")]
+    supersample: u32,
+    /// A clear border inside each cell, in pixels
+    #[arg(long, value_name = "PIXELS", default_value = "0")]
+    padding: u32,
+    /// Also write SHEET_motion, which says how each cell moves into the next
+    #[arg(long)]
+    motion_vectors: bool,
+    /// Also write SHEET_normals
+    #[arg(long)]
+    normals: bool,
+    /// Also write an effect that plays the sheet back
+    #[arg(long, value_name = "FILE")]
+    effect: Option<PathBuf>,
+}
+
+impl Bake {
+    pub fn run(self, options: &Options) -> anyhow::Result<()> {
+        let format = PictureFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
+        let source = self.playback.input.file.canonicalize().ok();
+        if source.is_some() && self.effect.as_ref().and_then(|it| it.canonicalize().ok()) == source
+        {
+            return Err(WrongUsage("--effect names the file that is being baked".into()).into());
+        }
+        let bundle = self.playback.input.load(options)?;
+        let settings = self.settings(&bundle);
+        settings.check().map_err(WrongUsage)?;
+        self.effect.iter().chain([&self.out]).try_for_each(|path| check_writable(path))?;
+        let gpu = Gpu::new(options.adapter.as_deref())?;
+        settings.check_for(&gpu)?;
+        let mut studio = Studio::new(&gpu, &bundle)?;
+        self.playback.direct(&mut studio.player, &bundle)?;
+
+        let bar = Bar::start()?;
+        let framing = if self.aim.is_given() {
+            let bounds = || studio.bounds_over(&settings.times(), &mut bar.phase("Framing"));
+            Framing::Through(self.aim.camera(settings.picture_size(), bounds)?)
+        } else {
+            Framing::Fit { yaw: self.yaw, pitch: self.pitch.clamp(-90.0, 90.0) }
+        };
+        let sheets = bake(&mut studio, &settings, framing, format, &mut bar.phase("Baking"))?;
+        drop(bar);
+        self.playback.warn(&mut studio.player);
+
+        let mut written = sheets.save(&self.out)?;
+        if let Some(file) = self.effect {
+            let text = sheets.playback(&self.out, file.parent().unwrap_or(Path::new("."))).to_ron();
+            save_atomically(&file, text.as_bytes(), Backup::Keep).map_err(|error| {
+                Diagnostic::error(&file, format!("cannot write the file: {error}"))
+            })?;
+            written.push(file);
+        }
+        Ok(console::list(&written)?)
+    }
+
+    fn settings(&self, bundle: &Bundle) -> BakeSettings {
+        let ([columns, rows], [cell_width, cell_height]) = (self.grid, self.cell);
+        let own_end = bundle.end_time().filter(|end| *end > self.start);
+        BakeSettings {
+            columns,
+            rows,
+            cell_width,
+            cell_height,
+            padding: self.padding,
+            start: self.start,
+            end: self.end.or(own_end).unwrap_or(self.start + 2.0),
+            loop_fade: self.loop_fade,
+            supersample: self.supersample,
+            raw: self.raw,
+            alpha: if self.premultiplied { Alpha::Premultiplied } else { Alpha::Straight },
+            motion_vectors: self.motion_vectors,
+            normals: self.normals,
+        }
+    }
+}

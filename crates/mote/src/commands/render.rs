@@ -1,0 +1,161 @@
+//! `mote render`.
+
+use std::{
+    fs,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use mote_effect::Diagnostic;
+use mote_stage::{Background, Gpu, PictureFormat, StageSettings, Studio, save_animation};
+
+use crate::{
+    Options,
+    arguments::{self, MAX_SECONDS},
+    console::{self, WrongUsage},
+    playback::{Aim, Playback, check_writable},
+    progress::Bar,
+};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("when").required(true).args(["time", "frames"]))]
+pub struct Render {
+    #[command(flatten)]
+    playback: Playback,
+    /// Draw one picture at this time, in seconds
+    #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time: Option<f64>,
+    /// Draw frames A to just before B (A..=B has B too). Frame n shows the time n / fps.
+    #[arg(long, value_name = "A..B", value_parser = arguments::frames)]
+    frames: Option<Range<u32>>,
+    /// Frames a second
+    #[arg(long, value_name = "N", value_parser = arguments::frame_rate, default_value = "30", conflicts_with = "time")]
+    fps: f64,
+    /// A .png or .exr. A frame's number replaces #### in the name, or else ends it. An .apng holds all the frames.
+    #[arg(long, short, value_name = "PICTURE")]
+    out: PathBuf,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = arguments::size, default_value = "1280x720")]
+    size: [u32; 2],
+    #[command(flatten)]
+    aim: Aim,
+    /// The particles alone on opaque black: no stage, bloom, tone mapping or dither
+    #[arg(long)]
+    raw: bool,
+    /// A flat background in linear R,G,B with no grid, or `clear` for none
+    #[arg(long, value_name = "COLOUR", value_parser = arguments::background)]
+    background: Option<Background>,
+    /// Brighten by this many stops
+    #[arg(long, value_name = "STOPS", value_parser = arguments::number, default_value = "0", allow_negative_numbers = true)]
+    exposure: f32,
+}
+
+impl Render {
+    pub fn run(self, options: &Options) -> anyhow::Result<()> {
+        self.check_usage()?;
+        let bundle = self.playback.input.load(options)?;
+        let gpu = Gpu::new(options.adapter.as_deref())?;
+        Studio::check_size(&gpu, "the picture", self.size.map(u64::from))?;
+        let mut studio = Studio::new(&gpu, &bundle)?;
+        self.playback.direct(&mut studio.player, &bundle)?;
+        let written = match self.frames.clone() {
+            Some(frames) => self.sequence(&mut studio, frames)?,
+            None => self.still(&mut studio)?,
+        };
+        self.playback.warn(&mut studio.player);
+        Ok(console::list(&written)?)
+    }
+
+    fn is_animation(&self) -> bool {
+        self.frames.is_some()
+            && self.out.extension().is_some_and(|it| it.eq_ignore_ascii_case("apng"))
+    }
+
+    fn check_usage(&self) -> Result<(), WrongUsage> {
+        if let (Err(error), false) = (PictureFormat::of(&self.out), self.is_animation()) {
+            return Err(WrongUsage(format!("{error}, or with --frames in .apng")));
+        }
+        if self.frames.as_ref().is_some_and(|it| f64::from(it.end - 1) / self.fps > MAX_SECONDS) {
+            return Err(WrongUsage(format!("the last frame is past the limit of {MAX_SECONDS} s")));
+        }
+        Ok(())
+    }
+
+    fn settings(&self) -> StageSettings {
+        let mut settings = if self.raw { StageSettings::raw() } else { StageSettings::default() };
+        settings.exposure = self.exposure.clamp(-24.0, 24.0);
+        if let Some(background) = self.background {
+            (settings.background, settings.grid) = (background, false);
+            settings.level &= background != Background::Clear;
+        }
+        settings
+    }
+
+    fn still(&self, studio: &mut Studio) -> anyhow::Result<Vec<PathBuf>> {
+        check_writable(&self.out)?;
+        studio.go_to(self.time.unwrap_or_default(), &mut Bar::start()?.phase("Simulating"))?;
+        let camera = self.aim.camera(self.size, || studio.player.bounds())?;
+        studio.shoot(&camera, &self.settings(), self.size)?;
+        studio.save(&self.out)?;
+        Ok(vec![self.out.clone()])
+    }
+
+    fn sequence(&self, studio: &mut Studio, frames: Range<u32>) -> anyhow::Result<Vec<PathBuf>> {
+        fs::create_dir_all(Path::new(".").join(&self.out).with_file_name("")).map_err(|error| {
+            Diagnostic::error(&self.out, format!("cannot make the folder: {error}"))
+        })?;
+        let (bar, settings) = (Bar::start()?, self.settings());
+        // The camera owes nothing to the range, so that the parts of a split job match.
+        let camera = self.aim.camera(self.size, || studio.survey(&mut bar.phase("Framing")))?;
+        let mut progress = bar.phase("Rendering");
+        let mut shoot = |studio: &mut Studio, frame: u32| {
+            let done = |share| (f64::from(frame - frames.start) + share) / frames.len() as f64;
+            studio.go_to(f64::from(frame) / self.fps, &mut |share| progress(done(share)))?;
+            studio.shoot(&camera, &settings, self.size)
+        };
+        if self.is_animation() {
+            save_animation(&self.out, (self.size, frames.len() as u32, self.fps), |index| {
+                shoot(studio, frames.start + index)?;
+                anyhow::Ok(studio.picture()?)
+            })?;
+            return Ok(vec![self.out.clone()]);
+        }
+        let save = |frame| {
+            let path = numbered(&self.out, frame);
+            shoot(studio, frame)?;
+            studio.save(&path)?;
+            Ok(path)
+        };
+        frames.clone().map(save).collect()
+    }
+}
+
+/// The frame's number in place of the name's last run of `#` or its `%04d`, or else after its stem.
+fn numbered(pattern: &Path, frame: u32) -> PathBuf {
+    let stem = pattern.file_stem().unwrap_or_default().to_string_lossy();
+    let hashes = stem.rsplit_once('#').map(|(before, after)| {
+        let start = before.trim_end_matches('#');
+        (start, before.len() - start.len() + 1, after)
+    });
+    let printf = stem.rsplit_once('%').and_then(|(before, rest)| {
+        let (width, after) = rest.split_once('d')?;
+        Some((before, format!("0{width}").parse::<u8>().ok()?.into(), after))
+    });
+    let stem = match hashes.or(printf) {
+        Some((before, width, after)) => format!("{before}{frame:0width$}{after}"),
+        None => format!("{stem}_{frame:04}"),
+    };
+    pattern.with_file_name(stem).with_added_extension(pattern.extension().unwrap_or_default())
+}
+
+#[test]
+fn a_frames_number_goes_where_the_name_says() {
+    for (pattern, expected) in [
+        ("#/fire.v2.png", "#/fire.v2_0012.png"),
+        ("#1_###x.exr", "#1_012x.exr"),
+        ("f%05d.png", "f00012.png"),
+        ("100%.png", "100%_0012.png"),
+    ] {
+        assert_eq!(numbered(Path::new(pattern), 12), Path::new(expected));
+    }
+}

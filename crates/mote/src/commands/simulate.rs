@@ -1,0 +1,139 @@
+//! `mote simulate`.
+
+use mote_runtime::{EmitterStats, authoring};
+use mote_stage::{Gpu, Player, StudioError, seek_in_strides};
+use serde::Serialize;
+
+use crate::{Options, arguments, console, playback::Playback, progress::Bar};
+
+const STEPS_PER_SECOND: f64 = 60.0;
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    playback: Playback,
+    /// The time, in seconds. The nearest step of 1/60 s is given.
+    #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time: f64,
+    /// List the living particles
+    #[arg(long)]
+    particles: bool,
+    /// Feed the clock frames of 1/N s, as a host would. The result is the same.
+    #[arg(long, value_name = "N", value_parser = arguments::frame_rate)]
+    fps: Option<f64>,
+}
+
+impl Simulate {
+    pub fn run(self, options: &Options) -> anyhow::Result<()> {
+        let bundle = self.playback.input.load(options)?;
+        let mut player = Player::new(&Gpu::new(options.adapter.as_deref())?);
+        player.load(&bundle)?;
+        self.playback.direct(&mut player, &bundle)?;
+        let time = (self.time * STEPS_PER_SECOND).round() / STEPS_PER_SECOND;
+        self.play(&mut player, time)?;
+        self.playback.warn(&mut player);
+
+        let all = if self.particles { player.particles()? } else { Vec::new() };
+        let mut particles = all.into_iter().flatten();
+        let mut emitters = Vec::new();
+        for (member, instance) in player.instances() {
+            for (name, stats) in instance.emitters() {
+                let EmitterStats { spawned, alive, dropped, non_finite, hits, .. } = stats;
+                emitters.push(Emitter {
+                    instance: bundle.lone_effect().is_none().then_some(member.index),
+                    name,
+                    spawned,
+                    alive,
+                    dropped,
+                    non_finite,
+                    hits,
+                    particles: particles.next().map(|all| all.iter().map(Particle::from).collect()),
+                });
+            }
+        }
+        let pool = player.engine().stats();
+        let state =
+            State { time, pool: Pool { reserved: pool.reserved, bytes: pool.bytes }, emitters };
+        Ok(console::output(|out| {
+            if self.particles {
+                serde_json::to_writer(&mut *out, &state)?;
+            } else {
+                serde_json::to_writer_pretty(&mut *out, &state)?;
+            }
+            writeln!(out)
+        })?)
+    }
+
+    fn play(&self, player: &mut Player, time: f64) -> anyhow::Result<()> {
+        let bar = Bar::start()?;
+        let mut progress = bar.phase("Simulating");
+        let Some(fps) = self.fps else { return Ok(seek_in_strides(player, time, &mut progress)?) };
+        seek_in_strides(player, 0.0, &mut |_| progress(0.0))?;
+        for _ in 0..(time * fps).ceil() as u64 {
+            player.advance((time - player.time()).clamp(0.0, 1.0 / fps));
+            player.settle()?;
+            if progress(player.time() / time).is_break() {
+                return Err(StudioError::Cancelled.into());
+            }
+        }
+        Ok(())
+    }
+}
+
+// Scripts read these keys, so none may be renamed or removed.
+
+#[derive(Serialize)]
+struct State<'a> {
+    time: f64,
+    pool: Pool,
+    emitters: Vec<Emitter<'a>>,
+}
+
+#[derive(Serialize)]
+struct Pool {
+    reserved: u64,
+    bytes: u64,
+}
+
+#[derive(Serialize)]
+struct Emitter<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instance: Option<usize>,
+    name: &'a str,
+    spawned: u64,
+    alive: u64,
+    dropped: u64,
+    non_finite: u64,
+    hits: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    particles: Option<Vec<Particle>>,
+}
+
+#[derive(Serialize)]
+struct Particle {
+    id: u64,
+    position: [f32; 3],
+    velocity: [f32; 3],
+    age: f32,
+    lifetime: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    color: Option<[f32; 4]>,
+}
+
+impl From<&authoring::Particle> for Particle {
+    fn from(particle: &authoring::Particle) -> Self {
+        let authoring::Particle { id, position, velocity, age, lifetime, size, color, .. } =
+            *particle;
+        Self {
+            id,
+            position: position.into(),
+            velocity: velocity.into(),
+            age,
+            lifetime,
+            size,
+            color,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What the commands that run the simulation share.
+
+use std::{collections::BTreeSet, path::Path};
+
+use glam::Vec3;
+use mote_effect::Diagnostic;
+use mote_runtime::{Budget, authoring::Bundle};
+use mote_stage::{Camera, Player, Trigger};
+
+use crate::{arguments, input::Input};
+
+#[derive(clap::Args)]
+pub struct Playback {
+    #[command(flatten)]
+    pub input: Input,
+    /// Fire a trigger at a time, as in impact@0.5. May be given many times.
+    #[arg(long, value_name = "NAME@S", value_parser = arguments::trigger)]
+    trigger: Vec<Trigger>,
+    /// Cap the pool at N particles, rounded up to whole pages
+    #[arg(long, value_name = "N")]
+    pool: Option<u64>,
+    /// Thin instances out by their distance from this point, as a game would from its camera
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    thin_from: Option<Vec3>,
+}
+
+impl Playback {
+    /// Sets up a player that has loaded `bundle`.
+    pub fn direct(&self, player: &mut Player, bundle: &Bundle) -> Result<(), Diagnostic> {
+        let known: BTreeSet<_> =
+            bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
+        for trigger in &self.trigger {
+            if !known.contains(trigger.name.as_str()) {
+                let message = format!(
+                    "--trigger: there is no {:?}; there are {:?}",
+                    trigger.name,
+                    Vec::from_iter(known)
+                );
+                return Err(Diagnostic::error(&self.input.file, message));
+            }
+            player.add_trigger(trigger.clone());
+        }
+        let mut budget = Budget::default();
+        budget.particles = self.pool;
+        player.set_budget(budget);
+        player.set_viewer(self.thin_from);
+        Ok(())
+    }
+
+    /// Says what went wrong in the playing so far, though it did not stop it.
+    pub fn warn(&self, player: &mut Player) {
+        let mut totals = std::collections::BTreeMap::<_, [u64; 2]>::new();
+        for (name, stats) in player.instances().flat_map(|(_, instance)| instance.emitters()) {
+            let [dropped, non_finite] = totals.entry(name.to_owned()).or_default();
+            *dropped += stats.dropped;
+            *non_finite += stats.non_finite;
+        }
+        let say = |message: String| eprintln!("{}", Diagnostic::warning(&self.input.file, message));
+        for (name, [dropped, non_finite]) in totals {
+            if dropped > 0 {
+                say(format!(
+                    "the pool is full: emitter {name:?} dropped {dropped} births, so another run may differ"
+                ));
+            }
+            if non_finite > 0 {
+                say(format!(
+                    "emitter {name:?} lost {non_finite} particles whose values became NaN or infinite"
+                ));
+            }
+        }
+        player.take_shortage().into_iter().for_each(say);
+    }
+}
+
+/// Where the camera is, as far as the flags say.
+#[derive(clap::Args)]
+pub struct Aim {
+    /// Where the camera stands [default: where it sees the whole effect]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    camera: Option<Vec3>,
+    /// What the camera looks at [default: the middle of the effect]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    target: Option<Vec3>,
+}
+
+impl Aim {
+    pub fn is_given(&self) -> bool {
+        self.camera.or(self.target).is_some()
+    }
+
+    /// `bounds` finds the effect's box, and is called only if the flags leave something open.
+    pub fn camera<E>(
+        &self,
+        [width, height]: [u32; 2],
+        bounds: impl FnOnce() -> Result<Option<[Vec3; 2]>, E>,
+    ) -> Result<Camera, E> {
+        if let (Some(eye), Some(target)) = (self.camera, self.target) {
+            return Ok(Camera::looking_at(eye, target));
+        }
+        let mut camera = Camera::default();
+        if let Some([low, high]) = bounds()? {
+            // Mirrored about a given target, the box has that for its middle.
+            let mirror = |corner: Vec3| self.target.map_or(corner, |target| target * 2.0 - corner);
+            camera.frame(
+                low.min(mirror(high)),
+                high.max(mirror(low)),
+                width as f32 / height as f32,
+            );
+        }
+        camera.target = self.target.unwrap_or(camera.target);
+        Ok(self.camera.map_or(camera, |eye| Camera::looking_at(eye, camera.target)))
+    }
+}
+
+/// Finds out before the long work that its result could not be written.
+pub fn check_writable(out: &Path) -> Result<(), Diagnostic> {
+    let folder = Path::new(".").join(out.parent().unwrap_or(out));
+    if !folder.is_dir() {
+        return Err(Diagnostic::error(out, "cannot write the file: its folder does not exist"));
+    }
+    Ok(())
+}
