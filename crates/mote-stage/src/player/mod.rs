@@ -54,10 +54,16 @@ pub struct Player {
     viewer: Option<Vec3>,
     /// The share of each member's births that the viewer's distance leaves.
     densities: Vec<f32>,
+    whole_steps_timer: Option<Timer>,
     error: Option<LoadError>,
 }
 
 impl Player {
+    /// A timer's label for all the passes of the simulation together.
+    pub const SIMULATE: &str = "simulate";
+    /// The memory that the editor gives to checkpoints.
+    pub const CHECKPOINT_BYTES: u64 = 512 << 20;
+
     /// Plays nothing until it is given a bundle, and keeps no checkpoints until it is given memory for them.
     pub fn new(gpu: &Gpu) -> Self {
         let engine = Engine::new(&gpu.device, &gpu.queue);
@@ -78,6 +84,7 @@ impl Player {
             hidden_emitters: Vec::new(),
             viewer: None,
             densities: Vec::new(),
+            whole_steps_timer: None,
             error: None,
         }
     }
@@ -103,6 +110,11 @@ impl Player {
     /// Times each pass of the simulation and of the drawing. The caller finishes the timer's frames.
     pub fn set_timer(&mut self, timer: Option<Timer>) {
         self.engine.set_timer(timer);
+    }
+
+    /// Times the simulation as one stretch, [`Player::SIMULATE`], which does not slow it.
+    pub fn time_whole_steps(&mut self, timer: Option<Timer>) {
+        self.whole_steps_timer = timer;
     }
 
     /// Plays `bundle` from now on, and waits for whatever must be built.
@@ -343,7 +355,9 @@ impl Player {
             self.reached = self.time.min((step_at(self.reached) + u64::from(most)) as f64 * STEP);
             self.set_clocks();
         }
-        self.engine.simulate_steps(&mut encoder, most);
+        Timer::measure(self.whole_steps_timer.as_ref(), &mut encoder, Self::SIMULATE, |encoder| {
+            self.engine.simulate_steps(encoder, most);
+        });
         if !self.diverged && !self.engine.is_behind() {
             self.checkpoints.offer(&self.engine, &mut encoder, step_at(self.reached));
         }

@@ -1,6 +1,7 @@
 //! One file for each command. docs/commands.md describes them.
 
 mod bake;
+mod bench;
 mod check;
 mod fmt;
 mod pack;
@@ -23,6 +24,8 @@ pub enum Command {
     Bake(bake::Bake),
     /// Write one self-contained file for a game. Needs no GPU.
     Pack(pack::Pack),
+    /// Time a fixed scene, and print one line of JSON.
+    Bench(bench::Bench),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
             Self::Render(command) => command.run(options),
             Self::Bake(command) => command.run(options),
             Self::Pack(command) => command.run(options),
+            Self::Bench(command) => command.run(options),
         }
     }
 }

@@ -1,0 +1,158 @@
+//! Times whole frames, one at a time: each is finished before the next begins.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
+
+use glam::Vec3;
+use mote_runtime::authoring::Timer;
+use mote_stage::{Camera, Frame, Gpu, Player, Stage, StageSettings};
+
+use super::{Bench, Figures, Scenario, scenes};
+
+/// Four simulated seconds. The population is steady after 2.5.
+const WARM_UP_FRAMES: u32 = 240;
+const DRAW: &str = "frame";
+
+/// The camera and the target of every scenario.
+pub struct Screen {
+    stage: Stage,
+    frame: Frame,
+    camera: Camera,
+    settings: StageSettings,
+}
+
+impl Screen {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            stage: Stage::new(gpu),
+            frame: Frame::new(gpu, [1920, 1080]),
+            camera: Camera::looking_at(Vec3::Z * 10.0, Vec3::ZERO),
+            settings: StageSettings::raw(),
+        }
+    }
+
+    /// Clears, draws, and copies the result to an 8-bit picture as a window would. The copy is not timed.
+    pub fn show(&self, gpu: &Gpu, player: Option<&mut Player>, timer: Option<&Timer>) {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
+        let mut encoder = gpu.device.create_command_encoder(&descriptor);
+        Timer::measure(timer, &mut encoder, DRAW, |encoder| {
+            let view = self.stage.begin(gpu, encoder, &self.frame, &self.camera, &self.settings);
+            player.into_iter().for_each(|player| player.draw(encoder, &view));
+        });
+        self.stage.finish(&mut encoder, &self.frame, &self.settings);
+        timer.into_iter().for_each(|timer| timer.finish_frame(&mut encoder));
+        gpu.queue.submit([encoder.finish()]);
+    }
+
+    pub fn save(&self, bench: &Bench, gpu: &Gpu) -> anyhow::Result<()> {
+        let save = |path| self.stage.export(gpu, &self.frame, &self.settings, path);
+        Ok(bench.png.as_deref().map_or(Ok(()), save)?)
+    }
+}
+
+/// Warms up, and then times `frame`, which submits one frame's work.
+pub fn time(
+    bench: &Bench,
+    gpu: &Gpu,
+    timer: Option<&Timer>,
+    figures: &mut Figures,
+    mut frame: impl FnMut() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let [mut wall, mut cpu, mut simulate, mut draw] = [const { Vec::new() }; 4];
+    let mut passes = BTreeMap::<_, Vec<_>>::new();
+    for number in 0..WARM_UP_FRAMES.saturating_add(bench.frames) {
+        let start = Instant::now();
+        frame()?;
+        let submitted = start.elapsed();
+        gpu.wait()?;
+        if number < WARM_UP_FRAMES {
+            continue;
+        }
+        wall.push(start.elapsed().as_secs_f64() * 1e3);
+        cpu.push(submitted.as_secs_f64() * 1e3);
+        if let Some(timings) = timer.and_then(Timer::take) {
+            let of = |wanted| timings.iter().find(|it| it.0 == wanted).map_or(0.0, |it| it.1);
+            simulate.push(of(Player::SIMULATE));
+            draw.push(of(DRAW));
+            timings
+                .into_iter()
+                .for_each(|(label, time)| passes.entry(label).or_default().push(time));
+        }
+    }
+    figures.add_percentile("wall_ms_median", &mut wall, 50);
+    figures.add_percentile("wall_ms_p95", &mut wall, 95);
+    figures.add_percentile("cpu_ms_median", &mut cpu, 50);
+    figures.add_percentile("gpu_simulate_ms_median", &mut simulate, 50);
+    figures.add_percentile("gpu_draw_ms_median", &mut draw, 50);
+    for (label, times) in passes.iter_mut().filter(|_| bench.passes) {
+        figures.add_percentile(&format!("pass {label}"), times, 50);
+    }
+    Ok(())
+}
+
+pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+    let (screen, timer) = (Screen::new(gpu), Timer::new(&gpu.device, &gpu.queue));
+    let timer = timer.as_ref();
+    if bench.scenario == Scenario::Empty {
+        time(bench, gpu, timer, figures, || {
+            screen.show(gpu, None, timer);
+            Ok(())
+        })?;
+        figures.add("alive", 0);
+        return screen.save(bench, gpu);
+    }
+
+    let mut player = Player::new(gpu);
+    player.load(&scenes::bundle(bench)?)?;
+    player.time_whole_steps(timer.cloned());
+    if bench.passes {
+        player.set_timer(timer.cloned());
+    }
+    time(bench, gpu, timer, figures, || {
+        player.advance(1.0 / 60.0);
+        player.work(Duration::MAX)?;
+        screen.show(gpu, Some(&mut player), timer);
+        Ok(())
+    })?;
+    screen.save(bench, gpu)?;
+    count(bench, &mut player, figures)
+}
+
+fn count(bench: &Bench, player: &mut Player, figures: &mut Figures) -> anyhow::Result<()> {
+    let sum = |player: &Player, of: fn(mote_runtime::EmitterStats) -> u64| {
+        let emitters = player.instances().flat_map(|(_, instance)| instance.emitters());
+        emitters.map(|(_, stats)| of(stats)).sum::<u64>()
+    };
+    player.settle()?;
+    let (alive, pool) = (sum(player, |it| it.alive), player.engine().stats());
+    figures.add("alive", alive);
+    figures.add("dropped", sum(player, |it| it.dropped));
+    figures.add("reserved", pool.reserved);
+    figures.add("gpu_bytes", pool.allocated_bytes);
+    if alive > 0 {
+        figures.add_rounded("gpu_bytes_per_particle", pool.allocated_bytes as f64 / alive as f64);
+    }
+    match bench.scenario {
+        Scenario::Collide => {
+            let before = sum(player, |it| it.hits);
+            player.advance(1.0 / 60.0);
+            player.settle()?;
+            let hits = sum(player, |it| it.hits) - before;
+            figures.add_rounded("share_hitting", hits as f64 / alive.max(1) as f64);
+        }
+        Scenario::Flock => {
+            let all: Vec<_> =
+                player.particles()?.concat().concat().iter().map(|it| it.position).collect();
+            let near =
+                |own: &Vec3| all.iter().filter(|it| it.distance(*own) <= scenes::SIGHT).count() - 1;
+            let counts: Vec<_> =
+                all.iter().step_by(all.len().div_ceil(500).max(1)).map(near).collect();
+            let mean = counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64;
+            figures.add_rounded("neighbors_mean", mean);
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! The effects that are timed. The plain one is that of the peer's benchmark.
+
+use std::sync::Arc;
+
+use glam::{UVec3, Vec3};
+use mote_effect::{Effect, Instance, Scene};
+use mote_runtime::authoring::{Bundle, Corner, Model, Prepared};
+
+use super::{Bench, Scenario};
+
+/// How far a member of the flock sees.
+pub const SIGHT: f32 = 0.5;
+const NEIGHBORS: f64 = 22.0;
+const GRID_SPACING: f64 = 0.5;
+const MEAN_LIFETIME: f64 = 2.0;
+
+const BALL: &str = "shape: Sphere(radius: 1), speed: (1, 3)";
+const FALL: &str = "Gravity(acceleration: (0, -2, 0)), Drag(rate: 0.5)";
+const FADE: &str = "color_over_life: Gradient(colors: [(0, 1, 0.5, 0.1), (1, 0.1, 0.2, 1)], alphas: [(0, 0.5), (1, 0)])";
+
+pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
+    let alive = f64::from(bench.particles()) / f64::from(bench.emitters());
+    let plain = format!("{BALL}, forces: [{FALL}]");
+    let (motion, look) = match bench.scenario {
+        Scenario::Simulate => (plain, "form: Hidden"),
+        Scenario::Alpha => (plain, "size: 0.02, blend: Alpha"),
+        // A metre is 130 pixels at the camera's distance.
+        Scenario::Dust => (plain, "size: 0.0077, color: (0.01, 0.01, 0.01, 1)"),
+        Scenario::Curl => (format!("{BALL}, forces: [{FALL}, CurlNoise()]"), "form: Hidden"),
+        Scenario::Collide => {
+            let births = "shape: Sphere(radius: 16), scale: (1, 0.005, 1), speed: (8, 16)";
+            (
+                format!("{births}, forces: [Gravity()], collision: Collision(bounce: 0.95)"),
+                "form: Hidden",
+            )
+        }
+        Scenario::Flock => {
+            let radius = f64::from(SIGHT) * (alive / NEIGHBORS).cbrt();
+            let rules =
+                format!("Neighbors(radius: {SIGHT}, separation: 0.3, alignment: 1, cohesion: 0.5)");
+            (
+                format!("shape: Sphere(radius: {radius}), speed: (-0.5, 0.5), neighbors: {rules}"),
+                "form: Hidden",
+            )
+        }
+        _ => (plain, "size: 0.02"),
+    };
+    let emission = match bench.scenario {
+        Scenario::Dormant => "OnTrigger(count: 1000)".to_owned(),
+        _ => format!("Continuous(rate: {})", alive / MEAN_LIFETIME),
+    };
+    let emitter = format!(
+        "emission: [{emission}], lifetime: (1.5, 2.5), {motion}, look: Look({look}, {FADE})"
+    );
+    let effect = Effect::from_ron(&format!("Effect(version: 1, emitters: [Emitter({emitter})])"))?;
+
+    let mut bundle = Bundle::single(Prepared { effect: Arc::new(effect), ..Prepared::default() });
+    let instances = on_a_grid(&bundle.scene.instances[0], bench.emitters());
+    bundle.scene = Arc::new(Scene { instances, ..Scene::default() });
+    bundle.level = (bench.scenario == Scenario::Collide).then(cave).flatten().map(Arc::new);
+    Ok(bundle)
+}
+
+/// A cube of them, centred on the origin.
+fn on_a_grid(instance: &Instance, count: u32) -> Vec<Instance> {
+    let side = (1..count).find(|side| side * side * side >= count).unwrap_or(count);
+    let place = |index| {
+        let cell = UVec3::new(index % side, index / side % side, index / (side * side));
+        let position = (cell.as_dvec3() - f64::from(side - 1) / 2.0) * GRID_SPACING;
+        Instance { position: position.to_array(), ..instance.clone() }
+    };
+    (0..count).map(place).collect()
+}
+
+/// A rough floor and ceiling, 40 m across and about 1.6 m apart, which meet at the rim.
+fn cave() -> Option<Model> {
+    const CELLS: u32 = 159;
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for side in [-1.0, 1.0f32] {
+        for (row, column) in
+            (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (row, column)))
+        {
+            let [x, z] = [column, row].map(|cell| (cell as f32 / CELLS as f32 - 0.5) * 40.0);
+            let hills = (x * 0.9 + side).sin() * (z * 0.7).cos() * 0.4
+                + (x * 5.1).sin() * (z * 4.3).sin() * 0.12;
+            let on_rim = [row, column].iter().any(|cell| [0, CELLS].contains(cell));
+            let (at, y) = (vertices.len() as u32, if on_rim { 0.0 } else { side * (0.8 + hills) });
+            vertices.push(Corner { position: Vec3::new(x, y, z), ..Corner::default() });
+            if row < CELLS && column < CELLS {
+                let below = at + CELLS + 1;
+                triangles.extend([[at, below, at + 1], [at + 1, below, below + 1]]);
+            }
+        }
+    }
+    Model::new(vertices, triangles)
+}
