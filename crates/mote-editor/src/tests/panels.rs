@@ -102,7 +102,7 @@ fn the_playhead_goes_to_a_whole_step_by_mouse_and_keys() {
 impl App {
     /// Where a point of the world shows in the viewport.
     pub(super) fn place_of(&self, point: Vec3) -> Pos2 {
-        let rect = self.harness.get_by_role_and_label(Role::Canvas, "Viewport").rect();
+        let rect = self.harness.get_by_role_and_label(Role::Canvas, "Picture").rect();
         let size = glam::vec2(rect.width(), rect.height());
         let place = self.session().view.camera.project(point, size).unwrap();
         rect.min + vec2(place.x, place.y)

@@ -147,7 +147,8 @@ impl Host {
         }
 
         let Some(screen) = &mut open.screen else { return Ok(()) };
-        let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
+        if self.widget_log.as_ref().is_some_and(WidgetLog::wants_device_lost) { screen.destroy_device(); }
+let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
             open.frames_since_loss = open.frames_since_loss.saturating_add(1);
             return Ok(());
         };

@@ -70,7 +70,9 @@ impl Screen {
         );
     }
 
-    /// Lets go of a lost device, which wgpu may not survive waiting for.
+    pub fn destroy_device(&self) { self.gpu.device.destroy(); }
+
+/// Lets go of a lost device, which wgpu may not survive waiting for.
     pub fn abandon(self) {
         if catch_unwind(AssertUnwindSafe(|| drop(self))).is_err() {
             tracing::warn!("the lost device could not be closed");

@@ -1,5 +1,6 @@
 //! Lets a test see inside the real window. With `MOTE_WIDGET_LOG` set to a path, each frame writes there
 //! what a screen reader would be told: every control's role, name, value and place.
+//! A file beside it, with the extension `lose`, asks for the device to be lost.
 
 use std::path::PathBuf;
 
@@ -17,7 +18,9 @@ impl WidgetLog {
         Some(Self { path, frames: 0 })
     }
 
-    pub fn write(&mut self, output: &egui::FullOutput, title: &str) {
+    pub fn wants_device_lost(&self) -> bool { std::fs::remove_file(self.path.with_extension("lose")).is_ok() }
+
+pub fn write(&mut self, output: &egui::FullOutput, title: &str) {
         self.frames += 1;
         let nodes = output.platform_output.accesskit_update.iter().flat_map(|update| &update.nodes);
         let widgets = nodes.filter_map(|(_, node)| {

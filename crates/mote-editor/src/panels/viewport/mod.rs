@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
     session.view.pixels = Some([pixels.x as u32, pixels.y as u32]);
     let view = ui.interact(rect, ui.make_persistent_id("view"), Sense::CLICK | Sense::DRAG);
-    view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+    view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Picture"));
     if let Some(picture) = session.view.picture {
         ui.painter().image(
             picture,
