@@ -5,9 +5,9 @@
 //! An `Editor` is the interface and knows no GPU. Its panels show a `Session` and change the effect only
 //! through `Document::apply`. The window owns the device, and its preview follows the session after each frame.
 
-#![expect(dead_code, reason = "the viewport does not yet play the effect")]
-
 mod bars;
+pub mod bench;
+mod canvas;
 mod command;
 mod dialogs;
 mod document;

@@ -14,7 +14,7 @@ pub struct Measures {
     pub emitters: Vec<EmitterFigures>,
     pub pool: PoolFigures,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
-    pub passes: Vec<(String, f64)>,
+    pub passes: Vec<(&'static str, f64)>,
     /// With the name of the emitter that each comes from.
     pub debug: Vec<(String, DebugReading)>,
     pub table: Option<Table>,
@@ -38,8 +38,9 @@ pub struct EmitterFigures {
     pub alive: u64,
     pub peak: u64,
     pub dropped: u64,
+    pub non_finite: u64,
     pub bytes: u64,
-    /// Its part of the simulation's cost, from 0 to 1.
+    /// An estimate of its part of the simulation's cost, from 0 to 1.
     pub share: f64,
 }
 
@@ -95,6 +96,19 @@ impl Measures {
         let recent = self.history.iter().rev().take(20).map(|sample| sample.frame_milliseconds);
         let count = recent.len();
         (count > 0).then(|| recent.sum::<f64>() / count as f64)
+    }
+
+    /// A frame may take no step or several, so each pass is a running mean, which is also steady enough to read.
+    pub fn record_passes(&mut self, timings: &[(&'static str, f64)]) {
+        const WEIGHT: f64 = 0.15;
+        self.passes.iter_mut().for_each(|(_, mean)| *mean *= 1.0 - WEIGHT);
+        for &(name, milliseconds) in timings {
+            match self.passes.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, mean)) => *mean += WEIGHT * milliseconds,
+                None => self.passes.push((name, milliseconds)),
+            }
+        }
+        self.passes.retain(|(_, mean)| *mean > 1e-5);
     }
 
     pub fn record_frame(&mut self, frame_milliseconds: f64) {

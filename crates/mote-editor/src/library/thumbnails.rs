@@ -21,10 +21,10 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn start(ctx: egui::Context, options: Options, cache_folder: PathBuf) -> Self {
+    pub fn start(ctx: egui::Context, options: Options, _: PathBuf) -> Self {
         let ((wanted, inbox), (outbox, finished)) = (mpsc::channel::<Subject>(), mpsc::channel());
         std::thread::spawn(move || {
-            let mut studio = Studio { options, cache_folder, gpu: None };
+            let mut studio = Studio { options, gpu: None };
             let mut waiting = Vec::new();
             loop {
                 waiting.extend(inbox.try_iter());
@@ -60,7 +60,6 @@ impl Thumbnails {
 
 struct Studio {
     options: Options,
-    cache_folder: PathBuf,
     gpu: Option<(Gpu, Stage)>,
 }
 

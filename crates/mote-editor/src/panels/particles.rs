@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use mote_kernel::DebugReading;
 
 use crate::files::name_of;
-use crate::measures::Table;
+use crate::measures::{EmitterFigures, Table};
 use crate::session::Session;
 use crate::theme::{color, size};
 use crate::widgets::table::{LINE, Line};
@@ -25,7 +25,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let readings = measures.debug.iter().filter(|(name, _)| *name == emitter.name);
         debug_lines(ui, &readings.map(|(_, reading)| reading).collect::<Vec<_>>());
         if let Some(table) = measures.table.as_ref().filter(|table| table.emitter == index) {
-            let jump = summary(ui, table, &emitter.name);
+            let jump =
+                summary(ui, table, &measures.emitters.get(index).cloned().unwrap_or_default());
             rows(ui, table, jump);
         }
     });
@@ -58,15 +59,24 @@ fn debug_lines(ui: &mut Ui, readings: &[&DebugReading]) {
 }
 
 /// Gives the row to scroll to, when the user asks for it.
-fn summary(ui: &mut Ui, table: &Table, emitter: &str) -> Option<usize> {
+fn summary(ui: &mut Ui, table: &Table, figures: &EmitterFigures) -> Option<usize> {
     let shown = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
-        ui.colored_label(
-            color::TEXT_DIM,
-            format!("{} in {emitter}", grouped(table.ids.len() as u64)),
-        );
+        let (listed, name) = (table.ids.len() as u64, &figures.name);
+        let of = if listed * 10 < figures.alive * 9 {
+            format!(" of {}", grouped(figures.alive))
+        } else {
+            String::new()
+        };
+        ui.colored_label(color::TEXT_DIM, format!("{}{of} in {name}", grouped(listed)));
+        if figures.non_finite > 0 {
+            ui.colored_label(
+                color::ERROR,
+                format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
+            );
+        }
         let Some(row) = table.first_non_finite_row() else {
-            ui.weak("Every number is finite");
+            ui.weak("Every number here is finite");
             return None;
         };
         let text = format!("Go to the first NaN or infinity: particle {}", table.ids[row]);

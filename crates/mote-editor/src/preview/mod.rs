@@ -1,42 +1,210 @@
-use crate::session::Session;
-use mote_stage::{Frame, Gpu, Stage};
+//! Makes the GPU follow the session: plays its document, draws the viewport's picture and reports back.
+
+mod feed;
+mod framing;
+mod readings;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use mote_runtime::authoring::{Path, Timer};
+use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Stage, StageSettings, Trigger};
+use wgpu::FilterMode;
+
+use crate::session::playback::Motion;
+use crate::session::{MotionPath, PreviewMotion, Session};
+use feed::Feed;
+use framing::Framing;
+use readings::Readings;
+
+const CHECKPOINT_BYTES: u64 = 512 << 20;
+/// A longer seek goes on in the next frame.
+const SEEK_PATIENCE: Duration = Duration::from_millis(25);
+
 pub struct Preview {
     gpu: Gpu,
     stage: Stage,
     frame: Frame,
-    id: egui::TextureId,
+    picture: egui::TextureId,
+    player: Player,
+    feed: Feed,
+    framing: Framing,
+    readings: Readings,
+    level: Arc<Vec<[Vec3; 3]>>,
+    motion: PreviewMotion,
+    hidden: Vec<usize>,
+    /// The paused frame has to be simulated again, once the player has taken an edit.
+    outdated: bool,
+    /// What the picture was last drawn with, and whether what it shows has since changed.
+    drawn_with: Option<(Camera, StageSettings)>,
+    changed: bool,
+    /// When the last frame was, if it played.
+    last_played: Option<Instant>,
 }
+
 impl Preview {
     pub fn new(gpu: &Gpu, renderer: &mut egui_wgpu::Renderer, session: &mut Session) -> Self {
         let frame = Frame::new(gpu, [1, 1]);
-        let id = renderer.register_native_texture(
-            &gpu.device,
-            frame.output(),
-            wgpu::FilterMode::Nearest,
-        );
-        session.view.picture = Some(id);
-        Self { gpu: gpu.clone(), stage: Stage::new(gpu), frame, id }
+        let picture =
+            renderer.register_native_texture(&gpu.device, frame.output(), FilterMode::Nearest);
+        let mut player = Player::new(gpu);
+        player.keep_checkpoints(CHECKPOINT_BYTES);
+        (session.view.picture, session.measures.adapter) = (Some(picture), gpu.name());
+        Self {
+            gpu: gpu.clone(),
+            stage: Stage::new(gpu),
+            frame,
+            picture,
+            player,
+            feed: Feed::default(),
+            framing: Framing::default(),
+            readings: Readings::new(gpu),
+            level: Arc::default(),
+            motion: PreviewMotion::default(),
+            hidden: Vec::new(),
+            outdated: false,
+            drawn_with: None,
+            changed: true,
+            last_played: None,
+        }
     }
+
+    /// Whether the picture shows the document as it was last loaded, at the playhead.
+    pub fn is_current(&self) -> bool {
+        !self.outdated && !self.player.is_busy()
+    }
+
+    /// Fails only if the device is lost. Work that the GPU refuses goes to the problems list.
     pub fn update(
         &mut self,
-        _: &egui::Context,
+        ctx: &egui::Context,
         renderer: &mut egui_wgpu::Renderer,
         session: &mut Session,
-    ) {
-        let Some(pixels) = session.view.pixels else { return };
+    ) -> Result<(), String> {
+        self.follow_edits(session);
+        self.readings.prepare(&mut self.player, session);
+        let outcome = self.play(session).and_then(|()| self.framing.follow(&self.player, session));
+        let simulated = self.changed;
+        if let Some(pixels) = session.view.pixels {
+            self.draw(renderer, pixels, session);
+        }
+        let outcome =
+            outcome.and_then(|()| self.readings.take(&mut self.player, simulated, session));
+        match outcome.and_then(|()| self.gpu.check()) {
+            Err(GpuError::Lost(cause)) => return Err(cause),
+            Err(refusal) => self.readings.note(refusal.to_string()),
+            Ok(()) => {}
+        }
+        if session.playback.playing || self.player.is_busy() || self.framing.is_moving() {
+            ctx.request_repaint();
+        } else if self.player.is_loading() || self.readings.are_due() {
+            ctx.request_repaint_after(Duration::from_millis(15));
+        }
+        Ok(())
+    }
+
+    fn follow_edits(&mut self, session: &mut Session) {
+        if let Some(bundle) = self.feed.next(session) {
+            self.player.edit(bundle);
+            self.readings.forget_notes();
+            self.outdated = true;
+        }
+        let in_scene = session.document.scene().is_some();
+        let motion = if in_scene { PreviewMotion::default() } else { session.view.motion };
+        if std::mem::replace(&mut self.motion, motion) != motion {
+            let path: Path = Arc::new(move |seconds| motion.transform(seconds));
+            self.player.set_path((motion.path != MotionPath::Still).then_some(path));
+            self.outdated = true;
+        }
+        self.player.set_viewer(in_scene.then(|| session.view.camera.eye()));
+        let emitters = session.document.emitters().iter().enumerate();
+        let hidden: Vec<_> = emitters
+            .filter(|(_, it)| !session.is_shown(&it.name))
+            .map(|(index, _)| index)
+            .collect();
+        if hidden != self.hidden {
+            self.player.hide_emitters(hidden.clone());
+            (self.hidden, self.changed) = (hidden, true);
+        }
+        if !Arc::ptr_eq(&self.level, &session.loaded.level) {
+            (self.level, self.changed) = (session.loaded.level.clone(), true);
+            self.stage.set_level(&self.gpu, &self.level);
+        }
+    }
+
+    fn play(&mut self, session: &mut Session) -> Result<(), GpuError> {
+        let now = Instant::now();
+        let seconds = self.last_played.take().map(|last| (now - last).as_secs_f64());
+        // The clock waits for a new document's first load, so that no burst is over before it is seen.
+        let is_starting = !session.loaded.is_ready()
+            || (self.player.is_loading() && self.player.instances().next().is_none());
+        let end = session.end_time();
+        let motion = if is_starting {
+            Motion::Stay
+        } else {
+            session.playback.tick(seconds.unwrap_or(0.0), end)
+        };
+        match motion {
+            Motion::Stay => {}
+            Motion::Advance(seconds) => self.player.advance(seconds),
+            Motion::Seek(time) => {
+                if time == 0.0 && !self.player.triggers().is_empty() {
+                    self.player.clear_triggers();
+                }
+                self.player.seek(time);
+            }
+        }
+        let time = session.playback.time();
+        for (instance, name) in session.fired.drain(..) {
+            self.player.add_trigger(Trigger { name, time, instance });
+        }
+        if !self.player.is_loading() && std::mem::take(&mut self.outdated) {
+            self.changed = true;
+            if !session.playback.playing {
+                self.player.seek(time);
+            }
+        }
+        self.changed |= self.player.is_busy();
+        self.player.work(SEEK_PATIENCE)?;
+        session.playback.reached = self.player.is_busy().then(|| self.player.reached());
+        if let Motion::Advance(_) = motion {
+            session.view.frames_simulated += u64::from(!self.player.is_loading());
+            seconds.into_iter().for_each(|seconds| session.measures.record_frame(seconds * 1000.0));
+        }
+        self.last_played = session.playback.playing.then_some(now);
+        Ok(())
+    }
+
+    /// The picture is kept while nothing changes, and through a seek, whose way there is of no interest.
+    fn draw(&mut self, renderer: &mut egui_wgpu::Renderer, pixels: [u32; 2], session: &Session) {
         if self.frame.resize(&self.gpu, pixels) {
             renderer.update_egui_texture_from_wgpu_texture(
                 &self.gpu.device,
                 self.frame.output(),
-                wgpu::FilterMode::Nearest,
-                self.id,
+                FilterMode::Nearest,
+                self.picture,
             );
+            self.drawn_with = None;
         }
-        let mut e = self.gpu.device.create_command_encoder(&Default::default());
-        let s = session.preferences.stage.settings();
-        self.stage.set_level(&self.gpu, &session.loaded.level);
-        self.stage.begin(&self.gpu, &mut e, &self.frame, &session.view.camera, &s);
-        self.stage.finish(&mut e, &self.frame, &s);
-        self.gpu.queue.submit([e.finish()]);
+        let (camera, settings) = (session.view.camera, session.stage_settings());
+        let seeking = self.player.is_busy() && !session.playback.playing;
+        if self.drawn_with == Some((camera, settings)) && (seeking || !self.changed) {
+            return;
+        }
+        (self.drawn_with, self.changed) = (Some((camera, settings)), seeking);
+        let mut encoder = self
+            .gpu
+            .device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("viewport") });
+        let timer = self.readings.timer();
+        let view = Timer::measure(timer, &mut encoder, "stage", |encoder| {
+            self.stage.begin(&self.gpu, encoder, &self.frame, &camera, &settings)
+        });
+        self.player.draw(&mut encoder, &view);
+        Timer::measure(timer, &mut encoder, "bloom and tone", |encoder| {
+            self.stage.finish(encoder, &self.frame, &settings)
+        });
+        self.gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -159,6 +159,12 @@ impl Session {
         }
     }
 
+    pub fn stage_settings(&self) -> mote_stage::StageSettings {
+        let mut settings = self.preferences.stage.settings();
+        settings.drawing.show = self.view.show;
+        settings
+    }
+
     /// Whether the item at `index` is switched on and in sight.
     pub fn is_live(&self, index: usize) -> bool {
         match self.document.content() {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
+use mote_runtime::Transform;
 use mote_stage::Camera;
 
 use crate::library::Origin;
@@ -58,11 +59,11 @@ impl Default for PreviewMotion {
 
 impl PreviewMotion {
     /// Where the effect stands at a time, with its -Z along the way. On a line it goes to and fro.
-    pub fn transform(&self, seconds: f64) -> Affine3A {
+    pub fn transform(&self, seconds: f64) -> Transform {
         let (travelled, radius) =
             (seconds * self.metres_per_second, self.metres_across.max(1e-3) / 2.0);
         let (place, heading) = match self.path {
-            MotionPath::Still => return Affine3A::IDENTITY,
+            MotionPath::Still => return Transform::default(),
             MotionPath::Line => {
                 let from_far_end = travelled.rem_euclid(4.0 * radius) - 2.0 * radius;
                 (
@@ -75,7 +76,11 @@ impl PreviewMotion {
                 (Quat::from_rotation_y(angle as f32) * Vec3::X * radius as f32, angle)
             }
         };
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(heading as f32), place)
+        Transform {
+            translation: place,
+            rotation: Quat::from_rotation_y(heading as f32),
+            scale: 1.0,
+        }
     }
 }
 
@@ -89,9 +94,9 @@ mod tests {
             let motion = PreviewMotion { path, ..PreviewMotion::default() };
             for seconds in [0.3, 1.5, 7.0] {
                 let (now, next) = (motion.transform(seconds), motion.transform(seconds + 0.001));
-                let velocity = Vec3::from(next.translation - now.translation) / 0.001;
+                let velocity = (next.translation - now.translation) / 0.001;
                 assert!(
-                    velocity.abs_diff_eq(now.transform_vector3(Vec3::NEG_Z) * 5.0, 0.02),
+                    velocity.abs_diff_eq(now.rotation * Vec3::NEG_Z * 5.0, 0.02),
                     "{path:?} at {seconds}"
                 );
             }

@@ -147,8 +147,10 @@ impl Host {
         }
 
         let Some(screen) = &mut open.screen else { return Ok(()) };
-        if self.widget_log.as_ref().is_some_and(WidgetLog::wants_device_lost) { screen.destroy_device(); }
-let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
+        if self.widget_log.as_ref().is_some_and(WidgetLog::wants_device_lost) {
+            screen.destroy_device();
+        }
+        let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
             open.frames_since_loss = open.frames_since_loss.saturating_add(1);
             return Ok(());
         };
@@ -170,7 +172,7 @@ let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visibl
             self.adapter.as_deref(),
             &mut self.editor.session,
         )?);
-        screen.restore_fonts(&self.ctx);
+        screen.canvas.restore_fonts(&self.ctx);
         window.request_redraw();
         Ok(())
     }

@@ -18,9 +18,11 @@ impl WidgetLog {
         Some(Self { path, frames: 0 })
     }
 
-    pub fn wants_device_lost(&self) -> bool { std::fs::remove_file(self.path.with_extension("lose")).is_ok() }
+    pub fn wants_device_lost(&self) -> bool {
+        std::fs::remove_file(self.path.with_extension("lose")).is_ok()
+    }
 
-pub fn write(&mut self, output: &egui::FullOutput, title: &str) {
+    pub fn write(&mut self, output: &egui::FullOutput, title: &str) {
         self.frames += 1;
         let nodes = output.platform_output.accesskit_update.iter().flat_map(|update| &update.nodes);
         let widgets = nodes.filter_map(|(_, node)| {

@@ -8,3 +8,4 @@ mod pack;
 mod project;
 mod render;
 mod simulate;
+mod window;

@@ -1,0 +1,152 @@
+//! Times the whole editor, drawn at 1920×1080 into a texture instead of a window.
+//!
+//! Frames are paced at 60 a second, so that each takes one step. A frame's time runs from the start
+//! of its interface to the end of its work on the GPU, with no overlap between frames.
+
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use mote_effect::{Content, EffectFile, Instance, Scene};
+use mote_kernel::{KernelKind, Language};
+use mote_stage::{Camera, Gpu};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::Options;
+use crate::canvas::Canvas;
+use crate::editor::Editor;
+use crate::files::UserFolders;
+
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+const SIZE: [u32; 2] = [1920, 1080];
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const FRAME: Duration = Duration::from_micros(16_667);
+const WARM_UP_FRAMES: u64 = 180;
+const METRES_APART: f64 = 2.0;
+
+/// A square of `count` instances of `effect`, seen from above one edge.
+pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Outcome<Value> {
+    let side = (count as f64).sqrt().ceil() as usize;
+    let instances = (0..count).map(|index| Instance {
+        effect: EffectFile(effect.to_owned()),
+        position: [(index % side) as f64 - side as f64 / 2.0, 0.0, -((index / side) as f64)]
+            .map(|at| at * METRES_APART),
+        ..Instance::default()
+    });
+    let content = Content::from(Scene { instances: instances.collect(), ..Scene::default() });
+    let mut rig = Rig::new(options, tempfile::tempdir()?, &content.to_ron())?;
+    rig.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
+    let times = (0..frames).map(|_| rig.frame()).collect::<Outcome<Vec<_>>>()?;
+    let measures = &rig.editor.session.measures;
+    Ok(
+        json!({ "adapter": measures.adapter, "instances": count, "alive": measures.alive(), "frame_ms": spread(times) }),
+    )
+}
+
+/// From saving a changed kernel to the end of the first frame that runs it, on 100,000 particles.
+pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Value> {
+    let folder = tempfile::tempdir()?;
+    let name = if language == Language::Wgsl { "tuned.wgsl" } else { "tuned.hlsl" };
+    let file = folder.path().join(name);
+    // A driver keeps what it has compiled between runs, so each run's code is its own.
+    let first = std::process::id() as usize % 10_000 * saves;
+    let save = |version: usize| {
+        let scaled = format!("(ctx.dt * 1.{:07})", first + version);
+        std::fs::write(
+            &file,
+            mote_kernel::template(language, KernelKind::Hook).replace("ctx.dt", &scaled),
+        )
+    };
+    save(0)?;
+    let emitter = format!(
+        "emission: [Continuous(rate: 100000)], kernels: [Kernel(file: {name:?})], look: Look(size: 0.005)"
+    );
+    let mut rig =
+        Rig::new(options, folder, &format!("Effect(version: 1, emitters: [Emitter({emitter})])"))?;
+    rig.warm_up(Camera::default())?;
+    let code = |rig: &Rig| rig.editor.session.loaded.kernel(name).map(|kernel| kernel.code_hash());
+    let (mut waits, mut frames) = (Vec::new(), Vec::new());
+    for version in 1..=saves {
+        let (before, saved) = (code(&rig), Instant::now());
+        save(version)?;
+        while code(&rig) == before || !rig.canvas.preview.is_current() {
+            frames.push(rig.frame()?);
+        }
+        waits.push(saved.elapsed().as_secs_f64() * 1000.0);
+        (0..60).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
+    }
+    let adapter = &rig.editor.session.measures.adapter;
+    Ok(
+        json!({ "adapter": adapter, "kernel": name, "save_to_picture_ms": spread(waits), "frame_ms": spread(frames) }),
+    )
+}
+
+fn spread(mut times: Vec<f64>) -> Value {
+    times.sort_by(f64::total_cmp);
+    let at = |percent: usize| times.get(times.len() * percent / 100);
+    json!({ "median": at(50), "p99": at(99), "max": times.last() })
+}
+
+struct Rig {
+    ctx: egui::Context,
+    editor: Editor,
+    canvas: Canvas,
+    texture: wgpu::Texture,
+    gpu: Gpu,
+    next_frame: Instant,
+    _folder: TempDir,
+}
+
+impl Rig {
+    fn new(options: &Options, folder: TempDir, document: &str) -> Outcome<Self> {
+        let file = folder.path().join("bench.ron");
+        std::fs::write(&file, document)?;
+        let (ctx, gpu) = (egui::Context::default(), Gpu::new(options.adapter.as_deref())?);
+        let options = Options { file: Some(file), ..options.clone() };
+        let mut editor =
+            Editor::new(&ctx, &options, UserFolders::inside(&folder.path().join(".user")))?;
+        let canvas = Canvas::new(&gpu, FORMAT, &mut editor.session);
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("window"),
+            size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        Ok(Self { ctx, editor, canvas, texture, gpu, next_frame: Instant::now(), _folder: folder })
+    }
+
+    fn warm_up(&mut self, camera: Camera) -> Outcome<()> {
+        let session = &mut self.editor.session;
+        (session.view.camera, session.view.wants_framing) = (camera, false);
+        while self.editor.session.view.frames_simulated < WARM_UP_FRAMES {
+            self.frame()?;
+        }
+        Ok(())
+    }
+
+    /// Gives the frame's time in milliseconds.
+    fn frame(&mut self) -> Outcome<f64> {
+        std::thread::sleep(self.next_frame.saturating_duration_since(Instant::now()));
+        let started = Instant::now();
+        self.next_frame = started + FRAME;
+        let screen =
+            egui::Rect::from_min_size(egui::Pos2::ZERO, SIZE.map(|side| side as f32).into());
+        let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
+        let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
+        self.canvas.update_textures(&output.textures_delta);
+        output.textures_delta.clear();
+        self.canvas.simulate(&self.ctx, &mut self.editor.session)?;
+        self.canvas.paint(&self.ctx, &mut output, &self.texture);
+        self.gpu.wait()?;
+        match self.editor.session.problems().find(|problem| problem.is_error()) {
+            Some(problem) => Err(problem.clone().into()),
+            None => Ok(started.elapsed().as_secs_f64() * 1000.0),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Decides what the player is given, and when.
+//!
+//! An edit that needs no new file goes to the player in its own frame, with the files already loaded.
+//! One that names a new file waits for the loader, so that no placeholder flashes by.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mote_effect::Content;
+use mote_runtime::authoring::{Bundle, Prepared, Resources};
+
+use crate::document::is_same;
+use crate::session::Session;
+
+#[derive(Default)]
+pub struct Feed {
+    /// The document, the loader's serial and the held kernels, as last looked at.
+    seen: Option<(Content, u64, BTreeSet<PathBuf>)>,
+    given: Bundle,
+}
+
+impl Feed {
+    /// What to play from now on, if that has changed.
+    pub fn next(&mut self, session: &Session) -> Option<Bundle> {
+        let (content, loaded, held) =
+            (session.document.content(), &session.loaded, &session.preferences.held_kernels);
+        if self.seen.as_ref().is_some_and(|seen| {
+            is_same(&seen.0, content) && seen.1 == loaded.serial && seen.2 == *held
+        }) {
+            return None;
+        }
+        self.seen = Some((content.clone(), loaded.serial, held.clone()));
+        let mut bundle = loaded.bundle.clone();
+        match (&loaded.content, content) {
+            (None, _) => {}
+            (Some(was), _)
+                if !is_same(was, content) && !files_of(content).is_subset(&files_of(was)) =>
+            {
+                return None;
+            }
+            (_, Content::Effect(effect)) => {
+                bundle.effects.values_mut().for_each(|it| it.effect = effect.clone())
+            }
+            (_, Content::Scene(scene)) => bundle.scene = scene.clone(),
+        }
+        for Prepared { resources, .. } in bundle.effects.values_mut() {
+            resources.kernels.retain(|_, kernel| {
+                kernel.file().on_disk().is_none_or(|file| !held.contains(file))
+            });
+        }
+        let was = std::mem::replace(&mut self.given, bundle);
+        (!plays_alike(&was, &self.given)).then(|| self.given.clone())
+    }
+}
+
+fn files_of(content: &Content) -> BTreeSet<String> {
+    let emitters = content.effect().into_iter().flat_map(|effect| &effect.emitters);
+    let compiled =
+        emitters.filter_map(|emitter| Some(emitter.full_kernel.as_ref()?.compiled_name()));
+    content.file_references().into_iter().map(|reference| reference.name).chain(compiled).collect()
+}
+
+fn plays_alike(first: &Bundle, second: &Bundle) -> bool {
+    let mut effects = first.effects.values().zip(second.effects.values());
+    first.scene == second.scene
+        && first.level.as_ref().map(Arc::as_ptr) == second.level.as_ref().map(Arc::as_ptr)
+        && first.effects.keys().eq(second.effects.keys())
+        && effects.all(|(first, second)| {
+            first.effect == second.effect && holds_alike(&first.resources, &second.resources)
+        })
+}
+
+fn holds_alike(first: &Resources, second: &Resources) -> bool {
+    fn shared<T>(first: &HashMap<String, Arc<T>>, second: &HashMap<String, Arc<T>>) -> bool {
+        first.len() == second.len()
+            && first
+                .iter()
+                .all(|(name, it)| second.get(name).is_some_and(|other| Arc::ptr_eq(it, other)))
+    }
+    first.pictures == second.pictures
+        && shared(&first.models, &second.models)
+        && shared(&first.fields, &second.fields)
+        && shared(&first.kernels, &second.kernels)
+}

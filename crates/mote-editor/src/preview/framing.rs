@@ -1,0 +1,110 @@
+//! Fits the camera to what is playing.
+//!
+//! A new effect has no particles to go by, so the camera eases out with them for its first moments,
+//! unless the user takes it over.
+
+use std::time::Instant;
+
+use glam::{DVec3, Vec3};
+use mote_stage::{Camera, GpuError, Player};
+
+use crate::session::Session;
+
+/// The moments of a new effect at which its particles are looked at, in seconds.
+const LOOKS: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
+/// How fast the camera closes on its goal, as a rate a second.
+const EASING: f32 = 7.0;
+/// The room that an instance is given, in metres, at a scale of 1.
+const INSTANCE_REACH: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Framing {
+    looks_left: &'static [f64],
+    seen: Option<[Vec3; 2]>,
+    /// Where the camera is going, and when it last moved.
+    goal: Option<(Camera, Instant)>,
+    /// Where the last frame left the camera. If it is now elsewhere, the user has moved it.
+    left_at: Camera,
+}
+
+impl Framing {
+    pub fn is_moving(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    pub fn follow(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
+        if session.view.camera != self.left_at {
+            (self.looks_left, self.goal) = (&[], None);
+        }
+        let is_settled = session.loaded.is_ready() && !player.is_loading() && !player.is_busy();
+        if is_settled && let Some(pixels) = session.view.pixels {
+            let asked = std::mem::take(&mut session.view.wants_framing);
+            if asked {
+                self.seen = None;
+                self.looks_left = if session.document.effect().is_some() && player.time() < LOOKS[1]
+                {
+                    &LOOKS
+                } else {
+                    &[]
+                };
+            }
+            let due = self.looks_left.iter().take_while(|at| **at <= player.time()).count();
+            if asked || due > 0 {
+                self.looks_left = &self.looks_left[due..];
+                let now = if session.document.scene().is_some() {
+                    scene_bounds(session)
+                } else {
+                    player.bounds()?
+                };
+                self.seen = around(self.seen.into_iter().chain(now).flatten());
+                self.aim(session.view.camera, pixels);
+            }
+        }
+        self.ease(&mut session.view.camera);
+        self.left_at = session.view.camera;
+        Ok(())
+    }
+
+    fn aim(&mut self, mut goal: Camera, [width, height]: [u32; 2]) {
+        let Some([low, high]) = self.seen else { return };
+        // The first few particles of a stream are a speck, and diving at them would only have to be undone.
+        let least = if self.looks_left.is_empty() {
+            0.0
+        } else {
+            0.75 * goal.distance.min(Camera::default().distance)
+        };
+        goal.frame(low, high, width as f32 / height as f32);
+        goal.distance = goal.distance.max(least);
+        self.goal = Some((goal, Instant::now()));
+    }
+
+    fn ease(&mut self, camera: &mut Camera) {
+        let Some((goal, last)) = &mut self.goal else { return };
+        let share =
+            1.0 - (-EASING * std::mem::replace(last, Instant::now()).elapsed().as_secs_f32()).exp();
+        camera.target = camera.target.lerp(goal.target, share);
+        camera.distance *= (goal.distance / camera.distance).powf(share);
+        if camera.eye().distance(goal.eye()) < goal.distance * 0.002 {
+            (*camera, self.goal) = (*goal, None);
+        }
+    }
+}
+
+/// The selected instance, else all of them, else the level.
+fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
+    let document = &session.document;
+    let instances = document
+        .selected_instance()
+        .map_or(document.instances(), |(_, it)| std::slice::from_ref(it));
+    let corners = instances.iter().flat_map(|it| {
+        [DVec3::new(-1.0, 0.0, -1.0), DVec3::new(1.0, 2.0, 1.0)]
+            .map(|way| (DVec3::from(it.position) + way * INSTANCE_REACH * it.scale).as_vec3())
+    });
+    around(corners).or_else(|| around(session.loaded.level.iter().flatten().copied()))
+}
+
+fn around(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    points
+        .map(|point| [point; 2])
+        .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+}

@@ -1,0 +1,205 @@
+//! Brings the simulation's figures and warnings to the session. What costs something is read only when wanted.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use mote_effect::Diagnostic;
+use mote_runtime::authoring::{Particle, Timer};
+use mote_stage::{Gpu, GpuError, Player};
+
+use crate::files::stem_of;
+use crate::measures::{EmitterFigures, PoolFigures, Table};
+use crate::session::Session;
+use crate::widgets::grouped;
+
+/// The table lists at most this many pages of 64, spread evenly over the emitter's.
+const TABLE_PAGES: u32 = 2048;
+/// A table that changed in every frame could not be read, and each reading waits for the GPU.
+const TABLE_PERIOD: Duration = Duration::from_millis(250);
+/// Figures come late, and a frame after that shows them.
+const LATE_FRAMES: u32 = 4;
+const MAX_NOTES: usize = 8;
+
+pub struct Readings {
+    gpu: Gpu,
+    timer: Option<Timer>,
+    timing: bool,
+    table_read: Instant,
+    table_outdated: bool,
+    frames_due: u32,
+    /// Errors of the GPU's since the last edit.
+    notes: Vec<String>,
+}
+
+impl Readings {
+    pub fn new(gpu: &Gpu) -> Self {
+        let timer = Timer::new(&gpu.device, &gpu.queue);
+        Self {
+            gpu: gpu.clone(),
+            timer,
+            timing: false,
+            table_read: Instant::now(),
+            table_outdated: true,
+            frames_due: 0,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn timer(&self) -> Option<&Timer> {
+        self.timer.as_ref().filter(|_| self.timing)
+    }
+
+    pub fn are_due(&self) -> bool {
+        self.frames_due > 0
+    }
+
+    pub fn note(&mut self, error: String) {
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&error) {
+            self.notes.push(error);
+            self.frames_due = LATE_FRAMES;
+        }
+    }
+
+    pub fn forget_notes(&mut self) {
+        self.notes.clear();
+    }
+
+    pub fn prepare(&mut self, player: &mut Player, session: &mut Session) {
+        if self.timing != session.measures.wanted.timing {
+            self.timing ^= true;
+            player.set_timer(self.timer().cloned());
+            session.measures.passes.clear();
+        }
+    }
+
+    pub fn take(
+        &mut self,
+        player: &mut Player,
+        simulated: bool,
+        session: &mut Session,
+    ) -> Result<(), GpuError> {
+        self.frames_due = if simulated { LATE_FRAMES } else { self.frames_due.saturating_sub(1) };
+        if let Some(timer) = self.timer() {
+            let mut encoder = self
+                .gpu
+                .device
+                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("timings") });
+            timer.finish_frame(&mut encoder);
+            self.gpu.queue.submit([encoder.finish()]);
+            timer.take().into_iter().for_each(|timings| session.measures.record_passes(&timings));
+        }
+        if player.is_busy() && !session.playback.playing {
+            return Ok(());
+        }
+        if !session.playback.playing && self.are_due() {
+            player.settle()?;
+        }
+        player.take_shortage().into_iter().for_each(|shortage| self.note(shortage));
+        let pool = player.engine().stats();
+        session.measures.pool = PoolFigures {
+            used_bytes: pool.bytes,
+            allocated_bytes: pool.allocated_bytes,
+            budget_bytes: pool.budget_bytes,
+        };
+        session.measures.emitters = figures(player);
+        session.measures.problems = self.problems(player, session);
+        self.table_outdated |= simulated;
+        self.read_table(player, session)
+    }
+
+    fn problems(&self, player: &Player, session: &Session) -> Vec<Diagnostic> {
+        let file =
+            session.document.path().map_or_else(|| session.document.name().into(), PathBuf::from);
+        let errors =
+            player.error().map(ToString::to_string).into_iter().chain(self.notes.iter().cloned());
+        let mut problems: Vec<_> = errors.map(|error| Diagnostic::error(&file, error)).collect();
+        for EmitterFigures { name, dropped, non_finite, .. } in &session.measures.emitters {
+            for (count, what) in [
+                (
+                    dropped,
+                    "births were dropped because the pool was full, so a seek may not repeat exactly",
+                ),
+                (
+                    non_finite,
+                    "particles were removed because a number of theirs became NaN or infinite",
+                ),
+            ] {
+                problems.extend((*count > 0).then(|| {
+                    Diagnostic::warning(&file, format!("{name}: {} {what}", grouped(*count)))
+                }));
+            }
+        }
+        problems
+    }
+
+    fn read_table(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
+        let Some(emitter) = session.measures.wanted.table else {
+            session.measures.table = None;
+            return Ok(());
+        };
+        let is_due = self.table_outdated
+            && (!session.playback.playing || self.table_read.elapsed() >= TABLE_PERIOD);
+        if is_due || session.measures.table.as_ref().is_none_or(|table| table.emitter != emitter) {
+            let particles =
+                player.sample_particles(TABLE_PAGES)?.into_iter().flatten().nth(emitter);
+            session.measures.table = Some(table(emitter, &particles.unwrap_or_default(), session));
+            (self.table_read, self.table_outdated, self.frames_due) =
+                (Instant::now(), false, self.frames_due.max(1));
+        }
+        Ok(())
+    }
+}
+
+/// In a scene, the instances of one effect add up.
+fn figures(player: &Player) -> Vec<EmitterFigures> {
+    let mut by_effect = BTreeMap::<&str, Vec<EmitterFigures>>::new();
+    for (member, instance) in player.instances() {
+        let sums = by_effect.entry(&member.file).or_insert_with(|| {
+            let named = |name: &str| {
+                if member.file.is_empty() {
+                    name.to_owned()
+                } else {
+                    format!("{} / {name}", stem_of(&member.file))
+                }
+            };
+            instance
+                .emitters()
+                .map(|(name, _)| EmitterFigures { name: named(name), ..Default::default() })
+                .collect()
+        });
+        for (sum, (_, stats)) in sums.iter_mut().zip(instance.emitters()) {
+            sum.alive += stats.alive;
+            sum.peak += stats.peak;
+            sum.dropped += stats.dropped;
+            sum.non_finite += stats.non_finite;
+            sum.bytes += stats.bytes;
+        }
+    }
+    let mut all: Vec<_> = by_effect.into_values().flatten().collect();
+    // Emitters share their dispatches, so none can be timed alone. A step's time follows the memory that it goes through.
+    let total = all.iter().map(|it| it.bytes).sum::<u64>().max(1);
+    all.iter_mut().for_each(|it| it.share = it.bytes as f64 / total as f64);
+    all
+}
+
+fn table(emitter: usize, particles: &[Particle], _session: &Session) -> Table {
+    let mut table = Table { emitter, columns: Vec::new(), ids: Vec::new(), numbers: Vec::new() };
+    for particle in particles {
+        let is_first = table.ids.is_empty();
+        table.ids.push(particle.id);
+        let mut cell = |name: &str, numbers: &[f32]| {
+            table.numbers.extend(numbers);
+            if is_first && !numbers.is_empty() {
+                table.columns.push((name.to_owned(), numbers.len()));
+            }
+        };
+        cell("position", &particle.position.to_array());
+        cell("velocity", &particle.velocity.to_array());
+        cell("age", &[particle.age]);
+        cell("lifetime", &[particle.lifetime]);
+        cell("size", particle.size.as_slice());
+        cell("color", particle.color.as_slice().as_flattened());
+    }
+    table
+}

@@ -1,0 +1,111 @@
+//! The editor in a real window.
+#![cfg(target_os = "linux")]
+
+mod desktop;
+
+use desktop::Desktop;
+
+use crate::project::{Project, emitter};
+
+const KERNEL: &str = "shaders/kernels/paint.wgsl";
+const PAINT: &str = "struct Params {
+    green: f32, // @range(0, 1)
+}
+var<uniform> params: Params;
+fn update(p: ptr<function, Particle>, ctx: Context) {
+    let green = step(0.2, params.green);
+    p.color = vec4f(1.0 - green, green, 0.0, 1.0);
+}
+";
+
+const WHITE: [bool; 3] = [true; 3];
+const RED: [bool; 3] = [true, false, false];
+const GREEN: [bool; 3] = [false, true, false];
+const CYAN: [bool; 3] = [false, true, true];
+
+/// One white particle that stands still, where the camera looks.
+fn lamp(fields: &str) -> Project {
+    let project = Project::new();
+    let lamp = "position: (0, 1, 0), emission: [Burst(count: 1)], lifetime: 3000, speed: 0, look: Look(size: 1, blend: Cutout()),";
+    project
+        .write("lamp.ron", emitter(&format!("{lamp} {fields}")))
+        .write("shaders/kernels/notes.txt", "");
+    project
+}
+
+#[test]
+fn a_kernel_is_dropped_in_tuned_broken_mended_and_saved() {
+    let project = lamp("");
+    let mut desktop = Desktop::new(&project);
+    desktop.start("lamp.ron", "1");
+    assert_eq!(desktop.frame()["title"], "lamp.ron - Mote");
+    desktop.until_lit(WHITE);
+
+    project.write(KERNEL, PAINT);
+    desktop.click("Add to kernels");
+    desktop.click("paint.wgsl");
+    desktop.until_lit(RED);
+    assert_eq!(desktop.frame()["title"], "lamp.ron* - Mote");
+
+    let clock = |desktop: &Desktop<'_>| desktop.widget("Time").unwrap()["number"].as_f64().unwrap();
+    let before = clock(&desktop);
+    desktop.drag("Green", 80);
+    desktop.until_lit(GREEN);
+    assert!(clock(&desktop) > before, "an edit restarted the effect");
+    let green = desktop.widget("Green").unwrap()["number"].clone();
+
+    project.write(KERNEL, PAINT.replace("0.0, 1.0", "blue, 1.0"));
+    desktop.until_shown("paint.wgsl is stale");
+    desktop.click("1 problem");
+    desktop.until_shown("paint.wgsl:7:41");
+    assert_eq!(desktop.lit(), GREEN);
+
+    project.write(KERNEL, PAINT.replace("0.0, 1.0", "1.0, 1.0"));
+    desktop.until_lit(CYAN);
+    assert!(desktop.shows("No problems") && !desktop.shows("stale"));
+
+    desktop.click("Timeline");
+    desktop.act("key ctrl+s");
+    desktop.until("the save", |desktop| desktop.frame()["title"] == "lamp.ron - Mote");
+    assert!(
+        String::from_utf8(project.read("lamp.ron"))
+            .unwrap()
+            .contains(&format!(r#""green": {green}"#))
+    );
+    desktop.quit();
+
+    desktop.start("lamp.ron", "1");
+    desktop.until_lit(CYAN);
+    assert_eq!(desktop.widget("Green").unwrap()["number"], green);
+    assert!(!desktop.shows("Recover"));
+}
+
+#[test]
+fn the_window_survives_any_size_and_a_lost_device() {
+    let project = lamp(r#"kernels: [Kernel(file: "paint.wgsl")]"#);
+    project.write(KERNEL, PAINT);
+    let mut desktop = Desktop::new(&project);
+    desktop.start("lamp.ron", "1.25");
+    desktop.until_lit(RED);
+    for size in ["1 1", "9000 100", "60 700", "1100 700"] {
+        desktop.on_window(&format!("windowsize {size}"));
+        desktop.let_frames_pass();
+    }
+    desktop.until_lit(RED);
+
+    desktop.click("Name");
+    desktop.act("key ctrl+a");
+    desktop.act("type kept");
+    desktop.act("key Return");
+    desktop.lose_the_device();
+    desktop.until_shown("paint.wgsl is held back");
+    desktop.until_lit(WHITE);
+    assert!(desktop.shows("Track of kept"));
+
+    desktop.start("lamp.ron", "1.25");
+    desktop.click("Recover");
+    desktop.until_shown("Track of kept");
+    desktop.until_lit(WHITE);
+    desktop.click("Run it");
+    desktop.until_lit(RED);
+}
