@@ -148,7 +148,7 @@ struct Quad {
     along: vec2f,
     // The flipbook's frame, whose fraction fades into the next.
     frame: f32,
-    // The look's index, under a byte that says how much of the dot's shape its size can show.
+    // The look's index, under six bits each for how much of the dot's shape its width and its height can show.
     look_and_sharpness: u32,
     // Pairs of 16-bit shares: at each edge, at each edge, in x and y, in x and y.
     erosion: u32,
@@ -158,7 +158,7 @@ struct Quad {
 }
 
 const LARGEST_HALF = 65504.0;
-const LOOK_BITS = 24u;
+const LOOK_BITS = 20u;
 const LOOK_MASK = (1u << LOOK_BITS) - 1u;
 
 @group(1) @binding(0) var<uniform> job: Job;
@@ -185,8 +185,8 @@ fn color_of(edge: Edge) -> vec4f {
     return vec4(unpack2x16float(edge.red_green), unpack2x16float(edge.blue_alpha));
 }
 
-fn sharpness_of(look_and_sharpness: u32) -> f32 {
-    return f32(look_and_sharpness >> LOOK_BITS) / 255.0;
+fn sharpness_of(look_and_sharpness: u32) -> vec2f {
+    return vec2f((vec2(look_and_sharpness) >> vec2(LOOK_BITS, LOOK_BITS + 6u)) & vec2(63u)) / 63.0;
 }
 
 // The z in the camera's space of a value in the depth buffer, as a numerator and a denominator.

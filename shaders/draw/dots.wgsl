@@ -8,7 +8,7 @@ struct Dot {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(flat) color: vec4f,
     @location(1) from_middle: vec2f,
-    @location(2) @interpolate(flat) sharpness: f32,
+    @location(2) @interpolate(flat) sharpness: vec2f,
 }
 
 @vertex
@@ -23,5 +23,5 @@ fn place_dot(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instan
 
 @fragment
 fn shade_dot(in: Dot) -> @location(0) vec4f {
-    return in.color * soft_profile(in.from_middle, DOT_MEAN, in.sharpness);
+    return in.color * soft_profile(in.from_middle, in.sharpness);
 }

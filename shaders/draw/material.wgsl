@@ -50,12 +50,16 @@ fn shade(in: Surface) -> Shading {
     let down = dpdy(position);
 
     let middle = from_middle(in, uv);
-    let mean = select(DOT_MEAN, LINE_MEAN, has(in.flags, IS_STRIP));
-    var texel = vec4(select(soft_profile(middle, mean, in.place.w), 1.0, has(in.flags, IS_MESH)));
+    let sharpness = sharpness_of(in.flags << SHARPNESS_SHIFT);
+    var texel = vec4(1.0);
     let uvs = frame_uvs(in, footprint);
     let fade = select(0.0, in.scroll_and_fade.z, DETAIL >= DETAIL_SHADED);
     if has(in.flags, TEXTURED) {
         texel = sample_frames(in.texture_cells, in.texture_sheet, uvs, fade, footprint);
+    } else if has(in.flags, IS_STRIP) {
+        texel = vec4(line_profile(middle.y, sharpness.x));
+    } else if !has(in.flags, IS_MESH) {
+        texel = vec4(soft_profile(middle, sharpness));
     }
     var out = Shading(in.color * texel, vec3(0.0), vec3(0.0, 0.0, 1.0));
     if DETAIL < DETAIL_SHADED {

@@ -52,7 +52,7 @@ fn mesh_piece(drawable: Drawable, particle: Shown, index: u32) -> Piece {
     let middle = (table_at(vertex).xyz + table_at(vertex + 2u).xyz + table_at(vertex + 4u).xyz) / 3.0;
 
     let color = premultiplied(look, color_now(look, particle), position, 1.0);
-    var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), 0.0);
+    var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), vec2(0.0));
     quad.edges = array(edge(origin, axes[0], color), edge(axes[1], axes[2], color));
     quad.along.x = f32(triangle);
     // A mesh's look keeps the model's radius where others keep an axis.

@@ -117,10 +117,11 @@ fn frame_now(look: u32, age: f32, lifetime: f32, key: u32) -> f32 {
     return f32((u32(played) + start) % frames) + select(0.0, min(fract(played), 0.996), has(flags, BLEND_FRAMES));
 }
 
-// A quad with its material filled in. `lives` is the share of life at each edge.
-fn dressed(look: u32, age: f32, lifetime: f32, key: u32, lives: vec2f, pixels_wide: f32) -> Quad {
+// A quad with its material filled in. `lives` is the share of life at each edge, and `pixels` its size on screen.
+fn dressed(look: u32, age: f32, lifetime: f32, key: u32, lives: vec2f, pixels: vec2f) -> Quad {
     var quad: Quad;
-    quad.look_and_sharpness = look | (u32(smoothstep(1.0, 3.5, pixels_wide) * 255.0) << LOOK_BITS);
+    let sharpness = vec2u(saturate(pixels - 1.0) * 63.0 + 0.5);
+    quad.look_and_sharpness = look | ((sharpness.x | (sharpness.y << 6u)) << LOOK_BITS);
     quad.frame = frame_now(look, age, lifetime, key);
     // Texture coordinates run down, and move against the picture.
     let sense = vec2(-age, age);

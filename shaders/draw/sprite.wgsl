@@ -60,7 +60,7 @@ fn sprite_piece(drawable: Drawable, particle: Shown) -> Piece {
     }
 
     let color = premultiplied(look, color_now(look, particle), position, kept.x * kept.y);
-    var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), min(drawn.x, drawn.y) / pixel);
+    var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), (drawn + seen_streak) / pixel);
     quad.edges = array(edge(center - up, right, color), edge(center + up, right, color));
     let shows = particle.shows && all(size > vec2(0.0)) && any(color > vec4(0.0));
     return Piece(quad, shows, center, length(right) + length(up), position.z);

@@ -52,7 +52,7 @@ fn segment_piece(drawable: Drawable, segment: Segment) -> Piece {
     let first = rib(look, segment.newer, direction_or(segment.before - segment.older.position, overall), normal);
     let second = rib(look, segment.older, direction_or(segment.newer.position - segment.after, overall), normal);
 
-    var quad = dressed(look, segment.age, segment.lifetime, segment.key, segment.lives, max(first.pixels_wide, second.pixels_wide));
+    var quad = dressed(look, segment.age, segment.lifetime, segment.key, segment.lives, vec2(max(first.pixels_wide, second.pixels_wide)));
     quad.edges = array(first.edge, second.edge);
     let tiles = vec2(segment.newer.metres, segment.older.metres) * looks[look].tiling;
     quad.along = select(vec2(segment.newer.along, segment.older.along), tiles - floor(tiles.x), looks[look].tiling > 0.0);

@@ -5,7 +5,8 @@ const DETAIL_SHADED = 2u;
 const DETAIL_FULL = 3u;
 override DETAIL: u32;
 
-// Forms, above a look's own flags.
+// A surface's flags are its look's, then its sharpness from bit 17, then these.
+const SHARPNESS_SHIFT = 3u;
 const IS_STRIP = 1u << 29u;
 const IS_MESH = 1u << 30u;
 const IS_FLAT = 1u << 31u;
@@ -15,8 +16,8 @@ struct Surface {
     // In a view of motion or of geometry, it carries that in place of the colour.
     @location(0) color: vec4f,
     // The texture coordinate with its v multiplied by z, so that a tapering strip's picture does
-    // not kink along its diagonal, and then the dot's sharpness.
-    @location(1) place: vec4f,
+    // not kink along its diagonal.
+    @location(1) place: vec3f,
     @location(2) position_and_erosion: vec4f,
     @location(3) normal_and_light: vec4f,
     @location(4) @interpolate(flat) flags: u32,
@@ -90,8 +91,9 @@ fn surface_at(quad: u32, end: u32, corner: Corner) -> Surface {
     var out: Surface;
     out.clip = job.projection * vec4(corner.position, 1.0);
     out.color = color_of(quads[quad].edges[end]);
-    out.place = vec4(corner.place, sharpness_of(quads[quad].look_and_sharpness));
-    out.flags = look.flags
+    out.place = corner.place;
+    out.flags = (look.flags & ~SPLATS)
+        | ((quads[quad].look_and_sharpness & ~LOOK_MASK) >> SHARPNESS_SHIFT)
         | select(0u, IS_STRIP, look.form == FORM_RIBBON || look.form == FORM_TRAIL)
         | select(0u, IS_MESH, look.form == FORM_MESH)
         | select(0u, IS_FLAT, look.form == FORM_FLAT || look.form == FORM_SURFACE);

@@ -7,14 +7,18 @@ const LINE = vec3(0.105, 0.115, 0.14);
 const X_AXIS = vec3(0.20, 0.035, 0.035);
 const Z_AXIS = vec3(0.03, 0.075, 0.22);
 
+// What lies behind everything, along a unit ray.
+fn far_away(ray: vec3f) -> vec3f {
+    let haze = 1.0 / (1.0 + ray.y * ray.y * 40.0);
+    return mix(shot.background, mix(select(FLOOR, ZENITH, ray.y > 0.0), HORIZON, haze), shot.studio);
+}
+
 @fragment
 fn backdrop(screen: Screen) -> @location(0) vec4f {
     let across = screen.uv * 2.0 - 1.0;
     let ray = normalize(shot.ahead.xyz + across.x * shot.right.xyz - across.y * shot.up.xyz);
     let steepness = abs(ray.y);
-    let haze = 1.0 / (1.0 + steepness * steepness * 40.0);
-    let studio = mix(select(FLOOR, ZENITH, ray.y > 0.0), HORIZON, haze);
-    var color = mix(shot.background, studio, shot.studio);
+    var color = far_away(ray);
 
     let ground = shot.eye.xz + ray.xz * abs(shot.eye.y) / max(steepness, 1e-4);
     let pixel_size = max(sqrt(dpdx(ground) * dpdx(ground) + dpdy(ground) * dpdy(ground)), vec2(1e-7));

@@ -1,6 +1,8 @@
 // The level: flat-shaded grey triangles, dark enough for effects to stand out against.
 
-const ALBEDO = vec3(0.062, 0.066, 0.076);
+const ALBEDO = vec3(0.034, 0.037, 0.045);
+// The level fades into the studio over this many times the distance at which the camera stands.
+const HAZE_DISTANCES = 3.0;
 
 // Nine numbers a triangle.
 @group(1) @binding(0) var<storage> coordinates: array<f32>;
@@ -35,5 +37,8 @@ fn shade_level(surface: Surface) -> @location(0) vec4f {
     // The level hides the grid, so its floors carry the grid on.
     let ground = surface.world.xz;
     let lines = rule(ground, max(fwidth(ground), vec2(1e-7))) * shot.grid * step(0.9, normal.y);
-    return vec4(ALBEDO * light * (1.0 + 0.35 * lines), 1.0);
+    let way = surface.world - shot.eye;
+    let far = length(way) / (HAZE_DISTANCES * max(length(shot.eye), 3.0));
+    let haze = shot.studio * far * far / (1.0 + far * far);
+    return vec4(mix(ALBEDO * light * (1.0 + 0.7 * lines), far_away(normalize(way)), haze), 1.0);
 }

@@ -36,7 +36,7 @@ pub struct DrawOptions {
     /// everything but the particles drawn by compute. A view with multiplying particles ignores it.
     pub half_resolution: bool,
     /// Additive sprites no longer than this many pixels are drawn by a compute shader, not as quads.
-    /// The picture is the same either way. 0 turns that off, and more than 16 counts as 16.
+    /// The picture is the same either way. 0 turns that off.
     pub compute_pixels: f32,
 }
 
@@ -47,11 +47,13 @@ impl Default for DrawOptions {
 }
 
 impl DrawOptions {
+    /// The most that [`DrawOptions::compute_pixels`] counts for.
+    // Turned and sheared, a sprite can span twice its longest side, and must fit in a patch.
+    pub const MOST_COMPUTE_PIXELS: f32 = (records::PATCH_SIDE / 2) as f32;
+
     pub(super) fn splat_pixels(&self) -> f32 {
-        // Turned and sheared, a sprite can span twice its longest side, and must fit in a patch.
-        const LONGEST: f32 = (records::PATCH_SIDE / 2) as f32;
         let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
-        if wanted { self.compute_pixels.min(LONGEST) } else { 0.0 }
+        if wanted { self.compute_pixels.min(Self::MOST_COMPUTE_PIXELS) } else { 0.0 }
     }
 }
 

@@ -171,3 +171,14 @@ fn a_missing_picture_or_model_is_a_placeholder() {
         .take()
         .assert_at(0.0, 0.0, WHITE);
 }
+
+#[test]
+fn a_small_dot_keeps_its_light_and_a_thin_one_fades_toward_its_ends() {
+    for pixels in [0.5, 1.0, 1.5, 2.0, 3.0, 8.0] {
+        let fields = "emission: [Burst(count: 2000)], shape: Box(size: (3, 3, 0))";
+        let dots = emitter(fields, &format!("size: {}", pixels / PIXELS_PER_METRE));
+        assert_near(Shot::of([dots]).take().sum().x / 2000.0, pixels * pixels * 0.2618, 0.02);
+    }
+    let thin = Shot::of([emitter("position: (0.01, 0, 0)", "size: 0.02, aspect: 100")]).take();
+    assert!(thin.at(0.01, 0.0).x > 0.3 && thin.at(0.01, 0.9).x < 0.01);
+}

@@ -22,7 +22,7 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     let groups = bench.particles().div_ceil(256);
     let folds = groups.div_ceil(65_535);
 
-    let (screen, timer) = (frames::Screen::new(gpu), Timer::new(device, &gpu.queue));
+    let (screen, timer) = (frames::Screen::new(bench, gpu), Timer::new(device, &gpu.queue));
     frames::time(bench, gpu, timer.as_ref(), figures, || {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("floor") };
         let mut encoder = device.create_command_encoder(&descriptor);

@@ -6,14 +6,14 @@ use std::{
 };
 
 use glam::Vec3;
-use mote_runtime::authoring::Timer;
+use mote_runtime::{DrawOptions, authoring::Timer};
 use mote_stage::{Camera, Frame, Gpu, Player, Stage, StageSettings};
 
-use super::{Bench, Figures, Scenario, scenes};
+use super::{Bench, Figures, Scenario, drawing, scenes};
 
 /// Four simulated seconds. The population is steady after 2.5.
 const WARM_UP_FRAMES: u32 = 240;
-const DRAW: &str = "frame";
+pub const DRAW: &str = "frame";
 
 /// The camera and the target of every scenario.
 pub struct Screen {
@@ -24,13 +24,19 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(bench: &Bench, gpu: &Gpu) -> Self {
+        let mut settings = StageSettings::raw();
+        settings.drawing.compute_pixels = bench.compute_pixels as f32;
         Self {
             stage: Stage::new(gpu),
             frame: Frame::new(gpu, [1920, 1080]),
             camera: Camera::looking_at(Vec3::Z * 10.0, Vec3::ZERO),
-            settings: StageSettings::raw(),
+            settings,
         }
+    }
+
+    pub fn options(&mut self) -> &mut DrawOptions {
+        &mut self.settings.drawing
     }
 
     /// Clears, draws, and copies the result to an 8-bit picture as a window would. The copy is not timed.
@@ -86,6 +92,9 @@ pub fn time(
     figures.add_percentile("cpu_ms_median", &mut cpu, 50);
     figures.add_percentile("gpu_simulate_ms_median", &mut simulate, 50);
     figures.add_percentile("gpu_draw_ms_median", &mut draw, 50);
+    if let Some(times) = passes.get_mut("sort") {
+        figures.add_percentile("gpu_sort_ms_median", times, 50);
+    }
     for (label, times) in passes.iter_mut().filter(|_| bench.passes) {
         figures.add_percentile(&format!("pass {label}"), times, 50);
     }
@@ -93,7 +102,7 @@ pub fn time(
 }
 
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
-    let (screen, timer) = (Screen::new(gpu), Timer::new(&gpu.device, &gpu.queue));
+    let (mut screen, timer) = (Screen::new(bench, gpu), Timer::new(&gpu.device, &gpu.queue));
     let timer = timer.as_ref();
     if bench.scenario == Scenario::Empty {
         time(bench, gpu, timer, figures, || {
@@ -107,7 +116,7 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     let mut player = Player::new(gpu);
     player.load(&scenes::bundle(bench)?)?;
     player.time_whole_steps(timer.cloned());
-    if bench.passes {
+    if bench.passes || bench.scenario == Scenario::Sort {
         player.set_timer(timer.cloned());
     }
     time(bench, gpu, timer, figures, || {
@@ -117,6 +126,10 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
         Ok(())
     })?;
     screen.save(bench, gpu)?;
+    if matches!(bench.scenario, Scenario::Additive | Scenario::Dust) {
+        screen.options().compute_pixels = 0.0;
+        drawing::time(bench, gpu, &screen, &mut player, figures, "gpu_draw_as_quads_ms_median")?;
+    }
     count(bench, &mut player, figures)
 }
 

@@ -1,5 +1,6 @@
 //! `mote bench`: times fixed scenes on the code path that the editor uses. docs/performance.md has the method.
 
+mod drawing;
 mod figures;
 mod floor;
 mod frames;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 use figures::Figures;
+use mote_runtime::DrawOptions;
 use mote_stage::Gpu;
 
 use crate::{Options, console};
@@ -26,10 +28,16 @@ enum Scenario {
     Additive,
     /// The same, sorted and blended
     Alpha,
+    /// The same, with the time of the sort alone
+    Sort,
     /// Many instances of the additive effect, on a grid
     Emitters,
     /// Additive particles a pixel wide
     Dust,
+    /// Large, lit, soft sprites, at full and at half resolution
+    Smoke,
+    /// Additive particles from 1 to 15 pixels wide, by compute and as quads
+    Paths,
     /// Instances that wait for a trigger
     Dormant,
     /// Particles in curl noise, not drawn
@@ -63,6 +71,10 @@ pub struct Bench {
     /// Also give the time of each pass, which slows the whole a little
     #[arg(long)]
     passes: bool,
+    /// Draw additive particles up to this many pixels wide by compute; 0 draws all as quads
+    #[arg(long, value_name = "PIXELS", default_value_t = DrawOptions::default().compute_pixels as u32,
+        value_parser = value_parser!(u32).range(..=DrawOptions::MOST_COMPUTE_PIXELS as i64))]
+    compute_pixels: u32,
 }
 
 impl Bench {
@@ -85,6 +97,8 @@ impl Bench {
         figures.add("serial", self.serial);
         match self.scenario {
             Scenario::Floor => floor::run(self, &gpu, &mut figures)?,
+            Scenario::Smoke => drawing::smoke(self, &gpu, &mut figures)?,
+            Scenario::Paths => drawing::paths(self, &gpu, &mut figures)?,
             Scenario::Seek => seek::run(self, &gpu, &mut figures)?,
             _ => frames::run(self, &gpu, &mut figures)?,
         }
@@ -94,6 +108,7 @@ impl Bench {
     fn particles(&self) -> u32 {
         match self.scenario {
             Scenario::Empty | Scenario::Dormant => 0,
+            Scenario::Smoke => self.particles.unwrap_or(5000),
             Scenario::Flock => self.particles.unwrap_or(250_000),
             Scenario::Seek => self.particles.unwrap_or(100_000),
             _ => self.particles.unwrap_or(1_000_000),

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
 use mote_effect::{Effect, Instance, Scene};
-use mote_runtime::authoring::{Bundle, Corner, Model, Prepared};
+use mote_runtime::{
+    Channels, Image,
+    authoring::{Bundle, Corner, Model, Prepared},
+};
 
 use super::{Bench, Scenario};
 
@@ -17,13 +20,15 @@ const MEAN_LIFETIME: f64 = 2.0;
 const BALL: &str = "shape: Sphere(radius: 1), speed: (1, 3)";
 const FALL: &str = "Gravity(acceleration: (0, -2, 0)), Drag(rate: 0.5)";
 const FADE: &str = "color_over_life: Gradient(colors: [(0, 1, 0.5, 0.1), (1, 0.1, 0.2, 1)], alphas: [(0, 0.5), (1, 0)])";
+const SMOKE: &str = "size: (1, 2), blend: Alpha, texture: \"puff\", angle: (0, 360), light: Light(), soft_edge: 0.5";
 
 pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     let alive = f64::from(bench.particles()) / f64::from(bench.emitters());
     let plain = format!("{BALL}, forces: [{FALL}]");
     let (motion, look) = match bench.scenario {
         Scenario::Simulate => (plain, "form: Hidden"),
-        Scenario::Alpha => (plain, "size: 0.02, blend: Alpha"),
+        Scenario::Alpha | Scenario::Sort => (plain, "size: 0.02, blend: Alpha"),
+        Scenario::Smoke => (plain, SMOKE),
         // A metre is 130 pixels at the camera's distance.
         Scenario::Dust => (plain, "size: 0.0077, color: (0.01, 0.01, 0.01, 1)"),
         Scenario::Curl => (format!("{BALL}, forces: [{FALL}, CurlNoise()]"), "form: Hidden"),
@@ -52,13 +57,37 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     let emitter = format!(
         "emission: [{emission}], lifetime: (1.5, 2.5), {motion}, look: Look({look}, {FADE})"
     );
-    let effect = Effect::from_ron(&format!("Effect(version: 1, emitters: [Emitter({emitter})])"))?;
-
-    let mut bundle = Bundle::single(Prepared { effect: Arc::new(effect), ..Prepared::default() });
+    let mut bundle = one_emitter(&emitter)?;
     let instances = on_a_grid(&bundle.scene.instances[0], bench.emitters());
     bundle.scene = Arc::new(Scene { instances, ..Scene::default() });
     bundle.level = (bench.scenario == Scenario::Collide).then(cave).flatten().map(Arc::new);
     Ok(bundle)
+}
+
+/// Still particles of one width, spread over the view.
+pub fn sheet_of_dots(bench: &Bench, pixels: u32) -> anyhow::Result<Bundle> {
+    let (count, size) = (bench.particles(), f64::from(pixels) / 130.0);
+    one_emitter(&format!(
+        "emission: [Burst(count: {count})], lifetime: 60, speed: 0, shape: Box(size: (14, 8, 0)), look: Look(size: {size}, {FADE})"
+    ))
+}
+
+fn one_emitter(fields: &str) -> anyhow::Result<Bundle> {
+    let effect = Effect::from_ron(&format!("Effect(version: 1, emitters: [Emitter({fields})])"))?;
+    let mut prepared = Prepared { effect: Arc::new(effect), ..Prepared::default() };
+    prepared.resources.pictures.extend(puff().map(|picture| ("puff".to_owned(), picture)));
+    Ok(Bundle::single(prepared))
+}
+
+/// A lumpy white blot.
+fn puff() -> Option<Image> {
+    const SIDE: u32 = 256;
+    let texel = |at: u32| {
+        let [x, y] = [at % SIDE, at / SIDE].map(|it| it as f32 / SIDE as f32 * 2.0 - 1.0);
+        let lumps = 0.75 + 0.25 * (x * 9.0).sin() * (y * 7.0 + x * 3.0).cos();
+        [255, 255, 255, ((1.0 - x * x - y * y) * lumps * 255.0) as u8]
+    };
+    Image::new([SIDE; 2], Channels::Bytes((0..SIDE * SIDE).flat_map(texel).collect()))
 }
 
 /// A cube of them, centred on the origin.

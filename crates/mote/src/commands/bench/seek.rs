@@ -9,7 +9,7 @@ use super::{Bench, Figures, frames::Screen, scenes};
 const SECONDS: f64 = 10.0;
 
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
-    let (screen, bundle) = (Screen::new(gpu), scenes::bundle(bench)?);
+    let (screen, bundle) = (Screen::new(bench, gpu), scenes::bundle(bench)?);
     let mut player = Player::new(gpu);
     player.keep_checkpoints(Player::CHECKPOINT_BYTES);
     let seek = |player: &mut Player, time| {

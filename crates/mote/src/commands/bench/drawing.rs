@@ -1,0 +1,70 @@
+//! Ways of drawing, timed against each other on one paused moment.
+
+use mote_runtime::{DrawOptions, authoring::Timer};
+use mote_stage::{Gpu, Player};
+
+use super::{
+    Bench, Figures,
+    frames::{DRAW, Screen},
+    scenes,
+};
+
+/// The population is steady by then.
+const MOMENT: f64 = 3.0;
+const WARM_UP_FRAMES: u32 = 3;
+/// The slower way can take a large part of a second a frame.
+const MOST_FRAMES: u32 = 15;
+
+/// Thick smoke at full and at half resolution.
+pub fn smoke(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+    let (mut screen, mut player) = (Screen::new(bench, gpu), Player::new(gpu));
+    player.load(&scenes::bundle(bench)?)?;
+    pause(&mut player)?;
+    for (key, half) in [("gpu_draw_ms_median", false), ("gpu_draw_half_resolution_ms_median", true)]
+    {
+        screen.options().half_resolution = half;
+        time(bench, gpu, &screen, &mut player, figures, key)?;
+    }
+    screen.save(bench, gpu)
+}
+
+/// Additive particles of each width, by compute and as quads.
+pub fn paths(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+    let (mut screen, mut player) = (Screen::new(bench, gpu), Player::new(gpu));
+    for pixels in [1, 2, 3, 4, 6, 8, 12, 15] {
+        player.load(&scenes::sheet_of_dots(bench, pixels)?)?;
+        pause(&mut player)?;
+        for (path, threshold) in [("compute", DrawOptions::MOST_COMPUTE_PIXELS), ("quads", 0.0)] {
+            screen.options().compute_pixels = threshold;
+            time(bench, gpu, &screen, &mut player, figures, &format!("{pixels}px_{path}_ms"))?;
+        }
+    }
+    screen.save(bench, gpu)
+}
+
+/// Adds the median time on the GPU of drawing the player's present moment.
+pub fn time(
+    bench: &Bench,
+    gpu: &Gpu,
+    screen: &Screen,
+    player: &mut Player,
+    figures: &mut Figures,
+    key: &str,
+) -> anyhow::Result<()> {
+    let timer = Timer::new(&gpu.device, &gpu.queue);
+    player.set_timer(None);
+    let mut times = Vec::new();
+    for number in 0..WARM_UP_FRAMES + bench.frames.min(MOST_FRAMES) {
+        screen.show(gpu, Some(player), timer.as_ref());
+        gpu.wait()?;
+        let timings = timer.iter().filter_map(Timer::take).flatten();
+        times.extend(timings.filter(|it| it.0 == DRAW && number >= WARM_UP_FRAMES).map(|it| it.1));
+    }
+    figures.add_percentile(key, &mut times, 50);
+    Ok(())
+}
+
+fn pause(player: &mut Player) -> anyhow::Result<()> {
+    player.seek(MOMENT);
+    Ok(player.settle()?)
+}
