@@ -1,8 +1,8 @@
-// What stands around each entry point of a full kernel. `FULL_ROWS` is declared beside it.
+// What stands around each entry point of a full kernel. Its constants are declared beside it.
 
 @group(0) @binding(0) var<uniform> full_dispatch: FullDispatch;
 @group(0) @binding(1) var<uniform> full_rows: array<vec4u, FULL_ROWS>;
-@group(0) @binding(2) var<storage, read_write> full_debug: array<atomic<u32>>;
+@group(0) @binding(FULL_DEBUG_BINDING) var<storage, read_write> full_debug: array<atomic<u32>>;
 
 /// The thread's place among all of the pass's.
 var<private> full_thread: u32;

@@ -68,7 +68,8 @@ struct Run {
     first_grid_slot: u32,
     /// Where the heap lists the colliders that all runs share.
     level: u32,
-    unused: u32,
+    /// The first of the outcomes that hold its kernels' debug words.
+    debug: u32,
 }
 
 /// A run's counts since it began. They wrap.

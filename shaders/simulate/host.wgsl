@@ -42,6 +42,22 @@ fn host_emitter_transform() -> mat4x3f {
     );
 }
 
-fn host_debug_max(index: u32, value: u32) {}
+// The run's debug words lie past the pages' outcomes, two in each.
 
-fn host_debug_add(index: u32, value: u32) {}
+fn host_debug_max(index: u32, value: u32) {
+    let at = runs[host_slot.run].debug + index / 2u;
+    if index % 2u == 0u {
+        atomicMax(&outcomes[at].occupied, value);
+    } else {
+        atomicMax(&outcomes[at].events, value);
+    }
+}
+
+fn host_debug_add(index: u32, value: u32) {
+    let at = runs[host_slot.run].debug + index / 2u;
+    if index % 2u == 0u {
+        atomicAdd(&outcomes[at].occupied, value);
+    } else {
+        atomicAdd(&outcomes[at].events, value);
+    }
+}

@@ -165,7 +165,13 @@ impl Emitter {
     /// The latest that the emitter can make a particle with no parent, in seconds. `None` if it never stops.
     pub fn last_birth_time(&self) -> Option<f64> {
         let spans = self.emission.iter().map(|emission| emission.span(self));
-        let span = spans.fold(0.0, f64::max).min(self.duration.unwrap_or(f64::INFINITY));
+        // A full kernel with no emission makes its own particles.
+        let least = if self.full_kernel.is_some() && self.emission.is_empty() {
+            f64::INFINITY
+        } else {
+            0.0
+        };
+        let span = spans.fold(least, f64::max).min(self.duration.unwrap_or(f64::INFINITY));
         span.is_finite().then_some(self.start + span)
     }
 }

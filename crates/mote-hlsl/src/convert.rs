@@ -158,7 +158,13 @@ fn check_writes(
                 let message = format!(
                     "`{name}` is a uniform, which a kernel can only read; a variable needs `static`"
                 );
-                return Err(Fault::new(origin_of(write.span), message));
+                // A store to a whole global has only its function's line.
+                let near = origin_of(write.span);
+                let from_there = unit.tokens.iter().skip_while(|token| token.origin != near);
+                let mut from_there = from_there.peekable();
+                let is_vague = from_there.peek().is_some_and(|token| token.is("{"));
+                let named = from_there.find(|token| token.is(name)).filter(|_| is_vague);
+                return Err(Fault::new(named.map_or(near, |token| token.origin), message));
             }
         }
     }

@@ -46,6 +46,12 @@ fn plain(subject: &str, problem: &str, found: &str) -> String {
         "no matching overloaded function found" => {
             format!("there is no function {quoted} that takes these arguments")
         }
+        "could not create assignment" => {
+            "the value does not fit what it is assigned to: check its type and how many components it has".to_owned()
+        }
+        "Could not perform requested binary operation" => {
+            format!("`{found}` cannot combine values of these two types")
+        }
         "redefinition" => format!("{quoted} is declared twice"),
         _ if subject.is_empty() => without_storage(problem),
         _ => format!("{quoted}: {}", without_storage(problem)),

@@ -27,7 +27,11 @@ impl Prelude {
         let (mut macros, mut code) = (Macros::new(Language::Hlsl), Vec::new());
         for line in hlsl(PRELUDE, Origin::TOP).chunk_by(|_, next| !next.starts_line) {
             match line {
-                [hash, _, name, ..] if hash.is("#") && declared.contains(&*name.text) => {}
+                // Until it is expanded, `CBUFFER_START(name)` looks like a function's declaration.
+                [hash, _, name, ..]
+                    if hash.is("#")
+                        && declared.contains(&*name.text)
+                        && !name.text.starts_with("CBUFFER") => {}
                 [hash, _, name, rest @ ..] if hash.is("#") => macros.define(name, rest)?,
                 _ => code.append(&mut macros.expand(line)?),
             }
@@ -52,6 +56,21 @@ impl Prelude {
         });
         wanted.flat_map(|declaration| declaration.tokens).cloned().collect()
     }
+}
+
+/// Declares the clocks that Unity gives a shader unasked, where a full kernel uses them.
+pub(crate) fn unity_globals(
+    tokens: &[Token],
+    declared: &BTreeSet<String>,
+    kind: KernelKind,
+) -> Vec<Token> {
+    let is_wanted = |name: &&str| {
+        kind == KernelKind::Full
+            && !declared.contains(*name)
+            && tokens.iter().any(|token| token.is(name))
+    };
+    let wanted = ["_Time", "unity_DeltaTime"].into_iter().filter(is_wanted);
+    wanted.flat_map(|name| hlsl(&format!("float4 {name};"), Origin::TOP)).collect()
 }
 
 /// The helpers that `tokens` use.

@@ -91,10 +91,12 @@ impl Unit {
             number_debug_calls(tokens, sources, sites)?
         };
         let mut prelude = Prelude::new(&declared)?;
-        let tokens = rewrite::unsigned_int(prelude.expand(&numbered)?);
+        let globals = prelude::unity_globals(tokens, &declared, kind);
+        let tokens = rewrite::unsigned_int([globals, prelude.expand(&numbered)?].concat());
         declared.append(&mut names_in(&tokens));
 
         rewrite::refuse_unsupported(&tokens, &declared)?;
+        rewrite::refuse_missing_semicolons(&tokens)?;
         let hooks = match &entry {
             Some(name) => check_entry_point(&tokens, name).map(|()| Vec::new())?,
             None => find_hooks(&tokens)?,

@@ -9,7 +9,7 @@ use crate::source::{Fault, Sources, Token, closing, generated, is_at, spell, spl
 
 /// Words that each call needs. `shaders/library/debug.wgsl` has their order.
 pub const DEBUG_WORDS: usize = 11;
-const MAX_SITES: usize = 32;
+pub const MAX_DEBUG_SITES: usize = 32;
 
 /// What a numbered call is named until its value's type is known.
 pub const NUMBERED_CALL: &str = "mote_debug";
@@ -44,11 +44,7 @@ impl DebugSite {
         let decode = |key: u32| match shape % 4 {
             0 => f64::from(key),
             1 => f64::from((key ^ SIGN) as i32),
-            // Through its shortest text, so that 0.1 does not show as 0.10000000149.
-            _ => f32::from_bits(if key >= SIGN { key ^ SIGN } else { !key })
-                .to_string()
-                .parse()
-                .unwrap_or(f64::NAN),
+            _ => crate::wgsl::shortest(f32::from_bits(if key >= SIGN { key ^ SIGN } else { !key })),
         };
         DebugReading {
             site: self.clone(),
@@ -94,10 +90,9 @@ pub fn number_debug_calls(
             sites.push(site);
             sites.len() - 1
         });
-        if number >= MAX_SITES {
-            return Err(
-                token.fault(format!("a kernel may call `debug` in at most {MAX_SITES} places"))
-            );
+        if number >= MAX_DEBUG_SITES {
+            return Err(token
+                .fault(format!("a kernel may call `debug` in at most {MAX_DEBUG_SITES} places")));
         }
         numbered.extend(generated(
             &format!("{NUMBERED_CALL}({number},"),

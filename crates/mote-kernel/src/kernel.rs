@@ -11,7 +11,7 @@ use crate::full::Full;
 use crate::hooks::Hooks;
 use crate::source::{Fault, Origin, Token};
 use crate::uniforms::Uniforms;
-use crate::{DebugSite, KernelPath, Packed, Portable, Program, Values};
+use crate::{DebugSite, KernelPath, Packed, Portable, Program, Row, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
@@ -150,6 +150,17 @@ impl Kernel {
     /// The uniforms for the GPU. A value that is left out or refused gives way to the default.
     pub fn pack(&self, values: &Values) -> Packed {
         self.uniforms.pack(values, self.name())
+    }
+
+    /// How many of a particle's attribute rows are this kernel's. A stack's kernels take theirs in order.
+    pub fn attribute_rows(&self) -> usize {
+        self.hooks().map_or(0, |hooks| hooks.attribute_rows)
+    }
+
+    /// Each attribute's name and components, from a particle's rows, starting at this kernel's first.
+    pub fn attributes(&self, rows: &[Row]) -> Vec<(&str, Vec<f64>)> {
+        let all = self.hooks().into_iter().flat_map(|hooks| &hooks.attributes);
+        all.filter_map(|attribute| Some((attribute.name.as_str(), attribute.read(rows)?))).collect()
     }
 
     /// The calls of `debug`, in the order of their words.

@@ -22,7 +22,9 @@ mod uniforms;
 pub mod wgsl;
 
 pub use compiler::{Compilation, Compiler, HlslFrontEnd};
-pub use debug::{DEBUG_WORDS, DebugReading, DebugSite, NUMBERED_CALL, number_debug_calls};
+pub use debug::{
+    DEBUG_WORDS, DebugReading, DebugSite, MAX_DEBUG_SITES, NUMBERED_CALL, number_debug_calls,
+};
 pub use kernel::{Kernel, KernelKind, Language};
 pub use link::{CONTRACT, HOST_STUBS, Linked, PackedStack, link, pack_stack};
 pub use lookup::{KernelPath, Listed, SearchPath, default_kernel_folder};

@@ -6,6 +6,7 @@
 mod clock;
 mod draw;
 mod engine;
+mod full;
 mod instance;
 mod loading;
 mod memory;

@@ -73,7 +73,7 @@ shared! {
         grid: u32,
         first_grid_slot: u32,
         level: u32,
-        unused: u32,
+        debug: u32,
     }
 
     struct Tally {

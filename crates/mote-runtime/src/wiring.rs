@@ -162,6 +162,15 @@ pub fn smooth_sampler(device: &wgpu::Device, label: &str) -> wgpu::Sampler {
     })
 }
 
+/// What `build` makes, or why the driver refused it.
+pub fn checked<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Result<T, String> {
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+        .map(|filter| device.push_error_scope(filter));
+    let built = build();
+    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+    errors.last().map_or(Ok(built), |error| Err(error.to_string()))
+}
+
 /// One module of several WGSL files.
 pub fn module(device: &wgpu::Device, label: &str, files: &[&str]) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(files.join("\n").into());

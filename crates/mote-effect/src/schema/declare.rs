@@ -120,10 +120,10 @@ macro_rules! choice {
             }
 
             fn to_value(&self) -> $crate::Value {
-                enum Position { $($variant),* }
+                enum Ordinal { $($variant),* }
                 let (position, values) = match self {
                     $(Self::$variant $({ $($field),* })? => {
-                        (Position::$variant, vec![$($($crate::Described::to_value($field)),*)?])
+                        (Ordinal::$variant, vec![$($($crate::Described::to_value($field)),*)?])
                     })*
                 };
                 let kind = &Self::choice_kind().variants[position as usize];

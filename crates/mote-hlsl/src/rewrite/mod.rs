@@ -2,12 +2,14 @@
 
 mod expressions;
 mod globals;
+mod semicolons;
 mod unsupported;
 
 use std::collections::BTreeSet;
 
 pub(crate) use expressions::unsigned_int;
 use mote_kernel::source::{Fault, Token};
+pub(crate) use semicolons::refuse_missing_semicolons;
 pub(crate) use unsupported::refuse_unsupported;
 
 /// Starts the new name of an artist's function that the compiler would take for its own.

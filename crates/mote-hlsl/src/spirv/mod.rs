@@ -18,7 +18,6 @@ const BOUND: usize = 3;
 /// Makes the module mean what the HLSL means, in a form that naga reads.
 pub(crate) fn repair(module: &mut Module, unit: &Unit) -> Result<(), Fault> {
     structure::refuse_fall_through(module, unit)?;
-    structure::refuse_implicit_levels(module, unit)?;
     structure::merge_default_cases(module);
     structure::strip_layout(module);
     structure::hoist_initial_values(module);

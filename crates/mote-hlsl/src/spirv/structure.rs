@@ -32,20 +32,6 @@ pub(super) fn refuse_fall_through(module: &Module, unit: &Unit) -> Result<(), Fa
     Ok(())
 }
 
-pub(super) fn refuse_implicit_levels(module: &Module, unit: &Unit) -> Result<(), Fault> {
-    match module
-        .instructions
-        .iter()
-        .find(|instruction| instruction.op == Op::ImageSampleImplicitLod)
-    {
-        Some(sample) => Err(Fault::new(
-            unit.origin_of_line(sample.line),
-            "`Sample` is not supported: a kernel has no pixels to choose a mip level by; call `SampleLevel`",
-        )),
-        None => Ok(()),
-    }
-}
-
 /// naga sends a `case` that shares its statements with `default` to the wrong ones. The default covers it.
 pub(super) fn merge_default_cases(module: &mut Module) {
     module.rewrite(|instruction, _| {

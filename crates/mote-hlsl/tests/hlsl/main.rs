@@ -1,6 +1,13 @@
 //! Kernels in both languages, from their source to the numbers that a GPU makes of them.
+#![cfg(test)]
 
+mod diagnostics;
+mod full;
 mod guesses;
+mod hooks;
+mod mangling;
+mod play;
+mod repairs;
 
 use std::sync::Arc;
 
@@ -18,4 +25,14 @@ fn compiler() -> Compiler {
 fn compile(name: &str, source: &str) -> Arc<Kernel> {
     let compiled = compiler().compile_source(name, source).into_result();
     compiled.unwrap_or_else(|errors| panic!("{:#}", errors[0]))
+}
+
+/// An HLSL kernel with these declarations, and this as the body of `update`.
+fn updating(declarations: &str, body: &str) -> String {
+    format!("{declarations}\nvoid update(inout Particle p, Context ctx) {{\n{body}\n}}\n")
+}
+
+/// The text of one of `tests/shaders`, which are written in the manner of other engines.
+fn sample(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }

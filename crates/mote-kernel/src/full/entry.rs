@@ -21,9 +21,8 @@ const AROUND: &str = concat!(
 
 /// The entry point of each [`Entry::wgsl`].
 pub const ENTRY_POINT: &str = "full_pass";
-/// Group 0 has the dispatch, the uniforms' rows, the debug words, and then the kernel's buffers.
-pub const DEBUG_BINDING: u32 = 2;
-pub const FIRST_BUFFER_BINDING: u32 = 3;
+/// Group 0 has the dispatch, the uniforms' rows, the kernel's buffers, and last any debug words.
+const FIRST_BUFFER_BINDING: u32 = 2;
 
 /// One storage variable of an entry point.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -107,9 +106,10 @@ impl Entry {
         })?;
         let own = format!(
             "{declarations}const FULL_ROWS = {};\nconst FULL_SIZE = vec3u({x}, {y}, {z});\n\
-             const FULL_IN_STEP = {in_step};\n\
+             const FULL_IN_STEP = {in_step};\nconst FULL_DEBUG_BINDING = {};\n\
              fn full_call(group: vec3u, local: vec3u, lane: u32) {{\n{}    {}({});\n}}\n",
             uniform_rows.max(1),
+            FIRST_BUFFER_BINDING as usize + uses.len(),
             access.loads(&reached),
             Checked::linked_name(&point.name),
             ids.join(", "),
@@ -125,7 +125,7 @@ impl Entry {
         self.group_size.into_iter().fold(1, u32::saturating_mul)
     }
 
-    /// How many bindings it has from [`FIRST_BUFFER_BINDING`].
+    /// How many buffers and counters it binds.
     pub fn buffer_count(&self) -> usize {
         self.uses.len()
     }

@@ -13,7 +13,7 @@ const ALIVE: &str = "alive alivelist live living active draw visible render";
 
 const POSITION: &str =
     "position pos positions worldposition worldpos location loc translation center p";
-const VELOCITY: &str = "velocity vel velocities speed v";
+const VELOCITY: &str = "velocity vel velo velocities speed v";
 const COLOR: &str = "color colour col colors colours tint rgba rgb";
 const SIZE: &str = "size scale sizes radius width";
 const FLAG: &str = "alive isalive active isactive enabled";

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use naga::valid::FunctionInfo;
 use naga::{BinaryOperator, Expression, Function, Handle, Statement, TypeInner};
 
+use super::buffers::joined;
 use crate::Language;
 use crate::wgsl::{self, Checked};
 
@@ -89,7 +90,7 @@ impl Code<'_> {
                 let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
                 Some(self.checked.label(&key).name)
             }
-            _ => Some(format!("{}.{}", self.member(base)?, "xyzw".get(index..=index)?)),
+            _ => Some(joined(&self.member(base).unwrap_or_default(), "xyzw".get(index..=index)?)),
         }
     }
 }

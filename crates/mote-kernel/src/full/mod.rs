@@ -12,12 +12,10 @@ mod plan;
 use mote_effect::FullKernel;
 
 use self::buffers::Buffer;
-pub use self::entry::{DEBUG_BINDING, ENTRY_POINT, Entry, FIRST_BUFFER_BINDING};
+pub use self::entry::{ENTRY_POINT, Entry};
 use self::habits::Habits;
 pub use self::inputs::{Count, CountInput, Moment};
-pub use self::plan::{
-    Bound, Drawn, Extent, List, MOST_DRAWN_STORES, Plan, PlannedPass, Source, Store,
-};
+pub use self::plan::{Bound, Drawn, Extent, List, Plan, PlannedPass, Source, Store};
 use crate::source::{Fault, Origin};
 use crate::uniforms::Uniforms;
 use crate::wgsl::Checked;

@@ -10,9 +10,6 @@ use super::inputs::{self, Count, CountInput, Feed, Moment};
 use crate::uniforms::{Shape, Uniforms};
 use crate::{Language, Row};
 
-/// The buffers that the drawn members may be spread over.
-pub const MOST_DRAWN_STORES: usize = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     /// Its counter, if it has one, is the kernel's own affair.
@@ -316,8 +313,12 @@ impl Planner<'_> {
                 Extent::Groups([x, y, z])
             }
         };
-        let swapped =
-            self.pairs.iter().filter(|pair| pair.iter().all(|&buffer| entry.touches(buffer)));
+        // A spawn pass writes only some slots, so it cannot make a whole new state.
+        let is_whole = extent != Extent::Counted(Count::Spawn);
+        let swapped = self
+            .pairs
+            .iter()
+            .filter(|pair| is_whole && pair.iter().all(|&buffer| entry.touches(buffer)));
         let spares: Vec<usize> = swapped.map(|&[_, write]| write).collect();
         let swaps: Vec<usize> = spares.iter().map(|&buffer| self.store_of[buffer]).collect();
         swaps.iter().for_each(|&store| self.stores[store].is_doubled = true);
@@ -362,12 +363,7 @@ impl Planner<'_> {
                     drawn.stores.push(store);
                     drawn.stores.len() - 1
                 });
-            if index >= MOST_DRAWN_STORES {
-                return Err(Fault::new(
-                    place,
-                    format!("what is drawn may come from at most {MOST_DRAWN_STORES} buffers"),
-                ));
-            } else if self.stores[store].length < self.settings.capacity {
+            if self.stores[store].length < self.settings.capacity {
                 return Err(Fault::new(
                     place,
                     format!("`{}` is shorter than the capacity", buffer.name),

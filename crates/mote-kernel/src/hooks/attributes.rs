@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use naga::AddressSpace;
 
+use crate::Row;
 use crate::source::Fault;
 use crate::uniforms::Annotations;
 use crate::wgsl::{Checked, Lanes, SLOT, constant_numbers};
@@ -18,12 +19,29 @@ pub(super) struct Attributes {
     pub declarations: String,
     pub loads: String,
     pub stores: String,
+    pub list: Vec<Attribute>,
 }
 
-struct Attribute {
+#[derive(Debug)]
+pub(crate) struct Attribute {
+    pub name: String,
     variable: String,
     lanes: Lanes,
     first_word: usize,
+    initial: [u32; 4],
+}
+
+impl Attribute {
+    /// Its components, from the kernel's rows as one particle stores them.
+    pub fn read(&self, rows: &[Row]) -> Option<Vec<f64>> {
+        let stored = rows
+            .as_flattened()
+            .get(self.first_word..)?
+            .iter()
+            .zip(self.initial)
+            .take(self.lanes.width);
+        Some(stored.map(|(word, initial)| self.lanes.decode(word ^ initial)).collect())
+    }
 }
 
 pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<Attributes, Fault> {
@@ -55,7 +73,15 @@ pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<At
             .iter_mut()
             .zip(numbers)
             .for_each(|(word, number)| *word = lanes.encode(number));
-        list.push(Attribute { variable: Checked::linked_name(name), lanes, first_word });
+        list.push(Attribute {
+            name: label.name.clone(),
+            variable: Checked::linked_name(name),
+            lanes,
+            first_word,
+            initial: std::array::from_fn(|lane| {
+                initial.get(first_word + lane).copied().unwrap_or(0)
+            }),
+        });
     }
     let mut attributes = Attributes { rows: words.div_ceil(4), ..Attributes::default() };
     for (row, initial) in initial.as_chunks::<4>().0.iter().enumerate().take(attributes.rows) {
@@ -63,7 +89,7 @@ pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<At
             list.iter().filter(|attribute| attribute.first_word / 4 == row).collect();
         attributes.add_row(row, &own, *initial).expect("a string takes any text");
     }
-    Ok(attributes)
+    Ok(Attributes { list, ..attributes })
 }
 
 impl Attributes {
@@ -80,7 +106,7 @@ impl Attributes {
         let initial = format!("vec4u({x}u, {y}u, {z}u, {w}u)");
         writeln!(self.declarations, "var<private> {loaded}: vec4u;")?;
         writeln!(self.loads, "    {loaded} = host_attribute({index}) ^ {initial};")?;
-        for Attribute { variable, lanes, first_word } in own {
+        for Attribute { variable, lanes, first_word, .. } in own {
             writeln!(self.loads, "    {variable} = {};", lanes.load(&loaded, first_word % 4))?;
         }
         let words: Vec<String> =

@@ -22,6 +22,7 @@ pub(crate) struct Hooks {
     pub has_update: bool,
     pub writes_color: bool,
     pub writes_size: bool,
+    pub attributes: Vec<attributes::Attribute>,
     pub attribute_rows: usize,
     pub uniform_rows: usize,
     pub bindings: usize,
@@ -58,6 +59,7 @@ impl Hooks {
             writes_color,
             writes_size,
             attribute_rows: attributes.rows,
+            attributes: attributes.list,
             uniform_rows: uniforms.rows(),
             bindings: uniforms.binding_count(),
         };

@@ -60,6 +60,15 @@ impl Lanes {
         }
     }
 
+    /// The number in one component's word.
+    pub fn decode(self, word: u32) -> f64 {
+        match self.scalar {
+            ScalarKind::Sint => word.cast_signed().into(),
+            ScalarKind::Uint | ScalarKind::Bool => word.into(),
+            _ => shortest(f32::from_bits(word)),
+        }
+    }
+
     /// One component's word.
     pub fn encode(self, number: f64) -> u32 {
         match self.scalar {
@@ -71,11 +80,15 @@ impl Lanes {
     }
 }
 
+/// The float by way of its shortest text, so that 0.1 does not show as 0.10000000149.
+pub(crate) fn shortest(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::NAN)
+}
+
 /// The scalars of a constant, in order. `None` if it is not spelt out in the module.
 pub(crate) fn constant_numbers(module: &Module, constant: Handle<Expression>) -> Option<Vec<f64>> {
     Some(match module.global_expressions[constant] {
-        // Through its shortest text, so that 0.1 does not show as 0.10000000149.
-        Expression::Literal(Literal::F32(number)) => vec![number.to_string().parse().ok()?],
+        Expression::Literal(Literal::F32(number)) => vec![shortest(number)],
         Expression::Literal(Literal::I32(number)) => vec![number.into()],
         Expression::Literal(Literal::U32(number)) => vec![number.into()],
         Expression::Literal(Literal::Bool(flag)) => vec![u8::from(flag).into()],

@@ -1,9 +1,14 @@
 //! mote-kernel's tests. None needs a GPU.
+#![cfg(test)]
 
+mod diagnostics;
+mod includes;
 mod linking;
+mod uniforms;
 
 use std::sync::Arc;
 
+use mote_effect::Place;
 use mote_kernel::{CONTRACT, Compiler, HOST_STUBS, Kernel, Linked};
 
 fn compile(source: &str) -> Arc<Kernel> {
@@ -24,4 +29,17 @@ fn validated(linked: &Linked) -> naga::Module {
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
     validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
     module
+}
+
+/// Asserts that the source is refused at its `§`, with a message that holds `words`.
+#[track_caller]
+fn assert_refused(marked: &str, words: &str) {
+    let place = Place::at_byte(marked, marked.find('§').unwrap());
+    let compiled = Compiler::default().compile_source("test.wgsl", &marked.replace('§', ""));
+    let error = &compiled.into_result().expect_err(marked)[0];
+    let start = format!("test.wgsl:{}:{}: error: ", place.line, place.column);
+    assert!(
+        error.to_string().starts_with(&start) && error.message.contains(words),
+        "wanted {start}{words}, got {error:#}"
+    );
 }

@@ -15,13 +15,34 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Roughly its memory, on the GPU and the CPU together.
     pub fn bytes(&self) -> u64 {
-        self.pool.size() + self.tallies.size() * 32
+        self.pool.size() + self.tallies.size() * 32 + self.world.full_kernel_bytes()
+    }
+}
+
+impl World {
+    pub(super) fn full_kernel_bytes(&self) -> u64 {
+        self.instances
+            .values()
+            .flat_map(|instance| &instance.runs)
+            .map(|run| run.full.bytes())
+            .sum()
+    }
+
+    /// A clone whose full kernels have buffers of their own.
+    fn copied(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Self {
+        let mut copy = self.clone();
+        copy.instances
+            .values_mut()
+            .flat_map(|instance| &mut instance.runs)
+            .for_each(|run| run.full.detach(device, encoder));
+        copy
     }
 }
 
 impl Engine {
     #[doc(hidden)]
     pub fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint {
+        let world = self.world.copied(&self.device, encoder);
         let mut copy = |table: &Table| {
             let usage = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
             let copy = wiring::buffer(&self.device, "checkpoint", table.buffer.size(), usage);
@@ -29,11 +50,7 @@ impl Engine {
             copy
         };
         let state = &self.stepper.state;
-        Checkpoint {
-            world: self.world.clone(),
-            pool: copy(&state.pool),
-            tallies: copy(&state.tallies),
-        }
+        Checkpoint { world, pool: copy(&state.pool), tallies: copy(&state.tallies) }
     }
 
     /// Puts back the instances and particles of a checkpoint of this engine, and gives the
@@ -45,7 +62,7 @@ impl Engine {
         checkpoint: &Checkpoint,
     ) -> Vec<InstanceId> {
         self.stepper.reports.forget();
-        self.world = checkpoint.world.clone();
+        self.world = checkpoint.world.copied(&self.device, encoder);
         self.world.pool.set_budget(self.budget);
         for run in self.world.instances.values_mut().flat_map(|instance| &mut instance.runs) {
             run.needs_report = run.awaits_report();

@@ -74,7 +74,7 @@ impl Engine {
             world: World { instances: BTreeMap::new(), pool, roster: Roster::default() },
             spawned: 0,
             budget: Budget::default(),
-            loader: Loader::new(device, &stepper.step_layout),
+            loader: Loader::new(device, queue, &stepper.step_layout),
             stepper,
             painter: None,
             level: None,
@@ -141,7 +141,7 @@ impl Engine {
             reserved: pool.held_slots(),
             bytes: pool.held_bytes(),
             budget_bytes: pool.budget_bytes(),
-            allocated_bytes: self.stepper.bytes(),
+            allocated_bytes: self.stepper.bytes() + self.world.full_kernel_bytes(),
         }
     }
 
@@ -251,7 +251,7 @@ impl Engine {
         for (id, instance) in stepping {
             let rank = priorities.partition_point(|higher| higher.0 > instance.priority);
             pool.serve_rank(rank, priorities.len());
-            instance.take_step(*id, pool, &mut births, &mut turns);
+            instance.take_step((*id, &self.device), pool, &mut births, &mut turns);
         }
         if turns.is_empty() {
             return;

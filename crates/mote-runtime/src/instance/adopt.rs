@@ -97,7 +97,11 @@ impl Adoption<'_> {
         let added = emitter.streams.count.saturating_sub(run.holding.streams());
         let added_rows =
             self.added_rows.unwrap_or(0) + u64::from(added) * u64::from(run.holding.pages());
-        if run.emitter.local != emitter.local || !self.pool.could_hold(added_rows) {
+        let continues = match (&emitter.full, &run.emitter.full) {
+            (Some(new), Some(old)) => new.continues(old),
+            (new, old) => new.is_none() && old.is_none(),
+        };
+        if run.emitter.local != emitter.local || !continues || !self.pool.could_hold(added_rows) {
             self.roster.dismiss(self.pool, run);
             return None;
         }

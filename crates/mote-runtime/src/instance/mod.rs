@@ -18,6 +18,7 @@ use schedule::{Fired, Moment};
 use crate::{
     LoadedEffect, Transform,
     clock::{self, STEP, Ticks},
+    full::{Cue, Task},
     loading::Loaded,
     memory::Pool,
     records::{self, Births},
@@ -74,6 +75,8 @@ pub(crate) struct Turn<'a> {
     pub births: std::ops::Range<usize>,
     /// Whether other emitters' particles give it births.
     pub takes_children: bool,
+    /// The work of its full kernel.
+    pub task: Option<Task>,
 }
 
 impl Instance {
@@ -147,7 +150,12 @@ impl Instance {
     pub fn is_finished(&self) -> bool {
         let is_over = |run: &Run| {
             let emits = self.emitting && run.emitter.enabled;
-            run.holding.pages() == 0 && (!emits || run.emitter.schedule.is_over(self.next_step))
+            let schedule = &run.emitter.schedule;
+            let waits =
+                run.emitter.full.as_ref().is_some_and(|full| run.full.is_waiting(&full.plan));
+            let is_over =
+                schedule.is_over(self.next_step) && (!waits || schedule.has_closed(self.next_step));
+            run.holding.pages() == 0 && !run.full.is_awake() && (!emits || is_over)
         };
         self.incoming.is_none() && self.runs.iter().all(is_over)
     }
@@ -155,6 +163,15 @@ impl Instance {
     /// Each emitter's name and figures, in the order of the file.
     pub fn emitters(&self) -> impl ExactSizeIterator<Item = (&str, EmitterStats)> {
         self.runs.iter().map(|run| (run.emitter.name.as_str(), run.stats()))
+    }
+
+    /// What each call of `debug` saw in the last step that was reported, with its emitter's index.
+    #[doc(hidden)]
+    pub fn debug_readings(&self) -> impl Iterator<Item = (usize, mote_kernel::DebugReading)> {
+        self.runs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, run)| run.debug_readings().map(move |reading| (index, reading)))
     }
 
     /// Moves it along `path`, within its own transform, exactly whatever the frame rate.
@@ -235,7 +252,7 @@ impl Instance {
     /// Schedules its next step's births, takes pages for them, and adds a turn for each run with work to do.
     pub(crate) fn take_step<'a>(
         &'a mut self,
-        id: InstanceId,
+        (id, device): (InstanceId, &wgpu::Device),
         pool: &mut Pool,
         births: &mut Vec<Births>,
         turns: &mut Vec<Turn<'a>>,
@@ -256,6 +273,26 @@ impl Instance {
                     Moment { step, travelled, triggers: &self.triggers, density: self.density };
                 bounds.repeating = emitter.schedule.births(&mut run.progress, &moment, births);
             }
+            if emitter.full.is_some() {
+                let emits = self.emitting && emitter.enabled && self.density > 0.0;
+                let (is_open, may_ask) = (
+                    emits && emitter.schedule.is_open(step),
+                    emits && !emitter.schedule.is_over(step),
+                );
+                births.truncate(first_births);
+                let cue = Cue { step, asked: bounds.repeating, is_open, may_ask };
+                if let task @ Some(_) = run.cue_full_kernel(device, pool, cue, births) {
+                    busy.push((
+                        index,
+                        std::mem::take(&mut run.flags),
+                        poses,
+                        first_births..births.len(),
+                        false,
+                        task,
+                    ));
+                }
+                continue;
+            }
             let emitter = &*self.runs[index].emitter;
             let takes_children = emitter.enabled && emitter.schedule.is_open(step);
             for link in emitter.links.iter().filter(|_| takes_children) {
@@ -268,21 +305,24 @@ impl Instance {
             let asks = bounds != Bounds::default() || std::mem::take(&mut run.needs_report);
             if asks || run.holding.pages() > 0 {
                 let flags = std::mem::take(&mut run.flags);
-                busy.push((index, flags, poses, first_births..births.len(), takes_children));
+                busy.push((index, flags, poses, first_births..births.len(), takes_children, None));
             }
         }
         self.triggers.retain(|fired| fired.step > step);
         let (runs, seed) = (&self.runs, self.mixed_seed());
-        turns.extend(busy.into_iter().map(|(index, flags, poses, births, takes_children)| Turn {
-            instance: id,
-            index,
-            run: &runs[index],
-            flags,
-            seed,
-            step,
-            poses,
-            births,
-            takes_children,
-        }));
+        turns.extend(busy.into_iter().map(
+            |(index, flags, poses, births, takes_children, task)| Turn {
+                instance: id,
+                index,
+                run: &runs[index],
+                flags,
+                seed,
+                step,
+                poses,
+                births,
+                takes_children,
+                task,
+            },
+        ));
     }
 }

@@ -5,8 +5,11 @@
 
 use std::{ops::Range, sync::Arc};
 
+use mote_kernel::DebugReading;
+
 use super::schedule::Progress;
 use crate::{
+    full::{Cue, FullRun, Task},
     loading::LoadedEmitter,
     memory::{Claim, Heap, Holding, Pool},
     records::{self, PAGE_SLOTS, Tally},
@@ -30,7 +33,7 @@ pub struct EmitterStats {
     pub hits: u64,
     /// The slots that it holds in the pool.
     pub reserved: u64,
-    /// The memory of those slots.
+    /// The memory of those slots, and of a full kernel's buffers.
     pub bytes: u64,
 }
 
@@ -60,6 +63,9 @@ pub(crate) struct Run {
     pub needs_new_streams: bool,
     /// It takes the next step even with nothing to do, for the sake of the report.
     pub needs_report: bool,
+    pub full: FullRun,
+    /// The words of its kernels' calls of `debug`, from the last step that was reported.
+    debug_words: Vec<u32>,
     known: EmitterStats,
     known_tally: Tally,
     /// At least as many as have been born.
@@ -84,6 +90,8 @@ impl Run {
             flags: records::RUN_FRESH,
             needs_new_streams: false,
             needs_report: false,
+            full: FullRun::default(),
+            debug_words: Vec::new(),
             known: EmitterStats::default(),
             known_tally: Tally::default(),
             ceiling: 0,
@@ -95,7 +103,7 @@ impl Run {
 
     pub fn stats(&self) -> EmitterStats {
         let reserved = u64::from(self.holding.pages()) * u64::from(PAGE_SLOTS);
-        EmitterStats { reserved, bytes: self.holding.bytes(), ..self.known }
+        EmitterStats { reserved, bytes: self.holding.bytes() + self.full.bytes(), ..self.known }
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -108,6 +116,9 @@ impl Run {
 
     /// At least as many as have lived at any time since the last report.
     pub fn most_alive(&self) -> u64 {
+        if self.emitter.full.is_some() {
+            return self.holding.id_limit();
+        }
         self.known.alive + self.ceiling.saturating_sub(self.known.spawned)
     }
 
@@ -138,9 +149,57 @@ impl Run {
         pool.release_from(&mut self.holding, self.ceiling);
     }
 
+    /// Like [`Run::reserve`], for a full kernel, which holds a slot for each of its own while it is awake.
+    /// The births that it adds give those slots their ids.
+    pub fn cue_full_kernel(
+        &mut self,
+        device: &wgpu::Device,
+        pool: &mut Pool,
+        cue: Cue,
+        births: &mut Vec<records::Births>,
+    ) -> Option<Task> {
+        let program = self.emitter.full.as_ref()?;
+        let task = self.full.take_step(device, &program.plan, cue);
+        if task.as_ref().is_none_or(|task| task.is_first) {
+            pool.release_all(&mut self.holding, 0);
+        }
+        if task.as_ref()?.is_first {
+            self.flags |= records::RUN_FRESH;
+            pool.extend(&mut self.holding, program.slots().into(), Claim::Certain);
+            let count = self.holding.id_limit().min(program.slots().into()) as u32;
+            self.known.dropped += u64::from(program.slots() - count);
+            births.push(records::Births { count, ..Default::default() });
+        }
+        task
+    }
+
+    /// Takes in the words that a report has for its kernels: a full kernel's totals, then the debug words.
+    pub fn hear_notes(&mut self, step: u64, mut words: &[u32]) {
+        if let Some((program, (totals, rest))) =
+            self.emitter.full.as_ref().zip(words.split_first_chunk())
+        {
+            self.full.hear(&program.plan, step, *totals, &mut self.known);
+            words = rest;
+        }
+        words.clone_into(&mut self.debug_words);
+    }
+
+    pub fn debug_readings(&self) -> impl Iterator<Item = DebugReading> {
+        let (sites, words) = (self.emitter.debug_sites(), self.debug_words.as_chunks().0);
+        // The words may be those of the kernels before an edit.
+        sites
+            .iter()
+            .zip(words)
+            .filter(|_| sites.len() == words.len())
+            .map(|(site, words)| site.read(words))
+    }
+
     /// Takes in the report of the step after which it had `bounds`. `empty_pages` gives the first ids
     /// of that step's empty pages, in order and to 32 bits.
     pub fn hear(&mut self, tally: Tally, bounds: Bounds, empty_pages: impl Iterator<Item = u32>) {
+        if self.emitter.full.is_some() {
+            return;
+        }
         let before = std::mem::replace(&mut self.known_tally, tally);
         let rise = |count: fn(&Tally) -> u32| u64::from(count(&tally).wrapping_sub(count(&before)));
         let known = &mut self.known;

@@ -103,7 +103,12 @@ impl Schedule {
 
     /// Whether any of `step` lies within the emitter's start and duration.
     pub fn is_open(&self, step: u64) -> bool {
-        step * STEP >= self.start && step.saturating_sub(1) * STEP <= self.end
+        step * STEP >= self.start && !self.has_closed(step)
+    }
+
+    /// Whether its duration has run out before `step`.
+    pub fn has_closed(&self, step: u64) -> bool {
+        step.saturating_sub(1) * STEP > self.end
     }
 
     /// Whether it asks for nothing from `step` on.

@@ -1,11 +1,12 @@
 //! One emitter, worked into the form that the step reads.
 
-use std::{mem::offset_of, sync::Arc};
+use std::{borrow::Cow, mem::offset_of, sync::Arc};
 
-use mote_effect::{Curve, Effect, Lineage, Ranged, Space, TrailHistory};
+use mote_effect::{Curve, Effect, Emitter, Lineage, Ranged, Space, TrailHistory};
+use mote_kernel::{DebugSite, full::Drawn};
 
 use super::{
-    LoadError, Work, colliders, forces,
+    FullProgram, LoadError, Work, colliders, forces,
     link::Link,
     program::{Program, Tier},
     shape, vector,
@@ -51,20 +52,55 @@ pub(crate) struct LoadedEmitter {
     pub program: Arc<Program>,
     pub tier: Tier,
     pub pipeline: wgpu::ComputePipeline,
+    /// What its hook kernels sample.
+    pub textures: Option<wgpu::BindGroup>,
+    /// Takes the place of the step's pipeline.
+    pub full: Option<Arc<FullProgram>>,
     pub appearance: Arc<Appearance>,
     /// For framing it.
     pub largest_size: f32,
     pub size_over_life: Curve,
 }
 
+/// A full kernel's emitter gives only the emission and the look.
+fn as_played(emitter: &Emitter) -> Cow<'_, Emitter> {
+    if emitter.full_kernel.is_none() {
+        return Cow::Borrowed(emitter);
+    }
+    let Emitter { shape, forces, speed_over_life, collision, neighbors, kernels, .. } =
+        Emitter::default();
+    Cow::Owned(Emitter {
+        shape,
+        forces,
+        speed_over_life,
+        collision,
+        neighbors,
+        kernels,
+        ..emitter.clone()
+    })
+}
+
 impl LoadedEmitter {
+    /// The calls of `debug` in its kernels.
+    pub fn debug_sites(&self) -> &[DebugSite] {
+        self.full
+            .as_ref()
+            .map_or(&self.program.linked.debug_sites, |full| full.kernel.debug_sites())
+    }
+
     pub(super) fn new(
         (effect, index): (&Effect, usize),
         lineage: &Lineage,
         colliders: &Arc<Blob>,
         work: &Work<'_>,
     ) -> Result<Self, LoadError> {
-        let emitter = &effect.emitters[index];
+        let emitter = &*as_played(&effect.emitters[index]);
+        let full = emitter.full_kernel.as_ref().and_then(|settings| {
+            let kernel = work.resources.kernels.get(&settings.compiled_name())?;
+            Some(FullProgram::new(&emitter.name, kernel, settings, work).map(Arc::new))
+        });
+        let full = full.transpose()?;
+        let drawn = full.as_ref().map(|full| &full.plan.drawn);
         let look = &emitter.look;
         let uses = emitter.kernels.iter();
         let stack: Vec<_> = uses
@@ -72,7 +108,7 @@ impl LoadedEmitter {
             .collect();
         let program = work.loader.program(&stack.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
         let uniforms = mote_kernel::pack_stack(stack.iter().map(|it| (it.0.as_ref(), it.1)));
-        let parents = lineage.parents[index].iter();
+        let parents = lineage.parents[index].iter().filter(|_| emitter.full_kernel.is_none());
         let links: Vec<_> = parents
             .filter_map(|&(entry, parent)| Link::new(effect, index, entry, parent))
             .collect();
@@ -90,12 +126,14 @@ impl LoadedEmitter {
             ..Streams::default()
         };
         let stores_color = linked.writes_color || links.iter().any(|link| link.inherit.color);
-        streams.color = streams.add(stores_color.into());
-        streams.size = streams.add(linked.writes_size.into());
+        streams.color = streams.add((stores_color || drawn.is_some_and(Drawn::has_color)).into());
+        streams.size =
+            streams.add((linked.writes_size || drawn.is_some_and(Drawn::has_size)).into());
         streams.normal = streams.add(links.iter().any(|link| link.inherit.normal).into());
         streams.attributes = streams.add(linked.attribute_rows);
         streams.hit = streams.add(collision.map_or(0, |_| 2));
         streams.trail = streams.add(history.map_or(0, |history| history.samples));
+        full.iter().try_for_each(|full| full.check_pool(&emitter.name, streams.count, work))?;
 
         let is_rich =
             forces.varying_count > 0 || pace.is_some() || shape.mesh.is_some() || !links.is_empty();
@@ -160,7 +198,7 @@ impl LoadedEmitter {
         Ok(Self {
             name: emitter.name.clone(),
             seed: emitter.effective_seed(),
-            enabled: emitter.enabled,
+            enabled: emitter.enabled && full.is_some() == emitter.full_kernel.is_some(),
             place: Transform::from_document(emitter.position, emitter.rotation, 1.0),
             local,
             schedule: Schedule::new(emitter),
@@ -174,7 +212,9 @@ impl LoadedEmitter {
             appearance: Arc::new(Appearance::new(look, work.resources)),
             largest_size: (look.size.max * look.aspect.max(1.0)) as f32,
             size_over_life: look.size_over_life.clone(),
+            textures: work.kernel_textures(&uniforms.textures)?,
             program,
+            full,
         })
     }
 }

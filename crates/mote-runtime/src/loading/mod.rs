@@ -5,9 +5,11 @@ mod cast;
 mod colliders;
 mod emitter;
 mod forces;
+mod full;
 mod link;
 mod program;
 mod shape;
+mod textures;
 
 use std::{
     collections::HashMap,
@@ -17,6 +19,7 @@ use std::{
 pub use cast::{Cast, Member};
 pub use colliders::Level;
 pub(crate) use emitter::LoadedEmitter;
+pub(crate) use full::FullProgram;
 use glam::{DVec3, Vec3};
 use mote_effect::Effect;
 use mote_kernel::Kernel;
@@ -86,14 +89,28 @@ pub(crate) struct Loaded {
 #[derive(Clone, Debug)]
 pub struct Loader {
     device: wgpu::Device,
+    queue: wgpu::Queue,
     step_layout: wgpu::BindGroupLayout,
     /// By the hashes of their kernels' code.
     programs: Arc<Mutex<HashMap<Vec<u64>, Arc<Program>>>>,
+    full_stages: full::Stages,
+    uploads: textures::Uploads,
 }
 
 impl Loader {
-    pub(crate) fn new(device: &wgpu::Device, step_layout: &wgpu::BindGroupLayout) -> Self {
-        Self { device: device.clone(), step_layout: step_layout.clone(), programs: Arc::default() }
+    pub(crate) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        step_layout: &wgpu::BindGroupLayout,
+    ) -> Self {
+        Self {
+            device: device.clone(),
+            step_layout: step_layout.clone(),
+            queue: queue.clone(),
+            programs: Arc::default(),
+            full_stages: Default::default(),
+            uploads: Default::default(),
+        }
     }
 
     pub fn load(

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use mote_kernel::{Kernel, Linked};
+use mote_kernel::{Kernel, Linked, TextureUse, Values};
 
+use super::textures::texture_layout;
 use crate::{step::shaders, wiring};
 
 /// How much of the step's shader a pipeline keeps. Each tier includes those before it.
@@ -28,6 +29,8 @@ type Built = Result<wgpu::ComputePipeline, String>;
 pub(crate) struct Program {
     pub linked: Linked,
     label: String,
+    /// At their defaults, since only their kinds matter here.
+    textures: Vec<TextureUse>,
     tiers: [OnceLock<Built>; 3],
 }
 
@@ -35,7 +38,9 @@ impl Program {
     pub(super) fn new(stack: &[Arc<Kernel>]) -> Self {
         let names = std::iter::once("step").chain(stack.iter().map(|kernel| kernel.name()));
         let label = names.collect::<Vec<_>>().join(" + ");
-        Self { linked: mote_kernel::link(stack), label, tiers: Default::default() }
+        let textures =
+            stack.iter().flat_map(|kernel| kernel.pack(&Values::new()).textures).collect();
+        Self { linked: mote_kernel::link(stack), label, textures, tiers: Default::default() }
     }
 
     pub(super) fn pipeline(&self, tier: Tier) -> &OnceLock<Built> {
@@ -48,15 +53,15 @@ impl Program {
         layout: &wgpu::BindGroupLayout,
         tier: Tier,
     ) -> Built {
-        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-            .map(|filter| device.push_error_scope(filter));
         let label = format!("{} ({tier:?})", self.label);
-        let module =
-            wiring::module(device, &label, &[shaders::STEP, &[&self.linked.wgsl]].concat());
         let constants = [("RICH", Tier::Rich), ("INTERACTING", Tier::Interacting)]
             .map(|(name, from)| (name, f64::from(tier >= from)));
-        let pipeline = wiring::compute(device, &label, &module, "take_step", &[layout], &constants);
-        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
-        errors.last().map_or(Ok(pipeline), |error| Err(error.to_string()))
+        wiring::checked(device, || {
+            let module =
+                wiring::module(device, &label, &[shaders::STEP, &[&self.linked.wgsl]].concat());
+            let textures = texture_layout(device, &self.textures);
+            let groups: Vec<_> = [layout].into_iter().chain(&textures).collect();
+            wiring::compute(device, &label, &module, "take_step", &groups, &constants)
+        })
     }
 }

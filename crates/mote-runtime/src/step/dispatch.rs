@@ -15,7 +15,7 @@ const MOST_GROUPS: u32 = 65_535;
 const BATCH_STRIDE: usize = 256;
 
 #[derive(Clone, Debug)]
-pub(super) struct Stage {
+pub(crate) struct Stage {
     pub label: &'static str,
     pub layout: wgpu::BindGroupLayout,
     pub pipeline: wgpu::ComputePipeline,
@@ -43,7 +43,7 @@ impl Stage {
     }
 
     /// Covers `items` with `threads_each` threads for each.
-    pub fn over(
+    pub(super) fn over(
         &self,
         items: Range<u32>,
         threads_each: u32,
@@ -56,6 +56,7 @@ impl Stage {
             batch: Batch { first: items.start, count, ..Batch::default() },
             groups: threads.div_ceil(GROUP_THREADS.into()) as u32,
             buffers: buffers.iter().copied().cloned().collect(),
+            textures: None,
         }
     }
 }
@@ -66,6 +67,8 @@ pub(super) struct Dispatch {
     batch: Batch,
     groups: u32,
     buffers: Vec<wgpu::Buffer>,
+    /// What its kernels sample.
+    pub textures: Option<wgpu::BindGroup>,
 }
 
 impl Dispatch {
@@ -103,7 +106,7 @@ impl Dispatcher {
         self.batches.fill(uploader, encoder, &batches);
 
         let mut record = |pass: &mut wgpu::ComputePass<'_>, index: usize| {
-            let Dispatch { stage, groups, buffers, .. } = &dispatches[index];
+            let Dispatch { stage, groups, buffers, textures, .. } = &dispatches[index];
             let batch = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
                 buffer: &self.batches.buffer,
                 offset: (index * BATCH_STRIDE) as u64,
@@ -116,6 +119,7 @@ impl Dispatcher {
                 &wiring::group(&uploader.device, stage.label, &stage.layout, resources),
                 &[],
             );
+            pass.set_bind_group(mote_kernel::TEXTURE_GROUP, textures.as_ref(), &[]);
             pass.set_pipeline(&stage.pipeline);
             let rows = groups.div_ceil(MOST_GROUPS);
             pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);

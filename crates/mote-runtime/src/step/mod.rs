@@ -10,15 +10,19 @@ pub(crate) mod shaders;
 
 use std::sync::OnceLock;
 
-use dispatch::{Dispatch, Dispatcher, Stage};
+pub(crate) use dispatch::Stage;
+use dispatch::{Dispatch, Dispatcher};
+use plan::{FullTurn, StepBatch};
 pub(crate) use plan::{Listing, Plan};
 pub(crate) use report::Reports;
 use wgpu::BufferUsages;
 
 use crate::{
+    full::FullStepper,
     memory::{Heap, Table, Uploader},
     records::{GROUP_THREADS, Move, OUTCOME_BYTES, PAGE_BYTES, PAGE_SLOTS},
     sort::{SortBuffers, Sorter},
+    timer::Timer,
     wiring::{
         self,
         Slot::{Read, Write},
@@ -38,6 +42,7 @@ struct RareStages {
     repack: OnceLock<[Stage; 1]>,
     children: OnceLock<[Stage; 2]>,
     grid: OnceLock<([Stage; 2], Sorter)>,
+    full: Option<FullStepper>,
 }
 
 pub(crate) struct Stepper {
@@ -172,9 +177,10 @@ impl Stepper {
         self.births.fill(&mut self.uploader, encoder, &plan.births);
         self.links.fill(&mut self.uploader, encoder, &plan.links);
         self.scratch.fit(&device, u64::from(plan.scratch_rows) * 16);
-        self.outcomes.fit(&device, u64::from(page_count) * OUTCOME_BYTES);
+        self.outcomes.fit(&device, u64::from(page_count + plan.debug_outcomes) * OUTCOME_BYTES);
         self.report.fit(&device, report_bytes);
         dispatches.extend(self.build_grids(encoder, &plan).into_iter().flatten());
+        self.run_full_kernels(encoder, &plan);
 
         let State { pool, tallies, heap } = &self.state;
         let [pool, tallies, heap, pages, runs] =
@@ -199,11 +205,21 @@ impl Stepper {
                 dispatches.push(sum.over(generation.links, GROUP_THREADS, &buffers));
             }
             dispatches.push(self.admit.over(generation.runs, 1, &[runs, births, tallies]));
-            for (pipeline, batch) in generation.batches {
+            for StepBatch { pipeline, textures, pages: batch } in generation.batches {
                 let stage =
                     Stage { label: "take_step", layout: self.step_layout.clone(), pipeline };
                 let buffers = [pool, pages, runs, heap, heap, births, scratch, outcomes];
-                dispatches.push(stage.over(batch, PAGE_SLOTS, &buffers));
+                dispatches.push_mut(stage.over(batch, PAGE_SLOTS, &buffers)).textures = textures;
+            }
+            for FullTurn { program, task, pages: batch, .. } in generation.full_turns {
+                let sources = program.plan.drawn.stores.iter().map(|&store| task.result(store));
+                let buffers: Vec<_> = [pool, pages, runs, heap, &task.buffers.state]
+                    .into_iter()
+                    .chain(sources)
+                    .collect();
+                let export =
+                    program.export.as_ref().map(|stage| stage.over(batch, PAGE_SLOTS, &buffers));
+                dispatches.extend(export.map(|export| export.searching(program.slots() as usize)));
             }
         }
         let buffers = [pages, runs, outcomes, tallies, report];
@@ -221,12 +237,33 @@ impl Stepper {
                 }
             },
         );
-        self.reports.send(
-            (&device, encoder),
-            (report, report_bytes),
-            plan.owners,
-            plan.listing.spans,
-        );
+        let notes = plan
+            .notes
+            .iter()
+            .map(|note| (note.buffer.as_ref().unwrap_or(outcomes), note.offset, note.bytes));
+        let parts: Vec<_> = [(report, 0, report_bytes)].into_iter().chain(notes).collect();
+        self.reports.send((&device, encoder), &parts, plan.owners, plan.listing.spans);
+        if plan.debug_outcomes > 0 {
+            let [offset, bytes] =
+                [page_count, plan.debug_outcomes].map(|count| u64::from(count) * OUTCOME_BYTES);
+            encoder.clear_buffer(outcomes, offset, Some(bytes));
+        }
+    }
+
+    /// Records the full kernels' own passes, which need nothing of the pool.
+    fn run_full_kernels(&mut self, encoder: &mut wgpu::CommandEncoder, plan: &Plan) {
+        for turn in plan.generations.iter().flat_map(|generation| &generation.full_turns) {
+            let stepper =
+                self.rare.full.get_or_insert_with(|| FullStepper::new(&self.uploader.device));
+            Timer::measure(self.dispatcher.timer.as_ref(), encoder, "full_kernel", |encoder| {
+                stepper.encode(
+                    (&mut self.uploader, encoder),
+                    &turn.program,
+                    &turn.task,
+                    &turn.setting,
+                );
+            });
+        }
     }
 
     /// The dispatches on either side of the sort, if the step has any grid.

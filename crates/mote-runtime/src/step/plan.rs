@@ -1,12 +1,16 @@
 //! Lays out one step of every instance as flat tables, in batches that share a pipeline.
 
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, sync::Arc};
+
+use mote_kernel::DEBUG_WORDS;
 
 use crate::{
-    InstanceId,
+    InstanceId, Transform,
     clock::STEPS_PER_SECOND,
+    full::{Buffers, Setting, TOTALS, Task},
     instance::{Bounds, Turn},
-    records::{Births, PAGE_SLOTS, Run, Span},
+    loading::{FullProgram, LoadedEmitter},
+    records::{Births, OUTCOME_BYTES, PAGE_SLOTS, Run, Span},
 };
 
 /// A grid's number and a cell's key share the 32 bits of a sort key.
@@ -40,6 +44,35 @@ pub(crate) struct Owner {
     pub bounds: Bounds,
     pub spans: Range<usize>,
     pub pages: Range<u32>,
+    pub step: u64,
+    /// Its words among the report's notes.
+    pub notes: Range<usize>,
+}
+
+/// Pages that one dispatch steps.
+#[derive(Debug)]
+pub(super) struct StepBatch {
+    pub pipeline: wgpu::ComputePipeline,
+    pub textures: Option<wgpu::BindGroup>,
+    pub pages: Range<u32>,
+}
+
+/// One run of a full kernel.
+#[derive(Debug)]
+pub(super) struct FullTurn {
+    pub program: Arc<FullProgram>,
+    pub task: Task,
+    pub setting: Setting,
+    pub pages: Range<u32>,
+}
+
+/// Words that go back to the CPU with the report.
+#[derive(Debug)]
+pub(super) struct Note {
+    /// `None` stands for the outcomes.
+    pub buffer: Option<wgpu::Buffer>,
+    pub offset: u64,
+    pub bytes: u64,
 }
 
 /// The runs whose parents have all taken the step.
@@ -49,7 +82,8 @@ pub(super) struct Generation {
     pub links: Range<u32>,
     /// The scratch entries of those links.
     pub entries: Range<u32>,
-    pub batches: Vec<(wgpu::ComputePipeline, Range<u32>)>,
+    pub batches: Vec<StepBatch>,
+    pub full_turns: Vec<FullTurn>,
 }
 
 #[derive(Debug, Default)]
@@ -60,6 +94,9 @@ pub(crate) struct Plan {
     /// The index in `births` of each link.
     pub(super) links: Vec<u32>,
     pub(super) generations: Vec<Generation>,
+    pub(super) notes: Vec<Note>,
+    /// The outcomes that hold debug words, after those of the pages.
+    pub(super) debug_outcomes: u32,
     grids: u32,
     pub(super) grid_key_bits: u32,
     pub(super) grid_slots: u32,
@@ -96,21 +133,41 @@ impl Plan {
         for members in order.chunk_by(|a, b| generation_of(a) == generation_of(b)) {
             let runs = first..first + members.len() as u32;
             let (first_link, first_entry) = (plan.links.len() as u32, plan.scratch_rows);
-            let mut batches: Vec<(wgpu::ComputePipeline, Range<u32>)> = Vec::new();
+            let (mut batches, mut full_turns) = (Vec::<StepBatch>::new(), Vec::new());
             for (turn, run) in members.iter().map(|turn| &turns[*turn]).zip(runs.clone()) {
                 let parent = |index| parents.get(&(turn.instance, index)).copied();
                 plan.add_births(turn, run, scheduled, parent, most_scratch_rows);
-                let (pipeline, pages) =
-                    (&turn.run.emitter.pipeline, &plan.owners[run as usize].pages);
+                plan.add_notes(turn, run as usize);
+                let LoadedEmitter { pipeline, textures, full, local, .. } = &*turn.run.emitter;
+                let pages = plan.owners[run as usize].pages.clone();
+                if let Some((program, task)) = full.clone().zip(turn.task.clone()) {
+                    let place = if *local { Transform::IDENTITY } else { turn.poses[1] };
+                    let setting = Setting {
+                        step: turn.step,
+                        seed: plan.listing.runs[run as usize].seed,
+                        place,
+                    };
+                    full_turns.push(FullTurn { program, task, setting, pages });
+                    continue;
+                }
                 match batches.last_mut() {
-                    Some((last, batch)) if last == pipeline => batch.end = pages.end,
-                    _ => batches.push((pipeline.clone(), pages.clone())),
+                    Some(last)
+                        if (&last.pipeline, &last.textures, last.pages.end)
+                            == (pipeline, textures, pages.start) =>
+                    {
+                        last.pages.end = pages.end;
+                    }
+                    _ => batches.push(StepBatch {
+                        pipeline: pipeline.clone(),
+                        textures: textures.clone(),
+                        pages,
+                    }),
                 }
             }
             first = runs.end;
             let (links, entries) =
                 (first_link..plan.links.len() as u32, first_entry..plan.scratch_rows);
-            plan.generations.push(Generation { runs, links, entries, batches });
+            plan.generations.push(Generation { runs, links, entries, batches, full_turns });
         }
         plan
     }
@@ -138,7 +195,32 @@ impl Plan {
             bounds: turn.run.bounds(),
             spans: first_span..self.listing.spans.len(),
             pages,
+            step: turn.step,
+            notes: 0..0,
         });
+    }
+
+    /// Must be called for each run in order, once all are listed.
+    fn add_notes(&mut self, turn: &Turn<'_>, run: usize) {
+        let first = run.checked_sub(1).map_or(0, |before| self.owners[before].notes.end);
+        let mut words = turn.run.emitter.debug_sites().len() * DEBUG_WORDS;
+        let bytes = words as u64 * 4;
+        if let Some(task) = &turn.task {
+            let buffer = Some(task.buffers.state.clone());
+            self.notes.push(Note { buffer: buffer.clone(), offset: 0, bytes: TOTALS as u64 * 4 });
+            self.notes.push(Note { buffer, offset: Buffers::DEBUG_OFFSET, bytes });
+            words += TOTALS;
+        } else if words > 0 {
+            let outcome = self.listing.pages + self.debug_outcomes;
+            self.listing.runs[run].debug = outcome;
+            self.debug_outcomes += bytes.div_ceil(OUTCOME_BYTES) as u32;
+            self.notes.push(Note {
+                buffer: None,
+                offset: u64::from(outcome) * OUTCOME_BYTES,
+                bytes,
+            });
+        }
+        self.owners[run].notes = first..first + words;
     }
 
     fn add_births(

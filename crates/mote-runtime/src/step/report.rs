@@ -36,19 +36,25 @@ impl Reports {
         (runs * size_of::<Tally>()) as u64 + u64::from(pages.div_ceil(32)) * 4
     }
 
+    /// `parts` are a buffer, an offset and a length each: the report itself, and then its notes.
     pub(super) fn send(
         &mut self,
         (device, encoder): (&wgpu::Device, &mut wgpu::CommandEncoder),
-        (report, bytes): (&wgpu::Buffer, u64),
+        parts: &[(&wgpu::Buffer, u64, u64)],
         owners: Vec<Owner>,
         spans: Vec<Span>,
     ) {
+        let bytes = parts.iter().map(|(.., bytes)| bytes).sum::<u64>();
         self.spares.retain(|spare| spare.size() >= bytes);
         let staging = self.spares.pop().unwrap_or_else(|| {
             let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
             wiring::buffer(device, "step report", bytes.next_power_of_two().max(1024), usage)
         });
-        encoder.copy_buffer_to_buffer(report, 0, &staging, 0, bytes);
+        let mut end = 0;
+        for &(buffer, offset, bytes) in parts {
+            encoder.copy_buffer_to_buffer(buffer, offset, &staging, end, bytes);
+            end += bytes;
+        }
         let (sender, mapped) = mpsc::channel();
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
             // The report has been forgotten if nobody listens.
@@ -90,6 +96,8 @@ impl Report {
         let (tallies, empty) = bytes.split_at(self.owners.len() * size_of::<Tally>());
         let (tallies, empty): (&[Tally], &[u32]) =
             (bytemuck::cast_slice(tallies), bytemuck::cast_slice(empty));
+        let pages = self.owners.last().map_or(0, |last| last.pages.end);
+        let (empty, notes) = empty.split_at(pages.div_ceil(32) as usize);
         for (owner, tally) in self.owners.iter().zip(tallies) {
             let Some(Instance { runs, .. }) = instances.get_mut(&owner.instance) else { continue };
             // An edit may have moved the run in its instance's list.
@@ -102,6 +110,7 @@ impl Report {
                 span.first_id.wrapping_add((page - span.first_page) * PAGE_SLOTS)
             });
             runs[place].hear(*tally, owner.bounds, first_ids);
+            runs[place].hear_notes(owner.step, &notes[owner.notes.clone()]);
         }
     }
 }

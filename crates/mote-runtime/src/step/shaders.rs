@@ -22,6 +22,17 @@ pub const BUILD_GRID: &[&str] = files![
     "simulate/grid",
     "simulate/build_grid",
 ];
+pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
+/// The sources of one kernel follow.
+pub const FULL_EXPORT: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/particle",
+    "pool/store",
+    "full/state",
+    "full/export"
+];
 /// The linked kernels follow.
 pub const STEP: &[&str] = files![
     "library/hash",
@@ -30,6 +41,7 @@ pub const STEP: &[&str] = files![
     "pool/records",
     "pool/pose",
     "pool/particle",
+    "pool/store",
     "simulate/outcome",
     "simulate/link",
     "simulate/shapes",

@@ -1,0 +1,114 @@
+use mote_effect::Place;
+use mote_kernel::Compiler;
+
+use crate::{compiler, front_end, updating};
+
+/// Asserts that each source is refused at its `§`, with a message that holds the words.
+fn assert_refused<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) {
+    let wrong = cases.into_iter().filter_map(|(marked, words)| {
+        let place = Place::at_byte(&marked, marked.find('§').unwrap());
+        let start = format!("test.hlsl:{}:{}: error: ", place.line, place.column);
+        let compiled = compiler().compile_source("test.hlsl", &marked.replace('§', ""));
+        let said: String = compiled.diagnostics.iter().map(|it| format!("{it:#}")).collect();
+        let is_right = compiled.kernel.is_none()
+            && said.starts_with(&start)
+            && compiled.diagnostics[0].message.contains(words);
+        (!is_right).then(|| format!("{marked}wanted {start}{words}\ngot {said}\n\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+fn in_hooks<'a>(cases: &[(&str, &str, &'a str)]) -> Vec<(String, &'a str)> {
+    cases.iter().map(|(declarations, body, words)| (updating(declarations, body), *words)).collect()
+}
+
+#[test]
+fn a_mistake_has_its_line_and_its_column_in_characters() {
+    assert_refused(in_hooks(&[
+        ("", "/* 火花 */ p.velocity += §wind;", "unknown name `wind`"),
+        ("", "\tp.§speed = 1;", "speed"),
+        ("", "float a = §1\nint b = 2;", "expected `;`"),
+        ("static float b;", "float a = length(p.velocity§)\nb = 2;", "expected `;`"),
+        ("float §a\nfloat3 b;", "", "expected `;`"),
+        ("", "p.size = 1\n§p.age = 2;", "expected `;`"),
+        ("", "p.size = §lenght(p.velocity);", "no function `lenght`"),
+        ("", "p.velocity §= float2(1, 2);", "does not fit"),
+        ("#define PUSH(v) p.velocity += v", "PUSH(§wind);", "wind"),
+        ("", "p.id §= 3;", "can only be read"),
+        ("float strength;", "§strength = 2;", "needs `static`"),
+        ("float §fall(float x) { return fall(x); }", "p.size = fall(1);", "no recursion"),
+        ("", "p.size =§\u{200b} 1;", "U+200B"),
+        ("", "p.size =§\u{a0}1;", "U+00A0"),
+        ("", "p.size = 1§；", "U+FF1B"),
+        ("#include §\"Missing.cginc\"", "", "cannot find the include"),
+    ]));
+}
+
+#[test]
+fn what_the_compiler_would_pass_in_silence_is_refused() {
+    let whole = [
+        ("void update(§Particle p, Context ctx) { p.size = 1; }", "without `inout`"),
+        ("void §update(inout Particle p) {}", "must be declared as"),
+        ("#pragma kernel §Mian\n[numthreads(1,1,1)] void Main() {}", "no such function"),
+        ("#pragma kernel Main\nvoid §Main() {}", "needs `[numthreads"),
+        ("void §Main(uint3 id : SV_DispatchThreadID) {}", "needs `[numthreads"),
+        (
+            "[numthreads(1,1,1)] void A() {}\n[numthreads(1,1,1)] void B() { float x = §oops; }",
+            "oops",
+        ),
+    ];
+    assert_refused(whole.map(|(source, words)| (source.to_owned(), words)));
+}
+
+#[test]
+fn an_unsupported_construct_is_named_with_what_to_write() {
+    assert_refused(in_hooks(&[
+        ("§template<typename T> T twice(T x) { return x + x; }", "", "Shader Model 5"),
+        ("§enum Mode { Calm, Wild };", "", "static const int"),
+        (
+            "float first(§StructuredBuffer<float> all) { return all[0]; }",
+            "",
+            "buffer as a parameter",
+        ),
+        ("struct Map { §Texture2D picture; };", "", "in a struct"),
+        ("§RWTexture2D<float4> result;", "", "write only to buffers"),
+        ("", "p.size = §noise(p.position);", "perlin_noise"),
+        ("", "§double x = 1;", "64-bit"),
+        ("", "p.size = §WaveActiveSum(1);", "Shader Model 6"),
+        ("", "switch (p.id) { §case 0: p.size = 1; case 1: p.size += 2; break; }", "falls through"),
+        ("", "float4x4 m; m.§_m03_m13_m23 = p.position;", "one element at a time"),
+    ]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_crash_or_a_hang_of_the_compiler_is_a_plain_message() {
+    let message = |script: &str| {
+        let mut stand_in = front_end();
+        (stand_in.program, stand_in.arguments) = ("sh".into(), vec!["-c".into(), script.into()]);
+        if script.contains("sleep") {
+            stand_in.time_limit = std::time::Duration::from_millis(100);
+        }
+        Compiler::with_hlsl(stand_in).compile_source("test.hlsl", &updating("", "")).diagnostics[0]
+            .to_string()
+    };
+    assert!(
+        message("kill -SEGV $$").starts_with("test.hlsl:1:1: error: the HLSL compiler crashed")
+    );
+    assert!(message("exec sleep 600").contains("did not finish within 0.1 s"));
+}
+
+#[test]
+fn a_full_kernel_with_nothing_to_draw_or_nothing_to_read_is_only_warned_of() {
+    let source = "RWStructuredBuffer<uint> sums;\nStructuredBuffer<float> terms;\n\
+                  [numthreads(1,1,1)] void Add() { sums[0] += terms[0]; }";
+    let compiled = compiler().compile_source("test.compute", source);
+    let said: Vec<String> = compiled.diagnostics.iter().map(ToString::to_string).collect();
+    assert!(compiled.kernel.is_some());
+    assert!(said[0].starts_with("test.compute:1:1: warning: no buffer of particles"), "{said:?}");
+    assert!(
+        said[1].starts_with("test.compute:2:25: warning: no entry point writes `terms`"),
+        "{said:?}"
+    );
+}

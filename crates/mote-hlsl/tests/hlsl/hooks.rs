@@ -1,0 +1,182 @@
+//! Hook kernels in both languages, on the GPU.
+
+use glam::Vec3;
+
+use crate::play::{GPU, Play, assert_near};
+
+fn burst(count: u32, kernels: &str) -> String {
+    format!(
+        "Emitter(emission: [Burst(count: {count})], speed: 0, lifetime: 10, kernels: [{kernels}])"
+    )
+}
+
+/// The two kernels as files, and a use of each with `values`.
+fn pair(
+    declarations: [&str; 2],
+    bodies: [&str; 2],
+    values: &str,
+) -> [(&'static str, String, String); 2] {
+    let wgsl = format!(
+        "{}\nfn update(p: ptr<function, Particle>, ctx: Context) {{\n{}\n}}",
+        declarations[0], bodies[0]
+    );
+    let files = [("test.wgsl", wgsl), ("test.hlsl", crate::updating(declarations[1], bodies[1]))];
+    files.map(|(name, text)| (name, text, format!("Kernel(file: {name:?}, values: {{{values}}})")))
+}
+
+#[test]
+fn a_float_a_vector_and_a_float_read_back() {
+    for (name, text, kernel) in pair(
+        [
+            "struct P { a: f32, b: vec3f, c: f32 }\nvar<uniform> u: P;",
+            "cbuffer P { float a; float3 b; float c; };",
+        ],
+        [
+            "p.position = u.b; p.color = vec4f(u.a, u.c, 0, 0);",
+            "p.position = b; p.color = float4(a, c, 0, 0);",
+        ],
+        r#""a": 1, "b": (2, 3, 4), "c": 5"#,
+    ) {
+        let particle = &Play::new(&burst(1, &kernel), &[(name, &text)]).at(0.0)[0];
+        assert_eq!(
+            (particle.position.to_array(), particle.color),
+            ([2.0, 3.0, 4.0], Some([1.0, 5.0, 0.0, 0.0]))
+        );
+    }
+}
+
+#[test]
+fn every_kind_of_uniform_reaches_the_kernel() {
+    for (name, text, kernel) in pair(
+        [
+            "var<uniform> n: i32;\nvar<uniform> on: bool;\nvar<uniform> mode: u32; // @choices(A, B, C)\nvar<uniform> tint: vec3f;
+             var<uniform> rise: Curve;\nvar<uniform> fire: Gradient;\nvar map: texture_2d<f32>;\nvar heights: texture_2d<f32>; // @raw\nvar point_clamp: sampler;",
+            "int n;\nbool on;\nuint mode; // @choices(A, B, C)\nfloat3 tint;
+             Curve rise;\nGradient fire;\nTexture2D map;\nTexture2D<float> heights; // @raw\nSamplerState point_clamp;
+             float4 read(Texture2D from, SamplerState how) { return from.Sample(how, float2(2, 0)); }",
+        ],
+        [
+            "switch mode { case 2u: { p.position = vec3f(f32(n), f32(on), tint.g); } default: {} }
+             p.color = vec4f(sample_curve(rise, 0.25), sample_gradient(fire, 0.5).b,
+                 textureSampleLevel(map, point_clamp, vec2f(2, 0), 0).r, textureLoad(heights, vec2(1, 0), 0).r);",
+            "switch (mode) { case 2: p.position = float3(n, on, tint.g); break; default: break; }
+             p.color = float4(sample_curve(rise, 0.25), sample_gradient(fire, 0.5).b, read(map, point_clamp).r, heights[uint2(1, 0)]);",
+        ],
+        r#""n": -3, "on": true, "mode": "C", "tint": (0, 0.5, 0), "rise": Curve(keys: [(0, 0), (1, 8)]),
+           "fire": Gradient(colors: [(0, 0, 0, 0), (1, 0, 0, 6)]), "map": "grey.png", "heights": Texture(file: "grey.png")"#,
+    ) {
+        let mut play = Play::empty(&GPU, &[(name, &text)]);
+        image::GrayImage::from_raw(2, 1, vec![0, 188]).unwrap().save(play.folder.path().join("grey.png")).unwrap();
+        play.load(&burst(1, &kernel)).unwrap();
+        let particle = &play.at(0.0)[0];
+        let [curve, gradient, decoded, raw] = particle.color.unwrap();
+        assert_near(particle.position, [-3.0, 1.0, 0.5]);
+        assert_near(Vec3::new(curve, gradient, 0.0), [2.0, 3.0, 0.0]);
+        assert_near(Vec3::new(decoded, raw, 0.0), [0.5029, 188.0 / 255.0, 0.0]);
+    }
+}
+
+#[test]
+fn emitters_that_share_a_kernel_keep_their_own_textures() {
+    let source = crate::updating("Texture2D map;", "p.position = map.Load(int3(0, 0, 0)).rgb;");
+    let mut play = Play::empty(&GPU, &[("test.hlsl", &source)]);
+    image::RgbImage::from_raw(1, 1, vec![255, 0, 0])
+        .unwrap()
+        .save(play.folder.path().join("red.png"))
+        .unwrap();
+    let red = burst(1, r#"Kernel(file: "test.hlsl", values: {"map": "red.png"})"#)
+        .replace("Emitter(", "Emitter(name: \"red\", ");
+    play.load(&format!("{red}, {}", burst(1, r#"Kernel(file: "test.hlsl")"#))).unwrap();
+    let places: Vec<_> = play.all_at(0.0).iter().map(|particles| particles[0].position).collect();
+    assert_eq!(places, [Vec3::X, Vec3::ONE]);
+}
+
+#[test]
+fn a_stack_runs_in_order_across_languages_and_each_kernel_keeps_its_attributes() {
+    let [(wgsl, double, first), (hlsl, add, second)] = pair(
+        [
+            "var<private> steps: f32 = 10.0; // @attribute\nfn amount() -> f32 { return 2.0; }",
+            "static int steps = -5; // @attribute\nfloat amount() { return 1; }",
+        ],
+        [
+            "steps += 1.0; p.position.x *= amount();",
+            "steps--; p.position.x += amount(); if (p.id == 1 && steps < -6) kill(p);",
+        ],
+        "",
+    );
+    let mut play =
+        Play::new(&burst(2, &format!("{first}, {second}")), &[(wgsl, &double), (hlsl, &add)]);
+    let particles = play.at(2.0 / 60.0);
+    assert_eq!((particles.len(), particles[0].position.x), (1, 7.0));
+    let kernels = &play.bundle.lone_effect().unwrap().resources.kernels;
+    let rows = &particles[0].attributes;
+    assert_eq!(kernels[wgsl].attributes(rows), [("steps", vec![13.0])]);
+    assert_eq!(
+        kernels[hlsl].attributes(&rows[kernels[wgsl].attribute_rows()..]),
+        [("steps", vec![-8.0])]
+    );
+}
+
+#[test]
+fn debug_reports_each_call_over_the_last_step() {
+    for (name, text, kernel) in pair(
+        ["", ""],
+        [
+            "debug(p.id); if p.id < 10 { debug(vec2f(-0.5 * f32(p.id), 2)); } if p.age < 0.1 { debug(-1); }",
+            "debug(p.id); if (p.id < 10) debug(float2(-0.5 * p.id, 2)); if (p.age < 0.1) debug(-1);",
+        ],
+        "",
+    ) {
+        let mut play = Play::new(&burst(300, &kernel), &[(name, &text)]);
+        play.at(0.5);
+        let readings: Vec<_> =
+            play.debugged().into_iter().map(|(_, calls, min, max)| (calls, min, max)).collect();
+        assert_eq!(
+            readings,
+            [
+                (300, vec![0.0], vec![299.0]),
+                (10, vec![-4.5, 2.0], vec![0.0, 2.0]),
+                (0, vec![], vec![])
+            ]
+        );
+        assert_eq!(play.debugged()[0].0, "p.id");
+    }
+}
+
+#[test]
+fn the_portal_gives_the_same_particles_in_both_languages() {
+    let [wgsl, hlsl] = ["wgsl", "hlsl"].map(|language| {
+        let emitter = format!(
+            r#"Emitter(position: (1, 2, 3), rotation: (0, 30, 0), emission: [Continuous(rate: 600)], lifetime: (1, 3),
+                kernels: [Kernel(file: "portal.{language}", values: {{"pull": 2}})])"#
+        );
+        Play::new(&emitter, &[]).at(1.5)
+    });
+    assert!((600..880).contains(&wgsl.len()), "{} alive", wgsl.len());
+    assert_eq!(wgsl.len(), hlsl.len());
+    for (a, b) in wgsl.iter().zip(&hlsl) {
+        assert_eq!(a.id, b.id);
+        assert_near(a.position, b.position.to_array());
+        assert!(
+            glam::Vec4::from(a.color.unwrap()).abs_diff_eq(b.color.unwrap().into(), 1e-2),
+            "{a:?} {b:?}"
+        );
+    }
+}
+
+#[test]
+fn gather_settles_on_each_of_its_shapes() {
+    let distances: [(&str, fn(Vec3) -> f32); 2] = [
+        ("Sphere", |at| at.length() - 1.5),
+        ("Ring", |at| (at.x.hypot(at.z) - 1.125).hypot(at.y) - 0.375),
+    ];
+    for (shape, distance) in distances {
+        let kernel = format!(r#"Kernel(file: "gather.hlsl", values: {{"shape": "{shape}"}})"#);
+        let emitter = burst(100, &kernel).replace("speed: 0", "shape: Sphere(radius: 3)");
+        let particles = Play::new(&emitter, &[]).at(5.0);
+        assert!(
+            particles.len() == 100 && particles.iter().all(|it| distance(it.position).abs() < 0.1),
+            "{shape}"
+        );
+    }
+}

@@ -1,0 +1,272 @@
+//! HLSL that glslang or naga get wrong or refuse. Each test runs it on the GPU and checks the number.
+
+use crate::play::Play;
+
+/// Runs each case's statements, whose last is the value, in a thread of its own.
+/// `one` is a uniform, so that what it enters into is worked out by the GPU and not the compiler.
+#[track_caller]
+fn assert_values(declarations: &str, cases: &[(&str, f32)]) {
+    let body = cases.iter().enumerate().map(|(index, (case, _))| {
+        let (before, value) = case.rsplit_once(';').unwrap_or(("", case));
+        format!("if (thread.x == {index}) {{ {before}; results[{index}].position.x = (float)({value}); }}\n")
+    });
+    let source = format!(
+        "struct Result {{ float3 position; }};\nRWStructuredBuffer<Result> results;\nfloat one = 1;\n{declarations}\n\
+         [numthreads(1, 1, 1)] void Main(uint3 thread : SV_DispatchThreadID) {{\n{}}}",
+        body.collect::<String>()
+    );
+    let emitter = format!(
+        r#"Emitter(full_kernel: FullKernel(file: "test.hlsl", capacity: 64, dead_list: [], ping_pong: [],
+            passes: [Pass(entry: "Main", threads: Exactly({}), when: AtReset)],
+            particles: Particles(buffer: "results", life: "", age: "", velocity: "", color: "", size: "")))"#,
+        cases.len()
+    );
+    let particles = Play::new(&emitter, &[("test.hlsl", &source)]).at(0.0);
+    let found = |index: usize| {
+        particles.iter().find(|it| it.id == index as u64).map_or(f32::NAN, |it| it.position.x)
+    };
+    let wrong =
+        cases.iter().enumerate().map(|(index, &(case, wanted))| (case, wanted, found(index)));
+    let wrong: Vec<_> = wrong
+        .filter(|(_, wanted, found)| found.is_nan() || (wanted - found).abs() > 1e-3)
+        .collect();
+    assert!(wrong.is_empty(), "(case, wanted, found): {wrong:#?}");
+}
+
+#[test]
+fn a_remainder_has_the_sign_of_the_dividend() {
+    assert_values(
+        "static const float BACK = -5.5;",
+        &[
+            ("fmod(-1, 3)", -1.0),
+            ("fmod(-one, 3)", -1.0),
+            ("fmod(float2(-4, 4) * one, -3).y", 1.0),
+            ("-1 % 3", -1.0),
+            ("(int)-one % 3", -1.0),
+            ("(int)(7 * one) % -3", 1.0),
+            ("-one % 3", -1.0),
+            ("-5.5 % 2.0", -1.5),
+            ("BACK % 2", -1.5),
+            ("float x = -7 * one; x %= 4; x", -3.0),
+            ("(uint)(7 * one) % 4", 3.0),
+        ],
+    );
+}
+
+#[test]
+fn literals_from_two_to_the_31_are_unsigned() {
+    assert_values(
+        "uint wang(uint s) { s = (s ^ 61) ^ (s >> 16); s *= 9; s ^= s >> 4; s *= 0x27d4eb2d; return s ^ (s >> 15); }",
+        &[
+            ("0xffffffff > 0", 1.0),
+            ("4294967295 / 4294967296.0", 1.0),
+            ("0x80000000 >> 31", 1.0),
+            ("float(0xc0000000 * (uint)one) / float(0xffffffff)", 0.75),
+            ("0x40000000 / 4294967296", 0.25),
+            ("-2147483648 < 0", 1.0),
+            ("wang((uint)one) == 663891101u", 1.0),
+            ("-(uint)one == 0xffffffff", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn sincos_evaluates_its_argument_once() {
+    assert_values(
+        "static float calls = 0; float next() { return calls++; }",
+        &[
+            ("float s, c; sincos(next(), s, c); calls * 10 + c + s", 11.0),
+            ("float2 s, c; sincos(float2(0, 1.5707963) * one, s, c); s.y + c.x", 2.0),
+            ("float3 v = 0; sincos(0, v.x, v.z); v.z", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn sign_is_an_integer() {
+    assert_values(
+        "",
+        &[
+            ("sign(3 * one) / 2", 0.0),
+            ("sign(-2.5 * one)", -1.0),
+            ("sign(float3(0, -one, 2)).y * 0.5", -0.5),
+            ("sign(0 * one)", 0.0),
+        ],
+    );
+}
+
+#[test]
+fn matrices_multiply_by_component_and_mul_as_matrices() {
+    assert_values(
+        "static float2x2 a = float2x2(1, 2, 3, 4) * one; static float2x2 b = float2x2(5, 6, 7, 8);
+         float3x4 place = { 1, 0, 0, 10,  0, 1, 0, 20,  0, 0, 1, 30 };",
+        &[
+            ("(a * b)[0][1]", 12.0),
+            ("float2x2 c = a; c *= b; c[1][0]", 21.0),
+            ("mul(a, b)[0][1]", 22.0),
+            ("mul(a, b * b)[0][0]", 123.0),
+            ("mul(a * a, b)[0][0]", 33.0),
+            ("mul(a, float2(1, 0)).y", 3.0),
+            ("mul(float2(1, 0), a).y", 2.0),
+            ("mul(place, float4(1, 2, 3, 1)).y", 22.0),
+            ("place._m03_m13_m23.z", 30.0),
+            ("place._24", 20.0),
+            ("mul((float3x3)place, float3(1, 2, 3)).z", 3.0),
+            ("determinant(a) + transpose(a)[0][1]", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn uniforms_read_back_however_they_are_packed() {
+    assert_values(
+        "cbuffer A : register(b0) { float a = 1; float3 b = float3(2, 3, 4); float c = 5; float2x2 m = { 6, 7, 8, 9 }; };
+         cbuffer B : register(b0) { float d : packoffset(c1.y) = 10; float list[3] = { 11, 12, 13 }; bool on = true; int n = -14; }
+         struct Settings { float3 v; float w; }; // @default(0)
+         ConstantBuffer<Settings> settings : register(b2);
+         uniform uint4 bits = uint4(1, 2, 3, 15);",
+        &[
+            ("a", 1.0), ("b.x", 2.0), ("b.z", 4.0), ("c", 5.0), ("m[1][0]", 8.0), ("d", 10.0), ("list[thread.x - 4]", 13.0),
+            ("on ? n : 0", -14.0), ("settings.w", 0.0), ("bits.w", 15.0),
+        ],
+    );
+}
+
+#[test]
+fn buffers_hold_what_was_stored_however_they_are_packed() {
+    assert_values(
+        "struct Tight { float3 pos; float3 vel; float life; uint seed; float2x2 m; bool on; float list[3]; };
+         RWStructuredBuffer<Tight> tight : register(u0); StructuredBuffer<float> zeros : register(t0);
+         RWBuffer<float4> typed : register(u0); Buffer<uint> none;",
+        &[
+            ("tight[0].vel = float3(1, 2, 3); tight[0].life = 4; tight[1].pos = 9; tight[0].vel.z + tight[0].life", 7.0),
+            ("Tight t = (Tight)0; t.m = float2x2(1, 2, 3, 4); t.on = true; t.list[2] = 5; tight[2] = t; Tight u = tight[2]; u.on * u.m[0][1] * u.list[2]", 10.0),
+            ("typed[3] = float4(1, 2, 3, 4); typed[3].w + zeros[1] + none[0]", 4.0),
+            ("uint count, stride; tight.GetDimensions(count, stride); count", 64.0),
+            ("uint count; typed.GetDimensions(count); count", 64.0),
+            ("typed[4] = 6; typed.Load(4).y", 6.0),
+        ],
+    );
+}
+
+#[test]
+fn byte_address_buffers_and_atomics_mix_signed_and_unsigned() {
+    assert_values(
+        "RWByteAddressBuffer bytes; RWByteAddressBuffer shared_bytes; RWStructuredBuffer<int> sums; groupshared uint lowest;
+         struct Cell { uint count; float weight; }; RWStructuredBuffer<Cell> cells;",
+        &[
+            ("bytes.Store(4, asuint(2.5)); asfloat(bytes.Load(4))", 2.5),
+            ("bytes.Store3(16, uint3(1, 2, 3)); bytes.Load3(16).z + bytes.Load2(16).y", 5.0),
+            ("bytes.Store(32, 7); bytes.Load(32)", 7.0),
+            ("uint old; shared_bytes.InterlockedAdd(0, 3, old); shared_bytes.InterlockedAdd(0, 4, old); old + shared_bytes.Load(0)", 10.0),
+            ("InterlockedAdd(sums[0], -2); InterlockedMax(sums[0], -1); sums[0]", -1.0),
+            ("int old; InterlockedCompareExchange(sums[1], 0, 5, old); InterlockedExchange(sums[1], 6, old); old", 5.0),
+            ("lowest = 9; InterlockedMin(lowest, 4); lowest", 4.0),
+            ("InterlockedAdd(cells[0].count, 2); cells[0].weight = 0.5; cells[0].count + cells[0].weight", 2.5),
+            ("InterlockedCompareStore(sums[2], 0, 8); sums[2]", 8.0),
+        ],
+    );
+}
+
+#[test]
+fn intrinsics_that_are_refused_as_they_come() {
+    assert_values(
+        "float noise(float3 at) { return at.y; }",
+        &[
+            ("isnan(asfloat(0x7fc00000 * (uint)one))", 1.0),
+            ("any(isnan(float3(1, 2, one)))", 0.0),
+            ("isinf(asfloat(0x7f800000 * (uint)one)) && isfinite(one)", 1.0),
+            ("float far = 1.0 / 0.0; min(far, 3 * one)", 3.0),
+            ("float whole; float part = modf(-2.25 * one, whole); whole * 10 + part", -20.25),
+            ("float exponent; float part = frexp(12 * one, exponent); exponent + part", 4.75),
+            ("ldexp(3 * one, 2)", 12.0),
+            ("select(float2(0, 1) < one, float2(2, 3), 4).y", 4.0),
+            ("noise(float3(1, 2, 3))", 2.0),
+            ("unsigned int big = 0xfffffffe; unsigned int2 two = big; two.y >> 31", 1.0),
+            ("any(one) + all(one - 1)", 1.0),
+            (
+                "countbits((uint)(7 * one)) + firstbithigh((uint)(8 * one)) + firstbitlow((uint)(4 * one))",
+                8.0,
+            ),
+            ("reversebits((uint)one) == 0x80000000", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn the_everyday_intrinsics_mean_what_they_do_in_directx() {
+    assert_values(
+        "",
+        &[
+            ("frac(-1.25 * one)", 0.75),
+            ("round(2.5 * one) + round(3.5 * one)", 6.0),
+            ("trunc(-1.7 * one) + (int)(-1.7 * one)", -2.0),
+            ("lerp(float3(0, 0, 0), 4, 0.25 * one).z", 1.0),
+            ("step(1, one) + smoothstep(0, 2, one)", 1.5),
+            ("smoothstep(1, 0, 0.25 * one)", 0.84375),
+            ("smoothstep(2.0, 0.0, 0.5)", 0.84375),
+            ("rcp(4 * one) + rsqrt(4 * one) + log10(100 * one) + mad(one, 2, 3)", 7.75),
+            ("atan2(one, 0)", std::f32::consts::FRAC_PI_2),
+            ("f16tof32(f32tof16(1.5 * one))", 1.5),
+            ("saturate(float4(-1, 2, 0.5, one)).y + clamp(5, 0, 3)", 4.0),
+            ("dot(int2(1, 2), int2(3, (int)one)) + dot(one, 2)", 7.0),
+            ("length(-3 * one) + distance(one, 3) + normalize(float2(-2, 0) * one).x", 4.0),
+            ("cross(float3(one, 0, 0), float3(0, 1, 0)).z", 1.0),
+            (
+                "reflect(float2(1, -one), float2(0, 1)).y + refract(float3(0, -one, 0), float3(0, 1, 0), 0.5).y",
+                0.0,
+            ),
+            ("pow(2 * one, 3) + pow(-2 * one, 2)", 12.0),
+            ("lit(one, 0.5, 2).z + dst(float4(1, 2, 3, 4), float4(1, 2, 3, 4) * one).y", 4.25),
+            ("(int)(-7 * one) / 2 + ((int)(-8 * one) >> 1)", -7.0),
+            ("(1u << (uint)(33 * one))", 2.0),
+            ("abs((int)-one) + max(1, 2.5) + min((uint)one, 3)", 4.5),
+            ("float3 v = float3(1, 2, 3) * one; v.zx = v.xy; v.x * 10 + v.z", 21.0),
+            ("float3 v = float4(1, 2, 3, 4) * one; float x = v; x + v.z", 4.0),
+            ("float2 v = (float2(1, 3) * one > 2) ? 10 : 20; v.x + v.y", 30.0),
+            ("bool2 both = float2(1, 0) * one && float2(1, 1); both.x + both.y", 1.0),
+            ("one.xxx.z + (2).xx.y + 0.5.xxx.x", 3.5),
+            ("half3 h = 1.5h; min16float m = 2; fixed f = 1; h.x + m + f", 4.5),
+            ("vector<float, 3> v = 2; matrix<float, 2, 2> m = 3; v.z + m[1][1]", 5.0),
+        ],
+    );
+}
+
+#[test]
+fn control_flow_keeps_its_meaning() {
+    assert_values(
+        "float choose(int which) { switch (which) { case 0: case 1: return 10; case 2: default: return 20; case 3: { if (one > 0) return 30; break; } } return 40; }
+         float sum(float list[3], int count = 3) { float total = 0; for (int i = 0; i < count; i++) total += list[i]; return total; }
+         void swap(inout float a, inout float b) { float c = a; a = b; b = c; }
+         float twice(float x) { x *= 2; return x; } float twice(float2 x) { return x.y * 2; }
+         struct Ball { float radius; float across() { return radius * 2; } };
+         typedef float3 vec3; namespace Maths { float halve(float x) { return x / 2; } }
+         static const int TABLE[4] = { 5, 6, 7, 8 };",
+        &[
+            ("choose(one) + choose(2 * one) + choose(3 * one) + choose(9 * one)", 80.0),
+            ("float x = 0; switch ((int)(5 * one)) { case 1: x = 1; break; default: x = 2; break; }; x", 2.0),
+            ("float list[3] = { 1, 2, one }; sum(list) + sum(list, 1)", 5.0),
+            ("float2 v = float2(1, 2); swap(v.x, v.y); v.x", 2.0),
+            ("float x = one; twice(x) + x + twice(float2(0, 2))", 7.0),
+            ("int n = 0; do { n++; if (n == 2) continue; } while (n < 4 * one); n", 4.0),
+            ("int n = 0; [loop] while (true) { [branch] if (++n > 2 * one) break; }; n", 3.0),
+            ("Ball ball = { 2 * one }; ball.across()", 4.0),
+            ("vec3 v = (vec3)one; Maths::halve(v.y)", 0.5),
+            ("TABLE[(int)(2 * one)]", 7.0),
+            ("float total = 0; for (int i = 0, j = 3; i < j; i++, j--) total += one; total", 2.0),
+        ],
+    );
+}
+
+#[test]
+fn statics_are_initialised_before_a_hook_runs() {
+    let source = "float scale = 3; static const float3 UP = float3(0, 1, 0); static float twice = scale * 2; static int calls = 1;
+        void spawn(inout Particle p, Context ctx) { p.position = UP * twice; }
+        void update(inout Particle p, Context ctx) { p.position.x = twice + calls++; }";
+    let emitter =
+        r#"Emitter(emission: [Burst(count: 1)], speed: 0, kernels: [Kernel(file: "test.hlsl")])"#;
+    assert_eq!(
+        Play::new(emitter, &[("test.hlsl", source)]).at(0.5)[0].position.to_array(),
+        [7.0, 6.0, 0.0]
+    );
+}

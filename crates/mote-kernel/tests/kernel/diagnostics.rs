@@ -1,0 +1,72 @@
+use mote_kernel::Compiler;
+
+use crate::{assert_refused, compile, updating};
+
+#[test]
+fn a_mistake_in_a_hook_has_its_line_and_column() {
+    for (declarations, body, words) in [
+        ("", "p.velocity += §wind;", "wind"),
+        ("", "/* 火花 */ p.§speed = 1.0;", "speed"),
+        ("", "let a = 1.0\n§let b = 2.0;", "expected `;`"),
+        ("", "§p.id = 3u;", "can only be read"),
+        ("", "if §(p.age > 1.0 { }", "never closed"),
+        ("", "§/* no end", "never closed"),
+        ("", "§discard;", "kill(p)"),
+        ("", "§debug(1, 2);", "one value"),
+        ("var<uniform> a: f32;", "§a = 1.0;", "uniform"),
+        ("var<storage> §all: array<f32>;", "p.size = all[0];", "full kernel"),
+        ("struct §Particle { a: f32 }", "", "Mote declares"),
+        ("var<uniform> §a: f32; // @range(2, 1)", "", "the lower first"),
+        ("var<uniform> §a: vec3f; // @default(1, 2)", "", "needs 3"),
+        ("var<uniform> §a: u32; // @choices(A, B) @default(C)", "", "choices"),
+        ("var §sky: texture_cube<f32>;", "", "2D textures"),
+        ("#§if 1", "", "no `#endif`"),
+        ("#§error too old", "", "too old"),
+    ] {
+        assert_refused(&updating(declarations, body), words);
+    }
+    assert_refused("fn update(p: §Particle, ctx: Context) {}", "ptr<function, Particle>");
+    assert_refused("§fn helper() {}", "must define `spawn`, `update`");
+    assert_refused("§// Caught in the middle of a save.", "empty");
+}
+
+#[test]
+fn invisible_and_look_alike_characters_are_named() {
+    for (body, words) in [
+        ("p.size =§\u{200b} 1.0;", "U+200B"),
+        ("p.size =§\u{a0}1.0;", "U+00A0"),
+        ("p.size = 1.0§；", "U+FF1B (full-width `;`)"),
+        ("p.size = §−1.0;", "U+2212"),
+        ("p.size = §\u{441}tx.dt;", "U+0441"),
+    ] {
+        assert_refused(&updating("", body), words);
+    }
+    compile(&updating("// \u{200b}\u{a0}；", ""));
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let doubling: String =
+        (0..40).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
+    for (source, words) in [
+        (
+            updating("", &format!("p.size = {}1.0{};", "(".repeat(10_000), ")".repeat(10_000))),
+            "nested",
+        ),
+        (updating(&doubling, "M40"), "macro"),
+        (updating("var<uniform> a: array<vec4f, 5000>;", ""), "64 KiB"),
+        (updating("var<private> a: array<f32, 1000000>;", ""), "256 KiB"),
+    ] {
+        let errors =
+            Compiler::default().compile_source("test.wgsl", &source).into_result().unwrap_err();
+        assert!(errors[0].message.contains(words), "{}", errors[0]);
+    }
+}
+
+#[test]
+fn a_misspelt_annotation_is_a_warning() {
+    let compiled = Compiler::default()
+        .compile_source("test.wgsl", &updating("var<uniform> a: f32; // @rang(0, 1)", ""));
+    assert!(compiled.kernel.is_some());
+    assert!(compiled.diagnostics[0].to_string().starts_with("test.wgsl:1:14: warning: `@rang`"));
+}
