@@ -102,16 +102,22 @@ impl Parameter {
         check_field(&self.field(), &self.in_own_form(value)).map_err(|fault| fault.problem)
     }
 
-    /// The value that acts: the override held within the range, or the default if that is of no use.
-    pub fn value_in(&self, overrides: &Overrides) -> Value {
-        let field = self.field();
-        let hold = |number: f64| number.clamp(*field.limits.start(), *field.limits.end());
-        let given = overrides.get(&self.name).map(|value| match self.in_own_form(value) {
+    /// The value held within the range. Only one of another type, or NaN, is refused.
+    pub fn held(&self, value: &Value) -> Result<Value, String> {
+        let limits = self.field().limits;
+        let hold = |number: f64| number.clamp(*limits.start(), *limits.end());
+        let held = match self.in_own_form(value) {
             Value::Number(number) => Value::Number(hold(number)),
             Value::Numbers(numbers) => Value::Numbers(numbers.into_iter().map(hold).collect()),
             other => other,
-        });
-        given.filter(|value| check_field(&field, value).is_ok()).unwrap_or(field.default)
+        };
+        self.check(&held).map(|()| held)
+    }
+
+    /// The value that acts: the override, or the default if there is none of use.
+    pub fn value_in(&self, overrides: &Overrides) -> Value {
+        let given = overrides.get(&self.name).and_then(|value| self.held(value).ok());
+        given.unwrap_or_else(|| self.field().default)
     }
 
     /// A colour may leave out its alpha, and a toggle may be 0 or 1.

@@ -16,6 +16,11 @@ pub(crate) fn ticks(seconds: f64) -> Ticks {
     (seconds * TICKS_PER_SECOND as f64).round() as Ticks
 }
 
+/// The nearest whole number of steps, so that what starts so far apart still steps together.
+pub(crate) fn whole_steps(seconds: f64) -> Ticks {
+    ticks(seconds).saturating_add(STEP / 2) / STEP * STEP
+}
+
 pub(crate) fn duration_ticks(duration: Duration) -> Ticks {
     Ticks::try_from(duration.as_nanos() * 3).unwrap_or(Ticks::MAX)
 }

@@ -1,7 +1,38 @@
 //! GPU particle effects on a host's wgpu device.
 //!
 //! An [`Engine`] simulates and draws any number of [`Instance`]s. All particles stay on the GPU, and
-//! nothing here waits for it.
+//! nothing here waits for it. Effects come as [`Pack`]s, which `mote pack` writes.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//!
+//! use mote_runtime::{Engine, Level, Pack, Stop, Transform, View, glam::Vec3};
+//!
+//! # fn game(
+//! #     device: wgpu::Device, queue: wgpu::Queue, [color, depth]: [wgpu::TextureView; 2],
+//! #     [world_to_camera, projection]: [glam::Mat4; 2], triangles: &[[Vec3; 3]],
+//! # ) -> Result<(), Box<dyn std::error::Error>> {
+//! let mut engine = Engine::new(&device, &queue);
+//! engine.set_level(Level::new(triangles));
+//! let torch = engine.load(&Pack::from_bytes(&std::fs::read("torch.motepack")?)?)?;
+//!
+//! let id = engine.spawn(&torch, Transform::at(Vec3::Y));
+//! engine.set_parameter(id, "Intensity", 1.5)?;
+//! if let Some(instance) = engine.instance_mut(id) {
+//!     instance.set_transform(Transform::at(Vec3::new(2.0, 1.0, 0.0)));
+//!     instance.trigger("flare");
+//!     instance.stop(Stop::Drain);
+//! }
+//!
+//! // Each frame, after the opaque pass:
+//! let mut encoder = device.create_command_encoder(&Default::default());
+//! engine.advance(Duration::from_millis(16));
+//! engine.simulate(&mut encoder);
+//! engine.draw(&mut encoder, &View::new(&color, &depth, world_to_camera, projection));
+//! queue.submit([encoder.finish()]);
+//! # Ok(())
+//! # }
+//! ```
 
 mod clock;
 mod draw;
@@ -22,7 +53,7 @@ mod transform;
 pub mod wiring;
 
 pub use draw::{Channels, DrawOptions, Image, Lighting, Show, View};
-pub use engine::{Engine, PoolStats};
+pub use engine::{Engine, ParameterError, ParameterValue, PoolStats};
 pub use glam;
 pub use instance::{EmitterStats, Instance, InstanceId, Stop};
 pub use loading::{Level, LoadError, LoadedEffect};

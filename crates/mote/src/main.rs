@@ -61,10 +61,23 @@ fn main() -> ExitCode {
     }
     console::start_log();
     let outcome = match command {
-        Some(command) => command.run(&options),
+        Some(command) => {
+            quiet_mesa();
+            command.run(&options)
+        }
         None => edit(file, options),
     };
     outcome.map_or_else(console::failure, |()| ExitCode::SUCCESS)
+}
+
+/// With no desktop session, a layer of Mesa's that only reorders the GPUs prints a line that starts
+/// "error:" while it looks for one. A command picks its GPU itself.
+#[allow(unsafe_code)]
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has been started yet.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    }
 }
 
 fn edit(file: Option<PathBuf>, options: Options) -> anyhow::Result<()> {

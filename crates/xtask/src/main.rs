@@ -2,6 +2,7 @@
 //!
 //! This crate has no dependencies, so that it starts at once on a machine that can build nothing else yet.
 
+mod dist;
 mod setup;
 
 use std::{
@@ -19,6 +20,7 @@ Usage: cargo xtask COMMAND
 Commands:
   run [--release] [ARGS]  Build Mote and open the editor. ARGS go to `mote`.
   test [ARGS]             Run the tests. ARGS go to `cargo test`.
+  dist [--debug]          Build an archive that runs with no checkout, in target/dist.
   setup                   Only install the system packages that those need.
 
 Each first installs what is missing on Debian and Ubuntu, and names it elsewhere.";
@@ -33,6 +35,10 @@ fn main() -> ExitCode {
     let outcome = match command.to_str() {
         Some("run") => run(&arguments),
         Some("test") => test(&arguments),
+        Some("dist") if arguments.iter().all(|it| it == "--debug") => {
+            let profile = if arguments.is_empty() { "release" } else { "dev" };
+            setup::provide(Purpose::Build).and_then(|()| dist::dist(profile))
+        }
         Some("setup") => setup::provide(Purpose::Test),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

@@ -6,6 +6,7 @@ use super::records::{self, Job};
 
 /// A camera and the targets that particles are drawn into.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct View<'a> {
     /// Linear colour with premultiplied alpha, best in `Rgba16Float`, not multisampled. It is
     /// drawn over, never cleared. Distortion shows only if the texture allows `COPY_SRC`. Small
@@ -24,6 +25,19 @@ pub struct View<'a> {
     pub lighting: Lighting,
     /// How to draw.
     pub options: DrawOptions,
+}
+
+impl<'a> View<'a> {
+    /// With the default lighting and options.
+    pub fn new(
+        color: &'a wgpu::TextureView,
+        depth: &'a wgpu::TextureView,
+        view: Mat4,
+        projection: Mat4,
+    ) -> Self {
+        let (lighting, options) = Default::default();
+        Self { color, depth, view, projection, lighting, options }
+    }
 }
 
 /// Choices about how a view is drawn. Start from the default, and set the fields.

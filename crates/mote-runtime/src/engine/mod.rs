@@ -2,11 +2,14 @@
 
 mod checkpoint;
 mod drawing;
+mod packs;
 mod snapshot;
 
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 pub use checkpoint::Checkpoint;
+pub(crate) use packs::Source;
+pub use packs::{ParameterError, ParameterValue};
 pub use snapshot::{Particle, Snapshot};
 
 use crate::{

@@ -50,6 +50,8 @@ pub struct Instance {
     /// The effect's clock, which starts at `prewarm`.
     time: Ticks,
     prewarm: Ticks,
+    /// How long it has yet to wait, unseen, before its clock runs.
+    delay: Ticks,
     next_step: u64,
     motion: Motion,
     triggers: Vec<Fired>,
@@ -89,6 +91,7 @@ impl Instance {
             seed,
             time: effect.0.prewarm,
             prewarm: effect.0.prewarm,
+            delay: 0,
             next_step: 0,
             motion: Motion::new(place),
             triggers: Vec::new(),
@@ -219,8 +222,19 @@ impl Instance {
         self.triggers.push(Fired { name: name.to_owned(), time, step });
     }
 
+    /// The pack that its newest effect came from.
+    pub(crate) fn source(&self) -> Option<&crate::engine::Source> {
+        self.incoming.as_ref().unwrap_or(&self.effect).source.as_ref()
+    }
+
+    pub(crate) fn delay(&mut self, ticks: Ticks) {
+        self.delay = ticks;
+    }
+
     pub(crate) fn advance(&mut self, ticks: Ticks) {
-        self.time = self.time.saturating_add(ticks).min(Ticks::MAX / 2);
+        let waited = ticks.min(self.delay);
+        self.delay -= waited;
+        self.time = self.time.saturating_add(ticks - waited).min(Ticks::MAX / 2);
     }
 
     pub(crate) fn note_place(&mut self) {
@@ -241,7 +255,8 @@ impl Instance {
     pub(crate) fn shown_step(&self) -> Option<(u64, f32)> {
         let step = self.next_step.checked_sub(1)?;
         let look_back = clock::in_steps((step * STEP).saturating_sub(self.time)).min(1.0);
-        (self.visible && step * STEP >= self.prewarm).then_some((step, look_back as f32))
+        (self.visible && self.delay == 0 && step * STEP >= self.prewarm)
+            .then_some((step, look_back as f32))
     }
 
     /// Where the last step left it.

@@ -33,7 +33,7 @@ impl Level {
         Self::of(&model, Haste::Build).ok()
     }
 
-    pub(super) fn of(model: &Model, haste: Haste) -> Result<Self, LoadError> {
+    pub(crate) fn of(model: &Model, haste: Haste) -> Result<Self, LoadError> {
         Ok(Self(list(&[mesh(tree(model, haste)?, Transform::IDENTITY)])))
     }
 }

@@ -26,7 +26,7 @@ use mote_kernel::Kernel;
 use program::{Program, Tier};
 
 use crate::{
-    clock::{self, STEP, Ticks},
+    clock::{self, Ticks},
     resources::Resources,
 };
 
@@ -83,6 +83,7 @@ pub(crate) struct Loaded {
     pub emitters: Vec<Arc<LoadedEmitter>>,
     /// The emitters' indices, with parents before their children.
     pub order: Vec<usize>,
+    pub source: Option<crate::engine::Source>,
 }
 
 /// Loads effects for one engine, on any thread. Clones share their pipelines.
@@ -162,9 +163,10 @@ impl Work<'_> {
         let emitters = (0..effect.emitters.len()).map(|index| emitter(index).map(Arc::new));
         Ok(LoadedEffect(Arc::new(Loaded {
             seed: effect.seed,
-            prewarm: (clock::ticks(effect.prewarm) + STEP / 2) / STEP * STEP,
+            prewarm: clock::whole_steps(effect.prewarm),
             emitters: emitters.collect::<Result<_, _>>()?,
             order: lineage.order,
+            source: None,
         })))
     }
 }

@@ -171,14 +171,10 @@ impl Stage {
             pass.set_bind_group(1, triangles, &[]);
             pass.draw(0..*vertices, 0..1);
         }
-        View {
-            color: &frame.color.view,
-            depth: &frame.depth,
-            view: camera.view(),
-            projection: camera.projection(frame.aspect()),
-            lighting: settings.lighting,
-            options: settings.drawing,
-        }
+        let projection = camera.projection(frame.aspect());
+        let mut view = View::new(&frame.color.view, &frame.depth, camera.view(), projection);
+        (view.lighting, view.options) = (settings.lighting, settings.drawing);
+        view
     }
 
     /// Blooms and tone maps the frame into [`Frame::output`], with the settings given to [`Stage::begin`].

@@ -3,6 +3,7 @@
 
 mod bake;
 mod check;
+mod embedding;
 mod fmt;
 mod pack;
 mod project;
