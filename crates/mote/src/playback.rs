@@ -1,10 +1,16 @@
 //! What the commands that run the simulation share.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
-use mote_runtime::{Budget, authoring::Bundle};
+use mote_runtime::{
+    Budget,
+    authoring::{Bundle, Prepared},
+};
 use mote_stage::{Camera, Player, Trigger};
 
 use crate::{arguments, input::Input};
@@ -40,6 +46,17 @@ impl Playback {
             }
             player.add_trigger(trigger.clone());
         }
+        for Prepared { effect, resources } in bundle.effects.values() {
+            for settings in effect.emitters.iter().filter_map(|it| it.full_kernel.as_ref()) {
+                let kernel = resources.kernels.get(&settings.compiled_name());
+                if kernel.and_then(|it| it.plan(settings).ok()).is_some_and(|it| it.uses_counters) {
+                    self.say(format!(
+                        "{} uses counters, so another run may differ",
+                        settings.file.0
+                    ));
+                }
+            }
+        }
         let mut budget = Budget::default();
         budget.particles = self.pool;
         player.set_budget(budget);
@@ -49,26 +66,29 @@ impl Playback {
 
     /// Says what went wrong in the playing so far, though it did not stop it.
     pub fn warn(&self, player: &mut Player) {
-        let mut totals = std::collections::BTreeMap::<_, [u64; 2]>::new();
+        let mut totals = BTreeMap::<_, [u64; 2]>::new();
         for (name, stats) in player.instances().flat_map(|(_, instance)| instance.emitters()) {
             let [dropped, non_finite] = totals.entry(name.to_owned()).or_default();
             *dropped += stats.dropped;
             *non_finite += stats.non_finite;
         }
-        let say = |message: String| eprintln!("{}", Diagnostic::warning(&self.input.file, message));
         for (name, [dropped, non_finite]) in totals {
             if dropped > 0 {
-                say(format!(
+                self.say(format!(
                     "the pool is full: emitter {name:?} dropped {dropped} births, so another run may differ"
                 ));
             }
             if non_finite > 0 {
-                say(format!(
+                self.say(format!(
                     "emitter {name:?} lost {non_finite} particles whose values became NaN or infinite"
                 ));
             }
         }
-        player.take_shortage().into_iter().for_each(say);
+        player.take_shortage().into_iter().for_each(|message| self.say(message));
+    }
+
+    fn say(&self, warning: String) {
+        eprintln!("{}", Diagnostic::warning(&self.input.file, warning));
     }
 }
 

@@ -1,7 +1,13 @@
 //! `mote simulate`.
 
-use mote_runtime::{EmitterStats, authoring};
-use mote_stage::{Gpu, Player, StudioError, seek_in_strides};
+use std::{collections::BTreeMap, sync::Arc};
+
+use mote_kernel::{DebugReading, DebugSite, Kernel};
+use mote_runtime::{
+    EmitterStats,
+    authoring::{self, Bundle, Prepared},
+};
+use mote_stage::{Gpu, GpuError, Player, StudioError, seek_in_strides};
 use serde::Serialize;
 
 use crate::{Options, arguments, console, playback::Playback, progress::Bar};
@@ -33,24 +39,7 @@ impl Simulate {
         self.play(&mut player, time)?;
         self.playback.warn(&mut player);
 
-        let all = if self.particles { player.particles()? } else { Vec::new() };
-        let mut particles = all.into_iter().flatten();
-        let mut emitters = Vec::new();
-        for (member, instance) in player.instances() {
-            for (name, stats) in instance.emitters() {
-                let EmitterStats { spawned, alive, dropped, non_finite, hits, .. } = stats;
-                emitters.push(Emitter {
-                    instance: bundle.lone_effect().is_none().then_some(member.index),
-                    name,
-                    spawned,
-                    alive,
-                    dropped,
-                    non_finite,
-                    hits,
-                    particles: particles.next().map(|all| all.iter().map(Particle::from).collect()),
-                });
-            }
-        }
+        let emitters = emitters(&player, &bundle, self.particles)?;
         let pool = player.engine().stats();
         let state =
             State { time, pool: Pool { reserved: pool.reserved, bytes: pool.bytes }, emitters };
@@ -80,6 +69,42 @@ impl Simulate {
     }
 }
 
+fn emitters<'a>(
+    player: &'a Player,
+    bundle: &'a Bundle,
+    with_particles: bool,
+) -> Result<Vec<Emitter<'a>>, GpuError> {
+    let all = if with_particles { player.particles()? } else { Vec::new() };
+    let (mut particles, mut emitters) = (all.into_iter().flatten(), Vec::new());
+    for (member, instance) in player.instances() {
+        let Prepared { effect, resources } = &bundle.effects[&*member.file];
+        let first = emitters.len();
+        for ((name, stats), settings) in instance.emitters().zip(&effect.emitters) {
+            let EmitterStats { spawned, alive, dropped, non_finite, hits, .. } = stats;
+            let stack: Vec<_> =
+                settings.kernels.iter().filter_map(|it| resources.kernels.get(&*it.file)).collect();
+            emitters.push(Emitter {
+                instance: bundle.lone_effect().is_none().then_some(member.index),
+                name,
+                spawned,
+                alive,
+                dropped,
+                non_finite,
+                hits,
+                debug: Vec::new(),
+                particles: particles
+                    .next()
+                    .map(|all| all.iter().map(|it| Particle::new(it, &stack)).collect()),
+            });
+        }
+        for (index, DebugReading { site, calls, non_finite, min, max }) in instance.debug_readings()
+        {
+            emitters[first + index].debug.push(Debug { site, calls, non_finite, min, max });
+        }
+    }
+    Ok(emitters)
+}
+
 // Scripts read these keys, so none may be renamed or removed.
 
 #[derive(Serialize)]
@@ -105,6 +130,8 @@ struct Emitter<'a> {
     dropped: u64,
     non_finite: u64,
     hits: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    debug: Vec<Debug>,
     #[serde(skip_serializing_if = "Option::is_none")]
     particles: Option<Vec<Particle>>,
 }
@@ -120,12 +147,36 @@ struct Particle {
     size: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     color: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    attributes: BTreeMap<String, Vec<f64>>,
 }
 
-impl From<&authoring::Particle> for Particle {
-    fn from(particle: &authoring::Particle) -> Self {
+#[derive(Serialize)]
+struct Debug {
+    #[serde(flatten)]
+    site: DebugSite,
+    calls: u32,
+    non_finite: u32,
+    min: Vec<f64>,
+    max: Vec<f64>,
+}
+
+impl Particle {
+    fn new(particle: &authoring::Particle, stack: &[&Arc<Kernel>]) -> Self {
         let authoring::Particle { id, position, velocity, age, lifetime, size, color, .. } =
             *particle;
+        let (mut attributes, mut rows) = (BTreeMap::new(), particle.attributes.as_slice());
+        for (slot, kernel) in stack.iter().enumerate() {
+            for (name, values) in kernel.attributes(rows) {
+                let key = if attributes.contains_key(name) {
+                    format!("{name}#{slot}")
+                } else {
+                    name.into()
+                };
+                attributes.insert(key, values);
+            }
+            rows = rows.get(kernel.attribute_rows()..).unwrap_or_default();
+        }
         Self {
             id,
             position: position.into(),
@@ -134,6 +185,7 @@ impl From<&authoring::Particle> for Particle {
             lifetime,
             size,
             color,
+            attributes,
         }
     }
 }

@@ -110,3 +110,33 @@ fn faulty_input_gives_status_1_wrong_usage_2_and_neither_a_result() {
         assert!(stdout.is_empty() && stderr.contains(message), "{arguments}: {stderr}");
     }
 }
+
+#[test]
+fn a_kernels_attributes_and_debug_values_are_listed_and_counters_are_warned_of() {
+    let project = Project::new();
+    let kernel = "var<private> heat: f32; // @attribute
+fn spawn(p: ptr<function, Particle>, ctx: Context) { heat = f32(p.id) * 2.5; }
+fn update(p: ptr<function, Particle>, ctx: Context) {
+    debug(heat);
+}";
+    project
+        .write("heat.wgsl", kernel)
+        .write(
+            "a.ron",
+            emitter(r#"emission: [Burst(count: 3)], kernels: [Kernel(file: "heat.wgsl")]"#),
+        )
+        .write(
+            "full.ron",
+            emitter(r#"full_kernel: FullKernel(file: "fountain.compute", capacity: 64)"#),
+        );
+    let state = project.simulate("a.ron --time 0.1 --particles");
+    assert_eq!(state["emitters"][0]["particles"][2]["attributes"], json!({"heat": [5.0]}));
+    let debug = &state["emitters"][0]["debug"][0];
+    assert_eq!([&debug["line"], &debug["calls"]], [4, 3]);
+    assert_eq!([&debug["min"], &debug["max"]], [&json!([0.0]), &json!([5.0])]);
+    project.expect(
+        "simulate full.ron --time 0.1",
+        0,
+        &["warning", "fountain.compute uses counters"],
+    );
+}
