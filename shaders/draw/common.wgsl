@@ -98,7 +98,8 @@ struct Look {
     width_along_curve: u32,
     color_along_curve: u32,
     motion_strength: f32,
-    padding: vec2u,
+    break_length: f32,
+    padding: u32,
 }
 
 const FORM_BILLBOARD = 0u;

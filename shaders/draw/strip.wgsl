@@ -75,17 +75,20 @@ fn ribbon_segment(drawable: Drawable, index: u32) -> Segment {
     let metres = units / UNITS_PER_METRE;
     let look = drawable.look;
     let time = (f32(runs[drawable.run].step) - runs[drawable.run].look_back) * STEP_SECONDS;
+    let before = in_slot(drawable, work[points.w].x).position;
+    let after = in_slot(drawable, work[points.x].x).position;
+    let breaks = vec3(distance(before, newer.position), distance(newer.position, older.position), distance(older.position, after)) > vec3(looks[look].break_length);
     return Segment(
-        point_in_view(in_slot(drawable, work[points.w].x).position),
+        point_in_view(select(before, newer.position, breaks.x)),
         Joint(point_in_view(newer.position), size_now(look, newer), color_now(look, newer), along.x, metres.x),
         Joint(point_in_view(older.position), size_now(look, older), color_now(look, older), along.y, metres.y),
-        point_in_view(in_slot(drawable, work[points.x].x).position),
+        point_in_view(select(after, older.position, breaks.z)),
         // The whole ribbon scrolls and plays as one, on the effect's clock.
         time,
         time / max(life_share(newer), 1e-6),
         0u,
         vec2(life_share(newer), life_share(older)),
-        index < last,
+        index < last && !breaks.y,
     );
 }
 

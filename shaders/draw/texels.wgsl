@@ -45,14 +45,28 @@ struct Footprint {
     down: vec2f,
 }
 
-// Stays half a texel inside the cell at the coarser of the two levels read, so no neighbour bleeds in.
+const MOST_TAPS = 8.0;
+
+// A picture seen at a slant takes several taps along the pixel's longer side, since a sampler's own
+// anisotropy would reach into the next cell. Taps stay half a texel inside the cell at the coarser of
+// the two levels read.
 fn sample_cell(origin: vec2f, sheet: vec4f, uv: vec2f, footprint: Footprint) -> vec4f {
     let across = footprint.across * sheet.xy;
     let down = footprint.down * sheet.xy;
-    let level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), sheet.w);
+    let longer = select(down, across, dot(across, across) > dot(down, down));
+    let reach = max(length(longer), 1.0);
+    let thickness = max(abs(across.x * down.y - across.y * down.x) / reach, 1.0);
+    let taps = clamp(floor(reach / thickness + 0.37), 1.0, MOST_TAPS);
+    let level = clamp(log2(reach / taps), 0.0, sheet.w);
     let inset = 0.5 * exp2(ceil(level));
-    let texel = origin + clamp(uv * sheet.xy, vec2(inset), sheet.xy - inset);
-    return textureSampleLevel(atlas, atlas_sampler, texel * job.atlas_texel, i32(sheet.z), level);
+    var sum = vec4(0.0);
+    for (var tap = 0.5; tap < taps; tap += 1.0) {
+        let inside = clamp(uv * sheet.xy + longer * (tap / taps - 0.5), vec2(inset), sheet.xy - inset);
+        // Whole 256ths add to the origin exactly, so the cell's place in the atlas changes nothing.
+        let texel = origin + round(inside * 256.0) / 256.0;
+        sum += textureSampleLevel(atlas, atlas_sampler, texel * job.atlas_texel, i32(sheet.z), level);
+    }
+    return sum / taps;
 }
 
 fn sample_frames(cells: vec4f, sheet: vec4f, uvs: vec4f, fade: f32, footprint: Footprint) -> vec4f {

@@ -34,6 +34,8 @@ choice! {
             tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
             /// The way it faces, in the emitter's space. Without it, it faces the camera.
             normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
+            /// Leaves a gap between particles that are further apart than this, as after a teleport.
+            break_length: Option<f64> = None => unit("m").non_negative(10.0),
         },
         /// A model, scaled by the particle's size. For a solid one, use the `Cutout` blend and a light.
         Mesh {

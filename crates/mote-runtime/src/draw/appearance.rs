@@ -69,6 +69,10 @@ impl Appearance {
         let particles = (look.form != Form::Hidden).then(|| Part::of_particles(look, resources));
         Self { parts: trail.into_iter().chain(particles).collect() }
     }
+
+    pub fn is_hidden(&self) -> bool {
+        self.parts.is_empty()
+    }
 }
 
 impl Part {
@@ -236,7 +240,14 @@ impl Part {
             Form::Axis { axis } => (record.form, record.axis) = (FORM_AXIS, direction(*axis)),
             Form::Flat { normal } => (record.form, record.axis) = (FORM_FLAT, direction(*normal)),
             Form::Surface => record.form = FORM_SURFACE,
-            Form::Ribbon { width_over_length, color_over_length, tile_length, normal } => {
+            Form::Ribbon {
+                width_over_length,
+                color_over_length,
+                tile_length,
+                normal,
+                break_length,
+            } => {
+                record.break_length = break_length.map_or(f32::MAX, |metres| metres as f32);
                 record.axis = normal.map_or(Vec3::ZERO, direction);
                 self.set_strip(FORM_RIBBON, width_over_length, color_over_length, *tile_length);
             }

@@ -25,5 +25,5 @@ mod wardrobe;
 pub(crate) use appearance::Appearance;
 pub use image::{Channels, Image};
 pub(crate) use painter::{Painter, Particles};
-pub(crate) use plan::DrawnRun;
+pub(crate) use plan::{DrawnRun, Troupe};
 pub use view::{DrawOptions, Lighting, Show, View};

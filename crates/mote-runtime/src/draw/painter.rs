@@ -9,7 +9,7 @@ use super::{
     appearance::Queue,
     passes::Passes,
     pipelines::{self, Gathering, Layouts, Rasters, TargetKind},
-    plan::{self, DrawnRun, Rules},
+    plan::{self, Rules, Troupe},
     records::QUADS_PER_INSTANCE,
     scratch::{Room, Scratch},
     splat::{Canvas, Splatter},
@@ -93,7 +93,7 @@ impl Painter {
         }
     }
 
-    /// Records the drawing of `runs` into `view`. Any number of views may share one submission.
+    /// Records the drawing of `troupe` into `view`. Any number of views may share one submission.
     pub fn draw(
         &mut self,
         device: &wgpu::Device,
@@ -101,16 +101,16 @@ impl Painter {
         encoder: &mut wgpu::CommandEncoder,
         view: &View<'_>,
         particles: Particles<'_>,
-        runs: &[DrawnRun<'_>],
+        troupe: &Troupe<'_>,
     ) {
-        self.wardrobe.admit(device, queue, runs.iter().map(|run| run.appearance));
+        self.wardrobe.admit(device, queue, troupe.appearances.iter().copied());
         let show = view.options.show;
         let rules = Rules {
             show,
             multiply_interleaves: pipelines::multiply_interleaves(device),
             max_items: Room::max_items(device),
         };
-        let mut plans = plan::plan(runs, |it| self.wardrobe.first_look(it), rules);
+        let mut plans = plan::plan(troupe, |it| self.wardrobe.first_look(it), rules);
         self.report_overflow(device, plans.values().any(|plan| plan.overflows));
         let color = view.color.texture();
         let can_distort = color.usage().contains(TextureUsages::COPY_SRC) && show == Show::Color;

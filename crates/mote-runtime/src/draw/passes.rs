@@ -131,7 +131,7 @@ impl Passes<'_> {
             sorted: plan.sorted.into(),
             drawables: plan.drawables.len() as u32,
             tiles: plan.tiles,
-            layer_bits: plan.layer_bits,
+            layer_bits: plan.layer_bits(),
             first_quad: batch * BATCH_QUADS,
             batch_size: BATCH_QUADS,
             batches: plan.batches(),

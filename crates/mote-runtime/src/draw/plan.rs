@@ -22,6 +22,17 @@ pub(crate) struct DrawnRun<'a> {
     pub pages: u32,
 }
 
+/// All that a view is drawn from.
+#[derive(Debug, Default)]
+pub(crate) struct Troupe<'a> {
+    /// Those of every emitter, with particles or without. They alone choose the shaders and the
+    /// atlas, so the picture does not depend on when dead pages came back, and an emitter that starts
+    /// late causes no upload.
+    pub appearances: Vec<&'a Arc<Appearance>>,
+    /// In the order that particles at one depth are drawn.
+    pub runs: Vec<DrawnRun<'a>>,
+}
+
 /// What one queue draws in one view.
 #[derive(Debug, Default)]
 pub(super) struct Plan {
@@ -29,7 +40,6 @@ pub(super) struct Plan {
     pub drawables: Vec<[u32; 4]>,
     pub tiles: u32,
     pub ribbon_points: u32,
-    pub layer_bits: u32,
     pub detail: Detail,
     pub sorted: bool,
     pub multiplies: bool,
@@ -41,6 +51,7 @@ pub(super) struct Plan {
     pub splat_detail: Detail,
     /// Whether some runs were left out for want of room.
     pub overflows: bool,
+    /// Distinct, and rising.
     layers: Vec<i32>,
 }
 
@@ -67,26 +78,42 @@ impl Rules {
 
 /// `first_look` places an appearance in the wardrobe.
 pub(super) fn plan(
-    runs: &[DrawnRun<'_>],
+    troupe: &Troupe<'_>,
     first_look: impl Fn(&Arc<Appearance>) -> u32,
     rules: Rules,
 ) -> BTreeMap<Queue, Plan> {
     let mut plans = BTreeMap::<_, Plan>::new();
-    for run in runs {
+    for part in troupe.appearances.iter().flat_map(|appearance| &appearance.parts) {
+        let queue = rules.queue(part.queue);
+        plans.entry(queue).or_default().provide_for(part, queue, rules.show);
+    }
+    for run in &troupe.runs {
         for (part, look) in run.appearance.parts.iter().zip(first_look(run.appearance)..) {
-            let queue = rules.queue(part.queue);
-            let plan = plans.entry(queue).or_default();
-            let covers = part.record.flags & ADDITIVE == 0 || rules.show != Show::Color;
-            plan.sorted |= queue == Queue::Blended && covers && !rules.show.is_geometry();
-            plan.every_form |= rules.show == Show::Motion;
+            let plan = plans.entry(rules.queue(part.queue)).or_default();
             plan.add(run, part, look, rules.max_items / TILE);
         }
     }
-    plans.values_mut().for_each(Plan::finish);
+    plans.values_mut().for_each(Plan::place_ribbon_points);
     plans
 }
 
 impl Plan {
+    fn provide_for(&mut self, part: &Part, queue: Queue, show: Show) {
+        let covers = part.record.flags & ADDITIVE == 0 || show != Show::Color;
+        self.sorted |= queue == Queue::Blended && covers && !show.is_geometry();
+        self.detail = self.detail.max(part.detail());
+        self.multiplies |= part.queue == Queue::Multiplied;
+        self.every_form |= part.record.form >= FORM_RIBBON || show == Show::Motion;
+        if part.record.flags & SPLATS == 0 {
+            self.has_quads = true;
+        } else {
+            self.splat_detail = self.splat_detail.max(part.detail());
+        }
+        if let Err(rank) = self.layers.binary_search(&part.layer) {
+            self.layers.insert(rank, part.layer);
+        }
+    }
+
     fn add(&mut self, run: &DrawnRun<'_>, part: &Part, look: u32, max_tiles: u32) {
         let wanted = run.pages.saturating_mul(part.record.pieces);
         let is_ribbon = part.record.form == FORM_RIBBON;
@@ -95,33 +122,28 @@ impl Plan {
         let room = max_tiles.saturating_sub(self.tiles + (self.ribbon_points + points) * 4 / TILE);
         let tiles = wanted.min(room);
         self.overflows |= tiles < wanted;
-        if tiles == 0 {
-            return;
-        }
-        self.drawables.push([self.tiles, look, run.run, self.ribbon_points]);
-        self.layers.push(part.layer);
-        self.tiles += tiles;
-        self.ribbon_points += points;
-        self.detail = self.detail.max(part.detail());
-        self.multiplies |= part.queue == Queue::Multiplied;
-        self.every_form |= part.record.form >= FORM_RIBBON;
-        if part.record.flags & SPLATS == 0 {
-            self.has_quads = true;
-        } else {
-            (self.has_splats, self.splat_detail) = (true, self.splat_detail.max(part.detail()));
+        if tiles > 0 {
+            let rank = self.layers.partition_point(|&lower| lower < part.layer) as u32;
+            self.drawables.push([
+                self.tiles,
+                look | rank << LOOK_BITS,
+                run.run,
+                self.ribbon_points,
+            ]);
+            self.tiles += tiles;
+            self.ribbon_points += points;
+            self.has_splats |= part.record.flags & SPLATS != 0;
         }
     }
 
-    fn finish(&mut self) {
-        let mut ranked = self.layers.clone();
-        ranked.sort_unstable();
-        ranked.dedup();
-        self.layer_bits = ranked.len().next_power_of_two().ilog2().max(LEAST_LAYER_BITS);
+    fn place_ribbon_points(&mut self) {
         let first_point = self.first_point();
-        for (drawable, layer) in self.drawables.iter_mut().zip(&self.layers) {
-            drawable[1] |= (ranked.partition_point(|lower| lower < layer) as u32) << LOOK_BITS;
-            drawable[3] += first_point;
-        }
+        self.drawables.iter_mut().for_each(|drawable| drawable[3] += first_point);
+    }
+
+    /// The bits at the top of a sort key that hold the layer.
+    pub fn layer_bits(&self) -> u32 {
+        self.layers.len().next_power_of_two().ilog2().max(LEAST_LAYER_BITS)
     }
 
     /// The most quads that it can draw.

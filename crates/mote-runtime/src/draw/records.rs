@@ -63,8 +63,8 @@ shared! {
         pieces, mesh_facing, first_vertex, triangles: u32,
         size_curve, other_size_curve, color_curve, other_color_curve, turn_curve: u32,
         erosion_curve, light_curve, width_along_curve, color_along_curve: u32,
-        motion_strength: f32,
-        padding: UVec2,
+        motion_strength, break_length: f32,
+        padding: u32,
     }
 
     /// How to copy one picture into the atlas.

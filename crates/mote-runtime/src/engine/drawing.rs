@@ -1,9 +1,11 @@
 //! Hands the runs to the painter.
 
+use std::sync::Arc;
+
 use super::Engine;
 use crate::{
     View,
-    draw::{DrawnRun, Painter, Particles},
+    draw::{DrawnRun, Painter, Particles, Troupe},
     step::Listing,
 };
 
@@ -11,22 +13,30 @@ impl Engine {
     /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
     /// particle, so any number of views may be drawn.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
-        let (mut listing, mut drawn) = (Listing::default(), Vec::new());
+        let (mut listing, mut troupe) = (Listing::default(), Troupe::default());
         for instance in self.world.instances.values() {
+            let own = instance.runs.iter().map(|run| &run.emitter.appearance);
+            // Copies of one effect mostly follow each other.
+            let latest = troupe.appearances.iter().rev().take(own.len()).map(|it| Arc::as_ptr(it));
+            if !latest.eq(own.clone().rev().map(Arc::as_ptr)) {
+                troupe.appearances.extend(own);
+            }
             let Some((step, look_back)) = instance.shown_step() else { continue };
-            for run in instance.shown_runs() {
+            for run in instance.shown_runs().filter(|run| !run.emitter.appearance.is_hidden()) {
                 let (appearance, pages) = (&run.emitter.appearance, run.holding.pages());
-                drawn.push(DrawnRun { appearance, run: listing.runs.len() as u32, pages });
+                troupe.runs.push(DrawnRun { appearance, run: listing.runs.len() as u32, pages });
                 let record = listing.add(run, instance.mixed_seed(), step);
                 record.pose = instance.transform().around(&run.emitter.place).into();
                 (record.start_pose, record.look_back) = (record.pose, look_back);
             }
         }
-        if drawn.is_empty() && self.painter.is_none() {
+        troupe.appearances.sort_unstable_by_key(|it| Arc::as_ptr(it));
+        troupe.appearances.dedup_by_key(|it| Arc::as_ptr(it));
+        if troupe.appearances.is_empty() && self.painter.is_none() {
             return;
         }
         let stepper = &mut self.stepper;
-        if !drawn.is_empty() {
+        if !troupe.runs.is_empty() {
             stepper.list(encoder, &listing);
             stepper.uploader.finish(encoder);
         }
@@ -40,6 +50,6 @@ impl Engine {
         };
         let painter = self.painter.get_or_insert_with(|| Painter::new(&self.device, &self.queue));
         painter.timer.clone_from(&stepper.dispatcher.timer);
-        painter.draw(&self.device, &self.queue, encoder, view, particles, &drawn);
+        painter.draw(&self.device, &self.queue, encoder, view, particles, &troupe);
     }
 }

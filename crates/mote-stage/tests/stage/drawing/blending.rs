@@ -83,7 +83,7 @@ fn each_blend_follows_its_formula() {
 fn multiply_interleaves_where_it_can_and_lies_beneath_elsewhere() {
     let stain = card(0.1, "color: (0.5, 0.5, 0.5, 1), blend: Multiply");
     let shot = Shot::of([stain, card(0.0, "color: (1, 0, 0, 1), blend: Alpha")]).over(0.0);
-    let features = mote_stage::Gpu::new(None).unwrap().device.features();
+    let features = GPU.device.features();
     let red = if features.contains(wgpu::Features::DUAL_SOURCE_BLENDING) { 0.5 } else { 1.0 };
     shot.take().assert_at(0.0, 0.0, [red, 0.0, 0.0, 1.0]);
     Shot { baseline: true, ..shot }.take().assert_at(0.0, 0.0, RED);

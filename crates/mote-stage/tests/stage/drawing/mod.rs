@@ -4,6 +4,7 @@ mod blending;
 mod compute_path;
 mod counts;
 mod forms;
+mod hosts;
 mod materials;
 mod pictures;
 mod strips;

@@ -152,3 +152,28 @@ fn each_kind_of_png_is_drawn_as_it_is_stored() {
         assert_eq!(shot.take().png(), centre, "{name}");
     }
 }
+
+#[test]
+fn a_squashed_picture_stays_sharp_along_its_length() {
+    let stripes = |_, y: u32| [255, 255, 255, (y / 4 % 2 * 255) as u8];
+    let shot = Shot::sprite("size: 0.25, aspect: 8, blend: Alpha, texture: \"stripes\"");
+    let photo = shot.picture("stripes", [64, 64], stripes).take();
+    photo.assert_at(0.0, 0.95, CLEAR);
+    photo.assert_at(0.0, 0.82, WHITE);
+}
+
+#[test]
+fn a_picture_is_the_same_to_the_bit_whatever_else_is_in_the_atlas() {
+    let speckled =
+        |x: u32, y: u32| (x * 7919 + y * 104_729).wrapping_mul(0x9e37_79b9).to_le_bytes();
+    let cloud = emitter(
+        "emission: [Burst(count: 40)], shape: Box(size: (3, 3, 3))",
+        "size: (0.3, 2), angle: (0, 360), blend: Alpha, texture: \"speckled\"",
+    );
+    let beside = |side| {
+        let later = emitter("start: 9", "texture: \"other\"");
+        let shot = Shot::of([cloud.clone(), later]).picture("speckled", [32, 32], speckled);
+        shot.picture("other", [side; 2], |_, _| [9; 4]).take()
+    };
+    assert!(beside(1) == beside(512));
+}

@@ -113,3 +113,9 @@ fn a_strip_sorts_by_segment() {
     photo.assert_at(-0.4, 0.0, BLUE);
     photo.assert_at(0.4, 0.0, RED);
 }
+
+#[test]
+fn a_ribbon_breaks_between_particles_that_are_far_apart() {
+    let covered = |form| ribbon_photo(form, "white").sum().w;
+    assert_eq!((covered("break_length: 0.21"), covered("break_length: 0.19")), (covered(""), 0.0));
+}

@@ -28,7 +28,7 @@ impl Studio {
     }
 }
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
 static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| Studio::new(GPU.clone()));
 static BASELINE: LazyLock<Mutex<Studio>> = LazyLock::new(|| Studio::new(GPU.baseline().unwrap()));
 
@@ -126,6 +126,22 @@ impl Shot {
 
     /// Plays the effect once, and draws it `count` times.
     pub fn take_many(&self, count: usize) -> Vec<Photo> {
+        self.play(|gpu, stage, player| {
+            let frame = Frame::new(gpu, self.size);
+            let draw = |_| {
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
+                player.draw(&mut encoder, &view);
+                stage.finish(&mut encoder, &frame, &self.settings);
+                gpu.queue.submit([encoder.finish()]);
+                Photo(stage.capture_linear(gpu, &frame).unwrap())
+            };
+            (0..count).map(draw).collect()
+        })
+    }
+
+    /// Plays the effect up to its time, and leaves the drawing to `then`.
+    pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
         let named = |(index, fields)| format!("Emitter(name: \"e{index}\", {fields}),");
         let emitters: String = self.emitters.iter().enumerate().map(named).collect();
         let text =
@@ -141,16 +157,7 @@ impl Shot {
         player.load(&Bundle::single(prepared)).unwrap();
         player.seek(self.time);
         player.settle().unwrap();
-        let frame = Frame::new(gpu, self.size);
-        let draw = |_| {
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
-            player.draw(&mut encoder, &view);
-            stage.finish(&mut encoder, &frame, &self.settings);
-            gpu.queue.submit([encoder.finish()]);
-            Photo(stage.capture_linear(gpu, &frame).unwrap())
-        };
-        (0..count).map(draw).collect()
+        then(gpu, stage, player)
     }
 }
 
