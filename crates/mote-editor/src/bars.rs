@@ -124,7 +124,12 @@ fn menus(ui: &mut Ui, session: &mut Session) {
         menu(
             ui,
             session,
-            &[&[], &[Save, SaveAs, SaveToPath], &[NewWgslKernel, NewHlslKernel], &[Quit]],
+            &[
+                &[],
+                &[Save, SaveAs, SaveToPath, ExportFlipbook],
+                &[NewWgslKernel, NewHlslKernel],
+                &[Quit],
+            ],
         );
     });
     ui.menu_button("Edit", |ui| {

@@ -10,7 +10,7 @@ use glam::Vec3;
 use mote_effect::{Content, EffectFile, Instance, Scene};
 use mote_kernel::{KernelKind, Language};
 use mote_stage::{Camera, Gpu};
-use serde_json::{Value, json};
+
 use tempfile::TempDir;
 
 use crate::Options;
@@ -26,8 +26,17 @@ const FRAME: Duration = Duration::from_micros(16_667);
 const WARM_UP_FRAMES: u64 = 180;
 const METRES_APART: f64 = 2.0;
 
+/// Times are in milliseconds.
+pub struct Report {
+    pub adapter: String,
+    pub alive: u64,
+    pub frames: Vec<f64>,
+    /// From each save to its picture.
+    pub reloads: Vec<f64>,
+}
+
 /// A square of `count` instances of `effect`, seen from above one edge.
-pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Outcome<Value> {
+pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Outcome<Report> {
     let side = (count as f64).sqrt().ceil() as usize;
     let instances = (0..count).map(|index| Instance {
         effect: EffectFile(effect.to_owned()),
@@ -39,14 +48,11 @@ pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Ou
     let mut rig = Rig::new(options, tempfile::tempdir()?, &content.to_ron())?;
     rig.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
     let times = (0..frames).map(|_| rig.frame()).collect::<Outcome<Vec<_>>>()?;
-    let measures = &rig.editor.session.measures;
-    Ok(
-        json!({ "adapter": measures.adapter, "instances": count, "alive": measures.alive(), "frame_ms": spread(times) }),
-    )
+    Ok(rig.report(times, Vec::new()))
 }
 
 /// From saving a changed kernel to the end of the first frame that runs it, on 100,000 particles.
-pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Value> {
+pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Report> {
     let folder = tempfile::tempdir()?;
     let name = if language == Language::Wgsl { "tuned.wgsl" } else { "tuned.hlsl" };
     let file = folder.path().join(name);
@@ -77,16 +83,7 @@ pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Va
         waits.push(saved.elapsed().as_secs_f64() * 1000.0);
         (0..60).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
     }
-    let adapter = &rig.editor.session.measures.adapter;
-    Ok(
-        json!({ "adapter": adapter, "kernel": name, "save_to_picture_ms": spread(waits), "frame_ms": spread(frames) }),
-    )
-}
-
-fn spread(mut times: Vec<f64>) -> Value {
-    times.sort_by(f64::total_cmp);
-    let at = |percent: usize| times.get(times.len() * percent / 100);
-    json!({ "median": at(50), "p99": at(99), "max": times.last() })
+    Ok(rig.report(frames, waits))
 }
 
 struct Rig {
@@ -119,6 +116,11 @@ impl Rig {
             view_formats: &[],
         });
         Ok(Self { ctx, editor, canvas, texture, gpu, next_frame: Instant::now(), _folder: folder })
+    }
+
+    fn report(&self, frames: Vec<f64>, reloads: Vec<f64>) -> Report {
+        let measures = &self.editor.session.measures;
+        Report { adapter: measures.adapter.clone(), alive: measures.alive(), frames, reloads }
     }
 
     fn warm_up(&mut self, camera: Camera) -> Outcome<()> {

@@ -15,10 +15,11 @@ pub enum Panel {
     Particles,
     Library,
     Stage,
+    Export,
 }
 
 impl Panel {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Viewport,
         Self::Outliner,
         Self::Inspector,
@@ -28,6 +29,7 @@ impl Panel {
         Self::Particles,
         Self::Library,
         Self::Stage,
+        Self::Export,
     ];
 
     pub fn title(self) -> &'static str {
@@ -40,6 +42,7 @@ impl Panel {
             Self::Statistics => "Statistics",
             Self::Particles => "Particles",
             Self::Library => "Library",
+            Self::Export => "Export",
             Self::Stage => "Stage",
         }
     }
@@ -54,6 +57,7 @@ impl Panel {
             Self::Statistics => Icon::ChartLine,
             Self::Particles => Icon::Table,
             Self::Library => Icon::Library,
+            Self::Export => Icon::Film,
             Self::Stage => Icon::Sun,
         }
     }
@@ -64,7 +68,11 @@ pub type Layout = DockState<Panel>;
 pub fn first_layout() -> Layout {
     let mut layout = DockState::new(vec![Panel::Viewport]);
     let tree = layout.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.74, vec![Panel::Inspector, Panel::Stage]);
+    let [rest, _] = tree.split_right(
+        NodeIndex::root(),
+        0.74,
+        vec![Panel::Inspector, Panel::Stage, Panel::Export],
+    );
     let [top, _] = tree.split_below(
         rest,
         0.72,
@@ -73,6 +81,10 @@ pub fn first_layout() -> Layout {
     let [_, left] = tree.split_left(top, 0.235, vec![Panel::Outliner]);
     tree.split_below(left, 0.46, vec![Panel::Library]);
     layout
+}
+
+pub fn is_in_front(layout: &Layout, panel: Panel) -> bool {
+    layout.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&panel))
 }
 
 /// Brings a panel to the front, opening it if it was closed.

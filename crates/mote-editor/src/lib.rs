@@ -12,6 +12,7 @@ mod command;
 mod dialogs;
 mod document;
 mod editor;
+mod export;
 mod files;
 mod layout;
 mod library;

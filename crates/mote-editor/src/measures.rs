@@ -15,8 +15,8 @@ pub struct Measures {
     pub pool: PoolFigures,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
     pub passes: Vec<(&'static str, f64)>,
-    /// With the name of the emitter that each comes from.
-    pub debug: Vec<(String, DebugReading)>,
+    /// Those of the table's emitter.
+    pub debug: Vec<DebugReading>,
     pub table: Option<Table>,
     pub problems: Vec<Diagnostic>,
     /// The frames in which the effect played, oldest first.

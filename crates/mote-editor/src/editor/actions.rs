@@ -33,6 +33,9 @@ impl Editor {
             Request::OpenBeside(file) => self.open_beside(&file),
             Request::Browse(slot) => self.choose_asset(slot.kind, Purpose::Asset(slot)),
             Request::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
+            Request::Bake => self.bake(),
+            Request::SaveSheet => self.ask_where_to_save_sheet(),
+            Request::PlaySheet => self.play_sheet(),
             Request::ChooseLevel => self.choose_asset(FileKind::Model, Purpose::Level),
             Request::OpenOutside(path) => self.open_outside(&path),
             Request::Release(kernel) => self.release_kernel(kernel),
@@ -58,6 +61,7 @@ impl Editor {
             Save => self.save(None),
             SaveAs => self.save_as(Picker::System, None),
             SaveToPath => self.save_as(Picker::Typed, None),
+            ExportFlipbook => layout::reveal(&mut self.layout, Panel::Export),
             NewWgslKernel => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Hook),
             NewHlslKernel => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Hook),
 

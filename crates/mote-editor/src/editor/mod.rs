@@ -2,6 +2,7 @@
 
 mod actions;
 mod clipboard;
+mod exporting;
 mod filing;
 mod new_kernel;
 mod questions;
@@ -17,7 +18,7 @@ use crate::command::Command;
 use crate::files::UserFolders;
 use crate::files::loader::Loader;
 use crate::files::preferences::Preferences;
-use crate::layout::{self, Arrangement, Layout};
+use crate::layout::{self, Arrangement, Layout, Panel};
 use crate::library::Origin;
 use crate::session::{Request, Session};
 use crate::{Options, bars, panels, theme};
@@ -104,7 +105,8 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_loaded();
-        self.session.library.receive(ui);
+        self.session.library.receive(ui, &self.session.preferences.held_kernels);
+        self.session.export.receive();
         let typing = ui.text_edit_focused();
         let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
@@ -112,6 +114,7 @@ impl Editor {
             ui.stop_dragging();
         }
         self.session.view.pixels = None;
+        self.session.view.shows_guide = layout::is_in_front(&self.layout, Panel::Export);
         self.session.measures.wanted = Default::default();
         bars::menu_bar(ui, &mut self.session);
         bars::status_bar(ui, &mut self.session);

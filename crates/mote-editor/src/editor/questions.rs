@@ -36,6 +36,7 @@ pub enum Purpose {
     Asset(FileSlot),
     Level,
     Place,
+    Sheet,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +88,7 @@ impl Editor {
                 self.session.set_file(slot, relative_path(&path, self.session.document.folder()))
             }
             Purpose::Place => self.start_placing(Origin::File(path)),
+            Purpose::Sheet => self.session.export.save(&self.ctx, path),
             Purpose::Level => self.session.view.level = Some(path),
         }
     }

@@ -132,6 +132,7 @@ impl Editor {
         self.store_preferences();
         self.autosave();
         self.session.library.forget_textures();
+        self.session.export.forget_textures();
         let playback = &mut self.session.playback;
         playback.reached = None;
         playback.restart();

@@ -1,8 +1,9 @@
 //! The effects and files that there are to choose from, and their thumbnails.
 
+mod portrait;
 mod thumbnails;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use egui::load::SizedTexture;
@@ -82,6 +83,8 @@ pub struct Library {
     /// Nothing for one that is on its way, or that could not be made.
     textures: HashMap<Subject, Option<TextureHandle>>,
     thumbnails: Option<Thumbnails>,
+    /// A thumbnail must not run these either.
+    held_kernels: BTreeSet<PathBuf>,
 }
 
 impl Library {
@@ -93,13 +96,14 @@ impl Library {
     pub fn thumbnail(&mut self, subject: Subject) -> Option<SizedTexture> {
         let thumbnails = self.thumbnails.as_ref()?;
         let texture = self.textures.entry(subject).or_insert_with_key(|subject| {
-            thumbnails.ask(subject.clone());
+            thumbnails.ask(subject.clone(), self.held_kernels.clone());
             None
         });
         texture.as_ref().map(SizedTexture::from_handle)
     }
 
-    pub fn receive(&mut self, ctx: &egui::Context) {
+    pub fn receive(&mut self, ctx: &egui::Context, held_kernels: &BTreeSet<PathBuf>) {
+        self.held_kernels.clone_from(held_kernels);
         for (subject, picture) in self.thumbnails.iter().flat_map(Thumbnails::finished) {
             self.textures.insert(
                 subject,

@@ -1,54 +1,65 @@
 //! Draws thumbnails on a thread and a device of their own, so that none can hold up the viewport.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use egui::ColorImage;
-use glam::Vec3;
 use image::{DynamicImage, ImageBuffer, RgbaImage};
 use mote_effect::FileKind;
 use mote_runtime::Channels;
-use mote_stage::{Assets, Camera, Frame, Gpu, Stage, StageSettings};
+use mote_runtime::authoring::Bundle;
+use mote_stage::{Assets, Gpu, Loaded, Studio};
 
 use super::Subject;
+use super::portrait::{SIDE, portrait};
 use crate::Options;
 
-const SIDE: u32 = 192;
+/// How long an effect whose kernel may have stopped the GPU is left alone, unless it changes.
+const QUARANTINE: Duration = Duration::from_secs(24 * 3600);
+
+/// With the kernels that are held back.
+type Wish = (Subject, BTreeSet<PathBuf>);
 
 pub struct Thumbnails {
-    wanted: mpsc::Sender<Subject>,
+    wanted: mpsc::Sender<Wish>,
     finished: mpsc::Receiver<(Subject, ColorImage)>,
 }
 
 impl Thumbnails {
-    pub fn start(ctx: egui::Context, options: Options, _: PathBuf) -> Self {
-        let ((wanted, inbox), (outbox, finished)) = (mpsc::channel::<Subject>(), mpsc::channel());
+    pub fn start(ctx: egui::Context, options: Options, cache_folder: PathBuf) -> Self {
+        let ((wanted, inbox), (outbox, finished)) = (mpsc::channel::<Wish>(), mpsc::channel());
         std::thread::spawn(move || {
-            let mut studio = Studio { options, gpu: None };
+            let mut painter = Painter { options, cache_folder, studio: None };
             let mut waiting = Vec::new();
             loop {
                 waiting.extend(inbox.try_iter());
                 // Pictures and models are quick, and a picker is open for them now.
-                let next = waiting.iter().position(|(kind, _)| *kind != FileKind::Effect);
+                let next = waiting.iter().position(|((kind, _), _)| *kind != FileKind::Effect);
                 let next = (!waiting.is_empty()).then(|| waiting.remove(next.unwrap_or(0)));
-                let Some(subject) = next.or_else(|| inbox.recv().ok()) else { return };
-                if let Some(picture) = studio.draw(&subject) {
-                    let size = [picture.width(), picture.height()].map(|side| side as usize);
-                    if outbox
-                        .send((subject, ColorImage::from_rgba_unmultiplied(size, &picture)))
-                        .is_err()
-                    {
-                        return;
-                    }
-                    ctx.request_repaint();
+                if next.is_none() {
+                    painter.studio = None;
                 }
+                let Some((subject, held)) = next.or_else(|| inbox.recv().ok()) else { return };
+                let Some(picture) = painter.paint(&subject, &held) else { continue };
+                let size = [picture.width(), picture.height()].map(|side| side as usize);
+                if outbox
+                    .send((subject, ColorImage::from_rgba_unmultiplied(size, &picture)))
+                    .is_err()
+                {
+                    return;
+                }
+                ctx.request_repaint();
             }
         });
         Self { wanted, finished }
     }
 
-    pub fn ask(&self, subject: Subject) {
-        if self.wanted.send(subject).is_err() {
+    pub fn ask(&self, subject: Subject, held_kernels: BTreeSet<PathBuf>) {
+        if self.wanted.send((subject, held_kernels)).is_err() {
             tracing::warn!("the thread that draws thumbnails has stopped");
         }
     }
@@ -58,46 +69,89 @@ impl Thumbnails {
     }
 }
 
-struct Studio {
+struct Painter {
     options: Options,
-    gpu: Option<(Gpu, Stage)>,
+    cache_folder: PathBuf,
+    /// Open only while there is work.
+    studio: Option<Studio>,
 }
 
-impl Studio {
-    fn draw(&mut self, (kind, origin): &Subject) -> Option<RgbaImage> {
+impl Painter {
+    fn paint(&mut self, (kind, origin): &Subject, held: &BTreeSet<PathBuf>) -> Option<RgbaImage> {
         let name = origin.path().to_str()?;
         match kind {
             FileKind::Picture => picture(name),
-            FileKind::Model => self.model(name),
-            FileKind::Effect => None,
+            FileKind::Model => {
+                let level = Some(Assets::model(Path::new(""), name).ok()?.into());
+                self.shoot(&Bundle { level, ..Bundle::default() })
+            }
+            FileKind::Effect => self.document(origin.path(), held),
             FileKind::Kernel | FileKind::VectorField => None,
         }
     }
 
-    fn open_gpu(&mut self) -> Option<&mut (Gpu, Stage)> {
-        if self.gpu.as_ref().is_none_or(|(gpu, _)| gpu.lost().is_some()) {
-            let gpu = Gpu::new(self.options.adapter.as_deref()).ok()?;
-            self.gpu = Some((gpu.clone(), Stage::new(&gpu)));
+    /// The cache has a picture for each document, and a note of the state that it shows. The note is
+    /// written first, so one without its picture marks a drawing that never ended.
+    fn document(&mut self, path: &Path, held: &BTreeSet<PathBuf>) -> Option<RgbaImage> {
+        let document = Assets::open(path).ok()?;
+        let mut assets =
+            Assets::new(self.options.compiler.clone(), self.options.kernel_folder.clone());
+        let loaded = assets.load(&document.content, document.folder());
+        let [file, note] = ["png", "txt"]
+            .map(|extension| self.cache_folder.join(format!("{}.{extension}", digest(path))));
+        let state = state_of(&document.text, &loaded);
+        let own_kernels: Vec<_> =
+            loaded.kernels.values().filter_map(|it| it.path.as_ref()).collect();
+        if fs::read_to_string(&note).is_ok_and(|noted| noted == state) {
+            if let Ok(picture) = image::open(&file) {
+                return Some(picture.into_rgba8());
+            }
+            if !own_kernels.is_empty()
+                && note.metadata().ok()?.modified().ok()?.elapsed().ok()? < QUARANTINE
+            {
+                return None;
+            }
         }
-        self.gpu.as_mut()
+        if own_kernels.iter().any(|kernel| held.contains(*kernel)) {
+            return None;
+        }
+        fs::remove_file(&file).ok();
+        let noted = fs::create_dir_all(&self.cache_folder).and_then(|()| fs::write(&note, state));
+        let picture = self.shoot(&loaded.bundle)?;
+        if noted.is_err() || mote_stage::save_png(&picture, &file).is_err() {
+            tracing::warn!("cannot keep thumbnails in {}", self.cache_folder.display());
+        }
+        Some(picture)
     }
 
-    fn model(&mut self, name: &str) -> Option<RgbaImage> {
-        let triangles: Vec<_> = Assets::model(Path::new(""), name).ok()?.triangles().collect();
-        let corners = triangles.iter().flatten().copied();
-        let mut camera = Camera { pitch: 25.0, ..Camera::default() };
-        camera.frame(corners.clone().reduce(Vec3::min)?, corners.reduce(Vec3::max)?, 1.0);
-        let settings =
-            StageSettings { level: true, tone_map: true, exposure: 1.5, ..StageSettings::raw() };
-        let (gpu, stage) = self.open_gpu()?;
-        let (frame, mut encoder) =
-            (Frame::new(gpu, [SIDE; 2]), gpu.device.create_command_encoder(&Default::default()));
-        stage.set_level(gpu, &triangles);
-        stage.begin(gpu, &mut encoder, &frame, &camera, &settings);
-        stage.finish(&mut encoder, &frame, &settings);
-        gpu.queue.submit([encoder.finish()]);
-        stage.capture(gpu, &frame).ok()
+    fn shoot(&mut self, bundle: &Bundle) -> Option<RgbaImage> {
+        let mut studio = self.studio.take().or_else(|| {
+            let gpu = Gpu::new(self.options.adapter.as_deref()).ok()?;
+            let mut studio = Studio::new(&gpu, &Bundle::default()).ok()?;
+            // A software adapter shares its cores with the viewport.
+            let mut budget = mote_runtime::Budget::default();
+            budget.particles = gpu.is_software().then_some(60_000);
+            studio.player.set_budget(budget);
+            Some(studio)
+        })?;
+        let picture = portrait(&mut studio, bundle).ok()?;
+        self.studio = Some(studio);
+        picture
     }
+}
+
+/// Changes with the document and with any file that it uses.
+fn state_of(text: &str, loaded: &Loaded) -> String {
+    let stamps: Vec<_> = loaded
+        .watched
+        .iter()
+        .map(|file| file.metadata().and_then(|it| it.modified()).ok())
+        .collect();
+    digest((env!("CARGO_PKG_VERSION"), text, stamps))
+}
+
+fn digest(value: impl Hash) -> String {
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(value))
 }
 
 fn picture(name: &str) -> Option<RgbaImage> {
@@ -116,4 +170,41 @@ fn picture(name: &str) -> Option<RgbaImage> {
         _ => return None,
     };
     Some(whole.thumbnail(SIDE, SIDE).into_rgba8())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::Origin;
+
+    #[test]
+    fn an_effect_is_drawn_again_when_it_changes_and_never_with_a_held_kernel() {
+        let folder = tempfile::tempdir().unwrap();
+        let [effect, kernel] = ["fire.ron", "still.wgsl"].map(|name| folder.path().join(name));
+        fs::write(&kernel, "fn update(p: ptr<function, Particle>, ctx: Context) {}").unwrap();
+        let mut painter = Painter {
+            options: Options::default(),
+            cache_folder: folder.path().join("cache"),
+            studio: None,
+        };
+        let mut middle = |color: &str, held: &[&PathBuf]| {
+            let emitter = format!(
+                r#"emission: [Burst(count: 1)], kernels: [Kernel(file: "still.wgsl")], look: Look(color: {color})"#
+            );
+            fs::write(&effect, format!("Effect(version: 1, emitters: [Emitter({emitter})])"))
+                .unwrap();
+            let held = held.iter().copied().cloned().collect();
+            let picture =
+                painter.paint(&(FileKind::Effect, Origin::File(effect.clone())), &held)?;
+            Some(picture.get_pixel(SIDE / 2, SIDE / 2).0.map(|channel| channel > 128))
+        };
+        assert_eq!(middle("(1, 0, 0, 1)", &[]), Some([true, false, false, true]));
+        assert_eq!(middle("(0, 1, 0, 1)", &[&kernel]), None);
+        assert_eq!(middle("(0, 1, 0, 1)", &[]), Some([false, true, false, true]));
+        assert_eq!(
+            middle("(0, 1, 0, 1)", &[&kernel]),
+            Some([false, true, false, true]),
+            "it is in the cache"
+        );
+    }
 }

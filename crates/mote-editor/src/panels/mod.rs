@@ -1,5 +1,6 @@
 //! The docked panels.
 
+mod export;
 mod inspector;
 mod library;
 mod outliner;
@@ -94,6 +95,7 @@ impl TabViewer for Panels<'_> {
             Panel::Problems => problems::show,
             Panel::Statistics => statistics::show,
             Panel::Library => library::show,
+            Panel::Export => export::show,
             Panel::Stage => stage::show,
         };
         show(ui, self.0);

@@ -15,16 +15,15 @@ const NUMBER_WIDTH: f32 = 56.0;
 const ID_WIDTH: f32 = 70.0;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    let Some((index, emitter)) = session.document.selected_emitter() else {
+    let Some((index, _)) = session.document.selected_emitter() else {
         return empty_state(ui, Icon::Table, "Select an emitter to list its particles");
     };
     let measures = &mut session.measures;
     measures.wanted.table = Some(index);
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let readings = measures.debug.iter().filter(|(name, _)| *name == emitter.name);
-        debug_lines(ui, &readings.map(|(_, reading)| reading).collect::<Vec<_>>());
         if let Some(table) = measures.table.as_ref().filter(|table| table.emitter == index) {
+            debug_lines(ui, &measures.debug);
             let jump =
                 summary(ui, table, &measures.emitters.get(index).cloned().unwrap_or_default());
             rows(ui, table, jump);
@@ -38,7 +37,7 @@ pub fn numbers(values: impl Iterator<Item = f64> + Clone) -> (String, Color32) {
     (values.map(compact).collect::<Vec<_>>().join(",  "), tint)
 }
 
-fn debug_lines(ui: &mut Ui, readings: &[&DebugReading]) {
+fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
     const FIGURE: &[f32] = &[200.0, 200.0, 80.0];
     if readings.is_empty() {
         return;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mote_effect::Content;
-use mote_runtime::authoring::{Bundle, Prepared, Resources};
+use mote_runtime::authoring::{Bundle, Resources};
 
 use crate::document::is_same;
 use crate::session::Session;
@@ -31,7 +31,7 @@ impl Feed {
             return None;
         }
         self.seen = Some((content.clone(), loaded.serial, held.clone()));
-        let mut bundle = loaded.bundle.clone();
+        let mut bundle = session.playable();
         match (&loaded.content, content) {
             (None, _) => {}
             (Some(was), _)
@@ -43,11 +43,6 @@ impl Feed {
                 bundle.effects.values_mut().for_each(|it| it.effect = effect.clone())
             }
             (_, Content::Scene(scene)) => bundle.scene = scene.clone(),
-        }
-        for Prepared { resources, .. } in bundle.effects.values_mut() {
-            resources.kernels.retain(|_, kernel| {
-                kernel.file().on_disk().is_none_or(|file| !held.contains(file))
-            });
         }
         let was = std::mem::replace(&mut self.given, bundle);
         (!plays_alike(&was, &self.given)).then(|| self.given.clone())

@@ -14,6 +14,7 @@ use crate::session::Session;
 const LOOKS: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
 /// How fast the camera closes on its goal, as a rate a second.
 const EASING: f32 = 7.0;
+const MARGIN: f32 = 1.15;
 /// The room that an instance is given, in metres, at a scale of 1.
 const INSTANCE_REACH: f64 = 1.5;
 
@@ -54,7 +55,7 @@ impl Framing {
                 let now = if session.document.scene().is_some() {
                     scene_bounds(session)
                 } else {
-                    player.bounds()?
+                    core_bounds(player)?
                 };
                 self.seen = around(self.seen.into_iter().chain(now).flatten());
                 self.aim(session.view.camera, pixels);
@@ -74,7 +75,7 @@ impl Framing {
             0.75 * goal.distance.min(Camera::default().distance)
         };
         goal.frame(low, high, width as f32 / height as f32);
-        goal.distance = goal.distance.max(least);
+        goal.distance = (goal.distance * MARGIN).max(least);
         self.goal = Some((goal, Instant::now()));
     }
 
@@ -88,6 +89,31 @@ impl Framing {
             (*camera, self.goal) = (*goal, None);
         }
     }
+}
+
+/// The box around the bulk of the particles. A few stray sparks would make the rest too small to see.
+pub fn core_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
+    const PAGES: u32 = 32;
+    const STRAYS: f32 = 0.06;
+    let emitters = player
+        .sample_particles(PAGES)?
+        .into_iter()
+        .flatten()
+        .filter(|particles| !particles.is_empty());
+    Ok(around(emitters.flat_map(|particles| {
+        [(-0.5, STRAYS), (0.5, 1.0 - STRAYS)].map(|(side, share)| {
+            Vec3::from([0, 1, 2].map(|axis| {
+                let mut edges: Vec<_> =
+                    particles.iter().map(|it| it.position[axis] + side * it.shown_size).collect();
+                *edges
+                    .select_nth_unstable_by(
+                        (share * particles.len() as f32) as usize,
+                        f32::total_cmp,
+                    )
+                    .1
+            }))
+        })
+    })))
 }
 
 /// The selected instance, else all of them, else the level.

@@ -8,17 +8,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use mote_runtime::authoring::{Path, Timer};
+use mote_runtime::authoring::Timer;
 use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Stage, StageSettings, Trigger};
 use wgpu::FilterMode;
 
 use crate::session::playback::Motion;
-use crate::session::{MotionPath, PreviewMotion, Session};
+use crate::session::{PreviewMotion, Session};
 use feed::Feed;
 use framing::Framing;
+pub use framing::core_bounds;
 use readings::Readings;
 
-const CHECKPOINT_BYTES: u64 = 512 << 20;
 /// A longer seek goes on in the next frame.
 const SEEK_PATIENCE: Duration = Duration::from_millis(25);
 
@@ -49,7 +49,7 @@ impl Preview {
         let picture =
             renderer.register_native_texture(&gpu.device, frame.output(), FilterMode::Nearest);
         let mut player = Player::new(gpu);
-        player.keep_checkpoints(CHECKPOINT_BYTES);
+        player.keep_checkpoints(Player::CHECKPOINT_BYTES);
         (session.view.picture, session.measures.adapter) = (Some(picture), gpu.name());
         Self {
             gpu: gpu.clone(),
@@ -111,10 +111,9 @@ impl Preview {
             self.outdated = true;
         }
         let in_scene = session.document.scene().is_some();
-        let motion = if in_scene { PreviewMotion::default() } else { session.view.motion };
+        let motion = session.motion();
         if std::mem::replace(&mut self.motion, motion) != motion {
-            let path: Path = Arc::new(move |seconds| motion.transform(seconds));
-            self.player.set_path((motion.path != MotionPath::Still).then_some(path));
+            self.player.set_path(motion.as_path());
             self.outdated = true;
         }
         self.player.set_viewer(in_scene.then(|| session.view.camera.eye()));

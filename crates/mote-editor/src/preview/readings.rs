@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mote_effect::Diagnostic;
-use mote_runtime::authoring::{Particle, Timer};
+use mote_kernel::Kernel;
+use mote_runtime::authoring::{Particle, Prepared, Timer};
 use mote_stage::{Gpu, GpuError, Player};
 
 use crate::files::stem_of;
@@ -143,7 +145,19 @@ impl Readings {
         if is_due || session.measures.table.as_ref().is_none_or(|table| table.emitter != emitter) {
             let particles =
                 player.sample_particles(TABLE_PAGES)?.into_iter().flatten().nth(emitter);
-            session.measures.table = Some(table(emitter, &particles.unwrap_or_default(), session));
+            let bundle = session.playable();
+            let stack =
+                bundle.lone_effect().into_iter().flat_map(|Prepared { effect, resources }| {
+                    let used = effect.emitters.get(emitter).into_iter().flat_map(|it| &it.kernels);
+                    used.filter_map(|it| resources.kernels.get(&*it.file))
+                });
+            session.measures.table =
+                Some(table(emitter, &particles.unwrap_or_default(), &stack.collect::<Vec<_>>()));
+            let readings = player.instances().flat_map(|(_, instance)| instance.debug_readings());
+            session.measures.debug = readings
+                .filter(|(index, _)| *index == emitter)
+                .map(|(_, reading)| reading.clone())
+                .collect();
             (self.table_read, self.table_outdated, self.frames_due) =
                 (Instant::now(), false, self.frames_due.max(1));
         }
@@ -183,7 +197,7 @@ fn figures(player: &Player) -> Vec<EmitterFigures> {
     all
 }
 
-fn table(emitter: usize, particles: &[Particle], _session: &Session) -> Table {
+fn table(emitter: usize, particles: &[Particle], kernels: &[&Arc<Kernel>]) -> Table {
     let mut table = Table { emitter, columns: Vec::new(), ids: Vec::new(), numbers: Vec::new() };
     for particle in particles {
         let is_first = table.ids.is_empty();
@@ -200,6 +214,13 @@ fn table(emitter: usize, particles: &[Particle], _session: &Session) -> Table {
         cell("lifetime", &[particle.lifetime]);
         cell("size", particle.size.as_slice());
         cell("color", particle.color.as_slice().as_flattened());
+        let mut rows = &particle.attributes[..];
+        for kernel in kernels {
+            let Some(own) = rows.split_off(..kernel.attribute_rows()) else { break };
+            for (name, numbers) in kernel.attributes(own) {
+                cell(name, &numbers.into_iter().map(|number| number as f32).collect::<Vec<_>>());
+            }
+        }
     }
     table
 }

@@ -12,9 +12,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use mote_effect::{Content, Diagnostic, FieldPath, FileKind};
+use mote_runtime::authoring::Bundle;
+use mote_stage::{Camera, Framing, StageSettings};
 
 use crate::command::Command;
 use crate::document::{Document, Edit};
+use crate::export::{Export, Order};
 use crate::files::loader::Loaded;
 use crate::files::preferences::Preferences;
 use crate::layout::Panel;
@@ -29,6 +32,7 @@ pub struct Session {
     pub loaded: Loaded,
     pub library: Library,
     pub measures: Measures,
+    pub export: Export,
     /// The emitters that the viewport hides, or shows alone, by name.
     pub muted: BTreeSet<String>,
     pub soloed: BTreeSet<String>,
@@ -58,6 +62,9 @@ pub enum Request {
     OpenBeside(PathBuf),
     Browse(FileSlot),
     ChooseLevel,
+    Bake,
+    SaveSheet,
+    PlaySheet,
     NewKernel(mote_kernel::Language, mote_kernel::KernelKind),
     /// Lets a kernel that was held back run again.
     Release(PathBuf),
@@ -92,6 +99,7 @@ impl Session {
             loaded: Loaded::default(),
             library: Library::default(),
             measures: Measures::default(),
+            export: Export::default(),
             muted: BTreeSet::new(),
             soloed: BTreeSet::new(),
             file_problem: None,
@@ -159,10 +167,42 @@ impl Session {
         }
     }
 
-    pub fn stage_settings(&self) -> mote_stage::StageSettings {
+    pub fn stage_settings(&self) -> StageSettings {
         let mut settings = self.preferences.stage.settings();
         settings.drawing.show = self.view.show;
         settings
+    }
+
+    /// A scene stands still.
+    pub fn motion(&self) -> PreviewMotion {
+        if self.document.scene().is_some() { PreviewMotion::default() } else { self.view.motion }
+    }
+
+    /// What a bake would be of, were it started now.
+    pub fn bake_order(&self) -> Order {
+        let camera @ Camera { yaw, pitch, .. } = self.view.camera;
+        Order {
+            content: self.document.content().clone(),
+            settings: self.export.settings.clone(),
+            format: self.export.format,
+            framing: if self.export.fits {
+                Framing::Fit { yaw, pitch }
+            } else {
+                Framing::Through(camera)
+            },
+            motion: self.motion(),
+        }
+    }
+
+    /// What has been loaded, without the kernels that are held back.
+    pub fn playable(&self) -> Bundle {
+        let (mut bundle, held) = (self.loaded.bundle.clone(), &self.preferences.held_kernels);
+        for prepared in bundle.effects.values_mut() {
+            prepared.resources.kernels.retain(|_, kernel| {
+                kernel.file().on_disk().is_none_or(|file| !held.contains(file))
+            });
+        }
+        bundle
     }
 
     /// Whether the item at `index` is switched on and in sight.

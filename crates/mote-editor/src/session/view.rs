@@ -1,9 +1,11 @@
 //! The viewport's state.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use mote_runtime::Transform;
+use mote_runtime::authoring::Path;
 use mote_stage::Camera;
 
 use crate::library::Origin;
@@ -22,6 +24,8 @@ pub struct View {
     pub frames_simulated: u64,
     /// Set to have the camera fitted to the effect.
     pub wants_framing: bool,
+    /// Whether the export panel is in sight.
+    pub shows_guide: bool,
     pub show: mote_runtime::Show,
     /// The effect that each click in the viewport places.
     pub placing: Option<Origin>,
@@ -58,8 +62,13 @@ impl Default for PreviewMotion {
 }
 
 impl PreviewMotion {
+    pub fn as_path(self) -> Option<Path> {
+        (self.path != MotionPath::Still)
+            .then(|| Arc::new(move |seconds| self.transform(seconds)) as Path)
+    }
+
     /// Where the effect stands at a time, with its -Z along the way. On a line it goes to and fro.
-    pub fn transform(&self, seconds: f64) -> Transform {
+    fn transform(&self, seconds: f64) -> Transform {
         let (travelled, radius) =
             (seconds * self.metres_per_second, self.metres_across.max(1e-3) / 2.0);
         let (place, heading) = match self.path {

@@ -2,6 +2,7 @@
 
 mod curves;
 mod designer;
+mod export;
 mod history;
 mod inspector;
 mod lost_work;
@@ -130,9 +131,13 @@ impl App {
     /// Shows frames until another thread has made `done` true.
     #[track_caller]
     fn until(&mut self, what: &str, done: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(60);
+        let deadline = Instant::now() + Duration::from_secs(15);
         while !done(self) {
-            assert!(Instant::now() < deadline, "gave up waiting for {what}");
+            assert!(
+                Instant::now() < deadline,
+                "gave up waiting for {what} in {:#?}",
+                self.harness.root()
+            );
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
         }

@@ -67,14 +67,29 @@ pub struct Form<'a> {
     pub session: &'a mut Session,
     /// Set while a full kernel's settings are being shown.
     pub(super) guessed: Option<Guessed>,
+    /// A record that takes the edits, where the rows are not the document's.
+    detached: Option<Value>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(session: &'a mut Session) -> Self {
-        Self { session, guessed: None }
+        Self { session, guessed: None, detached: None }
+    }
+
+    /// Shows a record that is no part of the document, and gives it back as edited.
+    pub fn detached(ui: &mut Ui, session: &'a mut Session, value: Value) -> Value {
+        let mut form = Self { detached: Some(value.clone()), ..Self::new(session) };
+        if let Value::Record(record) = &value {
+            form.sections(ui, record, &FieldPath::default());
+        }
+        form.detached.unwrap_or(value)
     }
 
     pub fn set(&mut self, slot: &Slot<'_>, value: Value) {
+        if let Some(own) = self.detached.as_mut().and_then(|it| it.get_mut(&slot.path)) {
+            *own = value;
+            return;
+        }
         let edit = match (&slot.path[..], value) {
             ([_, Step::Index(index), _], Value::Text(name)) if slot.names_an_item() => {
                 Edit::Rename { index: *index, name }

@@ -9,7 +9,7 @@ mod numbers;
 mod parameters;
 mod pickers;
 
-pub use form::{Form, title};
+pub use form::{Form, one_of, title};
 
 use mote_effect::{Content, Described, Effect, FieldPath, Scene, Value};
 

@@ -62,6 +62,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         placing::show(ui, &view, &projection, session);
     }
 
+    if session.view.shows_guide {
+        frame_guide(ui, &projection, session);
+    }
+
     let inside = rect.shrink(size::PADDING);
     toolbar(
         ui,
@@ -130,6 +134,24 @@ fn markers(
     }
     if view.clicked() && (nearest.is_some() || document.scene().is_some()) {
         session.requests.push(Request::Select(nearest.map(|(index, _)| index)));
+    }
+}
+
+/// What a cell of the flipbook holds: the camera's view, or else what the last bake fitted.
+fn frame_guide(ui: &Ui, projection: &Projection, session: &Session) {
+    let (painter, rect, export) =
+        (ui.painter_at(projection.rect), projection.rect, &session.export);
+    let stroke = egui::Stroke::new(1.0, color::ACCENT);
+    if !export.fits {
+        let [width, height] = export.settings.picture_size().map(|side| side as f32);
+        let cell = Rect::from_center_size(rect.center(), vec2(width / height, 1.0) * rect.height());
+        for outside in [rect.with_max_x(cell.left()), rect.with_min_x(cell.right())] {
+            painter.rect_filled(outside, 0, color::BACKDROP);
+        }
+        painter.rect_stroke(cell, 0, stroke, egui::StrokeKind::Inside);
+    } else if let Some(baked) = &export.baked {
+        let corners = baked.sheets.guide.corners();
+        projection.paint_line(&painter, &[0, 1, 2, 3, 0].map(|corner| corners[corner]), stroke);
     }
 }
 

@@ -1,0 +1,60 @@
+//! The one small picture that stands for an effect, a scene or a model.
+
+use std::ops::ControlFlow;
+
+use image::RgbaImage;
+use mote_effect::Emission;
+use mote_runtime::authoring::Bundle;
+use mote_stage::{Camera, StageSettings, Studio, StudioError};
+
+use crate::preview::core_bounds;
+use crate::session::{MotionPath, PreviewMotion};
+
+pub const SIDE: u32 = 192;
+
+/// An effect that ends is tried at these shares of its length, and one that goes on at this second.
+const SHARES: [f64; 3] = [0.06, 0.16, 0.45];
+const SETTLED: f64 = 3.0;
+
+/// The brightest of a few moments. Nothing, if there is nothing to see.
+pub fn portrait(studio: &mut Studio, bundle: &Bundle) -> Result<Option<RgbaImage>, StudioError> {
+    studio.load(bundle)?;
+    let effect = bundle.lone_effect().map(|it| &it.effect);
+    let emissions = || effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
+    let travels = emissions().any(|it| matches!(it, Emission::Distance { .. }));
+    let motion =
+        PreviewMotion { path: MotionPath::Circle, metres_per_second: 10.0, metres_across: 4.0 };
+    studio.player.set_path(motion.as_path().filter(|_| travels));
+    crate::export::fire_all(studio, bundle);
+    let flows = travels
+        || effect.is_none()
+        || emissions().any(|it| matches!(it, Emission::Continuous { .. }));
+    let times = match bundle.end_time().or((!flows).then_some(SETTLED)) {
+        Some(end) => SHARES.map(|share| share * end.min(2.0 * SETTLED)).to_vec(),
+        None => vec![SETTLED],
+    };
+    let is_model = bundle.scene.instances.is_empty();
+    let settings = StageSettings {
+        grid: false,
+        exposure: if is_model { 2.0 } else { 0.0 },
+        ..StageSettings::default()
+    };
+    let mut pictures = Vec::new();
+    studio.player.seek(0.0);
+    for time in times {
+        studio.go_to(time, &mut |_| ControlFlow::Continue(()))?;
+        let Some([low, high]) =
+            core_bounds(&studio.player)?.or(bundle.level.as_ref().map(|it| it.bounds()))
+        else {
+            continue;
+        };
+        let mut camera = Camera::default();
+        camera.frame(low, high, 1.0);
+        camera.zoom(if is_model { 1.0 } else { 0.85 });
+        studio.shoot(&camera, &settings, [SIDE; 2])?;
+        pictures.push(studio.picture()?);
+    }
+    Ok(pictures
+        .into_iter()
+        .max_by_key(|picture| picture.iter().map(|&channel| u64::from(channel)).sum::<u64>()))
+}

@@ -1,0 +1,175 @@
+//! Baking the effect into a flipbook sheet, with a preview that plays it.
+
+use egui::{Color32, Rect, Sense, Ui, Vec2, pos2, vec2};
+use lucide_icons::Icon;
+use mote_effect::Described;
+use mote_stage::{BakeSettings, PictureFormat};
+
+use super::inspector::{Form, one_of};
+use crate::export::Baked;
+use crate::files::name_of;
+use crate::session::{Request, Session};
+use crate::theme::{color, size};
+use crate::widgets::color::paint_checkers;
+use crate::widgets::{
+    IconButton, Row, compact, paint_icon, primary_button, sectioned, split_right, text_button,
+};
+
+const PREVIEW_HEIGHT: f32 = 190.0;
+const BACKDROPS: [(&str, Option<Color32>); 4] = [
+    ("Over black", Some(Color32::BLACK)),
+    ("Over grey", Some(Color32::from_gray(118))),
+    ("Over white", Some(Color32::WHITE)),
+    ("Over checks", None),
+];
+
+#[derive(Clone, Copy, Default)]
+struct Viewing {
+    backdrop: usize,
+    whole_sheet: bool,
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
+        preview(ui, session.export.baked.as_mut());
+        buttons(ui, session);
+    });
+    sectioned(ui, |ui| {
+        let edited = Form::detached(ui, session, session.export.settings.to_value());
+        let export = &mut session.export;
+        if let Some(settings) = BakeSettings::from_value(&edited) {
+            export.settings = settings;
+        }
+        if !crate::widgets::section(ui, "Output") {
+            return;
+        }
+        let help =
+            "Fitting looks from the viewport's direction, with no perspective, and clips no cell.";
+        export.fits =
+            switch(ui, "Camera", help, ["Fit the effect", "As in the viewport"], export.fits);
+        let help = "A PNG is 8-bit sRGB. An EXR holds linear light, and is never tone mapped.";
+        let is_png =
+            switch(ui, "Format", help, ["PNG", "EXR"], export.format == PictureFormat::Png);
+        export.format = if is_png { PictureFormat::Png } else { PictureFormat::Exr };
+    });
+}
+
+/// A row with two choices. Gives whether the first is chosen.
+fn switch(ui: &mut Ui, name: &str, help: &str, choices: [&str; 2], first: bool) -> bool {
+    let rect = Row::new(ui, name, help).field;
+    let chosen = one_of(ui, rect, name, choices[usize::from(!first)], || {
+        choices.map(str::to_owned).to_vec()
+    });
+    chosen.map_or(first, |chosen| chosen == choices[0])
+}
+
+fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(0.0), PREVIEW_HEIGHT), Sense::hover());
+    ui.painter().rect_filled(rect, size::RADIUS, color::WELL);
+    let Some(baked) = baked else {
+        return paint_icon(ui, rect.center(), Icon::Film, 26.0, color::BORDER);
+    };
+    let id = ui.make_persistent_id("viewing");
+    let mut viewing: Viewing = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let settings = &baked.order.settings;
+    let (grid, cell_size) = (
+        vec2(settings.columns as f32, settings.rows as f32),
+        Vec2::from(settings.cell_size().map(|it| it as f32)),
+    );
+    let cell =
+        (ui.input(|input| input.time) * settings.frame_rate()) as u64 % u64::from(settings.cells());
+    let corner = vec2(
+        (cell % u64::from(settings.columns)) as f32,
+        (cell / u64::from(settings.columns)) as f32,
+    );
+    let (mut part, mut label) = (
+        Rect::from_min_size((corner / grid).to_pos2(), Vec2::splat(1.0) / grid),
+        format!("Cell {}", cell + 1),
+    );
+    if viewing.whole_sheet {
+        (part, label) =
+            (Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), "The whole sheet".to_owned());
+    } else {
+        ui.request_repaint();
+    }
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, &label));
+    let pixels = part.size() * grid * cell_size;
+    let place = Rect::from_center_size(rect.center(), pixels * (rect.size() / pixels).min_elem());
+    match BACKDROPS[viewing.backdrop].1 {
+        Some(fill) => drop(ui.painter().rect_filled(place, 0, fill)),
+        None => paint_checkers(ui, place),
+    }
+    let caption = format!(
+        "{} × {} px, {} fps",
+        grid.x * cell_size.x,
+        grid.y * cell_size.y,
+        compact(settings.frame_rate())
+    );
+    ui.painter().image(baked.texture(ui), place, part, Color32::WHITE);
+
+    let (_, row) = ui.allocate_space(vec2(rect.width(), size::ROW));
+    let (row, toggle) = split_right(row, size::ROW + 3.0);
+    let (text, menu) = split_right(row, 104.0);
+    crate::widgets::paint_text(ui, text, &caption, crate::theme::small(), color::TEXT_DIM);
+    let names = BACKDROPS.map(|(name, _)| name.to_owned());
+    let chosen = one_of(ui, menu, "Backdrop", &names[viewing.backdrop], || names.to_vec());
+    viewing.backdrop =
+        names.iter().position(|name| Some(name) == chosen.as_ref()).unwrap_or(viewing.backdrop);
+    let sheet = IconButton::new(Icon::LayoutGrid, "Show the whole sheet").on(viewing.whole_sheet);
+    viewing.whole_sheet ^= sheet.at(ui, split_right(toggle, size::ROW).1).clicked();
+    ui.data_mut(|data| data.insert_temp(id, viewing));
+}
+
+fn buttons(ui: &mut Ui, session: &mut Session) {
+    let unsound = session
+        .loaded
+        .problems
+        .iter()
+        .any(|it| it.is_error())
+        .then(|| "mend the effect's problems first".to_owned());
+    let obstacle = session.export.settings.check().err().or(unsound);
+    let order = session.bake_order();
+    let export = &mut session.export;
+    ui.horizontal(|ui| {
+        if let Some((verb, share)) = export.progress() {
+            if verb == "Baking" && text_button(ui, "Cancel").clicked() {
+                export.cancel();
+            }
+            ui.add(
+                egui::ProgressBar::new(share as f32)
+                    .text(verb)
+                    .corner_radius(size::RADIUS)
+                    .fill(color::SELECTED),
+            );
+            return;
+        }
+        if ui.add_enabled(obstacle.is_none(), |ui: &mut Ui| primary_button(ui, "Bake")).clicked() {
+            session.requests.push(Request::Bake);
+        }
+        if ui
+            .add_enabled(export.baked.is_some(), |ui: &mut Ui| text_button(ui, "Save the sheet…"))
+            .clicked()
+        {
+            session.requests.push(Request::SaveSheet);
+        }
+        let is_saved = export.baked.as_ref().is_some_and(|baked| baked.saved_at.is_some());
+        if is_saved
+            && text_button(ui, "Play it")
+                .on_hover_text("Opens a new effect that plays the saved sheet.")
+                .clicked()
+        {
+            session.requests.push(Request::PlaySheet);
+        }
+    });
+    match (obstacle.as_ref().or(export.failure.as_ref()), &export.baked) {
+        (Some(cause), _) => drop(ui.colored_label(color::ERROR, format!("Cannot export: {cause}"))),
+        (_, Some(baked)) if baked.order != order => {
+            drop(ui.colored_label(color::WARNING, "Something has changed since this was baked."))
+        }
+        (_, Some(Baked { saved_at: Some(path), .. })) => {
+            drop(ui.colored_label(color::TEXT_DIM, format!("Saved as {}", name_of(path))))
+        }
+        _ => {}
+    }
+}
