@@ -23,7 +23,7 @@ type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 const SIZE: [u32; 2] = [1920, 1080];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const FRAME: Duration = Duration::from_micros(16_667);
-const WARM_UP_FRAMES: u64 = 180;
+const WARM_UP_FRAMES: u64 = 120;
 const METRES_APART: f64 = 2.0;
 
 /// Times are in milliseconds.
@@ -51,8 +51,13 @@ pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Ou
     Ok(rig.report(times, Vec::new()))
 }
 
-/// From saving a changed kernel to the end of the first frame that runs it, on 100,000 particles.
-pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Report> {
+/// From saving a changed kernel to the end of the first frame that runs it.
+pub fn reload(
+    options: &Options,
+    language: Language,
+    particles: u32,
+    saves: usize,
+) -> Outcome<Report> {
     let folder = tempfile::tempdir()?;
     let name = if language == Language::Wgsl { "tuned.wgsl" } else { "tuned.hlsl" };
     let file = folder.path().join(name);
@@ -67,7 +72,7 @@ pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Re
     };
     save(0)?;
     let emitter = format!(
-        "emission: [Continuous(rate: 100000)], kernels: [Kernel(file: {name:?})], look: Look(size: 0.005)"
+        "emission: [Continuous(rate: {particles})], kernels: [Kernel(file: {name:?})], look: Look(size: 0.005)"
     );
     let mut rig =
         Rig::new(options, folder, &format!("Effect(version: 1, emitters: [Emitter({emitter})])"))?;
@@ -81,7 +86,7 @@ pub fn reload(options: &Options, language: Language, saves: usize) -> Outcome<Re
             frames.push(rig.frame()?);
         }
         waits.push(saved.elapsed().as_secs_f64() * 1000.0);
-        (0..60).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
+        (0..30).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
     }
     Ok(rig.report(frames, waits))
 }

@@ -41,6 +41,11 @@ struct Options {
 }
 
 impl Options {
+    fn for_editor(&self, file: Option<PathBuf>) -> anyhow::Result<mote_editor::Options> {
+        let (kernel_folder, adapter) = (self.kernels.clone(), self.adapter.clone());
+        Ok(mote_editor::Options { file, kernel_folder, adapter, compiler: self.compiler()? })
+    }
+
     fn compiler(&self) -> anyhow::Result<Compiler> {
         if let Some(folder) = self.kernels.as_ref().filter(|folder| !folder.is_dir()) {
             anyhow::bail!("the kernel folder {} does not exist", folder.display());
@@ -65,7 +70,7 @@ fn main() -> ExitCode {
             quiet_mesa();
             command.run(&options)
         }
-        None => edit(file, options),
+        None => edit(file, &options),
     };
     outcome.map_or_else(console::failure, |()| ExitCode::SUCCESS)
 }
@@ -80,8 +85,6 @@ fn quiet_mesa() {
     }
 }
 
-fn edit(file: Option<PathBuf>, options: Options) -> anyhow::Result<()> {
-    let compiler = options.compiler()?;
-    let Options { kernels: kernel_folder, adapter } = options;
-    Ok(mote_editor::run(mote_editor::Options { file, kernel_folder, adapter, compiler })?)
+fn edit(file: Option<PathBuf>, options: &Options) -> anyhow::Result<()> {
+    Ok(mote_editor::run(options.for_editor(file)?)?)
 }

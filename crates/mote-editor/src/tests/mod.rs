@@ -126,18 +126,15 @@ impl App {
     fn pause(&mut self) {
         self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 1.0);
         self.harness.step();
+        self.harness.input_mut().time = None;
     }
 
     /// Shows frames until another thread has made `done` true.
     #[track_caller]
     fn until(&mut self, what: &str, done: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(15);
+        let deadline = Instant::now() + Duration::from_secs(60);
         while !done(self) {
-            assert!(
-                Instant::now() < deadline,
-                "gave up waiting for {what} in {:#?}",
-                self.harness.root()
-            );
+            assert!(Instant::now() < deadline, "gave up waiting for {what}");
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
         }

@@ -87,7 +87,7 @@ fn the_window_survives_any_size_and_a_lost_device() {
     let mut desktop = Desktop::new(&project);
     desktop.start("lamp.ron", "1.25");
     desktop.until_lit(RED);
-    for size in ["1 1", "9000 100", "60 700", "1100 700"] {
+    for size in ["1 1", "9000 100", "60 700", "1000 700"] {
         desktop.on_window(&format!("windowsize {size}"));
         desktop.let_frames_pass();
     }

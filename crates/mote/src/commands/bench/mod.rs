@@ -1,6 +1,7 @@
 //! `mote bench`: times fixed scenes on the code path that the editor uses. docs/performance.md has the method.
 
 mod drawing;
+mod editor;
 mod figures;
 mod floor;
 mod frames;
@@ -48,6 +49,10 @@ enum Scenario {
     Flock,
     /// Seeks to scattered times in 10 s of an effect
     Seek,
+    /// The whole editor, on a scene of many instances of a built-in effect
+    Editor,
+    /// In the whole editor, from saving a kernel to its first picture
+    Reload,
 }
 
 #[derive(clap::Args)]
@@ -56,7 +61,7 @@ pub struct Bench {
     /// How many are alive at once, over all emitters [default: the scenario's own, mostly 1000000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     particles: Option<u32>,
-    /// How many instances `emitters` and `dormant` have [default: 1000 and 10000]
+    /// How many instances `emitters`, `dormant` and `editor` have [default: 1000, 10000 and 2000]
     #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=1_000_000))]
     emitters: Option<u32>,
     /// How many frames are timed
@@ -80,10 +85,10 @@ pub struct Bench {
 impl Bench {
     pub fn run(&self, options: &Options) -> anyhow::Result<()> {
         if self.emitters.is_some()
-            && !matches!(self.scenario, Scenario::Emitters | Scenario::Dormant)
+            && !matches!(self.scenario, Scenario::Emitters | Scenario::Dormant | Scenario::Editor)
         {
             return Err(console::WrongUsage(
-                "only `emitters` and `dormant` take --emitters".into(),
+                "only `emitters`, `dormant` and `editor` take --emitters".into(),
             )
             .into());
         }
@@ -99,6 +104,8 @@ impl Bench {
             Scenario::Floor => floor::run(self, &gpu, &mut figures)?,
             Scenario::Smoke => drawing::smoke(self, &gpu, &mut figures)?,
             Scenario::Paths => drawing::paths(self, &gpu, &mut figures)?,
+            Scenario::Editor => editor::scene(self, options, &mut figures)?,
+            Scenario::Reload => editor::reload(self, options, &mut figures)?,
             Scenario::Seek => seek::run(self, &gpu, &mut figures)?,
             _ => frames::run(self, &gpu, &mut figures)?,
         }
@@ -110,7 +117,8 @@ impl Bench {
             Scenario::Empty | Scenario::Dormant => 0,
             Scenario::Smoke => self.particles.unwrap_or(5000),
             Scenario::Flock => self.particles.unwrap_or(250_000),
-            Scenario::Seek => self.particles.unwrap_or(100_000),
+            Scenario::Editor => 0,
+            Scenario::Seek | Scenario::Reload => self.particles.unwrap_or(100_000),
             _ => self.particles.unwrap_or(1_000_000),
         }
     }
@@ -119,6 +127,7 @@ impl Bench {
         match self.scenario {
             Scenario::Empty | Scenario::Floor => 0,
             Scenario::Emitters => self.emitters.unwrap_or(1000),
+            Scenario::Editor => self.emitters.unwrap_or(2000),
             Scenario::Dormant => self.emitters.unwrap_or(10_000),
             _ => 1,
         }

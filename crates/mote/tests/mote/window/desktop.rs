@@ -9,11 +9,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::Project;
 
-const SIZE: [u32; 2] = [1100, 1000];
+const SIZE: [u32; 2] = [1000, 900];
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A child that ends with the test, however that ends.
@@ -34,10 +34,14 @@ pub struct Desktop<'a> {
 
 impl<'a> Desktop<'a> {
     pub fn new(project: &'a Project) -> Self {
-        project.write(
-            "user/config/mote/editor.json",
-            format!(r#"{{"window_points": {SIZE:?}, "gizmos": false}}"#),
-        );
+        // The library is closed, since on a software adapter its thumbnails would take longer than the test.
+        let tabs = |panels: &[&str]| json!({"Tabs": {"panels": panels, "front": 0}});
+        let split =
+            |stacked, parts| json!({"Split": {"stacked": stacked, "share": 0.7, "parts": parts}});
+        let left = split(true, [tabs(&["Viewport"]), tabs(&["Timeline", "Problems"])]);
+        let layout = split(false, [left, tabs(&["Inspector"])]);
+        let settings = json!({"window_points": SIZE, "gizmos": false, "layout": layout});
+        project.write("user/config/mote/editor.json", settings.to_string());
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
         server.arg(format!("{}x{}x24", SIZE[0], SIZE[1])).arg("-fbdir").arg(project.path("user"));
