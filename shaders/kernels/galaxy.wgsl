@@ -1,40 +1,54 @@
-// Arranges particles as a turning spiral galaxy, with a warm core and blue arms.
+// Arranges particles as one population of a spiral galaxy: its bulge, arms, clusters or dust.
+// Emitters that share `radius`, `arms` and `winding` make one galaxy together.
 //
-// Each star follows an ellipse that is turned a little more than the one inside it. The arms are
-// where the ellipses crowd, so they never wind up.
+// It only places them; an Orbit force turns them. It sets neither colour nor size, so a star takes
+// just the 32 bytes that every particle has, and millions fit in a small pool.
 
 struct Params {
-    radius: f32,     // @range(0.5, 20) @default(3) @unit(m) The size of the disc.
-    arms: u32,       // @range(1, 8) @default(2) How many arms it has.
-    winding: f32,    // @range(-1080, 1080) @default(620) @unit(°) How far the arms wrap around.
-    contrast: f32,   // @range(0, 0.4) @default(0.2) How sharply the arms stand out.
-    thickness: f32,  // @range(0, 0.3) @default(0.025) The disc's depth, as a share of its radius.
-    speed: f32,      // @range(-5, 5) @default(0.5) @unit(m/s) How fast the stars orbit.
-    colors: Gradient, // @default((0, 1, 0.62, 0.3), (0.22, 0.9, 0.45, 0.4), (0.5, 0.25, 0.4, 1), (1, 0.15, 0.3, 1)) From the core to the rim.
+    radius: f32,    // @range(0.5, 20) @default(4) @unit(m) The size of the disc.
+    arms: u32,      // @range(1, 8) @default(2) How many arms it has.
+    winding: f32,   // @range(-360, 360) @default(170) @unit(°) How far an arm turns as its distance from the core trebles.
+    band: vec2f,    // @range(0, 1.5) @default(0.1, 1) The nearest and farthest from the core, as shares of the radius.
+    scatter: f32,   // @range(0, 2) @default(0.18) How far stars stray from an arm. At 1 they fill the disc.
+    lead: f32,      // @range(-90, 90) @default(0) @unit(°) How far ahead of the arms they lie.
+    thickness: f32, // @range(0, 0.5) @default(0.015) The disc's depth, as a share of its radius.
+    clumping: f32,  // @range(0, 3) @default(1) How much the arms break into knots and spurs.
+    clusters: u32,  // @range(0, 2000) @default(0) Gathers the stars into this many clusters.
 }
 var<uniform> params: Params;
 
-var<private> orbit: f32;  // @attribute The star's distance from the core, as a share of the radius.
-var<private> angle: f32;  // @attribute
-var<private> height: f32; // @attribute
+// On a bell curve about 0, from an even number between 0 and 1.
+fn belled(even: vec3f) -> vec3f {
+    let held = clamp(even, vec3f(0.001), vec3f(0.999));
+    return 0.55 * log(held / (1.0 - held));
+}
 
-fn star_position() -> vec3f {
-    let wave = cos(f32(params.arms) * (angle - radians(params.winding) * orbit * 0.5));
-    let distance = orbit * (1.0 + params.contrast * smoothstep(0.0, 0.2, orbit) * wave);
-    return from_emitter(params.radius * vec3f(cos(angle) * distance, height * params.thickness, sin(angle) * distance));
+// From 0 to 1, and the same for every particle that asks with this index.
+fn shared_random(index: u32) -> f32 {
+    return f32(hash_u32(index + params.clusters * 7919u) >> 8u) / 16777216.0;
 }
 
 fn spawn(p: ptr<function, Particle>, ctx: Context) {
-    orbit = 0.5 * length(vec2f(random_normal(), random_normal())) * mix(0.25, 1.0, sqrt(random()));
-    angle = TAU * random();
-    height = random_normal() * (1.0 + 2.0 * exp(-40.0 * orbit * orbit));
-    p.position = star_position();
-    p.color *= sample_gradient(params.colors, orbit + 0.08 * random_normal());
-    // A few stars outshine all the others.
-    p.size *= 1.0 + 2.0 * pow(random(), 60.0);
-}
+    var luck = random3();
+    var stray = belled(random3());
+    var within_cluster = vec3f(0.0);
+    if params.clusters > 0u {
+        let cluster = p.id % params.clusters * 6u;
+        within_cluster = stray * 0.007 * luck.x;
+        luck = vec3f(shared_random(cluster), shared_random(cluster + 1u), shared_random(cluster + 2u));
+        stray = belled(vec3f(shared_random(cluster + 3u), shared_random(cluster + 4u), shared_random(cluster + 5u)));
+    }
 
-fn update(p: ptr<function, Particle>, ctx: Context) {
-    angle -= params.speed * ctx.dt / max(params.radius * (orbit + 0.1), 0.001);
-    p.velocity = (star_position() - p.position) / max(ctx.dt, 1e-4);
+    // The lesser of two numbers thins out evenly toward the rim.
+    let distance = mix(params.band.x, params.band.y, min(luck.x, luck.y));
+    let arms = f32(max(params.arms, 1u));
+    let arm = (floor(luck.z * arms) + 0.5 * params.scatter * stray.x) / arms;
+    let angle = TAU * arm + radians(params.winding * log(distance + 0.04) / log(3.0) - params.lead);
+    var place = vec3f(cos(angle) * distance, stray.y * params.thickness, sin(angle) * distance);
+
+    // The noise is wound up like the arms, so it shears them into trailing spurs.
+    let unwound = rotate_around(place, vec3f(0.0, 1.0, 0.0), 0.9 * params.winding * distance);
+    let lumps = perlin_noise3(unwound * 6.0) + 0.45 * perlin_noise3(unwound * 19.0);
+    place += lumps * vec3f(0.1, 0.03, 0.1) * params.clumping * sqrt(distance) + within_cluster;
+    p.position = from_emitter(place * params.radius);
 }

@@ -22,8 +22,10 @@ Commands:
   test [ARGS]             Run the tests. ARGS go to `cargo test`.
   dist [--debug]          Build an archive that runs with no checkout, in target/dist.
   setup                   Only install the system packages that those need.
+  art [WORDS]             Make the textures, models and vector fields under effects/.
+                          With WORDS, only those whose path holds one.
 
-Each first installs what is missing on Debian and Ubuntu, and names it elsewhere.";
+The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
 
 /// The error is a message for the user.
 type Outcome<T = ()> = Result<T, String>;
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
             setup::provide(Purpose::Build).and_then(|()| dist::dist(profile))
         }
         Some("setup") => setup::provide(Purpose::Test),
+        Some("art") => finish(cargo("run").args(["--package", "mote-art", "--"]).args(&arguments)),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             Ok(())

@@ -1,0 +1,4 @@
+//! The models, in metres, with +Y up.
+
+pub mod levels;
+pub mod props;

@@ -1,0 +1,73 @@
+//! The committed files are what the recipes make, but for rounding, which differs between systems.
+
+use std::fs;
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use crate::{
+    catalog::{CATALOG, Recipe},
+    effects_folder,
+    mesh::Mesh,
+    sheet::Sheet,
+};
+
+fn check_picture(path: &str, file: &[u8], sheet: &Sheet) {
+    // A prime, so that the samples fall all over the cells.
+    const STRIDE: usize = 101;
+    let picture = image::load_from_memory(file).expect(path).into_rgba32f();
+    assert_eq!(UVec2::from(picture.dimensions()), sheet.size(), "{path}");
+    let samples = || picture.enumerate_pixels().step_by(STRIDE);
+    let wrong = samples()
+        .filter(|(x, y, pixel)| {
+            !sheet.stored(UVec2::new(*x, *y)).abs_diff_eq(Vec4::from(pixel.0), 1.5 / 255.0)
+        })
+        .count();
+    // Rounding can put a rare texel on the other side of a hard edge.
+    assert!(wrong <= samples().count() / 500, "{wrong} sampled texels of {path} are out of date");
+}
+
+fn check_model(path: &str, file: &[u8], mesh: &Mesh) {
+    let (document, buffers, _) = gltf::import_slice(file).expect(path);
+    let primitive = document.meshes().flat_map(|it| it.primitives()).next().expect(path);
+    let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
+    let indices = mesh.triangles.as_flattened().iter().map(|&it| u32::from(it));
+    assert!(reader.read_indices().expect(path).into_u32().eq(indices), "{path} is out of date");
+    let stored =
+        reader.read_positions().expect(path).zip(reader.read_tex_coords(0).expect(path).into_f32());
+    for ((position, uv), (made, made_uv)) in stored.zip(mesh.positions.iter().zip(&mesh.uvs)) {
+        let is_same = made.abs_diff_eq(Vec3::from(position), 1e-3)
+            && made_uv.abs_diff_eq(Vec2::from(uv), 1e-3);
+        assert!(is_same, "{path} is out of date");
+    }
+}
+
+fn check_field(path: &str, file: &[u8], made: &str) {
+    let numbers = |text: &str| -> Vec<f32> {
+        text.split(',').filter_map(|it| it.trim().parse().ok()).collect()
+    };
+    let (stored, made) = (numbers(&String::from_utf8_lossy(file)), numbers(made));
+    assert_eq!(stored.len(), made.len(), "{path}");
+    assert!(stored.iter().zip(made).all(|(a, b)| (a - b).abs() < 0.015), "{path} is out of date");
+}
+
+#[test]
+fn the_committed_files_are_what_the_recipes_make() {
+    for (path, recipe) in CATALOG {
+        let file = fs::read(effects_folder().join(path)).expect(path);
+        match recipe {
+            Recipe::Picture(sheet) => check_picture(path, &file, sheet),
+            Recipe::Model(build) => check_model(path, &file, &build()),
+            Recipe::Field(field) => check_field(path, &file, &field.fga()),
+        }
+    }
+}
+
+#[test]
+fn every_committed_file_has_a_recipe() {
+    for folder in ["fields", "models", "textures"] {
+        for entry in fs::read_dir(effects_folder().join(folder)).expect(folder) {
+            let path = format!("{folder}/{}", entry.expect(folder).file_name().display());
+            assert!(CATALOG.iter().any(|(made, _)| *made == path), "nothing makes {path}");
+        }
+    }
+}
