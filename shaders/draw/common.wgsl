@@ -29,8 +29,8 @@ struct Job {
     batches: u32,
     // The vertices of each quad in an unindexed draw, or 0 for an indexed one.
     mesh_vertices: u32,
-    // Where the batch's pairs are in `work`.
-    first_pair: u32,
+    // Where the batch's items are in `work`.
+    first_staged: u32,
     // The target's, in pixels.
     size: vec2f,
     // The longest side of a particle that `splat.wgsl` draws, or 0 if it draws none.
@@ -180,6 +180,12 @@ fn has(flags: u32, flag: u32) -> bool {
 
 fn toward_eye(position: vec3f) -> vec3f {
     return direction_or(-position * job.perspective, vec3(0.0, 0.0, 1.0));
+}
+
+// Some GPUs round toward zero when they store a half float, which would turn 0.99999994 into 0.9995.
+fn nearest_half(values: vec4f) -> vec4f {
+    let bits = bitcast<vec4u>(clamp(values, vec4(-LARGEST_HALF), vec4(LARGEST_HALF)));
+    return bitcast<vec4f>((bits + 0x1000u) & vec4(0xffffe000u));
 }
 
 fn color_of(edge: Edge) -> vec4f {

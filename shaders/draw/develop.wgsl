@@ -36,7 +36,7 @@ fn develop(@builtin(workgroup_id) place: vec3u, @builtin(local_invocation_id) th
         let light = take_light(pixel_index(pixel));
         if any(light > vec3(0.0)) {
             let behind = textureLoad(source, pixel, 0);
-            textureStore(destination, pixel, vec4(min(behind.rgb + light, vec3(LARGEST_HALF)), behind.a));
+            textureStore(destination, pixel, nearest_half(behind + vec4(light, 0.0)));
         }
     }
 }

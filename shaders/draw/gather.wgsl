@@ -57,8 +57,7 @@ fn build(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
     }
     var quad: Quad;
     if first + thread < count {
-        let pairs = work[job.first_pair + (group.x * THREADS + thread) / 2u];
-        let item = select(pairs.y, pairs.w, thread % 2u == 1u);
+        let item = work[job.first_staged + (group.x * THREADS + thread) / 4u][thread % 4u];
         let drawable = load_drawable(work[tile_start(item / TILE)].w);
         quad = piece_of(drawable, item).quad;
         if STRIPS_AND_MESHES && job.show == SHOW_MOTION {

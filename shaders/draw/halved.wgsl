@@ -45,5 +45,5 @@ fn enlarge(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         sum += min(textureLoad(half_color, texel, 0), vec4(LARGEST_HALF)) * weight;
         total += weight;
     }
-    return sum / total;
+    return nearest_half(sum / total);
 }

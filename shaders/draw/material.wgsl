@@ -116,16 +116,16 @@ fn lit_color(in: Surface) -> vec4f {
 
 @fragment
 fn shade_blended(in: Surface) -> @location(0) vec4f {
-    return lit_color(in);
+    return nearest_half(lit_color(in));
 }
 
 @fragment
 fn shade_solid(in: Surface) -> @location(0) vec4f {
     let color = lit_color(in);
-    if color.a < max(in.settings.w, 1e-4) {
+    if nearest_half(color).a < max(in.settings.w, 1e-4) {
         discard;
     }
-    return vec4(color.rgb / color.a, 1.0);
+    return nearest_half(vec4(color.rgb / color.a, 1.0));
 }
 
 // Each layer adds a little, so that a pile turns red at 16 layers, yellow at 64 and white at 256.

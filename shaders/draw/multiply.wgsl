@@ -8,7 +8,7 @@ struct AddedAndKept {
 
 @fragment
 fn shade_with_multiply(in: Surface) -> AddedAndKept {
-    let color = lit_color(in);
+    let color = nearest_half(lit_color(in));
     if has(in.flags, MULTIPLY) {
         return AddedAndKept(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));
     }

@@ -69,3 +69,13 @@ fn pack(invocation: Invocation) {
         pairs[work[block_start(item / TILE / THREADS)].y + tile.z + rank] = vec2(key, item);
     }
 }
+
+// Copies one batch's items, in order, to where `build` can read them without a binding of their own.
+@compute @workgroup_size(THREADS)
+fn stage_batch(invocation: Invocation) {
+    let entry = thread_index(invocation);
+    let first = job.first_quad + entry * 4u;
+    if entry * 4u < job.batch_size && first < work[0].x {
+        work[job.first_staged + entry] = vec4(pairs[first].y, pairs[first + 1u].y, pairs[first + 2u].y, pairs[first + 3u].y);
+    }
+}

@@ -144,11 +144,12 @@ fn premultiplied(look: u32, color: vec4f, position: vec3f, fade: f32) -> vec4f {
     let light = max(color.rgb, vec3(0.0)) * select(alpha, 1.0, has(flags, PREMULTIPLIED));
     let near = looks[look].near_fade;
     let kept = fade * select(1.0, smoothstep(0.5, 1.0, -position.z / max(near, 1e-20)), near > 0.0);
-    return min(vec4(light, select(alpha, 0.0, has(flags, ADDITIVE) && job.show == SHOW_COLOR)) * kept, vec4(LARGEST_HALF));
+    return vec4(light, select(alpha, 0.0, has(flags, ADDITIVE) && job.show == SHOW_COLOR)) * kept;
 }
 
 fn edge(middle: vec3f, half_width: vec3f, color: vec4f) -> Edge {
-    return Edge(middle, pack2x16float(color.rg), half_width, pack2x16float(color.ba));
+    let halves = nearest_half(color);
+    return Edge(middle, pack2x16float(halves.rg), half_width, pack2x16float(halves.ba));
 }
 
 fn point_in_view(world: vec3f) -> vec3f {

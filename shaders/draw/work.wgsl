@@ -2,7 +2,7 @@
 //
 // An item is one quad that might be drawn, and a tile is 64 items of one drawable. `work` holds the
 // count of visible items, the drawables, the tiles, the blocks of 256 tiles, ribbons' points, and
-// last the ordered pairs of the batch being built.
+// last the ordered items of the batch being built.
 
 const THREADS = GROUP_THREADS;
 const TILE = PAGE_SLOTS;

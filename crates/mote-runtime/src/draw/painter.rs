@@ -109,6 +109,7 @@ impl Painter {
             show,
             multiply_interleaves: pipelines::multiply_interleaves(device),
             max_items: Room::max_items(device),
+            max_batch: Room::max_batch(device),
         };
         let mut plans = plan::plan(troupe, |it| self.wardrobe.first_look(it), rules);
         self.report_overflow(device, plans.values().any(|plan| plan.overflows));

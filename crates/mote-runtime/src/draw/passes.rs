@@ -7,9 +7,9 @@ use super::{
     appearance::Queue,
     painter::Kit,
     pipelines::Rasters,
-    plan::{BATCH_QUADS, Plan},
+    plan::Plan,
     records::{DRAW_WORDS, Job, SOLID_TRIANGLES, THREADS},
-    scratch::{PAIR_BYTES, Scratch, WORK_ENTRY_BYTES},
+    scratch::{Scratch, WORK_ENTRY_BYTES},
     splat::Canvas,
     targets::{DistortionTargets, HalfTargets},
     wardrobe::Wardrobe,
@@ -132,11 +132,11 @@ impl Passes<'_> {
             drawables: plan.drawables.len() as u32,
             tiles: plan.tiles,
             layer_bits: plan.layer_bits(),
-            first_quad: batch * BATCH_QUADS,
-            batch_size: BATCH_QUADS,
+            first_quad: batch * plan.batch_size,
+            batch_size: plan.batch_size,
             batches: plan.batches(),
             mesh_vertices: if queue == Queue::SolidMeshes { SOLID_TRIANGLES * 3 } else { 0 },
-            first_pair: plan.first_pair(),
+            first_staged: plan.first_staged(),
             splat_pixels: if splats { self.view.options.splat_pixels() } else { 0.0 },
             ..self.view.job(color.texture())
         };
@@ -192,16 +192,13 @@ impl Passes<'_> {
         job: &wgpu::BindGroup,
         already_culled: bool,
     ) {
-        let (Kit { layouts, gathering, .. }, Scratch { work, draws, pairs, .. }) =
-            (self.kit, self.scratch);
+        let gathering = &self.kit.gathering;
         let item_groups = plan.items().div_ceil(THREADS);
         let mut pass = self.begin_gathering(encoder, "cull", job);
         if !already_culled {
             dispatch(&mut pass, &gathering.cull[usize::from(plan.every_form)], item_groups);
         }
-        let packing =
-            self.group("pack", &layouts.pack, [work, pairs.spare(), pairs.input(), draws]);
-        bind(&mut pass, [&gathering.nothing, job, &packing]);
+        bind(&mut pass, [&gathering.nothing, job, &self.packing()]);
         dispatch(&mut pass, &gathering.sum_tiles, plan.blocks());
         dispatch(&mut pass, &gathering.sum_blocks, 1);
         dispatch(&mut pass, &gathering.pack, item_groups);
@@ -215,24 +212,20 @@ impl Passes<'_> {
         jobs: &[wgpu::BindGroup],
         Target { color, mut load, depth, readable_depth, rasters }: Target<'_>,
     ) {
-        let Scratch { work, draws, pairs, quads, .. } = self.scratch;
+        let Scratch { work, draws, quads, .. } = self.scratch;
+        let (gathering, packing) = (&self.kit.gathering, self.packing());
         let building = self.group("build quads", &self.kit.layouts.gather, [work, quads]);
         let resources = self.with_pictures(quads, readable_depth);
         let drawing = wiring::group(self.device, "quads", &self.kit.layouts.raster, resources);
         for (job, batch) in jobs.iter().zip(0..) {
             self.timed(encoder, "build quads", |encoder| {
-                // The pairs are copied to where `build` can read them without a binding of their own.
-                encoder.copy_buffer_to_buffer(
-                    pairs.input(),
-                    u64::from(batch * BATCH_QUADS) * PAIR_BYTES,
-                    work,
-                    u64::from(plan.first_pair()) * WORK_ENTRY_BYTES,
-                    u64::from(plan.batch_quads(batch)) * PAIR_BYTES,
-                );
+                let groups = plan.batch_quads(batch) / THREADS;
                 let mut pass = compute_pass(encoder, "build quads");
+                bind(&mut pass, [&gathering.nothing, job, &packing]);
+                dispatch(&mut pass, &gathering.stage_batch, groups.div_ceil(4));
                 bind(&mut pass, [&self.particles, job, &building]);
-                let build = &self.kit.gathering.build[usize::from(plan.every_form)];
-                dispatch(&mut pass, build, plan.batch_quads(batch) / THREADS);
+                let build = &gathering.build[usize::from(plan.every_form)];
+                dispatch(&mut pass, build, groups);
             });
             let load = std::mem::replace(&mut load, LoadOp::Load);
             self.timed(encoder, "draw quads", |encoder| {
@@ -250,6 +243,11 @@ impl Passes<'_> {
                 }
             });
         }
+    }
+
+    fn packing(&self) -> wgpu::BindGroup {
+        let Scratch { work, draws, pairs, .. } = self.scratch;
+        self.group("pack", &self.kit.layouts.pack, [work, pairs.spare(), pairs.input(), draws])
     }
 
     /// A buffer, and after it the textures that materials read.

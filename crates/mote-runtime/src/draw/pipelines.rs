@@ -55,6 +55,7 @@ pub struct Gathering {
     pub sum_tiles: wgpu::ComputePipeline,
     pub sum_blocks: wgpu::ComputePipeline,
     pub pack: wgpu::ComputePipeline,
+    pub stage_batch: wgpu::ComputePipeline,
     pub build: [wgpu::ComputePipeline; 2],
     pub nothing: wgpu::BindGroup,
 }
@@ -90,6 +91,7 @@ impl Gathering {
             sum_tiles: pack("sum_tiles"),
             sum_blocks: pack("sum_blocks"),
             pack: pack("pack"),
+            stage_batch: pack("stage_batch"),
             build: [gather("build", 0.0), gather("build", 1.0)],
             nothing: wiring::group(device, "nothing", &layouts.nothing, []),
         }

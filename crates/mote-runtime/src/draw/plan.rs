@@ -8,8 +8,10 @@ use super::{
     records::*,
 };
 
-/// Quads are built and drawn this many at a time, which bounds their memory however many there are.
-pub const BATCH_QUADS: u32 = 1 << 20;
+/// Quads are built and drawn a batch at a time, which bounds their memory.
+pub const LEAST_BATCH: u32 = 1 << 20;
+/// Even an empty batch takes time, so past this many they grow.
+const FEW_BATCHES: u32 = 8;
 /// A sort key has room for this many bits of layer before depth loses any precision.
 const LEAST_LAYER_BITS: u32 = 4;
 
@@ -40,6 +42,7 @@ pub(super) struct Plan {
     pub drawables: Vec<[u32; 4]>,
     pub tiles: u32,
     pub ribbon_points: u32,
+    pub batch_size: u32,
     pub detail: Detail,
     pub sorted: bool,
     pub multiplies: bool,
@@ -62,6 +65,7 @@ pub(super) struct Rules {
     pub multiply_interleaves: bool,
     /// The most that a queue takes.
     pub max_items: u32,
+    pub max_batch: u32,
 }
 
 impl Rules {
@@ -93,7 +97,7 @@ pub(super) fn plan(
             plan.add(run, part, look, rules.max_items / TILE);
         }
     }
-    plans.values_mut().for_each(Plan::place_ribbon_points);
+    plans.values_mut().for_each(|plan| plan.finish(rules.max_batch));
     plans
 }
 
@@ -136,7 +140,9 @@ impl Plan {
         }
     }
 
-    fn place_ribbon_points(&mut self) {
+    fn finish(&mut self, max_batch: u32) {
+        let wanted = self.items().div_ceil(FEW_BATCHES).next_multiple_of(LEAST_BATCH);
+        self.batch_size = wanted.min(max_batch).max(LEAST_BATCH);
         let first_point = self.first_point();
         self.drawables.iter_mut().for_each(|drawable| drawable[3] += first_point);
     }
@@ -156,24 +162,26 @@ impl Plan {
     }
 
     pub fn batches(&self) -> u32 {
-        self.items().div_ceil(BATCH_QUADS)
+        self.items().div_ceil(self.batch_size)
     }
 
     /// The most quads in a batch, rounded up to whole instances.
     pub fn batch_quads(&self, batch: u32) -> u32 {
-        (self.items() - batch * BATCH_QUADS).min(BATCH_QUADS).next_multiple_of(QUADS_PER_INSTANCE)
+        (self.items() - batch * self.batch_size)
+            .min(self.batch_size)
+            .next_multiple_of(QUADS_PER_INSTANCE)
     }
 
     fn first_point(&self) -> u32 {
         1 + self.drawables.len() as u32 + self.tiles + self.blocks()
     }
 
-    pub fn first_pair(&self) -> u32 {
+    pub fn first_staged(&self) -> u32 {
         self.first_point() + self.ribbon_points
     }
 
     /// The `vec4`s of `work` that it uses.
     pub fn work_len(&self) -> u32 {
-        self.first_pair() + self.batch_quads(0) / 2
+        self.first_staged() + self.batch_quads(0) / 4
     }
 }

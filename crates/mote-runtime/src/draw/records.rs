@@ -37,7 +37,7 @@ shared! {
         reach: Vec2,
         atlas_texel: f32,
         sorted, drawables, tiles, layer_bits: u32,
-        first_quad, batch_size, batches, mesh_vertices, first_pair: u32,
+        first_quad, batch_size, batches, mesh_vertices, first_staged: u32,
         size: Vec2,
         splat_pixels: f32,
         show: u32,

@@ -3,8 +3,8 @@
 use wgpu::BufferUsages;
 
 use super::{
-    plan::{BATCH_QUADS, Plan},
-    records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE},
+    plan::{LEAST_BATCH, Plan},
+    records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, THREADS},
 };
 use crate::{
     sort::{SortBuffers, Sorter},
@@ -14,27 +14,38 @@ use crate::{
 /// Room that no draw has needed for this many draws is given back.
 pub const PATIENCE: u32 = 240;
 pub const WORK_ENTRY_BYTES: u64 = 16;
-pub const PAIR_BYTES: u64 = 8;
+const PAIR_BYTES: u64 = 8;
 
 /// How much room a view needs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Room {
     items: u32,
     work: u32,
+    quads: u32,
 }
 
 impl Room {
     pub fn of(plan: &Plan) -> Self {
-        Self { items: plan.items(), work: plan.work_len() }
+        Self { items: plan.items(), work: plan.work_len(), quads: plan.batch_quads(0) }
     }
 
     pub fn max(self, other: Self) -> Self {
-        Self { items: self.items.max(other.items), work: self.work.max(other.work) }
+        Self {
+            items: self.items.max(other.items),
+            work: self.work.max(other.work),
+            quads: self.quads.max(other.quads),
+        }
     }
 
     /// The most items that one queue can have on a device.
     pub fn max_items(device: &wgpu::Device) -> u32 {
         (largest_buffer(device) / PAIR_BYTES).min(1 << 28) as u32
+    }
+
+    /// The most quads that one buffer holds and one row of workgroups builds.
+    pub fn max_batch(device: &wgpu::Device) -> u32 {
+        let most = (largest_buffer(device) / QUAD_BYTES) as u32;
+        most.min(u32::from(u16::MAX) * THREADS) / LEAST_BATCH * LEAST_BATCH
     }
 
     /// With some to spare, so that an effect that is building up seldom needs new buffers.
@@ -45,6 +56,7 @@ impl Room {
         Self {
             items: spare(self.items).min(Self::max_items(device)),
             work: spare(self.work).min(max_work),
+            quads: spare(self.quads).min(self.quads.max(1).next_multiple_of(LEAST_BATCH)),
         }
     }
 }
@@ -68,7 +80,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn new(device: &wgpu::Device, sorter: &Sorter, needed: Room) -> Self {
         let room = needed.generous(device);
-        let draw_words = 1 + room.items.div_ceil(BATCH_QUADS) * DRAW_WORDS;
+        let draw_words = 1 + room.items.div_ceil(LEAST_BATCH) * DRAW_WORDS;
         let draws = wiring::buffer(
             device,
             "draws",
@@ -87,7 +99,7 @@ impl Scratch {
             quads: wiring::buffer(
                 device,
                 "quads",
-                u64::from(room.items.min(BATCH_QUADS)) * QUAD_BYTES,
+                u64::from(room.quads) * QUAD_BYTES,
                 BufferUsages::STORAGE,
             ),
             draws,
