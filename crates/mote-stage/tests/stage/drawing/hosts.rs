@@ -37,8 +37,9 @@ fn a_perspective_and_an_orthographic_view_share_a_submission() {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let flat = directx::orthographic(-2.0, 2.0, -2.0, 2.0, 20.0, 0.0);
         for (frame, projection) in frames.iter().zip([shot.camera.projection(1.0), flat]) {
-            let view = stage.begin(gpu, &mut encoder, frame, &shot.camera, &shot.settings);
-            player.draw(&mut encoder, &View { projection, ..view });
+            let mut view = stage.begin(gpu, &mut encoder, frame, &shot.camera, &shot.settings);
+            view.projection = projection;
+            player.draw(&mut encoder, &view);
         }
         gpu.queue.submit([encoder.finish()]);
         frames.map(|frame| Photo(stage.capture_linear(gpu, &frame).unwrap()))
@@ -73,11 +74,7 @@ fn an_eight_bit_target_with_forward_depth_and_a_stencil_is_drawn_into() {
                 Some((depth, Some(LoadOp::Clear(1.0)))),
             );
             let projection = directx::perspective(45f32.to_radians(), 1.0, 0.1, 100.0);
-            let (lighting, options) = Default::default();
-            player.draw(
-                &mut encoder,
-                &View { color, depth, view: shot.camera.view(), projection, lighting, options },
-            );
+            player.draw(&mut encoder, &View::new(color, depth, shot.camera.view(), projection));
 
             let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
             let buffer = &wiring::buffer(&gpu.device, "pixels", (SIDE * SIDE * 4).into(), usage);
