@@ -18,7 +18,7 @@ use crate::files::{has_extension, name_of};
 use crate::layout::{self, Panel};
 use crate::library::{self, Origin};
 use crate::session::playback::SPEEDS;
-use crate::session::{Request, Tool, toggle};
+use crate::session::{FileSlot, Request, Tool, toggle};
 
 impl Editor {
     pub(super) fn carry_out(&mut self, request: Request) {
@@ -204,10 +204,14 @@ impl Editor {
                 }
             }
             Some(index) if is(FileKind::Picture) => {
-                self.session.edit(
-                    "Texture",
-                    Edit::set(FieldPath::emitter(index).then("look").then("texture"), &name),
-                );
+                let path = FieldPath::emitter(index).then("look").then("texture");
+                let slot = FileSlot {
+                    path,
+                    label: "Texture".to_owned(),
+                    kind: FileKind::Picture,
+                    in_texture: false,
+                };
+                self.session.set_file(&slot, name);
             }
             None if is(FileKind::Kernel) || is(FileKind::Picture) => {
                 self.session

@@ -31,10 +31,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-/// Numbers side by side, in the colour of an error if one is not finite.
-pub fn numbers(values: impl Iterator<Item = f64> + Clone) -> (String, Color32) {
-    let tint = if values.clone().all(f64::is_finite) { color::TEXT } else { color::ERROR };
-    (values.map(compact).collect::<Vec<_>>().join(",  "), tint)
+fn numbers(values: &[f64]) -> (String, Color32) {
+    (values.iter().copied().map(compact).collect::<Vec<_>>().join(",  "), color::TEXT)
 }
 
 fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
@@ -47,8 +45,8 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
         let name = format!("{}   {}:{}", site.expression, name_of(&site.file), site.line);
         let faults = if *non_finite > 0 { color::ERROR } else { color::TEXT_FAINT };
         let figures = [
-            numbers(min.iter().copied()),
-            numbers(max.iter().copied()),
+            numbers(min),
+            numbers(max),
             (grouped((*calls).into()), color::TEXT_DIM),
             (grouped((*non_finite).into()), faults),
         ];
@@ -85,22 +83,37 @@ fn summary(ui: &mut Ui, table: &Table, figures: &EmitterFigures) -> Option<usize
 }
 
 fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>) {
+    let titles = table.columns.iter().flat_map(|(name, count)| {
+        let letters = if name == "color" { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
+        letters.into_iter().take(*count).enumerate().map(move |(index, letter)| {
+            match (index, count) {
+                (_, 1) => name.clone(),
+                (0, _) => format!("{name} {letter}"),
+                _ => letter.to_owned(),
+            }
+        })
+    });
+    let titles: Vec<_> = titles.collect();
     let widths: Vec<_> =
-        table.columns.iter().map(|(_, count)| *count as f32 * NUMBER_WIDTH + 16.0).collect();
+        titles.iter().map(|title| NUMBER_WIDTH.max(title.len() as f32 * 6.0 + 20.0)).collect();
     egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-        ui.set_width(ID_WIDTH + widths.iter().sum::<f32>());
-        let titles = table.columns.iter().map(|(name, _)| name.as_str());
-        Line::header(ui, "id", &titles.collect::<Vec<_>>(), &widths);
+        ui.set_width(ui.available_width().max(ID_WIDTH + widths.iter().sum::<f32>()));
+        let spare = (ui.available_width() - ID_WIDTH - widths.iter().sum::<f32>())
+            / widths.len().max(1) as f32;
+        let widths: Vec<_> = widths.iter().map(|width| width + spare).collect();
+        Line::header(ui, "id", &titles.iter().map(String::as_str).collect::<Vec<_>>(), &widths);
         let mut area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         if let Some(row) = jump {
             area = area.vertical_scroll_offset(row as f32 * LINE);
         }
         area.show_rows(ui, LINE, table.ids.len(), |ui, rows| {
             for row in rows {
-                let mut rest = table.row(row);
-                let cells = table.columns.iter().map(|(_, count)| {
-                    let cell = rest.split_off(..*count).unwrap_or_default();
-                    numbers(cell.iter().map(|number| f64::from(*number)))
+                let cells = table.row(row).iter().map(|number| match number.abs() {
+                    ..1e5 => (format!("{number:.3}"), color::TEXT),
+                    size => (
+                        format!("{number:.2e}"),
+                        if size.is_finite() { color::TEXT } else { color::ERROR },
+                    ),
                 });
                 Line::new(&table.ids[row].to_string(), &cells.collect::<Vec<_>>(), &widths)
                     .show(ui);

@@ -1,6 +1,6 @@
 //! Everything that the panels show and change. It holds nothing of the GPU, so it outlives a lost device.
 
-mod kernels;
+mod assign;
 pub mod playback;
 mod view;
 
@@ -133,15 +133,6 @@ impl Session {
                 }
             }
         }
-    }
-
-    pub fn set_file(&mut self, slot: &FileSlot, name: String) {
-        let path = slot.path.clone();
-        let edit = match slot.in_texture {
-            true => Edit::set(path, &mote_effect::Texture { file: mote_effect::PictureFile(name) }),
-            false => Edit::set(path, &name),
-        };
-        self.edit(&slot.label, edit);
     }
 
     pub fn run(&mut self, command: Command) {

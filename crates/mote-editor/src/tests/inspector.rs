@@ -23,6 +23,30 @@ fn the_ends_of_a_range_push_each_other() {
     assert_eq!(app.emitter().speed, Ranged::new(1.0, 4.0));
     app.enter("Speed minimum", "6");
     assert_eq!(app.emitter().speed, Ranged::exactly(6.0));
+    app.enter("Lifetime", "3/2..0.5 s");
+    assert_eq!(app.emitter().lifetime, Ranged::new(0.5, 1.5));
+}
+
+#[test]
+fn a_sheet_brings_the_grid_in_its_name_and_takes_it_away_again() {
+    let mut app = App::on(TWO_EMITTERS);
+    let grid = |app: &App| app.emitter().look.flipbook.as_ref().map(|it| (it.columns, it.rows));
+    app.drop_file("smoke_8x4.png");
+    assert_eq!(grid(&app), Some((8, 4)));
+    app.drop_file("dot_512x512.png");
+    assert_eq!(grid(&app), None);
+}
+
+#[test]
+fn a_link_scrolls_to_its_section_and_collision_offers_a_ground() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.harness.set_size(vec2(1280.0, 500.0));
+    app.settle();
+    app.click("Go to Motion");
+    assert!(app.rect("Motion").top() < 110.0, "{:?}", app.rect("Motion"));
+    app.click("Set collision");
+    app.click("Nothing to hit. Add a ground plane");
+    assert!(app.effect().colliders.len() == 1 && !app.shows("Nothing to hit"));
 }
 
 #[test]

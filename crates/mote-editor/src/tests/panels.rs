@@ -211,7 +211,7 @@ fn the_table_finds_the_first_nan() {
     app.editor().session.measures.table =
         Some(Table { emitter: 0, columns, ids: (7..1007).collect(), numbers });
     app.click("Particles");
-    assert!(!app.shows("507; 1,  1; NaN"));
+    assert!(!app.shows("507; 1.000; 1.000; NaN"));
     app.click("Go to the first NaN or infinity: particle 507");
-    assert!(app.shows("507; 1,  1; NaN"));
+    assert!(app.shows("507; 1.000; 1.000; NaN"));
 }

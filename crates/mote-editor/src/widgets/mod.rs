@@ -13,7 +13,7 @@ mod text;
 
 pub use button::{IconButton, checkbox, dropdown, menu_entry, primary_button, text_button};
 pub use number::{Number, compact};
-pub use row::{Row, columns, heading, section, split_right};
+pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use text::{TextBox, search_box, start_typing};
 
 use egui::text::{LayoutJob, TextWrapping};

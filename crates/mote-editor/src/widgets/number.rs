@@ -66,33 +66,39 @@ impl<'a> Number<'a> {
     }
 
     pub fn show(&self, ui: &mut Ui, rect: Rect, value: &mut f64) -> bool {
+        let wanted = self.span(ui, rect, *value).filter(|[low, high]| low == high);
+        wanted.is_some_and(|[wanted, _]| std::mem::replace(value, wanted) != wanted)
+    }
+
+    /// Gives what the user asks for in place of `value`: one number twice, or the two of a typed `1..2`.
+    pub fn span(&self, ui: &mut Ui, rect: Rect, value: f64) -> Option<[f64; 2]> {
         let id = ui.make_persistent_id(self.name);
         let wanted = if TextBox::is_open(ui, id) {
-            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string());
-            typed.and_then(|text| {
-                arithmetic::evaluate(text.trim().trim_end_matches(self.unit), *value)
-            })
+            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string())?;
+            let read =
+                |text: &str| arithmetic::evaluate(text.trim().trim_end_matches(self.unit), value);
+            let (first, second) = typed.split_once("..").unwrap_or((&typed, &typed));
+            let (first, second) = (read(first)?, read(second)?);
+            [first.min(second), first.max(second)]
         } else {
             let response = ui.interact(rect, id, Sense::click_and_drag());
             response.widget_info(|| WidgetInfo {
-                value: Some(*value),
+                value: Some(value),
                 ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
             });
             if response.clicked() {
                 start_typing(ui, id);
             }
-            self.paint(ui, &response, *value);
-            self.dragged(
+            self.paint(ui, &response, value);
+            [self.dragged(
                 ui,
                 id,
                 &response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal),
-                *value,
-            )
+                value,
+            )?; 2]
         };
-        let Some(wanted) = wanted else { return false };
-        let wanted = if self.whole { wanted.round() } else { wanted };
-        let wanted = wanted.max(*self.limits.start()).min(*self.limits.end());
-        std::mem::replace(value, wanted) != wanted
+        let allowed = |number: f64| number.max(*self.limits.start()).min(*self.limits.end());
+        Some(wanted.map(|number| allowed(if self.whole { number.round() } else { number })))
     }
 
     fn dragged(&self, ui: &Ui, id: Id, response: &Response, value: f64) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! The grid that every panel of settings stands on.
 
-use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
 use super::{paint_icon, paint_text};
@@ -44,9 +44,18 @@ pub fn section(ui: &mut Ui, title: &str) -> bool {
     ui.add_space(2.0);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::HEADER));
     let header = ui.interact(rect, id, Sense::CLICK);
+    let sought = ui
+        .data_mut(|data| data.remove_temp::<bool>(Id::unique(("sought section", title))))
+        .is_some();
+    if sought {
+        // Asking for a whole view's height puts the heading at the top.
+        let page =
+            Rect::from_min_size(rect.min, vec2(0.0, ui.clip_rect().height() - 2.0 * size::GAP));
+        ui.scroll_to_rect_animation(page, None, egui::style::ScrollAnimation::none());
+    }
     let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, true);
-        *open ^= header.clicked();
+        *open = sought || *open != header.clicked();
         *open
     });
     header.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
@@ -57,6 +66,37 @@ pub fn section(ui: &mut Ui, title: &str) -> bool {
     paint_icon(ui, rect.left_center() + vec2(5.0, 0.0), arrow, 13.0, color::TEXT_FAINT);
     paint_text(ui, rect.with_min_x(rect.left() + 17.0), title, theme::strong(), color::TEXT);
     open
+}
+
+/// A strip of links, each of which opens the [`section`] of its name and scrolls to it.
+pub fn section_links(ui: &mut Ui, titles: &[&str]) {
+    let (_, strip) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));
+    let names: Vec<_> = titles
+        .iter()
+        .map(|it| {
+            ui.painter().layout_no_wrap(it.to_string(), theme::small(), egui::Color32::PLACEHOLDER)
+        })
+        .collect();
+    let spare = (strip.width() - size::GAP - names.iter().map(|it| it.size().x).sum::<f32>())
+        / titles.len() as f32;
+    let mut left = strip.left() + size::GAP / 2.0;
+    for (title, name) in titles.iter().zip(names) {
+        let rect = Rect::from_min_size(
+            pos2(left, strip.top()),
+            vec2(name.size().x + spare.max(size::GAP), size::ROW),
+        );
+        left = rect.right();
+        let link = ui.interact(rect, ui.make_persistent_id(("link", title)), Sense::CLICK);
+        link.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Go to {title}")));
+        ui.painter().galley(
+            rect.center() - name.size() / 2.0,
+            name,
+            if link.hovered() { color::ACCENT } else { color::TEXT_FAINT },
+        );
+        if link.clicked() {
+            ui.data_mut(|data| data.insert_temp(Id::unique(("sought section", *title)), true));
+        }
+    }
 }
 
 /// A quiet title over a group of rows or menu entries.

@@ -14,12 +14,23 @@ pub use form::{Form, one_of, title};
 use mote_effect::{Content, Described, Effect, FieldPath, Scene, Value};
 
 use crate::session::Session;
-use crate::widgets::sectioned;
+use crate::widgets::{section_links, sectioned};
+
+const LINKED_SECTIONS: [&str; 7] =
+    ["Emission", "Birth", "Motion", "Kernels", "Look", "Colour", "Material"];
 
 pub fn show(ui: &mut egui::Ui, session: &mut Session) {
     let (content, selected) =
         (session.document.content().clone(), session.document.selected_index());
     let path = selected.map_or_else(FieldPath::default, |index| session.document.item_path(index));
+    if let Some((_, emitter)) =
+        session.document.selected_emitter().filter(|_| !session.preferences.designer)
+    {
+        let shown =
+            |title: &&str| emitter.full_kernel.is_none() || !["Birth", "Motion"].contains(title);
+        section_links(ui, &LINKED_SECTIONS.into_iter().filter(shown).collect::<Vec<_>>());
+        ui.add_space(-ui.spacing().item_spacing.y);
+    }
     let mut form = Form::new(session);
     sectioned(ui, |ui| {
         // The items have a panel of their own, and there may be thousands.

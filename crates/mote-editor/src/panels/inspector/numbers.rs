@@ -52,15 +52,17 @@ fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64)
     let (rect, switch) = split_right(rect, size::ROW);
     let rect = rect.with_max_x((rect.right() - 3.0).max(rect.left()));
     if !spread {
-        slot.number(&slot.label).show(ui, rect, min);
-        *max = *min;
+        [*min, *max] = slot.number(&slot.label).span(ui, rect, *min).unwrap_or([*min; 2]);
     } else {
-        let cells: Vec<_> = columns(rect, 2).collect();
-        if slot.number(&format!("{} minimum", slot.label)).show(ui, cells[0], min) {
-            *max = max.max(*min);
-        }
-        if slot.number(&format!("{} maximum", slot.label)).show(ui, cells[1], max) {
-            *min = min.min(*max);
+        for (cell, (end, is_max)) in columns(rect, 2).zip([("minimum", false), ("maximum", true)]) {
+            let name = format!("{} {end}", slot.label);
+            [*min, *max] = match slot.number(&name).span(ui, cell, if is_max { *max } else { *min })
+            {
+                None => continue,
+                Some([low, high]) if low != high => [low, high],
+                Some([one, _]) if is_max => [min.min(one), one],
+                Some([one, _]) => [one, max.max(one)],
+            };
         }
     }
     let name = format!("Random {} for each particle", slot.label.to_lowercase());

@@ -1,0 +1,85 @@
+//! Putting a chosen file to use.
+
+use mote_effect::{
+    Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, PictureFile, Texture,
+};
+use mote_kernel::KernelKind;
+
+use super::{FileSlot, Session};
+use crate::document::Edit;
+
+/// The columns and rows that a sheet's name gives, as in `smoke_8x4.png`.
+fn grid_in(name: &str) -> Option<(u32, u32)> {
+    crate::files::stem_of(name).split(['_', '-', ' ', '.']).find_map(|word| {
+        let (columns, rows) = word.split_once(['x', 'X'])?;
+        // A larger pair is the picture's size in pixels.
+        let count = |text: &str| text.parse().ok().filter(|count| (1..=24).contains(count));
+        count(columns).zip(count(rows))
+    })
+}
+
+impl Session {
+    pub fn set_file(&mut self, slot: &FileSlot, name: String) {
+        let path = slot.path.clone();
+        let own_look = self
+            .document
+            .selected_emitter()
+            .map(|(index, it)| (FieldPath::emitter(index).then("look"), &it.look));
+        if let Some((at, look)) = own_look.filter(|(at, _)| at.then("texture") == path) {
+            // A flipbook that came with the last sheet's name goes with it.
+            let kept = look
+                .flipbook
+                .clone()
+                .filter(|_| look.texture.as_deref().and_then(grid_in).is_none());
+            let named = grid_in(&name).map(|(columns, rows)| Flipbook {
+                columns,
+                rows,
+                ..look.flipbook.clone().unwrap_or_default()
+            });
+            self.edit(&slot.label, Edit::set(at.then("flipbook"), &named.or(kept)));
+        }
+        let value = if slot.in_texture {
+            Texture { file: PictureFile(name) }.to_value()
+        } else {
+            name.to_value()
+        };
+        self.edit(&slot.label, Edit::Set { path, value });
+    }
+
+    /// A hook kernel joins the stack, and a full one takes the simulation's place.
+    pub fn use_kernel(&mut self, name: String, kind: KernelKind) {
+        let Some((index, emitter)) = self.document.selected_emitter() else { return };
+        let (path, file) = (FieldPath::emitter(index), KernelFile(name));
+        match kind {
+            KernelKind::Hook => {
+                let stack =
+                    [&emitter.kernels[..], &[Kernel { file, ..Kernel::default() }]].concat();
+                self.edit("Add Kernel", Edit::set(path.then("kernels"), &stack));
+            }
+            KernelKind::Full => {
+                let settings = FullKernel { file, ..FullKernel::default() };
+                self.edit("Full kernel", Edit::set(path.then("full_kernel"), &settings));
+                self.unguessed = Some((index, settings));
+            }
+        }
+    }
+
+    /// Once a newly chosen full kernel has compiled, writes its guesses out as part of that same edit.
+    pub fn store_guesses(&mut self) {
+        let Some((index, bare)) = &self.unguessed else { return };
+        let Some(kernel) = self.loaded.full_kernel(bare) else { return };
+        if self
+            .document
+            .emitters()
+            .get(*index)
+            .is_some_and(|it| it.full_kernel.as_ref() == Some(bare))
+        {
+            let edit =
+                Edit::set(FieldPath::emitter(*index).then("full_kernel"), &kernel.guessed(bare));
+            if let Err(fault) = self.document.amend(edit) {
+                self.complain(format!("The kernel's guesses cannot be saved: {fault}"));
+            }
+        }
+        self.unguessed = None;
+    }
+}
