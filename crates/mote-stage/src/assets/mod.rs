@@ -238,11 +238,13 @@ fn read_picture(location: &Location) -> Result<Image, Diagnostic> {
 }
 
 /// An artist may rename a parameter or narrow its range, and the scenes that set it must still play.
+/// That strikes every instance alike, so it is told of the first.
 fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
+    let mut told = HashSet::new();
     for (index, instance, prepared) in bundle.playing() {
         for (name, value) in &instance.overrides {
             let checked = prepared.effect.parameter_named(name).and_then(|it| it.check(value));
-            if let Err(problem) = checked {
+            if let Err(problem) = checked && told.insert((&instance.effect, name)) {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
                 loaded
                     .faults
