@@ -89,7 +89,8 @@ impl Effect {
         self.emitters.iter().position(|emitter| emitter.name == name)
     }
 
-    pub(crate) fn no_such_emitter(&self, name: &str) -> String {
+    /// The message for a name that no emitter has.
+    pub fn no_such_emitter(&self, name: &str) -> String {
         let names: Vec<_> = self.emitters.iter().take(20).map(|it| &it.name).collect();
         format!("no emitter is named {name:?}; there are {names:?}")
     }

@@ -92,6 +92,25 @@ impl Playback {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Hidden {
+    /// Leave an effect's emitter out of the picture, though it still sets off its children. May be given many times.
+    #[arg(long, value_name = "EMITTER")]
+    hide: Vec<String>,
+}
+
+impl Hidden {
+    /// The emitters' indices. `file` holds the bundle.
+    pub fn indices(&self, bundle: &Bundle, file: &Path) -> Result<Vec<usize>, Diagnostic> {
+        let index = |name: &String| {
+            let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
+            effect.emitter_named(name).ok_or_else(|| effect.no_such_emitter(name))
+        };
+        let indices: Result<_, String> = self.hide.iter().map(index).collect();
+        indices.map_err(|problem| Diagnostic::error(file, format!("--hide: {problem}")))
+    }
+}
+
 /// Where the camera is, as far as the flags say.
 #[derive(clap::Args)]
 pub struct Aim {

@@ -244,7 +244,9 @@ fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
     for (index, instance, prepared) in bundle.playing() {
         for (name, value) in &instance.overrides {
             let checked = prepared.effect.parameter_named(name).and_then(|it| it.check(value));
-            if let Err(problem) = checked && told.insert((&instance.effect, name)) {
+            if let Err(problem) = checked
+                && told.insert((&instance.effect, name))
+            {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
                 loaded
                     .faults

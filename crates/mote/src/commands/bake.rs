@@ -9,7 +9,7 @@ use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, Studio, bake}
 use crate::{
     Options, arguments,
     console::{self, WrongUsage},
-    playback::{Aim, Playback, check_writable},
+    playback::{Aim, Hidden, Playback, check_writable},
     progress::Bar,
 };
 
@@ -37,6 +37,8 @@ pub struct Bake {
     loop_fade: Option<f64>,
     #[command(flatten)]
     aim: Aim,
+    #[command(flatten)]
+    hidden: Hidden,
     /// Turn the fitted view about +Y, in degrees from the front
     #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
     #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
@@ -84,6 +86,7 @@ impl Bake {
         settings.check_for(&gpu)?;
         let mut studio = Studio::new(&gpu, &bundle)?;
         self.playback.direct(&mut studio.player, &bundle)?;
+        studio.player.hide_emitters(self.hidden.indices(&bundle, &self.playback.input.file)?);
 
         let bar = Bar::start()?;
         let framing = if self.aim.is_given() {
@@ -109,7 +112,8 @@ impl Bake {
 
     fn settings(&self, bundle: &Bundle) -> BakeSettings {
         let ([columns, rows], [cell_width, cell_height]) = (self.grid, self.cell);
-        let own_end = bundle.end_time().filter(|end| *end > self.start);
+        let own_end =
+            bundle.end_time().map(|end| (end * 1e6).round() / 1e6).filter(|end| *end > self.start);
         BakeSettings {
             columns,
             rows,

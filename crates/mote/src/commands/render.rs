@@ -13,7 +13,7 @@ use crate::{
     Options,
     arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
-    playback::{Aim, Playback, check_writable},
+    playback::{Aim, Hidden, Playback, check_writable},
     progress::Bar,
 };
 
@@ -39,6 +39,8 @@ pub struct Render {
     size: [u32; 2],
     #[command(flatten)]
     aim: Aim,
+    #[command(flatten)]
+    hidden: Hidden,
     /// The particles alone on opaque black: no stage, bloom, tone mapping or dither
     #[arg(long)]
     raw: bool,
@@ -58,6 +60,7 @@ impl Render {
         Studio::check_size(&gpu, "the picture", self.size.map(u64::from))?;
         let mut studio = Studio::new(&gpu, &bundle)?;
         self.playback.direct(&mut studio.player, &bundle)?;
+        studio.player.hide_emitters(self.hidden.indices(&bundle, &self.playback.input.file)?);
         let written = match self.frames.clone() {
             Some(frames) => self.sequence(&mut studio, frames)?,
             None => self.still(&mut studio)?,

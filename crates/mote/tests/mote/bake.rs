@@ -1,4 +1,5 @@
 use image::{GenericImageView, Rgba32FImage};
+use mote_effect::{Blend, Form};
 
 use crate::project::{FRONT, Project, emitter, still};
 
@@ -16,6 +17,13 @@ fn difference(found: &Rgba32FImage, expected: &Rgba32FImage) -> f32 {
     let (error, total) =
         pairs.fold((0.0, 0.0), |(error, total), (a, b)| (error + (a - b).abs(), total + b));
     error / total
+}
+
+/// The fewest clear pixels between anything that shows and the edge of its cell.
+fn margin(sheet: &Rgba32FImage) -> u32 {
+    let from_edge = |at: u32| (at % CELL).min(CELL - 1 - at % CELL);
+    let lit = sheet.enumerate_pixels().filter(|(.., pixel)| pixel.0.iter().any(|it| *it > 1e-3));
+    lit.map(|(x, y, _)| from_edge(x).min(from_edge(y))).min().unwrap()
 }
 
 fn bake(project: &Project, arguments: &str) -> Rgba32FImage {
@@ -38,22 +46,54 @@ const BLAST: &str = "Effect(version: 1, emitters: [
     Emitter(name: \"sparks\", emission: [Burst(count: 30)], speed: 4, look: Look(size: 0.1, form: Stretched(seconds: 1))),
 ])";
 
+/// A shipped effect, saved with no emitter that distorts.
+fn undistorted(project: &Project, name: &str) {
+    let document = mote_stage::built_in::document(&format!("builtin:{name}")).unwrap();
+    let mut effect = mote_effect::Effect::clone(document.effect().unwrap());
+    for emitter in &mut effect.emitters {
+        if matches!(emitter.look.blend, Blend::Distortion { .. }) {
+            (emitter.look.blend, emitter.look.form) = (Blend::Additive, Form::Hidden);
+        }
+    }
+    project.write(name, effect.to_ron());
+}
+
 #[test]
-fn over_black_grey_and_white_each_cell_matches_the_live_effect() {
-    let project = Project::new();
-    project.write("a.ron", BLAST);
-    let sheet = bake(&project, &format!("a.ron --grid 3x2 --start 0.1 --end 1.3 {FRONT}"));
-    for (index, grey) in [(0, 0.0), (2, 0.18), (4, 1.0), (5, 0.0)] {
+fn over_black_grey_and_white_the_explosions_sheet_matches_the_live_effect() {
+    let (project, view) = (Project::new(), "--camera 0,3,12 --target 0,2,0");
+    undistorted(&project, "explosion.ron");
+    let sheet = bake(&project, &format!("explosion.ron --grid 8x8 --start 0.1 --end 3.3 {view}"));
+    for (index, grey) in [(3, 0.0), (13, 0.18), (30, 1.0)] {
         let mut over = cell(&sheet, index);
+        assert!(over.pixels().any(|pixel| pixel.0[3] > 0.5));
         over.pixels_mut()
             .for_each(|pixel| pixel.0 = pixel.0.map(|light| light + grey * (1.0 - pixel.0[3])));
-        let time = 0.1 + 0.2 * f64::from(index);
+        let time = 0.1 + 0.05 * f64::from(index);
         let live = render(
             &project,
-            &format!("a.ron --time {time} {FRONT} --background {grey},{grey},{grey}"),
+            &format!("explosion.ron --time {time} {view} --background {grey},{grey},{grey}"),
         );
         assert!(difference(&over, &live) < 0.01, "cell {index}: {}", difference(&over, &live));
     }
+}
+
+#[test]
+fn the_campfire_bakes_to_an_unclipped_loop_with_no_seam() {
+    let project = Project::new();
+    let sheet = bake(&project, "builtin:campfire.ron --grid 4x4 --end 0.8 --loop");
+    assert!(margin(&sheet) >= 1);
+    let step = |index| difference(&cell(&sheet, (index + 1) % 16), &cell(&sheet, index));
+    let largest = (0..15).map(step).fold(0.0, f32::max);
+    assert!(step(15) > 0.0 && step(15) < 1.25 * largest, "{} {largest}", step(15));
+}
+
+#[test]
+fn a_hidden_emitter_is_left_out_of_the_picture_and_the_fit() {
+    let project = Project::new();
+    project.write("a.ron", BLAST);
+    let sheet = bake(&project, "a.ron --grid 2x2 --hide sparks --hide fire");
+    assert!(sheet.pixels().all(|pixel| pixel.0[0] <= 0.201) && margin(&sheet) <= 3);
+    project.expect("bake a.ron --hide smog --out a.png", 1, &["\"smog\"", "\"smoke\""]);
 }
 
 #[test]
@@ -61,9 +101,7 @@ fn the_fitted_camera_fills_the_cells_and_clips_none() {
     let project = Project::new();
     project.write("a.ron", BLAST);
     let sheet = bake(&project, "a.ron --grid 4x4 --padding 2 --supersample 2");
-    let from_edge = |at: u32| (at % CELL).min(CELL - 1 - at % CELL);
-    let lit = sheet.enumerate_pixels().filter(|(.., pixel)| pixel.0.iter().any(|it| *it > 1e-3));
-    let margin = lit.map(|(x, y, _)| from_edge(x).min(from_edge(y))).min().unwrap();
+    let margin = margin(&sheet);
     assert!((3..=6).contains(&margin), "{margin}");
     let json = description(&project);
     assert_eq!([&json["columns"], &json["frames"], &json["padding"]], [4, 16, 2]);
