@@ -10,8 +10,6 @@
 /// Nothing here reads it, so it is never bound.
 @group(1) @binding(0) var<storage> heap: array<vec4u>;
 
-/// An age that marks a slot whose particle has been counted as not finite.
-const SPOILT = -2.0;
 
 const FLOAT = 0u;
 const SIGNED = 1u;

@@ -4,7 +4,6 @@
 // to it is exact. A particle whose age has reached its lifetime died in the last step: drawing may
 // still look back at it, and the next step buries it.
 
-const BURIED = -1.0;
 const CURVE_SAMPLES = 128u;
 
 /// Each of a particle's random choices has a channel of its own. Drawing uses those from 32.
@@ -83,6 +82,13 @@ fn simulation_space(run: u32) -> Pose {
         return runs[run].pose;
     }
     return Pose(vec3f(0.0), 1.0, NO_ROTATION);
+}
+
+fn emitter_in_simulation_space(run: u32) -> Pose {
+    if is_local(runs[run].emitter) {
+        return Pose(vec3f(0.0), 1.0, NO_ROTATION);
+    }
+    return runs[run].pose;
 }
 
 /// Whether `stream` exists and holds this run's values.

@@ -4,6 +4,10 @@ const PAGE_SLOTS = 64u;
 const STEP_SECONDS = 1.0 / 60.0;
 const STEPS_PER_SECOND = 60.0;
 
+/// Ages that mark a slot as empty. The second is for a particle with a number that was not finite.
+const BURIED = -1.0;
+const SPOILT = -2.0;
+
 /// Takes points from an emitter's space to the world.
 struct Pose {
     translation: vec3f,
@@ -79,6 +83,8 @@ struct Tally {
     died: u32,
     non_finite: u32,
     hits: u32,
+    /// The lowest id of those, with its bits flipped.
+    lowest_non_finite: u32,
 }
 
 /// Births that a run asks for in one step, from one source.

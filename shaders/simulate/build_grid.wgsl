@@ -7,27 +7,30 @@
 @group(0) @binding(3) var<storage> runs: array<Run>;
 @group(0) @binding(4) var<storage> emitters: array<Emitter>;
 @group(0) @binding(5) var<storage> heap: array<vec4u>;
-/// (grid and cell, the slot's pool index)
+/// (grid and cell, the slot's place in the list of pages)
 @group(0) @binding(6) var<storage, read_write> pairs: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> scratch: array<vec4u>;
 
+fn listed_slot(listed: u32) -> Slot {
+    return slot_in(pages[listed / PAGE_SLOTS], listed % PAGE_SLOTS);
+}
+
 @compute @workgroup_size(GROUP_THREADS)
 fn find_cells(invocation: Invocation) {
-    let page_index = thread_index(invocation) / PAGE_SLOTS;
-    if page_index >= batch.count || runs[pages[page_index].run].grid == 0u {
+    let listed = thread_index(invocation);
+    if listed / PAGE_SLOTS >= batch.count || runs[listed_slot(listed).run].grid == 0u {
         return;
     }
-    let page = pages[page_index];
-    let lane = invocation.local % PAGE_SLOTS;
-    let slot = slot_in(page, lane);
+    let slot = listed_slot(listed);
+    let run = &runs[slot.run];
     let place = stream_values(slot, 0u);
+    let is_filled = listed % PAGE_SLOTS < pages[listed / PAGE_SLOTS].filled;
     var key = NO_CELL;
-    if lane < page.filled && place.w >= 0.0 && place.w < death_age(stream_values(slot, 1u).w) {
-        key = cell_key(cell_of(place.xyz, neighbor_radius(page.run)));
+    if is_filled && place.w >= 0.0 && place.w < death_age(stream_values(slot, 1u).w) {
+        key = cell_key(cell_of(place.xyz, neighbor_radius(slot.run)));
     }
-    let within = (page_index - runs[page.run].first_page) * PAGE_SLOTS + lane;
-    let grid = (runs[page.run].grid - 1u) * (2u * NO_CELL);
-    pairs[runs[page.run].first_grid_slot + within] = vec2u(grid | key, slot.index);
+    let grid = (run.grid - 1u) * (2u * NO_CELL);
+    pairs[run.first_grid_slot + listed - run.first_page * PAGE_SLOTS] = vec2u(grid | key, listed);
 }
 
 @compute @workgroup_size(GROUP_THREADS)
@@ -36,7 +39,8 @@ fn fill_cells(invocation: Invocation) {
     if index >= batch.count {
         return;
     }
-    let pair = pairs[index];
-    scratch[2u * index] = vec4u(pool[pair.y].xyz, pair.x % (2u * NO_CELL));
-    scratch[2u * index + 1u] = vec4u(pool[pair.y + PAGE_SLOTS].xyz, pair.y);
+    let slot = listed_slot(pairs[index].y);
+    let sorted = index - runs[slot.run].first_grid_slot;
+    scratch[grid_list(slot.run, GRID_PLACES) + sorted] = vec4u(stream_bits(slot, 0u).xyz, pairs[index].x % (2u * NO_CELL));
+    scratch[grid_list(slot.run, GRID_MOTIONS) + sorted] = vec4u(stream_bits(slot, 1u).xyz, slot.index);
 }

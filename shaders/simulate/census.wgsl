@@ -5,6 +5,7 @@ struct OpenTally {
     dropped: u32,
     /// Deaths, non-finite particles and hits.
     events: array<atomic<u32>, 3>,
+    lowest_non_finite: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
@@ -14,8 +15,9 @@ struct OpenTally {
 @group(0) @binding(4) var<storage, read_write> tallies: array<OpenTally>;
 /// A tally for each run, then a bit for each page that is empty.
 @group(0) @binding(5) var<storage, read_write> report: array<u32>;
+@group(0) @binding(6) var<storage> pool: array<vec4f>;
 
-const TALLY_WORDS = 5u;
+const TALLY_WORDS = 6u;
 const MASK_WORDS = GROUP_THREADS / 32u;
 
 /// The sums for the run of the group's first page, which in a large run is that of them all.
@@ -48,6 +50,13 @@ fn census(invocation: Invocation) {
         atomicStore(&outcomes[page].occupied, 0u);
         atomicStore(&outcomes[page].events, 0u);
         let run = pages[page].run;
+        if extractBits(events, 8u, 8u) != 0u {
+            var lane = 0u;
+            while lane + 1u < PAGE_SLOTS && pool[pages[page].row * PAGE_SLOTS + lane].w != SPOILT {
+                lane++;
+            }
+            atomicMax(&tallies[runs[run].tally].lowest_non_finite, ~(pages[page].first_id + lane));
+        }
         for (var kind = 0u; kind < 3u; kind++) {
             let count = extractBits(events, kind * 8u, 8u);
             if count != 0u && run == leading_run {
@@ -77,6 +86,7 @@ fn report_tallies(invocation: Invocation) {
     let tally = runs[run].tally;
     report[run * TALLY_WORDS] = tallies[tally].spawned;
     report[run * TALLY_WORDS + 1u] = tallies[tally].dropped;
+    report[run * TALLY_WORDS + 5u] = atomicLoad(&tallies[tally].lowest_non_finite);
     for (var kind = 0u; kind < 3u; kind++) {
         report[run * TALLY_WORDS + 2u + kind] = atomicLoad(&tallies[tally].events[kind]);
     }

@@ -1,16 +1,37 @@
-// The neighbour grid: a run's particles, sorted by cell and then by id.
+// The neighbour grid: a run's particles, sorted by cell and then by id. Cells are a neighbour radius
+// wide, and their coordinates wrap, so a grid has no bounds and no table.
 //
-// `scratch` has two entries for each slot: (position, key) and (velocity, the slot's pool index).
-// Cells are a neighbour radius wide, and their coordinates wrap, so a grid has no bounds and no table.
+// `scratch` has four lists for each grid, each with a row for every slot of the run. The first two
+// are in sorted order, and the others in the order of the slots.
+
+/// (position, cell key)
+const GRID_PLACES = 0u;
+/// (velocity, the slot's pool index)
+const GRID_MOTIONS = 1u;
+/// What the neighbours do to it: (acceleration, the shove's X and Y), and (change of velocity, the
+/// shove's Z). The shove is in halves, as a share of the radius.
+const GRID_PULLS = 2u;
+const GRID_KICKS = 3u;
 
 const CELL_BITS = 7u;
 /// Sorts after every cell.
 const NO_CELL = 1u << (3u * CELL_BITS);
 
+/// Only the oldest particles of a crowded cell are seen, so that a clump cannot stall the GPU.
+const MOST_IN_A_CELL = 64u;
+
+fn grid_slots(run: u32) -> u32 {
+    return runs[run].page_count * PAGE_SLOTS;
+}
+
+/// Where one of a run's four lists starts.
+fn grid_list(run: u32, list: u32) -> u32 {
+    return 4u * runs[run].first_grid_slot + list * grid_slots(run);
+}
+
 /// The heap has (radius, separation, alignment, cohesion), then (collision radius, bounce).
 fn neighbor_radius(run: u32) -> f32 {
-    let emitter = runs[run].emitter;
-    return heap_values(emitters[emitter].neighbors).x * select(runs[run].pose.scale, 1.0, is_local(emitter));
+    return heap_values(emitters[runs[run].emitter].neighbors).x * emitter_in_simulation_space(run).scale;
 }
 
 fn cell_of(position: vec3f, radius: f32) -> vec3i {
@@ -20,4 +41,33 @@ fn cell_of(position: vec3f, radius: f32) -> vec3i {
 fn cell_key(cell: vec3i) -> u32 {
     let wrapped = bitcast<vec3u>(cell + 64) & vec3u((1u << CELL_BITS) - 1u);
     return wrapped.x | (wrapped.y << CELL_BITS) | (wrapped.z << (2u * CELL_BITS));
+}
+
+/// The rows of one cell that are still to be looked at.
+struct CellWalk {
+    key: u32,
+    next: u32,
+    /// The walk ends here, or at the first row of another cell.
+    limit: u32,
+}
+
+/// Goes on to cell `nth` of the 27 around `centre`.
+fn enter_cell(run: u32, walk: CellWalk, centre: vec3i, nth: u32) -> CellWalk {
+    let key = cell_key(centre + vec3i(vec3u(nth, nth / 3u, nth / 9u) % 3u) - 1);
+    let end = grid_list(run, GRID_MOTIONS);
+    var found = walk.next;
+    // A cell that was walked to its end is followed directly by the next along X.
+    if walk.next == walk.limit || key != walk.key + 1u {
+        found = grid_list(run, GRID_PLACES);
+        for (var stride = 1u << firstLeadingBit(grid_slots(run)); stride > 0u; stride >>= 1u) {
+            if found + stride <= end && scratch[found + stride - 1u].w < key {
+                found += stride;
+            }
+        }
+    }
+    return CellWalk(key, found, min(found + MOST_IN_A_CELL, end));
+}
+
+fn has_next(walk: CellWalk) -> bool {
+    return walk.next < walk.limit && scratch[walk.next].w == walk.key;
 }

@@ -1,9 +1,9 @@
 // Takes one step: gives birth, applies forces and kernels, moves and kills. A thread takes a slot.
 
-/// Whether any emitter of the batch has a force field, a mesh shape or a parent.
+/// Whether any emitter of the batch has a force field, a mesh shape, a parent or neighbours.
 override RICH: bool;
-/// Whether any collides, or looks at its neighbours.
-override INTERACTING: bool;
+/// Whether any collides.
+override COLLIDING: bool;
 
 @group(0) @binding(0) var<uniform> batch: Batch;
 @group(0) @binding(1) var<storage, read_write> pool: array<vec4u>;
@@ -15,13 +15,6 @@ override INTERACTING: bool;
 @group(0) @binding(7) var<storage> scratch: array<vec4u>;
 @group(0) @binding(8) var<storage, read_write> outcomes: array<Outcome>;
 
-fn emitter_in_simulation_space(run: u32) -> Pose {
-    if is_local(runs[run].emitter) {
-        return Pose(vec3f(0.0), 1.0, NO_ROTATION);
-    }
-    return runs[run].pose;
-}
-
 /// A vector given in the world's axes, at the instance's scale, in a run's simulation space.
 fn world_axes_in_simulation_space(run: u32, vector: vec3f) -> vec3f {
     if is_local(runs[run].emitter) {
@@ -30,14 +23,15 @@ fn world_axes_in_simulation_space(run: u32, vector: vec3f) -> vec3f {
     return vector * runs[run].pose.scale;
 }
 
-@compute @workgroup_size(GROUP_THREADS)
+/// A workgroup takes one page. A larger one is no faster, and waits longer for its slowest sweep.
+@compute @workgroup_size(PAGE_SLOTS)
 fn take_step(invocation: Invocation) {
-    if thread_index(invocation) / PAGE_SLOTS >= batch.count {
+    if group_index(invocation) >= batch.count {
         return;
     }
-    let page_index = batch.first + thread_index(invocation) / PAGE_SLOTS;
+    let page_index = batch.first + group_index(invocation);
     let page = pages[page_index];
-    let lane = invocation.local % PAGE_SLOTS;
+    let lane = invocation.local;
     let slot = slot_in(page, lane);
     let run = page.run;
     let newborn = lane >= page.filled;
@@ -68,7 +62,7 @@ fn take_step(invocation: Invocation) {
         if RICH && emitters[emitter].normal_stream != 0u {
             store_values(slot, emitters[emitter].normal_stream, vec4f(born.normal, 0.0));
         }
-        if INTERACTING && emitters[emitter].hit_stream != 0u {
+        if COLLIDING && emitters[emitter].hit_stream != 0u {
             store_bits(slot, emitters[emitter].hit_stream, vec4u(0u));
         }
     } else if place.w < 0.0 {
@@ -98,9 +92,9 @@ fn take_step(invocation: Invocation) {
     var push = Push(gravity, emitters[emitter].drag, vec3f(0.0));
     if RICH {
         add_forces(&push, slot, p, life);
-    }
-    if INTERACTING {
-        meet_neighbors(&push, &p, dt);
+        if runs[run].grid != 0u && !newborn {
+            add_neighbors(&push, &p, run, page_index * PAGE_SLOTS + lane);
+        }
     }
     var flight = fly(p.velocity, push.acceleration, push.drag, dt);
     flight.correction += push.shove;
@@ -127,7 +121,7 @@ fn take_step(invocation: Invocation) {
     let way = (p.velocity * dt + flight.correction * (2.0 - lived)) * (lived * pace);
     let start = p.position;
     var events = 0u;
-    if INTERACTING && emitters[emitter].collision != 0u && is_finite(vec4f(start + way, 0.0)) {
+    if COLLIDING && emitters[emitter].collision != 0u && is_finite(vec4f(start + way, 0.0)) {
         events = collide(slot, &p, Stride(way, push, steps, lived, pace, age));
     } else {
         p.position += way;
@@ -148,7 +142,7 @@ fn take_step(invocation: Invocation) {
     if emitters[emitter].trail_stream != 0u {
         record_trail(slot, host_is_new, vec4f(start, (age - steps) * STEP_SECONDS), vec4f(p.position, age * STEP_SECONDS));
     }
-    store_values(slot, 0u, vec4f(p.position, select(BURIED, age, finite)));
+    store_values(slot, 0u, vec4f(p.position, select(SPOILT, age, finite)));
     store_values(slot, 1u, vec4f(p.velocity, p.lifetime));
 
     if !finite {

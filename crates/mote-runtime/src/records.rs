@@ -82,6 +82,7 @@ shared! {
         died: u32,
         non_finite: u32,
         hits: u32,
+        lowest_non_finite: u32,
     }
 
     struct Births {

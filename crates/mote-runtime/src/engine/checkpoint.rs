@@ -40,6 +40,12 @@ impl World {
 }
 
 impl Engine {
+    /// The GPU memory that a checkpoint would take now.
+    #[doc(hidden)]
+    pub fn checkpoint_bytes(&self) -> u64 {
+        self.stepper.state.pool.buffer.size() + self.world.full_kernel_bytes()
+    }
+
     #[doc(hidden)]
     pub fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint {
         let world = self.world.copied(&self.device, encoder);

@@ -29,6 +29,9 @@ pub struct EmitterStats {
     pub dropped: u64,
     /// Particles that were killed because a number of theirs became NaN or infinite.
     pub non_finite: u64,
+    /// The id of the first of those, and the step in which it was killed.
+    #[doc(hidden)]
+    pub first_non_finite: Option<(u64, u64)>,
     /// Hits on colliders, counting at most one for a particle in a step.
     pub hits: u64,
     /// The slots that it holds in the pool.
@@ -196,7 +199,12 @@ impl Run {
 
     /// Takes in the report of the step after which it had `bounds`. `empty_pages` gives the first ids
     /// of that step's empty pages, in order and to 32 bits.
-    pub fn hear(&mut self, tally: Tally, bounds: Bounds, empty_pages: impl Iterator<Item = u32>) {
+    pub fn hear(
+        &mut self,
+        tally: Tally,
+        (step, bounds): (u64, Bounds),
+        empty_pages: impl Iterator<Item = u32>,
+    ) {
         if self.emitter.full.is_some() {
             return;
         }
@@ -206,6 +214,9 @@ impl Run {
         known.spawned += rise(|it| it.spawned);
         known.dropped += rise(|it| it.dropped);
         known.non_finite += rise(|it| it.non_finite);
+        if tally.lowest_non_finite != 0 {
+            known.first_non_finite.get_or_insert(((!tally.lowest_non_finite).into(), step));
+        }
         known.hits += rise(|it| it.hits);
         known.alive = tally.spawned.wrapping_sub(tally.died).into();
         known.peak = known.peak.max(known.alive);

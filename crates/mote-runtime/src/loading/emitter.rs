@@ -137,8 +137,8 @@ impl LoadedEmitter {
 
         let is_rich =
             forces.varying_count > 0 || pace.is_some() || shape.mesh.is_some() || !links.is_empty();
-        let tier = match (collision.is_some() || emitter.neighbors.is_some(), is_rich) {
-            (true, _) => Tier::Interacting,
+        let tier = match (collision.is_some(), is_rich || emitter.neighbors.is_some()) {
+            (true, _) => Tier::Colliding,
             (false, true) => Tier::Rich,
             (false, false) => Tier::Plain,
         };

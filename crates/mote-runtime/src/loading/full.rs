@@ -230,7 +230,7 @@ fn build_entry(
             compilation_options: Default::default(),
             cache: None,
         });
-        Stage { label: ENTRY_POINT, layout, pipeline }
+        Stage { label: ENTRY_POINT, layout, pipeline, threads: crate::records::GROUP_THREADS }
     })
 }
 

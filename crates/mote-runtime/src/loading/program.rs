@@ -12,14 +12,14 @@ use crate::{step::shaders, wiring};
 pub(crate) enum Tier {
     /// Steady gravity and drag, analytic shapes and kernels.
     Plain,
-    /// Varying forces, mesh shapes and children.
+    /// Varying forces, mesh shapes, children and neighbours.
     Rich,
-    /// Colliders and neighbours.
-    Interacting,
+    /// Colliders.
+    Colliding,
 }
 
 impl Tier {
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Rich, Self::Interacting];
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Rich, Self::Colliding];
 }
 
 /// A pipeline, or why the driver refused it.
@@ -54,7 +54,7 @@ impl Program {
         tier: Tier,
     ) -> Built {
         let label = format!("{} ({tier:?})", self.label);
-        let constants = [("RICH", Tier::Rich), ("INTERACTING", Tier::Interacting)]
+        let constants = [("RICH", Tier::Rich), ("COLLIDING", Tier::Colliding)]
             .map(|(name, from)| (name, f64::from(tier >= from)));
         wiring::checked(device, || {
             let module =

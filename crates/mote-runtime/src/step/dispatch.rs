@@ -19,6 +19,8 @@ pub(crate) struct Stage {
     pub label: &'static str,
     pub layout: wgpu::BindGroupLayout,
     pub pipeline: wgpu::ComputePipeline,
+    /// In each workgroup.
+    pub threads: u32,
 }
 
 impl Stage {
@@ -38,7 +40,7 @@ impl Stage {
         let module = wiring::module(device, entries[0], files);
         entries.map(|label| {
             let pipeline = wiring::compute(device, "particles", &module, label, &[&layout], &[]);
-            Self { label, layout: layout.clone(), pipeline }
+            Self { label, layout: layout.clone(), pipeline, threads: GROUP_THREADS }
         })
     }
 
@@ -54,7 +56,7 @@ impl Stage {
         Dispatch {
             stage: self.clone(),
             batch: Batch { first: items.start, count, ..Batch::default() },
-            groups: threads.div_ceil(GROUP_THREADS.into()) as u32,
+            groups: threads.div_ceil(self.threads.into()) as u32,
             buffers: buffers.iter().copied().cloned().collect(),
             textures: None,
         }

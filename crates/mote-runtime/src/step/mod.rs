@@ -41,7 +41,7 @@ pub(crate) struct State {
 struct RareStages {
     repack: OnceLock<[Stage; 1]>,
     children: OnceLock<[Stage; 2]>,
-    grid: OnceLock<([Stage; 2], Sorter)>,
+    grid: OnceLock<([Stage; 3], Sorter)>,
     full: Option<FullStepper>,
 }
 
@@ -105,7 +105,12 @@ impl Stepper {
             dispatcher: Dispatcher::new(device),
             list_pages,
             admit,
-            census: Stage::all(device, shaders::CENSUS, census, &[Read, Read, Write, Write, Write]),
+            census: Stage::all(
+                device,
+                shaders::CENSUS,
+                census,
+                &[Read, Read, Write, Write, Write, Read],
+            ),
             rare: RareStages::default(),
         }
     }
@@ -206,8 +211,12 @@ impl Stepper {
             }
             dispatches.push(self.admit.over(generation.runs, 1, &[runs, births, tallies]));
             for StepBatch { pipeline, textures, pages: batch } in generation.batches {
-                let stage =
-                    Stage { label: "take_step", layout: self.step_layout.clone(), pipeline };
+                let stage = Stage {
+                    label: "take_step",
+                    layout: self.step_layout.clone(),
+                    pipeline,
+                    threads: PAGE_SLOTS,
+                };
                 let buffers = [pool, pages, runs, heap, heap, births, scratch, outcomes];
                 dispatches.push_mut(stage.over(batch, PAGE_SLOTS, &buffers)).textures = textures;
             }
@@ -222,7 +231,7 @@ impl Stepper {
                 dispatches.extend(export.map(|export| export.searching(program.slots() as usize)));
             }
         }
-        let buffers = [pages, runs, outcomes, tallies, report];
+        let buffers = [pages, runs, outcomes, tallies, report, pool];
         dispatches.push(self.census[0].over(0..page_count, 1, &buffers).searching(run_count));
         dispatches.push(self.census[1].over(0..run_count as u32, 1, &buffers));
 
@@ -271,17 +280,22 @@ impl Stepper {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         plan: &Plan,
-    ) -> Option<[Dispatch; 2]> {
+    ) -> Option<[Dispatch; 3]> {
         let (device, slots) = (&self.uploader.device.clone(), plan.grid_slots);
         self.grid_pairs
             .take_if(|pairs| pairs.capacity() < slots || pairs.capacity() / 8 > slots + 4096);
         if slots == 0 {
             return None;
         }
-        let ([find_cells, fill_cells], sorter) = self.rare.grid.get_or_init(|| {
+        let ([find_cells, fill_cells, meet_neighbors], sorter) = self.rare.grid.get_or_init(|| {
             let slots = [Read, Read, Read, Read, Read, Write, Write];
             (
-                Stage::all(device, shaders::BUILD_GRID, ["find_cells", "fill_cells"], &slots),
+                Stage::all(
+                    device,
+                    shaders::BUILD_GRID,
+                    ["find_cells", "fill_cells", "meet_neighbors"],
+                    &slots,
+                ),
                 Sorter::new(device),
             )
         });
@@ -293,9 +307,11 @@ impl Stepper {
             [&self.state.pool, &self.pages, &self.runs, &self.state.heap.table, &self.scratch]
                 .map(|it| &it.buffer);
         let with = |pairs| [pool, pages, runs, heap, heap, pairs, scratch];
+        let sorted = with(pairs.output(plan.grid_key_bits));
         Some([
             find_cells.over(0..plan.listing.pages, PAGE_SLOTS, &with(pairs.input())),
-            fill_cells.over(0..slots, 1, &with(pairs.output(plan.grid_key_bits))),
+            fill_cells.over(0..slots, 1, &sorted),
+            meet_neighbors.over(0..slots, 1, &sorted),
         ])
     }
 }

@@ -16,6 +16,7 @@ use crate::{
 /// A grid's number and a cell's key share the 32 bits of a sort key.
 const MOST_GRIDS: u32 = 1 << (32 - CELL_KEY_BITS);
 const CELL_KEY_BITS: u32 = 22;
+const GRID_LISTS: u32 = 4;
 
 /// Runs and their pages, as `list_pages` takes them.
 #[derive(Debug, Default)]
@@ -100,7 +101,7 @@ pub(crate) struct Plan {
     grids: u32,
     pub(super) grid_key_bits: u32,
     pub(super) grid_slots: u32,
-    /// The rows of the scratch buffer: two for each grid slot, then the links' entries.
+    /// The rows of the scratch buffer: the grids' lists, then the links' entries.
     pub(super) scratch_rows: u32,
     /// Whether a grid or a link was left out for want of room.
     pub overflows: bool,
@@ -120,7 +121,7 @@ impl Plan {
         for &turn in &order {
             plan.add_run(&turns[turn], most_scratch_rows);
         }
-        plan.scratch_rows = 2 * plan.grid_slots;
+        plan.scratch_rows = GRID_LISTS * plan.grid_slots;
         plan.grid_key_bits = CELL_KEY_BITS + plan.grids.next_power_of_two().ilog2();
 
         let has_links = turns.iter().any(|turn| !turn.run.links.is_empty());
@@ -179,7 +180,9 @@ impl Plan {
         record.flags = turn.flags;
         let slots = record.page_count * PAGE_SLOTS;
         if turn.run.emitter.has_neighbors && slots > 0 {
-            if self.grids < MOST_GRIDS && 2 * (self.grid_slots + slots) <= most_scratch_rows {
+            if self.grids < MOST_GRIDS
+                && GRID_LISTS * (self.grid_slots + slots) <= most_scratch_rows
+            {
                 self.grids += 1;
                 (record.grid, record.first_grid_slot) = (self.grids, self.grid_slots);
                 self.grid_slots += slots;

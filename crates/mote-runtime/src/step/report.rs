@@ -109,7 +109,7 @@ impl Report {
                 let span = spans[spans.partition_point(|span| span.first_page <= page) - 1];
                 span.first_id.wrapping_add((page - span.first_page) * PAGE_SLOTS)
             });
-            runs[place].hear(*tally, owner.bounds, first_ids);
+            runs[place].hear(*tally, (owner.step, owner.bounds), first_ids);
             runs[place].hear_notes(owner.step, &notes[owner.notes.clone()]);
         }
     }

@@ -21,6 +21,7 @@ pub const BUILD_GRID: &[&str] = files![
     "pool/particle",
     "simulate/grid",
     "simulate/build_grid",
+    "simulate/meet_neighbors",
 ];
 pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
 /// The sources of one kernel follow.

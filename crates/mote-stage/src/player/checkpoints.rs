@@ -36,7 +36,7 @@ impl Checkpoints {
     pub fn offer(&mut self, engine: &Engine, encoder: &mut wgpu::CommandEncoder, step: u64) {
         let stretch = step / self.spacing * self.spacing;
         let is_covered = self.by_step.range(stretch..stretch + self.spacing).next().is_some();
-        if is_covered || engine.stats().allocated_bytes > self.budget_bytes / 2 {
+        if is_covered || engine.checkpoint_bytes() > self.budget_bytes / 2 {
             return;
         }
         self.by_step.insert(step, engine.checkpoint(encoder));

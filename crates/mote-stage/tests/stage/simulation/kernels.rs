@@ -38,11 +38,12 @@ fn uniforms_read_back_whatever_their_packing_and_an_edit_builds_nothing() {
 #[test]
 fn a_kernel_that_writes_nan_is_reported_and_its_slots_come_back() {
     let source = "fn update(p: ptr<function, Particle>, ctx: Context) {
-        if ctx.time > 0.1 && p.id < 64u { p.velocity.x = bitcast<f32>(0x7fc00000u + p.id); }
+        if ctx.time > 0.11 && p.id < 64u && (p.id > 8u || ctx.time > 0.2) { p.velocity.x = bitcast<f32>(0x7fc00000u + p.id); }
     }";
     let mut rig = Rig::of(&with_kernel("", source));
     assert!(rig.at(0.5).iter().map(|it| it.id).eq(64..100));
     assert_eq!((rig.stats(0).non_finite, rig.stats(0).reserved), (64, 64));
+    assert_eq!(rig.stats(0).first_non_finite, Some((9, 7)));
 }
 
 #[test]

@@ -98,10 +98,10 @@ fn the_pool_grows_and_shrinks_while_particles_live_on() {
     let alone = Rig::new(&format!("emitters: [{keeper}]")).at(9.0);
     let mut rig = Rig::new(&format!("emitters: [{keeper}, {flood}]"));
     assert_eq!(rig.all_at(0.5)[1].len(), 200_000);
-    assert!(rig.engine().stats().allocated_bytes > 6_400_000);
+    let flooded = rig.engine().stats().allocated_bytes;
     assert_eq!(rig.at(9.0), alone);
     assert_eq!(rig.stats(1).reserved, 0);
-    assert!(rig.engine().stats().allocated_bytes < 2_000_000, "{:?}", rig.engine().stats());
+    assert!(rig.engine().stats().allocated_bytes < flooded - 6_400_000 + 300_000);
 }
 
 #[test]

@@ -31,13 +31,15 @@ fn seeking_from_checkpoints_equals_playing() {
     let mut rig = Rig::new(EVERYTHING);
     let times = [0.0, 0.5, 0.52, 1.21, 1.9, 2.5];
     let played = times.map(|time| rig.all_at(time));
-    for budget in [1 << 30, 4 * rig.engine().stats().allocated_bytes] {
+    let mut budget = 1 << 30;
+    for _ in 0..2 {
         rig.keep_checkpoints(budget);
         rig.play(2.0, 60.0);
         for at in [3, 1, 5, 0, 4, 2, 2, 1] {
             assert!(rig.all_at(times[at]) == played[at], "at {} s", times[at]);
         }
         assert!((1..=budget).contains(&rig.checkpoint_bytes()));
+        budget = rig.checkpoint_bytes() * 2 / 3;
     }
 }
 
