@@ -170,6 +170,12 @@ impl Gpu {
         self.check()
     }
 
+    /// Like [`Gpu::wait`], for the work up to one submission.
+    pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
+        self.maintain(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
+        self.check()
+    }
+
     /// Waits for all submitted work and returns the contents of a `MAP_READ` buffer.
     pub fn read(&self, staging: &wgpu::Buffer) -> Result<Vec<u8>, GpuError> {
         let (sender, mapped) = mpsc::channel();

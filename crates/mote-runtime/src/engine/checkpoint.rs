@@ -22,6 +22,7 @@ impl Checkpoint {
 impl World {
     pub(super) fn full_kernel_bytes(&self) -> u64 {
         self.instances
+            .awake
             .values()
             .flat_map(|instance| &instance.runs)
             .map(|run| run.full.bytes())
@@ -31,10 +32,7 @@ impl World {
     /// A clone whose full kernels have buffers of their own.
     fn copied(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Self {
         let mut copy = self.clone();
-        copy.instances
-            .values_mut()
-            .flat_map(|instance| &mut instance.runs)
-            .for_each(|run| run.full.detach(device, encoder));
+        copy.instances.awake_runs().for_each(|run| run.full.detach(device, encoder));
         copy
     }
 }
@@ -70,7 +68,7 @@ impl Engine {
         self.stepper.reports.forget();
         self.world = checkpoint.world.copied(&self.device, encoder);
         self.world.pool.set_budget(self.budget);
-        for run in self.world.instances.values_mut().flat_map(|instance| &mut instance.runs) {
+        for run in self.world.instances.awake_runs() {
             run.needs_report = run.awaits_report();
         }
         let state = &mut self.stepper.state;
@@ -82,6 +80,8 @@ impl Engine {
             }
             encoder.copy_buffer_to_buffer(copy, 0, &table.buffer, 0, None);
         }
-        self.world.instances.keys().copied().collect()
+        let mut ids: Vec<_> = self.world.instances.all().map(|(id, _)| id).collect();
+        ids.sort_unstable();
+        ids
     }
 }

@@ -1,7 +1,5 @@
 //! Hands the runs to the painter.
 
-use std::sync::Arc;
-
 use super::Engine;
 use crate::{
     View,
@@ -13,14 +11,10 @@ impl Engine {
     /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
     /// particle, so any number of views may be drawn.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
-        let (mut listing, mut troupe) = (Listing::default(), Troupe::default());
-        for instance in self.world.instances.values() {
-            let own = instance.runs.iter().map(|run| &run.emitter.appearance);
-            // Copies of one effect mostly follow each other.
-            let latest = troupe.appearances.iter().rev().take(own.len()).map(|it| Arc::as_ptr(it));
-            if !latest.eq(own.clone().rev().map(Arc::as_ptr)) {
-                troupe.appearances.extend(own);
-            }
+        let (appearances, instances) = self.world.instances.drawn();
+        let mut troupe = Troupe { appearances: appearances.iter().collect(), runs: Vec::new() };
+        let mut listing = Listing::default();
+        for instance in instances {
             let Some((step, look_back)) = instance.shown_step() else { continue };
             for run in instance.shown_runs().filter(|run| !run.emitter.appearance.is_hidden()) {
                 let (appearance, pages) = (&run.emitter.appearance, run.holding.pages());
@@ -30,8 +24,6 @@ impl Engine {
                 (record.start_pose, record.look_back) = (record.pose, look_back);
             }
         }
-        troupe.appearances.sort_unstable_by_key(|it| Arc::as_ptr(it));
-        troupe.appearances.dedup_by_key(|it| Arc::as_ptr(it));
         if troupe.appearances.is_empty() && self.painter.is_none() {
             return;
         }

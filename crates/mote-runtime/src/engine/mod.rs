@@ -5,7 +5,7 @@ mod drawing;
 mod packs;
 mod snapshot;
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, time::Duration};
 
 pub use checkpoint::Checkpoint;
 pub(crate) use packs::Source;
@@ -15,7 +15,7 @@ pub use snapshot::{Particle, Snapshot};
 use crate::{
     Budget, Instance, InstanceId, Level, LoadedEffect, Transform, clock,
     draw::Painter,
-    instance::{Adoption, Roster},
+    instance::{Adoption, Crowd, Roster, Turns},
     loading::Loader,
     memory::{Pool, Table},
     records::{PAGE_SLOTS, Tally},
@@ -43,7 +43,7 @@ pub struct PoolStats {
 /// What a checkpoint keeps of the CPU's side.
 #[derive(Clone, Debug)]
 struct World {
-    instances: BTreeMap<InstanceId, Instance>,
+    instances: Crowd,
     pool: Pool,
     roster: Roster,
 }
@@ -74,7 +74,7 @@ impl Engine {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            world: World { instances: BTreeMap::new(), pool, roster: Roster::default() },
+            world: World { instances: Crowd::default(), pool, roster: Roster::default() },
             spawned: 0,
             budget: Budget::default(),
             loader: Loader::new(device, queue, &stepper.step_layout),
@@ -101,32 +101,33 @@ impl Engine {
     pub fn spawn(&mut self, effect: &LoadedEffect, place: Transform) -> InstanceId {
         let id = InstanceId(self.spawned);
         self.spawned += 1;
-        self.world.instances.insert(id, Instance::new(effect, place, id.0 as u32));
+        let instance = Instance::new(effect, place, id.0 as u32, self.world.instances.now());
+        self.world.instances.awake.insert(id, instance);
         id
     }
 
     /// `None` once it has been removed.
     pub fn instance(&self, id: InstanceId) -> Option<&Instance> {
-        self.world.instances.get(&id)
+        self.world.instances.get(id)
     }
 
     /// `None` once it has been removed.
     pub fn instance_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
-        self.world.instances.get_mut(&id)
+        self.world.instances.get_mut(id)
     }
 
     /// Ends an instance at once, particles and all.
     pub fn remove(&mut self, id: InstanceId) {
         let World { instances, pool, roster } = &mut self.world;
-        for run in instances.remove(&id).into_iter().flat_map(|instance| instance.runs) {
+        for run in instances.remove(id).into_iter().flat_map(|instance| instance.runs) {
             roster.dismiss(pool, run);
         }
     }
 
     /// Moves every instance's clock on.
     pub fn advance(&mut self, elapsed: Duration) {
-        let ticks = clock::duration_ticks(elapsed);
-        self.world.instances.values_mut().for_each(|instance| instance.advance(ticks));
+        let instances = &mut self.world.instances;
+        instances.set_time(instances.now().saturating_add(clock::duration_ticks(elapsed)));
     }
 
     /// Records the fixed steps that bring the instances up to their clocks.
@@ -153,6 +154,12 @@ impl Engine {
         &self.loader
     }
 
+    /// Sets the clock that [`Engine::advance`] moves. Steps that were taken are not undone.
+    #[doc(hidden)]
+    pub fn set_time(&mut self, seconds: f64) {
+        self.world.instances.set_time(clock::ticks(seconds));
+    }
+
     /// Times each pass of the simulation, which costs a little.
     #[doc(hidden)]
     pub fn set_timer(&mut self, timer: Option<Timer>) {
@@ -164,20 +171,21 @@ impl Engine {
     pub fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, most: u32) {
         self.hear_reports();
         self.adopt_changes(encoder);
-        self.world.instances.values_mut().for_each(Instance::note_place);
+        self.world.instances.awake.values_mut().for_each(Instance::note_place);
         for _ in 0..most {
             if !self.is_behind() {
                 break;
             }
             self.step(encoder);
         }
+        self.world.instances.rest();
         self.stepper.uploader.finish(encoder);
     }
 
     /// Whether some instance has steps yet to take.
     #[doc(hidden)]
     pub fn is_behind(&self) -> bool {
-        self.world.instances.values().any(Instance::is_behind)
+        self.world.instances.awake.values().any(Instance::is_behind)
     }
 
     /// Takes in the figures that the GPU has finished, and says whether more are on the way.
@@ -204,14 +212,15 @@ impl Engine {
 
     fn adopt_changes(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let World { instances, pool, roster } = &mut self.world;
-        if !instances.values().any(Instance::has_changed) {
+        if !instances.awake.values().any(Instance::has_changed) {
             return;
         }
         let Stepper { uploader, state, .. } = &mut self.stepper;
+        instances.note_changed_effects();
         state.heap.sweep();
         let heap = &mut state.heap;
         let mut adoption = Adoption { pool, roster, heap, uploader, encoder, added_rows: None };
-        let changed = instances.values_mut().filter(|instance| instance.has_changed());
+        let changed = instances.awake.values_mut().filter(|instance| instance.has_changed());
         let refused = changed.filter_map(|instance| instance.adopt(&mut adoption).err()).count();
         let needs_repacking = adoption.added_rows.is_some();
         let tallies = u64::from(roster.tallies().next_power_of_two()) * size_of::<Tally>() as u64;
@@ -226,8 +235,7 @@ impl Engine {
 
     fn repack(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let World { instances, pool, .. } = &mut self.world;
-        let runs = instances.values_mut().flat_map(|instance| &mut instance.runs);
-        let moves = pool.repack(runs.map(|run| {
+        let moves = pool.repack(instances.awake_runs().map(|run| {
             let streams =
                 std::mem::take(&mut run.needs_new_streams).then_some(run.emitter.streams.count);
             (&mut run.holding, streams)
@@ -241,26 +249,28 @@ impl Engine {
             self.repack(encoder);
         }
         let World { instances, pool, .. } = &mut self.world;
-        let mut stepping: Vec<_> = instances.iter_mut().filter(|(_, it)| it.is_behind()).collect();
+        let mut stepping: Vec<_> =
+            instances.awake.iter_mut().filter(|(_, it)| it.is_behind()).collect();
         stepping.sort_by_key(|(_, instance)| Reverse(instance.priority));
         // Pages that any instance gives back go first to those of the highest priority.
         stepping
             .iter_mut()
             .flat_map(|(_, it)| &mut it.runs)
             .for_each(|run| run.release_pages(pool));
-        let (mut births, mut turns) = (Vec::new(), Vec::new());
+        let mut turns = Turns::default();
+        turns.list.reserve(stepping.len());
         let mut priorities: Vec<_> = stepping.iter().map(|(_, it)| Reverse(it.priority)).collect();
         priorities.dedup();
         for (id, instance) in stepping {
             let rank = priorities.partition_point(|higher| higher.0 > instance.priority);
             pool.serve_rank(rank, priorities.len());
-            instance.take_step((*id, &self.device), pool, &mut births, &mut turns);
+            instance.take_step(*id, &self.device, pool, &mut turns);
         }
-        if turns.is_empty() {
+        if turns.list.is_empty() {
             return;
         }
         let most_scratch_rows = (Table::most_bytes(&self.device) / 16).min(1 << 30) as u32;
-        let mut plan = Plan::new(&turns, &births, most_scratch_rows);
+        let mut plan = Plan::new(&turns.list, &turns.births, most_scratch_rows);
         let Stepper { uploader, state, .. } = &mut self.stepper;
         state.pool.grow(&self.device, encoder, pool.capacity_bytes());
         match self.level.as_ref().map(|level| state.heap.place(uploader, encoder, &level.0)) {
@@ -277,7 +287,7 @@ impl Engine {
 
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let instances = self.world.instances.len();
+        let instances = self.world.instances.all().count();
         f.debug_struct("Engine")
             .field("instances", &instances)
             .field("pool", &self.stats())

@@ -129,11 +129,14 @@ impl Engine {
     /// Sets every instance's [density](crate::Instance::set_density) by its distance from the camera, as its
     /// effect or its scene says. Far ones make fewer particles, and then sleep. Call it when the camera has moved.
     pub fn thin_from(&mut self, eye: Vec3) {
-        for instance in self.world.instances.values_mut() {
-            let Some(Source { thinning, .. }) = instance.source() else { continue };
-            let place = instance.transform();
-            let share = thinning.share((eye.distance(place.translation) / place.scale).into());
-            instance.set_density(share as f32);
+        let changed = self.world.instances.all().filter_map(|(id, instance)| {
+            let (Source { thinning, .. }, place) = (instance.source()?, instance.transform());
+            let share =
+                thinning.share((eye.distance(place.translation) / place.scale).into()) as f32;
+            (share != instance.density()).then_some((id, share))
+        });
+        for (id, share) in changed.collect::<Vec<_>>() {
+            self.instance_mut(id).into_iter().for_each(|instance| instance.set_density(share));
         }
     }
 

@@ -1,27 +1,29 @@
 //! One playing copy of an effect.
 
 mod adopt;
+mod crowd;
 mod motion;
 mod run;
 mod schedule;
+mod turn;
 
 use std::sync::Arc;
 
 pub(crate) use adopt::{Adoption, Roster};
+pub(crate) use crowd::Crowd;
 use motion::Motion;
 pub use motion::Path;
 pub use run::EmitterStats;
 pub(crate) use run::{Bounds, Run};
+use schedule::Fired;
 pub(crate) use schedule::Schedule;
-use schedule::{Fired, Moment};
+pub(crate) use turn::{Turn, Turns};
 
 use crate::{
     LoadedEffect, Transform,
     clock::{self, STEP, Ticks},
-    full::{Cue, Task},
     loading::Loaded,
-    memory::Pool,
-    records::{self, Births},
+    records,
 };
 
 /// Names an instance of an [`Engine`](crate::Engine). It is never used for another.
@@ -50,8 +52,9 @@ pub struct Instance {
     /// The effect's clock, which starts at `prewarm`.
     time: Ticks,
     prewarm: Ticks,
-    /// How long it has yet to wait, unseen, before its clock runs.
-    delay: Ticks,
+    /// The engine's clock, and its time when this instance begins.
+    engine_time: Ticks,
+    origin: Ticks,
     next_step: u64,
     motion: Motion,
     triggers: Vec<Fired>,
@@ -62,27 +65,8 @@ pub struct Instance {
     hidden_emitters: Vec<usize>,
 }
 
-/// One run's part in a step.
-pub(crate) struct Turn<'a> {
-    pub instance: InstanceId,
-    /// The index of its emitter in the effect.
-    pub index: usize,
-    pub run: &'a Run,
-    /// Its flags as they were before the step.
-    pub flags: u32,
-    pub seed: u32,
-    pub step: u64,
-    pub poses: [Transform; 2],
-    /// Its own births, in the list that [`Instance::take_step`] adds to.
-    pub births: std::ops::Range<usize>,
-    /// Whether other emitters' particles give it births.
-    pub takes_children: bool,
-    /// The work of its full kernel.
-    pub task: Option<Task>,
-}
-
 impl Instance {
-    pub(crate) fn new(effect: &LoadedEffect, place: Transform, seed: u32) -> Self {
+    pub(crate) fn new(effect: &LoadedEffect, place: Transform, seed: u32, now: Ticks) -> Self {
         Self {
             effect: Arc::default(),
             incoming: Some(effect.0.clone()),
@@ -91,7 +75,8 @@ impl Instance {
             seed,
             time: effect.0.prewarm,
             prewarm: effect.0.prewarm,
-            delay: 0,
+            engine_time: now,
+            origin: now,
             next_step: 0,
             motion: Motion::new(place),
             triggers: Vec::new(),
@@ -189,10 +174,11 @@ impl Instance {
         self.fire(name, self.prewarm.saturating_add(clock::ticks(seconds)));
     }
 
-    /// Sets the clock to `seconds` after it was spawned. Steps that were taken are not undone.
+    /// Has it begin at this time of the engine's clock. Until then it waits, unseen.
     #[doc(hidden)]
-    pub fn set_time(&mut self, seconds: f64) {
-        self.time = self.prewarm.saturating_add(clock::ticks(seconds));
+    pub fn begin_at(&mut self, seconds: f64) {
+        self.origin = clock::ticks(seconds);
+        self.follow_clock(self.engine_time);
     }
 
     /// The emitters with these indices are simulated but not drawn.
@@ -228,13 +214,42 @@ impl Instance {
     }
 
     pub(crate) fn delay(&mut self, ticks: Ticks) {
-        self.delay = ticks;
+        self.origin += ticks;
+        self.follow_clock(self.engine_time);
     }
 
-    pub(crate) fn advance(&mut self, ticks: Ticks) {
-        let waited = ticks.min(self.delay);
-        self.delay -= waited;
-        self.time = self.time.saturating_add(ticks - waited).min(Ticks::MAX / 2);
+    fn follow_clock(&mut self, engine_time: Ticks) {
+        self.engine_time = engine_time;
+        self.time = self.prewarm + engine_time.saturating_sub(self.origin);
+    }
+
+    /// Whether its steps would do nothing until the host calls on it.
+    fn is_idle(&self) -> bool {
+        let is_idle = |run: &Run| {
+            let schedule = &run.emitter.schedule;
+            let is_quiet = !(self.emitting && run.emitter.enabled)
+                || (run.emitter.full.is_none() && schedule.is_over(self.next_step))
+                || (schedule.is_endless() && self.density == 0.0)
+                || (schedule.is_endless()
+                    && run.emitter.full.is_none()
+                    && schedule.needs_the_host());
+            run.holding.pages() == 0 && !run.awaits_report() && !run.full.is_awake() && is_quiet
+        };
+        self.runs.iter().all(is_idle)
+            && self.triggers.is_empty()
+            && self.motion.is_still()
+            && !self.is_behind()
+    }
+
+    /// Passes over the steps that it slept through.
+    fn skip_to(&mut self, engine_time: Ticks) {
+        self.follow_clock(engine_time);
+        self.next_step = self.next_step.max(clock::step_covering(self.time) + 1);
+        self.note_place();
+    }
+
+    pub(crate) fn density(&self) -> f32 {
+        self.density as f32
     }
 
     pub(crate) fn note_place(&mut self) {
@@ -255,89 +270,12 @@ impl Instance {
     pub(crate) fn shown_step(&self) -> Option<(u64, f32)> {
         let step = self.next_step.checked_sub(1)?;
         let look_back = clock::in_steps((step * STEP).saturating_sub(self.time)).min(1.0);
-        (self.visible && self.delay == 0 && step * STEP >= self.prewarm)
+        (self.visible && self.engine_time >= self.origin && step * STEP >= self.prewarm)
             .then_some((step, look_back as f32))
     }
 
     /// Where the last step left it.
     pub(crate) fn stepped_transform(&self) -> Transform {
         self.motion.stepped()
-    }
-
-    /// Schedules its next step's births, takes pages for them, and adds a turn for each run with work to do.
-    pub(crate) fn take_step<'a>(
-        &'a mut self,
-        (id, device): (InstanceId, &wgpu::Device),
-        pool: &mut Pool,
-        births: &mut Vec<Births>,
-        turns: &mut Vec<Turn<'a>>,
-    ) {
-        let step = self.next_step;
-        self.next_step += 1;
-        let places = self.motion.take_step(step);
-        let mut busy = Vec::new();
-        for &index in &self.effect.order {
-            let (run, first_births) = (&mut self.runs[index], births.len());
-            let emitter = &*run.emitter;
-            let poses = places.map(|place| place.around(&emitter.place));
-            let mut bounds = Bounds::default();
-            if self.emitting && emitter.enabled && !emitter.schedule.is_over(step) {
-                let travelled =
-                    (poses[0].translation.distance(poses[1].translation) / poses[1].scale).into();
-                let moment =
-                    Moment { step, travelled, triggers: &self.triggers, density: self.density };
-                bounds.repeating = emitter.schedule.births(&mut run.progress, &moment, births);
-            }
-            if emitter.full.is_some() {
-                let emits = self.emitting && emitter.enabled && self.density > 0.0;
-                let (is_open, may_ask) = (
-                    emits && emitter.schedule.is_open(step),
-                    emits && !emitter.schedule.is_over(step),
-                );
-                births.truncate(first_births);
-                let cue = Cue { step, asked: bounds.repeating, is_open, may_ask };
-                if let task @ Some(_) = run.cue_full_kernel(device, pool, cue, births) {
-                    busy.push((
-                        index,
-                        std::mem::take(&mut run.flags),
-                        poses,
-                        first_births..births.len(),
-                        false,
-                        task,
-                    ));
-                }
-                continue;
-            }
-            let emitter = &*self.runs[index].emitter;
-            let takes_children = emitter.enabled && emitter.schedule.is_open(step);
-            for link in emitter.links.iter().filter(|_| takes_children) {
-                let bound = if link.at_death { &mut bounds.once } else { &mut bounds.repeating };
-                *bound =
-                    (*bound + self.runs[link.parent].most_alive() * link.most).min(u32::MAX.into());
-            }
-            let run = &mut self.runs[index];
-            run.reserve(pool, bounds);
-            let asks = bounds != Bounds::default() || std::mem::take(&mut run.needs_report);
-            if asks || run.holding.pages() > 0 {
-                let flags = std::mem::take(&mut run.flags);
-                busy.push((index, flags, poses, first_births..births.len(), takes_children, None));
-            }
-        }
-        self.triggers.retain(|fired| fired.step > step);
-        let (runs, seed) = (&self.runs, self.mixed_seed());
-        turns.extend(busy.into_iter().map(
-            |(index, flags, poses, births, takes_children, task)| Turn {
-                instance: id,
-                index,
-                run: &runs[index],
-                flags,
-                seed,
-                step,
-                poses,
-                births,
-                takes_children,
-                task,
-            },
-        ));
     }
 }

@@ -14,7 +14,10 @@ pub type Path = Arc<dyn Fn(f64) -> Transform + Send + Sync>;
 pub(super) struct Motion {
     /// The place that the host gave last.
     latest: Transform,
+    /// Empty while it stands still, as most instances always do.
     keys: VecDeque<(Ticks, Transform)>,
+    /// The last place that was stamped, with its time.
+    stamped: Option<(Ticks, Transform)>,
     /// Replaces the keys, with the instance's time at which it starts.
     path: Option<(Path, Ticks)>,
     /// Where the last step ended.
@@ -24,7 +27,7 @@ pub(super) struct Motion {
 impl Motion {
     pub fn new(place: Transform) -> Self {
         let latest = place.usable().unwrap_or_default();
-        Self { latest, keys: VecDeque::new(), path: None, reached: None }
+        Self { latest, keys: VecDeque::new(), stamped: None, path: None, reached: None }
     }
 
     pub fn move_to(&mut self, place: Transform) {
@@ -41,6 +44,11 @@ impl Motion {
 
     /// Notes that the latest place is that of `time`.
     pub fn stamp(&mut self, time: Ticks) {
+        let before = self.stamped.replace((time, self.latest));
+        if self.keys.is_empty() {
+            let Some(before) = before.filter(|(_, place)| *place != self.latest) else { return };
+            self.keys.push_back(before);
+        }
         while self.keys.back().is_some_and(|(at, _)| *at >= time) {
             self.keys.pop_back();
         }
@@ -54,6 +62,9 @@ impl Motion {
 
     /// The places at the start and end of `step`.
     pub fn take_step(&mut self, step: u64) -> [Transform; 2] {
+        if self.is_still() {
+            return [self.latest; 2];
+        }
         let time = step * STEP;
         let mut start = self.reached.unwrap_or_else(|| self.at(time.saturating_sub(STEP)));
         let end = self.at(time);
@@ -65,7 +76,14 @@ impl Motion {
         while self.keys.len() > 2 && self.keys[1].0 <= time {
             self.keys.pop_front();
         }
+        if end == self.latest && self.keys.iter().all(|(_, place)| *place == end) {
+            self.keys.clear();
+        }
         [start, end]
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.keys.is_empty() && self.path.is_none() && self.reached == Some(self.latest)
     }
 
     /// Where the last step left it.

@@ -111,6 +111,15 @@ impl Schedule {
         step.saturating_sub(1) * STEP > self.end
     }
 
+    pub fn is_endless(&self) -> bool {
+        self.last == Ticks::MAX
+    }
+
+    /// Whether it asks for births only when it is moved or triggered.
+    pub fn needs_the_host(&self) -> bool {
+        self.sources.iter().all(|it| matches!(it, Source::Distance { .. } | Source::Trigger { .. }))
+    }
+
     /// Whether it asks for nothing from `step` on.
     pub fn is_over(&self, step: u64) -> bool {
         self.sources.is_empty() || step.saturating_sub(3) * STEP > self.last

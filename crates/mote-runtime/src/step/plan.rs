@@ -111,7 +111,7 @@ impl Plan {
     /// `turns` has each instance's together, and points into `scheduled`.
     pub fn new(turns: &[Turn<'_>], scheduled: &[Births], most_scratch_rows: u32) -> Self {
         let mut order: Vec<_> = (0..turns.len()).collect();
-        order.sort_by_key(|&turn| {
+        order.sort_by_cached_key(|&turn| {
             let emitter = &turns[turn].run.emitter;
             (emitter.generation, emitter.program.linked.hash, emitter.tier)
         });
@@ -141,8 +141,8 @@ impl Plan {
                 plan.add_notes(turn, run as usize);
                 let LoadedEmitter { pipeline, textures, full, local, .. } = &*turn.run.emitter;
                 let pages = plan.owners[run as usize].pages.clone();
-                if let Some((program, task)) = full.clone().zip(turn.task.clone()) {
-                    let place = if *local { Transform::IDENTITY } else { turn.poses[1] };
+                if let Some((program, task)) = full.clone().zip(turn.work.task.clone()) {
+                    let place = if *local { Transform::IDENTITY } else { turn.work.poses[1] };
                     let setting = Setting {
                         step: turn.step,
                         seed: plan.listing.runs[run as usize].seed,
@@ -176,8 +176,8 @@ impl Plan {
     fn add_run(&mut self, turn: &Turn<'_>, most_scratch_rows: u32) {
         let first_span = self.listing.spans.len();
         let record = self.listing.add(turn.run, turn.seed, turn.step);
-        [record.start_pose, record.pose] = turn.poses.map(Into::into);
-        record.flags = turn.flags;
+        [record.start_pose, record.pose] = turn.work.poses.map(Into::into);
+        record.flags = turn.work.flags;
         let slots = record.page_count * PAGE_SLOTS;
         if turn.run.emitter.has_neighbors && slots > 0 {
             if self.grids < MOST_GRIDS
@@ -193,7 +193,7 @@ impl Plan {
         let pages = record.first_page..record.first_page + record.page_count;
         self.owners.push(Owner {
             instance: turn.instance,
-            index: turn.index,
+            index: turn.work.index,
             serial: turn.run.serial,
             bounds: turn.run.bounds(),
             spans: first_span..self.listing.spans.len(),
@@ -208,7 +208,7 @@ impl Plan {
         let first = run.checked_sub(1).map_or(0, |before| self.owners[before].notes.end);
         let mut words = turn.run.emitter.debug_sites().len() * DEBUG_WORDS;
         let bytes = words as u64 * 4;
-        if let Some(task) = &turn.task {
+        if let Some(task) = &turn.work.task {
             let buffer = Some(task.buffers.state.clone());
             self.notes.push(Note { buffer: buffer.clone(), offset: 0, bytes: TOTALS as u64 * 4 });
             self.notes.push(Note { buffer, offset: Buffers::DEBUG_OFFSET, bytes });
@@ -235,10 +235,10 @@ impl Plan {
         most_scratch_rows: u32,
     ) {
         let first = self.births.len() as u32;
-        self.births.extend_from_slice(&scheduled[turn.births.clone()]);
+        self.births.extend_from_slice(&scheduled[turn.work.births.clone()]);
         for (link, &place) in turn.run.emitter.links.iter().zip(&turn.run.links) {
             let parent_run =
-                run_of_parent(link.parent).filter(|_| turn.takes_children && link.most > 0);
+                run_of_parent(link.parent).filter(|_| turn.work.takes_children && link.most > 0);
             let Some(parent_run) = parent_run else { continue };
             let events = self.scratch_rows;
             let end = events + self.listing.runs[parent_run as usize].page_count;

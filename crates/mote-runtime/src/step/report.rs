@@ -1,7 +1,7 @@
 //! Each step's counts and empty pages, on their way back to the CPU. Nothing waits for them.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::VecDeque,
     ops::Range,
     sync::mpsc::{self, Receiver, TryRecvError},
 };
@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 
 use super::plan::Owner;
 use crate::{
-    Instance, InstanceId,
+    instance::Crowd,
     records::{PAGE_SLOTS, Span, Tally},
     wiring,
 };
@@ -73,7 +73,7 @@ impl Reports {
     }
 
     /// Hands the reports that have come to their runs.
-    pub fn deliver(&mut self, instances: &mut BTreeMap<InstanceId, Instance>) {
+    pub fn deliver(&mut self, instances: &mut Crowd) {
         while let Some(report) = self.on_the_way.front() {
             let mapped = match report.mapped.try_recv() {
                 Err(TryRecvError::Empty) => break,
@@ -92,14 +92,14 @@ impl Reports {
 }
 
 impl Report {
-    fn deliver(&self, bytes: &[u8], instances: &mut BTreeMap<InstanceId, Instance>) {
+    fn deliver(&self, bytes: &[u8], instances: &mut Crowd) {
         let (tallies, empty) = bytes.split_at(self.owners.len() * size_of::<Tally>());
         let (tallies, empty): (&[Tally], &[u32]) =
             (bytemuck::cast_slice(tallies), bytemuck::cast_slice(empty));
         let pages = self.owners.last().map_or(0, |last| last.pages.end);
         let (empty, notes) = empty.split_at(pages.div_ceil(32) as usize);
         for (owner, tally) in self.owners.iter().zip(tallies) {
-            let Some(Instance { runs, .. }) = instances.get_mut(&owner.instance) else { continue };
+            let Some(runs) = instances.runs_mut(owner.instance) else { continue };
             // An edit may have moved the run in its instance's list.
             let mut places = std::iter::once(owner.index).chain(0..runs.len());
             let is_owner = |at: &usize| runs.get(*at).is_some_and(|run| run.serial == owner.serial);

@@ -168,8 +168,10 @@ impl Player {
 
     /// The emitters with these indices are simulated but not drawn.
     pub fn hide_emitters(&mut self, indices: Vec<usize>) {
-        self.hidden_emitters = indices;
-        self.set_clocks();
+        if self.hidden_emitters != indices {
+            self.hidden_emitters = indices;
+            self.brief_instances();
+        }
     }
 
     /// Thins instances out by their distance from `eye`. Without it, none is thinned.
@@ -182,6 +184,7 @@ impl Player {
         let densities: Vec<_> = self.cast.members.iter().map(density).collect();
         if densities != self.densities {
             self.densities = densities;
+            self.brief_instances();
             self.diverge();
         }
     }
@@ -220,14 +223,18 @@ impl Player {
         let outcome = self.casting.poll();
         self.take_outcome(outcome);
         let started = Instant::now();
+        let mut under_way = None;
         loop {
-            self.submit_steps(STEPS_BETWEEN_WAITS);
+            let submission = self.submit_steps(STEPS_BETWEEN_WAITS);
             if self.has_arrived() {
                 return Ok(());
             }
-            self.gpu.wait()?;
+            // The GPU takes these steps while the next are recorded.
+            if let Some(before) = under_way.replace(submission) {
+                self.gpu.wait_for(before)?;
+            }
             if started.elapsed() >= patience {
-                return Ok(());
+                return self.gpu.wait();
             }
         }
     }
@@ -310,7 +317,7 @@ impl Player {
         }
         old.into_iter().flatten().for_each(|(_, id)| self.engine.remove(id));
         self.set_viewer(self.viewer);
-        self.set_clocks();
+        self.brief_instances();
         self.diverge();
     }
 
@@ -323,28 +330,27 @@ impl Player {
             }
             _ if must_rewind => {
                 self.instances.drain(..).for_each(|id| self.engine.remove(id));
+                self.engine.set_time(0.0);
                 let spawn = |member| spawn(&mut self.engine, member, &self.path, &self.triggers);
                 self.instances = self.cast.members.iter().map(spawn).collect();
                 (self.reached, self.diverged) = (0.0, false);
             }
             _ => return,
         }
-        self.set_clocks();
+        self.engine.set_time(self.reached);
+        self.brief_instances();
     }
 
-    fn set_clocks(&mut self) {
-        for ((member, id), density) in
-            self.cast.members.iter().zip(&self.instances).zip(&self.densities)
-        {
+    /// Gives each instance what the player decides for it, which a new or restored one lacks.
+    fn brief_instances(&mut self) {
+        for (id, density) in self.instances.iter().zip(&self.densities) {
             let Some(instance) = self.engine.instance_mut(*id) else { continue };
-            instance.set_time(self.reached - member.start);
-            instance.set_visible(self.reached >= member.start - 1e-6);
             instance.set_density(*density);
             instance.hide_emitters(&self.hidden_emitters);
         }
     }
 
-    fn submit_steps(&mut self, most: u32) {
+    fn submit_steps(&mut self, most: u32) -> wgpu::SubmissionIndex {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("simulate") };
         let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
         if self.seeking {
@@ -353,7 +359,7 @@ impl Player {
         // A prewarm, or an instance that joined late, catches up before the clock goes on.
         if !self.engine.is_behind() {
             self.reached = self.time.min((step_at(self.reached) + u64::from(most)) as f64 * STEP);
-            self.set_clocks();
+            self.engine.set_time(self.reached);
         }
         Timer::measure(self.whole_steps_timer.as_ref(), &mut encoder, Self::SIMULATE, |encoder| {
             self.engine.simulate_steps(encoder, most);
@@ -361,7 +367,7 @@ impl Player {
         if !self.diverged && !self.engine.is_behind() {
             self.checkpoints.offer(&self.engine, &mut encoder, step_at(self.reached));
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.queue.submit([encoder.finish()])
     }
 }
 
@@ -373,6 +379,7 @@ fn spawn(
 ) -> InstanceId {
     let id = engine.spawn(&member.effect, member.place);
     if let Some(instance) = engine.instance_mut(id) {
+        instance.begin_at(member.start);
         instance.set_seed(member.seed);
         instance.set_priority(member.priority);
         instance.follow(path.clone());

@@ -93,6 +93,26 @@ fn a_burst_shows_at_once_and_triggered_ones_overlap() {
 }
 
 #[test]
+fn an_instance_that_has_long_been_idle_answers_on_time() {
+    let mut game = Game::new();
+    let emission = r#"emission: [OnTrigger(name: "go", count: 1), Distance(spacing: 1)]"#;
+    let id = game.start(&one(&format!("{emission}, speed: 0")));
+    game.frames(100);
+    game.frame(500.0);
+    assert!(!game.engine.is_behind(), "sleeping takes no steps");
+    game.instance(id).trigger("go");
+    game.frames(6);
+    assert_near(game.particles(id)[0].age, 0.1, 1e-4);
+
+    game.frames(100);
+    assert_eq!(game.engine.stats().reserved, 0);
+    game.instance(id).set_transform(Transform::at(Vec3::X * 4.5));
+    game.frames(3);
+    let ages = game.particles(id).iter().map(|it| it.age * 60.0).collect::<Vec<_>>();
+    assert!(ages.len() == 4 && ages.iter().all(|steps| (2.0..3.0).contains(steps)), "{ages:?}");
+}
+
+#[test]
 fn a_trigger_fires_again_in_a_replay() {
     let mut rig = Rig::emitter(r#"emission: [OnTrigger(name: "go", count: 7)], lifetime: 5"#);
     rig.add_trigger(Trigger { name: "go".into(), time: 0.26, instance: None });
