@@ -18,7 +18,7 @@ fn texel(at: vec2u) -> vec4f {
     let stored = textureLoad(picture, at, 0);
     if placing.largest == 0.0 {
         let is_number = (stored & vec4(0x7fffffffu)) <= vec4(0x7f800000u);
-        return clamp(select(vec4(0.0), bitcast<vec4f>(stored), is_number), vec4(0.0), vec4(vec3(65504.0), 1.0));
+        return clamp(select(vec4(0.0), bitcast<vec4f>(stored), is_number), vec4(0.0), vec4(vec3(LARGEST_HALF), 1.0));
     }
     let value = vec4f(stored) / placing.largest;
     let light = select(pow((value.rgb + 0.055) / 1.055, vec3(2.4)), value.rgb / 12.92, value.rgb <= vec3(0.04045));
@@ -40,7 +40,7 @@ fn place(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let high = min(low + 1u, last);
     let share = fract(inside);
     let top = mix(texel(low), texel(vec2(high.x, low.y)), share.x);
-    return mix(top, mix(texel(vec2(low.x, high.y)), texel(high), share.x), share.y);
+    return nearest_half(mix(top, mix(texel(vec2(low.x, high.y)), texel(high), share.x), share.y));
 }
 
 @group(0) @binding(0) var finer: texture_2d<f32>;
@@ -49,5 +49,5 @@ fn place(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 fn halve(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = vec2u(pixel.xy) * 2u;
     let top = textureLoad(finer, at, 0) + textureLoad(finer, at + vec2(1u, 0u), 0);
-    return (top + textureLoad(finer, at + vec2(0u, 1u), 0) + textureLoad(finer, at + 1u, 0)) * 0.25;
+    return nearest_half((top + textureLoad(finer, at + vec2(0u, 1u), 0) + textureLoad(finer, at + 1u, 0)) * 0.25);
 }

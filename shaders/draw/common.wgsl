@@ -158,7 +158,6 @@ struct Quad {
     noise_scroll: u32,
 }
 
-const LARGEST_HALF = 65504.0;
 const LOOK_BITS = 20u;
 const LOOK_MASK = (1u << LOOK_BITS) - 1u;
 
@@ -180,12 +179,6 @@ fn has(flags: u32, flag: u32) -> bool {
 
 fn toward_eye(position: vec3f) -> vec3f {
     return direction_or(-position * job.perspective, vec3(0.0, 0.0, 1.0));
-}
-
-// Some GPUs round toward zero when they store a half float, which would turn 0.99999994 into 0.9995.
-fn nearest_half(values: vec4f) -> vec4f {
-    let bits = bitcast<vec4u>(clamp(values, vec4(-LARGEST_HALF), vec4(LARGEST_HALF)));
-    return bitcast<vec4f>((bits + 0x1000u) & vec4(0xffffe000u));
 }
 
 fn color_of(edge: Edge) -> vec4f {

@@ -59,7 +59,7 @@ fn shade(in: Surface) -> Shading {
     } else if has(in.flags, IS_STRIP) {
         texel = vec4(line_profile(middle.y, sharpness.x));
     } else if !has(in.flags, IS_MESH) {
-        texel = vec4(soft_profile(middle, sharpness));
+        texel = vec4(soft_profile(middle * sharpness));
     }
     var out = Shading(in.color * texel, vec3(0.0), vec3(0.0, 0.0, 1.0));
     if DETAIL < DETAIL_SHADED {

@@ -124,7 +124,7 @@ fn paint(look: u32, quad: Quad, spot: Spot) {
         if all(at >= vec2(-1.0)) && all(at < vec2(1.0)) {
             let z = dot(spot.z, vec3(1.0, at));
             let depth = textureLoad(scene_depth, pixel, 0).r;
-            var texel = vec3(soft_profile(at, sharpness));
+            var texel = vec3(soft_profile(at * sharpness));
             if MATERIALS && has(flags, TEXTURED) {
                 let to_uv = vec2(0.5, -0.5);
                 let footprint = Footprint(at * to_uv + 0.5, to_sprite[0] * to_uv, to_sprite[1] * to_uv);

@@ -27,6 +27,17 @@ fn sprite_axes(drawable: Drawable, particle: Shown, to_eye: vec3f) -> mat2x3f {
     return mat2x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0);
 }
 
+// The whole soft profile's average over a square, over the average of the part that a sprite shows.
+// The last term stands in for the corners outside the circle, to within a hundredth.
+fn dot_dimming(sharpness: vec2f) -> f32 {
+    const DOT_MEAN = 0.2618;
+    let squares = sharpness * sharpness;
+    let sum = squares.x + squares.y;
+    let outside = max(sum - 1.0, 0.0);
+    let mean = 1.0 - sum * (2.0 / 3.0) + dot(squares, squares) / 5.0 + squares.x * squares.y * (2.0 / 9.0) - 0.0271 * outside * outside * outside;
+    return DOT_MEAN / mean;
+}
+
 fn sprite_piece(drawable: Drawable, particle: Shown) -> Piece {
     let look = drawable.look;
     let form = looks[look].form;
@@ -59,8 +70,9 @@ fn sprite_piece(drawable: Drawable, particle: Shown) -> Piece {
         up *= nearer;
     }
 
-    let color = premultiplied(look, color_now(look, particle), position, kept.x * kept.y);
     var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), (drawn + seen_streak) / pixel);
+    let dimming = select(dot_dimming(sharpness_of(quad.look_and_sharpness)), 1.0, has(looks[look].flags, TEXTURED | CUTOUT));
+    let color = premultiplied(look, color_now(look, particle), position, kept.x * kept.y * dimming);
     quad.edges = array(edge(center - up, right, color), edge(center + up, right, color));
     let shows = particle.shows && all(size > vec2(0.0)) && any(color > vec4(0.0));
     return Piece(quad, shows, center, length(right) + length(up), position.z);

@@ -1,24 +1,17 @@
 // A particle's picture at a pixel. The including shader binds `atlas` and `atlas_sampler`.
 
-// The averages of the soft profile over a square, and along a line through its middle.
-const DOT_MEAN = 0.2618;
+// The average of the soft profile along a line through its middle.
 const LINE_MEAN = 0.5333;
 
-// Along a side too short to show its shape, a dot gives its average, so it keeps its brightness as
-// it crosses pixels. A thin streak still fades toward its ends.
-fn soft_profile(from_middle: vec2f, sharpness: vec2f) -> f32 {
+// A sprite scales `from_middle` by its sharpness, and so shows only the flat top of the profile
+// along a side too short for more. `dot_dimming` keeps its total light.
+fn soft_profile(from_middle: vec2f) -> f32 {
     let inside = saturate(1.0 - dot(from_middle, from_middle));
-    if all(sharpness == vec2(1.0)) {
-        return inside * inside;
-    }
-    let chords = saturate(1.0 - from_middle * from_middle);
-    let averaged = LINE_MEAN * chords * chords * sqrt(chords);
-    return mix(mix(DOT_MEAN, averaged.x, sharpness.x), mix(averaged.y, inside * inside, sharpness.x), sharpness.y);
+    return inside * inside;
 }
 
 fn line_profile(from_middle: f32, sharpness: f32) -> f32 {
-    let inside = saturate(1.0 - from_middle * from_middle);
-    return mix(LINE_MEAN, inside * inside, sharpness);
+    return mix(LINE_MEAN, soft_profile(vec2(from_middle, 0.0)), sharpness);
 }
 
 // A frame and the one after it.

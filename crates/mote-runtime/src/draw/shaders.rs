@@ -4,7 +4,7 @@ use crate::wiring::files;
 
 type Files = &'static [&'static str];
 
-const COMMON: Files = files!["pool/records", "pool/pose", "draw/common"];
+const COMMON: Files = files!["pool/records", "pool/pose", "draw/half_floats", "draw/common"];
 const ITEMS: Files = files![
     "library/hash",
     "pool/particle",
@@ -46,7 +46,7 @@ pub fn halved() -> Vec<&'static str> {
 }
 
 pub const DISTORT: Files = files!["draw/cover", "draw/distort"];
-pub const ATLAS: Files = files!["draw/cover", "draw/atlas"];
+pub const ATLAS: Files = files!["draw/half_floats", "draw/cover", "draw/atlas"];
 
 /// Every module, as a device with and without each optional feature gets it.
 #[cfg(test)]

@@ -180,5 +180,7 @@ fn a_small_dot_keeps_its_light_and_a_thin_one_fades_toward_its_ends() {
         assert_near(Shot::of([dots]).take().sum().x / 2000.0, pixels * pixels * 0.2618, 0.02);
     }
     let thin = Shot::of([emitter("position: (0.01, 0, 0)", "size: 0.02, aspect: 100")]).take();
-    assert!(thin.at(0.01, 0.0).x > 0.3 && thin.at(0.01, 0.9).x < 0.01);
+    let middle = 0.64 * 0.2618 / 0.5333;
+    assert_near(thin.at(0.01, 0.0).x, middle, 0.02);
+    assert_near(thin.at(0.01, 0.89).x, middle * (1.0 - 0.89 * 0.89f32).powi(2), 0.02);
 }
