@@ -1,6 +1,6 @@
 //! A stable radix sort on the GPU, of `(key, value)` pairs whose count only the GPU knows.
 
-use wgpu::{BufferUsages, util::DeviceExt};
+use wgpu::BufferUsages;
 
 use crate::wiring::{self, Slot};
 
@@ -53,11 +53,12 @@ impl Sorter {
             scan: pipeline("scan"),
             scatter: pipeline("scatter"),
             shifts: std::array::from_fn(|pass| {
-                device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                    label: Some("sort shift"),
-                    contents: bytemuck::bytes_of(&(pass as u32 * DIGIT_BITS)),
-                    usage: BufferUsages::UNIFORM,
-                })
+                wiring::filled_buffer(
+                    device,
+                    "sort shift",
+                    bytemuck::bytes_of(&(pass as u32 * DIGIT_BITS)),
+                    BufferUsages::UNIFORM,
+                )
             }),
             counts: table("sort counts"),
             earlier: table("sort offsets"),

@@ -116,6 +116,24 @@ pub fn buffer(
     })
 }
 
+/// A buffer of `contents`, whose length is a multiple of 4. Unlike wgpu's own helper, it does not panic on a lost device.
+pub fn filled_buffer(
+    device: &wgpu::Device,
+    label: &str,
+    contents: &[u8],
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    let size = contents.len() as u64;
+    let descriptor =
+        wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true };
+    let buffer = device.create_buffer(&descriptor);
+    if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+        mapped.copy_from_slice(contents);
+    }
+    buffer.unmap();
+    buffer
+}
+
 /// A 2D texture of one level.
 pub fn texture(
     device: &wgpu::Device,

@@ -1,7 +1,7 @@
 //! One mipmapped texture that holds every look's pictures, so that one draw can use them all.
 
 use glam::UVec2;
-use wgpu::{BindingResource, LoadOp, ShaderStages, TextureFormat, TextureUsages, util::DeviceExt};
+use wgpu::{BindingResource, LoadOp, ShaderStages, TextureFormat, TextureUsages};
 
 use super::{
     Channels, Image,
@@ -181,9 +181,10 @@ impl AtlasMaker {
         wiring::write_rows(queue, picture.texture(), 0, bytes);
 
         let grid = UVec2::from(source.grid);
-        let placing = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("atlas placing"),
-            contents: bytemuck::bytes_of(&Placing {
+        let placing = wiring::filled_buffer(
+            device,
+            "atlas placing",
+            bytemuck::bytes_of(&Placing {
                 origin: place.origin,
                 tile: place.tile,
                 grid,
@@ -192,8 +193,8 @@ impl AtlasMaker {
                 premultiply: (source.encoding == Encoding::Straight).into(),
                 padding: 0,
             }),
-            usage: wgpu::BufferUsages::UNIFORM,
-        });
+            wgpu::BufferUsages::UNIFORM,
+        );
         let resources = [placing.as_entire_binding(), BindingResource::TextureView(&picture)];
         let size = place.tile * grid;
         pass.set_pipeline(&self.place);

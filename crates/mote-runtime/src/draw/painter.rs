@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wgpu::{BindingResource, TextureUsages, util::DeviceExt};
+use wgpu::{BindingResource, TextureUsages};
 
 use super::{
     Show, View,
@@ -61,11 +61,12 @@ impl Painter {
         let (layouts, sorter) = (Layouts::new(device), Sorter::new(device));
         let corners = (0..QUADS_PER_INSTANCE as u16)
             .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|it| quad * 4 + it));
-        let indices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("quad indices"),
-            contents: bytemuck::cast_slice(&corners.collect::<Vec<_>>()),
-            usage: wgpu::BufferUsages::INDEX,
-        });
+        let indices = wiring::filled_buffer(
+            device,
+            "quad indices",
+            bytemuck::cast_slice(&corners.collect::<Vec<_>>()),
+            wgpu::BufferUsages::INDEX,
+        );
         Self {
             rasters: HashMap::new(),
             wardrobe: Wardrobe::new(device, queue),

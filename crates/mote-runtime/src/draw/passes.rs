@@ -1,6 +1,6 @@
 //! Records one queue: cull, pack and sort its items, then build and draw them a batch at a time.
 
-use wgpu::{BindingResource, BufferUsages, LoadOp, util::DeviceExt};
+use wgpu::{BindingResource, BufferUsages, LoadOp};
 
 use super::{
     View,
@@ -144,11 +144,12 @@ impl Passes<'_> {
         let jobs: Vec<_> = batches.chain([job(self.view.color, 0)]).collect();
         let (jobs, drawables): (&[u8], &[u8]) =
             (bytemuck::cast_slice(&jobs), bytemuck::cast_slice(&plan.drawables));
-        let buffer = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("draw plan"),
-            contents: &[jobs, drawables].concat(),
-            usage: BufferUsages::UNIFORM | BufferUsages::COPY_SRC,
-        });
+        let buffer = wiring::filled_buffer(
+            self.device,
+            "draw plan",
+            &[jobs, drawables].concat(),
+            BufferUsages::UNIFORM | BufferUsages::COPY_SRC,
+        );
         encoder.copy_buffer_to_buffer(
             &buffer,
             jobs.len() as u64,

@@ -172,6 +172,9 @@ impl Engine {
         self.hear_reports();
         self.adopt_changes(encoder);
         self.world.instances.awake.values_mut().for_each(Instance::note_place);
+        if self.world.pool.wants_repacking(self.world.instances.steps_since_rest()) {
+            self.repack(encoder);
+        }
         for _ in 0..most {
             if !self.is_behind() {
                 break;
@@ -245,9 +248,6 @@ impl Engine {
     }
 
     fn step(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        if self.world.pool.wants_repacking() {
-            self.repack(encoder);
-        }
         let World { instances, pool, .. } = &mut self.world;
         let mut stepping: Vec<_> =
             instances.awake.iter_mut().filter(|(_, it)| it.is_behind()).collect();

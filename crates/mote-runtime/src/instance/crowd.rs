@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Instance, InstanceId, Run};
-use crate::{clock::Ticks, draw::Appearance};
+use crate::{
+    clock::{self, Ticks},
+    draw::Appearance,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Crowd {
@@ -58,6 +61,10 @@ impl Crowd {
 
     pub fn awake_runs(&mut self) -> impl Iterator<Item = &mut Run> {
         self.awake.values_mut().flat_map(|instance| &mut instance.runs)
+    }
+
+    pub fn steps_since_rest(&self) -> u64 {
+        clock::step_covering(self.now).saturating_sub(clock::step_covering(self.simulated))
     }
 
     /// Ends a simulation, and puts the idle to sleep.

@@ -8,7 +8,7 @@ use crate::records::{Move, PAGE_SLOTS, ROW_BYTES};
 const SLOTS: u64 = PAGE_SLOTS as u64;
 const LEAST_ROWS: u32 = 256;
 /// The pool shrinks to the most that it held over this many steps.
-const STEPS_BEFORE_SHRINKING: u32 = 240;
+const STEPS_BEFORE_SHRINKING: u64 = 240;
 
 /// How far the particle pool may grow. Past it, births are dropped and counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,7 +104,7 @@ pub(crate) struct Pool {
     most_rows: u32,
     most_pages: u32,
     recent_peak: u32,
-    steps_watched: u32,
+    steps_watched: u64,
     /// There were free rows for a page, but not side by side.
     fragmented: bool,
     /// The share of the budget that claims must leave free.
@@ -240,9 +240,9 @@ impl Pool {
         holding.id_limit = next_id;
     }
 
-    /// Counts a step, and says whether the pool should now be [repacked](Self::repack).
-    pub fn wants_repacking(&mut self) -> bool {
-        self.steps_watched += 1;
+    /// Counts the passing of `steps`, and says whether the pool should now be [repacked](Self::repack).
+    pub fn wants_repacking(&mut self, steps: u64) -> bool {
+        self.steps_watched = self.steps_watched.saturating_add(steps);
         if self.steps_watched < STEPS_BEFORE_SHRINKING {
             return self.fragmented;
         }

@@ -1,10 +1,7 @@
 //! Writes to buffers in the order of an encoder's commands, so that several steps can share a submission.
 
 use bytemuck::Pod;
-use wgpu::{
-    BufferUsages,
-    util::{DeviceExt, StagingBelt},
-};
+use wgpu::{BufferUsages, util::StagingBelt};
 
 use crate::wiring;
 
@@ -33,13 +30,15 @@ impl Uploader {
     ) {
         let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return };
         if size.get() <= LARGEST_IN_BELT {
-            self.belt.write_buffer(encoder, target, offset, size).copy_from_slice(bytes);
+            // The belt's own write panics on a lost device.
+            let room = self.belt.allocate(size, wgpu::BufferSize::MIN);
+            encoder.copy_buffer_to_buffer(room.buffer(), room.offset(), target, offset, size.get());
+            if let Ok(mut mapped) = room.get_mapped_range_mut() {
+                mapped.copy_from_slice(bytes);
+            }
         } else {
-            let staging = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("large upload"),
-                contents: bytes,
-                usage: BufferUsages::COPY_SRC,
-            });
+            let staging =
+                wiring::filled_buffer(&self.device, "large upload", bytes, BufferUsages::COPY_SRC);
             encoder.copy_buffer_to_buffer(&staging, 0, target, offset, size.get());
         }
     }

@@ -135,6 +135,11 @@ impl Stepper {
         let device = self.uploader.device.clone();
         let old = self.state.pool.renew(&device, bytes);
         if pages == 0 {
+            // No step will come to fit these to their work.
+            [&mut self.scratch, &mut self.pages, &mut self.outcomes]
+                .into_iter()
+                .for_each(|it| it.fit(&device, 0));
+            self.grid_pairs = None;
             return;
         }
         self.spans.fill(&mut self.uploader, encoder, moves);

@@ -13,7 +13,7 @@ use mote_runtime::{
     wiring::{self, Raster, Slot},
 };
 pub use settings::{Background, StageSettings};
-use wgpu::{Color, LoadOp, util::DeviceExt};
+use wgpu::{Color, LoadOp};
 
 use self::{frame::Layouts, settings::Shot};
 use crate::{Camera, Gpu};
@@ -124,11 +124,12 @@ impl Stage {
     /// Replaces the level with world-space triangles, which show from both sides.
     pub fn set_level(&mut self, gpu: &Gpu, triangles: &[[Vec3; 3]]) {
         let upload = |part: &[[Vec3; 3]]| {
-            let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("level"),
-                contents: bytemuck::cast_slice(part),
-                usage: wgpu::BufferUsages::STORAGE,
-            });
+            let buffer = wiring::filled_buffer(
+                &gpu.device,
+                "level",
+                bytemuck::cast_slice(part),
+                wgpu::BufferUsages::STORAGE,
+            );
             let group = wiring::group(
                 &gpu.device,
                 "level",

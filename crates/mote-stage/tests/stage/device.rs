@@ -22,3 +22,26 @@ fn errors_and_loss_are_recorded_without_a_panic() {
     gpu.device.destroy();
     assert!(matches!(gpu.wait(), Err(GpuError::Lost(_))));
 }
+
+#[test]
+fn playing_on_after_the_device_is_lost_is_an_error_and_no_panic() {
+    let gpu = Gpu::new(None).unwrap();
+    let campfire = mote_stage::Assets::open("builtin:campfire.ron".as_ref()).unwrap();
+    let mut assets = mote_stage::Assets::new(Default::default(), None);
+    let bundle = assets.load(&campfire.content, campfire.folder()).bundle;
+    let (stage, frame) = (mote_stage::Stage::new(&gpu), mote_stage::Frame::new(&gpu, [8, 8]));
+    let mut player = mote_stage::Player::new(&gpu);
+    player.load(&bundle).unwrap();
+    player.settle().unwrap();
+
+    gpu.device.destroy();
+    for _ in 0..3 {
+        player.advance(0.1);
+        assert!(matches!(player.settle(), Err(GpuError::Lost(_))));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let view =
+            stage.begin(&gpu, &mut encoder, &frame, &Default::default(), &Default::default());
+        player.draw(&mut encoder, &view);
+        gpu.queue.submit([encoder.finish()]);
+    }
+}

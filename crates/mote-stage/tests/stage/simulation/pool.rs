@@ -105,6 +105,16 @@ fn the_pool_grows_and_shrinks_while_particles_live_on() {
 }
 
 #[test]
+fn the_memory_comes_back_when_all_instances_sleep() {
+    let mut game = Game::new();
+    game.start(&one("emission: [Burst(count: 300000)], lifetime: 0.02"));
+    let flooded = game.engine.stats().allocated_bytes;
+    game.frames(4);
+    (0..9).for_each(|_| game.frame(1.0));
+    assert!(game.engine.stats().allocated_bytes <= flooded - 9_600_000);
+}
+
+#[test]
 fn a_steady_stream_holds_little_more_than_its_longest_life() {
     let mut rig = Rig::emitter("emission: [Continuous(rate: 6400)], lifetime: (0.25, 0.5)");
     rig.play(3.0, 60.0);
