@@ -1,6 +1,7 @@
 //! The window and its event loop. A frame is drawn only when something asks for one.
 
 mod screen;
+mod type_ahead;
 mod widget_log;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use crate::editor::Editor;
 use crate::files::UserFolders;
 use crate::{Error, Options};
 use screen::Screen;
+use type_ahead::TypeAhead;
 use widget_log::WidgetLog;
 
 /// A device that is lost this often with no good stretch between is not coming back.
@@ -67,6 +69,7 @@ struct OpenWindow {
     /// Empty only between losing one device and opening the next.
     screen: Option<Screen>,
     input: egui_winit::State,
+    type_ahead: TypeAhead,
     window: Arc<Window>,
     title: String,
     occluded: bool,
@@ -107,6 +110,7 @@ impl Host {
         self.open = Some(OpenWindow {
             screen: Some(screen),
             input,
+            type_ahead: TypeAhead::default(),
             window,
             title,
             occluded: false,
@@ -128,8 +132,12 @@ impl Host {
             self.editor.session.preferences.window_points =
                 size.to_logical::<f32>(window.scale_factor()).into();
         }
-        let mut output =
-            self.ctx.run_ui(open.input.take_egui_input(&window), |ui| self.editor.show(ui));
+        let mut input = open.input.take_egui_input(&window);
+        open.type_ahead.pace(&mut input.events);
+        if open.type_ahead.is_waiting() {
+            self.ctx.request_repaint();
+        }
+        let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
         let title = self.editor.title();
         if let Some(log) = &mut self.widget_log {
             log.write(&output, &title);

@@ -35,8 +35,8 @@ impl WidgetLog {
                 "pixels": ([bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|at| at * f64::from(output.pixels_per_point))),
             }))
         });
-        let frame =
-            json!({ "frame": self.frames, "title": title, "widgets": widgets.collect::<Vec<_>>() });
+        let settled = output.viewport_output.values().all(|it| !it.repaint_delay.is_zero());
+        let frame = json!({ "frame": self.frames, "settled": settled, "title": title, "widgets": widgets.collect::<Vec<_>>() });
         // A rename, so that a reader never sees half a frame.
         let fresh = self.path.with_added_extension("new");
         if let Err(error) = std::fs::write(&fresh, frame.to_string())
