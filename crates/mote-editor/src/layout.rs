@@ -79,7 +79,7 @@ pub fn first_layout() -> Layout {
         vec![Panel::Timeline, Panel::Problems, Panel::Statistics, Panel::Particles],
     );
     let [_, left] = tree.split_left(top, 0.235, vec![Panel::Outliner]);
-    tree.split_below(left, 0.46, vec![Panel::Library]);
+    tree.split_below(left, 0.5, vec![Panel::Library]);
     layout
 }
 

@@ -22,6 +22,9 @@ pub struct Measures {
     /// The frames in which the effect played, oldest first.
     pub history: VecDeque<Sample>,
     pub wanted: Wanted,
+    /// Set to have this emitter's first NaN looked for.
+    pub seeks_nan: Option<usize>,
+    pub first_nan: Option<FirstNan>,
 }
 
 /// What costs something to read back. A panel asks anew in each frame in which it is in sight.
@@ -56,6 +59,15 @@ pub struct Sample {
     pub alive: f64,
     pub frame_milliseconds: f64,
     pub gpu_milliseconds: f64,
+}
+
+pub struct FirstNan {
+    pub emitter: usize,
+    pub step: u64,
+    /// The particle that is lost in that step. Without one, it was born in it.
+    pub suspect: Option<u64>,
+    /// Whether the table has scrolled to it.
+    pub shown: bool,
 }
 
 /// The living particles of one emitter.

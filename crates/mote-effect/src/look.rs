@@ -21,7 +21,7 @@ record! {
         /// Anything thinner is drawn this wide and fainter, so that it does not flicker. Meshes and cut-outs stay as they are.
         min_pixels: f64 = 1.0 => unit("px").slider(0.0, 4.0).limits(0.0, 1024.0),
         /// The base colour. Values above 1 glow.
-        color: Color = Color::WHITE => section("Colour"),
+        color: Color = Color::WHITE => section("Color"),
         /// Each particle takes a random colour between `color` and this one.
         other_color: Option<Color> = None,
         /// Multiplies the colour, from birth at 0 to death at 1.

@@ -20,13 +20,16 @@ struct Dragged(usize);
 pub fn show(ui: &mut Ui, session: &mut Session) {
     egui::Frame::NONE.inner_margin(size::GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
-        ui.horizontal(|ui| {
-            for command in [session.add_command(), Duplicate, Delete] {
-                command_button(ui, session, command);
-            }
-        });
-        ui.add_space(2.0);
-        document_row(ui, session);
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), size::HEADER),
+            egui::Layout::right_to_left(egui::Align::Center),
+            |ui| {
+                for command in [Delete, Duplicate, session.add_command()] {
+                    command_button(ui, session, command);
+                }
+                document_row(ui, session);
+            },
+        );
         let content = session.document.content().clone();
         match (session.document.item_count(), &content) {
             (0, Content::Effect(_)) => empty_state(ui, Icon::Sparkles, "Add an emitter with +"),

@@ -22,12 +22,37 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     measures.wanted.table = Some(index);
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        if let Some(table) = measures.table.as_ref().filter(|table| table.emitter == index) {
-            debug_lines(ui, &measures.debug);
-            let jump =
-                summary(ui, table, &measures.emitters.get(index).cloned().unwrap_or_default());
-            rows(ui, table, jump);
-        }
+        let Some(table) = measures.table.as_ref().filter(|table| table.emitter == index) else {
+            return;
+        };
+        debug_lines(ui, &measures.debug);
+        let figures = measures.emitters.get(index).cloned().unwrap_or_default();
+        let found = measures.first_nan.as_mut().filter(|it| it.emitter == index);
+        let suspect = found.as_ref().and_then(|it| table.ids.binary_search(&it.suspect?).ok());
+        let mut jump = None;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
+            jump = summary(ui, table, &figures);
+            if let Some(found) = found {
+                let who = found
+                    .suspect
+                    .map_or_else(|| "a newborn".to_owned(), |id| format!("particle {id}"));
+                ui.colored_label(
+                    color::ERROR,
+                    format!("The first NaN or infinity removes {who} in step {}", found.step),
+                );
+                jump = jump.or(suspect.filter(|_| !std::mem::replace(&mut found.shown, true)));
+            } else if figures.non_finite > 0 {
+                ui.colored_label(
+                    color::ERROR,
+                    format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
+                );
+                if ui.link("Find the first").on_hover_text("Pauses one step before it.").clicked() {
+                    measures.seeks_nan = Some(index);
+                }
+            }
+        });
+        rows(ui, table, jump, suspect);
     });
 }
 
@@ -57,32 +82,19 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
 
 /// Gives the row to scroll to, when the user asks for it.
 fn summary(ui: &mut Ui, table: &Table, figures: &EmitterFigures) -> Option<usize> {
-    let shown = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
-        let (listed, name) = (table.ids.len() as u64, &figures.name);
-        let of = if listed * 10 < figures.alive * 9 {
-            format!(" of {}", grouped(figures.alive))
-        } else {
-            String::new()
-        };
-        ui.colored_label(color::TEXT_DIM, format!("{}{of} in {name}", grouped(listed)));
-        if figures.non_finite > 0 {
-            ui.colored_label(
-                color::ERROR,
-                format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
-            );
-        }
-        let Some(row) = table.first_non_finite_row() else {
-            ui.weak("Every number here is finite");
-            return None;
-        };
-        let text = format!("Go to the first NaN or infinity: particle {}", table.ids[row]);
-        ui.link(egui::RichText::new(text).color(color::ERROR)).clicked().then_some(row)
-    });
-    shown.inner
+    let (listed, name) = (table.ids.len() as u64, &figures.name);
+    let of = if listed * 10 < figures.alive * 9 {
+        format!(" of {}", grouped(figures.alive))
+    } else {
+        String::new()
+    };
+    ui.colored_label(color::TEXT_DIM, format!("{}{of} in {name}", grouped(listed)));
+    let row = table.first_non_finite_row()?;
+    let text = format!("Go to the first NaN or infinity: particle {}", table.ids[row]);
+    ui.link(egui::RichText::new(text).color(color::ERROR)).clicked().then_some(row)
 }
 
-fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>) {
+fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>, marked: Option<usize>) {
     let titles = table.columns.iter().flat_map(|(name, count)| {
         let letters = if name == "color" { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
         letters.into_iter().take(*count).enumerate().map(move |(index, letter)| {
@@ -115,8 +127,12 @@ fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>) {
                         if size.is_finite() { color::TEXT } else { color::ERROR },
                     ),
                 });
-                Line::new(&table.ids[row].to_string(), &cells.collect::<Vec<_>>(), &widths)
-                    .show(ui);
+                let bar = (marked == Some(row)).then_some((1.0, color::ERROR));
+                Line {
+                    bar,
+                    ..Line::new(&table.ids[row].to_string(), &cells.collect::<Vec<_>>(), &widths)
+                }
+                .show(ui);
             }
         });
     });

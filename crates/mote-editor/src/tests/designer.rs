@@ -5,17 +5,17 @@ use mote_effect::{Emission, Instance, Value};
 
 use super::*;
 
-const CAMPFIRE: &str = r#"Effect(version: 1,
+const BRAZIER: &str = r#"Effect(version: 1,
     parameters: [Parameter(name: "Intensity", drives: [Drive(emitter: "flames", field: "emission[1].rate")])],
     emitters: [Emitter(name: "flames", emission: [OnTrigger(name: "stoke"), Continuous(rate: 100)])],
 )"#;
 
 fn scene() -> App {
     let project = Project::new();
-    project.write("effects/campfire.ron", CAMPFIRE);
+    project.write("effects/brazier.ron", BRAZIER);
     project.write(
         "camp.ron",
-        r#"Scene(version: 1, instances: [Instance(effect: "effects/campfire.ron")])"#,
+        r#"Scene(version: 1, instances: [Instance(effect: "effects/brazier.ron")])"#,
     );
     let mut app = project.start(Some("camp.ron"));
     app.harness.set_size(vec2(1500.0, 1200.0));
@@ -48,7 +48,7 @@ fn one_parameter_is_made_to_drive_two_fields_from_their_labels() {
 
 #[test]
 fn a_drive_follows_its_field_through_edits() {
-    let mut app = App::on(CAMPFIRE);
+    let mut app = App::on(BRAZIER);
     let drives = |app: &App| -> Vec<_> {
         app.effect().parameters[0]
             .drives
@@ -72,7 +72,7 @@ fn a_drive_follows_its_field_through_edits() {
 
 #[test]
 fn a_designer_sees_only_the_parameters_and_the_rates() {
-    let mut app = App::on(CAMPFIRE);
+    let mut app = App::on(BRAZIER);
     app.click("Designer");
     assert!(!app.shows("Lifetime") && !app.shows("Add to"));
     app.enter("Intensity", "99");
@@ -85,7 +85,7 @@ fn a_designer_sees_only_the_parameters_and_the_rates() {
 fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
     let mut app = scene();
     app.click("Snap");
-    app.click("Campfire");
+    app.click("Brazier");
     for place in [Vec3::X, Vec3::new(-1.0, 0.0, 1.0)] {
         app.click_at(app.place_of(place));
     }
@@ -102,14 +102,14 @@ fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
     assert_eq!(app.instances()[3].position, [2.0, 0.0, -1.0]);
     let scene = app.session().document.scene().unwrap();
     assert_eq!([0, 1, 2, 3].map(|index| scene.seed_of(index)), [0, 1, 2, 3]);
-    assert_eq!(&*app.instances()[3].effect, "effects/campfire.ron");
+    assert_eq!(&*app.instances()[3].effect, "effects/brazier.ron");
 }
 
 #[test]
 fn a_click_lands_on_the_level_above_the_ground() {
     let mut app = scene();
     let roof = [Vec3::new(-9.0, 1.0, -9.0), Vec3::new(9.0, 1.0, -9.0), Vec3::new(0.0, 1.0, 9.0)];
-    app.click("Campfire");
+    app.click("Brazier");
     app.editor().session.loaded.level = Arc::new(vec![roof]);
     app.click_at(app.place_of(Vec3::new(0.5, 1.0, 0.0)));
     assert_eq!(app.instances()[1].position, [0.5, 1.0, 0.0]);
@@ -118,12 +118,12 @@ fn a_click_lands_on_the_level_above_the_ground() {
 #[test]
 fn an_instance_has_overrides_and_triggers_and_follows_its_effect() {
     let mut app = scene();
-    app.click("campfire");
+    app.click("brazier");
     app.enter("Intensity", "1.5");
     app.click("Fire stoke");
     assert_eq!(app.session().fired, [(Some(0), "stoke".to_owned())]);
     app.press_with(CTRL, Key::S);
     assert!(app.project.read("camp.ron").contains(r#""Intensity": 1.5"#));
-    app.project.write("effects/campfire.ron", &CAMPFIRE.replace("Intensity", "Heat"));
+    app.project.write("effects/brazier.ron", &BRAZIER.replace("Intensity", "Heat"));
     app.until("the new parameter", |app| app.shows("Heat") && app.shows("Remove Intensity"));
 }

@@ -7,6 +7,7 @@ mod history;
 mod inspector;
 mod lost_work;
 mod panels;
+mod playing;
 mod reload;
 mod window;
 

@@ -17,7 +17,7 @@ use crate::session::Session;
 use crate::widgets::{section_links, sectioned};
 
 const LINKED_SECTIONS: [&str; 7] =
-    ["Emission", "Birth", "Motion", "Kernels", "Look", "Colour", "Material"];
+    ["Emission", "Birth", "Motion", "Kernels", "Look", "Color", "Material"];
 
 pub fn show(ui: &mut egui::Ui, session: &mut Session) {
     let (content, selected) =

@@ -111,7 +111,13 @@ impl Form<'_> {
                     let (picture, caption) =
                         tile.shrink(3.0).split_top_bottom_at_y(tile.top() + 3.0 + TILE);
                     self.paint_preview(ui, picture, kind, name);
-                    paint_text(ui, caption, &short_name(name), theme::small(), color::TEXT_DIM);
+                    paint_text(
+                        ui,
+                        caption,
+                        crate::files::stem_of(name),
+                        theme::small(),
+                        color::TEXT_DIM,
+                    );
                     if response.on_hover_text(name).clicked() {
                         chosen = Some(name.clone());
                     }

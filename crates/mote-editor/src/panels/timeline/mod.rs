@@ -84,6 +84,11 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     ui.add_space(RULER + 2.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     let content = session.document.content().clone();
+    // An emitter's times are on the effect's clock, which a prewarm has set ahead of the playhead's.
+    let own_scale = Scale {
+        first: scale.first + content.effect().map_or(0.0, |effect| effect.prewarm),
+        ..scale
+    };
     let wheel = egui::scroll_area::ScrollSource {
         mouse_wheel: !ui.rect_contains_pointer(lanes),
         ..Default::default()
@@ -94,7 +99,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         .scroll_source(wheel);
     area.show_rows(ui, size::ROW + 2.0, session.document.item_count(), |ui, rows| {
         for index in rows {
-            ui.push_id(index, |ui| track::show(ui, session, &scale, &content, index));
+            ui.push_id(index, |ui| track::show(ui, session, &own_scale, &content, index));
         }
     });
     loop_range(ui, ruler, tracks, &scale, session);

@@ -110,6 +110,21 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Ses
             Stroke::new(1.0, color::HANDLE.gamma_multiply(0.55)),
         );
     }
+    // The emitter's scale stretches its shape, and not its forces.
+    let unscaled = Subject { scale: [1.0; 3], ..subject.clone() }.transform();
+    for line in session
+        .document
+        .selected_emitter()
+        .iter()
+        .flat_map(|(_, it)| Outline::of_forces(&it.forces))
+    {
+        let points: Vec<_> = line.iter().map(|point| unscaled.transform_point3(*point)).collect();
+        projection.paint_line(
+            &painter,
+            &points,
+            Stroke::new(1.0, color::WARNING.gamma_multiply(0.45)),
+        );
+    }
     let tool = session.view.tool;
     let parts = parts(projection, &subject, tool, &outline.handles);
 

@@ -1,7 +1,7 @@
 //! The outline of each birth shape, and the handles that resize it. All is in the emitter's own space.
 
-use glam::Vec3;
-use mote_effect::{Described, Shape, Value};
+use glam::{DVec3, Vec3};
+use mote_effect::{Described, Force, Shape, Value};
 
 use super::projection::arc;
 
@@ -76,6 +76,43 @@ impl Outline {
             _ => {}
         }
         outline
+    }
+
+    /// Marks where the forces that have a place act.
+    pub fn of_forces(forces: &[Force]) -> Vec<Vec<Vec3>> {
+        let mut lines = Vec::new();
+        const MARK: f32 = 0.12;
+        let vector = |numbers: [f64; 3]| DVec3::from(numbers).as_vec3();
+        for force in forces {
+            let mut own = Self::default();
+            let position = match *force {
+                Force::Attractor { position, range, .. } => {
+                    own.ball(range.map_or(MARK, |it| it as f32), 360.0);
+                    position
+                }
+                Force::KillSphere { position, radius, .. } => {
+                    own.ball(radius as f32, 360.0);
+                    position
+                }
+                Force::KillBox { position, size, .. } => {
+                    own.cuboid(vector(size) / 2.0);
+                    position
+                }
+                Force::Vortex { position, axis, .. } | Force::Orbit { position, axis, .. } => {
+                    let axis = vector(axis).normalize_or(Vec3::Y);
+                    let (first, second) = axis.any_orthonormal_pair();
+                    own.lines = vec![
+                        vec![-axis, axis],
+                        arc(Vec3::ZERO, first * 3.0 * MARK, second * 3.0 * MARK, 300.0),
+                    ];
+                    position
+                }
+                _ => continue,
+            };
+            own.lines.iter_mut().flatten().for_each(|point| *point += vector(position));
+            lines.extend(own.lines);
+        }
+        lines
     }
 
     fn handle(&mut self, field: &'static str, at: Vec3, per_unit: Vec3) {

@@ -1,0 +1,93 @@
+//! The editor with a GPU behind its viewport.
+
+use mote_stage::Gpu;
+
+use super::*;
+use crate::canvas::Canvas;
+
+struct Playing {
+    app: App,
+    canvas: Canvas,
+    gpu: Gpu,
+}
+
+impl Playing {
+    /// Paused at `time`, with the table of particles open.
+    fn new(emitter: &str, kernel: &str, time: &str) -> Self {
+        let project = Project::new();
+        project.write("kernels/own.wgsl", kernel);
+        project.write("fire.ron", &format!("Effect(version: 1, emitters: [Emitter({emitter})])"));
+        let (mut app, gpu) = (project.start(Some("fire.ron")), Gpu::new(None).unwrap());
+        let canvas = Canvas::new(&gpu, wgpu::TextureFormat::Rgba8Unorm, &mut app.editor().session);
+        app.click("Particles");
+        app.enter("Time", time);
+        Self { app, canvas, gpu }
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, done: impl Fn(&App) -> bool) {
+        let (ctx, deadline) =
+            (self.app.harness.ctx.clone(), Instant::now() + Duration::from_secs(120));
+        loop {
+            let session = &mut self.app.editor().session;
+            session.view.pixels = None;
+            self.canvas.simulate(&ctx, session).unwrap();
+            self.gpu.wait().unwrap();
+            self.app.harness.step();
+            if self.canvas.preview.is_current() && done(&self.app) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "gave up waiting for {what}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn numbers(&mut self) -> Vec<f32> {
+        self.app.editor().session.measures.table = None;
+        self.until("the table", |app| app.session().measures.table.is_some());
+        self.app.session().measures.table.as_ref().unwrap().numbers.clone()
+    }
+}
+
+#[test]
+fn an_edit_while_paused_refreshes_the_frame_and_a_seek_forgets_live_edits() {
+    let mut playing = Playing::new(
+        "emission: [Burst(count: 50)], lifetime: 99, forces: [Drag(rate: 1)]",
+        "",
+        "0.5",
+    );
+    let speed = |numbers: &[f32]| glam::Vec3::from_slice(&numbers[3..]).length();
+    let first = playing.numbers();
+    playing.app.enter("Rate", "2");
+    assert!((speed(&playing.numbers()) - (-1f32).exp()).abs() < 1e-4);
+
+    playing.app.press(Key::Space);
+    playing.app.enter("Rate", "1");
+    playing.until("it to play on", |app| app.session().playback.time() > 0.6);
+    playing.app.enter("Time", "0.5");
+    assert_eq!(playing.numbers(), first);
+}
+
+#[test]
+fn the_table_shows_attributes_and_debug_values_and_finds_a_nan_that_is_long_gone() {
+    let kernel = "var<private> heat: f32 = 7.0; // @attribute
+        fn update(p: ptr<function, Particle>, ctx: Context) {
+            heat = max(heat, 1.0);
+            debug(heat * 2.0);
+            if p.id >= 30u && ctx.time > 0.74 { p.velocity.x = bitcast<f32>(0x7fc00000u + p.id); }
+        }";
+    let emitter =
+        r#"emission: [Burst(count: 40)], lifetime: 9, kernels: [Kernel(file: "own.wgsl")]"#;
+    let mut playing = Playing::new(emitter, kernel, "2");
+    playing.until("the count", |app| app.shows("10 removed for a NaN"));
+    playing.until("the debug value", |app| app.shows("heat * 2.0   own.wgsl:4; 14; 14; 30; 0"));
+    assert!(
+        playing.app.shows("lifetime; heat")
+            && playing.app.shows("9.000; 7.000")
+            && playing.app.shows("1 problem")
+    );
+    playing.app.click("Find the first");
+    playing.until("the culprit", |app| {
+        app.shows("removes particle 30 in step 45") && app.shows("40 in emitter")
+    });
+}
