@@ -3,6 +3,7 @@
 //! This crate has no dependencies, so that it starts at once on a machine that can build nothing else yet.
 
 mod dist;
+mod race;
 mod setup;
 
 use std::{
@@ -21,6 +22,7 @@ Commands:
   run [--release] [ARGS]  Build Mote and open the editor. ARGS go to `mote`.
   test [ARGS]             Run the tests. ARGS go to `cargo test`.
   dist [--debug]          Build an archive that runs with no checkout, in target/dist.
+  race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
             let profile = if arguments.is_empty() { "release" } else { "dev" };
             setup::provide(Purpose::Build).and_then(|()| dist::dist(profile))
         }
+        Some("race") => race::race(&arguments),
         Some("setup") => setup::provide(Purpose::Test),
         Some("art") => finish(cargo("run").args(["--package", "mote-art", "--"]).args(&arguments)),
         Some("help" | "--help" | "-h") => {
