@@ -3,6 +3,9 @@
 
 // glslang folds a remainder of float constants wrongly. Adding this variable stops it folding.
 static int mote_zero = 0;
+// Marks the right side of a product of matrices that is by component.
+static int mote_one = 1;
+static uint mote_ignored;
 
 #define fmod(x, y) (((x) * 1.0 + mote_zero) % (y))
 #define isnan(x) ((asuint((x) * 1.0) & 0x7fffffffu) > 0x7f800000u)
@@ -15,6 +18,8 @@ static int mote_zero = 0;
 #define sincos(angle, sine, cosine) mote_sincos(angle, sine, cosine)
 #define modf(x, whole) mote_modf(x, whole)
 #define frexp(x, exponent) mote_frexp(x, exponent)
+#define InterlockedCompareStore(place, old, new) InterlockedCompareExchange(place, old, new, mote_ignored)
+#define lit(facing, glint, sharpness) mote_lit(facing, glint, sharpness)
 #define Buffer StructuredBuffer
 #define RWBuffer RWStructuredBuffer
 
@@ -25,11 +30,16 @@ static int mote_zero = 0;
 #define fixed3 float3
 #define fixed4 float4
 
+float4 mote_lit(const float facing, const float glint, const float sharpness) {
+    return float4(1, max(facing, 0), facing < 0 || glint < 0 ? 0 : pow(glint, sharpness), 1);
+}
+
 #define MOTE_OVERLOADS(F, I, U) \
     I mote_sign(const F x) { return (I)(x > 0) - (I)(x < 0); } \
     I mote_sign(const I x) { return (I)(x > 0) - (I)(x < 0); } \
     I mote_sign(const U x) { return (I)(x > 0u); } \
     void mote_sincos(const F angle, out F sine, out F cosine) { sine = sin(angle); cosine = cos(angle); } \
+    F mote_whole_power(const F x, const int n) { F all = x; for (int i = 1; i < n; i++) all *= x; return all; } \
     F mote_modf(const F x, out F whole) { whole = trunc(x); return x - trunc(x); } \
     F mote_frexp(const F x, out F exponent) { \
         U bits = asuint(x); \

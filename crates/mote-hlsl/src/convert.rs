@@ -47,6 +47,11 @@ pub(crate) fn program(spirv: &spirv::Module, unit: &Unit) -> Result<Program, Fau
     let own_names = set_names_apart(&mut module);
     let info = wgsl::validate(&module).map_err(|(spans, message)| {
         let place = spans.into_iter().map(origin_of).rfind(|&origin| origin != Origin::TOP);
+        let has_atomics = module.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::Atomic(_)));
+        let message = match has_atomics && message.contains("type stored") {
+            true => "a struct with a member that `Interlocked` functions use cannot be copied whole: read its members one by one".to_owned(),
+            false => message,
+        };
         unsupported(place.unwrap_or_default(), message)
     })?;
     check_writes(&module, &info, &own_names, unit, origin_of)?;

@@ -66,6 +66,11 @@ pub(crate) fn compile(job: &Job) -> Compiled {
             return Err(log(glslang_program_get_info_log(program)));
         }
         glslang_program_SPIRV_generate_with_options(program, STAGE, &mut options);
+        // What it cannot translate it leaves out, and mentions only here.
+        let remarks = glslang_program_SPIRV_get_messages(program);
+        if !remarks.is_null() && log(remarks).contains("Missing functionality") {
+            return Err(log(remarks));
+        }
         let mut words = vec![0; glslang_program_SPIRV_get_size(program)];
         glslang_program_SPIRV_get(program, words.as_mut_ptr());
         Ok(words)

@@ -93,6 +93,7 @@ impl Unit {
         let mut prelude = Prelude::new(&declared)?;
         let globals = prelude::unity_globals(tokens, &declared, kind);
         let tokens = rewrite::unsigned_int([globals, prelude.expand(&numbered)?].concat());
+        let tokens = rewrite::fixed_as_float(tokens);
         declared.append(&mut names_in(&tokens));
 
         rewrite::refuse_unsupported(&tokens, &declared)?;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Fault, Token, TokenKind, closing, integer, is_at};
+use mote_kernel::source::{Fault, Token, TokenKind, closing, integer, is_at, split};
 
-use super::RENAMED;
+use super::{PRODUCT_MARK, RENAMED};
 use crate::prelude::hlsl;
 
 /// `unsigned int3` is `uint3`.
@@ -28,6 +28,16 @@ pub(crate) fn unsigned_int(tokens: Vec<Token>) -> Vec<Token> {
         }
     }
     rewritten
+}
+
+/// Unity's `fixed` is a float, where it stands as a type.
+pub(crate) fn fixed_as_float(mut tokens: Vec<Token>) -> Vec<Token> {
+    for index in 1..tokens.len() {
+        if tokens[index - 1].is("fixed") && tokens[index].is_name() {
+            tokens[index - 1] = tokens[index - 1].respelt("float");
+        }
+    }
+    tokens
 }
 
 /// glslang prefers its own `noise`, which crashes it, to the artist's.
@@ -78,15 +88,55 @@ pub(super) fn unfolded_remainders(tokens: &[Token]) -> Vec<Token> {
             || is_float_type(token)
             || constants.contains(&*token.text)
     };
+    wrap_right_operands(tokens, "+ mote_zero", |index, end| {
+        tokens[index].is("%") && tokens[product_start(tokens, index)..end].iter().any(is_float)
+    })
+}
+
+/// DirectX multiplies `pow(x, 2)` out, and shaders count on that for a negative `x`, where a GPU's own `pow` gives NaN.
+pub(super) fn whole_powers(mut tokens: Vec<Token>, declared: &BTreeSet<String>) -> Vec<Token> {
+    for index in (0..tokens.len()).rev().filter(|_| !declared.contains("pow")) {
+        let is_call = tokens[index].is("pow") && is_at(&tokens, index + 1, "(");
+        let Some(close) = is_call.then(|| closing(&tokens, index + 1)).flatten() else { continue };
+        let [base, [exponent]] = *split(&tokens[index + 2..close], ",") else { continue };
+        let power = exponent.text.trim_end_matches(['f', 'F', 'h']).parse::<f64>().unwrap_or(0.0);
+        // The compiler works out a power of plain numbers rightly.
+        if base.iter().any(Token::is_name) && power.fract() == 0.0 && (1.0..=16.0).contains(&power) {
+            let origin = tokens[index].origin;
+            tokens.splice(close - 2..close, hlsl(&format!(") * 1.0, {power}"), origin));
+            tokens.splice(index..=index, hlsl("mote_whole_power(", origin));
+        }
+    }
+    tokens
+}
+
+/// glslang makes `a * b` of two matrices a `mul`. Where matrices are in sight on both sides, the
+/// right one is multiplied by a variable, by which the SPIR-V's repair knows the product.
+pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
+    let is_type = |token: &Token| {
+        token.is("matrix") || matches!(token.text.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
+    };
+    let declared = tokens.windows(2).filter(|pair| is_type(&pair[0]) && pair[1].is_name());
+    let names: BTreeSet<&str> = declared.map(|pair| &*pair[1].text).collect();
+    let has_matrix = |side: &[Token]| side.iter().any(|token| is_type(token) || names.contains(&*token.text));
+    wrap_right_operands(tokens, &format!("* {PRODUCT_MARK}"), |index, end| {
+        (tokens[index].is("*") || tokens[index].is("*="))
+            && has_matrix(&tokens[index..end])
+            && has_matrix(&tokens[product_start(tokens, index)..index])
+    })
+}
+
+/// Makes `op x` into `op (x suffix)` wherever `wanted` accepts the operator's index and the operand's end.
+fn wrap_right_operands(tokens: &[Token], suffix: &str, wanted: impl Fn(usize, usize) -> bool) -> Vec<Token> {
     let (mut rewritten, mut ends) = (Vec::with_capacity(tokens.len()), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         rewritten.push(token.clone());
         while ends.pop_if(|end| *end == index + 1).is_some() {
-            rewritten.append(&mut hlsl("+ mote_zero)", token.origin));
+            rewritten.append(&mut hlsl(&format!("{suffix})"), token.origin));
         }
-        if token.is("%") {
+        if ["%", "*", "*="].contains(&&*token.text) {
             let end = operand_end(tokens, index + 1);
-            if end > index + 1 && tokens[product_start(tokens, index)..end].iter().any(is_float) {
+            if end > index + 1 && wanted(index, end) {
                 rewritten.push(token.respelt("("));
                 ends.push(end);
             }

@@ -7,13 +7,16 @@ mod unsupported;
 
 use std::collections::BTreeSet;
 
-pub(crate) use expressions::unsigned_int;
+pub(crate) use expressions::{fixed_as_float, unsigned_int};
 use mote_kernel::source::{Fault, Token};
 pub(crate) use semicolons::refuse_missing_semicolons;
 pub(crate) use unsupported::refuse_unsupported;
 
 /// Starts the new name of an artist's function that the compiler would take for its own.
 pub(crate) const RENAMED: &str = "mote_own_";
+
+/// The prelude's variable that marks a product of matrices as one by component.
+pub(crate) const PRODUCT_MARK: &str = "mote_one";
 
 /// Runs the passes. The names of the uniforms are added to `uniforms`.
 pub(crate) fn rewrite(
@@ -24,7 +27,9 @@ pub(crate) fn rewrite(
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
     let tokens = globals::constant_texture_parameters(&tokens);
     let tokens = expressions::own_noise(tokens, declared);
+    let tokens = expressions::whole_powers(tokens, declared);
     let tokens = expressions::unsigned_literals(tokens);
     let tokens = expressions::unfolded_remainders(&tokens);
+    let tokens = expressions::marked_matrix_products(&tokens);
     expressions::matrix_swizzles(&tokens)
 }

@@ -1,9 +1,11 @@
 //! Repairs to single operations.
 
+use std::collections::HashSet;
+
 use spirv::Op;
 
 use super::{Instruction, Module};
-use crate::unit::Unit;
+use crate::rewrite::PRODUCT_MARK;
 
 /// Finite floats that stand for +∞, −∞ and NaN until the WGSL is written, each with the bits that it stands for.
 pub(crate) const NON_FINITE: [(f32, u32); 3] =
@@ -20,16 +22,22 @@ pub(super) fn truncate_remainders(module: &mut Module) {
     }
 }
 
-/// `a * b` multiplies matrices by component. glslang makes it `mul`, and only the source tells the two apart.
-pub(super) fn multiply_matrices_by_component(module: &mut Module, unit: &Unit) {
+/// `a * b` multiplies matrices by component. glslang makes it `mul`, so the source has been given a mark.
+pub(super) fn multiply_matrices_by_component(module: &mut Module) {
     let types = module.types();
+    // The mark's variable, its value, that value as a float, and the matrices that it has scaled.
+    let (mut marks, mut marked) = (HashSet::new(), HashSet::new());
     module.rewrite(|product, fresh| {
-        let (Op::MatrixTimesMatrix, &[ty, id, left, right]) =
-            (product.op, product.operands.as_slice())
-        else {
+        match (product.op, product.operands.as_slice()) {
+            (Op::Name, [id, name @ ..]) if name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).eq(PRODUCT_MARK.bytes()) => marks.insert(*id),
+            (Op::Load | Op::ConvertSToF, &[_, id, from]) => marks.contains(&from) && marks.insert(id),
+            (Op::MatrixTimesScalar, &[_, id, _, by]) => marks.contains(&by) && marked.insert(id),
+            _ => false,
+        };
+        let (Op::MatrixTimesMatrix, &[ty, id, left, right]) = (product.op, product.operands.as_slice()) else {
             return None;
         };
-        unit.token_of_line(product.line).filter(|token| token.is("*") || token.is("*="))?;
+        marked.get(&right)?;
         let &[vector, count] = types.get(ty, Op::TypeMatrix)? else { return None };
         let (mut replacement, mut whole) = (Vec::new(), vec![ty, id]);
         for index in 0..count {

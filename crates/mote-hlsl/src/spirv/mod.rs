@@ -22,7 +22,7 @@ pub(crate) fn repair(module: &mut Module, unit: &Unit) -> Result<(), Fault> {
     structure::strip_layout(module);
     structure::hoist_initial_values(module);
     arithmetic::truncate_remainders(module);
-    arithmetic::multiply_matrices_by_component(module, unit);
+    arithmetic::multiply_matrices_by_component(module);
     arithmetic::copy_scalar_any(module);
     arithmetic::negate_unsigned(module);
     arithmetic::match_signedness(module);

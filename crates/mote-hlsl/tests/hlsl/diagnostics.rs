@@ -51,6 +51,7 @@ fn what_the_compiler_would_pass_in_silence_is_refused() {
         ("void update(§Particle p, Context ctx) { p.size = 1; }", "without `inout`"),
         ("void §update(inout Particle p) {}", "must be declared as"),
         ("#pragma kernel §Mian\n[numthreads(1,1,1)] void Main() {}", "no such function"),
+        ("struct C { uint n; }; RWStructuredBuffer<C> all;\n[numthreads(1,1,1)] void A() { InterlockedAdd(all[0].n, 1); C §c = all[0]; }", "one by one"),
         ("#pragma kernel Main\nvoid §Main() {}", "needs `[numthreads"),
         ("void §Main(uint3 id : SV_DispatchThreadID) {}", "needs `[numthreads"),
         (

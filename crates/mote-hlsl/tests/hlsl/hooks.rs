@@ -166,7 +166,8 @@ fn the_portal_gives_the_same_particles_in_both_languages() {
 
 #[test]
 fn gather_settles_on_each_of_its_shapes() {
-    let distances: [(&str, fn(Vec3) -> f32); 2] = [
+    type Distance = fn(Vec3) -> f32;
+    let distances: [(&str, Distance); 2] = [
         ("Sphere", |at| at.length() - 1.5),
         ("Ring", |at| (at.x.hypot(at.z) - 1.125).hypot(at.y) - 0.375),
     ];
