@@ -34,6 +34,7 @@ pub(crate) fn units(
     sites: &mut Vec<DebugSite>,
 ) -> Result<Vec<Unit>, Fault> {
     let Preprocessed { tokens, pragmas } = sources.preprocess(defines)?;
+    let tokens = rewrite::without_effect_syntax(&tokens);
     let mut entries: Vec<(Token, Vec<(String, String)>)> = Vec::new();
     for pragma in pragmas.iter().filter(|pragma| is_at(pragma, 0, "kernel")) {
         let name = pragma.get(1).filter(|name| name.is_name());
@@ -65,7 +66,7 @@ pub(crate) fn units(
         let tokens = if own.is_empty() {
             tokens.clone()
         } else {
-            sources.preprocess(&[defines, &own].concat())?.tokens
+            rewrite::without_effect_syntax(&sources.preprocess(&[defines, &own].concat())?.tokens)
         };
         Unit::new(&tokens, Some(name), sources, sites)
     };
@@ -96,6 +97,8 @@ impl Unit {
         let tokens = rewrite::fixed_as_float(tokens);
         declared.append(&mut names_in(&tokens));
 
+        let roots = entry.as_ref().map_or(vec!["spawn", "update"], |name| vec![&*name.text]);
+        let tokens = rewrite::without_unused_foreign_code(&tokens, &roots, &declared);
         rewrite::refuse_unsupported(&tokens, &declared)?;
         rewrite::refuse_missing_semicolons(&tokens)?;
         let hooks = match &entry {

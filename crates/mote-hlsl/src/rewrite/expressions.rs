@@ -101,7 +101,8 @@ pub(super) fn whole_powers(mut tokens: Vec<Token>, declared: &BTreeSet<String>) 
         let [base, [exponent]] = *split(&tokens[index + 2..close], ",") else { continue };
         let power = exponent.text.trim_end_matches(['f', 'F', 'h']).parse::<f64>().unwrap_or(0.0);
         // The compiler works out a power of plain numbers rightly.
-        if base.iter().any(Token::is_name) && power.fract() == 0.0 && (1.0..=16.0).contains(&power) {
+        if base.iter().any(Token::is_name) && power.fract() == 0.0 && (1.0..=16.0).contains(&power)
+        {
             let origin = tokens[index].origin;
             tokens.splice(close - 2..close, hlsl(&format!(") * 1.0, {power}"), origin));
             tokens.splice(index..=index, hlsl("mote_whole_power(", origin));
@@ -118,7 +119,8 @@ pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
     };
     let declared = tokens.windows(2).filter(|pair| is_type(&pair[0]) && pair[1].is_name());
     let names: BTreeSet<&str> = declared.map(|pair| &*pair[1].text).collect();
-    let has_matrix = |side: &[Token]| side.iter().any(|token| is_type(token) || names.contains(&*token.text));
+    let has_matrix =
+        |side: &[Token]| side.iter().any(|token| is_type(token) || names.contains(&*token.text));
     wrap_right_operands(tokens, &format!("* {PRODUCT_MARK}"), |index, end| {
         (tokens[index].is("*") || tokens[index].is("*="))
             && has_matrix(&tokens[index..end])
@@ -127,7 +129,11 @@ pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
 }
 
 /// Makes `op x` into `op (x suffix)` wherever `wanted` accepts the operator's index and the operand's end.
-fn wrap_right_operands(tokens: &[Token], suffix: &str, wanted: impl Fn(usize, usize) -> bool) -> Vec<Token> {
+fn wrap_right_operands(
+    tokens: &[Token],
+    suffix: &str,
+    wanted: impl Fn(usize, usize) -> bool,
+) -> Vec<Token> {
     let (mut rewritten, mut ends) = (Vec::with_capacity(tokens.len()), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         rewritten.push(token.clone());

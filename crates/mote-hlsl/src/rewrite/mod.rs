@@ -1,6 +1,7 @@
 //! Repairs to the tokens, before the compiler sees them. Each is one small pass.
 
 mod expressions;
+mod foreign;
 mod globals;
 mod semicolons;
 mod unsupported;
@@ -8,6 +9,7 @@ mod unsupported;
 use std::collections::BTreeSet;
 
 pub(crate) use expressions::{fixed_as_float, unsigned_int};
+pub(crate) use foreign::{without_effect_syntax, without_unused_foreign_code};
 use mote_kernel::source::{Fault, Token};
 pub(crate) use semicolons::refuse_missing_semicolons;
 pub(crate) use unsupported::refuse_unsupported;

@@ -29,12 +29,24 @@ pub(super) fn multiply_matrices_by_component(module: &mut Module) {
     let (mut marks, mut marked) = (HashSet::new(), HashSet::new());
     module.rewrite(|product, fresh| {
         match (product.op, product.operands.as_slice()) {
-            (Op::Name, [id, name @ ..]) if name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).eq(PRODUCT_MARK.bytes()) => marks.insert(*id),
-            (Op::Load | Op::ConvertSToF, &[_, id, from]) => marks.contains(&from) && marks.insert(id),
+            (Op::Name, [id, name @ ..])
+                if name
+                    .iter()
+                    .flat_map(|word| word.to_le_bytes())
+                    .take_while(|&byte| byte != 0)
+                    .eq(PRODUCT_MARK.bytes()) =>
+            {
+                marks.insert(*id)
+            }
+            (Op::Load | Op::ConvertSToF, &[_, id, from]) => {
+                marks.contains(&from) && marks.insert(id)
+            }
             (Op::MatrixTimesScalar, &[_, id, _, by]) => marks.contains(&by) && marked.insert(id),
             _ => false,
         };
-        let (Op::MatrixTimesMatrix, &[ty, id, left, right]) = (product.op, product.operands.as_slice()) else {
+        let (Op::MatrixTimesMatrix, &[ty, id, left, right]) =
+            (product.op, product.operands.as_slice())
+        else {
             return None;
         };
         marked.get(&right)?;

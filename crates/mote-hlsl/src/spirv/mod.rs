@@ -19,6 +19,7 @@ const BOUND: usize = 3;
 pub(crate) fn repair(module: &mut Module, unit: &Unit) -> Result<(), Fault> {
     structure::refuse_fall_through(module, unit)?;
     structure::merge_default_cases(module);
+    structure::zero_undefined_values(module);
     structure::strip_layout(module);
     structure::hoist_initial_values(module);
     arithmetic::truncate_remainders(module);

@@ -48,6 +48,19 @@ pub(super) fn merge_default_cases(module: &mut Module) {
     });
 }
 
+/// A function that can reach its end without a `return` gives an undefined value, which naga misplaces.
+pub(super) fn zero_undefined_values(module: &mut Module) {
+    let undefined = module.instructions.extract_if(.., |instruction| instruction.op == Op::Undef);
+    let zeros: Vec<_> =
+        undefined.map(|it| it.beside(Op::ConstantNull, it.operands.clone())).collect();
+    let functions = module
+        .instructions
+        .iter()
+        .position(|instruction| instruction.op == Op::Function)
+        .unwrap_or(0);
+    module.instructions.splice(functions..functions, zeros);
+}
+
 /// HLSL packs buffers in ways that WGSL cannot spell. No buffer comes from the CPU, so naga may lay them out.
 pub(super) fn strip_layout(module: &mut Module) {
     use Decoration::*;

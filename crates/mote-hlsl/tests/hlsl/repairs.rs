@@ -218,7 +218,10 @@ fn the_everyday_intrinsics_mean_what_they_do_in_directx() {
                 "reflect(float2(1, -one), float2(0, 1)).y + refract(float3(0, -one, 0), float3(0, 1, 0), 0.5).y",
                 0.0,
             ),
-            ("pow(float2(-2, 1) * one, 3.0f).x + pow(pow(one - 3, 2), 2) + pow(4 * one, 0.5)", 10.0),
+            (
+                "pow(float2(-2, 1) * one, 3.0f).x + pow(pow(one - 3, 2), 2) + pow(4 * one, 0.5)",
+                10.0,
+            ),
             ("pow(2 * one, 3) + pow(-2 * one, 2)", 12.0),
             ("lit(one, 0.5, 2).z + dst(float4(1, 2, 3, 4), float4(1, 2, 3, 4) * one).y", 4.25),
             ("(int)(-7 * one) / 2 + ((int)(-8 * one) >> 1)", -7.0),
@@ -258,6 +261,21 @@ fn control_flow_keeps_its_meaning() {
             ("TABLE[(int)(2 * one)]", 7.0),
             ("float total = 0; for (int i = 0, j = 3; i < j; i++, j--) total += one; total", 2.0),
         ],
+    );
+}
+
+#[test]
+fn code_for_other_stages_and_tools_is_passed_over() {
+    assert_values(
+        r#"float Speed < string UIName = "Speed"; float UIMin = 0; > = 2;
+         Texture3D volume; RWTexture2D<float4> target; SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; };
+         struct Corner { float4 place : SV_Position; };
+         float slope(float x) { return ddx(x); }
+         [maxvertexcount(3)] void Expand(point Corner from[1], inout TriangleStream<Corner> to) { to.Append(from[0]); }
+         float4 Shade(Corner at) : SV_Target { return volume.Sample(smooth, slope(at.place.x)); }
+         technique11 Draw { pass First { SetPixelShader(CompileShader(ps_5_0, Shade())); } }
+         float side(float x) { if (x > 0) return 1; else if (x <= 0) return -1; }"#,
+        &[("Speed", 2.0), ("side(-one)", -1.0)],
     );
 }
 

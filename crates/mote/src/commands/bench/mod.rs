@@ -5,6 +5,7 @@ mod editor;
 mod figures;
 mod floor;
 mod frames;
+mod kernels;
 mod scenes;
 mod seek;
 
@@ -41,6 +42,8 @@ enum Scenario {
     Paths,
     /// Instances that wait for a trigger
     Dormant,
+    /// The plain scene's step with its forces as a hook kernel in each language, and a full kernel
+    Kernel,
     /// Particles in curl noise, not drawn
     Curl,
     /// Particles that bounce about a cave of 100,000 triangles, not drawn
@@ -106,6 +109,7 @@ impl Bench {
             Scenario::Paths => drawing::paths(self, &gpu, &mut figures)?,
             Scenario::Editor => editor::scene(self, options, &mut figures)?,
             Scenario::Reload => editor::reload(self, options, &mut figures)?,
+            Scenario::Kernel => kernels::run(self, &gpu, &options.compiler()?, &mut figures)?,
             Scenario::Seek => seek::run(self, &gpu, &mut figures)?,
             _ => frames::run(self, &gpu, &mut figures)?,
         }
