@@ -75,7 +75,7 @@ impl Playback {
         for (name, [dropped, non_finite]) in totals {
             if dropped > 0 {
                 self.say(format!(
-                    "the pool is full: emitter {name:?} dropped {dropped} births, so another run may differ"
+                    "emitter {name:?} dropped {dropped} births because the pool is full, or its full kernel has no free slot, so another run may differ"
                 ));
             }
             if non_finite > 0 {

@@ -76,6 +76,18 @@ pub(super) fn copy_scalar_any(module: &mut Module) {
     }
 }
 
+/// WGSL has no `^` for flags.
+pub(super) fn compare_flags(module: &mut Module) {
+    let types = module.types();
+    for instruction in &mut module.instructions {
+        if instruction.op == Op::BitwiseXor
+            && types.get(types.scalar(instruction.operands[0]), Op::TypeBool).is_some()
+        {
+            instruction.op = Op::LogicalNotEqual;
+        }
+    }
+}
+
 /// WGSL cannot negate an unsigned number, but `(x - x) - x` wraps the same way.
 pub(super) fn negate_unsigned(module: &mut Module) {
     let types = module.types();

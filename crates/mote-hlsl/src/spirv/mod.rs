@@ -25,6 +25,7 @@ pub(crate) fn repair(module: &mut Module, unit: &Unit) -> Result<(), Fault> {
     arithmetic::truncate_remainders(module);
     arithmetic::multiply_matrices_by_component(module);
     arithmetic::copy_scalar_any(module);
+    arithmetic::compare_flags(module);
     arithmetic::negate_unsigned(module);
     arithmetic::match_signedness(module);
     arithmetic::stand_in_for_non_finite(module);

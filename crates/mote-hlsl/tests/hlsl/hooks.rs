@@ -165,6 +165,52 @@ fn the_portal_gives_the_same_particles_in_both_languages() {
 }
 
 #[test]
+fn every_helper_gives_the_same_numbers_in_both_languages() {
+    let calls = mote_kernel::library::helpers().iter().filter_map(|helper| {
+        let signature = mote_kernel::source::spell(helper.signature());
+        let (parameters, result) = signature.split_once('(')?.1.split_once(") -> ")?;
+        let argument = |ty: &str| match ty.split([',', '<']).next().unwrap_or_default() {
+            "f32" => "0.7",
+            "u32" => "3u",
+            "i32" => "3",
+            "vec3f" => "p.position",
+            "Curve" => "curve",
+            "Gradient" => "gradient",
+            _ => "p",
+        };
+        let arguments: Vec<&str> = parameters.split(": ").skip(1).map(argument).collect();
+        let as_vector = match result {
+            "f32" => " * emitter_position()",
+            "u32" => " % 1000u",
+            "vec3f" | "vec4f" => ".xyz",
+            _ => return None,
+        };
+        Some((format!("{}({}){as_vector}", helper.name, arguments.join(", ")), result == "u32"))
+    });
+    let calls: Vec<(String, bool)> = calls.collect();
+    let bodies = [("vec3f", "f32"), ("(float3)", "(float)")].map(|(vector, float)| {
+        let case = |(id, (call, is_whole)): (usize, &(String, bool))| {
+            let value = if *is_whole { format!("{vector}({float}({call}))") } else { call.clone() };
+            format!("if (p.id == {id}u) {{ p.position = {value}; }}\n")
+        };
+        calls.iter().enumerate().map(case).collect::<String>()
+    });
+    let uniforms = [
+        "var<uniform> curve: Curve; var<uniform> gradient: Gradient;",
+        "Curve curve; Gradient gradient;",
+    ];
+    let [wgsl, hlsl] = pair(uniforms, [&bodies[0], &bodies[1]], "").map(|(name, text, kernel)| {
+        let emitter = burst(calls.len() as u32, &kernel)
+            .replace("speed: 0", "position: (1, 2, 3), shape: Sphere()");
+        Play::new(&emitter, &[(name, &text)]).at(0.0)
+    });
+    assert!(calls.len() > 32 && wgsl.len() == calls.len() && hlsl.len() == calls.len());
+    for ((a, b), call) in wgsl.iter().zip(&hlsl).zip(&calls) {
+        assert!(a.position.abs_diff_eq(b.position, 1e-4), "{call:?}: {a:?} {b:?}");
+    }
+}
+
+#[test]
 fn gather_settles_on_each_of_its_shapes() {
     type Distance = fn(Vec3) -> f32;
     let distances: [(&str, Distance); 2] = [

@@ -6,6 +6,7 @@ mod full;
 mod guesses;
 mod hooks;
 mod mangling;
+mod manual;
 mod play;
 mod repairs;
 

@@ -231,6 +231,7 @@ fn the_everyday_intrinsics_mean_what_they_do_in_directx() {
             ("float3 v = float4(1, 2, 3, 4) * one; float x = v; x + v.z", 4.0),
             ("float2 v = (float2(1, 3) * one > 2) ? 10 : 20; v.x + v.y", 30.0),
             ("bool2 both = float2(1, 0) * one && float2(1, 1); both.x + both.y", 1.0),
+            ("bool a = one > 0, b = a; a ^= b; b |= a; b &= true; a * 2 + b", 1.0),
             ("one.xxx.z + (2).xx.y + 0.5.xxx.x", 3.5),
             ("half3 h = 1.5h; min16float m = 2; fixed f = 1; h.x + m + f", 4.5),
             ("vector<float, 3> v = 2; matrix<float, 2, 2> m = 3; v.z + m[1][1]", 5.0),
