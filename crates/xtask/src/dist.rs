@@ -75,7 +75,7 @@ fn notices() -> Outcome<String> {
     let tree = output(tree.args(["--format", "{p}: {l}"]))?;
     let libraries: BTreeSet<_> = tree
         .lines()
-        .filter(|line| !line.starts_with("mote"))
+        .filter(|line| !line.is_empty() && !line.starts_with("mote"))
         .map(|line| line.trim_end_matches(" (*)"))
         .collect();
     let mut metadata = cargo("metadata");

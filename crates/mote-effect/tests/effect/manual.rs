@@ -37,3 +37,25 @@ fn the_format_pages_examples_load() {
         Document::parse(&file, example.to_owned()).unwrap();
     }
 }
+
+/// A saved file leaves its defaults out, so one that changed would change every file. Lines may be added to the list.
+#[test]
+fn no_field_of_version_1_is_gone_or_has_another_default() {
+    let (tables, mut headings, mut current) = (reference_tables(), [""; 2], Vec::new());
+    for line in tables.lines() {
+        match (line.split_once(' '), line.split(" | ").collect::<Vec<_>>().as_slice()) {
+            (Some(("##", name)), _) => headings = [name, ""],
+            (Some(("###", name)), _) => headings[1] = name,
+            (Some(("|", _)), [field, _, default, _]) => {
+                current.push(
+                    format!("{} {} = {default}", headings.join(" ").trim(), &field[2..])
+                        .replace('`', ""),
+                );
+            }
+            _ => {}
+        }
+    }
+    for promised in include_str!("version_1_defaults.txt").lines() {
+        assert!(current.iter().any(|line| line == promised), "{promised}");
+    }
+}

@@ -8,6 +8,7 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 use mote_effect::Content;
+use mote_kernel::{Kernel, Portable};
 
 use super::{
     MAGIC, Pack, PackError,
@@ -33,7 +34,7 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
         effects: effects.collect(),
         scene: Content::Scene(bundle.scene.clone()).to_ron(),
         level: bundle.level.as_ref().map(|level| models.add(level)),
-        kernels: kernels.list.iter().map(|kernel| kernel.portable().clone()).collect(),
+        kernels: kernels.list.iter().map(|kernel| stored(kernel)).collect(),
         ..Index::default()
     };
 
@@ -75,6 +76,15 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     let mut stream = GzEncoder::new(header, Compression::default());
     let written = parts.iter().try_for_each(|part| stream.write_all(part));
     Ok(written.and_then(|()| stream.finish()).expect("writing to memory cannot fail"))
+}
+
+/// A pack goes to players, and says nothing of where its sources lay.
+fn stored(kernel: &Kernel) -> Portable {
+    let mut portable = kernel.portable().clone();
+    for site in &mut portable.translation.debug_sites {
+        site.file = site.file.file_name().unwrap_or_default().into();
+    }
+    portable
 }
 
 fn append<T: bytemuck::Pod>(bytes: &mut Vec<u8>, values: &[T]) -> Span {

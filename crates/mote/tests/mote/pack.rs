@@ -27,7 +27,7 @@ fn sources() -> Project {
     project
         .write("src/a.ron", EFFECT)
         .write("src/twin.ron", EFFECT)
-        .write("src/wind.wgsl", WIND)
+        .write("src/wind.wgsl", WIND.replace("ctx.dt;", "ctx.dt; debug(p.age);"))
         .write("src/triangle.gltf", TRIANGLE)
         .write("src/lift.fga", "1,1,1, -9,-9,-9, 9,9,9, 0,2,0")
         .write(
@@ -47,7 +47,7 @@ fn a_pack_holds_shared_files_once_and_is_the_same_each_time() {
         project.run("pack src/yard.ron --set far.Gust=2 --out a.motepack", 0).0,
         "a.motepack\n"
     );
-    project.run("pack src/yard.ron --set far.Gust=2", 0);
+    project.run("pack ./src/../src/yard.ron --set far.Gust=2", 0);
     assert_eq!(project.read("a.motepack"), project.read("src/yard.motepack"));
     fs::remove_dir_all(project.path("src")).unwrap();
     project.run("check a.motepack", 0);
@@ -107,11 +107,27 @@ fn a_pack_plays_as_its_sources_did_when_they_are_gone() {
     let project = sources();
     let play = |file: &str| {
         project.run(&format!("render {file} --time 0.6 --size 64x64 --out a.exr"), 0);
-        (project.simulate(&format!("{file} --time 0.6 --particles")), project.read("a.exr"))
+        let state = project.simulate(&format!("{file} --time 0.6 --particles"));
+        (state["emitters"][1]["particles"].clone(), project.read("a.exr"))
     };
     let expected = play("src/yard.ron --set far.Gust=2");
-    assert_eq!(expected.0["emitters"][1]["alive"], 120);
+    assert_eq!(expected.0.as_array().unwrap().len(), 120);
     project.run("pack src/yard.ron --set far.Gust=2 --out a.motepack", 0);
     fs::remove_dir_all(project.path("src")).unwrap();
     assert!(play("a.motepack") == expected);
+}
+
+/// The file was written by the first release, and is never to be written again.
+#[test]
+fn a_pack_of_the_first_release_still_plays() {
+    let project = Project::new();
+    project.write("old.motepack", include_bytes!("version_1.motepack"));
+    let state = project.simulate("old.motepack --time 0.5 --particles --set Push=2");
+    let [hooked, full] = [0, 1].map(|index| &state["emitters"][index]);
+    assert_eq!([&hooked["alive"], &full["alive"]], [10, 50]);
+    // Each second a WGSL hook adds 4 along X, a vector field 2 along Y, and an HLSL hook 3 × Push along Z.
+    let velocity = hooked["particles"][0]["velocity"].as_array().unwrap();
+    for (found, expected) in velocity.iter().zip([2.0, 1.0, 3.0]) {
+        assert!((found.as_f64().unwrap() - expected).abs() < 1e-3, "{velocity:?}");
+    }
 }
