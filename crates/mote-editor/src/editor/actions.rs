@@ -211,7 +211,7 @@ impl Editor {
                     kind: FileKind::Picture,
                     in_texture: false,
                 };
-                self.session.set_file(&slot, name);
+                self.session.set_file(&slot, Some(name));
             }
             None if is(FileKind::Kernel) || is(FileKind::Picture) => {
                 self.session

@@ -85,7 +85,7 @@ impl Editor {
             Purpose::Open => self.go_on_to(Next::Open(Origin::File(path))),
             Purpose::Save(then) => self.save_to(&path, then.take()),
             Purpose::Asset(slot) => {
-                self.session.set_file(slot, relative_path(&path, self.session.document.folder()))
+                self.session.set_file(slot, Some(relative_path(&path, self.session.document.folder())))
             }
             Purpose::Place => self.start_placing(Origin::File(path)),
             Purpose::Sheet => self.session.export.save(&self.ctx, path),

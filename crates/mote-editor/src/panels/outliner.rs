@@ -11,7 +11,7 @@ use crate::files::stem_of;
 use crate::session::{Request, Session, toggle};
 use crate::theme::{self, color, size};
 use crate::widgets::{
-    IconButton, TextBox, empty_state, grouped, paint_icon, paint_text, split_right, start_typing,
+    IconButton, TextBox, empty_state, grouped, paint_icon, paint_text, rows, split_right, start_typing,
 };
 
 /// The payload of a row that is being dragged to a new place.
@@ -38,25 +38,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             }
             _ => {}
         }
-        let selected = session.document.selected_index();
-        let seen = ui.make_persistent_id("selection seen");
-        let moved = ui
-            .data_mut(|data| std::mem::replace(data.get_temp_mut_or(seen, selected), selected))
-            != selected;
-        let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        area.show_rows(ui, size::HEADER, session.document.item_count(), |ui, rows| {
-            if let Some(index) = selected.filter(|_| moved || session.wants_rename) {
-                let top =
-                    ui.cursor().top() + (index as f32 - rows.start as f32) * (size::HEADER + 1.0);
-                ui.scroll_to_rect(
-                    Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + size::HEADER),
-                    None,
-                );
-            }
-            for index in rows {
-                ui.push_id(index, |ui| item_row(ui, session, &content, index));
-            }
-        });
+        let (count, selected) = (session.document.item_count(), session.document.selected_index());
+        rows(ui, egui::ScrollArea::vertical(), size::HEADER, count, selected, session.wants_rename, |ui, index| item_row(ui, session, &content, index));
     });
 }
 

@@ -14,7 +14,8 @@ use crate::session::Session;
 const LOOKS: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
 /// How fast the camera closes on its goal, as a rate a second.
 const EASING: f32 = 7.0;
-const MARGIN: f32 = 1.15;
+/// Particles seldom fill the corners of their box, so the camera may stand nearer than would fit those.
+const NEARNESS: f32 = 0.85;
 /// The room that an instance is given, in metres, at a scale of 1.
 const INSTANCE_REACH: f64 = 1.5;
 
@@ -75,7 +76,7 @@ impl Framing {
             0.75 * goal.distance.min(Camera::default().distance)
         };
         goal.frame(low, high, width as f32 / height as f32);
-        goal.distance = (goal.distance * MARGIN).max(least);
+        goal.distance = (goal.distance * NEARNESS).max(least);
         self.goal = Some((goal, Instant::now()));
     }
 

@@ -19,7 +19,8 @@ fn grid_in(name: &str) -> Option<(u32, u32)> {
 }
 
 impl Session {
-    pub fn set_file(&mut self, slot: &FileSlot, name: String) {
+    /// Without a name, an optional slot is left empty.
+pub fn set_file(&mut self, slot: &FileSlot, name: Option<String>) {
         let path = slot.path.clone();
         let own_look = self
             .document
@@ -31,7 +32,7 @@ impl Session {
                 .flipbook
                 .clone()
                 .filter(|_| look.texture.as_deref().and_then(grid_in).is_none());
-            let named = grid_in(&name).map(|(columns, rows)| Flipbook {
+            let named = name.as_deref().and_then(grid_in).map(|(columns, rows)| Flipbook {
                 columns,
                 rows,
                 ..look.flipbook.clone().unwrap_or_default()
@@ -39,7 +40,7 @@ impl Session {
             self.edit(&slot.label, Edit::set(at.then("flipbook"), &named.or(kept)));
         }
         let value = if slot.in_texture {
-            Texture { file: PictureFile(name) }.to_value()
+            Texture { file: PictureFile(name.unwrap_or_default()) }.to_value()
         } else {
             name.to_value()
         };

@@ -55,11 +55,7 @@ impl Form<'_> {
             )
             .clicked()
             {
-                if optional {
-                    self.set(slot, Value::Absent)
-                } else {
-                    self.session.set_file(&target, String::new())
-                }
+                self.session.set_file(&target, (!optional).then(String::new));
             }
             if menu_entry(ui, Some(Icon::FolderOpen), "Browse…", "").clicked() {
                 self.session.requests.push(Request::Browse(target.clone()));
@@ -75,7 +71,7 @@ impl Form<'_> {
                 [("Beside the effect", near), ("Built in", mote_stage::built_in::names(kind))]
             {
                 if let Some(name) = self.tiles(ui, title, kind, &names, current) {
-                    self.session.set_file(&target, name);
+                    self.session.set_file(&target, Some(name));
                 }
             }
         });

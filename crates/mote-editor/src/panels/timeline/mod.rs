@@ -12,7 +12,7 @@ use crate::command::Command;
 use crate::session::Session;
 use crate::session::playback::{LATEST, STEP};
 use crate::theme::{self, color, size};
-use crate::widgets::{compact, round_step, snapped};
+use crate::widgets::{compact, round_step, rows, snapped};
 
 const RULER: f32 = 24.0;
 const NAMES: f32 = 130.0;
@@ -93,15 +93,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         mouse_wheel: !ui.rect_contains_pointer(lanes),
         ..Default::default()
     };
-    let area = egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .min_scrolled_height(0.0)
-        .scroll_source(wheel);
-    area.show_rows(ui, size::ROW + 2.0, session.document.item_count(), |ui, rows| {
-        for index in rows {
-            ui.push_id(index, |ui| track::show(ui, session, &own_scale, &content, index));
-        }
-    });
+    let area = egui::ScrollArea::vertical().scroll_source(wheel);
+    let (count, selected) = (session.document.item_count(), session.document.selected_index());
+    rows(ui, area, size::ROW + 2.0, count, selected, false, |ui, index| track::show(ui, session, &own_scale, &content, index));
     loop_range(ui, ruler, tracks, &scale, session);
     paint_playhead(ui, lanes, &scale, session);
 }
