@@ -84,9 +84,9 @@ impl Editor {
         match purpose {
             Purpose::Open => self.go_on_to(Next::Open(Origin::File(path))),
             Purpose::Save(then) => self.save_to(&path, then.take()),
-            Purpose::Asset(slot) => {
-                self.session.set_file(slot, Some(relative_path(&path, self.session.document.folder())))
-            }
+            Purpose::Asset(slot) => self
+                .session
+                .set_file(slot, Some(relative_path(&path, self.session.document.folder()))),
             Purpose::Place => self.start_placing(Origin::File(path)),
             Purpose::Sheet => self.session.export.save(&self.ctx, path),
             Purpose::Level => self.session.view.level = Some(path),

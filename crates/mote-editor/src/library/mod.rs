@@ -16,7 +16,7 @@ use crate::document::Document;
 use thumbnails::Thumbnails;
 
 /// What plays when the editor is given no file.
-const WELCOME: &str = "builtin:welcome.ron";
+const WELCOME: &str = "builtin:campfire.ron";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {

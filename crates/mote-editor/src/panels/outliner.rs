@@ -11,7 +11,8 @@ use crate::files::stem_of;
 use crate::session::{Request, Session, toggle};
 use crate::theme::{self, color, size};
 use crate::widgets::{
-    IconButton, TextBox, empty_state, grouped, paint_icon, paint_text, rows, split_right, start_typing,
+    IconButton, TextBox, empty_state, grouped, paint_icon, paint_text, rows, split_right,
+    start_typing,
 };
 
 /// The payload of a row that is being dragged to a new place.
@@ -39,7 +40,15 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             _ => {}
         }
         let (count, selected) = (session.document.item_count(), session.document.selected_index());
-        rows(ui, egui::ScrollArea::vertical(), size::HEADER, count, selected, session.wants_rename, |ui, index| item_row(ui, session, &content, index));
+        rows(
+            ui,
+            egui::ScrollArea::vertical(),
+            size::HEADER,
+            count,
+            selected,
+            session.wants_rename,
+            |ui, index| item_row(ui, session, &content, index),
+        );
     });
 }
 

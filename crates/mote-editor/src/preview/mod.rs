@@ -39,8 +39,8 @@ pub struct Preview {
     level: Arc<Vec<[Vec3; 3]>>,
     motion: PreviewMotion,
     hidden: Vec<usize>,
-viewer: Option<Vec3>,
-viewer_moved: Option<Instant>,
+    viewer: Option<Vec3>,
+    viewer_moved: Option<Instant>,
     /// The paused frame has to be simulated again, once the player has taken an edit.
     outdated: bool,
     /// What the picture was last drawn with, and whether what it shows has since changed.
@@ -71,8 +71,8 @@ impl Preview {
             level: Arc::default(),
             motion: PreviewMotion::default(),
             hidden: Vec::new(),
-viewer: None,
-viewer_moved: None,
+            viewer: None,
+            viewer_moved: None,
             outdated: false,
             drawn_with: None,
             changed: true,
@@ -119,7 +119,8 @@ viewer_moved: None,
         }
         if session.playback.playing || self.player.is_busy() || self.framing.is_moving() {
             ctx.request_repaint();
-        } else if self.player.is_loading() || self.readings.are_due() || self.viewer_moved.is_some() {
+        } else if self.player.is_loading() || self.readings.are_due() || self.viewer_moved.is_some()
+        {
             ctx.request_repaint_after(Duration::from_millis(15));
         }
         Ok(())
@@ -139,12 +140,13 @@ viewer_moved: None,
             self.outdated = true;
         }
         let viewer = in_scene.then(|| session.view.camera.eye());
-if std::mem::replace(&mut self.viewer, viewer) != viewer {
-self.player.set_viewer(viewer);
-self.viewer_moved = Some(Instant::now());
-}
-// A paused scene thins out anew once the camera has come to rest.
-self.outdated |= self.viewer_moved.take_if(|moved| moved.elapsed() >= CAMERA_REST).is_some();
+        if std::mem::replace(&mut self.viewer, viewer) != viewer {
+            self.player.set_viewer(viewer);
+            self.viewer_moved = Some(Instant::now());
+        }
+        // A paused scene thins out anew once the camera has come to rest.
+        self.outdated |=
+            self.viewer_moved.take_if(|moved| moved.elapsed() >= CAMERA_REST).is_some();
         let emitters = session.document.emitters().iter().enumerate();
         let hidden: Vec<_> = emitters
             .filter(|(_, it)| !session.is_shown(&it.name))

@@ -20,7 +20,7 @@ fn grid_in(name: &str) -> Option<(u32, u32)> {
 
 impl Session {
     /// Without a name, an optional slot is left empty.
-pub fn set_file(&mut self, slot: &FileSlot, name: Option<String>) {
+    pub fn set_file(&mut self, slot: &FileSlot, name: Option<String>) {
         let path = slot.path.clone();
         let own_look = self
             .document

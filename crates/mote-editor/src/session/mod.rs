@@ -7,11 +7,11 @@ mod view;
 pub use playback::Playback;
 pub use view::{MotionPath, PreviewMotion, Tool, View};
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use mote_effect::{Content, Diagnostic, FieldPath, FileKind};
+use mote_effect::{Content, Diagnostic, FieldPath, FileKind, Instance};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, Framing, StageSettings};
 
@@ -221,11 +221,12 @@ impl Session {
         match self.document.content() {
             Content::Effect(effect) => effect.end_time(),
             Content::Scene(scene) => {
-                let ends = scene
-                    .instances
-                    .iter()
-                    .map(|it| Some(it.start + self.loaded.effect(&it.effect)?.end_time()?));
-                ends.reduce(|first, second| Some(first?.max(second?)))?
+                let effects = self.loaded.bundle.effects.iter();
+                let lengths: BTreeMap<_, _> =
+                    effects.filter_map(|(name, it)| Some((name, it.effect.end_time()?))).collect();
+                let latest =
+                    |end: f64, it: &Instance| Some(end.max(it.start + lengths.get(&it.effect.0)?));
+                scene.instances.iter().try_fold(0.0, latest).filter(|end| *end > 0.0)
             }
         }
     }

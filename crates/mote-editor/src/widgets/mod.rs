@@ -51,18 +51,30 @@ pub fn sectioned(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A long list of equal rows, which scrolls to the `selected` one when that changes or when `reveal` is set.
-pub fn rows(ui: &mut Ui, area: egui::ScrollArea, height: f32, count: usize, selected: Option<usize>, reveal: bool, mut row: impl FnMut(&mut Ui, usize)) {
-let seen = ui.make_persistent_id("selection seen");
-let moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(seen, selected), selected)) != selected;
-let pitch = height + ui.spacing().item_spacing.y;
-area.auto_shrink(false).min_scrolled_height(0.0).show_rows(ui, height, count, |ui, shown| {
-if let Some(index) = selected.filter(|_| moved || reveal) {
-let top = ui.cursor().top() + (index as f32 - shown.start as f32) * pitch;
-let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + height);
-ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
-}
-for index in shown { ui.push_id(index, |ui| row(ui, index)); }
-});
+pub fn rows(
+    ui: &mut Ui,
+    area: egui::ScrollArea,
+    height: f32,
+    count: usize,
+    selected: Option<usize>,
+    reveal: bool,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    let seen = ui.make_persistent_id("selection seen");
+    let moved = ui
+        .data_mut(|data| std::mem::replace(data.get_temp_mut_or(seen, selected), selected))
+        != selected;
+    let pitch = height + ui.spacing().item_spacing.y;
+    area.auto_shrink(false).min_scrolled_height(0.0).show_rows(ui, height, count, |ui, shown| {
+        if let Some(index) = selected.filter(|_| moved || reveal) {
+            let top = ui.cursor().top() + (index as f32 - shown.start as f32) * pitch;
+            let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + height);
+            ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+        }
+        for index in shown {
+            ui.push_id(index, |ui| row(ui, index));
+        }
+    });
 }
 
 /// What a panel shows in place of a list with nothing in it.

@@ -114,7 +114,9 @@ impl<'a> Form<'a> {
             match (&field.kind, value) {
                 (Kind::List(kind), _) if kind.is::<Emitter>() || kind.is::<Instance>() => continue,
                 (Kind::List(kind), _) if kind.is::<Parameter>() => open = section(ui, "Parameters"),
-(Kind::List(kind), _) if kind.is::<mote_effect::Collider>() => open = section(ui, "Colliders"),
+                (Kind::List(kind), _) if kind.is::<mote_effect::Collider>() => {
+                    open = section(ui, "Colliders")
+                }
                 _ if has_full_kernel && field.name == "full_kernel" => {
                     open = section(ui, "Kernels")
                 }

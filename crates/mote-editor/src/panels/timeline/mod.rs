@@ -95,7 +95,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     };
     let area = egui::ScrollArea::vertical().scroll_source(wheel);
     let (count, selected) = (session.document.item_count(), session.document.selected_index());
-    rows(ui, area, size::ROW + 2.0, count, selected, false, |ui, index| track::show(ui, session, &own_scale, &content, index));
+    rows(ui, area, size::ROW + 2.0, count, selected, false, |ui, index| {
+        track::show(ui, session, &own_scale, &content, index)
+    });
     loop_range(ui, ruler, tracks, &scale, session);
     paint_playhead(ui, lanes, &scale, session);
 }

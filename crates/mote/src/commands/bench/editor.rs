@@ -1,27 +1,27 @@
 //! The scenarios that run the whole editor, interface and all.
 
 use anyhow::anyhow;
-use mote_editor::bench;
+use mote_editor::bench::{self, FrameTime};
 use mote_kernel::Language;
 
 use super::{Bench, Figures};
 use crate::Options;
 
-const PLACED_EFFECT: &str = "builtin:sparks.ron";
 const FRAMES_A_SAVE: u32 = 30;
 
 pub fn scene(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
-    let report = bench::scene(
-        &options.for_editor(None)?,
-        PLACED_EFFECT,
-        bench.emitters() as usize,
-        bench.frames as usize,
-    );
-    let mut report = report.map_err(|error| anyhow!(error))?;
-    figures.add("effect", PLACED_EFFECT);
+    let (count, frames) = (bench.emitters() as usize, bench.frames as usize);
+    let report = bench::scene(&options.for_editor(None)?, count, frames, bench.passes)
+        .map_err(|error| anyhow!(error))?;
+    let times = |part: fn(&FrameTime) -> f64| report.frames.iter().map(part).collect::<Vec<_>>();
     figures.add("alive", report.alive);
-    figures.add_percentile("frame_ms_median", &mut report.frames, 50);
-    figures.add_percentile("frame_ms_p99", &mut report.frames, 99);
+    figures.add_percentile("frame_ms_median", &mut times(|it| it.whole), 50);
+    figures.add_percentile("frame_ms_p99", &mut times(|it| it.whole), 99);
+    figures.add_percentile("cpu_interface_ms_median", &mut times(|it| it.interface), 50);
+    figures.add_percentile("cpu_particles_ms_median", &mut times(|it| it.particles), 50);
+    for (pass, milliseconds) in report.passes {
+        figures.add_rounded(&format!("gpu_{}_ms", pass.replace(' ', "_")), milliseconds);
+    }
     Ok(())
 }
 
@@ -30,17 +30,14 @@ pub fn reload(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow
         let saves = bench.frames.div_ceil(FRAMES_A_SAVE) as usize;
         let report = bench::reload(&options.for_editor(None)?, language, bench.particles(), saves);
         let mut report = report.map_err(|error| anyhow!(error))?;
+        let mut frames: Vec<_> = report.frames.iter().map(|it| it.whole).collect();
         for (statistic, percent) in [("median", 50), ("max", 100)] {
             figures.add_percentile(
                 &format!("{name}_reload_ms_{statistic}"),
                 &mut report.reloads,
                 percent,
             );
-            figures.add_percentile(
-                &format!("{name}_frame_ms_{statistic}"),
-                &mut report.frames,
-                percent,
-            );
+            figures.add_percentile(&format!("{name}_frame_ms_{statistic}"), &mut frames, percent);
         }
     }
     Ok(())

@@ -52,7 +52,7 @@ enum Scenario {
     Flock,
     /// Seeks to scattered times in 10 s of an effect
     Seek,
-    /// The whole editor, on a scene of many instances of a built-in effect
+    /// The whole editor, on a scene of many torches of three emitters each
     Editor,
     /// In the whole editor, from saving a kernel to its first picture
     Reload,

@@ -17,6 +17,8 @@ use crate::Options;
 use crate::canvas::Canvas;
 use crate::editor::Editor;
 use crate::files::UserFolders;
+use crate::layout::Panel;
+use crate::session::Request;
 
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -24,28 +26,44 @@ const SIZE: [u32; 2] = [1920, 1080];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const FRAME: Duration = Duration::from_micros(16_667);
 const WARM_UP_FRAMES: u64 = 120;
+const LONGEST_RELOAD: Duration = Duration::from_secs(20);
 const METRES_APART: f64 = 2.0;
 
 /// Times are in milliseconds.
 pub struct Report {
-    pub adapter: String,
     pub alive: u64,
-    pub frames: Vec<f64>,
+    pub frames: Vec<FrameTime>,
+    /// On the GPU, if they were asked for.
+    pub passes: Vec<(&'static str, f64)>,
     /// From each save to its picture.
     pub reloads: Vec<f64>,
 }
 
-/// A square of `count` instances of `effect`, seen from above one edge.
-pub fn scene(options: &Options, effect: &str, count: usize, frames: usize) -> Outcome<Report> {
+/// The milliseconds of one frame.
+pub struct FrameTime {
+    /// Laying out the panels.
+    pub interface: f64,
+    /// Planning and recording the particles' work.
+    pub particles: f64,
+    pub whole: f64,
+}
+
+/// A square of `count` torches, each of flames, embers and sorted smoke, seen from above one edge.
+pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> Outcome<Report> {
     let side = (count as f64).sqrt().ceil() as usize;
     let instances = (0..count).map(|index| Instance {
-        effect: EffectFile(effect.to_owned()),
+        effect: EffectFile("torch.ron".to_owned()),
         position: [(index % side) as f64 - side as f64 / 2.0, 0.0, -((index / side) as f64)]
             .map(|at| at * METRES_APART),
         ..Instance::default()
     });
     let content = Content::from(Scene { instances: instances.collect(), ..Scene::default() });
-    let mut rig = Rig::new(options, tempfile::tempdir()?, &content.to_ron())?;
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("torch.ron"), include_str!("torch.ron"))?;
+    let mut rig = Rig::new(options, folder, &content.to_ron())?;
+    if by_pass {
+        rig.editor.session.requests.push(Request::Show(Panel::Statistics));
+    }
     rig.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
     let times = (0..frames).map(|_| rig.frame()).collect::<Outcome<Vec<_>>>()?;
     Ok(rig.report(times, Vec::new()))
@@ -62,9 +80,10 @@ pub fn reload(
     let name = if language == Language::Wgsl { "tuned.wgsl" } else { "tuned.hlsl" };
     let file = folder.path().join(name);
     // A driver keeps what it has compiled between runs, so each run's code is its own.
-    let first = std::process::id() as usize % 10_000 * saves;
+    // The factors differ by more than a float's rounding, or two versions would be one code.
+    let first = std::process::id() as usize % 900 * 100;
     let save = |version: usize| {
-        let scaled = format!("(ctx.dt * 1.{:07})", first + version);
+        let scaled = format!("(ctx.dt * 1.{:05})", first + version);
         std::fs::write(
             &file,
             mote_kernel::template(language, KernelKind::Hook).replace("ctx.dt", &scaled),
@@ -83,6 +102,9 @@ pub fn reload(
         let (before, saved) = (code(&rig), Instant::now());
         save(version)?;
         while code(&rig) == before || !rig.canvas.preview.is_current() {
+            if saved.elapsed() > LONGEST_RELOAD {
+                return Err(format!("{name} was saved, and did not reload").into());
+            }
             frames.push(rig.frame()?);
         }
         waits.push(saved.elapsed().as_secs_f64() * 1000.0);
@@ -123,9 +145,9 @@ impl Rig {
         Ok(Self { ctx, editor, canvas, texture, gpu, next_frame: Instant::now(), _folder: folder })
     }
 
-    fn report(&self, frames: Vec<f64>, reloads: Vec<f64>) -> Report {
+    fn report(&self, frames: Vec<FrameTime>, reloads: Vec<f64>) -> Report {
         let measures = &self.editor.session.measures;
-        Report { adapter: measures.adapter.clone(), alive: measures.alive(), frames, reloads }
+        Report { alive: measures.alive(), frames, passes: measures.passes.clone(), reloads }
     }
 
     fn warm_up(&mut self, camera: Camera) -> Outcome<()> {
@@ -137,8 +159,7 @@ impl Rig {
         Ok(())
     }
 
-    /// Gives the frame's time in milliseconds.
-    fn frame(&mut self) -> Outcome<f64> {
+    fn frame(&mut self) -> Outcome<FrameTime> {
         std::thread::sleep(self.next_frame.saturating_duration_since(Instant::now()));
         let started = Instant::now();
         self.next_frame = started + FRAME;
@@ -146,14 +167,17 @@ impl Rig {
             egui::Rect::from_min_size(egui::Pos2::ZERO, SIZE.map(|side| side as f32).into());
         let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
+        let elapsed = || started.elapsed().as_secs_f64() * 1000.0;
+        let interface = elapsed();
         self.canvas.update_textures(&output.textures_delta);
         output.textures_delta.clear();
         self.canvas.simulate(&self.ctx, &mut self.editor.session)?;
+        let particles = elapsed() - interface;
         self.canvas.paint(&self.ctx, &mut output, &self.texture);
         self.gpu.wait()?;
         match self.editor.session.problems().find(|problem| problem.is_error()) {
             Some(problem) => Err(problem.clone().into()),
-            None => Ok(started.elapsed().as_secs_f64() * 1000.0),
+            None => Ok(FrameTime { interface, particles, whole: elapsed() }),
         }
     }
 }
