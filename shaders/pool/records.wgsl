@@ -89,6 +89,8 @@ struct Tally {
 
 /// Births that a run asks for in one step, from one source.
 struct Births {
+    /// Where a trigger was fired, if `has_pose` is not 0.
+    pose: Pose,
     count: u32,
     /// The sum of `count` over the run's sources up to this one. The GPU fills it in.
     end: u32,
@@ -100,6 +102,7 @@ struct Births {
     parent_run: u32,
     /// Where the scratch buffer has an entry for each of the parent's pages.
     events: u32,
+    has_pose: u32,
 }
 
 const EMITTER_LOCAL = 1u;
@@ -138,8 +141,7 @@ struct Emitter {
     trail_stream: u32,
     trail_samples: u32,
     trail_stride: u32,
-    /// Where the step's debug words have room for this emitter's kernels.
-    debug: u32,
+    unused: u32,
 }
 
 /// What one dispatch covers: a range of pages, runs or links.

@@ -43,6 +43,10 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
             let back = min(origin.age, 1.0);
             pose.rotation = normalize(mix(pose.rotation, start.rotation, back));
             origin.position = pose.translation - travel * back;
+            if source.has_pose != 0u {
+                pose = source.pose;
+                origin.position = pose.translation;
+            }
             origin.velocity = travel * (STEPS_PER_SECOND * emitters[emitter].inherit_velocity);
         }
     }

@@ -39,7 +39,14 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
 
     let space = simulation_space(slot.run);
     let acceleration = vector_to_world(space, stride.push.acceleration);
-    var position = point_to_world(space, p.position);
+    // A local particle is also carried by its emitter, and that part of its way is swept too.
+    var carried = vec3f(0.0);
+    if is_local(runs[slot.run].emitter) {
+        carried = point_to_world(space, p.position) - point_to_world(runs[slot.run].start_pose, p.position);
+    }
+    let carrying = carried * STEPS_PER_SECOND;
+    carried *= min(stride.steps, 1.0);
+    var position = point_to_world(space, p.position) - carried;
     var way = vector_to_world(space, stride.way);
     // The time left, and the velocities at its two ends.
     var time = stride.steps * stride.lived * STEP_SECONDS;
@@ -49,6 +56,9 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
     if time * stride.pace < 1e-6 {
         start_velocity = velocity;
     }
+    way += carried;
+    velocity += carrying;
+    start_velocity += carrying;
     var resting_on = vec3f(0.0);
     var events = 0u;
 
@@ -102,6 +112,6 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
         way += normal * max(min(lift, contact.lift + length(way)) - dot(way, normal), 0.0);
     }
     p.position = point_from_world(space, position);
-    p.velocity = vector_from_world(space, velocity);
+    p.velocity = vector_from_world(space, velocity - carrying);
     return events;
 }

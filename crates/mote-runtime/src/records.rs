@@ -86,6 +86,7 @@ shared! {
     }
 
     struct Births {
+        pose: Pose,
         count: u32,
         end: u32,
         first_age: f32,
@@ -93,6 +94,7 @@ shared! {
         link: u32,
         parent_run: u32,
         events: u32,
+        has_pose: u32,
     }
 
     struct Emitter {
@@ -123,7 +125,7 @@ shared! {
         trail_stream: u32,
         trail_samples: u32,
         trail_stride: u32,
-        debug: u32,
+        unused: u32,
     }
 
     struct Batch {

@@ -25,6 +25,7 @@ use crate::{
 
 /// After a stall or a prewarm, an instance catches up by this many steps a call.
 const STEPS_A_CALL: u32 = 16;
+const LONGEST_STALL: Duration = Duration::from_secs(10);
 
 /// The particle pool's figures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,10 +125,12 @@ impl Engine {
         }
     }
 
-    /// Moves every instance's clock on.
+    /// Moves every instance's clock on, by at most 10 s: nobody wants to watch a longer pause be caught up.
     pub fn advance(&mut self, elapsed: Duration) {
         let instances = &mut self.world.instances;
-        instances.set_time(instances.now().saturating_add(clock::duration_ticks(elapsed)));
+        instances.set_time(
+            instances.now().saturating_add(clock::duration_ticks(elapsed.min(LONGEST_STALL))),
+        );
     }
 
     /// Records the fixed steps that bring the instances up to their clocks.
@@ -232,7 +235,7 @@ impl Engine {
             self.repack(encoder);
         }
         if refused > 0 {
-            self.report_shortage("the models and vector fields");
+            self.report_shortage("the emitters, models and vector fields");
         }
     }
 
@@ -249,6 +252,7 @@ impl Engine {
 
     fn step(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let World { instances, pool, .. } = &mut self.world;
+        let priorities = instances.priorities();
         let mut stepping: Vec<_> =
             instances.awake.iter_mut().filter(|(_, it)| it.is_behind()).collect();
         stepping.sort_by_key(|(_, instance)| Reverse(instance.priority));
@@ -259,10 +263,8 @@ impl Engine {
             .for_each(|run| run.release_pages(pool));
         let mut turns = Turns::default();
         turns.list.reserve(stepping.len());
-        let mut priorities: Vec<_> = stepping.iter().map(|(_, it)| Reverse(it.priority)).collect();
-        priorities.dedup();
         for (id, instance) in stepping {
-            let rank = priorities.partition_point(|higher| higher.0 > instance.priority);
+            let rank = priorities.partition_point(|higher| *higher > instance.priority);
             pool.serve_rank(rank, priorities.len());
             instance.take_step(*id, &self.device, pool, &mut turns);
         }
@@ -279,7 +281,7 @@ impl Engine {
             None => {}
         }
         if plan.overflows {
-            self.report_shortage("the neighbour grids (at most 1,024) and the children's lists");
+            self.report_shortage("the neighbour grids (at most 1,024) and the lists of births");
         }
         self.stepper.step(encoder, plan);
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Instance, Run};
 use crate::{
     loading::LoadedEmitter,
-    memory::{Heap, HeapFull, Pool, Uploader},
-    records::RUN_ADOPTING,
+    memory::{Heap, HeapFull, Pool, Table, Uploader},
+    records::{self, RUN_ADOPTING},
 };
 
 /// Hands out the runs' serial numbers and tallies.
@@ -21,6 +21,10 @@ impl Roster {
     /// How many tallies the GPU must have room for.
     pub fn tallies(&self) -> u32 {
         self.tallies
+    }
+
+    fn runs(&self) -> usize {
+        self.tallies as usize - self.free_tallies.len()
     }
 
     fn enlist(&mut self, emitter: &Arc<LoadedEmitter>) -> Run {
@@ -52,9 +56,14 @@ impl Instance {
         self.incoming.is_some() || self.clears
     }
 
-    /// If the heap has no room for the new effect, the old one plays on.
+    /// If the device has no room for the new effect, the old one plays on.
     pub(crate) fn adopt(&mut self, engine: &mut Adoption<'_>) -> Result<(), HeapFull> {
         let effect = self.incoming.take().unwrap_or_else(|| self.effect.clone());
+        let most_runs =
+            Table::most_bytes(&engine.uploader.device) as usize / size_of::<records::Run>();
+        if engine.roster.runs() - self.runs.len() + effect.emitters.len() > most_runs {
+            return Err(HeapFull);
+        }
         let mut place = |blob| engine.heap.place(engine.uploader, engine.encoder, blob);
         let mut places = Vec::new();
         for emitter in &effect.emitters {

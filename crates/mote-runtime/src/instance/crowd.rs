@@ -8,16 +8,33 @@ use crate::{
     draw::Appearance,
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Crowd {
     pub awake: BTreeMap<InstanceId, Instance>,
     /// They hold no pages, and only a call from the host can give them any.
     asleep: BTreeMap<InstanceId, Instance>,
+    /// How many of them have each priority.
+    sleeping_priorities: BTreeMap<i32, usize>,
     now: Ticks,
     /// The time that the last simulation was asked to reach.
     simulated: Ticks,
     /// Each emitter's, once. `None` after a change.
     appearances: Option<Vec<Arc<Appearance>>>,
+}
+
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        let copy = |all: &BTreeMap<_, Instance>| {
+            all.iter().map(|(id, it)| (*id, it.duplicate())).collect()
+        };
+        Self {
+            awake: copy(&self.awake),
+            asleep: copy(&self.asleep),
+            sleeping_priorities: self.sleeping_priorities.clone(),
+            appearances: None,
+            ..*self
+        }
+    }
 }
 
 impl Crowd {
@@ -37,6 +54,7 @@ impl Crowd {
     /// Wakes it, since the host may be about to give it work.
     pub fn get_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
         if let Some(mut instance) = self.asleep.remove(&id) {
+            self.sleeping_priorities.entry(instance.priority).and_modify(|count| *count -= 1);
             instance.skip_to(self.simulated);
             instance.follow_clock(self.now);
             self.awake.insert(id, instance);
@@ -51,7 +69,18 @@ impl Crowd {
 
     pub fn remove(&mut self, id: InstanceId) -> Option<Instance> {
         self.note_changed_effects();
-        self.awake.remove(&id).or_else(|| self.asleep.remove(&id))
+        self.get_mut(id)?;
+        self.awake.remove(&id)
+    }
+
+    /// Those that any instance has, asleep or not, from the highest.
+    pub fn priorities(&self) -> Vec<i32> {
+        let sleeping = self.sleeping_priorities.iter().filter(|(_, count)| **count > 0);
+        let mut all: Vec<_> = sleeping.map(|(priority, _)| *priority).collect();
+        all.extend(self.awake.values().map(|instance| instance.priority));
+        all.sort_unstable_by_key(|priority| std::cmp::Reverse(*priority));
+        all.dedup();
+        all
     }
 
     /// In no order.
@@ -70,7 +99,10 @@ impl Crowd {
     /// Ends a simulation, and puts the idle to sleep.
     pub fn rest(&mut self) {
         self.simulated = self.now;
-        self.asleep.extend(self.awake.extract_if(.., |_, instance| instance.is_idle()));
+        for (id, instance) in self.awake.extract_if(.., |_, instance| instance.is_idle()) {
+            *self.sleeping_priorities.entry(instance.priority).or_default() += 1;
+            self.asleep.insert(id, instance);
+        }
     }
 
     pub fn note_changed_effects(&mut self) {

@@ -41,7 +41,7 @@ pub enum Stop {
 }
 
 /// One playing copy of an effect. Changes to it show after the next [`Engine::simulate`](crate::Engine::simulate).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Instance {
     effect: Arc<Loaded>,
     /// The effect that the runs are yet to be matched to.
@@ -58,7 +58,8 @@ pub struct Instance {
     next_step: u64,
     motion: Motion,
     triggers: Vec<Fired>,
-    emitting: bool,
+    /// The first step in which it no longer emits.
+    stop_step: u64,
     density: f64,
     pub(crate) priority: i32,
     visible: bool,
@@ -80,7 +81,7 @@ impl Instance {
             next_step: 0,
             motion: Motion::new(place),
             triggers: Vec::new(),
-            emitting: true,
+            stop_step: u64::MAX,
             density: 1.0,
             priority: 0,
             visible: true,
@@ -98,15 +99,19 @@ impl Instance {
         self.motion.teleport(place);
     }
 
-    /// Fires the effect's `OnTrigger` bursts of this name. Earlier bursts live on.
+    /// Fires the effect's `OnTrigger` bursts of this name. They are born where it stands now, and
+    /// earlier bursts live on.
     pub fn trigger(&mut self, name: &str) {
         self.fire(name, self.time);
     }
 
-    /// Ends its emission for good.
+    /// Ends its emission for good. Triggers that were fired before still burst, unless it is cleared.
     pub fn stop(&mut self, how: Stop) {
-        self.emitting = false;
-        self.clears |= how == Stop::Clear;
+        self.stop_step = self.stop_step.min(clock::step_covering(self.time) + 1);
+        if how == Stop::Clear {
+            (self.stop_step, self.clears) = (0, true);
+            self.triggers.clear();
+        }
     }
 
     /// Decides its random choices. Without it, each instance gets the number of those spawned before it.
@@ -137,7 +142,7 @@ impl Instance {
     /// Whether its particles are gone and it will have no more, so that it can be removed.
     pub fn is_finished(&self) -> bool {
         let is_over = |run: &Run| {
-            let emits = self.emitting && run.emitter.enabled;
+            let emits = self.emits_in(self.next_step) && run.emitter.enabled;
             let schedule = &run.emitter.schedule;
             let waits =
                 run.emitter.full.as_ref().is_some_and(|full| run.full.is_waiting(&full.plan));
@@ -205,7 +210,35 @@ impl Instance {
         let covering = clock::step_covering(time);
         let at_cold_start = time == self.prewarm && self.next_step <= covering;
         let step = (covering + u64::from(!at_cold_start)).max(self.next_step);
-        self.triggers.push(Fired { name: name.to_owned(), time, step });
+        if self.stop_step == u64::MAX {
+            self.triggers.push(Fired {
+                name: name.to_owned(),
+                time,
+                step,
+                place: self.motion.now(time),
+            });
+        }
+    }
+
+    fn emits_in(&self, step: u64) -> bool {
+        step < self.stop_step || !self.triggers.is_empty()
+    }
+
+    fn has_begun(&self) -> bool {
+        self.engine_time >= self.origin
+    }
+
+    /// Two instances must never hold the same pages, so only a checkpoint may copy one.
+    fn duplicate(&self) -> Self {
+        Self {
+            effect: self.effect.clone(),
+            incoming: self.incoming.clone(),
+            runs: self.runs.clone(),
+            motion: self.motion.clone(),
+            triggers: self.triggers.clone(),
+            hidden_emitters: self.hidden_emitters.clone(),
+            ..*self
+        }
     }
 
     /// The pack that its newest effect came from.
@@ -227,7 +260,7 @@ impl Instance {
     fn is_idle(&self) -> bool {
         let is_idle = |run: &Run| {
             let schedule = &run.emitter.schedule;
-            let is_quiet = !(self.emitting && run.emitter.enabled)
+            let is_quiet = !(self.emits_in(self.next_step) && run.emitter.enabled)
                 || (run.emitter.full.is_none() && schedule.is_over(self.next_step))
                 || (schedule.is_endless() && self.density == 0.0)
                 || (schedule.is_endless()
@@ -238,7 +271,7 @@ impl Instance {
         self.runs.iter().all(is_idle)
             && self.triggers.is_empty()
             && self.motion.is_still()
-            && !self.is_behind()
+            && self.next_step > clock::step_covering(self.time)
     }
 
     /// Passes over the steps that it slept through.
@@ -257,7 +290,7 @@ impl Instance {
     }
 
     pub(crate) fn is_behind(&self) -> bool {
-        self.next_step <= clock::step_covering(self.time)
+        self.has_begun() && self.next_step <= clock::step_covering(self.time)
     }
 
     /// The seed that all its emitters' seeds are mixed with.
@@ -270,7 +303,7 @@ impl Instance {
     pub(crate) fn shown_step(&self) -> Option<(u64, f32)> {
         let step = self.next_step.checked_sub(1)?;
         let look_back = clock::in_steps((step * STEP).saturating_sub(self.time)).min(1.0);
-        (self.visible && self.engine_time >= self.origin && step * STEP >= self.prewarm)
+        (self.visible && self.has_begun() && step * STEP >= self.prewarm)
             .then_some((step, look_back as f32))
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Motion {
     keys: VecDeque<(Ticks, Transform)>,
     /// The last place that was stamped, with its time.
     stamped: Option<(Ticks, Transform)>,
+    /// Whether it has ever been seen to stand still.
+    has_stood: bool,
     /// Replaces the keys, with the instance's time at which it starts.
     path: Option<(Path, Ticks)>,
     /// Where the last step ended.
@@ -27,7 +29,14 @@ pub(super) struct Motion {
 impl Motion {
     pub fn new(place: Transform) -> Self {
         let latest = place.usable().unwrap_or_default();
-        Self { latest, keys: VecDeque::new(), stamped: None, path: None, reached: None }
+        Self {
+            latest,
+            keys: VecDeque::new(),
+            stamped: None,
+            has_stood: false,
+            path: None,
+            reached: None,
+        }
     }
 
     pub fn move_to(&mut self, place: Transform) {
@@ -46,8 +55,15 @@ impl Motion {
     pub fn stamp(&mut self, time: Ticks) {
         let before = self.stamped.replace((time, self.latest));
         if self.keys.is_empty() {
-            let Some(before) = before.filter(|(_, place)| *place != self.latest) else { return };
-            self.keys.push_back(before);
+            let Some((then, place)) = before else { return };
+            if place == self.latest {
+                self.has_stood |= then < time;
+                return;
+            }
+            self.keys.extend(
+                then.checked_sub(1).filter(|_| self.has_stood).map(|earlier| (earlier, place)),
+            );
+            self.keys.push_back((then, place));
         }
         while self.keys.back().is_some_and(|(at, _)| *at >= time) {
             self.keys.pop_back();
@@ -73,11 +89,12 @@ impl Motion {
             start.rotation = -start.rotation;
         }
         self.reached = Some(end);
-        while self.keys.len() > 2 && self.keys[1].0 <= time {
+        while self.keys.len() > 3 && self.keys[1].0 <= time {
             self.keys.pop_front();
         }
         if end == self.latest && self.keys.iter().all(|(_, place)| *place == end) {
             self.keys.clear();
+            self.has_stood = true;
         }
         [start, end]
     }
@@ -91,7 +108,8 @@ impl Motion {
         self.reached.unwrap_or(self.latest)
     }
 
-    /// A step ends up to a step later than the last key, so the motion is carried on that far.
+    /// A step ends up to a step later than the last key, so the motion is carried on that far. It goes
+    /// no faster than in the frame before, so that a single move does not overshoot.
     fn at(&self, time: Ticks) -> Transform {
         if let Some((path, start)) = &self.path {
             let on_path = path(clock::seconds(time) - clock::seconds(*start));
@@ -103,6 +121,16 @@ impl Motion {
             next => {
                 let ((from_time, from), (to_time, to)) = (self.keys[next - 1], self.keys[next]);
                 let fraction = (time - from_time) as f64 / (to_time - from_time) as f64;
+                let earlier =
+                    next.checked_sub(2).map(|at| self.keys[at]).filter(|_| fraction > 1.0);
+                let fraction = earlier.map_or(fraction, |(earlier_time, earlier)| {
+                    let speed = |a: Transform, b: Transform, ticks| {
+                        f64::from(a.translation.distance(b.translation)) / ticks as f64
+                    };
+                    let share = speed(earlier, from, from_time - earlier_time)
+                        / speed(from, to, to_time - from_time);
+                    1.0 + (fraction - 1.0) * share.min(1.0)
+                });
                 if from == to { to } else { from.toward(&to, fraction as f32) }
             }
         }

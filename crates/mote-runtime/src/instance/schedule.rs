@@ -3,6 +3,7 @@
 use mote_effect::{Curve, Emission, Emitter, limits};
 
 use crate::{
+    Transform,
     clock::{self, STEP, STEPS_PER_SECOND, TICKS_PER_SECOND, Ticks},
     records::Births,
 };
@@ -39,6 +40,8 @@ pub(crate) struct Schedule {
     /// After this time it asks for none.
     last: Ticks,
     sources: Vec<Source>,
+    /// Where the emitter stands in its effect.
+    place: Transform,
 }
 
 /// The part of a birth that each source has gathered. It outlasts edits, so a changing rate is integrated.
@@ -54,6 +57,8 @@ pub(crate) struct Fired {
     pub name: String,
     pub time: Ticks,
     pub step: u64,
+    /// Where the instance stood.
+    pub place: Transform,
 }
 
 /// What one step brings.
@@ -62,6 +67,8 @@ pub(crate) struct Moment<'a> {
     /// How far the emitter moves in it, in the effect's own metres.
     pub travelled: f64,
     pub triggers: &'a [Fired],
+    /// The instance has stopped, and only the triggers that were fired before still count.
+    pub stopped: bool,
     /// The share of the births that are kept.
     pub density: f64,
 }
@@ -97,6 +104,7 @@ impl Schedule {
             start,
             end: length.map_or(Ticks::MAX, |length| start.saturating_add(length)),
             last: emitter.last_birth_time().map_or(Ticks::MAX, clock::ticks),
+            place: Transform::from_document(emitter.position, emitter.rotation, 1.0),
             sources: emitter.emission.iter().filter_map(source).collect(),
         }
     }
@@ -138,7 +146,7 @@ impl Schedule {
         phases.resize(self.sources.len(), 0);
         let mut total = 0;
         // Ages are in ticks, at the end of the step.
-        let mut add = |count: u128, first_age: f64, spacing: f64| {
+        let mut add = |count: u128, first_age: f64, spacing: f64, pose: Option<Transform>| {
             let wanted = count.min(i32::MAX as u128) as f64;
             *thinned += wanted * moment.density;
             let count = *thinned as u32;
@@ -149,6 +157,8 @@ impl Schedule {
                     count,
                     first_age: (first_age / STEP as f64) as f32,
                     age_spacing: (spacing * wanted / f64::from(count) / STEP as f64) as f32,
+                    pose: pose.unwrap_or_default().into(),
+                    has_pose: pose.is_some().into(),
                     ..Births::default()
                 });
             }
@@ -159,12 +169,21 @@ impl Schedule {
                     let fired = moment.triggers.iter().filter(|it| it.step == moment.step);
                     let within = fired.filter(|it| (self.start..=self.end).contains(&it.time));
                     for fired in within.filter(|it| it.name == *name) {
-                        add((*count).into(), now.saturating_sub(fired.time) as f64, 0.0);
+                        let pose = fired.place.around(&self.place);
+                        add(
+                            (*count).into(),
+                            now.saturating_sub(fired.time) as f64,
+                            0.0,
+                            Some(pose),
+                        );
                     }
                     continue;
                 }
+                _ if moment.stopped => continue,
                 Source::Burst(burst) if now >= self.start => {
-                    burst.births(now - self.start, moment.step == 0, &mut add);
+                    burst.births(now - self.start, moment.step == 0, &mut |count, age, spacing| {
+                        add(count, age, spacing, None)
+                    });
                     continue;
                 }
                 Source::Stream { rate, over_time, period } if from < to => {
@@ -182,7 +201,7 @@ impl Schedule {
             *phase += rate * u128::from(to - from);
             if *phase >= ONE_BIRTH {
                 let first_age = (now - from) as f64 - to_first as f64 / rate as f64;
-                add(*phase / ONE_BIRTH, first_age, ONE_BIRTH as f64 / rate as f64);
+                add(*phase / ONE_BIRTH, first_age, ONE_BIRTH as f64 / rate as f64, None);
                 *phase %= ONE_BIRTH;
             }
         }
@@ -233,7 +252,8 @@ mod tests {
         let mut times = Vec::new();
         for step in 0..=steps {
             let mut births = Vec::new();
-            let moment = Moment { step, travelled: 0.0, triggers: &[], density: 1.0 };
+            let moment =
+                Moment { step, travelled: 0.0, triggers: &[], stopped: false, density: 1.0 };
             let total = schedule.births(&mut progress, &moment, &mut births);
             assert!(total == 0 || !schedule.is_over(step));
             for Births { count, first_age, age_spacing, .. } in births {

@@ -78,17 +78,23 @@ impl Instance {
         pool: &mut Pool,
         births: &mut Vec<Births>,
     ) -> Option<Work> {
+        let (is_on, stopped) = (self.emits_in(step), step >= self.stop_step);
         let Run { emitter, progress, .. } = &mut self.runs[index];
         let (schedule, first_births) = (&emitter.schedule, births.len());
         let pose = end.around(&emitter.place);
         let poses = [if start == end { pose } else { start.around(&emitter.place) }, pose];
-        let emits = self.emitting && emitter.enabled && self.density > 0.0;
+        let emits = is_on && emitter.enabled && self.density > 0.0;
         let may_ask = emits && !schedule.is_over(step);
         let mut bounds = Bounds::default();
         if may_ask {
             let travelled = (poses[0].translation.distance(pose.translation) / pose.scale).into();
-            let moment =
-                Moment { step, travelled, triggers: &self.triggers, density: self.density };
+            let moment = Moment {
+                step,
+                travelled,
+                triggers: &self.triggers,
+                stopped,
+                density: self.density,
+            };
             bounds.repeating = schedule.births(progress, &moment, births);
         }
 
@@ -99,7 +105,9 @@ impl Instance {
             Some(self.runs[index].cue_full_kernel(device, pool, cue, births)?)
         } else {
             for link in self.runs[index].emitter.links.iter().filter(|_| is_open) {
-                let bound = if link.at_death { &mut bounds.once } else { &mut bounds.repeating };
+                // A full kernel uses a slot again as soon as its particle has died.
+                let is_once = link.at_death && self.runs[link.parent].emitter.full.is_none();
+                let bound = if is_once { &mut bounds.once } else { &mut bounds.repeating };
                 *bound =
                     (*bound + self.runs[link.parent].most_alive() * link.most).min(u32::MAX.into());
             }

@@ -103,7 +103,7 @@ pub(crate) struct Plan {
     pub(super) grid_slots: u32,
     /// The rows of the scratch buffer: the grids' lists, then the links' entries.
     pub(super) scratch_rows: u32,
-    /// Whether a grid or a link was left out for want of room.
+    /// Whether a grid or some births were left out for want of room.
     pub overflows: bool,
 }
 
@@ -235,6 +235,13 @@ impl Plan {
         most_scratch_rows: u32,
     ) {
         let first = self.births.len() as u32;
+        let rows = (self.births.len() + turn.work.births.len() + turn.run.links.len())
+            * size_of::<Births>()
+            / 16;
+        if rows > most_scratch_rows as usize {
+            self.overflows = true;
+            return;
+        }
         self.births.extend_from_slice(&scheduled[turn.work.births.clone()]);
         for (link, &place) in turn.run.emitter.links.iter().zip(&turn.run.links) {
             let parent_run =

@@ -17,11 +17,13 @@ pub(super) struct Casting {
     loader: Loader,
     wanted: Option<Bundle>,
     building: Option<Receiver<Outcome>>,
+    /// Whether the thread was given the bundle that is wanted now.
+    builds_wanted: bool,
 }
 
 impl Casting {
     pub fn new(loader: Loader) -> Self {
-        Self { loader, wanted: None, building: None }
+        Self { loader, wanted: None, building: None, builds_wanted: false }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -37,6 +39,7 @@ impl Casting {
     pub fn request(&mut self, bundle: Bundle) -> Option<Outcome> {
         match self.loader.load_cast(&bundle, Haste::Refuse) {
             Err(LoadError::NotReady) => {
+                self.builds_wanted = self.building.is_none();
                 self.building.get_or_insert_with(|| build(self.loader.clone(), bundle.clone()));
                 self.wanted = Some(bundle);
                 None
@@ -50,14 +53,16 @@ impl Casting {
 
     /// The cast that was last requested, once it is ready.
     pub fn poll(&mut self) -> Option<Outcome> {
-        let lost = match self.building.as_ref()?.try_recv() {
+        let built = match self.building.as_ref()?.try_recv() {
             Err(TryRecvError::Empty) => return None,
-            finished => finished.is_err(),
+            built => built.unwrap_or_else(|_| {
+                Err(LoadError::Invalid("building the effect failed unexpectedly".into()))
+            }),
         };
         self.building = None;
         let bundle = self.wanted.take()?;
-        if lost {
-            return Some(Err(LoadError::Invalid("building the effect failed unexpectedly".into())));
+        if self.builds_wanted {
+            return Some(built);
         }
         // What the thread built is kept by the loader, so the newest document now loads quickly.
         self.request(bundle)

@@ -78,6 +78,17 @@ fn each_analytic_collider_holds_from_both_sides() {
 }
 
 #[test]
+fn a_moving_emitter_cannot_carry_local_particles_through_a_wall() {
+    let riders = "space: Local, emission: [Burst(count: 500)], shape: Sphere(), lifetime: 9, collision: Collision(bounce: 0.3)";
+    let mut rig =
+        Rig::new(&format!("colliders: [Plane(normal: (1, 0, 0), height: 5)], {}", one(riders)));
+    rig.set_path(Some(std::sync::Arc::new(|time| {
+        mote_runtime::Transform::at(Vec3::X * 40.0 * time as f32)
+    })));
+    assert_eq!(share(&rig.at(0.5), |it| it.position.x < 5.0), 1.0);
+}
+
+#[test]
 fn a_drop_bounces_to_a_quarter_and_comes_to_rest() {
     let mut rig = Rig::new(&format!(
         "colliders: [Plane()], {}",

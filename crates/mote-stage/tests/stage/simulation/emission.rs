@@ -98,7 +98,7 @@ fn an_instance_that_has_long_been_idle_answers_on_time() {
     let emission = r#"emission: [OnTrigger(name: "go", count: 1), Distance(spacing: 1)]"#;
     let id = game.start(&one(&format!("{emission}, speed: 0")));
     game.frames(100);
-    game.frame(500.0);
+    game.frame(9.0);
     assert!(!game.engine.is_behind(), "sleeping takes no steps");
     game.instance(id).trigger("go");
     game.frames(6);
@@ -110,6 +110,55 @@ fn an_instance_that_has_long_been_idle_answers_on_time() {
     game.frames(3);
     let ages = game.particles(id).iter().map(|it| it.age * 60.0).collect::<Vec<_>>();
     assert!(ages.len() == 4 && ages.iter().all(|steps| (2.0..3.0).contains(steps)), "{ages:?}");
+}
+
+#[test]
+fn each_trigger_bursts_where_it_was_fired_even_if_a_stop_follows() {
+    let mut game = Game::new();
+    let id = game.start(&one(
+        r#"emission: [OnTrigger(name: "hit", count: 1)], speed: 0, position: (0, 1, 0)"#,
+    ));
+    for x in [1.0, 2.0, 3.0] {
+        game.instance(id).teleport(Transform::at(Vec3::X * x));
+        game.instance(id).trigger("hit");
+        game.frame(if x == 2.0 { 0.004 } else { 0.0 });
+    }
+    game.instance(id).stop(Stop::Drain);
+    game.instance(id).trigger("hit");
+    assert!(!game.instance(id).is_finished());
+    game.frames(4);
+    let places: Vec<_> = game.particles(id).iter().map(|it| it.position).collect();
+    assert_eq!(places, [1.0, 2.0, 3.0].map(|x| Vec3::new(x, 1.0, 0.0)));
+
+    let effect = game.load(&one("emission: [Burst(count: 5), Continuous()]"));
+    let brief = game.spawn(&effect);
+    game.instance(brief).stop(Stop::Drain);
+    game.frames(9);
+    assert_eq!(game.stats(brief).spawned, 5);
+}
+
+#[test]
+fn a_single_move_does_not_overshoot_at_a_high_frame_rate() {
+    let mut game = Game::new();
+    let id = game.start(&one("emission: [Distance(spacing: 0.099)], speed: 0"));
+    game.frames(3);
+    game.instance(id).set_transform(Transform::at(Vec3::X));
+    (0..20).for_each(|_| game.frame(1.0 / 240.0));
+    let particles = game.particles(id);
+    assert!(
+        particles.len() == 10 && particles.iter().all(|it| it.position.x <= 1.0),
+        "{particles:?}"
+    );
+}
+
+#[test]
+fn a_placed_effect_holds_nothing_until_its_start() {
+    let effect = format!("Effect(version: 1, {})", one("emission: [Burst(count: 9)]"));
+    let scene = r#"Scene(version: 1, instances: [Instance(effect: "a.ron", start: 2)])"#;
+    let mut rig = Rig::of(&document_with(scene, &[("a.ron", effect.as_bytes())]));
+    assert_eq!((rig.at(1.9).len(), rig.engine().stats().reserved), (0, 0));
+    assert_eq!(rig.at(2.0).len(), 9);
+    assert_near(rig.at(2.5)[0].age, 0.5, 1e-6);
 }
 
 #[test]

@@ -91,6 +91,19 @@ fn under_a_budget_the_lower_priority_yields() {
 }
 
 #[test]
+fn room_is_kept_for_a_higher_priority_that_sleeps() {
+    let mut game = Game::new();
+    game.engine.set_budget(budget(1024));
+    let important = game.start(&one(r#"emission: [OnTrigger(name: "go", count: 128)]"#));
+    game.instance(important).set_priority(1);
+    game.start(&one("emission: [Continuous(rate: 9000)], lifetime: 9"));
+    game.frames(20);
+    game.instance(important).trigger("go");
+    game.frames(2);
+    assert_eq!(game.stats(important).alive, 128);
+}
+
+#[test]
 fn the_pool_grows_and_shrinks_while_particles_live_on() {
     let keeper = r#"Emitter(name: "keeper", emission: [Continuous(rate: 30)], lifetime: 99, forces: [Gravity()])"#;
     let flood =
