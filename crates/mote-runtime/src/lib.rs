@@ -44,6 +44,8 @@ mod memory;
 mod pack;
 mod records;
 mod resources;
+#[cfg(test)]
+mod shader_tests;
 #[doc(hidden)]
 pub mod sort;
 mod step;

@@ -1,6 +1,5 @@
 //! The records that the CPU and the GPU share. `shaders/pool/records.wgsl` describes their fields.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::Transform;
@@ -17,25 +16,28 @@ pub(crate) const RUN_FRESH: u32 = 1;
 pub(crate) const RUN_ADOPTING: u32 = 2;
 pub(crate) const EMITTER_LOCAL: u32 = 1;
 
-/// Declares the structs, and lists their layouts for the test that holds them against the shader's.
+/// Declares the structs, and a check that each field lies where naga puts its namesake.
 macro_rules! shared {
-    ($(struct $name:ident { $($field:ident: $kind:ty,)* })*) => {
+    ($($(#[$doc:meta])* struct $name:ident { $($($field:ident),+: $kind:ty,)* })*) => {
         $(
+            $(#[$doc])*
             #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub(crate) struct $name {
-                $(pub $field: $kind,)*
+                $($(pub $field: $kind,)+)*
             }
         )*
 
         #[cfg(test)]
-        const LAYOUTS: &[(&str, usize, &[(&str, usize)])] = &[$((
-            stringify!($name),
-            size_of::<$name>(),
-            &[$((stringify!($field), std::mem::offset_of!($name, $field))),*],
-        )),*];
+        fn assert_layouts(modules: &crate::shader_tests::Modules) {
+            $(assert_eq!(
+                (size_of::<$name>(), vec![$($((stringify!($field), std::mem::offset_of!($name, $field)),)+)*]),
+                modules.layout(stringify!($name)),
+            );)*
+        }
     };
 }
+pub(crate) use shared;
 
 shared! {
     struct Pose {
@@ -159,29 +161,9 @@ pub(crate) fn hash(value: u32) -> u32 {
     bits ^ (bits >> 16)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_record_is_laid_out_as_in_the_shader() {
-        let module =
-            naga::front::wgsl::parse_str(&crate::step::shaders::REPACK.join("\n")).unwrap();
-        let find = |name: &str| {
-            let mut types = module.types.iter().map(|(_, found)| found);
-            match &types.find(|found| found.name.as_deref() == Some(name)).unwrap().inner {
-                naga::TypeInner::Struct { members, span } => (members, *span as usize),
-                other => panic!("{name} is {other:?}"),
-            }
-        };
-        for &(name, size, fields) in LAYOUTS {
-            let (members, span) = find(name);
-            let members: Vec<_> = members
-                .iter()
-                .map(|it| (it.name.as_deref().unwrap(), it.offset as usize))
-                .collect();
-            assert_eq!((size, fields), (span, members.as_slice()), "{name}");
-        }
-        assert_eq!(find("Page").1 as u64, PAGE_BYTES);
-    }
+#[test]
+fn each_record_is_laid_out_as_in_the_shader() {
+    let modules = crate::shader_tests::Modules::of([crate::step::shaders::REPACK.into()]);
+    assert_layouts(&modules);
+    assert_eq!(modules.layout("Page").0 as u64, PAGE_BYTES);
 }

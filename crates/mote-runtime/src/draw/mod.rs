@@ -15,7 +15,7 @@ mod pipelines;
 mod plan;
 mod records;
 mod scratch;
-mod shaders;
+pub(crate) mod shaders;
 mod splat;
 mod table;
 mod targets;

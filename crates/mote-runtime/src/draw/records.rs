@@ -2,26 +2,7 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-/// Declares records, and a test that each field lies where naga puts its namesake.
-macro_rules! shared {
-    ($($(#[$doc:meta])* struct $name:ident { $($($field:ident),+: $type:ty,)* })*) => {
-        $(
-            $(#[$doc])*
-            #[repr(C)]
-            #[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-            pub struct $name { $($(pub $field: $type,)+)* }
-        )*
-
-        #[test]
-        fn fields_lie_where_the_shaders_expect_them() {
-            $(tests::assert_layout(
-                stringify!($name),
-                size_of::<$name>(),
-                &[$($((stringify!($field), std::mem::offset_of!($name, $field)),)+)*],
-            );)*
-        }
-    };
-}
+use crate::records::shared;
 
 shared! {
     /// One camera, and one batch of one queue.
@@ -91,14 +72,14 @@ impl Look {
     }
 }
 
-/// Declares constants, and a test that the shaders give each the same value.
+/// Declares constants, and a check that the shaders give each the same value.
 macro_rules! constants {
     ($($name:ident = $value:expr),* $(,)?) => {
         $(pub const $name: u32 = $value;)*
 
-        #[test]
-        fn constants_match_the_shaders() {
-            $(tests::assert_constant(stringify!($name), $name);)*
+        #[cfg(test)]
+        fn assert_constants(modules: &crate::shader_tests::Modules) {
+            $(assert_eq!(modules.constant(stringify!($name)), Some($name), stringify!($name));)*
         }
     };
 }
@@ -121,55 +102,10 @@ constants! {
 /// The size of a `Quad`, which only shaders read and write.
 pub const QUAD_BYTES: u64 = 96;
 
-#[cfg(test)]
-mod tests {
-    use std::sync::LazyLock;
-
-    use crate::draw::shaders;
-
-    static MODULES: LazyLock<Vec<naga::Module>> = LazyLock::new(|| {
-        let parse = |files: Vec<&str>| {
-            let text = files.join("\n");
-            let module = naga::front::wgsl::parse_str(&text)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-            let mut validator = naga::valid::Validator::new(
-                naga::valid::ValidationFlags::all(),
-                naga::valid::Capabilities::all(),
-            );
-            validator
-                .validate(&module)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-            module
-        };
-        shaders::all().into_iter().map(parse).collect()
-    });
-
-    fn members(name: &str) -> (&[naga::StructMember], u32) {
-        let mut types = MODULES.iter().flat_map(|module| module.types.iter());
-        match &types.find(|(_, it)| it.name.as_deref() == Some(name)).expect(name).1.inner {
-            naga::TypeInner::Struct { members, span } => (members, *span),
-            other => panic!("{name} is {other:?}"),
-        }
-    }
-
-    pub fn assert_layout(name: &str, size: usize, fields: &[(&str, usize)]) {
-        let (members, span) = members(name);
-        let theirs: Vec<_> =
-            members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
-        assert_eq!((fields, size), (&theirs[..], span as usize), "{name}");
-    }
-
-    pub fn assert_constant(name: &str, value: u32) {
-        let found = MODULES.iter().find_map(|module| {
-            let (_, constant) =
-                module.constants.iter().find(|(_, it)| it.name.as_deref() == Some(name))?;
-            Some(&module.global_expressions[constant.init])
-        });
-        assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");
-    }
-
-    #[test]
-    fn a_quad_is_as_large_as_the_shaders_make_it() {
-        assert_eq!(u64::from(members("Quad").1), super::QUAD_BYTES);
-    }
+#[test]
+fn the_shaders_have_the_same_records_and_constants() {
+    let modules = crate::shader_tests::Modules::of(super::shaders::all());
+    assert_layouts(&modules);
+    assert_constants(&modules);
+    assert_eq!(modules.layout("Quad").0 as u64, QUAD_BYTES);
 }

@@ -235,7 +235,7 @@ fn build_entry(
 }
 
 /// What `shaders/full/export.wgsl` leaves to be declared.
-fn export_sources(drawn: &Drawn, keeps_slots: bool) -> Result<String, std::fmt::Error> {
+pub(crate) fn export_sources(drawn: &Drawn, keeps_slots: bool) -> Result<String, std::fmt::Error> {
     let mut text = format!("const KEEPS_SLOTS = {keeps_slots};\n");
     for (name, source) in ["POSITION", "VELOCITY", "LIFE", "AGE", "LIFETIME", "COLOR", "SIZE"]
         .into_iter()

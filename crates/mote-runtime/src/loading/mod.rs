@@ -20,6 +20,8 @@ pub use cast::{Cast, Member};
 pub use colliders::Level;
 pub(crate) use emitter::LoadedEmitter;
 pub(crate) use full::FullProgram;
+#[cfg(test)]
+pub(crate) use full::export_sources;
 use glam::{DVec3, Vec3};
 use mote_effect::Effect;
 use mote_kernel::Kernel;

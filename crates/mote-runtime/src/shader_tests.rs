@@ -1,0 +1,118 @@
+//! Holds the shaders, with no GPU, against their twins in Rust and against naga's other back ends.
+
+use std::{fs, path::Path, sync::LazyLock};
+
+use mote_kernel::{Compiler, KernelKind, Language, template};
+use naga::{
+    back::{PipelineConstants, hlsl, pipeline_constants::process_overrides},
+    valid::{Capabilities, ValidationFlags, Validator},
+};
+
+use crate::{draw, loading::export_sources, step::shaders::*, wiring::files};
+
+/// The text of every module that Mote builds, with the template kernels where kernels go.
+static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let compile = |kind| {
+        let text = template(Language::Wgsl, kind);
+        Compiler::default().compile_source("template.wgsl", text).into_result().unwrap()
+    };
+    let (hooks, full) =
+        (mote_kernel::link(&[compile(KernelKind::Hook)]), compile(KernelKind::Full));
+    let sources = export_sources(&full.plan(&Default::default()).unwrap().drawn, true).unwrap();
+    let whole: [&[&str]; 11] = [
+        LIST_PAGES,
+        REPACK,
+        ADMIT,
+        CENSUS,
+        COUNT_CHILDREN,
+        BUILD_GRID,
+        FULL_SCRIPT,
+        files!["sort/radix"],
+        files!["bench/floor"],
+        files!["stage/common", "stage/backdrop", "stage/level"],
+        files!["stage/common", "stage/post"],
+    ];
+    let linked = [[STEP, &[&hooks.wgsl]].concat(), [FULL_EXPORT, &[&sources]].concat()];
+    let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
+    let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
+    modules.map(|files| files.join("\n")).chain(entries).collect()
+});
+
+fn validated(text: &str) -> (naga::Module, naga::valid::ModuleInfo) {
+    let module = naga::front::wgsl::parse_str(text)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    (module, info)
+}
+
+/// Translates each entry point as wgpu does, with every override at 1.
+fn assert_portable(text: &str) {
+    let (module, info) = validated(text);
+    let names = module.overrides.iter().filter_map(|(_, it)| it.name.clone());
+    let constants: PipelineConstants = names.map(|name| (name, 1.0)).collect();
+    assert!(!module.entry_points.is_empty());
+    for naga::EntryPoint { stage, name, .. } in &module.entry_points {
+        let (module, info) =
+            process_overrides(&module, &info, Some((*stage, name)), &constants).unwrap();
+        let entry_point = Some((*stage, name.clone()));
+
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_6, ..Default::default() };
+        let pipeline = hlsl::PipelineOptions { entry_point: entry_point.clone() };
+        let written =
+            hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None);
+        let names =
+            written.unwrap_or_else(|error| panic!("{name} to HLSL: {error}")).entry_point_names;
+        assert!(matches!(names[..], [Ok(_)]), "{name} to HLSL: {names:?}");
+    }
+}
+
+#[test]
+fn every_module_is_valid_and_translates() {
+    TEXTS.iter().for_each(|text| assert_portable(text));
+}
+
+#[test]
+fn every_shader_of_the_engine_is_in_a_module() {
+    let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
+    for folder in ["bench", "draw", "pool", "simulate", "sort", "stage"] {
+        for file in fs::read_dir(shaders.join(folder)).unwrap().map(|it| it.unwrap().path()) {
+            let text = fs::read_to_string(&file).unwrap();
+            assert!(TEXTS.iter().any(|module| module.contains(&text)), "{}", file.display());
+        }
+    }
+}
+
+/// The modules, parsed.
+pub struct Modules(Vec<naga::Module>);
+
+impl Modules {
+    pub fn of(modules: impl IntoIterator<Item = Vec<&'static str>>) -> Self {
+        Self(modules.into_iter().map(|files| validated(&files.join("\n")).0).collect())
+    }
+
+    /// A struct's size, and its members' names and offsets.
+    pub fn layout(&self, name: &str) -> (usize, Vec<(&str, usize)>) {
+        let mut types = self.0.iter().flat_map(|module| module.types.iter());
+        match &types.find(|(_, it)| it.name.as_deref() == Some(name)).expect(name).1.inner {
+            naga::TypeInner::Struct { members, span } => {
+                let offsets =
+                    members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize));
+                (*span as usize, offsets.collect())
+            }
+            other => panic!("{name} is {other:?}"),
+        }
+    }
+
+    pub fn constant(&self, name: &str) -> Option<u32> {
+        self.0.iter().find_map(|module| {
+            let (_, constant) =
+                module.constants.iter().find(|(_, it)| it.name.as_deref() == Some(name))?;
+            match module.global_expressions[constant.init] {
+                naga::Expression::Literal(naga::Literal::U32(value)) => Some(value),
+                _ => None,
+            }
+        })
+    }
+}
