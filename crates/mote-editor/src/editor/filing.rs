@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use mote_effect::Content;
+use mote_stage::Camera;
 
 use super::Editor;
 use super::questions::{Dialog, Purpose};
@@ -10,7 +11,7 @@ use crate::dialogs::path::{PathDialog, Wanted};
 use crate::document::Document;
 use crate::library::Origin;
 use crate::measures::Measures;
-use crate::session::Playback;
+use crate::session::{Playback, PreviewMotion};
 
 const EXTENSIONS: &[&str] = &["ron"];
 
@@ -95,6 +96,10 @@ impl Editor {
         session.file_problem = None;
         session.view.wants_framing = true;
         session.view.placing = None;
+        session.view.motion = PreviewMotion::fitting(session.document.effect());
+        let Camera { yaw, pitch, .. } = session.view.camera;
+        session.view.camera = Camera { yaw, pitch, ..Camera::default() };
+        session.documents_opened += 1;
         self.loader.begin_document(session);
         if let Some(path) = session.document.path() {
             session.preferences.remember(path);

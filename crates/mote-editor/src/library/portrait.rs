@@ -8,7 +8,7 @@ use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, StageSettings, Studio, StudioError};
 
 use crate::preview::core_bounds;
-use crate::session::{MotionPath, PreviewMotion};
+use crate::session::PreviewMotion;
 
 pub const SIDE: u32 = 192;
 
@@ -21,10 +21,9 @@ pub fn portrait(studio: &mut Studio, bundle: &Bundle) -> Result<Option<RgbaImage
     studio.load(bundle)?;
     let effect = bundle.lone_effect().map(|it| &it.effect);
     let emissions = || effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
-    let travels = emissions().any(|it| matches!(it, Emission::Distance { .. }));
-    let motion =
-        PreviewMotion { path: MotionPath::Circle, metres_per_second: 10.0, metres_across: 4.0 };
-    studio.player.set_path(motion.as_path().filter(|_| travels));
+    let path = PreviewMotion::fitting(effect).as_path();
+    let travels = path.is_some();
+    studio.player.set_path(path);
     crate::export::fire_all(studio, bundle);
     let flows = travels
         || effect.is_none()

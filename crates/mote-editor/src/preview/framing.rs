@@ -38,7 +38,9 @@ impl Framing {
         if session.view.camera != self.left_at {
             (self.looks_left, self.goal) = (&[], None);
         }
-        let is_settled = session.loaded.is_ready() && !player.is_loading() && !player.is_busy();
+        let has_particles = !player.is_loading() && !player.is_busy();
+        let is_settled =
+            session.loaded.is_ready() && (has_particles || session.document.scene().is_some());
         if is_settled && let Some(pixels) = session.view.pixels {
             let asked = std::mem::take(&mut session.view.wants_framing);
             if asked {

@@ -26,6 +26,8 @@ use crate::measures::Measures;
 
 pub struct Session {
     pub document: Document,
+    /// Tells a panel that what it remembers of its view belongs to an earlier document.
+    pub documents_opened: u64,
     pub playback: Playback,
     pub view: View,
     pub preferences: Preferences,
@@ -94,6 +96,7 @@ impl Session {
         Self {
             document,
             preferences,
+            documents_opened: 0,
             playback: Playback::default(),
             view: View::default(),
             loaded: Loaded::default(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use mote_effect::{Effect, Emission};
 use mote_runtime::Transform;
 use mote_runtime::authoring::Path;
 use mote_stage::Camera;
@@ -62,6 +63,19 @@ impl Default for PreviewMotion {
 }
 
 impl PreviewMotion {
+    pub const CIRCLING: Self =
+        Self { path: MotionPath::Circle, metres_per_second: 10.0, metres_across: 5.0 };
+
+    /// An effect that emits by distance shows little while it stands still.
+    pub fn fitting(effect: Option<&Arc<Effect>>) -> Self {
+        let mut emissions = effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
+        if emissions.any(|it| matches!(it, Emission::Distance { .. })) {
+            Self::CIRCLING
+        } else {
+            Self::default()
+        }
+    }
+
     pub fn as_path(self) -> Option<Path> {
         (self.path != MotionPath::Still)
             .then(|| Arc::new(move |seconds| self.transform(seconds)) as Path)

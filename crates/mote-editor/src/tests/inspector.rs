@@ -192,3 +192,14 @@ fn every_field_has_a_row_and_showing_it_changes_nothing() {
     }
     assert!(!app.is_modified());
 }
+
+#[test]
+fn emission_by_distance_offers_a_path_and_has_one_when_opened() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.choose("Emission 1", "Distance");
+    app.click("Nothing moves. Preview along a circle");
+    app.press_with(CTRL, Key::S);
+    for app in [&app, &app.project.start(Some("fire.ron"))] {
+        assert!(app.session().view.motion.as_path().is_some());
+    }
+}

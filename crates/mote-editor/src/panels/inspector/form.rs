@@ -158,22 +158,8 @@ impl<'a> Form<'a> {
                 self.set(slot, slot.field.default.clone());
             }
             self.control(ui, rect, slot);
-            if slot.field.name == "collision" && *slot.value != Value::Absent {
-                self.offer_ground(ui);
-            }
+            self.hint(ui, slot);
         });
-    }
-
-    /// Collision does nothing until there is something to hit, which is set elsewhere.
-    fn offer_ground(&mut self, ui: &mut Ui) {
-        let is_bare =
-            self.session.document.effect().is_some_and(|effect| effect.colliders.is_empty());
-        let help = "The effect has no colliders, so its particles hit only a scene's level.";
-        if is_bare && ui.link("Nothing to hit. Add a ground plane").on_hover_text(help).clicked() {
-            let ground =
-                vec![mote_effect::Collider::Plane { height: 0.0, normal: [0.0, 1.0, 0.0] }];
-            self.edit("Add Ground", Edit::set(FieldPath::default().then("colliders"), &ground));
-        }
     }
 
     /// Gives the room for the control, and whether the user asked for the default back.

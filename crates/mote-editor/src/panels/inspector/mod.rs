@@ -3,6 +3,7 @@
 mod designer;
 mod form;
 mod full_kernel;
+mod hints;
 mod kernels;
 mod lists;
 mod numbers;

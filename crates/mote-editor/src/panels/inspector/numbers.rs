@@ -48,7 +48,8 @@ pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) ->
 fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64) -> bool {
     let before = (*min, *max);
     let id = ui.make_persistent_id(("spread", &slot.path));
-    let spread = *min != *max || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    // Two equal ends stay apart only as the user left them, and not for the next emitter in this place.
+    let spread = *min != *max || ui.data(|data| data.get_temp(id)) == Some(Some(before));
     let (rect, switch) = split_right(rect, size::ROW);
     let rect = rect.with_max_x((rect.right() - 3.0).max(rect.left()));
     if !spread {
@@ -72,7 +73,7 @@ fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64)
     }
     let changed = before != (*min, *max);
     if switched || changed {
-        ui.data_mut(|data| data.insert_temp(id, spread ^ switched));
+        ui.data_mut(|data| data.insert_temp(id, (spread ^ switched).then_some((*min, *max))));
     }
     changed
 }

@@ -103,7 +103,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
-    let id = ui.make_persistent_id(("zoom", session.document.path()));
+    let id = ui.make_persistent_id(("zoom", session.documents_opened));
     let mut zoom: Zoom = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let pressed = ui.input(|input| input.pointer.any_down());
     if !zoom.by_hand && (!pressed || zoom.seconds == 0.0) {
