@@ -126,18 +126,17 @@ impl Shot {
 
     /// Plays the effect once, and draws it `count` times.
     pub fn take_many(&self, count: usize) -> Vec<Photo> {
-        self.play(|gpu, stage, player| {
-            let frame = Frame::new(gpu, self.size);
-            let draw = |_| {
-                let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
-                player.draw(&mut encoder, &view);
-                stage.finish(&mut encoder, &frame, &self.settings);
-                gpu.queue.submit([encoder.finish()]);
-                Photo(stage.capture_linear(gpu, &frame).unwrap())
-            };
-            (0..count).map(draw).collect()
-        })
+        self.play(|gpu, stage, player| (0..count).map(|_| self.draw(gpu, stage, player)).collect())
+    }
+
+    pub fn draw(&self, gpu: &Gpu, stage: &Stage, player: &mut Player) -> Photo {
+        let frame = Frame::new(gpu, self.size);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
+        player.draw(&mut encoder, &view);
+        stage.finish(&mut encoder, &frame, &self.settings);
+        gpu.queue.submit([encoder.finish()]);
+        Photo(stage.capture_linear(gpu, &frame).unwrap())
     }
 
     /// Plays the effect up to its time, and leaves the drawing to `then`.

@@ -70,3 +70,26 @@ fn the_view_of_motion_holds_travel_growth_and_spin() {
     );
     motion("", "spin: 180").assert_at(0.5, 0.0, [0.0, -0.39, 0.0, 1.0]);
 }
+
+#[test]
+fn playing_gives_the_picture_that_seeking_gives_to_the_bit() {
+    let spray = "emission: [Continuous(rate: 400)], speed: (1, 3), lifetime: (0.2, 0.6)";
+    let shot = Shot::of([
+        emitter(
+            "emission: [Burst(count: 200)], speed: 2, lifetime: 0.95",
+            "size: 0.5, blend: Alpha, light: Light()",
+        ),
+        emitter(
+            spray,
+            "size: (0.02, 0.5), color: (0.3, 0.2, 0.1, 1), texture: \"ramp\", trail: Trail()",
+        ),
+    ]);
+    let played = shot.play(|gpu, stage, player| {
+        for _ in 0..9 {
+            player.advance(0.109_375);
+            player.work(std::time::Duration::MAX).unwrap();
+        }
+        shot.draw(gpu, stage, player)
+    });
+    assert!(played.sum().x > 100.0 && played == shot.at(0.984_375).take());
+}
