@@ -17,7 +17,11 @@ use crate::unit::Unit;
 const HOOKS: &str = include_str!("../../../shaders/hlsl/hooks.wgsl");
 const CONSTANTS: &str = include_str!("../../../shaders/hlsl/constants.wgsl");
 
-pub(crate) fn program(spirv: &spirv::Module, unit: &Unit) -> Result<Program, Fault> {
+pub(crate) fn program(
+    spirv: &spirv::Module,
+    unit: &Unit,
+    warnings: &mut Vec<Fault>,
+) -> Result<Program, Fault> {
     let words = spirv.words();
     let origin_at =
         |word: usize| words.get(word).map_or(Origin::TOP, |&(_, line)| unit.origin_of_line(line));
@@ -54,7 +58,7 @@ pub(crate) fn program(spirv: &spirv::Module, unit: &Unit) -> Result<Program, Fau
         };
         unsupported(place.unwrap_or_default(), message)
     })?;
-    check_writes(&module, &info, &own_names, unit, origin_of)?;
+    check_writes(&module, &info, &own_names, unit, origin_of, warnings)?;
     let text =
         naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
     let text = text.map_err(|error| unsupported(Origin::TOP, wgsl::explain(&error)))?;
@@ -124,13 +128,14 @@ fn set_names_apart(module: &mut Module) -> HashMap<NameKey, String> {
     own_names
 }
 
-/// Refuses what the compiler lets through now that uniforms are `static`, while the artist's lines are still known.
+/// Reports what the compiler lets through now that uniforms are `static`, while the artist's lines are still known.
 fn check_writes(
     module: &Module,
     info: &ModuleInfo,
     own_names: &HashMap<NameKey, String>,
     unit: &Unit,
     origin_of: impl Fn(Span) -> Origin,
+    warnings: &mut Vec<Fault>,
 ) -> Result<(), Fault> {
     for (handle, function) in module.functions.iter() {
         let is_initialiser = own_names[&NameKey::Function(handle)] == "mote_entry";
@@ -160,16 +165,16 @@ fn check_writes(
                     format!("the initial value of `{name}` must be a constant"),
                 ));
             } else if is_uniform {
-                let message = format!(
-                    "`{name}` is a uniform, which a kernel can only read; a variable needs `static`"
+                // Unity allows this, and much of its code keeps a random generator's state so.
+                let warning = Fault::new(
+                    *origin,
+                    format!(
+                        "`{name}` is a uniform, so what a thread writes to it is lost at its end; a variable needs `static`"
+                    ),
                 );
-                // A store to a whole global has only its function's line.
-                let near = origin_of(write.span);
-                let from_there = unit.tokens.iter().skip_while(|token| token.origin != near);
-                let mut from_there = from_there.peekable();
-                let is_vague = from_there.peek().is_some_and(|token| token.is("{"));
-                let named = from_there.find(|token| token.is(name)).filter(|_| is_vague);
-                return Err(Fault::new(named.map_or(near, |token| token.origin), message));
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
             }
         }
     }
@@ -207,7 +212,9 @@ impl Names {
                 let label =
                     unit.labels.get(own.trim_end_matches("@count")).cloned().unwrap_or_default();
                 names.origins.insert(name.clone(), label.origin);
-                names.labels.insert(name, Label { name: own.clone(), ..label });
+                names
+                    .labels
+                    .insert(name, Label { name: own.clone(), may_be_written: true, ..label });
             } else if unit.supplied.contains(own.as_str()) || own == NUMBERED_CALL {
                 names.supplied.insert(name, own.clone());
             } else if let Some(origin) = unit.functions.get(own.trim_start_matches(RENAMED)) {

@@ -61,7 +61,7 @@ impl HlslFrontEnd for Hlsl {
             let words = compiled.map_err(|log| log::first_error(&log, unit))?;
             let mut module = spirv::Module::parse(&words)?;
             spirv::repair(&mut module, unit)?;
-            translation.programs.push(convert::program(&module, unit)?);
+            translation.programs.push(convert::program(&module, unit, &mut translation.warnings)?);
         }
         Ok(translation)
     }

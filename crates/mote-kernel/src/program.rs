@@ -17,6 +17,8 @@ pub struct Label {
     pub transparent: bool,
     /// The HLSL type of a buffer, which says how it is meant to be used. Empty in WGSL.
     pub buffer_type: String,
+    /// Whether a thread may change its own copy of a uniform, as in HLSL.
+    pub may_be_written: bool,
     #[serde(skip)]
     pub origin: Origin,
 }

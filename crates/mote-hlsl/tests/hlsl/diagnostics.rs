@@ -36,7 +36,6 @@ fn a_mistake_has_its_line_and_its_column_in_characters() {
         ("", "p.velocity §= float2(1, 2);", "does not fit"),
         ("#define PUSH(v) p.velocity += v", "PUSH(§wind);", "wind"),
         ("", "p.id §= 3;", "can only be read"),
-        ("float strength;", "§strength = 2;", "needs `static`"),
         ("float §fall(float x) { return fall(x); }", "p.size = fall(1);", "no recursion"),
         ("", "§vec3 up = 1;", "HLSL has `float3`"),
         ("", "p.size = §later(1); }\nfloat later(float x) { return x;", "further down"),
@@ -86,6 +85,14 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("", "switch (p.id) { §case 0: p.size = 1; case 1: p.size += 2; break; }", "falls through"),
         ("", "float4x4 m; m.§_m03_m13_m23 = p.position;", "one element at a time"),
     ]));
+}
+
+#[test]
+fn a_write_to_a_uniform_is_warned_of_once() {
+    let compiled =
+        compiler().compile_source("test.hlsl", &updating("float total;", "total = 1; total += 2;"));
+    let [warning] = &*compiled.diagnostics else { panic!("{:?}", compiled.diagnostics) };
+    assert!(warning.to_string().starts_with("test.hlsl:1:7: warning: `total` is a uniform"));
 }
 
 #[cfg(unix)]

@@ -281,6 +281,14 @@ fn code_for_other_stages_and_tools_is_passed_over() {
 }
 
 #[test]
+fn each_thread_may_write_its_own_copy_of_a_global() {
+    assert_values(
+        "uint state = 5; uint next() { return ++state; }",
+        &[("next(); next()", 7.0), ("next()", 6.0)],
+    );
+}
+
+#[test]
 fn statics_are_initialised_before_a_hook_runs() {
     let source = "float scale = 3; static const float3 UP = float3(0, 1, 0); static float twice = scale * 2; static int calls = 1;
         void spawn(inout Particle p, Context ctx) { p.position = UP * twice; }

@@ -245,6 +245,7 @@ impl<'a> Checked<'a> {
         for write in self.writes(|_| true) {
             if let Some(name) = write.global.and_then(|global| globals[global].name.as_deref())
                 && self.is_uniform(name)
+                && !self.label(name).may_be_written
             {
                 let name = self.label(name).name;
                 return Err(self.fault(
