@@ -250,7 +250,15 @@ impl Names {
 /// naga's WGSL as a kernel that an artist could have written. Each token has its declaration's place.
 fn assemble(text: &str, names: &Names, unit: &Unit) -> Program {
     let mut tokens = Vec::new();
-    for item in wgsl::items(&generated(text, Language::Wgsl, Origin::TOP)) {
+    let written = generated(text, Language::Wgsl, Origin::TOP);
+    let mut items = wgsl::items(&written);
+    // glslang lists variables as it meets their uses, and the inspector wants the order of the source.
+    items.sort_by_cached_key(|item| {
+        let label =
+            names.labels.get(&*item.name()?.text).filter(|_| item.kind == ItemKind::Variable)?;
+        unit.tokens.iter().position(|token| token.origin == label.origin)
+    });
+    for item in items {
         let name = item.name().map_or("", |name| &name.text);
         let is_hooks_entry =
             unit.entry.is_none() && item.kind == ItemKind::Function && item.keyword > 0;

@@ -178,6 +178,23 @@ fn the_templates_give_the_same_particles_in_both_languages() {
 }
 
 #[test]
+fn the_emitters_transform_reaches_the_kernel_in_each_form() {
+    let source = "RWStructuredBuffer<float3> positions; float4x4 localToWorld, world, worldToLocal;
+        [numthreads(1, 1, 1)] void Place() {
+            float4 at = float4(1, 0, 0, 1);
+            positions[0] = mul(localToWorld, at).xyz;
+            positions[1] = mul(at, world).xyz;
+            positions[2] = from_emitter(at.xyz);
+            positions[3] = mul(worldToLocal, float4(positions[0], 1)).xyz;
+        }";
+    let fields = "position: (1, 2, 3), rotation: (0, 0, 90), scale: (5, 1, 1)";
+    let particles =
+        Play::new(&emitter(fields, "test.hlsl", "capacity: 4"), &[("test.hlsl", source)]).at(0.1);
+    particles[..3].iter().for_each(|it| assert_near(it.position, [1.0, 7.0, 3.0]));
+    assert_near(particles[3].position, [1.0, 0.0, 0.0]);
+}
+
+#[test]
 fn exactly_the_capacity_moves_at_any_size() {
     let mut play = Play::new(&rising(""), &[("rising.hlsl", RISING)]);
     for capacity in [1, 63, 64, 65, 257, 7328] {

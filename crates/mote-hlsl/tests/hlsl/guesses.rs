@@ -85,6 +85,20 @@ fn one_array_for_each_quantity_with_an_alive_list() {
 }
 
 #[test]
+fn uniforms_keep_the_order_of_the_source() {
+    let source = crate::updating(
+        "float c = 1; cbuffer A { float a; float d = 2; }; float b; float unused;",
+        "p.size = b + d + a + c;",
+    );
+    assert!(
+        compile("test.hlsl", &source)
+            .fields()
+            .map(|field| &field.name)
+            .eq(["c", "a", "d", "b", "unused"])
+    );
+}
+
+#[test]
 fn what_an_effect_says_is_never_guessed_over() {
     let kernel = compile("pool.compute", &sample("pool.compute"));
     let given = settings(

@@ -26,12 +26,13 @@ pub(crate) struct Setting {
     pub seed: u32,
     /// From the emitter's space to simulation space.
     pub place: Transform,
+    pub stretch: Vec3,
 }
 
 impl Setting {
     pub(super) fn matrix(&self) -> Mat4 {
         let Transform { translation, rotation, scale } = self.place;
-        Mat4::from_scale_rotation_translation(Vec3::splat(scale), rotation, translation)
+        Mat4::from_scale_rotation_translation(self.stretch * scale, rotation, translation)
     }
 }
 

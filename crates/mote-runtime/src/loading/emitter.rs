@@ -97,7 +97,7 @@ impl LoadedEmitter {
         let emitter = &*as_played(&effect.emitters[index]);
         let full = emitter.full_kernel.as_ref().and_then(|settings| {
             let kernel = work.resources.kernels.get(&settings.compiled_name())?;
-            Some(FullProgram::new(&emitter.name, kernel, settings, work).map(Arc::new))
+            Some(FullProgram::new(emitter, kernel, settings, work).map(Arc::new))
         });
         let full = full.transpose()?;
         let drawn = full.as_ref().map(|full| &full.plan.drawn);

@@ -6,7 +6,8 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use mote_effect::FullKernel;
+use glam::Vec3;
+use mote_effect::{Emitter, FullKernel};
 use mote_kernel::{
     DEBUG_WORDS, Kernel, Row,
     full::{Drawn, ENTRY_POINT, Entry, List, Plan},
@@ -47,6 +48,8 @@ impl Stages {
 pub(crate) struct FullProgram {
     pub kernel: Arc<Kernel>,
     pub plan: Plan,
+    /// The emitter's scale, which is part of the transform that the kernel sees.
+    pub stretch: Vec3,
     /// Whether a particle stays in one slot, as it does not in a buffer that is itself a list.
     pub keeps_slots: bool,
     /// There is at least one, as a binding needs.
@@ -60,11 +63,12 @@ pub(crate) struct FullProgram {
 
 impl FullProgram {
     pub(super) fn new(
-        emitter: &str,
+        emitter: &Emitter,
         kernel: &Arc<Kernel>,
         settings: &FullKernel,
         work: &Work<'_>,
     ) -> Result<Self, LoadError> {
+        let (emitter, stretch) = (&emitter.name, super::vector(emitter.scale));
         let refused = |cause| LoadError::Refused { emitter: emitter.to_owned(), cause };
         let plan = kernel.plan(settings);
         let plan = plan.map_err(|fault| {
@@ -115,6 +119,7 @@ impl FullProgram {
         Ok(Self {
             kernel: kernel.clone(),
             plan,
+            stretch,
             keeps_slots,
             rows: packed.rows,
             textures,

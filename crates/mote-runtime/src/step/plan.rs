@@ -144,6 +144,7 @@ impl Plan {
                 if let Some((program, task)) = full.clone().zip(turn.work.task.clone()) {
                     let place = if *local { Transform::IDENTITY } else { turn.work.poses[1] };
                     let setting = Setting {
+                        stretch: program.stretch,
                         step: turn.step,
                         seed: plan.listing.runs[run as usize].seed,
                         place,
