@@ -93,7 +93,8 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
 fn export_slot(slot: Slot) -> u32 {
     var place = vec4f(0.0, 0.0, 0.0, BURIED);
     var motion = vec4f(0.0);
-    let is_fresh = (runs[slot.run].flags & RUN_FRESH) != 0u;
+    // The pool has only now given it this slot.
+    let is_fresh = slot.id >= runs[slot.run].first_born;
     if !is_fresh {
         place = stream_values(slot, 0u);
     }

@@ -286,6 +286,20 @@ fn a_sleeping_kernel_wakes_for_the_next_burst_and_its_deaths_give_children() {
 }
 
 #[test]
+fn a_kernel_that_starts_in_a_full_pool_is_drawn_once_there_is_room() {
+    let hog = r#"Emitter(name: "hog", emission: [Burst(count: 192)], lifetime: 1)"#;
+    let late = rising("capacity: 200").replacen("Emitter(", "Emitter(start: 0.5, ", 1);
+    let mut play = Play::new(&format!("{late}, {hog}"), &[("rising.hlsl", RISING)]);
+    let mut budget = mote_runtime::Budget::default();
+    budget.particles = Some(256);
+    play.player.set_budget(budget);
+    assert_eq!((play.at(0.75).len(), play.stats().dropped), (64, 136));
+    let particles = play.at(2.0);
+    assert_eq!(particles.len(), 200);
+    particles.iter().for_each(|it| assert_near(it.position, [it.id as f32, 1.5, 0.0]));
+}
+
+#[test]
 fn a_particle_that_is_not_finite_is_counted_once_and_not_drawn() {
     let source = RISING.replace("x = id.x", "x = id.x == 3 ? asfloat(0x7fc00000 + id.x) : 0");
     let mut play = Play::new(&rising("capacity: 10"), &[("rising.hlsl", &source)]);

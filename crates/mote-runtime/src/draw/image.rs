@@ -53,6 +53,11 @@ impl Image {
         self.size
     }
 
+    /// Whether it has a clone.
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.channels) > 1
+    }
+
     /// The stored values.
     pub fn channels(&self) -> &Channels {
         &self.channels

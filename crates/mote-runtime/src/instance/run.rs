@@ -166,12 +166,15 @@ impl Run {
         if task.as_ref().is_none_or(|task| task.is_first) {
             pool.release_all(&mut self.holding, 0);
         }
-        if task.as_ref()?.is_first {
+        // What a full pool refused, it asks for again in each step.
+        let (held, wanted) = (self.holding.id_limit(), u64::from(program.slots()));
+        let is_first = task.as_ref()?.is_first;
+        pool.extend(&mut self.holding, wanted, Claim::Certain);
+        let count = self.holding.id_limit().min(wanted).saturating_sub(held);
+        births.push(records::Births { count: count as u32, ..Default::default() });
+        if is_first {
             self.flags |= records::RUN_FRESH;
-            pool.extend(&mut self.holding, program.slots().into(), Claim::Certain);
-            let count = self.holding.id_limit().min(program.slots().into()) as u32;
-            self.known.dropped += u64::from(program.slots() - count);
-            births.push(records::Births { count, ..Default::default() });
+            self.known.dropped += wanted - count;
         }
         task
     }

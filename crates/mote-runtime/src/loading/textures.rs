@@ -13,24 +13,28 @@ use crate::{
     wiring::{self, Slot},
 };
 
-/// Pictures are kept up to this number, so that an edit to another setting uploads nothing.
-const KEPT_PICTURES: usize = 32;
+/// Pictures that no effect holds any more are kept up to this number.
+const KEPT_PICTURES: usize = 8;
 
-/// A picture, whether it is data and not colour, and its texture.
-type Upload = (Image, bool, Arc<OnceLock<wgpu::TextureView>>);
+/// A picture's texture as colour, and as data.
+type Views = Arc<[OnceLock<wgpu::TextureView>; 2]>;
 
-/// Clones share their textures.
+/// Kept so that an edit to another setting uploads nothing. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Uploads(Arc<Mutex<Vec<Upload>>>);
+pub(super) struct Uploads(Arc<Mutex<Vec<(Image, Views)>>>);
 
 impl Uploads {
-    fn cell(&self, image: &Image, raw: bool) -> Arc<OnceLock<wgpu::TextureView>> {
+    fn views(&self, image: &Image) -> Views {
         let mut uploads = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = uploads.iter().position(|upload| upload.1 == raw && upload.0 == *image);
-        let upload =
-            known.map_or_else(|| (image.clone(), raw, Arc::default()), |at| uploads.remove(at));
-        uploads.truncate(KEPT_PICTURES);
-        uploads.insert_mut(0, upload).2.clone()
+        let known = uploads.iter().position(|(known, _)| known == image);
+        let views = known.map(|at| uploads.remove(at).1).unwrap_or_default();
+        let mut unused = 0;
+        uploads.retain(|(image, _)| {
+            unused += usize::from(!image.is_shared());
+            image.is_shared() || unused <= KEPT_PICTURES
+        });
+        uploads.insert(0, (image.clone(), views.clone()));
+        views
     }
 }
 
@@ -69,8 +73,8 @@ impl Work<'_> {
                 let image = white
                     .or_else(|| self.resources.picture(file).cloned())
                     .unwrap_or_else(Image::placeholder);
-                let cell = self.loader.uploads.cell(&image, *raw);
-                let view = self.haste.once(&cell, || upload(device, queue, file, &image, *raw))?;
+                let cell = &self.loader.uploads.views(&image)[usize::from(*raw)];
+                let view = self.haste.once(cell, || upload(device, queue, file, &image, *raw))?;
                 Ok(Bound::Texture(view.clone()))
             }
         });
