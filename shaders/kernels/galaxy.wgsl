@@ -7,7 +7,7 @@
 struct Params {
     radius: f32,    // @range(0.5, 20) @default(4) @unit(m) The size of the disc.
     arms: u32,      // @range(1, 8) @default(2) How many arms it has.
-    winding: f32,   // @range(-360, 360) @default(170) @unit(°) How far an arm turns as its distance from the core trebles.
+    winding: f32,   // @range(-360, 360) @default(235) @unit(°) How far an arm turns as its distance from the core trebles.
     band: vec2f,    // @range(0, 1.5) @default(0.1, 1) The nearest and farthest from the core, as shares of the radius.
     scatter: f32,   // @range(0, 2) @default(0.18) How far stars stray from an arm. At 1 they fill the disc.
     lead: f32,      // @range(-90, 90) @default(0) @unit(°) How far ahead of the arms they lie.

@@ -4,14 +4,15 @@
 
 cbuffer Params {
     float radius = 1.5;      // @range(0.1, 10) @unit(m) The ring's radius.
-    float thickness = 0.05;  // @range(0, 1) @unit(m) How far from the ring particles are born.
+    float thickness = 0.015; // @range(0, 1) @unit(m) How far from the ring particles are born.
     float spin = 0.22;       // @range(-2, 2) @unit(turns/s) The orbit at the ring. It quickens further in.
-    float pull = 1.1;        // @range(0, 5) @unit(m/s) How fast the most eager particles fall inward.
+    float pull = 1.3;        // @range(0, 5) @unit(m/s) How fast the most eager particles fall inward.
     float depth = 1;         // @range(0, 10) @unit(m) How far back the throat reaches.
-    float turbulence = 0.22; // @range(0, 3) @unit(m/s) Eddies that fray the strands.
+    float turbulence = 0.3;  // @range(0, 3) @unit(m/s) Eddies that fray the strands.
     float strands = 0.85;    // @range(0, 1) How much of the light gathers in strands.
+    uint threads = 260;      // @range(1, 2000) How many places on the ring give birth.
     // From the ring to the middle. It multiplies the look's colour.
-    // @default((0, 1, 0.8, 0.5), (0.12, 1, 0.3, 0.06), (0.45, 0.5, 0.08, 0.6), (1, 0.05, 0.15, 1))
+    // @default((0, 1, 0.42, 0.1), (0.1, 1, 0.2, 0.05), (0.3, 0.7, 0.08, 0.8), (0.65, 0.1, 0.3, 1.6))
     Gradient colors;
 };
 
@@ -19,13 +20,16 @@ static float eagerness; // @attribute The particle's share of the pull.
 static float4 glow;     // @attribute Its colour before the gradient.
 
 void spawn(inout Particle p, Context ctx) {
-    float turns = random();
+    // Particles that leave one place at one pace draw a thread. The places creep round the ring.
+    float count = max(threads, 1u);
+    float thread = floor(random() * count);
+    float turns = thread / count + 0.3 * spin * ctx.time;
     float3 scatter = random_direction();
     p.position = from_emitter(ring_point(turns, radius) + scatter * thickness * random());
     p.velocity = 0;
 
     // Most stay near the ring, which keeps it bright.
-    float luck = random();
+    float luck = frac(thread * 0.618034) + 0.02 * random();
     eagerness = luck * luck;
 
     // Bright stretches of the ring drift slowly, and the orbit winds what leaves them into strands.

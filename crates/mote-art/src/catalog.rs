@@ -14,8 +14,19 @@ pub enum Recipe {
     Field(Field),
 }
 
+impl Recipe {
+    pub fn file(&self) -> image::ImageResult<Vec<u8>> {
+        match self {
+            Self::Picture(sheet) => sheet.png(),
+            Self::Model(build) => Ok(build().glb()),
+            Self::Field(field) => Ok(field.fga().into_bytes()),
+        }
+    }
+}
+
 pub const CATALOG: &[(&str, Recipe)] = &[
     ("fields/whirl.fga", Recipe::Field(field::WHIRL)),
+    ("models/basin.glb", Recipe::Model(levels::basin)),
     ("models/camp.glb", Recipe::Model(levels::camp)),
     ("models/casing.glb", Recipe::Model(props::casing)),
     ("models/cliff.glb", Recipe::Model(levels::cliff)),

@@ -1,9 +1,11 @@
-//! Internal to Mote: `cargo xtask art`, which makes every file under `effects/` but the documents.
+//! Internal to Mote: `cargo xtask art` and `cargo xtask gallery`.
 //!
-//! Each is a pure function of the seeds written in this crate.
+//! The first makes every file under `effects/` but the documents, each a pure function of the seeds
+//! written in this crate. The second draws the effects for the manual.
 
 mod catalog;
 mod field;
+mod gallery;
 mod math;
 mod mesh;
 mod models;
@@ -13,33 +15,54 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
-use catalog::{CATALOG, Recipe};
+use catalog::CATALOG;
+use gallery::{Photographer, SHOTS};
 
-fn effects_folder() -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "..", "..", "effects"].iter().collect()
+fn main() -> anyhow::Result<ExitCode> {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.split_first() {
+        Some((job, words)) if job == "art" => {
+            for (path, recipe) in chosen(CATALOG, words)? {
+                save(&format!("effects/{path}"), &recipe.file()?)?;
+            }
+        }
+        Some((job, words)) if job == "gallery" => {
+            let shots = chosen(SHOTS, words)?;
+            let mut photographer = Photographer::new()?;
+            for (name, shot) in shots {
+                save(&format!("docs/images/{name}.jpg"), &photographer.jpeg(name, shot)?)?;
+            }
+        }
+        Some((job, _)) if job == mote_hlsl::SUBCOMMAND => return Ok(mote_hlsl::serve()),
+        _ => bail!("usage: mote-art art|gallery [WORDS]"),
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
-/// Makes the files whose path holds one of the arguments, or all of them.
-fn main() -> anyhow::Result<()> {
-    let words: Vec<_> = env::args().skip(1).collect();
-    let is_wanted = |path: &str| words.is_empty() || words.iter().any(|word| path.contains(word));
-    let wanted: Vec<_> = CATALOG.iter().filter(|(path, _)| is_wanted(path)).collect();
-    ensure!(!wanted.is_empty(), "no file's path holds {}", words.join(" or "));
-    for (path, recipe) in wanted {
-        let bytes = match recipe {
-            Recipe::Picture(sheet) => sheet.png()?,
-            Recipe::Model(build) => build().glb(),
-            Recipe::Field(field) => field.fga().into_bytes(),
-        };
-        let file = effects_folder().join(path);
-        fs::create_dir_all(file.with_file_name(""))
-            .and_then(|()| fs::write(&file, &bytes))
-            .with_context(|| format!("cannot write {}", file.display()))?;
-        println!("{:>5} KiB  effects/{path}", bytes.len().div_ceil(1024));
-    }
+fn repository() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "..", ".."].iter().collect()
+}
+
+/// The entries whose name holds one of the words, or all if there are no words.
+fn chosen<'a, T>(
+    all: &'a [(&'a str, T)],
+    words: &[String],
+) -> anyhow::Result<Vec<&'a (&'a str, T)>> {
+    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    let chosen: Vec<_> = all.iter().filter(|(name, _)| is_wanted(name)).collect();
+    ensure!(!chosen.is_empty(), "no name holds {}", words.join(" or "));
+    Ok(chosen)
+}
+
+fn save(path: &str, bytes: &[u8]) -> anyhow::Result<()> {
+    let file = repository().join(path);
+    fs::create_dir_all(file.with_file_name(""))
+        .and_then(|()| fs::write(&file, bytes))
+        .with_context(|| format!("cannot write {path}"))?;
+    println!("{:>5} KiB  {path}", bytes.len().div_ceil(1024));
     Ok(())
 }

@@ -6,8 +6,8 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::{
     catalog::{CATALOG, Recipe},
-    effects_folder,
     mesh::Mesh,
+    repository,
     sheet::Sheet,
 };
 
@@ -53,7 +53,7 @@ fn check_field(path: &str, file: &[u8], made: &str) {
 #[test]
 fn the_committed_files_are_what_the_recipes_make() {
     for (path, recipe) in CATALOG {
-        let file = fs::read(effects_folder().join(path)).expect(path);
+        let file = fs::read(repository().join("effects").join(path)).expect(path);
         match recipe {
             Recipe::Picture(sheet) => check_picture(path, &file, sheet),
             Recipe::Model(build) => check_model(path, &file, &build()),
@@ -65,7 +65,7 @@ fn the_committed_files_are_what_the_recipes_make() {
 #[test]
 fn every_committed_file_has_a_recipe() {
     for folder in ["fields", "models", "textures"] {
-        for entry in fs::read_dir(effects_folder().join(folder)).expect(folder) {
+        for entry in fs::read_dir(repository().join("effects").join(folder)).expect(folder) {
             let path = format!("{folder}/{}", entry.expect(folder).file_name().display());
             assert!(CATALOG.iter().any(|(made, _)| *made == path), "nothing makes {path}");
         }

@@ -26,6 +26,7 @@ Commands:
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
+  gallery [WORDS]         Draw the library's pictures in docs/images, or those whose name holds a word.
 
 The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
 
@@ -45,7 +46,9 @@ fn main() -> ExitCode {
         }
         Some("race") => race::race(&arguments),
         Some("setup") => setup::provide(Purpose::Test),
-        Some("art") => finish(cargo("run").args(["--package", "mote-art", "--"]).args(&arguments)),
+        Some(job @ ("art" | "gallery")) => {
+            finish(cargo("run").args(["--package", "mote-art", "--", job]).args(&arguments))
+        }
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             Ok(())

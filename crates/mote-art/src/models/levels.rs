@@ -120,6 +120,15 @@ pub fn cliff() -> Mesh {
     cliff
 }
 
+/// A fountain's round basin, 2.6 m to the inside of its rim, with a spout 0.45 m up.
+pub fn basin() -> Mesh {
+    let spout = [(0.0, 0.42), (0.2, 0.45), (0.09, 0.3), (0.12, 0.12), (0.35, 0.0)];
+    let rim = [(2.6, 0.0), (2.6, 0.26), (2.65, 0.31), (2.9, 0.31), (2.95, 0.26), (2.88, 0.0)];
+    let mut basin = Mesh::lathe(12, &spout);
+    basin.add(Mesh::lathe(32, &rim));
+    basin
+}
+
 /// A clearing among pines, on gently drifted ground.
 pub fn pines() -> Mesh {
     let height = |at: Vec2| {

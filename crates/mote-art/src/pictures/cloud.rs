@@ -47,7 +47,12 @@ impl Cloud {
     }
 
     pub fn normal(&self, gas: &Gas) -> Vec3 {
-        let slope = |axis: Vec3| gas.depth - self.gas(gas.point + axis * 0.02).depth;
+        // Light scatters within the gas, which hides the finest slopes. With them, it would look like stone.
+        const BLUR: f32 = 0.05;
+        let slope = |axis: Vec3| {
+            let depth = |reach: f32| self.gas(gas.point + axis * reach).depth;
+            depth(-BLUR) - depth(BLUR)
+        };
         Vec3::from(Vec3::AXES.map(slope)).normalize_or(Vec3::Z)
     }
 

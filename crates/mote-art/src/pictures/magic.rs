@@ -121,9 +121,9 @@ fn energy_strip(texel: Texel) -> f32 {
     };
     let filament = |index: u32| {
         let off = texel.at.y - 0.75 * wave(3.3 * index as f32, 2);
-        (bell(off, 0.04) + 0.25 * bell(off, 0.2)) * smooth(-0.5, 0.5, wave(40.0 + index as f32, 1))
+        (bell(off, 0.04) + 0.12 * bell(off, 0.18)) * smooth(-0.5, 0.5, wave(40.0 + index as f32, 1))
     };
-    let light = (0..6).map(filament).sum::<f32>() + 0.3 * bell(texel.at.y, 0.4);
+    let light = (0..6).map(filament).sum::<f32>() + 0.12 * bell(texel.at.y, 0.4);
     saturating(0.8 * light) * smooth(0.98, 0.6, texel.at.y.abs())
 }
 

@@ -11,7 +11,7 @@ fn cell(sheet: &Rgba32FImage, index: u32) -> Rgba32FImage {
 }
 
 /// The sum of the differences in colour, as a share of the sum of `expected`'s.
-fn difference(found: &Rgba32FImage, expected: &Rgba32FImage) -> f32 {
+pub fn difference(found: &Rgba32FImage, expected: &Rgba32FImage) -> f32 {
     let pairs =
         found.pixels().zip(expected.pixels()).flat_map(|(a, b)| a.0.into_iter().zip(b.0).take(3));
     let (error, total) =
@@ -20,13 +20,13 @@ fn difference(found: &Rgba32FImage, expected: &Rgba32FImage) -> f32 {
 }
 
 /// The fewest clear pixels between anything that shows and the edge of its cell.
-fn margin(sheet: &Rgba32FImage) -> u32 {
+pub fn margin(sheet: &Rgba32FImage) -> u32 {
     let from_edge = |at: u32| (at % CELL).min(CELL - 1 - at % CELL);
     let lit = sheet.enumerate_pixels().filter(|(.., pixel)| pixel.0.iter().any(|it| *it > 1e-3));
     lit.map(|(x, y, _)| from_edge(x).min(from_edge(y))).min().unwrap()
 }
 
-fn bake(project: &Project, arguments: &str) -> Rgba32FImage {
+pub fn bake(project: &Project, arguments: &str) -> Rgba32FImage {
     project.run(&format!("bake {arguments} --cell {CELL} --raw --out sheet.exr"), 0);
     project.picture("sheet.exr").into_rgba32f()
 }

@@ -5,6 +5,7 @@ mod bake;
 mod check;
 mod embedding;
 mod fmt;
+mod library;
 mod pack;
 mod project;
 mod render;

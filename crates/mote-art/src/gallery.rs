@@ -1,0 +1,109 @@
+//! A picture of each effect at its best moment.
+
+use std::{env, ops::ControlFlow, sync::Arc};
+
+use anyhow::ensure;
+use glam::Vec3;
+use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
+use mote_hlsl::Hlsl;
+use mote_kernel::Compiler;
+use mote_runtime::{
+    Transform,
+    authoring::{Bundle, Path},
+};
+use mote_stage::{Assets, Camera, Gpu, StageSettings, Studio};
+
+use crate::repository;
+
+const SIZE: [u32; 2] = [640, 360];
+/// The level's edges are not antialiased, so the picture is drawn this many times larger.
+const SUPERSAMPLING: u32 = 2;
+const JPEG_QUALITY: u8 = 88;
+
+pub struct Shot {
+    time: f64,
+    eye: [f32; 3],
+    target: [f32; 3],
+    /// Where the effect is at each time, for one that a game would move.
+    flight: Option<fn(f32) -> Vec3>,
+}
+
+const fn at(time: f64, eye: [f32; 3], target: [f32; 3]) -> Shot {
+    Shot { time, eye, target, flight: None }
+}
+
+fn swoop(time: f32) -> Vec3 {
+    let angle = 7.0 * time;
+    Vec3::new(3.0 * angle.sin(), 1.5 + 0.5 * (1.3 * angle).sin(), 3.0 * angle.cos())
+}
+
+/// By the name of the effect's file.
+pub const SHOTS: &[(&str, Shot)] = &[
+    ("attractor", at(2.0, [3.4, 4.6, 4.4], [0.0, 2.1, 0.0])),
+    ("camp", at(0.5, [20.0, 8.0, 29.0], [0.0, -3.0, 0.0])),
+    ("campfire", at(1.3, [1.7, 1.15, 2.4], [0.0, 0.75, 0.0])),
+    ("dust", at(0.4, [2.9, 1.4, 4.8], [0.0, 1.2, 0.0])),
+    ("explosion", at(0.72, [6.0, 2.0, 8.8], [0.0, 2.8, 0.0])),
+    ("fireworks", at(0.35, [0.0, 14.0, 44.0], [0.0, 26.5, 0.0])),
+    ("flock", at(0.5, [0.0, 3.0, 7.5], [0.0, 4.6, 0.0])),
+    ("fountain", at(0.0, [0.0, 2.6, 7.2], [0.0, 1.45, 0.0])),
+    ("frost_nova", at(0.75, [4.0, 2.8, 6.0], [0.0, 0.4, 0.0])),
+    ("galaxy", at(0.0, [0.0, 6.0, 7.0], [0.0, 1.7, 0.0])),
+    ("healing_aura", at(1.0, [2.8, 2.3, 3.9], [0.0, 1.0, 0.0])),
+    ("leaves", at(0.0, [0.0, 1.6, 7.2], [0.0, 2.3, 0.0])),
+    ("lightning", at(0.24, [0.0, 2.5, 14.0], [0.0, 4.9, 0.0])),
+    ("missiles", at(1.0, [0.0, 2.5, 8.0], [0.0, 1.8, 0.0])),
+    ("muzzle_flash", at(0.42, [1.3, 1.4, 1.7], [0.45, 1.2, 0.0])),
+    ("portal", at(2.5, [2.0, 1.5, 4.8], [0.0, 1.6, 0.0])),
+    ("projectile", Shot { flight: Some(swoop), ..at(1.0, [1.5, 4.5, 6.5], [-0.3, 1.0, 0.8]) }),
+    ("rain", at(0.2, [8.0, 1.7, 8.5], [0.0, 1.9, 0.0])),
+    ("smoke", at(1.0, [4.0, 2.0, 8.5], [1.2, 3.1, 0.0])),
+    ("snow", at(0.0, [6.0, 1.7, 8.0], [0.0, 2.8, 0.0])),
+    ("sparks", at(2.2, [1.0, 1.1, 3.7], [0.3, 0.6, 0.0])),
+    ("spirit", at(0.0, [0.0, 2.6, 3.6], [0.0, 1.6, 0.0])),
+    ("tornado", at(1.0, [0.0, 1.5, 10.5], [0.0, 3.5, 0.0])),
+    ("waterfall", at(0.0, [4.5, 2.6, 10.0], [0.0, 3.0, 0.0])),
+];
+
+pub struct Photographer {
+    assets: Assets,
+    studio: Studio,
+}
+
+impl Photographer {
+    pub fn new() -> anyhow::Result<Self> {
+        let studio = Studio::new(&Gpu::new(None)?, &Bundle::default())?;
+        let compiler = Compiler::with_hlsl(Hlsl::new(env::current_exe()?));
+        Ok(Self { assets: Assets::new(compiler, None), studio })
+    }
+
+    pub fn jpeg(&mut self, name: &str, shot: &Shot) -> anyhow::Result<Vec<u8>> {
+        let document = Assets::open(&repository().join(format!("effects/{name}.ron")))?;
+        let loaded = self.assets.load(&document.content, document.folder());
+        let problems: Vec<_> = loaded.located(&document).iter().map(|it| it.to_string()).collect();
+        ensure!(problems.is_empty(), "{}", problems.join("\n"));
+
+        let path = |flight: fn(f32) -> Vec3| -> Path {
+            Arc::new(move |time| Transform::at(flight(time as f32)))
+        };
+        let studio = &mut self.studio;
+        studio.load(&loaded.bundle)?;
+        studio.player.set_path(shot.flight.map(path));
+        studio.player.seek(0.0);
+        studio.go_to(shot.time, &mut |_| ControlFlow::Continue(()))?;
+        let camera = Camera::looking_at(shot.eye.into(), shot.target.into());
+        let settings = StageSettings { grid: false, ..StageSettings::default() };
+        studio.shoot(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
+
+        let picture = DynamicImage::from(studio.picture()?).resize_exact(
+            SIZE[0],
+            SIZE[1],
+            FilterType::CatmullRom,
+        );
+        let mut file = Vec::new();
+        picture
+            .into_rgb8()
+            .write_with_encoder(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY))?;
+        Ok(file)
+    }
+}
