@@ -259,7 +259,7 @@ impl RecordReader {
                 }
                 None => drop(source.next_value::<IgnoredAny>()?),
             }
-            name = source.next_key_seed(Identifier)?;
+            name = source.next_key_seed(FieldName(self.0))?;
         }
         Ok(Value::Record(record))
     }
@@ -273,7 +273,8 @@ impl<'de> Visitor<'de> for RecordReader {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        self.read_fields(source.next_key_seed(Identifier)?, source)
+        let first = source.next_key_seed(FieldName(self.0))?;
+        self.read_fields(first, source)
     }
 }
 
@@ -299,6 +300,24 @@ impl Visitor<'_> for Identifier {
     }
 }
 
+/// Reads the name of one of this record's fields.
+struct FieldName(&'static RecordKind);
+
+impl<'de> DeserializeSeed<'de> for FieldName {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<String, D::Error> {
+        Identifier.deserialize(source).map_err(|_| {
+            let RecordKind { name, field_names, .. } = self.0;
+            let fields =
+                if field_names.is_empty() { "none".into() } else { field_names.join(", ") };
+            de::Error::custom(format!(
+                "expected `field: value` or `)`; the fields of {name} are {fields}"
+            ))
+        })
+    }
+}
+
 /// Reads a variant's name, and gives its index among these.
 struct Variant(&'static [&'static str]);
 
@@ -306,7 +325,8 @@ impl<'de> DeserializeSeed<'de> for Variant {
     type Value = usize;
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<usize, D::Error> {
-        let name = Identifier.deserialize(source)?;
+        let nameless = |_| de::Error::custom(format!("expected one of {}", self.0.join(", ")));
+        let name = Identifier.deserialize(source).map_err(nameless)?;
         let index = self.0.iter().position(|variant| *variant == name);
         index.ok_or_else(|| de::Error::unknown_variant(&name, self.0))
     }

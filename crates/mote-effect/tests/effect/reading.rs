@@ -63,6 +63,8 @@ fn a_fault_is_refused_with_its_place_and_cause() {
         ("speed:", "sped:", "12:13", &["sped", "speed", "lifetime"][..]),
         ("Cone", "Kone", "10:20", &["Kone", "Cone", "Sphere"]),
         ("Alpha, texture", "Cutout, order: Depth, textur", "14:78", &["textur"]),
+        ("angle: 25", "25", "10:25", &["field: value", "angle, radius"]),
+        ("Times(4)", "4", "9:94", &["Once, Times, Forever"]),
         ("Alpha", "alpha", "14:56", &["alpha", "Additive"]),
         ("speed: 12", "speed: NaN", "12:20", &["speed", "finite"]),
         ("speed: 12", "speed: 1e999", "12:20", &["speed", "finite"]),

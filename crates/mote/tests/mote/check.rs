@@ -39,6 +39,15 @@ fn every_fault_is_told_once_at_its_place() {
 }
 
 #[test]
+fn what_plays_but_can_hardly_be_meant_is_a_warning() {
+    let project = Project::new();
+    let fields =
+        "forces: [Orbit(axis: (0, 0, 0))]),\n(name: \"dust\", emission: [OnHit(of: \"emitter\")]";
+    project.write("a.ron", emitter(fields));
+    project.expect("check a.ron", 0, &["a.ron:2:22: warning", "a.ron:3:37: warning", "never hits"]);
+}
+
+#[test]
 fn wrong_usage_ends_with_status_2() {
     for arguments in ["check", "fmt", "--nonsense", "a.ron check b.ron", "pack a.ron --set x"] {
         assert_eq!(Project::new().run(arguments, 2).0, "");
