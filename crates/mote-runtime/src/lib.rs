@@ -13,7 +13,7 @@
 //! #     [world_to_camera, projection]: [glam::Mat4; 2], triangles: &[[Vec3; 3]],
 //! # ) -> Result<(), Box<dyn std::error::Error>> {
 //! let mut engine = Engine::new(&device, &queue);
-//! engine.set_level(Level::new(triangles));
+//! engine.set_level(Some(Level::new(triangles)?));
 //! let torch = engine.load(&Pack::from_bytes(&std::fs::read("torch.motepack")?)?)?;
 //!
 //! let id = engine.spawn(&torch, Transform::at(Vec3::Y));
@@ -54,11 +54,14 @@ mod transform;
 #[doc(hidden)]
 pub mod wiring;
 
-pub use draw::{Channels, DrawOptions, Image, Lighting, Show, View};
-pub use engine::{Engine, ParameterError, ParameterValue, PoolStats};
+use draw::{Channels, Image};
+pub use draw::{DrawOptions, Lighting, Show, View};
+pub use engine::{
+    Engine, LoadedScene, PackLoader, ParameterError, ParameterValue, PoolStats, Shortage,
+};
 pub use glam;
 pub use instance::{EmitterStats, Instance, InstanceId, Stop};
-pub use loading::{Level, LoadError, LoadedEffect};
+pub use loading::{Level, LevelError, LoadError, LoadedEffect};
 pub use memory::Budget;
 pub use pack::{Pack, PackError};
 pub use transform::Transform;
@@ -69,6 +72,7 @@ pub use wgpu;
 pub mod authoring {
     pub use crate::{
         clock::step_at,
+        draw::{Channels, Image},
         engine::{Checkpoint, Particle, Snapshot},
         instance::Path,
         loading::{Cast, Haste, Loader, Member},

@@ -3,6 +3,7 @@
 mod assets;
 mod bake;
 mod camera;
+mod composition;
 mod export;
 mod gpu;
 mod picture;

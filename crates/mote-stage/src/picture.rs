@@ -7,7 +7,7 @@ use std::{
 };
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use mote_runtime::{Channels, Image};
+use mote_runtime::authoring::{Channels, Image};
 
 /// Why a picture could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -113,13 +113,11 @@ impl Studio {
         Ok(all)
     }
 
-    /// The box around all that the bundle does. It depends on nothing else, so separate runs agree on it.
-    pub fn survey(&mut self, progress: Progress<'_>) -> Result<Option<[Vec3; 2]>, StudioError> {
-        const LOOKS: u32 = 16;
+    /// Times that show all that the bundle does. They depend on nothing else, so separate runs agree on them.
+    pub fn survey_times(&self) -> Vec<f64> {
+        const LOOKS: u32 = 12;
         let span = self.span.min(LONGEST_SURVEY);
-        let times: Vec<_> =
-            (0..LOOKS).map(|look| span * f64::from(look) / f64::from(LOOKS)).collect();
-        self.bounds_over(&times, progress)
+        (0..LOOKS).map(|look| span * f64::from(look) / f64::from(LOOKS)).collect()
     }
 
     /// Draws the present moment, for [`Studio::picture`], [`Studio::light`] or [`Studio::save`].

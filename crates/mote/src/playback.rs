@@ -11,9 +11,9 @@ use mote_runtime::{
     Budget,
     authoring::{Bundle, Prepared},
 };
-use mote_stage::{Camera, Player, Trigger};
+use mote_stage::{Camera, Player, Studio, StudioError, Trigger};
 
-use crate::{arguments, input::Input};
+use crate::{arguments, input::Input, progress::Bar};
 
 #[derive(clap::Args)]
 pub struct Playback {
@@ -57,9 +57,7 @@ impl Playback {
                 }
             }
         }
-        let mut budget = Budget::default();
-        budget.particles = self.pool;
-        player.set_budget(budget);
+        player.set_budget(self.pool.map_or(Budget::default(), Budget::particles));
         player.set_viewer(self.thin_from);
         Ok(())
     }
@@ -84,7 +82,7 @@ impl Playback {
                 ));
             }
         }
-        player.take_shortage().into_iter().for_each(|message| self.say(message));
+        player.take_shortage().into_iter().for_each(|message| self.say(message.to_string()));
     }
 
     fn say(&self, warning: String) {
@@ -127,26 +125,18 @@ impl Aim {
         self.camera.or(self.target).is_some()
     }
 
-    /// `bounds` finds the effect's box, and is called only if the flags leave something open.
-    pub fn camera<E>(
+    /// What the flags leave open is chosen to frame the particles at `times`.
+    pub fn camera(
         &self,
-        [width, height]: [u32; 2],
-        bounds: impl FnOnce() -> Result<Option<[Vec3; 2]>, E>,
-    ) -> Result<Camera, E> {
+        studio: &mut Studio,
+        times: &[f64],
+        size: [u32; 2],
+        bar: &Bar,
+    ) -> Result<Camera, StudioError> {
         if let (Some(eye), Some(target)) = (self.camera, self.target) {
             return Ok(Camera::looking_at(eye, target));
         }
-        let mut camera = Camera::default();
-        if let Some([low, high]) = bounds()? {
-            // Mirrored about a given target, the box has that for its middle.
-            let mirror = |corner: Vec3| self.target.map_or(corner, |target| target * 2.0 - corner);
-            camera.frame(
-                low.min(mirror(high)),
-                high.max(mirror(low)),
-                width as f32 / height as f32,
-            );
-        }
-        camera.target = self.target.unwrap_or(camera.target);
+        let camera = studio.frame(times, size, self.target, &mut bar.phase("Framing"))?;
         Ok(self.camera.map_or(camera, |eye| Camera::looking_at(eye, camera.target)))
     }
 }

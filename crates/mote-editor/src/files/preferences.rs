@@ -137,7 +137,7 @@ impl StageLook {
             bloom: self.bloom as f32,
             exposure: self.exposure_stops as f32,
             tone_map: self.tone_map,
-            lighting: Lighting { to_sun, sun: linear(self.sun), ambient: linear(self.ambient) },
+            lighting: Lighting::new(to_sun, linear(self.sun), linear(self.ambient)),
             ..StageSettings::default()
         }
     }

@@ -10,8 +10,8 @@ use std::time::Duration;
 use egui::ColorImage;
 use image::{DynamicImage, ImageBuffer, RgbaImage};
 use mote_effect::FileKind;
-use mote_runtime::Channels;
 use mote_runtime::authoring::Bundle;
+use mote_runtime::authoring::Channels;
 use mote_stage::{Assets, Gpu, Loaded, Studio};
 
 use super::Subject;

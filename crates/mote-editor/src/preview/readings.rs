@@ -97,7 +97,7 @@ impl Readings {
         if !session.playback.playing && self.are_due() {
             player.settle()?;
         }
-        player.take_shortage().into_iter().for_each(|shortage| self.note(shortage));
+        player.take_shortage().into_iter().for_each(|shortage| self.note(shortage.to_string()));
         let pool = player.engine().stats();
         session.measures.pool = PoolFigures {
             used_bytes: pool.bytes,

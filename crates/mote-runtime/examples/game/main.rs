@@ -57,7 +57,7 @@ impl Game {
         let (modified, pack) = (file.metadata()?.modified()?, Pack::from_bytes(&fs::read(&file)?)?);
         let screen = Screen::new(window)?;
         let mut engine = Engine::new(&screen.device, &screen.queue);
-        engine.set_level(Level::new(&LEVEL));
+        engine.set_level(Some(Level::new(&LEVEL)?));
         let (effect, place) = (engine.load(&pack)?, Transform::IDENTITY);
         let instances = vec![engine.spawn(&effect, place)];
         let last_frame = Instant::now();

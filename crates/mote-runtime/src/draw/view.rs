@@ -17,7 +17,7 @@ pub struct View<'a> {
     /// Soft edges, half resolution and the fast path for small particles work only if the texture allows `TEXTURE_BINDING`.
     pub depth: &'a wgpu::TextureView,
     /// From the world to the camera's space, which looks along -Z with +Y up.
-    pub view: Mat4,
+    pub world_to_camera: Mat4,
     /// From the camera's space to clip space: perspective or orthographic, with depth from 0 to 1
     /// in either direction.
     pub projection: Mat4,
@@ -32,11 +32,11 @@ impl<'a> View<'a> {
     pub fn new(
         color: &'a wgpu::TextureView,
         depth: &'a wgpu::TextureView,
-        view: Mat4,
+        world_to_camera: Mat4,
         projection: Mat4,
     ) -> Self {
         let (lighting, options) = Default::default();
-        Self { color, depth, view, projection, lighting, options }
+        Self { color, depth, world_to_camera, projection, lighting, options }
     }
 }
 
@@ -74,31 +74,42 @@ impl DrawOptions {
 /// What a view's picture shows of the particles.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
-#[repr(u32)]
 pub enum Show {
     /// The particles as they look.
     #[default]
-    Color = records::SHOW_COLOR,
+    Color,
     /// How many quads cover each pixel. Each adds 1/16 of red, 1/64 of green and 1/256 of blue.
-    Overdraw = records::SHOW_OVERDRAW,
+    Overdraw,
     /// The edges of the quads and triangles.
-    Wireframe = records::SHOW_WIREFRAME,
+    Wireframe,
     /// Normals in the camera's space, halved and raised by a half, premultiplied by their coverage.
-    Normals = records::SHOW_NORMALS,
+    Normals,
     /// How fast the particles cross the view, in its widths to the right and its heights down each
     /// second, premultiplied by their coverage.
-    Motion = records::SHOW_MOTION,
+    Motion,
 }
 
 impl Show {
+    /// As the shaders know it.
+    fn code(self) -> u32 {
+        match self {
+            Self::Color => records::SHOW_COLOR,
+            Self::Overdraw => records::SHOW_OVERDRAW,
+            Self::Wireframe => records::SHOW_WIREFRAME,
+            Self::Normals => records::SHOW_NORMALS,
+            Self::Motion => records::SHOW_MOTION,
+        }
+    }
+
     /// Whether it shows the quads themselves, whatever is on them.
-    pub fn is_geometry(self) -> bool {
+    pub(crate) fn is_geometry(self) -> bool {
         matches!(self, Self::Overdraw | Self::Wireframe)
     }
 }
 
 /// A sun and an ambient light, in linear RGB.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Lighting {
     /// The direction toward the sun, of any length.
     pub to_sun: Vec3,
@@ -106,6 +117,13 @@ pub struct Lighting {
     pub sun: Vec3,
     /// What a white surface gives back in shadow.
     pub ambient: Vec3,
+}
+
+impl Lighting {
+    /// Takes the fields in their order.
+    pub const fn new(to_sun: Vec3, sun: Vec3, ambient: Vec3) -> Self {
+        Self { to_sun, sun, ambient }
+    }
 }
 
 impl Default for Lighting {
@@ -127,7 +145,7 @@ impl View<'_> {
             (w + side).length().max((w - side).length())
         };
         Job {
-            world_to_view: self.view,
+            world_to_view: self.world_to_camera,
             projection,
             unproject: Vec4::new(
                 inverse.z_axis.z,
@@ -135,14 +153,17 @@ impl View<'_> {
                 inverse.z_axis.w,
                 inverse.w_axis.w,
             ),
-            to_sun: self.view.transform_vector3(self.lighting.to_sun).normalize_or(Vec3::Y),
+            to_sun: self
+                .world_to_camera
+                .transform_vector3(self.lighting.to_sun)
+                .normalize_or(Vec3::Y),
             pixel: 2.0 / (projection.y_axis.y.abs() * target.height() as f32),
             sun: self.lighting.sun,
             perspective: (projection.z_axis.w != 0.0).into(),
             ambient: self.lighting.ambient,
             reach: Vec2::new(reach(0), reach(1)),
             size: Vec2::new(target.width() as f32, target.height() as f32),
-            show: self.options.show as u32,
+            show: self.options.show.code(),
             ..Job::default()
         }
     }

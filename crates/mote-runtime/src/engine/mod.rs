@@ -9,7 +9,7 @@ use std::{cmp::Reverse, time::Duration};
 
 pub use checkpoint::Checkpoint;
 pub(crate) use packs::Source;
-pub use packs::{ParameterError, ParameterValue};
+pub use packs::{LoadedScene, PackLoader, ParameterError, ParameterValue};
 pub use snapshot::{Particle, Snapshot};
 
 use crate::{
@@ -41,6 +41,24 @@ pub struct PoolStats {
     pub allocated_bytes: u64,
 }
 
+/// What did not fit in the device's largest storage binding, and so is left out. Higher device limits
+/// make room. Particles that find none are counted in [`EmitterStats`](crate::EmitterStats) instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Shortage {
+    /// The settings, models and vector fields of the effects that play.
+    #[error("the emitters, models and vector fields do not fit in this GPU's largest buffer")]
+    Effects,
+    /// The level.
+    #[error("the level's triangles do not fit in this GPU's largest buffer")]
+    Level,
+    /// What one step works in.
+    #[error(
+        "the neighbour grids (at most 1,024) and the lists of births do not fit in this GPU's largest buffer"
+    )]
+    Scratch,
+}
+
 /// What a checkpoint keeps of the CPU's side.
 #[derive(Clone, Debug)]
 struct World {
@@ -64,7 +82,7 @@ pub struct Engine {
     /// Built at the first drawing.
     painter: Option<Painter>,
     level: Option<Level>,
-    shortage: Option<String>,
+    shortage: Option<Shortage>,
 }
 
 impl Engine {
@@ -201,18 +219,14 @@ impl Engine {
         self.stepper.reports.are_on_the_way()
     }
 
-    /// What the device last had no room for, other than particles.
-    #[doc(hidden)]
-    pub fn take_shortage(&mut self) -> Option<String> {
+    /// What the device last had no room for, since this was last asked.
+    pub fn take_shortage(&mut self) -> Option<Shortage> {
         self.shortage.take()
     }
 
-    fn report_shortage(&mut self, what: &str) {
-        let mebibytes = Table::most_bytes(&self.device) >> 20;
-        let message = format!("{what} do not fit in this GPU's largest buffer, of {mebibytes} MiB");
-        if self.shortage.as_ref() != Some(&message) {
-            tracing::warn!("{message}");
-            self.shortage = Some(message);
+    fn report_shortage(&mut self, shortage: Shortage) {
+        if self.shortage.replace(shortage) != Some(shortage) {
+            tracing::warn!("{shortage}, of {} MiB", Table::most_bytes(&self.device) >> 20);
         }
     }
 
@@ -235,7 +249,7 @@ impl Engine {
             self.repack(encoder);
         }
         if refused > 0 {
-            self.report_shortage("the emitters, models and vector fields");
+            self.report_shortage(Shortage::Effects);
         }
     }
 
@@ -277,11 +291,11 @@ impl Engine {
         state.pool.grow(&self.device, encoder, pool.capacity_bytes());
         match self.level.as_ref().map(|level| state.heap.place(uploader, encoder, &level.0)) {
             Some(Ok(level)) => plan.listing.runs.iter_mut().for_each(|run| run.level = level),
-            Some(Err(_)) => self.report_shortage("the level's triangles"),
+            Some(Err(_)) => self.report_shortage(Shortage::Level),
             None => {}
         }
         if plan.overflows {
-            self.report_shortage("the neighbour grids (at most 1,024) and the lists of births");
+            self.report_shortage(Shortage::Scratch);
         }
         self.stepper.step(encoder, plan);
     }

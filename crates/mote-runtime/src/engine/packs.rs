@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use mote_effect::{Overrides, Thinning, Value};
+use mote_effect::{Instance, Overrides, Value};
 
 use super::Engine;
-use crate::{InstanceId, Level, LoadError, LoadedEffect, Pack, Transform, clock, loading::Haste};
+use crate::{
+    InstanceId, LoadError, LoadedEffect, Pack, clock,
+    loading::{Cast, Haste, Loader},
+    resources::Prepared,
+};
 
 /// Where in a pack a loaded effect came from.
 #[derive(Clone, Debug)]
@@ -14,7 +18,6 @@ pub(crate) struct Source {
     pack: Pack,
     file: String,
     overrides: Overrides,
-    thinning: Thinning,
 }
 
 /// A value for a parameter, made from an `f32` or `f64`, a `bool`, or a vector or array of three or four.
@@ -58,48 +61,72 @@ pub enum ParameterError {
     Load(#[from] LoadError),
 }
 
-impl Engine {
+/// Loads packs for one engine, on any thread. Clones share their pipelines with it.
+#[derive(Clone, Debug)]
+pub struct PackLoader(Loader);
+
+/// A scene that is ready to be [spawned](Engine::spawn_scene).
+#[derive(Clone, Debug)]
+pub struct LoadedScene {
+    pack: Pack,
+    cast: Cast,
+}
+
+impl PackLoader {
     /// Builds the pipelines of a packed effect, which can then be [spawned](Engine::spawn) any number of times.
-    /// That can take some tenths of a second, so do it before the effect is needed.
+    /// That can take some tenths of a second.
     pub fn load(&self, pack: &Pack) -> Result<LoadedEffect, LoadError> {
         let bundle = pack.bundle();
         match bundle.playing().next().filter(|_| bundle.lone_effect().is_some()) {
-            Some((index, ..)) => self.load_source(Source::of(pack, index)),
+            Some((_, instance, _)) => Source::of(pack, instance).load(&self.0),
             None => {
-                Err(LoadError::Invalid("the pack holds a scene, which `spawn_scene` plays".into()))
+                Err(LoadError::Invalid("the pack holds a scene, which `load_scene` takes".into()))
             }
         }
     }
 
-    /// Starts every instance of a packed scene, and gives each with its name, in the scene's order.
+    /// Builds all of a packed scene. A packed effect counts as a scene of one instance.
+    pub fn load_scene(&self, pack: &Pack) -> Result<LoadedScene, LoadError> {
+        let load = |instance: &_, _: &_| Source::of(pack, instance).load(&self.0);
+        Ok(LoadedScene {
+            pack: pack.clone(),
+            cast: self.0.cast(pack.bundle(), Haste::Build, load)?,
+        })
+    }
+}
+
+impl Engine {
+    /// What loads packs without holding up a frame: send it to another thread.
+    pub fn pack_loader(&self) -> PackLoader {
+        PackLoader(self.loader.clone())
+    }
+
+    /// [`PackLoader::load`], on this thread.
+    pub fn load(&self, pack: &Pack) -> Result<LoadedEffect, LoadError> {
+        self.pack_loader().load(pack)
+    }
+
+    /// [`PackLoader::load_scene`], on this thread.
+    pub fn load_scene(&self, pack: &Pack) -> Result<LoadedScene, LoadError> {
+        self.pack_loader().load_scene(pack)
+    }
+
+    /// Starts every instance of a scene, and gives each with its name, in the scene's order.
     /// The scene's level, if it has one, replaces the engine's. The host draws the level itself.
-    pub fn spawn_scene(&mut self, pack: &Pack) -> Result<Vec<(String, InstanceId)>, LoadError> {
-        let bundle = pack.bundle();
-        let level =
-            bundle.level.as_ref().map(|model| Level::of(model, Haste::Build)).transpose()?;
-        // All is loaded before any is spawned, so that a failure leaves the engine as it was.
-        let mut effects: Vec<LoadedEffect> = Vec::new();
-        for (index, ..) in bundle.playing() {
-            let source = Source::of(pack, index);
-            let is_twin =
-                |it: &&LoadedEffect| it.0.source.as_ref().is_some_and(|it| it.plays_as(&source));
-            let twin = effects.iter().find(is_twin).cloned();
-            effects.push(twin.map_or_else(|| self.load_source(source), Ok)?);
+    pub fn spawn_scene(&mut self, scene: &LoadedScene) -> Vec<(String, InstanceId)> {
+        if scene.cast.level.is_some() {
+            self.set_level(scene.cast.level.clone());
         }
-        if level.is_some() {
-            self.set_level(level);
-        }
-        let spawned = bundle.playing().zip(effects).map(|((index, placed, _), effect)| {
-            let place = Transform::from_document(placed.position, placed.rotation, placed.scale);
-            let id = self.spawn(&effect, place);
+        let spawned = scene.cast.members.iter().map(|member| {
+            let id = self.spawn(&member.effect, member.place);
             if let Some(instance) = self.instance_mut(id) {
-                instance.set_seed(bundle.scene.seed_of(index));
-                instance.set_priority(placed.priority);
-                instance.delay(clock::whole_steps(placed.start));
+                instance.set_seed(member.seed);
+                instance.set_priority(member.priority);
+                instance.delay(clock::whole_steps(member.start));
             }
-            (placed.name.clone(), id)
+            (scene.pack.bundle().scene.instances[member.index].name.clone(), id)
         });
-        Ok(spawned.collect())
+        spawned.collect()
     }
 
     /// Changes one of an instance's parameters from now on, with no restart. The value is held within the
@@ -112,7 +139,7 @@ impl Engine {
     ) -> Result<(), ParameterError> {
         let source = self.instance(id).and_then(|instance| instance.source());
         let source = source.ok_or(ParameterError::NoInstance)?;
-        let effect = &source.pack.bundle().effects[&source.file].effect;
+        let effect = &source.prepared().effect;
         let parameter = effect.parameter_named(name).map_err(ParameterError::Unknown)?;
         let value = parameter.held(&value.into().0);
         let value =
@@ -120,7 +147,7 @@ impl Engine {
         if value != parameter.value_in(&source.overrides) {
             let mut source = source.clone();
             source.overrides.insert(name.to_owned(), value);
-            let effect = self.load_source(source)?;
+            let effect = source.load(&self.loader)?;
             self.instance_mut(id).into_iter().for_each(|instance| instance.set_effect(&effect));
         }
         Ok(())
@@ -130,7 +157,8 @@ impl Engine {
     /// effect or its scene says. Far ones make fewer particles, and then sleep. Call it when the camera has moved.
     pub fn thin_from(&mut self, eye: Vec3) {
         let changed = self.world.instances.all().filter_map(|(id, instance)| {
-            let (Source { thinning, .. }, place) = (instance.source()?, instance.transform());
+            let (source, place) = (instance.source()?, instance.transform());
+            let thinning = source.pack.bundle().thinning_of(source.prepared());
             let share =
                 thinning.share((eye.distance(place.translation) / place.scale).into()) as f32;
             (share != instance.density()).then_some((id, share))
@@ -139,31 +167,26 @@ impl Engine {
             self.instance_mut(id).into_iter().for_each(|instance| instance.set_density(share));
         }
     }
-
-    fn load_source(&self, source: Source) -> Result<LoadedEffect, LoadError> {
-        let prepared = &source.pack.bundle().effects[&source.file];
-        let driven = prepared.driven(&source.overrides);
-        let mut effect = self.loader.load(&driven, &prepared.resources, Haste::Build)?;
-        Arc::get_mut(&mut effect.0).expect("it was just loaded").source = Some(source);
-        Ok(effect)
-    }
 }
 
 impl Source {
-    /// For an instance of the pack's scene that plays.
-    fn of(pack: &Pack, index: usize) -> Self {
-        let bundle = pack.bundle();
-        let placed = &bundle.scene.instances[index];
-        let own_thinning = bundle.effects[&*placed.effect].effect.thinning.as_ref();
+    fn of(pack: &Pack, instance: &Instance) -> Self {
         Self {
             pack: pack.clone(),
-            file: placed.effect.0.clone(),
-            overrides: placed.overrides.clone(),
-            thinning: own_thinning.unwrap_or(&bundle.scene.thinning).clone(),
+            file: instance.effect.0.clone(),
+            overrides: instance.overrides.clone(),
         }
     }
 
-    fn plays_as(&self, other: &Self) -> bool {
-        self.file == other.file && self.overrides == other.overrides
+    fn prepared(&self) -> &Prepared {
+        &self.pack.bundle().effects[&self.file]
+    }
+
+    fn load(self, loader: &Loader) -> Result<LoadedEffect, LoadError> {
+        let prepared = self.prepared();
+        let mut effect =
+            loader.load(&prepared.driven(&self.overrides), &prepared.resources, Haste::Build)?;
+        Arc::get_mut(&mut effect.0).expect("it was just loaded").source = Some(self);
+        Ok(effect)
     }
 }

@@ -199,7 +199,6 @@ impl Instance {
     }
 
     /// Where it is drawn.
-    #[doc(hidden)]
     pub fn transform(&self) -> Transform {
         self.motion.now(self.time)
     }

@@ -1,11 +1,18 @@
 //! A scene's instances, each with the effect that its overrides make.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
-use mote_effect::{Overrides, Thinning};
+use mote_effect::{Instance, Thinning};
 
 use super::{Haste, LoadError, LoadedEffect, Loader, colliders::Level};
-use crate::{Transform, clock::STEPS_PER_SECOND, resources::Bundle};
+use crate::{
+    Transform,
+    clock::STEPS_PER_SECOND,
+    resources::{Bundle, Prepared},
+};
 
 /// One instance that plays.
 #[derive(Clone, Debug)]
@@ -33,19 +40,25 @@ pub struct Cast {
 impl Loader {
     /// Instances with the same file and overrides share one loaded effect.
     pub fn load_cast(&self, bundle: &Bundle, haste: Haste) -> Result<Cast, LoadError> {
-        let mut loaded = HashMap::<&str, Vec<(&Overrides, LoadedEffect)>>::new();
-        let mut members = Vec::new();
+        self.cast(bundle, haste, |instance, prepared| {
+            self.load(&prepared.driven(&instance.overrides), &prepared.resources, haste)
+        })
+    }
+
+    /// `load` is asked for each distinct pair of a file and its overrides.
+    pub(crate) fn cast(
+        &self,
+        bundle: &Bundle,
+        haste: Haste,
+        load: impl Fn(&Instance, &Prepared) -> Result<LoadedEffect, LoadError>,
+    ) -> Result<Cast, LoadError> {
+        let (mut loaded, mut members) = (HashMap::new(), Vec::new());
         for (index, instance, prepared) in bundle.playing() {
-            let variants = loaded.entry(&instance.effect).or_default();
-            let known = variants.iter().find(|(overrides, _)| **overrides == instance.overrides);
-            let effect = match known {
-                Some((_, effect)) => effect.clone(),
-                None => {
-                    let driven = prepared.driven(&instance.overrides);
-                    let effect = self.load(&driven, &prepared.resources, haste)?;
-                    variants.push((&instance.overrides, effect.clone()));
-                    effect
-                }
+            // Floats cannot be hashed, but their exact text can.
+            let effect = match loaded.entry((&instance.effect, format!("{:?}", instance.overrides)))
+            {
+                Entry::Occupied(known) => LoadedEffect::clone(known.get()),
+                Entry::Vacant(room) => room.insert(load(instance, prepared)?).clone(),
             };
             let steps_a_second = STEPS_PER_SECOND as f64;
             members.push(Member {
@@ -60,11 +73,7 @@ impl Loader {
                 seed: bundle.scene.seed_of(index),
                 start: (instance.start * steps_a_second).round() / steps_a_second,
                 priority: instance.priority,
-                thinning: prepared
-                    .effect
-                    .thinning
-                    .clone()
-                    .unwrap_or_else(|| bundle.scene.thinning.clone()),
+                thinning: bundle.thinning_of(prepared).clone(),
             });
         }
         let level = bundle.level.as_ref().map(|model| Level::of(model, haste)).transpose()?;

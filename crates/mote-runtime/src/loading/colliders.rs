@@ -20,21 +20,49 @@ const MESH: u32 = 2;
 #[derive(Clone, Debug)]
 pub struct Level(pub(crate) Arc<Blob>);
 
+/// Why some triangles make no [`Level`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LevelError {
+    /// There are none.
+    #[error("the level has no triangles")]
+    Empty,
+    /// There are more than 1,500,000.
+    #[error("the level is over the limit of {} triangles", Model::MAX_TRIANGLES)]
+    TooLarge,
+    /// A corner is NaN or infinite.
+    #[error("triangle {triangle} of the level has a corner that is not finite")]
+    NotFinite {
+        /// The index of the first such triangle.
+        triangle: usize,
+    },
+}
+
 impl Level {
     /// Builds a tree over `triangles`, which are in world space and solid from both sides. For a
     /// large level that takes a while, and any thread may do it.
-    ///
-    /// `None` with no triangles, more than 1,500,000, or a number that is not finite.
-    pub fn new(triangles: &[[Vec3; 3]]) -> Option<Self> {
+    pub fn new(triangles: &[[Vec3; 3]]) -> Result<Self, LevelError> {
+        if triangles.len() > Model::MAX_TRIANGLES {
+            return Err(LevelError::TooLarge);
+        }
+        if let Some(triangle) = triangles.iter().position(|it| !it.iter().all(|it| it.is_finite()))
+        {
+            return Err(LevelError::NotFinite { triangle });
+        }
         let corner = |position: &Vec3| Corner { position: *position, ..Corner::default() };
         let indices = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|corner| at * 3 + corner));
         let model =
-            Model::new(triangles.as_flattened().iter().map(corner).collect(), indices.collect())?;
-        Self::of(&model, Haste::Build).ok()
+            Model::new(triangles.as_flattened().iter().map(corner).collect(), indices.collect())
+                .ok_or(LevelError::Empty)?;
+        Ok(Self::around(Arc::new(bvh::build(&model))))
     }
 
-    pub(crate) fn of(model: &Model, haste: Haste) -> Result<Self, LoadError> {
-        Ok(Self(list(&[mesh(tree(model, haste)?, Transform::IDENTITY)])))
+    pub(super) fn of(model: &Model, haste: Haste) -> Result<Self, LoadError> {
+        tree(model, haste).map(Self::around)
+    }
+
+    fn around(tree: Arc<Blob>) -> Self {
+        Self(list(&[mesh(tree, Transform::IDENTITY)]))
     }
 }
 

@@ -17,7 +17,7 @@ use std::{
 };
 
 pub use cast::{Cast, Member};
-pub use colliders::Level;
+pub use colliders::{Level, LevelError};
 pub(crate) use emitter::LoadedEmitter;
 pub(crate) use full::FullProgram;
 #[cfg(test)]

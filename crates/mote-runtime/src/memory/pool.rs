@@ -20,6 +20,18 @@ pub struct Budget {
     pub bytes: Option<u64>,
 }
 
+impl Budget {
+    /// At most this many particles, whatever they take.
+    pub const fn particles(most: u64) -> Self {
+        Self { particles: Some(most), bytes: None }
+    }
+
+    /// At most this many bytes.
+    pub const fn bytes(most: u64) -> Self {
+        Self { particles: None, bytes: Some(most) }
+    }
+}
+
 /// Pages that follow each other in a run and in the pool.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Span {

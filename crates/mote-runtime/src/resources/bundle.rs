@@ -2,7 +2,9 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
-use mote_effect::{EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Uniforms};
+use mote_effect::{
+    EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Thinning, Uniforms,
+};
 
 use super::{Model, Resources};
 
@@ -64,6 +66,11 @@ impl Bundle {
     /// The effect, if this was made by [`Bundle::single`].
     pub fn lone_effect(&self) -> Option<&Prepared> {
         self.effects.get(Self::LONE)
+    }
+
+    /// How the instances of one of its effects thin out.
+    pub fn thinning_of<'a>(&'a self, prepared: &'a Prepared) -> &'a Thinning {
+        prepared.effect.thinning.as_ref().unwrap_or(&self.scene.thinning)
     }
 
     /// When the last particle of the last instance has died. `None` if something goes on.

@@ -25,10 +25,7 @@ use mote_effect::{
     Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
-use mote_runtime::{
-    Image,
-    authoring::{Bundle, Model, Prepared, Resources, VectorField},
-};
+use mote_runtime::authoring::{Bundle, Image, Model, Prepared, Resources, VectorField};
 
 use crate::{PictureError, decode_picture, load_picture};
 
@@ -146,9 +143,8 @@ impl Assets {
                 Some(Asset::Document(_)) | None => {}
             }
         }
-        if let Err(fault) = effect.check_parameters(&resources) {
-            loaded.faults.push((Severity::Warning, fault));
-        }
+        let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
+        loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));
         Prepared { effect: effect.clone(), resources }
     }
 

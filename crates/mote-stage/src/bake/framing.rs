@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
 
-use super::{BakeSettings, clear_stage};
-use crate::{Camera, Progress, Studio, StudioError};
+use super::BakeSettings;
+use crate::{Camera, Progress, StageSettings, Studio, StudioError};
 
 /// The side of the small pictures in which the fit looks for the effect's outline.
 const PROOF_SIDE: u32 = 192;
@@ -101,7 +101,12 @@ fn outline(
     let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
     for (done, time) in times.iter().enumerate() {
         studio.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
-        studio.shoot_through(&guide.camera, guide.projection(), &clear_stage(), [PROOF_SIDE; 2])?;
+        studio.shoot_through(
+            &guide.camera,
+            guide.projection(),
+            &StageSettings::clear(),
+            [PROOF_SIDE; 2],
+        )?;
         for (x, y, pixel) in studio.light()?.enumerate_pixels() {
             if pixel.0.iter().any(|channel| *channel > FAINTEST) {
                 let corner = Vec2::new(x as f32, y as f32);

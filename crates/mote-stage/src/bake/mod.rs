@@ -12,7 +12,7 @@ use mote_runtime::Show;
 pub use settings::{Alpha, BakeSettings};
 pub use sheets::Sheets;
 
-use crate::{Background, PictureFormat, Progress, StageSettings, Studio, StudioError};
+use crate::{PictureFormat, Progress, StageSettings, Studio, StudioError};
 
 /// Bakes what the studio plays. A PNG is tone mapped unless the settings are raw, and an EXR never is.
 pub fn bake(
@@ -68,10 +68,6 @@ pub fn bake(
     })
 }
 
-fn clear_stage() -> StageSettings {
-    StageSettings { background: Background::Clear, ..StageSettings::raw() }
-}
-
 /// The pictures of one moment.
 struct Shot<'a> {
     studio: &'a mut Studio,
@@ -82,9 +78,10 @@ struct Shot<'a> {
 impl Shot<'_> {
     fn color(&mut self, format: PictureFormat) -> Result<Rgba32FImage, StudioError> {
         if self.settings.raw {
-            return self.take(&clear_stage());
+            return self.take(&StageSettings::clear());
         }
-        let sharp = StageSettings { tone_map: format == PictureFormat::Png, ..clear_stage() };
+        let sharp =
+            StageSettings { tone_map: format == PictureFormat::Png, ..StageSettings::clear() };
         let mut picture = self.take(&sharp)?;
         let glowing =
             self.take(&StageSettings { bloom: StageSettings::default().bloom, ..sharp })?;
@@ -95,7 +92,7 @@ impl Shot<'_> {
     }
 
     fn data(&mut self, show: Show) -> Result<Rgba32FImage, StudioError> {
-        let mut stage = clear_stage();
+        let mut stage = StageSettings::clear();
         stage.drawing.show = show;
         self.take(&stage)
     }

@@ -267,7 +267,7 @@ impl Player {
     }
 
     /// What the GPU last had no room for, other than particles.
-    pub fn take_shortage(&mut self) -> Option<String> {
+    pub fn take_shortage(&mut self) -> Option<mote_runtime::Shortage> {
         self.engine.take_shortage()
     }
 

@@ -46,6 +46,11 @@ impl Default for StageSettings {
 }
 
 impl StageSettings {
+    /// The particles alone, with their own alpha.
+    pub fn clear() -> Self {
+        Self { background: Background::Clear, ..Self::raw() }
+    }
+
     /// The particles alone on opaque black.
     pub fn raw() -> Self {
         Self {

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use image::{DynamicImage, Rgba};
-use mote_runtime::{Channels, Image};
+use mote_runtime::authoring::{Channels, Image};
 use mote_stage::{decode_picture, load_picture};
 
 fn stored(picture: &Image, x: u32, y: u32) -> [f32; 4] {

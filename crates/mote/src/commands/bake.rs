@@ -90,8 +90,12 @@ impl Bake {
 
         let bar = Bar::start()?;
         let framing = if self.aim.is_given() {
-            let bounds = || studio.bounds_over(&settings.times(), &mut bar.phase("Framing"));
-            Framing::Through(self.aim.camera(settings.picture_size(), bounds)?)
+            Framing::Through(self.aim.camera(
+                &mut studio,
+                &settings.times(),
+                settings.picture_size(),
+                &bar,
+            )?)
         } else {
             Framing::Fit { yaw: self.yaw, pitch: self.pitch.clamp(-90.0, 90.0) }
         };

@@ -96,8 +96,9 @@ impl Render {
 
     fn still(&self, studio: &mut Studio) -> anyhow::Result<Vec<PathBuf>> {
         check_writable(&self.out)?;
-        studio.go_to(self.time.unwrap_or_default(), &mut Bar::start()?.phase("Simulating"))?;
-        let camera = self.aim.camera(self.size, || studio.player.bounds())?;
+        let (bar, time) = (Bar::start()?, self.time.unwrap_or_default());
+        studio.go_to(time, &mut bar.phase("Simulating"))?;
+        let camera = self.aim.camera(studio, &[time], self.size, &bar)?;
         studio.shoot(&camera, &self.settings(), self.size)?;
         studio.save(&self.out)?;
         Ok(vec![self.out.clone()])
@@ -109,7 +110,7 @@ impl Render {
         })?;
         let (bar, settings) = (Bar::start()?, self.settings());
         // The camera owes nothing to the range, so that the parts of a split job match.
-        let camera = self.aim.camera(self.size, || studio.survey(&mut bar.phase("Framing")))?;
+        let camera = self.aim.camera(studio, &studio.survey_times(), self.size, &bar)?;
         let mut progress = bar.phase("Rendering");
         let mut shoot = |studio: &mut Studio, frame: u32| {
             let done = |share| (f64::from(frame - frames.start) + share) / frames.len() as f64;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mote_runtime::{
-    Engine, InstanceId, Level, Pack, ParameterError, Stop, Transform, View,
+    Engine, InstanceId, Level, LevelError, Pack, ParameterError, Stop, Transform, View,
     glam::{Vec3, camera::rh, vec3},
 };
 use mote_stage::Gpu;
@@ -122,9 +122,13 @@ impl Game {
 fn a_packed_hlsl_effect_or_scene_gives_the_pixels_of_render() {
     for file in ["a.ron", "yard.ron"] {
         let ((project, pack), mut game) = (packed(file), Game::new());
-        match game.engine.load(&pack) {
-            Ok(effect) => drop(game.engine.spawn(&effect, Transform::IDENTITY)),
-            Err(_) => assert_eq!(game.engine.spawn_scene(&pack).unwrap()[1].0, "late"),
+        if file == "a.ron" {
+            game.engine.spawn(&game.engine.load(&pack).unwrap(), Transform::IDENTITY);
+        } else {
+            assert!(game.engine.load(&pack).is_err());
+            let loader = game.engine.pack_loader();
+            let scene = std::thread::spawn(move || loader.load_scene(&pack)).join().unwrap();
+            assert_eq!(game.engine.spawn_scene(&scene.unwrap())[1].0, "late");
         }
         game.play(39);
         project
@@ -159,7 +163,12 @@ fn a_game_sets_parameters_triggers_thins_collides_and_stops() {
     }
 
     let floor = [vec3(-20.0, -0.5, -20.0), vec3(20.0, -0.5, -20.0), vec3(0.0, -0.5, 40.0)];
-    game.engine.set_level(Level::new(&[floor]));
+    assert_eq!(Level::new(&[]).unwrap_err(), LevelError::Empty);
+    assert_eq!(
+        Level::new(&[floor, [Vec3::NAN; 3]]).unwrap_err(),
+        LevelError::NotFinite { triangle: 1 }
+    );
+    game.engine.set_level(Some(Level::new(&[floor]).unwrap()));
     game.engine.instance_mut(near).unwrap().stop(Stop::Drain);
     game.play(140);
     assert!(game.stats(near).hits > 10 && game.stats(far).hits == 0);

@@ -37,6 +37,21 @@ fn the_default_camera_frames_the_effect() {
 }
 
 #[test]
+fn a_stray_spark_or_a_faint_haze_does_not_loosen_the_framing() {
+    let project = Project::new();
+    let text = r#"Effect(version: 1, emitters: [
+        Emitter(name: "ball", emission: [Burst(count: 2000)], shape: Sphere(), look: Look(size: 0.2)),
+        Emitter(name: "stray", emission: [Burst(count: 1)], position: (9, 7, 0)),
+        Emitter(name: "haze", emission: [Burst(count: 1)], look: Look(size: 20, color: (0.01, 0.01, 0.01))),
+    ])"#;
+    project.write("a.ron", text).run("render a.ron --time 0 --raw --size 96x64 --out a.png", 0);
+    let picture = project.picture("a.png").into_rgb8();
+    let is_bright = |y: &u32| (0..96).any(|x| picture.get_pixel(x, *y).0[0] > 128);
+    let rows: Vec<_> = (0..64).filter(is_bright).collect();
+    assert!(rows.len() > 44 && rows[0] > 0 && rows[rows.len() - 1] < 63, "{rows:?}");
+}
+
+#[test]
 fn a_sequence_in_two_halves_equals_the_whole_and_its_animation() {
     let project = Project::new();
     project.write("a.ron", emitter(FOUNTAIN));

@@ -38,8 +38,7 @@ fn sunlit(light: &str, to_sun: Vec3) -> Photo {
         [1, 1],
         |_, _| [128, 255, 128, 255],
     );
-    shot.with(|it| it.lighting = mote_runtime::Lighting { to_sun, sun: Vec3::X, ambient: Vec3::Z })
-        .take()
+    shot.with(|it| it.lighting = mote_runtime::Lighting::new(to_sun, Vec3::X, Vec3::Z)).take()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Textures, flipbooks, and what an export holds.
 
-use mote_runtime::{Channels, Image};
+use mote_runtime::authoring::{Channels, Image};
 
 use super::studio::*;
 

@@ -5,10 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
 use mote_effect::Effect;
-use mote_runtime::{
-    Channels, Image,
-    authoring::{Bundle, Model, Prepared, Resources},
-};
+use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Resources};
 use mote_stage::{Background, Camera, Frame, Gpu, Player, Stage, StageSettings, level_triangles};
 
 pub const SIDE: u32 = 128;

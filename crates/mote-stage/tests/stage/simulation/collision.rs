@@ -170,7 +170,7 @@ fn a_rough_level_far_from_the_origin_is_watertight() {
         })
         .collect();
     let mut game = Game::new();
-    game.engine.set_level(Level::new(&cave));
+    game.engine.set_level(Some(Level::new(&cave).unwrap()));
     let swarm = "emission: [Burst(count: 3000)], speed: (0, 200), lifetime: 99, position: (900, 900, 900), forces: [Gravity()]";
     let id =
         game.start(&one(&format!("{swarm}, collision: Collision(bounce: 0.8, friction: 0.02)")));

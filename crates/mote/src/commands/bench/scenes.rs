@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
 use mote_effect::{Effect, Instance, Scene};
-use mote_runtime::{
-    Channels, Image,
-    authoring::{Bundle, Corner, Model, Prepared},
-};
+use mote_runtime::authoring::{Bundle, Channels, Corner, Image, Model, Prepared};
 
 use super::{Bench, Scenario};
 

@@ -1,0 +1,100 @@
+//! Aims a camera at what shows, as a person would: a faint haze or a stray spark does not decide it.
+
+use glam::{Vec2, Vec3};
+
+use crate::{Camera, Progress, StageSettings, Studio, StudioError};
+
+/// The longer side of the small pictures that are looked at.
+const PROOF_SIDE: f32 = 192.0;
+/// The share of the view that the subject is given.
+const FILL: f32 = 0.86;
+/// The share of all that shows which may be left outside, on each side.
+const STRAY: f32 = 0.005;
+/// Pixels under this share of the strongest one do not count.
+const FAINT: f32 = 0.03;
+
+impl Studio {
+    /// A camera that frames the particles at all these times, which should rise. It looks at `target` if given.
+    pub fn frame(
+        &mut self,
+        times: &[f64],
+        [width, height]: [u32; 2],
+        target: Option<Vec3>,
+        progress: Progress<'_>,
+    ) -> Result<Camera, StudioError> {
+        // Each look at several times is a replay, and one at the present moment costs next to nothing.
+        let looks = if times.len() > 1 { 2 } else { 4 };
+        let mut report =
+            |pass: u32, share: f64| progress((f64::from(pass) + share) / f64::from(looks + 1));
+        let mut camera = Camera::default();
+        camera.target = target.unwrap_or(camera.target);
+        let Some([low, high]) = self.bounds_over(times, &mut |share| report(0, share))? else {
+            return Ok(camera);
+        };
+        // Mirrored about a given target, the box has that for its middle.
+        let mirror = |corner: Vec3| target.map_or(corner, |target| target * 2.0 - corner);
+        let shape = Vec2::new(width as f32, height as f32);
+        camera.frame(low.min(mirror(high)), high.max(mirror(low)), shape.x / shape.y);
+
+        let size = (shape / shape.max_element() * PROOF_SIDE).round().max(Vec2::ONE);
+        for look in 1..=looks {
+            let seen = self.subject(&camera, times, size, &mut |share| report(look, share))?;
+            let Some([low, high]) = seen else { break };
+            let middle = if target.is_some() { size / 2.0 } else { low.midpoint(high) };
+            let filled = ((high - middle).max(middle - low) * 2.0 / size).max_element() / FILL;
+            camera.pan(size / 2.0 - middle, size.y);
+            // What is near the camera grows faster than the distance shrinks, so it closes in with care.
+            camera.zoom(if filled < 1.0 { filled.powf(0.8).max(0.25) } else { filled });
+        }
+        Ok(camera)
+    }
+
+    /// The corners of the part of a view of `size` that matters, in pixels.
+    fn subject(
+        &mut self,
+        camera: &Camera,
+        times: &[f64],
+        size: Vec2,
+        progress: Progress<'_>,
+    ) -> Result<Option<[Vec2; 2]>, StudioError> {
+        let [width, height] = size.as_uvec2().to_array();
+        let mut strengths = vec![0.0_f32; (width * height) as usize];
+        for (done, time) in times.iter().enumerate() {
+            self.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
+            self.shoot(camera, &StageSettings::clear(), [width, height])?;
+            for (strength, pixel) in strengths.iter_mut().zip(self.light()?.pixels()) {
+                *strength = pixel.0.into_iter().fold(*strength, f32::max).min(1.0);
+            }
+        }
+        let least = strengths.iter().copied().fold(0.0, f32::max) * FAINT;
+        let (mut columns, mut rows) = (vec![0.0; width as usize], vec![0.0; height as usize]);
+        for (at, strength) in strengths.into_iter().enumerate().filter(|(_, it)| *it > least) {
+            columns[at % width as usize] += strength;
+            rows[at / width as usize] += strength;
+        }
+        let spans = span(&columns).zip(span(&rows));
+        Ok(spans
+            .map(|([left, right], [top, bottom])| [Vec2::new(left, top), Vec2::new(right, bottom)]))
+    }
+}
+
+/// From where to where the weight lies. Strays count only as far as they stay near the rest.
+fn span(weights: &[f32]) -> Option<[f32; 2]> {
+    let without = |left_out: f32| {
+        let passes = || {
+            let mut sum = 0.0;
+            move |weight: &f32| {
+                sum += weight;
+                sum > left_out
+            }
+        };
+        Some(
+            [weights.iter().position(passes())?, weights.iter().rposition(passes())? + 1]
+                .map(|at| at as f32),
+        )
+    };
+    let ([first, last], [low, high]) =
+        (without(0.0)?, without(weights.iter().sum::<f32>() * STRAY)?);
+    let near = (high - low) * 0.2;
+    Some([first.max(low - near), last.min(high + near)])
+}
