@@ -9,7 +9,10 @@ use crate::wgsl::{self, ItemKind};
 use crate::{DebugSite, Language};
 
 /// A variable or a struct's member, as the artist declared it.
+///
+/// Packs store it, and an older pack lacks the fields that came later.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Label {
     pub name: String,
     pub comment: String,

@@ -11,8 +11,8 @@ use mote_stage::{Gpu, Player};
 use super::{Bench, Figures, scenes};
 
 const HOOKS: [(&str, &str); 2] = [
-    ("wgsl", include_str!("../../../../../shaders/bench/fall.wgsl")),
-    ("hlsl", include_str!("../../../../../shaders/bench/fall.hlsl")),
+    ("wgsl", include_str!("../../../../../shaders/bench_kernels/fall.wgsl")),
+    ("hlsl", include_str!("../../../../../shaders/bench_kernels/fall.hlsl")),
 ];
 /// The population is steady by then.
 const WARM_UP_SECONDS: f64 = 3.0;
