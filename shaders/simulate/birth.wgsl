@@ -9,6 +9,8 @@ struct Newborn {
     tint: vec4f,
     /// The inherited surface normal, or zero.
     normal: vec3f,
+    /// How far, in the world, it lies from its parent's centre, which is on the right side of every surface.
+    from_parent: vec3f,
 }
 
 /// Birth number `nth` of this step in the run of `slot`.
@@ -53,6 +55,9 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
 
     let placement = place_in_shape(emitter, key);
     let velocity = placement.heading * keyed_range(emitters[emitter].speed, key, CHANNEL_SPEED);
+    if RICH && source.link != 0u {
+        origin.from_parent += vector_to_world(pose, placement.position);
+    }
     if !is_local(emitter) {
         origin.position += vector_to_world(pose, placement.position);
         origin.velocity += vector_to_world(pose, velocity);
@@ -118,7 +123,9 @@ fn child_origin(source: Births, nth: u32) -> Newborn {
     child.position = seen.position;
     child.velocity = seen.velocity;
     if link.kind == LINK_ON_HIT {
-        child.position = hit.position;
+        let collision = emitters[runs[parent.run].emitter].collision;
+        child.from_parent = -hit.normal * (heap_values(collision).z * runs[parent.run].pose.scale);
+        child.position = hit.position + child.from_parent;
         child.velocity = vector_to_world(simulation_space(parent.run), stream_values(parent, 1u).xyz);
     }
     child.velocity *= link.inherit_velocity;

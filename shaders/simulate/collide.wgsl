@@ -8,6 +8,11 @@ const MOST_CONTACTS = 8u;
 struct Stride {
     way: vec3f,
     push: Push,
+    /// The velocity's whole change, and the part of it that kernels, limits and neighbours made.
+    change: vec3f,
+    kick: vec3f,
+    /// In the world, and zero but for a newborn child.
+    from_parent: vec3f,
     /// The particle's share of the step, and the fraction of that which it lives.
     steps: f32,
     lived: f32,
@@ -38,7 +43,10 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
     let kills = heap[settings + 1u].y != 0u;
 
     let space = simulation_space(slot.run);
-    let acceleration = vector_to_world(space, stride.push.acceleration);
+    let kick = vector_to_world(space, stride.kick);
+    let acceleration = vector_to_world(space, stride.push.acceleration) + kick / max(stride.steps * STEP_SECONDS, 1e-4);
+    // An approach slower than this is what one step's forces give a particle at rest, and is no impact.
+    let gentle = 0.5 * length(vector_to_world(space, stride.change)) + 1e-3;
     // A local particle is also carried by its emitter, and that part of its way is swept too.
     var carried = vec3f(0.0);
     if is_local(runs[slot.run].emitter) {
@@ -58,13 +66,23 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
     }
     way += carried;
     velocity += carrying;
-    start_velocity += carrying;
+    start_velocity += carrying - kick;
     var resting_on = vec3f(0.0);
     var events = 0u;
 
-    for (var met = 0u; met < MOST_CONTACTS && any(way != vec3f(0.0)); met++) {
-        let contact = first_contact(Sweep(position, way, radius, skin_at(position)), heap[settings + 1u].x, runs[slot.run].level);
-        position += way * min(contact.at, 1.0);
+    // A child first goes from its parent to its place in the shape, and stops at what lies between.
+    var placing = any(stride.from_parent != vec3f(0.0));
+    position -= stride.from_parent;
+    let whole_time = time;
+    var met = 0u;
+    for (; met < MOST_CONTACTS && (placing || any(way != vec3f(0.0))); met++) {
+        let leg = select(way, stride.from_parent, placing);
+        let contact = first_contact(Sweep(position, leg, radius, skin_at(position)), heap[settings + 1u].x, runs[slot.run].level);
+        position += leg * min(contact.at, 1.0);
+        if placing {
+            placing = false;
+            continue;
+        }
         if contact.at > 1.0 {
             break;
         }
@@ -72,9 +90,9 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
         let incoming = mix(start_velocity, velocity, contact.at);
         time *= 1.0 - contact.at;
         let closing = max(-dot(incoming, normal), 0.0);
-        // The speed that the forces press into the surface in a step. Less than that is no impact.
+        // The speed that the forces press into the surface in a step. A weaker rebound is none.
         let pressing = max(-dot(acceleration, normal), 0.0) * STEP_SECONDS;
-        let is_hit = closing > 1.5 * pressing + 1e-3 || kills;
+        let is_hit = -dot(start_velocity, normal) > gentle || kills;
         let since = time * STEPS_PER_SECOND + stride.steps * (1.0 - stride.lived);
         if is_hit && events == 0u {
             record_hit(slot, Hit(true, position, since, normal, incoming));
@@ -110,6 +128,10 @@ fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 {
         way *= stride.pace;
         let lift = contact.lift + contact.curvature * 0.6 * dot(along_surface(way, normal), along_surface(way, normal));
         way += normal * max(min(lift, contact.lift + length(way)) - dot(way, normal), 0.0);
+    }
+    if met == MOST_CONTACTS && any(resting_on != vec3f(0.0)) {
+        // It is wedged, and keeps only the speed that it could use.
+        velocity *= 1.0 - time / max(whole_time, 1e-12);
     }
     p.position = point_from_world(space, position);
     p.velocity = vector_from_world(space, velocity - carrying);

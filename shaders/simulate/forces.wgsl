@@ -92,25 +92,25 @@ fn sample_field(field: u32, unit: vec3f) -> vec3f {
     return sum;
 }
 
-/// first: (lowest corner, strength). second: (1 / size, follow). option: whether the file's Z is up.
+/// first: (lowest corner, strength). second: (1 / size, follow). third: its rotation. option: whether the file's Z is up.
 fn add_vector_field(push: ptr<function, Push>, force: Force, space: Pose, local: vec3f, share: f32) {
-    let unit = (local - force.first.xyz) * force.second.xyz;
+    let unit = unrotate_by(force.third, local - force.first.xyz) * force.second.xyz;
     if any(unit < vec3f(0.0)) || any(unit > vec3f(1.0)) {
         return;
     }
     let z_is_up = force.option != 0u;
     let sampled = sample_field(force.table, select(unit, unit.xzy, z_is_up));
-    let vector = vector_to_world(space, select(sampled, sampled.xzy, z_is_up) * force.first.w);
+    let vector = vector_to_world(space, rotate_by(force.third, select(sampled, sampled.xzy, z_is_up)) * force.first.w);
     let follow = force.second.w * max(share, 0.0);
     push.acceleration += vector * select(share, follow, force.second.w > 0.0);
     push.drag += follow;
 }
 
-fn add_forces(push: ptr<function, Push>, slot: Slot, p: Particle, life: f32) {
+fn add_forces(push: ptr<function, Push>, slot: Slot, position: vec3f, life: f32) {
     let run = slot.run;
     let emitter = runs[run].emitter;
     let space = emitter_in_simulation_space(run);
-    let local = point_from_world(space, p.position);
+    let local = point_from_world(space, position);
     for (var index = 0u; index < emitters[emitter].force_count; index++) {
         let force = force_of(emitter, index);
         let share = heap_curve(force.curve, life);
@@ -126,7 +126,7 @@ fn add_forces(push: ptr<function, Push>, slot: Slot, p: Particle, life: f32) {
                 push.drag += drag;
             }
             case FORCE_CURL_NOISE, FORCE_NOISE: {
-                push.acceleration += noise_force(force, run, p.position) * share;
+                push.acceleration += noise_force(force, run, position) * share;
             }
             case FORCE_ATTRACTOR: {
                 push.acceleration += vector_to_world(space, attractor_force(force, local)) * share;
@@ -143,27 +143,29 @@ fn add_forces(push: ptr<function, Push>, slot: Slot, p: Particle, life: f32) {
 }
 
 /// Swaps the motion around the axis for an exact turn. first: (centre, radians a second). second: axis.
-fn orbit(flight: Flight, force: Force, space: Pose, position: vec3f, share: f32, dt: f32) -> Flight {
+fn orbit(flight: Flight, force: Force, space: Pose, position: vec3f, share: f32, dt: f32, any_pace: f32) -> Flight {
+    // The way that this gives is multiplied by the pace afterwards, and must still end on the circle.
+    let pace = select(any_pace, 1e-3, abs(any_pace) < 1e-3);
     let axis = rotate_by(space.rotation, force.second.xyz);
     let rate = force.first.w * share;
     let offset = position - point_to_world(space, force.first.xyz);
     let around = direction_or(cross(axis, offset), vec3f(0.0));
-    let way = flight.velocity * dt + flight.correction;
-    let turn = normalize(vec4f(axis * sin(0.5 * rate * dt), cos(0.5 * rate * dt)));
+    let way = (flight.velocity * dt + flight.correction) * pace;
+    let turn = normalize(vec4f(axis * sin(0.5 * rate * dt * pace), cos(0.5 * rate * dt * pace)));
     let end = rotate_by(turn, offset + way - around * dot(way, around));
     let kept = rotate_by(turn, flight.velocity - around * dot(flight.velocity, around));
     let velocity = kept + cross(axis, end) * rate;
-    return Flight(velocity, end - offset - velocity * dt);
+    return Flight(velocity, (end - offset) / pace - velocity * dt);
 }
 
 /// Applies the forces that set the velocity outright.
-fn steer(flight: ptr<function, Flight>, slot: Slot, position: vec3f, life: f32, dt: f32) {
+fn steer(flight: ptr<function, Flight>, slot: Slot, position: vec3f, life: f32, dt: f32, pace: f32) {
     let emitter = runs[slot.run].emitter;
     let space = emitter_in_simulation_space(slot.run);
     for (var index = 0u; index < emitters[emitter].force_count; index++) {
         let force = force_of(emitter, index);
         if force.kind == FORCE_ORBIT {
-            *flight = orbit(*flight, force, space, position, heap_curve(force.curve, life), dt);
+            *flight = orbit(*flight, force, space, position, heap_curve(force.curve, life), dt, pace);
         } else if force.kind == FORCE_SPEED_LIMIT {
             // first.x: the limit.
             let limit = max(force.first.x * heap_curve(force.curve, life), 0.0) * space.scale;
@@ -175,11 +177,11 @@ fn steer(flight: ptr<function, Flight>, slot: Slot, position: vec3f, life: f32, 
 }
 
 /// The fractions of a line at which it enters and leaves the volume. It misses if x > y.
-/// first: centre. second: the radius, or half the box's size.
+/// first: centre. second: the radius, or half the box's size. third: the box's rotation.
 fn crossing_of_volume(force: Force, start: vec3f, way: vec3f) -> vec2f {
     let offset = start - force.first.xyz;
     if force.kind == FORCE_KILL_BOX {
-        return crossing_of_box(offset, safe_inverse(way), -force.second.xyz, force.second.xyz);
+        return crossing_of_box(unrotate_by(force.third, offset), safe_inverse(unrotate_by(force.third, way)), -force.second.xyz, force.second.xyz);
     }
     let squared = max(dot(way, way), 1e-20);
     let nearest = -dot(offset, way) / squared;

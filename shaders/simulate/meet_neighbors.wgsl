@@ -1,6 +1,14 @@
 // Flocking, and collisions between particles. A thread takes a row of the sorted grid, so that the
 // threads of a group look at the same few cells: in the order of the pool, this is ten times slower.
 
+// A new contact is an impact, and is undone at once. A lasting one is a damped spring, which holds a
+// pile up. These are shares for one step, about the most that ten contacts can have and stay stable.
+const STIFFNESS = 0.25;
+const DAMPING = 0.1;
+const STABLE_CONTACTS = 10.0;
+/// In diameters a second. Particles that are born on one spot ease apart at about this speed.
+const PARTING_SPEED = 10.0;
+
 @compute @workgroup_size(GROUP_THREADS)
 fn meet_neighbors(invocation: Invocation) {
     let index = thread_index(invocation);
@@ -29,6 +37,7 @@ fn meet_neighbors(invocation: Invocation) {
     var to_flow = vec3f(0.0);
     var count = 0.0;
     var impulse = vec3f(0.0);
+    var spring = vec3f(0.0);
     var overlap = vec3f(0.0);
     var contacts = 0.0;
     var walk: CellWalk;
@@ -47,17 +56,26 @@ fn meet_neighbors(invocation: Invocation) {
             to_flow -= relative;
             count += 1.0;
             if distance < touching {
-                impulse += away * (max(-dot(relative, away), 0.0) * 0.5 * (1.0 + bounce));
-                overlap += away * (touching - distance);
+                let closing = -dot(relative, away);
+                let depth = touching - distance;
+                if depth <= closing * STEP_SECONDS * 1.01 {
+                    impulse += away * (0.5 * closing * (1.0 + bounce));
+                    overlap += away * (0.5 * depth);
+                } else {
+                    let easing = saturate(2.0 + 2.0 * closing / (PARTING_SPEED * touching));
+                    spring += away * (max(STIFFNESS * depth * STEPS_PER_SECOND + DAMPING * closing, 0.0) * easing);
+                }
                 contacts += 1.0;
             }
         }
     }
 
     let pull = (crowding * flocking.x + to_centre * (flocking.z / (radius * max(count, 1.0)))) * scale;
-    // Sharing out among the contacts keeps a pile from overshooting.
-    let kick = to_flow * ((1.0 - exp(-flocking.y * STEP_SECONDS)) / max(count, 1.0)) + impulse / max(contacts, 1.0);
-    let shove = overlap * (0.5 * inverseSqrt(max(contacts, 1.0)) / radius);
+    spring *= min(STABLE_CONTACTS / max(contacts, 1.0), 1.0);
+    spring *= min(max(PARTING_SPEED * touching, scale) / max(length(spring), 1e-20), 1.0);
+    let steering = to_flow * ((1.0 - exp(-flocking.y * STEP_SECONDS)) / max(count, 1.0));
+    let kick = steering + impulse / max(contacts, 1.0) + spring;
+    let shove = overlap / (max(contacts, 1.0) * radius);
     let within = listed - runs[run].first_page * PAGE_SLOTS;
     scratch[grid_list(run, GRID_PULLS) + within] = vec4u(bitcast<vec3u>(pull), pack2x16float(shove.xy));
     scratch[grid_list(run, GRID_KICKS) + within] = vec4u(bitcast<vec3u>(kick), pack2x16float(shove.zz));

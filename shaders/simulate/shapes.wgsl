@@ -27,10 +27,10 @@ fn heading_in_cap(drop: f32, random: vec2f) -> vec3f {
     return around_y(random.y) * sqrt(max(below * (2.0 - below), 0.0)) + vec3f(0.0, 1.0 - below, 0.0);
 }
 
-fn place_in_box(size: vec3f, on_surface: bool, random: vec4f) -> vec3f {
+fn place_in_box(size: vec3f, scale: vec3f, on_surface: bool, random: vec4f) -> vec3f {
     var unit = random.xyz - 0.5;
     if on_surface {
-        let areas = size.yzx * size.zxy;
+        let areas = size.yzx * size.zxy * abs(scale.yzx * scale.zxy);
         let pick = random.w * (areas.x + areas.y + areas.z);
         let past = vec2(pick >= areas.x, pick >= areas.x + areas.y);
         let axis = vec3(!past.x, past.x && !past.y, past.y);
@@ -69,13 +69,35 @@ fn place_on_mesh(mesh: u32, random: vec3f) -> Placement {
     return Placement(corner + edges * weights, cross(edges[0], edges[1]));
 }
 
-fn place_in_shape(emitter: u32, key: u32) -> Placement {
-    let random = vec4f(
+/// Stretching grows some triangles more than others, so a pick is kept by how much its own has grown.
+fn place_on_stretched_mesh(mesh: u32, scale: vec3f, key: u32) -> Placement {
+    // An area, as a vector along the normal, stretches by these.
+    let growth = scale.yzx * scale.zxy * select(1.0, -1.0, scale.x * scale.y * scale.z < 0.0);
+    let most_growth = max(abs(growth.x), max(abs(growth.y), abs(growth.z)));
+    var placement: Placement;
+    for (var attempt = 0u; attempt < 32u; attempt++) {
+        let random = shape_random(hash_u32(key + attempt));
+        placement = place_on_mesh(mesh, random.xyz);
+        let normal = direction_or(placement.heading, vec3f(0.0, 1.0, 0.0));
+        placement.heading = direction_or(normal * growth, normal);
+        if random.w * most_growth <= length(normal * growth) {
+            break;
+        }
+    }
+    return placement;
+}
+
+fn shape_random(key: u32) -> vec4f {
+    return vec4f(
         keyed_random(key, CHANNEL_SHAPE),
         keyed_random(key, CHANNEL_SHAPE + 1u),
         keyed_random(key, CHANNEL_SHAPE + 2u),
         keyed_random(key, CHANNEL_SHAPE + 3u),
     );
+}
+
+fn place_in_shape(emitter: u32, key: u32) -> Placement {
+    let random = shape_random(key);
     let size = emitters[emitter].shape_size;
     let scale = emitters[emitter].shape_scale;
     let on_surface = size.w != 0.0;
@@ -96,7 +118,7 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
             placement.position = around_y(random.w) * (size.x * sqrt(random.z));
         }
         case SHAPE_BOX: {
-            placement.position = place_in_box(size.xyz, on_surface, random);
+            placement.position = place_in_box(size.xyz, scale, on_surface, random);
         }
         // (inner radius, outer radius, turns)
         case SHAPE_RING: {
@@ -109,10 +131,7 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
         }
         case SHAPE_MESH, default: {
             if RICH {
-                placement = place_on_mesh(emitters[emitter].shape_mesh, random.xyz);
-                // A normal stretches by the inverse of the scale.
-                let inverse_scale = scale.yzx * scale.zxy * select(1.0, -1.0, scale.x * scale.y * scale.z < 0.0);
-                placement.heading = direction_or(placement.heading * inverse_scale, vec3f(0.0, 1.0, 0.0));
+                placement = place_on_stretched_mesh(emitters[emitter].shape_mesh, scale, key);
             }
         }
     }

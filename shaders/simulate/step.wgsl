@@ -48,6 +48,7 @@ fn take_step(invocation: Invocation) {
     // The age at the end of the step, and how much of the step the particle takes, both in steps.
     var age = place.w + 1.0;
     var steps = 1.0;
+    var from_parent = vec3f(0.0);
     if newborn {
         let nth = slot.id - runs[run].first_born;
         if nth >= runs[run].born {
@@ -59,6 +60,7 @@ fn take_step(invocation: Invocation) {
         p = Particle(born.position, born.velocity, 0.0, lifetime, size_at_birth(emitter, key), color, slot.id);
         age = born.age;
         steps = born.age;
+        from_parent = born.from_parent;
         if RICH && emitters[emitter].normal_stream != 0u {
             store_values(slot, emitters[emitter].normal_stream, vec4f(born.normal, 0.0));
         }
@@ -90,18 +92,21 @@ fn take_step(invocation: Invocation) {
     let life = life_fraction(age - 0.5 * steps, p.lifetime);
     let gravity = world_axes_in_simulation_space(run, emitters[emitter].acceleration);
     var push = Push(gravity, emitters[emitter].drag, vec3f(0.0));
+    let first_velocity = p.velocity;
+    var pace = 1.0;
     if RICH {
-        add_forces(&push, slot, p, life);
+        pace = heap_curve(emitters[emitter].speed_over_life, life);
+        // Taken at the start of the way, a pull toward a point would add energy with every step.
+        add_forces(&push, slot, p.position + p.velocity * (0.5 * dt * pace), life);
         if runs[run].grid != 0u && !newborn {
             add_neighbors(&push, &p, run, page_index * PAGE_SLOTS + lane);
         }
     }
     var flight = fly(p.velocity, push.acceleration, push.drag, dt);
     flight.correction += push.shove;
-    var pace = 1.0;
+    let by_forces = flight.velocity - p.velocity;
     if RICH {
-        steer(&flight, slot, p.position, life, dt);
-        pace = heap_curve(emitters[emitter].speed_over_life, life);
+        steer(&flight, slot, p.position, life, dt, pace);
     }
     p.velocity = flight.velocity;
 
@@ -122,7 +127,8 @@ fn take_step(invocation: Invocation) {
     let start = p.position;
     var events = 0u;
     if COLLIDING && emitters[emitter].collision != 0u && is_finite(vec4f(start + way, 0.0)) {
-        events = collide(slot, &p, Stride(way, push, steps, lived, pace, age));
+        let change = p.velocity - first_velocity;
+        events = collide(slot, &p, Stride(way, push, change, change - by_forces, from_parent, steps, lived, pace, age));
     } else {
         p.position += way;
     }

@@ -2,11 +2,14 @@
 //
 // Nothing here tests whether a line crosses a face exactly, since rounding lets such lines slip
 // between faces. A particle is kept a skin's depth clear of every surface, so its side is never in
-// doubt, and a triangle is a solid slab that overlaps its neighbours by that skin.
+// doubt, and a triangle is a solid slab that overlaps its neighbours by a share of that skin.
 
 const COLLIDER_PLANE = 0u;
 const COLLIDER_CAPSULE = 1u;
 const COLLIDER_MESH = 2u;
+
+/// Less than any clearance, so that the side of one floor tile never stands in the way over the next.
+const EDGE_OVERLAP = 0.25;
 
 const LEAF = 0x80000000u;
 
@@ -119,10 +122,10 @@ fn keep_earlier(best: ptr<function, Contact>, contact: Contact) {
     }
 }
 
-/// Narrows `span` to the fractions of the way that are inside an edge, give or take the skin.
+/// Narrows `span` to the fractions of the way that are inside an edge, give or take the overlap.
 fn clip_to_edge(span: vec2f, sweep: Sweep, normal: vec3f, start: vec3f, end: vec3f) -> vec2f {
     let inward = direction_or(cross(normal, end - start), vec3f(0.0));
-    let depth = dot(sweep.start - start, inward) + sweep.skin;
+    let depth = dot(sweep.start - start, inward) + EDGE_OVERLAP * sweep.skin;
     let change = dot(sweep.way, inward);
     if abs(change) < 1e-20 {
         return select(vec2f(2.0, -1.0), span, depth >= 0.0);

@@ -105,6 +105,8 @@ choice! {
             file: FieldFile = FieldFile::default(),
             /// Moves the field's box. Outside the box, the field does nothing.
             position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Turns it about X, then Y, then Z.
+            rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
             /// Multiplies the box that the file gives. Use 0.01 for a file in centimetres.
             scale: f64 = 1.0 => slider(0.01, 10.0).limits(1e-6, 1e6),
             /// Swaps the file's Y and Z, as files made for Unreal Engine need.
@@ -136,6 +138,8 @@ choice! {
         KillBox {
             /// Its centre.
             position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// Turns it about X, then Y, then Z.
+            rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
             /// Its full width, height and depth.
             size: [f64; 3] = [1.0; 3] => unit("m").non_negative(20.0),
             /// Kills where they leave it instead.

@@ -204,11 +204,8 @@ impl Instance {
     }
 
     fn fire(&mut self, name: &str, time: Ticks) {
-        // Whether the step that covers `time` has been taken depends on the frame rate, so the
-        // births always wait for the next. They are given their true age.
-        let covering = clock::step_covering(time);
-        let at_cold_start = time == self.prewarm && self.next_step <= covering;
-        let step = (covering + u64::from(!at_cold_start)).max(self.next_step);
+        // If the step that covers `time` has been taken, the births come with the next, at their true age.
+        let step = clock::step_covering(time).max(self.next_step);
         if self.stop_step == u64::MAX {
             self.triggers.push(Fired {
                 name: name.to_owned(),

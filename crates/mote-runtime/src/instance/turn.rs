@@ -109,7 +109,7 @@ impl Instance {
                 let is_once = link.at_death && self.runs[link.parent].emitter.full.is_none();
                 let bound = if is_once { &mut bounds.once } else { &mut bounds.repeating };
                 *bound =
-                    (*bound + self.runs[link.parent].most_alive() * link.most).min(u32::MAX.into());
+                    (*bound + link.bound(self.runs[link.parent].most_alive())).min(u32::MAX.into());
             }
             let run = &mut self.runs[index];
             run.reserve(pool, bounds);

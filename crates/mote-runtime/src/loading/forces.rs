@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use mote_effect::{Curve, Force};
 
 use super::{LoadError, Work, direction, vector};
-use crate::{memory::Blob, resources::VectorField};
+use crate::{Transform, memory::Blob, resources::VectorField};
 
 const PULL: u32 = 0;
 const WIND: u32 = 1;
@@ -70,12 +70,26 @@ impl PackedForces {
                 let rows = [(vector(*position), rate.to_radians()), (direction(*axis), 0.0)];
                 self.push(ORBIT, over_life, 0, None, &rows);
             }
-            Force::VectorField { file, position, scale, z_up, strength, follow, over_life } => {
+            Force::VectorField {
+                file,
+                position,
+                rotation,
+                scale,
+                z_up,
+                strength,
+                follow,
+                over_life,
+            } => {
                 let Some(field) = work.resources.fields.get(&file.0) else { return Ok(()) };
                 let table = work.haste.once(&field.table, || Arc::new(field_table(field)))?.clone();
                 let upright = |corner: Vec3| if *z_up { corner.xzy() } else { corner };
                 let [low, high] = field.bounds().map(|corner| upright(corner) * *scale as f32);
-                let rows = [(low + vector(*position), *strength), ((high - low).recip(), *follow)];
+                let place = Transform::from_document(*position, *rotation, 1.0);
+                let rows = [
+                    (place.point(low), *strength),
+                    ((high - low).recip(), *follow),
+                    turn(*rotation),
+                ];
                 self.push(VECTOR_FIELD, over_life, (*z_up).into(), Some(table), &rows);
             }
             Force::SpeedLimit { speed, over_life } => {
@@ -85,8 +99,8 @@ impl PackedForces {
                 let rows = [(vector(*position), 0.0), pair(*radius, 0.0)];
                 self.push(KILL_SPHERE, &Curve::default(), (*outside).into(), None, &rows);
             }
-            Force::KillBox { position, size, outside } => {
-                let rows = [(vector(*position), 0.0), (vector(*size) / 2.0, 0.0)];
+            Force::KillBox { position, rotation, size, outside } => {
+                let rows = [(vector(*position), 0.0), (vector(*size) / 2.0, 0.0), turn(*rotation)];
                 self.push(KILL_BOX, &Curve::default(), (*outside).into(), None, &rows);
             }
         }
@@ -120,6 +134,11 @@ impl PackedForces {
         }
         self.varying_count += 1;
     }
+}
+
+fn turn(degrees: [f64; 3]) -> Row {
+    let rotation = Transform::from_document([0.0; 3], degrees, 1.0).rotation;
+    (rotation.xyz(), rotation.w.into())
 }
 
 fn field_table(field: &VectorField) -> Blob {

@@ -17,12 +17,19 @@ pub(crate) struct Link {
     pub settings: Arc<Blob>,
     /// The most children that one parent particle gives in a step.
     pub most: u64,
+    probability: f64,
     /// Whether a parent gives them only as it dies.
     pub at_death: bool,
     pub(super) inherit: Inherit,
 }
 
 impl Link {
+    /// The most children that so many parents give. With a probability, the odds of more are under one in 10¹².
+    pub fn bound(&self, parents: u64) -> u64 {
+        let expected = parents as f64 * self.probability;
+        parents.min((expected + 8.0 * expected.sqrt() + 24.0) as u64) * self.most
+    }
+
     /// For entry `entry` of the emission of emitter `child`. `None` if it has no parent.
     pub(super) fn new(effect: &Effect, child: usize, entry: usize, parent: usize) -> Option<Self> {
         let (kind, count, rate, probability, inherit) =
@@ -52,6 +59,7 @@ impl Link {
             parent,
             settings: Arc::new(settings),
             most: if can_happen { count.into() } else { 0 },
+            probability,
             at_death: kind == ON_DEATH || (kind == ON_HIT && collision.is_some_and(|it| it.kill)),
             inherit: inherit.clone(),
         })

@@ -94,8 +94,10 @@ impl Outline {
                     own.ball(radius as f32, 360.0);
                     position
                 }
-                Force::KillBox { position, size, .. } => {
+                Force::KillBox { position, rotation, size, .. } => {
                     own.cuboid(vector(size) / 2.0);
+                    let turn = mote_runtime::Transform::from_document([0.0; 3], rotation, 1.0);
+                    own.lines.iter_mut().flatten().for_each(|point| *point = turn.point(*point));
                     position
                 }
                 Force::Vortex { position, axis, .. } | Force::Orbit { position, axis, .. } => {

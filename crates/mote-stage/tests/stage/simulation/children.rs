@@ -81,6 +81,36 @@ fn children_inherit_only_what_is_asked_for() {
 }
 
 #[test]
+fn colliding_children_are_born_on_their_parents_side_and_marks_lie_on_the_surface() {
+    let all = Rig::new(
+        r#"colliders: [Plane(normal: (0.1, 1, 0))], emitters: [
+            Emitter(name: "p", position: (0, 1, 0), emission: [Burst(count: 200)], shape: Disc(), speed: -9,
+                collision: Collision(kill: true, radius: 0.2)),
+            Emitter(name: "c", emission: [OnHit(of: "p")], shape: Sphere(radius: 0.3), forces: [Gravity()], collision: Collision()),
+            Emitter(name: "marks", emission: [OnHit(of: "p")], speed: 0),
+        ]"#,
+    )
+    .all_at(0.5);
+    let height = |it: &mote_runtime::authoring::Particle| it.position.dot(Vec3::new(0.1, 1.0, 0.0));
+    assert_eq!((all[1].len(), share(&all[1], |it| height(it) > 0.0)), (200, 1.0));
+    assert_eq!(share(&all[2], |it| height(it).abs() < 1e-3), 1.0);
+}
+
+#[test]
+fn rare_children_take_little_room() {
+    let mut rig = Rig::new(
+        r#"emitters: [
+            Emitter(name: "p", emission: [Continuous(rate: 4000)], lifetime: 0.5),
+            Emitter(name: "c", emission: [OnDeath(of: "p", count: 500, probability: 0.001)], lifetime: 0.1),
+        ]"#,
+    );
+    rig.at(1.5);
+    assert!(
+        rig.stats(1).spawned > 0 && rig.stats(1).dropped == 0 && rig.stats(1).reserved < 25_000
+    );
+}
+
+#[test]
 fn room_for_children_comes_back_when_their_parents_are_gone() {
     let mut rig = Rig::new(
         r#"emitters: [

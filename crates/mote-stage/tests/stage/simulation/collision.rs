@@ -89,6 +89,56 @@ fn a_moving_emitter_cannot_carry_local_particles_through_a_wall() {
 }
 
 #[test]
+fn sliding_particles_cross_the_seam_between_floor_tiles() {
+    let tile = |x| format!("Box(position: ({x}, -0.5, 0), size: (6, 1, 6))");
+    let sliders = "emission: [Burst(count: 200)], position: (-2.5, 0.2, 0), rotation: (0, 0, -90), shape: Cone(angle: 15),
+        speed: (3, 4), lifetime: 9, forces: [Gravity()], collision: Collision(friction: 0.02)";
+    let slid =
+        Rig::new(&format!("colliders: [{}, {}], {}", tile(-3), tile(3), one(sliders))).at(1.3);
+    assert_eq!(share(&slid, |it| it.position.x > 0.5 && (0.0..1e-3).contains(&it.position.y)), 1.0);
+}
+
+#[test]
+fn particles_in_a_pit_come_to_rest_and_hit_no_more() {
+    let rim = |at: u32| {
+        Vec3::new((at as f32 * 72.0).to_radians().cos(), 1.3, (at as f32 * 72.0).to_radians().sin())
+    };
+    let funnel: Vec<_> = (0..5).map(|at| [Vec3::ZERO, rim(at), rim((at + 1) % 5)]).collect();
+    let drops = "emission: [Burst(count: 100)], position: (0, 1, 0), shape: Disc(radius: 0.3), speed: 0, lifetime: 99, forces: [Gravity()]";
+    for collision in ["", "bounce: 0.3, friction: 0.2", "radius: 0.1"] {
+        let fields = format!(
+            r#"colliders: [Mesh(file: "a.glb")], {}"#,
+            one(&format!("{drops}, collision: Collision({collision})"))
+        );
+        let mut rig = Rig::of(&bundle_with(&fields, &[("a.glb", &glb(&funnel))]));
+        rig.at(4.0);
+        let hits = rig.stats(0).hits;
+        assert_eq!(
+            share(&rig.at(5.0), |it| it.velocity.length() < 0.05 && it.position.y > 0.0),
+            1.0,
+            "{collision}"
+        );
+        assert_eq!(rig.stats(0).hits, hits, "{collision}");
+    }
+}
+
+#[test]
+fn a_kernels_gravity_rests_and_slides_like_the_built_in_one() {
+    let kernel =
+        b"fn update(p: ptr<function, Particle>, ctx: Context) { p.velocity.y -= 9.81 * ctx.dt; }";
+    let thrown = "emission: [Burst(count: 1)], position: (0, 0.3, 0), rotation: (0, 0, -90), shape: Disc(radius: 0), speed: 3,
+        lifetime: 99, collision: Collision(bounce: 0.5, friction: 0.1)";
+    let fields = format!(
+        r#"colliders: [Plane()], emitters: [Emitter(name: "a", {thrown}, forces: [Gravity()]),
+            Emitter(name: "b", {thrown}, kernels: [Kernel(file: "g.wgsl")])]"#
+    );
+    let mut rig = Rig::of(&bundle_with(&fields, &[("g.wgsl", kernel)]));
+    let all = rig.all_at(4.0);
+    assert_at(all[1][0].position, all[0][0].position, 0.5);
+    assert!(all[1][0].velocity == Vec3::ZERO && rig.stats(1).hits <= rig.stats(0).hits + 1);
+}
+
+#[test]
 fn a_drop_bounces_to_a_quarter_and_comes_to_rest() {
     let mut rig = Rig::new(&format!(
         "colliders: [Plane()], {}",

@@ -167,7 +167,7 @@ fn a_trigger_fires_again_in_a_replay() {
     rig.add_trigger(Trigger { name: "go".into(), time: 0.26, instance: None });
     let played = rig.play(1.0, 24.0);
     assert_near(played[0][6].age, 0.74, 1e-5);
-    assert_eq!(rig.at(0.2), []);
+    assert_eq!([0.25, 16.0 / 60.0].map(|time| rig.at(time).len()), [0, 7]);
     assert_eq!(rig.all_at(1.0), played);
 }
 

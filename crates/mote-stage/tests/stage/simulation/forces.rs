@@ -57,6 +57,23 @@ fn an_orbit_keeps_its_radius_and_rate() {
 }
 
 #[test]
+fn an_orbit_keeps_its_radius_at_any_pace() {
+    let orbit = "speed: 0, lifetime: 99, forces: [Orbit(position: (-1, 0, 0), rate: 90)]";
+    assert_at(
+        after(3.0, &format!("{orbit}, speed_over_life: Curve(scale: 2)")).position,
+        [-2.0, 0.0, 0.0],
+        2e-3,
+    );
+}
+
+#[test]
+fn an_attractor_adds_no_energy() {
+    let fields =
+        "speed: 3, lifetime: 99, forces: [Attractor(position: (-1, 0, 0), strength: 9, core: 0)]";
+    assert_near(after(10.0, fields).position.distance(-Vec3::X), 1.0, 0.01);
+}
+
+#[test]
 fn a_speed_limit_holds() {
     let falling = after(2.0, "speed: 0, lifetime: 9, forces: [Gravity(), SpeedLimit(speed: 3)]");
     assert_at(falling.velocity, [0.0, -3.0, 0.0], 1e-4);
@@ -70,6 +87,7 @@ fn kill_volumes_catch_even_the_fastest() {
     assert_eq!(alive("KillSphere(position: (0.2, 25, 0), radius: 0.1)"), 1);
     assert_eq!(alive("KillBox(position: (0, 25, 0), size: (1, 0.01, 1))"), 0);
     assert_eq!(alive("KillBox(size: (1, 100, 1), outside: true)"), 0);
+    assert_eq!(alive("KillBox(position: (4, 25, 0), size: (1, 9, 1), rotation: (0, 0, 90))"), 0);
     assert_eq!(alive("KillSphere(radius: 61, outside: true)"), 1);
 }
 
@@ -122,5 +140,6 @@ fn a_vector_field_is_blended_within_its_box() {
     assert_at(sampled("position: (-0.5, 0, 0)"), [0.0, 0.0, 1.25], 1e-4);
     assert_at(sampled("z_up: true, strength: 2"), Vec3::Z.xzy() * 2.0, 1e-4);
     assert_at(sampled("follow: 1000, scale: 5"), [0.0, 0.0, 4.0], 1e-3);
+    assert_at(sampled("position: (0, 0, 0.5), rotation: (0, 90, 0)"), [1.25, 0.0, 0.0], 1e-2);
     assert_eq!(sampled("position: (2.1, 0, 0)"), Vec3::ZERO);
 }

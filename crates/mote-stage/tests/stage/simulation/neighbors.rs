@@ -45,6 +45,29 @@ fn each_rule_of_flocking_does_its_part() {
 }
 
 #[test]
+fn a_shallow_pile_of_balls_holds_itself_up_and_settles() {
+    let balls = "emission: [Burst(count: 200)], shape: Box(size: (0.8, 0.8, 0.8)), speed: 0, lifetime: 9, forces: [Gravity()],
+        collision: Collision(friction: 0.5, radius: 0.05), neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)";
+    let pile = Rig::new(&format!("colliders: [Box()], {}", one(balls))).at(3.0);
+    assert!(share(&pile, |it| it.position.y > -0.42) > 0.3, "the floor has no room for all");
+    assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.1);
+}
+
+#[test]
+fn stacked_balls_sink_by_eleven_millimetres_for_each_above() {
+    let kernel = b"fn spawn(p: ptr<function, Particle>, ctx: Context) { p.position.y = 0.05 + 0.1 * f32(p.id); }";
+    let balls = r#"emission: [Burst(count: 3)], speed: 0, lifetime: 9, forces: [Gravity()], kernels: [Kernel(file: "a.wgsl")],
+        collision: Collision(radius: 0.05), neighbors: Neighbors(collision_radius: 0.05)"#;
+    let stack = Rig::of(&bundle_with(
+        &format!("colliders: [Plane()], {}", one(balls)),
+        &[("a.wgsl", kernel)],
+    ))
+    .at(2.0);
+    assert_near(stack[1].position.y - stack[0].position.y, 0.1 - 0.022, 0.004);
+    assert_near(stack[2].position.y - stack[1].position.y, 0.1 - 0.011, 0.002);
+}
+
+#[test]
 fn two_particles_bounce_off_each_other() {
     let kernel = b"fn spawn(p: ptr<function, Particle>, ctx: Context) {
         let side = f32(p.id) * 2.0 - 1.0;

@@ -87,6 +87,16 @@ fn a_mesh_gives_births_by_area_along_its_normals() {
 }
 
 #[test]
+fn a_stretched_surface_is_still_even_by_area() {
+    let cube = glb(&mote_runtime::authoring::Model::placeholder().triangles().collect::<Vec<_>>());
+    for shape in [r#"Mesh(file: "a.glb")"#, "Box(surface: true)"] {
+        let fields = one(&format!("{MANY}, shape: {shape}, scale: (10, 1, 1)"));
+        let particles = Rig::of(&bundle_with(&fields, &[("a.glb", &cube)])).at(0.0);
+        assert_share(&particles, 2.0 / 42.0, |it| it.position.x.abs() == 5.0);
+    }
+}
+
+#[test]
 fn ranges_are_uniform_and_independent() {
     let particles =
         Rig::emitter("emission: [Burst(count: 40000)], speed: (1, 3), lifetime: (2, 6)").at(0.0);
