@@ -49,7 +49,12 @@ fn a_shallow_pile_of_balls_holds_itself_up_and_settles() {
     let balls = "emission: [Burst(count: 200)], shape: Box(size: (0.8, 0.8, 0.8)), speed: 0, lifetime: 9, forces: [Gravity()],
         collision: Collision(friction: 0.5, radius: 0.05), neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)";
     let pile = Rig::new(&format!("colliders: [Box()], {}", one(balls))).at(3.0);
-    assert!(share(&pile, |it| it.position.y > -0.42) > 0.3, "the floor has no room for all");
+    let nearest = |own: &Particle| {
+        let others = pile.iter().filter(|other| other.id != own.id);
+        others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
+    };
+    // Each of the deepest contacts bears about three balls' weight, as the upper layer wedges into the lower.
+    assert_near(mean(&pile, nearest), 0.1 - 3.0 * 0.011, 0.01);
     assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.1);
 }
 
