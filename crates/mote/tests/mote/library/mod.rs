@@ -19,7 +19,7 @@ use mote_runtime::{
     EmitterStats,
     authoring::{Bundle, Particle},
 };
-use mote_stage::{Assets, Camera, Gpu, StageSettings, Studio, built_in};
+use mote_stage::{Assets, Camera, Gpu, StageSettings, Studio, Trigger, built_in};
 
 fn load(document: &Document) -> Bundle {
     static ASSETS: LazyLock<Mutex<Assets>> = LazyLock::new(|| {
@@ -177,6 +177,15 @@ fn the_portal_is_the_same_in_both_languages() {
         let [a, b] = [a, b].map(|it| glam::Vec4::from(it.color.unwrap()));
         assert!(a.abs_diff_eq(b, 0.01), "{a} is not {b}");
     }
+}
+
+#[test]
+fn with_automatic_off_the_muzzle_flash_fires_only_on_its_trigger() {
+    let manual = placed("muzzle_flash", [r#"overrides: {"Automatic": false}"#.to_owned()]);
+    let mut set = Set::playing(&manual);
+    set.0.player.add_trigger(Trigger { name: "fire".into(), time: 0.3, instance: None });
+    set.seek(1.0);
+    assert_eq!(["core", "tracer", "casings"].map(|it| set.stats(it)[0].spawned), [1; 3]);
 }
 
 #[test]
