@@ -1,4 +1,4 @@
-// Rotations, as unit quaternions, and poses.
+// Rotations, as unit quaternions, poses, and a little geometry.
 
 const NO_ROTATION = vec4f(0.0, 0.0, 0.0, 1.0);
 
@@ -38,4 +38,17 @@ fn point_from_world(pose: Pose, point: vec3f) -> vec3f {
 fn direction_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let squared = dot(vector, vector);
     return select(fallback, vector * inverseSqrt(max(squared, 1e-30)), squared > 1e-30);
+}
+
+fn safe_inverse(vector: vec3f) -> vec3f {
+    return 1.0 / select(vector, vec3f(1e-20), abs(vector) < vec3f(1e-20));
+}
+
+/// The fractions of a line at which it enters and leaves a box. It misses if x > y.
+fn crossing_of_box(start: vec3f, inverse_way: vec3f, low: vec3f, high: vec3f) -> vec2f {
+    let to_low = (low - start) * inverse_way;
+    let to_high = (high - start) * inverse_way;
+    let enter = min(to_low, to_high);
+    let leave = max(to_low, to_high);
+    return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
 }

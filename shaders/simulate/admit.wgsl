@@ -4,6 +4,8 @@
 @group(0) @binding(1) var<storage, read_write> runs: array<Run>;
 @group(0) @binding(2) var<storage, read_write> births: array<Births>;
 @group(0) @binding(3) var<storage, read_write> tallies: array<Tally>;
+/// The report starts with a tally for each run, to which the census adds.
+@group(0) @binding(4) var<storage, read_write> report: array<Tally>;
 
 @compute @workgroup_size(GROUP_THREADS)
 fn admit(invocation: Invocation) {
@@ -28,4 +30,5 @@ fn admit(invocation: Invocation) {
     runs[run].born = born;
     tally.spawned += born;
     tallies[runs[run].tally] = tally;
+    report[run] = tally;
 }

@@ -14,7 +14,7 @@ struct OpenTally {
 @group(0) @binding(3) var<storage, read_write> outcomes: array<Outcome>;
 @group(0) @binding(4) var<storage, read_write> tallies: array<OpenTally>;
 /// A tally for each run, then a bit for each page that is empty.
-@group(0) @binding(5) var<storage, read_write> report: array<u32>;
+@group(0) @binding(5) var<storage, read_write> report: array<atomic<u32>>;
 @group(0) @binding(6) var<storage> pool: array<vec4f>;
 
 const TALLY_WORDS = 6u;
@@ -23,6 +23,13 @@ const MASK_WORDS = GROUP_THREADS / 32u;
 /// The sums for the run of the group's first page, which in a large run is that of them all.
 var<workgroup> leading_sums: array<atomic<u32>, 3>;
 var<workgroup> empty_bits: array<atomic<u32>, MASK_WORDS>;
+
+fn count_events(run: u32, kind: u32, count: u32) {
+    if count != 0u {
+        atomicAdd(&tallies[runs[run].tally].events[kind], count);
+        atomicAdd(&report[run * TALLY_WORDS + 2u + kind], count);
+    }
+}
 
 /// A thread takes a page, and leaves its outcome cleared for the next step.
 @compute @workgroup_size(GROUP_THREADS)
@@ -56,38 +63,23 @@ fn census(invocation: Invocation) {
                 lane++;
             }
             atomicMax(&tallies[runs[run].tally].lowest_non_finite, ~(pages[page].first_id + lane));
+            atomicMax(&report[run * TALLY_WORDS + 5u], ~(pages[page].first_id + lane));
         }
         for (var kind = 0u; kind < 3u; kind++) {
             let count = extractBits(events, kind * 8u, 8u);
             if count != 0u && run == leading_run {
                 atomicAdd(&leading_sums[kind], count);
-            } else if count != 0u {
-                atomicAdd(&tallies[runs[run].tally].events[kind], count);
+            } else {
+                count_events(run, kind, count);
             }
         }
     }
     workgroupBarrier();
 
     if local < 3u {
-        atomicAdd(&tallies[runs[leading_run].tally].events[local], atomicLoad(&leading_sums[local]));
+        count_events(leading_run, local, atomicLoad(&leading_sums[local]));
     }
     if local < MASK_WORDS && first + local * 32u < batch.count {
-        report[batch.searched * TALLY_WORDS + first / 32u + local] = atomicLoad(&empty_bits[local]);
-    }
-}
-
-/// A thread takes a run.
-@compute @workgroup_size(GROUP_THREADS)
-fn report_tallies(invocation: Invocation) {
-    let run = thread_index(invocation);
-    if run >= batch.count {
-        return;
-    }
-    let tally = runs[run].tally;
-    report[run * TALLY_WORDS] = tallies[tally].spawned;
-    report[run * TALLY_WORDS + 1u] = tallies[tally].dropped;
-    report[run * TALLY_WORDS + 5u] = atomicLoad(&tallies[tally].lowest_non_finite);
-    for (var kind = 0u; kind < 3u; kind++) {
-        report[run * TALLY_WORDS + 2u + kind] = atomicLoad(&tallies[tally].events[kind]);
+        atomicStore(&report[batch.searched * TALLY_WORDS + first / 32u + local], atomicLoad(&empty_bits[local]));
     }
 }

@@ -4,24 +4,6 @@
 /// A particle that meets more surfaces than this in a step waits at the last one.
 const MOST_CONTACTS = 8u;
 
-/// A step's move before any collision, in simulation space.
-struct Stride {
-    way: vec3f,
-    push: Push,
-    /// The velocity's whole change, and the part of it that kernels, limits and neighbours made.
-    change: vec3f,
-    kick: vec3f,
-    /// In the world, and zero but for a newborn child.
-    from_parent: vec3f,
-    /// The particle's share of the step, and the fraction of that which it lives.
-    steps: f32,
-    lived: f32,
-    /// Its speed over life.
-    pace: f32,
-    /// At the end of the step, in steps.
-    age: f32,
-}
-
 fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
     return vector - normal * dot(vector, normal);
 }

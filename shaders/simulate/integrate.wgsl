@@ -15,6 +15,24 @@ struct Flight {
     correction: vec3f,
 }
 
+/// A step's move before any collision, in simulation space.
+struct Stride {
+    way: vec3f,
+    push: Push,
+    /// The velocity's whole change, and the part of it that kernels, limits and neighbours made.
+    change: vec3f,
+    kick: vec3f,
+    /// In the world, and zero but for a newborn child.
+    from_parent: vec3f,
+    /// The particle's share of the step, and the fraction of that which it lives.
+    steps: f32,
+    lived: f32,
+    /// Its speed over life.
+    pace: f32,
+    /// At the end of the step, in steps.
+    age: f32,
+}
+
 /// Solves dv/dt = acceleration - drag * v over `dt` seconds.
 fn fly(velocity: vec3f, acceleration: vec3f, drag: f32, dt: f32) -> Flight {
     let decay = drag * dt;

@@ -23,7 +23,7 @@ fn host_neighbors_restart() {
 
 fn host_neighbors_next() -> bool {
     let run = host_slot.run;
-    if !RICH || runs[run].grid == 0u {
+    if runs[run].grid == 0u {
         return false;
     }
     let radius = neighbor_radius(run);

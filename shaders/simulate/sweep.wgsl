@@ -37,19 +37,6 @@ fn skin_at(point: vec3f) -> f32 {
     return 1e-4 + 4e-6 * max(size.x, max(size.y, size.z));
 }
 
-fn safe_inverse(vector: vec3f) -> vec3f {
-    return 1.0 / select(vector, vec3f(1e-20), abs(vector) < vec3f(1e-20));
-}
-
-/// The fractions of a line at which it enters and leaves a box. It misses if x > y.
-fn crossing_of_box(start: vec3f, inverse_way: vec3f, low: vec3f, high: vec3f) -> vec2f {
-    let to_low = (low - start) * inverse_way;
-    let to_high = (high - start) * inverse_way;
-    let enter = min(to_low, to_high);
-    let leave = max(to_low, to_high);
-    return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
-}
-
 /// Whether a move from one clearance to another needs stopping. The outer half of the skin is free,
 /// so that rounding never stops a particle that slides along a surface.
 fn sinks(sweep: Sweep, clearance: f32, end_clearance: f32) -> bool {

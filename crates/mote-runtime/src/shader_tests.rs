@@ -8,7 +8,12 @@ use naga::{
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
-use crate::{draw, loading::export_sources, step::shaders::*, wiring::files};
+use crate::{
+    draw,
+    loading::{Tier, export_sources},
+    step::shaders::*,
+    wiring::files,
+};
 
 /// The text of every module that Mote builds, with the template kernels where kernels go.
 static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -32,7 +37,8 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         files!["stage/common", "stage/backdrop", "stage/level"],
         files!["stage/common", "stage/post"],
     ];
-    let linked = [[STEP, &[&hooks.wgsl]].concat(), [FULL_EXPORT, &[&sources]].concat()];
+    let steps = Tier::ALL.map(|tier| step(tier, &hooks.wgsl));
+    let linked = steps.into_iter().chain([[FULL_EXPORT, &[&sources]].concat()]);
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
     modules.map(|files| files.join("\n")).chain(entries).collect()

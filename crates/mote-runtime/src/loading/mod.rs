@@ -25,7 +25,8 @@ pub(crate) use full::export_sources;
 use glam::{DVec3, Vec3};
 use mote_effect::Effect;
 use mote_kernel::Kernel;
-use program::{Program, Tier};
+use program::Program;
+pub(crate) use program::Tier;
 
 use crate::{
     clock::{self, Ticks},

@@ -57,8 +57,7 @@ impl Program {
         let constants = [("RICH", Tier::Rich), ("COLLIDING", Tier::Colliding)]
             .map(|(name, from)| (name, f64::from(tier >= from)));
         wiring::checked(device, || {
-            let module =
-                wiring::module(device, &label, &[shaders::STEP, &[&self.linked.wgsl]].concat());
+            let module = wiring::module(device, &label, &shaders::step(tier, &self.linked.wgsl));
             let textures = texture_layout(device, &self.textures);
             let groups: Vec<_> = [layout].into_iter().chain(&textures).collect();
             wiring::compute(device, &label, &module, "take_step", &groups, &constants)

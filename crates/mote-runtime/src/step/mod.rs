@@ -63,7 +63,7 @@ pub(crate) struct Stepper {
     pub dispatcher: Dispatcher,
     list_pages: Stage,
     admit: Stage,
-    census: [Stage; 2],
+    census: Stage,
     rare: RareStages,
 }
 
@@ -72,8 +72,13 @@ impl Stepper {
         let table = |label| Table::new(device, label, BufferUsages::STORAGE);
         let [list_pages] =
             Stage::all(device, shaders::LIST_PAGES, ["list_pages"], &[Read, Read, Read, Write]);
-        let [admit] = Stage::all(device, shaders::ADMIT, ["admit"], &[Write; 3]);
-        let census = ["census", "report_tallies"];
+        let [admit] = Stage::all(device, shaders::ADMIT, ["admit"], &[Write; 4]);
+        let [census] = Stage::all(
+            device,
+            shaders::CENSUS,
+            ["census"],
+            &[Read, Read, Write, Write, Write, Read],
+        );
         Self {
             uploader: Uploader::new(device),
             state: State {
@@ -105,12 +110,7 @@ impl Stepper {
             dispatcher: Dispatcher::new(device),
             list_pages,
             admit,
-            census: Stage::all(
-                device,
-                shaders::CENSUS,
-                census,
-                &[Read, Read, Write, Write, Write, Read],
-            ),
+            census,
             rare: RareStages::default(),
         }
     }
@@ -214,7 +214,7 @@ impl Stepper {
                     .push(count.over(generation.entries, 1, &buffers).searching(plan.links.len()));
                 dispatches.push(sum.over(generation.links, GROUP_THREADS, &buffers));
             }
-            dispatches.push(self.admit.over(generation.runs, 1, &[runs, births, tallies]));
+            dispatches.push(self.admit.over(generation.runs, 1, &[runs, births, tallies, report]));
             for StepBatch { pipeline, textures, pages: batch } in generation.batches {
                 let stage = Stage {
                     label: "take_step",
@@ -237,8 +237,7 @@ impl Stepper {
             }
         }
         let buffers = [pages, runs, outcomes, tallies, report, pool];
-        dispatches.push(self.census[0].over(0..page_count, 1, &buffers).searching(run_count));
-        dispatches.push(self.census[1].over(0..run_count as u32, 1, &buffers));
+        dispatches.push(self.census.over(0..page_count, 1, &buffers).searching(run_count));
 
         let sorting = self.rare.grid.get().zip(self.grid_pairs.as_ref());
         self.dispatcher.encode(

@@ -1,6 +1,6 @@
 //! The WGSL files that make up each of the step's modules.
 
-use crate::wiring::files;
+use crate::{loading::Tier, wiring::files};
 
 pub const LIST_PAGES: &[&str] = files!["pool/records", "pool/list_pages"];
 pub const REPACK: &[&str] = files!["pool/records", "pool/repack"];
@@ -34,8 +34,8 @@ pub const FULL_EXPORT: &[&str] = files![
     "full/state",
     "full/export"
 ];
-/// The linked kernels follow.
-pub const STEP: &[&str] = files![
+
+const EVERY_STEP: &[&str] = files![
     "library/hash",
     "library/noise",
     "library/contract",
@@ -44,15 +44,26 @@ pub const STEP: &[&str] = files![
     "pool/particle",
     "pool/store",
     "simulate/outcome",
-    "simulate/link",
     "simulate/shapes",
     "simulate/birth",
     "simulate/integrate",
-    "simulate/forces",
-    "simulate/sweep",
-    "simulate/collide",
-    "simulate/grid",
-    "simulate/neighbors",
     "simulate/host",
     "simulate/step",
 ];
+const RICH: &[&str] = files![
+    "simulate/link",
+    "simulate/child",
+    "simulate/forces",
+    "simulate/grid",
+    "simulate/neighbors"
+];
+const COLLIDING: &[&str] = files!["simulate/sweep", "simulate/collide"];
+
+/// A driver spends as long on code that an override turns off as on the rest, and an artist waits
+/// for it at each save. So a tier is given only its own files.
+pub fn step(tier: Tier, linked_kernels: &str) -> Vec<&str> {
+    let rich = if tier >= Tier::Rich { RICH } else { files!["simulate/without_forces"] };
+    let colliding =
+        if tier >= Tier::Colliding { COLLIDING } else { files!["simulate/without_collision"] };
+    [EVERY_STEP, rich, colliding, &[linked_kernels]].concat()
+}
