@@ -88,9 +88,9 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Starts the work that opens a GPU of its own.
+    /// Starts the work that opens a GPU of its own, unless it has been started.
     pub fn start_thumbnails(&mut self) {
-        self.session.library.start(&self.ctx, &self.options, self.folders.thumbnails.clone());
+        self.session.library.start(&self.ctx, &self.options, &self.folders.thumbnails);
     }
 
     pub fn title(&self) -> String {

@@ -88,8 +88,12 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn start(&mut self, ctx: &egui::Context, options: &Options, cache_folder: PathBuf) {
-        self.thumbnails = Some(Thumbnails::start(ctx.clone(), options.clone(), cache_folder));
+    pub fn start(&mut self, ctx: &egui::Context, options: &Options, cache_folder: &Path) {
+        if self.thumbnails.is_none() {
+            self.thumbnails =
+                Some(Thumbnails::start(ctx.clone(), options.clone(), cache_folder.to_owned()));
+            ctx.request_repaint();
+        }
     }
 
     /// The first call has it made, and a later one gives it.

@@ -106,7 +106,7 @@ impl Host {
             Some(screen.max_side() as usize),
         );
         window.request_redraw();
-        self.editor.start_thumbnails();
+
         self.open = Some(OpenWindow {
             screen: Some(screen),
             input,
@@ -159,6 +159,10 @@ impl Host {
             screen.destroy_device();
         }
         let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
+            // Thumbnails wait for the first picture, whose pipelines would otherwise be built against theirs.
+            if self.editor.session.loaded.is_ready() && screen.canvas.preview.is_current() {
+                self.editor.start_thumbnails();
+            }
             open.frames_since_loss = open.frames_since_loss.saturating_add(1);
             return Ok(());
         };

@@ -117,13 +117,14 @@ impl<'a> Form<'a> {
                 (Kind::List(kind), _) if kind.is::<mote_effect::Collider>() => {
                     open = section(ui, "Colliders")
                 }
-                _ if has_full_kernel && field.name == "full_kernel" => {
-                    open = section(ui, "Kernels")
-                }
+
                 _ => open = field.section.map_or(open, |heading| section(ui, heading)),
             }
             match (&field.kind, value) {
                 _ if !open => {}
+                // Hooks that a full kernel has displaced stay in sight, so that they can be removed.
+                (_, Value::List(hooks))
+                    if has_full_kernel && field.name == "kernels" && hooks.is_empty() => {}
                 _ if field.name == "full_kernel" => self.full_kernel(ui, &slot),
                 (Kind::Record(_), Value::Record(inner))
                     if field.section == Some(inner.kind.name) =>

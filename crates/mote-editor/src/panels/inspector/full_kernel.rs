@@ -13,7 +13,7 @@ use crate::theme::{color, size};
 use crate::widgets::{IconButton, Row, dropdown, heading, menu_entry, split_right, text_button};
 
 /// The emitter's fields that a full kernel takes the place of.
-pub const REPLACED_FIELDS: [&str; 9] = [
+pub const REPLACED_FIELDS: [&str; 8] = [
     "shape",
     "lifetime",
     "speed",
@@ -22,7 +22,6 @@ pub const REPLACED_FIELDS: [&str; 9] = [
     "speed_over_life",
     "collision",
     "neighbors",
-    "kernels",
 ];
 
 /// The settings on show: the document's own, with a guess for all that it leaves out.

@@ -78,7 +78,13 @@ impl Form<'_> {
                 self.fields(ui, record, &entry.path);
             }
             (Kind::Record(_), Value::Record(record)) => {
-                paint_text(ui, header, &entry.label, theme::strong(), color::TEXT);
+                paint_text(
+                    ui,
+                    header.with_min_x(header.left() + 6.0),
+                    &super::title(record.kind.name),
+                    theme::strong(),
+                    color::TEXT,
+                );
                 self.fields(ui, record, &entry.path);
             }
             _ => self.control(ui, header, entry),
