@@ -22,9 +22,7 @@ pub struct Measures {
     /// The frames in which the effect played, oldest first.
     pub history: VecDeque<Sample>,
     pub wanted: Wanted,
-    /// Set to have this emitter's first NaN looked for.
-    pub seeks_nan: Option<usize>,
-    pub first_nan: Option<FirstNan>,
+    pub suspect: Option<Suspect>,
 }
 
 /// What costs something to read back. A panel asks anew in each frame in which it is in sight.
@@ -42,6 +40,8 @@ pub struct EmitterFigures {
     pub peak: u64,
     pub dropped: u64,
     pub non_finite: u64,
+    /// The id of the first of those, and the step of the effect's clock that removed it.
+    pub first_non_finite: Option<(u64, u64)>,
     pub bytes: u64,
     /// An estimate of its part of the simulation's cost, from 0 to 1.
     pub share: f64,
@@ -61,11 +61,10 @@ pub struct Sample {
     pub gpu_milliseconds: f64,
 }
 
-pub struct FirstNan {
+/// The particle that the user has gone back to see, a step before it became NaN.
+pub struct Suspect {
     pub emitter: usize,
-    pub step: u64,
-    /// The particle that is lost in that step. Without one, it was born in it.
-    pub suspect: Option<u64>,
+    pub id: u64,
     /// Whether the table has scrolled to it.
     pub shown: bool,
 }

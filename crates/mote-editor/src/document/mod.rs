@@ -37,6 +37,8 @@ pub struct Document {
     /// Where the effect's paths start from.
     folder: PathBuf,
     stored: Option<Stored>,
+    /// What it goes by until it has a file.
+    pub title: String,
     /// What can be had again without saving. A recovered effect has nothing of the kind.
     clean: Option<Content>,
     undo: Vec<Snapshot>,
@@ -54,6 +56,7 @@ impl Document {
             selected,
             folder,
             stored: None,
+            title: "Untitled".to_owned(),
             clean,
             undo: Vec::new(),
             redo: Vec::new(),
@@ -133,7 +136,7 @@ impl Document {
     }
 
     pub fn name(&self) -> String {
-        self.path().map_or_else(|| "Untitled".to_owned(), name_of)
+        self.path().map_or_else(|| self.title.clone(), name_of)
     }
 
     pub fn is_modified(&self) -> bool {

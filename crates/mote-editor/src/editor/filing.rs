@@ -120,11 +120,8 @@ impl Editor {
 
     pub(super) fn save_as(&mut self, picker: Picker, then: Option<Next>) {
         let document = &self.session.document;
-        let (title, name) = match document.content() {
-            Content::Effect(_) => ("Save the effect", "effect.ron"),
-            Content::Scene(_) => ("Save the scene", "scene.ron"),
-        };
-        let new_name = Some(document.path().map_or_else(|| name.to_owned(), crate::files::name_of));
+        let title = if document.scene().is_some() { "Save the scene" } else { "Save the effect" };
+        let new_name = Some(format!("{}.ron", crate::files::stem_of(&document.name())));
         let folder = document.folder().to_owned();
         let wanted = Wanted { title, verb: "Save", extensions: EXTENSIONS, folder, new_name };
         self.ask_for_path(picker, wanted, Purpose::Save(then));

@@ -68,7 +68,10 @@ impl Origin {
         match self {
             Self::File(path) => Document::open(path),
             Self::BuiltIn(name) => {
-                Ok(Document::untitled(built_in::document(name)?.content, folder.to_owned()))
+                let mut document =
+                    Document::untitled(built_in::document(name)?.content, folder.to_owned());
+                document.title = crate::files::stem_of(name).to_owned();
+                Ok(document)
             }
         }
     }

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use image::RgbaImage;
 use mote_effect::Emission;
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Camera, StageSettings, Studio, StudioError};
+use mote_stage::{StageSettings, Studio, StudioError};
 
-use crate::preview::core_bounds;
 use crate::session::PreviewMotion;
 
 pub const SIDE: u32 = 192;
@@ -16,7 +15,7 @@ pub const SIDE: u32 = 192;
 const SHARES: [f64; 3] = [0.06, 0.16, 0.45];
 const SETTLED: f64 = 3.0;
 
-/// The brightest of a few moments. Nothing, if there is nothing to see.
+/// The brightest of a few moments.
 pub fn portrait(studio: &mut Studio, bundle: &Bundle) -> Result<Option<RgbaImage>, StudioError> {
     studio.load(bundle)?;
     let effect = bundle.lone_effect().map(|it| &it.effect);
@@ -42,14 +41,12 @@ pub fn portrait(studio: &mut Studio, bundle: &Bundle) -> Result<Option<RgbaImage
     studio.player.seek(0.0);
     for time in times {
         studio.go_to(time, &mut |_| ControlFlow::Continue(()))?;
-        let Some([low, high]) =
-            core_bounds(&studio.player)?.or(bundle.level.as_ref().map(|it| it.bounds()))
-        else {
-            continue;
-        };
-        let mut camera = Camera::default();
-        camera.frame(low, high, 1.0);
-        camera.zoom(if is_model { 1.0 } else { 0.85 });
+        let mut camera =
+            studio.frame(&[time], [SIDE; 2], None, &mut |_| ControlFlow::Continue(()))?;
+        if let Some([low, high]) = bundle.level.as_ref().filter(|_| is_model).map(|it| it.bounds())
+        {
+            camera.frame(low, high, 1.0);
+        }
         studio.shoot(&camera, &settings, [SIDE; 2])?;
         pictures.push(studio.picture()?);
     }

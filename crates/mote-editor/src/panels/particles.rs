@@ -5,8 +5,9 @@ use lucide_icons::Icon;
 use mote_kernel::DebugReading;
 
 use crate::files::name_of;
-use crate::measures::{EmitterFigures, Table};
+use crate::measures::{EmitterFigures, Suspect, Table};
 use crate::session::Session;
+use crate::session::playback::STEP;
 use crate::theme::{color, size};
 use crate::widgets::table::{LINE, Line};
 use crate::widgets::{compact, empty_state, grouped};
@@ -27,32 +28,35 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         };
         debug_lines(ui, &measures.debug);
         let figures = measures.emitters.get(index).cloned().unwrap_or_default();
-        let found = measures.first_nan.as_mut().filter(|it| it.emitter == index);
-        let suspect = found.as_ref().and_then(|it| table.ids.binary_search(&it.suspect?).ok());
-        let mut jump = None;
+        let suspect = measures.suspect.as_mut().filter(|it| it.emitter == index);
+        let marked = suspect.as_ref().and_then(|it| table.ids.binary_search(&it.id).ok());
+        // The table may still be that of the later time, which lacks the particle.
+        let mut jump =
+            marked.filter(|_| suspect.is_some_and(|it| !std::mem::replace(&mut it.shown, true)));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
-            jump = summary(ui, table, &figures);
-            if let Some(found) = found {
-                let who = found
-                    .suspect
-                    .map_or_else(|| "a newborn".to_owned(), |id| format!("particle {id}"));
-                ui.colored_label(
-                    color::ERROR,
-                    format!("The first NaN or infinity removes {who} in step {}", found.step),
-                );
-                jump = jump.or(suspect.filter(|_| !std::mem::replace(&mut found.shown, true)));
-            } else if figures.non_finite > 0 {
+            jump = jump.or(summary(ui, table, &figures));
+            if figures.non_finite > 0 {
                 ui.colored_label(
                     color::ERROR,
                     format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
                 );
-                if ui.link("Find the first").on_hover_text("Pauses one step before it.").clicked() {
-                    measures.seeks_nan = Some(index);
-                }
+            }
+            if let Some((id, step)) = figures.first_non_finite
+                && ui
+                    .link(format!("Go back to the first: particle {id}"))
+                    .on_hover_text("Pauses one step before it was removed.")
+                    .clicked()
+            {
+                measures.suspect = Some(Suspect { emitter: index, id, shown: false });
+                session.playback.playing = false;
+                session.playback.seek(
+                    (step as f64 - 1.0) * STEP
+                        - session.document.effect().map_or(0.0, |it| it.prewarm),
+                );
             }
         });
-        rows(ui, table, jump, suspect);
+        rows(ui, table, jump, marked);
     });
 }
 

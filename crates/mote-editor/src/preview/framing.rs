@@ -6,6 +6,7 @@
 use std::time::Instant;
 
 use glam::{DVec3, Vec3};
+use mote_runtime::authoring::Particle;
 use mote_stage::{Camera, GpuError, Player};
 
 use crate::session::Session;
@@ -94,29 +95,31 @@ impl Framing {
     }
 }
 
-/// The box around the bulk of the particles. A few stray sparks would make the rest too small to see.
-pub fn core_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
+/// The box around the bulk of the particles. A few stray sparks, or one vast glow, would make the rest too small to see.
+fn core_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
     const PAGES: u32 = 32;
-    const STRAYS: f32 = 0.06;
-    let emitters = player
-        .sample_particles(PAGES)?
-        .into_iter()
-        .flatten()
-        .filter(|particles| !particles.is_empty());
-    Ok(around(emitters.flat_map(|particles| {
-        [(-0.5, STRAYS), (0.5, 1.0 - STRAYS)].map(|(side, share)| {
-            Vec3::from([0, 1, 2].map(|axis| {
-                let mut edges: Vec<_> =
-                    particles.iter().map(|it| it.position[axis] + side * it.shown_size).collect();
-                *edges
-                    .select_nth_unstable_by(
-                        (share * particles.len() as f32) as usize,
-                        f32::total_cmp,
-                    )
-                    .1
-            }))
-        })
-    })))
+    const STRAYS: f32 = 0.1;
+    let mut emitters: Vec<_> = player.sample_particles(PAGES)?.into_iter().flatten().collect();
+    emitters.retain(|particles| !particles.is_empty());
+    let sizes = emitters
+        .iter()
+        .filter_map(|particles| percentile(particles.iter().map(|it| it.shown_size), 0.5));
+    let usual_size = percentile(sizes, 0.5).unwrap_or_default();
+    let corner = |particles: &[Particle], side: f32, share| {
+        let edges = |axis: usize| {
+            particles.iter().map(move |it| it.position[axis] + side * it.shown_size.min(usual_size))
+        };
+        Vec3::from([0, 1, 2].map(|axis| percentile(edges(axis), share).unwrap_or_default()))
+    };
+    Ok(around(
+        emitters.iter().flat_map(|it| [corner(it, -0.5, STRAYS), corner(it, 0.5, 1.0 - STRAYS)]),
+    ))
+}
+
+fn percentile(numbers: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut numbers: Vec<_> = numbers.collect();
+    numbers.sort_by(f32::total_cmp);
+    numbers.get((share * numbers.len() as f32) as usize).copied()
 }
 
 /// The selected instance, else all of them, else the level.

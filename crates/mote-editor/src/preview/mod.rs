@@ -2,7 +2,7 @@
 
 mod feed;
 mod framing;
-mod hunt;
+
 mod readings;
 
 use std::sync::Arc;
@@ -17,8 +17,7 @@ use crate::session::playback::Motion;
 use crate::session::{PreviewMotion, Session};
 use feed::Feed;
 use framing::Framing;
-pub use framing::core_bounds;
-use hunt::Hunt;
+
 use readings::Readings;
 
 /// A longer seek goes on in the next frame.
@@ -35,7 +34,7 @@ pub struct Preview {
     feed: Feed,
     framing: Framing,
     readings: Readings,
-    hunt: Option<Hunt>,
+
     level: Arc<Vec<[Vec3; 3]>>,
     motion: PreviewMotion,
     hidden: Vec<usize>,
@@ -67,7 +66,7 @@ impl Preview {
             feed: Feed::default(),
             framing: Framing::default(),
             readings: Readings::new(gpu),
-            hunt: None,
+
             level: Arc::default(),
             motion: PreviewMotion::default(),
             hidden: Vec::new(),
@@ -93,17 +92,6 @@ impl Preview {
         session: &mut Session,
     ) -> Result<(), String> {
         self.follow_edits(session);
-        if let Some(emitter) = session.measures.seeks_nan.take() {
-            (self.hunt, session.playback.playing) =
-                (Some(Hunt::new(emitter, session.playback.time())), false);
-        }
-        if let Some(hunt) = self.hunt.take() {
-            self.hunt = hunt.go_on(&mut self.player, session).map_err(|error| error.to_string())?;
-            ctx.request_repaint();
-            if self.hunt.is_some() {
-                return Ok(());
-            }
-        }
         self.readings.prepare(&mut self.player, session);
         let outcome = self.play(session).and_then(|()| self.framing.follow(&self.player, session));
         let simulated = self.changed;
@@ -130,7 +118,7 @@ impl Preview {
         if let Some(bundle) = self.feed.next(session) {
             self.player.edit(bundle);
             self.readings.forget_notes();
-            (self.hunt, session.measures.first_nan) = (None, None);
+            session.measures.suspect = None;
             self.outdated = true;
         }
         let in_scene = session.document.scene().is_some();

@@ -187,6 +187,7 @@ fn figures(player: &Player) -> Vec<EmitterFigures> {
             sum.peak += stats.peak;
             sum.dropped += stats.dropped;
             sum.non_finite += stats.non_finite;
+            sum.first_non_finite = sum.first_non_finite.or(stats.first_non_finite);
             sum.bytes += stats.bytes;
         }
     }

@@ -190,9 +190,10 @@ fn figures_are_read_back_only_while_their_panel_shows() {
         alive: 1200,
         peak: 1500,
         dropped: 3,
-        non_finite: 0,
+
         bytes: 49152,
         share: 0.25,
+        ..Default::default()
     };
     app.editor().session.measures.emitters = vec![EmitterFigures::default(), figures];
     app.click("Statistics");

@@ -86,8 +86,7 @@ fn the_table_shows_attributes_and_debug_values_and_finds_a_nan_that_is_long_gone
             && playing.app.shows("9.000; 7.000")
             && playing.app.shows("1 problem")
     );
-    playing.app.click("Find the first");
-    playing.until("the culprit", |app| {
-        app.shows("removes particle 30 in step 45") && app.shows("40 in emitter")
-    });
+    playing.app.click("Go back to the first: particle 30");
+    playing.until("the culprit", |app| app.shows("40 in emitter"));
+    assert_eq!((playing.app.session().playback.time() * 60.0).round(), 44.0);
 }
