@@ -35,6 +35,7 @@ pub struct Order {
     pub format: PictureFormat,
     pub framing: Framing,
     pub motion: PreviewMotion,
+    pub hidden_emitters: Vec<usize>,
 }
 
 pub struct Baked {
@@ -102,6 +103,7 @@ impl Export {
         self.start(ctx, "Baking", move |progress| {
             let mut studio = Studio::new(&Gpu::new(adapter.as_deref())?, &bundle)?;
             studio.player.set_path(order.motion.as_path());
+            studio.player.hide_emitters(order.hidden_emitters.clone());
             fire_all(&mut studio, &bundle);
             let sheets = bake(&mut studio, &order.settings, order.framing, order.format, progress)?;
             let picture = Arc::new(preview_of(&sheets));

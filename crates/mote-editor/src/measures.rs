@@ -6,7 +6,7 @@ use mote_effect::Diagnostic;
 use mote_kernel::DebugReading;
 
 /// How many frames the plots show.
-pub const HISTORY: usize = 240;
+const HISTORY: usize = 240;
 
 #[derive(Default)]
 pub struct Measures {

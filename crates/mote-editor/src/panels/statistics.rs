@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Rect, Ui, UiBuilder, vec2};
 
-use crate::measures::{HISTORY, Measures, PoolFigures, Sample};
+use crate::measures::{Measures, PoolFigures, Sample};
 use crate::session::{Request, Session};
 use crate::theme::{self, color, size};
 use crate::widgets::table::{LINE, Line, bytes};
@@ -109,7 +109,10 @@ fn plot(
     let (caption, area) = rect.shrink2(vec2(6.0, 1.0)).split_top_bottom_at_y(rect.top() + LINE);
     let points = measures.history.iter().rev().enumerate().map(|(age, sample)| {
         let height = of(sample) / highest.max(1e-9);
-        area.lerp_inside(vec2(1.0 - age as f32 / HISTORY as f32, 1.0 - height as f32))
+        area.lerp_inside(vec2(
+            1.0 - age as f32 / (measures.history.len().max(2) - 1) as f32,
+            1.0 - height as f32,
+        ))
     });
     paint_area(&painter, &points.collect::<Vec<_>>(), area.bottom(), tint);
     let text =

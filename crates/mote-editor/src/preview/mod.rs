@@ -135,11 +135,7 @@ impl Preview {
         // A paused scene thins out anew once the camera has come to rest.
         self.outdated |=
             self.viewer_moved.take_if(|moved| moved.elapsed() >= CAMERA_REST).is_some();
-        let emitters = session.document.emitters().iter().enumerate();
-        let hidden: Vec<_> = emitters
-            .filter(|(_, it)| !session.is_shown(&it.name))
-            .map(|(index, _)| index)
-            .collect();
+        let hidden = session.hidden_emitters();
         if hidden != self.hidden {
             self.player.hide_emitters(hidden.clone());
             (self.hidden, self.changed) = (hidden, true);

@@ -161,6 +161,11 @@ impl Session {
         }
     }
 
+    pub fn hidden_emitters(&self) -> Vec<usize> {
+        let emitters = self.document.emitters().iter().enumerate();
+        emitters.filter(|(_, it)| !self.is_shown(&it.name)).map(|(index, _)| index).collect()
+    }
+
     pub fn stage_settings(&self) -> StageSettings {
         let mut settings = self.preferences.stage.settings();
         settings.drawing.show = self.view.show;
@@ -185,6 +190,7 @@ impl Session {
                 Framing::Through(camera)
             },
             motion: self.motion(),
+            hidden_emitters: self.hidden_emitters(),
         }
     }
 

@@ -15,6 +15,8 @@ use crate::theme::{self, color, size};
 use crate::widgets::{compact, round_step, rows, snapped};
 
 const RULER: f32 = 24.0;
+/// The seconds that are shown of an effect that goes on.
+const ENDLESS_SPAN: f64 = 10.0;
 const NAMES: f32 = 130.0;
 /// Room before the first instant, so that what stands there can be gripped.
 const LEAD: f32 = 12.0;
@@ -107,14 +109,12 @@ fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
     let mut zoom: Zoom = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let pressed = ui.input(|input| input.pointer.any_down());
     if !zoom.by_hand && (!pressed || zoom.seconds == 0.0) {
-        let settled = session
-            .document
-            .emitters()
-            .iter()
-            .map(|it| it.start + it.duration.unwrap_or(0.0) + 2.0 * it.lifetime.max);
+        let settled = session.document.emitters().iter().map(|it| {
+            it.start + it.duration.unwrap_or(0.0) + (2.0 * it.lifetime.max).min(ENDLESS_SPAN)
+        });
         zoom.seconds = session
             .end_time()
-            .map_or_else(|| settled.fold(10.0, f64::max), |end| end * 1.1)
+            .map_or_else(|| settled.fold(ENDLESS_SPAN, f64::max), |end| end * 1.1)
             .clamp(0.5, LATEST);
     }
     let x = Rangef::new(lanes.left() + LEAD, lanes.right() - LEAD);
