@@ -9,6 +9,7 @@
 
 mod child;
 mod convert;
+mod crash;
 mod declarations;
 mod glslang;
 mod log;
@@ -56,7 +57,10 @@ impl HlslFrontEnd for Hlsl {
         let mut translation =
             Translation { programs: Vec::new(), debug_sites: Vec::new(), warnings: Vec::new() };
         let units = unit::units(sources, defines, &mut translation.debug_sites)?;
-        let compiled = self.run_child(units.iter().map(unit::Unit::job).collect())?;
+        let compiled =
+            self.run_child(units.iter().map(unit::Unit::job).collect()).map_err(|fault| {
+                units.iter().find_map(|unit| crash::mismatched_inout(&unit.tokens)).unwrap_or(fault)
+            })?;
         for (unit, compiled) in units.iter().zip(compiled) {
             let words = compiled.map_err(|log| log::first_error(&log, unit))?;
             let mut module = spirv::Module::parse(&words)?;

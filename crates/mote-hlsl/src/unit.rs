@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mote_kernel::source::{Fault, Origin, Preprocessed, Sources, Token, is_at, spell};
-use mote_kernel::{DebugSite, KernelKind, Label, Language, number_debug_calls};
+use mote_kernel::{
+    DebugSite, KernelKind, Label, Language, number_debug_calls, refuse_miscased_hooks,
+};
 
 use crate::child::Job;
 use crate::declarations::{Declaration, Kind, declarations, is_buffer};
@@ -210,6 +212,7 @@ fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
             return Err(needs_numthreads(name));
         }
     }
+    refuse_miscased_hooks(tokens)?;
     let mut hooks = Vec::new();
     for declaration in &all {
         for name in declaration.names() {

@@ -25,6 +25,7 @@ pub use compiler::{Compilation, Compiler, HlslFrontEnd};
 pub use debug::{
     DEBUG_WORDS, DebugReading, DebugSite, MAX_DEBUG_SITES, NUMBERED_CALL, number_debug_calls,
 };
+pub use hooks::refuse_miscased_hooks;
 pub use kernel::{Kernel, KernelKind, Language};
 pub use link::{CONTRACT, HOST_STUBS, Linked, PackedStack, link, pack_stack};
 pub use lookup::{KernelPath, Listed, SearchPath, default_kernel_folder};

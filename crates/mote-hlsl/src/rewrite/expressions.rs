@@ -114,18 +114,25 @@ pub(super) fn whole_powers(mut tokens: Vec<Token>, declared: &BTreeSet<String>) 
 /// glslang makes `a * b` of two matrices a `mul`. Where matrices are in sight on both sides, the
 /// right one is multiplied by a variable, by which the SPIR-V's repair knows the product.
 pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
-    let is_type = |token: &Token| {
-        token.is("matrix") || matches!(token.text.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
+    let names = matrix_names(tokens);
+    let has_matrix = |side: &[Token]| {
+        side.iter().any(|token| is_matrix_type(token) || names.contains(&*token.text))
     };
-    let declared = tokens.windows(2).filter(|pair| is_type(&pair[0]) && pair[1].is_name());
-    let names: BTreeSet<&str> = declared.map(|pair| &*pair[1].text).collect();
-    let has_matrix =
-        |side: &[Token]| side.iter().any(|token| is_type(token) || names.contains(&*token.text));
     wrap_right_operands(tokens, &format!("* {PRODUCT_MARK}"), |index, end| {
         (tokens[index].is("*") || tokens[index].is("*="))
             && has_matrix(&tokens[index..end])
             && has_matrix(&tokens[product_start(tokens, index)..index])
     })
+}
+
+pub(super) fn is_matrix_type(token: &Token) -> bool {
+    token.is("matrix") || matches!(token.text.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
+}
+
+/// The names that are declared anywhere as matrices.
+pub(super) fn matrix_names(tokens: &[Token]) -> BTreeSet<&str> {
+    let declared = tokens.windows(2).filter(|pair| is_matrix_type(&pair[0]) && pair[1].is_name());
+    declared.map(|pair| &*pair[1].text).collect()
 }
 
 /// Makes `op x` into `op (x suffix)` wherever `wanted` accepts the operator's index and the operand's end.
@@ -152,7 +159,7 @@ fn wrap_right_operands(
 }
 
 /// The index after the unary expression that starts at `index`.
-fn operand_end(tokens: &[Token], mut index: usize) -> usize {
+pub(super) fn operand_end(tokens: &[Token], mut index: usize) -> usize {
     let is_value = |token: &Token| matches!(token.kind, TokenKind::Name | TokenKind::Number);
     while tokens.get(index).is_some_and(|token| ["-", "+", "!", "~"].contains(&&*token.text)) {
         index += 1;
@@ -223,7 +230,7 @@ fn swizzled_elements(token: &Token) -> Option<Vec<String>> {
 }
 
 /// Where `a.b[i].c` starts, if `tokens` end with such a thing and evaluating it twice does no harm.
-fn variable_start(tokens: &[Token]) -> Option<usize> {
+pub(super) fn variable_start(tokens: &[Token]) -> Option<usize> {
     let mut depth = 0;
     for (index, token) in tokens.iter().enumerate().rev() {
         depth -= token.nesting();

@@ -1,5 +1,6 @@
 //! Repairs to the tokens, before the compiler sees them. Each is one small pass.
 
+mod conversions;
 mod expressions;
 mod foreign;
 mod globals;
@@ -31,6 +32,8 @@ pub(crate) fn rewrite(
     let tokens = expressions::own_noise(tokens, declared);
     let tokens = expressions::whole_powers(tokens, declared);
     let tokens = expressions::unsigned_literals(tokens);
+    let tokens = conversions::integer_updates(&tokens);
+    let tokens = conversions::scalars_cast_to_matrices(&tokens);
     let tokens = expressions::unfolded_remainders(&tokens);
     let tokens = expressions::marked_matrix_products(&tokens);
     expressions::matrix_swizzles(&tokens)

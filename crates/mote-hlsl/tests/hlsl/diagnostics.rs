@@ -52,6 +52,11 @@ fn what_the_compiler_would_pass_in_silence_is_refused() {
     let whole = [
         ("void update(§Particle p, Context ctx) { p.size = 1; }", "without `inout`"),
         ("void §update(inout Particle p) {}", "must be declared as"),
+        ("void §Update(inout Particle p, Context ctx) {}", "name is `update`"),
+        (
+            "void §Spawn(inout Particle p, Context ctx) {} void update(inout Particle p, Context ctx) {}",
+            "would never run",
+        ),
         ("#pragma kernel §Mian\n[numthreads(1,1,1)] void Main() {}", "no such function"),
         (
             "struct C { uint n; }; RWStructuredBuffer<C> all;\n[numthreads(1,1,1)] void A() { InterlockedAdd(all[0].n, 1); C §c = all[0]; }",
@@ -80,6 +85,7 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("struct Map { §Texture2D picture; };", "", "in a struct"),
         ("§RWTexture2D<float4> result;", "result[p.id.xx] = 1;", "write only to buffers"),
         ("", "p.size = §noise(p.position);", "perlin_noise"),
+        ("void next(inout uint s) { s++; }", "int seed = 1; next(§seed);", "`seed` as `uint`"),
         ("", "§double x = 1;", "64-bit"),
         ("", "p.size = §WaveActiveSum(1);", "Shader Model 6"),
         ("", "switch (p.id) { §case 0: p.size = 1; case 1: p.size += 2; break; }", "falls through"),

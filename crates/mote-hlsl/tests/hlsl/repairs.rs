@@ -83,6 +83,44 @@ fn sincos_evaluates_its_argument_once() {
 }
 
 #[test]
+fn a_scalar_cast_to_a_matrix_fills_it() {
+    assert_values(
+        "static const float3x3 NINE = { 1, 2, 3, 4, 5, 6, 7, 8, 9 }, SAME = NINE;
+         float3x3 nine() { return NINE * one; }",
+        &[
+            ("float4x4 m = (float4x4)0; m[2][1]", 0.0),
+            ("half3x3 m = (half3x3)-2; m[2][1]", -2.0),
+            ("float3x4 m = (float3x4)(one + 2); m[2][3]", 3.0),
+            ("float2x2 m = (float2x2)3 * 2 + 1; m[1][0]", 7.0),
+            ("mul((float2x2)1, float2(2, 3)).y", 5.0),
+            ("((float2x2)float4(1, 2, 3, 4))[1][0]", 3.0),
+            ("((float2x2)NINE)[1][0]", 4.0),
+            ("((float2x2)SAME)[1][0]", 4.0),
+            ("((float2x2)nine())[1][0]", 4.0),
+            ("((float2x2)nine() * (float2x2)2)[1][0]", 8.0),
+        ],
+    );
+}
+
+#[test]
+fn an_integer_that_is_updated_with_a_float_is_rounded_last() {
+    assert_values(
+        "struct Cell { int heat; }; RWStructuredBuffer<uint> counts;",
+        &[
+            ("int n = 10; n *= 0.5; n", 5.0),
+            ("int a = 1, b = 10; b /= 2.5 * one; b", 4.0),
+            ("int n = 1; n += -0.5; n", 0.0),
+            ("int n = 4; n -= one > 0 ? 0.5 : 2; n", 3.0),
+            ("int2 v = 3; v.y *= 1.5; v.y", 4.0),
+            ("Cell c; c.heat = 100; c.heat *= one - 0.25; c.heat", 75.0),
+            ("counts[3] = 8; counts[3] *= 0.25; counts[3]", 2.0),
+            ("int n, k = 0; for (n = 8; n > 0; n *= 0.5, k++) {}; k", 4.0),
+            ("uint s = 0xfffffff1; s += thread.y + 1; s == 0xfffffff2", 1.0),
+        ],
+    );
+}
+
+#[test]
 fn sign_is_an_integer() {
     assert_values(
         "",

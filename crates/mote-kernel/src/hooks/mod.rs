@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use naga::{AddressSpace, Function, Module, Statement, TypeInner};
 
 use crate::link::{CONTRACT, HOST_STUBS, link_hooks};
-use crate::source::{Fault, Origin, is_at};
+use crate::source::{Fault, Origin, Token, is_at};
 use crate::uniforms::Uniforms;
 use crate::wgsl::{self, Checked, SLOT};
 use crate::{KernelKind, Program};
@@ -75,8 +75,29 @@ fn wrong_signature(hook: &str) -> String {
     format!("`{hook}` must be declared as `fn {hook}(p: ptr<function, Particle>, ctx: Context)`")
 }
 
+/// A function such as `Update` that takes a particle, and that nothing calls, is meant as a hook.
+pub fn refuse_miscased_hooks(tokens: &[Token]) -> Result<(), Fault> {
+    let count = |name: &str| tokens.iter().filter(|token| token.is(name)).count();
+    for (index, name) in tokens.iter().enumerate() {
+        let Some(hook) = HOOKS.iter().find(|hook| name.text.eq_ignore_ascii_case(hook)) else {
+            continue;
+        };
+        let mut parameters = tokens[index..].iter().take_while(|token| !token.is(")"));
+        if !name.is(hook)
+            && is_at(tokens, index + 1, "(")
+            && parameters.any(|token| token.is("Particle"))
+            && (count(&name.text), count(hook)) == (1, 0)
+        {
+            let problem = format!("`{}` would never run: the hook's name is `{hook}`", name.text);
+            return Err(name.fault(problem));
+        }
+    }
+    Ok(())
+}
+
 /// Catches the mistakes whose symptoms naga would report in their place.
 fn check_before_parsing(program: &Program) -> Result<(), Fault> {
+    refuse_miscased_hooks(&program.tokens)?;
     for item in wgsl::items(&program.tokens) {
         let Some(name) = item.name() else { continue };
         if name.is("Particle") || name.is("Context") {

@@ -26,6 +26,7 @@ fn a_mistake_in_a_hook_has_its_line_and_column() {
         assert_refused(&updating(declarations, body), words);
     }
     assert_refused("fn update(p: §Particle, ctx: Context) {}", "ptr<function, Particle>");
+    assert_refused("fn §Spawn(p: ptr<function, Particle>, ctx: Context) {}", "name is `spawn`");
     assert_refused("§fn helper() {}", "must define `spawn`, `update`");
     assert_refused("§// Caught in the middle of a save.", "empty");
 }

@@ -1,0 +1,104 @@
+//! Repairs where a value changes its type.
+
+use std::collections::BTreeSet;
+
+use mote_kernel::source::{Token, TokenKind, integer, is_at};
+
+use super::expressions::{is_matrix_type, matrix_names, operand_end, variable_start};
+use crate::prelude::hlsl;
+
+/// glslang makes NaN of `(float4x4)0`, and crashes on `(float4x4)(a + b)`. It does spread a scalar
+/// rightly over a matrix that it is added to.
+pub(super) fn scalars_cast_to_matrices(tokens: &[Token]) -> Vec<Token> {
+    let matrices = matrix_names(tokens);
+    let is_matrix = |token: &Token| is_matrix_type(token) || matrices.contains(&*token.text);
+    wrap(tokens, |index| {
+        let [.., open, ty, close] = &tokens[..=index] else { return None };
+        let is_float = ["float", "half", "min16float"].iter().any(|it| ty.text.starts_with(it));
+        if !(open.is("(") && is_float && is_matrix_type(ty) && close.is(")")) {
+            return None;
+        }
+        let end = operand_end(tokens, index + 1);
+        let may_be_scalar = end > index + 1 && !is_matrix(&tokens[end - 1]);
+        may_be_scalar.then(|| (hlsl(&format!(")(({})0.0 +", ty.text), ty.origin), end))
+    })
+}
+
+/// In `count *= 0.5`, glslang makes an integer of the `0.5` first. Written out as
+/// `count = count * (0.5)`, only the result is rounded.
+pub(super) fn integer_updates(tokens: &[Token]) -> Vec<Token> {
+    let integers = integer_names(tokens);
+    let is_integer = |token: &Token| match token.kind {
+        TokenKind::Number => integer(&token.text).is_some(),
+        TokenKind::Name => is_integer_type(token) || integers.contains(&*token.text),
+        _ => true,
+    };
+    wrap(tokens, |index| {
+        let token = &tokens[index];
+        let operator =
+            token.text.strip_suffix('=').filter(|it| ["+", "-", "*", "/", "%"].contains(it))?;
+        let start = variable_start(&tokens[..index])?;
+        let (variable, end) = (&tokens[start..index], value_end(tokens, index + 1));
+        let mut depth = 0;
+        let holds_integers = variable.iter().any(|part| {
+            depth += part.nesting();
+            depth == 0 && integers.contains(&*part.text)
+        });
+        let is_in_namespace = start > 0 && tokens[start - 1].is("::");
+        if !holds_integers || is_in_namespace || tokens[index + 1..end].iter().all(is_integer) {
+            return None;
+        }
+        let after = [token.respelt(operator), token.respelt("(")];
+        Some(([&[token.respelt("=")], variable, &after].concat(), end))
+    })
+}
+
+/// Where `open` gives tokens and an end for an index, they replace the token there and a bracket closes at that end.
+fn wrap(tokens: &[Token], open: impl Fn(usize) -> Option<(Vec<Token>, usize)>) -> Vec<Token> {
+    let (mut rewritten, mut ends) = (Vec::with_capacity(tokens.len()), Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        match open(index) {
+            Some((mut opening, end)) => {
+                rewritten.append(&mut opening);
+                ends.push(end);
+            }
+            None => rewritten.push(token.clone()),
+        }
+        while ends.pop_if(|end| *end == index + 1).is_some() {
+            rewritten.append(&mut hlsl(")", token.origin));
+        }
+    }
+    rewritten
+}
+
+/// The index after the right side of an assignment, which starts at `start`.
+fn value_end(tokens: &[Token], start: usize) -> usize {
+    let (mut depth, mut choices) = (0, 0);
+    let length = tokens[start..].iter().position(|token| {
+        depth += token.nesting();
+        choices += i32::from(token.is("?")) - i32::from(token.is(":"));
+        depth < 0 || choices < 0 || token.is(";") || (depth == 0 && token.is(","))
+    });
+    length.map_or(tokens.len(), |length| start + length)
+}
+
+fn is_integer_type(token: &Token) -> bool {
+    ["int", "uint", "dword"].contains(&token.text.trim_end_matches(['1', '2', '3', '4']))
+}
+
+/// The names that are declared anywhere as integers, or as vectors or buffers of them.
+fn integer_names(tokens: &[Token]) -> BTreeSet<&str> {
+    // The depth of the declaration that a comma would continue.
+    let (mut names, mut depth, mut list) = (BTreeSet::new(), 0, None);
+    for (index, token) in tokens.iter().enumerate() {
+        depth += token.nesting();
+        list = list.filter(|&list| depth >= list && !token.is(";") && !token.is("{"));
+        let declares = is_integer_type(token) || (token.is(",") && list == Some(depth));
+        let name = tokens.get(index + 1 + usize::from(is_at(tokens, index + 1, ">")));
+        if let Some(name) = name.filter(|name| declares && name.is_name()) {
+            names.insert(&*name.text);
+            list = Some(depth);
+        }
+    }
+    names
+}
