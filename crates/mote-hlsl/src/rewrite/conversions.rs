@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Token, TokenKind, integer, is_at};
+use mote_kernel::source::{Token, TokenKind, closing, integer, is_at, split};
 
 use super::expressions::{is_matrix_type, matrix_names, operand_end, variable_start};
 use crate::prelude::hlsl;
@@ -51,6 +51,23 @@ pub(super) fn integer_updates(tokens: &[Token]) -> Vec<Token> {
         let after = [token.respelt(operator), token.respelt("(")];
         Some(([&[token.respelt("=")], variable, &after].concat(), end))
     })
+}
+
+/// glslang finds `mul(v, 2)` ambiguous, and `mul(v, 2.0)` clear.
+pub(super) fn whole_factors(mut tokens: Vec<Token>, declared: &BTreeSet<String>) -> Vec<Token> {
+    for index in (0..tokens.len()).filter(|_| !declared.contains("mul")) {
+        let is_call = tokens[index].is("mul") && is_at(&tokens, index + 1, "(");
+        let Some(close) = is_call.then(|| closing(&tokens, index + 1)).flatten() else { continue };
+        let place = match *split(&tokens[index + 2..close], ",") {
+            [[first], _] if first.kind == TokenKind::Number => index + 2,
+            [_, [_]] => close - 1,
+            _ => continue,
+        };
+        if let Some(value) = integer(&tokens[place].text) {
+            tokens[place] = tokens[place].respelt(&format!("{value}.0"));
+        }
+    }
+    tokens
 }
 
 /// Where `open` gives tokens and an end for an index, they replace the token there and a bracket closes at that end.

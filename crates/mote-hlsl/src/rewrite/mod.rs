@@ -32,6 +32,7 @@ pub(crate) fn rewrite(
     let tokens = expressions::own_noise(tokens, declared);
     let tokens = expressions::whole_powers(tokens, declared);
     let tokens = expressions::unsigned_literals(tokens);
+    let tokens = conversions::whole_factors(tokens, declared);
     let tokens = conversions::integer_updates(&tokens);
     let tokens = conversions::scalars_cast_to_matrices(&tokens);
     let tokens = expressions::unfolded_remainders(&tokens);

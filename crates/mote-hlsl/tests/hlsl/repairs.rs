@@ -121,6 +121,18 @@ fn an_integer_that_is_updated_with_a_float_is_rounded_last() {
 }
 
 #[test]
+fn mul_takes_a_whole_number() {
+    assert_values(
+        "",
+        &[
+            ("mul(float3(1, 2.5, 3) * one, 2).y", 5.0),
+            ("mul(3, float2(1, 0.5) * one).y", 1.5),
+            ("mul(float2x2(1, 2, 3, 4) * one, 2)[1][0]", 6.0),
+        ],
+    );
+}
+
+#[test]
 fn sign_is_an_integer() {
     assert_values(
         "",
