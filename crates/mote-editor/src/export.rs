@@ -13,6 +13,7 @@ use mote_stage::{
 };
 
 use crate::session::PreviewMotion;
+use crate::session::playback::LATEST;
 
 /// The longest side of the sheet's picture in the panel.
 const PREVIEW_SIDE: u32 = 2048;
@@ -25,6 +26,7 @@ pub struct Export {
     pub baked: Option<Baked>,
     pub failure: Option<String>,
     job: Option<Job>,
+    own_end: f64,
 }
 
 /// All that a sheet depends on, other than files.
@@ -68,18 +70,26 @@ impl Default for Export {
             baked: None,
             failure: None,
             job: None,
+            own_end: BakeSettings::default().end,
         }
     }
 }
 
 impl Export {
-    /// Keeps the sheet's layout, and takes its span from the new document.
-    pub fn begin_document(&mut self, end_time: Option<f64>) {
+    /// Keeps the sheet's layout, and leaves its span to the new document.
+    pub fn begin_document(&mut self) {
+        (self.settings.start, self.settings.end) = (0.0, self.own_end);
+        (self.baked, self.failure, self.job) = (None, None, None);
+    }
+
+    /// The sheet ends with the document, until the user sets another end.
+    pub fn follow_end(&mut self, end_time: Option<f64>) {
         let end = end_time
             .filter(|end| *end > 0.0)
-            .map_or(BakeSettings::default().end, |end| end.min(3600.0));
-        (self.settings.start, self.settings.end) = (0.0, end);
-        (self.baked, self.failure, self.job) = (None, None, None);
+            .map_or(BakeSettings::default().end, |end| end.min(LATEST));
+        if self.settings.end == std::mem::replace(&mut self.own_end, end) {
+            self.settings.end = end;
+        }
     }
 
     /// What is being done, and how much of it is.

@@ -122,9 +122,16 @@ impl Measures {
         self.passes.retain(|(_, mean)| *mean > 1e-5);
     }
 
+    pub fn sample(&self, frame_milliseconds: f64) -> Sample {
+        Sample {
+            alive: self.alive() as f64,
+            frame_milliseconds,
+            gpu_milliseconds: self.gpu_milliseconds(),
+        }
+    }
+
     pub fn record_frame(&mut self, frame_milliseconds: f64) {
-        let (alive, gpu_milliseconds) = (self.alive() as f64, self.gpu_milliseconds());
-        self.history.push_back(Sample { alive, frame_milliseconds, gpu_milliseconds });
+        self.history.push_back(self.sample(frame_milliseconds));
         self.history.drain(..self.history.len().saturating_sub(HISTORY));
     }
 }

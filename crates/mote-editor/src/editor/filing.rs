@@ -88,9 +88,7 @@ impl Editor {
             adapter: std::mem::take(&mut session.measures.adapter),
             ..Measures::default()
         };
-        session
-            .export
-            .begin_document(session.document.effect().and_then(|effect| effect.end_time()));
+        session.export.begin_document();
         session.muted.clear();
         session.soloed.clear();
         session.file_problem = None;

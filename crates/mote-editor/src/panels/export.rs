@@ -30,6 +30,7 @@ struct Viewing {
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
+    session.export.follow_end(session.end_time());
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         preview(ui, session.export.baked.as_mut());
         buttons(ui, session);

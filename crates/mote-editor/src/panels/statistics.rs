@@ -117,7 +117,7 @@ fn plot(
     paint_area(&painter, &points.collect::<Vec<_>>(), area.bottom(), tint);
     let text =
         |value: f64| if unit.is_empty() { grouped(value as u64) } else { compact(value) + unit };
-    let now = measures.history.back().map_or(0.0, of);
+    let now = of(&measures.sample(measures.frame_milliseconds().unwrap_or_default()));
     paint_text(ui, caption, &format!("{name}  {}", text(now)), theme::small(), color::TEXT_DIM);
     let most = format!("most {}", text(highest));
     painter.text(

@@ -92,7 +92,7 @@ impl Preview {
         session: &mut Session,
     ) -> Result<(), String> {
         self.follow_edits(session);
-        self.readings.prepare(&mut self.player, session);
+        self.changed |= self.readings.prepare(&mut self.player, session);
         let outcome = self.play(session).and_then(|()| self.framing.follow(&self.player, session));
         let simulated = self.changed;
         if let Some(pixels) = session.view.pixels {

@@ -67,12 +67,15 @@ impl Readings {
         self.notes.clear();
     }
 
-    pub fn prepare(&mut self, player: &mut Player, session: &mut Session) {
-        if self.timing != session.measures.wanted.timing {
+    /// Returns whether timing has just been switched, so that even a paused frame is to be drawn again.
+    pub fn prepare(&mut self, player: &mut Player, session: &mut Session) -> bool {
+        let switched = self.timing != session.measures.wanted.timing;
+        if switched {
             self.timing ^= true;
             player.set_timer(self.timer().cloned());
             session.measures.passes.clear();
         }
+        switched
     }
 
     pub fn take(

@@ -92,6 +92,20 @@ fn a_colour_is_typed_as_srgb_and_brightened_in_stops() {
     app.enter("Hex", "#FF0000");
     app.enter("Intensity", "2");
     assert_eq!(app.emitter().look.color.0, [4.0, 0.0, 0.0, 1.0]);
+
+    // A tap comes as a press and a release in one frame.
+    let pos = app.rect("Hue").center();
+    let tap = [true, false].map(|pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    });
+    app.harness.hover_at(pos);
+    app.settle();
+    app.harness.input_mut().events.extend(tap);
+    app.settle();
+    assert_eq!(app.emitter().look.color.0.map(f64::round), [0.0, 4.0, 4.0, 1.0]);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Linear colours that may be brighter than white: a hue, and an intensity in stops.
 
-use egui::ecolor::{HsvaGamma, gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+use egui::ecolor::{
+    gamma_from_linear, gamma_u8_from_linear_f32, hsv_from_rgb, linear_from_gamma, rgb_from_hsv,
+};
 use egui::{
-    Align2, Color32, Mesh, Popup, PopupCloseBehavior, Rect, Rgba, Role, Sense, Stroke, Ui,
-    WidgetInfo, lerp, vec2,
+    Align2, Color32, Mesh, Popup, PopupCloseBehavior, Rect, Role, Sense, Stroke, Ui, WidgetInfo,
+    lerp, vec2,
 };
 
 use super::{Number, TextBox, columns, snapped};
@@ -87,21 +89,28 @@ pub fn field(ui: &mut Ui, rect: Rect, name: &str, linear: &mut [f64]) -> bool {
 /// The picker's own view of a colour. Grey has no hue and black no intensity, so it outlives the frame.
 #[derive(Clone, Copy)]
 struct Picked {
-    hsv: HsvaGamma,
+    /// Of the sRGB values, as in any paint program.
+    hsv: (f32, f32, f32),
     stops: f64,
     rgb: [f64; 3],
 }
 
 impl Picked {
     fn of(rgb: [f64; 3]) -> Self {
-        let [r, g, b] = rgb.map(|channel| (channel / overshoot(&rgb)).max(0.0) as f32);
-        Self { hsv: Rgba::from_rgb(r, g, b).into(), stops: overshoot(&rgb).log2(), rgb }
+        let shown =
+            rgb.map(|channel| gamma_from_linear((channel / overshoot(&rgb)).max(0.0) as f32));
+        Self { hsv: hsv_from_rgb(shown), stops: overshoot(&rgb).log2(), rgb }
     }
 
     fn mix(&mut self) {
-        let base = Rgba::from(self.hsv);
-        self.rgb = [0, 1, 2].map(|index| snapped(f64::from(base[index]) * self.stops.exp2(), 1e-4));
+        let base = rgb_from_hsv(self.hsv).map(linear_from_gamma);
+        self.rgb = base.map(|channel| snapped(f64::from(channel) * self.stops.exp2(), 1e-4));
     }
+}
+
+fn shade_of(hsv: (f32, f32, f32)) -> Color32 {
+    let [red, green, blue] = rgb_from_hsv(hsv).map(|channel| (channel * 255.0).round() as u8);
+    Color32::from_rgb(red, green, blue)
 }
 
 fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
@@ -110,16 +119,16 @@ fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
     let rgb = [linear[0], linear[1], linear[2]];
     let kept = ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.rgb == rgb);
     let mut picked = kept.unwrap_or_else(|| Picked::of(rgb));
-    let hsv = picked.hsv;
+    let (hue, saturation, value) = picked.hsv;
 
-    let square = |s, v: f32| HsvaGamma { s, v: 1.0 - v, ..hsv }.into();
-    if let Some(at) = pad(ui, "Saturation and value", 140.0, vec2(hsv.s, 1.0 - hsv.v), square) {
-        (picked.hsv.s, picked.hsv.v) = (at.x, 1.0 - at.y);
+    let square = |across, down: f32| shade_of((hue, across, 1.0 - down));
+    if let Some(at) = pad(ui, "Saturation and value", 140.0, vec2(saturation, 1.0 - value), square)
+    {
+        picked.hsv = (hue, at.x, 1.0 - at.y);
         picked.mix();
     }
-    let hues = |h, _| HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }.into();
-    if let Some(at) = pad(ui, "Hue", 14.0, vec2(hsv.h, 0.5), hues) {
-        picked.hsv.h = at.x;
+    if let Some(at) = pad(ui, "Hue", 14.0, vec2(hue, 0.5), |hue, _| shade_of((hue, 1.0, 1.0))) {
+        picked.hsv.0 = at.x;
         picked.mix();
     }
     let intensity = Number::new("Intensity").unit("EV").slider(0.0..=8.0).limits(-16.0..=16.0);
@@ -140,14 +149,14 @@ fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
             picked = Picked::of(picked.rgb);
         }
     }
-    let shown = Color32::from(picked.hsv);
+    let shown = shade_of(picked.hsv);
     let rect = labelled(ui, "sRGB");
     let hex = format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b());
     if let Some(typed) = TextBox::new(id.with("hex"), "Hex").show(ui, rect, &hex)
         && let Ok(typed) = Color32::from_hex(&format!("#{}", typed.trim().trim_start_matches('#')))
     {
-        let [r, g, b, _] = typed.to_srgba_unmultiplied().map(linear_f32_from_gamma_u8);
-        picked.hsv = Rgba::from_rgb(r, g, b).into();
+        let [r, g, b, _] = typed.to_srgba_unmultiplied().map(|it| f32::from(it) / 255.0);
+        picked.hsv = hsv_from_rgb([r, g, b]);
         picked.mix();
     }
     ui.data_mut(|data| data.insert_temp(id, picked));
@@ -169,12 +178,13 @@ fn pad(
     at: egui::Vec2,
     shade: impl Fn(f32, f32) -> Color32,
 ) -> Option<egui::Vec2> {
-    let (rect, response) = ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::DRAG);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
     paint_shaded(ui, rect, [24, 8], shade);
     let ring = egui::pos2(lerp(rect.x_range(), at.x), lerp(rect.y_range(), at.y));
     ui.painter().circle_stroke(ring, 5.0, Stroke::new(3.5, Color32::from_black_alpha(150)));
     ui.painter().circle_stroke(ring, 6.0, Stroke::new(1.5, Color32::WHITE));
-    let pointer = response.interact_pointer_pos().filter(|_| response.dragged())?;
+    let pointer = response.interact_pointer_pos()?;
     Some((rect.clamp(pointer) - rect.min) / rect.size())
 }

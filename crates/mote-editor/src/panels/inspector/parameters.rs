@@ -153,7 +153,11 @@ impl Form<'_> {
             self.set(field, Value::Text(path));
         }
         self.control(ui, cells[1], how);
-        self.control(ui, cells[2], amount);
+        self.control(
+            ui,
+            cells[2],
+            &Slot { field: &amount.field.clone().unit("amount"), ..amount.clone() },
+        );
     }
 
     /// The way to each of the emitter's numbers, its kernels' uniforms among them.

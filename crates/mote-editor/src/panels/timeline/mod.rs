@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let (ruler, tracks) = lanes.split_top_bottom_at_y(lanes.top() + RULER);
     ui.painter().rect_filled(tracks, 0, color::WELL);
     paint_ticks(ui, ruler, tracks, &scale);
-    let step = format!("Step {:.0}", session.playback.time() / STEP);
+    let step = format!("Step {}", mote_runtime::authoring::step_at(session.playback.time()));
     ui.painter().text(
         pos2(panel.left() + 12.0, ruler.center().y),
         Align2::LEFT_CENTER,
