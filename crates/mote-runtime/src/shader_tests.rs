@@ -4,7 +4,7 @@ use std::{fs, path::Path, sync::LazyLock};
 
 use mote_kernel::{Compiler, KernelKind, Language, template};
 use naga::{
-    back::{PipelineConstants, hlsl, pipeline_constants::process_overrides},
+    back::{PipelineConstants, hlsl, msl, pipeline_constants::process_overrides},
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
@@ -71,6 +71,18 @@ fn assert_portable(text: &str) {
         let names =
             written.unwrap_or_else(|error| panic!("{name} to HLSL: {error}")).entry_point_names;
         assert!(matches!(names[..], [Ok(_)]), "{name} to HLSL: {names:?}");
+
+        // Metal has no 64-bit atomic add, so wgpu never offers it there.
+        if !text.contains("atomic<u64>") {
+            let options = msl::Options { lang_version: (2, 4), ..Default::default() };
+            let pipeline = msl::PipelineOptions { entry_point, ..Default::default() };
+            let written = msl::write_string(&module, &info, &options, &pipeline);
+            let names = written
+                .unwrap_or_else(|error| panic!("{name} to Metal: {error}"))
+                .1
+                .entry_point_names;
+            assert!(matches!(names[..], [Ok(_)]), "{name} to Metal: {names:?}");
+        }
     }
 }
 
