@@ -53,11 +53,9 @@ pub fn section(ui: &mut Ui, title: &str) -> bool {
             Rect::from_min_size(rect.min, vec2(0.0, ui.clip_rect().height() - 2.0 * size::GAP));
         ui.scroll_to_rect_animation(page, None, egui::style::ScrollAnimation::none());
     }
-    let open = ui.data_mut(|data| {
-        let open = data.get_temp_mut_or(id, true);
-        *open = sought || *open != header.clicked();
-        *open
-    });
+    let was_open = ui.data(|data| data.get_temp(id)).unwrap_or(true);
+    let open = sought || was_open != header.clicked();
+    ui.data_mut(|data| data.insert_temp(id, open));
     header.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
     ui.painter().hline(ui.clip_rect().x_range(), rect.top() - 1.0, (1.0, color::CHROME));
     let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());

@@ -41,7 +41,8 @@ impl<'a> Desktop<'a> {
         let left = split(true, [tabs(&["Viewport"]), tabs(&["Timeline", "Problems"])]);
         let layout = split(false, [left, tabs(&["Inspector"])]);
         let stage = json!({"background": [0, 0, 0], "grid": false, "bloom": 0});
-let settings = json!({"window_points": SIZE, "stage": stage, "gizmos": false, "layout": layout});
+        let settings =
+            json!({"window_points": SIZE, "stage": stage, "gizmos": false, "layout": layout});
         project.write("user/config/mote/editor.json", settings.to_string());
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
