@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::{
-    Collider, Curve, Described, Effect, Emission, Field, FieldPath, Force, Gradient, Kind, Record,
-    Repeat, Step, Value, limits,
+    Collider, Curve, Described, Effect, Emission, Field, FieldPath, Gradient, Kind, Record, Repeat,
+    Step, Value, limits,
 };
 
 /// What is wrong with one field of a document.
@@ -31,38 +31,6 @@ impl Effect {
     pub fn check(&self) -> Result<(), Fault> {
         check_field(&Field::of("", "", self), &self.to_value())?;
         self.check_relations()
-    }
-
-    /// What plays, but is unlikely to be what the artist meant.
-    pub fn advice(&self) -> Vec<Fault> {
-        let mut advice = Vec::new();
-        let passing: HashSet<_> =
-            self.emitters.iter().filter(|it| it.collision.is_none()).map(|it| &it.name).collect();
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            let at = |list, entry: usize, name| {
-                FieldPath::emitter(index).then(list).then(entry).then(name)
-            };
-            for (entry, emission) in emitter.emission.iter().enumerate() {
-                if let Emission::OnHit { of, .. } = emission
-                    && passing.contains(&of.0)
-                {
-                    let problem =
-                        format!("{:?} has no `collision`, so it never hits anything", of.0);
-                    advice.push(Fault::new(at("emission", entry, "of"), problem));
-                }
-            }
-            for (entry, force) in emitter.forces.iter().enumerate() {
-                if let Force::Vortex { axis, .. } | Force::Orbit { axis, .. } = force
-                    && *axis == [0.0; 3]
-                {
-                    advice.push(Fault::new(
-                        at("forces", entry, "axis"),
-                        "points nowhere, so +Y is used",
-                    ));
-                }
-            }
-        }
-        advice
     }
 
     /// The rules that span several fields.

@@ -5,6 +5,7 @@
 //! Each type is declared once, with [`record!`] or [`choice!`]. Reading, writing, checking, the
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
+mod advice;
 mod check;
 mod collision;
 mod content;

@@ -194,6 +194,9 @@ impl Editor {
                 self.session.edit("Level", Edit::set(FieldPath::default().then("level"), &name))
             }
             _ if is(FileKind::Model) => self.session.view.level = Some(path.to_owned()),
+            _ if self.session.guards_emitters() => {
+                self.session.complain(format!("Using {} needs the artist's view", name_of(path)));
+            }
             Some(_) if is(FileKind::Kernel) => {
                 match KernelPath::Disk(path.to_owned()).kind(&self.session.loaded.search) {
                     Some(kind) => self.session.use_kernel(name, kind),

@@ -116,6 +116,9 @@ impl Session {
 
     /// Applies an edit, or says why not.
     pub fn edit(&mut self, label: &str, edit: Edit) {
+        if self.guards_emitters() && !matches!(edit, Edit::Set { .. }) {
+            return self.complain(format!("{label} needs the artist's view"));
+        }
         let name_at = |session: &Self, index: usize| {
             Some(session.document.emitters().get(index)?.name.clone())
         };
@@ -136,6 +139,11 @@ impl Session {
                 }
             }
         }
+    }
+
+    /// Whether this is a designer's view of an effect, in which only what the inspector shows can change.
+    pub fn guards_emitters(&self) -> bool {
+        self.preferences.designer && self.document.effect().is_some()
     }
 
     pub fn run(&mut self, command: Command) {
@@ -269,6 +277,12 @@ impl Session {
         use Command::*;
         let (selected, count) = (self.document.selected_index(), self.document.item_count());
         match command {
+            AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
+            | MoveTool | RotateTool | ScaleTool | Snap | Gizmos
+                if self.guards_emitters() =>
+            {
+                false
+            }
             Undo => self.document.undo_label().is_some(),
             Redo => self.document.redo_label().is_some(),
             Duplicate | Rename | Delete | Cut | Copy | SelectPrevious => selected.is_some(),

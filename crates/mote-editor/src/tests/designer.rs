@@ -82,6 +82,20 @@ fn a_designer_sees_only_the_parameters_and_the_rates() {
 }
 
 #[test]
+fn a_designer_cannot_change_the_emitters_by_accident() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Designer");
+    app.press(Key::Delete);
+    app.press_with(CTRL, Key::D);
+    app.press_with(Modifiers::SHIFT, Key::A);
+    app.drop_file("smoke.png");
+    app.drag_from(app.place_of(Vec3::ZERO), vec2(60.0, 0.0));
+    app.harness.event(Event::Paste("Emitter()".to_owned()));
+    app.settle();
+    assert!(!app.is_modified() && app.shows("Paste needs the artist's view"));
+}
+
+#[test]
 fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
     let mut app = scene();
     app.click("Snap");

@@ -50,6 +50,15 @@ fn a_link_scrolls_to_its_section_and_collision_offers_a_ground() {
 }
 
 #[test]
+fn a_section_folds_and_opens_again() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Birth");
+    assert!(app.find("Lifetime").is_none());
+    app.click("Birth");
+    assert!(app.find("Lifetime").is_some());
+}
+
+#[test]
 fn a_changed_field_resets_from_its_label() {
     let mut app = App::on(TWO_EMITTERS);
     app.enter("Inherit velocity", "0.5");

@@ -17,11 +17,12 @@ use std::{
 };
 
 use cache::{Cache, Upkeep};
+use glam::Vec2;
 pub use kernels::KernelState;
 use kernels::Kernels;
 use location::Location;
 use mote_effect::{
-    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileKind, FileReference, Scene,
+    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileKind, FileReference, Form, Scene,
     Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
@@ -144,6 +145,7 @@ impl Assets {
             }
         }
         let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
+        let warnings = warnings.chain(unmapped_meshes(effect, &resources));
         loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));
         Prepared { effect: effect.clone(), resources }
     }
@@ -231,6 +233,19 @@ fn read_picture(location: &Location) -> Result<Image, Diagnostic> {
         }
     };
     picture.map_err(|PictureError { path, fault }| Diagnostic::error(path, fault))
+}
+
+/// A texture on a model with no UVs shows as its corner's one colour, which is often clear or black.
+fn unmapped_meshes(effect: &Effect, resources: &Resources) -> impl Iterator<Item = Fault> {
+    effect.emitters.iter().enumerate().filter_map(|(index, emitter)| {
+        let (Form::Mesh { file, .. }, Some(_)) = (&emitter.look.form, &emitter.look.texture) else {
+            return None;
+        };
+        let is_unmapped = resources.model(file)?.vertices().iter().all(|it| it.uv == Vec2::ZERO);
+        let problem = format!("{:?} has no UVs, so all of it takes one texel's colour", file.0);
+        let texture = FieldPath::emitter(index).then("look").then("texture");
+        is_unmapped.then(|| Fault::new(texture, problem))
+    })
 }
 
 /// An artist may rename a parameter or narrow its range, and the scenes that set it must still play.

@@ -38,6 +38,12 @@ fn every_fault_is_told_once_at_its_place() {
     project.expect("check a.ron --kernels gone", 1, &["kernel folder gone"]);
 }
 
+/// Positions alone.
+const BARE_TRIANGLE: &str = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3, "min": [0, 0, 0], "max": [1, 1, 0]}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "bare.bin", "byteLength": 36}]}"#;
+
 #[test]
 fn what_plays_but_can_hardly_be_meant_is_a_warning() {
     let project = Project::new();
@@ -45,6 +51,20 @@ fn what_plays_but_can_hardly_be_meant_is_a_warning() {
         "forces: [Orbit(axis: (0, 0, 0))]),\n(name: \"dust\", emission: [OnHit(of: \"emitter\")]";
     project.write("a.ron", emitter(fields));
     project.expect("check a.ron", 0, &["a.ron:2:22: warning", "a.ron:3:37: warning", "never hits"]);
+
+    let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
+    project.write("bare.bin", corners.as_flattened()).write("bare.gltf", BARE_TRIANGLE);
+    let bare = r#"form: Mesh(file: "bare.gltf")"#;
+    for (fields, advice) in [
+        ("look: Look(form: Flat(normal: (0, 0, 0)))", "form.normal: points nowhere"),
+        ("look: Look(form: Axis(axis: (0, 0, 0)))", "form.axis: points nowhere"),
+        ("look: Look(form: Surface)", "no surface to follow"),
+        ("emission: [Continuous(), Distance()], look: Look(form: Ribbon())", "doubles back"),
+        ("look: Look(flipbook: Flipbook(columns: 3, rows: 2, frames: 7))", "only 6 frames"),
+        (&format!(r#"look: Look({bare}, texture: "builtin:textures/leaf.png")"#), "has no UVs"),
+    ] {
+        project.write("a.ron", emitter(fields)).expect("check a.ron", 0, &["warning", advice]);
+    }
 }
 
 #[test]

@@ -1,0 +1,71 @@
+//! Finds what plays, but is unlikely to be what the artist meant.
+
+use std::collections::HashSet;
+
+use crate::{Effect, Emission, Emitter, Fault, FieldPath, Force, Form, MeshFacing};
+
+const NOWHERE: [f64; 3] = [0.0; 3];
+const POINTS_NOWHERE: &str = "points nowhere, so +Y is used";
+
+impl Effect {
+    /// Each is a warning.
+    pub fn advice(&self) -> Vec<Fault> {
+        let passing: HashSet<_> =
+            self.emitters.iter().filter(|it| it.collision.is_none()).map(|it| &it.name).collect();
+        let mut advice = Vec::new();
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            let path = FieldPath::emitter(index);
+            for (entry, emission) in emitter.emission.iter().enumerate() {
+                if let Emission::OnHit { of, .. } = emission
+                    && passing.contains(&of.0)
+                {
+                    let problem =
+                        format!("{:?} has no `collision`, so it never hits anything", of.0);
+                    advice.push(Fault::new(path.then("emission").then(entry).then("of"), problem));
+                }
+            }
+            for (entry, force) in emitter.forces.iter().enumerate() {
+                if let Force::Vortex { axis: NOWHERE, .. } | Force::Orbit { axis: NOWHERE, .. } =
+                    force
+                {
+                    let axis = path.then("forces").then(entry).then("axis");
+                    advice.push(Fault::new(axis, POINTS_NOWHERE));
+                }
+            }
+            advice.extend(on_form(emitter, path.then("look").then("form")));
+            advice.extend(on_flipbook(emitter, path.then("look").then("flipbook")));
+        }
+        advice
+    }
+}
+
+fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
+    let inherits_normal = |emission: &Emission| match emission {
+        Emission::OnDeath { inherit, .. }
+        | Emission::OnHit { inherit, .. }
+        | Emission::AlongPath { inherit, .. } => inherit.normal,
+        _ => false,
+    };
+    let is_stream =
+        |it: &&Emission| matches!(it, Emission::Continuous { .. } | Emission::Distance { .. });
+    Some(match &emitter.look.form {
+        Form::Axis { axis: NOWHERE } => Fault::new(form.then("axis"), POINTS_NOWHERE),
+        Form::Flat { normal: NOWHERE } => Fault::new(form.then("normal"), POINTS_NOWHERE),
+        Form::Surface | Form::Mesh { facing: MeshFacing::Surface, .. }
+            if !emitter.emission.iter().any(inherits_normal) =>
+        {
+            Fault::new(form, "has no surface to follow, since no emission inherits the normal")
+        }
+        Form::Ribbon { .. } if emitter.emission.iter().filter(is_stream).count() > 1 => {
+            Fault::new(form, "a moving ribbon doubles back between its two streams; keep one")
+        }
+        _ => return None,
+    })
+}
+
+fn on_flipbook(emitter: &Emitter, path: FieldPath) -> Option<Fault> {
+    let flipbook = emitter.look.flipbook.as_ref()?;
+    let cells = flipbook.columns.saturating_mul(flipbook.rows);
+    let problem = format!("the sheet has only {cells} frames, so those are played");
+    (flipbook.frames? > cells).then(|| Fault::new(path.then("frames"), problem))
+}
