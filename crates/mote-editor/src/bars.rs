@@ -12,7 +12,7 @@ use crate::library::Origin;
 use crate::session::playback::{LATEST, SPEEDS};
 use crate::session::{Request, Session};
 use crate::theme::{self, color, size};
-use crate::widgets::{IconButton, Number, grouped, menu_entry, snapped};
+use crate::widgets::{IconButton, Number, counted, menu_entry, snapped};
 
 const TRANSPORT_WIDTH: f32 = 316.0;
 
@@ -245,10 +245,7 @@ pub fn status_bar(ui: &mut Ui, session: &mut Session) {
                 {
                     ui.weak(format!("{:.0} fps", 1000.0 / milliseconds));
                 }
-                ui.colored_label(
-                    color::TEXT_DIM,
-                    format!("{} particles", grouped(measures.alive())),
-                );
+                ui.colored_label(color::TEXT_DIM, counted(measures.alive(), "particle"));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| notice(ui, session));
             });
         });
@@ -264,11 +261,7 @@ fn problem_count(ui: &mut Ui, session: &Session) -> Response {
             } else {
                 color::WARNING
             };
-            (
-                Icon::TriangleAlert,
-                tint,
-                format!("{count} problem{}", if count == 1 { "" } else { "s" }),
-            )
+            (Icon::TriangleAlert, tint, counted(count as u64, "problem"))
         }
     };
     let label = (

@@ -50,6 +50,22 @@ fn a_link_scrolls_to_its_section_and_collision_offers_a_ground() {
 }
 
 #[test]
+fn an_entry_added_at_the_panels_foot_is_scrolled_into_sight() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.project.write("kernels/push.wgsl", &push_kernel(1));
+    let height = app.rect("Add to kernels").bottom() + 40.0;
+    app.harness.set_size(vec2(1500.0, height));
+    app.settle();
+    app.click("Add to kernels");
+    app.until("the listing", |app| app.find("push.wgsl").is_some());
+    app.settle();
+    app.click("push.wgsl");
+    app.until("its rows", |app| app.find("Strength").is_some());
+    app.settle();
+    assert!(app.rect("Strength").bottom() < app.rect("No problems").top());
+}
+
+#[test]
 fn a_section_folds_and_opens_again() {
     let mut app = App::on(TWO_EMITTERS);
     app.click("Birth");

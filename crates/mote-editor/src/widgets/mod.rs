@@ -96,6 +96,11 @@ pub fn grouped(count: u64) -> String {
     }
 }
 
+/// "1 particle", or "1,234 particles".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// The least of 1, 2, 5, 10, 20 and so on, at any scale, that is no less than `at_least`.
 pub fn round_step(at_least: f64) -> f64 {
     let decade = 10f64.powf(at_least.log10().floor());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Popup, Rect, Response, Ui, vec2};
+use egui::{Event, Popup, Rect, Response, Ui, style::ScrollAnimation, vec2};
 use lucide_icons::Icon;
 use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
 
@@ -34,14 +34,15 @@ impl Form<'_> {
             }
             _ => added = add.clicked().then(|| kind.fresh_value()),
         }
-        let path = slot.path.clone();
+        let (path, newcomer) = (slot.path.clone(), Newcomer::of(ui));
         let mut edit = added.map(|entry| {
+            newcomer.welcome(ui, entries.len());
             ("Add to", Edit::Set { path, value: Value::List([entries, &[entry]].concat()) })
         });
         for (index, value) in entries.iter().enumerate() {
             let label = format!("{} {}", slot.label, index + 1);
             let entry = Slot { kind, value, path: slot.path.then(index), label, field: slot.field };
-            ui.push_id(index, |ui| {
+            let shown = ui.push_id(index, |ui| {
                 card(ui, |ui, header| {
                     let (header, buttons) = split_right(header, 2.0 * size::ROW + 3.0);
                     if let Some((verb, order)) =
@@ -52,6 +53,7 @@ impl Form<'_> {
                     self.entry(ui, header, &entry);
                 });
             });
+            newcomer.keep_in_sight(ui, index, shown.response.rect);
         }
         if let Some((verb, edit)) = edit {
             self.edit(&format!("{verb} {}", slot.label), edit);
@@ -138,6 +140,43 @@ impl Form<'_> {
 
     fn set_entry(&mut self, map: &Slot<'_>, path: &FieldPath, value: Value) {
         self.edit(&map.label, Edit::Set { path: path.clone(), value });
+    }
+}
+
+/// The entry that was just added to a list. The panel scrolls to it, and again when it grows, as a kernel's
+/// does once it has compiled. That ends with the user's next click, key or scroll.
+struct Newcomer(egui::Id);
+
+impl Newcomer {
+    fn of(ui: &Ui) -> Self {
+        let id = ui.make_persistent_id("newcomer");
+        let acts = |event: &Event| {
+            matches!(
+                event,
+                Event::PointerButton { pressed: true, .. }
+                    | Event::Key { pressed: true, .. }
+                    | Event::MouseWheel { .. }
+            )
+        };
+        if ui.input(|input| input.raw.events.iter().any(acts)) {
+            ui.data_mut(|data| data.remove::<usize>(id));
+        }
+        Self(id)
+    }
+
+    fn welcome(&self, ui: &Ui, index: usize) {
+        ui.data_mut(|data| data.insert_temp(self.0, index));
+    }
+
+    fn keep_in_sight(&self, ui: &Ui, index: usize, card: Rect) {
+        if ui.data(|data| data.get_temp(self.0)) == Some(index) {
+            let view = ui.clip_rect();
+            let head =
+                card.with_max_y(card.bottom().min(card.top() + view.height() - 4.0 * size::GAP));
+            if head.bottom() > view.bottom() {
+                ui.scroll_to_rect_animation(head, None, ScrollAnimation::none());
+            }
+        }
     }
 }
 

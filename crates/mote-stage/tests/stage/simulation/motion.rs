@@ -70,8 +70,12 @@ fn zeroes_make_nothing_non_finite() {
         ]
     });
     let colliders = "colliders: [Plane(), Sphere(radius: 0), Box(size: (0, 0, 0)), Capsule(radius: 0, length: 0)]";
-    let mut rig =
-        Rig::new(&format!("{colliders}, emitters: [{}]", emitters.collect::<Vec<_>>().join(",")));
+    let emitters = emitters.collect::<Vec<_>>().join(",");
+    let (bundle, warnings) =
+        diagnosed(&format!("Effect(version: 1, {colliders}, emitters: [{emitters}])"), &[]);
+    assert_eq!(warnings.len(), 2 * 3 * shapes.len());
+    assert!(warnings.iter().all(|it| it.message.contains("axis: points nowhere")));
+    let mut rig = Rig::of(&bundle);
     for (index, particles) in rig.all_at(0.5).iter().enumerate() {
         assert_eq!(
             (rig.stats(index).spawned, rig.stats(index).non_finite),

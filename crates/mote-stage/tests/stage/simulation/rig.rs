@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::Vec3;
-use mote_effect::Document;
+use mote_effect::{Diagnostic, Document};
 use mote_kernel::Compiler;
 use mote_runtime::{
     Budget, EmitterStats, Engine, Instance, InstanceId, LoadedEffect, Transform,
@@ -26,12 +26,18 @@ pub fn bundle_with(fields: &str, files: &[(&str, &[u8])]) -> Bundle {
 }
 
 pub fn document_with(text: &str, files: &[(&str, &[u8])]) -> Bundle {
+    let (bundle, diagnostics) = diagnosed(text, files);
+    assert_eq!(diagnostics, []);
+    bundle
+}
+
+pub fn diagnosed(text: &str, files: &[(&str, &[u8])]) -> (Bundle, Vec<Diagnostic>) {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     let document = Document::parse(&folder.path().join("test.ron"), text.into()).unwrap();
     let loaded = Assets::new(Compiler::default(), None).load(&document.content, document.folder());
-    assert_eq!(loaded.located(&document), []);
-    loaded.bundle
+    let diagnostics = loaded.located(&document);
+    (loaded.bundle, diagnostics)
 }
 
 pub fn bundle(fields: &str) -> Bundle {

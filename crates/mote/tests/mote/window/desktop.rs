@@ -148,6 +148,7 @@ impl<'a> Desktop<'a> {
         let [x, y] = [0, 1].map(|axis| {
             (pixels[axis].as_f64().unwrap() + pixels[axis + 2].as_f64().unwrap()) / 2.0
         });
+        assert!(x < SIZE[0].into() && y < SIZE[1].into(), "{name} is out of sight");
         self.act(&format!("mousemove {x:.0} {y:.0}"));
     }
 
