@@ -1,13 +1,49 @@
-//! The known cause of a crash of the compiler, at its place.
+//! The known causes of a crash of the compiler, at their places.
+//!
+//! Types are found by name with no regard to scope, so these only explain a crash and refuse nothing.
 
 use mote_kernel::source::{Fault, Token, closing, is_at, split};
 
 use crate::declarations::{Declaration, declarations};
+use crate::rewrite::{is_matrix_type, matrix_names, may_be_computed_scalar, value_end};
+
+pub(crate) fn cause(tokens: &[Token]) -> Option<Fault> {
+    mismatched_inout(tokens).or_else(|| thin_matrix(tokens)).or_else(|| scalar_as_matrix(tokens))
+}
+
+fn thin_matrix(tokens: &[Token]) -> Option<Fault> {
+    let is_thin = |ty: &&Token| matches!(ty.text.as_bytes(), [.., b'1', b'x', _] | [.., b'1']);
+    let ty =
+        tokens.iter().filter(|token| token.is_name() && is_matrix_type(token)).find(is_thin)?;
+    Some(ty.fault(format!("`{}` is not supported: write a vector", ty.text)))
+}
+
+/// A scalar that is assigned to a matrix, or returned as one.
+fn scalar_as_matrix(tokens: &[Token]) -> Option<Fault> {
+    let matrices = matrix_names(tokens);
+    declarations(tokens).iter().filter(|it| it.is_definition()).find_map(|function| {
+        let tokens = function.tokens;
+        let place = (1..tokens.len()).find(|&index| {
+            let wants_matrix = match &*tokens[index].text {
+                "=" => matrices.contains(&*tokens[index - 1].text),
+                "return" => is_matrix_type(function.type_name()),
+                _ => false,
+            };
+            wants_matrix
+                && may_be_computed_scalar(
+                    &tokens[index + 1..value_end(tokens, index + 1)],
+                    &matrices,
+                )
+        })?;
+        Some(
+            tokens[place]
+                .fault("a scalar needs a cast to fill a matrix here, as in `(float3x3)(a + b)`"),
+        )
+    })
+}
 
 /// A variable that is given to an `inout` parameter of another type.
-///
-/// Types are found by name with no regard to scope, so this only explains a crash and refuses nothing.
-pub(crate) fn mismatched_inout(tokens: &[Token]) -> Option<Fault> {
+fn mismatched_inout(tokens: &[Token]) -> Option<Fault> {
     declarations(tokens).iter().filter(|it| it.is_definition()).find_map(|function| {
         let [name] = *function.names() else { return None };
         let mut calls = (0..tokens.len())

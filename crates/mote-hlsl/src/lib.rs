@@ -59,7 +59,7 @@ impl HlslFrontEnd for Hlsl {
         let units = unit::units(sources, defines, &mut translation.debug_sites)?;
         let compiled =
             self.run_child(units.iter().map(unit::Unit::job).collect()).map_err(|fault| {
-                units.iter().find_map(|unit| crash::mismatched_inout(&unit.tokens)).unwrap_or(fault)
+                units.iter().find_map(|unit| crash::cause(&unit.tokens)).unwrap_or(fault)
             })?;
         for (unit, compiled) in units.iter().zip(compiled) {
             let words = compiled.map_err(|log| log::first_error(&log, unit))?;

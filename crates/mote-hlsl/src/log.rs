@@ -78,6 +78,9 @@ fn plain(subject: &str, problem: &str, found: &str) -> String {
         "Could not perform requested binary operation" => {
             format!("`{found}` cannot combine values of these two types")
         }
+        "array constructor needs one argument per array element" => {
+            "an array needs a value for each element, as in `{ 1, 1, 1 }`: a cast cannot fill it".to_owned()
+        }
         "redefinition" => format!("{quoted} is declared twice"),
         _ if subject.is_empty() => without_storage(problem),
         _ => format!("{quoted}: {}", without_storage(problem)),

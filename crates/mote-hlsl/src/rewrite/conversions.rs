@@ -7,6 +7,35 @@ use mote_kernel::source::{Token, TokenKind, closing, integer, is_at, split};
 use super::expressions::{is_matrix_type, matrix_names, operand_end, variable_start};
 use crate::prelude::hlsl;
 
+/// glslang crashes on `float3x3 m = a + b`. With a cast, [`scalars_cast_to_matrices`] mends it.
+pub(super) fn scalars_declared_as_matrices(tokens: &[Token]) -> Vec<Token> {
+    let matrices = matrix_names(tokens);
+    wrap(tokens, |index| {
+        let [.., ty, name, equals] = &tokens[..=index] else { return None };
+        if !(is_float_matrix_type(ty) && name.is_name() && equals.is("=")) {
+            return None;
+        }
+        let end = value_end(tokens, index + 1);
+        may_be_computed_scalar(&tokens[index + 1..end], &matrices)
+            .then(|| (hlsl(&format!("= ({})(", ty.text), equals.origin), end))
+    })
+}
+
+/// Whether a value is neither plain numbers nor a list, and has no whole matrix in sight.
+pub(crate) fn may_be_computed_scalar(value: &[Token], matrices: &BTreeSet<&str>) -> bool {
+    let is_whole_matrix = |(index, token): (usize, &Token)| {
+        let is_part = is_at(value, index + 1, "[") || is_at(value, index + 1, ".");
+        is_matrix_type(token) || (matrices.contains(&*token.text) && !is_part)
+    };
+    value.iter().any(Token::is_name)
+        && !is_at(value, 0, "{")
+        && !value.iter().enumerate().any(is_whole_matrix)
+}
+
+fn is_float_matrix_type(ty: &Token) -> bool {
+    is_matrix_type(ty) && ["float", "half", "min16float"].iter().any(|it| ty.text.starts_with(it))
+}
+
 /// glslang makes NaN of `(float4x4)0`, and crashes on `(float4x4)(a + b)`. It does spread a scalar
 /// rightly over a matrix that it is added to.
 pub(super) fn scalars_cast_to_matrices(tokens: &[Token]) -> Vec<Token> {
@@ -14,8 +43,7 @@ pub(super) fn scalars_cast_to_matrices(tokens: &[Token]) -> Vec<Token> {
     let is_matrix = |token: &Token| is_matrix_type(token) || matrices.contains(&*token.text);
     wrap(tokens, |index| {
         let [.., open, ty, close] = &tokens[..=index] else { return None };
-        let is_float = ["float", "half", "min16float"].iter().any(|it| ty.text.starts_with(it));
-        if !(open.is("(") && is_float && is_matrix_type(ty) && close.is(")")) {
+        if !(open.is("(") && is_float_matrix_type(ty) && close.is(")")) {
             return None;
         }
         let end = operand_end(tokens, index + 1);
@@ -89,7 +117,7 @@ fn wrap(tokens: &[Token], open: impl Fn(usize) -> Option<(Vec<Token>, usize)>) -
 }
 
 /// The index after the right side of an assignment, which starts at `start`.
-fn value_end(tokens: &[Token], start: usize) -> usize {
+pub(crate) fn value_end(tokens: &[Token], start: usize) -> usize {
     let (mut depth, mut choices) = (0, 0);
     let length = tokens[start..].iter().position(|token| {
         depth += token.nesting();

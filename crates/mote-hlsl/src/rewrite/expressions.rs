@@ -125,12 +125,12 @@ pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
     })
 }
 
-pub(super) fn is_matrix_type(token: &Token) -> bool {
+pub(crate) fn is_matrix_type(token: &Token) -> bool {
     token.is("matrix") || matches!(token.text.as_bytes(), [.., b'1'..=b'4', b'x', b'1'..=b'4'])
 }
 
 /// The names that are declared anywhere as matrices.
-pub(super) fn matrix_names(tokens: &[Token]) -> BTreeSet<&str> {
+pub(crate) fn matrix_names(tokens: &[Token]) -> BTreeSet<&str> {
     let declared = tokens.windows(2).filter(|pair| is_matrix_type(&pair[0]) && pair[1].is_name());
     declared.map(|pair| &*pair[1].text).collect()
 }

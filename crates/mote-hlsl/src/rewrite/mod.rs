@@ -9,7 +9,8 @@ mod unsupported;
 
 use std::collections::BTreeSet;
 
-pub(crate) use expressions::{fixed_as_float, unsigned_int};
+pub(crate) use conversions::{may_be_computed_scalar, value_end};
+pub(crate) use expressions::{fixed_as_float, is_matrix_type, matrix_names, unsigned_int};
 pub(crate) use foreign::{without_effect_syntax, without_unused_foreign_code};
 use mote_kernel::source::{Fault, Token};
 pub(crate) use semicolons::refuse_missing_semicolons;
@@ -34,6 +35,7 @@ pub(crate) fn rewrite(
     let tokens = expressions::unsigned_literals(tokens);
     let tokens = conversions::whole_factors(tokens, declared);
     let tokens = conversions::integer_updates(&tokens);
+    let tokens = conversions::scalars_declared_as_matrices(&tokens);
     let tokens = conversions::scalars_cast_to_matrices(&tokens);
     let tokens = expressions::unfolded_remainders(&tokens);
     let tokens = expressions::marked_matrix_products(&tokens);

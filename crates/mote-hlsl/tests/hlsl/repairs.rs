@@ -103,6 +103,25 @@ fn a_scalar_cast_to_a_matrix_fills_it() {
 }
 
 #[test]
+fn a_scalar_that_a_matrix_is_declared_with_fills_it() {
+    assert_values(
+        "static const float HALF = 0.5; float2x2 dial = HALF * 3;
+         static const float3x3 NINE = { 1, 2, 3, 4, 5, 6, 7, 8, 9 }, SAME = NINE;
+         static float calls; float next() { return ++calls; }",
+        &[
+            ("float3x3 m = one + 1; m[1][2]", 2.0),
+            ("float2x2 m = one > 0 ? 3 : 4, n = m; n[1][0]", 3.0),
+            ("float2x2 m = next(); m[1][1] + calls", 2.0),
+            ("float2x2 m = NINE[1][2] * one; m[0][1]", 6.0),
+            ("float2x2 m = { one, 2, 3, 4 }; m[1][0]", 3.0),
+            ("float3x3 m = SAME; m[1][0]", 4.0),
+            ("float4 v = float4(1, 2, 3, 4) * one; float2x2 m = v; m[1][0]", 3.0),
+            ("dial[1][0]", 1.5),
+        ],
+    );
+}
+
+#[test]
 fn an_integer_that_is_updated_with_a_float_is_rounded_last() {
     assert_values(
         "struct Cell { int heat; }; RWStructuredBuffer<uint> counts;",
