@@ -49,6 +49,7 @@ impl Effect {
                 let Ok(path) = drive.field.parse::<FieldPath>() else { continue };
                 for (index, emitter) in self.reached_by(drive) {
                     let tree = trees[index].get_or_insert_with(|| emitter.to_value());
+                    let path = with_whole_uniform_name(&path, emitter, uniforms);
                     if let Ok(Some(target)) = target(emitter, tree, &path, uniforms) {
                         target.apply(tree, drive, &input);
                     }
@@ -151,6 +152,7 @@ impl Effect {
         let mut first_problem = None;
         for (index, emitter) in self.reached_by(drive) {
             let tree = trees[index].get_or_insert_with(|| emitter.to_value());
+            let path = with_whole_uniform_name(&path, emitter, uniforms);
             match target(emitter, tree, &path, uniforms) {
                 Ok(Some(target)) if !target.takes(width) => {
                     let holds = target.kind.in_words();
@@ -168,6 +170,24 @@ impl Effect {
             None => Err(("emitter", self.no_such_emitter(&drive.emitter.0))),
         }
     }
+}
+
+/// A uniform such as `wind.speed` or `points[2]` is one key of `values`, but reads as several steps.
+fn with_whole_uniform_name(
+    path: &FieldPath,
+    emitter: &Emitter,
+    uniforms: &impl Uniforms,
+) -> FieldPath {
+    let values = path.iter().position(|step| matches!(step, Step::Name(name) if name == "values"));
+    let joined = values.and_then(|values| {
+        let (map, inside) = path.split_at(values + 1);
+        (1..=inside.len()).find_map(|length| {
+            let (name, rest) = inside.split_at(length);
+            let key = [map, &[Step::Name(FieldPath(name.to_vec()).to_string())]].concat();
+            uniforms.uniform(emitter, &key).is_ok().then(|| FieldPath([&key, rest].concat()))
+        })
+    });
+    joined.unwrap_or_else(|| path.clone())
 }
 
 /// `None` for a uniform of a kernel that is not at hand.

@@ -1,4 +1,6 @@
-use mote_effect::{Effect, FieldPath, Instance, Overrides, Scene, Thinning, Value};
+use mote_effect::{
+    Effect, Emitter, Field, FieldPath, Instance, Overrides, Scene, Step, Thinning, Uniforms, Value,
+};
 
 const FIRE: &str = r#"Effect(version: 1,
 parameters: [
@@ -40,6 +42,35 @@ fn each_parameter_drives_its_fields_within_their_limits() {
     assert_eq!(
         effect.driven(&overrides, &()).emitters,
         Effect::from_ron(expected).unwrap().emitters
+    );
+}
+
+#[test]
+fn a_member_or_an_element_of_a_uniform_is_driven() {
+    struct Declared([Field; 2]);
+    impl Uniforms for Declared {
+        fn uniform(&self, _: &Emitter, path: &[Step]) -> Result<Option<&Field>, String> {
+            let found = self.0.iter().find(|it| path.last() == Some(&it.name.as_str().into()));
+            found.map(Some).ok_or_else(|| "no such uniform".to_owned())
+        }
+    }
+    let declared =
+        Declared([Field::of("wind.speed", "", &3.0), Field::of("points[2]", "", &[1.0; 3])]);
+    let effect = Effect::from_ron(
+        r#"Effect(version: 1, emitters: [Emitter(kernels: [Kernel(file: "a.hlsl")])],
+        parameters: [Parameter(value: Number(default: 2), drives: [
+            Drive(field: "kernels[0].values.wind.speed"),
+            Drive(field: "kernels[0].values.points[2][1]"),
+        ])])"#,
+    )
+    .unwrap();
+    effect.check_parameters(&declared).unwrap();
+    assert_eq!(
+        effect.driven(&Overrides::new(), &declared).emitters[0].kernels[0].values,
+        set([
+            ("wind.speed", Value::Number(6.0)),
+            ("points[2]", Value::Numbers(vec![1.0, 2.0, 1.0])),
+        ])
     );
 }
 
