@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Effect, Emission, Emitter, Fault, FieldPath, Force, Form, MeshFacing};
+use crate::{Blend, Effect, Emission, Emitter, Fault, FieldPath, Force, Form, Look, MeshFacing};
 
 const NOWHERE: [f64; 3] = [0.0; 3];
 const POINTS_NOWHERE: &str = "points nowhere, so +Y is used";
@@ -33,7 +33,7 @@ impl Effect {
                 }
             }
             advice.extend(on_form(emitter, path.then("look").then("form")));
-            advice.extend(on_flipbook(emitter, path.then("look").then("flipbook")));
+            advice.extend(on_flipbook(&emitter.look, path.then("look").then("flipbook")));
         }
         advice
     }
@@ -63,9 +63,18 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
     })
 }
 
-fn on_flipbook(emitter: &Emitter, path: FieldPath) -> Option<Fault> {
-    let flipbook = emitter.look.flipbook.as_ref()?;
+fn on_flipbook(look: &Look, path: FieldPath) -> Option<Fault> {
+    let flipbook = look.flipbook.as_ref()?;
     let cells = flipbook.columns.saturating_mul(flipbook.rows);
-    let problem = format!("the sheet has only {cells} frames, so those are played");
-    (flipbook.frames? > cells).then(|| Fault::new(path.then("frames"), problem))
+    if flipbook.frames.is_some_and(|frames| frames > cells) {
+        let problem = format!("the sheet has only {cells} frames, so those are played");
+        return Some(Fault::new(path.then("frames"), problem));
+    }
+    // A normal map is cut into frames too, and may be the only sheet.
+    let normal_map = match &look.blend {
+        Blend::Distortion { normal_map, .. } => normal_map.as_ref(),
+        _ => look.light.as_ref().and_then(|light| light.normal_map.as_ref()),
+    };
+    (look.texture.is_none() && normal_map.is_none())
+        .then(|| Fault::new(path, "has no frames to play, since the look has no `texture`"))
 }

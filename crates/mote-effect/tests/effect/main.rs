@@ -1,6 +1,7 @@
 //! The documents' tests, in one binary.
 #![allow(clippy::unwrap_used)]
 
+mod advice;
 mod manual;
 mod parameters;
 mod reading;
