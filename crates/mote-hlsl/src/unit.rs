@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mote_kernel::full::refuse_too_many_entries;
 use mote_kernel::source::{Fault, Origin, Preprocessed, Sources, Token, is_at, spell};
 use mote_kernel::{
     DebugSite, KernelKind, Label, Language, number_debug_calls, refuse_miscased_hooks,
@@ -11,8 +12,6 @@ use crate::child::Job;
 use crate::declarations::{Declaration, Kind, declarations, is_buffer};
 use crate::prelude::{self, Prelude};
 use crate::rewrite;
-
-const MAX_ENTRY_POINTS: usize = 64;
 
 pub(crate) struct Unit {
     /// Line N of the compiler's source is token N − 1.
@@ -56,11 +55,7 @@ pub(crate) fn units(
     }
     let mut seen = BTreeSet::new();
     entries.retain(|(name, _)| seen.insert(name.text.clone()));
-    if let Some((name, _)) = entries.get(MAX_ENTRY_POINTS) {
-        return Err(
-            name.fault(format!("a kernel may have at most {MAX_ENTRY_POINTS} entry points"))
-        );
-    }
+    refuse_too_many_entries(entries.iter().map(|(name, _)| name.origin))?;
     if entries.is_empty() {
         return Ok(vec![Unit::new(&tokens, None, sources, sites)?]);
     }

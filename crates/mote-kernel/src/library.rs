@@ -49,6 +49,10 @@ impl Helper {
             .filter(|_| self.item.kind == ItemKind::Function);
         &tokens[..body.unwrap_or(tokens.len())]
     }
+
+    fn serves(&self, kind: KernelKind) -> bool {
+        kind == KernelKind::Hook || !self.hooks_only
+    }
 }
 
 fn helpers_in(file: &'static str) -> impl Iterator<Item = Helper> {
@@ -64,14 +68,8 @@ pub fn helpers() -> &'static [Helper] {
     &HELPERS
 }
 
-fn helper(name: &str, kind: KernelKind) -> Option<&'static Helper> {
-    HELPERS
-        .iter()
-        .find(|helper| helper.name == name && (kind == KernelKind::Hook || !helper.hooks_only))
-}
-
 pub(crate) fn offers(name: &str, kind: KernelKind) -> bool {
-    helper(name, kind).is_some()
+    HELPERS.iter().any(|helper| helper.name == name && helper.serves(kind))
 }
 
 /// The helpers among `wanted` and the types that they need, types first, leaving out what is `shadowed`.
@@ -81,9 +79,7 @@ pub fn needed<'a>(
     kind: KernelKind,
 ) -> Vec<&'static Helper> {
     let wanted: BTreeSet<&str> = wanted.collect();
-    let offered = |helper: &&Helper| {
-        !shadowed.contains(helper.name) && (kind == KernelKind::Hook || !helper.hooks_only)
-    };
+    let offered = |helper: &&Helper| !shadowed.contains(helper.name) && helper.serves(kind);
     let named: Vec<&Helper> =
         HELPERS.iter().filter(offered).filter(|helper| wanted.contains(helper.name)).collect();
     let is_needed = |helper: &&Helper| {

@@ -24,7 +24,6 @@ pub struct Linked {
     pub has_update: bool,
     pub writes_color: bool,
     pub writes_size: bool,
-    pub uses_neighbors: bool,
     /// The `vec4`s that `host_attribute` is asked for.
     pub attribute_rows: u32,
     /// The `vec4`s that `host_uniform` is asked for.
@@ -84,9 +83,7 @@ pub(crate) fn link_hooks<'a>(
         &format!("fn hooks_begin() {{\n{begin}}}\nfn hooks_spawn({parameters}) {{\n{spawn}}}\n");
     code += &format!("fn hooks_update({parameters}) {{\n{update}}}\nfn hooks_end() {{\n{end}}}\n");
 
-    let helpers = library::for_code(&code);
-    linked.uses_neighbors = helpers.contains("host_neighbors_next");
-    linked.wgsl = helpers + &code;
+    linked.wgsl = library::for_code(&code) + &code;
     let mut hasher = DefaultHasher::new();
     linked.wgsl.hash(&mut hasher);
     Linked { hash: hasher.finish(), ..linked }

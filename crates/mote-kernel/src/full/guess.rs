@@ -259,13 +259,12 @@ impl Full {
             let is_spare = name.ends_with(".w") && !says(name, COLOR);
             best_of(name, LIFE).or(best_of(name, AGE)).or(is_spare.then_some(usize::MAX))
         };
-        let is_age_given = age.as_ref().is_some_and(|age| !age.is_empty());
         pick.fill(age, Role::Number, |name| match (rises(name), falls(name)) {
             (true, false) => timer(name),
             (false, false) => rank(name, "age"),
             _ => None,
         });
-        let has_age = is_age_given || age.as_ref().is_some_and(|age| !age.is_empty());
+        let has_age = age.as_ref().is_some_and(|age| !age.is_empty());
         pick.fill(life, Role::Number, |name| match falls(name) {
             _ if rank(name, FLAG).is_some() => Some(0),
             true => timer(name).map(|rank| rank.saturating_add(1).min(1000)),

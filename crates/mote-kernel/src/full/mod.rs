@@ -21,6 +21,15 @@ use crate::uniforms::Uniforms;
 use crate::wgsl::Checked;
 use crate::{KernelKind, Language, Program};
 
+/// As many as an effect may list in `passes`.
+const MAX_ENTRY_POINTS: usize = 64;
+
+/// Refuses the first entry point past the limit, given where each is named.
+pub fn refuse_too_many_entries(mut origins: impl Iterator<Item = Origin>) -> Result<(), Fault> {
+    let problem = format!("a kernel may have at most {MAX_ENTRY_POINTS} entry points");
+    origins.nth(MAX_ENTRY_POINTS).map_or(Ok(()), |origin| Err(Fault::new(origin, problem)))
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Full {
     pub entries: Vec<Entry>,
@@ -41,6 +50,9 @@ impl Full {
         let mut full = Self::default();
         let check = |program| Checked::new(program, KernelKind::Full);
         let checked: Vec<Checked<'_>> = programs.iter().map(check).collect::<Result<_, _>>()?;
+        refuse_too_many_entries(checked.iter().flat_map(|checked| {
+            checked.module.entry_points.iter().map(|entry| checked.label(&entry.name).origin)
+        }))?;
         // Every entry point binds the same rows, so all the uniforms must be known first.
         let reflect = |checked| uniforms.reflect(checked, warnings);
         let accesses: Vec<_> = checked.iter().map(reflect).collect::<Result<_, _>>()?;

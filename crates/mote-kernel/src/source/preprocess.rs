@@ -9,9 +9,9 @@ use super::{Fault, Origin, Sources, Token, TokenKind, condition, generated, lexe
 use crate::Language;
 
 /// Tokens that a kernel may have, with its includes.
-pub const MAX_TOKENS: usize = 500_000;
-pub const MAX_INCLUDE_DEPTH: usize = 64;
-pub const MAX_NESTING: usize = 100;
+const MAX_TOKENS: usize = 500_000;
+const MAX_INCLUDE_DEPTH: usize = 64;
+const MAX_NESTING: usize = 100;
 /// Tokens read, skipped ones too. It stops files that include each other twice at every level.
 const MAX_TOKENS_READ: usize = 10 * MAX_TOKENS;
 

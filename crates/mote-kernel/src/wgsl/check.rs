@@ -182,8 +182,7 @@ impl<'a> Checked<'a> {
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &naga::Function> {
-        let plain = self.module.functions.iter().map(|(_, function)| function);
-        plain.chain(self.module.entry_points.iter().map(|entry| &entry.function))
+        self.functions_with_info().map(|(function, _)| function)
     }
 
     /// Refuses what only a fragment shader can do, in the functions named in `reached`.

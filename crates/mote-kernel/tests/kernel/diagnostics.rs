@@ -49,7 +49,10 @@ fn invisible_and_look_alike_characters_are_named() {
 fn input_past_a_limit_is_refused() {
     let doubling: String =
         (0..40).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
+    let entries: String =
+        (0..65).map(|index| format!("@compute @workgroup_size(1) fn e{index}() {{}}\n")).collect();
     for (source, words) in [
+        (entries, "64 entry points"),
         (
             updating("", &format!("p.size = {}1.0{};", "(".repeat(10_000), ")".repeat(10_000))),
             "nested",

@@ -59,7 +59,7 @@ fn only_what_the_hooks_write_is_stored() {
             linked.writes_color,
             linked.writes_size,
             linked.attribute_rows,
-            linked.uses_neighbors,
+            linked.wgsl.contains("host_neighbors_next"),
             linked.debug_sites.len(),
         )
     };
