@@ -27,11 +27,6 @@ impl Place {
             source_line: text[line_start..].lines().next().unwrap_or_default().to_owned(),
         }
     }
-
-    pub fn at_line(text: &str, line: usize, column: usize) -> Self {
-        let source_line = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        Self { line, column, source_line: source_line.to_owned() }
-    }
 }
 
 /// Displays as `file:line:column: error: message`. The alternate form, `{:#}`, adds the source line.

@@ -15,6 +15,7 @@ mod document;
 mod drive;
 mod effect;
 mod emission;
+mod file_reference;
 mod files;
 mod force;
 mod full_kernel;
@@ -25,8 +26,7 @@ mod look;
 mod look_form;
 mod look_material;
 mod parameter;
-mod reference;
-mod references;
+mod reference_page;
 mod scene;
 mod schema;
 mod shape;
@@ -41,6 +41,10 @@ pub use document::Document;
 pub use drive::Uniforms;
 pub use effect::{Effect, Emitter, FORMAT_VERSION, Space};
 pub use emission::{Emission, EmitterName, Inherit, Repeat};
+pub use file_reference::{
+    BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
+    PictureFile, relative_path,
+};
 pub use files::{Backup, backup_path, read_text, save_atomically, write_atomically};
 pub use force::Force;
 pub use full_kernel::{FullKernel, Input, Particles, Pass, PingPong, Threads, When};
@@ -50,11 +54,7 @@ pub use look::*;
 pub use look_form::*;
 pub use look_material::*;
 pub use parameter::{Drive, DriveMode, Overrides, Parameter, ParameterValue};
-pub use reference::reference_tables;
-pub use references::{
-    BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
-    PictureFile, relative_path,
-};
+pub use reference_page::reference_tables;
 pub use scene::{Instance, Scene, Thinning};
 pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,

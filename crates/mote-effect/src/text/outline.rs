@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use super::{SyntaxError, document_kinds};
-use crate::{Kind, Place, Step, limits};
+use crate::{FORMAT_VERSION, Kind, Place, Step, limits};
 
 /// The fields and list entries of a text, by byte offset. Scanning accepts faulty syntax, so that
 /// a newer version is noticed first; ron then reports the faults.
@@ -98,7 +98,11 @@ impl Outline {
                 groups.push(Group { transparent: previous == "Some", ..Group::default() });
                 // A newer version may nest deeper, and is refused by its number instead.
                 if groups.len() > limits::NESTING {
-                    if outline.version.clone().is_some_and(|version| &text[version] != "1") {
+                    if outline
+                        .version
+                        .clone()
+                        .is_some_and(|at| text[at].parse() != Ok(FORMAT_VERSION))
+                    {
                         break;
                     }
                     let message = format!("brackets nest over the limit of {}", limits::NESTING);
