@@ -27,7 +27,8 @@ pub struct Wanted {
 
 impl Wanted {
     fn accepts(&self, path: &Path) -> bool {
-        crate::files::has_extension(path, self.extensions)
+        let extension = path.extension().unwrap_or_default();
+        self.extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
     }
 
     /// A new file gets the first extension, unless its name has a fitting one.

@@ -14,7 +14,7 @@ use super::questions::{Dialog, Purpose};
 use crate::command::Command;
 use crate::dialogs::path::Wanted;
 use crate::document::Edit;
-use crate::files::{has_extension, name_of};
+use crate::files::name_of;
 use crate::layout::{self, Panel};
 use crate::library::{self, Origin};
 use crate::session::playback::SPEEDS;
@@ -177,7 +177,7 @@ impl Editor {
 
     /// Puts a dropped file to its likeliest use.
     pub(super) fn use_file(&mut self, path: &Path) {
-        let is = |kind: FileKind| has_extension(path, kind.extensions());
+        let is = |kind: FileKind| kind.is_of(path);
         let name = relative_path(path, self.session.document.folder());
         let in_scene = self.session.document.scene().is_some();
         match self.session.document.selected_emitter().map(|(index, _)| index) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mote_effect::Content;
+use mote_effect::{Content, FileKind};
 use mote_stage::Camera;
 
 use super::Editor;
@@ -12,8 +12,6 @@ use crate::document::Document;
 use crate::library::Origin;
 use crate::measures::Measures;
 use crate::session::{Playback, PreviewMotion};
-
-const EXTENSIONS: &[&str] = &["ron"];
 
 #[derive(Clone, Copy)]
 pub enum Picker {
@@ -48,7 +46,7 @@ impl Editor {
                 let wanted = Wanted {
                     title: "Open an effect or a scene",
                     verb: "Open",
-                    extensions: EXTENSIONS,
+                    extensions: FileKind::Effect.extensions(),
                     folder,
                     new_name: None,
                 };
@@ -121,7 +119,13 @@ impl Editor {
         let title = if document.scene().is_some() { "Save the scene" } else { "Save the effect" };
         let new_name = Some(format!("{}.ron", crate::files::stem_of(&document.name())));
         let folder = document.folder().to_owned();
-        let wanted = Wanted { title, verb: "Save", extensions: EXTENSIONS, folder, new_name };
+        let wanted = Wanted {
+            title,
+            verb: "Save",
+            extensions: FileKind::Effect.extensions(),
+            folder,
+            new_name,
+        };
         self.ask_for_path(picker, wanted, Purpose::Save(then));
     }
 

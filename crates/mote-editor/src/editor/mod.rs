@@ -4,6 +4,7 @@ mod actions;
 mod clipboard;
 mod exporting;
 mod filing;
+mod launching;
 mod new_kernel;
 mod questions;
 mod safety;

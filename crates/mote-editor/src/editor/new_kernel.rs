@@ -1,4 +1,4 @@
-//! Starting a kernel from a template, and handing files to the artist's own programs.
+//! Starting a kernel from a template.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -113,34 +113,5 @@ impl Editor {
     pub(super) fn adopt_new_kernel(&mut self, (path, kind): (PathBuf, KernelKind)) {
         self.session.use_kernel(name_of(&path), kind);
         self.open_outside(&path);
-    }
-
-    pub(super) fn open_beside(&mut self, file: &Path) {
-        let started = std::env::current_exe().and_then(|program| {
-            let mut command = std::process::Command::new(program);
-            if let Some(folder) = &self.options.kernel_folder {
-                command.arg("--kernels").arg(folder);
-            }
-            if let Some(adapter) = &self.options.adapter {
-                command.arg("--adapter").arg(adapter);
-            }
-            command.arg("--").arg(file).spawn()
-        });
-        match started {
-            Ok(mut editor) => drop(std::thread::spawn(move || editor.wait())),
-            Err(error) => {
-                self.session.complain(format!("A second editor could not be started: {error}"))
-            }
-        }
-    }
-
-    pub(super) fn open_outside(&mut self, path: &Path) {
-        match std::path::absolute(path).ok().filter(|path| path.is_file()).map(opener::open) {
-            Some(Ok(())) => self.session.say(format!("Opening {}", path.display())),
-            Some(Err(error)) => {
-                self.session.complain(format!("No program could open {}: {error}", path.display()))
-            }
-            None => self.session.complain(format!("{} is not a file on disk", path.display())),
-        }
     }
 }

@@ -18,12 +18,6 @@ pub fn stem_of(reference: &str) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
-pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    path.as_ref()
-        .extension()
-        .is_some_and(|it| extensions.iter().any(|wanted| it.eq_ignore_ascii_case(wanted)))
-}
-
 /// Where the editor keeps what it remembers of one user.
 #[derive(Clone)]
 pub struct UserFolders {

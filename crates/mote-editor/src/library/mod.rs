@@ -52,7 +52,7 @@ impl Origin {
 
     /// `Muzzle flash` for `effects/muzzle_flash.ron`.
     pub fn name(&self) -> String {
-        crate::panels::title(crate::files::stem_of(&self.path().to_string_lossy()))
+        crate::widgets::title(crate::files::stem_of(&self.path().to_string_lossy()))
     }
 
     /// How a document in `folder` names it.

@@ -5,14 +5,15 @@ use lucide_icons::Icon;
 use mote_effect::Described;
 use mote_stage::{BakeSettings, PictureFormat};
 
-use super::inspector::{Form, one_of};
+use super::inspector::Form;
 use crate::export::Baked;
 use crate::files::name_of;
 use crate::session::{Request, Session};
 use crate::theme::{color, size};
 use crate::widgets::color::paint_checkers;
 use crate::widgets::{
-    IconButton, Row, compact, paint_icon, primary_button, sectioned, split_right, text_button,
+    IconButton, Row, compact, paint_icon, primary_button, sectioned, select, split_right,
+    text_button,
 };
 
 const PREVIEW_HEIGHT: f32 = 190.0;
@@ -23,9 +24,9 @@ const BACKDROPS: [(&str, Option<Color32>); 4] = [
     ("Over checks", None),
 ];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Viewing {
-    backdrop: usize,
+    backdrop: Option<Color32>,
     whole_sheet: bool,
 }
 
@@ -46,22 +47,14 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         }
         let help =
             "Fitting looks from the viewport's direction, with no perspective, and clips no cell.";
-        export.fits =
-            switch(ui, "Camera", help, ["Fit the effect", "As in the viewport"], export.fits);
+        let rect = Row::new(ui, "Camera", help).field;
+        let cameras = [("Fit the effect", true), ("As in the viewport", false)];
+        select(ui, rect, "Camera", &cameras, &mut export.fits);
         let help = "A PNG is 8-bit sRGB. An EXR holds linear light, and is never tone mapped.";
-        let is_png =
-            switch(ui, "Format", help, ["PNG", "EXR"], export.format == PictureFormat::Png);
-        export.format = if is_png { PictureFormat::Png } else { PictureFormat::Exr };
+        let rect = Row::new(ui, "Format", help).field;
+        let formats = [("PNG", PictureFormat::Png), ("EXR", PictureFormat::Exr)];
+        select(ui, rect, "Format", &formats, &mut export.format);
     });
-}
-
-/// A row with two choices. Gives whether the first is chosen.
-fn switch(ui: &mut Ui, name: &str, help: &str, choices: [&str; 2], first: bool) -> bool {
-    let rect = Row::new(ui, name, help).field;
-    let chosen = one_of(ui, rect, name, choices[usize::from(!first)], || {
-        choices.map(str::to_owned).to_vec()
-    });
-    chosen.map_or(first, |chosen| chosen == choices[0])
 }
 
 fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
@@ -72,7 +65,8 @@ fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
         return paint_icon(ui, rect.center(), Icon::Film, 26.0, color::BORDER);
     };
     let id = ui.make_persistent_id("viewing");
-    let mut viewing: Viewing = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let first = Viewing { backdrop: Some(Color32::BLACK), whole_sheet: false };
+    let mut viewing = ui.data(|data| data.get_temp(id)).unwrap_or(first);
     let settings = &baked.order.settings;
     let (grid, cell_size) = (
         vec2(settings.columns as f32, settings.rows as f32),
@@ -97,7 +91,7 @@ fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, &label));
     let pixels = part.size() * grid * cell_size;
     let place = Rect::from_center_size(rect.center(), pixels * (rect.size() / pixels).min_elem());
-    match BACKDROPS[viewing.backdrop].1 {
+    match viewing.backdrop {
         Some(fill) => drop(ui.painter().rect_filled(place, 0, fill)),
         None => paint_checkers(ui, place),
     }
@@ -113,10 +107,7 @@ fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
     let (row, toggle) = split_right(row, size::ROW + 3.0);
     let (text, menu) = split_right(row, 104.0);
     crate::widgets::paint_text(ui, text, &caption, crate::theme::small(), color::TEXT_DIM);
-    let names = BACKDROPS.map(|(name, _)| name.to_owned());
-    let chosen = one_of(ui, menu, "Backdrop", &names[viewing.backdrop], || names.to_vec());
-    viewing.backdrop =
-        names.iter().position(|name| Some(name) == chosen.as_ref()).unwrap_or(viewing.backdrop);
+    select(ui, menu, "Backdrop", &BACKDROPS, &mut viewing.backdrop);
     let sheet = IconButton::new(Icon::LayoutGrid, "Show the whole sheet").on(viewing.whole_sheet);
     viewing.whole_sheet ^= sheet.at(ui, split_right(toggle, size::ROW).1).clicked();
     ui.data_mut(|data| data.insert_temp(id, viewing));

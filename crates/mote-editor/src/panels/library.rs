@@ -27,12 +27,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let name = origin.name().to_lowercase();
         query.split_whitespace().all(|word| name.contains(word))
     };
-    let near = session
-        .loaded
-        .offered
-        .files
-        .iter()
-        .filter(|name| crate::files::has_extension(name, &["ron"]));
+    let near =
+        session.loaded.offered.files.iter().filter(|name| FileKind::Effect.is_of(name.as_ref()));
     let near: Vec<_> = near
         .map(|name| Origin::File(session.document.folder().join(name)))
         .filter(matches)

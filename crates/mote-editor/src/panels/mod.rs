@@ -11,8 +11,6 @@ mod statistics;
 mod timeline;
 mod viewport;
 
-pub use inspector::title;
-
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Color32, Id, Ui, WidgetText};
 use egui_dock::{DockArea, Node, TabViewer};

@@ -8,7 +8,7 @@ use crate::files::preferences::StageLook;
 use crate::session::{MotionPath, PreviewMotion, Request, Session};
 use crate::theme::size;
 use crate::widgets::{
-    self, Number, Row, checkbox, dropdown, menu_entry, section, sectioned, text_button,
+    self, Number, Row, checkbox, dropdown, menu_entry, section, sectioned, select, text_button,
 };
 
 const BACKGROUNDS: [(&str, Option<[f64; 3]>); 5] = [
@@ -70,17 +70,7 @@ fn surroundings(ui: &mut Ui, session: &mut Session) {
     let look = &mut session.preferences.stage;
     let rect =
         Row::new(ui, "Background", "An effect should read against both dark and light.").field;
-    let current = BACKGROUNDS
-        .iter()
-        .find(|(_, color)| *color == look.background)
-        .map_or("Custom", |(name, _)| name);
-    dropdown(ui, rect, "Background", current, |ui| {
-        for (name, color) in BACKGROUNDS {
-            if menu_entry(ui, (name == current).then_some(Icon::Check), name, "").clicked() {
-                look.background = color;
-            }
-        }
-    });
+    select(ui, rect, "Background", &BACKGROUNDS, &mut look.background);
     if let Some(background) = &mut look.background {
         color(ui, "Background color", "", background);
     }
@@ -114,20 +104,9 @@ fn motion(ui: &mut Ui, motion: &mut PreviewMotion) {
         "Carries the whole effect about, facing along -Z, as a game would a projectile.",
     )
     .field;
-    dropdown(ui, rect, "Path", &format!("{:?}", motion.path), |ui| {
-        for path in [MotionPath::Still, MotionPath::Line, MotionPath::Circle] {
-            if menu_entry(
-                ui,
-                (path == motion.path).then_some(Icon::Check),
-                &format!("{path:?}"),
-                "",
-            )
-            .clicked()
-            {
-                motion.path = path;
-            }
-        }
-    });
+    let paths =
+        [("Still", MotionPath::Still), ("Line", MotionPath::Line), ("Circle", MotionPath::Circle)];
+    select(ui, rect, "Path", &paths, &mut motion.path);
     if motion.path != MotionPath::Still {
         let speed = Number::new("Travel speed").unit("m/s").slider(0.0..=50.0).limits(0.0..=1e4);
         number(ui, speed, "", &mut motion.metres_per_second);

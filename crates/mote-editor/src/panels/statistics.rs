@@ -6,7 +6,7 @@ use crate::measures::{Measures, PoolFigures, Sample};
 use crate::session::{Request, Session};
 use crate::theme::{self, color, size};
 use crate::widgets::table::{LINE, Line, bytes};
-use crate::widgets::{compact, grouped, paint_area, paint_text, scrolling};
+use crate::widgets::{compact, grouped, paint_area, paint_text, scrolling, title};
 
 /// A panel at least this wide stands its three parts side by side.
 const WIDE: f32 = 700.0;
@@ -82,7 +82,7 @@ fn passes(ui: &mut Ui, session: &mut Session) {
     for (name, milliseconds) in &measures.passes {
         let figures = [(format!("{milliseconds:.2} ms"), color::TEXT)];
         let bar = Some((milliseconds / total.max(1e-9), color::ACCENT));
-        Line { bar, ..Line::new(&super::title(name), &figures, &[60.0]) }.show(ui);
+        Line { bar, ..Line::new(&title(name), &figures, &[60.0]) }.show(ui);
     }
 }
 

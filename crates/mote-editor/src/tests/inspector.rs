@@ -227,7 +227,7 @@ fn every_field_has_a_row_and_showing_it_changes_nothing() {
     app.harness.set_size(vec2(1500.0, 9000.0));
     app.settle();
     for name in names.into_iter().filter(|name| *name != "look") {
-        assert!(app.shows(&crate::panels::title(name)), "{name}");
+        assert!(app.shows(&crate::widgets::title(name)), "{name}");
     }
     assert!(!app.is_modified());
 }

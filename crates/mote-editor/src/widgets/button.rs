@@ -1,12 +1,11 @@
-//! Buttons, check boxes and dropdowns.
+//! Buttons and check boxes.
 
 use egui::{
-    Align2, Color32, Popup, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
-    vec2,
+    Align2, Color32, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
-use super::{paint_icon, paint_text, split_right};
+use super::paint_icon;
 use crate::theme::{self, color, size};
 
 pub struct IconButton<'a> {
@@ -56,13 +55,9 @@ impl egui::Widget for IconButton<'_> {
     }
 }
 
-fn paint_control(ui: &Ui, response: &Response, rect: Rect, fill: Color32) {
+pub(super) fn paint_control(ui: &Ui, response: &Response, rect: Rect, fill: Color32) {
     let outline = if response.has_focus() { Stroke::new(1.0, color::ACCENT) } else { Stroke::NONE };
     ui.painter().rect(rect, size::RADIUS, fill, outline, StrokeKind::Inside);
-}
-
-fn control_fill(response: &Response) -> Color32 {
-    if response.hovered() { color::CONTROL_HOVER } else { color::CONTROL }
 }
 
 pub fn checkbox(ui: &mut Ui, rect: Rect, name: &str, on: &mut bool) -> bool {
@@ -81,51 +76,6 @@ pub fn checkbox(ui: &mut Ui, rect: Rect, name: &str, on: &mut bool) -> bool {
         ui.painter().line(tick.to_vec(), Stroke::new(1.8, color::TEXT_ON_ACCENT));
     }
     response.clicked()
-}
-
-/// A field that shows `current`, and opens `entries` under itself.
-pub fn dropdown(
-    ui: &mut Ui,
-    rect: Rect,
-    name: &str,
-    current: &str,
-    entries: impl FnOnce(&mut Ui),
-) -> Response {
-    let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
-    response.widget_info(|| WidgetInfo {
-        current_text_value: Some(current.to_owned()),
-        ..WidgetInfo::labeled(Role::ComboBox, true, name)
-    });
-    paint_control(ui, &response, rect, control_fill(&response));
-    let (text, arrow) = split_right(rect, size::ROW - 2.0);
-    paint_text(ui, text.with_min_x(text.left() + 6.0), current, theme::body(), color::TEXT);
-    paint_icon(ui, arrow.center(), Icon::ChevronDown, 12.0, color::TEXT_DIM);
-    Popup::menu(&response).gap(2.0).show(|ui| {
-        ui.set_min_width(rect.width() - 14.0);
-        egui::ScrollArea::vertical().max_height(420.0).min_scrolled_height(420.0).show(ui, entries);
-    });
-    response
-}
-
-/// A line of a menu: an icon, a label, and a dim note such as a shortcut.
-pub fn menu_entry(ui: &mut Ui, icon: Option<Icon>, label: &str, note: &str) -> Response {
-    let width =
-        |text: &str, font| ui.painter().layout_no_wrap(text.to_owned(), font, color::TEXT).size().x;
-    let note_width = width(note, theme::small());
-    let wanted = width(label, theme::body()) + note_width + 56.0;
-    let (rect, response) = ui.allocate_at_least(vec2(wanted, size::ROW), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
-    if response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, size::RADIUS, color::CONTROL_HOVER);
-    }
-    if let Some(icon) = icon {
-        let tint = if matches!(icon, Icon::Check) { color::ACCENT } else { color::TEXT_DIM };
-        paint_icon(ui, rect.left_center() + vec2(13.0, 0.0), icon, 13.0, tint);
-    }
-    paint_text(ui, rect.with_min_x(rect.left() + 28.0), label, theme::body(), color::TEXT);
-    let end = rect.right_center() - vec2(size::PADDING, 0.0);
-    ui.painter().text(end, Align2::RIGHT_CENTER, note, theme::small(), color::TEXT_FAINT);
-    response
 }
 
 pub fn text_button(ui: &mut Ui, label: &str) -> Response {

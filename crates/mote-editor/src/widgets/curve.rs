@@ -6,7 +6,7 @@ use egui::{
 use lucide_icons::Icon;
 use mote_effect::{Curve, CurveBlend, Key, limits};
 
-use super::{Number, columns, compact, dropdown, menu_entry, round_step, snapped};
+use super::{Number, columns, compact, dropdown, menu_entry, round_step, select, snapped};
 use crate::theme::{self, color, size};
 
 const HEIGHT: f32 = 140.0;
@@ -271,20 +271,12 @@ fn controls(ui: &mut Ui, curve: &mut Curve, state: &mut State) -> Rect {
             }
         }
     });
-    dropdown(ui, cells[1], "Between keys", &format!("{:?}", curve.blend), |ui| {
-        for blend in [CurveBlend::Linear, CurveBlend::Smooth, CurveBlend::Step] {
-            if menu_entry(
-                ui,
-                (blend == curve.blend).then_some(Icon::Check),
-                &format!("{blend:?}"),
-                "",
-            )
-            .clicked()
-            {
-                curve.blend = blend;
-            }
-        }
-    });
+    let blends = [
+        ("Linear", CurveBlend::Linear),
+        ("Smooth", CurveBlend::Smooth),
+        ("Step", CurveBlend::Step),
+    ];
+    select(ui, cells[1], "Between keys", &blends, &mut curve.blend);
     let Some(index) = state.selected else { return first };
     let (_, second) = ui.allocate_space(first.size());
     let cells: Vec<_> = columns(second, 3).collect();

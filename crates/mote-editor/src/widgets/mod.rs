@@ -6,12 +6,14 @@ mod button;
 pub mod color;
 pub mod curve;
 pub mod gradient;
+mod menu;
 mod number;
 mod row;
 pub mod table;
 mod text;
 
-pub use button::{IconButton, checkbox, dropdown, menu_entry, primary_button, text_button};
+pub use button::{IconButton, checkbox, primary_button, text_button};
+pub use menu::{dropdown, menu_entry, one_of, or_none, select};
 pub use number::{Number, compact};
 pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use text::{TextBox, search_box, start_typing};
@@ -86,6 +88,25 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, text: &str) {
         );
         ui.label(egui::RichText::new(text).color(tone::TEXT_FAINT));
     });
+}
+
+/// `size_over_life` as "Size over life", and `_MaxSpeed` as "Max speed".
+pub fn title(name: &str) -> String {
+    let mut title = String::new();
+    let mut previous = '_';
+    for letter in name.trim_start_matches('_').chars() {
+        match letter {
+            '_' => title.push(' '),
+            _ if title.is_empty() => title.extend(letter.to_uppercase()),
+            _ if letter.is_uppercase() && previous.is_lowercase() => {
+                title.push(' ');
+                title.extend(letter.to_lowercase());
+            }
+            _ => title.push(letter),
+        }
+        previous = letter;
+    }
+    title
 }
 
 /// A count with its thousands apart: 1,234,567.

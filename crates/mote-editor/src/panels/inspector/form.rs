@@ -3,8 +3,8 @@
 use egui::{Rect, Ui};
 use lucide_icons::Icon;
 use mote_effect::{
-    ChoiceKind, Curve, Described, Emitter, Field, FieldPath, FileKind, Gradient, Instance, Kind,
-    Parameter, Record, RecordKind, Step, Texture, Value,
+    Curve, Described, Emitter, Field, FieldPath, FileKind, Gradient, Instance, Kind, Parameter,
+    Record, Step, Texture, Value,
 };
 
 use super::full_kernel::{Guessed, REPLACED_FIELDS};
@@ -12,8 +12,8 @@ use crate::document::Edit;
 use crate::session::Session;
 use crate::theme::{self, color, size};
 use crate::widgets::{
-    self, IconButton, Number, Row, TextBox, checkbox, dropdown, menu_entry, paint_text, section,
-    split_right,
+    self, IconButton, Number, Row, TextBox, checkbox, menu_entry, one_of, paint_text, section,
+    split_right, title,
 };
 
 /// One value, with its declaration and its place in the document.
@@ -41,25 +41,6 @@ impl<'a> Slot<'a> {
     fn names_an_item(&self) -> bool {
         self.field.name == "name" && self.path[0] != "parameters".into()
     }
-}
-
-/// `size_over_life` as "Size over life", and `_MaxSpeed` as "Max speed".
-pub fn title(name: &str) -> String {
-    let mut title = String::new();
-    let mut previous = '_';
-    for letter in name.trim_start_matches('_').chars() {
-        match letter {
-            '_' => title.push(' '),
-            _ if title.is_empty() => title.extend(letter.to_uppercase()),
-            _ if letter.is_uppercase() && previous.is_lowercase() => {
-                title.push(' ');
-                title.extend(letter.to_lowercase());
-            }
-            _ => title.push(letter),
-        }
-        previous = letter;
-    }
-    title
 }
 
 /// Shows values and turns what the user does to them into edits. It never changes one by itself.
@@ -308,93 +289,6 @@ impl<'a> Form<'a> {
             _ => inner.fresh_value(),
         })
     }
-
-    /// The dropdown of a choice. A new variant keeps the values that it shares with the old one.
-    pub fn variant(
-        &self,
-        ui: &mut Ui,
-        rect: Rect,
-        name: &str,
-        choice: &'static ChoiceKind,
-        old: &Record,
-    ) -> Option<Value> {
-        let mut chosen = None;
-        let entries = |ui: &mut Ui| chosen = variants(ui, choice, Some(old.kind));
-        dropdown(ui, rect, name, &title(old.kind.name), entries).on_hover_text(&old.kind.doc);
-        let mut new = self.fresh_record(chosen.filter(|kind| *kind != old.kind)?);
-        for (field, value) in new.kind.fields.iter().zip(&mut new.values) {
-            let shared = old.fields().find(|(was, value)| {
-                let alike =
-                    was.name == field.name && was.unit == field.unit && **value != was.default;
-                alike && mote_effect::check_field(field, value).is_ok()
-            });
-            if let Some((_, kept)) = shared {
-                value.clone_from(kept);
-            }
-        }
-        Some(Value::Record(new))
-    }
-
-    /// The defaults, with some other emitter wherever one must be named.
-    pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
-        let fresh = |field: &Field| match (&field.kind, self.other_emitters().into_iter().next()) {
-            (Kind::EmitterName, Some(name)) => Value::Text(name),
-            _ => field.default.clone(),
-        };
-        Record { kind, values: kind.fields.iter().map(fresh).collect() }
-    }
-
-    fn other_emitters(&self) -> Vec<String> {
-        let document = &self.session.document;
-        let others = document
-            .emitters()
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| Some(*index) != document.selected_index());
-        others.map(|(_, emitter)| emitter.name.clone()).collect()
-    }
-}
-
-/// The menu of a choice's variants.
-pub fn variants(
-    ui: &mut Ui,
-    choice: &'static ChoiceKind,
-    current: Option<&RecordKind>,
-) -> Option<&'static RecordKind> {
-    choice.variants.iter().fold(None, |chosen, variant| {
-        let entry = menu_entry(
-            ui,
-            (Some(variant) == current).then_some(Icon::Check),
-            &title(variant.name),
-            "",
-        );
-        if entry.on_hover_text(&variant.doc).clicked() { Some(variant) } else { chosen }
-    })
-}
-
-/// A dropdown of names, which are listed only while it is open.
-pub fn one_of(
-    ui: &mut Ui,
-    rect: Rect,
-    name: &str,
-    current: &str,
-    names: impl FnOnce() -> Vec<String>,
-) -> Option<String> {
-    let mut chosen = None;
-    dropdown(ui, rect, name, or_none(current), |ui| {
-        for name in names() {
-            if menu_entry(ui, (name == current).then_some(Icon::Check), or_none(&name), "")
-                .clicked()
-            {
-                chosen = Some(name);
-            }
-        }
-    });
-    chosen
-}
-
-pub fn or_none(name: &str) -> &str {
-    if name.is_empty() { "None" } else { name }
 }
 
 /// Whether the editor under this row is open.

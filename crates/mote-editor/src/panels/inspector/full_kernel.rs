@@ -7,10 +7,12 @@ use lucide_icons::Icon;
 use mote_effect::{Described, FieldPath, FullKernel, Input, Step, Value};
 use mote_kernel::{Kernel, KernelKind};
 
-use super::form::{Form, Slot, indented, title};
+use super::form::{Form, Slot, indented};
 use crate::document::Edit;
 use crate::theme::{color, size};
-use crate::widgets::{IconButton, Row, dropdown, heading, menu_entry, split_right, text_button};
+use crate::widgets::{
+    IconButton, Row, dropdown, heading, menu_entry, split_right, text_button, title,
+};
 
 /// The emitter's fields that a full kernel takes the place of.
 pub const REPLACED_FIELDS: [&str; 8] = [

@@ -5,13 +5,12 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Value};
 use mote_kernel::{KernelKind, Language, Values};
 
-use super::form::{Form, Slot, or_none};
-
+use super::form::{Form, Slot};
 use crate::document::Edit;
 use crate::layout::Panel;
 use crate::session::Request;
 use crate::theme::{self, color, size};
-use crate::widgets::{IconButton, Row, dropdown, menu_entry, paint_text, split_right};
+use crate::widgets::{IconButton, Row, dropdown, menu_entry, or_none, paint_text, split_right};
 
 impl Form<'_> {
     pub fn add_kernel_menu(&mut self, button: &Response) -> Option<Value> {

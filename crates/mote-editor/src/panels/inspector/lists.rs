@@ -6,10 +6,11 @@ use egui::{Event, Popup, Rect, Response, Ui, style::ScrollAnimation, vec2};
 use lucide_icons::Icon;
 use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
 
-use super::form::{Form, Slot, variants};
+use super::choices::variants;
+use super::form::{Form, Slot};
 use crate::document::Edit;
 use crate::theme::{self, color, size};
-use crate::widgets::{IconButton, TextBox, menu_entry, paint_icon, paint_text, split_right};
+use crate::widgets::{IconButton, TextBox, menu_entry, paint_icon, paint_text, split_right, title};
 
 impl Form<'_> {
     pub fn list(
@@ -83,7 +84,7 @@ impl Form<'_> {
                 paint_text(
                     ui,
                     header.with_min_x(header.left() + 6.0),
-                    &super::title(record.kind.name),
+                    &title(record.kind.name),
                     theme::strong(),
                     color::TEXT,
                 );

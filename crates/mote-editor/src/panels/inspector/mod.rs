@@ -1,5 +1,6 @@
 //! The settings of the selected emitter or instance, or of the document itself.
 
+mod choices;
 mod designer;
 mod form;
 mod full_kernel;
@@ -10,7 +11,7 @@ mod numbers;
 mod parameters;
 mod pickers;
 
-pub use form::{Form, one_of, title};
+pub use form::Form;
 
 use mote_effect::{Content, Described, Effect, FieldPath, Scene, Value};
 

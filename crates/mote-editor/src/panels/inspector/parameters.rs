@@ -7,10 +7,10 @@ use mote_effect::{
     ParameterValue, Record, Step, Value,
 };
 
-use super::form::{Form, Slot, one_of};
+use super::form::{Form, Slot};
 use crate::document::{Edit, free_name};
 use crate::theme::size;
-use crate::widgets::{IconButton, columns, heading, menu_entry};
+use crate::widgets::{IconButton, columns, heading, menu_entry, one_of};
 
 const EVERY_EMITTER: &str = "Every emitter";
 

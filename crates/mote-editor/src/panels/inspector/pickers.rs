@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use mote_effect::{BUILT_IN_PREFIX, Described, FileKind, Kind, Texture, Value};
 
 use super::form::{Form, Slot};
-use crate::files::{has_extension, name_of};
+use crate::files::name_of;
 use crate::library::Origin;
 use crate::session::{FileSlot, Request};
 use crate::theme::{self, color, size};
@@ -61,12 +61,8 @@ impl Form<'_> {
                 self.session.requests.push(Request::Browse(target.clone()));
             }
             let offered = self.session.loaded.offered.clone();
-            let near = offered
-                .files
-                .iter()
-                .filter(|name| has_extension(name, kind.extensions()))
-                .cloned()
-                .collect();
+            let near =
+                offered.files.iter().filter(|name| kind.is_of(name.as_ref())).cloned().collect();
             for (title, names) in
                 [("Beside the effect", near), ("Built in", mote_stage::built_in::names(kind))]
             {

@@ -50,8 +50,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
     let projection = Projection { camera: session.view.camera, rect };
     let placing = session.view.placing.is_some();
-    let stands_still =
-        session.view.motion.path == MotionPath::Still || session.document.scene().is_some();
+    let stands_still = session.motion().path == MotionPath::Still;
     let shows_handles = session.preferences.gizmos && stands_still && !session.guards_emitters();
     let on_handle = shows_handles && !placing && gizmo::show(ui, &view, &projection, session);
     ui.data_mut(|data| data.insert_temp(held, on_handle));

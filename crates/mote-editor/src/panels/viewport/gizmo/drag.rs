@@ -1,0 +1,143 @@
+//! What dragging a grip does to the subject.
+
+use egui::Pos2;
+use glam::{DQuat, DVec3, EulerRot, Vec3};
+use mote_effect::Described;
+
+use super::Subject;
+use super::parts::{ARM, Grip};
+use crate::panels::viewport::placing::ground_under;
+use crate::panels::viewport::projection::Projection;
+use crate::session::{Session, Tool};
+use crate::widgets::snapped;
+
+/// Each frame of a drag works from where it began, so rounding never adds up.
+#[derive(Clone)]
+pub struct Drag {
+    pub part: usize,
+    pub grip: Grip,
+    pub from: Pos2,
+    pub subject: Subject,
+}
+
+impl Drag {
+    /// The undo label, and the subject's field with its new value, for a pointer at `to`.
+    pub fn result(
+        &self,
+        projection: &Projection,
+        session: &Session,
+        to: Pos2,
+        snap: bool,
+    ) -> Option<(&'static str, &'static str, mote_effect::Value)> {
+        let (subject, to_world) = (&self.subject, self.subject.transform());
+        let (origin, tool) = (Vec3::from(to_world.translation), session.view.tool);
+        let step = |coarse, fine| if snap { coarse } else { fine };
+        let slid = |at, axis| {
+            Some(projection.along(to, at, axis)? - projection.along(self.from, at, axis)?)
+        };
+        let glided = |normal| {
+            Some(
+                projection.on_plane(to, origin, normal)?
+                    - projection.on_plane(self.from, origin, normal)?,
+            )
+        };
+        // Only the numbers that the drag is about get rounded.
+        let changed = |start: [f64; 3], change: DVec3, step| {
+            [0, 1, 2]
+                .map(|i| {
+                    if change[i].abs() < 1e-5 {
+                        start[i]
+                    } else {
+                        snapped(start[i] + change[i], step)
+                    }
+                })
+                .to_value()
+        };
+        let moved = |offset: Vec3| {
+            ("Move", "position", changed(subject.position, offset.as_dvec3(), step(0.25, 0.001)))
+        };
+        let scaled = |growth: Vec3| {
+            if subject.is_instance {
+                let factor = 1.0 + f64::from(growth[growth.abs().max_position()]);
+                return (
+                    "Scale",
+                    "scale",
+                    snapped(subject.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
+                );
+            }
+            let base =
+                DVec3::from(subject.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
+            (
+                "Scale",
+                "scale",
+                changed(
+                    subject.scale,
+                    base * growth.as_dvec3().max(DVec3::NEG_ONE),
+                    step(0.1, 0.001),
+                ),
+            )
+        };
+        Some(match self.grip {
+            Grip::Axis(axis) => moved(Vec3::AXES[axis] * slid(origin, Vec3::AXES[axis])?),
+            Grip::Plane(axis) => moved(glided(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis])),
+            Grip::Center if tool == Tool::Move && subject.is_instance => {
+                moved(ground_under(projection, session, to)? - origin)
+            }
+            Grip::Center if tool == Tool::Move => moved(glided(projection.ahead())?),
+            Grip::Center => {
+                scaled(Vec3::splat(((to.x - self.from.x) - (to.y - self.from.y)) / ARM))
+            }
+            Grip::Stretch(axis) => {
+                let arm = subject.orientation().as_quat()
+                    * Vec3::AXES[axis]
+                    * ARM
+                    * projection.metres_per_point(origin);
+                scaled(Vec3::AXES[axis] * slid(origin, arm)?)
+            }
+            Grip::Ring(axis) => {
+                let degrees = snapped(
+                    self.turned(projection, origin, Vec3::AXES[axis], to)?.into(),
+                    step(15.0, 0.1),
+                );
+                let turned = DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
+                    * subject.orientation();
+                let angles = <[f64; 3]>::from(turned.to_euler(EulerRot::XYZEx));
+                (
+                    "Rotate",
+                    "rotation",
+                    angles.map(|angle| snapped(angle.to_degrees(), 0.01)).to_value(),
+                )
+            }
+            Grip::Shape(handle) => {
+                let growth = slid(
+                    to_world.transform_point3(handle.at),
+                    to_world.transform_vector3(handle.per_unit),
+                )?;
+                let (mut shape, limits) =
+                    (subject.shape.to_value(), handle.limits(&subject.shape)?);
+                let number = handle.number(&mut shape)?;
+                let step = if handle.field == "angle" { step(5.0, 0.1) } else { step(0.25, 0.001) };
+                *number = snapped(*number + f64::from(growth), step)
+                    .clamp(*limits.start(), *limits.end());
+                ("Resize Shape", "shape", shape)
+            }
+        })
+    }
+
+    /// The degrees that the pointer has gone round `axis`.
+    fn turned(&self, projection: &Projection, origin: Vec3, axis: Vec3, to: Pos2) -> Option<f32> {
+        let sight = (origin - projection.camera.eye()).normalize_or_zero();
+        if axis.dot(sight).abs() < 0.3 {
+            // A ring seen nearly edge on rolls like a wheel under the pointer.
+            let near_side_heading =
+                sight.cross(axis).normalize() * ARM * projection.metres_per_point(origin);
+            let rolled = projection.along(to, origin, near_side_heading)?
+                - projection.along(self.from, origin, near_side_heading)?;
+            return Some(rolled.to_degrees());
+        }
+        let [from, to] =
+            [self.from, to].map(|place| Some(projection.on_plane(place, origin, axis)? - origin));
+        let (from, to) = (from?, to?);
+        Some(from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees())
+    }
+}

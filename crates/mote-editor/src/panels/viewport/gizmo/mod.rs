@@ -1,0 +1,127 @@
+//! The handles that move, turn and scale the selection, and resize an emitter's shape.
+
+mod drag;
+mod parts;
+
+use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
+use glam::{Affine3A, DQuat, DVec3, EulerRot};
+
+use super::projection::Projection;
+use super::shapes::Outline;
+use crate::document::{Document, Edit};
+use crate::session::Session;
+use crate::theme::color;
+use drag::Drag;
+use parts::{paint, parts};
+
+const REACH: f32 = 7.0;
+
+/// The selected emitter or instance, as the gizmo sees it.
+#[derive(Clone)]
+struct Subject {
+    position: [f64; 3],
+    rotation: [f64; 3],
+    scale: [f64; 3],
+    /// An instance has no shape, scales only evenly, and slides over the level when held by its centre.
+    is_instance: bool,
+    shape: mote_effect::Shape,
+}
+
+impl Subject {
+    fn selected(document: &Document) -> Option<Self> {
+        let emitter = document.selected_emitter().map(|(_, it)| Self {
+            position: it.position,
+            rotation: it.rotation,
+            scale: it.scale,
+            is_instance: false,
+            shape: it.shape.clone(),
+        });
+        emitter.or(document.selected_instance().map(|(_, it)| Self {
+            position: it.position,
+            rotation: it.rotation,
+            scale: [it.scale; 3],
+            is_instance: true,
+            shape: mote_effect::Shape::Point,
+        }))
+    }
+
+    fn orientation(&self) -> DQuat {
+        let [x, y, z] = self.rotation.map(f64::to_radians);
+        DQuat::from_euler(EulerRot::XYZEx, x, y, z)
+    }
+
+    fn transform(&self) -> Affine3A {
+        let [scale, position] =
+            [self.scale, self.position].map(|vector| DVec3::from(vector).as_vec3());
+        Affine3A::from_scale_rotation_translation(scale, self.orientation().as_quat(), position)
+    }
+}
+
+/// Returns whether it has the pointer, which the camera must then leave alone.
+pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Session) -> bool {
+    let Some((index, subject)) =
+        session.document.selected_index().zip(Subject::selected(&session.document))
+    else {
+        return false;
+    };
+    let painter = ui.painter_at(view.rect);
+    let outline = Outline::of(&subject.shape);
+    // The emitter's scale stretches its shape, and not its forces.
+    let unscaled = Subject { scale: [1.0; 3], ..subject.clone() }.transform();
+    let forces = session.document.selected_emitter().map_or(&[][..], |(_, it)| &it.forces);
+    for (lines, to_world, tint) in [
+        (&outline.lines, subject.transform(), color::HANDLE.gamma_multiply(0.55)),
+        (&Outline::of_forces(forces), unscaled, color::WARNING.gamma_multiply(0.45)),
+    ] {
+        for line in lines {
+            let points: Vec<_> = line.iter().map(|at| to_world.transform_point3(*at)).collect();
+            projection.paint_line(&painter, &points, Stroke::new(1.0, tint));
+        }
+    }
+    let tool = session.view.tool;
+    let parts = parts(projection, &subject, tool, &outline.handles);
+
+    let id = view.id.with("gizmo");
+    let (modifiers, pressed, origin) =
+        ui.input(|it| (it.modifiers, it.pointer.primary_pressed(), it.pointer.press_origin()));
+    let nearest = |place: Pos2| {
+        let distances = parts.iter().map(|part| part.distance(place)).enumerate();
+        distances
+            .filter(|(_, distance)| *distance < REACH)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(part, _)| part)
+    };
+    let mut drag = ui.data(|data| data.get_temp::<Option<Drag>>(id)).flatten();
+    if pressed {
+        let from = origin.filter(|_| view.is_pointer_button_down_on() && !modifiers.alt);
+        drag = from.and_then(|from| {
+            nearest(from).map(|part| Drag {
+                part,
+                grip: parts[part].grip,
+                from,
+                subject: subject.clone(),
+            })
+        });
+    }
+    let drag = drag.filter(|_| view.is_pointer_button_down_on());
+    let hovered = view.hover_pos().filter(|_| !view.dragged()).and_then(nearest);
+    let lit = drag.as_ref().map(|drag| drag.part).or(hovered);
+    for (number, part) in parts.iter().enumerate() {
+        paint(&painter, part, lit == Some(number));
+    }
+    if lit.is_some() {
+        ui.set_cursor_icon(if drag.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
+    }
+    if let (Some(drag), Some(to), true) = (&drag, view.interact_pointer_pos(), view.dragged()) {
+        let snap = session.preferences.snap != modifiers.command;
+        if let Some((label, field, value)) = drag.result(projection, session, to, snap) {
+            session.edit(
+                label,
+                Edit::Set { path: session.document.item_path(index).then(field), value },
+            );
+        }
+    }
+    let held = drag.is_some() || hovered.is_some();
+    ui.data_mut(|data| data.insert_temp(id, drag));
+    held
+}
