@@ -27,14 +27,19 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let name = origin.name().to_lowercase();
         query.split_whitespace().all(|word| name.contains(word))
     };
-    let near =
-        session.loaded.offered.files.iter().filter(|name| FileKind::Effect.is_of(name.as_ref()));
-    let near: Vec<_> = near
-        .map(|name| Origin::File(session.document.folder().join(name)))
-        .filter(matches)
-        .collect();
+    let (files, folder) = (&session.loaded.offered.files, session.document.folder());
+    let named = |name: &str| Origin::named(folder, name);
+    let near = files.iter().filter(|name| FileKind::Effect.is_of(name.as_ref()));
+    let near: Vec<_> = near.map(|name| named(name)).filter(matches).collect();
+    let placed =
+        session.loaded.bundle.effects.keys().filter(|_| session.document.scene().is_some());
+    let is_elsewhere = |it: &Origin| matches!(it, Origin::File(_)) && !near.contains(it);
+    let placed: Vec<_> =
+        placed.map(|name| named(name)).filter(is_elsewhere).filter(matches).collect();
     let built_in: Vec<_> = Origin::built_in().filter(matches).collect();
-    if near.is_empty() && built_in.is_empty() {
+    let shelves =
+        [("Placed from elsewhere", placed), ("In this folder", near), ("Built in", built_in)];
+    if shelves.iter().all(|(_, origins)| origins.is_empty()) {
         return empty_state(ui, Icon::Search, "No effect has that name");
     }
     ui.add_space(-size::PADDING);
@@ -42,7 +47,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let width = ui.available_width().max(1.0);
         let across = (width / LEAST_TILE).floor().max(1.0);
         let side = ((width - size::GAP * (across - 1.0)) / across).floor();
-        for (title, origins) in [("In this folder", near), ("Built in", built_in)] {
+        for (title, origins) in shelves {
             if !origins.is_empty() {
                 heading(ui, title);
             }

@@ -141,3 +141,16 @@ fn an_instance_has_overrides_and_triggers_and_follows_its_effect() {
     app.project.write("effects/brazier.ron", &BRAZIER.replace("Intensity", "Heat"));
     app.until("the new parameter", |app| app.shows("Heat") && app.shows("Remove Intensity"));
 }
+
+#[test]
+fn the_library_keeps_a_placed_effect_when_the_scene_is_saved_elsewhere() {
+    let mut app = scene();
+    app.project.write("levels/keep", "");
+    app.press_with(CTRL_ALT, Key::S);
+    app.enter_path("levels/camp.ron");
+    app.until("the new folder", |app| app.session().loaded.offered.files == ["camp.ron"]);
+    app.settle();
+    app.click("Brazier");
+    app.click_at(app.place_of(Vec3::X));
+    assert_eq!(&*app.instances()[1].effect, "../effects/brazier.ron");
+}
