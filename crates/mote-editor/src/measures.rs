@@ -35,6 +35,8 @@ pub struct Wanted {
 
 #[derive(Clone, Default)]
 pub struct EmitterFigures {
+    /// In a scene, the file of its effect.
+    pub effect: Option<String>,
     pub name: String,
     pub alive: u64,
     pub peak: u64,

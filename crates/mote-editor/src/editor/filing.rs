@@ -89,6 +89,7 @@ impl Editor {
         session.export.begin_document();
         session.muted.clear();
         session.soloed.clear();
+        session.tints = Default::default();
         session.file_problem = None;
         session.view.wants_framing = true;
         session.view.placing = None;

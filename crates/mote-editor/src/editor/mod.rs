@@ -106,6 +106,7 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_loaded();
+        self.session.follow_document();
         self.session.library.receive(ui, &self.session.preferences.held_kernels);
         self.session.export.receive();
         let typing = ui.text_edit_focused();

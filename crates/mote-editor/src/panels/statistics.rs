@@ -48,7 +48,8 @@ fn emitters(ui: &mut Ui, session: &mut Session) {
             (bytes(emitter.bytes), color::TEXT_DIM),
             (format!("{:.0}%", emitter.share * 100.0), color::TEXT_DIM),
         ];
-        let bar = Some((emitter.share, color::emitter(index)));
+        let tint = session.tints.of(emitter.effect.as_ref().unwrap_or(&emitter.name));
+        let bar = Some((emitter.share, tint));
         if (Line { bar, ..Line::new(&emitter.name, &figures, FIGURE) }).show(ui).clicked()
             && session.document.effect().is_some()
         {
@@ -88,7 +89,7 @@ fn passes(ui: &mut Ui, session: &mut Session) {
 
 fn plots(ui: &mut Ui, session: &mut Session) {
     let measures = &session.measures;
-    plot(ui, measures, "Particles", "", color::emitter(1), |sample| sample.alive);
+    plot(ui, measures, "Particles", "", color::TINTS[1], |sample| sample.alive);
     plot(ui, measures, "GPU", " ms", color::ACCENT, |sample| sample.gpu_milliseconds);
     plot(ui, measures, "Frame", " ms", color::GOOD, |sample| sample.frame_milliseconds);
 }

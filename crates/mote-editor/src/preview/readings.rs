@@ -173,17 +173,14 @@ fn figures(player: &Player) -> Vec<EmitterFigures> {
     let mut by_effect = BTreeMap::<&str, Vec<EmitterFigures>>::new();
     for (member, instance) in player.instances() {
         let sums = by_effect.entry(&member.file).or_insert_with(|| {
-            let named = |name: &str| {
-                if member.file.is_empty() {
-                    name.to_owned()
-                } else {
-                    format!("{} / {name}", stem_of(&member.file))
-                }
+            let effect = Some(&*member.file).filter(|file| !file.is_empty());
+            let named = |name: &str| EmitterFigures {
+                name: effect
+                    .map_or_else(|| name.to_owned(), |it| format!("{} / {name}", stem_of(it))),
+                effect: effect.map(str::to_owned),
+                ..Default::default()
             };
-            instance
-                .emitters()
-                .map(|(name, _)| EmitterFigures { name: named(name), ..Default::default() })
-                .collect()
+            instance.emitters().map(|(name, _)| named(name)).collect()
         });
         for (sum, (_, stats)) in sums.iter_mut().zip(instance.emitters()) {
             sum.alive += stats.alive;

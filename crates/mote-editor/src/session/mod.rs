@@ -2,6 +2,7 @@
 
 mod assign;
 pub mod playback;
+mod tints;
 mod view;
 
 pub use playback::Playback;
@@ -23,6 +24,7 @@ use crate::files::preferences::Preferences;
 use crate::layout::Panel;
 use crate::library::{Library, Origin};
 use crate::measures::Measures;
+use tints::Tints;
 
 pub struct Session {
     pub document: Document,
@@ -38,6 +40,7 @@ pub struct Session {
     /// The emitters that the viewport hides, or shows alone, by name.
     pub muted: BTreeSet<String>,
     pub soloed: BTreeSet<String>,
+    pub tints: Tints,
     /// Why the document's own file, changed outside, could not be read again.
     pub file_problem: Option<Diagnostic>,
     /// Set to make the emitter list start renaming the selection.
@@ -105,6 +108,7 @@ impl Session {
             export: Export::default(),
             muted: BTreeSet::new(),
             soloed: BTreeSet::new(),
+            tints: Tints::default(),
             file_problem: None,
             wants_rename: false,
             fired: Vec::new(),
@@ -119,26 +123,30 @@ impl Session {
         if self.guards_emitters() && !matches!(edit, Edit::Set { .. }) {
             return self.complain(format!("{label} needs the artist's view"));
         }
-        let name_at = |session: &Self, index: usize| {
-            Some(session.document.emitters().get(index)?.name.clone())
-        };
-        let renamed = if let Edit::Rename { index, .. } = edit {
-            Some((index, name_at(self, index)))
-        } else {
-            None
-        };
+        let before = self.document.effect().cloned();
+        let renamed = if let Edit::Rename { index, .. } = edit { Some(index) } else { None };
         if let Err(fault) = self.document.apply(label, edit) {
             self.complain(format!("{label} was not changed: {}", fault.problem));
         }
-        if let Some((index, Some(old))) = renamed
-            && let Some(new) = name_at(self, index)
-        {
-            for names in [&mut self.muted, &mut self.soloed] {
-                if names.remove(&old) {
-                    names.insert(new.clone());
+        // A renamed emitter keeps its marks, and a new one gets none from an earlier holder of its name.
+        // The old name's marks stay, for an undo to find.
+        let Some(before) = before else { return };
+        let old_name = renamed.and_then(|index| before.emitters.get(index)).map(|it| &*it.name);
+        let names = self.document.emitters().iter().map(|it| &it.name);
+        for name in names.filter(|name| before.emitter_named(name).is_none()) {
+            self.tints.inherit(name, old_name);
+            for marked in [&mut self.muted, &mut self.soloed] {
+                if old_name.is_some_and(|old| marked.contains(old)) != marked.contains(name) {
+                    toggle(marked, name);
                 }
             }
         }
+    }
+
+    /// Brings what is worked out from the document up to date.
+    pub fn follow_document(&mut self) {
+        let emitters = self.document.emitters().iter().map(|it| it.name.as_str());
+        self.tints.deal(emitters.chain(self.document.instances().iter().map(|it| &*it.effect)));
     }
 
     /// Whether this is a designer's view of an effect, in which only what the inspector shows can change.
@@ -225,12 +233,10 @@ impl Session {
 
     /// The colour that stands for an item in every panel. Instances of one effect share theirs.
     pub fn tint_of(&self, index: usize) -> egui::Color32 {
-        let effect = self
-            .document
-            .instances()
-            .get(index)
-            .map(|it| self.loaded.bundle.effects.keys().position(|name| *name == it.effect.0));
-        crate::theme::color::emitter(effect.map_or(index, Option::unwrap_or_default))
+        self.tints.of(match self.document.content() {
+            Content::Effect(effect) => &effect.emitters[index].name,
+            Content::Scene(scene) => &scene.instances[index].effect,
+        })
     }
 
     /// When the document's last particle has died. Nothing for one that goes on.

@@ -70,6 +70,26 @@ fn solo_and_mute_hide_emitters_and_leave_the_file() {
 }
 
 #[test]
+fn an_emitter_keeps_its_colour_and_its_mute_and_leaves_neither_to_a_newcomer() {
+    let mut app = App::on(TWO_EMITTERS);
+    let tint = |app: &App, index| app.session().tint_of(index);
+    let [sparks, smoke] = [0, 1].map(|index| tint(&app, index));
+    assert_ne!(sparks, smoke);
+    app.press(Key::M);
+    app.press_with(Modifiers::ALT, Key::ArrowDown);
+    app.enter("Name", "emitter");
+    assert_eq!([0, 1].map(|index| tint(&app, index)), [smoke, sparks]);
+    assert_eq!(app.session().hidden_emitters(), [1]);
+    app.press_with(CTRL, Key::Z);
+    assert_eq!((tint(&app, 1), app.session().hidden_emitters()), (sparks, vec![1]));
+
+    app.press_with(Modifiers::SHIFT, Key::A);
+    assert_eq!(app.names(), ["smoke", "sparks", "emitter"]);
+    assert!(![smoke, sparks].contains(&tint(&app, 2)));
+    assert_eq!(app.session().hidden_emitters(), [1]);
+}
+
+#[test]
 fn a_track_is_dragged_by_its_span_its_end_and_its_waves() {
     let mut app = App::on(TWO_EMITTERS);
     let second = |app: &App| {

@@ -46,12 +46,16 @@ pub mod color {
     pub const AXES: [Color32; 3] = [hex(0xf0626b), hex(0x8bd45a), hex(0x5a9df5)];
     pub const HANDLE: Color32 = hex(0x7fdbe8);
 
-    /// The colour that stands for the emitter at `index`, in every panel.
-    pub fn emitter(index: usize) -> Color32 {
-        const WHEEL: [u32; 7] =
-            [0xf0a050, 0x62aef0, 0x78cc8c, 0xc58cf0, 0xf07e98, 0x5ccfc8, 0xd9cc66];
-        hex(WHEEL[index % WHEEL.len()])
-    }
+    /// The colours that stand for emitters, in every panel.
+    pub const TINTS: [Color32; 7] = [
+        hex(0xf0a050),
+        hex(0x62aef0),
+        hex(0x78cc8c),
+        hex(0xc58cf0),
+        hex(0xf07e98),
+        hex(0x5ccfc8),
+        hex(0xd9cc66),
+    ];
 }
 
 /// Measures, in points.
