@@ -139,6 +139,7 @@ impl Editor {
             ui.request_repaint();
         }
         self.notice_outside_change();
+        self.session.follow_document();
         self.loader.follow(&self.session);
         self.autosave_when_due();
         if !ui.input(|input| input.pointer.any_down()) {

@@ -1,6 +1,7 @@
 //! Everything that the panels show and change. It holds nothing of the GPU, so it outlives a lost device.
 
 mod assign;
+mod ends;
 pub mod playback;
 mod tints;
 mod view;
@@ -8,11 +9,11 @@ mod view;
 pub use playback::Playback;
 pub use view::{MotionPath, PreviewMotion, Tool, View};
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use mote_effect::{Content, Diagnostic, FieldPath, FileKind, Instance};
+use mote_effect::{Content, Diagnostic, FieldPath, FileKind};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, Framing, StageSettings};
 
@@ -24,6 +25,7 @@ use crate::files::preferences::Preferences;
 use crate::layout::Panel;
 use crate::library::{Library, Origin};
 use crate::measures::Measures;
+use ends::Ends;
 use tints::Tints;
 
 pub struct Session {
@@ -41,6 +43,7 @@ pub struct Session {
     pub muted: BTreeSet<String>,
     pub soloed: BTreeSet<String>,
     pub tints: Tints,
+    ends: Ends,
     /// Why the document's own file, changed outside, could not be read again.
     pub file_problem: Option<Diagnostic>,
     /// Set to make the emitter list start renaming the selection.
@@ -109,6 +112,7 @@ impl Session {
             muted: BTreeSet::new(),
             soloed: BTreeSet::new(),
             tints: Tints::default(),
+            ends: Ends::default(),
             file_problem: None,
             wants_rename: false,
             fired: Vec::new(),
@@ -145,6 +149,7 @@ impl Session {
 
     /// Brings what is worked out from the document up to date.
     pub fn follow_document(&mut self) {
+        self.ends.follow(self.document.content(), &self.loaded);
         let emitters = self.document.emitters().iter().map(|it| it.name.as_str());
         self.tints.deal(emitters.chain(self.document.instances().iter().map(|it| &*it.effect)));
     }
@@ -241,17 +246,11 @@ impl Session {
 
     /// When the document's last particle has died. Nothing for one that goes on.
     pub fn end_time(&self) -> Option<f64> {
-        match self.document.content() {
-            Content::Effect(effect) => effect.end_time(),
-            Content::Scene(scene) => {
-                let effects = self.loaded.bundle.effects.iter();
-                let lengths: BTreeMap<_, _> =
-                    effects.filter_map(|(name, it)| Some((name, it.effect.end_time()?))).collect();
-                let latest =
-                    |end: f64, it: &Instance| Some(end.max(it.start + lengths.get(&it.effect.0)?));
-                scene.instances.iter().try_fold(0.0, latest).filter(|end| *end > 0.0)
-            }
-        }
+        self.ends.document
+    }
+
+    pub fn end_of_instance(&self, index: usize) -> Option<f64> {
+        *self.ends.instances.get(index)?
     }
 
     /// The triggers of the effect, of the selected instance, or else of every effect in the scene.

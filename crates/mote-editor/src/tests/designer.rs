@@ -154,3 +154,22 @@ fn the_library_keeps_a_placed_effect_when_the_scene_is_saved_elsewhere() {
     app.click_at(app.place_of(Vec3::X));
     assert_eq!(&*app.instances()[1].effect, "../effects/brazier.ron");
 }
+
+#[test]
+fn playback_ends_where_the_parameters_and_the_enabled_instances_put_it() {
+    let mut app = App::on(
+        r#"Effect(version: 1, parameters: [Parameter(name: "Linger", drives: [Drive(field: "lifetime")])],
+            emitters: [Emitter(emission: [Burst(count: 1)], lifetime: 1)])"#,
+    );
+    app.click("Designer");
+    app.enter("Linger", "2");
+    assert_eq!(app.session().end_time(), Some(2.0));
+
+    app.project.write("brazier.ron", BRAZIER);
+    app.project.write(
+        "camp.ron",
+        r#"Scene(version: 1, instances: [Instance(effect: "brazier.ron", enabled: false),
+            Instance(effect: "fire.ron", start: 3, overrides: {"Linger": 1.5})])"#,
+    );
+    assert_eq!(app.project.start(Some("camp.ron")).session().end_time(), Some(4.5));
+}

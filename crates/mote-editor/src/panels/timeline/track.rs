@@ -1,7 +1,7 @@
 //! One emitter's track: when it emits, when it bursts, and how long its particles outlast it.
 
 use egui::{Rect, Sense, Shape, Ui, pos2, vec2};
-use mote_effect::{Content, Emission, Emitter, FieldPath, Instance, limits};
+use mote_effect::{Content, Emission, Emitter, FieldPath, limits};
 
 use super::{NAMES, Scale, grip};
 use crate::document::Edit;
@@ -41,9 +41,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, scale: &Scale, content: &Content
             (0..emitter.emission.len()).for_each(|entry| track.waves(emitter, entry));
         }
         Content::Scene(scene) => {
-            let Instance { start, effect, .. } = &scene.instances[index];
-            let length = track.session.loaded.effect(effect).and_then(|it| it.end_time());
-            track.bar(*start, start + length.unwrap_or(f64::INFINITY), Rect::NOTHING);
+            let end = track.session.end_of_instance(index).unwrap_or(f64::INFINITY);
+            track.bar(scene.instances[index].start, end, Rect::NOTHING);
         }
     }
     if response.clicked() || track.touched {
