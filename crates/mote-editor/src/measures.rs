@@ -15,8 +15,6 @@ pub struct Measures {
     pub pool: PoolFigures,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
     pub passes: Vec<(&'static str, f64)>,
-    /// Those of the table's emitter.
-    pub debug: Vec<DebugReading>,
     pub table: Option<Table>,
     pub problems: Vec<Diagnostic>,
     /// The frames in which the effect played, oldest first.
@@ -29,8 +27,14 @@ pub struct Measures {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Wanted {
     pub timing: bool,
-    /// The emitter whose particles are to be listed.
-    pub table: Option<usize>,
+    pub table: Option<Source>,
+}
+
+/// An emitter of one instance. An effect on its own is instance 0.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Source {
+    pub instance: usize,
+    pub emitter: usize,
 }
 
 #[derive(Clone, Default)]
@@ -65,15 +69,19 @@ pub struct Sample {
 
 /// The particle that the user has gone back to see, a step before it became NaN.
 pub struct Suspect {
-    pub emitter: usize,
+    pub source: Source,
     pub id: u64,
     /// Whether the table has scrolled to it.
     pub shown: bool,
 }
 
 /// The living particles of one emitter.
+#[derive(Default)]
 pub struct Table {
-    pub emitter: usize,
+    pub source: Source,
+    /// Those of this instance alone.
+    pub figures: EmitterFigures,
+    pub debug: Vec<DebugReading>,
     /// Each column's name, and how many numbers it has.
     pub columns: Vec<(String, usize)>,
     pub ids: Vec<u64>,

@@ -1,63 +1,89 @@
-//! The living particles of the selected emitter, and what its kernels pass to `debug`.
+//! The living particles of the selected emitter or instance, and what its kernels pass to `debug`.
 
-use egui::{Color32, Ui};
+use egui::{Color32, Ui, vec2};
 use lucide_icons::Icon;
 use mote_kernel::DebugReading;
 
 use crate::files::name_of;
-use crate::measures::{EmitterFigures, Suspect, Table};
+use crate::measures::{Source, Suspect, Table};
 use crate::session::Session;
 use crate::session::playback::STEP;
 use crate::theme::{color, size};
 use crate::widgets::table::{LINE, Line};
-use crate::widgets::{compact, empty_state, grouped};
+use crate::widgets::{compact, empty_state, grouped, select};
 
 const NUMBER_WIDTH: f32 = 56.0;
 const ID_WIDTH: f32 = 70.0;
+const CHOOSER_WIDTH: f32 = 200.0;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    let Some((index, _)) = session.document.selected_emitter() else {
-        return empty_state(ui, Icon::Table, "Select an emitter to list its particles");
-    };
-    let measures = &mut session.measures;
-    measures.wanted.table = Some(index);
+    if session.document.selected_index().is_none() {
+        let item = if session.document.scene().is_some() { "instance" } else { "emitter" };
+        return empty_state(ui, Icon::Table, &format!("Select an {item} to list its particles"));
+    }
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let Some(table) = measures.table.as_ref().filter(|table| table.emitter == index) else {
-            return;
-        };
-        debug_lines(ui, &measures.debug);
-        let figures = measures.emitters.get(index).cloned().unwrap_or_default();
-        let suspect = measures.suspect.as_mut().filter(|it| it.emitter == index);
-        let marked = suspect.as_ref().and_then(|it| table.ids.binary_search(&it.id).ok());
-        // The table may still be that of the later time, which lacks the particle.
-        let mut jump =
-            marked.filter(|_| suspect.is_some_and(|it| !std::mem::replace(&mut it.shown, true)));
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
-            jump = jump.or(summary(ui, table, &figures));
-            if figures.non_finite > 0 {
-                ui.colored_label(
-                    color::ERROR,
-                    format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
-                );
-            }
-            if let Some((id, step)) = figures.first_non_finite
-                && ui
-                    .link(format!("Go back to the first: particle {id}"))
-                    .on_hover_text("Pauses one step before it was removed.")
-                    .clicked()
-            {
-                measures.suspect = Some(Suspect { emitter: index, id, shown: false });
-                session.playback.playing = false;
-                session.playback.seek(
-                    (step as f64 - 1.0) * STEP
-                        - session.document.effect().map_or(0.0, |it| it.prewarm),
-                );
-            }
-        });
-        rows(ui, table, jump, marked);
+        match choose_source(ui, session) {
+            Some((source, clock_start)) => list(ui, session, source, clock_start),
+            None => empty_state(ui, Icon::Table, "This instance is not playing"),
+        }
     });
+}
+
+/// The emitter to list, and the playhead's time at which its effect's clock reads 0.
+fn choose_source(ui: &mut Ui, session: &Session) -> Option<(Source, f64)> {
+    let index = session.document.selected_index()?;
+    if let Some(effect) = session.document.effect() {
+        return Some((Source { instance: 0, emitter: index }, -effect.prewarm));
+    }
+    let instance = session.document.instances().get(index).filter(|it| it.enabled)?;
+    let effect = session.loaded.effect(&instance.effect)?;
+    let names: Vec<_> = effect.emitters.iter().map(|it| it.name.as_str()).zip(0..).collect();
+    let id = ui.make_persistent_id(("emitter", &*instance.effect));
+    let chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut emitter = chosen.min(names.len().checked_sub(1)?);
+    let (_, rect) =
+        ui.allocate_space(vec2(ui.available_width().clamp(0.0, CHOOSER_WIDTH), size::ROW));
+    select(ui, rect, "Listed emitter", &names, &mut emitter);
+    ui.data_mut(|data| data.insert_temp(id, emitter));
+    let start = (instance.start / STEP).round() * STEP;
+    Some((Source { instance: index, emitter }, start - effect.prewarm))
+}
+
+fn list(ui: &mut Ui, session: &mut Session, source: Source, clock_start: f64) {
+    let measures = &mut session.measures;
+    measures.wanted.table = Some(source);
+    let Some(table) = measures.table.as_ref().filter(|table| table.source == source) else {
+        return;
+    };
+    debug_lines(ui, &table.debug);
+    let figures = &table.figures;
+    let suspect = measures.suspect.as_mut().filter(|it| it.source == source);
+    let marked = suspect.as_ref().and_then(|it| table.ids.binary_search(&it.id).ok());
+    // The table may still be that of the later time, which lacks the particle.
+    let mut jump =
+        marked.filter(|_| suspect.is_some_and(|it| !std::mem::replace(&mut it.shown, true)));
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
+        jump = jump.or(summary(ui, table));
+        if figures.non_finite > 0 {
+            ui.colored_label(
+                color::ERROR,
+                format!("{} removed for a NaN or an infinity", grouped(figures.non_finite)),
+            );
+        }
+        if let Some((id, step)) = figures.first_non_finite
+            && ui
+                .link(format!("Go back to the first: particle {id}"))
+                .on_hover_text("Pauses one step before it was removed.")
+                .clicked()
+        {
+            measures.suspect = Some(Suspect { source, id, shown: false });
+            session.playback.playing = false;
+            session.playback.seek(clock_start + (step as f64 - 1.0) * STEP);
+        }
+    });
+    rows(ui, table, jump, marked);
 }
 
 fn numbers(values: &[f64]) -> (String, Color32) {
@@ -85,7 +111,8 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
 }
 
 /// Gives the row to scroll to, when the user asks for it.
-fn summary(ui: &mut Ui, table: &Table, figures: &EmitterFigures) -> Option<usize> {
+fn summary(ui: &mut Ui, table: &Table) -> Option<usize> {
+    let figures = &table.figures;
     let (listed, name) = (table.ids.len() as u64, &figures.name);
     let of = if listed * 10 < figures.alive * 9 {
         format!(" of {}", grouped(figures.alive))

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use mote_effect::Diagnostic;
 use mote_kernel::Kernel;
-use mote_runtime::authoring::{Particle, Prepared, Timer};
+use mote_runtime::Instance;
+use mote_runtime::authoring::{Member, Particle, Prepared, Timer};
 use mote_stage::{Gpu, GpuError, Player};
 
 use crate::files::stem_of;
@@ -17,6 +18,7 @@ use crate::widgets::grouped;
 
 /// The table lists at most this many pages of 64, spread evenly over the emitter's.
 const TABLE_PAGES: u32 = 2048;
+const LEAST_TABLE_PAGES: u32 = 4;
 /// A table that changed in every frame could not be read, and each reading waits for the GPU.
 const TABLE_PERIOD: Duration = Duration::from_millis(250);
 /// Figures come late, and a frame after that shows them.
@@ -107,7 +109,7 @@ impl Readings {
             allocated_bytes: pool.allocated_bytes,
             budget_bytes: pool.budget_bytes,
         };
-        session.measures.emitters = figures(player);
+        session.measures.emitters = figures(player.instances());
         session.measures.problems = self.problems(player, session);
         self.table_outdated |= simulated;
         self.read_table(player, session)
@@ -139,39 +141,54 @@ impl Readings {
     }
 
     fn read_table(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
-        let Some(emitter) = session.measures.wanted.table else {
+        let Some(source) = session.measures.wanted.table else {
             session.measures.table = None;
+            return Ok(());
+        };
+        let playing =
+            player.instances().enumerate().find(|(_, (it, _))| it.index == source.instance);
+        let Some((place, (member, instance))) = playing else {
+            session.measures.table = Some(Table { source, ..Table::default() });
             return Ok(());
         };
         let is_due = self.table_outdated
             && (!session.playback.playing || self.table_read.elapsed() >= TABLE_PERIOD);
-        if is_due || session.measures.table.as_ref().is_none_or(|table| table.emitter != emitter) {
-            let particles =
-                player.sample_particles(TABLE_PAGES)?.into_iter().flatten().nth(emitter);
+        if is_due || session.measures.table.as_ref().is_none_or(|table| table.source != source) {
+            // Every instance is read, so they share the pages.
+            let pages = (TABLE_PAGES / player.instances().count() as u32).max(LEAST_TABLE_PAGES);
+            let mut emitters =
+                player.sample_particles(pages)?.into_iter().nth(place).into_iter().flatten();
+            let particles = emitters.nth(source.emitter).unwrap_or_default();
             let bundle = session.playable();
-            let stack =
-                bundle.lone_effect().into_iter().flat_map(|Prepared { effect, resources }| {
-                    let used = effect.emitters.get(emitter).into_iter().flat_map(|it| &it.kernels);
+            let stack = bundle.effects.get(&*member.file).into_iter().flat_map(
+                |Prepared { effect, resources }| {
+                    let used =
+                        effect.emitters.get(source.emitter).into_iter().flat_map(|it| &it.kernels);
                     used.filter_map(|it| resources.kernels.get(&*it.file))
-                });
+                },
+            );
+            let own = instance.debug_readings().filter(|(emitter, _)| *emitter == source.emitter);
+            let debug = own.map(|(_, reading)| reading.clone()).collect();
             session.measures.table =
-                Some(table(emitter, &particles.unwrap_or_default(), &stack.collect::<Vec<_>>()));
-            let readings = player.instances().flat_map(|(_, instance)| instance.debug_readings());
-            session.measures.debug = readings
-                .filter(|(index, _)| *index == emitter)
-                .map(|(_, reading)| reading.clone())
-                .collect();
+                Some(Table { source, debug, ..table(&particles, &stack.collect::<Vec<_>>()) });
             (self.table_read, self.table_outdated, self.frames_due) =
                 (Instant::now(), false, self.frames_due.max(1));
+        }
+        // Counts come late, and cost nothing to read again.
+        if let Some(table) = &mut session.measures.table {
+            table.figures =
+                figures([(member, instance)]).into_iter().nth(source.emitter).unwrap_or_default();
         }
         Ok(())
     }
 }
 
 /// In a scene, the instances of one effect add up.
-fn figures(player: &Player) -> Vec<EmitterFigures> {
+fn figures<'a>(
+    instances: impl IntoIterator<Item = (&'a Member, &'a Instance)>,
+) -> Vec<EmitterFigures> {
     let mut by_effect = BTreeMap::<&str, Vec<EmitterFigures>>::new();
-    for (member, instance) in player.instances() {
+    for (member, instance) in instances {
         let sums = by_effect.entry(&member.file).or_insert_with(|| {
             let effect = Some(&*member.file).filter(|file| !file.is_empty());
             let named = |name: &str| EmitterFigures {
@@ -198,8 +215,8 @@ fn figures(player: &Player) -> Vec<EmitterFigures> {
     all
 }
 
-fn table(emitter: usize, particles: &[Particle], kernels: &[&Arc<Kernel>]) -> Table {
-    let mut table = Table { emitter, columns: Vec::new(), ids: Vec::new(), numbers: Vec::new() };
+fn table(particles: &[Particle], kernels: &[&Arc<Kernel>]) -> Table {
+    let mut table = Table::default();
     for particle in particles {
         let is_first = table.ids.is_empty();
         table.ids.push(particle.id);

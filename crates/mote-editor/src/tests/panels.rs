@@ -4,7 +4,7 @@ use glam::Vec3;
 use mote_effect::Emission;
 
 use super::*;
-use crate::measures::{EmitterFigures, Table, Wanted};
+use crate::measures::{EmitterFigures, Source, Table, Wanted};
 
 #[test]
 fn emitters_are_duplicated_renamed_reordered_and_deleted() {
@@ -220,7 +220,10 @@ fn figures_are_read_back_only_while_their_panel_shows() {
     assert!(app.session().measures.wanted == Wanted { timing: true, table: None });
     app.click("smoke; 1,200; 1,500; 3; 48.0 KiB; 25%");
     app.click("Particles");
-    assert!(app.session().measures.wanted == Wanted { timing: false, table: Some(1) });
+    assert!(
+        app.session().measures.wanted
+            == Wanted { timing: false, table: Some(Source { instance: 0, emitter: 1 }) }
+    );
 }
 
 #[test]
@@ -230,7 +233,7 @@ fn the_table_finds_the_first_nan() {
     (numbers[1502], numbers[2000]) = (f32::NAN, f32::INFINITY);
     let columns = vec![("position".to_owned(), 2), ("heat".to_owned(), 1)];
     app.editor().session.measures.table =
-        Some(Table { emitter: 0, columns, ids: (7..1007).collect(), numbers });
+        Some(Table { columns, ids: (7..1007).collect(), numbers, ..Table::default() });
     app.click("Particles");
     assert!(!app.shows("507; 1.000; 1.000; NaN"));
     app.click("Go to the first NaN or infinity: particle 507");

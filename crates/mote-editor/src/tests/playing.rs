@@ -17,7 +17,11 @@ impl Playing {
         let project = Project::new();
         project.write("kernels/own.wgsl", kernel);
         project.write("fire.ron", &format!("Effect(version: 1, emitters: [Emitter({emitter})])"));
-        let (mut app, gpu) = (project.start(Some("fire.ron")), Gpu::new(None).unwrap());
+        Self::of(project.start(Some("fire.ron")), time)
+    }
+
+    fn of(mut app: App, time: &str) -> Self {
+        let gpu = Gpu::new(None).unwrap();
         let canvas = Canvas::new(&gpu, wgpu::TextureFormat::Rgba8Unorm, &mut app.editor().session);
         app.click("Particles");
         app.enter("Time", time);
@@ -89,4 +93,27 @@ fn the_table_shows_attributes_and_debug_values_and_finds_a_nan_that_is_long_gone
     playing.app.click("Go back to the first: particle 30");
     playing.until("the culprit", |app| app.shows("40 in emitter"));
     assert_eq!((playing.app.session().playback.time() * 60.0).round(), 44.0);
+}
+
+#[test]
+fn in_a_scene_the_table_lists_one_emitter_of_the_selected_instance() {
+    let project = Project::new();
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(name: "few", emission: [Burst(count: 2)], speed: 0),
+            Emitter(name: "many", emission: [Burst(count: 5)], speed: 0)])"#,
+    );
+    project.write(
+        "camp.ron",
+        r#"Scene(version: 1, instances: [Instance(name: "off", effect: "fire.ron", enabled: false),
+            Instance(name: "east", effect: "fire.ron", position: (3, 0, 0)), Instance(effect: "fire.ron")])"#,
+    );
+    let mut playing = Playing::of(project.start(Some("camp.ron")), "0.5");
+    playing.app.click("east");
+    playing.until("the first emitter", |app| app.shows("2 in fire / few"));
+    playing.app.choose("Listed emitter", "many");
+    playing.until("the second", |app| app.shows("5 in fire / many"));
+    assert_eq!(playing.numbers()[..3], [3.0, 0.0, 0.0]);
+    playing.app.click("off");
+    assert!(playing.app.shows("is not playing"));
 }
