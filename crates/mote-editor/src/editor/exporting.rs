@@ -8,18 +8,29 @@ use super::questions::Purpose;
 use crate::dialogs::path::Wanted;
 use crate::document::is_same;
 use crate::files::stem_of;
+use crate::session::Session;
 
 impl Editor {
+    fn has_loaded_document(&self) -> bool {
+        let session = &self.session;
+        session.loaded.content.as_ref().is_some_and(|it| is_same(it, session.document.content()))
+    }
+
+    /// Has the fitted frame found, while there is a picture to show it over.
+    pub(super) fn follow_fit(&mut self) {
+        let Session { view, export, .. } = &self.session;
+        let is_shown = view.shows_guide && view.picture.is_some() && export.fits;
+        let can_play = self.has_loaded_document() && export.settings.check().is_ok();
+        let wanted =
+            (is_shown && can_play).then(|| (self.session.playable(), self.session.bake_order()));
+        self.session.export.follow_fit(&self.ctx, self.options.adapter.as_deref(), wanted);
+    }
+
     pub(super) fn bake(&mut self) {
-        let session = &mut self.session;
-        if !session
-            .loaded
-            .content
-            .as_ref()
-            .is_some_and(|it| is_same(it, session.document.content()))
-        {
-            return session.complain("The effect's files are still loading".to_owned());
+        if !self.has_loaded_document() {
+            return self.session.complain("The effect's files are still loading".to_owned());
         }
+        let session = &mut self.session;
         let (bundle, order) = (session.playable(), session.bake_order());
         session.export.bake(&self.ctx, self.options.adapter.clone(), bundle, order);
     }

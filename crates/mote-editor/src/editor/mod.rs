@@ -141,6 +141,7 @@ impl Editor {
         self.notice_outside_change();
         self.session.follow_document();
         self.loader.follow(&self.session);
+        self.follow_fit();
         self.autosave_when_due();
         if !ui.input(|input| input.pointer.any_down()) {
             self.store_preferences();

@@ -6,7 +6,7 @@ use mote_effect::Described;
 use mote_stage::{BakeSettings, PictureFormat};
 
 use super::inspector::Form;
-use crate::export::Baked;
+use crate::export::{Baked, Task};
 use crate::files::name_of;
 use crate::session::{Request, Session};
 use crate::theme::{color, size};
@@ -124,13 +124,13 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
     let order = session.bake_order();
     let export = &mut session.export;
     ui.horizontal(|ui| {
-        if let Some((verb, share)) = export.progress() {
-            if verb == "Baking" && text_button(ui, "Cancel").clicked() {
+        if let Some((task, share)) = export.progress() {
+            if task == Task::Baking && text_button(ui, "Cancel").clicked() {
                 export.cancel();
             }
             ui.add(
                 egui::ProgressBar::new(share as f32)
-                    .text(verb)
+                    .text(format!("{task:?}"))
                     .corner_radius(size::RADIUS)
                     .fill(color::SELECTED),
             );

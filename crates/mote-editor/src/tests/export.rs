@@ -33,3 +33,25 @@ fn a_sheet_is_baked_previewed_saved_and_played_back() {
     assert_eq!(app.emitter().look.texture.as_deref(), Some("sheet.png"));
     assert_eq!(app.emitter().lifetime.max, 0.5);
 }
+
+#[test]
+fn the_fitted_frame_of_a_triggered_scene_shows_before_the_bake_and_is_the_one_baked() {
+    let project = Project::new();
+    project.write("fire.ron", "Effect(version: 1, emitters: [Emitter(emission: [OnTrigger()])])");
+    project.write(
+        "camp.ron",
+        r#"Scene(version: 1, instances: [Instance(effect: "fire.ron", position: (9, 0, 0))])"#,
+    );
+    let mut app = project.start(Some("camp.ron"));
+    app.press_with(CTRL, Key::B);
+    for (field, value) in [("Columns", "3"), ("Rows", "1"), ("End", "0.5")] {
+        app.enter(field, value);
+    }
+    app.editor().session.view.picture = Some(egui::TextureId::User(0));
+    app.until("the frame", |app| app.session().export.guide().is_some());
+    let guide = app.session().export.guide().unwrap();
+    assert!(guide.camera.target.distance(glam::Vec3::X * 9.0) < 1.0, "{guide:?}");
+    app.click("Bake");
+    app.until("the sheet", |app| app.session().export.baked.is_some());
+    assert_eq!(app.session().export.baked.as_ref().unwrap().sheets.guide, guide);
+}

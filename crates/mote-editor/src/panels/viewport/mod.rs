@@ -136,7 +136,7 @@ fn markers(
     }
 }
 
-/// What a cell of the flipbook holds: the camera's view, or else what the last bake fitted.
+/// What a cell of the flipbook holds: the camera's view, or else what was fitted.
 fn frame_guide(ui: &Ui, projection: &Projection, session: &Session) {
     let (painter, rect, export) =
         (ui.painter_at(projection.rect), projection.rect, &session.export);
@@ -148,8 +148,8 @@ fn frame_guide(ui: &Ui, projection: &Projection, session: &Session) {
             painter.rect_filled(outside, 0, color::BACKDROP);
         }
         painter.rect_stroke(cell, 0, stroke, egui::StrokeKind::Inside);
-    } else if let Some(baked) = &export.baked {
-        let corners = baked.sheets.guide.corners();
+    } else if let Some(guide) = export.guide() {
+        let corners = guide.corners();
         projection.paint_line(&painter, &[0, 1, 2, 3, 0].map(|corner| corners[corner]), stroke);
     }
 }

@@ -1,19 +1,23 @@
 //! Baking a flipbook from the editor: on a thread and a device of its own, so that editing goes on.
 
-use std::ops::ControlFlow;
+mod fitting;
+mod job;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use mote_effect::Content;
 use mote_runtime::authoring::Bundle;
 use mote_stage::{
-    Alpha, BakeSettings, Framing, Gpu, PictureFormat, Progress, Sheets, Studio, Trigger, bake,
+    Alpha, BakeSettings, Framing, Gpu, Guide, PictureFormat, Sheets, Studio, Trigger, bake,
 };
 
 use crate::session::PreviewMotion;
 use crate::session::playback::LATEST;
+use fitting::Fitting;
+use job::{Failure, Job};
 
 /// The longest side of the sheet's picture in the panel.
 const PREVIEW_SIDE: u32 = 2048;
@@ -25,7 +29,8 @@ pub struct Export {
     pub fits: bool,
     pub baked: Option<Baked>,
     pub failure: Option<String>,
-    job: Option<Job>,
+    job: Option<(Task, Job<Done>)>,
+    fitting: Fitting,
     own_end: f64,
 }
 
@@ -48,17 +53,15 @@ pub struct Baked {
     texture: Option<TextureHandle>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    Baking,
+    Saving,
+}
+
 enum Done {
     Baked(Box<Baked>),
     Saved(PathBuf),
-}
-
-/// Dropping it cancels the work.
-struct Job {
-    verb: &'static str,
-    /// The bits of the share that is done.
-    progress: Arc<AtomicU64>,
-    outcome: mpsc::Receiver<Result<Done, String>>,
 }
 
 impl Default for Export {
@@ -70,6 +73,7 @@ impl Default for Export {
             baked: None,
             failure: None,
             job: None,
+            fitting: Fitting::default(),
             own_end: BakeSettings::default().end,
         }
     }
@@ -80,6 +84,7 @@ impl Export {
     pub fn begin_document(&mut self) {
         (self.settings.start, self.settings.end) = (0.0, self.own_end);
         (self.baked, self.failure, self.job) = (None, None, None);
+        self.fitting = Fitting::default();
     }
 
     /// The sheet ends with the document, until the user sets another end.
@@ -93,10 +98,33 @@ impl Export {
     }
 
     /// What is being done, and how much of it is.
-    pub fn progress(&self) -> Option<(&'static str, f64)> {
-        self.job
-            .as_ref()
-            .map(|job| (job.verb, f64::from_bits(job.progress.load(Ordering::Relaxed))))
+    pub fn progress(&self) -> Option<(Task, f64)> {
+        self.job.as_ref().map(|(task, job)| (*task, job.share_done()))
+    }
+
+    /// What a fitted cell covers, as last found.
+    pub fn guide(&self) -> Option<Guide> {
+        self.fitting.guide
+    }
+
+    /// Keeps the guide in step with `order`, unless a bake finds it anyway.
+    pub fn follow_fit(
+        &mut self,
+        ctx: &egui::Context,
+        adapter: Option<&str>,
+        wanted: Option<(Bundle, Order)>,
+    ) {
+        let (bundle, order) = wanted.unzip();
+        let baked = self.baked.as_ref().filter(|it| Some(&it.order) == order.as_ref());
+        let order = order.filter(|_| baked.is_none() && self.job.is_none());
+        self.fitting.follow(ctx, order, |order| {
+            let adapter = adapter.map(str::to_owned);
+            Job::start(ctx, move |progress| {
+                let mut studio = order.studio(adapter.as_deref(), &bundle.unwrap_or_default())?;
+                Ok(order.framing.guide(&mut studio, &order.settings, progress)?)
+            })
+        });
+        self.fitting.guide = baked.map(|it| it.sheets.guide).or(self.fitting.guide);
     }
 
     pub fn cancel(&mut self) {
@@ -110,11 +138,8 @@ impl Export {
         bundle: Bundle,
         order: Order,
     ) {
-        self.start(ctx, "Baking", move |progress| {
-            let mut studio = Studio::new(&Gpu::new(adapter.as_deref())?, &bundle)?;
-            studio.player.set_path(order.motion.as_path());
-            studio.player.hide_emitters(order.hidden_emitters.clone());
-            fire_all(&mut studio, &bundle);
+        let job = Job::start(ctx, move |progress| {
+            let mut studio = order.studio(adapter.as_deref(), &bundle)?;
             let sheets = bake(&mut studio, &order.settings, order.framing, order.format, progress)?;
             let picture = Arc::new(preview_of(&sheets));
             Ok(Done::Baked(Box::new(Baked {
@@ -125,43 +150,18 @@ impl Export {
                 texture: None,
             })))
         });
+        (self.job, self.failure) = (Some((Task::Baking, job)), None);
     }
 
     pub fn save(&mut self, ctx: &egui::Context, path: PathBuf) {
         let Some(sheets) = self.baked.as_ref().map(|baked| baked.sheets.clone()) else { return };
-        self.start(ctx, "Saving", move |_| Ok(sheets.save(&path).map(|_| Done::Saved(path))?));
-    }
-
-    fn start(
-        &mut self,
-        ctx: &egui::Context,
-        verb: &'static str,
-        work: impl FnOnce(Progress<'_>) -> Result<Done, Box<dyn std::error::Error>> + Send + 'static,
-    ) {
-        let ((sender, outcome), progress) = (mpsc::channel(), Arc::new(AtomicU64::new(0)));
-        let (ctx, shared) = (ctx.clone(), Arc::downgrade(&progress));
-        std::thread::spawn(move || {
-            let done = work(&mut |share| {
-                let Some(shared) = shared.upgrade() else { return ControlFlow::Break(()) };
-                shared.store(share.to_bits(), Ordering::Relaxed);
-                ctx.request_repaint_after(std::time::Duration::from_millis(100));
-                ControlFlow::Continue(())
-            });
-            if sender.send(done.map_err(|error| error.to_string())).is_ok() {
-                ctx.request_repaint();
-            }
-        });
-        (self.job, self.failure) = (Some(Job { verb, progress, outcome }), None);
+        let job = Job::start(ctx, move |_| Ok(sheets.save(&path).map(|_| Done::Saved(path))?));
+        (self.job, self.failure) = (Some((Task::Saving, job)), None);
     }
 
     /// Takes in finished work.
     pub fn receive(&mut self) {
-        let outcome = match self.job.as_ref().map(|job| job.outcome.try_recv()) {
-            None | Some(Err(mpsc::TryRecvError::Empty)) => return,
-            Some(outcome) => {
-                outcome.unwrap_or_else(|_| Err("the work stopped unexpectedly".to_owned()))
-            }
-        };
+        let Some(outcome) = self.job.as_ref().and_then(|(_, job)| job.outcome()) else { return };
         self.job = None;
         match outcome {
             Ok(Done::Baked(baked)) => self.baked = Some(*baked),
@@ -178,6 +178,16 @@ impl Export {
     }
 }
 
+impl Order {
+    fn studio(&self, adapter: Option<&str>, bundle: &Bundle) -> Result<Studio, Failure> {
+        let mut studio = Studio::new(&Gpu::new(adapter)?, bundle)?;
+        studio.player.set_path(self.motion.as_path());
+        studio.player.hide_emitters(self.hidden_emitters.clone());
+        fire_all(&mut studio, bundle);
+        Ok(studio)
+    }
+}
+
 impl Baked {
     pub fn texture(&mut self, ctx: &egui::Context) -> egui::TextureId {
         self.texture
@@ -191,7 +201,8 @@ impl Baked {
 /// An effect that waits for a trigger would otherwise show nothing.
 pub fn fire_all(studio: &mut Studio, bundle: &Bundle) {
     studio.player.clear_triggers();
-    for name in bundle.lone_effect().iter().flat_map(|it| it.effect.trigger_names()) {
+    let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
+    for name in BTreeSet::from_iter(names) {
         studio.player.add_trigger(Trigger { name: name.to_owned(), time: 0.0, instance: None });
     }
 }
