@@ -78,7 +78,7 @@ impl PathDialog {
         };
         *took_focus |= !ctx.input(|input| input.focused);
         *self = match answer.try_recv() {
-            Err(mpsc::TryRecvError::Empty) => return Outcome::Pending,
+            Err(mpsc::TryRecvError::Empty) => return wait_for_system(ctx),
             Ok(Some(path)) => {
                 let completed = wanted.completed(path.clone());
                 // The system asked about replacing the name that it saw, and not about the completed one.
@@ -94,6 +94,14 @@ impl PathDialog {
         ctx.request_repaint();
         Outcome::Pending
     }
+}
+
+/// The system's dialog may not block this window. An edit made behind it would be lost to the file that it opens.
+fn wait_for_system(ctx: &egui::Context) -> Outcome<PathBuf> {
+    modal(ctx, "Waiting for the file dialog", 320.0, |ui| {
+        let cancelled = buttons(ui, |ui| text_button(ui, "Cancel").clicked());
+        if cancelled { Outcome::Cancelled } else { Outcome::Pending }
+    })
 }
 
 pub struct Typed {

@@ -184,8 +184,13 @@ impl Editor {
         let dropped = self
             .ctx
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped {
-            self.use_file(&path);
+        match dropped {
+            Some(path) if self.dialogs.is_empty() => self.use_file(&path),
+            // An open question is about the document as it stands.
+            Some(_) => {
+                self.session.complain("Answer the dialog, then drop the file again".to_owned())
+            }
+            None => {}
         }
     }
 

@@ -34,6 +34,14 @@ impl Safety {
     }
 }
 
+impl Drop for Editor {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.autosave();
+        }
+    }
+}
+
 impl Editor {
     pub(super) fn look_for_lost_work(&mut self) {
         for mut slot in Slot::abandoned(&self.folders.recovery) {

@@ -195,3 +195,57 @@ fn saving_in_another_folder_keeps_every_reference_and_the_history() {
     app.press_with(CTRL, Key::Z);
     assert_eq!(app.emitter().look.texture.as_deref(), Some("../a/missing.png"));
 }
+
+#[test]
+fn a_panic_records_the_last_edit() {
+    let app = edited();
+    let project = app.project.clone();
+    let panics = std::panic::AssertUnwindSafe(move || {
+        let _app = app;
+        std::panic::resume_unwind(Box::new(()))
+    });
+    assert!(std::panic::catch_unwind::<_, ()>(panics).is_err());
+    let mut next = project.start(None);
+    next.click("Recover");
+    assert_eq!(next.emitter().speed.max, 7.0);
+}
+
+#[test]
+fn a_file_dropped_on_a_save_dialog_does_not_take_the_documents_place() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.project.write("other.ron", CHANGED);
+    app.press_with(CTRL_ALT, Key::S);
+    app.drop_file("other.ron");
+    app.enter_path("copy.ron");
+    assert!(app.project.read("copy.ron").contains("sparks"));
+}
+
+#[test]
+fn nothing_can_be_edited_behind_the_systems_file_dialog() {
+    use crate::dialogs::path::{PathDialog, Wanted};
+
+    let (_system, answer) = std::sync::mpsc::channel();
+    let wanted = Wanted {
+        title: "Open",
+        verb: "Open",
+        extensions: &["ron"],
+        folder: PathBuf::new(),
+        new_name: None,
+    };
+    let mut dialog = PathDialog::System { wanted, answer, took_focus: true };
+    let show = |ui: &mut egui::Ui, (waiting, edits): &mut (bool, u32)| {
+        *edits += u32::from(ui.button("Edit").clicked());
+        if *waiting {
+            dialog.show(ui);
+        }
+    };
+    let mut harness = Harness::builder().allow_missing_glyphs().build_ui_state(show, (false, 0));
+    crate::theme::install(&harness.ctx);
+    for waiting in [false, true] {
+        harness.state_mut().0 = waiting;
+        harness.run_steps(3);
+        harness.get_by_label("Edit").click();
+        harness.run_steps(3);
+        assert_eq!(harness.state().1, 1);
+    }
+}

@@ -50,8 +50,9 @@ pub fn run(options: Options) -> Result<(), Error> {
         widget_log,
         failure: None,
     };
-    event_loop.run_app(&mut host).map_err(Error::Display)?;
+    let ended = event_loop.run_app(&mut host);
     host.editor.autosave();
+    ended.map_err(Error::Display)?;
     host.failure.map_or(Ok(()), Err)
 }
 
