@@ -199,6 +199,15 @@ fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Con
         if path.first() == Some(&"emitters".into()) {
             effect.drop_dangling_drives();
         }
+        // A duplicated parameter needs a name of its own.
+        let parameters = &mut effect.parameters;
+        for index in 0..parameters.len() {
+            let name = &parameters[index].name;
+            if parameters[..index].iter().any(|it| it.name == *name) {
+                parameters[index].name =
+                    free_name(name, |name| parameters.iter().any(|it| it.name == name));
+            }
+        }
     }
     Ok(content)
 }

@@ -283,7 +283,7 @@ impl Session {
         let (selected, count) = (self.document.selected_index(), self.document.item_count());
         match command {
             AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
-            | MoveTool | RotateTool | ScaleTool | Snap | Gizmos
+            | NewWgslKernel | NewHlslKernel | MoveTool | RotateTool | ScaleTool | Snap | Gizmos
                 if self.guards_emitters() =>
             {
                 false

@@ -51,3 +51,13 @@ fn alpha_stops_are_edited_apart_from_colour_stops() {
     assert_eq!(gradient.alphas, [[0.0, 1.0], [0.4, 0.25], [1.0, 1.0]]);
     assert!(gradient.colors.is_empty());
 }
+
+#[test]
+fn delete_after_a_choice_of_tangents_removes_the_key_and_not_the_emitter() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Size over life");
+    app.clicks_at(app.rect("Size over life curve").center(), PointerButton::Primary, 2);
+    app.choose("Tangents", "Flat");
+    app.press(Key::Delete);
+    assert_eq!((keys(&app).len(), app.names().len()), (2, 2));
+}

@@ -71,6 +71,15 @@ fn a_drive_follows_its_field_through_edits() {
 }
 
 #[test]
+fn a_duplicated_parameter_gets_a_name_of_its_own() {
+    let mut app = App::on(BRAZIER);
+    app.click("Effect");
+    app.choose("Arrange parameters 1", "Duplicate");
+    let names: Vec<_> = app.effect().parameters.iter().map(|it| &it.name).collect();
+    assert_eq!(names, ["Intensity", "Intensity 2"]);
+}
+
+#[test]
 fn a_designer_sees_only_the_parameters_and_the_rates() {
     let mut app = App::on(BRAZIER);
     app.click("Designer");
@@ -88,6 +97,9 @@ fn a_designer_cannot_change_the_emitters_by_accident() {
     app.press(Key::Delete);
     app.press_with(CTRL, Key::D);
     app.press_with(Modifiers::SHIFT, Key::A);
+    app.command("New WGSL Kernel");
+    assert!(!app.shows("Kernel name"));
+    app.press(Key::Escape);
     app.drop_file("smoke.png");
     app.drag_from(app.place_of(Vec3::ZERO), vec2(60.0, 0.0));
     app.harness.event(Event::Paste("Emitter()".to_owned()));

@@ -183,6 +183,19 @@ fn a_full_kernel_shows_its_guesses_as_dropdowns_and_the_effect_keeps_them() {
     assert!(!app.is_modified());
 }
 
+#[test]
+fn a_renamed_define_leaves_no_entry_under_its_old_name() {
+    let project = Project::new();
+    project.write("kernels/own.wgsl", FULL);
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", defines: {"OLD": "1"}))])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    app.enter("Name of OLD", "NEW");
+    assert!(app.emitter().full_kernel.as_ref().unwrap().defines.keys().eq(["NEW"]));
+}
+
 /// The value with every option switched on, and an entry for every variant in every list.
 fn filled(kind: &Kind, value: Value) -> Value {
     match (kind, value) {

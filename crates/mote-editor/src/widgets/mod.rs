@@ -157,7 +157,10 @@ pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Colo
 /// Whether Delete was pressed for the editor in `rect`, where the last click fell. If so, no command sees the key.
 fn take_delete(ui: &Ui, rect: Rect, id: egui::Id) -> bool {
     let id = id.with("clicked last");
-    if ui.input(|input| input.pointer.any_pressed()) {
+    let pressed_at = ui.input(|it| it.pointer.interact_pos().filter(|_| it.pointer.any_pressed()));
+    // A press in one of the editor's own menus or pickers does not leave it.
+    let in_popup = |at| ui.layer_id_at(at).is_some_and(|it| it.order == egui::Order::Foreground);
+    if pressed_at.is_some_and(|at| !in_popup(at)) {
         let inside = ui.rect_contains_pointer(rect);
         ui.data_mut(|data| data.insert_temp(id, inside));
     }

@@ -128,8 +128,10 @@ impl Form<'_> {
                     TextBox::new(ui.make_persistent_id("key"), &format!("Name of {name}"))
                         .show(ui, key, name);
                 if let Some(new) = renamed.filter(|new| !entries.contains_key(new)) {
-                    self.set_entry(slot, &entry.path, Value::Absent);
-                    self.set_entry(slot, &slot.path.then(new.as_str()), value.clone());
+                    let mut entries = entries.clone();
+                    entries.remove(name);
+                    entries.insert(new, value.clone());
+                    self.set(slot, Value::Map(entries));
                 }
                 self.control(ui, control, &entry);
                 if IconButton::new(Icon::X, &format!("Remove {name}")).at(ui, remove).clicked() {
