@@ -1,6 +1,7 @@
 //! Results go to standard output, and messages to standard error.
 
 use std::{
+    fmt::Display,
     io::{self, BufWriter, Write},
     path::PathBuf,
     process::ExitCode,
@@ -26,17 +27,22 @@ pub fn start_log() {
     log.with_max_level(level.unwrap_or(LevelFilter::ERROR)).init();
 }
 
+/// Prints a message. Unlike `eprintln!`, it does not panic when nobody reads any more.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message:#}");
+}
+
 /// Prints the diagnostics, and fails if any is an error.
 pub fn report(diagnostics: &[Diagnostic]) -> Result<(), Reported> {
-    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic:#}"));
+    diagnostics.iter().for_each(say);
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Reported) } else { Ok(()) }
 }
 
 pub fn failure(error: anyhow::Error) -> ExitCode {
     if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
-        eprintln!("{diagnostic:#}");
+        say(diagnostic);
     } else if !error.is::<Reported>() {
-        eprintln!("error: {error}");
+        say(format_args!("error: {error}"));
     }
     ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
 }

@@ -13,7 +13,7 @@ use mote_runtime::{
 };
 use mote_stage::{Camera, Player, Studio, StudioError, Trigger};
 
-use crate::{arguments, input::Input, progress::Bar};
+use crate::{arguments, console, input::Input, progress::Bar};
 
 #[derive(clap::Args)]
 pub struct Playback {
@@ -86,7 +86,7 @@ impl Playback {
     }
 
     fn say(&self, warning: String) {
-        eprintln!("{}", Diagnostic::warning(&self.input.file, warning));
+        console::say(Diagnostic::warning(&self.input.file, warning));
     }
 }
 

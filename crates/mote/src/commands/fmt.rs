@@ -41,7 +41,7 @@ impl Fmt {
         if let Some(place) = document.first_comment() {
             let kept = backup_path(file);
             let message = format!("formatting drops comments; {} keeps them", kept.display());
-            eprintln!("{:#}", Diagnostic::warning(file, message).at(place));
+            console::say(Diagnostic::warning(file, message).at(place));
             backup = Backup::Keep;
         }
         save_atomically(file, text.as_bytes(), backup)

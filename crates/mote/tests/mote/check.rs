@@ -87,3 +87,16 @@ fn all_that_ships_is_sound_and_formatted() {
         assert!(output.status.success());
     }
 }
+
+#[test]
+fn a_reader_that_has_left_does_not_change_the_status() {
+    let project = Project::new();
+    project.write("bad.ron", emitter("lifetime: -1"));
+    project.write("noted.ron", format!("// A note.\n{}", emitter("")));
+    for (arguments, status) in [("check bad.ron", 1), ("pack bad.ron", 1), ("fmt noted.ron", 0)] {
+        let (_, unread) = std::io::pipe().unwrap();
+        let mut command = project.command(arguments);
+        command.stdout(unread.try_clone().unwrap()).stderr(unread);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
+    }
+}
