@@ -1,13 +1,14 @@
 //! Takes pictures of an effect or a scene with no window: for the commands, baking and thumbnails.
 
-use std::{ops::ControlFlow, path::Path};
+use std::{collections::HashMap, ops::ControlFlow, path::Path};
 
 use glam::{Mat4, Vec3};
 use image::{Rgba32FImage, RgbaImage};
 use mote_runtime::{LoadError, authoring::Bundle};
 
 use crate::{
-    Camera, ExportError, Frame, Gpu, GpuError, Player, Stage, StageSettings, level_triangles,
+    Camera, ExportError, Frame, Gpu, GpuError, Player, Stage, StageSettings, Trigger,
+    level_triangles,
 };
 
 /// The seconds of simulation between two chances to cancel.
@@ -68,15 +69,12 @@ impl Studio {
         level.extend(bundle.level.iter().flat_map(|model| model.triangles()));
         self.stage.set_level(&self.gpu, &level);
 
-        let emitters = bundle.playing().flat_map(|(_, instance, prepared)| {
-            let (effect, start) = (&prepared.effect, instance.start);
-            let end = effect.end_time();
-            effect
-                .emitters
-                .iter()
-                .map(move |it| start + end.unwrap_or(it.start + 2.0 * it.lifetime.max))
+        let spans = bundle.playing().map(|(_, instance, prepared)| {
+            let effect = prepared.driven(&instance.overrides);
+            let settled = effect.emitters.iter().map(|it| it.start + 2.0 * it.lifetime.max);
+            instance.start + effect.end_time().unwrap_or_else(|| settled.fold(0.0, f64::max))
         });
-        self.span = emitters.fold(0.0, f64::max);
+        self.span = spans.fold(0.0, f64::max);
         Ok(())
     }
 
@@ -113,11 +111,23 @@ impl Studio {
         Ok(all)
     }
 
-    /// Times that show all that the bundle does. They depend on nothing else, so separate runs agree on them.
+    /// Rising times that show all that the bundle does, from its start and from each trigger's first firing.
+    /// They depend on nothing else, so separate runs agree on them.
     pub fn survey_times(&self) -> Vec<f64> {
         const LOOKS: u32 = 12;
         let span = self.span.min(LONGEST_SURVEY);
-        (0..LOOKS).map(|look| span * f64::from(look) / f64::from(LOOKS)).collect()
+        let mut firsts = HashMap::new();
+        for Trigger { name, time, .. } in self.player.triggers() {
+            let first = firsts.entry(name).or_insert(*time);
+            *first = first.min(*time);
+        }
+        let looks = |from: f64| {
+            (0..LOOKS).map(move |look| from + span * f64::from(look) / f64::from(LOOKS))
+        };
+        let mut times: Vec<_> = firsts.into_values().chain([0.0]).flat_map(looks).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        times
     }
 
     /// Draws the present moment, for [`Studio::picture`], [`Studio::light`] or [`Studio::save`].

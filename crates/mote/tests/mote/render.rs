@@ -37,6 +37,18 @@ fn the_default_camera_frames_the_effect() {
 }
 
 #[test]
+fn a_sequence_frames_what_a_late_trigger_sets_off() {
+    let project = Project::new();
+    let burst = r#"position: (30, 4, -9), emission: [OnTrigger(name: "go", count: 200)]"#;
+    project.write("a.ron", emitter(burst));
+    project
+        .run("render a.ron --trigger go@3 --frames 7..8 --fps 2 --raw --size 96x64 --out a.png", 0);
+    let picture = project.picture("a_0007.png").into_rgb8();
+    let lit = picture.pixels().filter(|pixel| pixel.0 != [0; 3]).count();
+    assert!(lit > 150, "{lit}");
+}
+
+#[test]
 fn a_stray_spark_or_a_faint_haze_does_not_loosen_the_framing() {
     let project = Project::new();
     let text = r#"Effect(version: 1, emitters: [
