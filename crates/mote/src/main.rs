@@ -6,6 +6,7 @@ mod console;
 mod input;
 mod playback;
 mod progress;
+mod shooting;
 
 use std::{env, path::PathBuf, process::ExitCode};
 

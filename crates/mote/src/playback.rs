@@ -1,9 +1,6 @@
 //! What the commands that run the simulation share.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
@@ -11,9 +8,9 @@ use mote_runtime::{
     Budget,
     authoring::{Bundle, Prepared},
 };
-use mote_stage::{Camera, Player, Studio, StudioError, Trigger};
+use mote_stage::{Player, Trigger};
 
-use crate::{arguments, console, input::Input, progress::Bar};
+use crate::{arguments, console, input::Input};
 
 #[derive(clap::Args)]
 pub struct Playback {
@@ -88,64 +85,4 @@ impl Playback {
     fn say(&self, warning: String) {
         console::say(Diagnostic::warning(&self.input.file, warning));
     }
-}
-
-#[derive(clap::Args)]
-pub struct Hidden {
-    /// Leave an effect's emitter out of the picture, though it still sets off its children. May be given many times.
-    #[arg(long, value_name = "EMITTER")]
-    hide: Vec<String>,
-}
-
-impl Hidden {
-    /// The emitters' indices. `file` holds the bundle.
-    pub fn indices(&self, bundle: &Bundle, file: &Path) -> Result<Vec<usize>, Diagnostic> {
-        let index = |name: &String| {
-            let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
-            effect.emitter_named(name).ok_or_else(|| effect.no_such_emitter(name))
-        };
-        let indices: Result<_, String> = self.hide.iter().map(index).collect();
-        indices.map_err(|problem| Diagnostic::error(file, format!("--hide: {problem}")))
-    }
-}
-
-/// Where the camera is, as far as the flags say.
-#[derive(clap::Args)]
-pub struct Aim {
-    /// Where the camera stands [default: where it sees the whole effect]
-    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
-    camera: Option<Vec3>,
-    /// What the camera looks at [default: the middle of the effect]
-    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
-    target: Option<Vec3>,
-}
-
-impl Aim {
-    pub fn is_given(&self) -> bool {
-        self.camera.or(self.target).is_some()
-    }
-
-    /// What the flags leave open is chosen to frame the particles at `times`.
-    pub fn camera(
-        &self,
-        studio: &mut Studio,
-        times: &[f64],
-        size: [u32; 2],
-        bar: &Bar,
-    ) -> Result<Camera, StudioError> {
-        if let (Some(eye), Some(target)) = (self.camera, self.target) {
-            return Ok(Camera::looking_at(eye, target));
-        }
-        let camera = studio.frame(times, size, self.target, &mut bar.phase("Framing"))?;
-        Ok(self.camera.map_or(camera, |eye| Camera::looking_at(eye, camera.target)))
-    }
-}
-
-/// Finds out before the long work that its result could not be written.
-pub fn check_writable(out: &Path) -> Result<(), Diagnostic> {
-    let folder = Path::new(".").join(out.parent().unwrap_or(out));
-    if !folder.is_dir() {
-        return Err(Diagnostic::error(out, "cannot write the file: its folder does not exist"));
-    }
-    Ok(())
 }

@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use mote_effect::{Backup, Diagnostic, save_atomically};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, Studio, bake};
+use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, bake};
 
 use crate::{
     Options, arguments,
     console::{self, WrongUsage},
-    playback::{Aim, Hidden, Playback, check_writable},
     progress::Bar,
+    shooting::{Aim, Subject, check_writable},
 };
 
 #[derive(clap::Args)]
 pub struct Bake {
     #[command(flatten)]
-    playback: Playback,
+    subject: Subject,
     /// The sheet, a .png or .exr. A .json beside it describes it.
     #[arg(long, short, value_name = "SHEET")]
     out: PathBuf,
@@ -37,8 +37,6 @@ pub struct Bake {
     loop_fade: Option<f64>,
     #[command(flatten)]
     aim: Aim,
-    #[command(flatten)]
-    hidden: Hidden,
     /// Turn the fitted view about +Y, in degrees from the front
     #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
     #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
@@ -73,20 +71,18 @@ pub struct Bake {
 impl Bake {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
         let format = PictureFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
-        let source = self.playback.input.file.canonicalize().ok();
+        let source = self.subject.playback.input.file.canonicalize().ok();
         if source.is_some() && self.effect.as_ref().and_then(|it| it.canonicalize().ok()) == source
         {
             return Err(WrongUsage("--effect names the file that is being baked".into()).into());
         }
-        let bundle = self.playback.input.load(options)?;
+        let bundle = self.subject.playback.input.load(options)?;
         let settings = self.settings(&bundle);
         settings.check().map_err(WrongUsage)?;
         self.effect.iter().chain([&self.out]).try_for_each(|path| check_writable(path))?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
         settings.check_for(&gpu)?;
-        let mut studio = Studio::new(&gpu, &bundle)?;
-        self.playback.direct(&mut studio.player, &bundle)?;
-        studio.player.hide_emitters(self.hidden.indices(&bundle, &self.playback.input.file)?);
+        let mut studio = self.subject.studio(&gpu, &bundle)?;
 
         let bar = Bar::start()?;
         let framing = if self.aim.is_given() {
@@ -101,7 +97,7 @@ impl Bake {
         };
         let sheets = bake(&mut studio, &settings, framing, format, &mut bar.phase("Baking"))?;
         drop(bar);
-        self.playback.warn(&mut studio.player);
+        self.subject.playback.warn(&mut studio.player);
 
         let mut written = sheets.save(&self.out)?;
         if let Some(file) = self.effect {

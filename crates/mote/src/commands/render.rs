@@ -13,15 +13,15 @@ use crate::{
     Options,
     arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
-    playback::{Aim, Hidden, Playback, check_writable},
     progress::Bar,
+    shooting::{Aim, Subject, check_writable},
 };
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("when").required(true).args(["time", "frames"]))]
 pub struct Render {
     #[command(flatten)]
-    playback: Playback,
+    subject: Subject,
     /// Draw one picture at this time, in seconds
     #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time: Option<f64>,
@@ -39,8 +39,6 @@ pub struct Render {
     size: [u32; 2],
     #[command(flatten)]
     aim: Aim,
-    #[command(flatten)]
-    hidden: Hidden,
     /// The particles alone on opaque black: no stage, bloom, tone mapping or dither
     #[arg(long)]
     raw: bool,
@@ -55,17 +53,15 @@ pub struct Render {
 impl Render {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
         self.check_usage()?;
-        let bundle = self.playback.input.load(options)?;
+        let bundle = self.subject.playback.input.load(options)?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
         Studio::check_size(&gpu, "the picture", self.size.map(u64::from))?;
-        let mut studio = Studio::new(&gpu, &bundle)?;
-        self.playback.direct(&mut studio.player, &bundle)?;
-        studio.player.hide_emitters(self.hidden.indices(&bundle, &self.playback.input.file)?);
+        let mut studio = self.subject.studio(&gpu, &bundle)?;
         let written = match self.frames.clone() {
             Some(frames) => self.sequence(&mut studio, frames)?,
             None => self.still(&mut studio)?,
         };
-        self.playback.warn(&mut studio.player);
+        self.subject.playback.warn(&mut studio.player);
         Ok(console::list(&written)?)
     }
 
