@@ -59,6 +59,11 @@ impl Camera {
         directx::perspective_infinite_reverse(Self::FIELD_OF_VIEW.to_radians(), aspect, near)
     }
 
+    /// The metres that the view's height covers at the target.
+    pub(crate) fn height_at_target(&self) -> f32 {
+        2.0 * self.distance * half_height()
+    }
+
     /// Circles the target. Positive angles move the eye to its right and up.
     pub fn orbit(&mut self, yaw_degrees: f32, pitch_degrees: f32) {
         self.yaw = (self.yaw + yaw_degrees).rem_euclid(360.0);
@@ -74,7 +79,7 @@ impl Camera {
 
     /// Slides so that the target follows a pointer dragged by `drag` (+Y down) in a view `height` high.
     pub fn pan(&mut self, drag: Vec2, height: f32) {
-        let metres = drag / height.max(1.0) * 2.0 * self.distance * half_height();
+        let metres = drag / height.max(1.0) * self.height_at_target();
         self.fly(Vec3::new(-metres.x, metres.y, 0.0));
     }
 

@@ -59,13 +59,13 @@ impl Studio {
     ) -> Result<Option<[Vec2; 2]>, StudioError> {
         let [width, height] = size.as_uvec2().to_array();
         let mut strengths = vec![0.0_f32; (width * height) as usize];
-        for (done, time) in times.iter().enumerate() {
-            self.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
-            self.shoot(camera, &StageSettings::clear(), [width, height])?;
-            for (strength, pixel) in strengths.iter_mut().zip(self.light()?.pixels()) {
+        self.visit(times, progress, |studio| {
+            studio.shoot(camera, &StageSettings::clear(), [width, height])?;
+            for (strength, pixel) in strengths.iter_mut().zip(studio.light()?.pixels()) {
                 *strength = pixel.0.into_iter().fold(*strength, f32::max).min(1.0);
             }
-        }
+            Ok(())
+        })?;
         let least = strengths.iter().copied().fold(0.0, f32::max) * FAINT;
         let (mut columns, mut rows) = (vec![0.0; width as usize], vec![0.0; height as usize]);
         for (at, strength) in strengths.into_iter().enumerate().filter(|(_, it)| *it > least) {

@@ -42,7 +42,7 @@ impl PictureFormat {
 }
 
 /// Saves linear, premultiplied light as PNG or EXR, by `path`'s extension.
-pub fn save_linear(picture: &Rgba32FImage, path: &Path) -> Result<(), ExportError> {
+pub(crate) fn save_linear(picture: &Rgba32FImage, path: &Path) -> Result<(), ExportError> {
     match PictureFormat::of(path)? {
         PictureFormat::Png => save_png(&to_straight_srgb(picture), path),
         PictureFormat::Exr => save(path, |bytes| Ok(write_halves(picture, bytes)?)),

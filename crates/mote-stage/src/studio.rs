@@ -96,18 +96,32 @@ impl Studio {
         seek_in_strides(&mut self.player, time, progress)
     }
 
+    /// Seeks to each of these times, which should rise, and calls `look` there.
+    pub(crate) fn visit(
+        &mut self,
+        times: &[f64],
+        progress: Progress<'_>,
+        mut look: impl FnMut(&mut Self) -> Result<(), StudioError>,
+    ) -> Result<(), StudioError> {
+        for (done, time) in times.iter().enumerate() {
+            self.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
+            look(self)?;
+        }
+        Ok(())
+    }
+
     /// The box around the particles at all these times, which should rise.
-    pub fn bounds_over(
+    pub(crate) fn bounds_over(
         &mut self,
         times: &[f64],
         progress: Progress<'_>,
     ) -> Result<Option<[Vec3; 2]>, StudioError> {
         let mut all = None;
-        for (done, time) in times.iter().enumerate() {
-            self.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
-            let boxes = all.into_iter().chain(self.player.bounds()?);
+        self.visit(times, progress, |studio| {
+            let boxes = all.into_iter().chain(studio.player.bounds()?);
             all = boxes.reduce(|[low, high]: [Vec3; 2], [min, max]| [low.min(min), high.max(max)]);
-        }
+            Ok(())
+        })?;
         Ok(all)
     }
 

@@ -56,9 +56,8 @@ impl Framing {
         let (yaw, pitch) = match self {
             Self::Fit { yaw, pitch } => (yaw, pitch),
             Self::Through(camera) => {
-                let height =
-                    2.0 * camera.distance * (Camera::FIELD_OF_VIEW / 2.0).to_radians().tan();
-                return Ok(Guide { camera, size: pixels / pixels.y * height, orthographic: false });
+                let size = pixels / pixels.y * camera.height_at_target();
+                return Ok(Guide { camera, size, orthographic: false });
             }
         };
         let times = settings.times();
@@ -99,8 +98,7 @@ fn outline(
     progress: Progress<'_>,
 ) -> Result<Option<[Vec2; 2]>, StudioError> {
     let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    for (done, time) in times.iter().enumerate() {
-        studio.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
+    studio.visit(times, progress, |studio| {
         studio.shoot_through(
             &guide.camera,
             guide.projection(),
@@ -113,6 +111,7 @@ fn outline(
                 (low, high) = (low.min(corner), high.max(corner + 1.0));
             }
         }
-    }
+        Ok(())
+    })?;
     Ok(low.is_finite().then(|| [low, high].map(|corner| corner / PROOF_SIDE as f32 - 0.5)))
 }

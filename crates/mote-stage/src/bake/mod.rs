@@ -120,9 +120,7 @@ fn place(sheet: &mut Rgba32FImage, picture: &Rgba32FImage, index: u32, settings:
 
 /// From pictures a second to cells a frame, scaled so that the fastest fills the range.
 fn encode_motion(sheet: Rgba32FImage, settings: &BakeSettings) -> (Rgba32FImage, f32) {
-    let sides = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
-    let to_cells =
-        sides(settings.picture_size()) / sides(settings.cell_size()) / settings.frame_rate() as f32;
+    let to_cells = settings.picture_share() / settings.frame_rate() as f32;
     let moved =
         |pixel| (Vec2::from_slice(&pixels::uncovered(pixel).0) * to_cells).abs().max_element();
     // What moves by more than a cell in a frame has nothing in common with the next.

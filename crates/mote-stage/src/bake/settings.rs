@@ -1,5 +1,6 @@
 //! What to bake.
 
+use glam::{UVec2, Vec2};
 use mote_effect::{Described, Field, check_field, choice, record};
 
 use crate::{Gpu, Studio, StudioError};
@@ -84,6 +85,11 @@ impl BakeSettings {
     /// A cell without its padding.
     pub fn picture_size(&self) -> [u32; 2] {
         self.cell_size().map(|side| side.saturating_sub(self.padding.saturating_mul(2)).max(1))
+    }
+
+    /// The share of a cell's width and height that is not padding.
+    pub(super) fn picture_share(&self) -> Vec2 {
+        UVec2::from(self.picture_size()).as_vec2() / UVec2::from(self.cell_size()).as_vec2()
     }
 
     /// Cells a second, at the effect's own speed.

@@ -93,8 +93,7 @@ impl Sheets {
 
     /// The metres that a whole cell covers.
     pub fn world_size(&self) -> Vec2 {
-        let sides = |size: [u32; 2]| Vec2::from(size.map(|side| side as f32));
-        self.guide.size * sides(self.settings.cell_size()) / sides(self.settings.picture_size())
+        self.guide.size / self.settings.picture_share()
     }
 
     fn is_premultiplied(&self) -> bool {

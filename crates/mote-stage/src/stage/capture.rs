@@ -31,12 +31,12 @@ impl Stage {
     }
 
     /// Like [`Stage::capture_linear`], but tone mapped if the frame's settings say so.
-    pub fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
+    pub(crate) fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
         read_light(gpu, frame, &self.toned_light)
     }
 
     /// A finished and submitted frame as a PNG holds it: in sRGB, with straight alpha.
-    pub fn capture_bytes(
+    pub(crate) fn capture_bytes(
         &self,
         gpu: &Gpu,
         frame: &Frame,

@@ -2,9 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Affine3A, DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use mote_effect::Collider;
-use mote_runtime::authoring::{Model, Resources};
+use mote_runtime::{
+    Transform,
+    authoring::{Model, Resources},
+};
 
 /// An endless plane is drawn to this far from the origin.
 const PLANE_REACH: f32 = 2000.0;
@@ -14,18 +17,16 @@ const FACETS: u32 = 96;
 /// The surfaces of `colliders`, for [`Stage::set_level`](super::Stage::set_level). A missing model is left out.
 pub fn level_triangles(colliders: &[Collider], resources: &Resources) -> Vec<[Vec3; 3]> {
     let mut all = Vec::new();
-    let mut add = |place: Affine3A, triangles: &mut dyn Iterator<Item = [Vec3; 3]>| {
-        all.extend(triangles.map(|corners| corners.map(|it| place.transform_point3(it))));
+    let mut add = |place: Transform, triangles: &mut dyn Iterator<Item = [Vec3; 3]>| {
+        all.extend(triangles.map(|corners| corners.map(|it| place.point(it))));
     };
+    let pose = Transform::from_document;
     for collider in colliders {
         match *collider {
             Collider::Plane { height, normal } => {
                 let normal = vector(normal).normalize_or(Vec3::Y);
-                let turn = Quat::from_rotation_arc(Vec3::Y, normal);
-                add(
-                    Affine3A::from_rotation_translation(turn, normal * height as f32),
-                    &mut plane(),
-                );
+                let rotation = Quat::from_rotation_arc(Vec3::Y, normal);
+                add(Transform { rotation, ..Transform::at(normal * height as f32) }, &mut plane());
             }
             Collider::Sphere { position, radius } => {
                 add(pose(position, [0.0; 3], 1.0), &mut capsule(radius as f32, 0.0));
@@ -48,12 +49,6 @@ pub fn level_triangles(colliders: &[Collider], resources: &Resources) -> Vec<[Ve
 
 fn vector(numbers: [f64; 3]) -> Vec3 {
     DVec3::from(numbers).as_vec3()
-}
-
-fn pose(position: [f64; 3], degrees: [f64; 3], scale: f64) -> Affine3A {
-    let [x, y, z] = degrees.map(|angle| angle.to_radians() as f32);
-    let rotation = Quat::from_euler(EulerRot::ZYX, z, y, x);
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale as f32), rotation, vector(position))
 }
 
 /// Rings that widen outward, since one huge triangle's depth would be too coarse near the effect.
