@@ -51,7 +51,7 @@ fn follow_script() {
             case KEEP: {
                 state[other] = state[word];
             }
-            default: {
+            case PAUSE, default: {
                 return;
             }
         }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3};
+use gltf::binary::{Glb, Header};
 use serde_json::json;
 
 use crate::noise::Dice;
@@ -131,15 +132,13 @@ impl Mesh {
             "bufferViews": views,
             "buffers": [{"byteLength": binary.len()}],
         });
-        let chunks =
-            [chunk(b"JSON", document.to_string().into_bytes(), b' '), chunk(b"BIN\0", binary, 0)]
-                .concat();
-        [b"glTF", &2u32.to_le_bytes(), &(12 + chunks.len() as u32).to_le_bytes(), chunks.as_slice()]
-            .concat()
+        // The writer works the length out itself.
+        let header = Header { magic: *b"glTF", version: 2, length: 0 };
+        let file = Glb {
+            header,
+            json: document.to_string().into_bytes().into(),
+            bin: Some(binary.into()),
+        };
+        file.to_vec().expect("writing to memory cannot fail")
     }
-}
-
-fn chunk(kind: &[u8; 4], mut bytes: Vec<u8>, padding: u8) -> Vec<u8> {
-    bytes.resize(bytes.len().next_multiple_of(4), padding);
-    [&(bytes.len() as u32).to_le_bytes(), kind, bytes.as_slice()].concat()
 }

@@ -11,7 +11,7 @@ const MAX_PASSES: u32 = u32::BITS / DIGIT_BITS;
 const SPAN: u32 = 2048;
 const MAX_SPANS: u32 = 1024;
 const SCAN_GROUPS: u32 = 32;
-const PAIR_BYTES: u64 = 8;
+pub(crate) const PAIR_BYTES: u64 = 8;
 
 /// The sort's pipelines and scratch tables. One serves any number of [`SortBuffers`].
 #[derive(Debug, Clone)]

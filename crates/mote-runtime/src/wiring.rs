@@ -300,6 +300,17 @@ pub fn depth_test(
     }
 }
 
+/// Begins a compute pass.
+pub fn compute_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        label: Some(label),
+        timestamp_writes: None,
+    })
+}
+
 /// Begins a pass on one colour target, and perhaps a depth buffer, which `None` operations leave read-only.
 pub fn render_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,

@@ -131,24 +131,19 @@ impl AtlasMaker {
             for level in 1..levels {
                 let finer = slice(&texture, layer, level - 1);
                 let layout = self.halve.get_bind_group_layout(0);
-                let mut pass = wiring::render_pass(
+                let group = wiring::group(
+                    device,
+                    "atlas halve",
+                    &layout,
+                    [BindingResource::TextureView(&finer)],
+                );
+                let pass = wiring::render_pass(
                     &mut encoder,
                     "atlas halve",
                     (&slice(&texture, layer, level), clear),
                     None,
                 );
-                pass.set_pipeline(&self.halve);
-                pass.set_bind_group(
-                    0,
-                    &wiring::group(
-                        device,
-                        "atlas halve",
-                        &layout,
-                        [BindingResource::TextureView(&finer)],
-                    ),
-                    &[],
-                );
-                pass.draw(0..3, 0..1);
+                wiring::cover(pass, &self.halve, &[&group]);
             }
         }
         queue.submit([encoder.finish()]);

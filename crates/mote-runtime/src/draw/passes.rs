@@ -14,7 +14,10 @@ use super::{
     targets::{DistortionTargets, HalfTargets},
     wardrobe::Wardrobe,
 };
-use crate::{timer::Timer, wiring};
+use crate::{
+    timer::Timer,
+    wiring::{self, compute_pass},
+};
 
 const JOB_BYTES: u64 = size_of::<Job>() as u64;
 // Jobs lie end to end, and each is bound at its own offset.
@@ -273,16 +276,6 @@ impl Passes<'_> {
     ) -> wgpu::BindGroup {
         wiring::group(self.device, label, layout, buffers.map(wgpu::Buffer::as_entire_binding))
     }
-}
-
-pub fn compute_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
-) -> wgpu::ComputePass<'a> {
-    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: Some(label),
-        timestamp_writes: None,
-    })
 }
 
 pub fn bind<const N: usize>(pass: &mut wgpu::ComputePass<'_>, groups: [&wgpu::BindGroup; N]) {

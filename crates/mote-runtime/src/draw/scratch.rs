@@ -7,14 +7,13 @@ use super::{
     records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, THREADS},
 };
 use crate::{
-    sort::{SortBuffers, Sorter},
+    sort::{PAIR_BYTES, SortBuffers, Sorter},
     wiring,
 };
 
 /// Room that no draw has needed for this many draws is given back.
 pub const PATIENCE: u32 = 240;
 pub const WORK_ENTRY_BYTES: u64 = 16;
-const PAIR_BYTES: u64 = 8;
 
 /// How much room a view needs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

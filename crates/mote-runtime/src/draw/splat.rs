@@ -5,14 +5,14 @@ use wgpu::{BindingResource, BufferUsages, Features, ShaderStages, TextureFormat,
 use super::{
     View,
     appearance::Detail,
-    passes::{Passes, bind, compute_pass, dispatch},
+    passes::{Passes, bind, dispatch},
     pipelines::Layouts,
     plan::Plan,
     records::{FIRST_PATCH, PATCH_SIDE, PATCH_WORDS, THREADS},
     scratch::largest_buffer,
     shaders,
 };
-use crate::wiring::{self, Slot};
+use crate::wiring::{self, Slot, compute_pass};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 const USAGE: TextureUsages = TextureUsages::STORAGE_BINDING.union(TextureUsages::TEXTURE_BINDING);

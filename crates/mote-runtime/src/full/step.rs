@@ -75,11 +75,7 @@ impl FullStepper {
             );
         }
 
-        let descriptor = wgpu::ComputePassDescriptor {
-            label: Some(program.kernel.name()),
-            timestamp_writes: None,
-        };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
+        let mut pass = wiring::compute_pass(encoder, program.kernel.name());
         let beside_state = |other: &wgpu::Buffer| {
             let resources = [buffers.state.as_entire_binding(), other.as_entire_binding()];
             wiring::group(device, "full kernel script", &self.layout, resources)
