@@ -9,8 +9,9 @@ mod setup;
 use std::{
     env,
     ffi::OsString,
+    fmt::Display,
     path::Path,
-    process::{Command, ExitCode},
+    process::{self, Command, ExitCode, ExitStatus},
 };
 
 use setup::Purpose;
@@ -29,6 +30,10 @@ Commands:
   gallery [WORDS]         Draw the library's pictures in docs/images, or those whose name holds a word.
 
 The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
+
+/// First arguments with which `mote` opens no window.
+const WINDOWLESS: &[&str] =
+    &["check", "fmt", "simulate", "render", "bake", "pack", "bench", "help"];
 
 /// The error is a message for the user.
 type Outcome<T = ()> = Result<T, String>;
@@ -74,13 +79,15 @@ fn run(arguments: &[OsString]) -> Outcome {
     };
     let mut command = cargo("run");
     command.args(["--package", "mote", "--profile", profile, "--"]).args(arguments);
-    if setup::has_display() {
+    if setup::has_display()
+        || arguments.first().is_some_and(|first| WINDOWLESS.iter().any(|it| first == it))
+    {
         setup::provide(Purpose::Run)?;
-        return finish(&mut command);
+        return exit_with(&mut command);
     }
     setup::provide(Purpose::RunUnseen)?;
     eprintln!("There is no display, so Mote runs on a virtual one. Ctrl+C ends it.");
-    finish(
+    exit_with(
         Command::new("xvfb-run")
             .args(["--auto-servernum", "--server-args=-screen 0 1920x1080x24"])
             .arg(command.get_program())
@@ -112,10 +119,21 @@ fn cargo(verb: &str) -> Command {
 
 /// Runs a program to its end, on this one's input and output.
 fn finish(command: &mut Command) -> Outcome {
-    let program = Path::new(command.get_program()).file_name().unwrap_or_default().to_owned();
-    match command.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("{} failed ({status})", program.display())),
-        Err(error) => Err(format!("cannot start {}: {error}", program.display())),
+    match status(command)? {
+        status if status.success() => Ok(()),
+        status => Err(format!("{} failed ({status})", name(command))),
     }
+}
+
+/// Like [`finish`], and ends this program with that one's status, which scripts read.
+fn exit_with(command: &mut Command) -> Outcome {
+    process::exit(status(command)?.code().unwrap_or(1))
+}
+
+fn status(command: &mut Command) -> Outcome<ExitStatus> {
+    command.status().map_err(|error| format!("cannot start {}: {error}", name(command)))
+}
+
+fn name(command: &Command) -> impl Display {
+    Path::new(command.get_program()).file_name().unwrap_or_default().display()
 }
