@@ -5,6 +5,8 @@ use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::records::{self, Job};
 
 /// A camera and the targets that particles are drawn into.
+///
+/// Each target is a view of a whole 2D texture, in that texture's own format.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct View<'a> {
