@@ -54,7 +54,7 @@ pub fn menu_entry(ui: &mut Ui, icon: Option<Icon>, label: &str, note: &str) -> R
 }
 
 /// A dropdown that sets `value` to one of a few named ones.
-pub fn select<T: Copy + PartialEq>(
+pub fn select<T: Clone + PartialEq>(
     ui: &mut Ui,
     rect: Rect,
     name: &str,
@@ -63,9 +63,9 @@ pub fn select<T: Copy + PartialEq>(
 ) {
     let current = options.iter().find(|(_, it)| it == value).map_or("Custom", |(label, _)| label);
     dropdown(ui, rect, name, current, |ui| {
-        for &(label, option) in options {
-            if menu_entry(ui, (label == current).then_some(Icon::Check), label, "").clicked() {
-                *value = option;
+        for (label, option) in options {
+            if menu_entry(ui, (*label == current).then_some(Icon::Check), label, "").clicked() {
+                value.clone_from(option);
             }
         }
     });
