@@ -31,6 +31,17 @@ fn a_key_is_added_dragged_typed_and_deleted() {
 }
 
 #[test]
+fn an_editor_opened_at_the_panels_foot_is_scrolled_into_sight() {
+    for (row, editor) in [("Size over life", "curve"), ("Color over life", "gradient")] {
+        let mut app = App::on(TWO_EMITTERS);
+        app.harness.set_size(vec2(1500.0, app.rect(row).bottom() + 40.0));
+        app.settle();
+        app.click(row);
+        assert!(app.rect(&format!("{row} {editor}")).bottom() < app.rect("No problems").top());
+    }
+}
+
+#[test]
 fn a_preset_sets_the_shape_and_leaves_the_multiplier() {
     let mut app = App::on(TWO_EMITTERS);
     app.enter("Size over life multiplier", "2");

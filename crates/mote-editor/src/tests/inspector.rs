@@ -25,6 +25,8 @@ fn the_ends_of_a_range_push_each_other() {
     assert_eq!(app.emitter().speed, Ranged::exactly(6.0));
     app.enter("Lifetime", "3/2..0.5 s");
     assert_eq!(app.emitter().lifetime, Ranged::new(0.5, 1.5));
+    app.enter("Lifetime minimum", "1..1");
+    assert_eq!(app.emitter().lifetime, Ranged::exactly(1.0));
 }
 
 #[test]

@@ -106,6 +106,15 @@ fn a_track_is_dragged_by_its_span_its_end_and_its_waves() {
 }
 
 #[test]
+fn the_tracks_stay_in_sight_of_a_playhead_past_the_end() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.editor().session.playback.playing = false;
+    app.editor().session.playback.seek(20.0);
+    app.settle();
+    assert!(app.rect("Playhead").x_range().contains(app.rect("End of sparks").center().x));
+}
+
+#[test]
 fn the_playhead_goes_to_a_whole_step_by_mouse_and_keys() {
     let mut app = App::on(TWO_EMITTERS);
     let steps = |app: &App| app.session().playback.time() * 60.0;

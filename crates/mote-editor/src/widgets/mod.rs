@@ -14,7 +14,7 @@ mod text;
 
 pub use button::{IconButton, checkbox, primary_button, text_button};
 pub use menu::{dropdown, menu_entry, one_of, or_none, select};
-pub use number::{Number, compact};
+pub use number::{Asked, Number, compact};
 pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use text::{TextBox, search_box, start_typing};
 

@@ -27,6 +27,14 @@ pub struct Number<'a> {
     pub stripe: Option<Color32>,
 }
 
+/// What the user asks for in place of a value.
+#[derive(Clone, Copy)]
+pub enum Asked {
+    One(f64),
+    /// A typed `1..2`, the lesser first.
+    Range(f64, f64),
+}
+
 /// A drag keeps its own unrounded value, so that slow movement adds up.
 #[derive(Clone, Copy)]
 struct Drag {
@@ -66,39 +74,38 @@ impl<'a> Number<'a> {
     }
 
     pub fn show(&self, ui: &mut Ui, rect: Rect, value: &mut f64) -> bool {
-        let wanted = self.span(ui, rect, *value).filter(|[low, high]| low == high);
-        wanted.is_some_and(|[wanted, _]| std::mem::replace(value, wanted) != wanted)
+        let Some(Asked::One(wanted)) = self.ask(ui, rect, *value) else { return false };
+        std::mem::replace(value, wanted) != wanted
     }
 
-    /// Gives what the user asks for in place of `value`: one number twice, or the two of a typed `1..2`.
-    pub fn span(&self, ui: &mut Ui, rect: Rect, value: f64) -> Option<[f64; 2]> {
+    pub fn ask(&self, ui: &mut Ui, rect: Rect, value: f64) -> Option<Asked> {
         let id = ui.make_persistent_id(self.name);
-        let wanted = if TextBox::is_open(ui, id) {
-            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string())?;
-            let read =
-                |text: &str| arithmetic::evaluate(text.trim().trim_end_matches(self.unit), value);
-            let (first, second) = typed.split_once("..").unwrap_or((&typed, &typed));
-            let (first, second) = (read(first)?, read(second)?);
-            [first.min(second), first.max(second)]
-        } else {
-            let response = ui.interact(rect, id, Sense::click_and_drag());
-            response.widget_info(|| WidgetInfo {
-                value: Some(value),
-                ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
-            });
-            if response.clicked() {
-                start_typing(ui, id);
-            }
-            self.paint(ui, &response, value);
-            [self.dragged(
-                ui,
-                id,
-                &response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal),
-                value,
-            )?; 2]
+        let allowed = |number: f64| {
+            let number = if self.whole { number.round() } else { number };
+            number.max(*self.limits.start()).min(*self.limits.end())
         };
-        let allowed = |number: f64| number.max(*self.limits.start()).min(*self.limits.end());
-        Some(wanted.map(|number| allowed(if self.whole { number.round() } else { number })))
+        if TextBox::is_open(ui, id) {
+            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string())?;
+            let read = |text: &str| {
+                arithmetic::evaluate(text.trim().trim_end_matches(self.unit), value).map(allowed)
+            };
+            let Some((first, second)) = typed.split_once("..") else {
+                return read(&typed).map(Asked::One);
+            };
+            let (first, second) = (read(first)?, read(second)?);
+            return Some(Asked::Range(first.min(second), first.max(second)));
+        }
+        let response = ui.interact(rect, id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo {
+            value: Some(value),
+            ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
+        });
+        if response.clicked() {
+            start_typing(ui, id);
+        }
+        self.paint(ui, &response, value);
+        let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        self.dragged(ui, id, &response, value).map(allowed).map(Asked::One)
     }
 
     fn dragged(&self, ui: &Ui, id: Id, response: &Response, value: f64) -> Option<f64> {

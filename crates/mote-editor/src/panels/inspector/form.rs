@@ -1,6 +1,6 @@
 //! Rows for any field, from its declaration alone.
 
-use egui::{Rect, Ui};
+use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
     Curve, Described, Emitter, Field, FieldPath, FileKind, Gradient, Instance, Kind, Parameter,
@@ -246,13 +246,13 @@ impl<'a> Form<'a> {
                 scale,
                 &mut curve.scale,
             );
-            let shaped = toggled(ui, clicked) && widgets::curve::editor(ui, name, &mut curve);
+            let shaped = unfolding(ui, clicked, |ui| widgets::curve::editor(ui, name, &mut curve));
             return (scaled || shaped).then(|| curve.to_value());
         }
         if record.kind == Gradient::record_kind() {
             let mut gradient = Gradient::from_value(slot.value)?;
             let clicked = widgets::gradient::thumbnail(ui, rect, name, &gradient).clicked();
-            return (toggled(ui, clicked) && widgets::gradient::editor(ui, name, &mut gradient))
+            return unfolding(ui, clicked, |ui| widgets::gradient::editor(ui, name, &mut gradient))
                 .then(|| gradient.to_value());
         }
         let chosen = match slot.kind {
@@ -291,14 +291,19 @@ impl<'a> Form<'a> {
     }
 }
 
-/// Whether the editor under this row is open.
-fn toggled(ui: &Ui, clicked: bool) -> bool {
+/// An editor under this row, which a click opens into sight, or closes. Gives whether it changed its value.
+fn unfolding(ui: &mut Ui, clicked: bool, editor: impl FnOnce(&mut Ui) -> bool) -> bool {
     let id = ui.make_persistent_id("open");
-    ui.data_mut(|data| {
+    let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, false);
         *open ^= clicked;
         *open
-    })
+    });
+    let changed = open && editor(ui);
+    if open && clicked {
+        ui.scroll_to_rect_animation(ui.min_rect(), None, ScrollAnimation::none());
+    }
+    changed
 }
 
 /// What holds while an option is off, from the "Without it, …" of its description.

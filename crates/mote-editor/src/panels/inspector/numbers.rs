@@ -6,7 +6,7 @@ use mote_effect::Kind;
 
 use super::form::Slot;
 use crate::theme::{color, size};
-use crate::widgets::{self, IconButton, Number, columns, split_right};
+use crate::widgets::{self, Asked, IconButton, Number, columns, split_right};
 
 impl Slot<'_> {
     pub fn number<'n>(&'n self, name: &'n str) -> Number<'n> {
@@ -53,16 +53,20 @@ fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64)
     let (rect, switch) = split_right(rect, size::ROW);
     let rect = rect.with_max_x((rect.right() - 3.0).max(rect.left()));
     if !spread {
-        [*min, *max] = slot.number(&slot.label).span(ui, rect, *min).unwrap_or([*min; 2]);
+        [*min, *max] = match slot.number(&slot.label).ask(ui, rect, *min) {
+            None => [*min; 2],
+            Some(Asked::One(one)) => [one; 2],
+            Some(Asked::Range(low, high)) => [low, high],
+        };
     } else {
         for (cell, (end, is_max)) in columns(rect, 2).zip([("minimum", false), ("maximum", true)]) {
             let name = format!("{} {end}", slot.label);
-            [*min, *max] = match slot.number(&name).span(ui, cell, if is_max { *max } else { *min })
+            [*min, *max] = match slot.number(&name).ask(ui, cell, if is_max { *max } else { *min })
             {
                 None => continue,
-                Some([low, high]) if low != high => [low, high],
-                Some([one, _]) if is_max => [min.min(one), one],
-                Some([one, _]) => [one, max.max(one)],
+                Some(Asked::Range(low, high)) => [low, high],
+                Some(Asked::One(one)) if is_max => [min.min(one), one],
+                Some(Asked::One(one)) => [one, max.max(one)],
             };
         }
     }

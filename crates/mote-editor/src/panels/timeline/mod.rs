@@ -112,9 +112,11 @@ fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
         let settled = session.document.emitters().iter().map(|it| {
             it.start + it.duration.unwrap_or(0.0) + (2.0 * it.lifetime.max).min(ENDLESS_SPAN)
         });
+        // An edit may end the effect before a paused playhead. Both stay in sight.
+        let with_playhead = |end: f64| (end * 1.1).max(session.playback.time());
         zoom.seconds = session
             .end_time()
-            .map_or_else(|| settled.fold(ENDLESS_SPAN, f64::max), |end| end * 1.1)
+            .map_or_else(|| settled.fold(ENDLESS_SPAN, f64::max), with_playhead)
             .clamp(0.5, LATEST);
     }
     let x = Rangef::new(lanes.left() + LEAD, lanes.right() - LEAD);
