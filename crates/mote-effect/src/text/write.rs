@@ -1,6 +1,6 @@
 //! Lays a [`Value`] out as RON, the way a person would: short things on one line, defaults left out.
 
-use crate::{Effect, Emitter, FORMAT_VERSION, Kind, Record, Scene, Value};
+use crate::{Effect, Emitter, FORMAT_VERSION, Kind, Parameter, Record, Scene, Value};
 
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
@@ -70,11 +70,13 @@ impl Piece {
                     |(name, value): (&String, _)| Self::of(inner, value).labelled(&quoted(name));
                 Self::group("{", map.iter().map(entry), "}")
             }
-            Value::Record(record) => Self::record(record, *kind == Kind::Any),
+            // Where any kind may stand, a record is known by a field's name. A parameter is set by its own.
+            Value::Record(record) => {
+                Self::record(record, *kind == Kind::Any || record.kind == Parameter::record_kind())
+            }
         }
     }
 
-    /// Where any kind may stand, a record is known by a field's name, so its first is always written.
     fn record(record: &Record, keep_first_field: bool) -> Self {
         let kind = record.kind;
         if kind.fields.is_empty() {

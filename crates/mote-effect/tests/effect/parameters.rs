@@ -130,3 +130,9 @@ fn placed_instances_differ_and_far_ones_thin_out_then_sleep() {
     let thinning = Thinning { from: 10.0, until: 20.0 };
     assert_eq!([0.0, 10.0, 15.0, 21.0].map(|far| thinning.share(far)), [1.0, 1.0, 0.55, 0.0]);
 }
+
+#[test]
+fn a_saved_parameter_shows_even_the_default_name() {
+    let effect = Effect::from_ron("Effect(version: 1, parameters: [Parameter()])").unwrap();
+    assert!(effect.to_ron().contains(r#"Parameter(name: "Intensity")"#));
+}
