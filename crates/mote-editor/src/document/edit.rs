@@ -20,7 +20,7 @@ pub enum Edit {
         path: FieldPath,
         order: Vec<usize>,
     },
-    /// Adds emitters, numbering any whose name is taken.
+    /// Adds emitters, each with a name and a seed of its own.
     Insert {
         index: usize,
         emitters: Vec<Emitter>,
@@ -97,10 +97,8 @@ impl Edit {
         match self {
             Self::Insert { index, emitters } => {
                 let index = index.min(effect.emitters.len());
-                for (offset, mut emitter) in emitters.into_iter().enumerate() {
-                    emitter.name =
-                        free_name(&emitter.name, |name| effect.emitter_named(name).is_some());
-                    effect.emitters.insert(index + offset, emitter);
+                for (offset, emitter) in emitters.into_iter().enumerate() {
+                    effect.emitters.insert(index + offset, set_apart(emitter, &effect));
                 }
                 // A child that is pasted without its parent loses the emission that named it.
                 let names: HashSet<_> = effect.emitters.iter().map(|it| it.name.clone()).collect();
@@ -111,10 +109,9 @@ impl Edit {
             }
             Self::Duplicate { index } => {
                 let original = effect.emitters[index].clone();
-                let name = free_name(&original.name, |name| effect.emitter_named(name).is_some());
-                effect.copy_drives(&original.name, &name);
-                // Without a seed of its own, the copy's new name sets it apart from the original.
-                effect.emitters.insert(index + 1, Emitter { name, seed: None, ..original });
+                let copy = set_apart(Emitter { seed: None, ..original.clone() }, &effect);
+                effect.copy_drives(&original.name, &copy.name);
+                effect.emitters.insert(index + 1, copy);
                 *selected = Some(index + 1);
             }
             Self::Remove { index } => {
@@ -156,6 +153,17 @@ impl Edit {
         }
         Ok(scene)
     }
+}
+
+/// `emitter` with a name and a seed that none of the effect's has.
+///
+/// A free name is not enough, since a renamed emitter keeps the seed of its old one.
+fn set_apart(mut emitter: Emitter, effect: &Effect) -> Emitter {
+    emitter.name = free_name(&emitter.name, |name| effect.emitter_named(name).is_some());
+    while effect.emitters.iter().any(|it| it.effective_seed() == emitter.effective_seed()) {
+        emitter.seed = Some(emitter.effective_seed().wrapping_add(1));
+    }
+    emitter
 }
 
 pub(super) fn item_count(content: &Content) -> usize {

@@ -185,7 +185,7 @@ impl Editor {
 
 fn show_unreadable(ctx: &egui::Context, error: &Diagnostic) -> Outcome<()> {
     modal(ctx, &format!("{} cannot be opened", name_of(&error.file)), 560.0, |ui| {
-        show_diagnostic(ui, error);
+        show_diagnostic(ui, error, None);
         let enter = ui.input(|input| input.key_pressed(egui::Key::Enter));
         if buttons(ui, |ui| primary_button(ui, "Close").clicked()) || enter {
             Outcome::Cancelled

@@ -23,21 +23,32 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             if index > 0 {
                 ui.separator();
             }
-            let link = ui.push_id(index, |ui| show_diagnostic(ui, problem)).inner;
+            let document = &session.document;
+            let item = session.loaded.culprits.get(problem).copied();
+            let item = item.filter(|item| *item < document.item_count());
+            let heading = item.map(|item| format!("In {}", document.item_name(item)));
+            let link = ui.push_id(index, |ui| show_diagnostic(ui, problem, heading)).inner;
             link.context_menu(|ui| {
                 if menu_entry(ui, Some(Icon::Copy), "Copy message", "").clicked() {
                     ui.copy_text(format!("{problem:#}"));
                 }
             });
             if link.clicked() {
-                session.requests.push(Request::OpenOutside(problem.file.clone()));
+                session.requests.push(match item {
+                    Some(_) => Request::Select(item),
+                    None => Request::OpenOutside(problem.file.clone()),
+                });
             }
         }
     });
 }
 
-/// Gives the response of the file's name.
-pub fn show_diagnostic(ui: &mut Ui, problem: &Diagnostic) -> egui::Response {
+/// Gives the response of the heading, which by default is the place in the file.
+pub fn show_diagnostic(
+    ui: &mut Ui,
+    problem: &Diagnostic,
+    heading: Option<String>,
+) -> egui::Response {
     let (icon, tint) = if problem.is_error() {
         (Icon::CircleX, color::ERROR)
     } else {
@@ -53,8 +64,8 @@ pub fn show_diagnostic(ui: &mut Ui, problem: &Diagnostic) -> egui::Response {
     let shown = ui.horizontal_top(|ui| {
         ui.label(RichText::new(icon.unicode()).font(theme::icon(14.0)).color(tint));
         ui.vertical(|ui| {
-            let name =
-                RichText::new(format!("{}{place}", name_of(&problem.file))).font(theme::strong());
+            let heading = heading.unwrap_or_else(|| format!("{}{place}", name_of(&problem.file)));
+            let name = RichText::new(heading).font(theme::strong());
             let link =
                 ui.link(name.color(color::TEXT)).on_hover_text(problem.file.display().to_string());
             ui.add(

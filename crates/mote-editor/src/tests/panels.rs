@@ -29,6 +29,28 @@ fn emitters_are_duplicated_renamed_reordered_and_deleted() {
 }
 
 #[test]
+fn emitters_that_had_one_name_in_turn_do_not_share_a_seed() {
+    let mut app = App::on(TWO_EMITTERS);
+    let makers = [(Modifiers::SHIFT, Key::A), (CTRL, Key::D)];
+    for (count, (modifiers, key)) in makers.into_iter().flat_map(|it| [it; 2]).enumerate() {
+        app.click("sparks");
+        app.press_with(modifiers, key);
+        app.enter("Name", &format!("layer {count}"));
+    }
+    let seeds = app.effect().emitters.iter().map(Emitter::effective_seed);
+    assert_eq!(seeds.collect::<std::collections::HashSet<_>>().len(), 6);
+}
+
+#[test]
+fn a_problem_leads_to_its_emitter() {
+    let mut app = App::on(&TWO_EMITTERS.replace("start: 1,", "look: Look(form: Mesh()),"));
+    app.until("the problem", |app| app.shows("1 problem"));
+    app.click("1 problem");
+    app.click("In smoke");
+    assert_eq!(app.emitter().name, "smoke");
+}
+
+#[test]
 fn a_name_that_is_taken_is_refused_with_a_reason() {
     let mut app = App::on(TWO_EMITTERS);
     app.enter("Name", "smoke");

@@ -3,7 +3,7 @@
 mod level;
 mod worker;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
@@ -25,6 +25,8 @@ pub struct Loaded {
     pub bundle: Bundle,
     pub kernels: BTreeMap<String, KernelState>,
     pub problems: Vec<Diagnostic>,
+    /// The emitter or instance that a problem is in.
+    pub culprits: HashMap<Diagnostic, usize>,
     /// What stands on the stage: the level, and the effects' colliders.
     pub level: Arc<Vec<[Vec3; 3]>>,
     pub offered: Arc<Offered>,

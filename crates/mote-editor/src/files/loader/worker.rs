@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
-use mote_effect::{Content, Diagnostic, Document, FileKind, relative_path};
+use mote_effect::{Content, Diagnostic, Document, FileKind, Step, relative_path};
 use mote_kernel::{Compiler, SearchPath};
 
 use mote_stage::Assets;
@@ -165,17 +165,38 @@ impl Worker {
         self.assets.forget(changed);
         let found = self.assets.load(&job.content, &job.folder);
         let mut problems = problems_of(&found, job);
+        let faults = problems.iter().zip(&found.faults);
+        let culprits = faults.filter_map(|(problem, (_, fault))| match &fault.field[..] {
+            [Step::Name(list), Step::Index(item), ..]
+                if ["emitters", "instances"].contains(&&**list) =>
+            {
+                Some((problem.clone(), *item))
+            }
+            _ => None,
+        });
+        let culprits = culprits.collect();
         let (level, level_problem) =
             self.level.follow(&found.bundle, job.level.as_deref(), changed);
         problems.extend(level_problem);
         let mote_stage::Loaded { bundle, kernels, mut watched, .. } = found;
         watched.extend(job.level.clone());
         let (content, offered) = (Some(job.content.clone()), self.offered.clone());
-        (Loaded { content, bundle, kernels, problems, level, offered, search, serial: 0 }, watched)
+        let loaded = Loaded {
+            content,
+            bundle,
+            kernels,
+            problems,
+            culprits,
+            level,
+            offered,
+            search,
+            serial: 0,
+        };
+        (loaded, watched)
     }
 }
 
-/// A fault of the document's has a line only while its file says the same.
+/// The document's own faults come first. Each has a line only while its file says the same.
 fn problems_of(found: &mote_stage::Loaded, job: &Job) -> Vec<Diagnostic> {
     let file = job.file.as_deref().filter(|_| !found.faults.is_empty());
     if let Some(saved) =
