@@ -33,7 +33,7 @@ record! {
         name: String = "emitter".to_owned() => section("Emitter"),
         /// When off, the emitter makes no new particles.
         enabled: bool = true,
-        /// Changes this emitter's random choices. Without it, the name decides them.
+        /// Changes this emitter's random choices. Without it, the name is the seed.
         seed: Option<u32> = None,
         /// Where the emitter stands in the effect.
         position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),

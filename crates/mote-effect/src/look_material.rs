@@ -57,7 +57,7 @@ record! {
         over_life: Curve = Curve { keys: vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)], ..Curve::default() },
         /// How gradual the eaten edge is.
         softness: f64 = 0.2 => between(0.0, 1.0),
-        /// A tiling picture whose dark parts go first. Without it, the texture's faint parts do.
+        /// A tiling picture whose dark parts go first. Without it, faint parts go first.
         noise: Option<PictureFile> = None,
         /// Slides the noise right and up, in whole pictures a second.
         noise_scroll: [f64; 2] = [0.0; 2] => unit("/s").slider(-2.0, 2.0),

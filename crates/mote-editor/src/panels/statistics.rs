@@ -106,7 +106,8 @@ fn plot(
     ui.add_space(size::GAP);
     let painter = ui.painter().with_clip_rect(rect);
     painter.rect_filled(rect, size::RADIUS, color::WELL);
-    let highest = measures.history.iter().map(of).fold(0.0, f64::max);
+    let now = of(&measures.sample(measures.frame_milliseconds().unwrap_or_default()));
+    let highest = measures.history.iter().map(of).fold(now, f64::max);
     let (caption, area) = rect.shrink2(vec2(6.0, 1.0)).split_top_bottom_at_y(rect.top() + LINE);
     let points = measures.history.iter().rev().enumerate().map(|(age, sample)| {
         let height = of(sample) / highest.max(1e-9);
@@ -118,7 +119,6 @@ fn plot(
     paint_area(&painter, &points.collect::<Vec<_>>(), area.bottom(), tint);
     let text =
         |value: f64| if unit.is_empty() { grouped(value as u64) } else { compact(value) + unit };
-    let now = of(&measures.sample(measures.frame_milliseconds().unwrap_or_default()));
     paint_text(ui, caption, &format!("{name}  {}", text(now)), theme::small(), color::TEXT_DIM);
     let most = format!("most {}", text(highest));
     painter.text(

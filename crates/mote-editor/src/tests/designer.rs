@@ -44,6 +44,10 @@ fn one_parameter_is_made_to_drive_two_fields_from_their_labels() {
     let driven = app.effect().driven(&doubled, &());
     assert_eq!(driven.emitters[0].emission, [Emission::continuous(200.0)]);
     assert_eq!([0, 1].map(|index| driven.emitters[index].speed.max), [2.0, 1.0]);
+
+    app.label_menu("Scale", "New parameter");
+    let doubled = [("Scale".to_owned(), Value::Number(2.0))].into();
+    assert_eq!(app.effect().driven(&doubled, &()).emitters[0].scale, [2.0; 3]);
 }
 
 #[test]

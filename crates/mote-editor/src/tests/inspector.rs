@@ -110,6 +110,10 @@ fn a_child_is_given_a_parent_at_once() {
     let mut app = App::on(TWO_EMITTERS);
     app.choose("Add to emission", "On death");
     assert_eq!(app.emitter().emission[1].parent(), Some("smoke"));
+    app.click("smoke");
+    app.press_with(Modifiers::SHIFT, Key::A);
+    app.choose("Add to emission", "On hit");
+    assert_eq!(app.emitter().emission[1].parent(), Some("smoke"), "the one above");
 }
 
 #[test]

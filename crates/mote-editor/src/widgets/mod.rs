@@ -92,6 +92,9 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, text: &str) {
 
 /// `size_over_life` as "Size over life", and `_MaxSpeed` as "Max speed".
 pub fn title(name: &str) -> String {
+    if name == "fps" {
+        return "FPS".to_owned();
+    }
     let mut title = String::new();
     let mut previous = '_';
     for letter in name.trim_start_matches('_').chars() {

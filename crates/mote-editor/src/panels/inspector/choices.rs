@@ -34,10 +34,12 @@ impl Form<'_> {
         Some(Value::Record(new))
     }
 
-    /// The defaults, with some other emitter wherever one must be named.
+    /// The defaults, with the emitter above, or else below, wherever one must be named.
     pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
-        let fresh = |field: &Field| match (&field.kind, self.other_emitters().into_iter().next()) {
-            (Kind::EmitterName, Some(name)) => Value::Text(name),
+        let others = self.other_emitters();
+        let nearest = self.session.document.selected_index().unwrap_or(0).saturating_sub(1);
+        let fresh = |field: &Field| match (&field.kind, others.get(nearest)) {
+            (Kind::EmitterName, Some(name)) => Value::Text(name.clone()),
             _ => field.default.clone(),
         };
         Record { kind, values: kind.fields.iter().map(fresh).collect() }

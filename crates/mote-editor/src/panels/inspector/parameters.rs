@@ -83,7 +83,10 @@ impl Form<'_> {
             let value = match slot.value {
                 Value::Flag(on) => ParameterValue::Toggle { default: *on },
                 _ if *slot.kind == Kind::Color => ParameterValue::Color { default: Color::WHITE },
-                _ if is_wide => ParameterValue::Vector { default: [0.0; 3], min: -10.0, max: 10.0 },
+                // One number scales all three axes, and can drive sizes and speeds too.
+                _ if is_wide && slot.field.name != "scale" => {
+                    ParameterValue::Vector { default: [0.0; 3], min: -10.0, max: 10.0 }
+                }
                 _ => Parameter::default().value,
             };
             parameters.push(Parameter {

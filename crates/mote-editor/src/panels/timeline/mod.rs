@@ -173,13 +173,13 @@ fn paint_ticks(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale) {
         if major {
             painter.vline(x, tracks.y_range(), (1.0, color::RAISED));
             let label = format!("{} s", compact(time));
-            painter.text(
-                pos2(x + 4.0, ruler.center().y),
-                Align2::LEFT_CENTER,
-                label,
-                theme::small(),
-                color::TEXT_FAINT,
-            );
+            let label = painter.layout_no_wrap(label, theme::small(), color::TEXT_FAINT);
+            let place =
+                Align2::LEFT_CENTER.anchor_size(pos2(x + 4.0, ruler.center().y), label.size());
+            // Cut off, "10 s" would read as "1".
+            if ruler.contains_rect(place) {
+                painter.galley(place.min, label, color::TEXT_FAINT);
+            }
         }
     }
 }
