@@ -125,19 +125,27 @@ impl Effect {
     /// When the last particle has died by its lifetime, in seconds from when the effect is shown.
     /// `None` if the effect goes on, or may when it is moved or triggered.
     pub fn end_time(&self) -> Option<f64> {
+        let births = self.emitters.iter().zip(self.last_birth_times()?);
+        let ends = births.filter(|(it, _)| it.enabled).map(|(it, last)| last + it.lifetime.max);
+        let end = ends.fold(self.prewarm, f64::max) - self.prewarm;
+        end.is_finite().then_some(end)
+    }
+
+    /// The latest that each emitter can make a particle, a child included. It is infinite for one that never stops.
+    pub fn last_birth_times(&self) -> Option<Vec<f64>> {
         let lineage = self.lineage().ok()?;
-        let mut ends = vec![0.0_f64; self.emitters.len()];
+        let mut lasts = vec![0.0; self.emitters.len()];
         for &index in &lineage.order {
             let emitter = &self.emitters[index];
-            let from_parents = lineage.parents[index].iter().map(|(_, parent)| ends[*parent]);
-            let last_birth = emitter.last_birth_time().unwrap_or(f64::INFINITY);
-            let last_birth = from_parents.fold(last_birth, f64::max);
-            if emitter.enabled {
-                ends[index] = last_birth + emitter.lifetime.max;
-            }
+            let closing = emitter.start + emitter.duration.unwrap_or(f64::INFINITY);
+            let parents =
+                lineage.parents[index].iter().map(|&(_, at)| (&self.emitters[at], lasts[at]));
+            let deaths =
+                parents.filter(|(it, _)| it.enabled).map(|(it, last)| last + it.lifetime.max);
+            let own = emitter.last_birth_time().unwrap_or(f64::INFINITY);
+            lasts[index] = deaths.fold(own, f64::max).min(closing);
         }
-        let end = ends.into_iter().fold(self.prewarm, f64::max) - self.prewarm;
-        end.is_finite().then_some(end)
+        Some(lasts)
     }
 
     /// The names that its `OnTrigger` entries answer to, sorted.

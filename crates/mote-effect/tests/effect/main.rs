@@ -7,3 +7,4 @@ mod parameters;
 mod reading;
 mod round_trip;
 mod saving;
+mod timing;

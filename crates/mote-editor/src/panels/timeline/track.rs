@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, scale: &Scale, content: &Content
     match content {
         Content::Effect(effect) => {
             let emitter = &effect.emitters[index];
-            track.emitter_bar(emitter);
+            let last_birth = effect.last_birth_times().map_or(emitter.start, |all| all[index]);
+            track.emitter_bar(emitter, last_birth);
             (0..emitter.emission.len()).for_each(|entry| track.waves(emitter, entry));
         }
         Content::Scene(scene) => {
@@ -94,9 +95,8 @@ impl Track<'_> {
         bar
     }
 
-    fn emitter_bar(&mut self, emitter: &Emitter) {
+    fn emitter_bar(&mut self, emitter: &Emitter, last_birth: f64) {
         let Emitter { start, duration, .. } = *emitter;
-        let last_birth = emitter.last_birth_time().unwrap_or(f64::INFINITY);
         let end = duration.map_or(last_birth, |duration| start + duration);
         let bar =
             self.bar(start, end, self.span(last_birth, last_birth + emitter.lifetime.max, 6.0));

@@ -151,6 +151,10 @@ fn frame_guide(ui: &Ui, projection: &Projection, session: &Session) {
     } else if let Some(guide) = export.guide() {
         let corners = guide.corners();
         projection.paint_line(&painter, &[0, 1, 2, 3, 0].map(|corner| corners[corner]), stroke);
+        // A few far-flung sparks can put the whole outline out of sight.
+        let caption = format!("A cell covers {:.1} × {:.1} m", guide.size.x, guide.size.y);
+        let foot = rect.center_bottom() - vec2(0.0, size::PADDING);
+        painter.text(foot, Align2::CENTER_BOTTOM, caption, theme::body(), color::ACCENT);
     }
 }
 
