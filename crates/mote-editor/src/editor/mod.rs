@@ -65,6 +65,8 @@ impl Editor {
         ctx.options_mut(|options| {
             options.quit_shortcuts.clear();
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+            // Events have their frame's time, so a slow frame would turn a click into a long press.
+            options.input_options.max_click_duration = f64::INFINITY;
         });
         let mut editor = Self {
             ctx: ctx.clone(),

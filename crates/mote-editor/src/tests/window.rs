@@ -4,6 +4,17 @@ use super::*;
 use crate::layout::Panel;
 
 #[test]
+fn a_click_counts_though_a_slow_frame_parts_its_press_and_release() {
+    let mut app = App::on(TWO_EMITTERS);
+    let row = app.rect("smoke").center();
+    app.button(row, PointerButton::Primary, true);
+    app.pause();
+    app.button(row, PointerButton::Primary, false);
+    app.settle();
+    assert_eq!(app.emitter().name, "smoke");
+}
+
+#[test]
 fn every_panel_survives_any_size_and_the_layout_comes_back() {
     let mut app = App::on(TWO_EMITTERS);
     app.harness.set_pixels_per_point(1.25);
