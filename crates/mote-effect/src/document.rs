@@ -6,8 +6,8 @@ use std::{
 };
 
 use crate::{
-    Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, Place, Scene, Value,
-    check_field, limits, read_text,
+    Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, FileKind, Place, Scene,
+    Value, check_field, limits, read_text,
     text::{self, Outline},
 };
 
@@ -22,6 +22,10 @@ pub struct Document {
 
 impl Document {
     pub fn load(file: &Path) -> Result<Self, Diagnostic> {
+        if FileKind::Kernel.is_of(file) {
+            let problem = "this is a kernel, not an effect: add it to an emitter, under Kernels";
+            return Err(Diagnostic::error(file, problem));
+        }
         Self::parse(file, read_text(file, limits::FILE_BYTES)?)
     }
 

@@ -164,6 +164,11 @@ impl Kernel {
     }
 
     /// The calls of `debug`, in the order of their words.
+    pub fn walks_neighbors(&self) -> bool {
+        let call = crate::library::linked_name("first_neighbor");
+        self.hooks().is_some_and(|hooks| hooks.text.contains(&call))
+    }
+
     pub fn debug_sites(&self) -> &[DebugSite] {
         &self.portable.translation.debug_sites
     }

@@ -87,5 +87,8 @@ fn quiet_mesa() {
 }
 
 fn edit(file: Option<PathBuf>, options: &Options) -> anyhow::Result<()> {
-    Ok(mote_editor::run(options.for_editor(file)?)?)
+    mote_editor::run(options.for_editor(file)?).map_err(|error| match error {
+        mote_editor::Error::File(diagnostic) => diagnostic.into(),
+        error => error.into(),
+    })
 }

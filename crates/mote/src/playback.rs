@@ -34,10 +34,11 @@ impl Playback {
             bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
         for trigger in &self.trigger {
             if !known.contains(trigger.name.as_str()) {
+                let names = Vec::from_iter(known);
+                let others = if names.is_empty() { "none".into() } else { format!("{names:?}") };
                 let message = format!(
-                    "--trigger: there is no {:?}; there are {:?}",
-                    trigger.name,
-                    Vec::from_iter(known)
+                    "--trigger: no trigger is named {:?}; there are {others}",
+                    trigger.name
                 );
                 return Err(Diagnostic::error(&self.input.file, message));
             }
@@ -75,7 +76,7 @@ impl Playback {
             }
             if non_finite > 0 {
                 self.say(format!(
-                    "emitter {name:?} lost {non_finite} particles whose values became NaN or infinite"
+                    "emitter {name:?} lost {non_finite} of its particles, whose values became NaN or infinite"
                 ));
             }
         }

@@ -63,6 +63,10 @@ impl Kernels {
                     loaded.error(at.then("file"), problem);
                     continue;
                 }
+                if kernel.walks_neighbors() && emitter.neighbors.is_none() {
+                    let problem = "it finds no neighbours, since the emitter has no `neighbors`";
+                    loaded.warn(at.then("file"), problem);
+                }
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.file.0.clone(), kernel);
             }
@@ -139,11 +143,12 @@ fn check_plan(
             loaded.error(FieldPath([&*at.then("full_kernel"), &*field].concat()), problem);
         }
         Ok(plan) if plan.drawn.stores.is_empty() => {
-            let fault = Fault::new(
-                at.then("full_kernel").then("particles"),
-                "no position is chosen, so nothing is drawn",
-            );
-            loaded.faults.push((Severity::Warning, fault));
+            let problem = "no position is chosen, so nothing is drawn";
+            loaded.warn(at.then("full_kernel").then("particles"), problem);
+        }
+        Ok(plan) if plan.takes_spawn_count() && emitter.emission.is_empty() => {
+            let problem = "it spawns what the emitter asks for, but there is no `emission`";
+            loaded.warn(at.then("full_kernel").then("file"), problem);
         }
         Ok(_) => {}
     }

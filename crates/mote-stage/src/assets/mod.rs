@@ -58,6 +58,10 @@ impl Loaded {
         self.faults.push((Severity::Error, Fault::new(field, problem)));
     }
 
+    fn warn(&mut self, field: FieldPath, problem: impl Into<String>) {
+        self.faults.push((Severity::Warning, Fault::new(field, problem)));
+    }
+
     /// A file that is named many times is complained of once.
     fn report(&mut self, diagnostic: Diagnostic) {
         if !self.diagnostics.contains(&diagnostic) {

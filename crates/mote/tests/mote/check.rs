@@ -100,3 +100,34 @@ fn a_reader_that_has_left_does_not_change_the_status() {
         assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
     }
 }
+
+#[test]
+fn a_kernel_that_its_emitter_gives_nothing_to_do_is_a_warning() {
+    let project = Project::new();
+    let walk = "void update(inout Particle p, Context ctx) { p.size = first_neighbor().found; }";
+    let spawn = "struct P { float3 pos; float life; }; RWStructuredBuffer<P> all;
+        [numthreads(1, 1, 1)] void Emit(uint id : SV_DispatchThreadID) { all[id].life = 1; }";
+    project.write("walk.hlsl", walk).write("spawn.compute", spawn);
+    for (kernel, need, warning) in [
+        (r#"kernels: [Kernel(file: "walk.hlsl")]"#, "neighbors: Neighbors()", "no `neighbors`"),
+        (
+            r#"full_kernel: FullKernel(file: "spawn.compute", passes: [Pass(entry: "Emit", threads: SpawnCount)])"#,
+            "emission: [Burst()]",
+            "no `emission`",
+        ),
+    ] {
+        project.write("a.ron", emitter(kernel)).expect("check a.ron", 0, &[warning]);
+        project.write("a.ron", emitter(&format!("{kernel}, {need}")));
+        assert_eq!(project.run("check a.ron", 0).1, "");
+    }
+}
+
+#[test]
+fn a_kernel_is_not_opened_as_an_effect() {
+    let project = Project::new();
+    project.write("wind.wgsl", WIND);
+    for arguments in ["wind.wgsl", "simulate wind.wgsl --time 1"] {
+        let (_, said) = project.run(arguments, 1);
+        assert!(said.contains("this is a kernel") && said.matches("error").count() == 1, "{said}");
+    }
+}
