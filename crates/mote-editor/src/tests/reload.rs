@@ -108,3 +108,18 @@ fn swap_files_are_never_listed() {
     let listed = app.session().loaded.offered.kernels.iter().map(|it| it.name.as_str());
     assert_eq!(listed.filter(|name| name.contains("push")).collect::<Vec<_>>(), ["push.wgsl"]);
 }
+
+#[test]
+fn values_pass_to_a_kernel_of_the_same_name_and_to_no_other() {
+    let mut app = running();
+    app.enter("Strength", "7");
+    let hlsl = "float strength; void update(inout Particle p, Context ctx) { p.size = strength; }";
+    app.project.write("kernels/push.hlsl", hlsl);
+    app.project.write("kernels/shove.wgsl", &push_kernel(1));
+    catch_up(&mut app);
+    app.choose("Kernels 1", "push.hlsl");
+    assert_eq!(app.emitter().kernels[0].file.0, "push.hlsl");
+    assert_eq!(app.emitter().kernels[0].values["strength"], Value::Number(7.0));
+    app.choose("Kernels 1", "shove.wgsl");
+    assert!(app.emitter().kernels[0].values.is_empty());
+}

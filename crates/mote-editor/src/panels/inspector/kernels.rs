@@ -7,6 +7,7 @@ use mote_kernel::{KernelKind, Language, Values};
 
 use super::form::{Form, Slot};
 use crate::document::Edit;
+use crate::files::stem_of;
 use crate::layout::Panel;
 use crate::session::Request;
 use crate::theme::{self, color, size};
@@ -39,7 +40,7 @@ impl Form<'_> {
         }
         ui.separator();
         for (label, language) in
-            [("New WGSL kernel…", Language::Wgsl), ("New HLSL kernel…", Language::Hlsl)]
+            [("New WGSL Kernel…", Language::Wgsl), ("New HLSL Kernel…", Language::Hlsl)]
         {
             if menu_entry(ui, Some(Icon::Plus), label, "").clicked() {
                 self.session.requests.push(Request::NewKernel(language, kind));
@@ -58,10 +59,11 @@ impl Form<'_> {
         path: &FieldPath,
     ) {
         if let Some(file) = self.kernel_file(ui, header, label, KernelKind::Hook, &kernel.file) {
-            self.session.edit(
-                "Kernel",
-                Edit::set(path.clone(), &Kernel { file: KernelFile(file), ..Kernel::default() }),
-            );
+            // The same kernel in the other language keeps its tuning.
+            let is_port = stem_of(&file) == stem_of(&kernel.file);
+            let base = if is_port { kernel.clone() } else { Kernel::default() };
+            let chosen = Kernel { file: KernelFile(file), ..base };
+            self.session.edit("Kernel", Edit::set(path.clone(), &chosen));
         }
         self.kernel_state(ui, &kernel.file);
         let Some(compiled) = self.compiled(&kernel.file) else { return };
