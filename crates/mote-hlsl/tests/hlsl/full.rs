@@ -316,7 +316,7 @@ fn what_the_gpu_cannot_hold_is_a_clear_error() {
         )
     );
     assert!(
-        refusal(&emitter("", "fountain.compute", "capacity: 10000000"))
+        refusal(&emitter("emission: [Burst()]", "fountain.compute", "capacity: 10000000"))
             .ends_with("lower the capacity to 4194304 or less")
     );
     play.load(&emitter("emission: [Burst(count: 5)]", "fountain.compute", "")).unwrap();
