@@ -163,12 +163,12 @@ impl Kernel {
         all.filter_map(|attribute| Some((attribute.name.as_str(), attribute.read(rows)?))).collect()
     }
 
-    /// The calls of `debug`, in the order of their words.
     pub fn walks_neighbors(&self) -> bool {
         let call = crate::library::linked_name("first_neighbor");
         self.hooks().is_some_and(|hooks| hooks.text.contains(&call))
     }
 
+    /// The calls of `debug`, in the order of their words.
     pub fn debug_sites(&self) -> &[DebugSite] {
         &self.portable.translation.debug_sites
     }

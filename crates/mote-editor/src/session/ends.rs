@@ -15,6 +15,8 @@ pub struct Ends {
     /// Nothing for what goes on.
     pub document: Option<f64>,
     pub instances: Vec<Option<f64>>,
+    /// Each emitter's, as its track shows it: with no parameter applied.
+    pub last_births: Vec<f64>,
 }
 
 impl Ends {
@@ -23,6 +25,8 @@ impl Ends {
             return;
         }
         self.source = Some((content.clone(), loaded.serial));
+        self.last_births =
+            content.effect().and_then(|it| it.last_birth_times()).unwrap_or_default();
         let length =
             |effect: &Effect, overrides: &Overrides| effect.driven(overrides, &()).end_time();
         (self.document, self.instances) = match content {

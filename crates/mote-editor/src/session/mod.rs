@@ -253,6 +253,10 @@ impl Session {
         *self.ends.instances.get(index)?
     }
 
+    pub fn last_birth_of_emitter(&self, index: usize) -> Option<f64> {
+        self.ends.last_births.get(index).copied()
+    }
+
     /// The triggers of the effect, of the selected instance, or else of every effect in the scene.
     pub fn trigger_names(&self) -> BTreeSet<&str> {
         let effects = match (self.document.effect(), self.document.selected_instance()) {

@@ -263,9 +263,7 @@ fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
                 && told.insert((&instance.effect, name))
             {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
-                loaded
-                    .faults
-                    .push((Severity::Warning, Fault::new(at.then(name.as_str()), problem)));
+                loaded.warn(at.then(name.as_str()), problem);
             }
         }
     }

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, scale: &Scale, content: &Content
     match content {
         Content::Effect(effect) => {
             let emitter = &effect.emitters[index];
-            let last_birth = effect.last_birth_times().map_or(emitter.start, |all| all[index]);
+            let last_birth = track.session.last_birth_of_emitter(index).unwrap_or(emitter.start);
             track.emitter_bar(emitter, last_birth);
             (0..emitter.emission.len()).for_each(|entry| track.waves(emitter, entry));
         }
