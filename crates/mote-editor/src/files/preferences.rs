@@ -103,6 +103,8 @@ pub struct StageLook {
     pub sun_height_degrees: f64,
     pub sun: [f64; 3],
     pub ambient: [f64; 3],
+    pub half_resolution: bool,
+    pub compute_pixels: f64,
 }
 
 impl Default for StageLook {
@@ -119,6 +121,8 @@ impl Default for StageLook {
             sun_height_degrees: to_sun.y.asin().to_degrees(),
             sun: settings.lighting.sun.as_dvec3().into(),
             ambient: settings.lighting.ambient.as_dvec3().into(),
+            half_resolution: settings.drawing.half_resolution,
+            compute_pixels: settings.drawing.compute_pixels.into(),
         }
     }
 }
@@ -129,7 +133,11 @@ impl StageLook {
         let [heading, height] =
             [self.sun_heading_degrees, self.sun_height_degrees].map(|it| it.to_radians() as f32);
         let to_sun = Quat::from_euler(EulerRot::YXZ, heading, -height, 0.0) * Vec3::Z;
+        let mut drawing = mote_runtime::DrawOptions::default();
+        drawing.half_resolution = self.half_resolution;
+        drawing.compute_pixels = self.compute_pixels as f32;
         StageSettings {
+            drawing,
             background: self
                 .background
                 .map_or(Background::Studio, |rgb| Background::Flat(linear(rgb))),

@@ -55,6 +55,15 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 &mut look.tone_map,
             );
         }
+        if section(ui, "Drawing") {
+            let help = "Draws blended quads at half the size, which speeds thick smoke up.";
+            flag(ui, "Half resolution", help, &mut look.half_resolution);
+            let most = mote_runtime::DrawOptions::MOST_COMPUTE_PIXELS.into();
+            let pixels = Number::new("Compute up to").unit("px").within(0.0..=most);
+            let help =
+                "Additive particles up to this wide are painted by compute. 0 draws all as quads.";
+            number(ui, pixels, help, &mut look.compute_pixels);
+        }
         if session.document.effect().is_some() && section(ui, "Preview motion") {
             motion(ui, &mut session.view.motion);
         }

@@ -270,3 +270,13 @@ fn the_table_finds_the_first_nan() {
     app.click("Go to the first NaN or infinity: particle 507");
     assert!(app.shows("507; 1.000; 1.000; NaN"));
 }
+
+#[test]
+fn the_stage_sets_how_particles_are_drawn() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Stage");
+    app.click("Half resolution");
+    app.enter("Compute up to", "9");
+    let drawing = app.session().stage_settings().drawing;
+    assert_eq!((drawing.half_resolution, drawing.compute_pixels), (true, 9.0));
+}
