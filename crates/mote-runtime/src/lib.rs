@@ -76,7 +76,7 @@ pub mod authoring {
         engine::{Checkpoint, Particle, Snapshot},
         instance::Path,
         loading::{Cast, Haste, Loader, Member},
-        resources::{Bundle, Corner, Model, Prepared, Resources, VectorField},
+        resources::{Bundle, Model, Prepared, Resources, VectorField, Vertex},
         timer::{Timer, Timings},
     };
 }

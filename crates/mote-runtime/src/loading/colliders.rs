@@ -9,7 +9,7 @@ use super::{Haste, LoadError, Work, bvh, direction, vector};
 use crate::{
     Transform,
     memory::Blob,
-    resources::{Corner, Model},
+    resources::{Model, Vertex},
 };
 
 const PLANE: u32 = 0;
@@ -49,7 +49,7 @@ impl Level {
         {
             return Err(LevelError::NotFinite { triangle });
         }
-        let corner = |position: &Vec3| Corner { position: *position, ..Corner::default() };
+        let corner = |position: &Vec3| Vertex { position: *position, ..Vertex::default() };
         let indices = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|corner| at * 3 + corner));
         let model =
             Model::new(triangles.as_flattened().iter().map(corner).collect(), indices.collect())

@@ -23,6 +23,14 @@ pub struct Index {
     pub kernels: Vec<Portable>,
 }
 
+impl Index {
+    /// The earliest version whose readers know all that this index holds. They skip unknown fields,
+    /// so only the version can stop them from playing a pack with a part missing.
+    pub fn version(&self) -> u32 {
+        if self.models.iter().any(|model| model.colors.is_some()) { 2 } else { 1 }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Effect {
     /// The text of the effect file.
@@ -47,6 +55,9 @@ pub struct Model {
     pub vertices: Span,
     /// Three `u32`s each.
     pub triangles: Span,
+    /// Four floats for each vertex: linear RGBA. Left out where all are white. Since version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colors: Option<Span>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -53,8 +53,8 @@ pub enum PackError {
 }
 
 impl Pack {
-    /// The version that this release writes. It reads that and all before it.
-    pub const VERSION: u32 = 1;
+    /// The latest version that this release reads. A pack gets the earliest version that can hold it.
+    pub const VERSION: u32 = 2;
     /// The most that a pack may hold, uncompressed.
     pub const MAX_BYTES: u64 = 4 << 30;
 

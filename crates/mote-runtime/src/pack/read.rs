@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Display, io::Read, path::Path, sync::Arc};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use mote_effect::{Diagnostic, Document};
 use mote_kernel::Kernel;
 
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Channels, Image,
-    resources::{Bundle, Corner, Model, Prepared, Resources, VectorField},
+    resources::{Bundle, Model, Prepared, Resources, VectorField, Vertex},
 };
 
 pub fn read(file: &[u8]) -> Result<Bundle, PackError> {
@@ -103,12 +103,17 @@ fn picture(stored: &index::Picture, bytes: &[u8]) -> Option<Image> {
 }
 
 fn model(stored: &index::Model, bytes: &[u8]) -> Option<Model> {
-    let corner = |floats: [f32; 8]| Corner {
+    let vertex = |floats: [f32; 8]| Vertex {
         position: Vec3::from_slice(&floats),
         normal: Vec3::from_slice(&floats[3..]),
         uv: Vec2::from_slice(&floats[6..]),
+        color: Vec4::ONE,
     };
-    let vertices = values(bytes, &stored.vertices)?.into_iter().map(corner).collect();
+    let mut vertices: Vec<_> = values(bytes, &stored.vertices)?.into_iter().map(vertex).collect();
+    if let Some(span) = &stored.colors {
+        let colors = values::<Vec4>(bytes, span).filter(|it| it.len() == vertices.len())?;
+        vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
+    }
     Model::new(vertices, values(bytes, &stored.triangles)?)
 }
 

@@ -55,9 +55,11 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
                 .chain(corner.uv.to_array())
         });
         let vertices = append(&mut bytes, &floats.collect::<Vec<_>>());
-        index
-            .models
-            .push(index::Model { vertices, triangles: append(&mut bytes, model.indices()) });
+        let triangles = append(&mut bytes, model.indices());
+        let colors = model.has_colors().then(|| {
+            append(&mut bytes, &model.vertices().iter().map(|it| it.color).collect::<Vec<_>>())
+        });
+        index.models.push(index::Model { vertices, triangles, colors });
     }
     for field in fields.list {
         index.fields.push(index::Field {
@@ -67,12 +69,13 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
         });
     }
 
+    let version = index.version();
     let index = ron::to_string(&index).expect("the index is plain data");
     let parts = [&(index.len() as u64).to_le_bytes(), index.as_bytes(), &bytes];
     if parts.iter().map(|part| part.len() as u64).sum::<u64>() > Pack::MAX_BYTES {
         return Err(PackError::TooLarge);
     }
-    let header = [&MAGIC[..], &Pack::VERSION.to_le_bytes()].concat();
+    let header = [&MAGIC[..], &version.to_le_bytes()].concat();
     let mut stream = GzEncoder::new(header, Compression::default());
     let written = parts.iter().try_for_each(|part| stream.write_all(part));
     Ok(written.and_then(|()| stream.finish()).expect("writing to memory cannot fail"))

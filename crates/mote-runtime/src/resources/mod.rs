@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::Arc};
 
 pub use bundle::{Bundle, Prepared};
 pub use field::VectorField;
-pub use model::{Corner, Model};
+pub use model::{Model, Vertex};
 use mote_kernel::Kernel;
 
 use crate::Image;

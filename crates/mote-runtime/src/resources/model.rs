@@ -5,22 +5,30 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::memory::Blob;
 
 /// One vertex of a [`Model`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Corner {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
     pub position: Vec3,
     /// Zero where the model gives none, and the triangle's own serves.
     pub normal: Vec3,
     pub uv: Vec2,
+    /// Linear, with straight alpha. White where the model gives none.
+    pub color: Vec4,
+}
+
+impl Default for Vertex {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, normal: Vec3::ZERO, uv: Vec2::ZERO, color: Vec4::ONE }
+    }
 }
 
 /// A whole file's triangles in one space. A triangle's front is the side from which its corners run anticlockwise.
 pub struct Model {
-    vertices: Vec<Corner>,
+    vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
     /// For colliding with it, and for emitting from it. Each is built when an effect first needs it.
     pub(crate) tree: OnceLock<Arc<Blob>>,
@@ -33,11 +41,14 @@ impl Model {
 
     /// `None` unless there are from 1 to [`Self::MAX_TRIANGLES`] triangles, each index names a
     /// vertex and every number is finite.
-    pub fn new(vertices: Vec<Corner>, triangles: Vec<[u32; 3]>) -> Option<Self> {
+    pub fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Option<Self> {
         let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < vertices.len());
-        let finite = vertices
-            .iter()
-            .all(|it| it.position.is_finite() && it.normal.is_finite() && it.uv.is_finite());
+        let finite = vertices.iter().all(|it| {
+            it.position.is_finite()
+                && it.normal.is_finite()
+                && it.uv.is_finite()
+                && it.color.is_finite()
+        });
         ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite).then_some(
             Self { vertices, triangles, tree: OnceLock::new(), by_area: OnceLock::new() },
         )
@@ -51,7 +62,7 @@ impl Model {
             let first = vertices.len() as u32;
             vertices.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| {
                 let on_face = across * (uv.x - 0.5) + normal.cross(across) * (uv.y - 0.5);
-                Corner { position: (normal * 0.5 + on_face) * size, normal, uv }
+                Vertex { position: (normal * 0.5 + on_face) * size, normal, uv, color: Vec4::ONE }
             }));
             triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
         }
@@ -63,8 +74,13 @@ impl Model {
         Self::cuboid(Vec3::ONE)
     }
 
-    pub fn vertices(&self) -> &[Corner] {
+    pub fn vertices(&self) -> &[Vertex] {
         &self.vertices
+    }
+
+    /// Whether any vertex is other than opaque white.
+    pub fn has_colors(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.color != Vec4::ONE)
     }
 
     pub fn indices(&self) -> &[[u32; 3]] {
@@ -81,11 +97,11 @@ impl Model {
     }
 
     /// Three for each triangle, each with a unit normal.
-    pub fn corners(&self) -> impl Iterator<Item = Corner> {
+    pub fn corners(&self) -> impl Iterator<Item = Vertex> {
         self.triangles.iter().zip(self.triangles()).flat_map(|(indices, [a, b, c])| {
             let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
             let corners = indices.map(|at| self.vertices[at as usize]);
-            corners.map(|corner| Corner { normal: corner.normal.normalize_or(flat), ..corner })
+            corners.map(|corner| Vertex { normal: corner.normal.normalize_or(flat), ..corner })
         })
     }
 

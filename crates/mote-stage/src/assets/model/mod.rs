@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, Mat3, Mat4};
 use gltf::{Document, Primitive, Semantic, mesh::Mode};
 use mote_effect::Diagnostic;
-use mote_runtime::authoring::{Corner, Model};
+use mote_runtime::authoring::{Model, Vertex};
 
 use super::location::Location;
 
@@ -85,7 +85,7 @@ fn placed_meshes(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)>, Mod
 
 #[derive(Default)]
 struct Soup {
-    vertices: Vec<Corner>,
+    vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
 }
 
@@ -134,10 +134,11 @@ impl Soup {
         self.vertices.extend(positions.into_iter().enumerate().map(|(index, position)| {
             let normal = normals.get(index).map_or(DVec3::ZERO, |it| DVec3::from(*it)).as_vec3();
             let uv = uvs.get(index).map_or(DVec2::ZERO, |it| DVec2::from(*it)).as_vec2();
-            Corner {
+            Vertex {
                 position: transform.transform_point3(DVec3::from(position).as_vec3()),
                 normal: (for_normals * normal).normalize_or_zero(),
                 uv,
+                ..Vertex::default()
             }
         }));
         Ok(())

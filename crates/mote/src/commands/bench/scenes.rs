@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
 use mote_effect::{Effect, Instance, Scene};
-use mote_runtime::authoring::{Bundle, Channels, Corner, Image, Model, Prepared};
+use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Vertex};
 
 use super::{Bench, Scenario};
 
@@ -111,7 +111,7 @@ fn cave() -> Option<Model> {
                 + (x * 5.1).sin() * (z * 4.3).sin() * 0.12;
             let on_rim = [row, column].iter().any(|cell| [0, CELLS].contains(cell));
             let (at, y) = (vertices.len() as u32, if on_rim { 0.0 } else { side * (0.8 + hills) });
-            vertices.push(Corner { position: Vec3::new(x, y, z), ..Corner::default() });
+            vertices.push(Vertex { position: Vec3::new(x, y, z), ..Vertex::default() });
             if row < CELLS && column < CELLS {
                 let below = at + CELLS + 1;
                 triangles.extend([[at, below, at + 1], [at + 1, below, below + 1]]);
