@@ -138,7 +138,13 @@ fn export_slot(slot: Slot) -> u32 {
     }
     if emitters[emitter].trail_stream != 0u {
         let is_new = life.is_new || (runs[slot.run].flags & RUN_ADOPTING) != 0u;
-        record_trail(slot, is_new, vec4f(position, life.age), vec4f(position, life.age));
+        let end = vec4f(position, life.age);
+        let travel = vec4f(select(vec3f(0.0), velocity, VELOCITY.width > 0u), 1.0) * STEP_SECONDS;
+        let start = select(end - travel, end, is_new);
+        if record_trail(slot, is_new, start.xyz - place.xyz, start, end) && VELOCITY.width == 0u {
+            // A velocity taken from the change in position would carry the particle across the gap.
+            velocity = vec3f(0.0);
+        }
     }
     store_values(slot, 0u, vec4f(position, life.age * STEPS_PER_SECOND));
     store_values(slot, 1u, vec4f(velocity, life.lifetime));

@@ -135,6 +135,51 @@ fn particle_normal(slot: Slot) -> vec3f {
     return up;
 }
 
+/// The sign bit of a trail sample's age says that the particle teleported to it from the sample before.
+const TRAIL_GAP = 0x80000000u;
+
+/// One earlier position of a particle, in simulation space.
+struct TrailSample {
+    position: vec3f,
+    /// In seconds.
+    age: f32,
+    follows_gap: bool,
+}
+
+/// The number of the last trail sample that was complete before the run's current step. It starts
+/// one lap up the ring, so that older samples can be reached by subtracting.
+fn newest_trail_sample(run: u32) -> u32 {
+    let emitter = &emitters[runs[run].emitter];
+    return (max(runs[run].step, 1u) - 1u) / max(emitter.trail_stride, 1u) + emitter.trail_samples;
+}
+
+fn trail_sample_stream(run: u32, number: u32) -> u32 {
+    let emitter = &emitters[runs[run].emitter];
+    return emitter.trail_stream + number % max(emitter.trail_samples, 1u);
+}
+
+fn trail_sample(slot: Slot, number: u32) -> TrailSample {
+    let bits = stream_bits(slot, trail_sample_stream(slot.run, number));
+    return TrailSample(bitcast<vec3f>(bits.xyz), bitcast<f32>(bits.w & ~TRAIL_GAP), (bits.w & TRAIL_GAP) != 0u);
+}
+
+/// Whether the particle has teleported since its newest trail sample. The next sample then already
+/// holds where it arrived.
+fn has_pending_arrival(slot: Slot) -> bool {
+    let newest = newest_trail_sample(slot.run);
+    let next = trail_sample(slot, newest + 1u);
+    return next.follows_gap && next.age >= trail_sample(slot, newest).age;
+}
+
+/// How often the instance had teleported when the particle was born. A ribbon breaks where this changes.
+fn teleports_at_birth(slot: Slot) -> u32 {
+    let stream = emitters[runs[slot.run].emitter].ribbon_stream;
+    if is_stored(slot.run, stream) {
+        return stream_bits(slot, stream).x;
+    }
+    return 0u;
+}
+
 /// A particle's first hit in a step, in world space.
 struct Hit {
     happened: bool,

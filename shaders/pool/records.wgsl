@@ -38,10 +38,12 @@ struct Span {
 const RUN_FRESH = 1u;
 /// The stored streams are new, and hold nothing yet.
 const RUN_ADOPTING = 2u;
+/// The flags' bits from this one up count the instance's teleports.
+const RUN_TELEPORTS_SHIFT = 16u;
 
 /// One emitter of one instance, for one step or one drawing.
 struct Run {
-    /// The pose at the start of the step.
+    /// The pose at the start of the step, or one step before the time drawn.
     start_pose: Pose,
     /// The pose at the end of the step, or at the time drawn.
     pose: Pose,
@@ -141,7 +143,8 @@ struct Emitter {
     trail_stream: u32,
     trail_samples: u32,
     trail_stride: u32,
-    unused: u32,
+    /// See `teleports_at_birth`.
+    ribbon_stream: u32,
 }
 
 /// What one dispatch covers: a range of pages, runs or links.

@@ -13,15 +13,46 @@ fn is_finite(values: vec4f) -> bool {
     return all((bitcast<vec4u>(values) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
-/// Keeps the ring of places and ages, in seconds, that a trail is drawn through. A new ring holds
-/// only where the particle stood `before` this step.
-fn record_trail(slot: Slot, is_new: bool, before: vec4f, now: vec4f) {
+/// A kernel's write to `position` is a teleport when it moves the particle this many times as far as
+/// such writes lately have in a step. A kernel that animates the position therefore keeps its trail.
+const TELEPORT_RATIO = 4.0;
+/// Shorter moves are never teleports. In metres, before the instance's scale.
+const SHORTEST_TELEPORT = 0.02;
+
+fn store_trail_sample(slot: Slot, number: u32, sample: vec4f, follows_gap: bool) {
+    let bits = bitcast<vec4u>(sample);
+    let age = (bits.w & ~TRAIL_GAP) | select(0u, TRAIL_GAP, follows_gap);
+    store_bits(slot, trail_sample_stream(slot.run, number), vec4u(bits.xyz, age));
+}
+
+/// Updates the ring of trail samples, and returns whether the particle teleported in this step.
+///
+/// A kernel moved the particle by `shift`, to `start`, and it then travelled to `end`. Both hold a
+/// position and an age in seconds. A new ring holds only `start`.
+fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f) -> bool {
     let emitter = &emitters[runs[slot.run].emitter];
-    for (var index = 0u; is_new && index < emitter.trail_samples; index++) {
-        store_values(slot, emitter.trail_stream + index, before);
+    for (var number = 0u; is_new && number < emitter.trail_samples; number++) {
+        store_trail_sample(slot, number, start, false);
     }
-    let step = runs[slot.run].step;
-    if step % emitter.trail_stride == 0u {
-        store_values(slot, emitter.trail_stream + step / emitter.trail_stride % emitter.trail_samples, now);
+    let newest = newest_trail_sample(slot.run);
+    let has_arrival = has_pending_arrival(slot);
+    if !is_new && any(shift != vec3f(0.0)) {
+        let departure = vec4f(start.xyz - shift, start.w);
+        let earlier = trail_sample(slot, select(newest - 1u, newest, has_arrival));
+        let steps = max((start.w - earlier.age) * STEPS_PER_SECOND, 1.0);
+        let usual_shift = (departure.xyz - earlier.position) / steps - (end.xyz - start.xyz);
+        let shortest = SHORTEST_TELEPORT * emitter_in_simulation_space(slot.run).scale;
+        if length(shift) > TELEPORT_RATIO * length(usual_shift) + shortest {
+            // The two samples around the gap move to its very ends.
+            if !has_arrival {
+                store_trail_sample(slot, newest, departure, trail_sample(slot, newest).follows_gap);
+            }
+            store_trail_sample(slot, newest + 1u, start, true);
+            return true;
+        }
     }
+    if runs[slot.run].step % emitter.trail_stride == 0u && !has_arrival {
+        store_trail_sample(slot, newest + 1u, end, false);
+    }
+    return false;
 }

@@ -111,6 +111,7 @@ fn take_step(invocation: Invocation) {
     p.velocity = flight.velocity;
 
     let shown_age = p.age;
+    let shown_position = p.position;
     hooks_update(&p, Context(dt, runs[run].time));
     hooks_end();
     // Converting back would round an age that no kernel touched.
@@ -146,7 +147,10 @@ fn take_step(invocation: Invocation) {
         finite &= is_finite(vec4f(p.size));
     }
     if emitters[emitter].trail_stream != 0u {
-        record_trail(slot, host_is_new, vec4f(start, (age - steps) * STEP_SECONDS), vec4f(p.position, age * STEP_SECONDS));
+        record_trail(slot, host_is_new, start - shown_position, vec4f(start, (age - steps) * STEP_SECONDS), vec4f(p.position, age * STEP_SECONDS));
+    }
+    if host_is_new && emitters[emitter].ribbon_stream != 0u {
+        store_bits(slot, emitters[emitter].ribbon_stream, vec4u(runs[run].flags >> RUN_TELEPORTS_SHIFT));
     }
     store_values(slot, 0u, vec4f(p.position, select(SPOILT, age, finite)));
     store_values(slot, 1u, vec4f(p.velocity, p.lifetime));

@@ -46,8 +46,7 @@ mod records;
 mod resources;
 #[cfg(test)]
 mod shader_tests;
-#[doc(hidden)]
-pub mod sort;
+mod sort;
 mod step;
 mod timer;
 mod transform;

@@ -14,6 +14,7 @@ pub(crate) const CURVE_SAMPLES: usize = 128;
 
 pub(crate) const RUN_FRESH: u32 = 1;
 pub(crate) const RUN_ADOPTING: u32 = 2;
+pub(crate) const RUN_TELEPORTS_SHIFT: u32 = 16;
 pub(crate) const EMITTER_LOCAL: u32 = 1;
 
 /// Declares the structs, and a check that each field lies where naga puts its namesake.
@@ -127,7 +128,7 @@ shared! {
         trail_stream: u32,
         trail_samples: u32,
         trail_stride: u32,
-        unused: u32,
+        ribbon_stream: u32,
     }
 
     struct Batch {

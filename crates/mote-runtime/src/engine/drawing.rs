@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::{
-    View,
+    Show, View,
     draw::{DrawnRun, Painter, Particles, Troupe},
     step::Listing,
 };
@@ -21,7 +21,11 @@ impl Engine {
                 troupe.runs.push(DrawnRun { appearance, run: listing.runs.len() as u32, pages });
                 let record = listing.add(run, instance.mixed_seed(), step);
                 record.pose = instance.transform().around(&run.emitter.place).into();
-                (record.start_pose, record.look_back) = (record.pose, look_back);
+                record.start_pose = match view.options.show {
+                    Show::Motion => instance.previous_transform().around(&run.emitter.place).into(),
+                    _ => record.pose,
+                };
+                record.look_back = look_back;
             }
         }
         if troupe.appearances.is_empty() && self.painter.is_none() {

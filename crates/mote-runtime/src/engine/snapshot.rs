@@ -152,8 +152,8 @@ impl Copied {
             lifetime,
             color: stored(streams.color),
             size,
-            shown_size: size.unwrap_or(*largest_size)
-                * size_over_life.sample((steps / death_age).into()) as f32,
+            shown_size: size.map_or(*largest_size, f32::abs)
+                * size_over_life.sample((steps / death_age).into()).abs() as f32,
             attributes: (0..streams.attribute_rows)
                 .map(|row| bits(streams.attributes + row))
                 .collect(),

@@ -203,6 +203,11 @@ impl Instance {
         self.motion.now(self.time)
     }
 
+    /// Where it was one step before the time drawn.
+    pub(crate) fn previous_transform(&self) -> Transform {
+        self.motion.step_before(self.time)
+    }
+
     fn fire(&mut self, name: &str, time: Ticks) {
         // If the step that covers `time` has been taken, the births come with the next, at their true age.
         let step = clock::step_covering(time).max(self.next_step);

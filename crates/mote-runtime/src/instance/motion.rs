@@ -24,6 +24,8 @@ pub(super) struct Motion {
     path: Option<(Path, Ticks)>,
     /// Where the last step ended.
     reached: Option<Transform>,
+    /// How often it has teleported. It wraps.
+    pub teleports: u16,
 }
 
 impl Motion {
@@ -36,6 +38,7 @@ impl Motion {
             has_stood: false,
             path: None,
             reached: None,
+            teleports: 0,
         }
     }
 
@@ -44,7 +47,8 @@ impl Motion {
     }
 
     pub fn teleport(&mut self, place: Transform) {
-        *self = Self { path: self.path.take(), ..Self::new(place.usable().unwrap_or(self.latest)) };
+        let (path, teleports) = (self.path.take(), self.teleports.wrapping_add(1));
+        *self = Self { path, teleports, ..Self::new(place.usable().unwrap_or(self.latest)) };
     }
 
     pub fn follow(&mut self, path: Option<Path>, start: Ticks) {
@@ -74,6 +78,11 @@ impl Motion {
     /// The place to draw at `time`, which is the instance's own.
     pub fn now(&self, time: Ticks) -> Transform {
         if self.path.is_some() { self.at(time) } else { self.latest }
+    }
+
+    /// The place one step before `time`, from which motion vectors are taken.
+    pub fn step_before(&self, time: Ticks) -> Transform {
+        self.at(time.saturating_sub(STEP))
     }
 
     /// The places at the start and end of `step`.

@@ -7,7 +7,7 @@ use crate::{
     Transform,
     full::{Cue, Task},
     memory::Pool,
-    records::Births,
+    records::{Births, RUN_TELEPORTS_SHIFT},
 };
 
 /// One run's part in a step.
@@ -121,7 +121,8 @@ impl Instance {
         };
         Some(Work {
             index,
-            flags: std::mem::take(&mut self.runs[index].flags),
+            flags: std::mem::take(&mut self.runs[index].flags)
+                | u32::from(self.motion.teleports) << RUN_TELEPORTS_SHIFT,
             poses,
             births: first_births..births.len(),
             takes_children: is_open && task.is_none(),

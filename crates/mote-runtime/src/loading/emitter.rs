@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, mem::offset_of, sync::Arc};
 
-use mote_effect::{Curve, Effect, Emitter, Lineage, Ranged, Space, TrailHistory};
+use mote_effect::{Curve, Effect, Emitter, Form, Lineage, Ranged, Space, TrailHistory};
 use mote_kernel::{DebugSite, full::Drawn};
 
 use super::{
@@ -23,6 +23,7 @@ pub(crate) struct Streams {
     pub attribute_rows: u32,
     pub hit: u32,
     pub trail: u32,
+    pub ribbon: u32,
     pub history: Option<TrailHistory>,
     pub count: u32,
 }
@@ -133,6 +134,8 @@ impl LoadedEmitter {
         streams.attributes = streams.add(linked.attribute_rows);
         streams.hit = streams.add(collision.map_or(0, |_| 2));
         streams.trail = streams.add(history.map_or(0, |history| history.samples));
+        let is_ribbon = matches!(look.form, Form::Ribbon { .. }) && full.is_none();
+        streams.ribbon = streams.add((is_ribbon && emitter.space != Space::Local).into());
         full.iter().try_for_each(|full| full.check_pool(&emitter.name, streams.count, work))?;
 
         let is_rich =
@@ -169,6 +172,7 @@ impl LoadedEmitter {
             attribute_stream: streams.attributes,
             hit_stream: streams.hit,
             force_count: forces.varying_count,
+            ribbon_stream: streams.ribbon,
             trail_stream: streams.trail,
             trail_samples: history.map_or(0, |history| history.samples),
             trail_stride: history.map_or(0, |history| history.stride),
@@ -210,7 +214,8 @@ impl LoadedEmitter {
             tier,
             pipeline,
             appearance: Arc::new(Appearance::new(look, work.resources)),
-            largest_size: (look.size.max * look.aspect.max(1.0)) as f32,
+            largest_size: (look.size.max.abs().max(look.size.min.abs())
+                * look.aspect.abs().max(1.0)) as f32,
             size_over_life: look.size_over_life.clone(),
             textures: work.kernel_textures(&uniforms.textures)?,
             program,
