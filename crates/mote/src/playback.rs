@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use mote_effect::Diagnostic;
 use mote_runtime::{
-    Budget,
+    Budget, Shortage,
     authoring::{Bundle, Prepared},
 };
 use mote_stage::{Player, Trigger};
@@ -30,6 +30,14 @@ pub struct Playback {
 impl Playback {
     /// Sets up a player that has loaded `bundle`.
     pub fn direct(&self, player: &mut Player, bundle: &Bundle) -> Result<(), Diagnostic> {
+        let emitters: usize = bundle.playing().map(|(.., it)| it.effect.emitters.len()).sum();
+        let limit = player.engine().max_emitters();
+        if emitters > limit {
+            let message = format!(
+                "its instances have {emitters} emitters in all, over this GPU's limit of {limit}"
+            );
+            return Err(Diagnostic::error(&self.input.file, message));
+        }
         let known: BTreeSet<_> =
             bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
         for trigger in &self.trigger {
@@ -60,8 +68,8 @@ impl Playback {
         Ok(())
     }
 
-    /// Says what went wrong in the playing so far, though it did not stop it.
-    pub fn warn(&self, player: &mut Player) {
+    /// Says what went wrong in the playing so far, and fails if an effect or the level was left out.
+    pub fn report(&self, player: &mut Player) -> Result<(), Diagnostic> {
         let mut totals = BTreeMap::<_, [u64; 2]>::new();
         for (name, stats) in player.instances().flat_map(|(_, instance)| instance.emitters()) {
             let [dropped, non_finite] = totals.entry(name.to_owned()).or_default();
@@ -80,7 +88,14 @@ impl Playback {
                 ));
             }
         }
-        player.take_shortage().into_iter().for_each(|message| self.say(message.to_string()));
+        match player.take_shortage() {
+            Some(shortage @ (Shortage::Effects | Shortage::Level)) => {
+                return Err(Diagnostic::error(&self.input.file, shortage));
+            }
+            Some(shortage) => self.say(shortage.to_string()),
+            None => {}
+        }
+        Ok(())
     }
 
     fn say(&self, warning: String) {

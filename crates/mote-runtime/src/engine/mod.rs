@@ -170,6 +170,12 @@ impl Engine {
         }
     }
 
+    /// The most emitters that this device can hold, in all instances together.
+    #[doc(hidden)]
+    pub fn max_emitters(&self) -> usize {
+        Roster::max_runs(&self.device)
+    }
+
     #[doc(hidden)]
     pub fn loader(&self) -> &Loader {
         &self.loader

@@ -23,6 +23,11 @@ impl Roster {
         self.tallies
     }
 
+    /// The most runs whose records fit in one storage binding.
+    pub fn max_runs(device: &wgpu::Device) -> usize {
+        Table::most_bytes(device) as usize / size_of::<records::Run>()
+    }
+
     fn runs(&self) -> usize {
         self.tallies as usize - self.free_tallies.len()
     }
@@ -59,8 +64,7 @@ impl Instance {
     /// If the device has no room for the new effect, the old one plays on.
     pub(crate) fn adopt(&mut self, engine: &mut Adoption<'_>) -> Result<(), HeapFull> {
         let effect = self.incoming.take().unwrap_or_else(|| self.effect.clone());
-        let most_runs =
-            Table::most_bytes(&engine.uploader.device) as usize / size_of::<records::Run>();
+        let most_runs = Roster::max_runs(&engine.uploader.device);
         if engine.roster.runs() - self.runs.len() + effect.emitters.len() > most_runs {
             return Err(HeapFull);
         }

@@ -97,7 +97,7 @@ impl Bake {
         };
         let sheets = bake(&mut studio, &settings, framing, format, &mut bar.phase("Baking"))?;
         drop(bar);
-        self.subject.playback.warn(&mut studio.player);
+        self.subject.playback.report(&mut studio.player)?;
 
         let mut written = sheets.save(&self.out)?;
         if let Some(file) = self.effect {

@@ -61,7 +61,7 @@ impl Render {
             Some(frames) => self.sequence(&mut studio, frames)?,
             None => self.still(&mut studio)?,
         };
-        self.subject.playback.warn(&mut studio.player);
+        self.subject.playback.report(&mut studio.player)?;
         Ok(console::list(&written)?)
     }
 

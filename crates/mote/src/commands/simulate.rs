@@ -37,7 +37,7 @@ impl Simulate {
         self.playback.direct(&mut player, &bundle)?;
         let time = (self.time * STEPS_PER_SECOND).round() / STEPS_PER_SECOND;
         self.play(&mut player, time)?;
-        self.playback.warn(&mut player);
+        self.playback.report(&mut player)?;
 
         let emitters = emitters(&player, &bundle, self.particles)?;
         let pool = player.engine().stats();

@@ -119,6 +119,17 @@ fn a_cancelled_sequence_leaves_only_whole_pictures() {
 }
 
 #[test]
+fn a_scene_with_more_emitters_than_any_gpu_holds_is_refused() {
+    let project = Project::new();
+    let emitters: String = (0..4000).map(|it| format!("Emitter(name: \"e{it}\"),")).collect();
+    let instances = "Instance(effect: \"a.ron\"),".repeat(8000);
+    project
+        .write("a.ron", format!("Effect(version: 1, emitters: [{emitters}])"))
+        .write("crowd.ron", format!("Scene(version: 1, instances: [{instances}])"));
+    project.expect("simulate crowd.ron --time 0", 1, &["32000000 emitters", "limit of"]);
+}
+
+#[test]
 fn what_cannot_be_rendered_is_refused_and_nothing_is_written() {
     let project = Project::new();
     project.write("a.ron", still("")).write("b.ron", still(r#"texture: "gone.png""#));
