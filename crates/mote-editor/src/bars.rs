@@ -126,7 +126,7 @@ fn menus(ui: &mut Ui, session: &mut Session) {
             session,
             &[
                 &[],
-                &[Save, SaveAs, SaveToPath, ExportFlipbook],
+                &[Save, SaveAs, SaveToPath, RestoreBackup, ExportFlipbook],
                 &[NewWgslKernel, NewHlslKernel],
                 &[Quit],
             ],

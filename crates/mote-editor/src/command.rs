@@ -48,6 +48,7 @@ commands! {
     Save: "Save", Save, [CTRL S], "Write the document to its file.";
     SaveAs: "Save As…", SaveAll, [CTRL_SHIFT S], "Save under another name. Files that it uses stay linked.";
     SaveToPath: "Save to Path…", Keyboard, [CTRL_ALT S], "Type the path to save under.";
+    RestoreBackup: "Restore Backup…", ArchiveRestore, [], "Go back to a version that a save replaced.";
     ExportFlipbook: "Export Flipbook…", Film, [CTRL B], "Bake the effect into a sheet that any engine can play.";
     NewWgslKernel: "New WGSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
     NewHlslKernel: "New HLSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";

@@ -3,7 +3,8 @@
 use std::{path::Path, sync::Arc};
 
 use crate::{
-    Described, Diagnostic, Document, Effect, Fault, Field, Kind, Scene, Value, check_field, text,
+    Comments, Described, Diagnostic, Document, Effect, Fault, Field, Kind, LineEnding, Scene,
+    Value, check_field, text,
 };
 
 /// An effect or a scene. Clones share it.
@@ -53,7 +54,12 @@ impl Content {
 
     /// The saved form: the house layout, with defaults left out.
     pub fn to_ron(&self) -> String {
-        text::write_document(&self.kind(), &self.to_value())
+        self.to_commented_ron(&Comments::default(), LineEnding::Lf)
+    }
+
+    /// The saved form, with each comment beside its value. A field with a comment is written even at its default.
+    pub fn to_commented_ron(&self, comments: &Comments, line_ending: LineEnding) -> String {
+        line_ending.apply(text::write_document(&self.kind(), &self.to_value(), comments))
     }
 }
 
@@ -78,6 +84,6 @@ impl Effect {
 
     /// The saved form: the house layout, with defaults left out.
     pub fn to_ron(&self) -> String {
-        text::write_document(&Self::kind(), &self.to_value())
+        text::write_document(&Self::kind(), &self.to_value(), &Comments::default())
     }
 }

@@ -6,8 +6,8 @@ use std::{
 };
 
 use crate::{
-    Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, FileKind, Place, Scene,
-    Value, check_field, limits, read_text,
+    Comments, Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, FileKind,
+    LineEnding, Place, Scene, Value, check_field, limits, read_text,
     text::{self, Outline},
 };
 
@@ -16,7 +16,10 @@ use crate::{
 pub struct Document {
     pub content: Content,
     pub file: PathBuf,
+    /// As it was read.
     pub text: String,
+    /// The text with `\n` line endings, which the outline's offsets count in.
+    normalized: String,
     outline: Outline,
 }
 
@@ -34,13 +37,18 @@ impl Document {
         if text.trim().is_empty() {
             return Err(Diagnostic::error(file, "the file is empty"));
         }
-        let outline = Outline::scan(&text).map_err(|error| error.in_file(file))?;
+        if text.starts_with("version https://git-lfs.") {
+            let problem = "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
+            return Err(Diagnostic::error(file, problem));
+        }
+        let normalized = LineEnding::normalize(&text);
+        let outline = Outline::scan(&normalized).map_err(|error| error.in_file(file))?;
         let content =
             if outline.is_scene { Scene::default().into() } else { Effect::default().into() };
-        let mut document = Self { content, file: file.to_owned(), text, outline };
+        let mut document = Self { content, file: file.to_owned(), text, normalized, outline };
         document.check_version()?;
         let root = Field::new("", "", document.content.kind(), Value::Absent);
-        let value = text::read(&root.kind, &document.text, &document.outline)
+        let value = text::read(&root.kind, &document.normalized, &document.outline)
             .map_err(|error| error.in_file(file))?;
         if document.outline.version.is_none() {
             let problem =
@@ -65,20 +73,28 @@ impl Document {
         self.file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
-    /// Where the first comment stands. The saved form has none, so a save must warn.
-    pub fn first_comment(&self) -> Option<Place> {
-        self.outline.first_comment.map(|offset| Place::at_byte(&self.text, offset))
+    pub fn comments(&self) -> Comments {
+        Comments::read(&self.normalized)
+    }
+
+    pub fn line_ending(&self) -> LineEnding {
+        LineEnding::of(&self.text)
+    }
+
+    /// The text in the saved form, with its comments and line endings.
+    pub fn formatted(&self) -> String {
+        self.content.to_commented_ron(&self.comments(), self.line_ending())
     }
 
     /// The fault as an error at its field, or at the nearest thing around it that the file spells out.
     pub fn locate(&self, fault: &Fault) -> Diagnostic {
-        let place = Place::at_byte(&self.text, self.outline.offset_of(&fault.field));
+        let place = Place::at_byte(&self.normalized, self.outline.offset_of(&fault.field));
         Diagnostic::error(&self.file, fault).at(place)
     }
 
     fn check_version(&self) -> Result<(), Diagnostic> {
         let Some(written) = &self.outline.version else { return Ok(()) };
-        let written = &self.text[written.clone()];
+        let written = &self.normalized[written.clone()];
         let problem = match written.parse::<f64>() {
             Ok(version) if version == f64::from(FORMAT_VERSION) => return Ok(()),
             Ok(version) if version > f64::from(FORMAT_VERSION) => format!(

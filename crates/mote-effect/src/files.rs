@@ -1,12 +1,21 @@
 //! Reading text, and writing files so that a failure loses nothing.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    sync::Mutex,
+    time::Duration,
 };
 
+use tempfile::TempPath;
+
 use crate::{Diagnostic, Place};
+
+const TEMPORARY_PREFIX: &str = ".mote-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
+const RANDOM_LETTERS: usize = 6;
 
 /// Reads a text file of at most `max_bytes`: UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
@@ -27,27 +36,8 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
     Ok(text.into_owned())
 }
 
-/// Whether a save keeps what it replaces, at [`backup_path`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Backup {
-    Keep,
-    Skip,
-}
-
-/// `fire.ron.bak` for `fire.ron`.
-pub fn backup_path(path: &Path) -> PathBuf {
-    path.with_added_extension("bak")
-}
-
 /// Replaces the file's content, so that whatever fails it is wholly old or wholly new.
-pub fn save_atomically(path: &Path, bytes: &[u8], backup: Backup) -> io::Result<()> {
-    if backup == Backup::Keep {
-        match fs::read(path) {
-            Ok(old) if old != bytes => save_atomically(&backup_path(path), &old, Backup::Skip)?,
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
-    }
+pub fn save_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_atomically(path, |file| file.write_all(bytes))
 }
 
@@ -56,25 +46,132 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    // Writing through a link keeps the link.
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    let old_permissions = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
-    if old_permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    StagedFile::write(path, write)?.commit()
+}
+
+/// A file's new content, complete on disk but not yet in its place. Dropping it changes nothing.
+pub struct StagedFile {
+    /// Locked while it is open, which tells [`remove_abandoned_files`] that it is in use.
+    file: File,
+    /// `None` where the system can keep a file without a name, so that a kill leaves nothing behind.
+    name: Option<TempPath>,
+    target: PathBuf,
+    folder: PathBuf,
+}
+
+impl StagedFile {
+    /// Lets `write` fill the file that is to replace `path`.
+    pub fn write(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        // Writing through a link keeps the link.
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().filter(|_| !target.is_dir());
+        let folder = folder.ok_or(io::ErrorKind::IsADirectory)?.to_owned();
+        let old_permissions = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
+        if old_permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let (mut file, name) = match unnamed::create(&folder) {
+            Some(file) => (file, None),
+            None => {
+                // `File::create_new` gives the usual permissions, where tempfile's own would be private.
+                let made = temporary_names().make_in(&folder, |name| File::create_new(name))?;
+                let (file, name) = made.into_parts();
+                (file, Some(name))
+            }
+        };
+        // On a file system without locks, nothing is ever taken for abandoned either.
+        let _ = file.try_lock();
+        write(&mut file)?;
+        if let Some(permissions) = old_permissions {
+            file.set_permissions(permissions)?;
+        }
+        file.sync_all()?;
+        Ok(Self { file, name, target, folder })
     }
-    // `File::create_new` gives the usual permissions, where tempfile's own would be private.
+
+    /// Puts the file in its place, in one step.
+    pub fn commit(self) -> io::Result<()> {
+        let Self { file, name, target, folder } = self;
+        let name = match name {
+            Some(name) => name,
+            None => temporary_names()
+                .make_in(&folder, |name| unnamed::link(&file, name))?
+                .into_temp_path(),
+        };
+        name.persist(&target)?;
+        drop(file);
+        // The rename lasts through a power cut only once the folder is synced. Some systems cannot
+        // sync a folder, and the file is whole either way.
+        let _ = File::open(&folder).and_then(|folder| folder.sync_all());
+        // Once a folder, since a render writes thousands of frames to one.
+        static CLEANED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+        if CLEANED.lock().is_ok_and(|mut cleaned| cleaned.insert(folder.clone())) {
+            remove_abandoned_files(&folder);
+        }
+        Ok(())
+    }
+}
+
+fn temporary_names() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    let mut fresh =
-        builder.prefix(".mote-").suffix(".tmp").make_in(folder, |name| File::create_new(name))?;
-    write(fresh.as_file_mut())?;
-    if let Some(permissions) = old_permissions {
-        fresh.as_file().set_permissions(permissions)?;
+    builder.prefix(TEMPORARY_PREFIX).rand_bytes(RANDOM_LETTERS).suffix(TEMPORARY_SUFFIX);
+    builder
+}
+
+/// Removes the temporary files that a Mote killed in mid-write has left in `folder`.
+pub fn remove_abandoned_files(folder: &Path) {
+    let is_temporary = |name: &str| {
+        let random =
+            name.strip_prefix(TEMPORARY_PREFIX).and_then(|it| it.strip_suffix(TEMPORARY_SUFFIX));
+        random.is_some_and(|it| {
+            it.len() == RANDOM_LETTERS && it.bytes().all(|it| it.is_ascii_alphanumeric())
+        })
+    };
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_temporary)
+            && let Ok(metadata) = entry.metadata()
+            && metadata.is_file()
+        {
+            // A writer takes its lock just after it has made the file, and before the first byte.
+            let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+            let was_locked = metadata.len() > 0 || age > Some(Duration::from_secs(10));
+            if was_locked && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
-    fresh.as_file().sync_all()?;
-    fresh.persist(&target)?;
-    // The rename lasts through a power cut only once the folder is synced. Some systems cannot
-    // sync a folder, and the file is whole either way.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+}
+
+/// Files that have no name until they are complete: Linux's `O_TMPFILE`.
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::{fs::File, io, os::fd::AsRawFd, path::Path};
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    const OPEN_FILES: &str = "/proc/self/fd";
+
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?;
+        Path::new(OPEN_FILES).is_dir().then(|| file.into())
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        let open = format!("{OPEN_FILES}/{}", file.as_raw_fd());
+        Ok(rustix::fs::linkat(CWD, open, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use std::{fs::File, io, path::Path};
+
+    pub fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }

@@ -45,7 +45,7 @@ pub use file_reference::{
     BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
     PictureFile, relative_path,
 };
-pub use files::{Backup, backup_path, read_text, save_atomically, write_atomically};
+pub use files::{StagedFile, read_text, remove_abandoned_files, save_atomically, write_atomically};
 pub use force::Force;
 pub use full_kernel::{FullKernel, Input, Particles, Pass, PingPong, Threads, When};
 pub use kernel_use::{Kernel, KernelValue, Texture};
@@ -60,4 +60,4 @@ pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,
 };
 pub use shape::Shape;
-pub use text::{value_from_ron, value_to_ron};
+pub use text::{Comments, LineEnding, commented_value_to_ron, value_from_ron, value_to_ron};

@@ -138,6 +138,6 @@ fn save(
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), ExportError> {
-    mote_effect::save_atomically(path, bytes, mote_effect::Backup::Skip)
+    mote_effect::save_atomically(path, bytes)
         .map_err(|cause| ExportError::Write { path: path.into(), cause: cause.into() })
 }

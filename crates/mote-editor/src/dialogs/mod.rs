@@ -1,5 +1,6 @@
 //! Windows that stand over the editor until they are answered.
 
+pub mod backups;
 pub mod palette;
 pub mod path;
 

@@ -133,6 +133,8 @@ impl Typed {
     /// File managers copy a path inside quotes, and shells have taught everyone `~`.
     fn path(&self) -> PathBuf {
         let text = self.text.trim().trim_matches('"');
+        // As in a document, a backslash separates folders on every system.
+        let text = &text.replace('\\', std::path::MAIN_SEPARATOR_STR);
         match text.strip_prefix("~/").zip(std::env::home_dir()) {
             Some((rest, home)) => home.join(rest),
             None => self.wanted.folder.join(text),
@@ -142,9 +144,7 @@ impl Typed {
     fn list(&mut self) {
         let path = self.path();
         let (folder, start) = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !self.text.ends_with(['/', MAIN_SEPARATOR]) => {
-                (folder, name)
-            }
+            (Some(folder), Some(name)) if !self.text.ends_with(['/', '\\']) => (folder, name),
             _ => (path.as_path(), Default::default()),
         };
         let start = start.to_string_lossy().to_lowercase();

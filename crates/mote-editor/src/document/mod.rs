@@ -1,18 +1,22 @@
 //! The effect or scene being edited, its history and its file.
 
+mod comments;
 mod edit;
+mod storage;
 
 pub use edit::{Edit, free_name};
+pub use storage::UnsavedWork;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mote_effect::{
-    Backup, Content, Diagnostic, Effect, Emitter, Fault, FieldPath, Instance, Place, Scene, limits,
+    Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene,
 };
 
 use crate::files::name_of;
+use comments::ListChange;
+use storage::Stored;
 
 const MAX_UNDO_STEPS: usize = 500;
 
@@ -20,18 +24,14 @@ const MAX_UNDO_STEPS: usize = 500;
 struct Snapshot {
     label: String,
     content: Content,
+    comments: Comments,
     selected: Option<usize>,
-}
-
-/// The file, as this editor last read or wrote it.
-struct Stored {
-    path: PathBuf,
-    text: String,
-    first_comment: Option<Place>,
 }
 
 pub struct Document {
     content: Content,
+    comments: Comments,
+    line_ending: LineEnding,
     /// The item in the inspector. Without one, the document's own settings show.
     selected: Option<usize>,
     /// Where the effect's paths start from.
@@ -40,7 +40,7 @@ pub struct Document {
     /// What it goes by until it has a file.
     pub title: String,
     /// What can be had again without saving. A recovered effect has nothing of the kind.
-    clean: Option<Content>,
+    clean: Option<(Content, Comments)>,
     undo: Vec<Snapshot>,
     redo: Vec<Snapshot>,
     /// While a gesture is open, edits with its label join one undo step. It holds the redo steps that it displaced.
@@ -50,9 +50,11 @@ pub struct Document {
 impl Document {
     pub fn untitled(content: Content, folder: PathBuf) -> Self {
         let selected = content.effect().filter(|it| !it.emitters.is_empty()).map(|_| 0);
-        let clean = Some(content.clone());
+        let clean = Some((content.clone(), Comments::default()));
         Self {
             content,
+            comments: Comments::default(),
+            line_ending: LineEnding::default(),
             selected,
             folder,
             stored: None,
@@ -62,27 +64,6 @@ impl Document {
             redo: Vec::new(),
             gesture: None,
         }
-    }
-
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let path = std::path::absolute(path).map_err(|error| Diagnostic::error(path, error))?;
-        let read = mote_effect::Document::load(&path)?;
-        let (folder, first_comment) = (read.folder().to_owned(), read.first_comment());
-        Ok(Self {
-            stored: Some(Stored { path, text: read.text, first_comment }),
-            ..Self::untitled(read.content, folder)
-        })
-    }
-
-    /// Unsaved work, with the file that it came from and what that file then held.
-    pub fn recovered(content: Content, folder: PathBuf, file: Option<(PathBuf, String)>) -> Self {
-        let stored = file.map(|(path, text)| {
-            let first_comment = mote_effect::Document::parse(&path, text.clone())
-                .ok()
-                .and_then(|it| it.first_comment());
-            Stored { path, text, first_comment }
-        });
-        Self { stored, clean: None, ..Self::untitled(content, folder) }
     }
 
     pub fn content(&self) -> &Content {
@@ -131,18 +112,15 @@ impl Document {
         self.stored.as_ref().map(|stored| stored.path.as_path())
     }
 
-    pub fn stored_text(&self) -> Option<&str> {
-        self.stored.as_ref().map(|stored| stored.text.as_str())
-    }
-
     pub fn name(&self) -> String {
         self.path().map_or_else(|| self.title.clone(), name_of)
     }
 
     pub fn is_modified(&self) -> bool {
-        self.clean
-            .as_ref()
-            .is_none_or(|clean| !is_same(clean, &self.content) && *clean != self.content)
+        self.clean.as_ref().is_none_or(|(content, comments)| {
+            !is_same(content, &self.content)
+                && (*content != self.content || *comments != self.comments)
+        })
     }
 
     pub fn selected_index(&self) -> Option<usize> {
@@ -164,32 +142,50 @@ impl Document {
     /// The one way to change the content. An edit that would leave it faulty changes nothing.
     pub fn apply(&mut self, label: &str, edit: Edit) -> Result<(), Fault> {
         let mut selected = self.selected;
-        let content = edit.applied(&self.content, &mut selected)?;
-        if content == self.content {
-            return Ok(());
+        let (content, comments) = self.after(edit, &mut selected)?;
+        self.advance_to(Snapshot { label: label.to_owned(), content, comments, selected });
+        Ok(())
+    }
+
+    fn after(
+        &self,
+        edit: Edit,
+        selected: &mut Option<usize>,
+    ) -> Result<(Content, Comments), Fault> {
+        let list_change = ListChange::of(&edit, self);
+        let content = edit.applied(&self.content, selected)?;
+        let comments = comments::followed(&self.comments, list_change, &self.content, &content);
+        Ok((content, comments))
+    }
+
+    /// Makes `next` the present state, with an undo step back to this one unless they are alike.
+    fn advance_to(&mut self, next: Snapshot) {
+        if self.is_at(&next) {
+            return;
         }
-        let before = self.swap(Snapshot { label: label.to_owned(), content, selected });
-        if self.gesture.is_none() || self.undo_label() != Some(label) {
+        let before = self.swap(next);
+        if self.gesture.is_none() || self.undo_label() != Some(&before.label) {
             self.undo.push(before);
             self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
             self.gesture = Some(std::mem::take(&mut self.redo));
         }
-        Ok(())
+    }
+
+    fn is_at(&self, state: &Snapshot) -> bool {
+        state.content == self.content && state.comments == self.comments
     }
 
     /// Completes the last edit, so that one undo takes back both.
     pub fn amend(&mut self, edit: Edit) -> Result<(), Fault> {
-        self.content = edit.applied(&self.content, &mut self.selected)?;
+        let mut selected = self.selected;
+        (self.content, self.comments) = self.after(edit, &mut selected)?;
+        self.selected = selected;
         Ok(())
     }
 
     /// Makes the next edit a step of its own. A gesture that ends where it began leaves none.
     pub fn end_gesture(&mut self) {
-        if self
-            .undo
-            .last()
-            .is_some_and(|before| self.gesture.is_some() && before.content == self.content)
-        {
+        if self.undo.last().is_some_and(|before| self.gesture.is_some() && self.is_at(before)) {
             self.cancel_gesture();
         }
         self.gesture = None;
@@ -230,64 +226,9 @@ impl Document {
         Snapshot {
             label: other.label,
             content,
+            comments: std::mem::replace(&mut self.comments, other.comments),
             selected: std::mem::replace(&mut self.selected, other.selected),
         }
-    }
-
-    /// The first of the comments that a save would drop.
-    pub fn first_comment(&self) -> Option<&Place> {
-        self.stored.as_ref()?.first_comment.as_ref()
-    }
-
-    /// Whether the file now holds something that this editor has not seen. A file that is gone holds nothing.
-    pub fn changed_outside(&self) -> bool {
-        self.stored.as_ref().is_some_and(|stored| {
-            stored.path.exists()
-                && !mote_effect::read_text(&stored.path, limits::FILE_BYTES)
-                    .is_ok_and(|text| text == stored.text)
-        })
-    }
-
-    /// Takes the file's present content, as an edit that can be undone.
-    pub fn reload(&mut self) -> Result<(), Diagnostic> {
-        let Some(path) = self.path().map(Path::to_owned) else { return Ok(()) };
-        let fresh = Self::open(&path)?;
-        self.end_gesture();
-        let edit = Edit::Replace(fresh.content);
-        self.apply("Reload", edit).map_err(|fault| Diagnostic::error(path, fault))?;
-        self.end_gesture();
-        (self.stored, self.clean) = (fresh.stored, Some(self.content.clone()));
-        Ok(())
-    }
-
-    /// Writes the effect to `path`. If that is in another folder, `moved` gives an effect as it must read there,
-    /// and the history is moved too. A failure changes nothing.
-    pub fn save(
-        &mut self,
-        path: &Path,
-        moved: impl Fn(&Content, &Path) -> Content,
-    ) -> io::Result<()> {
-        let path = std::path::absolute(path)?;
-        let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?.to_owned();
-        let stays = folder == self.folder;
-        let relocate = |content: &Content| {
-            if stays { content.clone() } else { moved(content, &folder) }
-        };
-        let content = relocate(&self.content);
-        let text = content.to_ron();
-        if text.len() as u64 > limits::FILE_BYTES {
-            return Err(io::Error::other(
-                "the effect is larger than the largest file that Mote reads",
-            ));
-        }
-        mote_effect::save_atomically(&path, text.as_bytes(), Backup::Keep)?;
-        self.end_gesture();
-        for step in self.undo.iter_mut().chain(&mut self.redo) {
-            step.content = relocate(&step.content);
-        }
-        (self.content, self.clean) = (content.clone(), Some(content));
-        (self.folder, self.stored) = (folder, Some(Stored { path, text, first_comment: None }));
-        Ok(())
     }
 }
 

@@ -61,6 +61,7 @@ impl Editor {
             Save => self.save(None),
             SaveAs => self.save_as(Picker::System, None),
             SaveToPath => self.save_as(Picker::Typed, None),
+            RestoreBackup => self.list_backups(),
             ExportFlipbook => layout::reveal(&mut self.layout, Panel::Export),
             NewWgslKernel => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Hook),
             NewHlslKernel => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Hook),

@@ -1,14 +1,16 @@
 //! Opening and saving, with the questions that keep work from being lost.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mote_effect::{Content, FileKind};
 use mote_stage::Camera;
 
 use super::Editor;
 use super::questions::{Dialog, Purpose};
+use crate::dialogs::backups::BackupList;
 use crate::dialogs::path::{PathDialog, Wanted};
 use crate::document::Document;
+use crate::files::backups::{Backups, Version};
 use crate::library::Origin;
 use crate::measures::Measures;
 use crate::session::{Playback, PreviewMotion};
@@ -100,6 +102,7 @@ impl Editor {
         self.loader.begin_document(session);
         if let Some(path) = session.document.path() {
             session.preferences.remember(path);
+            mote_effect::remove_abandoned_files(session.document.folder());
         }
     }
 
@@ -108,9 +111,6 @@ impl Editor {
         match document.path().map(Path::to_owned) {
             None => self.save_as(Picker::System, then),
             Some(_) if document.changed_outside() => self.dialogs.push(Dialog::Overwrite(then)),
-            Some(_) if document.first_comment().is_some() => {
-                self.dialogs.push(Dialog::Comments(then))
-            }
             Some(path) => self.write(&path, then),
         }
     }
@@ -142,21 +142,41 @@ impl Editor {
     pub(super) fn write(&mut self, path: &Path, then: Option<Next>) {
         let session = &mut self.session;
         let old_folder = session.document.folder().to_owned();
-        if let Err(error) = session
-            .document
-            .save(path, |content, folder| self.loader.moved(content, &old_folder, folder))
-        {
-            return self
-                .dialogs
-                .push(Dialog::SaveFailed(format!("{}: {error}", path.display()), then));
+        let replaced = Version::on_disk(path);
+        let moved =
+            |content: &Content, folder: &Path| self.loader.moved(content, &old_folder, folder);
+        if let Err(error) = session.document.save(path, moved) {
+            let cause = format!("{}: {error}", path.display());
+            return self.dialogs.push(Dialog::SaveFailed(cause, then));
         }
         session.file_problem = None;
         session.preferences.remember(path);
         session.library.forget(path);
-        session.say(format!("Saved {}", path.display()));
+        let backups = Backups::of(path, &self.folders.backups);
+        match replaced.and_then(|version| version.map_or(Ok(()), |it| backups.keep(&it))) {
+            Ok(()) => session.say(format!("Saved {}", path.display())),
+            Err(error) => session.complain(format!(
+                "Saved {}, but its previous version could not be kept in {}: {error}",
+                path.display(),
+                self.folders.backups.display()
+            )),
+        }
         self.autosave();
         if let Some(next) = then {
             self.go_on_to(next);
+        }
+    }
+
+    pub(super) fn list_backups(&mut self) {
+        let document = &self.session.document;
+        let backups = document.path().map(|path| Backups::of(path, &self.folders.backups).list());
+        self.dialogs.push(Dialog::Backups(BackupList::new(document, backups.unwrap_or_default())));
+    }
+
+    pub(super) fn restore_backup(&mut self, backup: PathBuf) {
+        match self.session.document.restore(&backup) {
+            Ok(()) => self.session.say("Restored the backup. Save to keep it, or undo.".to_owned()),
+            Err(error) => self.dialogs.push(Dialog::Unreadable(error)),
         }
     }
 

@@ -77,7 +77,7 @@ impl Editor {
                 .unwrap_or_else(layout::first_layout),
             loader: Loader::start(ctx, options),
             options: options.clone(),
-            safety: Safety::default(),
+            safety: Safety::new(ctx, folders.recovery.clone()),
             stored_preferences: preferences.clone(),
             session: Session::new(document, preferences),
             folders,
@@ -144,7 +144,7 @@ impl Editor {
         self.session.follow_document();
         self.loader.follow(&self.session);
         self.follow_fit();
-        self.autosave_when_due();
+        self.autosave_in_background();
         if !ui.input(|input| input.pointer.any_down()) {
             self.store_preferences();
         }

@@ -7,6 +7,7 @@ use mote_effect::{Diagnostic, relative_path};
 use super::Editor;
 use super::filing::{Next, Picker};
 use super::new_kernel::NewKernel;
+use crate::dialogs::backups::{BackupList, time_ago};
 use crate::dialogs::palette::Palette;
 use crate::dialogs::path::PathDialog;
 use crate::dialogs::{Outcome, ask, buttons, modal};
@@ -21,8 +22,8 @@ pub enum Dialog {
     Palette(Palette),
     Path(PathDialog, Purpose),
     NewKernel(NewKernel),
+    Backups(BackupList),
     Unsaved(Next),
-    Comments(Option<Next>),
     Overwrite(Option<Next>),
     SaveFailed(String, Option<Next>),
     ChangedOutside,
@@ -59,6 +60,7 @@ impl Editor {
                 self.settle(path.show(&ctx), |editor, path| editor.use_path(path, purpose))
             }
             Dialog::NewKernel(kernel) => self.settle(kernel.show(&ctx), Self::adopt_new_kernel),
+            Dialog::Backups(list) => self.settle(list.show(&ctx), Self::restore_backup),
             Dialog::Unreadable(error) => matches!(show_unreadable(&ctx, error), Outcome::Pending),
             question => match self.put(question) {
                 Outcome::Chosen(answer) => {
@@ -103,23 +105,10 @@ impl Editor {
                 "They will be lost if you go on without saving.",
                 &[("Save", Some(Answer::Save)), ("Don't Save", Some(Answer::Discard)), cancel],
             ),
-            Dialog::Comments(_) => {
-                let line = self.session.document.first_comment().map_or(1, |place| place.line);
-                let text = format!(
-                    "{name} has typed comments, the first on line {line}. The editor saves an effect without them. \
-                     The file as it is now will be kept as {name}.bak, until the save after this one."
-                );
-                ask(
-                    ctx,
-                    "Saving drops the comments",
-                    &text,
-                    &[save_as, ("Save Without Comments", Some(Answer::Overwrite)), cancel],
-                )
-            }
             Dialog::Overwrite(_) => ask(
                 ctx,
                 &format!("Overwrite {name}?"),
-                "Another program has changed the file since it was read. Overwriting drops its changes, and any comments.",
+                "Another program has changed the file since it was read. If you overwrite it, its version is kept under File > Restore Backup.",
                 &[save_as, ("Overwrite", Some(Answer::Overwrite)), cancel],
             ),
             Dialog::SaveFailed(cause, _) => {
@@ -139,14 +128,9 @@ impl Editor {
                     .file
                     .as_ref()
                     .map_or_else(|| "an untitled document".into(), |(path, _)| name_of(path));
-                let age = match slot.age().map_or(0, |age| age.as_secs() / 60) {
-                    0..2 => "a moment".to_owned(),
-                    minutes @ 2..120 => format!("{minutes} minutes"),
-                    minutes @ 120..2880 => format!("{} hours", minutes / 60),
-                    minutes => format!("{} days", minutes / 1440),
-                };
                 let text = format!(
-                    "Mote did not close properly. It kept your changes to {name} {age} ago."
+                    "Mote ended before your changes to {name} were saved. It kept them {}.",
+                    time_ago(slot.age().unwrap_or_default())
                 );
                 let answers = [
                     ("Recover", Some(Answer::Recover)),
@@ -158,6 +142,7 @@ impl Editor {
             Dialog::Palette(_)
             | Dialog::Path(..)
             | Dialog::NewKernel(_)
+            | Dialog::Backups(_)
             | Dialog::Unreadable(_) => Outcome::Pending,
         }
     }
@@ -167,9 +152,7 @@ impl Editor {
             (Dialog::Recover(slot), Answer::Recover) => return self.recover(slot),
             (Dialog::Recover(slot), _) => return slot.discard(),
             (Dialog::Unsaved(next), _) => Some(next),
-            (Dialog::Comments(then) | Dialog::Overwrite(then) | Dialog::SaveFailed(_, then), _) => {
-                then
-            }
+            (Dialog::Overwrite(then) | Dialog::SaveFailed(_, then), _) => then,
             _ => None,
         };
         match (answer, self.session.document.path().map(Path::to_owned), then) {

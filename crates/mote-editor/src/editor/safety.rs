@@ -3,34 +3,33 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use std::time::Duration;
-
 use mote_effect::Content;
 
 use super::Editor;
 use super::questions::Dialog;
 use crate::document::is_same;
-use crate::files::recovery::{Record, Slot};
+use crate::files::recorder::Recorder;
+use crate::files::recovery::Slot;
 
-const AUTOSAVE_SECONDS: f64 = 60.0;
 /// A kernel that the GPU has run for this many frames is no longer the first suspect.
 const TRIAL_FRAMES: u64 = 120;
 
-#[derive(Default)]
 pub struct Safety {
-    slot: Option<Slot>,
-    /// The effect as last recorded, and when the one that differs from it is to be, on egui's clock.
+    recorder: Recorder,
+    /// The content that the recorder was last given.
     recorded: Option<Content>,
-    due: Option<f64>,
     on_trial: BTreeSet<PathBuf>,
     trial_ends_at_frame: u64,
 }
 
 impl Safety {
+    pub fn new(ctx: &egui::Context, recovery_folder: PathBuf) -> Self {
+        let recorder = Recorder::start(ctx.clone(), recovery_folder);
+        Self { recorder, recorded: None, on_trial: BTreeSet::new(), trial_ends_at_frame: 0 }
+    }
+
     pub fn close(&mut self) {
-        if let Some(slot) = self.slot.take() {
-            slot.discard();
-        }
+        self.recorder.replace_slot(None);
     }
 }
 
@@ -61,8 +60,7 @@ impl Editor {
             Ok(document) => {
                 // Any other record waits for the next start, since recovering it would replace this one.
                 self.dialogs.clear();
-                self.safety.close();
-                self.safety.slot = Some(slot);
+                self.safety.recorder.replace_slot(Some(slot));
                 self.replace_document(document);
             }
             Err(error) => self.dialogs.push(Dialog::Unreadable(error)),
@@ -71,37 +69,43 @@ impl Editor {
 
     /// Records unsaved changes now, for the next start to offer.
     pub fn autosave(&mut self) {
-        let safety = &mut self.safety;
-        (safety.recorded, safety.due) = (Some(self.session.document.content().clone()), None);
-        let record = Record::of(&self.session.document, safety.on_trial.clone());
-        if self.closed || (safety.slot.is_none() && record == Record::default()) {
-            return;
-        }
-        let slot = safety.slot.take().map_or_else(|| Slot::create(&self.folders.recovery), Ok);
-        if let Err(error) = slot.and_then(|slot| safety.slot.insert(slot).write(record)) {
-            self.session.complain(format!(
-                "Autosave failed in {}: {error}",
-                self.folders.recovery.display()
-            ));
+        self.queue_record();
+        self.safety.recorder.flush();
+    }
+
+    /// Lets another thread write the record, however busy or stuck this one is.
+    #[cfg(unix)]
+    pub fn record_flusher(&self) -> impl Fn() + Send + use<> {
+        self.safety.recorder.flusher()
+    }
+
+    fn queue_record(&mut self) {
+        let (safety, document) = (&mut self.safety, &self.session.document);
+        safety.recorded = Some(document.content().clone());
+        if !self.closed {
+            safety.recorder.queue(document.unsaved_work(), safety.on_trial.clone());
         }
     }
 
-    pub(super) fn autosave_when_due(&mut self) {
-        let (safety, now) = (&mut self.safety, self.ctx.input(|input| input.time));
-        if !safety.on_trial.is_empty()
-            && self.session.view.frames_simulated >= safety.trial_ends_at_frame
-        {
+    /// Has each finished edit recorded at once. Some endings give no notice: a Windows shutdown, for
+    /// which winit has no event, the closing of its console, and the loss of the display server.
+    pub(super) fn autosave_in_background(&mut self) {
+        let safety = &mut self.safety;
+        let trial_is_over = !safety.on_trial.is_empty()
+            && self.session.view.frames_simulated >= safety.trial_ends_at_frame;
+        if trial_is_over {
             safety.on_trial.clear();
-            safety.due = Some(now);
         }
         let content = self.session.document.content();
-        if !is_same(safety.recorded.get_or_insert_with(|| content.clone()), content) {
-            safety.due.get_or_insert(now + AUTOSAVE_SECONDS);
+        if trial_is_over || !safety.recorded.as_ref().is_some_and(|it| is_same(it, content)) {
+            self.queue_record();
         }
-        match safety.due {
-            Some(due) if due <= now => self.autosave(),
-            Some(due) => self.ctx.request_repaint_after(Duration::from_secs_f64(due - now)),
-            None => {}
+        if !self.ctx.input(|input| input.pointer.any_down()) {
+            self.safety.recorder.flush_in_background();
+        }
+        if let Some(error) = self.safety.recorder.take_error() {
+            let folder = self.folders.recovery.display();
+            self.session.complain(format!("Autosave failed in {folder}: {error}"));
         }
     }
 

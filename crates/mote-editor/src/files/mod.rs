@@ -1,7 +1,9 @@
 //! The editor's dealings with the disk.
 
+pub mod backups;
 pub mod loader;
 pub mod preferences;
+pub mod recorder;
 pub mod recovery;
 mod watcher;
 
@@ -23,6 +25,7 @@ pub fn stem_of(reference: &str) -> &str {
 pub struct UserFolders {
     pub settings: PathBuf,
     pub recovery: PathBuf,
+    pub backups: PathBuf,
     pub thumbnails: PathBuf,
 }
 
@@ -32,6 +35,7 @@ impl UserFolders {
             Some(folders) => Self {
                 settings: folders.config_dir().into(),
                 recovery: folders.data_local_dir().join("recovery"),
+                backups: folders.data_local_dir().join("backups"),
                 thumbnails: folders.cache_dir().join("thumbnails"),
             },
             None => Self::inside(&std::env::temp_dir().join("mote")),
@@ -42,6 +46,7 @@ impl UserFolders {
         Self {
             settings: folder.to_owned(),
             recovery: folder.join("recovery"),
+            backups: folder.join("backups"),
             thumbnails: folder.join("thumbnails"),
         }
     }

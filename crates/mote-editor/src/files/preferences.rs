@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec3, EulerRot, Quat, Vec3};
-use mote_effect::{Backup, limits};
+use mote_effect::limits;
 use mote_runtime::Lighting;
 use mote_stage::{Background, StageSettings};
 use serde::{Deserialize, Serialize};
@@ -72,11 +72,7 @@ impl Preferences {
 
     pub fn save(&self, folder: &Path) -> io::Result<()> {
         std::fs::create_dir_all(folder)?;
-        mote_effect::save_atomically(
-            &folder.join(FILE),
-            &serde_json::to_vec_pretty(self)?,
-            Backup::Skip,
-        )
+        mote_effect::save_atomically(&folder.join(FILE), &serde_json::to_vec_pretty(self)?)
     }
 
     pub fn remember(&mut self, file: &Path) {

@@ -9,10 +9,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use mote_effect::{Backup, Diagnostic};
+use mote_effect::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
+use crate::document::{Document, UnsavedWork};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -26,20 +26,11 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn of(document: &Document, on_trial: BTreeSet<PathBuf>) -> Self {
-        if !document.is_modified() {
-            return Self { on_trial, ..Self::default() };
-        }
-        let file = document
-            .path()
-            .zip(document.stored_text())
-            .map(|(path, text)| (path.into(), text.into()));
-        Self {
-            unsaved: Some(document.content().to_ron()),
-            folder: document.folder().into(),
-            file,
-            on_trial,
-        }
+    pub fn of(work: Option<UnsavedWork>, on_trial: BTreeSet<PathBuf>) -> Self {
+        let Some(work) = work else { return Self { on_trial, ..Self::default() } };
+        let unsaved = Some(work.text());
+        let file = work.file.map(|(path, text)| (path, text.to_string()));
+        Self { unsaved, folder: work.folder, file, on_trial }
     }
 }
 
@@ -81,7 +72,7 @@ impl Slot {
 
     pub fn write(&mut self, record: Record) -> io::Result<()> {
         if record != self.record {
-            mote_effect::save_atomically(&self.path, &serde_json::to_vec(&record)?, Backup::Skip)?;
+            mote_effect::save_atomically(&self.path, &serde_json::to_vec(&record)?)?;
             self.record = record;
         }
         Ok(())
@@ -96,7 +87,7 @@ impl Slot {
             &self.path,
             self.record.unsaved.clone().unwrap_or_default(),
         )?;
-        Ok(Document::recovered(read.content, self.record.folder.clone(), self.record.file.clone()))
+        Ok(Document::recovered(&read, self.record.folder.clone(), self.record.file.clone()))
     }
 
     /// Dropping a slot keeps its record, as a crash does. This is the only way to lose one.

@@ -11,25 +11,30 @@ fn edited() -> App {
 }
 
 #[test]
-fn a_save_keeps_one_backup_and_takes_what_is_still_being_typed() {
+fn a_save_takes_what_is_still_being_typed() {
     let mut app = App::on(TWO_EMITTERS);
     app.click("Speed");
     app.write("7");
     app.press_with(CTRL, Key::S);
     assert!(app.project.read("fire.ron").contains("speed: 7"));
-    assert_eq!(app.project.read("fire.ron.bak"), TWO_EMITTERS);
     assert_eq!(app.editor().title(), "fire.ron - Mote");
 }
 
 #[test]
 fn a_failed_save_says_so_and_leaves_the_file_whole_and_the_document_unsaved() {
     let mut app = edited();
-    fs::create_dir(app.project.path("fire.ron.bak")).unwrap();
+    let mut permissions = app.project.path("fire.ron").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(app.project.path("fire.ron"), permissions).unwrap();
     app.press_with(CTRL, Key::Q);
     app.click("Save");
     assert!(app.shows("was not saved") && !app.editor().is_closed());
     assert_eq!(app.editor().title(), "fire.ron* - Mote");
     assert_eq!(app.project.read("fire.ron"), TWO_EMITTERS);
+    assert!(
+        !app.project.path("fire.ron.bak").exists()
+            && !app.project.path("user/settings/backups").exists()
+    );
 }
 
 #[test]
@@ -72,12 +77,19 @@ fn a_file_that_cannot_be_read_leaves_the_open_one() {
 }
 
 #[test]
-fn a_save_that_would_drop_comments_says_so_first() {
-    let mut app = App::on(&format!("// Mine.\n{TWO_EMITTERS}"));
-    app.press_with(CTRL, Key::S);
-    assert!(app.shows("drops the comments") && app.project.read("fire.ron").contains("Mine"));
-    app.click("Save Without Comments");
-    assert!(!app.project.read("fire.ron").contains("Mine"));
+fn an_edit_is_recorded_at_once_with_no_further_frame_and_no_notice_of_the_end() {
+    let app = edited();
+    let is_recorded = || {
+        let files = app.project.path("user/settings/recovery").read_dir().into_iter().flatten();
+        files
+            .flatten()
+            .any(|it| fs::read_to_string(it.path()).is_ok_and(|it| it.contains("speed: 7")))
+    };
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_recorded() {
+        assert!(Instant::now() < deadline, "gave up waiting for the record");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 #[test]
@@ -118,16 +130,11 @@ fn a_reload_over_changes_can_be_undone() {
 
 #[test]
 fn two_editors_that_die_are_both_recovered_and_a_living_one_is_left_alone() {
-    let mut named = edited();
+    let named = edited();
     let project = named.project.clone();
     let mut untitled = project.start(None);
     untitled.press_with(CTRL, Key::N);
     untitled.enter("Name", "never saved");
-    for app in [&mut named, &mut untitled] {
-        // A minute passes.
-        app.harness.input_mut().time = Some(app.harness.ctx.input(|input| input.time) + 61.0);
-        app.settle();
-    }
     assert!(!project.start(None).shows("Recover"));
     drop((named, untitled));
 
@@ -173,27 +180,6 @@ fn a_lost_device_keeps_the_edits_and_holds_the_kernel_through_a_restart() {
     app.press_with(CTRL, Key::Q);
     app.click("Save");
     assert!(project.start(Some("fire.ron")).shows("push.wgsl is held back"));
-}
-
-#[test]
-fn saving_in_another_folder_keeps_every_reference_and_the_history() {
-    let project = Project::new();
-    project.write("a/push.wgsl", &push_kernel(1));
-    project.write("kernels/shared.wgsl", &push_kernel(1));
-    project.write("火 花/keep", "");
-    let text = r#"Effect(version: 1, emitters: [Emitter(
-        kernels: [Kernel(file: "push.wgsl"), Kernel(file: "shared.wgsl")], look: Look(texture: "missing.png"))])"#;
-    project.write("a/fire.ron", text);
-    let mut app = project.start(Some("a/fire.ron"));
-    app.enter("Speed", "7");
-    app.press_with(CTRL_ALT, Key::S);
-    app.enter_path("火 花/copy");
-    let saved = project.read("火 花/copy.ron");
-    for name in ["\"../a/push.wgsl\"", "\"shared.wgsl\"", "\"../a/missing.png\""] {
-        assert!(saved.contains(name), "{saved}");
-    }
-    app.press_with(CTRL, Key::Z);
-    assert_eq!(app.emitter().look.texture.as_deref(), Some("../a/missing.png"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The whole editor without a window or a GPU, driven as a user would: by the labels on its controls.
 
+mod backups;
+mod comments;
 mod curves;
 mod designer;
 mod export;
@@ -9,6 +11,7 @@ mod lost_work;
 mod panels;
 mod playing;
 mod reload;
+mod save_as;
 mod window;
 
 use std::fs;
@@ -61,6 +64,10 @@ impl Project {
     }
 
     fn start(&self, file: Option<&str>) -> App {
+        self.start_with(file, Some("kernels"))
+    }
+
+    fn start_with(&self, file: Option<&str>, kernel_folder: Option<&str>) -> App {
         // Tall enough for the whole inspector. A tenth of a second a frame would never make a double click.
         let builder = Harness::builder().with_size(vec2(1500.0, 2600.0)).with_step_dt(1.0 / 60.0);
         let show = |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
@@ -69,7 +76,7 @@ impl Project {
         let mut harness = builder.allow_missing_glyphs().build_ui_state(show, None);
         let options = Options {
             file: file.map(|name| self.path(name)),
-            kernel_folder: Some(self.path("kernels")),
+            kernel_folder: kernel_folder.map(|name| self.path(name)),
             ..Options::default()
         };
         let folders = UserFolders::inside(&self.path("user/settings"));

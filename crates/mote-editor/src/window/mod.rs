@@ -1,6 +1,8 @@
 //! The window and its event loop. A frame is drawn only when something asks for one.
 
 mod screen;
+#[cfg(unix)]
+mod signals;
 mod type_ahead;
 mod widget_log;
 
@@ -32,7 +34,15 @@ struct Repaint(Instant);
 pub fn run(options: Options) -> Result<(), Error> {
     let ctx = egui::Context::default();
     let editor = Editor::new(&ctx, &options, UserFolders::of_this_user())?;
-    let event_loop = EventLoop::with_user_event().build().map_err(Error::Display)?;
+    #[cfg(unix)]
+    if let Err(error) = signals::before_termination(editor.record_flusher()) {
+        tracing::warn!("cannot listen for signals: {error}");
+    }
+    let mut builder = EventLoop::with_user_event();
+    // The default menu takes Cmd+Q and ends the process unasked. Without it, the key runs `Command::Quit`.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(Error::Display)?;
     let proxy = event_loop.create_proxy();
     ctx.set_request_repaint_callback(move |request| {
         if let Some(when) = Instant::now().checked_add(request.delay) {
@@ -244,6 +254,8 @@ impl ApplicationHandler<Repaint> for Host {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // When macOS logs out or the Dock quits Mote, the process ends without `run_app` returning.
+        self.editor.autosave();
         // The surface and the clipboard have to go while the display is still open.
         self.open = None;
     }

@@ -1,15 +1,21 @@
 //! The RON form of a [`Value`].
 
+mod comments;
+mod line_ending;
 mod outline;
 mod read;
+mod tokens;
+mod typos;
 mod write;
 
 use std::path::Path;
 
+pub use comments::Comments;
+pub use line_ending::LineEnding;
 pub(crate) use outline::Outline;
 pub(crate) use read::read;
-pub use write::value_to_ron;
 pub(crate) use write::write_document;
+pub use write::{commented_value_to_ron, value_to_ron};
 
 use crate::{
     Curve, Described, Diagnostic, Effect, Field, Gradient, Kind, Place, RecordKind, Scene, Texture,
@@ -32,6 +38,7 @@ impl SyntaxError {
 /// Reads and checks a part of a document, such as an emitter from the clipboard.
 /// `origin` names the text in messages.
 pub fn value_from_ron(kind: &Kind, text: &str, origin: &Path) -> Result<Value, Diagnostic> {
+    let text = &LineEnding::normalize(text);
     let outline = Outline::scan(text).map_err(|error| error.in_file(origin))?;
     let value = read(kind, text, &outline).map_err(|error| error.in_file(origin))?;
     check_field(&Field::new("", "", kind.clone(), Value::Absent), &value).map_err(|fault| {

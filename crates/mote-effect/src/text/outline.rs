@@ -1,9 +1,12 @@
 //! Where things stand in a RON text, which the ron crate does not keep.
 
-use std::{collections::HashSet, ops::Range, sync::LazyLock};
+use std::{collections::HashSet, ops::Range, path::Path, sync::LazyLock};
 
-use super::{SyntaxError, document_kinds};
-use crate::{FORMAT_VERSION, Kind, Place, Step, limits};
+use super::{
+    SyntaxError, document_kinds,
+    tokens::{is_comment, tokens},
+};
+use crate::{FORMAT_VERSION, FileKind, Kind, Place, Step, limits};
 
 /// The fields and list entries of a text, by byte offset. Scanning accepts faulty syntax, so that
 /// a newer version is noticed first; ron then reports the faults.
@@ -12,7 +15,8 @@ pub(crate) struct Outline {
     /// In the order written, so the entries inside one follow it.
     entries: Vec<Entry>,
     pub is_scene: bool,
-    pub first_comment: Option<usize>,
+    /// Scanning stopped at the nesting limit, in a text of a newer version.
+    pub is_cut_short: bool,
     /// The value of the outermost record's `version`.
     pub version: Option<Range<usize>>,
     /// The insides of the quoted paths.
@@ -36,6 +40,8 @@ struct Group {
     entry: Option<usize>,
     /// `Some(...)` is no step in a path.
     transparent: bool,
+    /// A kernel's `values`, where a texture may be given as a bare path.
+    holds_uniforms: bool,
 }
 
 static PATH_FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -58,9 +64,15 @@ impl Outline {
         let (mut previous, mut field) = ("", "");
         for span in tokens(text) {
             let token = &text[span.clone()];
-            if token.starts_with("//") || token.starts_with("/*") {
-                outline.first_comment.get_or_insert(span.start);
+            if is_comment(token) {
                 continue;
+            }
+            if let Some(marker) = merge_marker(text, span.start) {
+                let message = format!(
+                    "`{marker}` is a merge conflict marker; keep one side of the conflict and \
+                     delete its `<<<<<<<`, `=======` and `>>>>>>>` lines"
+                );
+                return Err(SyntaxError { place: Place::at_byte(text, span.start), message });
             }
             if matches!(token, "(" | ":") && is_type_name(previous) {
                 outline.bare_names.pop();
@@ -90,12 +102,20 @@ impl Outline {
                 }
                 _ => {}
             }
-            if token.starts_with('"') && PATH_FIELDS.contains(field) {
+            let is_texture = || {
+                groups.last().is_some_and(|group| group.holds_uniforms)
+                    && FileKind::Picture.is_of(Path::new(token.trim_matches('"')))
+            };
+            if token.starts_with('"') && (PATH_FIELDS.contains(field) || is_texture()) {
                 outline.paths.push(span.clone());
             }
             if matches!(token, "(" | "[" | "{") {
                 outline.is_scene |= groups.is_empty() && previous == "Scene";
-                groups.push(Group { transparent: previous == "Some", ..Group::default() });
+                groups.push(Group {
+                    transparent: previous == "Some",
+                    holds_uniforms: token == "{" && field == "values",
+                    ..Group::default()
+                });
                 // A newer version may nest deeper, and is refused by its number instead.
                 if groups.len() > limits::NESTING {
                     if outline
@@ -103,6 +123,7 @@ impl Outline {
                         .clone()
                         .is_some_and(|at| text[at].parse() != Ok(FORMAT_VERSION))
                     {
+                        outline.is_cut_short = true;
                         break;
                     }
                     let message = format!("brackets nest over the limit of {}", limits::NESTING);
@@ -129,61 +150,17 @@ impl Outline {
     }
 }
 
+/// The marker that version control writes around a conflict, if one starts a line at `offset`.
+fn merge_marker(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at(offset);
+    let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+    let marker = markers.into_iter().find(|marker| rest.starts_with(marker))?;
+    let before = before.trim_end_matches([' ', '\t']);
+    (before.is_empty() || before.ends_with('\n')).then_some(marker)
+}
+
 fn is_type_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_uppercase())
         && !token.starts_with("NaN")
         && token != "None"
-}
-
-/// Splits a text into comments, strings, words and single marks.
-fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let rest = text[end..].trim_start();
-        let start = text.len() - rest.len();
-        end = start + token_length(rest)?;
-        Some(start..end)
-    })
-}
-
-fn token_length(text: &str) -> Option<usize> {
-    let first = text.chars().next()?;
-    let in_word = |c: char| c.is_alphanumeric() || "_.+-".contains(c);
-    let raw_hashes = text.strip_prefix('r').and_then(|rest| {
-        let hashes = rest.len() - rest.trim_start_matches('#').len();
-        rest[hashes..].starts_with('"').then_some(hashes)
-    });
-    let length = if text.starts_with("//") {
-        text.find('\n')
-    } else if text.starts_with("/*") {
-        block_comment_length(text.as_bytes())
-    } else if let Some(hashes) = raw_hashes {
-        let (opening, closing) = (hashes + 2, format!("\"{}", "#".repeat(hashes)));
-        text[opening..].find(&closing).map(|inside| opening + inside + closing.len())
-    } else if first == '"' {
-        let mut escaped = false;
-        let closing = text.bytes().skip(1).position(|byte| {
-            let closes = byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            closes
-        });
-        closing.map(|inside| inside + 2)
-    } else if in_word(first) {
-        text.find(|c| !in_word(c))
-    } else {
-        Some(first.len_utf8())
-    };
-    Some(length.unwrap_or(text.len()))
-}
-
-fn block_comment_length(text: &[u8]) -> Option<usize> {
-    let (mut depth, mut end) = (1, 2);
-    while depth > 0 {
-        match text.get(end..end + 2)? {
-            b"/*" => (depth, end) = (depth + 1, end + 2),
-            b"*/" => (depth, end) = (depth - 1, end + 2),
-            _ => end += 1,
-        }
-    }
-    Some(end)
 }

@@ -1,14 +1,14 @@
 //! Reads RON into a [`Value`], led by its [`Kind`].
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, path::Path};
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
 
-use super::{Outline, SyntaxError, kernel_value_records};
-use crate::{Effect, Kind, Place, Record, RecordKind, Scene, Value};
+use super::{Outline, SyntaxError, kernel_value_records, typos};
+use crate::{Effect, FileKind, Kind, Place, Record, RecordKind, Scene, Value};
 
 /// Reads the syntax only. The result still has to be checked against its kind and limits.
 pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {
@@ -26,7 +26,11 @@ pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, 
             | ExpectedDifferentStructName { .. } => error.span.start,
             _ => error.span.end,
         };
-        let place = place_without_brackets(text, &read, position, outline);
+        let offset = offset_without_brackets(&read, position, outline);
+        if let Some((offset, message)) = typos::explain(text, offset) {
+            return SyntaxError { place: Place::at_byte(text, offset), message };
+        }
+        let place = Place::at_byte(text, offset);
         let mut message = error.code.to_string();
         if let Some(initial) = message.get_mut(..1) {
             initial.make_ascii_lowercase();
@@ -69,20 +73,15 @@ fn with_brackets(text: &str, outline: &Outline) -> String {
     starts.zip(ends).map(|(start, end)| &text[start..end]).collect::<Vec<_>>().join("()")
 }
 
-/// Where in `text` a position in its form [`with_brackets`] is.
-fn place_without_brackets(
-    text: &str,
-    read: &str,
-    position: ron::error::Position,
-    outline: &Outline,
-) -> Place {
+/// The byte offset in the original text of a position in `read`, its form [`with_brackets`].
+fn offset_without_brackets(read: &str, position: ron::error::Position, outline: &Outline) -> usize {
     let line_start: usize = read.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
     let before = read[line_start..].chars().take(position.col - 1);
     let mut offset = line_start + before.map(char::len_utf8).sum::<usize>();
     for &end in &outline.bare_names {
         offset -= offset.saturating_sub(end).min("()".len());
     }
-    Place::at_byte(text, offset)
+    offset
 }
 
 /// Makes each run of separators one forward slash, or two where a network path starts.
@@ -144,11 +143,11 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(if matches!(self.0, Kind::File(_)) {
-            tidy_path(text)
-        } else {
-            text.to_owned()
-        }))
+        let is_path = match self.0 {
+            Kind::Any => FileKind::Picture.is_of(Path::new(text)),
+            kind => matches!(kind, Kind::File(_)),
+        };
+        Ok(Value::Text(if is_path { tidy_path(text) } else { text.to_owned() }))
     }
 
     fn visit_none<E>(self) -> Result<Value, E> {

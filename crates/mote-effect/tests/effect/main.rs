@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod advice;
+mod comments;
 mod manual;
 mod parameters;
 mod reading;

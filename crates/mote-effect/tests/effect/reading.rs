@@ -38,6 +38,7 @@ fn a_file_as_people_save_or_type_it_loads_like_a_clean_one() {
     let texts = [
         marked.clone(),
         SPARKS.replace('\n', "\r\n"),
+        SPARKS.replace("7,", "7, // lucky").replace('\n', "\r"),
         SPARKS.replace("    ", "\t"),
         SPARKS.replace("rate: 5", "rate: 5.0").replace("count: 2", "count: 2.0"),
         SPARKS.replace('/', "\\"),
@@ -119,13 +120,59 @@ fn a_file_cut_short_anywhere_is_refused() {
 }
 
 #[test]
-fn comments_are_noticed_but_not_inside_text() {
-    let comment = |text: String| Document::parse(Path::new("a"), text).unwrap().first_comment();
-    assert_eq!(comment(SPARKS.replace("puffs", "http://puffs /*")), None);
-    assert_eq!(
-        comment(SPARKS.replace("7,", "7, // lucky")).map(|it| (it.line, it.column)),
-        Some((3, 14))
+fn a_habit_of_another_language_or_locale_is_named() {
+    for (from, to, place, cause) in [
+        ("speed: 12", "speed: 1.0f", "12:20", "write `1.0` without `f`"),
+        ("(0.4, 1.5)", "(0.4, 15F)", "11:29", "write `15` without `F`"),
+        ("(0.4, 1.5)", "2s", "11:23", "write `2` without `s`"),
+        ("speed: 12", "speed: 12 m/s", "12:23", "takes no unit"),
+        ("angle: 25", "angle: 25°", "10:34", "without `°`"),
+        ("speed: 12", "speed: 1,5", "12:22", "`1,5` is not one number"),
+        ("count: 300", "count: 3,000", "9:60", "thousands"),
+        ("speed: 12", "speed: 1/3", "12:21", "arithmetic"),
+        ("speed: 12", "speed: −12", "12:20", "minus sign"),
+        ("(0.4, 1.5)", "0.4..1.5", "11:23", "`(0.4, 1.5)`"),
+        ("speed: 12", "speed = 12", "12:19", "not `=`"),
+        ("speed: 12,", "speed: 12;", "12:22", "not `;`"),
+        ("speed: 12,", "speed: 12, # fast", "12:24", "starts with `//`"),
+        ("speed: 12,", "speed: 12, /* fast", "12:24", "no closing `*/`"),
+        ("\"puffs\"", "'puffs'", "16:23", "double quotes"),
+        ("\"puffs\"", "“puffs”", "16:23", "double quotes"),
+        ("\"火花\",", "\"火花,", "7:19", "no closing `\"`"),
+        ("Times(4))]", "Times(4)]", "9:102", "close the `(` on line 9"),
+        ("    ],\n)", "    ],", "18:1", "the `(` on line 1"),
+        ("    ],\n)", "    ],\n))", "18:2", "one bracket too many"),
+        (SPARKS, "{\"version\": 1}", "1:1", "JSON"),
+        (SPARKS, "version https://git-lfs.github.com/spec/v1\nsize 9", "1:1", "Git LFS pointer"),
+        (
+            "    seed: 7,",
+            "<<<<<<< HEAD\nseed: 7,\n=======\nseed: 8,\n>>>>>>> b",
+            "3:1",
+            "merge conflict",
+        ),
+        ("    seed: 7,", "seed: 8,\n>>>>>>> bob's", "4:1", "merge conflict"),
+        ("Effect(", "<<<<<<< ours\nEffect(", "1:1", "merge conflict"),
+    ] {
+        for ending in ["\n", "\r\n", "\r"] {
+            let message = load(SPARKS.replacen(from, to, 1).replace('\n', ending)).unwrap_err();
+            let is_located = message.starts_with(&format!("a.ron:{place}: error: "));
+            assert!(is_located && message.contains(cause), "{to}: {message}");
+        }
+    }
+    assert_eq!(load(format!("/*\n=======\n*/{SPARKS}")), load(SPARKS));
+}
+
+#[test]
+fn a_kernels_texture_is_a_path_however_it_is_typed() {
+    let with = |value: &str| load(SPARKS.replace("\"strength\": 2", &format!("\"t\": {value}")));
+    let clean = with(r#""tex/noise/up.PNG""#).unwrap();
+    for typed in [r#""tex\noise\up.PNG""#, r#""tex\\noise\\up.PNG""#, r#"r"tex\noise\up.PNG""#] {
+        assert_eq!(with(typed).as_ref(), Ok(&clean), "{typed}");
+    }
+    assert!(
+        clean.moved(Path::new("fx"), Path::new(".")).to_ron().contains("\"fx/tex/noise/up.PNG\"")
     );
+    assert!(with(r#""two\nlines""#).unwrap().to_ron().contains(r#""two\u{a}lines""#));
 }
 
 #[test]

@@ -107,6 +107,31 @@ fn contents() -> impl Strategy<Value = Content> {
     (0..kinds.len()).prop_perturb(move |kind, random| Maker(random).content(kinds[kind]))
 }
 
+/// `#` stands for a number that tells each from the others.
+const COMMENTS: [&str; 8] = [
+    " // # \"(, /*\n",
+    "\n// #\n",
+    "\n\n  /// # 火  \n\n",
+    "/* # */",
+    " /* # // ) */ ",
+    "\n/* # */\n",
+    " /* #\n   /* nested */\n */ ",
+    " /* # */\n",
+];
+
+/// The offsets on both sides of each bracket, comma and colon that is not inside quotes.
+fn gaps_between_tokens(text: &str) -> Vec<usize> {
+    let (mut gaps, mut quoted, mut escaped) = (vec![0, text.len()], false, false);
+    for (offset, character) in text.char_indices() {
+        quoted ^= character == '"' && !escaped;
+        escaped = character == '\\' && !escaped;
+        if !quoted && "()[]{},:".contains(character) {
+            gaps.extend([offset, offset + 1]);
+        }
+    }
+    gaps
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 300,
@@ -120,9 +145,36 @@ proptest! {
         let text = content.to_ron();
         let read = Document::parse(Path::new("a.ron"), text.clone());
         let read = read.map_err(|error| TestCaseError::fail(format!("{error:#}")))?;
-        prop_assert_eq!(read.first_comment(), None);
+        prop_assert!(read.comments().is_empty());
         prop_assert_eq!(read.content.to_ron(), text);
         prop_assert_eq!(read.content, content);
+    }
+
+    #[test]
+    fn comments_typed_anywhere_are_all_kept_and_formatting_twice_changes_nothing(
+        content in contents(),
+        typed in prop::collection::vec((any::<prop::sample::Index>(), 0..COMMENTS.len()), 1..60),
+        ending in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+    ) {
+        let mut text = content.to_ron();
+        let gaps = gaps_between_tokens(&text);
+        let mut typed: Vec<_> = typed.iter().map(|(gap, form)| (*gap.get(&gaps), *form)).collect();
+        typed.sort_by_key(|(gap, _)| std::cmp::Reverse(*gap));
+        for (number, (gap, form)) in typed.iter().enumerate() {
+            text.insert_str(*gap, &COMMENTS[*form].replace('#', &format!("<{number}>")));
+        }
+        let read = |text: &str| {
+            let read = Document::parse(Path::new("a.ron"), text.to_owned());
+            read.map_err(|error| TestCaseError::fail(format!("{error:#}\n{text}")))
+        };
+        let once = read(&text.replace('\n', ending))?.formatted();
+        for number in 0..typed.len() {
+            prop_assert_eq!(once.matches(&format!("<{number}>")).count(), 1, "{}\n{}", text, once);
+        }
+        let again = read(&once)?;
+        prop_assert!(again.formatted() == once, "{}\n{}", once, again.formatted());
+        prop_assert_eq!(again.content, content);
+        prop_assert!(!once.replace(ending, "").contains(['\r', '\n']));
     }
 
     #[test]

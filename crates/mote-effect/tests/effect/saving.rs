@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use mote_effect::{Backup, backup_path, save_atomically, write_atomically};
+use mote_effect::{remove_abandoned_files, save_atomically, write_atomically};
 
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap();
@@ -30,23 +30,39 @@ fn a_write_that_fails_at_its_start_middle_or_close_leaves_the_old_file_and_no_li
         assert_eq!(fs::read_to_string(&file).unwrap(), "old");
     }
     fs::create_dir(folder.path().join("taken")).unwrap();
-    assert!(save_atomically(&folder.path().join("taken"), b"new", Backup::Skip).is_err());
-    assert!(save_atomically(&folder.path().join("gone/a.ron"), b"new", Backup::Keep).is_err());
+    assert!(save_atomically(&folder.path().join("taken"), b"new").is_err());
+    assert!(save_atomically(&folder.path().join("gone/a.ron"), b"new").is_err());
     assert_eq!(names_in(folder.path()), ["a.ron", "taken"]);
 }
 
 #[test]
-fn a_save_keeps_one_backup_of_the_last_different_content() {
+fn a_save_removes_what_a_killed_one_left_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("a.ron");
-    for text in ["one", "two", "three", "three"] {
-        save_atomically(&file, text.as_bytes(), Backup::Keep).unwrap();
+    for name in [".mote-Killed.tmp", ".mote-Living.tmp", ".mote-my notes.tmp", "other.tmp"] {
+        fs::write(folder.path().join(name), "half").unwrap();
     }
-    assert_eq!(names_in(folder.path()), ["a.ron", "a.ron.bak"]);
+    let living = fs::File::open(folder.path().join(".mote-Living.tmp")).unwrap();
+    living.lock().unwrap();
+    for text in ["one", "two"] {
+        save_atomically(&folder.path().join("a.ron"), text.as_bytes()).unwrap();
+    }
     assert_eq!(
-        [backup_path(&file), file].map(|it| fs::read_to_string(it).unwrap()),
-        ["two", "three"]
+        names_in(folder.path()),
+        [".mote-Living.tmp", ".mote-my notes.tmp", "a.ron", "other.tmp"]
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_has_no_name_while_it_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = write_atomically(&folder.path().join("a.ron"), |fresh| {
+        fresh.write_all(b"new")?;
+        assert!(names_in(folder.path()).is_empty());
+        Ok(())
+    });
+    written.unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("a.ron")).unwrap(), "new");
 }
 
 #[test]
@@ -58,12 +74,12 @@ fn a_save_keeps_links_and_permissions_and_respects_read_only() {
     fs::write(&file, "old").unwrap();
     fs::set_permissions(&file, fs::Permissions::from_mode(0o664)).unwrap();
     symlink(&file, &link).unwrap();
-    save_atomically(&link, b"new", Backup::Skip).unwrap();
+    save_atomically(&link, b"new").unwrap();
     assert!(link.is_symlink());
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o664);
 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o444)).unwrap();
-    assert!(save_atomically(&file, b"newer", Backup::Skip).is_err());
+    assert!(save_atomically(&file, b"newer").is_err());
     assert_eq!(fs::read_to_string(&file).unwrap(), "new");
 }
 
@@ -75,7 +91,7 @@ fn killed_mid_save_the_file_is_wholly_old_or_new() {
     if let Some(file) = env::var_os(TARGET) {
         eprintln!("saving");
         for bytes in versions.iter().cycle().take(1000) {
-            save_atomically(file.as_ref(), bytes, Backup::Keep).unwrap();
+            save_atomically(file.as_ref(), bytes).unwrap();
         }
         return;
     }
@@ -96,5 +112,13 @@ fn killed_mid_save_the_file_is_wholly_old_or_new() {
         child.wait().unwrap();
         assert_eq!(first_line.unwrap().unwrap(), "saving");
         assert!(versions.contains(&fs::read(&file).unwrap()), "round {round}");
+    }
+    remove_abandoned_files(folder.path());
+    // One that was killed before its first byte is left for a few seconds.
+    for name in names_in(folder.path()) {
+        assert!(
+            name == "a.ron" || fs::read(folder.path().join(&name)).unwrap().is_empty(),
+            "{name}"
+        );
     }
 }

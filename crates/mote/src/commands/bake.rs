@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mote_effect::{Backup, Diagnostic, save_atomically};
+use mote_effect::{Diagnostic, save_atomically};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, bake};
 
@@ -102,7 +102,7 @@ impl Bake {
         let mut written = sheets.save(&self.out)?;
         if let Some(file) = self.effect {
             let text = sheets.playback(&self.out, file.parent().unwrap_or(Path::new("."))).to_ron();
-            save_atomically(&file, text.as_bytes(), Backup::Keep).map_err(|error| {
+            save_atomically(&file, text.as_bytes()).map_err(|error| {
                 Diagnostic::error(&file, format!("cannot write the file: {error}"))
             })?;
             written.push(file);

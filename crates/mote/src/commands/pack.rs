@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mote_effect::{BUILT_IN_PREFIX, Backup, Diagnostic, FileKind, save_atomically};
+use mote_effect::{BUILT_IN_PREFIX, Diagnostic, FileKind, save_atomically};
 
 use crate::{
     Options,
@@ -31,7 +31,7 @@ impl Pack {
         }
         let pack = mote_runtime::Pack::from(self.input.load(options)?);
         let bytes = pack.to_bytes().map_err(|error| Diagnostic::error(file, error))?;
-        save_atomically(&out, &bytes, Backup::Skip)
+        save_atomically(&out, &bytes)
             .map_err(|error| Diagnostic::error(&out, format!("cannot write the pack: {error}")))?;
         Ok(console::list(&[out])?)
     }

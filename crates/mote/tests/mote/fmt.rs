@@ -1,6 +1,6 @@
 use crate::project::Project;
 
-const TYPED: &str = "\u{feff}( seed:3.0,\r\nversion:1,emitters:[])";
+const TYPED: &str = "\u{feff}( seed:3.0,\nversion:1,emitters:[])";
 const SAVED: &[u8] = b"Effect(\n    version: 1,\n    seed: 3,\n)\n";
 
 #[test]
@@ -18,9 +18,14 @@ fn a_file_is_rewritten_as_saved_and_a_faulty_one_is_left_alone() {
 }
 
 #[test]
-fn dropped_comments_are_announced_and_kept_in_a_backup() {
-    let (project, typed) = (Project::new(), TYPED.replace("version", "/* old */ version"));
-    project.write("a.ron", &typed).expect("fmt a.ron", 0, &["a.ron:2:1: warning", "a.ron.bak"]);
-    assert_eq!(project.run("fmt a.ron", 0).1, "");
-    assert_eq!([project.read("a.ron"), project.read("a.ron.bak")], [SAVED, typed.as_bytes()]);
+fn comments_and_line_endings_are_kept_and_nothing_is_left_beside_the_file() {
+    let typed = "// Mine.\n(seed:3.0, // lucky\nversion:1)";
+    let saved = "// Mine.\nEffect(\n    version: 1,\n    seed: 3, // lucky\n)\n";
+    for ending in ["\n", "\r\n", "\r"] {
+        let project = Project::new();
+        assert_eq!(project.write("a.ron", typed.replace('\n', ending)).run("fmt a.ron", 0).1, "");
+        assert_eq!(project.read("a.ron"), saved.replace('\n', ending).as_bytes());
+        assert_eq!(project.list("."), ["a.ron"]);
+        project.run("fmt --check a.ron", 0);
+    }
 }
