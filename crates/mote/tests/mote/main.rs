@@ -8,6 +8,7 @@ mod fmt;
 mod library;
 mod pack;
 mod project;
+mod releases;
 mod render;
 mod simulate;
 mod window;
