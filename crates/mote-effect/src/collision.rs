@@ -1,6 +1,6 @@
 //! What particles meet, and what happens then.
 
-use crate::{ModelFile, choice, limits, record};
+use crate::{ModelFile, Space, choice, limits, record};
 
 choice! {
     /// A surface that colliding particles cannot cross, from either side.
@@ -11,6 +11,10 @@ choice! {
             height: f64 = 0.0 => unit("m").slider(-10.0, 10.0),
             /// The way that it faces.
             normal: [f64; 3] = [0.0, 1.0, 0.0] => slider(-1.0, 1.0),
+            /// `Local` moves, turns and scales with its instance. `World` stays where it is.
+            space: Space = Space::Local,
+            /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
+            stand_in: bool = true,
         },
         /// A sphere.
         Sphere {
@@ -18,6 +22,10 @@ choice! {
             position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
             /// Its radius.
             radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// `Local` moves, turns and scales with its instance. `World` stays where it is.
+            space: Space = Space::Local,
+            /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
+            stand_in: bool = false,
         },
         /// A box.
         Box {
@@ -27,6 +35,10 @@ choice! {
             rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
             /// Its full width, height and depth.
             size: [f64; 3] = [1.0; 3] => unit("m").non_negative(20.0),
+            /// `Local` moves, turns and scales with its instance. `World` stays where it is.
+            space: Space = Space::Local,
+            /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
+            stand_in: bool = false,
         },
         /// An upright cylinder with round ends.
         Capsule {
@@ -38,6 +50,10 @@ choice! {
             radius: f64 = 0.5 => unit("m").non_negative(5.0),
             /// The length of the cylinder, without the ends.
             length: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// `Local` moves, turns and scales with its instance. `World` stays where it is.
+            space: Space = Space::Local,
+            /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
+            stand_in: bool = false,
         },
         /// The triangles of a model, such as a level.
         Mesh {
@@ -49,7 +65,37 @@ choice! {
             rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
             /// Multiplies its size.
             scale: f64 = 1.0 => slider(0.1, 10.0).limits(1e-6, 1e6),
+            /// `Local` moves, turns and scales with its instance. `World` stays where it is.
+            space: Space = Space::Local,
+            /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
+            stand_in: bool = false,
         },
+    }
+}
+
+impl Collider {
+    /// The stand-in floor at the effect's origin, which `Plane()` is in a file.
+    pub const GROUND: Self =
+        Self::Plane { height: 0.0, normal: [0.0, 1.0, 0.0], space: Space::Local, stand_in: true };
+
+    /// Whether it follows its instance or stays in the world.
+    pub fn space(&self) -> &Space {
+        let (Self::Plane { space, .. }
+        | Self::Sphere { space, .. }
+        | Self::Box { space, .. }
+        | Self::Capsule { space, .. }
+        | Self::Mesh { space, .. }) = self;
+        space
+    }
+
+    /// Whether it is left out where there is a level.
+    pub fn is_stand_in(&self) -> bool {
+        let (Self::Plane { stand_in, .. }
+        | Self::Sphere { stand_in, .. }
+        | Self::Box { stand_in, .. }
+        | Self::Capsule { stand_in, .. }
+        | Self::Mesh { stand_in, .. }) = self;
+        *stand_in
     }
 }
 

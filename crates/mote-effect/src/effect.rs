@@ -19,7 +19,7 @@ record! {
         thinning: Option<Thinning> = None,
         /// What a designer or a game may set.
         parameters: Vec<Parameter> = Vec::new(),
-        /// What colliding particles meet. These stand in the world, and do not move with an instance.
+        /// What colliding particles meet, besides the level.
         colliders: Vec<Collider> = Vec::new(),
         /// The emitters, each with a name of its own.
         emitters: Vec<Emitter> = Vec::new() => max_length(limits::EMITTERS),
@@ -49,6 +49,8 @@ record! {
         duration: Option<f64> = None => unit("s").non_negative(10.0),
         /// When particles are born. The entries add up.
         emission: Vec<Emission> = Vec::new(),
+        /// Whether it makes fewer particles far from the camera. An emitter of few particles, or a ribbon, never does.
+        thin: bool = true,
         /// Where particles are born, and which way they head.
         shape: Shape = Shape::Point => section("Birth"),
         /// How long each particle lives.
@@ -75,11 +77,11 @@ record! {
 }
 
 choice! {
-    /// The space that an emitter's particles live in.
+    /// The space that particles or colliders live in.
     pub enum Space {
-        /// Particles stay where they are when the emitter moves.
+        /// They stay where they are when their emitter or instance moves.
         World,
-        /// Particles move and turn with the emitter.
+        /// They move, turn and scale with it.
         Local,
     }
 }

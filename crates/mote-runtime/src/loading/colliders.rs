@@ -81,13 +81,13 @@ pub(super) fn colliders(all: &[Collider], work: &Work<'_>) -> Result<Arc<Blob>, 
     let mut entries = Vec::new();
     for collider in all {
         entries.push(match collider {
-            Collider::Plane { height, normal } => {
+            Collider::Plane { height, normal, .. } => {
                 (PLANE, None, (direction(*normal), *height as f32), (Vec3::ZERO, 0.0))
             }
-            Collider::Sphere { position, radius } => {
+            Collider::Sphere { position, radius, .. } => {
                 (CAPSULE, None, (vector(*position), *radius as f32), (vector(*position), 0.0))
             }
-            Collider::Capsule { position, rotation, radius, length } => {
+            Collider::Capsule { position, rotation, radius, length, .. } => {
                 let place = Transform::from_document(*position, *rotation, length / 2.0);
                 (
                     CAPSULE,
@@ -96,11 +96,11 @@ pub(super) fn colliders(all: &[Collider], work: &Work<'_>) -> Result<Arc<Blob>, 
                     (place.point(Vec3::Y), 0.0),
                 )
             }
-            Collider::Box { position, rotation, size } => {
+            Collider::Box { position, rotation, size, .. } => {
                 let tree = Arc::new(bvh::build(&Model::cuboid(vector(*size))));
                 mesh(tree, Transform::from_document(*position, *rotation, 1.0))
             }
-            Collider::Mesh { file, position, rotation, scale } => {
+            Collider::Mesh { file, position, rotation, scale, .. } => {
                 let Some(model) = work.resources.model(file) else { continue };
                 mesh(
                     tree(model, work.haste)?,

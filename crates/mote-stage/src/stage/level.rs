@@ -23,21 +23,21 @@ pub fn level_triangles(colliders: &[Collider], resources: &Resources) -> Vec<[Ve
     let pose = Transform::from_document;
     for collider in colliders {
         match *collider {
-            Collider::Plane { height, normal } => {
+            Collider::Plane { height, normal, .. } => {
                 let normal = vector(normal).normalize_or(Vec3::Y);
                 let rotation = Quat::from_rotation_arc(Vec3::Y, normal);
                 add(Transform { rotation, ..Transform::at(normal * height as f32) }, &mut plane());
             }
-            Collider::Sphere { position, radius } => {
+            Collider::Sphere { position, radius, .. } => {
                 add(pose(position, [0.0; 3], 1.0), &mut capsule(radius as f32, 0.0));
             }
-            Collider::Box { position, rotation, size } => {
+            Collider::Box { position, rotation, size, .. } => {
                 add(pose(position, rotation, 1.0), &mut Model::cuboid(vector(size)).triangles());
             }
-            Collider::Capsule { position, rotation, radius, length } => {
+            Collider::Capsule { position, rotation, radius, length, .. } => {
                 add(pose(position, rotation, 1.0), &mut capsule(radius as f32, length as f32));
             }
-            Collider::Mesh { ref file, position, rotation, scale } => {
+            Collider::Mesh { ref file, position, rotation, scale, .. } => {
                 if let Some(model) = resources.model(file) {
                     add(pose(position, rotation, scale), &mut model.triangles());
                 }

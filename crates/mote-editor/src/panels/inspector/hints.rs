@@ -15,7 +15,7 @@ impl Form<'_> {
                 let help =
                     "The effect has no colliders, so its particles hit only a scene's level.";
                 if ui.link("Nothing to hit. Add a ground plane").on_hover_text(help).clicked() {
-                    let ground = vec![Collider::Plane { height: 0.0, normal: [0.0, 1.0, 0.0] }];
+                    let ground = vec![Collider::GROUND];
                     self.edit(
                         "Add Ground",
                         Edit::set(FieldPath::default().then("colliders"), &ground),

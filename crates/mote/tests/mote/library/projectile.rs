@@ -61,7 +61,12 @@ fn two_hundred_ribbons_never_cross_link() {
 fn meeting_a_wall_it_flashes_and_throws_sparks_about_the_normal() {
     let normal = Vec3::new(-0.8, 0.0, 0.6);
     let mut bundle = shipped("projectile");
-    let wall = Collider::Plane { height: -4.0, normal: normal.as_dvec3().into() };
+    let wall = Collider::Plane {
+        height: -4.0,
+        normal: normal.as_dvec3().into(),
+        space: mote_effect::Space::World,
+        stand_in: false,
+    };
     bundle
         .effects
         .values_mut()
