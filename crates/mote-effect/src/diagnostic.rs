@@ -20,11 +20,15 @@ pub struct Place {
 impl Place {
     pub fn at_byte(text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line_start = before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
         Self {
-            line: before.matches('\n').count() + 1,
+            line: before.matches(['\n', '\r']).count() - before.matches("\r\n").count() + 1,
             column: before[line_start..].chars().count() + 1,
-            source_line: text[line_start..].lines().next().unwrap_or_default().to_owned(),
+            source_line: text[line_start..]
+                .split(['\n', '\r'])
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
         }
     }
 }

@@ -60,4 +60,4 @@ pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,
 };
 pub use shape::Shape;
-pub use text::{Comments, LineEnding, commented_value_to_ron, value_from_ron, value_to_ron};
+pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};

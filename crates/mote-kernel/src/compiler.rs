@@ -91,15 +91,16 @@ impl Compiler {
         };
         let mut sources = Sources::new(file.clone(), text, language, search.clone());
         let defines: Vec<_> = defines.clone().into_iter().collect();
-        let (kernel, diagnostics) =
-            match guarded(|| self.build(file, language, &mut sources, &defines)) {
-                Ok((kernel, warnings)) => {
-                    let warn =
-                        |fault| Diagnostic { severity: Severity::Warning, ..sources.locate(fault) };
-                    (Some(Arc::new(kernel)), warnings.iter().map(warn).collect())
-                }
-                Err(fault) => (None, vec![sources.locate(&fault)]),
-            };
+        let (kernel, diagnostics) = match guarded(|| {
+            self.build(file, language, &mut sources, &defines)
+        }) {
+            Ok((kernel, warnings)) => {
+                let warn =
+                    |fault| Diagnostic { severity: Severity::Warning, ..sources.locate(fault) };
+                (Some(Arc::new(kernel)), warnings.iter().map(warn).collect())
+            }
+            Err(fault) => (None, vec![sources.locate(&sources.merge_conflict().unwrap_or(fault))]),
+        };
         Compilation { kernel, diagnostics, watched: sources.watched() }
     }
 

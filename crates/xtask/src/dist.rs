@@ -61,9 +61,6 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
             copy(&from.join(&name), &to.join(&name))
         });
     }
-    if from.extension().is_some_and(|extension| extension == "bak") {
-        return Ok(());
-    }
     to.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::copy(from, to).map(drop)
 }

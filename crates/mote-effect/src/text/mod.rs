@@ -14,8 +14,9 @@ pub use comments::Comments;
 pub use line_ending::LineEnding;
 pub(crate) use outline::Outline;
 pub(crate) use read::read;
+pub use typos::explain_merge_marker;
+pub use write::value_to_ron;
 pub(crate) use write::write_document;
-pub use write::{commented_value_to_ron, value_to_ron};
 
 use crate::{
     Curve, Described, Diagnostic, Effect, Field, Gradient, Kind, Place, RecordKind, Scene, Texture,

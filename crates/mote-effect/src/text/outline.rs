@@ -6,7 +6,7 @@ use super::{
     SyntaxError, document_kinds,
     tokens::{is_comment, tokens},
 };
-use crate::{FORMAT_VERSION, FileKind, Kind, Place, Step, limits};
+use crate::{FORMAT_VERSION, FileKind, Kind, Place, Step, explain_merge_marker, limits};
 
 /// The fields and list entries of a text, by byte offset. Scanning accepts faulty syntax, so that
 /// a newer version is noticed first; ron then reports the faults.
@@ -67,11 +67,7 @@ impl Outline {
             if is_comment(token) {
                 continue;
             }
-            if let Some(marker) = merge_marker(text, span.start) {
-                let message = format!(
-                    "`{marker}` is a merge conflict marker; keep one side of the conflict and \
-                     delete its `<<<<<<<`, `=======` and `>>>>>>>` lines"
-                );
+            if let Some(message) = explain_merge_marker(&text[span.start..]) {
                 return Err(SyntaxError { place: Place::at_byte(text, span.start), message });
             }
             if matches!(token, "(" | ":") && is_type_name(previous) {
@@ -148,15 +144,6 @@ impl Outline {
         }
         offset
     }
-}
-
-/// The marker that version control writes around a conflict, if one starts a line at `offset`.
-fn merge_marker(text: &str, offset: usize) -> Option<&'static str> {
-    let (before, rest) = text.split_at(offset);
-    let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-    let marker = markers.into_iter().find(|marker| rest.starts_with(marker))?;
-    let before = before.trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with('\n')).then_some(marker)
 }
 
 fn is_type_name(token: &str) -> bool {

@@ -7,14 +7,14 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::{Outline, SyntaxError, kernel_value_records, typos};
+use super::{Outline, SyntaxError, kernel_value_records, tokens::tokens, typos};
 use crate::{Effect, FileKind, Kind, Place, Record, RecordKind, Scene, Value};
 
 /// Reads the syntax only. The result still has to be checked against its kind and limits.
 pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {
     let options =
         ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    let read = with_brackets(&with_forward_slashes(text, outline), outline);
+    let read = with_brackets(&with_plain_spaces(&with_forward_slashes(text, outline)), outline);
     options.from_str_seed(&read, Reader(kind)).map_err(|error| {
         use ron::Error::*;
         // ron's span is the last thing that it consumed: the culprit itself where that was read
@@ -36,7 +36,7 @@ pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, 
             initial.make_ascii_lowercase();
         }
         if let Some(stray) = place.source_line.chars().nth(place.column - 1)
-            && !stray.is_ascii()
+            && (!stray.is_ascii() || stray.is_control())
         {
             message += &format!(" (the character here is U+{:04X})", u32::from(stray));
         }
@@ -64,6 +64,20 @@ fn with_forward_slashes(text: &str, outline: &Outline) -> String {
         }
     }
     String::from_utf8(bytes).expect("only ASCII was replaced, with ASCII")
+}
+
+/// Text from a web page or a chat is often indented with no-break spaces, which ron refuses. Every byte keeps its place.
+fn with_plain_spaces(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
+    let mut plain = String::with_capacity(text.len());
+    for token in tokens(text).chain(std::iter::once(text.len()..text.len())) {
+        let gap = text[plain.len()..token.start].bytes();
+        plain.extend(gap.map(|byte| if byte.is_ascii() { char::from(byte) } else { ' ' }));
+        plain.push_str(&text[token]);
+    }
+    plain
 }
 
 /// People type `Drag` for `Drag()`, and ron cannot look ahead to tell them apart. So every name gets brackets.

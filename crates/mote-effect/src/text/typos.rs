@@ -55,6 +55,16 @@ pub(super) fn explain(text: &str, offset: usize) -> Option<(usize, String)> {
     Some((span.start, cause))
 }
 
+/// What to tell the user, if `text` starts with a marker that version control writes around a conflict.
+pub fn explain_merge_marker(text: &str) -> Option<String> {
+    let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+    let marker = markers.into_iter().find(|marker| text.starts_with(marker))?;
+    Some(format!(
+        "`{marker}` is a merge conflict marker; keep one side of the conflict and delete its \
+         `<<<<<<<`, `=======` and `>>>>>>>` lines"
+    ))
+}
+
 /// A quote that is left open swallows the text up to the next one, where the error then shows.
 fn unclosed_quote(text: &str, offset: usize) -> Option<usize> {
     let mut strings = tokens(text).take_while(|span| span.start <= offset);

@@ -8,12 +8,7 @@ const INDENT: &str = "    ";
 
 /// A part of a document, in the form that [`value_from_ron`](crate::value_from_ron) reads.
 pub fn value_to_ron(kind: &Kind, value: &Value) -> String {
-    commented_value_to_ron(kind, value, &Comments::default())
-}
-
-/// As [`value_to_ron`], with the part's comments.
-pub fn commented_value_to_ron(kind: &Kind, value: &Value, comments: &Comments) -> String {
-    Node::of(kind, value, comments).into_text()
+    Node::of(kind, value, &Comments::default()).into_text()
 }
 
 pub(crate) fn write_document(kind: &Kind, content: &Value, comments: &Comments) -> String {

@@ -14,7 +14,7 @@ pub use condition::integer;
 pub use lexer::generated;
 pub(crate) use lexer::name_character;
 pub use macros::Macros;
-use mote_effect::{Diagnostic, Place};
+use mote_effect::{Diagnostic, Place, explain_merge_marker};
 pub use preprocess::Preprocessed;
 pub(crate) use token::Rendered;
 pub use token::{Fault, Origin, Token, TokenKind, closing, is_at, spell, split};
@@ -96,6 +96,16 @@ impl Sources {
         let file = self.file(fault.origin);
         Diagnostic::error(file.file.path(), &fault.message)
             .at(Place::at_byte(&file.text, fault.origin.offset as usize))
+    }
+
+    /// The first merge conflict marker. Where there is one, any other error is likely to follow from it.
+    pub fn merge_conflict(&self) -> Option<Fault> {
+        self.files.iter().find_map(|file| {
+            file.tokens.iter().find_map(|token| {
+                let message = explain_merge_marker(file.text.get(token.origin.offset as usize..)?)?;
+                Some(Fault::new(token.origin, message))
+            })
+        })
     }
 
     /// What describes the declaration at `origin`: the comments directly above its line, and those on it.

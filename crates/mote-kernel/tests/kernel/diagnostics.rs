@@ -20,6 +20,7 @@ fn a_mistake_in_a_hook_has_its_line_and_column() {
         ("var<uniform> §a: vec3f; // @default(1, 2)", "", "needs 3"),
         ("var<uniform> §a: u32; // @choices(A, B) @default(C)", "", "choices"),
         ("var §sky: texture_cube<f32>;", "", "2D textures"),
+        ("", "§<<<<<<< HEAD\nif true {\n=======\nif false {\n>>>>>>> b\n}", "merge conflict"),
         ("#§if 1", "", "no `#endif`"),
         ("#§error too old", "", "too old"),
     ] {
@@ -29,6 +30,16 @@ fn a_mistake_in_a_hook_has_its_line_and_column() {
     assert_refused("fn §Spawn(p: ptr<function, Particle>, ctx: Context) {}", "name is `spawn`");
     assert_refused("§fn helper() {}", "must define `spawn`, `update`");
     assert_refused("§// Caught in the middle of a save.", "empty");
+}
+
+#[test]
+fn an_error_has_its_line_with_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let source = updating("", "p.size = wind;").replace('\n', ending);
+        let compiled = Compiler::default().compile_source("test.wgsl", &source);
+        let place = compiled.into_result().unwrap_err().remove(0).place.unwrap();
+        assert_eq!((place.line, place.column, &*place.source_line), (3, 10, "p.size = wind;"));
+    }
 }
 
 #[test]
