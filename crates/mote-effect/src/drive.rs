@@ -124,16 +124,6 @@ impl Effect {
         }
     }
 
-    /// Gives the emitter named `copy` the drives that `original` has.
-    pub fn copy_drives(&mut self, original: &str, copy: &str) {
-        for parameter in &mut self.parameters {
-            let of_original = parameter.drives.iter().filter(|drive| drive.emitter.0 == original);
-            let mut copies: Vec<_> = of_original.cloned().collect();
-            copies.iter_mut().for_each(|drive| copy.clone_into(&mut drive.emitter.0));
-            parameter.drives.extend(copies);
-        }
-    }
-
     fn reached_by(&self, drive: &Drive) -> impl Iterator<Item = (usize, &Emitter)> {
         let name = &drive.emitter.0;
         self.emitters.iter().enumerate().filter(move |(_, it)| name.is_empty() || it.name == *name)

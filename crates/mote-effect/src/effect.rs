@@ -2,7 +2,7 @@
 
 use crate::{
     Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter,
-    Ranged, Shape, Thinning, choice, limits, record,
+    Ranged, Shape, Thinning, Widget, choice, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -18,11 +18,11 @@ record! {
         /// How a placed copy thins out with distance. Without it, the scene decides.
         thinning: Option<Thinning> = None,
         /// What a designer or a game may set.
-        parameters: Vec<Parameter> = Vec::new(),
+        parameters: Vec<Parameter> = Vec::new() => section("Parameters"),
         /// What colliding particles meet, besides the level.
-        colliders: Vec<Collider> = Vec::new(),
+        colliders: Vec<Collider> = Vec::new() => section("Colliders"),
         /// The emitters, each with a name of its own.
-        emitters: Vec<Emitter> = Vec::new() => max_length(limits::EMITTERS),
+        emitters: Vec<Emitter> = Vec::new() => max_length(limits::EMITTERS).widget(Widget::Outliner),
     }
 }
 
@@ -30,9 +30,9 @@ record! {
     /// A source of particles, with how they move and look.
     pub struct Emitter {
         /// Unique in the effect.
-        name: String = "emitter".to_owned() => section("Emitter"),
+        name: String = "emitter".to_owned() => section("Emitter").widget(Widget::ItemName).no_reset(),
         /// When off, the emitter makes no new particles.
-        enabled: bool = true,
+        enabled: bool = true => designer(),
         /// Changes this emitter's random choices. Without it, the name is the seed.
         seed: Option<u32> = None,
         /// Where the emitter stands in the effect.
@@ -40,39 +40,39 @@ record! {
         /// Turns the shape and its headings about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
         /// Stretches the shape. Speeds and sizes stay as they are.
-        scale: [f64; 3] = [1.0; 3] => slider(0.0, 10.0),
+        scale: [f64; 3] = [1.0; 3] => slider(0.0, 10.0).scalar_parameter(),
         /// Whether particles stay behind or follow when the emitter moves.
         space: Space = Space::World,
         /// When the emitter begins, on the effect's clock.
-        start: f64 = 0.0 => unit("s").non_negative(10.0).section("Emission"),
+        start: f64 = 0.0 => unit("s").non_negative(10.0).section("Emission").linked().designer(),
         /// How long it emits. Without it, there is no end.
-        duration: Option<f64> = None => unit("s").non_negative(10.0),
+        duration: Option<f64> = None => unit("s").non_negative(10.0).designer(),
         /// When particles are born. The entries add up.
         emission: Vec<Emission> = Vec::new(),
         /// Whether it makes fewer particles far from the camera. An emitter of few particles, or a ribbon, never does.
         thin: bool = true,
         /// Where particles are born, and which way they head.
-        shape: Shape = Shape::Point => section("Birth"),
+        shape: Shape = Shape::Point => section("Birth").linked().replaced_by("full_kernel"),
         /// How long each particle lives.
-        lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0),
+        lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0).replaced_by("full_kernel"),
         /// The speed at birth, along the heading.
-        speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0),
+        speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0).replaced_by("full_kernel"),
         /// The share of a moving emitter's velocity that a particle starts with.
-        inherit_velocity: f64 = 0.0 => slider(0.0, 1.0),
+        inherit_velocity: f64 = 0.0 => slider(0.0, 1.0).replaced_by("full_kernel"),
         /// What pushes the particles.
-        forces: Vec<Force> = Vec::new() => section("Motion"),
+        forces: Vec<Force> = Vec::new() => section("Motion").linked().replaced_by("full_kernel"),
         /// Multiplies how fast a particle travels, from birth at 0 to death at 1.
-        speed_over_life: Curve = Curve::default(),
+        speed_over_life: Curve = Curve::default() => replaced_by("full_kernel"),
         /// How particles meet the effect's colliders. Without it, they pass through.
-        collision: Option<Collision> = None,
+        collision: Option<Collision> = None => replaced_by("full_kernel"),
         /// How particles meet others of this emitter. Without it, they ignore each other.
-        neighbors: Option<Neighbors> = None,
+        neighbors: Option<Neighbors> = None => replaced_by("full_kernel"),
         /// Kernels that run on each particle, in this order.
-        kernels: Vec<Kernel> = Vec::new() => max_length(16).section("Kernels"),
+        kernels: Vec<Kernel> = Vec::new() => max_length(16).section("Kernels").linked().replaced_by("full_kernel").shown_while_set(),
         /// A compute shader that takes the place of the birth, motion and kernels above.
         full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
-        look: Look = Look::default() => section("Look"),
+        look: Look = Look::default() => section("Look").linked(),
     }
 }
 

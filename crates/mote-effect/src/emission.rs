@@ -33,7 +33,7 @@ choice! {
         /// A burst each time that the game, or the editor, fires a trigger.
         OnTrigger {
             /// The trigger's name.
-            name: String = "fire".to_owned(),
+            name: String = "fire".to_owned() => no_reset(),
             /// Births each time.
             count: u32 = 100 => non_negative(10_000.0),
         },

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{KernelFile, KernelValue, choice, record};
+use crate::{KernelFile, KernelValue, Widget, choice, record};
 
 /// The most slots in a full kernel's buffers.
 const MOST_SLOTS: f64 = 10_000_000.0;
@@ -11,15 +11,15 @@ record! {
     /// A compute shader that replaces an emitter's whole simulation.
     pub struct FullKernel {
         /// Looked up beside the effect, then in the kernel folder, then among the built-in kernels.
-        file: KernelFile = KernelFile::default(),
+        file: KernelFile = KernelFile::default() => widget(Widget::Custom),
         /// How many particles the buffers hold.
-        capacity: u32 = 4096 => slider(1.0, 1_000_000.0).limits(1.0, MOST_SLOTS),
+        capacity: u32 = 4096 => slider(1.0, 1_000_000.0).limits(1.0, MOST_SLOTS).before_compile(),
         /// The entry points to run, in order. With none, Mote guesses.
-        passes: Vec<Pass> = Vec::new() => max_length(64),
+        passes: Vec<Pass> = Vec::new() => max_length(64).section("How it runs"),
         /// Where the kernel keeps what is drawn.
         particles: Particles = Particles::default(),
         /// The uniforms that Mote fills. It guesses for those that are neither here nor in `values`.
-        inputs: BTreeMap<String, Input> = BTreeMap::new(),
+        inputs: BTreeMap<String, Input> = BTreeMap::new() => widget(Widget::Custom),
         /// Every name of the one list of free slots. It starts full, and is never cleared.
         dead_list: Option<Vec<String>> = None,
         /// The lists whose counters are cleared in each step.
@@ -29,9 +29,9 @@ record! {
         /// The elements in each buffer that is not as long as the capacity.
         lengths: BTreeMap<String, u32> = BTreeMap::new() => limits(1.0, 1e9),
         /// Macros that are defined before the file is read.
-        defines: BTreeMap<String, String> = BTreeMap::new(),
+        defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),
         /// The kernel's other uniforms, by name. Those left out keep the kernel's defaults.
-        values: BTreeMap<String, KernelValue> = BTreeMap::new(),
+        values: BTreeMap<String, KernelValue> = BTreeMap::new() => widget(Widget::Custom),
     }
 }
 

@@ -57,7 +57,8 @@ pub use parameter::{Drive, DriveMode, Overrides, Parameter, ParameterValue};
 pub use reference_page::reference_tables;
 pub use scene::{Instance, Scene, Thinning};
 pub use schema::{
-    ChoiceKind, Color, Described, Field, FieldPath, Kind, Ranged, Record, RecordKind, Step, Value,
+    ChoiceKind, Color, Described, Field, FieldPath, Hints, Kind, Ranged, Record, RecordKind, Step,
+    Value, Widget,
 };
 pub use shape::Shape;
 pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};

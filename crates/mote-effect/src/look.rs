@@ -21,7 +21,7 @@ record! {
         /// Anything thinner is drawn this wide and fainter, so that it does not flicker. Meshes and cut-outs stay as they are.
         min_pixels: f64 = 1.0 => unit("px").slider(0.0, 4.0).limits(0.0, 1024.0),
         /// The base colour. Values above 1 glow.
-        color: Color = Color::WHITE => section("Color"),
+        color: Color = Color::WHITE => section("Color").linked(),
         /// Each particle takes a random colour between `color` and this one.
         other_color: Option<Color> = None,
         /// Multiplies the colour, from birth at 0 to death at 1.
@@ -29,9 +29,9 @@ record! {
         /// Each particle takes a random gradient between `color_over_life` and this one.
         other_color_over_life: Option<Gradient> = None,
         /// How a particle combines with what is behind it.
-        blend: Blend = Blend::Additive => section("Material"),
-        /// The picture on each particle. Without it, a soft round dot.
-        texture: Option<PictureFile> = None,
+        blend: Blend = Blend::Additive => section("Material").linked(),
+        /// The picture on each particle. Without it, a soft round dot; a ribbon is a soft line, and a mesh is plain.
+        texture: Option<PictureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Mesh", "plain color"), ("Hidden", "none")]),
         /// Plays the texture as a sheet of frames.
         flipbook: Option<Flipbook> = None,
         /// Slides the texture right and up, in whole pictures a second. It wraps around.

@@ -11,7 +11,7 @@ record! {
     /// A named value that a designer or a game sets, and that drives fields of the emitters.
     pub struct Parameter {
         /// Unique in the effect.
-        name: String = "Intensity".to_owned(),
+        name: String = "Intensity".to_owned() => no_reset(),
         /// Tells a designer what it does.
         description: String = String::new(),
         /// Its type, default and range.

@@ -1,6 +1,6 @@
 //! Effects placed in a level.
 
-use crate::{EffectFile, ModelFile, Overrides, limits, record};
+use crate::{EffectFile, ModelFile, Overrides, Widget, limits, record};
 
 record! {
     /// A level, and the effects placed in it.
@@ -10,7 +10,7 @@ record! {
         /// How instances thin out with distance, unless their effect says.
         thinning: Thinning = Thinning::default(),
         /// The placed effects.
-        instances: Vec<Instance> = Vec::new() => max_length(limits::INSTANCES),
+        instances: Vec<Instance> = Vec::new() => max_length(limits::INSTANCES).widget(Widget::Outliner),
     }
 }
 
@@ -18,9 +18,9 @@ record! {
     /// One placed copy of an effect.
     pub struct Instance {
         /// A label for people. It need not be unique.
-        name: String = String::new() => section("Instance"),
+        name: String = String::new() => section("Instance").widget(Widget::ItemName).no_reset(),
         /// The effect's file.
-        effect: EffectFile = EffectFile::default(),
+        effect: EffectFile = EffectFile::default() => no_reset(),
         /// When off, the instance does not play.
         enabled: bool = true,
         /// Where the effect's origin stands.
@@ -36,7 +36,7 @@ record! {
         /// When the pool is full, a lower priority yields first.
         priority: i32 = 0 => slider(-5.0, 5.0).limits(-100.0, 100.0),
         /// Values for the effect's parameters, by name. Those left out keep their defaults.
-        overrides: Overrides = Overrides::new() => section("Parameters"),
+        overrides: Overrides = Overrides::new() => section("Parameters").widget(Widget::Overrides),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Described, Record, Value};
+use super::{Described, Hints, Record, Value};
 use crate::{FileKind, limits};
 
 /// The type of a field. Each variant names the [`Value`] that it holds.
@@ -132,6 +132,7 @@ pub struct Field {
     pub max_length: usize,
     /// The heading of the group of rows that starts at this field.
     pub section: Option<&'static str>,
+    pub hints: Hints,
 }
 
 impl Field {
@@ -146,6 +147,7 @@ impl Field {
             limits: -limits::MAGNITUDE..=limits::MAGNITUDE,
             max_length: limits::LIST_LENGTH,
             section: None,
+            hints: Hints::default(),
         }
     }
 
