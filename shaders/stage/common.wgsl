@@ -1,11 +1,17 @@
 // What every pass of the stage shares.
 
-struct Shot {
-    world_to_clip: mat4x4f,
+struct StageUniforms {
+    // From positions relative to `origin`.
+    relative_to_clip: mat4x4f,
     // The ray through the middle of the view, and how it changes toward the right and top edges.
     ahead: vec4f,
     right: vec4f,
     up: vec4f,
+    // The camera's target, in the world.
+    origin: vec3f,
+    // The distance at which scenery is half faded into the sky.
+    haze_distance: f32,
+    // Relative to `origin`.
     eye: vec3f,
     grid: f32,
     to_sun: vec3f,
@@ -17,9 +23,13 @@ struct Shot {
     // A flat background, used in place of the studio where `studio` is 0.
     background: vec3f,
     studio: f32,
+    // The X and Z of `origin`, modulo the grid's widest spacing.
+    grid_offset: vec2f,
+    // The render target's size, in pixels.
+    size: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> shot: Shot;
+@group(0) @binding(0) var<uniform> stage: StageUniforms;
 
 struct Screen {
     @builtin(position) pixel: vec4f,
@@ -28,13 +38,13 @@ struct Screen {
 
 // One triangle that covers the target.
 @vertex
-fn cover(@builtin(vertex_index) index: u32) -> Screen {
+fn fullscreen(@builtin(vertex_index) index: u32) -> Screen {
     let uv = vec2f(vec2(index & 1u, index >> 1u)) * 2.0;
     return Screen(vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
 }
 
 // How much of a pixel the lines at whole values of `place` cover. They fade before they crowd into moiré.
-fn rule(place: vec2f, pixel_size: vec2f) -> f32 {
+fn grid_coverage(place: vec2f, pixel_size: vec2f) -> f32 {
     let pixels_away = abs(fract(place + 0.5) - 0.5) / pixel_size;
     let lines = saturate(1.0 - pixels_away) * (1.0 - smoothstep(vec2(0.02), vec2(0.3), pixel_size));
     return max(lines.x, lines.y);

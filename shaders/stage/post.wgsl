@@ -26,14 +26,14 @@ fn diagonal_taps(uv: vec2f, texel: vec2f) -> vec3f {
 
 // Halves the picture with a binomial filter, so that a spark's glow holds steady as it crosses pixels.
 @fragment
-fn shrink(screen: Screen) -> @location(0) vec4f {
+fn bloom_downsample(screen: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     return vec4(finite(diagonal_taps(screen.uv, texel * 0.75) / 4.0), 1.0);
 }
 
 // Doubles the picture. Its alpha blends it into the level above.
 @fragment
-fn grow(screen: Screen) -> @location(0) vec4f {
+fn bloom_upsample(screen: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     let uv = screen.uv;
     let sides = tap(uv, texel, -1.2, 0.0) + tap(uv, texel, 1.2, 0.0) + tap(uv, texel, 0.0, -1.2) + tap(uv, texel, 0.0, 1.2);
@@ -42,11 +42,11 @@ fn grow(screen: Screen) -> @location(0) vec4f {
 
 fn exposed(screen: Screen) -> vec4f {
     var scene = textureLoad(source, vec2u(screen.pixel.xy), 0);
-    if shot.bloom > 0.0 {
+    if stage.bloom > 0.0 {
         let spread = textureSampleLevel(glow, smooth_sampler, screen.uv, 0.0).rgb;
-        scene = vec4(mix(finite(scene.rgb), spread, shot.bloom), scene.a);
+        scene = vec4(mix(finite(scene.rgb), spread, stage.bloom), scene.a);
     }
-    return vec4(scene.rgb * shot.exposure, scene.a);
+    return vec4(scene.rgb * stage.exposure, scene.a);
 }
 
 @fragment
@@ -72,7 +72,7 @@ fn tone_map(light: vec3f) -> vec3f {
 @fragment
 fn toned_light(screen: Screen) -> @location(0) vec4f {
     let scene = exposed(screen);
-    return vec4(select(scene.rgb, tone_map(finite(scene.rgb)), shot.tone_map > 0.0), scene.a);
+    return vec4(select(scene.rgb, tone_map(finite(scene.rgb)), stage.tone_map > 0.0), scene.a);
 }
 
 fn to_srgb(light: vec3f) -> vec3f {
@@ -88,10 +88,10 @@ fn dither(pixel: vec2f) -> f32 {
 fn display(screen: Screen) -> @location(0) vec4f {
     let scene = exposed(screen);
     var light = finite(scene.rgb);
-    if shot.tone_map > 0.0 {
+    if stage.tone_map > 0.0 {
         light = tone_map(light);
     }
-    let steps = to_srgb(saturate(light)) * 255.0 + dither(screen.pixel.xy) * shot.tone_map * 0.98;
+    let steps = to_srgb(saturate(light)) * 255.0 + dither(screen.pixel.xy) * stage.tone_map * 0.98;
     // Rounding here makes the bytes the same on every adapter.
     return vec4(round(steps) / 255.0, saturate(scene.a));
 }

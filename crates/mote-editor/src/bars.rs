@@ -151,7 +151,7 @@ fn menus(ui: &mut Ui, session: &mut Session) {
             session,
             &[
                 &[MoveTool, RotateTool, ScaleTool, Snap],
-                &[Gizmos, Grid, Overdraw, Wireframe],
+                &[Gizmos, Colliders, Grid, Overdraw, Wireframe],
                 &[Mute, Solo],
                 &views,
             ],

@@ -1,15 +1,20 @@
 //! Draws the whole interface, viewport and all, into any texture.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use mote_stage::Gpu;
 
 use crate::preview::Preview;
 use crate::session::Session;
+use crate::session::playback::STEP;
 
 pub struct Canvas {
     pub preview: Preview,
     renderer: Renderer,
     gpu: Gpu,
+    /// The playhead's time when the preview caught up with the kernels on trial.
+    trial_start: Option<f64>,
 }
 
 impl Canvas {
@@ -17,7 +22,8 @@ impl Canvas {
         // The stage dithers its own picture.
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let mut renderer = Renderer::new(&gpu.device, format, options);
-        Self { preview: Preview::new(gpu, &mut renderer, session), renderer, gpu: gpu.clone() }
+        let preview = Preview::new(gpu, &mut renderer, session);
+        Self { preview, renderer, gpu: gpu.clone(), trial_start: None }
     }
 
     /// egui sends each glyph once, so a new device has to be given all that the old one had.
@@ -34,22 +40,50 @@ impl Canvas {
         );
     }
 
-    /// Has to see every frame's changes, even those of a frame that is not painted.
-    pub fn update_textures(&mut self, changes: &egui::TexturesDelta) {
-        for (id, deltas) in &changes.set {
-            for delta in deltas {
-                self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, *id, delta);
+    /// Runs `draw` between the frame's texture uploads and frees. Every frame has to come through
+    /// here, even one that is not painted. Fails, with the cause, if the device is lost.
+    pub fn frame(
+        &mut self,
+        output: &mut egui::FullOutput,
+        draw: impl FnOnce(&mut Self, &mut egui::FullOutput) -> Result<(), String>,
+    ) -> Result<(), String> {
+        // wgpu and egui's renderer both panic when a device goes in the middle of a call.
+        let drawn = catch_unwind(AssertUnwindSafe(|| {
+            for (id, deltas) in &output.textures_delta.set {
+                for delta in deltas {
+                    self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, *id, delta);
+                }
             }
-        }
-    }
-
-    pub fn free_textures(&mut self, changes: &egui::TexturesDelta) {
-        changes.free.iter().for_each(|id| self.renderer.free_texture(id));
+            draw(self, output)?;
+            output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
+            self.gpu.poll();
+            Ok(())
+        }));
+        output.textures_delta.clear();
+        let drawn = drawn.unwrap_or_else(|_| Err("drawing failed".to_owned()));
+        self.gpu.lost().map_or(drawn, Err)
     }
 
     /// Fails, with the cause, if the device is lost.
     pub fn simulate(&mut self, ctx: &egui::Context, session: &mut Session) -> Result<(), String> {
-        self.preview.update(ctx, &mut self.renderer, session)
+        self.preview.update(ctx, &mut self.renderer, session)?;
+        self.judge_trial(ctx, session);
+        Ok(())
+    }
+
+    /// Passes the kernel trial when the GPU finishes the work so far, if that has a step with the new kernels.
+    fn judge_trial(&mut self, ctx: &egui::Context, session: &Session) {
+        let Some(trial) = session.kernel_trial.clone().filter(|_| self.preview.is_current()) else {
+            self.trial_start = None;
+            return;
+        };
+        let time = session.playback.time();
+        let played = (time - *self.trial_start.get_or_insert(time)).abs();
+        if played >= STEP || !session.playback.playing {
+            self.gpu.queue.on_submitted_work_done(move || trial.pass());
+        }
+        // The callback runs only when a frame polls the device.
+        ctx.request_repaint();
     }
 
     pub fn paint(

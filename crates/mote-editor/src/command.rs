@@ -88,6 +88,7 @@ commands! {
     ScaleTool: "Scale", Scale3d, [PLAIN R], "Resize the selection. Ctrl snaps.";
     Snap: "Snap", Magnet, [], "Snap without holding Ctrl: 0.25 m, 15° and 10%.";
     Gizmos: "Gizmos", Axis3d, [PLAIN G], "Show the gizmo, shapes and handles.";
+    Colliders: "Colliders", Box, [SHIFT C], "Outline the colliders that are not stand-ins.";
     Grid: "Grid", Grid3x3, [SHIFT G], "Show the ground's grid, in metres.";
     Overdraw: "Overdraw", Layers, [SHIFT O], "Colour each pixel by how many particles cover it.";
     Wireframe: "Wireframe", Triangle, [SHIFT W], "Show the particles' edges.";

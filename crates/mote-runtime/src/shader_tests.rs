@@ -34,7 +34,7 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         FULL_SCRIPT,
         files!["sort/radix"],
         files!["bench/floor"],
-        files!["stage/common", "stage/backdrop", "stage/level"],
+        files!["stage/common", "stage/backdrop", "stage/scenery"],
         files!["stage/common", "stage/post"],
     ];
     let steps = Tier::ALL.map(|tier| step(tier, &hooks.wgsl));

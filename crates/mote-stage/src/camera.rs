@@ -45,7 +45,17 @@ impl Camera {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.target + self.rotation() * Vec3::Z * self.distance
+        self.target + self.eye_offset()
+    }
+
+    /// From the target to the eye. Unlike [`Camera::eye`], it stays precise far from the origin.
+    pub fn eye_offset(&self) -> Vec3 {
+        self.rotation() * Vec3::Z * self.distance
+    }
+
+    /// From positions relative to the target to the camera's own space.
+    pub fn view_from_target(&self) -> Mat4 {
+        Mat4::from_rotation_translation(self.rotation().inverse(), Vec3::NEG_Z * self.distance)
     }
 
     /// From the world to the camera's own space.
@@ -115,7 +125,7 @@ impl Camera {
 
     /// Where a point shows in a view of `size`, from its top left. `None` behind the camera.
     pub fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
-        let seen = self.view().transform_point3(point);
+        let seen = self.view_from_target().transform_point3(point - self.target);
         let scale = size.y / (2.0 * half_height() * -seen.z);
         (seen.z < 0.0).then(|| size / 2.0 + Vec2::new(seen.x, -seen.y) * scale)
     }

@@ -18,5 +18,5 @@ pub use export::{ExportError, PictureFormat, save_animation, save_png, to_straig
 pub use gpu::{Gpu, GpuError};
 pub use picture::{PictureError, PictureFault, decode_picture, load_picture};
 pub use player::{Player, Trigger};
-pub use stage::{Background, Frame, Stage, StageSettings, level_triangles};
+pub use stage::{Background, Frame, Scenery, Stage, StageSettings};
 pub use studio::{Progress, Studio, StudioError, seek_in_strides};

@@ -7,8 +7,7 @@ use image::{Rgba32FImage, RgbaImage};
 use mote_runtime::{LoadError, authoring::Bundle};
 
 use crate::{
-    Camera, ExportError, Frame, Gpu, GpuError, Player, Stage, StageSettings, Trigger,
-    level_triangles,
+    Camera, ExportError, Frame, Gpu, GpuError, Player, Scenery, Stage, StageSettings, Trigger,
 };
 
 /// The seconds of simulation between two chances to cancel.
@@ -63,11 +62,7 @@ impl Studio {
     /// Changes to another bundle, which is quicker than a new studio.
     pub fn load(&mut self, bundle: &Bundle) -> Result<(), StudioError> {
         self.player.load(bundle)?;
-        let colliders =
-            bundle.lone_effect().map(|it| level_triangles(&it.effect.colliders, &it.resources));
-        let mut level = colliders.unwrap_or_default();
-        level.extend(bundle.level.iter().flat_map(|model| model.triangles()));
-        self.stage.set_level(&self.gpu, &level);
+        self.stage.set_scenery(&self.gpu, &Scenery::new(bundle));
 
         let spans = bundle.playing().map(|(_, instance, prepared)| {
             let effect = prepared.driven(&instance.overrides);

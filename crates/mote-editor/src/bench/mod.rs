@@ -169,11 +169,13 @@ impl Rig {
         let mut output = self.ctx.run_ui(input, |ui| self.editor.show(ui));
         let elapsed = || started.elapsed().as_secs_f64() * 1000.0;
         let interface = elapsed();
-        self.canvas.update_textures(&output.textures_delta);
-        output.textures_delta.clear();
-        self.canvas.simulate(&self.ctx, &mut self.editor.session)?;
-        let particles = elapsed() - interface;
-        self.canvas.paint(&self.ctx, &mut output, &self.texture);
+        let mut particles = 0.0;
+        self.canvas.frame(&mut output, |canvas, output| {
+            canvas.simulate(&self.ctx, &mut self.editor.session)?;
+            particles = elapsed() - interface;
+            canvas.paint(&self.ctx, output, &self.texture);
+            Ok(())
+        })?;
         self.gpu.wait()?;
         match self.editor.session.problems().find(|problem| problem.is_error()) {
             Some(problem) => Err(problem.clone().into()),

@@ -7,6 +7,9 @@ use mote_effect::{
     Content, Described, Effect, Emitter, Fault, FieldPath, Instance, Scene, Step, Value,
 };
 
+use super::excerpt::{Destination, Excerpt};
+use super::names::free_name;
+
 /// An index counts the document's items: an effect's emitters, or a scene's instances.
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -24,6 +27,12 @@ pub enum Edit {
     Insert {
         index: usize,
         emitters: Vec<Emitter>,
+    },
+    /// Adds copied emitters, with all that they depend on.
+    Import {
+        index: usize,
+        excerpt: Box<Excerpt>,
+        to: Destination,
     },
     /// Adds an instance, with a seed and a name of its own.
     Place(Instance),
@@ -96,23 +105,16 @@ impl Edit {
     ) -> Result<Effect, Fault> {
         match self {
             Self::Insert { index, emitters } => {
-                let index = index.min(effect.emitters.len());
-                for (offset, emitter) in emitters.into_iter().enumerate() {
-                    effect.emitters.insert(index + offset, set_apart(emitter, &effect));
-                }
-                // A child that is pasted without its parent loses the emission that named it.
-                let names: HashSet<_> = effect.emitters.iter().map(|it| it.name.clone()).collect();
-                for emitter in &mut effect.emitters {
-                    emitter.emission.retain(|it| it.parent().is_none_or(|of| names.contains(of)));
-                }
-                *selected = Some(index);
+                let new = Effect { emitters, prewarm: effect.prewarm, ..Effect::default() };
+                let to = Destination::SameDocument;
+                *selected = Some(Excerpt::whole(new).insert_into(&mut effect, index, to));
+            }
+            Self::Import { index, excerpt, to } => {
+                *selected = Some(excerpt.insert_into(&mut effect, index, to));
             }
             Self::Duplicate { index } => {
-                let original = effect.emitters[index].clone();
-                let copy = set_apart(Emitter { seed: None, ..original.clone() }, &effect);
-                effect.copy_drives(&original.name, &copy.name);
-                effect.emitters.insert(index + 1, copy);
-                *selected = Some(index + 1);
+                let (copy, to) = (Excerpt::of(&effect, [index]), Destination::SameDocument);
+                *selected = Some(copy.insert_into(&mut effect, index + 1, to));
             }
             Self::Remove { index } => {
                 effect.remove_emitter(index);
@@ -153,17 +155,6 @@ impl Edit {
         }
         Ok(scene)
     }
-}
-
-/// `emitter` with a name and a seed that none of the effect's has.
-///
-/// A free name is not enough, since a renamed emitter keeps the seed of its old one.
-fn set_apart(mut emitter: Emitter, effect: &Effect) -> Emitter {
-    emitter.name = free_name(&emitter.name, |name| effect.emitter_named(name).is_some());
-    while effect.emitters.iter().any(|it| it.effective_seed() == emitter.effective_seed()) {
-        emitter.seed = Some(emitter.effective_seed().wrapping_add(1));
-    }
-    emitter
 }
 
 pub(super) fn item_count(content: &Content) -> usize {
@@ -218,13 +209,4 @@ fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Con
         }
     }
     Ok(content)
-}
-
-/// `name`, or else the first free one of `name 2`, `name 3` and so on.
-pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
-    let stem = numbered.map_or(name, |(stem, _)| stem);
-    let mut names =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    names.find(|name| !is_taken(name)).unwrap_or_default()
 }

@@ -2,9 +2,13 @@
 
 mod comments;
 mod edit;
+mod excerpt;
+mod names;
 mod storage;
 
-pub use edit::{Edit, free_name};
+pub use edit::Edit;
+pub use excerpt::{Destination, Excerpt};
+pub use names::free_name;
 pub use storage::UnsavedWork;
 
 use std::path::{Path, PathBuf};

@@ -107,6 +107,7 @@ impl Editor {
             ScaleTool => self.take_tool(Tool::Scale),
             Snap => session.preferences.snap ^= true,
             Gizmos => session.preferences.gizmos ^= true,
+            Colliders => session.preferences.collider_outlines ^= true,
             Grid => session.preferences.stage.grid ^= true,
             Overdraw | Wireframe => {
                 let show = if command == Overdraw { Show::Overdraw } else { Show::Wireframe };
@@ -134,12 +135,12 @@ impl Editor {
     }
 
     /// Adds emitters after the selected one.
-    pub(super) fn insert(&mut self, label: &str, emitters: Vec<Emitter>) {
+    fn insert(&mut self, label: &str, emitters: Vec<Emitter>) {
         let index = self.session.document.selected_index().map_or(usize::MAX, |index| index + 1);
         self.add(label, Edit::Insert { index, emitters });
     }
 
-    fn add(&mut self, label: &str, edit: Edit) {
+    pub(super) fn add(&mut self, label: &str, edit: Edit) {
         self.session.edit(label, edit);
         if self.session.document.scene().is_some() {
             return;

@@ -1,100 +1,172 @@
-//! Emitters and instances on their way between documents.
+//! Copying, pasting and borrowing emitters and instances.
+//!
+//! The clipboard holds a whole effect or scene as text, under a comment that says where it is from.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use mote_effect::{
-    Content, Described, Effect, Emitter, Instance, Scene, value_from_ron, value_to_ron,
+    Content, Described, Diagnostic, Effect, Emitter, FileKind, Instance, Scene, relative_path,
+    value_from_ron,
 };
+use mote_kernel::SearchPath;
+use serde::{Deserialize, Serialize};
 
 use super::Editor;
-use crate::document::{Edit, free_name};
+use crate::document::{Destination, Edit, Excerpt};
 use crate::library::Origin;
 
-/// Opens the comment that tells a paste where its paths start from.
-const FOLDER_NOTE: &str = "// Paths start from ";
+const HEADER_PREFIX: &str = "// Copied from Mote: ";
+
+/// The first line of the clipboard's text, as JSON.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    /// Where the paths start from.
+    folder: String,
+    /// The copying editor's kernel folder, which the pasting one may not share.
+    kernel_folder: Option<String>,
+    /// A random number of the copying editor's, and its count of opened documents.
+    document: (u64, u64),
+    /// The emitters that were selected, as opposed to their ancestors.
+    selected: BTreeSet<String>,
+}
 
 impl Editor {
+    fn document_id(&self) -> (u64, u64) {
+        (self.id, self.session.documents_opened)
+    }
+
     pub(super) fn copy(&mut self) {
         let document = &self.session.document;
-        let (index, text) = match (document.selected_emitter(), document.selected_instance()) {
-            (Some((index, it)), _) => (index, value_to_ron(&Emitter::kind(), &it.to_value())),
-            (_, Some((index, it))) => (index, value_to_ron(&Instance::kind(), &it.to_value())),
-            _ => return,
+        let Some(index) = document.selected_index() else { return };
+        let (content, selected) = match document.content() {
+            Content::Effect(effect) => {
+                let Excerpt { effect, selected } = Excerpt::of(effect, [index]);
+                (Content::from(effect), selected)
+            }
+            Content::Scene(scene) => {
+                let instances = vec![scene.instances[index].clone()];
+                (Scene { instances, ..Scene::default() }.into(), BTreeSet::new())
+            }
         };
-        self.ctx.copy_text(format!("{FOLDER_NOTE}{}\n{text}", document.folder().display()));
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let header = Header {
+            folder: text(document.folder()),
+            kernel_folder: self.session.loaded.search.kernel_folder.as_deref().map(text),
+            document: self.document_id(),
+            selected,
+        };
+        let header = serde_json::json!(header);
+        self.ctx.copy_text(format!("{HEADER_PREFIX}{header}\n{}", content.to_ron()));
         self.session.say(format!("Copied {}", document.item_name(index)));
     }
 
     pub(super) fn paste(&mut self, text: &str) {
-        let document = &self.session.document;
-        let folder = text.lines().next().and_then(|line| line.strip_prefix(FOLDER_NOTE));
-        let folder = folder.map_or(document.folder(), Path::new).to_owned();
-        let read = |kind| value_from_ron(&kind, text, Path::new("clipboard"));
-        let (wanted, content) = match document.content() {
-            Content::Effect(_) => (
-                "an emitter",
-                read(Emitter::kind()).map(|value| {
-                    Effect {
-                        emitters: Emitter::from_value(&value).into_iter().collect(),
-                        ..Effect::default()
-                    }
-                    .into()
-                }),
-            ),
-            Content::Scene(_) => (
-                "an instance",
-                read(Instance::kind()).map(|value| {
-                    Scene {
-                        instances: Instance::from_value(&value).into_iter().collect(),
-                        ..Scene::default()
-                    }
-                    .into()
-                }),
-            ),
-        };
-        match content {
-            Ok(content) => self.bring("Paste", &content, &folder),
-            Err(error) => {
-                self.session.complain(format!("The clipboard does not hold {wanted}: {error}"))
-            }
-        }
         self.ctx.request_repaint();
-    }
-
-    pub(super) fn merge(&mut self, origin: &Origin) {
-        match origin.open(self.session.document.folder()) {
-            Ok(other) if other.scene().is_some() => {
-                self.session.complain(format!("{} is a scene, and has no emitters", origin.name()))
+        let document = &self.session.document;
+        let wanted = if document.scene().is_some() { "an instance" } else { "an emitter" };
+        let header = text.trim_start().lines().next().and_then(|it| it.strip_prefix(HEADER_PREFIX));
+        let header = header.and_then(|json| serde_json::from_str::<Header>(json).ok());
+        let content = match parse_clipboard(text, document.content()) {
+            Ok(content) => content,
+            Err(error) => {
+                let message = format!("The clipboard does not hold {wanted}: {error}");
+                return self.session.complain(message);
             }
-            Ok(other) => self.bring("Add Emitters", other.content(), other.folder()),
-            Err(error) => self.session.complain(error.to_string()),
-        }
-    }
-
-    fn bring(&mut self, label: &str, other: &Content, its_folder: &Path) {
-        match self.loader.moved(other, its_folder, self.session.document.folder()) {
-            Content::Effect(other) => self.insert(label, self.renamed_apart(Effect::clone(&other))),
-            Content::Scene(other) => {
-                for instance in &other.instances {
-                    self.session.edit(label, Edit::Place(instance.clone()));
+        };
+        let content = match &header {
+            Some(header) => self.relocated(&content, header),
+            None => content,
+        };
+        match (content, document.content()) {
+            (Content::Effect(effect), Content::Effect(_)) if !effect.emitters.is_empty() => {
+                let mut excerpt = Excerpt::whole(Effect::clone(&effect));
+                let is_own = header.as_ref().is_some_and(|it| it.document == self.document_id());
+                // The text may have been edited on its way.
+                if let Some(header) = header.filter(|it| it.selected.is_subset(&excerpt.selected)) {
+                    excerpt.selected = header.selected;
+                }
+                let to =
+                    if is_own { Destination::SameDocument } else { Destination::OtherDocument };
+                self.insert_excerpt("Paste", excerpt, to);
+            }
+            (Content::Scene(scene), Content::Scene(_)) if !scene.instances.is_empty() => {
+                for instance in &scene.instances {
+                    self.session.edit("Paste", Edit::Place(instance.clone()));
                 }
             }
+            _ => self.session.complain(format!("The clipboard does not hold {wanted}")),
         }
     }
 
-    /// Renaming within their own effect keeps children tied to their parents.
-    fn renamed_apart(&self, mut other: Effect) -> Vec<Emitter> {
-        let is_ours =
-            |name: &str| self.session.document.emitters().iter().any(|it| it.name == name);
-        for index in 0..other.emitters.len() {
-            let name = &other.emitters[index].name;
-            if is_ours(name) {
-                let free =
-                    free_name(name, |name| is_ours(name) || other.emitter_named(name).is_some());
-                other.rename_emitter(index, &free);
-                other.emitters[index].seed = None;
+    /// Adds all the emitters of another effect to this one.
+    pub(super) fn merge(&mut self, origin: &Origin) {
+        let folder = self.session.document.folder();
+        let other = match origin.open(folder) {
+            Ok(other) => other,
+            Err(error) => return self.session.complain(error.to_string()),
+        };
+        match self.loader.moved(other.content(), other.folder(), folder) {
+            Content::Effect(effect) => {
+                let excerpt = Excerpt::whole(Effect::clone(&effect));
+                self.insert_excerpt("Add Emitters", excerpt, Destination::OtherDocument);
+            }
+            Content::Scene(_) => {
+                self.session.complain(format!("{} is a scene, and has no emitters", origin.name()))
             }
         }
-        other.emitters
     }
+
+    /// Inserts emitters after the selected one, as one undo step.
+    fn insert_excerpt(&mut self, label: &str, excerpt: Excerpt, to: Destination) {
+        let document = &self.session.document;
+        let index = document.selected_index().map_or(usize::MAX, |index| index + 1);
+        let prewarm = excerpt.effect.prewarm;
+        if document.item_count() > 0 && document.effect().is_some_and(|it| it.prewarm < prewarm) {
+            self.session
+                .say(format!("These emitters had a prewarm of {prewarm} s in their own effect"));
+        }
+        self.add(label, Edit::Import { index, excerpt: Box::new(excerpt), to });
+    }
+
+    /// The pasted content, with paths that lead to the same files from this document's folder.
+    fn relocated(&self, content: &Content, header: &Header) -> Content {
+        let from = Path::new(&header.folder);
+        let own = SearchPath::new(Some(from), self.options.kernel_folder.as_deref());
+        let theirs = SearchPath {
+            kernel_folder: header.kernel_folder.as_ref().map(PathBuf::from),
+            ..own.clone()
+        };
+        let find = |search: &SearchPath, name: &str| {
+            search.find(name, &mut Vec::new())?.on_disk()?.canonicalize().ok()
+        };
+        let content = content.with_files_renamed(|reference| {
+            let name = Some(&reference.name).filter(|_| reference.kind == FileKind::Kernel)?;
+            let file =
+                find(&theirs, name).filter(|file| find(&own, name).as_ref() != Some(file))?;
+            Some(relative_path(&file, from))
+        });
+        self.loader.moved(&content, from, self.session.document.folder())
+    }
+}
+
+/// Reads a whole document, or one bare emitter or instance, whichever `document` holds.
+fn parse_clipboard(text: &str, document: &Content) -> Result<Content, Diagnostic> {
+    let origin = Path::new("clipboard");
+    let mut code = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with("//"));
+    if code.next().is_some_and(|line| line.starts_with("Effect") || line.starts_with("Scene")) {
+        return Ok(mote_effect::Document::parse(origin, text.to_owned())?.content);
+    }
+    // An entry that was cut from a file's list ends in a comma.
+    let read = |kind| value_from_ron(&kind, text.trim_end().trim_end_matches(','), origin);
+    Ok(match document {
+        Content::Effect(_) => {
+            let emitters = Vec::from_iter(Emitter::from_value(&read(Emitter::kind())?));
+            Effect { emitters, ..Effect::default() }.into()
+        }
+        Content::Scene(_) => {
+            let instances = Vec::from_iter(Instance::from_value(&read(Instance::kind())?));
+            Scene { instances, ..Scene::default() }.into()
+        }
+    })
 }

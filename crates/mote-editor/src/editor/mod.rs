@@ -9,6 +9,7 @@ mod new_kernel;
 mod questions;
 mod safety;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use egui::{Event, Key, Ui};
@@ -28,6 +29,8 @@ use safety::Safety;
 
 pub struct Editor {
     pub session: Session,
+    /// Tells this editor's clipboard text from that of any other.
+    id: u64,
     ctx: egui::Context,
     layout: Layout,
     loader: Loader,
@@ -69,6 +72,7 @@ impl Editor {
             options.input_options.max_click_duration = f64::INFINITY;
         });
         let mut editor = Self {
+            id: RandomState::new().hash_one(std::process::id()),
             ctx: ctx.clone(),
             layout: preferences
                 .layout

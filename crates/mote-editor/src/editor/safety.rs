@@ -10,22 +10,36 @@ use super::questions::Dialog;
 use crate::document::is_same;
 use crate::files::recorder::Recorder;
 use crate::files::recovery::Slot;
+use crate::files::watchdog::{FrameGuard, Watchdog};
+use crate::session::KernelTrial;
 
-/// A kernel that the GPU has run for this many frames is no longer the first suspect.
-const TRIAL_FRAMES: u64 = 120;
+/// For this many frames after a kernel changes, it alone is blamed for a lost or stalled GPU.
+const RECENT_FRAMES: u64 = 120;
 
 pub struct Safety {
     recorder: Recorder,
     /// The content that the recorder was last given.
     recorded: Option<Content>,
+    watchdog: Watchdog,
+    /// The kernels of the session's trial, which are held back if the process ends during it.
     on_trial: BTreeSet<PathBuf>,
-    trial_ends_at_frame: u64,
+    recently_changed: BTreeSet<PathBuf>,
+    recent_until_frame: u64,
 }
 
 impl Safety {
     pub fn new(ctx: &egui::Context, recovery_folder: PathBuf) -> Self {
         let recorder = Recorder::start(ctx.clone(), recovery_folder);
-        Self { recorder, recorded: None, on_trial: BTreeSet::new(), trial_ends_at_frame: 0 }
+        let watchdog = Watchdog::start(recorder.stall_recorder());
+        let (on_trial, recently_changed) = Default::default();
+        Self {
+            recorder,
+            recorded: None,
+            watchdog,
+            on_trial,
+            recently_changed,
+            recent_until_frame: 0,
+        }
     }
 
     pub fn close(&mut self) {
@@ -45,6 +59,7 @@ impl Editor {
     pub(super) fn look_for_lost_work(&mut self) {
         for mut slot in Slot::abandoned(&self.folders.recovery) {
             self.session.preferences.held_kernels.append(&mut slot.record.on_trial);
+            self.session.preferences.held_kernels.append(&mut slot.record.stalled);
             // The suspects have to be on disk before the record that names them can go.
             self.store_preferences();
             if slot.record.unsaved.is_some() {
@@ -91,8 +106,10 @@ impl Editor {
     /// which winit has no event, the closing of its console, and the loss of the display server.
     pub(super) fn autosave_in_background(&mut self) {
         let safety = &mut self.safety;
-        let trial_is_over = !safety.on_trial.is_empty()
-            && self.session.view.frames_simulated >= safety.trial_ends_at_frame;
+        if self.session.view.frames_simulated >= safety.recent_until_frame {
+            safety.recently_changed.clear();
+        }
+        let trial_is_over = self.session.kernel_trial.take_if(|it| it.has_passed()).is_some();
         if trial_is_over {
             safety.on_trial.clear();
         }
@@ -100,7 +117,7 @@ impl Editor {
         if trial_is_over || !safety.recorded.as_ref().is_some_and(|it| is_same(it, content)) {
             self.queue_record();
         }
-        if !self.ctx.input(|input| input.pointer.any_down()) {
+        if trial_is_over || !self.ctx.input(|input| input.pointer.any_down()) {
             self.safety.recorder.flush_in_background();
         }
         if let Some(error) = self.safety.recorder.take_error() {
@@ -127,20 +144,32 @@ impl Editor {
     fn put_on_trial(&mut self, kernels: Vec<PathBuf>) {
         let held = &self.session.preferences.held_kernels;
         self.safety.on_trial.extend(kernels.into_iter().filter(|kernel| !held.contains(kernel)));
-        self.safety.trial_ends_at_frame = self.session.view.frames_simulated + TRIAL_FRAMES;
+        self.safety.recently_changed.extend(self.safety.on_trial.iter().cloned());
+        self.safety.recent_until_frame = self.session.view.frames_simulated + RECENT_FRAMES;
+        self.session.kernel_trial = Some(KernelTrial::default());
         self.autosave();
     }
 
-    /// Holds back the kernels that had just changed, or failing those every kernel of the artist's that was running.
+    /// The user's running kernels that have just changed, or failing those, all of them.
+    fn suspect_kernels(&self) -> BTreeSet<PathBuf> {
+        let files = self.session.loaded.kernels.values().filter_map(|it| it.path.as_ref());
+        let held = &self.session.preferences.held_kernels;
+        let running: BTreeSet<_> = files.filter(|file| !held.contains(*file)).cloned().collect();
+        let recent = &self.safety.recently_changed & &running;
+        if recent.is_empty() { running } else { recent }
+    }
+
+    /// To be held while a frame uses the GPU. If the process is ended while that frame has
+    /// stalled, the next start holds the suspect kernels back.
+    pub fn watch_frame(&self) -> FrameGuard {
+        self.safety.watchdog.watch_frame(self.suspect_kernels())
+    }
+
+    /// Holds the suspect kernels back, and forgets what lived on the device.
     pub fn device_lost(&mut self, cause: &str) {
-        let running: BTreeSet<_> =
-            self.session.loaded.kernels.values().filter_map(|kernel| kernel.path.clone()).collect();
-        let fresh = &std::mem::take(&mut self.safety.on_trial) & &running;
-        self.session.preferences.held_kernels.extend(if fresh.is_empty() {
-            running
-        } else {
-            fresh
-        });
+        let suspects = self.suspect_kernels();
+        self.session.preferences.held_kernels.extend(suspects);
+        self.safety.on_trial.clear();
         self.store_preferences();
         self.autosave();
         self.session.library.forget_textures();

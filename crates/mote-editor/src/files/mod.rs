@@ -5,6 +5,7 @@ pub mod loader;
 pub mod preferences;
 pub mod recorder;
 pub mod recovery;
+pub mod watchdog;
 mod watcher;
 
 use std::path::{Path, PathBuf};

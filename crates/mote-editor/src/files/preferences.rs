@@ -25,6 +25,7 @@ pub struct Preferences {
     pub zoom: f32,
     pub snap: bool,
     pub gizmos: bool,
+    pub collider_outlines: bool,
     /// Whether the inspector shows only what a level designer needs.
     pub designer: bool,
     pub stage: StageLook,
@@ -41,6 +42,7 @@ impl Default for Preferences {
             zoom: 1.0,
             snap: false,
             gizmos: true,
+            collider_outlines: true,
             designer: false,
             stage: StageLook::default(),
             held_kernels: BTreeSet::new(),

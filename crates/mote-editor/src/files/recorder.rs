@@ -60,6 +60,17 @@ impl Recorder {
         move || shared.flush()
     }
 
+    /// A function for the watchdog's thread, which records the kernels of a stalled frame at once.
+    pub fn stall_recorder(&self) -> impl Fn(BTreeSet<PathBuf>) + Send + use<> {
+        let shared = Arc::downgrade(&self.shared);
+        move |stalled| {
+            let Some(shared) = shared.upgrade() else { return };
+            let mut slot = lock(&shared.slot);
+            let written = slot.as_ref().map(|slot| slot.record.clone()).unwrap_or_default();
+            shared.write(&mut slot, Record { stalled, ..written });
+        }
+    }
+
     /// Discards this editor's record, and goes on in `slot` if one is given.
     pub fn replace_slot(&self, slot: Option<Slot>) {
         let mut current = lock(&self.shared.slot);
@@ -88,7 +99,11 @@ impl Shared {
     fn flush(&self) {
         let mut slot = lock(&self.slot);
         let Some((work, on_trial)) = lock(&self.queued).take() else { return };
-        let record = Record::of(work, on_trial);
+        let stalled = slot.as_ref().map(|slot| slot.record.stalled.clone()).unwrap_or_default();
+        self.write(&mut slot, Record { stalled, ..Record::of(work, on_trial) });
+    }
+
+    fn write(&self, slot: &mut Option<Slot>, record: Record) {
         if slot.is_none() && record == Record::default() {
             return;
         }

@@ -14,15 +14,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, UnsavedWork};
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The effect as it would be saved, if it has unsaved changes.
     pub unsaved: Option<String>,
     pub folder: PathBuf,
     /// The effect's file, and the text last seen in it.
     pub file: Option<(PathBuf, String)>,
-    /// Kernels that had only just begun to run.
+    /// Changed kernels with which the GPU had yet to finish a step.
     pub on_trial: BTreeSet<PathBuf>,
+    /// Kernels that were running in a frame that had stalled.
+    #[serde(default)]
+    pub stalled: BTreeSet<PathBuf>,
 }
 
 impl Record {
@@ -30,7 +33,7 @@ impl Record {
         let Some(work) = work else { return Self { on_trial, ..Self::default() } };
         let unsaved = Some(work.text());
         let file = work.file.map(|(path, text)| (path, text.to_string()));
-        Self { unsaved, folder: work.folder, file, on_trial }
+        Self { unsaved, folder: work.folder, file, on_trial, ..Self::default() }
     }
 }
 

@@ -91,7 +91,7 @@ fn surroundings(ui: &mut Ui, session: &mut Session) {
     let rect = Row::new(
         ui,
         "Level",
-        "A glTF model to judge the effect against. Particles hit only the effect's colliders.",
+        "A glTF model to judge the effect against. It takes the place of the stand-in colliders.",
     )
     .field;
     let current = session.view.level.as_deref().map_or_else(|| "None".to_owned(), name_of);

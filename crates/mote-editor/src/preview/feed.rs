@@ -32,6 +32,7 @@ impl Feed {
         }
         self.seen = Some((content.clone(), loaded.serial, held.clone()));
         let mut bundle = session.playable();
+        bundle.level = loaded.preview_level.clone().or(bundle.level);
         match (&loaded.content, content) {
             (None, _) => {}
             (Some(was), _)

@@ -132,7 +132,7 @@ fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
         [DVec3::new(-1.0, 0.0, -1.0), DVec3::new(1.0, 2.0, 1.0)]
             .map(|way| (DVec3::from(it.position) + way * INSTANCE_REACH * it.scale).as_vec3())
     });
-    around(corners).or_else(|| around(session.loaded.level.iter().flatten().copied()))
+    around(corners).or_else(|| session.loaded.scenery.bounds())
 }
 
 fn around(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {

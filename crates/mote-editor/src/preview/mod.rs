@@ -9,8 +9,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
+use mote_runtime::Transform;
 use mote_runtime::authoring::Timer;
-use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Stage, StageSettings, Trigger};
+use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Scenery, Stage, StageSettings, Trigger};
 use wgpu::FilterMode;
 
 use crate::session::playback::Motion;
@@ -35,7 +36,8 @@ pub struct Preview {
     framing: Framing,
     readings: Readings,
 
-    level: Arc<Vec<[Vec3; 3]>>,
+    /// What the stage has been given, and where the preview motion had carried it.
+    scenery: (Arc<Scenery>, Option<Transform>),
     motion: PreviewMotion,
     hidden: Vec<usize>,
     viewer: Option<Vec3>,
@@ -67,7 +69,7 @@ impl Preview {
             framing: Framing::default(),
             readings: Readings::new(gpu),
 
-            level: Arc::default(),
+            scenery: Default::default(),
             motion: PreviewMotion::default(),
             hidden: Vec::new(),
             viewer: None,
@@ -96,6 +98,7 @@ impl Preview {
         let outcome = self.play(session).and_then(|()| self.framing.follow(&self.player, session));
         let simulated = self.changed;
         if let Some(pixels) = session.view.pixels {
+            self.update_scenery(session);
             self.draw(renderer, pixels, session);
         }
         let outcome =
@@ -140,9 +143,16 @@ impl Preview {
             self.player.hide_emitters(hidden.clone());
             (self.hidden, self.changed) = (hidden, true);
         }
-        if !Arc::ptr_eq(&self.level, &session.loaded.level) {
-            (self.level, self.changed) = (session.loaded.level.clone(), true);
-            self.stage.set_level(&self.gpu, &self.level);
+    }
+
+    fn update_scenery(&mut self, session: &Session) {
+        let carried = self.player.instances().next().filter(|_| self.motion.as_path().is_some());
+        let transform = carried.map(|(_, instance)| instance.transform());
+        let scenery = &session.loaded.scenery;
+        if !Arc::ptr_eq(&self.scenery.0, scenery) || self.scenery.1 != transform {
+            let moved = transform.map(|transform| scenery.moved(transform));
+            self.stage.set_scenery(&self.gpu, moved.as_ref().unwrap_or(scenery));
+            (self.scenery, self.changed) = ((scenery.clone(), transform), true);
         }
     }
 

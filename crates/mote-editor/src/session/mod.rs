@@ -4,9 +4,11 @@ mod assign;
 mod ends;
 pub mod playback;
 mod tints;
+mod trial;
 mod view;
 
 pub use playback::Playback;
+pub use trial::KernelTrial;
 pub use view::{MotionPath, PreviewMotion, Tool, View};
 
 use std::collections::BTreeSet;
@@ -52,6 +54,8 @@ pub struct Session {
     pub fired: Vec<(Option<usize>, String)>,
     /// A full kernel that an emitter has just been given, until it has compiled.
     unguessed: Option<(usize, mote_effect::FullKernel)>,
+    /// Set while the GPU has yet to finish a step with the kernels that last changed.
+    pub kernel_trial: Option<KernelTrial>,
     pub notice: Option<Notice>,
     /// Carried out once every panel has been shown, so that all of them see one state.
     pub requests: Vec<Request>,
@@ -117,6 +121,7 @@ impl Session {
             wants_rename: false,
             fired: Vec::new(),
             unguessed: None,
+            kernel_trial: None,
             notice: None,
             requests: Vec::new(),
         }
@@ -190,6 +195,7 @@ impl Session {
     pub fn stage_settings(&self) -> StageSettings {
         let mut settings = self.preferences.stage.settings();
         settings.drawing.show = self.view.show;
+        settings.collider_outlines = self.preferences.collider_outlines;
         settings
     }
 
@@ -323,6 +329,7 @@ impl Session {
             Command::DesignerView => self.preferences.designer,
             Command::Snap => self.preferences.snap,
             Command::Gizmos => self.preferences.gizmos,
+            Command::Colliders => self.preferences.collider_outlines,
             Command::Grid => self.preferences.stage.grid,
             _ => return None,
         })

@@ -136,13 +136,29 @@ fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
 }
 
 #[test]
-fn a_click_lands_on_the_level_above_the_ground() {
-    let mut app = scene();
-    let roof = [Vec3::new(-9.0, 1.0, -9.0), Vec3::new(9.0, 1.0, -9.0), Vec3::new(0.0, 1.0, 9.0)];
-    app.click("Brazier");
-    app.editor().session.loaded.level = Arc::new(vec![roof]);
-    app.click_at(app.place_of(Vec3::new(0.5, 1.0, 0.0)));
-    assert_eq!(app.instances()[1].position, [0.5, 1.0, 0.0]);
+fn clicks_and_drags_land_on_the_stand_ins_where_their_instances_put_them() {
+    let project = Project::new();
+    let colliders = "Plane(), Box(size: (1, 2, 1), stand_in: true), Sphere(radius: 3)";
+    project.write("crate.ron", &format!("Effect(version: 1, colliders: [{colliders}])"));
+    project.write(
+        "pit.ron",
+        r#"Scene(version: 1, instances: [Instance(name: "low", effect: "crate.ron", position: (0, -1, 0), scale: 0.5)])"#,
+    );
+    let mut app = project.start(Some("pit.ron"));
+    app.harness.set_size(vec2(1500.0, 1200.0));
+    app.click("low");
+    let [from, to] = [0.0, 1.0].map(|x| app.place_of(Vec3::new(x, -1.0, 0.0)));
+    app.drag_from(from, to - from);
+    assert_eq!(app.instances()[0].position, [1.0, -1.0, 0.0]);
+    app.until("the load", |app| {
+        app.session().loaded.content.as_ref() == Some(app.session().document.content())
+    });
+
+    app.click("Crate");
+    app.click_at(app.place_of(Vec3::new(1.0, -0.5, 0.1)));
+    app.click_at(app.place_of(Vec3::new(-1.5, -1.0, 0.0)));
+    let placed: Vec<_> = app.instances()[1..].iter().map(|it| it.position).collect();
+    assert_eq!(placed, [[1.0, -0.5, 0.1], [-1.5, -1.0, 0.0]]);
 }
 
 #[test]

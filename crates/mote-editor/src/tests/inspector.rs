@@ -261,3 +261,41 @@ fn emission_by_distance_offers_a_path_and_has_one_when_opened() {
         assert!(app.session().view.motion.as_path().is_some());
     }
 }
+
+#[test]
+fn typed_text_never_silently_becomes_another_number() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.enter("Rate", "1,000");
+    assert!(!app.is_modified() && app.shows("1,000 could be 1000 or 1"));
+    app.enter("Radius", "5 mm");
+    assert_eq!(app.emitter().shape, mote_effect::Shape::Sphere { radius: 0.005, surface: false });
+    app.enter("Radius", "-2");
+    assert!(app.shows("The least is 0") && !app.shows("could be"));
+    app.enter("Position Y", "(1, 2.5, 3)");
+    assert_eq!(app.emitter().position, [1.0, 2.5, 3.0]);
+
+    app.click("smoke");
+    app.enter("Count", "1,000");
+    assert!(matches!(app.emitter().emission[0], mote_effect::Emission::Burst { count: 1000, .. }));
+    app.enter("Count", "2,6");
+    assert!(app.shows("Rounded to the whole number 3"));
+
+    app.click("Color");
+    app.enter("Hex", "128");
+    assert!(app.shows("Type #FF8000") && app.emitter().look.color.0 == [1.0; 4]);
+    app.enter("Hex", "#FF000080");
+    assert_eq!(app.emitter().look.color.0, [1.0, 0.0, 0.0, 0.502]);
+    app.enter("Green", "0.5, 2, 0");
+    assert_eq!(app.emitter().look.color.0[..3], [0.5, 2.0, 0.0]);
+}
+
+#[test]
+fn a_missing_texture_is_described_by_the_form() {
+    for (form, label) in
+        [("Billboard", "A soft round dot"), ("Ribbon()", "A soft line"), ("Mesh()", "Plain color")]
+    {
+        let app =
+            App::on(&format!("Effect(version: 1, emitters: [Emitter(look: Look(form: {form}))])"));
+        assert_eq!(app.find("Texture").unwrap().value().as_deref(), Some(label));
+    }
+}

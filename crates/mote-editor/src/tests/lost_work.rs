@@ -235,3 +235,23 @@ fn nothing_can_be_edited_behind_the_systems_file_dialog() {
         assert_eq!(harness.state().1, 1);
     }
 }
+
+#[test]
+fn a_kernel_that_stalls_the_gpu_long_after_its_change_is_held_back() {
+    let project = Project::new();
+    project.write("kernels/push.wgsl", &push_kernel(1));
+    project.write("fire.ron", WITH_KERNEL);
+    let mut app = project.start(Some("fire.ron"));
+    app.session().kernel_trial.as_ref().unwrap().pass();
+    let is_on_record = |app: &App| {
+        let records = app.project.path("user/settings/recovery").read_dir().unwrap().flatten();
+        let records =
+            records.map(|it| it.path()).filter(|it| it.extension().is_some_and(|it| it == "json"));
+        records.filter_map(|it| fs::read_to_string(it).ok()).any(|it| it.contains("push.wgsl"))
+    };
+    app.until("the end of the trial", |app| !is_on_record(app));
+    let _stalled = app.editor().watch_frame();
+    app.until("the watchdog", is_on_record);
+    drop(app);
+    assert!(project.start(Some("fire.ron")).shows("push.wgsl is held back"));
+}

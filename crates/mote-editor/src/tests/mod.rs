@@ -1,6 +1,7 @@
 //! The whole editor without a window or a GPU, driven as a user would: by the labels on its controls.
 
 mod backups;
+mod clipboard;
 mod comments;
 mod curves;
 mod designer;

@@ -59,28 +59,6 @@ fn a_name_that_is_taken_is_refused_with_a_reason() {
 }
 
 #[test]
-fn an_emitter_pasted_into_another_folder_keeps_its_texture() {
-    let project = Project::new();
-    project.write(
-        "a/fire.ron",
-        r#"Effect(version: 1, emitters: [Emitter(look: Look(texture: "t.png"))])"#,
-    );
-    project.write("b/other.ron", TWO_EMITTERS);
-    let mut from = project.start(Some("a/fire.ron"));
-    from.harness.event(Event::Copy);
-    from.harness.step();
-    let [egui::OutputCommand::CopyText(copied)] =
-        &from.harness.output().platform_output.commands[..]
-    else {
-        panic!("nothing was copied")
-    };
-    let mut to = project.start(Some("b/other.ron"));
-    to.harness.event(Event::Paste(copied.clone()));
-    to.settle();
-    assert_eq!(to.emitter().look.texture.as_deref(), Some("../a/t.png"));
-}
-
-#[test]
 fn solo_and_mute_hide_emitters_and_leave_the_file() {
     let mut app = App::on(TWO_EMITTERS);
     let shown = |app: &App| ["sparks", "smoke"].map(|name| app.session().is_shown(name));
@@ -279,4 +257,12 @@ fn the_stage_sets_how_particles_are_drawn() {
     app.enter("Compute up to", "9");
     let drawing = app.session().stage_settings().drawing;
     assert_eq!((drawing.half_resolution, drawing.compute_pixels), (true, 9.0));
+}
+
+#[test]
+fn collider_outlines_show_until_they_are_hidden() {
+    let mut app = App::on(TWO_EMITTERS);
+    assert!(app.session().stage_settings().collider_outlines);
+    app.press_with(Modifiers::SHIFT, Key::C);
+    assert!(!app.session().stage_settings().collider_outlines);
 }

@@ -117,3 +117,39 @@ fn in_a_scene_the_table_lists_one_emitter_of_the_selected_instance() {
     playing.app.click("off");
     assert!(playing.app.shows("is not playing"));
 }
+
+#[test]
+fn a_lost_device_is_reported_and_a_new_one_plays_on_without_the_kernel() {
+    let kernel = "fn update(p: ptr<function, Particle>, ctx: Context) { p.position.x = 7.0; }";
+    let emitter = r#"emission: [Burst(count: 1)], speed: 0, kernels: [Kernel(file: "own.wgsl")]"#;
+    let mut playing = Playing::new(emitter, kernel, "0.5");
+    assert_eq!(playing.numbers()[0], 7.0);
+    playing.app.enter("Name", "kept");
+
+    let Playing { mut app, mut canvas, gpu } = playing;
+    gpu.device.destroy();
+    let (ctx, editor) = (app.harness.ctx.clone(), app.editor());
+    let mut draw = || {
+        let mut output = egui::FullOutput::default();
+        canvas.frame(&mut output, |canvas, _| canvas.simulate(&ctx, &mut editor.session)).err()
+    };
+    let cause = (0..100).find_map(|_| draw()).expect("the loss went unnoticed");
+    editor.device_lost(&cause);
+
+    let mut playing = Playing::of(app, "0.5");
+    assert_eq!(playing.numbers()[0], 0.0);
+    assert!(playing.app.shows("own.wgsl is held back") && playing.app.shows("1 in kept"));
+    playing.app.click("Run it");
+    playing.until("the kernel", |app| app.shows("0; 7.000"));
+}
+
+#[test]
+fn a_kernel_that_has_run_a_step_is_not_blamed_for_a_kill() {
+    let emitter = r#"emission: [Burst(count: 1)], kernels: [Kernel(file: "own.wgsl")]"#;
+    let mut playing = Playing::new(emitter, &push_kernel(1), "0.1");
+    playing.until("the trial", |app| app.session().kernel_trial.is_none());
+    assert!(playing.app.session().view.frames_simulated < 5);
+    let project = playing.app.project.clone();
+    drop(playing);
+    assert!(project.start(Some("fire.ron")).session().preferences.held_kernels.is_empty());
+}

@@ -8,6 +8,8 @@ use egui::{
     lerp, vec2,
 };
 
+use super::number_input::unbracketed;
+use super::text::feedback;
 use super::{Number, TextBox, columns, snapped};
 use crate::theme::{self, color, size};
 
@@ -145,23 +147,45 @@ fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
             stripe: Some(color::AXES[index]),
             ..Number::new(["Red", "Green", "Blue"][index])
         };
-        if number.limits(0.0..=65504.0).show(ui, rect, &mut picked.rgb[index]) {
+        if number.limits(0.0..=65504.0).show_component(ui, rect, &mut picked.rgb, index) {
             picked = Picked::of(picked.rgb);
         }
     }
     let shown = shade_of(picked.hsv);
     let rect = labelled(ui, "sRGB");
     let hex = format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b());
-    if let Some(typed) = TextBox::new(id.with("hex"), "Hex").show(ui, rect, &hex)
-        && let Ok(typed) = Color32::from_hex(&format!("#{}", typed.trim().trim_start_matches('#')))
-    {
-        let [r, g, b, _] = typed.to_srgba_unmultiplied().map(|it| f32::from(it) / 255.0);
-        picked.hsv = hsv_from_rgb([r, g, b]);
+    let typed = TextBox::new(id.with("hex"), "Hex").show(ui, rect, &hex).map(|it| parse_srgb(&it));
+    if let Some(Some(bytes)) = &typed {
+        picked.hsv = hsv_from_rgb([0, 1, 2].map(|index| f32::from(bytes[index]) / 255.0));
         picked.mix();
+        if let (Some(alpha), Some(&byte)) = (linear.get_mut(3), bytes.get(3)) {
+            *alpha = snapped(f64::from(byte) / 255.0, 1e-3);
+        }
     }
+    let refusal = (typed == Some(None)).then(|| "Type #FF8000, or 255, 128, 0".to_owned());
+    feedback(ui, id, rect, refusal);
     ui.data_mut(|data| data.insert_temp(id, picked));
     linear[..3].copy_from_slice(&picked.rgb);
     *linear != before
+}
+
+/// Three or four bytes, from hex digits or from a list of three.
+fn parse_srgb(text: &str) -> Option<Vec<u8>> {
+    let text = unbracketed(text.trim()).0;
+    if text.contains([',', ' ']) {
+        let parts = text.split([',', ' ']).filter(|part| !part.is_empty());
+        let bytes: Vec<u8> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        // `1, 0, 0` is more likely red than almost black.
+        return (bytes.len() == 3 && bytes.iter().max() != Some(&1)).then_some(bytes);
+    }
+    let digits = text.trim_start_matches('#').chars().map(|it| Some(it.to_digit(16)? as u8));
+    let digits: Vec<_> = digits.collect::<Option<_>>()?;
+    match digits.len() {
+        // Without its #, `128` is more likely a grey level than short hex.
+        3 | 4 if text.starts_with('#') => Some(digits.iter().map(|digit| digit * 17).collect()),
+        6 | 8 => Some(digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect()),
+        _ => None,
+    }
 }
 
 fn labelled(ui: &mut Ui, label: &str) -> Rect {

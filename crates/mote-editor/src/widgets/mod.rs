@@ -1,20 +1,22 @@
 //! Controls that know nothing of the document. Each fills the rectangle that it is given, so rows line up,
 //! has an accessible name, and reports a change only when the user made one.
 
-mod arithmetic;
 mod button;
 pub mod color;
 pub mod curve;
+mod expression;
 pub mod gradient;
 mod menu;
 mod number;
+mod number_input;
 mod row;
 pub mod table;
 mod text;
 
 pub use button::{IconButton, checkbox, primary_button, text_button};
 pub use menu::{dropdown, menu_entry, one_of, or_none, select};
-pub use number::{Asked, Number, compact};
+pub use number::{Number, compact};
+pub use number_input::{Arity, NumberInput};
 pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use text::{TextBox, search_box, start_typing};
 

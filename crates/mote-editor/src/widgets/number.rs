@@ -7,7 +7,10 @@ use egui::{
     vec2,
 };
 
-use super::{TextBox, arithmetic, paint_text, snapped, start_typing};
+use super::expression::Target;
+use super::number_input::{self, Arity, NumberInput, constrained};
+use super::text::feedback;
+use super::{TextBox, paint_text, snapped, start_typing};
 use crate::theme::{self, color, size};
 
 #[derive(Clone)]
@@ -25,14 +28,6 @@ pub struct Number<'a> {
     pub bar: bool,
     /// A stripe down the left edge, for an axis.
     pub stripe: Option<Color32>,
-}
-
-/// What the user asks for in place of a value.
-#[derive(Clone, Copy)]
-pub enum Asked {
-    One(f64),
-    /// A typed `1..2`, the lesser first.
-    Range(f64, f64),
 }
 
 /// A drag keeps its own unrounded value, so that slow movement adds up.
@@ -74,27 +69,70 @@ impl<'a> Number<'a> {
     }
 
     pub fn show(&self, ui: &mut Ui, rect: Rect, value: &mut f64) -> bool {
-        let Some(Asked::One(wanted)) = self.ask(ui, rect, *value) else { return false };
+        let Some(NumberInput::One(wanted)) = self.input(ui, rect, *value, Arity::Scalar) else {
+            return false;
+        };
         std::mem::replace(value, wanted) != wanted
     }
 
-    pub fn ask(&self, ui: &mut Ui, rect: Rect, value: f64) -> Option<Asked> {
-        let id = ui.make_persistent_id(self.name);
-        let allowed = |number: f64| {
-            let number = if self.whole { number.round() } else { number };
-            number.max(*self.limits.start()).min(*self.limits.end())
-        };
-        if TextBox::is_open(ui, id) {
-            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string())?;
-            let read = |text: &str| {
-                arithmetic::evaluate(text.trim().trim_end_matches(self.unit), value).map(allowed)
-            };
-            let Some((first, second)) = typed.split_once("..") else {
-                return read(&typed).map(Asked::One);
-            };
-            let (first, second) = (read(first)?, read(second)?);
-            return Some(Asked::Range(first.min(second), first.max(second)));
+    /// Shows one component of `vector`. A whole vector that is typed or pasted replaces them all.
+    pub fn show_component(
+        &self,
+        ui: &mut Ui,
+        rect: Rect,
+        vector: &mut [f64],
+        index: usize,
+    ) -> bool {
+        let before = vector.to_vec();
+        match self.input(ui, rect, vector[index], Arity::Vector(vector.len())) {
+            Some(NumberInput::One(value)) => vector[index] = value,
+            Some(NumberInput::All(values)) => vector.copy_from_slice(&values),
+            None => {}
         }
+        *vector != before
+    }
+
+    /// What the user has dragged or typed in place of `value`. If text is refused, or cannot be
+    /// taken as it is, a message under the box says so.
+    pub fn input(&self, ui: &mut Ui, rect: Rect, value: f64, arity: Arity) -> Option<NumberInput> {
+        let id = ui.make_persistent_id(self.name);
+        let mut message = None;
+        let input = if TextBox::is_open(ui, id) {
+            let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string());
+            typed.and_then(|text| self.parse(&text, value, arity, &mut message))
+        } else {
+            let dragged = self.slide(ui, id, rect, value);
+            dragged.map(|value| NumberInput::One(constrained(value, self.whole, &self.limits).0))
+        };
+        feedback(ui, id, rect, message);
+        input
+    }
+
+    fn parse(
+        &self,
+        text: &str,
+        current: f64,
+        arity: Arity,
+        message: &mut Option<String>,
+    ) -> Option<NumberInput> {
+        let target = Target { current, unit: self.unit, whole: self.whole };
+        let parsed = number_input::parse(text, arity, target);
+        let parsed = parsed.map_err(|refusal| *message = Some(refusal)).ok()?;
+        let mut constrain = |value| {
+            let (value, reason) = constrained(value, self.whole, &self.limits);
+            *message = message.take().or(reason);
+            value
+        };
+        Some(match parsed {
+            NumberInput::One(value) => NumberInput::One(constrain(value)),
+            NumberInput::All(values) => {
+                NumberInput::All(values.into_iter().map(constrain).collect())
+            }
+        })
+    }
+
+    /// The box while it is not being typed into. Gives the value that it is dragged to.
+    fn slide(&self, ui: &Ui, id: Id, rect: Rect, value: f64) -> Option<f64> {
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo {
             value: Some(value),
@@ -105,7 +143,7 @@ impl<'a> Number<'a> {
         }
         self.paint(ui, &response, value);
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-        self.dragged(ui, id, &response, value).map(allowed).map(Asked::One)
+        self.dragged(ui, id, &response, value)
     }
 
     fn dragged(&self, ui: &Ui, id: Id, response: &Response, value: f64) -> Option<f64> {

@@ -75,6 +75,26 @@ impl<'a> TextBox<'a> {
     }
 }
 
+/// Shows the last `message` under the box `id` for a few seconds, or until the next click.
+pub(super) fn feedback(ui: &Ui, id: Id, rect: Rect, message: Option<String>) {
+    const SECONDS: f64 = 6.0;
+    let (id, now) = (id.with("feedback"), ui.input(|input| input.time));
+    if let Some(message) = message {
+        ui.data_mut(|data| data.insert_temp(id, (message, now + SECONDS)));
+    } else if ui.input(|input| input.pointer.any_pressed()) {
+        ui.data_mut(|data| data.remove::<(String, f64)>(id));
+    }
+    let shown = ui.data(|data| data.get_temp::<(String, f64)>(id));
+    let Some((message, until)) = shown.filter(|(_, until)| now < *until) else { return };
+    let area = egui::Area::new(id).order(egui::Order::Tooltip).interactable(false);
+    area.fixed_pos(rect.left_bottom() + egui::vec2(0.0, 2.0)).show(ui, |ui| {
+        Frame::popup(ui.style()).stroke((1.0, color::WARNING)).show(ui, |ui| {
+            ui.add(egui::Label::new(egui::RichText::new(message).color(color::WARNING)).extend());
+        });
+    });
+    ui.request_repaint_after_secs((until - now) as f32);
+}
+
 /// A box across the panel whose text filters a list as it is typed.
 pub fn search_box(ui: &mut Ui, name: &'static str, text: &mut String) -> Response {
     let lens = egui::RichText::new(Icon::Search.unicode())

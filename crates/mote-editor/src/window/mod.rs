@@ -166,10 +166,10 @@ impl Host {
         }
 
         let Some(screen) = &mut open.screen else { return Ok(()) };
-        if self.widget_log.as_ref().is_some_and(WidgetLog::wants_device_lost) {
-            screen.destroy_device();
-        }
-        let Err(cause) = screen.draw(&self.ctx, output, &mut self.editor.session, visible) else {
+        let watched = self.editor.watch_frame();
+        let drawn = screen.draw(&self.ctx, output, &mut self.editor.session, visible);
+        drop(watched);
+        let Err(cause) = drawn else {
             // Thumbnails wait for the first picture, whose pipelines would otherwise be built against theirs.
             if self.editor.session.loaded.is_ready() && screen.canvas.preview.is_current() {
                 self.editor.start_thumbnails();

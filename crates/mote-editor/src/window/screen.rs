@@ -13,6 +13,10 @@ use crate::session::Session;
 
 pub struct Screen {
     pub canvas: Canvas,
+    swapchain: Swapchain,
+}
+
+struct Swapchain {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
@@ -36,15 +40,13 @@ impl Screen {
             egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| unusable())?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let canvas = Canvas::new(&gpu, config.format, session);
-        Ok(Self { canvas, surface, config, configured: false, gpu, window: window.clone() })
+        let swapchain =
+            Swapchain { surface, config, configured: false, gpu, window: window.clone() };
+        Ok(Self { canvas, swapchain })
     }
 
     pub fn max_side(&self) -> u32 {
-        self.gpu.device.limits().max_texture_dimension_2d
-    }
-
-    pub fn destroy_device(&self) {
-        self.gpu.device.destroy();
+        self.swapchain.max_side()
     }
 
     /// Lets go of a lost device, which wgpu may not survive waiting for.
@@ -62,26 +64,26 @@ impl Screen {
         session: &mut Session,
         visible: bool,
     ) -> Result<(), String> {
-        // wgpu and egui's renderer both panic when a device goes in the middle of a call.
-        let drawn = catch_unwind(AssertUnwindSafe(|| {
-            self.canvas.update_textures(&output.textures_delta);
+        let Self { canvas, swapchain } = self;
+        canvas.frame(&mut output, |canvas, output| {
             if visible {
-                self.canvas.simulate(ctx, session)?;
-                self.present(ctx, &mut output)?;
+                canvas.simulate(ctx, session)?;
+                swapchain.present(ctx, canvas, output)?;
             }
-            self.canvas.free_textures(&output.textures_delta);
-            self.gpu.poll();
             Ok(())
-        }));
-        output.textures_delta.clear();
-        self.gpu
-            .lost()
-            .map_or_else(|| drawn.unwrap_or_else(|_| Err("drawing failed".to_owned())), Err)
+        })
+    }
+}
+
+impl Swapchain {
+    fn max_side(&self) -> u32 {
+        self.gpu.device.limits().max_texture_dimension_2d
     }
 
     fn present(
         &mut self,
         ctx: &egui::Context,
+        canvas: &mut Canvas,
         output: &mut egui::FullOutput,
     ) -> Result<(), String> {
         let size_in_pixels =
@@ -102,7 +104,7 @@ impl Screen {
                 return Ok(());
             }
         };
-        self.canvas.paint(ctx, output, &frame.texture);
+        canvas.paint(ctx, output, &frame.texture);
         self.window.pre_present_notify();
         queue.present(frame);
         Ok(())

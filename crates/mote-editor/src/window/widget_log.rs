@@ -1,6 +1,5 @@
 //! Lets a test see inside the real window. With `MOTE_WIDGET_LOG` set to a path, each frame writes there
 //! what a screen reader would be told: every control's role, name, value and place.
-//! A file beside it, with the extension `lose`, asks for the device to be lost.
 
 use std::path::PathBuf;
 
@@ -16,10 +15,6 @@ impl WidgetLog {
         let path = std::env::var_os("MOTE_WIDGET_LOG")?.into();
         ctx.enable_accesskit();
         Some(Self { path, frames: 0 })
-    }
-
-    pub fn wants_device_lost(&self) -> bool {
-        std::fs::remove_file(self.path.with_extension("lose")).is_ok()
     }
 
     pub fn write(&mut self, output: &egui::FullOutput, title: &str) {

@@ -3,24 +3,24 @@
 use mote_runtime::wiring::{self, Slot};
 use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureUsages};
 
-use super::settings::Shot;
+use super::settings::StageUniforms;
 use crate::Gpu;
 
 /// Bloom stops halving at about this height, so a glow covers the same share of a view of any size.
-const SMALLEST_GLOW: u32 = 6;
+const MIN_BLOOM_HEIGHT: u32 = 6;
 
 /// The layouts that a frame's bind groups and the stage's pipelines agree on.
 pub(super) struct Layouts {
-    pub shot: wgpu::BindGroupLayout,
+    pub uniforms: wgpu::BindGroupLayout,
     pub source: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            shot: wiring::layout(
+            uniforms: wiring::layout(
                 device,
-                "stage shot",
+                "stage uniforms",
                 ShaderStages::VERTEX_FRAGMENT,
                 &[Slot::Uniform],
             ),
@@ -36,7 +36,7 @@ impl Layouts {
 
 /// A texture that one pass draws and another samples.
 #[derive(Debug)]
-pub(super) struct Layer {
+pub(super) struct RenderTarget {
     pub view: wgpu::TextureView,
     pub source: wgpu::BindGroup,
 }
@@ -44,12 +44,12 @@ pub(super) struct Layer {
 /// The targets of one view. Each view in one submission needs its own.
 #[derive(Debug)]
 pub struct Frame {
-    pub(super) shot: wgpu::Buffer,
-    pub(super) shot_group: wgpu::BindGroup,
-    pub(super) color: Layer,
+    pub(super) uniforms: wgpu::Buffer,
+    pub(super) uniform_group: wgpu::BindGroup,
+    pub(super) color: RenderTarget,
     pub(super) depth: wgpu::TextureView,
     /// Bloom's levels, from half size down. There is always one.
-    pub(super) glow: Vec<Layer>,
+    pub(super) bloom: Vec<RenderTarget>,
     output: wgpu::TextureView,
 }
 
@@ -72,28 +72,33 @@ impl Frame {
         let sampler = wiring::smooth_sampler(device, "stage");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let copied = usage | TextureUsages::COPY_SRC;
-        let layer = |label, size, usage| {
+        let render_target = |label, size, usage| {
             let view = wiring::texture(device, label, size, Self::COLOR_FORMAT, usage);
             let resources =
                 [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-            Layer { source: wiring::group(device, label, &layouts.source, resources), view }
+            RenderTarget { source: wiring::group(device, label, &layouts.source, resources), view }
         };
-        let levels = (size[1] / SMALLEST_GLOW).max(2).ilog2();
-        let shot_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let shot = wiring::buffer(device, "stage shot", size_of::<Shot>() as u64, shot_usage);
+        let levels = (size[1] / MIN_BLOOM_HEIGHT).max(2).ilog2();
+        let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let uniforms = wiring::buffer(
+            device,
+            "stage uniforms",
+            size_of::<StageUniforms>() as u64,
+            uniform_usage,
+        );
         Self {
-            shot_group: wiring::group(
+            uniform_group: wiring::group(
                 device,
-                "stage shot",
-                &layouts.shot,
-                [shot.as_entire_binding()],
+                "stage uniforms",
+                &layouts.uniforms,
+                [uniforms.as_entire_binding()],
             ),
-            shot,
-            color: layer("stage colour", size, copied | TextureUsages::STORAGE_BINDING),
+            uniforms,
+            color: render_target("stage colour", size, copied | TextureUsages::STORAGE_BINDING),
             depth: wiring::texture(device, "stage depth", size, Self::DEPTH_FORMAT, usage),
-            glow: (1..=levels)
+            bloom: (1..=levels)
                 .map(|level| {
-                    layer("stage bloom", size.map(|side| side.div_ceil(1 << level)), usage)
+                    render_target("stage bloom", size.map(|side| side.div_ceil(1 << level)), usage)
                 })
                 .collect(),
             output: wiring::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),

@@ -1,6 +1,6 @@
-//! How the stage looks, and the block that tells its shaders.
+//! How the stage looks, and the uniforms that its shaders read.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 use mote_runtime::{DrawOptions, Lighting, Show};
 
 use crate::Camera;
@@ -21,7 +21,10 @@ pub enum Background {
 pub struct StageSettings {
     pub background: Background,
     pub grid: bool,
+    /// Draws the level and the stand-ins.
     pub level: bool,
+    /// Draws the other colliders, as lines.
+    pub collider_outlines: bool,
     /// The share of light that spreads into a glow, from 0 to 1.
     pub bloom: f32,
     /// Stops: each doubles the light.
@@ -57,6 +60,7 @@ impl StageSettings {
             background: Background::Flat(Vec3::ZERO),
             grid: false,
             level: false,
+            collider_outlines: false,
             bloom: 0.0,
             exposure: 0.0,
             tone_map: false,
@@ -74,12 +78,14 @@ impl StageSettings {
     }
 }
 
-/// `Shot` in `common.wgsl`.
+/// `StageUniforms` in `common.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Shot {
-    world_to_clip: Mat4,
+pub(super) struct StageUniforms {
+    relative_to_clip: Mat4,
     rays: [glam::Vec4; 3],
+    origin: Vec3,
+    haze_distance: f32,
     eye: Vec3,
     grid: f32,
     to_sun: Vec3,
@@ -90,16 +96,28 @@ pub(super) struct Shot {
     tone_map: f32,
     background: Vec3,
     studio: f32,
+    grid_offset: Vec2,
+    size: Vec2,
 }
 
-impl Shot {
-    pub fn new(camera: &Camera, aspect: f32, settings: &StageSettings) -> Self {
-        let projection = camera.projection(aspect);
+impl StageUniforms {
+    pub fn new(
+        camera: &Camera,
+        size: Vec2,
+        scenery_center: Vec3,
+        settings: &StageSettings,
+    ) -> Self {
+        const WIDEST_GRID_SPACING: f32 = 100.0;
+        let projection = camera.projection(size.x / size.y);
         let rays = [Vec3::NEG_Z, Vec3::X / projection.x_axis.x, Vec3::Y / projection.y_axis.y];
         Self {
-            world_to_clip: projection * camera.view(),
+            relative_to_clip: projection * camera.view_from_target(),
             rays: rays.map(|ray| (camera.rotation() * ray).extend(0.0)),
-            eye: camera.eye(),
+            origin: camera.target,
+            haze_distance: 3.0 * camera.eye().distance(scenery_center).max(3.0),
+            eye: camera.eye_offset(),
+            grid_offset: camera.target.xz() % WIDEST_GRID_SPACING,
+            size,
             grid: settings.grid.into(),
             to_sun: settings.lighting.to_sun.normalize_or(Vec3::Y),
             bloom: settings.bloom.clamp(0.0, 1.0),

@@ -1,6 +1,10 @@
-use glam::Vec3;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
 use image::RgbaImage;
-use mote_stage::{Background, Camera, Frame, Gpu, Stage, StageSettings};
+use mote_effect::{Document, Effect};
+use mote_runtime::authoring::{Bundle, Model, Prepared, Vertex};
+use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 fn finished(
     gpu: &Gpu,
@@ -35,6 +39,50 @@ fn flat(color: Vec3) -> StageSettings {
 const WALL: [[Vec3; 3]; 1] =
     [[Vec3::new(0.0, -900.0, 0.0), Vec3::new(0.0, 900.0, 0.0), Vec3::new(-900.0, 0.0, 0.0)]];
 
+fn model(triangles: &[[Vec3; 3]]) -> Arc<Model> {
+    let vertices =
+        triangles.iter().flatten().map(|&position| Vertex { position, ..Vertex::default() });
+    let indices = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|it| 3 * index + it));
+    Arc::new(Model::new(vertices.collect(), indices.collect()).unwrap())
+}
+
+fn level(triangles: &[[Vec3; 3]]) -> Scenery {
+    Scenery::new(&Bundle { level: Some(model(triangles)), ..Bundle::default() })
+}
+
+fn prepared(colliders: &str) -> Prepared {
+    let effect = Effect::from_ron(&format!("Effect(version: 1, colliders: [{colliders}])"));
+    Prepared { effect: Arc::new(effect.unwrap()), ..Prepared::default() }
+}
+
+/// A scene whose instances have these fields, and one effect with these colliders.
+fn scene(colliders: &str, instances: &[&str]) -> Bundle {
+    let instances: String =
+        instances.iter().map(|fields| format!("Instance(effect: \"a\", {fields}),")).collect();
+    let text = format!("Scene(version: 1, instances: [{instances}])");
+    let scene = Document::parse("scene".as_ref(), text).unwrap().content.scene().unwrap().clone();
+    Bundle { scene, effects: [("a".to_owned(), prepared(colliders))].into(), level: None }
+}
+
+/// The height of the solid that is seen from straight above.
+fn height_at(scenery: &Scenery, x: f64, z: f64) -> Option<f64> {
+    let hit = scenery.raycast(DVec3::new(x, 50.0, z), DVec3::NEG_Y, None)?;
+    Some((hit.y * 100.0).round() / 100.0)
+}
+
+/// The scenery alone, on black.
+fn picture(scenery: &Scenery, camera: &Camera, collider_outlines: bool) -> RgbaImage {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    stage.set_scenery(&gpu, scenery);
+    let settings = StageSettings { level: true, collider_outlines, ..StageSettings::raw() };
+    shot(&gpu, &stage, [96, 96], camera, &settings)
+}
+
+fn coverage(picture: &RgbaImage) -> f64 {
+    picture.pixels().filter(|pixel| pixel[1] > 0).count() as f64 / picture.pixels().len() as f64
+}
+
 fn facing_wall() -> Camera {
     Camera::looking_at(Vec3::Z, Vec3::ZERO)
 }
@@ -60,7 +108,7 @@ fn untoned_half_grey_is_188_in_png_and_a_half_in_exr() {
 fn no_width_is_skewed() {
     let gpu = Gpu::new(None).unwrap();
     let mut stage = Stage::new(&gpu);
-    stage.set_level(&gpu, &WALL);
+    stage.set_scenery(&gpu, &level(&WALL));
     let settings = StageSettings { level: true, ..StageSettings::raw() };
     for width in [1, 65, 333] {
         let frame = finished(&gpu, &stage, [width, 9], &facing_wall(), &settings);
@@ -104,7 +152,7 @@ fn the_grid_has_a_line_each_metre() {
 fn bloom_spreads_light_without_adding_any_and_survives_infinity() {
     let gpu = Gpu::new(None).unwrap();
     let mut stage = Stage::new(&gpu);
-    stage.set_level(&gpu, &WALL);
+    stage.set_scenery(&gpu, &level(&WALL));
     let light = |brightness, bloom| {
         let settings = StageSettings { level: true, bloom, ..flat(Vec3::splat(brightness)) };
         stage
@@ -131,4 +179,80 @@ fn tone_mapping_keeps_fire_orange_and_leaves_shadows_alone() {
     assert!(red > 240.0 && blue < 140.0 && (25.0..42.0).contains(&hue), "{red} {green} {blue}");
     assert!(toned(Vec3::new(800.0, 200.0, 20.0))[2] > 240.0);
     assert!((toned(Vec3::splat(0.216))[0] - 128.0).abs() <= 1.0);
+}
+
+#[test]
+fn only_stand_ins_are_solid_and_other_colliders_are_outlines_on_request() {
+    let camera = Camera::looking_at(Vec3::new(2.0, 3.0, 5.0), Vec3::ZERO);
+    for shape in ["Sphere(radius: 2,", "Box(size: (3, 3, 3),", "Capsule(radius: 1.5,", "Plane("] {
+        let scenery = |stand_in: bool| {
+            Scenery::new(&Bundle::single(prepared(&format!("{shape} stand_in: {stand_in})"))))
+        };
+        assert!(coverage(&picture(&scenery(true), &camera, false)) > 0.3, "{shape}");
+        assert_eq!(coverage(&picture(&scenery(false), &camera, false)), 0.0, "{shape}");
+        let outlined = coverage(&picture(&scenery(false), &camera, true));
+        assert!((0.02..0.25).contains(&outlined), "{shape} {outlined}");
+        assert_eq!(height_at(&scenery(false), 0.0, 0.0), None);
+    }
+}
+
+#[test]
+fn stand_ins_follow_their_instance_and_give_way_to_a_level() {
+    let colliders = "Box(position: (1, 0, 0), stand_in: true), \
+        Box(position: (-9, 0, 0), stand_in: true, space: World)";
+    let mut bundle = scene(colliders, &["position: (10, -3, 0), rotation: (0, 90, 0), scale: 2"]);
+    let scenery = Scenery::new(&bundle);
+    let heights = [(10.0, -2.9), (12.0, 0.0), (-9.0, 0.1)].map(|(x, z)| height_at(&scenery, x, z));
+    assert_eq!(heights, [Some(-2.0), None, Some(0.5)]);
+    assert_eq!(scenery.raycast(DVec3::new(10.0, 9.0, -2.0), DVec3::NEG_Y, Some(0)), None);
+    let over_box = Camera::looking_at(Vec3::new(10.0, 0.0, -2.0), Vec3::new(10.0, -3.0, -2.0));
+    assert_eq!(coverage(&picture(&scenery, &over_box, false)), 1.0);
+
+    bundle.level = Some(model(&[Vec3::AXES]));
+    assert_eq!(height_at(&Scenery::new(&bundle), 10.0, -2.9), None);
+    assert_eq!(coverage(&picture(&Scenery::new(&bundle), &over_box, true)), 0.0);
+}
+
+#[test]
+fn each_instance_has_its_own_floor_and_none_hides_a_lower_instance() {
+    let instances = ["", "position: (3, -3, 0)", "position: (-20, 2, 0), rotation: (0, 0, 45)"];
+    let scenery = Scenery::new(&scene("Plane()", &instances));
+    let heights = [0.1, 3.0, 2.0, 500.0, -19.0].map(|x| height_at(&scenery, x, 0.1));
+    assert_eq!(heights, [0.0, -3.0, -3.0, -3.0, 3.0].map(Some));
+}
+
+#[test]
+fn fifty_floors_at_one_height_draw_as_one() {
+    let placed = |index| format!("position: ({index}, -3, 0), rotation: (0, {}, 0)", index * 7);
+    let row: Vec<_> = (0..50).map(placed).collect();
+    let row: Vec<_> = row.iter().map(String::as_str).collect();
+    let camera = Camera::looking_at(Vec3::new(9.0, 4.0, 9.0), Vec3::NEG_Y * 3.0);
+    let [one, fifty] =
+        [&row[..1], &row].map(|row| picture(&Scenery::new(&scene("Plane()", row)), &camera, false));
+    assert!(one == fifty && coverage(&one) == 1.0);
+}
+
+#[test]
+fn the_picture_is_the_same_a_hundred_kilometres_out() {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    let settings =
+        StageSettings { collider_outlines: true, bloom: 0.0, ..StageSettings::default() };
+    let mut pictures = |origin: f32| {
+        let offset = Vec3::new(origin, 0.0, origin);
+        let roof = [Vec2::new(0.5, 0.25), Vec2::new(-1.0, 0.5), Vec2::new(0.0, -1.0)]
+            .map(|it| offset + Vec3::new(it.x, 0.5, it.y));
+        let placed = format!("position: ({}, 0, {origin})", f64::from(origin) + 0.003);
+        let stand_ins = scene("Plane(), Box(stand_in: true), Sphere()", &[&placed]);
+        let camera = Camera { target: offset, distance: 2.5, yaw: 33.3, pitch: 40.0 };
+        [level(&[roof]), Scenery::new(&stand_ins), Scenery::default()].map(|scenery| {
+            stage.set_scenery(&gpu, &scenery);
+            shot(&gpu, &stage, [160, 160], &camera, &settings)
+        })
+    };
+    // Neither place shows the world's coloured axes.
+    for (near, far) in pictures(200.0).iter().zip(&pictures(100_000.0)) {
+        let differing = near.iter().zip(far.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count();
+        assert!(differing < 10, "{differing} channels differ");
+    }
 }

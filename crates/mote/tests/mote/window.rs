@@ -81,7 +81,7 @@ fn a_kernel_is_dropped_in_tuned_broken_mended_and_saved() {
 }
 
 #[test]
-fn the_window_survives_any_size_and_a_lost_device() {
+fn the_window_survives_any_size() {
     let project = lamp(r#"kernels: [Kernel(file: "paint.wgsl")]"#);
     project.write(KERNEL, PAINT);
     let mut desktop = Desktop::new(&project);
@@ -91,21 +91,5 @@ fn the_window_survives_any_size_and_a_lost_device() {
         desktop.on_window(&format!("windowsize {size}"));
         desktop.let_frames_pass();
     }
-    desktop.until_lit(RED);
-
-    desktop.click("Name");
-    desktop.act("key ctrl+a");
-    desktop.act("type kept");
-    desktop.act("key Return");
-    desktop.lose_the_device();
-    desktop.until_shown("paint.wgsl is held back");
-    desktop.until_lit(WHITE);
-    assert!(desktop.shows("Track of kept"));
-
-    desktop.start("lamp.ron", "1.25");
-    desktop.click("Recover");
-    desktop.until_shown("Track of kept");
-    desktop.until_lit(WHITE);
-    desktop.click("Run it");
     desktop.until_lit(RED);
 }

@@ -1,17 +1,16 @@
 //! Loads what the effect names, off the UI thread, and again whenever one of those files changes.
 
-mod level;
+mod preview_level;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
-use glam::Vec3;
 use mote_effect::{Content, Diagnostic, Effect, Emitter, FileKind, FullKernel, relative_path};
 use mote_kernel::{Kernel, Listed, SearchPath};
-use mote_runtime::authoring::Bundle;
-use mote_stage::KernelState;
+use mote_runtime::authoring::{Bundle, Model};
+use mote_stage::{KernelState, Scenery};
 
 use crate::Options;
 use crate::session::Session;
@@ -27,8 +26,9 @@ pub struct Loaded {
     pub problems: Vec<Diagnostic>,
     /// The emitter or instance that a problem is in.
     pub culprits: HashMap<Diagnostic, usize>,
-    /// What stands on the stage: the level, and the effects' colliders.
-    pub level: Arc<Vec<[Vec3; 3]>>,
+    /// The Stage panel's level. A lone effect plays in it, but is baked without it.
+    pub preview_level: Option<Arc<Model>>,
+    pub scenery: Arc<Scenery>,
     pub offered: Arc<Offered>,
     pub search: SearchPath,
     /// Changes with each delivery.

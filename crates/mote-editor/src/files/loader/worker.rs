@@ -6,10 +6,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use mote_effect::{Content, Diagnostic, Document, FileKind, Step, relative_path};
 use mote_kernel::{Compiler, SearchPath};
+use mote_runtime::authoring::Bundle;
+use mote_stage::{Assets, Scenery};
 
-use mote_stage::Assets;
-
-use super::level::Level;
+use super::preview_level::PreviewLevel;
 use super::{Loaded, Offered};
 use crate::document::is_same;
 use crate::files::watcher::Watcher;
@@ -67,7 +67,7 @@ pub fn start(
         let watcher = Watcher::new(move || drop(waker.send(Message::Disturbed)));
         let mut worker = Worker {
             assets: Assets::new(compiler, kernel_folder.clone()),
-            level: Level::default(),
+            preview_level: PreviewLevel::default(),
             kernel_folder,
             watcher,
             offered: Arc::default(),
@@ -105,7 +105,7 @@ fn next(inbox: &mpsc::Receiver<Message>) -> Option<(Option<Job>, bool)> {
 
 struct Worker {
     assets: Assets,
-    level: Level,
+    preview_level: PreviewLevel,
     kernel_folder: Option<PathBuf>,
     watcher: notify::Result<Watcher>,
     offered: Arc<Offered>,
@@ -175,9 +175,14 @@ impl Worker {
             _ => None,
         });
         let culprits = culprits.collect();
-        let (level, level_problem) =
-            self.level.follow(&found.bundle, job.level.as_deref(), changed);
-        problems.extend(level_problem);
+        let level_file = job.level.as_deref().filter(|_| job.content.effect().is_some());
+        let preview_level =
+            self.preview_level.load(level_file, changed).unwrap_or_else(|problem| {
+                problems.push(problem);
+                None
+            });
+        let level = preview_level.clone().or(found.bundle.level.clone());
+        let scenery = Arc::new(Scenery::new(&Bundle { level, ..found.bundle.clone() }));
         let mote_stage::Loaded { bundle, kernels, mut watched, .. } = found;
         watched.extend(job.level.clone());
         let (content, offered) = (Some(job.content.clone()), self.offered.clone());
@@ -187,7 +192,8 @@ impl Worker {
             kernels,
             problems,
             culprits,
-            level,
+            preview_level,
+            scenery,
             offered,
             search,
             serial: 0,

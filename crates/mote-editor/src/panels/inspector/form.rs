@@ -25,6 +25,8 @@ pub struct Slot<'a> {
     pub value: &'a Value,
     pub path: FieldPath,
     pub label: String,
+    /// What applies while an optional value is not set.
+    pub absent_label: &'a str,
 }
 
 impl<'a> Slot<'a> {
@@ -35,6 +37,7 @@ impl<'a> Slot<'a> {
             value,
             path: parent.then(field.name.as_str()),
             label: title(&field.name),
+            absent_label: field.absent_label(),
         }
     }
 
@@ -88,7 +91,8 @@ impl<'a> Form<'a> {
         let has_full_kernel =
             record.fields().any(|(it, value)| it.name == "full_kernel" && *value != Value::Absent);
         for (field, value) in record.fields() {
-            let slot = Slot::of(field, value, path);
+            let absent_label = record.absent_label(field);
+            let slot = Slot { absent_label, ..Slot::of(field, value, path) };
             if has_full_kernel && REPLACED_FIELDS.contains(&field.name.as_str()) {
                 continue;
             }
@@ -276,7 +280,7 @@ impl<'a> Form<'a> {
         let rest = rect.with_min_x((rect.left() + size::ROW).min(rect.right()));
         let switched = checkbox(ui, rect, &format!("Set {}", slot.label.to_lowercase()), &mut on);
         if *slot.value == Value::Absent {
-            paint_text(ui, rest, &absence(&slot.field.doc), theme::body(), color::TEXT_FAINT);
+            paint_text(ui, rest, &title(slot.absent_label), theme::body(), color::TEXT_FAINT);
         } else {
             self.control(ui, rest, &Slot { kind: inner, ..slot.clone() });
         }
@@ -304,14 +308,6 @@ fn unfolding(ui: &mut Ui, clicked: bool, editor: impl FnOnce(&mut Ui) -> bool) -
         ui.scroll_to_rect_animation(ui.min_rect(), None, ScrollAnimation::none());
     }
     changed
-}
-
-/// What holds while an option is off, from the "Without it, …" of its description.
-pub fn absence(doc: &str) -> String {
-    let said = doc
-        .split_once("Without it, ")
-        .map(|(_, rest)| rest.split(['.', ';', ':']).next().unwrap_or(rest));
-    title(said.map_or("none", |said| said.trim_start_matches("there is ")))
 }
 
 pub fn indented(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {

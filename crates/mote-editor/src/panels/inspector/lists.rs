@@ -42,7 +42,7 @@ impl Form<'_> {
         });
         for (index, value) in entries.iter().enumerate() {
             let label = format!("{} {}", slot.label, index + 1);
-            let entry = Slot { kind, value, path: slot.path.then(index), label, field: slot.field };
+            let entry = Slot { kind, value, path: slot.path.then(index), label, ..*slot };
             let shown = ui.push_id(index, |ui| {
                 card(ui, |ui, header| {
                     let (header, buttons) = split_right(header, 2.0 * size::ROW + 3.0);
@@ -118,7 +118,7 @@ impl Form<'_> {
                 value,
                 path: slot.path.then(name.as_str()),
                 label: name.clone(),
-                field: slot.field,
+                ..*slot
             };
             ui.push_id(name, |ui| {
                 let (_, row) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));

@@ -6,7 +6,7 @@ use mote_effect::Kind;
 
 use super::form::Slot;
 use crate::theme::{color, size};
-use crate::widgets::{self, Asked, IconButton, Number, columns, split_right};
+use crate::widgets::{self, Arity, IconButton, Number, NumberInput, columns, split_right};
 
 impl Slot<'_> {
     pub fn number<'n>(&'n self, name: &'n str) -> Number<'n> {
@@ -26,8 +26,8 @@ pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) ->
         (Kind::Color, channels) => widgets::color::field(ui, rect, label, channels),
         (Kind::Ranged, [min, max]) => range(ui, rect, slot, min, max),
         (_, components) => {
-            let cells = columns(rect, components.len()).zip(components).enumerate();
-            cells.fold(false, |changed, (axis, (rect, component))| {
+            let cells = columns(rect, components.len()).enumerate();
+            cells.fold(false, |changed, (axis, rect)| {
                 let name = ["X", "Y", "Z", "W"]
                     .get(axis)
                     .map_or(format!("{label} {axis}"), |axis| format!("{label} {axis}"));
@@ -37,7 +37,7 @@ pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) ->
                     bar: false,
                     ..slot.number(&name)
                 };
-                number.show(ui, rect, component) | changed
+                number.show_component(ui, rect, components, axis) | changed
             })
         }
     }
@@ -53,20 +53,20 @@ fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64)
     let (rect, switch) = split_right(rect, size::ROW);
     let rect = rect.with_max_x((rect.right() - 3.0).max(rect.left()));
     if !spread {
-        [*min, *max] = match slot.number(&slot.label).ask(ui, rect, *min) {
+        [*min, *max] = match slot.number(&slot.label).input(ui, rect, *min, Arity::Range) {
             None => [*min; 2],
-            Some(Asked::One(one)) => [one; 2],
-            Some(Asked::Range(low, high)) => [low, high],
+            Some(NumberInput::One(one)) => [one; 2],
+            Some(NumberInput::All(ends)) => [ends[0], ends[1]],
         };
     } else {
         for (cell, (end, is_max)) in columns(rect, 2).zip([("minimum", false), ("maximum", true)]) {
             let name = format!("{} {end}", slot.label);
-            [*min, *max] = match slot.number(&name).ask(ui, cell, if is_max { *max } else { *min })
-            {
+            let value = if is_max { *max } else { *min };
+            [*min, *max] = match slot.number(&name).input(ui, cell, value, Arity::Range) {
                 None => continue,
-                Some(Asked::Range(low, high)) => [low, high],
-                Some(Asked::One(one)) if is_max => [min.min(one), one],
-                Some(Asked::One(one)) => [one, max.max(one)],
+                Some(NumberInput::All(ends)) => [ends[0], ends[1]],
+                Some(NumberInput::One(one)) if is_max => [min.min(one), one],
+                Some(NumberInput::One(one)) => [one, max.max(one)],
             };
         }
     }

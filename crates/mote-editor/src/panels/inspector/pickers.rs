@@ -32,7 +32,7 @@ impl Form<'_> {
         };
         let optional = matches!(slot.field.kind, Kind::Optional(_));
         let nothing =
-            if optional { super::form::absence(&slot.field.doc) } else { "None".to_owned() };
+            if optional { crate::widgets::title(slot.absent_label) } else { "None".to_owned() };
         let mut rect = rect;
         if !current.is_empty() && kind != FileKind::VectorField {
             let square = Rect::from_min_size(rect.min, Vec2::splat(size::ROW));

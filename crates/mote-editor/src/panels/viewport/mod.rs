@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         inside,
         Layout::right_to_left(egui::Align::Min),
         session,
-        &[Command::Frame, Grid, Gizmos, Wireframe, Overdraw],
+        &[Command::Frame, Grid, Colliders, Gizmos, Wireframe, Overdraw],
     );
     triggers(ui, inside, session);
     compass(ui, inside.left_bottom() + vec2(32.0, -32.0), session);

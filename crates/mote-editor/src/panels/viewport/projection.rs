@@ -1,8 +1,8 @@
 //! Between the world and the viewport's points.
 
 use egui::{Painter, Pos2, Rect, Stroke};
-use glam::{Vec2, Vec3};
-use mote_stage::Camera;
+use glam::{DVec3, Vec2, Vec3};
+use mote_stage::{Camera, Scenery};
 
 #[derive(Clone, Copy)]
 pub struct Projection {
@@ -30,7 +30,7 @@ impl Projection {
 
     /// The length that one point of the screen covers at `point`.
     pub fn metres_per_point(&self, point: Vec3) -> f32 {
-        let depth = (point - self.camera.eye()).dot(self.ahead());
+        let depth = self.eye_to(point).dot(self.ahead());
         depth * 2.0 * (Camera::FIELD_OF_VIEW / 2.0).to_radians().tan() / self.rect.height().max(1.0)
     }
 
@@ -41,14 +41,31 @@ impl Projection {
 
     /// The point of a plane that lies under `place`.
     pub fn on_plane(&self, place: Pos2, origin: Vec3, normal: Vec3) -> Option<Vec3> {
-        let (eye, ray) = (self.camera.eye(), self.ray(place));
-        let distance = (origin - eye).dot(normal) / ray.dot(normal);
-        (distance.is_finite() && distance > 0.0).then(|| eye + ray * distance)
+        let ray = self.ray(place);
+        let distance = self.eye_to(origin).dot(normal) / ray.dot(normal);
+        let offset = self.camera.eye_offset() + ray * distance;
+        (distance.is_finite() && distance > 0.0).then(|| self.camera.target + offset)
+    }
+
+    /// The point of the solid scenery under `place`, not counting that of instance `ignored`.
+    pub fn on_scenery(
+        &self,
+        place: Pos2,
+        scenery: &Scenery,
+        ignored: Option<usize>,
+    ) -> Option<DVec3> {
+        let eye = self.camera.target.as_dvec3() + self.camera.eye_offset().as_dvec3();
+        scenery.raycast(eye, self.ray(place).as_dvec3(), ignored)
+    }
+
+    /// The vector from the eye to `point`, which stays precise far from the origin.
+    pub fn eye_to(&self, point: Vec3) -> Vec3 {
+        point - self.camera.target - self.camera.eye_offset()
     }
 
     /// How many times `axis`, from `origin`, comes nearest to lying under `place`.
     pub fn along(&self, place: Pos2, origin: Vec3, axis: Vec3) -> Option<f32> {
-        let facing = (origin - self.camera.eye()).reject_from(axis).try_normalize()?;
+        let facing = self.eye_to(origin).reject_from(axis).try_normalize()?;
         Some((self.on_plane(place, origin, facing)? - origin).dot(axis) / axis.length_squared())
     }
 

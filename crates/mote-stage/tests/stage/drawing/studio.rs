@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
 use mote_effect::Effect;
 use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Resources};
-use mote_stage::{Background, Camera, Frame, Gpu, Player, Stage, StageSettings, level_triangles};
+use mote_stage::{Background, Camera, Frame, Gpu, Player, Scenery, Stage, StageSettings};
 
 pub const SIDE: u32 = 128;
 pub const PIXELS_PER_METRE: f32 = 32.0;
@@ -140,17 +140,19 @@ impl Shot {
     pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
         let named = |(index, fields)| format!("Emitter(name: \"e{index}\", {fields}),");
         let emitters: String = self.emitters.iter().enumerate().map(named).collect();
-        let text =
-            format!("Effect(version: 1, colliders: [{}], emitters: [{emitters}])", self.colliders);
+        // Only stand-ins are solid.
+        let colliders = self.colliders.replacen('(', "(stand_in: true, ", 1);
+        let text = format!("Effect(version: 1, colliders: [{colliders}], emitters: [{emitters}])");
         let effect =
             Effect::from_ron(&text).unwrap_or_else(|error| panic!("{} in {text}", error.message));
 
         let studio = if self.baseline { &BASELINE } else { &STUDIO };
         let Studio { gpu, stage, player } =
             &mut *studio.lock().unwrap_or_else(PoisonError::into_inner);
-        stage.set_level(gpu, &level_triangles(&effect.colliders, &self.resources));
         let prepared = Prepared { effect: Arc::new(effect), resources: self.resources.clone() };
-        player.load(&Bundle::single(prepared)).unwrap();
+        let bundle = Bundle::single(prepared);
+        stage.set_scenery(gpu, &Scenery::new(&bundle));
+        player.load(&bundle).unwrap();
         player.seek(self.time);
         player.settle().unwrap();
         then(gpu, stage, player)

@@ -80,10 +80,6 @@ impl<'a> Desktop<'a> {
     }
 
     /// Has the editor destroy its device, as a driver's reset would.
-    pub fn lose_the_device(&self) {
-        self.project.write("user/widgets.lose", "");
-    }
-
     pub fn xdotool(&self, arguments: &str) {
         let mut command = Command::new("xdotool");
         let status = command.args(arguments.split(' ')).env("DISPLAY", &self.display).status();

@@ -1,12 +1,14 @@
 //! What dragging a grip does to the subject.
 
+use std::sync::Arc;
+
 use egui::Pos2;
 use glam::{DQuat, DVec3, EulerRot, Vec3};
 use mote_effect::Described;
+use mote_stage::Scenery;
 
 use super::Subject;
 use super::parts::{ARM, Grip};
-use crate::panels::viewport::placing::ground_under;
 use crate::panels::viewport::projection::Projection;
 use crate::session::{Session, Tool};
 use crate::widgets::snapped;
@@ -18,6 +20,8 @@ pub struct Drag {
     pub grip: Grip,
     pub from: Pos2,
     pub subject: Subject,
+    /// Stand-ins move with the instance, so it slides over them as they stood at the start.
+    pub scenery: Arc<Scenery>,
 }
 
 impl Drag {
@@ -81,7 +85,14 @@ impl Drag {
             Grip::Axis(axis) => moved(Vec3::AXES[axis] * slid(origin, Vec3::AXES[axis])?),
             Grip::Plane(axis) => moved(glided(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis])),
             Grip::Center if tool == Tool::Move && subject.is_instance => {
-                moved(ground_under(projection, session, to)? - origin)
+                // Where the only floor is the instance's own, it keeps its height.
+                let ground = if self.scenery.has_floor() { origin } else { Vec3::ZERO };
+                let on_ground = || Some(projection.on_plane(to, ground, Vec3::Y)?.as_dvec3());
+                let own = session.document.selected_index();
+                let hit = projection.on_scenery(to, &self.scenery, own).or_else(on_ground)?;
+                // Snapping the height would lift it off the surface.
+                let steps = [step(0.25, 0.001), 0.001, step(0.25, 0.001)];
+                ("Move", "position", [0, 1, 2].map(|i| snapped(hit[i], steps[i])).to_value())
             }
             Grip::Center if tool == Tool::Move => moved(glided(projection.ahead())?),
             Grip::Center => {
@@ -126,7 +137,7 @@ impl Drag {
 
     /// The degrees that the pointer has gone round `axis`.
     fn turned(&self, projection: &Projection, origin: Vec3, axis: Vec3, to: Pos2) -> Option<f32> {
-        let sight = (origin - projection.camera.eye()).normalize_or_zero();
+        let sight = projection.eye_to(origin).normalize_or_zero();
         if axis.dot(sight).abs() < 0.3 {
             // A ring seen nearly edge on rolls like a wheel under the pointer.
             let near_side_heading =

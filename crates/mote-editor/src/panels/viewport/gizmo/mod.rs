@@ -100,6 +100,7 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Ses
                 grip: parts[part].grip,
                 from,
                 subject: subject.clone(),
+                scenery: session.loaded.scenery.clone(),
             })
         });
     }

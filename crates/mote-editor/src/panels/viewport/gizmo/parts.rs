@@ -49,7 +49,7 @@ pub fn parts(
     let to_world = subject.transform();
     let origin = Vec3::from(to_world.translation);
     let arm = ARM * projection.metres_per_point(origin);
-    let sight = (origin - projection.camera.eye()).normalize_or_zero();
+    let sight = projection.eye_to(origin).normalize_or_zero();
     let part = |grip, tint, points: &[Vec3], knob: Option<Vec3>| Part {
         grip,
         tint,
