@@ -31,6 +31,31 @@ impl Place {
                 .to_owned(),
         }
     }
+
+    /// Like [`Place::at_byte`] for each offset, in time that is linear in the text.
+    /// A file may be one long line, and then only its first place holds a copy.
+    pub fn at_bytes(text: &str, offsets: &[usize]) -> Vec<Self> {
+        const LONG_LINE_BYTES: usize = 2048;
+        let mut order: Vec<_> = (0..offsets.len()).collect();
+        order.sort_by_key(|index| offsets[*index]);
+        let mut places = vec![Self::at_byte("", 0); offsets.len()];
+        let (mut reached, mut line, mut column, mut source) = (0, 1, 1, None);
+        for index in order {
+            let offset = text.floor_char_boundary(offsets[index]);
+            let mut passed = &text[std::mem::replace(&mut reached, offset)..offset];
+            if let Some((_, rest)) = passed.rsplit_once('\n') {
+                (line, column, source) = (line + passed.matches('\n').count(), 1, None);
+                passed = rest;
+            }
+            column += passed.chars().count();
+            let shown = source.unwrap_or_else(|| {
+                text[offset - passed.len()..].lines().next().unwrap_or_default()
+            });
+            source = Some(if shown.len() > LONG_LINE_BYTES { "" } else { shown });
+            places[index] = Self { line, column, source_line: shown.to_owned() };
+        }
+        places
+    }
 }
 
 /// Displays as `file:line:column: error: message`. The alternate form, `{:#}`, adds the source line.

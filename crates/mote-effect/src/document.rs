@@ -7,7 +7,9 @@ use std::{
 
 use crate::{
     Comments, Content, Diagnostic, Effect, FORMAT_VERSION, Fault, Field, FieldPath, FileKind,
-    LineEnding, Place, Scene, Value, check_field, limits, read_text,
+    LineEnding, Place, Scene, Value, check_field,
+    file_lookup::own_folder,
+    limits, read_text, refuse_lfs_pointer,
     text::{self, Outline},
 };
 
@@ -16,6 +18,7 @@ use crate::{
 pub struct Document {
     pub content: Content,
     pub file: PathBuf,
+    folder: PathBuf,
     /// As it was read.
     pub text: String,
     /// The text with `\n` line endings, which the outline's offsets count in.
@@ -29,7 +32,8 @@ impl Document {
             let problem = "this is a kernel, not an effect: add it to an emitter, under Kernels";
             return Err(Diagnostic::error(file, problem));
         }
-        Self::parse(file, read_text(file, limits::FILE_BYTES)?)
+        let document = Self::parse(file, read_text(file, limits::FILE_BYTES)?)?;
+        Ok(Self { folder: document.content.base_folder(file), ..document })
     }
 
     /// `file` only names the text in messages.
@@ -37,15 +41,14 @@ impl Document {
         if text.trim().is_empty() {
             return Err(Diagnostic::error(file, "the file is empty"));
         }
-        if text.starts_with("version https://git-lfs.") {
-            let problem = "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
-            return Err(Diagnostic::error(file, problem));
-        }
+        refuse_lfs_pointer(text.as_bytes())
+            .map_err(|cause| Diagnostic::error(file, format!("cannot read the file: {cause}")))?;
         let normalized = LineEnding::normalize(&text);
         let outline = Outline::scan(&normalized).map_err(|error| error.in_file(file))?;
         let content =
             if outline.is_scene { Scene::default().into() } else { Effect::default().into() };
-        let mut document = Self { content, file: file.to_owned(), text, normalized, outline };
+        let (name, folder) = (file.to_owned(), own_folder(file).to_owned());
+        let mut document = Self { content, file: name, folder, text, normalized, outline };
         document.check_version()?;
         let root = Field::new("", "", document.content.kind(), Value::Absent);
         let value = text::read(&root.kind, &document.normalized, &document.outline)
@@ -70,7 +73,7 @@ impl Document {
 
     /// The folder that the document's paths start from.
     pub fn folder(&self) -> &Path {
-        self.file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        &self.folder
     }
 
     pub fn comments(&self) -> Comments {
@@ -90,6 +93,13 @@ impl Document {
     pub fn locate(&self, fault: &Fault) -> Diagnostic {
         let place = Place::at_byte(&self.normalized, self.outline.offset_of(&fault.field));
         Diagnostic::error(&self.file, fault).at(place)
+    }
+
+    /// Like [`Document::locate`] for each fault, in one pass over the text.
+    pub fn locate_all(&self, faults: &[&Fault]) -> Vec<Diagnostic> {
+        let offsets = self.outline.offsets_of(faults.iter().map(|fault| &fault.field[..]));
+        let places = Place::at_bytes(&self.normalized, &offsets);
+        faults.iter().zip(places).map(|(it, at)| Diagnostic::error(&self.file, it).at(at)).collect()
     }
 
     fn check_version(&self) -> Result<(), Diagnostic> {

@@ -15,6 +15,7 @@ mod document;
 mod drive;
 mod effect;
 mod emission;
+mod file_lookup;
 mod file_reference;
 mod files;
 mod force;
@@ -41,6 +42,7 @@ pub use document::Document;
 pub use drive::Uniforms;
 pub use effect::{Effect, Emitter, FORMAT_VERSION, Space};
 pub use emission::{Emission, EmitterName, Inherit, Repeat};
+pub use file_lookup::{FileFinder, link_target_folder, nearest_kernel_folder, refuse_lfs_pointer};
 pub use file_reference::{
     BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
     PictureFile, relative_path,

@@ -6,7 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
-use mote_effect::Diagnostic;
+use mote_effect::{
+    Diagnostic, FileFinder, link_target_folder, nearest_kernel_folder, refuse_lfs_pointer,
+};
 
 use crate::source::Sources;
 use crate::{KernelKind, Language};
@@ -57,7 +59,7 @@ impl KernelPath {
                 .ok_or(io::ErrorKind::NotFound.into())
                 .and_then(|file| file.contents().read_to_end(&mut bytes)),
         };
-        match read {
+        match read.and_then(|length| refuse_lfs_pointer(&bytes).map(|()| length)) {
             Err(error) => {
                 Err(Diagnostic::error(self.path(), format!("cannot read the file: {error}")))
             }
@@ -104,13 +106,7 @@ impl KernelPath {
 
 /// The nearest `shaders/kernels` above the effect's folder, else above the working folder.
 pub fn default_kernel_folder(effect_folder: Option<&Path>) -> Option<PathBuf> {
-    let starts = effect_folder.into_iter().chain([Path::new(".")]);
-    starts.filter_map(|start| Path::new(".").join(start).canonicalize().ok()).find_map(|start| {
-        start
-            .ancestors()
-            .map(|folder| folder.join("shaders").join("kernels"))
-            .find(|folder| folder.is_dir())
-    })
+    effect_folder.into_iter().chain([Path::new(".")]).find_map(nearest_kernel_folder)
 }
 
 /// The folders that a name is looked up in, before the built-in kernels.
@@ -143,9 +139,20 @@ impl SearchPath {
 
     /// Finds a kernel. Each place where it is not is added to `missed`.
     pub fn find(&self, name: &str, missed: &mut Vec<PathBuf>) -> Option<KernelPath> {
+        self.find_with(name, &mut FileFinder::default(), missed)
+    }
+
+    /// Like [`find`](Self::find), with a finder that serves many names.
+    pub fn find_with(
+        &self,
+        name: &str,
+        finder: &mut FileFinder,
+        missed: &mut Vec<PathBuf>,
+    ) -> Option<KernelPath> {
         let folders = self.effect_folder.iter().chain(&self.kernel_folder).map(PathBuf::as_path);
         let name = name.replace('\\', "/");
-        first_file(folders, &name, missed).or_else(|| KernelPath::built_in(Path::new(&name)))
+        first_file(folders.clone(), &name, missed)
+            .or_else(|| in_any_case_or_built_in(folders, &name, finder))
     }
 
     pub(crate) fn find_include(
@@ -155,19 +162,22 @@ impl SearchPath {
         missed: &mut Vec<PathBuf>,
     ) -> Option<KernelPath> {
         let name = name.replace('\\', "/");
-        let folder = match from {
+        let file = match from {
             KernelPath::BuiltIn(path) => return KernelPath::built_in(&path.parent()?.join(name)),
-            KernelPath::Disk(path) => path.parent()?,
+            KernelPath::Disk(path) => path,
         };
-        let near =
-            first_file([folder].into_iter().chain(self.kernel_folder.as_deref()), &name, missed);
+        let (folder, linked) = (file.parent()?, link_target_folder(file));
         // Unity writes an include from its project's root, as in "Assets/Shaders/Noise.cginc".
-        let from_root = || {
-            let folder =
-                Path::new(".").join(folder).canonicalize().ok().filter(|_| name.contains('/'))?;
-            first_file(folder.ancestors(), &name, &mut Vec::new())
-        };
-        near.or_else(from_root).or_else(|| KernelPath::built_in(Path::new(&name)))
+        let real = Path::new(".").join(folder).canonicalize().ok();
+        let roots = real.iter().chain(&linked).filter(|_| name.contains('/'));
+        let roots = roots.flat_map(|folder| folder.ancestors());
+        let near = [Some(folder), linked.as_deref(), self.kernel_folder.as_deref()];
+        let near = near.into_iter().flatten();
+        first_file(near.clone(), &name, missed)
+            .or_else(|| first_file(roots.clone(), &name, &mut Vec::new()))
+            .or_else(|| {
+                in_any_case_or_built_in(near.chain(roots), &name, &mut FileFinder::default())
+            })
     }
 
     /// Every kernel that [`find`](Self::find) gives, by name.
@@ -197,6 +207,20 @@ fn first_file<'a>(
         missed.push(path);
     }
     None
+}
+
+/// For a name that is in no folder as it is spelt. As on Windows, a file in another letter case comes before a built-in one.
+fn in_any_case_or_built_in<'a>(
+    mut folders: impl Iterator<Item = &'a Path>,
+    name: &str,
+    finder: &mut FileFinder,
+) -> Option<KernelPath> {
+    let on_disk = folders.find_map(|folder| finder.find(folder, name)).map(KernelPath::Disk);
+    on_disk.or_else(|| KernelPath::built_in(Path::new(name))).or_else(|| {
+        let mut built_in = BTreeMap::new();
+        list_built_in(&BUILT_IN, &mut built_in);
+        built_in.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, file)| file)
+    })
 }
 
 fn list_built_in(folder: &Dir<'_>, files: &mut BTreeMap<String, KernelPath>) {

@@ -28,6 +28,8 @@ pub enum GpuError {
     CannotPresent { adapters: Vec<String> },
     #[error("{adapter} could not be opened: {cause}")]
     Open { adapter: String, cause: String },
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("; "))]
+    AllFailed(Vec<Self>),
     #[error("the GPU was lost: {0}")]
     Lost(String),
     #[error("the GPU refused some work: {0}")]
@@ -75,7 +77,10 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the fastest adapter whose name contains `adapter`, in any case, for work without a window.
+    /// The log target of the warning that an adapter failed and which one serves instead, which users should see.
+    pub const LOG_TARGET: &str = "mote::adapter";
+
+    /// Opens the fastest adapter that works and whose name contains `adapter`, in any case, for work without a window.
     pub fn new(adapter: Option<&str>) -> Result<Self, GpuError> {
         Self::open(Self::create_instance(), None, adapter)
     }
@@ -105,9 +110,30 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         name: Option<&str>,
     ) -> Result<Self, GpuError> {
-        let adapter = choose_adapter(&instance, surface, name)?;
-        let (features, limits) = (adapter.features() & WANTED_FEATURES, adapter.limits());
-        Self::with_device(instance, adapter, features, limits)
+        Self::first_that_opens(candidates(&instance, surface, name)?, |adapter| {
+            let (features, limits) = (adapter.features() & WANTED_FEATURES, adapter.limits());
+            Self::with_device(instance.clone(), adapter, features, limits)
+        })
+    }
+
+    /// Warns of each adapter that is passed over, under [`Gpu::LOG_TARGET`].
+    fn first_that_opens(
+        adapters: Vec<wgpu::Adapter>,
+        mut open: impl FnMut(wgpu::Adapter) -> Result<Self, GpuError>,
+    ) -> Result<Self, GpuError> {
+        let mut failures = Vec::new();
+        for adapter in adapters {
+            match open(adapter) {
+                Ok(gpu) => {
+                    for failure in failures {
+                        tracing::warn!(target: Gpu::LOG_TARGET, "{failure}; using {}", gpu.name());
+                    }
+                    return Ok(gpu);
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        Err(GpuError::AllFailed(failures))
     }
 
     fn with_device(
@@ -196,11 +222,12 @@ impl Gpu {
     }
 }
 
-fn choose_adapter(
+/// The adapters that may serve, fastest first. There is at least one.
+fn candidates(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
     name: Option<&str>,
-) -> Result<wgpu::Adapter, GpuError> {
+) -> Result<Vec<wgpu::Adapter>, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     if adapters.is_empty() {
         return Err(GpuError::NoAdapter);
@@ -218,14 +245,33 @@ fn choose_adapter(
             return Err(GpuError::NoSuchAdapter { wanted: wanted.into(), available });
         }
     }
-    let presents = |it: &&wgpu::Adapter| surface.is_none_or(|to| it.is_surface_supported(to));
-    let chosen = adapters.iter().find(presents).cloned();
-    chosen.ok_or_else(|| GpuError::CannotPresent {
-        adapters: adapters.iter().map(describe).collect(),
-    })
+    let names = adapters.iter().map(describe).collect();
+    adapters.retain(|it| surface.is_none_or(|to| it.is_surface_supported(to)));
+    if adapters.is_empty() {
+        Err(GpuError::CannotPresent { adapters: names })
+    } else {
+        Ok(adapters)
+    }
 }
 
 fn describe(adapter: &wgpu::Adapter) -> String {
     let info = adapter.get_info();
     format!("{} ({:?})", info.name, info.backend)
+}
+
+#[test]
+fn an_adapter_that_cannot_be_opened_is_passed_over() -> Result<(), GpuError> {
+    let Gpu { instance, adapter, .. } = Gpu::new(None)?;
+    let with_failures = |mut failures: u32| {
+        Gpu::first_that_opens(vec![adapter.clone(); 2], |adapter| {
+            let max_bind_groups = if failures > 0 { u32::MAX } else { 4 };
+            failures = failures.saturating_sub(1);
+            let limits = wgpu::Limits { max_bind_groups, ..Default::default() };
+            Gpu::with_device(instance.clone(), adapter, Default::default(), limits)
+        })
+    };
+    with_failures(1)?.wait()?;
+    let message = with_failures(2).err().map(|error| error.to_string()).unwrap_or_default();
+    assert_eq!(message.matches(&describe(&adapter)).count(), 2, "{message}");
+    Ok(())
 }

@@ -12,9 +12,11 @@ mod stage;
 mod studio;
 
 pub use assets::{Assets, KernelState, Loaded, built_in};
-pub use bake::{Alpha, BakeSettings, Framing, Guide, Sheets, bake};
+pub use bake::{Alpha, BakeSettings, Framing, Guide, SheetFiles, Sheets, bake};
 pub use camera::Camera;
-pub use export::{ExportError, PictureFormat, save_animation, save_png, to_straight_srgb};
+pub use export::{
+    ExportError, PictureFormat, SourceFiles, save_animation, save_png, to_straight_srgb,
+};
 pub use gpu::{Gpu, GpuError};
 pub use picture::{PictureError, PictureFault, decode_picture, load_picture};
 pub use player::{Player, Trigger};

@@ -8,7 +8,11 @@ use std::{
 };
 
 use mote_effect::Diagnostic;
-use tracing_subscriber::filter::LevelFilter;
+use mote_stage::{ExportError, Gpu};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
 
 /// A failure whose causes have been printed already.
 #[derive(Debug, thiserror::Error)]
@@ -20,11 +24,14 @@ pub struct Reported;
 #[error("{0}")]
 pub struct WrongUsage(pub String);
 
-/// Shows the libraries' errors, or all down to the level that `MOTE_LOG` names.
+/// Shows the libraries' errors and a change of adapter, or all down to the level that `MOTE_LOG` names.
 pub fn start_log() {
     let level = std::env::var("MOTE_LOG").ok().and_then(|level| level.parse().ok());
-    let log = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
-    log.with_max_level(level.unwrap_or(LevelFilter::ERROR)).init();
+    let shown = Targets::new()
+        .with_default(level.unwrap_or(LevelFilter::ERROR))
+        .with_target(Gpu::LOG_TARGET, LevelFilter::WARN);
+    let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).without_time();
+    tracing_subscriber::registry().with(log).with(shown).init();
 }
 
 /// Prints a message. Unlike `eprintln!`, it does not panic when nobody reads any more.
@@ -44,7 +51,10 @@ pub fn failure(error: anyhow::Error) -> ExitCode {
     } else if !error.is::<Reported>() {
         say(format_args!("error: {error}"));
     }
-    ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
+    use ExportError::{IsSource, SameOutput, Unrelated};
+    let is_bad_name =
+        matches!(error.downcast_ref(), Some(IsSource { .. } | SameOutput(..) | Unrelated(_)));
+    ExitCode::from(if error.is::<WrongUsage>() || is_bad_name { 2 } else { 1 })
 }
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no failure.

@@ -5,9 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::Diagnostic;
+use mote_effect::{Diagnostic, refuse_lfs_pointer};
 use mote_runtime::{Pack, authoring::Bundle};
-use mote_stage::Assets;
+use mote_stage::{Assets, SourceFiles};
 
 use crate::{
     Options,
@@ -29,6 +29,16 @@ pub struct Input {
 impl Input {
     /// Prints every problem, and fails if any is an error: a command plays no placeholders.
     pub fn load(&self, options: &Options) -> anyhow::Result<Bundle> {
+        Ok(self.read(options)?.0)
+    }
+
+    /// Like [`Input::load`], for a command that writes files, which must not replace these.
+    pub fn load_with_sources(&self, options: &Options) -> anyhow::Result<(Bundle, SourceFiles)> {
+        self.read(options).map(|(bundle, files)| (bundle, SourceFiles::new(files)))
+    }
+
+    fn read(&self, options: &Options) -> anyhow::Result<(Bundle, Vec<PathBuf>)> {
+        let mut files = vec![self.file.clone()];
         let mut bundle = if is_pack(&self.file) {
             read_pack(&self.file)?.bundle().clone()
         } else {
@@ -36,6 +46,7 @@ impl Input {
             let mut assets = Assets::new(options.compiler()?, options.kernels.clone());
             let loaded = assets.load(&document.content, document.folder());
             console::report(&loaded.located(&document))?;
+            files.extend(loaded.watched);
             loaded.bundle
         };
         for setting in &self.set {
@@ -43,7 +54,7 @@ impl Input {
                 Diagnostic::error(&self.file, format!("--set {}: {problem}", setting.name))
             })?;
         }
-        Ok(bundle)
+        Ok((bundle, files))
     }
 }
 
@@ -54,6 +65,7 @@ pub fn is_pack(file: &Path) -> bool {
 pub fn read_pack(file: &Path) -> Result<Pack, Diagnostic> {
     let unreadable = |error| Diagnostic::error(file, format!("cannot read the file: {error}"));
     let bytes = std::fs::read(file).map_err(unreadable)?;
+    refuse_lfs_pointer(&bytes).map_err(unreadable)?;
     Pack::from_bytes(&bytes).map_err(|error| Diagnostic::error(file, error))
 }
 

@@ -1,7 +1,5 @@
 //! What the commands that take pictures share.
 
-use std::path::Path;
-
 use glam::Vec3;
 use mote_effect::Diagnostic;
 use mote_runtime::authoring::Bundle;
@@ -67,13 +65,4 @@ impl Aim {
         let camera = studio.frame(times, size, self.target, &mut bar.phase("Framing"))?;
         Ok(self.camera.map_or(camera, |eye| Camera::looking_at(eye, camera.target)))
     }
-}
-
-/// Finds out before the long work that its result could not be written.
-pub fn check_writable(out: &Path) -> Result<(), Diagnostic> {
-    let folder = Path::new(".").join(out.parent().unwrap_or(out));
-    if !folder.is_dir() {
-        return Err(Diagnostic::error(out, "cannot write the file: its folder does not exist"));
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mote_effect::{Comments, Content, Diagnostic, LineEnding, limits};
+use mote_effect::{Comments, Content, Diagnostic, LineEnding, limits, link_target_folder};
 
 use super::{Document, Edit, Snapshot};
 
@@ -127,7 +127,11 @@ impl Document {
         moved: impl Fn(&Content, &Path) -> Content,
     ) -> io::Result<()> {
         let path = std::path::absolute(path)?;
-        let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?.to_owned();
+        // A save goes through a symbolic link, so paths start beside the real file.
+        let own = (self.path() == Some(&path)).then(|| self.folder.clone());
+        let folder =
+            own.or_else(|| link_target_folder(&path)).or(path.parent().map(Path::to_owned));
+        let folder = folder.ok_or(io::ErrorKind::IsADirectory)?;
         let stays = folder == self.folder;
         let relocate = |content: &Content| {
             if stays { content.clone() } else { moved(content, &folder) }

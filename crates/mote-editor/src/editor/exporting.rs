@@ -1,6 +1,8 @@
 //! What the export panel's buttons do.
 
-use mote_stage::PictureFormat;
+use std::path::{Path, PathBuf};
+
+use mote_stage::{Assets, PictureFormat, SourceFiles};
 
 use super::Editor;
 use super::filing::{Next, Picker};
@@ -44,6 +46,19 @@ impl Editor {
         let folder = self.session.document.folder().to_owned();
         let wanted = Wanted { title: "Save the sheet", verb: "Save", extensions, folder, new_name };
         self.ask_for_path(Picker::System, wanted, Purpose::Sheet);
+    }
+
+    pub(crate) fn save_sheet(&mut self, path: PathBuf) {
+        let Session { document, view, export, .. } = &mut self.session;
+        let (content, folder) = (document.content().clone(), document.folder().to_owned());
+        let own = [document.path().map(Path::to_owned), view.level.clone()];
+        let (compiler, kernels) =
+            (self.options.compiler.clone(), self.options.kernel_folder.clone());
+        // The files are looked up afresh, since the editor's own load may lag behind an edit.
+        export.save(&self.ctx, path, move || {
+            let named = Assets::new(compiler, kernels).load(&content, &folder).watched;
+            SourceFiles::new(named.into_iter().chain(own.into_iter().flatten()))
+        });
     }
 
     pub(super) fn play_sheet(&mut self) {

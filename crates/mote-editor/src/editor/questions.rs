@@ -90,7 +90,7 @@ impl Editor {
                 .session
                 .set_file(slot, Some(relative_path(&path, self.session.document.folder()))),
             Purpose::Place => self.start_placing(Origin::File(path)),
-            Purpose::Sheet => self.session.export.save(&self.ctx, path),
+            Purpose::Sheet => self.save_sheet(path),
             Purpose::Level => self.session.view.level = Some(path),
         }
     }

@@ -11,7 +11,8 @@ use egui::{ColorImage, TextureHandle, TextureOptions};
 use mote_effect::Content;
 use mote_runtime::authoring::Bundle;
 use mote_stage::{
-    Alpha, BakeSettings, Framing, Gpu, Guide, PictureFormat, Sheets, Studio, Trigger, bake,
+    Alpha, BakeSettings, Framing, Gpu, Guide, PictureFormat, SheetFiles, Sheets, SourceFiles,
+    Studio, Trigger, bake,
 };
 
 use crate::session::PreviewMotion;
@@ -153,9 +154,18 @@ impl Export {
         (self.job, self.failure) = (Some((Task::Baking, job)), None);
     }
 
-    pub fn save(&mut self, ctx: &egui::Context, path: PathBuf) {
+    /// `sources` lists the files that the sheets must not replace. It runs on the job's thread.
+    pub fn save(
+        &mut self,
+        ctx: &egui::Context,
+        path: PathBuf,
+        sources: impl FnOnce() -> SourceFiles + Send + 'static,
+    ) {
         let Some(sheets) = self.baked.as_ref().map(|baked| baked.sheets.clone()) else { return };
-        let job = Job::start(ctx, move |_| Ok(sheets.save(&path).map(|_| Done::Saved(path))?));
+        let job = Job::start(ctx, move |_| {
+            sheets.save(&SheetFiles::checked(&path, None, &sheets.settings, &sources())?)?;
+            Ok(Done::Saved(path))
+        });
         (self.job, self.failure) = (Some((Task::Saving, job)), None);
     }
 

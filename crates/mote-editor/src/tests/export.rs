@@ -25,8 +25,8 @@ fn a_sheet_is_baked_previewed_saved_and_played_back() {
     app.choose("Camera", "As in the viewport");
     assert!(app.shows("has changed"));
 
-    let (ctx, path) = (app.harness.ctx.clone(), app.project.path("sheet.png"));
-    app.editor().session.export.save(&ctx, path.clone());
+    let path = app.project.path("sheet.png");
+    app.editor().save_sheet(path.clone());
     app.until("the file", |app| app.shows("Play it"));
     assert_eq!(image::image_dimensions(path).unwrap(), (96, 32));
     app.click("Play it");
@@ -54,4 +54,29 @@ fn the_fitted_frame_of_a_triggered_scene_shows_before_the_bake_and_is_the_one_ba
     app.click("Bake");
     app.until("the sheet", |app| app.session().export.baked.is_some());
     assert_eq!(app.session().export.baked.as_ref().unwrap().sheets.guide, guide);
+}
+
+#[test]
+fn a_sheet_is_not_saved_over_the_effects_texture_or_an_unrelated_side_file() {
+    let project = Project::new();
+    image::RgbaImage::new(4, 4).save(project.path("smoke.png")).unwrap();
+    project.write("notes.json", "{}");
+    project.write(
+        "a.ron",
+        r#"Effect(version: 1, emitters: [Emitter(look: Look(texture: "smoke.png"))])"#,
+    );
+    let mut app = project.start(Some("a.ron"));
+    app.press_with(CTRL, Key::B);
+    for field in ["Columns", "Rows"] {
+        app.enter(field, "1");
+    }
+    app.click("Bake");
+    app.until("the sheet", |app| app.session().export.baked.is_some());
+    for (name, refusal) in [("smoke.png", "replace the input"), ("notes.png", "notes.json would")] {
+        let path = app.project.path(name);
+        app.editor().save_sheet(path);
+        app.until(refusal, |app| app.shows(refusal));
+    }
+    assert_eq!(image::image_dimensions(app.project.path("smoke.png")).unwrap(), (4, 4));
+    assert!(!app.project.path("notes.png").exists());
 }

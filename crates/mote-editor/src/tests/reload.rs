@@ -123,3 +123,18 @@ fn values_pass_to_a_kernel_of_the_same_name_and_to_no_other() {
     app.choose("Kernels 1", "shove.wgsl");
     assert!(app.emitter().kernels[0].values.is_empty());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_linked_effect_uses_the_files_beside_the_real_one_and_is_saved_with_the_same_paths() {
+    let project = Project::new();
+    project.write("library/push.wgsl", &push_kernel(1));
+    project.write("library/fire.ron", WITH_KERNEL);
+    std::os::unix::fs::symlink("library/fire.ron", project.path("fire.ron")).unwrap();
+    let mut app = project.start(Some("fire.ron"));
+    await_default(&mut app, 1);
+    app.enter("Lifetime", "7");
+    app.press_with(CTRL, Key::S);
+    let saved = app.project.read("library/fire.ron");
+    assert!(saved.contains("\"push.wgsl\"") && saved.contains("lifetime: 7"), "{saved}");
+}

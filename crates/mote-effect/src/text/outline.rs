@@ -1,6 +1,11 @@
 //! Where things stand in a RON text, which the ron crate does not keep.
 
-use std::{collections::HashSet, ops::Range, path::Path, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    path::Path,
+    sync::LazyLock,
+};
 
 use super::{
     SyntaxError, document_kinds,
@@ -129,6 +134,24 @@ impl Outline {
             previous = token;
         }
         Ok(outline)
+    }
+
+    /// Like [`Outline::offset_of`] for each path, with one pass over the entries.
+    pub fn offsets_of<'a>(&self, paths: impl Iterator<Item = &'a [Step]>) -> Vec<usize> {
+        let (mut children, mut open) = (HashMap::new(), Vec::<usize>::new());
+        for (index, entry) in self.entries.iter().enumerate() {
+            while open.pop_if(|last| self.entries[*last].depth >= entry.depth).is_some() {}
+            children.entry((open.last().copied(), &entry.step)).or_insert(index);
+            open.push(index);
+        }
+        let offset = |path: &[Step]| {
+            let descend = |at: &mut Option<usize>, step| {
+                *at = Some(*children.get(&(*at, step))?);
+                *at
+            };
+            path.iter().scan(None, descend).last().map_or(0, |at| self.entries[at].value_offset)
+        };
+        paths.map(offset).collect()
     }
 
     /// Where the value at `path` starts, or failing that the nearest value around it.

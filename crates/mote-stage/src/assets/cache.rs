@@ -1,7 +1,7 @@
 //! Keeps what was read until its files change, or nothing names it.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::Hash,
     path::{Path, PathBuf},
 };
@@ -46,7 +46,8 @@ pub(super) trait Upkeep {
 
 impl<K, T> Upkeep for Cache<K, T> {
     fn forget(&mut self, changed: &[PathBuf]) {
-        let is_changed = |file: &Path| changed.iter().any(|changed| file.starts_with(changed));
+        let changed: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
+        let is_changed = |file: &Path| file.ancestors().any(|it| changed.contains(it));
         self.entries.retain(|_, entry| !entry.watched.iter().any(|file| is_changed(file)));
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{UVec3, Vec3};
-use mote_effect::{Diagnostic, Place, read_text};
+use mote_effect::{Diagnostic, Place, read_text, refuse_lfs_pointer};
 use mote_runtime::authoring::VectorField;
 
 use super::{built_in, location::Location};
@@ -17,6 +17,9 @@ pub(super) fn read(location: &Location) -> Result<VectorField, Diagnostic> {
             String::from_utf8_lossy(built_in::bytes(name).unwrap_or_default()).into()
         }
     };
+    refuse_lfs_pointer(text.as_bytes()).map_err(|cause| {
+        Diagnostic::error(location.path(), format!("cannot read the file: {cause}"))
+    })?;
     parse(location.path(), &text)
 }
 

@@ -6,13 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Effect, Emitter, Fault, FieldPath, FullKernel, Severity};
+use mote_effect::{Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Severity};
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
 };
 use mote_runtime::authoring::Resources;
 
-use super::{Loaded, cache::Cache};
+use super::{Loaded, ambiguity, cache::Cache};
 
 type Defines = BTreeMap<String, String>;
 
@@ -46,6 +46,7 @@ impl Kernels {
         &mut self,
         effect: &Effect,
         search: &SearchPath,
+        finder: &mut FileFinder,
         resources: &mut Resources,
         loaded: &mut Loaded,
     ) -> Vec<Sampled> {
@@ -53,7 +54,8 @@ impl Kernels {
         for (index, emitter) in effect.emitters.iter().enumerate() {
             for (slot, used) in emitter.kernels.iter().enumerate() {
                 let at = FieldPath::emitter(index).then("kernels").then(slot);
-                let Some(kernel) = self.get(&at, &used.file, &Defines::new(), search, loaded)
+                let Some(kernel) =
+                    self.get(&at, &used.file, &Defines::new(), search, finder, loaded)
                 else {
                     continue;
                 };
@@ -72,7 +74,7 @@ impl Kernels {
             }
             let Some(used) = &emitter.full_kernel else { continue };
             let at = FieldPath::emitter(index).then("full_kernel");
-            if let Some(kernel) = self.get(&at, &used.file, &used.defines, search, loaded) {
+            if let Some(kernel) = self.get(&at, &used.file, &used.defines, search, finder, loaded) {
                 check_plan(index, emitter, &kernel, used, loaded);
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.compiled_name(), kernel);
@@ -88,6 +90,7 @@ impl Kernels {
         name: &str,
         defines: &Defines,
         search: &SearchPath,
+        finder: &mut FileFinder,
         loaded: &mut Loaded,
     ) -> Option<Arc<Kernel>> {
         if name.is_empty() {
@@ -95,7 +98,7 @@ impl Kernels {
             return None;
         }
         let mut missed = Vec::new();
-        let file = search.find(name, &mut missed);
+        let file = search.find_with(name, finder, &mut missed);
         let fresh = if let Some(file) = &file {
             let key = (file.clone(), search.clone(), defines.clone());
             let compiled = self.compiled.get(key, |watched| {
@@ -107,9 +110,11 @@ impl Kernels {
             compiled.kernel
         } else {
             let places: String = missed.iter().map(|it| format!("{}, ", it.display())).collect();
-            let problem = format!(
-                "cannot find the kernel {name:?}; looked at {places}and among the built-in ones"
-            );
+            let mut folders = search.effect_folder.iter().chain(&search.kernel_folder);
+            let cause = folders
+                .find_map(|folder| ambiguity(finder, folder, name))
+                .unwrap_or_else(|| format!("looked at {places}and among the built-in ones"));
+            let problem = format!("cannot find the kernel {name:?}; {cause}");
             loaded.error(at.then("file"), problem);
             None
         };

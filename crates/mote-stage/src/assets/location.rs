@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mote_effect::BUILT_IN_PREFIX;
+use mote_effect::{BUILT_IN_PREFIX, FileFinder, link_target_folder, refuse_lfs_pointer};
 
 use super::built_in;
 
@@ -19,21 +19,34 @@ pub(super) enum Location {
 }
 
 impl Location {
-    /// The file that a document in `folder` calls `name`.
-    pub fn new(folder: &Path, name: &str) -> Self {
+    /// The file that a document in `folder` calls `name`, in the letter case that it has.
+    /// If there is none, this is where it was expected.
+    pub fn find(folder: &Path, name: &str, finder: &mut FileFinder) -> Self {
         if name.starts_with(BUILT_IN_PREFIX) {
-            Self::BuiltIn(name.to_owned())
+            let lower = Some(name.to_lowercase()).filter(|it| built_in::bytes(it).is_some());
+            Self::BuiltIn(lower.unwrap_or_else(|| name.to_owned()))
         } else {
-            Self::Disk(folder.join(name))
+            Self::Disk(finder.find(folder, name).unwrap_or_else(|| folder.join(name)))
         }
     }
 
-    /// The file that this one calls `relative`.
-    pub fn beside(&self, relative: &str) -> Self {
-        match self {
-            Self::Disk(path) => Self::Disk(path.with_file_name("").join(relative)),
-            Self::BuiltIn(name) => Self::BuiltIn(built_in::beside(name, relative)),
-        }
+    /// The file that this one calls `relative`: beside it, or else beside the file that it links to.
+    /// The place where it is looked for first is added to `watched`.
+    pub fn beside(
+        &self,
+        relative: &str,
+        finder: &mut FileFinder,
+        watched: &mut Vec<PathBuf>,
+    ) -> Self {
+        let path = match self {
+            Self::Disk(path) => path,
+            Self::BuiltIn(name) => return Self::BuiltIn(built_in::beside(name, relative)),
+        };
+        let folder = path.with_file_name("");
+        watched.push(folder.join(relative));
+        let found = finder.find(&folder, relative);
+        let found = found.or_else(|| finder.find(&link_target_folder(path)?, relative));
+        Self::Disk(found.unwrap_or_else(|| folder.join(relative)))
     }
 
     /// How messages name it.
@@ -75,6 +88,7 @@ impl Location {
         }
         let mut bytes = Vec::new();
         File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+        refuse_lfs_pointer(&bytes)?;
         Ok(bytes.into())
     }
 }

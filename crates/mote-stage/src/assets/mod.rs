@@ -22,8 +22,8 @@ pub use kernels::KernelState;
 use kernels::Kernels;
 use location::Location;
 use mote_effect::{
-    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileKind, FileReference, Form, Scene,
-    Severity,
+    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileFinder, FileKind, FileReference,
+    Form, Scene, Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::{Bundle, Image, Model, Prepared, Resources, VectorField};
@@ -47,11 +47,10 @@ pub struct Loaded {
 impl Loaded {
     /// Every problem, with the faults at their places in the document that was loaded.
     pub fn located(&self, document: &Document) -> Vec<Diagnostic> {
-        let locate = |(severity, fault): &(Severity, Fault)| Diagnostic {
-            severity: *severity,
-            ..document.locate(fault)
-        };
-        self.faults.iter().map(locate).chain(self.diagnostics.iter().cloned()).collect()
+        let faults: Vec<_> = self.faults.iter().map(|(_, fault)| fault).collect();
+        let located = document.locate_all(&faults).into_iter().zip(&self.faults);
+        let located = located.map(|(it, (severity, _))| Diagnostic { severity: *severity, ..it });
+        located.chain(self.diagnostics.iter().cloned()).collect()
     }
 
     fn error(&mut self, field: FieldPath, problem: impl Into<String>) {
@@ -62,11 +61,8 @@ impl Loaded {
         self.faults.push((Severity::Warning, Fault::new(field, problem)));
     }
 
-    /// A file that is named many times is complained of once.
     fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.diagnostics.contains(&diagnostic) {
-            self.diagnostics.push(diagnostic);
-        }
+        self.diagnostics.push(diagnostic);
     }
 }
 
@@ -84,17 +80,24 @@ pub struct Assets {
     kernel_folder: Option<PathBuf>,
     kernels: Kernels,
     files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
+    /// Holds folders' listings for the length of one load.
+    finder: FileFinder,
 }
 
 impl Assets {
     /// Without a `kernel_folder`, each effect has its default one.
     pub fn new(compiler: Compiler, kernel_folder: Option<PathBuf>) -> Self {
-        Self { kernel_folder, kernels: Kernels::new(compiler), files: Cache::default() }
+        Self {
+            kernel_folder,
+            kernels: Kernels::new(compiler),
+            files: Cache::default(),
+            finder: FileFinder::default(),
+        }
     }
 
     /// Reads an effect or scene: a path, or a built-in name.
     pub fn open(file: &Path) -> Result<Document, Diagnostic> {
-        match file.to_str().map(|name| Location::new(Path::new(""), name)) {
+        match file.to_str().map(|name| locate(Path::new(""), name)) {
             Some(Location::BuiltIn(name)) => built_in::document(&name),
             _ => Document::load(file),
         }
@@ -111,6 +114,10 @@ impl Assets {
         self.kernels.compiled.sweep(&mut loaded.watched);
         loaded.watched.sort();
         loaded.watched.dedup();
+        // A file that is named many times is complained of once.
+        let mut told = HashSet::new();
+        loaded.diagnostics.retain(|diagnostic| told.insert(diagnostic.clone()));
+        self.finder = FileFinder::default();
         loaded
     }
 
@@ -122,22 +129,31 @@ impl Assets {
 
     /// One picture, as a document in `folder` would name it. It is not cached.
     pub fn picture(folder: &Path, name: &str) -> Result<Image, Diagnostic> {
-        read_picture(&Location::new(folder, name))
+        read_picture(&locate(folder, name))
     }
 
     /// One model, as a document in `folder` would name it. It is not cached.
     pub fn model(folder: &Path, name: &str) -> Result<Model, Diagnostic> {
-        model::read(&Location::new(folder, name), &mut Vec::new())
+        model::read(&locate(folder, name), &mut Vec::new())
     }
 
     fn effect(&mut self, effect: &Arc<Effect>, folder: &Path, loaded: &mut Loaded) -> Prepared {
         let mut resources = Resources::default();
         let search = SearchPath::new(Some(folder), self.kernel_folder.as_deref());
-        let sampled = self.kernels.prepare(effect, &search, &mut resources, loaded);
+        let sampled =
+            self.kernels.prepare(effect, &search, &mut self.finder, &mut resources, loaded);
 
         let mut references = Content::Effect(effect.clone()).file_references();
+        references.retain(|it| it.kind != FileKind::Kernel);
         // A kernel takes an empty name as plain white, and itself tells which pictures it samples.
-        references.retain(|it| it.kind != FileKind::Kernel && !it.field.contains(&"values".into()));
+        // The others are still the effect's files, which no output may replace.
+        for value in references.extract_if(.., |it| it.field.contains(&"values".into())) {
+            if !value.name.is_empty() {
+                loaded
+                    .watched
+                    .extend(Location::find(folder, &value.name, &mut self.finder).on_disk());
+            }
+        }
         let picture = |(field, name)| FileReference { field, kind: FileKind::Picture, name };
         for reference in references.into_iter().chain(sampled.into_iter().map(picture)) {
             let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
@@ -205,14 +221,16 @@ impl Assets {
             loaded.error(field.clone(), "no file is chosen");
             return None;
         }
-        let location = Location::new(folder, name);
+        let location = Location::find(folder, name, &mut self.finder);
+        // A file of just this spelling would take the place of one in another letter case.
+        loaded.watched.extend(location.on_disk().map(|_| folder.join(name)));
         if !location.exists() {
             let cause = match &location {
-                Location::Disk(path) => format!("there is no file at {}", path.display()),
+                Location::Disk(path) => ambiguity(&mut self.finder, folder, name)
+                    .unwrap_or_else(|| format!("there is no file at {}", path.display())),
                 Location::BuiltIn(_) => built_in::not_found(*kind),
             };
             loaded.error(field.clone(), format!("cannot find {name:?}: {cause}"));
-            loaded.watched.extend(location.on_disk());
             return None;
         }
         let asset = self.files.get((*kind, location.clone()), |watched| {
@@ -227,6 +245,17 @@ impl Assets {
         });
         asset.map_err(|diagnostic| loaded.report(diagnostic)).ok()
     }
+}
+
+fn locate(folder: &Path, name: &str) -> Location {
+    Location::find(folder, name, &mut FileFinder::default())
+}
+
+/// Says so if a name that was not found has several matches in other letter cases.
+fn ambiguity(finder: &mut FileFinder, folder: &Path, name: &str) -> Option<String> {
+    let matches = finder.in_any_case(folder, name);
+    let names: Vec<_> = matches.iter().map(|it| it.display().to_string()).collect();
+    (names.len() > 1).then(|| format!("in another letter case it could be {}", names.join(" or ")))
 }
 
 fn read_picture(location: &Location) -> Result<Image, Diagnostic> {

@@ -1,18 +1,24 @@
 //! Bakes an effect into a flipbook sheet, for engines that cannot run Mote.
 
+mod files;
 mod framing;
 mod pixels;
+mod playback;
 mod settings;
 mod sheets;
 
+pub use files::SheetFiles;
 pub use framing::{Framing, Guide};
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use image::{GenericImage, Rgba32FImage, imageops};
 use mote_runtime::Show;
 pub use settings::{Alpha, BakeSettings};
 pub use sheets::Sheets;
 
 use crate::{PictureFormat, Progress, StageSettings, Studio, StudioError};
+
+/// Supersampling enlarges the render targets up to this side. The remaining samples come from more passes.
+const MAX_SUPERSAMPLED_SIDE: u32 = 2048;
 
 /// Bakes what the studio plays. A PNG is tone mapped unless the settings are raw, and an EXR never is.
 pub fn bake(
@@ -40,7 +46,8 @@ pub fn bake(
         let done =
             |share| fitting + (1.0 - fitting) * (f64::from(index) + share) / times.len() as f64;
         studio.go_to(*time, &mut |share| progress(done(share)))?;
-        let mut shot = Shot { studio, settings, guide: &guide };
+        let mut is_cancelled = || progress(done(1.0)).is_break();
+        let mut shot = Shot { studio, settings, guide: &guide, is_cancelled: &mut is_cancelled };
         place(&mut color, &shot.color(format)?, index, settings);
         for (sheet, show) in [(&mut motion, Show::Motion), (&mut normals, Show::Normals)] {
             if let Some(sheet) = sheet {
@@ -73,6 +80,7 @@ struct Shot<'a> {
     studio: &'a mut Studio,
     settings: &'a BakeSettings,
     guide: &'a Guide,
+    is_cancelled: &'a mut dyn FnMut() -> bool,
 }
 
 impl Shot<'_> {
@@ -97,11 +105,33 @@ impl Shot<'_> {
         self.take(&stage)
     }
 
+    /// Averages an even grid of samples in each pixel. Where one enlarged pass cannot hold them all,
+    /// each of several is shifted by a fraction of a pixel, so that memory follows the cell's size.
     fn take(&mut self, stage: &StageSettings) -> Result<Rgba32FImage, StudioError> {
-        let (studio, factor) = (&mut *self.studio, self.settings.supersample);
-        let size = self.settings.picture_size().map(|side| side * factor);
-        studio.shoot_through(&self.guide.camera, self.guide.projection(), stage, size)?;
-        Ok(pixels::shrink(&studio.stage.capture_toned(&studio.gpu, &studio.frame)?, factor))
+        let ([width, height], samples) = (self.settings.picture_size(), self.settings.supersample);
+        let fits = |factor: &u32| width.max(height) * factor <= MAX_SUPERSAMPLED_SIDE;
+        let mut factors = (2..=samples).rev().filter(|factor| samples.is_multiple_of(*factor));
+        let factor = factors.find(fits).unwrap_or(1);
+        let (size, shifts) = ([width * factor, height * factor], samples / factor);
+
+        let (studio, camera) = (&mut *self.studio, &self.guide.camera);
+        let projection = self.guide.projection();
+        let projection = projection.unwrap_or(camera.projection(width as f32 / height as f32));
+        let mut mean = Rgba32FImage::new(width, height);
+        for pass in 0..shifts * shifts {
+            if (self.is_cancelled)() {
+                return Err(StudioError::Cancelled);
+            }
+            let place = Vec2::new((pass % shifts) as f32, (pass / shifts) as f32);
+            let pixels = (place + 0.5) / shifts as f32 - 0.5;
+            let in_clip_space = pixels * 2.0 / Vec2::from(size.map(|side| side as f32));
+            let shifted = Mat4::from_translation(in_clip_space.extend(0.0)) * projection;
+            studio.shoot_through(camera, Some(shifted), stage, size)?;
+            let picture = studio.stage.capture_toned(&studio.gpu, &studio.frame)?;
+            pixels::add_shrunk(&mut mean, &picture, factor);
+        }
+        mean.iter_mut().for_each(|sum| *sum /= (samples * samples) as f32);
+        Ok(mean)
     }
 }
 

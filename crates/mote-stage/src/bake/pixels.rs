@@ -8,14 +8,12 @@ use image::{ImageBuffer, Pixel, Rgba, Rgba32FImage};
 /// The share of a cell's side over which bloom fades out toward the edge.
 const GLOW_FADE: f32 = 0.15;
 
-/// The mean of each square of `factor` pixels a side.
-pub fn shrink(picture: &Rgba32FImage, factor: u32) -> Rgba32FImage {
-    Rgba32FImage::from_fn(picture.width() / factor, picture.height() / factor, |x, y| {
-        let sample = |at| {
-            Vec4::from(picture.get_pixel(x * factor + at % factor, y * factor + at / factor).0)
-        };
-        Rgba(((0..factor * factor).map(sample).sum::<Vec4>() / (factor * factor) as f32).into())
-    })
+/// Adds to each pixel of `sums` a square of `picture`'s, `factor` pixels a side.
+pub fn add_shrunk(sums: &mut Rgba32FImage, picture: &Rgba32FImage, factor: u32) {
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        let sum = sums.get_pixel_mut(x / factor, y / factor);
+        sum.0 = (Vec4::from(sum.0) + Vec4::from(pixel.0)).into();
+    }
 }
 
 /// Moves each pixel toward `other`'s by the share that its place is given.

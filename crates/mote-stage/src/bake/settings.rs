@@ -69,9 +69,7 @@ impl BakeSettings {
         self.check().map_err(StudioError::Settings)?;
         let times = |count: u32, side: u32| u64::from(count) * u64::from(side);
         let sheet = [times(self.columns, self.cell_width), times(self.rows, self.cell_height)];
-        Studio::check_size(gpu, "the sheet", sheet)?;
-        let shot = self.picture_size().map(|side| times(self.supersample, side));
-        Studio::check_size(gpu, "a supersampled cell", shot).map(drop)
+        Studio::check_size(gpu, "the sheet", sheet).map(drop)
     }
 
     pub fn cells(&self) -> u32 {

@@ -181,3 +181,124 @@ fn every_built_in_document_loads_in_an_empty_folder() {
         assert!(messages.iter().all(|it| it.contains("no HLSL compiler")), "{name}: {messages:?}");
     }
 }
+
+fn png() -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(2, 2).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// The fields of an emitter that names a file of every kind.
+const EVERY_KIND: &str = r#"look: Look(texture: "art/smoke.png"), shape: Mesh(file: "art/square.gltf"),
+    forces: [VectorField(file: "art/flow.fga")], kernels: [Kernel(file: "wind.wgsl")]"#;
+
+/// An effect, and all that it needs.
+fn every_kind() -> [(&'static str, Vec<u8>); 7] {
+    [
+        ("fire.ron", emitter(EVERY_KIND).into()),
+        ("art/smoke.png", png()),
+        ("art/square.gltf", SQUARE.into()),
+        ("art/square data.bin", square_data()),
+        ("art/flow.fga", FIELD.into()),
+        ("wind.wgsl", r#"#include "parts/wind.wgsl""#.into()),
+        ("parts/wind.wgsl", WIND.into()),
+    ]
+}
+
+const PLACED: &str = r#"Scene(version: 1, instances: [Instance(effect: "fire.ron")])"#;
+
+#[track_caller]
+fn assert_all_load(project: &mut Project) {
+    let (loaded, messages) = project.load(PLACED);
+    assert!(messages.is_empty(), "{messages:?}");
+    let Resources { pictures, models, fields, kernels } =
+        &loaded.bundle.effects["fire.ron"].resources;
+    assert_eq!([pictures.len(), models.len(), fields.len(), kernels.len()], [1; 4]);
+}
+
+#[test]
+fn every_kind_of_file_is_found_in_another_letter_case() {
+    let mut project = Project::new();
+    every_kind().into_iter().for_each(|(name, it)| drop(project.write(&name.to_uppercase(), it)));
+    assert_all_load(&mut project);
+    let built_in = r#"shape: Mesh(file: "builtin:Models/Courtyard.glb"), kernels: [Kernel(file: "Embers.wgsl")]"#;
+    assert_eq!(project.load(&emitter(built_in)).1, [""; 0]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_that_two_files_match_is_refused_unless_one_is_exact() {
+    let mut project = Project::new();
+    let text = emitter(r#"look: Look(texture: "art/smoke.png")"#);
+    project.write("art/other.png", png());
+    project.write("Art/Smoke.png", png());
+    assert_eq!(project.load(&text).1, [""; 0]);
+    project.write("art/SMOKE.png", png());
+    let (_, messages) = project.load(&text);
+    assert!(messages[0].contains("could be Art/Smoke.png or art/SMOKE.png"), "{messages:?}");
+    project.write("art/smoke.png", png());
+    assert_eq!(project.load(&text).1, [""; 0]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_file_finds_the_files_beside_the_real_one() {
+    use std::os::unix::fs::symlink;
+    let links: [&[_]; 2] =
+        [&["fire.ron"], &["art/smoke.png", "art/square.gltf", "art/flow.fga", "wind.wgsl"]];
+    for linked in links {
+        let mut project = Project::new();
+        fs::create_dir(project.folder.path().join("art")).unwrap();
+        for (name, bytes) in every_kind() {
+            let real = project.write(&format!("library/{name}"), &bytes);
+            if linked.contains(&name) {
+                symlink(real, project.folder.path().join(name)).unwrap();
+            } else if name == "fire.ron" {
+                project.write(name, bytes);
+            }
+        }
+        assert_all_load(&mut project);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_project_whose_files_are_all_links_into_a_store_loads() {
+    let mut project = Project::new();
+    for (index, (name, bytes)) in every_kind().into_iter().enumerate() {
+        let (real, link) =
+            (project.write(&format!("store/{index}"), bytes), project.write(name, ""));
+        fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink(real, link).unwrap();
+    }
+    assert_all_load(&mut project);
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named_as_one_for_every_kind_of_file() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:abab\nsize 12345\n";
+    for (stub, _) in every_kind() {
+        let mut project = Project::new();
+        every_kind().into_iter().for_each(|(name, bytes)| drop(project.write(name, bytes)));
+        project.write(stub, pointer);
+        let (_, messages) = project.load(PLACED);
+        let is_told = |it: &String| it.contains("Git LFS") && it.replace('\\', "/").contains(stub);
+        assert!(messages.iter().any(is_told), "{stub}: {messages:?}");
+    }
+}
+
+#[test]
+fn many_faults_are_placed_as_each_is_alone() {
+    for separator in [",", ",\n", ", /* é */\r\n\n"] {
+        let one = |it| {
+            format!(r#"Emitter(name: "é{it}", look: Look(texture: "{it}.png"), shape: Mesh())"#)
+        };
+        let emitters: Vec<_> = (0..20).map(one).collect();
+        let text = format!("Effect(version: 1, emitters: [{}])", emitters.join(separator));
+        let document = Document::parse("a.ron".as_ref(), text.clone()).unwrap();
+        let (loaded, _) = Project::new().load(&text);
+        let alone: Vec<_> = loaded.faults.iter().map(|(_, it)| document.locate(it).place).collect();
+        let together: Vec<_> = loaded.located(&document).into_iter().map(|it| it.place).collect();
+        assert!(alone.len() >= 40 && together == alone, "{together:?}");
+    }
+}

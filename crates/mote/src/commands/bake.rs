@@ -1,16 +1,16 @@
 //! `mote bake`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use mote_effect::{Diagnostic, save_atomically};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, bake};
+use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, SheetFiles, bake};
 
 use crate::{
-    Options, arguments,
+    Options,
+    arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
     progress::Bar,
-    shooting::{Aim, Subject, check_writable},
+    shooting::{Aim, Subject},
 };
 
 #[derive(clap::Args)]
@@ -71,15 +71,11 @@ pub struct Bake {
 impl Bake {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
         let format = PictureFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
-        let source = self.subject.playback.input.file.canonicalize().ok();
-        if source.is_some() && self.effect.as_ref().and_then(|it| it.canonicalize().ok()) == source
-        {
-            return Err(WrongUsage("--effect names the file that is being baked".into()).into());
-        }
-        let bundle = self.subject.playback.input.load(options)?;
-        let settings = self.settings(&bundle);
+        let (bundle, sources) = self.subject.playback.input.load_with_sources(options)?;
+        let settings = self.settings(self.end(&bundle)?);
         settings.check().map_err(WrongUsage)?;
-        self.effect.iter().chain([&self.out]).try_for_each(|path| check_writable(path))?;
+        let files = || SheetFiles::checked(&self.out, self.effect.as_deref(), &settings, &sources);
+        files()?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
         settings.check_for(&gpu)?;
         let mut studio = self.subject.studio(&gpu, &bundle)?;
@@ -99,21 +95,25 @@ impl Bake {
         drop(bar);
         self.subject.playback.report(&mut studio.player)?;
 
-        let mut written = sheets.save(&self.out)?;
-        if let Some(file) = self.effect {
-            let text = sheets.playback(&self.out, file.parent().unwrap_or(Path::new("."))).to_ron();
-            save_atomically(&file, text.as_bytes()).map_err(|error| {
-                Diagnostic::error(&file, format!("cannot write the file: {error}"))
-            })?;
-            written.push(file);
-        }
-        Ok(console::list(&written)?)
+        // A bake can take minutes, in which a file may appear under one of the names.
+        Ok(console::list(&sheets.save(&files()?)?)?)
     }
 
-    fn settings(&self, bundle: &Bundle) -> BakeSettings {
-        let ([columns, rows], [cell_width, cell_height]) = (self.grid, self.cell);
-        let own_end =
+    fn end(&self, bundle: &Bundle) -> Result<f64, WrongUsage> {
+        let own =
             bundle.end_time().map(|end| (end * 1e6).round() / 1e6).filter(|end| *end > self.start);
+        match self.end.or(own) {
+            Some(end) if end > MAX_SECONDS => Err(WrongUsage(format!(
+                "{} lasts {end} s, until its last particle's lifetime is over, and a bake reaches \
+                 {MAX_SECONDS} s at most; shorten it, or choose a part with --end",
+                self.subject.playback.input.file.display()
+            ))),
+            end => Ok(end.unwrap_or((self.start + 2.0).min(MAX_SECONDS))),
+        }
+    }
+
+    fn settings(&self, end: f64) -> BakeSettings {
+        let ([columns, rows], [cell_width, cell_height]) = (self.grid, self.cell);
         BakeSettings {
             columns,
             rows,
@@ -121,7 +121,7 @@ impl Bake {
             cell_height,
             padding: self.padding,
             start: self.start,
-            end: self.end.or(own_end).unwrap_or(self.start + 2.0),
+            end,
             loop_fade: self.loop_fade,
             supersample: self.supersample,
             raw: self.raw,

@@ -32,6 +32,7 @@ impl Check {
             kernel_folder: options.kernels.as_deref(),
             files: 0,
             diagnostics: Vec::new(),
+            told: HashSet::new(),
             used: HashSet::new(),
             includes: Vec::new(),
         };
@@ -64,6 +65,8 @@ struct Checker<'a> {
     kernel_folder: Option<&'a Path>,
     files: usize,
     diagnostics: Vec<Diagnostic>,
+    /// The same diagnostics, with their files' real paths.
+    told: HashSet<Diagnostic>,
     /// The real paths of the files that a kernel or an effect has read.
     used: HashSet<PathBuf>,
     /// Shader files in the folders that are no kernels themselves.
@@ -89,9 +92,10 @@ impl Checker<'_> {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 self.folder(&path);
             } else if FileKind::Kernel.is_of(&path) {
-                match KernelPath::Disk(path.clone()).kind(&self.search(&path)) {
-                    Some(_) => self.file(&path),
-                    None => self.includes.push(path),
+                let kernel = KernelPath::Disk(path.clone());
+                match kernel.kind(&self.search(&path)) {
+                    None if kernel.read().is_ok() || !path.is_file() => self.includes.push(path),
+                    _ => self.file(&path),
                 }
             } else if FileKind::Effect.is_of(&path) || is_pack(&path) {
                 self.file(&path);
@@ -136,12 +140,9 @@ impl Checker<'_> {
 
     /// A kernel's fault is told once, however many effects use it and by whatever path.
     fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
-        let real = |it: &Diagnostic| it.file.canonicalize().unwrap_or_else(|_| it.file.clone());
         for new in diagnostics {
-            let repeats = |old: &Diagnostic| {
-                (&old.message, &old.place) == (&new.message, &new.place) && real(old) == real(&new)
-            };
-            if !self.diagnostics.iter().any(repeats) {
+            let file = new.file.canonicalize().unwrap_or_else(|_| new.file.clone());
+            if self.told.insert(Diagnostic { file, ..new.clone() }) {
                 self.diagnostics.push(new);
             }
         }

@@ -1,8 +1,11 @@
 //! `mote pack`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
-use mote_effect::{BUILT_IN_PREFIX, Diagnostic, FileKind, save_atomically};
+use mote_effect::{BUILT_IN_PREFIX, Diagnostic, FileKind, write_atomically};
 
 use crate::{
     Options,
@@ -29,9 +32,11 @@ impl Pack {
             let message = format!("{} names an effect; end it in .{PACK_EXTENSION}", out.display());
             return Err(WrongUsage(message).into());
         }
-        let pack = mote_runtime::Pack::from(self.input.load(options)?);
+        let (bundle, sources) = self.input.load_with_sources(options)?;
+        sources.check_output(&out)?;
+        let pack = mote_runtime::Pack::from(bundle);
         let bytes = pack.to_bytes().map_err(|error| Diagnostic::error(file, error))?;
-        save_atomically(&out, &bytes)
+        write_atomically(&out, |file| file.write_all(&bytes))
             .map_err(|error| Diagnostic::error(&out, format!("cannot write the pack: {error}")))?;
         Ok(console::list(&[out])?)
     }

@@ -7,14 +7,16 @@ use std::{
 };
 
 use mote_effect::Diagnostic;
-use mote_stage::{Background, Gpu, PictureFormat, StageSettings, Studio, save_animation};
+use mote_stage::{
+    Background, Gpu, PictureFormat, SourceFiles, StageSettings, Studio, save_animation,
+};
 
 use crate::{
     Options,
     arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
     progress::Bar,
-    shooting::{Aim, Subject, check_writable},
+    shooting::{Aim, Subject},
 };
 
 #[derive(clap::Args)]
@@ -53,9 +55,10 @@ pub struct Render {
 impl Render {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
         self.check_usage()?;
-        let bundle = self.subject.playback.input.load(options)?;
+        let (bundle, sources) = self.subject.playback.input.load_with_sources(options)?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
         Studio::check_size(&gpu, "the picture", self.size.map(u64::from))?;
+        self.prepare_outputs(&sources)?;
         let mut studio = self.subject.studio(&gpu, &bundle)?;
         let written = match self.frames.clone() {
             Some(frames) => self.sequence(&mut studio, frames)?,
@@ -80,6 +83,21 @@ impl Render {
         Ok(())
     }
 
+    /// Makes a sequence's folder, and finds out before the long work whether every picture may be written.
+    fn prepare_outputs(&self, sources: &SourceFiles) -> anyhow::Result<()> {
+        if self.frames.is_some() {
+            fs::create_dir_all(Path::new(".").join(&self.out).with_file_name("")).map_err(
+                |error| Diagnostic::error(&self.out, format!("cannot make the folder: {error}")),
+            )?;
+        }
+        Ok(match self.frames.clone().filter(|_| !self.is_animation()) {
+            Some(mut frames) => {
+                frames.try_for_each(|it| sources.check_output(&numbered(&self.out, it)))
+            }
+            None => sources.check_output(&self.out),
+        }?)
+    }
+
     fn settings(&self) -> StageSettings {
         let mut settings = if self.raw { StageSettings::raw() } else { StageSettings::default() };
         settings.exposure = self.exposure.clamp(-24.0, 24.0);
@@ -91,7 +109,6 @@ impl Render {
     }
 
     fn still(&self, studio: &mut Studio) -> anyhow::Result<Vec<PathBuf>> {
-        check_writable(&self.out)?;
         let (bar, time) = (Bar::start()?, self.time.unwrap_or_default());
         studio.go_to(time, &mut bar.phase("Simulating"))?;
         let camera = self.aim.camera(studio, &[time], self.size, &bar)?;
@@ -101,9 +118,6 @@ impl Render {
     }
 
     fn sequence(&self, studio: &mut Studio, frames: Range<u32>) -> anyhow::Result<Vec<PathBuf>> {
-        fs::create_dir_all(Path::new(".").join(&self.out).with_file_name("")).map_err(|error| {
-            Diagnostic::error(&self.out, format!("cannot make the folder: {error}"))
-        })?;
         let (bar, settings) = (Bar::start()?, self.settings());
         // The camera owes nothing to the range, so that the parts of a split job match.
         let camera = self.aim.camera(studio, &studio.survey_times(), self.size, &bar)?;

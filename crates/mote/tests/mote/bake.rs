@@ -177,6 +177,24 @@ fn what_cannot_be_baked_is_refused_and_nothing_is_written() {
     project.expect("bake a.ron --start 2 --end 1 --out a.png", 2, &["after the start"]);
     project.expect("bake a.ron --cell 16 --padding 8 --out a.png", 2, &["padding"]);
     project.expect("bake a.ron --supersample 0 --out a.png", 2, &["supersample", "at least 1"]);
-    project.expect("bake a.ron --effect a.ron --out a.png", 2, &["--effect"]);
+    project.expect("bake a.ron --effect a.ron --out a.png", 2, &["would replace the input a.ron"]);
+    project.write("a.ron", emitter("emission: [Burst(count: 3)], lifetime: 9999"));
+    project.expect("bake a.ron --out a.png", 2, &["a.ron lasts 9999 s", "3600"]);
     assert_eq!(project.list("."), ["a.ron"]);
+}
+
+#[test]
+fn a_cell_too_large_to_enlarge_takes_its_samples_in_several_passes() {
+    let project = Project::new();
+    let look = r#"size: 1, texture: "white.png", blend: Cutout(), angle: 20"#;
+    project.swatch("white.png", [255; 4]).write("a.ron", still(look));
+    let sheet = |more: &str| {
+        project.run(&format!("bake a.ron --grid 1x1 --raw {FRONT} {more} --out a.exr"), 0);
+        project.picture("a.exr").into_rgba32f()
+    };
+    // Enlarged eight times, the second is wider than any GPU's textures.
+    let expected = sheet("--cell 16x16 --supersample 8");
+    let middle = sheet("--cell 4112x16 --supersample 8").view(2048, 0, 16, 16).to_image();
+    assert!(difference(&middle, &expected) < 0.01, "{}", difference(&middle, &expected));
+    assert!(difference(&sheet("--cell 16x16"), &expected) > 0.05);
 }

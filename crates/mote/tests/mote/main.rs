@@ -6,6 +6,7 @@ mod check;
 mod embedding;
 mod fmt;
 mod library;
+mod outputs;
 mod pack;
 mod project;
 mod releases;

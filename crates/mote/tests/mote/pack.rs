@@ -63,6 +63,21 @@ fn a_pack_holds_shared_files_once_and_is_the_same_each_time() {
 }
 
 #[test]
+fn vertex_colours_reach_a_pack_and_only_they_raise_its_version() {
+    let project = sources();
+    let packed = || {
+        project.run("pack src/a.ron", 0);
+        let bytes = project.read("src/a.motepack");
+        let pack = Pack::from_bytes(&bytes).unwrap();
+        let model = &pack.bundle().lone_effect().unwrap().resources.models["triangle.gltf"];
+        (bytes[8], model.vertices()[1].color.to_array())
+    };
+    assert_eq!(packed(), (1, [1.0; 4]));
+    project.write("src/triangle.gltf", TRIANGLE.replace("\"POS", "\"COLOR_0\": 0, \"POS"));
+    assert_eq!(packed(), (2, [1.0, 0.0, 0.0, 1.0]));
+}
+
+#[test]
 fn a_damaged_or_newer_pack_is_a_typed_error() {
     let project = sources();
     project.run("pack src/a.ron", 0);
@@ -85,6 +100,8 @@ fn a_damaged_or_newer_pack_is_a_typed_error() {
     assert_eq!(Pack::from_bytes(EFFECT.as_bytes()).unwrap_err(), PackError::NotAPack);
     let newer = [&whole[..8], &[7, 0, 0, 0]].concat();
     assert_eq!(Pack::from_bytes(&newer).unwrap_err(), PackError::Newer { version: 7 });
+    project.write("b.motepack", "version https://git-lfs.github.com/spec/v1\n");
+    project.expect("check b.motepack", 1, &["Git LFS"]);
     project.write("b.motepack", newer).expect(
         "check b.motepack",
         1,

@@ -89,7 +89,9 @@ impl Form<'_> {
                 )
                 .clicked()
             {
-                let file = self.session.document.folder().join(&*instance.effect);
+                let folder = self.session.document.folder();
+                let file = mote_effect::FileFinder::default().find(folder, &instance.effect);
+                let file = file.unwrap_or_else(|| folder.join(&*instance.effect));
                 self.session.requests.push(Request::OpenBeside(file));
             }
         }

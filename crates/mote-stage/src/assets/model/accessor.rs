@@ -1,84 +1,131 @@
 //! Reads a glTF accessor's numbers. The gltf crate's own reader trusts the file's sizes, and panics.
 
-use gltf::{
-    Accessor,
-    accessor::{DataType, sparse::IndexType},
-    buffer::View,
-};
+use std::collections::HashMap;
 
-use super::{MAX_VERTICES, ModelFault};
+use super::{MAX_VERTICES, ModelFault, file::File, list, schema};
 
-/// Each element's `N` numbers, whatever their stored type, with any sparse values in place.
-pub fn read<const N: usize>(
-    accessor: &Accessor<'_>,
-    buffers: &[Vec<u8>],
-) -> Result<Vec<[f64; N]>, ModelFault> {
-    let fault = |problem| ModelFault::Accessor(accessor.index(), problem);
-    if accessor.dimensions().multiplicity() != N {
-        return Err(fault("has the wrong type for its use"));
-    }
-    if accessor.count() > MAX_VERTICES {
-        return Err(ModelFault::TooLarge);
-    }
-    let outside = || fault("reaches outside its buffer");
-    let stored = Stored { kind: accessor.data_type(), normalized: accessor.normalized() };
-    let mut elements = match accessor.view() {
-        Some(view) => stored.read(&view, accessor.offset(), accessor.count(), buffers),
-        None => Some(vec![[0.0; N]; accessor.count()]),
-    }
-    .ok_or_else(outside)?;
-    if let Some(sparse) = accessor.sparse() {
-        let (indices, values, count) = (sparse.indices(), sparse.values(), sparse.count());
-        let kind = match indices.index_type() {
-            IndexType::U8 => DataType::U8,
-            IndexType::U16 => DataType::U16,
-            IndexType::U32 => DataType::U32,
-        };
-        let index = Stored { kind, normalized: false };
-        let indices = index.read(&indices.view(), indices.offset(), count, buffers);
-        let values = stored.read(&values.view(), values.offset(), count, buffers);
-        for ([index], value) in
-            indices.ok_or_else(outside)?.into_iter().zip(values.ok_or_else(outside)?)
-        {
-            *elements.get_mut(index as usize).ok_or_else(outside)? = value;
-        }
-    }
-    Ok(elements)
+/// An accessor whose elements have been checked to lie inside their buffers.
+pub struct Accessor<'a> {
+    pub count: usize,
+    /// The numbers in an element.
+    width: usize,
+    /// `None` where all are zero.
+    dense: Option<Array<'a>>,
+    /// The sparse values, and the place among them of each element that they replace.
+    sparse: Option<(Array<'a>, HashMap<usize, usize>)>,
 }
 
-struct Stored {
-    kind: DataType,
+impl<'a> Accessor<'a> {
+    /// `widths` are the numbers of components that its use allows.
+    pub fn open(file: &'a File, index: usize, widths: &[usize]) -> Result<Self, ModelFault> {
+        let fault = |problem| ModelFault::Accessor(index, problem);
+        if index >= list(&file.json["accessors"]).len() {
+            return Err(fault("does not exist"));
+        }
+        let stored: schema::Accessor = file.get("accessors", index, "a mesh")?;
+        let types = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+        let width = types.into_iter().find(|(name, _)| *name == stored.element_type);
+        let width = width.map(|(_, width)| width).filter(|width| widths.contains(width));
+        let width = width.ok_or_else(|| fault("has the wrong type for its use"))?;
+        if stored.count > MAX_VERTICES {
+            return Err(ModelFault::TooLarge);
+        }
+
+        let array = |view: usize, offset: usize, code: u32, width: usize, count: usize| {
+            let component =
+                Component::of(code).ok_or_else(|| fault("has no valid componentType"))?;
+            let schema::BufferView { buffer, byte_offset, byte_length, byte_stride } =
+                file.get("bufferViews", view, format_args!("accessors[{index}]"))?;
+            let size = component.size() * width;
+            let stride = byte_stride.filter(|stride| *stride > 0).unwrap_or(size);
+            let needed = count
+                .checked_sub(1)
+                .map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+            let within = |buffer: &'a [u8]| {
+                buffer.get(byte_offset..)?.get(..byte_length)?.get(offset..)?.get(..needed)
+            };
+            let bytes = within(file.buffer(buffer, view)?);
+            let bytes = bytes.ok_or_else(|| fault("reaches outside its buffer"))?;
+            Ok::<_, ModelFault>(Array { bytes, stride, component, normalized: stored.normalized })
+        };
+        let (code, count) = (stored.component_type, stored.count);
+        let dense = stored.buffer_view.map(|it| array(it, stored.byte_offset, code, width, count));
+        let sparse = stored.sparse.as_ref().map(|schema::Sparse { count, indices: at, values }| {
+            let mut indices = array(at.buffer_view, at.byte_offset, at.component_type, 1, *count)?;
+            indices.normalized = false;
+            let places: HashMap<_, _> =
+                (0..*count).map(|place| (indices.number(place, 0) as usize, place)).collect();
+            if places.keys().any(|element| *element >= stored.count) {
+                return Err(fault("replaces an element that it does not have"));
+            }
+            Ok((array(values.buffer_view, values.byte_offset, code, width, *count)?, places))
+        });
+        Ok(Self { count, width, dense: dense.transpose()?, sparse: sparse.transpose()? })
+    }
+
+    /// An element's numbers. `absent` gives those that it lacks, and all of one past the end.
+    pub fn get<const N: usize>(&self, index: usize, absent: [f64; N]) -> [f64; N] {
+        let replaced = self.sparse.as_ref().and_then(|(all, at)| Some((all, *at.get(&index)?)));
+        let source = replaced.or(self.dense.as_ref().map(|all| (all, index)));
+        std::array::from_fn(|lane| match source {
+            _ if index >= self.count || lane >= self.width => absent[lane],
+            Some((array, element)) => array.number(element, lane),
+            None => 0.0,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn of(code: u32) -> Option<Self> {
+        Some(match code {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            5125 => Self::U32,
+            5126 => Self::F32,
+            _ => return None,
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+}
+
+struct Array<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    component: Component,
     normalized: bool,
 }
 
-impl Stored {
-    fn read<const N: usize>(
-        &self,
-        view: &View<'_>,
-        offset: usize,
-        count: usize,
-        buffers: &[Vec<u8>],
-    ) -> Option<Vec<[f64; N]>> {
-        let buffer = buffers.get(view.buffer().index())?;
-        let bytes = buffer.get(view.offset()..)?.get(..view.length())?.get(offset..)?;
-        let size = self.kind.size();
-        let stride = view.stride().unwrap_or(size * N);
-        let element = |index: usize| {
-            let bytes = bytes.get(index.checked_mul(stride)?..)?.get(..size * N)?;
-            Some(std::array::from_fn(|lane| self.number(&bytes[lane * size..][..size])))
-        };
-        (0..count).map(element).collect()
-    }
-
-    fn number(&self, bytes: &[u8]) -> f64 {
+impl Array<'_> {
+    fn number(&self, element: usize, lane: usize) -> f64 {
+        let size = self.component.size();
+        let bytes = &self.bytes[element * self.stride + lane * size..][..size];
         let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u32::from(*byte));
-        let (number, highest) = match self.kind {
-            DataType::F32 => return f32::from_bits(bits).into(),
-            DataType::U32 => return bits.into(),
-            DataType::I8 => (f64::from(bits as i8), 127.0),
-            DataType::U8 => (bits.into(), 255.0),
-            DataType::I16 => (f64::from(bits as i16), 32767.0),
-            DataType::U16 => (bits.into(), 65535.0),
+        let (number, highest) = match self.component {
+            Component::F32 => return f32::from_bits(bits).into(),
+            Component::U32 => return bits.into(),
+            Component::I8 => (f64::from(bits as i8), 127.0),
+            Component::U8 => (bits.into(), 255.0),
+            Component::I16 => (f64::from(bits as i16), 32767.0),
+            Component::U16 => (bits.into(), 65535.0),
         };
         if self.normalized { (number / highest).max(-1.0) } else { number }
     }

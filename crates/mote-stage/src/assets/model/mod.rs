@@ -1,14 +1,18 @@
-//! Reads the triangles of a glTF model, each where its node puts it.
+//! Reads the triangles of a glTF model, posed as its default scene is at rest.
 
 mod accessor;
 mod file;
+mod nodes;
+mod primitive;
+mod schema;
 
 use std::path::PathBuf;
 
-use glam::{DVec2, DVec3, Mat3, Mat4};
-use gltf::{Document, Primitive, Semantic, mesh::Mode};
+use file::{File, list};
+use glam::DMat4;
 use mote_effect::Diagnostic;
-use mote_runtime::authoring::{Model, Vertex};
+use mote_runtime::authoring::Model;
+use primitive::Geometry;
 
 use super::location::Location;
 
@@ -19,7 +23,7 @@ const MAX_VERTICES: usize = Model::MAX_TRIANGLES * 3;
 #[derive(Debug, thiserror::Error)]
 enum ModelFault {
     #[error("cannot read the model: {0}")]
-    Unreadable(std::io::Error),
+    Unreadable(#[from] std::io::Error),
     #[error("cannot read the model's buffer {file}: {1}", file = .0.display())]
     Buffer(PathBuf, std::io::Error),
     #[error("this is not a glTF model; export it as .glb or .gltf")]
@@ -30,6 +34,8 @@ enum ModelFault {
     Malformed(#[from] gltf::Error),
     #[error("the model is not valid glTF 2.0: {0}")]
     Invalid(String),
+    #[error("the model is glTF {0}; export it as glTF 2.0")]
+    Version(String),
     #[error("the model needs {0}, which Mote does not read; export it without that")]
     Extension(String),
     #[error("the model's accessor {0} {1}")]
@@ -49,111 +55,35 @@ enum ModelFault {
 
 /// The files that the model's own one leads to are added to `watched`.
 pub(super) fn read(location: &Location, watched: &mut Vec<PathBuf>) -> Result<Model, Diagnostic> {
-    let model = file::open(location, watched).and_then(|(document, buffers)| {
-        let mut soup = Soup::default();
-        for (mesh, transform) in placed_meshes(&document)? {
-            mesh.primitives()
-                .try_for_each(|primitive| soup.add(&primitive, transform, &buffers))?;
-        }
-        if soup.triangles.is_empty() {
-            return Err(ModelFault::Empty);
-        }
-        Model::new(soup.vertices, soup.triangles).ok_or(ModelFault::NotFinite)
-    });
+    let model = File::open(location, watched).and_then(|file| pose(&file));
     model.map_err(|fault| Diagnostic::error(location.path(), fault))
 }
 
-/// The meshes of the default scene, or else of the first. A file with no scene shows all its meshes.
-fn placed_meshes(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)>, ModelFault> {
-    let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        return Ok(document.meshes().map(|mesh| (mesh, Mat4::IDENTITY)).collect());
-    };
-    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut seen, mut placed) = (vec![false; document.nodes().len()], Vec::new());
-    while let Some((node, parent)) = pending.pop() {
-        if std::mem::replace(&mut seen[node.index()], true) {
-            return Err(ModelFault::NotATree(node.index()));
-        }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        // glTF places a skinned mesh by its joints alone. Mote shows its bind pose.
-        let own = if node.skin().is_some() { Mat4::IDENTITY } else { transform };
-        placed.extend(node.mesh().map(|mesh| (mesh, own)));
-        pending.extend(node.children().map(|child| (child, transform)));
-    }
-    Ok(placed)
-}
-
-#[derive(Default)]
-struct Soup {
-    vertices: Vec<Vertex>,
-    triangles: Vec<[u32; 3]>,
-}
-
-impl Soup {
-    fn add(
-        &mut self,
-        primitive: &Primitive<'_>,
-        transform: Mat4,
-        buffers: &[Vec<u8>],
-    ) -> Result<(), ModelFault> {
-        let mode = primitive.mode();
-        let has_area = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
-        let Some(positions) = primitive.get(&Semantic::Positions).filter(|_| has_area) else {
-            return Ok(());
-        };
-        if self.vertices.len().saturating_add(positions.count()) > MAX_VERTICES {
-            return Err(ModelFault::TooLarge);
-        }
-        let positions = accessor::read::<3>(&positions, buffers)?;
-        let normals = primitive.get(&Semantic::Normals).map(|it| accessor::read(&it, buffers));
-        let normals = normals.transpose()?.unwrap_or_default();
-        let uvs = primitive.get(&Semantic::TexCoords(0)).map(|it| accessor::read(&it, buffers));
-        let uvs = uvs.transpose()?.unwrap_or_default();
-
-        let first = self.vertices.len() as u32;
-        let indices: Vec<u32> = match primitive.indices() {
-            Some(indices) => {
-                let read = accessor::read::<1>(&indices, buffers)?;
-                let names_vertex = |index| (0.0..positions.len() as f64).contains(index);
-                if !read.as_flattened().iter().all(names_vertex) {
-                    return Err(ModelFault::Accessor(indices.index(), "names a missing vertex"));
-                }
-                read.into_iter().map(|[index]| first + index as u32).collect()
+fn pose(file: &File) -> Result<Model, ModelFault> {
+    let mut all = Geometry::default();
+    for placement in nodes::placements(file)? {
+        let mesh: schema::Mesh = file.get("meshes", placement.mesh, &placement.user)?;
+        let weights = placement.morph_weights.as_ref().or(mesh.weights.as_ref());
+        for primitive in &mesh.primitives {
+            let is_skinned = primitive.attributes.contains_key("JOINTS_0");
+            let joints = placement.joints.as_deref().filter(|_| is_skinned);
+            let part = primitive::read(file, primitive, weights.map_or(&[], |it| it), joints)?;
+            if part.triangles.is_empty() {
+                continue;
             }
-            None => (first..).take(positions.len()).collect(),
-        };
-        // A mirror turns anticlockwise into clockwise, and the front would become the back.
-        let mirrored = transform.determinant() < 0.0;
-        let facing_out = |[a, b, c]: [u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-        self.triangles.extend(triangles(mode, &indices).map(facing_out));
-        if self.triangles.len() > Model::MAX_TRIANGLES {
-            return Err(ModelFault::TooLarge);
-        }
-
-        let for_normals = Mat3::from_mat4(transform).inverse().transpose();
-        self.vertices.extend(positions.into_iter().enumerate().map(|(index, position)| {
-            let normal = normals.get(index).map_or(DVec3::ZERO, |it| DVec3::from(*it)).as_vec3();
-            let uv = uvs.get(index).map_or(DVec2::ZERO, |it| DVec2::from(*it)).as_vec2();
-            Vertex {
-                position: transform.transform_point3(DVec3::from(position).as_vec3()),
-                normal: (for_normals * normal).normalize_or_zero(),
-                uv,
-                ..Vertex::default()
+            // glTF places a skinned mesh by its joints alone.
+            let node = if joints.is_some() { DMat4::IDENTITY } else { placement.transform };
+            let instances = placement.instances(file)?;
+            // Each vertex is in a triangle, so this bounds the vertices too.
+            let added = part.triangles.len().saturating_mul(instances.len());
+            if added > Model::MAX_TRIANGLES - all.triangles.len() {
+                return Err(ModelFault::TooLarge);
             }
-        }));
-        Ok(())
+            instances.into_iter().for_each(|instance| all.append(&part, node * instance));
+        }
     }
-}
-
-fn triangles(mode: Mode, indices: &[u32]) -> impl Iterator<Item = [u32; 3]> {
-    let count =
-        if mode == Mode::Triangles { indices.len() / 3 } else { indices.len().saturating_sub(2) };
-    (0..count).map(move |n| {
-        let corners = match mode {
-            Mode::TriangleStrip => [n, n + 1 + n % 2, n + 2 - n % 2],
-            Mode::TriangleFan => [n + 1, n + 2, 0],
-            _ => [3 * n, 3 * n + 1, 3 * n + 2],
-        };
-        corners.map(|corner| indices[corner])
-    })
+    if all.triangles.is_empty() {
+        return Err(ModelFault::Empty);
+    }
+    Model::new(all.vertices, all.triangles).ok_or(ModelFault::NotFinite)
 }

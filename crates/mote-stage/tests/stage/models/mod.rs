@@ -1,3 +1,5 @@
+mod posing;
+
 use std::{fs, path::Path};
 
 use glam::Vec3;
@@ -64,6 +66,20 @@ fn every_way_to_store_a_square_gives_the_square() {
         SQUARE.replace("%20", " "),
         SQUARE.replacen('{', extension, 1),
         SQUARE.replace(r#""scenes": [{"nodes": [0]}],"#, ""),
+        SQUARE.replace("square%20data", "Square%20DATA"),
+        SQUARE.replace(r#""count": 4"#, r#""count": 4.0"#),
+        // The rest are odd only in what the square does not use.
+        SQUARE.replace(r#"[{"nodes": [0]}]"#, r#"[{"nodes": [0]}, {"name": "Empty"}]"#),
+        SQUARE.replace(r#"[{"nodes": [0]}]"#, r#"[{}, {"nodes": [0]}]"#),
+        SQUARE.replace(r#""NORMAL": 1"#, r#""NORMAL": 1, "_HEAT": 9, "TANGENT": 9"#),
+        SQUARE.replace(r#""SCALAR"}"#, r#""SCALAR"}, {"componentType": 5130, "type": "VEC9"}"#),
+        SQUARE.replace("102}]\n", "102}, {\"uri\": \"animation.bin\"}]\n"),
+        SQUARE.replacen(
+            '{',
+            r#"{"animations": [{"channels": [{"target": {"path": "pointer"}}]}],"#,
+            1,
+        ),
+        SQUARE.replacen('{', r#"{"cameras": [{"type": "fisheye"}], "materials": [7],"#, 1),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([binary_square()]) {
         let model = read(bytes).unwrap();
@@ -84,6 +100,8 @@ fn a_bad_model_is_refused_by_name_and_cause() {
     let draco = r#""extensionsRequired": ["KHR_draco_mesh_compression"], "asset""#;
     for (from, to, cause) in [
         (r#""asset""#, draco, "needs KHR_draco_mesh_compression"),
+        (r#""asset""#, r#""extensionsRequired": ["EXT_made_up"], "asset""#, "needs EXT_made_up"),
+        (r#""2.0""#, r#""1.0""#, "is glTF 1.0"),
         ("square%20data", "gone", "gone.bin"),
         (r#""count": 6"#, r#""count": 9"#, "accessor 2 reaches outside its buffer"),
         (r#""count": 4"#, r#""count": 3"#, "accessor 2 names a missing vertex"),
@@ -147,4 +165,13 @@ fn the_gltf_samples_read_as_independent_readers_do() {
         assert!(min.abs_diff_eq(low, 1e-3) && max.abs_diff_eq(high, 1e-3), "{name}: {min} {max}");
         assert!((area(&model) - expected_area).abs() < 5e-3, "{name}: {}", area(&model));
     }
+}
+
+#[test]
+#[ignore = "needs the glTF samples beside the workspace"]
+fn the_skinned_sample_stands_at_rest() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/samples/gltf");
+    let [low, high] = Assets::model(&folder, "Fox.glb").unwrap().bounds();
+    assert!(low.abs_diff_eq(Vec3::new(-12.59, -0.12, -88.1), 0.01), "{low}");
+    assert!(high.abs_diff_eq(Vec3::new(12.59, 78.91, 66.62), 0.01), "{high}");
 }
