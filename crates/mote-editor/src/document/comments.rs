@@ -1,8 +1,8 @@
 //! Where the file's comments go when an edit moves, copies or removes what they describe.
 
-use mote_effect::{Comments, Content, Effect, FieldPath, Value};
+use mote_effect::{Comments, Content, Described, Effect, FieldPath, Value};
 
-use super::{Document, Edit};
+use super::{Document, Edit, Excerpt, free_name};
 
 /// An edit's new order for one list. Comparing contents could not tell two equal entries apart.
 pub(super) struct ListChange {
@@ -66,4 +66,80 @@ pub(super) fn followed(
     }
     comments.follow(&value, &new.to_value());
     comments
+}
+
+/// The part of an imported excerpt that arrives, and the index of its first emitter.
+pub(super) struct Import(Excerpt, usize);
+
+impl Import {
+    pub fn of(edit: &Edit, document: &Document) -> Option<Self> {
+        let Edit::Import { index, excerpt, to } = edit else { return None };
+        let effect = document.effect().filter(|_| !excerpt.comments.is_empty())?;
+        let mut excerpt = Excerpt::clone(excerpt);
+        excerpt.fit_to(&mut Effect::clone(effect), *to);
+        Some(Self(excerpt, effect.emitters.len().min(*index)))
+    }
+
+    /// Puts the excerpt's comments on the entries that it has added to `old`.
+    pub fn add_to(self, comments: &mut Comments, old: &Effect, new: &Effect) {
+        let Self(Excerpt { effect: source, comments: typed, .. }, first) = self;
+        let (source_value, new_value) = (source.to_value(), new.to_value());
+        let mut copy = |list: &str, from: usize, to: usize| {
+            let [from, to] = [from, to].map(|index| FieldPath::default().then(list).then(index));
+            if let Some((before, after)) = source_value.get(&from).zip(new_value.get(&to)) {
+                let mut entry = typed.at(&from).clone();
+                entry.follow(before, after);
+                comments.set(&to, entry);
+            }
+        };
+        (0..source.emitters.len()).for_each(|index| copy("emitters", index, first + index));
+        for (to, added) in new.colliders.iter().enumerate().skip(old.colliders.len()) {
+            let from = source.colliders.iter().position(|it| it == added);
+            from.into_iter().for_each(|from| copy("colliders", from, to));
+        }
+        let parameters = new.parameters.iter().enumerate();
+        for (to, added) in parameters.filter(|(_, it)| old.parameter_named(&it.name).is_err()) {
+            // One whose name was taken has had a number added.
+            let taken = |name: &str| old.parameter_named(name).is_ok();
+            let named = source.parameters.iter().position(|it| it.name == added.name);
+            let renamed = || {
+                source.parameters.iter().position(|it| {
+                    taken(&it.name)
+                        && it.value == added.value
+                        && free_name(&it.name, taken) == added.name
+                })
+            };
+            named.or_else(renamed).into_iter().for_each(|from| copy("parameters", from, to));
+        }
+    }
+}
+
+impl Document {
+    pub fn comments(&self) -> &Comments {
+        &self.comments
+    }
+
+    /// The comments on the entries of `part`, which was copied from this document with the item at `index`.
+    pub fn comments_of_copy(&self, part: &Content, index: usize) -> Comments {
+        let (mut all, mut copied) = (self.comments.clone(), Comments::default());
+        if part.scene().is_some() {
+            copied.set(&self.item_path(0), all.at(&self.item_path(index)).clone());
+            return copied;
+        }
+        let part = part.to_value();
+        all.follow(&self.content.to_value(), &part);
+        for list in ["emitters", "parameters", "colliders"] {
+            let paths = (0..).map(|index: usize| FieldPath::default().then(list).then(index));
+            for path in paths.take_while(|path| part.get(path).is_some()) {
+                copied.set(&path, all.at(&path).clone());
+            }
+        }
+        copied
+    }
+
+    /// Completes the edit that has just added the item at `index`.
+    pub fn comment_new_item(&mut self, index: usize, comments: Comments) {
+        let path = self.item_path(index);
+        self.comments.set(&path, comments);
+    }
 }

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use mote_effect::{Drive, DriveMode, Effect, Emitter, EmitterName, Parameter, Value};
+use mote_effect::{
+    Comments, Described, Drive, DriveMode, Effect, Emitter, EmitterName, Parameter, Value,
+};
 
 use super::names::free_name;
 
@@ -14,6 +16,8 @@ pub struct Excerpt {
     pub effect: Effect,
     /// The names of the emitters that were asked for. The others are only their ancestors.
     pub selected: BTreeSet<String>,
+    /// The comments on `effect`.
+    pub comments: Comments,
 }
 
 /// Where an excerpt is being inserted, relative to where it was taken.
@@ -26,12 +30,17 @@ pub enum Destination {
 
 impl Excerpt {
     pub fn whole(effect: Effect) -> Self {
-        Self { selected: effect.emitters.iter().map(|it| it.name.clone()).collect(), effect }
+        let selected = effect.emitters.iter().map(|it| it.name.clone()).collect();
+        Self { effect, selected, comments: Comments::default() }
     }
 
     pub fn of(source: &Effect, indices: impl IntoIterator<Item = usize>) -> Self {
         let selected = indices.into_iter().map(|index| source.emitters[index].name.clone());
-        let mut excerpt = Self { effect: source.clone(), selected: selected.collect() };
+        let mut excerpt = Self {
+            effect: source.clone(),
+            selected: selected.collect(),
+            comments: Comments::default(),
+        };
         excerpt.prune(|_| false);
         excerpt
     }
@@ -39,18 +48,7 @@ impl Excerpt {
     /// Inserts the emitters at `index`, so that they and those already there all look as they did.
     /// Gives the index of the first that was asked for.
     pub fn insert_into(mut self, effect: &mut Effect, index: usize, to: Destination) -> usize {
-        if effect.emitters.is_empty() {
-            effect.prewarm = effect.prewarm.max(self.effect.prewarm);
-        }
-        // Starts are on the effect's clock, which a prewarm sets ahead of the playhead.
-        let delay = effect.prewarm - self.effect.prewarm;
-        for emitter in &mut self.effect.emitters {
-            emitter.start = (emitter.start + delay).max(0.0);
-        }
-        self.prune(|parent| {
-            let namesake = effect.emitter_named(&parent.name).map(|index| &effect.emitters[index]);
-            namesake.is_some_and(|it| to == Destination::SameDocument || it == parent)
-        });
+        self.fit_to(effect, to);
         let first = self.effect.emitters.iter().position(|it| self.selected.contains(&it.name));
         let mut incoming = self.effect;
         make_unique(&mut incoming, effect);
@@ -70,9 +68,26 @@ impl Excerpt {
         index + first.unwrap_or_default()
     }
 
+    /// Moves the emitters to the clock of `effect`, and leaves out the ancestors that it already has.
+    pub(super) fn fit_to(&mut self, effect: &mut Effect, to: Destination) {
+        if effect.emitters.is_empty() {
+            effect.prewarm = effect.prewarm.max(self.effect.prewarm);
+        }
+        // Starts are on the effect's clock, which a prewarm sets ahead of the playhead.
+        let delay = effect.prewarm - self.effect.prewarm;
+        for emitter in &mut self.effect.emitters {
+            emitter.start = (emitter.start + delay).max(0.0);
+        }
+        self.prune(|parent| {
+            let namesake = effect.emitter_named(&parent.name).map(|index| &effect.emitters[index]);
+            namesake.is_some_and(|it| to == Destination::SameDocument || it == parent)
+        });
+    }
+
     /// Keeps only what the selected emitters need. An ancestor that `is_present` is not needed.
     fn prune(&mut self, is_present: impl Fn(&Emitter) -> bool) {
         let effect = &mut self.effect;
+        let commented = (!self.comments.is_empty()).then(|| effect.to_value());
         let (mut needed, mut pending) = (self.selected.clone(), Vec::from_iter(&self.selected));
         while let Some(child) = pending.pop() {
             let child = effect.emitter_named(child).map(|index| &effect.emitters[index]);
@@ -90,6 +105,9 @@ impl Excerpt {
         effect.parameters.retain(|parameter| !parameter.drives.is_empty());
         if effect.emitters.iter().all(|emitter| emitter.collision.is_none()) {
             effect.colliders.clear();
+        }
+        if let Some(before) = commented {
+            self.comments.follow(&before, &effect.to_value());
         }
     }
 }

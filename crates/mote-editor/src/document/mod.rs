@@ -19,7 +19,7 @@ use mote_effect::{
 };
 
 use crate::files::name_of;
-use comments::ListChange;
+use comments::{Import, ListChange};
 use storage::Stored;
 
 const MAX_UNDO_STEPS: usize = 500;
@@ -156,9 +156,12 @@ impl Document {
         edit: Edit,
         selected: &mut Option<usize>,
     ) -> Result<(Content, Comments), Fault> {
-        let list_change = ListChange::of(&edit, self);
+        let (list_change, import) = (ListChange::of(&edit, self), Import::of(&edit, self));
         let content = edit.applied(&self.content, selected)?;
-        let comments = comments::followed(&self.comments, list_change, &self.content, &content);
+        let mut comments = comments::followed(&self.comments, list_change, &self.content, &content);
+        if let (Some(import), Some(old), Some(new)) = (import, self.effect(), content.effect()) {
+            import.add_to(&mut comments, old, new);
+        }
         Ok((content, comments))
     }
 

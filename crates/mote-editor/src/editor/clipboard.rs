@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mote_effect::{
-    Content, Described, Diagnostic, Effect, Emitter, FileKind, Instance, Scene, relative_path,
-    value_from_ron,
+    Comments, Content, Described, Diagnostic, Effect, Emitter, FieldPath, FileKind, Instance,
+    LineEnding, Scene, relative_path, value_from_ron,
 };
 use mote_kernel::SearchPath;
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,7 @@ impl Editor {
         let Some(index) = document.selected_index() else { return };
         let (content, selected) = match document.content() {
             Content::Effect(effect) => {
-                let Excerpt { effect, selected } = Excerpt::of(effect, [index]);
+                let Excerpt { effect, selected, .. } = Excerpt::of(effect, [index]);
                 (Content::from(effect), selected)
             }
             Content::Scene(scene) => {
@@ -57,7 +57,9 @@ impl Editor {
             selected,
         };
         let header = serde_json::json!(header);
-        self.ctx.copy_text(format!("{HEADER_PREFIX}{header}\n{}", content.to_ron()));
+        let comments = document.comments_of_copy(&content, index);
+        let body = content.to_commented_ron(&comments, LineEnding::Lf);
+        self.ctx.copy_text(format!("{HEADER_PREFIX}{header}\n{body}"));
         self.session.say(format!("Copied {}", document.item_name(index)));
     }
 
@@ -67,8 +69,8 @@ impl Editor {
         let wanted = if document.scene().is_some() { "an instance" } else { "an emitter" };
         let header = text.trim_start().lines().next().and_then(|it| it.strip_prefix(HEADER_PREFIX));
         let header = header.and_then(|json| serde_json::from_str::<Header>(json).ok());
-        let content = match parse_clipboard(text, document.content()) {
-            Ok(content) => content,
+        let (content, comments) = match parse_clipboard(text, document.content()) {
+            Ok(parsed) => parsed,
             Err(error) => {
                 let message = format!("The clipboard does not hold {wanted}: {error}");
                 return self.session.complain(message);
@@ -80,7 +82,7 @@ impl Editor {
         };
         match (content, document.content()) {
             (Content::Effect(effect), Content::Effect(_)) if !effect.emitters.is_empty() => {
-                let mut excerpt = Excerpt::whole(Effect::clone(&effect));
+                let mut excerpt = Excerpt { comments, ..Excerpt::whole(Effect::clone(&effect)) };
                 let is_own = header.as_ref().is_some_and(|it| it.document == self.document_id());
                 // The text may have been edited on its way.
                 if let Some(header) = header.filter(|it| it.selected.is_subset(&excerpt.selected)) {
@@ -91,8 +93,16 @@ impl Editor {
                 self.insert_excerpt("Paste", excerpt, to);
             }
             (Content::Scene(scene), Content::Scene(_)) if !scene.instances.is_empty() => {
-                for instance in &scene.instances {
+                for (from, instance) in scene.instances.iter().enumerate() {
+                    let index = self.session.document.item_count();
                     self.session.edit("Paste", Edit::Place(instance.clone()));
+                    let document = &mut self.session.document;
+                    if document.item_count() > index {
+                        document.comment_new_item(
+                            index,
+                            comments.at(&document.item_path(from)).clone(),
+                        );
+                    }
                 }
             }
             _ => self.session.complain(format!("The clipboard does not hold {wanted}")),
@@ -108,7 +118,8 @@ impl Editor {
         };
         match self.loader.moved(other.content(), other.folder(), folder) {
             Content::Effect(effect) => {
-                let excerpt = Excerpt::whole(Effect::clone(&effect));
+                let comments = other.comments().clone();
+                let excerpt = Excerpt { comments, ..Excerpt::whole(Effect::clone(&effect)) };
                 self.insert_excerpt("Add Emitters", excerpt, Destination::OtherDocument);
             }
             Content::Scene(_) => {
@@ -151,15 +162,16 @@ impl Editor {
 }
 
 /// Reads a whole document, or one bare emitter or instance, whichever `document` holds.
-fn parse_clipboard(text: &str, document: &Content) -> Result<Content, Diagnostic> {
+fn parse_clipboard(text: &str, document: &Content) -> Result<(Content, Comments), Diagnostic> {
     let origin = Path::new("clipboard");
     let mut code = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with("//"));
     if code.next().is_some_and(|line| line.starts_with("Effect") || line.starts_with("Scene")) {
-        return Ok(mote_effect::Document::parse(origin, text.to_owned())?.content);
+        let whole = mote_effect::Document::parse(origin, text.to_owned())?;
+        return Ok((whole.content.clone(), whole.comments()));
     }
     // An entry that was cut from a file's list ends in a comma.
     let read = |kind| value_from_ron(&kind, text.trim_end().trim_end_matches(','), origin);
-    Ok(match document {
+    let content = match document {
         Content::Effect(_) => {
             let emitters = Vec::from_iter(Emitter::from_value(&read(Emitter::kind())?));
             Effect { emitters, ..Effect::default() }.into()
@@ -168,5 +180,9 @@ fn parse_clipboard(text: &str, document: &Content) -> Result<Content, Diagnostic
             let instances = Vec::from_iter(Instance::from_value(&read(Instance::kind())?));
             Scene { instances, ..Scene::default() }.into()
         }
-    })
+    };
+    let list = if document.scene().is_some() { "instances" } else { "emitters" };
+    let mut comments = Comments::default();
+    comments.set(&FieldPath::default().then(list).then(0), Comments::read(text));
+    Ok((content, comments))
 }

@@ -19,7 +19,7 @@ const FIREWORK: &str = r#"Effect(version: 1,
 )"#;
 
 impl App {
-    fn copy(&mut self) -> String {
+    pub(super) fn copy(&mut self) -> String {
         self.harness.event(Event::Copy);
         self.harness.step();
         match &self.harness.output().platform_output.commands[..] {
@@ -28,7 +28,7 @@ impl App {
         }
     }
 
-    fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: &str) {
         self.harness.event(Event::Paste(text.to_owned()));
         self.settle();
     }

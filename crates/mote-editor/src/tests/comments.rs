@@ -247,3 +247,44 @@ fn a_comment_typed_in_another_program_is_in_the_next_save() {
     app.press_with(CTRL, Key::S);
     assert!(app.project.read("fire.ron").starts_with("// Typed outside.\nEffect("));
 }
+
+#[test]
+fn a_pasted_item_brings_its_comments_and_those_of_what_comes_with_it() {
+    let mut source = App::on(
+        r#"/* head */ Effect(version: 1,
+        parameters: [/* parameter */ Parameter(drives: [/* drive */ Drive(emitter: "child")])],
+        emitters: [
+            /* child */ Emitter(name: "child", emission: [OnDeath(of: "parent") /* born */]),
+            /* unrelated */ Emitter(name: "other"),
+            /* parent */ Emitter(name: "parent"),
+        ])"#,
+    );
+    let count = |app: &App, comment: &str| {
+        app.session().document.text().matches(&format!("/* {comment} */")).count()
+    };
+    let copied = source.copy();
+    source.paste(&copied);
+    assert_eq!(["child", "born", "parent", "head"].map(|it| count(&source, it)), [2, 2, 1, 1]);
+    assert!(
+        source
+            .session()
+            .document
+            .text()
+            .contains("/* child */ Emitter(\n            name: \"child 2\"")
+    );
+
+    let mut other = App::on(TWO_EMITTERS);
+    other.paste(&copied);
+    let comments = ["child", "born", "parent", "parameter", "drive", "unrelated", "head"];
+    assert_eq!(comments.map(|it| count(&other, it)), [1, 1, 1, 1, 1, 0, 0]);
+    other.paste("/* bare */ Emitter(speed: 3 /* fast */),");
+    assert_eq!(["bare", "fast"].map(|it| count(&other, it)), [1, 1]);
+
+    let mut scene = App::on("Scene(version: 1, instances: [/* placed */ Instance()])");
+    scene.press(Key::ArrowDown);
+    let copied = scene.copy();
+    scene.press(Key::Delete);
+    assert_eq!(count(&scene, "placed"), 0);
+    scene.paste(&copied);
+    assert_eq!(count(&scene, "placed"), 1);
+}
