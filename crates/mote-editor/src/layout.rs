@@ -65,7 +65,7 @@ impl Panel {
 
 pub type Layout = DockState<Panel>;
 
-pub fn first_layout() -> Layout {
+pub fn default_layout() -> Layout {
     let mut layout = DockState::new(vec![Panel::Viewport]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(
@@ -90,7 +90,7 @@ pub fn is_in_front(layout: &Layout, panel: Panel) -> bool {
 /// Brings a panel to the front, opening it if it was closed.
 pub fn reveal(layout: &mut Layout, panel: Panel) {
     if layout.find_tab(&panel).is_none() {
-        let first = first_layout();
+        let first = default_layout();
         let together =
             first.iter_leaves().map(|(_, leaf)| &leaf.tabs).find(|tabs| tabs.contains(&panel));
         let neighbour = together.into_iter().flatten().find_map(|other| layout.find_tab(other));
@@ -107,12 +107,12 @@ pub fn reveal(layout: &mut Layout, panel: Panel) {
 /// The part of a layout that is remembered. It cannot describe a tree that the dock would trip over,
 /// so a damaged file either fails to parse or gives a sound layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Arrangement {
+pub enum SavedLayout {
     Tabs { panels: Vec<Panel>, front: usize },
-    Split { stacked: bool, share: f32, parts: Box<[Arrangement; 2]> },
+    Split { stacked: bool, share: f32, parts: Box<[SavedLayout; 2]> },
 }
 
-impl Arrangement {
+impl SavedLayout {
     pub fn of(layout: &Layout) -> Option<Self> {
         Self::of_node(layout.main_surface(), NodeIndex::root())
     }
@@ -178,18 +178,18 @@ mod tests {
 
     #[test]
     fn an_arrangement_comes_back_as_it_was() {
-        let mut layout = first_layout();
+        let mut layout = default_layout();
         reveal(&mut layout, Panel::Problems);
-        let arrangement = Arrangement::of(&layout).unwrap();
-        assert_ne!(Some(&arrangement), Arrangement::of(&first_layout()).as_ref());
-        assert_eq!(Arrangement::of(&arrangement.build().unwrap()), Some(arrangement));
+        let arrangement = SavedLayout::of(&layout).unwrap();
+        assert_ne!(Some(&arrangement), SavedLayout::of(&default_layout()).as_ref());
+        assert_eq!(SavedLayout::of(&arrangement.build().unwrap()), Some(arrangement));
     }
 
     #[test]
     fn an_unsound_arrangement_is_refused() {
-        let tabs = |panels: &[Panel], front| Arrangement::Tabs { panels: panels.to_vec(), front };
+        let tabs = |panels: &[Panel], front| SavedLayout::Tabs { panels: panels.to_vec(), front };
         let split =
-            |share, parts| Arrangement::Split { stacked: true, share, parts: Box::new(parts) };
+            |share, parts| SavedLayout::Split { stacked: true, share, parts: Box::new(parts) };
         for unsound in [
             tabs(&[], 0),
             tabs(&[Panel::Stage], 3),

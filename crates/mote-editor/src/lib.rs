@@ -2,56 +2,37 @@
 //!
 //! This crate is internal to Mote and may change in any release.
 //!
-//! An `Editor` is the interface and knows no GPU. Its panels show a `Session` and change the effect only
-//! through `Document::apply`. The window owns the device, and its preview follows the session after each frame.
+//! An `Editor` is the interface and knows no GPU. Its panels read a `Session` through a `PanelContext`
+//! and send `Action`s, which `Editor::apply` carries out. The window owns the device, and its preview
+//! follows the session after each frame.
 
-mod bars;
+mod action;
 pub mod bench;
-mod canvas;
 mod command;
+mod context;
 mod dialogs;
 mod document;
 mod editor;
+mod error;
 mod export;
 mod files;
 mod layout;
 mod library;
-mod measures;
+mod options;
 mod panels;
+mod paths;
+mod playback;
 mod preview;
+mod preview_motion;
+mod renderer;
 mod session;
+mod stats;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod widgets;
 mod window;
 
+pub use error::Error;
+pub use options::Options;
 pub use window::run;
-
-use std::path::PathBuf;
-
-/// What the command line says.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// Without one, a built-in effect plays.
-    pub file: Option<PathBuf>,
-    pub kernel_folder: Option<PathBuf>,
-    /// Part of the name of the GPU to use.
-    pub adapter: Option<String>,
-    pub compiler: mote_kernel::Compiler,
-}
-
-/// Why the editor could not start, or had to stop.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{0:#}")]
-    File(#[from] mote_effect::Diagnostic),
-    #[error("the editor needs a display: {0}")]
-    Display(winit::error::EventLoopError),
-    #[error("cannot open a window: {0}")]
-    Window(#[from] winit::error::OsError),
-    #[error("cannot draw to the window: {0}")]
-    Surface(#[from] wgpu::CreateSurfaceError),
-    #[error(transparent)]
-    Gpu(#[from] mote_stage::GpuError),
-}

@@ -13,14 +13,14 @@ use mote_stage::{Camera, Gpu};
 
 use tempfile::TempDir;
 
-use crate::Options;
-use crate::canvas::Canvas;
+use crate::action::Action;
 use crate::editor::Editor;
 use crate::files::UserFolders;
 use crate::layout::Panel;
-use crate::session::Request;
+use crate::options::Options;
+use crate::renderer::EditorRenderer;
 
-type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+type BenchResult<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 const SIZE: [u32; 2] = [1920, 1080];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -49,7 +49,7 @@ pub struct FrameTime {
 }
 
 /// A square of `count` torches, each of flames, embers and sorted smoke, seen from above one edge.
-pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> Outcome<Report> {
+pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> BenchResult<Report> {
     let side = (count as f64).sqrt().ceil() as usize;
     let instances = (0..count).map(|index| Instance {
         effect: EffectFile("torch.ron".to_owned()),
@@ -60,12 +60,12 @@ pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> O
     let content = Content::from(Scene { instances: instances.collect(), ..Scene::default() });
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("torch.ron"), include_str!("torch.ron"))?;
-    let mut rig = Rig::new(options, folder, &content.to_ron())?;
+    let mut rig = HeadlessEditor::new(options, folder, &content.to_ron())?;
     if by_pass {
-        rig.editor.session.requests.push(Request::Show(Panel::Statistics));
+        rig.editor.actions.push(Action::ShowPanel(Panel::Statistics));
     }
     rig.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
-    let times = (0..frames).map(|_| rig.frame()).collect::<Outcome<Vec<_>>>()?;
+    let times = (0..frames).map(|_| rig.frame()).collect::<BenchResult<Vec<_>>>()?;
     Ok(rig.report(times, Vec::new()))
 }
 
@@ -75,7 +75,7 @@ pub fn reload(
     language: Language,
     particles: u32,
     saves: usize,
-) -> Outcome<Report> {
+) -> BenchResult<Report> {
     let folder = tempfile::tempdir()?;
     let name = if language == Language::Wgsl { "tuned.wgsl" } else { "tuned.hlsl" };
     let file = folder.path().join(name);
@@ -93,15 +93,20 @@ pub fn reload(
     let emitter = format!(
         "emission: [Continuous(rate: {particles})], kernels: [Kernel(file: {name:?})], look: Look(size: 0.005)"
     );
-    let mut rig =
-        Rig::new(options, folder, &format!("Effect(version: 1, emitters: [Emitter({emitter})])"))?;
+    let mut rig = HeadlessEditor::new(
+        options,
+        folder,
+        &format!("Effect(version: 1, emitters: [Emitter({emitter})])"),
+    )?;
     rig.warm_up(Camera::default())?;
-    let code = |rig: &Rig| rig.editor.session.loaded.kernel(name).map(|kernel| kernel.code_hash());
+    let code = |rig: &HeadlessEditor| {
+        rig.editor.session.tab.loaded.kernel(name).map(|kernel| kernel.code_hash())
+    };
     let (mut waits, mut frames) = (Vec::new(), Vec::new());
     for version in 1..=saves {
         let (before, saved) = (code(&rig), Instant::now());
         save(version)?;
-        while code(&rig) == before || !rig.canvas.preview.is_current() {
+        while code(&rig) == before || !rig.renderer.preview.is_current() {
             if saved.elapsed() > LONGEST_RELOAD {
                 return Err(format!("{name} was saved, and did not reload").into());
             }
@@ -113,25 +118,25 @@ pub fn reload(
     Ok(rig.report(frames, waits))
 }
 
-struct Rig {
+struct HeadlessEditor {
     ctx: egui::Context,
     editor: Editor,
-    canvas: Canvas,
+    renderer: EditorRenderer,
     texture: wgpu::Texture,
     gpu: Gpu,
     next_frame: Instant,
     _folder: TempDir,
 }
 
-impl Rig {
-    fn new(options: &Options, folder: TempDir, document: &str) -> Outcome<Self> {
+impl HeadlessEditor {
+    fn new(options: &Options, folder: TempDir, document: &str) -> BenchResult<Self> {
         let file = folder.path().join("bench.ron");
         std::fs::write(&file, document)?;
         let (ctx, gpu) = (egui::Context::default(), Gpu::new(options.adapter.as_deref())?);
         let options = Options { file: Some(file), ..options.clone() };
         let mut editor =
             Editor::new(&ctx, &options, UserFolders::inside(&folder.path().join(".user")))?;
-        let canvas = Canvas::new(&gpu, FORMAT, &mut editor.session);
+        let renderer = EditorRenderer::new(&gpu, FORMAT, &mut editor.session);
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("window"),
             size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },
@@ -142,24 +147,32 @@ impl Rig {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
-        Ok(Self { ctx, editor, canvas, texture, gpu, next_frame: Instant::now(), _folder: folder })
+        Ok(Self {
+            ctx,
+            editor,
+            renderer,
+            texture,
+            gpu,
+            next_frame: Instant::now(),
+            _folder: folder,
+        })
     }
 
     fn report(&self, frames: Vec<FrameTime>, reloads: Vec<f64>) -> Report {
-        let measures = &self.editor.session.measures;
-        Report { alive: measures.alive(), frames, passes: measures.passes.clone(), reloads }
+        let stats = &self.editor.session.tab.stats;
+        Report { alive: stats.alive(), frames, passes: stats.passes.clone(), reloads }
     }
 
-    fn warm_up(&mut self, camera: Camera) -> Outcome<()> {
+    fn warm_up(&mut self, camera: Camera) -> BenchResult<()> {
         let session = &mut self.editor.session;
-        (session.view.camera, session.view.wants_framing) = (camera, false);
-        while self.editor.session.view.frames_simulated < WARM_UP_FRAMES {
+        (session.tab.view.camera, session.tab.view.wants_framing) = (camera, false);
+        while self.editor.session.viewport.frames_simulated < WARM_UP_FRAMES {
             self.frame()?;
         }
         Ok(())
     }
 
-    fn frame(&mut self) -> Outcome<FrameTime> {
+    fn frame(&mut self) -> BenchResult<FrameTime> {
         std::thread::sleep(self.next_frame.saturating_duration_since(Instant::now()));
         let started = Instant::now();
         self.next_frame = started + FRAME;
@@ -170,14 +183,14 @@ impl Rig {
         let elapsed = || started.elapsed().as_secs_f64() * 1000.0;
         let interface = elapsed();
         let mut particles = 0.0;
-        self.canvas.frame(&mut output, |canvas, output| {
-            canvas.simulate(&self.ctx, &mut self.editor.session)?;
+        self.renderer.frame(&mut output, |renderer, output| {
+            renderer.simulate(&self.ctx, &mut self.editor.session)?;
             particles = elapsed() - interface;
-            canvas.paint(&self.ctx, output, &self.texture);
+            renderer.paint(&self.ctx, output, &self.texture);
             Ok(())
         })?;
         self.gpu.wait()?;
-        match self.editor.session.problems().find(|problem| problem.is_error()) {
+        match self.editor.session.tab.problems().find(|problem| problem.is_error()) {
             Some(problem) => Err(problem.clone().into()),
             None => Ok(FrameTime { interface, particles, whole: elapsed() }),
         }

@@ -1,6 +1,7 @@
 //! Windows that stand over the editor until they are answered.
 
 pub mod backups;
+pub mod new_kernel;
 pub mod palette;
 pub mod path;
 

@@ -3,9 +3,10 @@
 use egui::{Align2, Id, Key, Modal, Modifiers, vec2};
 
 use super::frame;
+use crate::action::Action;
 use crate::command::Command;
+use crate::context::PanelContext;
 use crate::layout::Panel;
-use crate::session::{Request, Session};
 use crate::theme::color;
 use crate::widgets::{menu_entry, search_box};
 
@@ -19,7 +20,7 @@ pub struct Palette {
 
 impl Palette {
     /// Returns whether it stays open.
-    pub fn show(&mut self, ctx: &egui::Context, session: &mut Session) -> bool {
+    pub fn show(&mut self, ctx: &egui::Context, cx: &PanelContext<'_>) -> bool {
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));
         let modal = Modal::new(id)
@@ -36,12 +37,12 @@ impl Palette {
                 self.chosen = 0;
             }
             let commands =
-                Command::ALL.iter().filter(|&&it| it != Command::Palette && session.allows(it));
+                Command::ALL.iter().filter(|&&it| it != Command::Palette && cx.allows(it));
             let commands = commands.map(|&it| {
-                (it.label().to_owned(), it.icon(), it.shortcut_text(ctx), Request::Run(it))
+                (it.label().to_owned(), it.icon(), it.shortcut_text(ctx), Action::Run(it))
             });
             let panels = Panel::ALL.map(|it| {
-                (format!("Show {}", it.title()), it.icon(), String::new(), Request::Show(it))
+                (format!("Show {}", it.title()), it.icon(), String::new(), Action::ShowPanel(it))
             });
             let mut found: Vec<_> = commands
                 .chain(panels)
@@ -56,7 +57,7 @@ impl Palette {
             let mut picked = None;
             let first = (self.chosen + 1).saturating_sub(SHOWN);
             ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
-                for (index, (_, (label, icon, keys, request))) in
+                for (index, (_, (label, icon, keys, action))) in
                     found.into_iter().enumerate().skip(first).take(SHOWN)
                 {
                     let behind = ui.painter().add(egui::Shape::Noop);
@@ -66,14 +67,14 @@ impl Palette {
                             .set(behind, egui::Shape::rect_filled(entry.rect, 4, color::SELECTED));
                     }
                     if entry.clicked() || (enter > 0 && index == self.chosen) {
-                        picked = Some(request);
+                        picked = Some(action);
                     }
                 }
             });
             picked
         });
         let open = !shown.should_close() && shown.inner.is_none();
-        session.requests.extend(shown.inner);
+        shown.inner.into_iter().for_each(|action| cx.send(action));
         open
     }
 }

@@ -16,7 +16,7 @@ const MAX_LISTED: usize = 200;
 
 /// What is being asked for.
 #[derive(Clone)]
-pub struct Wanted {
+pub struct PathRequest {
     pub title: &'static str,
     pub verb: &'static str,
     pub extensions: &'static [&'static str],
@@ -25,7 +25,7 @@ pub struct Wanted {
     pub new_name: Option<String>,
 }
 
-impl Wanted {
+impl PathRequest {
     fn accepts(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
@@ -41,13 +41,13 @@ impl Wanted {
 }
 
 pub enum PathDialog {
-    System { wanted: Wanted, answer: mpsc::Receiver<Option<PathBuf>>, took_focus: bool },
-    Typed(Typed),
+    System { wanted: PathRequest, answer: mpsc::Receiver<Option<PathBuf>>, took_focus: bool },
+    Typed(TypedPathDialog),
 }
 
 impl PathDialog {
     /// The dialog is awaited on a thread of its own, so the effect plays on behind it.
-    pub fn system(ctx: &egui::Context, wanted: Wanted) -> Self {
+    pub fn system(ctx: &egui::Context, wanted: PathRequest) -> Self {
         let dialog = rfd::AsyncFileDialog::new()
             .set_title(wanted.title)
             .set_directory(&wanted.folder)
@@ -66,9 +66,9 @@ impl PathDialog {
         Self::System { wanted, answer, took_focus: false }
     }
 
-    pub fn typed(wanted: Wanted) -> Self {
+    pub fn typed(wanted: PathRequest) -> Self {
         let path = wanted.folder.join(wanted.new_name.as_deref().unwrap_or_default());
-        Self::Typed(Typed::new(wanted, &path))
+        Self::Typed(TypedPathDialog::new(wanted, &path))
     }
 
     pub fn show(&mut self, ctx: &egui::Context) -> Outcome<PathBuf> {
@@ -85,7 +85,7 @@ impl PathDialog {
                 if completed == path || !completed.exists() {
                     return Outcome::Chosen(completed);
                 }
-                Self::Typed(Typed::new(wanted.clone(), &completed))
+                Self::Typed(TypedPathDialog::new(wanted.clone(), &completed))
             }
             Ok(None) if *took_focus => return Outcome::Cancelled,
             // With no desktop portal, rfd answers as if cancelled. A dialog that was really there took the focus.
@@ -104,8 +104,8 @@ fn wait_for_system(ctx: &egui::Context) -> Outcome<PathBuf> {
     })
 }
 
-pub struct Typed {
-    wanted: Wanted,
+pub struct TypedPathDialog {
+    wanted: PathRequest,
     text: String,
     /// The folders and fitting files that the text could become.
     completions: Vec<PathBuf>,
@@ -113,8 +113,8 @@ pub struct Typed {
     replaced: bool,
 }
 
-impl Typed {
-    fn new(wanted: Wanted, path: &Path) -> Self {
+impl TypedPathDialog {
+    fn new(wanted: PathRequest, path: &Path) -> Self {
         let mut typed =
             Self { wanted, text: String::new(), completions: Vec::new(), replaced: true };
         typed.go_to(path);
@@ -186,7 +186,7 @@ impl Typed {
                             }
                             for path in &self.completions {
                                 let icon = if path.is_dir() { Icon::Folder } else { Icon::File };
-                                if menu_entry(ui, Some(icon), &crate::files::name_of(path), "")
+                                if menu_entry(ui, Some(icon), &crate::paths::name_of(path), "")
                                     .clicked()
                                 {
                                     go_to = Some(path.clone());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use mote_effect::{
-    Content, Described, Effect, Emitter, Fault, FieldPath, Instance, Scene, Step, Value,
+    Content, Described, Effect, Emitter, Fault, FieldPath, Instance, Scene, Step, Value, limits,
 };
 
 use super::excerpt::{Destination, Excerpt};
@@ -74,8 +74,12 @@ impl Edit {
         if furthest.is_some_and(|index| index >= item_count(content)) {
             return Err(gone(FieldPath::default()));
         }
+        let is_checked = content.scene().is_some() && self.touches_at_most_one_instance();
         let content = match (self, content) {
             (Self::Replace(other), _) => other,
+            (Self::Set { path, value }, Content::Scene(scene)) if is_checked => {
+                set_in_scene(scene, path, value)?.into()
+            }
             (Self::Set { path, value }, _) => {
                 let in_emitter = path.first() == Some(&"emitters".into());
                 let mut content = with_value(content, path, value)?;
@@ -92,10 +96,21 @@ impl Edit {
                 edit.on_instances(Scene::clone(scene), selected)?.into()
             }
         };
-        content.check()?;
+        if !is_checked {
+            content.check()?;
+        }
         let last = item_count(&content).checked_sub(1);
         *selected = selected.zip(last).map(|(index, last)| index.min(last));
         Ok(content)
+    }
+
+    /// In a scene, such an edit converts and checks only what it touches, and not thousands of instances.
+    fn touches_at_most_one_instance(&self) -> bool {
+        match self {
+            Self::Set { path, .. } => path.len() > 2 || path.first() != Some(&"instances".into()),
+            Self::Replace(_) | Self::Rearrange { .. } => false,
+            _ => true,
+        }
     }
 
     fn on_emitters(
@@ -136,7 +151,9 @@ impl Edit {
             Self::Place(instance) => {
                 let names: HashSet<_> = scene.instances.iter().map(|it| it.name.as_str()).collect();
                 let name = free_name(super::instance_name(&instance), |name| names.contains(name));
-                *selected = Some(scene.place(Instance { name, ..instance }));
+                let index = scene.place(Instance { name, ..instance });
+                check_instance(&scene, index)?;
+                *selected = Some(index);
             }
             Self::Duplicate { index } => {
                 return Self::Place(scene.instances[index].clone()).on_instances(scene, selected);
@@ -150,11 +167,41 @@ impl Edit {
                 scene.pin_seeds();
                 *selected = Some(shift(&mut scene.instances, from, to));
             }
-            Self::Rename { index, name } => scene.instances[index].name = name.trim().to_owned(),
+            Self::Rename { index, name } => {
+                scene.instances[index].name = name.trim().to_owned();
+                check_instance(&scene, index)?;
+            }
             _ => return Err(Fault::new(FieldPath::default(), "only an effect holds emitters")),
         }
         Ok(scene)
     }
+}
+
+fn check_instance(scene: &Scene, index: usize) -> Result<(), Fault> {
+    if scene.instances.len() > limits::INSTANCES {
+        let problem = format!("a scene holds at most {} instances", limits::INSTANCES);
+        return Err(Fault::new(FieldPath::default().then("instances"), problem));
+    }
+    Content::from(Scene { instances: vec![scene.instances[index].clone()], ..Scene::default() })
+        .check()
+}
+
+/// Sets and checks the value in a copy of the scene that has no instance but the one on `path`.
+fn set_in_scene(scene: &Scene, mut path: FieldPath, value: Value) -> Result<Scene, Fault> {
+    let touched = match &mut path.0[..] {
+        [_, Step::Index(index), ..] => Some(std::mem::take(index)),
+        _ => None,
+    };
+    let mut small = scene.clone();
+    let mut instances = std::mem::take(&mut small.instances);
+    small.instances.extend(touched.and_then(|index| instances.get(index).cloned()));
+    let edited = with_value(&small.into(), path.clone(), value)?;
+    edited.check()?;
+    let mut edited = Scene::clone(edited.scene().ok_or_else(|| gone(path))?);
+    if let Some((index, instance)) = touched.zip(edited.instances.pop()) {
+        instances[index] = instance;
+    }
+    Ok(Scene { instances, ..edited })
 }
 
 pub(super) fn item_count(content: &Content) -> usize {

@@ -18,7 +18,7 @@ use mote_effect::{
     Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene,
 };
 
-use crate::files::name_of;
+use crate::paths::name_of;
 use comments::{Import, ListChange};
 use storage::Stored;
 
@@ -250,5 +250,5 @@ pub fn is_same(first: &Content, second: &Content) -> bool {
 
 /// An instance without a name goes by its effect's.
 pub fn instance_name(instance: &Instance) -> &str {
-    if instance.name.is_empty() { crate::files::stem_of(&instance.effect) } else { &instance.name }
+    if instance.name.is_empty() { crate::paths::stem_of(&instance.effect) } else { &instance.name }
 }

@@ -1,4 +1,4 @@
-//! What each command does.
+//! What each action and each named command does.
 
 use std::path::Path;
 
@@ -9,55 +9,114 @@ use mote_runtime::Show;
 use mote_stage::Camera;
 
 use super::Editor;
-use super::filing::{Next, Picker};
-use super::questions::{Dialog, Purpose};
+use super::dialog::{AfterClose, Dialog, PathUse, Picker};
+use crate::action::{Action, Demand};
 use crate::command::Command;
-use crate::dialogs::path::Wanted;
+use crate::dialogs::path::PathRequest;
 use crate::document::Edit;
-use crate::files::name_of;
 use crate::layout::{self, Panel};
-use crate::library::{self, Origin};
-use crate::session::playback::SPEEDS;
-use crate::session::{FileSlot, Request, Tool, toggle};
+use crate::library::{self, AssetSource};
+use crate::paths::name_of;
+use crate::playback::SPEEDS;
+use crate::session::{FileField, Tool};
 
 impl Editor {
-    pub(super) fn carry_out(&mut self, request: Request) {
-        match request {
-            Request::Run(command) if self.session.allows(command) => self.run(command),
-            Request::Run(_) => {}
-            Request::Show(panel) => layout::reveal(&mut self.layout, panel),
-            Request::Select(item) => self.session.document.select(item),
-            Request::Open(origin) => self.leave_for(Next::Open(origin)),
-            Request::Merge(origin) => self.merge(&origin),
-            Request::Place(origin) => self.start_placing(origin),
-            Request::OpenBeside(file) => self.open_beside(&file),
-            Request::Browse(slot) => self.choose_asset(slot.kind, Purpose::Asset(slot)),
-            Request::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
-            Request::Bake => self.bake(),
-            Request::SaveSheet => self.ask_where_to_save_sheet(),
-            Request::PlaySheet => self.play_sheet(),
-            Request::ChooseLevel => self.choose_asset(FileKind::Model, Purpose::Level),
-            Request::OpenOutside(path) => self.open_outside(&path),
-            Request::Release(kernel) => self.release_kernel(kernel),
+    /// Applies the queued actions, and any that they queue in turn.
+    pub(super) fn apply_actions(&mut self) {
+        let is_dragging = self.ctx.input(|input| input.pointer.any_down());
+        // Edits go first: text that was typed belongs to the selection and document that showed it.
+        let actions = std::mem::take(&mut self.actions).into_iter();
+        let (edits, others): (Vec<_>, _) = actions.partition(Action::continues_gesture);
+        edits.into_iter().for_each(|action| self.apply(action));
+        if !is_dragging {
+            self.session.tab.document.end_gesture();
+        }
+        for action in others {
+            self.apply(action);
+            self.session.tab.document.end_gesture();
+        }
+        if !self.actions.is_empty() {
+            self.apply_actions();
+        }
+    }
+
+    /// The one way in which panels, menus and keys change anything.
+    fn apply(&mut self, action: Action) {
+        if !matches!(action, Action::Demand(_)) {
+            self.ctx.request_repaint();
+        }
+        let session = &mut self.session;
+        match action {
+            Action::Edit(label, edit) => session.edit(&label, edit),
+            Action::SetFile(slot, name) => session.set_file(&slot, name),
+            Action::UseKernel(name, kind) => session.use_kernel(name, kind),
+            Action::Paste(text) => self.paste(&text),
+            Action::DropFile(path) => self.use_file(&path),
+            Action::AddEmittersOf(origin) => self.add_emitters_of(&origin),
+            Action::Select(item) => session.tab.document.select(item),
+
+            Action::Run(command) if session.allows(command) => self.run(command),
+            Action::Run(_) => {}
+            Action::ShowPanel(panel) => layout::reveal(&mut self.layout, panel),
+            Action::Open(origin) => self.confirm_then(AfterClose::Open(origin)),
+            Action::OpenInNewWindow(file) => self.open_in_new_window(&file),
+            Action::OpenExternally(path) => self.open_externally(&path),
+            Action::Browse(slot) => self.choose_asset(slot.kind, PathUse::Asset(slot)),
+            Action::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
+            Action::ReleaseKernel(kernel) => self.release_kernel(kernel),
+
+            Action::Seek(time) => {
+                session.tab.playback.playing = false;
+                session.tab.playback.seek(time);
+            }
+            Action::SetSpeed(speed) => session.tab.playback.speed = speed,
+            Action::SetLoopBound(end, time) => session.tab.playback.set_range_end(end, time, None),
+            Action::FireTrigger(name) => session.tab.fire(name),
+            Action::TraceParticle(particle) => session.tab.stats.traced = Some(particle),
+
+            Action::SetCamera(camera) => session.tab.view.camera = camera,
+            Action::SetMotion(motion) => session.tab.view.motion = motion,
+            Action::SetStage(stage) => session.preferences.stage = stage,
+            Action::ChoosePreviewLevel => self.choose_asset(FileKind::Model, PathUse::Level),
+            Action::ClearPreviewLevel => session.viewport.level = None,
+            Action::ToggleMute(name) => session.tab.view.visibility.muted.toggle(&name),
+            Action::ToggleSolo(name) => session.tab.view.visibility.soloed.toggle(&name),
+            Action::StartPlacing(origin) => self.start_placing(origin),
+            Action::StopPlacing => session.tab.view.placing = None,
+            Action::RenameStarted => session.tab.view.wants_rename = false,
+
+            Action::SetExport(options) => session.export.options = options,
+            Action::Bake => self.bake(),
+            Action::CancelBake => session.export.cancel(),
+            Action::SaveSheet => self.ask_where_to_save_sheet(),
+            Action::PlaySheet => self.play_sheet(),
+
+            Action::Demand(Demand::Viewport(pixels)) => session.viewport.pixels = Some(pixels),
+            Action::Demand(Demand::GpuTimings) => session.tab.stats.wanted.timing = true,
+            Action::Demand(Demand::ParticleTable(of)) => session.tab.stats.wanted.table = Some(of),
+            Action::Demand(Demand::Thumbnail(subject)) => {
+                session.library.request_thumbnail(subject, &session.preferences.held_kernels)
+            }
         }
     }
 
     fn run(&mut self, command: Command) {
         use Command::*;
         let session = &mut self.session;
-        let selected = session.document.selected_index();
+        let selected = session.tab.document.selected_index();
         // A command that needs a selection is only allowed with one.
         let index = selected.unwrap_or_default();
-        let name =
-            selected.map(|index| session.document.item_name(index).to_owned()).unwrap_or_default();
-        let end = session.end_time();
-        let (playback, camera) = (&mut session.playback, &mut session.view.camera);
+        let name = selected
+            .map(|index| session.tab.document.item_name(index).to_owned())
+            .unwrap_or_default();
+        let end = session.tab.end_time();
+        let (playback, camera) = (&mut session.tab.playback, &mut session.tab.view.camera);
         match command {
-            New => self.leave_for(Next::New(library::new_effect())),
-            NewScene => self.leave_for(Next::New(Scene::default().into())),
-            Open => self.leave_for(Next::Choose(Picker::System)),
-            OpenPath => self.leave_for(Next::Choose(Picker::Typed)),
-            Quit => self.leave_for(Next::Quit),
+            New => self.confirm_then(AfterClose::New(library::new_effect())),
+            NewScene => self.confirm_then(AfterClose::New(Scene::default().into())),
+            Open => self.confirm_then(AfterClose::Choose(Picker::System)),
+            OpenPath => self.confirm_then(AfterClose::Choose(Picker::Typed)),
+            Quit => self.confirm_then(AfterClose::Quit),
             Save => self.save(None),
             SaveAs => self.save_as(Picker::System, None),
             SaveToPath => self.save_as(Picker::Typed, None),
@@ -66,25 +125,25 @@ impl Editor {
             NewWgslKernel => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Hook),
             NewHlslKernel => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Hook),
 
-            Undo => session.document.undo(),
-            Redo => session.document.redo(),
+            Undo => session.tab.document.undo(),
+            Redo => session.tab.document.redo(),
             AddEmitter => self.insert(command.label(), vec![library::new_emitter()]),
-            PlaceEffect => self.choose_asset(FileKind::Effect, Purpose::Place),
-            Duplicate => self.add(command.label(), Edit::Duplicate { index }),
+            PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
+            Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { index }),
             Rename => {
-                session.wants_rename = true;
+                session.tab.view.wants_rename = true;
                 layout::reveal(&mut self.layout, Panel::Outliner);
             }
             Delete => session.edit(&format!("Delete {name}"), Edit::Remove { index }),
-            Cut => session.requests.extend([Copy, Delete].map(Request::Run)),
+            Cut => self.actions.extend([Copy, Delete].map(Action::Run)),
             Copy => self.copy(),
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            SelectPrevious => session.document.select(index.checked_sub(1)),
-            SelectNext => session.document.select(Some(selected.map_or(0, |index| index + 1))),
+            SelectPrevious => session.tab.document.select(index.checked_sub(1)),
+            SelectNext => session.tab.document.select(Some(selected.map_or(0, |index| index + 1))),
             MoveUp => session.edit("Reorder", Edit::Move { from: index, to: index - 1 }),
             MoveDown => session.edit("Reorder", Edit::Move { from: index, to: index + 1 }),
-            Mute => toggle(&mut session.muted, &name),
-            Solo => toggle(&mut session.soloed, &name),
+            Mute => session.tab.view.visibility.muted.toggle(&name),
+            Solo => session.tab.view.visibility.soloed.toggle(&name),
 
             PlayPause => playback.playing ^= true,
             Restart => playback.restart(),
@@ -92,8 +151,8 @@ impl Editor {
             StepForward => playback.step(1),
             Fire => {
                 let names: Vec<_> =
-                    session.trigger_names().into_iter().map(str::to_owned).collect();
-                names.into_iter().for_each(|name| session.fire(name));
+                    session.tab.trigger_names().into_iter().map(str::to_owned).collect();
+                names.into_iter().for_each(|name| session.tab.fire(name));
             }
             Slower => playback.speed = (playback.speed / 2.0).max(*SPEEDS.start()),
             Faster => playback.speed = (playback.speed * 2.0).min(*SPEEDS.end()),
@@ -102,18 +161,19 @@ impl Editor {
             LoopToHere => playback.set_range_end(1, playback.time(), None),
             ClearLoopRange => playback.range = None,
 
-            MoveTool => self.take_tool(Tool::Move),
-            RotateTool => self.take_tool(Tool::Rotate),
-            ScaleTool => self.take_tool(Tool::Scale),
+            MoveTool => self.set_tool(Tool::Move),
+            RotateTool => self.set_tool(Tool::Rotate),
+            ScaleTool => self.set_tool(Tool::Scale),
             Snap => session.preferences.snap ^= true,
             Gizmos => session.preferences.gizmos ^= true,
             Colliders => session.preferences.collider_outlines ^= true,
             Grid => session.preferences.stage.grid ^= true,
             Overdraw | Wireframe => {
                 let show = if command == Overdraw { Show::Overdraw } else { Show::Wireframe };
-                session.view.show = if session.view.show == show { Show::Color } else { show };
+                session.viewport.show =
+                    if session.viewport.show == show { Show::Color } else { show };
             }
-            Frame => session.view.wants_framing = true,
+            Frame => session.tab.view.wants_framing = true,
             ViewFront => (camera.yaw, camera.pitch) = (0.0, 0.0),
             ViewSide => (camera.yaw, camera.pitch) = (90.0, 0.0),
             ViewTop => (camera.yaw, camera.pitch) = (0.0, 90.0),
@@ -126,27 +186,28 @@ impl Editor {
                 layout::reveal(&mut self.layout, Panel::Inspector);
             }
             Palette => self.dialogs.push(Dialog::Palette(Default::default())),
-            ResetLayout => self.layout = layout::first_layout(),
+            ResetLayout => self.layout = layout::default_layout(),
         }
     }
 
-    fn take_tool(&mut self, tool: Tool) {
-        (self.session.view.tool, self.session.preferences.gizmos) = (tool, true);
+    fn set_tool(&mut self, tool: Tool) {
+        (self.session.viewport.tool, self.session.preferences.gizmos) = (tool, true);
     }
 
     /// Adds emitters after the selected one.
     fn insert(&mut self, label: &str, emitters: Vec<Emitter>) {
-        let index = self.session.document.selected_index().map_or(usize::MAX, |index| index + 1);
-        self.add(label, Edit::Insert { index, emitters });
+        let index =
+            self.session.tab.document.selected_index().map_or(usize::MAX, |index| index + 1);
+        self.add_and_replay(label, Edit::Insert { index, emitters });
     }
 
-    pub(super) fn add(&mut self, label: &str, edit: Edit) {
+    pub(super) fn add_and_replay(&mut self, label: &str, edit: Edit) {
         self.session.edit(label, edit);
-        if self.session.document.scene().is_some() {
+        if self.session.tab.document.scene().is_some() {
             return;
         }
         // A burst whose time has passed, or a stream paused at its start, would otherwise not show.
-        let playback = &mut self.session.playback;
+        let playback = &mut self.session.tab.playback;
         if playback.playing {
             playback.restart();
         } else if playback.time() == 0.0 {
@@ -154,20 +215,20 @@ impl Editor {
         }
     }
 
-    pub(super) fn start_placing(&mut self, origin: Origin) {
-        match origin.open(self.session.document.folder()) {
-            Ok(document) if document.scene().is_some() => self.session.complain(format!(
+    pub(super) fn start_placing(&mut self, origin: AssetSource) {
+        match origin.open(self.session.tab.document.folder()) {
+            Ok(document) if document.scene().is_some() => self.session.notify_error(format!(
                 "{} is a scene, and only an effect can be placed",
                 origin.name()
             )),
-            Ok(_) => self.session.view.placing = Some(origin),
-            Err(error) => self.session.complain(error.to_string()),
+            Ok(_) => self.session.tab.view.placing = Some(origin),
+            Err(error) => self.session.notify_error(error.to_string()),
         }
     }
 
-    fn choose_asset(&mut self, kind: FileKind, purpose: Purpose) {
-        let folder = self.session.document.folder().to_owned();
-        let wanted = Wanted {
+    fn choose_asset(&mut self, kind: FileKind, purpose: PathUse) {
+        let folder = self.session.tab.document.folder().to_owned();
+        let wanted = PathRequest {
             title: "Choose a file",
             verb: "Choose",
             extensions: kind.extensions(),
@@ -178,31 +239,32 @@ impl Editor {
     }
 
     /// Puts a dropped file to its likeliest use.
-    pub(super) fn use_file(&mut self, path: &Path) {
+    fn use_file(&mut self, path: &Path) {
         let is = |kind: FileKind| kind.is_of(path);
-        let name = relative_path(path, self.session.document.folder());
-        let in_scene = self.session.document.scene().is_some();
-        match self.session.document.selected_emitter().map(|(index, _)| index) {
+        let name = relative_path(path, self.session.tab.document.folder());
+        let in_scene = self.session.tab.document.scene().is_some();
+        match self.session.tab.document.selected_emitter().map(|(index, _)| index) {
             _ if is(FileKind::Effect) => {
-                let origin = Origin::File(path.to_owned());
+                let origin = AssetSource::File(path.to_owned());
                 let places = in_scene && origin.open(path).is_ok_and(|it| it.effect().is_some());
-                self.session.requests.push(if places {
-                    Request::Place(origin)
+                self.actions.push(if places {
+                    Action::StartPlacing(origin)
                 } else {
-                    Request::Open(origin)
+                    Action::Open(origin)
                 });
             }
             _ if is(FileKind::Model) && in_scene => {
                 self.session.edit("Level", Edit::set(FieldPath::default().then("level"), &name))
             }
-            _ if is(FileKind::Model) => self.session.view.level = Some(path.to_owned()),
-            _ if self.session.guards_emitters() => {
-                self.session.complain(format!("Using {} needs the artist's view", name_of(path)));
+            _ if is(FileKind::Model) => self.session.viewport.level = Some(path.to_owned()),
+            _ if self.session.locks_emitters() => {
+                self.session
+                    .notify_error(format!("Using {} needs the artist's view", name_of(path)));
             }
             Some(_) if is(FileKind::Kernel) => {
-                match KernelPath::Disk(path.to_owned()).kind(&self.session.loaded.search) {
+                match KernelPath::Disk(path.to_owned()).kind(&self.session.tab.loaded.search) {
                     Some(kind) => self.session.use_kernel(name, kind),
-                    None => self.session.complain(format!(
+                    None => self.session.notify_error(format!(
                         "{} has no `spawn`, `update` or compute entry point",
                         name_of(path)
                     )),
@@ -210,7 +272,7 @@ impl Editor {
             }
             Some(index) if is(FileKind::Picture) => {
                 let path = FieldPath::emitter(index).then("look").then("texture");
-                let slot = FileSlot {
+                let slot = FileField {
                     path,
                     label: "Texture".to_owned(),
                     kind: FileKind::Picture,
@@ -220,12 +282,12 @@ impl Editor {
             }
             None if is(FileKind::Kernel) || is(FileKind::Picture) => {
                 self.session
-                    .complain(format!("Select the emitter that is to use {}", name_of(path)));
+                    .notify_error(format!("Select the emitter that is to use {}", name_of(path)));
             }
-            _ => self
-                .session
-                .complain(format!("{} is not an effect, kernel, picture or model", name_of(path))),
+            _ => self.session.notify_error(format!(
+                "{} is not an effect, kernel, picture or model",
+                name_of(path)
+            )),
         }
-        self.ctx.request_repaint();
     }
 }

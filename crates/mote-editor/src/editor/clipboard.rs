@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Editor;
 use crate::document::{Destination, Edit, Excerpt};
-use crate::library::Origin;
+use crate::library::AssetSource;
 
 const HEADER_PREFIX: &str = "// Copied from Mote: ";
 
@@ -33,11 +33,11 @@ struct Header {
 
 impl Editor {
     fn document_id(&self) -> (u64, u64) {
-        (self.id, self.session.documents_opened)
+        (self.id, self.session.tab.id)
     }
 
     pub(super) fn copy(&mut self) {
-        let document = &self.session.document;
+        let document = &self.session.tab.document;
         let Some(index) = document.selected_index() else { return };
         let (content, selected) = match document.content() {
             Content::Effect(effect) => {
@@ -52,7 +52,7 @@ impl Editor {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let header = Header {
             folder: text(document.folder()),
-            kernel_folder: self.session.loaded.search.kernel_folder.as_deref().map(text),
+            kernel_folder: self.session.tab.loaded.search.kernel_folder.as_deref().map(text),
             document: self.document_id(),
             selected,
         };
@@ -60,12 +60,11 @@ impl Editor {
         let comments = document.comments_of_copy(&content, index);
         let body = content.to_commented_ron(&comments, LineEnding::Lf);
         self.ctx.copy_text(format!("{HEADER_PREFIX}{header}\n{body}"));
-        self.session.say(format!("Copied {}", document.item_name(index)));
+        self.session.notify(format!("Copied {}", document.item_name(index)));
     }
 
     pub(super) fn paste(&mut self, text: &str) {
-        self.ctx.request_repaint();
-        let document = &self.session.document;
+        let document = &self.session.tab.document;
         let wanted = if document.scene().is_some() { "an instance" } else { "an emitter" };
         let header = text.trim_start().lines().next().and_then(|it| it.strip_prefix(HEADER_PREFIX));
         let header = header.and_then(|json| serde_json::from_str::<Header>(json).ok());
@@ -73,7 +72,7 @@ impl Editor {
             Ok(parsed) => parsed,
             Err(error) => {
                 let message = format!("The clipboard does not hold {wanted}: {error}");
-                return self.session.complain(message);
+                return self.session.notify_error(message);
             }
         };
         let content = match &header {
@@ -94,9 +93,9 @@ impl Editor {
             }
             (Content::Scene(scene), Content::Scene(_)) if !scene.instances.is_empty() => {
                 for (from, instance) in scene.instances.iter().enumerate() {
-                    let index = self.session.document.item_count();
+                    let index = self.session.tab.document.item_count();
                     self.session.edit("Paste", Edit::Place(instance.clone()));
-                    let document = &mut self.session.document;
+                    let document = &mut self.session.tab.document;
                     if document.item_count() > index {
                         document.comment_new_item(
                             index,
@@ -105,16 +104,16 @@ impl Editor {
                     }
                 }
             }
-            _ => self.session.complain(format!("The clipboard does not hold {wanted}")),
+            _ => self.session.notify_error(format!("The clipboard does not hold {wanted}")),
         }
     }
 
     /// Adds all the emitters of another effect to this one.
-    pub(super) fn merge(&mut self, origin: &Origin) {
-        let folder = self.session.document.folder();
+    pub(super) fn add_emitters_of(&mut self, origin: &AssetSource) {
+        let folder = self.session.tab.document.folder();
         let other = match origin.open(folder) {
             Ok(other) => other,
-            Err(error) => return self.session.complain(error.to_string()),
+            Err(error) => return self.session.notify_error(error.to_string()),
         };
         match self.loader.moved(other.content(), other.folder(), folder) {
             Content::Effect(effect) => {
@@ -122,22 +121,22 @@ impl Editor {
                 let excerpt = Excerpt { comments, ..Excerpt::whole(Effect::clone(&effect)) };
                 self.insert_excerpt("Add Emitters", excerpt, Destination::OtherDocument);
             }
-            Content::Scene(_) => {
-                self.session.complain(format!("{} is a scene, and has no emitters", origin.name()))
-            }
+            Content::Scene(_) => self
+                .session
+                .notify_error(format!("{} is a scene, and has no emitters", origin.name())),
         }
     }
 
     /// Inserts emitters after the selected one, as one undo step.
     fn insert_excerpt(&mut self, label: &str, excerpt: Excerpt, to: Destination) {
-        let document = &self.session.document;
+        let document = &self.session.tab.document;
         let index = document.selected_index().map_or(usize::MAX, |index| index + 1);
         let prewarm = excerpt.effect.prewarm;
         if document.item_count() > 0 && document.effect().is_some_and(|it| it.prewarm < prewarm) {
             self.session
-                .say(format!("These emitters had a prewarm of {prewarm} s in their own effect"));
+                .notify(format!("These emitters had a prewarm of {prewarm} s in their own effect"));
         }
-        self.add(label, Edit::Import { index, excerpt: Box::new(excerpt), to });
+        self.add_and_replay(label, Edit::Import { index, excerpt: Box::new(excerpt), to });
     }
 
     /// The pasted content, with paths that lead to the same files from this document's folder.
@@ -157,7 +156,7 @@ impl Editor {
                 find(&theirs, name).filter(|file| find(&own, name).as_ref() != Some(file))?;
             Some(relative_path(&file, from))
         });
-        self.loader.moved(&content, from, self.session.document.folder())
+        self.loader.moved(&content, from, self.session.tab.document.folder())
     }
 }
 

@@ -1,13 +1,14 @@
 //! The editor without its window: one frame of interface, and what follows from it.
 
 mod actions;
+mod baking;
 mod clipboard;
-mod exporting;
-mod filing;
-mod launching;
+mod crash_recovery;
+mod dialog;
+mod external_programs;
 mod new_kernel;
-mod questions;
-mod safety;
+mod open_save;
+mod prompts;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -15,17 +16,19 @@ use std::path::{Path, PathBuf};
 use egui::{Event, Key, Ui};
 use mote_effect::Diagnostic;
 
+use crate::action::Action;
 use crate::command::Command;
-
+use crate::context::PanelContext;
 use crate::files::UserFolders;
 use crate::files::loader::Loader;
 use crate::files::preferences::Preferences;
-use crate::layout::{self, Arrangement, Layout, Panel};
-use crate::library::Origin;
-use crate::session::{Request, Session};
-use crate::{Options, bars, panels, theme};
-use questions::Dialog;
-use safety::Safety;
+use crate::layout::{self, Layout, Panel, SavedLayout};
+use crate::library::AssetSource;
+use crate::options::Options;
+use crate::session::Session;
+use crate::{panels, theme};
+use crash_recovery::CrashRecovery;
+use dialog::Dialog;
 
 pub struct Editor {
     pub session: Session,
@@ -35,12 +38,14 @@ pub struct Editor {
     layout: Layout,
     loader: Loader,
     options: Options,
-    safety: Safety,
+    crash_recovery: CrashRecovery,
     folders: UserFolders,
     /// What the preferences' file holds.
     stored_preferences: Preferences,
     /// The last is the one on show.
     dialogs: Vec<Dialog>,
+    /// Waiting for the end of the frame.
+    pub actions: Vec<Action>,
     /// Commands that wait a frame, for a text box to hand over what was typed.
     deferred: Vec<Command>,
     /// The document's file has been touched, and not yet compared.
@@ -56,12 +61,15 @@ impl Editor {
     ) -> Result<Self, Diagnostic> {
         let named = |file: &PathBuf| {
             file.to_str().map_or_else(
-                || Origin::File(file.clone()),
-                |name| Origin::named(Path::new(""), name),
+                || AssetSource::File(file.clone()),
+                |name| AssetSource::named(Path::new(""), name),
             )
         };
-        let document =
-            options.file.as_ref().map_or_else(Origin::welcome, named).open(&working_folder())?;
+        let document = options
+            .file
+            .as_ref()
+            .map_or_else(AssetSource::welcome, named)
+            .open(&working_folder())?;
         let preferences = Preferences::load(&folders.settings);
         theme::install(ctx);
         ctx.set_zoom_factor(preferences.zoom);
@@ -77,21 +85,22 @@ impl Editor {
             layout: preferences
                 .layout
                 .as_ref()
-                .and_then(Arrangement::build)
-                .unwrap_or_else(layout::first_layout),
+                .and_then(SavedLayout::build)
+                .unwrap_or_else(layout::default_layout),
             loader: Loader::start(ctx, options),
             options: options.clone(),
-            safety: Safety::new(ctx, folders.recovery.clone()),
+            crash_recovery: CrashRecovery::new(ctx, folders.recovery.clone()),
             stored_preferences: preferences.clone(),
             session: Session::new(document, preferences),
             folders,
             dialogs: Vec::new(),
+            actions: Vec::new(),
             deferred: Vec::new(),
             file_touched: false,
             closed: false,
         };
         editor.begin_document();
-        editor.look_for_lost_work();
+        editor.offer_recovery();
         Ok(editor)
     }
 
@@ -101,7 +110,7 @@ impl Editor {
     }
 
     pub fn title(&self) -> String {
-        let document = &self.session.document;
+        let document = &self.session.tab.document;
         format!("{}{} - Mote", document.name(), if document.is_modified() { "*" } else { "" })
     }
 
@@ -111,43 +120,37 @@ impl Editor {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        self.take_loaded();
-        self.session.follow_document();
-        self.session.library.receive(ui, &self.session.preferences.held_kernels);
-        self.session.export.receive();
+        self.receive_loads();
+        self.session.tab.update_derived();
+        self.session.library.receive(ui);
+        self.session.export.receive(ui);
+        self.session.export.update_end_time(self.session.tab.end_time());
         let typing = ui.text_edit_focused();
         let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
-            self.session.document.cancel_gesture();
+            self.session.tab.document.cancel_gesture();
             ui.stop_dragging();
         }
-        self.session.view.pixels = None;
-        self.session.view.shows_guide = layout::is_in_front(&self.layout, Panel::Export);
-        self.session.measures.wanted = Default::default();
-        bars::menu_bar(ui, &mut self.session);
-        bars::status_bar(ui, &mut self.session);
-        panels::show(ui, &mut self.layout, &mut self.session);
+        self.session.viewport.pixels = None;
+        self.session.viewport.shows_guide = layout::is_in_front(&self.layout, Panel::Export);
+        self.session.tab.stats.wanted = Default::default();
+        let cx = PanelContext::new(&self.session);
+        panels::bars::menu_bar(ui, &cx);
+        panels::bars::status_bar(ui, &cx);
+        panels::show(ui, &mut self.layout, &cx);
+        self.actions.extend(cx.into_actions());
         self.show_dialog();
 
-        self.session.requests.extend(self.deferred.drain(..).map(Request::Run));
+        self.actions.extend(self.deferred.drain(..).map(Action::Run));
         if !keys_are_taken {
             self.read_keys(ui, typing);
         }
         self.take_dropped_files();
-        if !ui.input(|input| input.pointer.any_down()) {
-            self.session.document.end_gesture();
-        }
-        while !self.session.requests.is_empty() {
-            for request in std::mem::take(&mut self.session.requests) {
-                self.carry_out(request);
-            }
-            self.session.document.end_gesture();
-            ui.request_repaint();
-        }
-        self.notice_outside_change();
-        self.session.follow_document();
-        self.loader.follow(&self.session);
-        self.follow_fit();
+        self.apply_actions();
+        self.check_external_change();
+        self.session.tab.update_derived();
+        self.loader.request(&self.session.tab.document, self.session.viewport.level.as_deref());
+        self.update_fit_preview();
         self.autosave_in_background();
         if !ui.input(|input| input.pointer.any_down()) {
             self.store_preferences();
@@ -173,7 +176,7 @@ impl Editor {
                 // Space presses the control that Tab has reached.
                 Some(_) if command == Command::PlayPause => {}
                 _ if typing => {}
-                _ => self.session.run(command),
+                _ => self.actions.push(Action::Run(command)),
             }
         }
         let pasted = ui.input(|input| {
@@ -182,7 +185,7 @@ impl Editor {
             })
         });
         if let Some(text) = pasted.filter(|_| !typing) {
-            self.paste(&text);
+            self.actions.push(Action::Paste(text));
         }
     }
 
@@ -191,10 +194,10 @@ impl Editor {
             .ctx
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped {
-            Some(path) if self.dialogs.is_empty() => self.use_file(&path),
+            Some(path) if self.dialogs.is_empty() => self.actions.push(Action::DropFile(path)),
             // An open question is about the document as it stands.
             Some(_) => {
-                self.session.complain("Answer the dialog, then drop the file again".to_owned())
+                self.session.notify_error("Answer the dialog, then drop the file again".to_owned())
             }
             None => {}
         }
@@ -202,7 +205,7 @@ impl Editor {
 
     fn store_preferences(&mut self) {
         let preferences = &mut self.session.preferences;
-        preferences.layout = Arrangement::of(&self.layout);
+        preferences.layout = SavedLayout::of(&self.layout);
         preferences.zoom = self.ctx.zoom_factor();
         // A window being resized changes in every frame, so its size is written only along with something else.
         let resized = Preferences {

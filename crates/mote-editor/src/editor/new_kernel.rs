@@ -1,117 +1,30 @@
 //! Starting a kernel from a template.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use egui::{Key, TextEdit};
-use mote_kernel::{KernelKind, Language, template};
+use mote_kernel::{KernelKind, Language};
 
 use super::Editor;
-use super::questions::Dialog;
-use crate::dialogs::{Outcome, buttons, modal};
-use crate::files::name_of;
-use crate::theme::{self, color};
-use crate::widgets::{primary_button, text_button};
-
-pub struct NewKernel {
-    language: Language,
-    kind: KernelKind,
-    folder: PathBuf,
-    name: String,
-    failure: Option<String>,
-}
-
-impl NewKernel {
-    fn extension(&self) -> &'static str {
-        if self.language == Language::Wgsl { "wgsl" } else { "hlsl" }
-    }
-
-    fn path(&self) -> Result<PathBuf, &'static str> {
-        let name = self.name.trim();
-        let stem = name.strip_suffix(&format!(".{}", self.extension())).unwrap_or(name);
-        let path = self.folder.join(format!("{stem}.{}", self.extension()));
-        if stem.is_empty() {
-            Err("Give the kernel a name.")
-        } else if !stem.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter)) {
-            Err("A name has only letters, digits, spaces, - and _.")
-        } else if path.exists() {
-            Err("There is already a kernel of that name.")
-        } else {
-            Ok(path)
-        }
-    }
-
-    fn write(&self, path: &Path) -> io::Result<()> {
-        std::fs::create_dir_all(&self.folder)?;
-        std::fs::File::create_new(path)?.write_all(template(self.language, self.kind).as_bytes())
-    }
-
-    /// Gives the file, once it is written.
-    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<(PathBuf, KernelKind)> {
-        modal(ctx, &format!("New {} kernel", self.extension().to_uppercase()), 420.0, |ui| {
-            let enter = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-            let edit = TextEdit::singleline(&mut self.name)
-                .font(theme::code())
-                .margin(6)
-                .hint_text("my_kernel");
-            let name = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Kernel name");
-            name.request_focus();
-            self.failure.take_if(|_| name.changed());
-            ui.radio_value(
-                &mut self.kind,
-                KernelKind::Hook,
-                "A hook, which adds to what the emitter does",
-            );
-            ui.radio_value(
-                &mut self.kind,
-                KernelKind::Full,
-                "A full kernel, which replaces its simulation",
-            );
-            let path = self.path();
-            match (&self.failure, &path) {
-                (Some(failure), _) => ui.colored_label(color::ERROR, failure),
-                (_, Ok(path)) => ui.weak(path.display().to_string()),
-                (_, Err(reason)) => ui.weak(*reason),
-            };
-            let (create, cancel) = buttons(ui, |ui| {
-                let create = ui.add_enabled(path.is_ok(), |ui: &mut egui::Ui| {
-                    primary_button(ui, "Create and Open")
-                });
-                (create.clicked() || enter, text_button(ui, "Cancel").clicked())
-            });
-            match path.ok().filter(|_| create).map(|path| (self.write(&path), path)) {
-                Some((Ok(()), path)) => return Outcome::Chosen((path, self.kind)),
-                Some((Err(error), path)) => {
-                    self.failure = Some(format!("Cannot write {}: {error}", path.display()))
-                }
-                None => {}
-            }
-            if cancel { Outcome::Cancelled } else { Outcome::Pending }
-        })
-    }
-}
+use super::dialog::Dialog;
+use crate::dialogs::new_kernel::NewKernel;
+use crate::paths::name_of;
 
 impl Editor {
     pub(super) fn ask_for_kernel_name(&mut self, language: Language, kind: KernelKind) {
         let folder = self
             .session
+            .tab
             .loaded
             .search
             .kernel_folder
             .as_deref()
-            .unwrap_or(self.session.document.folder())
+            .unwrap_or(self.session.tab.document.folder())
             .to_owned();
-        self.dialogs.push(Dialog::NewKernel(NewKernel {
-            language,
-            kind,
-            folder,
-            name: String::new(),
-            failure: None,
-        }));
+        self.dialogs.push(Dialog::NewKernel(NewKernel::new(language, kind, folder)));
     }
 
-    pub(super) fn adopt_new_kernel(&mut self, (path, kind): (PathBuf, KernelKind)) {
+    pub(super) fn use_new_kernel(&mut self, (path, kind): (PathBuf, KernelKind)) {
         self.session.use_kernel(name_of(&path), kind);
-        self.open_outside(&path);
+        self.open_externally(&path);
     }
 }

@@ -1,7 +1,7 @@
 //! Baking a flipbook from the editor: on a thread and a device of its own, so that editing goes on.
 
-mod fitting;
-mod job;
+mod fit_preview;
+mod task;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -15,29 +15,36 @@ use mote_stage::{
     Studio, Trigger, bake,
 };
 
-use crate::session::PreviewMotion;
-use crate::session::playback::LATEST;
-use fitting::Fitting;
-use job::{Failure, Job};
+use crate::playback::MAX_TIME;
+use crate::preview_motion::PreviewMotion;
+use fit_preview::FitPreview;
+use task::{BackgroundTask, TaskError};
 
 /// The longest side of the sheet's picture in the panel.
 const PREVIEW_SIDE: u32 = 2048;
 
-pub struct Export {
+/// What the export panel's rows set.
+#[derive(Clone, PartialEq)]
+pub struct ExportOptions {
     pub settings: BakeSettings,
     pub format: PictureFormat,
     /// Whether the cells fit the effect, or show just what the viewport's camera does.
     pub fits: bool,
-    pub baked: Option<Baked>,
+}
+
+pub struct Export {
+    pub options: ExportOptions,
+    pub baked: Option<BakedSheet>,
     pub failure: Option<String>,
-    job: Option<(Task, Job<Done>)>,
-    fitting: Fitting,
-    own_end: f64,
+    task: Option<(Phase, BackgroundTask<TaskResult>)>,
+    fit_preview: FitPreview,
+    /// The end that the document gave, which the user may since have replaced.
+    default_end: f64,
 }
 
 /// All that a sheet depends on, other than files.
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct BakeRequest {
     pub content: Content,
     pub settings: BakeSettings,
     pub format: PictureFormat,
@@ -46,36 +53,39 @@ pub struct Order {
     pub hidden_emitters: Vec<usize>,
 }
 
-pub struct Baked {
-    pub order: Order,
+pub struct BakedSheet {
+    pub request: BakeRequest,
     pub sheets: Arc<Sheets>,
     pub saved_at: Option<PathBuf>,
     picture: Arc<ColorImage>,
-    texture: Option<TextureHandle>,
+    /// Made from `picture` in the frame after the bake, or after a lost device.
+    pub texture: Option<TextureHandle>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Task {
+pub enum Phase {
     Baking,
     Saving,
 }
 
-enum Done {
-    Baked(Box<Baked>),
+enum TaskResult {
+    BakedSheet(Box<BakedSheet>),
     Saved(PathBuf),
 }
 
 impl Default for Export {
     fn default() -> Self {
         Self {
-            settings: BakeSettings::default(),
-            format: PictureFormat::Png,
-            fits: true,
+            options: ExportOptions {
+                settings: BakeSettings::default(),
+                format: PictureFormat::Png,
+                fits: true,
+            },
             baked: None,
             failure: None,
-            job: None,
-            fitting: Fitting::default(),
-            own_end: BakeSettings::default().end,
+            task: None,
+            fit_preview: FitPreview::default(),
+            default_end: BakeSettings::default().end,
         }
     }
 }
@@ -83,53 +93,53 @@ impl Default for Export {
 impl Export {
     /// Keeps the sheet's layout, and leaves its span to the new document.
     pub fn begin_document(&mut self) {
-        (self.settings.start, self.settings.end) = (0.0, self.own_end);
-        (self.baked, self.failure, self.job) = (None, None, None);
-        self.fitting = Fitting::default();
+        (self.options.settings.start, self.options.settings.end) = (0.0, self.default_end);
+        (self.baked, self.failure, self.task) = (None, None, None);
+        self.fit_preview = FitPreview::default();
     }
 
     /// The sheet ends with the document, until the user sets another end.
-    pub fn follow_end(&mut self, end_time: Option<f64>) {
+    pub fn update_end_time(&mut self, end_time: Option<f64>) {
         let end = end_time
             .filter(|end| *end > 0.0)
-            .map_or(BakeSettings::default().end, |end| end.min(LATEST));
-        if self.settings.end == std::mem::replace(&mut self.own_end, end) {
-            self.settings.end = end;
+            .map_or(BakeSettings::default().end, |end| end.min(MAX_TIME));
+        if self.options.settings.end == std::mem::replace(&mut self.default_end, end) {
+            self.options.settings.end = end;
         }
     }
 
     /// What is being done, and how much of it is.
-    pub fn progress(&self) -> Option<(Task, f64)> {
-        self.job.as_ref().map(|(task, job)| (*task, job.share_done()))
+    pub fn progress(&self) -> Option<(Phase, f64)> {
+        self.task.as_ref().map(|(phase, task)| (*phase, task.fraction_done()))
     }
 
     /// What a fitted cell covers, as last found.
     pub fn guide(&self) -> Option<Guide> {
-        self.fitting.guide
+        self.fit_preview.guide
     }
 
-    /// Keeps the guide in step with `order`, unless a bake finds it anyway.
-    pub fn follow_fit(
+    /// Keeps the guide in step with `request`, unless a bake finds it anyway.
+    pub fn update_fit_preview(
         &mut self,
         ctx: &egui::Context,
         adapter: Option<&str>,
-        wanted: Option<(Bundle, Order)>,
+        wanted: Option<(Bundle, BakeRequest)>,
     ) {
-        let (bundle, order) = wanted.unzip();
-        let baked = self.baked.as_ref().filter(|it| Some(&it.order) == order.as_ref());
-        let order = order.filter(|_| baked.is_none() && self.job.is_none());
-        self.fitting.follow(ctx, order, |order| {
+        let (bundle, request) = wanted.unzip();
+        let baked = self.baked.as_ref().filter(|it| Some(&it.request) == request.as_ref());
+        let request = request.filter(|_| baked.is_none() && self.task.is_none());
+        self.fit_preview.update(ctx, request, |request| {
             let adapter = adapter.map(str::to_owned);
-            Job::start(ctx, move |progress| {
-                let mut studio = order.studio(adapter.as_deref(), &bundle.unwrap_or_default())?;
-                Ok(order.framing.guide(&mut studio, &order.settings, progress)?)
+            BackgroundTask::start(ctx, move |progress| {
+                let mut studio = request.studio(adapter.as_deref(), &bundle.unwrap_or_default())?;
+                Ok(request.framing.guide(&mut studio, &request.settings, progress)?)
             })
         });
-        self.fitting.guide = baked.map(|it| it.sheets.guide).or(self.fitting.guide);
+        self.fit_preview.guide = baked.map(|it| it.sheets.guide).or(self.fit_preview.guide);
     }
 
     pub fn cancel(&mut self) {
-        self.job = None;
+        self.task = None;
     }
 
     pub fn bake(
@@ -137,21 +147,22 @@ impl Export {
         ctx: &egui::Context,
         adapter: Option<String>,
         bundle: Bundle,
-        order: Order,
+        request: BakeRequest,
     ) {
-        let job = Job::start(ctx, move |progress| {
-            let mut studio = order.studio(adapter.as_deref(), &bundle)?;
-            let sheets = bake(&mut studio, &order.settings, order.framing, order.format, progress)?;
+        let task = BackgroundTask::start(ctx, move |progress| {
+            let mut studio = request.studio(adapter.as_deref(), &bundle)?;
+            let sheets =
+                bake(&mut studio, &request.settings, request.framing, request.format, progress)?;
             let picture = Arc::new(preview_of(&sheets));
-            Ok(Done::Baked(Box::new(Baked {
-                order,
+            Ok(TaskResult::BakedSheet(Box::new(BakedSheet {
+                request,
                 sheets: Arc::new(sheets),
                 saved_at: None,
                 picture,
                 texture: None,
             })))
         });
-        (self.job, self.failure) = (Some((Task::Baking, job)), None);
+        (self.task, self.failure) = (Some((Phase::Baking, task)), None);
     }
 
     /// `sources` lists the files that the sheets must not replace. It runs on the job's thread.
@@ -162,20 +173,27 @@ impl Export {
         sources: impl FnOnce() -> SourceFiles + Send + 'static,
     ) {
         let Some(sheets) = self.baked.as_ref().map(|baked| baked.sheets.clone()) else { return };
-        let job = Job::start(ctx, move |_| {
+        let task = BackgroundTask::start(ctx, move |_| {
             sheets.save(&SheetFiles::checked(&path, None, &sheets.settings, &sources())?)?;
-            Ok(Done::Saved(path))
+            Ok(TaskResult::Saved(path))
         });
-        (self.job, self.failure) = (Some((Task::Saving, job)), None);
+        (self.task, self.failure) = (Some((Phase::Saving, task)), None);
     }
 
     /// Takes in finished work.
-    pub fn receive(&mut self) {
-        let Some(outcome) = self.job.as_ref().and_then(|(_, job)| job.outcome()) else { return };
-        self.job = None;
+    pub fn receive(&mut self, ctx: &egui::Context) {
+        self.take_outcome();
+        if let Some(BakedSheet { picture, texture: texture @ None, .. }) = &mut self.baked {
+            *texture = Some(ctx.load_texture("sheet", picture.clone(), TextureOptions::LINEAR));
+        }
+    }
+
+    fn take_outcome(&mut self) {
+        let Some(outcome) = self.task.as_ref().and_then(|(_, task)| task.outcome()) else { return };
+        self.task = None;
         match outcome {
-            Ok(Done::Baked(baked)) => self.baked = Some(*baked),
-            Ok(Done::Saved(path)) => {
+            Ok(TaskResult::BakedSheet(baked)) => self.baked = Some(*baked),
+            Ok(TaskResult::Saved(path)) => {
                 self.baked.iter_mut().for_each(|baked| baked.saved_at = Some(path.clone()))
             }
             Err(cause) => self.failure = Some(cause),
@@ -188,28 +206,18 @@ impl Export {
     }
 }
 
-impl Order {
-    fn studio(&self, adapter: Option<&str>, bundle: &Bundle) -> Result<Studio, Failure> {
+impl BakeRequest {
+    fn studio(&self, adapter: Option<&str>, bundle: &Bundle) -> Result<Studio, TaskError> {
         let mut studio = Studio::new(&Gpu::new(adapter)?, bundle)?;
         studio.player.set_path(self.motion.as_path());
         studio.player.hide_emitters(self.hidden_emitters.clone());
-        fire_all(&mut studio, bundle);
+        fire_all_triggers(&mut studio, bundle);
         Ok(studio)
     }
 }
 
-impl Baked {
-    pub fn texture(&mut self, ctx: &egui::Context) -> egui::TextureId {
-        self.texture
-            .get_or_insert_with(|| {
-                ctx.load_texture("sheet", self.picture.clone(), TextureOptions::LINEAR)
-            })
-            .id()
-    }
-}
-
 /// An effect that waits for a trigger would otherwise show nothing.
-pub fn fire_all(studio: &mut Studio, bundle: &Bundle) {
+pub fn fire_all_triggers(studio: &mut Studio, bundle: &Bundle) {
     studio.player.clear_triggers();
     let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
     for name in BTreeSet::from_iter(names) {

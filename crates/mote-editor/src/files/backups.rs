@@ -49,7 +49,7 @@ impl Backups {
         let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         });
-        let name: String = super::name_of(&file).chars().take(40).collect();
+        let name: String = crate::paths::name_of(&file).chars().take(40).collect();
         Self { folder: root.join(format!("{name}-{hash:016x}")), file }
     }
 

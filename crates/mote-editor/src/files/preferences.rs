@@ -10,7 +10,7 @@ use mote_runtime::Lighting;
 use mote_stage::{Background, StageSettings};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Arrangement;
+use crate::layout::SavedLayout;
 
 const FILE: &str = "editor.json";
 const MAX_RECENT: usize = 10;
@@ -18,7 +18,7 @@ const MAX_RECENT: usize = 10;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    pub layout: Option<Arrangement>,
+    pub layout: Option<SavedLayout>,
     /// Newest first.
     pub recent: Vec<PathBuf>,
     pub window_points: [f32; 2],
@@ -28,7 +28,7 @@ pub struct Preferences {
     pub collider_outlines: bool,
     /// Whether the inspector shows only what a level designer needs.
     pub designer: bool,
-    pub stage: StageLook,
+    pub stage: StagePreferences,
     /// Kernels that may have cost the GPU. They do not run until the user asks.
     pub held_kernels: BTreeSet<PathBuf>,
 }
@@ -44,7 +44,7 @@ impl Default for Preferences {
             gizmos: true,
             collider_outlines: true,
             designer: false,
-            stage: StageLook::default(),
+            stage: StagePreferences::default(),
             held_kernels: BTreeSet::new(),
         }
     }
@@ -90,7 +90,7 @@ impl Preferences {
 /// The stage's settings, in the terms that the panel shows.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct StageLook {
+pub struct StagePreferences {
     /// Without one, the studio's gradient.
     pub background: Option<[f64; 3]>,
     pub grid: bool,
@@ -105,7 +105,7 @@ pub struct StageLook {
     pub compute_pixels: f64,
 }
 
-impl Default for StageLook {
+impl Default for StagePreferences {
     fn default() -> Self {
         let settings = StageSettings::default();
         let to_sun = settings.lighting.to_sun.as_dvec3().normalize();
@@ -125,7 +125,7 @@ impl Default for StageLook {
     }
 }
 
-impl StageLook {
+impl StagePreferences {
     pub fn settings(&self) -> StageSettings {
         let linear = |rgb| DVec3::from(rgb).as_vec3();
         let [heading, height] =

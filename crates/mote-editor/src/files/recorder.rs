@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
 
-use super::recovery::{Record, Slot};
+use super::recovery::{RecoveryFile, RecoveryRecord};
 use crate::document::UnsavedWork;
 
 pub struct Recorder {
@@ -21,7 +21,7 @@ struct Shared {
     /// The latest state that is not yet on disk, with the kernels on trial.
     queued: Mutex<Option<(Option<UnsavedWork>, BTreeSet<PathBuf>)>>,
     /// Locked before `queued` and throughout a write, so that states reach the disk in order.
-    slot: Mutex<Option<Slot>>,
+    slot: Mutex<Option<RecoveryFile>>,
     error: Mutex<Option<io::Error>>,
 }
 
@@ -67,12 +67,12 @@ impl Recorder {
             let Some(shared) = shared.upgrade() else { return };
             let mut slot = lock(&shared.slot);
             let written = slot.as_ref().map(|slot| slot.record.clone()).unwrap_or_default();
-            shared.write(&mut slot, Record { stalled, ..written });
+            shared.write(&mut slot, RecoveryRecord { stalled, ..written });
         }
     }
 
     /// Discards this editor's record, and goes on in `slot` if one is given.
-    pub fn replace_slot(&self, slot: Option<Slot>) {
+    pub fn replace_slot(&self, slot: Option<RecoveryFile>) {
         let mut current = lock(&self.shared.slot);
         *lock(&self.shared.queued) = None;
         if let Some(old) = std::mem::replace(&mut *current, slot) {
@@ -100,14 +100,14 @@ impl Shared {
         let mut slot = lock(&self.slot);
         let Some((work, on_trial)) = lock(&self.queued).take() else { return };
         let stalled = slot.as_ref().map(|slot| slot.record.stalled.clone()).unwrap_or_default();
-        self.write(&mut slot, Record { stalled, ..Record::of(work, on_trial) });
+        self.write(&mut slot, RecoveryRecord { stalled, ..RecoveryRecord::of(work, on_trial) });
     }
 
-    fn write(&self, slot: &mut Option<Slot>, record: Record) {
-        if slot.is_none() && record == Record::default() {
+    fn write(&self, slot: &mut Option<RecoveryFile>, record: RecoveryRecord) {
+        if slot.is_none() && record == RecoveryRecord::default() {
             return;
         }
-        let claimed = slot.take().map_or_else(|| Slot::create(&self.folder), Ok);
+        let claimed = slot.take().map_or_else(|| RecoveryFile::create(&self.folder), Ok);
         if let Err(error) = claimed.and_then(|claimed| slot.insert(claimed).write(record)) {
             *lock(&self.error) = Some(error);
             self.ctx.request_repaint();

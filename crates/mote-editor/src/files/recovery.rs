@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::{Document, UnsavedWork};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct RecoveryRecord {
     /// The effect as it would be saved, if it has unsaved changes.
     pub unsaved: Option<String>,
     pub folder: PathBuf,
@@ -28,7 +28,7 @@ pub struct Record {
     pub stalled: BTreeSet<PathBuf>,
 }
 
-impl Record {
+impl RecoveryRecord {
     pub fn of(work: Option<UnsavedWork>, on_trial: BTreeSet<PathBuf>) -> Self {
         let Some(work) = work else { return Self { on_trial, ..Self::default() } };
         let unsaved = Some(work.text());
@@ -38,13 +38,13 @@ impl Record {
 }
 
 /// The right to one record.
-pub struct Slot {
+pub struct RecoveryFile {
     path: PathBuf,
     _lock: File,
-    pub record: Record,
+    pub record: RecoveryRecord,
 }
 
-impl Slot {
+impl RecoveryFile {
     pub fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -58,7 +58,7 @@ impl Slot {
             .read(true)
             .open(path.with_extension("lock"))?;
         lock.try_lock()?;
-        Ok(Self { path, _lock: lock, record: Record::default() })
+        Ok(Self { path, _lock: lock, record: RecoveryRecord::default() })
     }
 
     /// The records of editors that did not close, newest last. One that cannot be read is left where it is.
@@ -73,7 +73,7 @@ impl Slot {
         paths.into_iter().filter_map(read).collect()
     }
 
-    pub fn write(&mut self, record: Record) -> io::Result<()> {
+    pub fn write(&mut self, record: RecoveryRecord) -> io::Result<()> {
         if record != self.record {
             mote_effect::save_atomically(&self.path, &serde_json::to_vec(&record)?)?;
             self.record = record;

@@ -12,13 +12,13 @@ use notify::{EventKind, RecursiveMode, Watcher as _};
 
 /// What tells one version of a file from the next, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Stamp {
+struct FileStamp {
     modified: SystemTime,
     created: Option<SystemTime>,
     bytes: u64,
 }
 
-impl Stamp {
+impl FileStamp {
     fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         Some(Self {
@@ -32,8 +32,8 @@ impl Stamp {
 pub struct Watcher {
     notifier: notify::RecommendedWatcher,
     wake: Arc<dyn Fn() + Send + Sync>,
-    stamps: BTreeMap<PathBuf, Option<Stamp>>,
-    armed: BTreeSet<PathBuf>,
+    stamps: BTreeMap<PathBuf, Option<FileStamp>>,
+    watched_folders: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
@@ -47,34 +47,37 @@ impl Watcher {
                 on_event();
             }
         })?;
-        Ok(Self { notifier, wake, stamps: BTreeMap::new(), armed: BTreeSet::new() })
+        Ok(Self { notifier, wake, stamps: BTreeMap::new(), watched_folders: BTreeSet::new() })
     }
 
     /// Adds `files`, which need not exist. One written since `read_at` counts as changed, since its reader may have missed that.
     pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>, read_at: SystemTime) {
         let known = self.stamps.len();
         for file in files {
-            let settled = |stamp: &Stamp| !(read_at..=SystemTime::now()).contains(&stamp.modified);
-            self.stamps.entry(file).or_insert_with_key(|file| Stamp::of(file).filter(settled));
+            let settled =
+                |stamp: &FileStamp| !(read_at..=SystemTime::now()).contains(&stamp.modified);
+            self.stamps.entry(file).or_insert_with_key(|file| FileStamp::of(file).filter(settled));
         }
         if self.stamps.len() > known {
             (self.wake)();
         }
     }
 
-    /// The files that differ from when this was last asked. From now on, anything that happens in `folders` wakes too.
-    pub fn changed(&mut self, folders: Vec<PathBuf>) -> Vec<PathBuf> {
-        self.arm(folders);
-        let differs = |(file, seen): (&PathBuf, &mut Option<Stamp>)| {
-            let now = Stamp::of(file);
+    /// The files that differ from when this was last asked.
+    pub fn changed(&mut self) -> Vec<PathBuf> {
+        let differs = |(file, seen): (&PathBuf, &mut Option<FileStamp>)| {
+            let now = FileStamp::of(file);
             (std::mem::replace(seen, now) != now).then(|| file.clone())
         };
         self.stamps.iter_mut().filter_map(differs).collect()
     }
 
-    /// A watch dies with its folder. So each is set again whenever anything happens, and the nearest folder
-    /// above is watched too, to hear of its return.
-    fn arm(&mut self, folders: Vec<PathBuf>) {
+    /// Has any event in `folders`, or in those of the files, wake the caller. An event during this
+    /// call may be missed, so ask for [`Self::changed`] after it.
+    ///
+    /// A watch dies with its folder, so all are renewed each time, and the nearest folder above
+    /// each is watched too, to notice a deleted folder's return.
+    pub fn rewatch(&mut self, folders: Vec<PathBuf>) {
         let links = self
             .stamps
             .keys()
@@ -92,17 +95,17 @@ impl Watcher {
             .flat_map(|folder| folder.ancestors().filter(|folder| folder.is_dir()).take(2))
             .map(Path::to_owned)
             .collect();
-        for folder in &self.armed {
+        for folder in &self.watched_folders {
             // This fails for a folder that is gone, whose watch has ended anyway.
             self.notifier.unwatch(folder).ok();
         }
         for folder in &wanted {
             if let Err(error) = self.notifier.watch(folder, RecursiveMode::NonRecursive)
-                && !self.armed.contains(folder)
+                && !self.watched_folders.contains(folder)
             {
                 tracing::warn!("changes in {} will go unnoticed: {error}", folder.display());
             }
         }
-        self.armed = wanted;
+        self.watched_folders = wanted;
     }
 }

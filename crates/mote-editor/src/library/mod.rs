@@ -1,6 +1,6 @@
 //! The effects and files that there are to choose from, and their thumbnails.
 
-mod portrait;
+mod snapshot;
 mod thumbnails;
 
 use std::collections::{BTreeSet, HashMap};
@@ -11,21 +11,21 @@ use egui::{TextureHandle, TextureOptions};
 use mote_effect::{Content, Diagnostic, Effect, Emitter, FileKind, relative_path};
 use mote_stage::built_in;
 
-use crate::Options;
 use crate::document::Document;
+use crate::options::Options;
 use thumbnails::Thumbnails;
 
 /// What plays when the editor is given no file.
 const WELCOME: &str = "builtin:campfire.ron";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
+pub enum AssetSource {
     File(PathBuf),
     /// With its prefix.
     BuiltIn(String),
 }
 
-impl Origin {
+impl AssetSource {
     /// What a document in `folder` means by `name`.
     pub fn named(folder: &Path, name: &str) -> Self {
         if name.starts_with(mote_effect::BUILT_IN_PREFIX) {
@@ -52,7 +52,7 @@ impl Origin {
 
     /// `Muzzle flash` for `effects/muzzle_flash.ron`.
     pub fn name(&self) -> String {
-        crate::widgets::title(crate::files::stem_of(&self.path().to_string_lossy()))
+        crate::widgets::title(crate::paths::stem_of(&self.path().to_string_lossy()))
     }
 
     /// How a document in `folder` names it.
@@ -70,7 +70,7 @@ impl Origin {
             Self::BuiltIn(name) => {
                 let mut document =
                     Document::untitled(built_in::document(name)?.content, folder.to_owned());
-                document.title = crate::files::stem_of(name).to_owned();
+                document.title = crate::paths::stem_of(name).to_owned();
                 Ok(document)
             }
         }
@@ -78,16 +78,13 @@ impl Origin {
 }
 
 /// Something to show a thumbnail of.
-pub type Subject = (FileKind, Origin);
+pub type ThumbnailKey = (FileKind, AssetSource);
 
 #[derive(Default)]
 pub struct Library {
-    pub query: String,
     /// Nothing for one that is on its way, or that could not be made.
-    textures: HashMap<Subject, Option<TextureHandle>>,
+    textures: HashMap<ThumbnailKey, Option<TextureHandle>>,
     thumbnails: Option<Thumbnails>,
-    /// A thumbnail must not run these either.
-    held_kernels: BTreeSet<PathBuf>,
 }
 
 impl Library {
@@ -99,18 +96,20 @@ impl Library {
         }
     }
 
-    /// The first call has it made, and a later one gives it.
-    pub fn thumbnail(&mut self, subject: Subject) -> Option<SizedTexture> {
-        let thumbnails = self.thumbnails.as_ref()?;
-        let texture = self.textures.entry(subject).or_insert_with_key(|subject| {
-            thumbnails.ask(subject.clone(), self.held_kernels.clone());
-            None
-        });
-        texture.as_ref().map(SizedTexture::from_handle)
+    pub fn thumbnail(&self, subject: &ThumbnailKey) -> Option<SizedTexture> {
+        self.textures.get(subject)?.as_ref().map(SizedTexture::from_handle)
     }
 
-    pub fn receive(&mut self, ctx: &egui::Context, held_kernels: &BTreeSet<PathBuf>) {
-        self.held_kernels.clone_from(held_kernels);
+    /// Has the thumbnail made, unless that has been asked for already.
+    pub fn request_thumbnail(&mut self, subject: ThumbnailKey, held_kernels: &BTreeSet<PathBuf>) {
+        let Some(thumbnails) = &self.thumbnails else { return };
+        self.textures.entry(subject).or_insert_with_key(|subject| {
+            thumbnails.request(subject.clone(), held_kernels.clone());
+            None
+        });
+    }
+
+    pub fn receive(&mut self, ctx: &egui::Context) {
         for (subject, picture) in self.thumbnails.iter().flat_map(Thumbnails::finished) {
             self.textures.insert(
                 subject,

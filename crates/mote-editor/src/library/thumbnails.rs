@@ -14,26 +14,27 @@ use mote_runtime::authoring::Bundle;
 use mote_runtime::authoring::Channels;
 use mote_stage::{Assets, Gpu, Loaded, Studio};
 
-use super::Subject;
-use super::portrait::{SIDE, portrait};
-use crate::Options;
+use super::ThumbnailKey;
+use super::snapshot::{SIDE, render_thumbnail};
+use crate::options::Options;
 
 /// How long an effect whose kernel may have stopped the GPU is left alone, unless it changes.
 const QUARANTINE: Duration = Duration::from_secs(24 * 3600);
 
 /// With the kernels that are held back.
-type Wish = (Subject, BTreeSet<PathBuf>);
+type ThumbnailRequest = (ThumbnailKey, BTreeSet<PathBuf>);
 
 pub struct Thumbnails {
-    wanted: mpsc::Sender<Wish>,
-    finished: mpsc::Receiver<(Subject, ColorImage)>,
+    requests: mpsc::Sender<ThumbnailRequest>,
+    finished: mpsc::Receiver<(ThumbnailKey, ColorImage)>,
 }
 
 impl Thumbnails {
     pub fn start(ctx: egui::Context, options: Options, cache_folder: PathBuf) -> Self {
-        let ((wanted, inbox), (outbox, finished)) = (mpsc::channel::<Wish>(), mpsc::channel());
+        let ((requests, inbox), (outbox, finished)) =
+            (mpsc::channel::<ThumbnailRequest>(), mpsc::channel());
         std::thread::spawn(move || {
-            let mut painter = Painter { options, cache_folder, studio: None };
+            let mut renderer = ThumbnailRenderer { options, cache_folder, studio: None };
             let mut waiting = Vec::new();
             loop {
                 waiting.extend(inbox.try_iter());
@@ -41,10 +42,10 @@ impl Thumbnails {
                 let next = waiting.iter().position(|((kind, _), _)| *kind != FileKind::Effect);
                 let next = (!waiting.is_empty()).then(|| waiting.remove(next.unwrap_or(0)));
                 if next.is_none() {
-                    painter.studio = None;
+                    renderer.studio = None;
                 }
                 let Some((subject, held)) = next.or_else(|| inbox.recv().ok()) else { return };
-                let Some(picture) = painter.paint(&subject, &held) else { continue };
+                let Some(picture) = renderer.thumbnail(&subject, &held) else { continue };
                 let size = [picture.width(), picture.height()].map(|side| side as usize);
                 if outbox
                     .send((subject, ColorImage::from_rgba_unmultiplied(size, &picture)))
@@ -55,35 +56,39 @@ impl Thumbnails {
                 ctx.request_repaint();
             }
         });
-        Self { wanted, finished }
+        Self { requests, finished }
     }
 
-    pub fn ask(&self, subject: Subject, held_kernels: BTreeSet<PathBuf>) {
-        if self.wanted.send((subject, held_kernels)).is_err() {
+    pub fn request(&self, subject: ThumbnailKey, held_kernels: BTreeSet<PathBuf>) {
+        if self.requests.send((subject, held_kernels)).is_err() {
             tracing::warn!("the thread that draws thumbnails has stopped");
         }
     }
 
-    pub fn finished(&self) -> impl Iterator<Item = (Subject, ColorImage)> {
+    pub fn finished(&self) -> impl Iterator<Item = (ThumbnailKey, ColorImage)> {
         self.finished.try_iter()
     }
 }
 
-struct Painter {
+struct ThumbnailRenderer {
     options: Options,
     cache_folder: PathBuf,
     /// Open only while there is work.
     studio: Option<Studio>,
 }
 
-impl Painter {
-    fn paint(&mut self, (kind, origin): &Subject, held: &BTreeSet<PathBuf>) -> Option<RgbaImage> {
+impl ThumbnailRenderer {
+    fn thumbnail(
+        &mut self,
+        (kind, origin): &ThumbnailKey,
+        held: &BTreeSet<PathBuf>,
+    ) -> Option<RgbaImage> {
         let name = origin.path().to_str()?;
         match kind {
-            FileKind::Picture => picture(name),
+            FileKind::Picture => texture_thumbnail(name),
             FileKind::Model => {
                 let level = Some(Assets::model(Path::new(""), name).ok()?.into());
-                self.shoot(&Bundle { level, ..Bundle::default() })
+                self.render_bundle(&Bundle { level, ..Bundle::default() })
             }
             FileKind::Effect => self.document(origin.path(), held),
             FileKind::Kernel | FileKind::VectorField => None,
@@ -99,7 +104,7 @@ impl Painter {
         let loaded = assets.load(&document.content, document.folder());
         let [file, note] = ["png", "txt"]
             .map(|extension| self.cache_folder.join(format!("{}.{extension}", digest(path))));
-        let state = state_of(&document.text, &loaded);
+        let state = fingerprint(&document.text, &loaded);
         let own_kernels: Vec<_> =
             loaded.kernels.values().filter_map(|it| it.path.as_ref()).collect();
         if fs::read_to_string(&note).is_ok_and(|noted| noted == state) {
@@ -117,14 +122,14 @@ impl Painter {
         }
         fs::remove_file(&file).ok();
         let noted = fs::create_dir_all(&self.cache_folder).and_then(|()| fs::write(&note, state));
-        let picture = self.shoot(&loaded.bundle)?;
+        let picture = self.render_bundle(&loaded.bundle)?;
         if noted.is_err() || mote_stage::save_png(&picture, &file).is_err() {
             tracing::warn!("cannot keep thumbnails in {}", self.cache_folder.display());
         }
         Some(picture)
     }
 
-    fn shoot(&mut self, bundle: &Bundle) -> Option<RgbaImage> {
+    fn render_bundle(&mut self, bundle: &Bundle) -> Option<RgbaImage> {
         let mut studio = self.studio.take().or_else(|| {
             let gpu = Gpu::new(self.options.adapter.as_deref()).ok()?;
             let mut studio = Studio::new(&gpu, &Bundle::default()).ok()?;
@@ -134,14 +139,14 @@ impl Painter {
             studio.player.set_budget(budget);
             Some(studio)
         })?;
-        let picture = portrait(&mut studio, bundle).ok()?;
+        let picture = render_thumbnail(&mut studio, bundle).ok()?;
         self.studio = Some(studio);
         picture
     }
 }
 
 /// Changes with the document and with any file that it uses.
-fn state_of(text: &str, loaded: &Loaded) -> String {
+fn fingerprint(text: &str, loaded: &Loaded) -> String {
     let stamps: Vec<_> = loaded
         .watched
         .iter()
@@ -154,7 +159,7 @@ fn digest(value: impl Hash) -> String {
     format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(value))
 }
 
-fn picture(name: &str) -> Option<RgbaImage> {
+fn texture_thumbnail(name: &str) -> Option<RgbaImage> {
     let picture = Assets::picture(Path::new(""), name).ok()?;
     let [width, height] = picture.size();
     let whole = match picture.channels().clone() {
@@ -175,14 +180,14 @@ fn picture(name: &str) -> Option<RgbaImage> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::Origin;
+    use crate::library::AssetSource;
 
     #[test]
     fn an_effect_is_drawn_again_when_it_changes_and_never_with_a_held_kernel() {
         let folder = tempfile::tempdir().unwrap();
         let [effect, kernel] = ["fire.ron", "still.wgsl"].map(|name| folder.path().join(name));
         fs::write(&kernel, "fn update(p: ptr<function, Particle>, ctx: Context) {}").unwrap();
-        let mut painter = Painter {
+        let mut renderer = ThumbnailRenderer {
             options: Options::default(),
             cache_folder: folder.path().join("cache"),
             studio: None,
@@ -194,8 +199,8 @@ mod tests {
             fs::write(&effect, format!("Effect(version: 1, emitters: [Emitter({emitter})])"))
                 .unwrap();
             let held = held.iter().copied().cloned().collect();
-            let picture =
-                painter.paint(&(FileKind::Effect, Origin::File(effect.clone())), &held)?;
+            let picture = renderer
+                .thumbnail(&(FileKind::Effect, AssetSource::File(effect.clone())), &held)?;
             Some(picture.get_pixel(SIDE / 2, SIDE / 2).0.map(|channel| channel > 128))
         };
         assert_eq!(middle("(1, 0, 0, 1)", &[]), Some([true, false, false, true]));

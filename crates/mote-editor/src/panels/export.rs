@@ -6,9 +6,10 @@ use mote_effect::Described;
 use mote_stage::{BakeSettings, PictureFormat};
 
 use super::inspector::Form;
-use crate::export::{Baked, Task};
-use crate::files::name_of;
-use crate::session::{Request, Session};
+use crate::action::Action;
+use crate::context::PanelContext;
+use crate::export::{BakedSheet, Phase};
+use crate::paths::name_of;
 use crate::theme::{color, size};
 use crate::widgets::color::paint_checkers;
 use crate::widgets::{
@@ -25,22 +26,21 @@ const BACKDROPS: [(&str, Option<Color32>); 4] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Viewing {
+struct PreviewState {
     backdrop: Option<Color32>,
     whole_sheet: bool,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    session.export.follow_end(session.end_time());
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let mut options = cx.export.options.clone();
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
-        preview(ui, session.export.baked.as_mut());
-        buttons(ui, session);
+        preview(ui, cx.export.baked.as_ref());
+        buttons(ui, cx);
     });
     sectioned(ui, |ui| {
-        let edited = Form::detached(ui, session, session.export.settings.to_value());
-        let export = &mut session.export;
+        let edited = Form::detached(ui, cx, options.settings.to_value());
         if let Some(settings) = BakeSettings::from_value(&edited) {
-            export.settings = settings;
+            options.settings = settings;
         }
         if !crate::widgets::section(ui, "Output") {
             return;
@@ -49,25 +49,28 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             "Fitting looks from the viewport's direction, with no perspective, and clips no cell.";
         let rect = Row::new(ui, "Camera", help).field;
         let cameras = [("Fit the effect", true), ("As in the viewport", false)];
-        select(ui, rect, "Camera", &cameras, &mut export.fits);
+        select(ui, rect, "Camera", &cameras, &mut options.fits);
         let help = "A PNG is 8-bit sRGB. An EXR holds linear light, and is never tone mapped.";
         let rect = Row::new(ui, "Format", help).field;
         let formats = [("PNG", PictureFormat::Png), ("EXR", PictureFormat::Exr)];
-        select(ui, rect, "Format", &formats, &mut export.format);
+        select(ui, rect, "Format", &formats, &mut options.format);
     });
+    if options != cx.export.options {
+        cx.send(Action::SetExport(options));
+    }
 }
 
-fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
+fn preview(ui: &mut Ui, baked: Option<&BakedSheet>) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(0.0), PREVIEW_HEIGHT), Sense::hover());
     ui.painter().rect_filled(rect, size::RADIUS, color::WELL);
-    let Some(baked) = baked else {
+    let Some((baked, texture)) = baked.and_then(|it| Some((it, it.texture.as_ref()?))) else {
         return paint_icon(ui, rect.center(), Icon::Film, 26.0, color::BORDER);
     };
     let id = ui.make_persistent_id("viewing");
-    let first = Viewing { backdrop: Some(Color32::BLACK), whole_sheet: false };
+    let first = PreviewState { backdrop: Some(Color32::BLACK), whole_sheet: false };
     let mut viewing = ui.data(|data| data.get_temp(id)).unwrap_or(first);
-    let settings = &baked.order.settings;
+    let settings = &baked.request.settings;
     let (grid, cell_size) = (
         vec2(settings.columns as f32, settings.rows as f32),
         Vec2::from(settings.cell_size().map(|it| it as f32)),
@@ -101,7 +104,7 @@ fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
         grid.y * cell_size.y,
         compact(settings.frame_rate())
     );
-    ui.painter().image(baked.texture(ui), place, part, Color32::WHITE);
+    ui.painter().image(texture.id(), place, part, Color32::WHITE);
 
     let (_, row) = ui.allocate_space(vec2(rect.width(), size::ROW));
     let (row, toggle) = split_right(row, size::ROW + 3.0);
@@ -113,20 +116,21 @@ fn preview(ui: &mut Ui, baked: Option<&mut Baked>) {
     ui.data_mut(|data| data.insert_temp(id, viewing));
 }
 
-fn buttons(ui: &mut Ui, session: &mut Session) {
-    let unsound = session
+fn buttons(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let unsound = cx
+        .tab
         .loaded
         .problems
         .iter()
         .any(|it| it.is_error())
         .then(|| "mend the effect's problems first".to_owned());
-    let obstacle = session.export.settings.check().err().or(unsound);
-    let order = session.bake_order();
-    let export = &mut session.export;
+    let obstacle = cx.export.options.settings.check().err().or(unsound);
+    let request = cx.bake_request();
+    let export = &cx.export;
     ui.horizontal(|ui| {
         if let Some((task, share)) = export.progress() {
-            if task == Task::Baking && text_button(ui, "Cancel").clicked() {
-                export.cancel();
+            if task == Phase::Baking && text_button(ui, "Cancel").clicked() {
+                cx.send(Action::CancelBake);
             }
             ui.add(
                 egui::ProgressBar::new(share as f32)
@@ -137,13 +141,13 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
             return;
         }
         if ui.add_enabled(obstacle.is_none(), |ui: &mut Ui| primary_button(ui, "Bake")).clicked() {
-            session.requests.push(Request::Bake);
+            cx.send(Action::Bake);
         }
         if ui
             .add_enabled(export.baked.is_some(), |ui: &mut Ui| text_button(ui, "Save the sheet…"))
             .clicked()
         {
-            session.requests.push(Request::SaveSheet);
+            cx.send(Action::SaveSheet);
         }
         let is_saved = export.baked.as_ref().is_some_and(|baked| baked.saved_at.is_some());
         if is_saved
@@ -151,15 +155,15 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
                 .on_hover_text("Opens a new effect that plays the saved sheet.")
                 .clicked()
         {
-            session.requests.push(Request::PlaySheet);
+            cx.send(Action::PlaySheet);
         }
     });
     match (obstacle.as_ref().or(export.failure.as_ref()), &export.baked) {
         (Some(cause), _) => drop(ui.colored_label(color::ERROR, format!("Cannot export: {cause}"))),
-        (_, Some(baked)) if baked.order != order => {
+        (_, Some(baked)) if baked.request != request => {
             drop(ui.colored_label(color::WARNING, "Something has changed since this was baked."))
         }
-        (_, Some(Baked { saved_at: Some(path), .. })) => {
+        (_, Some(BakedSheet { saved_at: Some(path), .. })) => {
             drop(ui.colored_label(color::TEXT_DIM, format!("Saved as {}", name_of(path))))
         }
         _ => {}

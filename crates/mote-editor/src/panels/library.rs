@@ -5,8 +5,9 @@ use lucide_icons::Icon;
 
 use mote_effect::FileKind;
 
-use crate::library::Origin;
-use crate::session::{Request, Session};
+use crate::action::Action;
+use crate::context::PanelContext;
+use crate::library::AssetSource;
 use crate::theme::{self, color, size};
 use crate::widgets::{
     empty_state, heading, menu_entry, paint_icon, paint_text, scrolling, search_box,
@@ -15,28 +16,30 @@ use crate::widgets::{
 const LEAST_TILE: f32 = 84.0;
 const CAPTION: f32 = 18.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let id = ui.make_persistent_id("query");
+    let mut query: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     egui::Frame::NONE.inner_margin(egui::Margin { bottom: 0, ..egui::Margin::same(6) }).show(
         ui,
         |ui| {
-            search_box(ui, "Search the library", &mut session.library.query);
+            search_box(ui, "Search the library", &mut query);
         },
     );
-    let query = session.library.query.to_lowercase().replace('_', " ");
-    let matches = |origin: &Origin| {
+    ui.data_mut(|data| data.insert_temp(id, query.clone()));
+    let query = query.to_lowercase().replace('_', " ");
+    let matches = |origin: &AssetSource| {
         let name = origin.name().to_lowercase();
         query.split_whitespace().all(|word| name.contains(word))
     };
-    let (files, folder) = (&session.loaded.offered.files, session.document.folder());
-    let named = |name: &str| Origin::named(folder, name);
+    let (files, folder) = (&cx.tab.loaded.available.files, cx.tab.document.folder());
+    let named = |name: &str| AssetSource::named(folder, name);
     let near = files.iter().filter(|name| FileKind::Effect.is_of(name.as_ref()));
     let near: Vec<_> = near.map(|name| named(name)).filter(matches).collect();
-    let placed =
-        session.loaded.bundle.effects.keys().filter(|_| session.document.scene().is_some());
-    let is_elsewhere = |it: &Origin| matches!(it, Origin::File(_)) && !near.contains(it);
+    let placed = cx.tab.loaded.bundle.effects.keys().filter(|_| cx.tab.document.scene().is_some());
+    let is_elsewhere = |it: &AssetSource| matches!(it, AssetSource::File(_)) && !near.contains(it);
     let placed: Vec<_> =
         placed.map(|name| named(name)).filter(is_elsewhere).filter(matches).collect();
-    let built_in: Vec<_> = Origin::built_in().filter(matches).collect();
+    let built_in: Vec<_> = AssetSource::built_in().filter(matches).collect();
     let shelves =
         [("Placed from elsewhere", placed), ("In this folder", near), ("Built in", built_in)];
     if shelves.iter().all(|(_, origins)| origins.is_empty()) {
@@ -54,8 +57,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             for row in origins.chunks(across as usize) {
                 ui.horizontal(|ui| {
                     for origin in row {
-                        let response = tile(ui, session, origin, side);
-                        act(&response, session, origin);
+                        let response = tile(ui, cx, origin, side);
+                        act(&response, cx, origin);
                     }
                 });
             }
@@ -63,7 +66,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-fn tile(ui: &mut Ui, session: &mut Session, origin: &Origin, side: f32) -> Response {
+fn tile(ui: &mut Ui, cx: &PanelContext<'_>, origin: &AssetSource, side: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click());
     if !ui.is_rect_visible(rect) {
         return response;
@@ -72,14 +75,14 @@ fn tile(ui: &mut Ui, session: &mut Session, origin: &Origin, side: f32) -> Respo
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListItem, true, &name));
     let picture = Rect::from_min_size(rect.min, Vec2::splat(side));
     ui.painter().rect_filled(picture, size::RADIUS, color::CHROME);
-    match session.library.thumbnail((FileKind::Effect, origin.clone())) {
+    match cx.thumbnail((FileKind::Effect, origin.clone())) {
         Some(texture) => {
             egui::Image::new(texture).corner_radius(size::RADIUS).paint_at(ui, picture)
         }
         None => paint_icon(ui, picture.center(), Icon::Sparkles, 18.0, color::BORDER),
     }
     let lit = response.hovered() || response.has_focus();
-    if lit || session.view.placing.as_ref() == Some(origin) {
+    if lit || cx.tab.view.placing.as_ref() == Some(origin) {
         let outline = (1.5, color::ACCENT);
         ui.painter().rect_stroke(picture, size::RADIUS, outline, egui::StrokeKind::Inside);
     }
@@ -88,17 +91,17 @@ fn tile(ui: &mut Ui, session: &mut Session, origin: &Origin, side: f32) -> Respo
     response
 }
 
-fn act(tile: &Response, session: &mut Session, origin: &Origin) {
-    let in_scene = session.document.scene().is_some();
-    let mut request = None;
+fn act(tile: &Response, cx: &PanelContext<'_>, origin: &AssetSource) {
+    let in_scene = cx.tab.document.scene().is_some();
+    let mut action = None;
     tile.context_menu(|ui| {
         if menu_entry(ui, Some(Icon::FolderOpen), "Open", "").clicked() {
-            request = Some(Request::Open(origin.clone()));
+            action = Some(Action::Open(origin.clone()));
         }
         if !in_scene
             && menu_entry(ui, Some(Icon::Plus), "Add its emitters to this effect", "").clicked()
         {
-            request = Some(Request::Merge(origin.clone()));
+            action = Some(Action::AddEmittersOf(origin.clone()));
         }
     });
     let hint = match in_scene {
@@ -106,11 +109,11 @@ fn act(tile: &Response, session: &mut Session, origin: &Origin) {
         false => "Click to open. Right-click to add its emitters here.",
     };
     if tile.clone().on_hover_text(format!("{}\n{hint}", origin.name())).clicked() {
-        request = Some(if in_scene {
-            Request::Place(origin.clone())
+        action = Some(if in_scene {
+            Action::StartPlacing(origin.clone())
         } else {
-            Request::Open(origin.clone())
+            Action::Open(origin.clone())
         });
     }
-    session.requests.extend(request);
+    action.into_iter().for_each(|action| cx.send(action));
 }

@@ -1,5 +1,7 @@
-//! The docked panels.
+//! The docked panels and the bars. Each reads a `PanelContext`, and changes nothing but by sending actions.
 
+pub mod bars;
+mod command_widgets;
 mod export;
 mod inspector;
 mod library;
@@ -15,11 +17,11 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Color32, Id, Ui, WidgetText};
 use egui_dock::{DockArea, Node, TabViewer};
 
+use crate::context::PanelContext;
 use crate::layout::{Layout, Panel};
-use crate::session::Session;
 use crate::theme::{self, color};
 
-pub fn show(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
+pub fn show(ui: &mut Ui, layout: &mut Layout, cx: &PanelContext<'_>) {
     egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(color::CHROME)).show(ui, |ui| {
         if ui.available_size().min_elem() < 1.0 {
             return;
@@ -32,7 +34,7 @@ pub fn show(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Panels(session));
+            .show_inside(ui, &mut Panels(cx));
         shares(layout).zip(kept).for_each(|(share, kept)| *share = kept);
     });
 }
@@ -44,7 +46,7 @@ fn shares(layout: &mut Layout) -> impl Iterator<Item = &mut f32> {
     })
 }
 
-struct Panels<'a>(&'a mut Session);
+struct Panels<'a>(&'a PanelContext<'a>);
 
 impl TabViewer for Panels<'_> {
     type Tab = Panel;
@@ -67,9 +69,9 @@ impl TabViewer for Panels<'_> {
             format(theme::icon(12.0), color::TEXT_FAINT),
         );
         title.append(panel.title(), 6.0, format(theme::body(), Color32::PLACEHOLDER));
-        let problems = self.0.problems().count();
+        let problems = self.0.tab.problems().count();
         if *panel == Panel::Problems && problems > 0 {
-            let tint = if self.0.problems().any(|it| it.is_error()) {
+            let tint = if self.0.tab.problems().any(|it| it.is_error()) {
                 color::ERROR
             } else {
                 color::WARNING

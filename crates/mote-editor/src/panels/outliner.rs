@@ -4,11 +4,12 @@ use egui::{Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use mote_effect::Content;
 
-use crate::bars::{command_button, menu};
+use crate::action::Action;
 use crate::command::Command::*;
+use crate::context::PanelContext;
 use crate::document::Edit;
-use crate::files::stem_of;
-use crate::session::{Request, Session, toggle};
+use crate::panels::command_widgets::{command_button, menu};
+use crate::paths::stem_of;
 use crate::theme::{self, color, size};
 use crate::widgets::{
     IconButton, TextBox, empty_state, grouped, paint_icon, paint_text, rows, split_right,
@@ -18,36 +19,36 @@ use crate::widgets::{
 /// The payload of a row that is being dragged to a new place.
 struct Dragged(usize);
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     egui::Frame::NONE.inner_margin(size::GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), size::HEADER),
             egui::Layout::right_to_left(egui::Align::Center),
             |ui| {
-                for command in [Delete, Duplicate, session.add_command()] {
-                    command_button(ui, session, command);
+                for command in [Delete, Duplicate, cx.add_command()] {
+                    command_button(ui, cx, command);
                 }
-                document_row(ui, session);
+                document_row(ui, cx);
             },
         );
-        let content = session.document.content().clone();
-        match (session.document.item_count(), &content) {
+        let content = cx.tab.document.content().clone();
+        match (cx.tab.document.item_count(), &content) {
             (0, Content::Effect(_)) => empty_state(ui, Icon::Sparkles, "Add an emitter with +"),
             (0, Content::Scene(_)) => {
                 empty_state(ui, Icon::MapPin, "Click an effect in the library")
             }
             _ => {}
         }
-        let (count, selected) = (session.document.item_count(), session.document.selected_index());
+        let (count, selected) = (cx.tab.document.item_count(), cx.tab.document.selected_index());
         rows(
             ui,
             egui::ScrollArea::vertical(),
             size::HEADER,
             count,
             selected,
-            session.wants_rename,
-            |ui, index| item_row(ui, session, &content, index),
+            cx.tab.view.wants_rename,
+            |ui, index| item_row(ui, cx, &content, index),
         );
     });
 }
@@ -66,63 +67,64 @@ fn row(ui: &mut Ui, name: &str, selected: bool) -> Response {
     response
 }
 
-fn document_row(ui: &mut Ui, session: &mut Session) {
-    let (kind, icon) = if session.document.scene().is_some() {
+fn document_row(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let (kind, icon) = if cx.tab.document.scene().is_some() {
         ("Scene", Icon::Map)
     } else {
         ("Effect", Icon::Sparkles)
     };
-    let response = row(ui, kind, session.document.selected_index().is_none());
+    let response = row(ui, kind, cx.tab.document.selected_index().is_none());
     paint_icon(ui, response.rect.left_center() + vec2(13.0, 0.0), icon, 13.0, color::TEXT_DIM);
     let text = response.rect.with_min_x(response.rect.left() + 27.0);
-    paint_text(ui, text, stem_of(&session.document.name()), theme::strong(), color::TEXT);
+    paint_text(ui, text, stem_of(&cx.tab.document.name()), theme::strong(), color::TEXT);
     if response
         .on_hover_text(format!("The settings of the whole {}", kind.to_lowercase()))
         .clicked()
     {
-        session.requests.push(Request::Select(None));
+        cx.send(Action::Select(None));
     }
 }
 
-fn item_row(ui: &mut Ui, session: &mut Session, content: &Content, index: usize) {
-    let name = session.document.item_name(index).to_owned();
-    let selected = session.document.selected_index() == Some(index);
+fn item_row(ui: &mut Ui, cx: &PanelContext<'_>, content: &Content, index: usize) {
+    let name = cx.tab.document.item_name(index).to_owned();
+    let selected = cx.tab.document.selected_index() == Some(index);
     let response = row(ui, &name, selected);
     if response.clicked() || response.secondary_clicked() {
-        session.requests.push(Request::Select(Some(index)));
+        cx.send(Action::Select(Some(index)));
     }
     let switches: &[_] = if content.effect().is_some() { &[Mute, Solo] } else { &[Frame, Fire] };
     response.context_menu(|ui| {
-        menu(ui, session, &[&[Rename, Duplicate, Delete], &[Cut, Copy, Paste], switches])
+        menu(ui, cx, &[&[Rename, Duplicate, Delete], &[Cut, Copy, Paste], switches])
     });
-    reorder(ui, session, &response, index);
+    reorder(ui, cx, &response, index);
 
-    let (live, dot) = (session.is_live(index), response.rect.left_center() + vec2(25.0, 0.0));
+    let (live, dot) = (cx.tab.is_active(index), response.rect.left_center() + vec2(25.0, 0.0));
     if live {
-        ui.painter().circle_filled(dot, 4.0, session.tint_of(index));
+        ui.painter().circle_filled(dot, 4.0, cx.tab.item_color(index));
     } else {
         ui.painter().circle_stroke(dot, 3.5, (1.0, color::TEXT_FAINT));
     }
     let mut text = response.rect.with_min_x(response.rect.left() + 37.0);
     let name_box = ui.make_persistent_id("name");
-    if response.double_clicked() || (selected && std::mem::take(&mut session.wants_rename)) {
+    if response.double_clicked() || (selected && cx.tab.view.wants_rename) {
         start_typing(ui, name_box);
+        cx.send(Action::RenameStarted);
     }
     if TextBox::is_open(ui, name_box) {
         let rect = text.with_min_x(text.left() - 6.0).shrink2(vec2(0.0, 2.0));
         if let Some(name) = TextBox::new(name_box, "New name").show(ui, rect, &name) {
-            session.edit("Rename", Edit::Rename { index, name });
+            cx.edit("Rename", Edit::Rename { index, name });
         }
         return;
     }
     let troubled = match content {
         Content::Effect(effect) => {
-            emitter_switches(ui, session, &mut text, index, response.contains_pointer());
-            session.loaded.troubles(&effect.emitters[index])
+            emitter_switches(ui, cx, &mut text, index, response.contains_pointer());
+            cx.tab.loaded.has_broken_kernel(&effect.emitters[index])
         }
         Content::Scene(scene) => {
-            session.loaded.is_ready()
-                && session.loaded.effect(&scene.instances[index].effect).is_none()
+            cx.tab.loaded.is_ready()
+                && cx.tab.loaded.effect(&scene.instances[index].effect).is_none()
         }
     };
     if troubled {
@@ -134,27 +136,24 @@ fn item_row(ui: &mut Ui, session: &mut Session, content: &Content, index: usize)
 }
 
 /// Mute and solo, or else the count of particles. They take their room from the right of `text`.
-fn emitter_switches(ui: &Ui, session: &mut Session, text: &mut Rect, index: usize, hovered: bool) {
-    let name = session.document.item_name(index);
-    let (muted, soloed) = (session.muted.contains(name), session.soloed.contains(name));
+fn emitter_switches(ui: &Ui, cx: &PanelContext<'_>, text: &mut Rect, index: usize, hovered: bool) {
+    let name = cx.tab.document.item_name(index);
+    let (muted, soloed) =
+        (cx.tab.view.visibility.muted.contains(name), cx.tab.view.visibility.soloed.contains(name));
     if hovered || muted || soloed {
         let mute_icon = if muted { Icon::EyeOff } else { Icon::Eye };
-        for (icon, verb, names) in [
-            (mute_icon, "Mute", &mut session.muted),
-            (Icon::Headphones, "Solo", &mut session.soloed),
+        for (icon, verb, on, toggle) in [
+            (mute_icon, "Mute", muted, Action::ToggleMute(name.to_owned())),
+            (Icon::Headphones, "Solo", soloed, Action::ToggleSolo(name.to_owned())),
         ] {
             let button;
             (*text, button) = split_right(*text, size::ROW + 2.0);
             let label = format!("{verb} {name}");
-            if IconButton::new(icon, &label)
-                .on(names.contains(name))
-                .at(ui, button.shrink(2.0))
-                .clicked()
-            {
-                toggle(names, name);
+            if IconButton::new(icon, &label).on(on).at(ui, button.shrink(2.0)).clicked() {
+                cx.send(toggle);
             }
         }
-    } else if let Some(figures) = session.measures.emitters.get(index) {
+    } else if let Some(figures) = cx.tab.stats.emitters.get(index) {
         let (end, count) = (text.right_center() - vec2(size::PADDING, 0.0), grouped(figures.alive));
         text.max.x = ui
             .painter()
@@ -163,7 +162,7 @@ fn emitter_switches(ui: &Ui, session: &mut Session, text: &mut Rect, index: usiz
     }
 }
 
-fn reorder(ui: &Ui, session: &mut Session, row: &Response, index: usize) {
+fn reorder(ui: &Ui, cx: &PanelContext<'_>, row: &Response, index: usize) {
     if row.drag_started_by(egui::PointerButton::Primary) {
         row.dnd_set_drag_payload(Dragged(index));
     }
@@ -178,6 +177,6 @@ fn reorder(ui: &Ui, session: &mut Session, row: &Response, index: usize) {
     );
     if let Some(Dragged(from)) = row.dnd_release_payload::<Dragged>().as_deref() {
         let gap = index + usize::from(below);
-        session.edit("Reorder", Edit::Move { from: *from, to: gap - usize::from(*from < gap) });
+        cx.edit("Reorder", Edit::Move { from: *from, to: gap - usize::from(*from < gap) });
     }
 }

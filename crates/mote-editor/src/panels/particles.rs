@@ -4,40 +4,41 @@ use egui::{Color32, Ui, vec2};
 use lucide_icons::Icon;
 use mote_kernel::DebugReading;
 
-use crate::files::name_of;
-use crate::measures::{Source, Suspect, Table};
-use crate::session::Session;
-use crate::session::playback::STEP;
+use crate::action::{Action, Demand};
+use crate::context::PanelContext;
+use crate::paths::name_of;
+use crate::playback::STEP;
+use crate::stats::{EmitterId, ParticleTable, TracedParticle};
 use crate::theme::{color, size};
-use crate::widgets::table::{LINE, Line};
+use crate::widgets::table::{LINE, TableRow};
 use crate::widgets::{compact, empty_state, grouped, select};
 
 const NUMBER_WIDTH: f32 = 56.0;
 const ID_WIDTH: f32 = 70.0;
 const CHOOSER_WIDTH: f32 = 200.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    if session.document.selected_index().is_none() {
-        let item = if session.document.scene().is_some() { "instance" } else { "emitter" };
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    if cx.tab.document.selected_index().is_none() {
+        let item = if cx.tab.document.scene().is_some() { "instance" } else { "emitter" };
         return empty_state(ui, Icon::Table, &format!("Select an {item} to list its particles"));
     }
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        match choose_source(ui, session) {
-            Some((source, clock_start)) => list(ui, session, source, clock_start),
+        match choose_source(ui, cx) {
+            Some((source, clock_start)) => list(ui, cx, source, clock_start),
             None => empty_state(ui, Icon::Table, "This instance is not playing"),
         }
     });
 }
 
 /// The emitter to list, and the playhead's time at which its effect's clock reads 0.
-fn choose_source(ui: &mut Ui, session: &Session) -> Option<(Source, f64)> {
-    let index = session.document.selected_index()?;
-    if let Some(effect) = session.document.effect() {
-        return Some((Source { instance: 0, emitter: index }, -effect.prewarm));
+fn choose_source(ui: &mut Ui, cx: &PanelContext<'_>) -> Option<(EmitterId, f64)> {
+    let index = cx.tab.document.selected_index()?;
+    if let Some(effect) = cx.tab.document.effect() {
+        return Some((EmitterId { instance: 0, emitter: index }, -effect.prewarm));
     }
-    let instance = session.document.instances().get(index).filter(|it| it.enabled)?;
-    let effect = session.loaded.effect(&instance.effect)?;
+    let instance = cx.tab.document.instances().get(index).filter(|it| it.enabled)?;
+    let effect = cx.tab.loaded.effect(&instance.effect)?;
     let names: Vec<_> = effect.emitters.iter().map(|it| it.name.as_str()).zip(0..).collect();
     let id = ui.make_persistent_id(("emitter", &*instance.effect));
     let chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -47,22 +48,23 @@ fn choose_source(ui: &mut Ui, session: &Session) -> Option<(Source, f64)> {
     select(ui, rect, "Listed emitter", &names, &mut emitter);
     ui.data_mut(|data| data.insert_temp(id, emitter));
     let start = (instance.start / STEP).round() * STEP;
-    Some((Source { instance: index, emitter }, start - effect.prewarm))
+    Some((EmitterId { instance: index, emitter }, start - effect.prewarm))
 }
 
-fn list(ui: &mut Ui, session: &mut Session, source: Source, clock_start: f64) {
-    let measures = &mut session.measures;
-    measures.wanted.table = Some(source);
-    let Some(table) = measures.table.as_ref().filter(|table| table.source == source) else {
+fn list(ui: &mut Ui, cx: &PanelContext<'_>, source: EmitterId, clock_start: f64) {
+    let stats = &cx.tab.stats;
+    cx.demand(Demand::ParticleTable(source));
+    let Some(table) = stats.table.as_ref().filter(|table| table.source == source) else {
         return;
     };
     debug_lines(ui, &table.debug);
-    let figures = &table.figures;
-    let suspect = measures.suspect.as_mut().filter(|it| it.source == source);
-    let marked = suspect.as_ref().and_then(|it| table.ids.binary_search(&it.id).ok());
+    let figures = &table.emitter;
+    let traced = stats.traced.as_ref().filter(|it| it.source == source);
+    let marked = traced.and_then(|it| table.ids.binary_search(&it.id).ok());
     // The table may still be that of the later time, which lacks the particle.
+    let scroll_pending = ui.make_persistent_id("scroll pending");
     let mut jump =
-        marked.filter(|_| suspect.is_some_and(|it| !std::mem::replace(&mut it.shown, true)));
+        marked.filter(|_| ui.data_mut(|data| data.remove_temp::<bool>(scroll_pending)).is_some());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0 * size::PADDING;
         jump = jump.or(summary(ui, table));
@@ -78,9 +80,9 @@ fn list(ui: &mut Ui, session: &mut Session, source: Source, clock_start: f64) {
                 .on_hover_text("Pauses one step before it was removed.")
                 .clicked()
         {
-            measures.suspect = Some(Suspect { source, id, shown: false });
-            session.playback.playing = false;
-            session.playback.seek(clock_start + (step as f64 - 1.0) * STEP);
+            ui.data_mut(|data| data.insert_temp(scroll_pending, true));
+            cx.send(Action::TraceParticle(TracedParticle { source, id }));
+            cx.send(Action::Seek(clock_start + (step as f64 - 1.0) * STEP));
         }
     });
     rows(ui, table, jump, marked);
@@ -95,7 +97,7 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
     if readings.is_empty() {
         return;
     }
-    Line::header(ui, "Debug value", &["Least", "Greatest", "Calls", "Not finite"], FIGURE);
+    TableRow::header(ui, "Debug value", &["Least", "Greatest", "Calls", "Not finite"], FIGURE);
     for DebugReading { site, calls, non_finite, min, max, .. } in readings {
         let name = format!("{}   {}:{}", site.expression, name_of(&site.file), site.line);
         let faults = if *non_finite > 0 { color::ERROR } else { color::TEXT_FAINT };
@@ -105,14 +107,14 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
             (grouped((*calls).into()), color::TEXT_DIM),
             (grouped((*non_finite).into()), faults),
         ];
-        Line::new(&name, &figures, FIGURE).show(ui);
+        TableRow::new(&name, &figures, FIGURE).show(ui);
     }
     ui.add_space(size::PADDING);
 }
 
 /// Gives the row to scroll to, when the user asks for it.
-fn summary(ui: &mut Ui, table: &Table) -> Option<usize> {
-    let figures = &table.figures;
+fn summary(ui: &mut Ui, table: &ParticleTable) -> Option<usize> {
+    let figures = &table.emitter;
     let (listed, name) = (table.ids.len() as u64, &figures.name);
     let of = if listed * 10 < figures.alive * 9 {
         format!(" of {}", grouped(figures.alive))
@@ -125,7 +127,7 @@ fn summary(ui: &mut Ui, table: &Table) -> Option<usize> {
     ui.link(egui::RichText::new(text).color(color::ERROR)).clicked().then_some(row)
 }
 
-fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>, marked: Option<usize>) {
+fn rows(ui: &mut Ui, table: &ParticleTable, jump: Option<usize>, marked: Option<usize>) {
     let titles = table.columns.iter().flat_map(|(name, count)| {
         let letters = if name == "color" { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
         letters.into_iter().take(*count).enumerate().map(move |(index, letter)| {
@@ -144,7 +146,7 @@ fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>, marked: Option<usize>) 
         let spare = (ui.available_width() - ID_WIDTH - widths.iter().sum::<f32>())
             / widths.len().max(1) as f32;
         let widths: Vec<_> = widths.iter().map(|width| width + spare).collect();
-        Line::header(ui, "id", &titles.iter().map(String::as_str).collect::<Vec<_>>(), &widths);
+        TableRow::header(ui, "id", &titles.iter().map(String::as_str).collect::<Vec<_>>(), &widths);
         let mut area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         if let Some(row) = jump {
             area = area.vertical_scroll_offset(row as f32 * LINE);
@@ -159,9 +161,13 @@ fn rows(ui: &mut Ui, table: &Table, jump: Option<usize>, marked: Option<usize>) 
                     ),
                 });
                 let bar = (marked == Some(row)).then_some((1.0, color::ERROR));
-                Line {
+                TableRow {
                     bar,
-                    ..Line::new(&table.ids[row].to_string(), &cells.collect::<Vec<_>>(), &widths)
+                    ..TableRow::new(
+                        &table.ids[row].to_string(),
+                        &cells.collect::<Vec<_>>(),
+                        &widths,
+                    )
                 }
                 .show(ui);
             }

@@ -5,16 +5,17 @@ use egui::{Frame, Margin, RichText, Ui};
 use lucide_icons::Icon;
 use mote_effect::{Diagnostic, Place};
 
-use crate::files::name_of;
-use crate::session::{Request, Session};
+use crate::action::Action;
+use crate::context::PanelContext;
+use crate::paths::name_of;
 use crate::theme::{self, color, size};
 use crate::widgets::{empty_state, menu_entry, scrolling};
 
 /// How much of a long source line shows on either side of the fault, in characters.
 const CONTEXT: usize = 70;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let problems: Vec<_> = session.problems().cloned().collect();
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let problems: Vec<_> = cx.tab.problems().cloned().collect();
     if problems.is_empty() {
         return empty_state(ui, Icon::CircleCheck, "Nothing is wrong");
     }
@@ -23,8 +24,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             if index > 0 {
                 ui.separator();
             }
-            let document = &session.document;
-            let item = session.loaded.culprits.get(problem).copied();
+            let document = &cx.tab.document;
+            let item = cx.tab.loaded.problem_items.get(problem).copied();
             let item = item.filter(|item| *item < document.item_count());
             let heading = item.map(|item| format!("In {}", document.item_name(item)));
             let link = ui.push_id(index, |ui| show_diagnostic(ui, problem, heading)).inner;
@@ -34,9 +35,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 }
             });
             if link.clicked() {
-                session.requests.push(match item {
-                    Some(_) => Request::Select(item),
-                    None => Request::OpenOutside(problem.file.clone()),
+                cx.send(match item {
+                    Some(_) => Action::Select(item),
+                    None => Action::OpenExternally(problem.file.clone()),
                 });
             }
         }

@@ -3,9 +3,11 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use crate::files::name_of;
-use crate::files::preferences::StageLook;
-use crate::session::{MotionPath, PreviewMotion, Request, Session};
+use crate::action::Action;
+use crate::context::PanelContext;
+use crate::files::preferences::StagePreferences;
+use crate::paths::name_of;
+use crate::preview_motion::{MotionPath, PreviewMotion};
 use crate::theme::size;
 use crate::widgets::{
     self, Number, Row, checkbox, dropdown, menu_entry, section, sectioned, select, text_button,
@@ -19,12 +21,13 @@ const BACKGROUNDS: [(&str, Option<[f64; 3]>); 5] = [
     ("Daylight", Some([0.25, 0.45, 0.8])),
 ];
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let (mut edited_look, mut edited_motion) = (cx.preferences.stage, cx.tab.view.motion);
     sectioned(ui, |ui| {
+        let look = &mut edited_look;
         if section(ui, "Surroundings") {
-            surroundings(ui, session);
+            surroundings(ui, cx, look);
         }
-        let look = &mut session.preferences.stage;
         if section(ui, "Light") {
             let heading = Number::new("Sun heading").unit("°").slider(-180.0..=180.0);
             number(
@@ -64,19 +67,24 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 "Additive particles up to this wide are painted by compute. 0 draws all as quads.";
             number(ui, pixels, help, &mut look.compute_pixels);
         }
-        if session.document.effect().is_some() && section(ui, "Preview motion") {
-            motion(ui, &mut session.view.motion);
+        if cx.tab.document.effect().is_some() && section(ui, "Preview motion") {
+            motion(ui, &mut edited_motion);
         }
         ui.add_space(size::PADDING);
         if text_button(ui, "Reset the stage").clicked() {
-            (*look, session.view.motion, session.view.level) =
-                (StageLook::default(), PreviewMotion::default(), None);
+            (*look, edited_motion) = Default::default();
+            cx.send(Action::ClearPreviewLevel);
         }
     });
+    if edited_look != cx.preferences.stage {
+        cx.send(Action::SetStage(edited_look));
+    }
+    if edited_motion != cx.tab.view.motion {
+        cx.send(Action::SetMotion(edited_motion));
+    }
 }
 
-fn surroundings(ui: &mut Ui, session: &mut Session) {
-    let look = &mut session.preferences.stage;
+fn surroundings(ui: &mut Ui, cx: &PanelContext<'_>, look: &mut StagePreferences) {
     let rect =
         Row::new(ui, "Background", "An effect should read against both dark and light.").field;
     select(ui, rect, "Background", &BACKGROUNDS, &mut look.background);
@@ -85,7 +93,7 @@ fn surroundings(ui: &mut Ui, session: &mut Session) {
     }
     flag(ui, "Grid", "Lines on the ground, a metre apart.", &mut look.grid);
     // A scene has a level of its own.
-    if session.document.scene().is_some() {
+    if cx.tab.document.scene().is_some() {
         return;
     }
     let rect = Row::new(
@@ -94,14 +102,14 @@ fn surroundings(ui: &mut Ui, session: &mut Session) {
         "A glTF model to judge the effect against. It takes the place of the stand-in colliders.",
     )
     .field;
-    let current = session.view.level.as_deref().map_or_else(|| "None".to_owned(), name_of);
+    let current = cx.viewport.level.as_deref().map_or_else(|| "None".to_owned(), name_of);
     dropdown(ui, rect, "Level", &current, |ui| {
-        if menu_entry(ui, session.view.level.is_none().then_some(Icon::Check), "None", "").clicked()
+        if menu_entry(ui, cx.viewport.level.is_none().then_some(Icon::Check), "None", "").clicked()
         {
-            session.view.level = None;
+            cx.send(Action::ClearPreviewLevel);
         }
         if menu_entry(ui, Some(Icon::FolderOpen), "Browse…", "").clicked() {
-            session.requests.push(Request::ChooseLevel);
+            cx.send(Action::ChoosePreviewLevel);
         }
     });
 }

@@ -2,22 +2,23 @@
 
 use egui::{Align2, Color32, Rect, Ui, UiBuilder, vec2};
 
-use crate::measures::{Measures, PoolFigures, Sample};
-use crate::session::{Request, Session};
+use crate::action::{Action, Demand};
+use crate::context::PanelContext;
+use crate::stats::{FrameSample, PoolStats, Stats};
 use crate::theme::{self, color, size};
-use crate::widgets::table::{LINE, Line, bytes};
+use crate::widgets::table::{LINE, TableRow, bytes};
 use crate::widgets::{compact, grouped, paint_area, paint_text, scrolling, title};
 
 /// A panel at least this wide stands its three parts side by side.
 const WIDE: f32 = 700.0;
 const PLOT_HEIGHT: f32 = 44.0;
 
-type Part = fn(&mut Ui, &mut Session);
+type Section = fn(&mut Ui, &PanelContext<'_>);
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    session.measures.wanted.timing = true;
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    cx.demand(Demand::GpuTimings);
     scrolling(ui, |ui| {
-        let parts: [(f32, Part); 3] = [(0.46, emitters), (0.24, passes), (0.3, plots)];
+        let parts: [(f32, Section); 3] = [(0.46, emitters), (0.24, passes), (0.3, plots)];
         let room = ui.available_rect_before_wrap();
         let mut left = room.left();
         for (share, part) in parts {
@@ -29,17 +30,17 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             left += width + 2.0 * size::PADDING;
             ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                part(ui, session);
+                part(ui, cx);
             });
         }
     });
 }
 
-fn emitters(ui: &mut Ui, session: &mut Session) {
+fn emitters(ui: &mut Ui, cx: &PanelContext<'_>) {
     const FIGURE: &[f32] = &[62.0];
-    pool_meter(ui, session.measures.pool);
-    Line::header(ui, "Emitter", &["Alive", "Peak", "Dropped", "Memory", "Share"], FIGURE);
-    for (index, emitter) in session.measures.emitters.iter().enumerate() {
+    pool_meter(ui, cx.tab.stats.pool);
+    TableRow::header(ui, "Emitter", &["Alive", "Peak", "Dropped", "Memory", "Share"], FIGURE);
+    for (index, emitter) in cx.tab.stats.emitters.iter().enumerate() {
         let dropped = if emitter.dropped > 0 { color::WARNING } else { color::TEXT_FAINT };
         let figures = [
             (grouped(emitter.alive), color::TEXT),
@@ -48,21 +49,21 @@ fn emitters(ui: &mut Ui, session: &mut Session) {
             (bytes(emitter.bytes), color::TEXT_DIM),
             (format!("{:.0}%", emitter.share * 100.0), color::TEXT_DIM),
         ];
-        let tint = session.tints.of(emitter.effect.as_ref().unwrap_or(&emitter.name));
+        let tint = cx.tab.derived.colors.of(emitter.effect.as_ref().unwrap_or(&emitter.name));
         let bar = Some((emitter.share, tint));
-        if (Line { bar, ..Line::new(&emitter.name, &figures, FIGURE) }).show(ui).clicked()
-            && session.document.effect().is_some()
+        if (TableRow { bar, ..TableRow::new(&emitter.name, &figures, FIGURE) }).show(ui).clicked()
+            && cx.tab.document.effect().is_some()
         {
-            session.requests.push(Request::Select(Some(index)));
+            cx.send(Action::Select(Some(index)));
         }
     }
 }
 
-fn pool_meter(ui: &mut Ui, pool: PoolFigures) {
-    let PoolFigures { used_bytes, allocated_bytes, budget_bytes } = pool;
+fn pool_meter(ui: &mut Ui, pool: PoolStats) {
+    let PoolStats { used_bytes, allocated_bytes, budget_bytes } = pool;
     let [used, allocated, budget] = [used_bytes, allocated_bytes, budget_bytes].map(bytes);
     let figures = [(format!("{used} used of {allocated}; budget {budget}"), color::TEXT_DIM)];
-    Line::new("Pool", &figures, &[0.0]).show(ui).on_hover_text(
+    TableRow::new("Pool", &figures, &[0.0]).show(ui).on_hover_text(
         "The pool grows and shrinks by itself. Births are dropped only once it has reached its budget.",
     );
     let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), 5.0));
@@ -73,46 +74,46 @@ fn pool_meter(ui: &mut Ui, pool: PoolFigures) {
     ui.add_space(size::GAP);
 }
 
-fn passes(ui: &mut Ui, session: &mut Session) {
-    let measures = &session.measures;
-    let total = measures.gpu_milliseconds();
-    if measures.passes.is_empty() {
-        return Line::header(ui, "GPU time", &["not measured"], &[70.0]);
+fn passes(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let stats = &cx.tab.stats;
+    let total = stats.gpu_milliseconds();
+    if stats.passes.is_empty() {
+        return TableRow::header(ui, "GPU time", &["not measured"], &[70.0]);
     }
-    Line::header(ui, "GPU time", &[&format!("{total:.2} ms")], &[60.0]);
-    for (name, milliseconds) in &measures.passes {
+    TableRow::header(ui, "GPU time", &[&format!("{total:.2} ms")], &[60.0]);
+    for (name, milliseconds) in &stats.passes {
         let figures = [(format!("{milliseconds:.2} ms"), color::TEXT)];
         let bar = Some((milliseconds / total.max(1e-9), color::ACCENT));
-        Line { bar, ..Line::new(&title(name), &figures, &[60.0]) }.show(ui);
+        TableRow { bar, ..TableRow::new(&title(name), &figures, &[60.0]) }.show(ui);
     }
 }
 
-fn plots(ui: &mut Ui, session: &mut Session) {
-    let measures = &session.measures;
-    plot(ui, measures, "Particles", "", color::TINTS[1], |sample| sample.alive);
-    plot(ui, measures, "GPU", " ms", color::ACCENT, |sample| sample.gpu_milliseconds);
-    plot(ui, measures, "Frame", " ms", color::GOOD, |sample| sample.frame_milliseconds);
+fn plots(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let stats = &cx.tab.stats;
+    plot(ui, stats, "Particles", "", color::ITEM_PALETTE[1], |sample| sample.alive);
+    plot(ui, stats, "GPU", " ms", color::ACCENT, |sample| sample.gpu_milliseconds);
+    plot(ui, stats, "Frame", " ms", color::GOOD, |sample| sample.frame_milliseconds);
 }
 
 fn plot(
     ui: &mut Ui,
-    measures: &Measures,
+    stats: &Stats,
     name: &str,
     unit: &str,
     tint: Color32,
-    of: fn(&Sample) -> f64,
+    of: fn(&FrameSample) -> f64,
 ) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), PLOT_HEIGHT));
     ui.add_space(size::GAP);
     let painter = ui.painter().with_clip_rect(rect);
     painter.rect_filled(rect, size::RADIUS, color::WELL);
-    let now = of(&measures.sample(measures.frame_milliseconds().unwrap_or_default()));
-    let highest = measures.history.iter().map(of).fold(now, f64::max);
+    let now = of(&stats.sample(stats.frame_milliseconds().unwrap_or_default()));
+    let highest = stats.history.iter().map(of).fold(now, f64::max);
     let (caption, area) = rect.shrink2(vec2(6.0, 1.0)).split_top_bottom_at_y(rect.top() + LINE);
-    let points = measures.history.iter().rev().enumerate().map(|(age, sample)| {
+    let points = stats.history.iter().rev().enumerate().map(|(age, sample)| {
         let height = of(sample) / highest.max(1e-9);
         area.lerp_inside(vec2(
-            1.0 - age as f32 / (measures.history.len().max(2) - 1) as f32,
+            1.0 - age as f32 / (stats.history.len().max(2) - 1) as f32,
             1.0 - height as f32,
         ))
     });

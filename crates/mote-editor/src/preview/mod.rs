@@ -1,9 +1,9 @@
 //! Makes the GPU follow the session: plays its document, draws the viewport's picture and reports back.
 
-mod feed;
-mod framing;
+mod auto_frame;
+mod bundle_sync;
 
-mod readings;
+mod readback;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,15 +14,16 @@ use mote_runtime::authoring::Timer;
 use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Scenery, Stage, StageSettings, Trigger};
 use wgpu::FilterMode;
 
-use crate::session::playback::Motion;
-use crate::session::{PreviewMotion, Session};
-use feed::Feed;
-use framing::Framing;
+use crate::playback::ClockUpdate;
+use crate::preview_motion::PreviewMotion;
+use crate::session::Session;
+use auto_frame::AutoFrame;
+use bundle_sync::BundleSync;
 
-use readings::Readings;
+use readback::Readback;
 
 /// A longer seek goes on in the next frame.
-const SEEK_PATIENCE: Duration = Duration::from_millis(25);
+const SEEK_BUDGET: Duration = Duration::from_millis(25);
 
 const CAMERA_REST: Duration = Duration::from_millis(250);
 
@@ -30,11 +31,11 @@ pub struct Preview {
     gpu: Gpu,
     stage: Stage,
     frame: Frame,
-    picture: egui::TextureId,
+    texture: egui::TextureId,
     player: Player,
-    feed: Feed,
-    framing: Framing,
-    readings: Readings,
+    bundle_sync: BundleSync,
+    auto_frame: AutoFrame,
+    readback: Readback,
 
     /// What the stage has been given, and where the preview motion had carried it.
     scenery: (Arc<Scenery>, Option<Transform>),
@@ -54,20 +55,20 @@ pub struct Preview {
 impl Preview {
     pub fn new(gpu: &Gpu, renderer: &mut egui_wgpu::Renderer, session: &mut Session) -> Self {
         let frame = Frame::new(gpu, [1, 1]);
-        let picture =
+        let texture =
             renderer.register_native_texture(&gpu.device, frame.output(), FilterMode::Nearest);
         let mut player = Player::new(gpu);
         player.keep_checkpoints(Player::CHECKPOINT_BYTES);
-        (session.view.picture, session.measures.adapter) = (Some(picture), gpu.name());
+        (session.viewport.texture, session.viewport.adapter) = (Some(texture), gpu.name());
         Self {
             gpu: gpu.clone(),
             stage: Stage::new(gpu),
             frame,
-            picture,
+            texture,
             player,
-            feed: Feed::default(),
-            framing: Framing::default(),
-            readings: Readings::new(gpu),
+            bundle_sync: BundleSync::default(),
+            auto_frame: AutoFrame::default(),
+            readback: Readback::new(gpu),
 
             scenery: Default::default(),
             motion: PreviewMotion::default(),
@@ -93,44 +94,47 @@ impl Preview {
         renderer: &mut egui_wgpu::Renderer,
         session: &mut Session,
     ) -> Result<(), String> {
-        self.follow_edits(session);
-        self.changed |= self.readings.prepare(&mut self.player, session);
-        let outcome = self.play(session).and_then(|()| self.framing.follow(&self.player, session));
+        self.sync_with_session(session);
+        self.changed |= self.readback.prepare(&mut self.player, session);
+        let outcome =
+            self.play(session).and_then(|()| self.auto_frame.update(&self.player, session));
         let simulated = self.changed;
-        if let Some(pixels) = session.view.pixels {
+        if let Some(pixels) = session.viewport.pixels {
             self.update_scenery(session);
             self.draw(renderer, pixels, session);
         }
         let outcome =
-            outcome.and_then(|()| self.readings.take(&mut self.player, simulated, session));
+            outcome.and_then(|()| self.readback.take(&mut self.player, simulated, session));
         match outcome.and_then(|()| self.gpu.check()) {
             Err(GpuError::Lost(cause)) => return Err(cause),
-            Err(refusal) => self.readings.note(refusal.to_string()),
+            Err(refusal) => self.readback.report_error(refusal.to_string()),
             Ok(()) => {}
         }
-        if session.playback.playing || self.player.is_busy() || self.framing.is_moving() {
+        if session.tab.playback.playing || self.player.is_busy() || self.auto_frame.is_moving() {
             ctx.request_repaint();
-        } else if self.player.is_loading() || self.readings.are_due() || self.viewer_moved.is_some()
+        } else if self.player.is_loading()
+            || self.readback.is_pending()
+            || self.viewer_moved.is_some()
         {
             ctx.request_repaint_after(Duration::from_millis(15));
         }
         Ok(())
     }
 
-    fn follow_edits(&mut self, session: &mut Session) {
-        if let Some(bundle) = self.feed.next(session) {
+    fn sync_with_session(&mut self, session: &mut Session) {
+        if let Some(bundle) = self.bundle_sync.next(session) {
             self.player.edit(bundle);
-            self.readings.forget_notes();
-            session.measures.suspect = None;
+            self.readback.clear_errors();
+            session.tab.stats.traced = None;
             self.outdated = true;
         }
-        let in_scene = session.document.scene().is_some();
-        let motion = session.motion();
+        let in_scene = session.tab.document.scene().is_some();
+        let motion = session.tab.motion();
         if std::mem::replace(&mut self.motion, motion) != motion {
             self.player.set_path(motion.as_path());
             self.outdated = true;
         }
-        let viewer = in_scene.then(|| session.view.camera.eye());
+        let viewer = in_scene.then(|| session.tab.view.camera.eye());
         if std::mem::replace(&mut self.viewer, viewer) != viewer {
             self.player.set_viewer(viewer);
             self.viewer_moved = Some(Instant::now());
@@ -138,7 +142,7 @@ impl Preview {
         // A paused scene thins out anew once the camera has come to rest.
         self.outdated |=
             self.viewer_moved.take_if(|moved| moved.elapsed() >= CAMERA_REST).is_some();
-        let hidden = session.hidden_emitters();
+        let hidden = session.tab.hidden_emitters();
         if hidden != self.hidden {
             self.player.hide_emitters(hidden.clone());
             (self.hidden, self.changed) = (hidden, true);
@@ -148,7 +152,7 @@ impl Preview {
     fn update_scenery(&mut self, session: &Session) {
         let carried = self.player.instances().next().filter(|_| self.motion.as_path().is_some());
         let transform = carried.map(|(_, instance)| instance.transform());
-        let scenery = &session.loaded.scenery;
+        let scenery = &session.tab.loaded.scenery;
         if !Arc::ptr_eq(&self.scenery.0, scenery) || self.scenery.1 != transform {
             let moved = transform.map(|transform| scenery.moved(transform));
             self.stage.set_scenery(&self.gpu, moved.as_ref().unwrap_or(scenery));
@@ -160,42 +164,44 @@ impl Preview {
         let now = Instant::now();
         let seconds = self.last_played.take().map(|last| (now - last).as_secs_f64());
         // The clock waits for a new document's first load, so that no burst is over before it is seen.
-        let is_starting = !session.loaded.is_ready()
+        let is_starting = !session.tab.loaded.is_ready()
             || (self.player.is_loading() && self.player.instances().next().is_none());
-        let end = session.end_time();
+        let end = session.tab.end_time();
         let motion = if is_starting {
-            Motion::Stay
+            ClockUpdate::Stay
         } else {
-            session.playback.tick(seconds.unwrap_or(0.0), end)
+            session.tab.playback.tick(seconds.unwrap_or(0.0), end)
         };
         match motion {
-            Motion::Stay => {}
-            Motion::Advance(seconds) => self.player.advance(seconds),
-            Motion::Seek(time) => {
+            ClockUpdate::Stay => {}
+            ClockUpdate::Advance(seconds) => self.player.advance(seconds),
+            ClockUpdate::Seek(time) => {
                 if time == 0.0 && !self.player.triggers().is_empty() {
                     self.player.clear_triggers();
                 }
                 self.player.seek(time);
             }
         }
-        let time = session.playback.time();
-        for (instance, name) in session.fired.drain(..) {
+        let time = session.tab.playback.time();
+        for (instance, name) in session.tab.playback.fired.drain(..) {
             self.player.add_trigger(Trigger { name, time, instance });
         }
         if !self.player.is_loading() && std::mem::take(&mut self.outdated) {
             self.changed = true;
-            if !session.playback.playing {
+            if !session.tab.playback.playing {
                 self.player.seek(time);
             }
         }
         self.changed |= self.player.is_busy();
-        self.player.work(SEEK_PATIENCE)?;
-        session.playback.reached = self.player.is_busy().then(|| self.player.reached());
-        if let Motion::Advance(_) = motion {
-            session.view.frames_simulated += u64::from(!self.player.is_loading());
-            seconds.into_iter().for_each(|seconds| session.measures.record_frame(seconds * 1000.0));
+        self.player.work(SEEK_BUDGET)?;
+        session.tab.playback.reached = self.player.is_busy().then(|| self.player.reached());
+        if let ClockUpdate::Advance(_) = motion {
+            session.viewport.frames_simulated += u64::from(!self.player.is_loading());
+            seconds
+                .into_iter()
+                .for_each(|seconds| session.tab.stats.record_frame(seconds * 1000.0));
         }
-        self.last_played = session.playback.playing.then_some(now);
+        self.last_played = session.tab.playback.playing.then_some(now);
         Ok(())
     }
 
@@ -206,12 +212,12 @@ impl Preview {
                 &self.gpu.device,
                 self.frame.output(),
                 FilterMode::Nearest,
-                self.picture,
+                self.texture,
             );
             self.drawn_with = None;
         }
-        let (camera, settings) = (session.view.camera, session.stage_settings());
-        let seeking = self.player.is_busy() && !session.playback.playing;
+        let (camera, settings) = (session.tab.view.camera, session.stage_settings());
+        let seeking = self.player.is_busy() && !session.tab.playback.playing;
         if self.drawn_with == Some((camera, settings)) && (seeking || !self.changed) {
             return;
         }
@@ -220,7 +226,7 @@ impl Preview {
             .gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("viewport") });
-        let timer = self.readings.timer();
+        let timer = self.readback.timer();
         let view = Timer::measure(timer, &mut encoder, "stage", |encoder| {
             self.stage.begin(&self.gpu, encoder, &self.frame, &camera, &settings)
         });

@@ -5,12 +5,13 @@ use mote_effect::{
 };
 use mote_kernel::KernelKind;
 
-use super::{FileSlot, Session};
+use super::Session;
+use super::file_field::FileField;
 use crate::document::Edit;
 
 /// The columns and rows that a sheet's name gives, as in `smoke_8x4.png`.
 fn grid_in(name: &str) -> Option<(u32, u32)> {
-    crate::files::stem_of(name).split(['_', '-', ' ', '.']).find_map(|word| {
+    crate::paths::stem_of(name).split(['_', '-', ' ', '.']).find_map(|word| {
         let (columns, rows) = word.split_once(['x', 'X'])?;
         // A larger pair is the picture's size in pixels.
         let count = |text: &str| text.parse().ok().filter(|count| (1..=24).contains(count));
@@ -20,9 +21,10 @@ fn grid_in(name: &str) -> Option<(u32, u32)> {
 
 impl Session {
     /// Without a name, an optional slot is left empty.
-    pub fn set_file(&mut self, slot: &FileSlot, name: Option<String>) {
+    pub fn set_file(&mut self, slot: &FileField, name: Option<String>) {
         let path = slot.path.clone();
         let own_look = self
+            .tab
             .document
             .selected_emitter()
             .map(|(index, it)| (FieldPath::emitter(index).then("look"), &it.look));
@@ -49,7 +51,7 @@ impl Session {
 
     /// A hook kernel joins the stack, and a full one takes the simulation's place.
     pub fn use_kernel(&mut self, name: String, kind: KernelKind) {
-        let Some((index, emitter)) = self.document.selected_emitter() else { return };
+        let Some((index, emitter)) = self.tab.document.selected_emitter() else { return };
         let (path, file) = (FieldPath::emitter(index), KernelFile(name));
         match kind {
             KernelKind::Hook => {
@@ -60,16 +62,17 @@ impl Session {
             KernelKind::Full => {
                 let settings = FullKernel { file, ..FullKernel::default() };
                 self.edit("Full kernel", Edit::set(path.then("full_kernel"), &settings));
-                self.unguessed = Some((index, settings));
+                self.tab.pending_guess = Some((index, settings));
             }
         }
     }
 
     /// Once a newly chosen full kernel has compiled, writes its guesses out as part of that same edit.
     pub fn store_guesses(&mut self) {
-        let Some((index, bare)) = &self.unguessed else { return };
-        let Some(kernel) = self.loaded.full_kernel(bare) else { return };
+        let Some((index, bare)) = &self.tab.pending_guess else { return };
+        let Some(kernel) = self.tab.loaded.full_kernel(bare) else { return };
         if self
+            .tab
             .document
             .emitters()
             .get(*index)
@@ -77,10 +80,10 @@ impl Session {
         {
             let edit =
                 Edit::set(FieldPath::emitter(*index).then("full_kernel"), &kernel.guessed(bare));
-            if let Err(fault) = self.document.amend(edit) {
-                self.complain(format!("The kernel's guesses cannot be saved: {fault}"));
+            if let Err(fault) = self.tab.document.amend(edit) {
+                self.notify_error(format!("The kernel's guesses cannot be saved: {fault}"));
             }
         }
-        self.unguessed = None;
+        self.tab.pending_guess = None;
     }
 }

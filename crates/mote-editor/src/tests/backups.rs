@@ -27,7 +27,7 @@ fn each_save_keeps_a_backup_outside_the_project_and_the_file_menu_restores_it() 
         assert_eq!(rows.len(), 3);
         app.click_at(rows[row].center());
         assert_eq!(app.emitter().speed.max, speed);
-        assert!(app.is_modified() && app.session().document.text().starts_with("// Mine."));
+        assert!(app.is_modified() && app.session().tab.document.text().starts_with("// Mine."));
         app.press_with(CTRL, Key::Z);
         assert!(!app.is_modified() && project.read("game/fire.ron").contains("speed: 9"));
     }

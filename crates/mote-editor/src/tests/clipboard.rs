@@ -56,7 +56,7 @@ fn an_emitter_pasted_into_another_project_brings_all_that_it_needs_in_one_undo_s
     assert_eq!(app.effect().parameters.len(), 2);
     assert!(matches!(app.effect().colliders[..], [Collider::Sphere { radius: 3.0, .. }]));
 
-    let files = app.session().document.content().file_references();
+    let files = app.session().tab.document.content().file_references();
     let names = ["kernels/push.wgsl", "a/n.png", "a/t.png"];
     let wanted =
         names.map(|it| mote_effect::relative_path(&source.path(it), &app.project.path("")));

@@ -241,7 +241,7 @@ fn comments_and_line_endings_come_through_a_crash_and_several_saves_with_no_ques
 fn a_comment_typed_in_another_program_is_in_the_next_save() {
     let mut app = App::on(TWO_EMITTERS);
     app.project.write("fire.ron", &format!("// Typed outside.\n{TWO_EMITTERS}"));
-    app.until("the reload", |app| app.session().document.undo_label() == Some("Reload"));
+    app.until("the reload", |app| app.session().tab.document.undo_label() == Some("Reload"));
     assert!(!app.is_modified());
     app.enter("Speed", "7");
     app.press_with(CTRL, Key::S);
@@ -260,7 +260,7 @@ fn a_pasted_item_brings_its_comments_and_those_of_what_comes_with_it() {
         ])"#,
     );
     let count = |app: &App, comment: &str| {
-        app.session().document.text().matches(&format!("/* {comment} */")).count()
+        app.session().tab.document.text().matches(&format!("/* {comment} */")).count()
     };
     let copied = source.copy();
     source.paste(&copied);

@@ -25,7 +25,7 @@ fn scene() -> App {
 
 impl App {
     fn instances(&self) -> &[Instance] {
-        self.session().document.instances()
+        self.session().tab.document.instances()
     }
 
     fn label_menu(&mut self, row: &str, entry: &str) {
@@ -130,7 +130,7 @@ fn clicks_place_copies_that_are_selected_moved_and_duplicated() {
         app.place_of(Vec3::new(2.0, 0.0, -1.0)) - app.place_of(Vec3::X),
     );
     assert_eq!(app.instances()[3].position, [2.0, 0.0, -1.0]);
-    let scene = app.session().document.scene().unwrap();
+    let scene = app.session().tab.document.scene().unwrap();
     assert_eq!([0, 1, 2, 3].map(|index| scene.seed_of(index)), [0, 1, 2, 3]);
     assert_eq!(&*app.instances()[3].effect, "effects/brazier.ron");
 }
@@ -151,7 +151,7 @@ fn clicks_and_drags_land_on_the_stand_ins_where_their_instances_put_them() {
     app.drag_from(from, to - from);
     assert_eq!(app.instances()[0].position, [1.0, -1.0, 0.0]);
     app.until("the load", |app| {
-        app.session().loaded.content.as_ref() == Some(app.session().document.content())
+        app.session().tab.loaded.content.as_ref() == Some(app.session().tab.document.content())
     });
 
     app.click("Crate");
@@ -167,7 +167,7 @@ fn an_instance_has_overrides_and_triggers_and_follows_its_effect() {
     app.click("brazier");
     app.enter("Intensity", "1.5");
     app.click("Fire stoke");
-    assert_eq!(app.session().fired, [(Some(0), "stoke".to_owned())]);
+    assert_eq!(app.session().tab.playback.fired, [(Some(0), "stoke".to_owned())]);
     app.press_with(CTRL, Key::S);
     assert!(app.project.read("camp.ron").contains(r#""Intensity": 1.5"#));
     app.project.write("effects/brazier.ron", &BRAZIER.replace("Intensity", "Heat"));
@@ -180,7 +180,7 @@ fn the_library_keeps_a_placed_effect_when_the_scene_is_saved_elsewhere() {
     app.project.write("levels/keep", "");
     app.press_with(CTRL_ALT, Key::S);
     app.enter_path("levels/camp.ron");
-    app.until("the new folder", |app| app.session().loaded.offered.files == ["camp.ron"]);
+    app.until("the new folder", |app| app.session().tab.loaded.available.files == ["camp.ron"]);
     app.settle();
     app.click("Brazier");
     app.click_at(app.place_of(Vec3::X));
@@ -195,7 +195,7 @@ fn playback_ends_where_the_parameters_and_the_enabled_instances_put_it() {
     );
     app.click("Designer");
     app.enter("Linger", "2");
-    assert_eq!(app.session().end_time(), Some(2.0));
+    assert_eq!(app.session().tab.end_time(), Some(2.0));
 
     app.project.write("brazier.ron", BRAZIER);
     app.project.write(
@@ -203,5 +203,5 @@ fn playback_ends_where_the_parameters_and_the_enabled_instances_put_it() {
         r#"Scene(version: 1, instances: [Instance(effect: "brazier.ron", enabled: false),
             Instance(effect: "fire.ron", start: 3, overrides: {"Linger": 1.5})])"#,
     );
-    assert_eq!(app.project.start(Some("camp.ron")).session().end_time(), Some(4.5));
+    assert_eq!(app.project.start(Some("camp.ron")).session().tab.end_time(), Some(4.5));
 }

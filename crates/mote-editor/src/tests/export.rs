@@ -47,7 +47,7 @@ fn the_fitted_frame_of_a_triggered_scene_shows_before_the_bake_and_is_the_one_ba
     for (field, value) in [("Columns", "3"), ("Rows", "1"), ("End", "0.5")] {
         app.enter(field, value);
     }
-    app.editor().session.view.picture = Some(egui::TextureId::User(0));
+    app.editor().session.viewport.texture = Some(egui::TextureId::User(0));
     app.until("the frame", |app| app.session().export.guide().is_some());
     let guide = app.session().export.guide().unwrap();
     assert!(guide.camera.target.distance(glam::Vec3::X * 9.0) < 1.0, "{guide:?}");

@@ -106,5 +106,5 @@ fn escape_takes_back_a_drag_and_leaves_no_step() {
     app.press(Key::Escape);
     app.button(from + vec2(60.0, 0.0), PointerButton::Primary, false);
     assert!(!app.is_modified());
-    assert_eq!(app.session().document.undo_label(), None);
+    assert_eq!(app.session().tab.document.undo_label(), None);
 }

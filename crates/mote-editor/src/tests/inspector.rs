@@ -258,7 +258,7 @@ fn emission_by_distance_offers_a_path_and_has_one_when_opened() {
     app.click("Nothing moves. Preview along a circle");
     app.press_with(CTRL, Key::S);
     for app in [&app, &app.project.start(Some("fire.ron"))] {
-        assert!(app.session().view.motion.as_path().is_some());
+        assert!(app.session().tab.view.motion.as_path().is_some());
     }
 }
 

@@ -8,9 +8,9 @@ mod designer;
 mod export;
 mod history;
 mod inspector;
-mod lost_work;
 mod panels;
-mod playing;
+mod preview;
+mod recovery;
 mod reload;
 mod save_as;
 mod window;
@@ -27,9 +27,9 @@ use egui_kittest::{Harness, Node};
 use mote_effect::{Effect, Emitter};
 use tempfile::TempDir;
 
-use crate::Options;
 use crate::editor::Editor;
 use crate::files::UserFolders;
+use crate::options::Options;
 use crate::session::Session;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -83,7 +83,7 @@ impl Project {
         let folders = UserFolders::inside(&self.path("user/settings"));
         *harness.state_mut() = Some(Editor::new(&harness.ctx, &options, folders).unwrap());
         let mut app = App { harness, project: self.clone() };
-        app.until("the first load", |app| app.session().loaded.is_ready());
+        app.until("the first load", |app| app.session().tab.loaded.is_ready());
         app.settle();
         app
     }
@@ -112,11 +112,11 @@ impl App {
     }
 
     fn effect(&self) -> &Effect {
-        self.session().document.effect().unwrap()
+        self.session().tab.document.effect().unwrap()
     }
 
     fn emitter(&self) -> &Emitter {
-        self.session().document.selected_emitter().unwrap().1
+        self.session().tab.document.selected_emitter().unwrap().1
     }
 
     fn names(&self) -> Vec<&str> {
@@ -124,7 +124,7 @@ impl App {
     }
 
     fn is_modified(&self) -> bool {
-        self.session().document.is_modified()
+        self.session().tab.document.is_modified()
     }
 
     fn settle(&mut self) {

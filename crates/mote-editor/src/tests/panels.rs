@@ -4,7 +4,7 @@ use glam::Vec3;
 use mote_effect::Emission;
 
 use super::*;
-use crate::measures::{EmitterFigures, Source, Table, Wanted};
+use crate::stats::{EmitterId, EmitterStats, ParticleTable, ReadbackRequest};
 
 #[test]
 fn emitters_are_duplicated_renamed_reordered_and_deleted() {
@@ -61,7 +61,7 @@ fn a_name_that_is_taken_is_refused_with_a_reason() {
 #[test]
 fn solo_and_mute_hide_emitters_and_leave_the_file() {
     let mut app = App::on(TWO_EMITTERS);
-    let shown = |app: &App| ["sparks", "smoke"].map(|name| app.session().is_shown(name));
+    let shown = |app: &App| ["sparks", "smoke"].map(|name| app.session().tab.is_shown(name));
     app.press(Key::M);
     assert_eq!(shown(&app), [false, true]);
     app.click("Solo sparks");
@@ -72,21 +72,21 @@ fn solo_and_mute_hide_emitters_and_leave_the_file() {
 #[test]
 fn an_emitter_keeps_its_colour_and_its_mute_and_leaves_neither_to_a_newcomer() {
     let mut app = App::on(TWO_EMITTERS);
-    let tint = |app: &App, index| app.session().tint_of(index);
+    let tint = |app: &App, index| app.session().tab.item_color(index);
     let [sparks, smoke] = [0, 1].map(|index| tint(&app, index));
     assert_ne!(sparks, smoke);
     app.press(Key::M);
     app.press_with(Modifiers::ALT, Key::ArrowDown);
     app.enter("Name", "emitter");
     assert_eq!([0, 1].map(|index| tint(&app, index)), [smoke, sparks]);
-    assert_eq!(app.session().hidden_emitters(), [1]);
+    assert_eq!(app.session().tab.hidden_emitters(), [1]);
     app.press_with(CTRL, Key::Z);
-    assert_eq!((tint(&app, 1), app.session().hidden_emitters()), (sparks, vec![1]));
+    assert_eq!((tint(&app, 1), app.session().tab.hidden_emitters()), (sparks, vec![1]));
 
     app.press_with(Modifiers::SHIFT, Key::A);
     assert_eq!(app.names(), ["smoke", "sparks", "emitter"]);
     assert!(![smoke, sparks].contains(&tint(&app, 2)));
-    assert_eq!(app.session().hidden_emitters(), [1]);
+    assert_eq!(app.session().tab.hidden_emitters(), [1]);
 }
 
 #[test]
@@ -108,8 +108,8 @@ fn a_track_is_dragged_by_its_span_its_end_and_its_waves() {
 #[test]
 fn the_tracks_stay_in_sight_of_a_playhead_past_the_end() {
     let mut app = App::on(TWO_EMITTERS);
-    app.editor().session.playback.playing = false;
-    app.editor().session.playback.seek(20.0);
+    app.editor().session.tab.playback.playing = false;
+    app.editor().session.tab.playback.seek(20.0);
     app.settle();
     assert!(app.rect("Playhead").x_range().contains(app.rect("End of sparks").center().x));
 }
@@ -117,15 +117,15 @@ fn the_tracks_stay_in_sight_of_a_playhead_past_the_end() {
 #[test]
 fn the_playhead_goes_to_a_whole_step_by_mouse_and_keys() {
     let mut app = App::on(TWO_EMITTERS);
-    let steps = |app: &App| app.session().playback.time() * 60.0;
+    let steps = |app: &App| app.session().tab.playback.time() * 60.0;
     let x = app.rect("Wave 1 of burst 1 of smoke").center().x;
     app.click_at(egui::pos2(x, app.rect("Playhead").center().y));
-    assert!((steps(&app) - 60.0).abs() < 1e-9 && !app.session().playback.playing);
+    assert!((steps(&app) - 60.0).abs() < 1e-9 && !app.session().tab.playback.playing);
     app.press(Key::ArrowLeft);
     assert!((steps(&app) - 59.0).abs() < 1e-9);
     app.press(Key::Home);
     app.press(Key::Space);
-    assert!(steps(&app) == 0.0 && app.session().playback.playing);
+    assert!(steps(&app) == 0.0 && app.session().tab.playback.playing);
 }
 
 impl App {
@@ -133,7 +133,7 @@ impl App {
     pub(super) fn place_of(&self, point: Vec3) -> Pos2 {
         let rect = self.harness.get_by_role_and_label(Role::Canvas, "Picture").rect();
         let size = glam::vec2(rect.width(), rect.height());
-        let place = self.session().view.camera.project(point, size).unwrap();
+        let place = self.session().tab.view.camera.project(point, size).unwrap();
         rect.min + vec2(place.x, place.y)
     }
 }
@@ -151,11 +151,11 @@ fn the_gizmo_moves_along_one_axis_and_a_handle_resizes_the_shape() {
     app.drag_from(origin + vec2(50.0, 0.0), metre + vec2(0.0, 20.0));
     assert_eq!(app.emitter().position, [1.0, 0.0, 0.0]);
 
-    let camera = app.session().view.camera;
+    let camera = app.session().tab.view.camera;
     app.press(Key::G);
     app.drag_from(origin + metre + vec2(50.0, 0.0), metre);
     assert_eq!(app.emitter().position, [1.0, 0.0, 0.0]);
-    assert_ne!(app.session().view.camera.yaw, camera.yaw);
+    assert_ne!(app.session().tab.view.camera.yaw, camera.yaw);
 }
 
 #[test]
@@ -213,8 +213,8 @@ fn the_library_is_searched_and_opens_or_lends_an_effect() {
 #[test]
 fn figures_are_read_back_only_while_their_panel_shows() {
     let mut app = App::on(TWO_EMITTERS);
-    assert!(app.session().measures.wanted == Wanted::default());
-    let figures = EmitterFigures {
+    assert!(app.session().tab.stats.wanted == ReadbackRequest::default());
+    let figures = EmitterStats {
         name: "smoke".into(),
         alive: 1200,
         peak: 1500,
@@ -224,14 +224,17 @@ fn figures_are_read_back_only_while_their_panel_shows() {
         share: 0.25,
         ..Default::default()
     };
-    app.editor().session.measures.emitters = vec![EmitterFigures::default(), figures];
+    app.editor().session.tab.stats.emitters = vec![EmitterStats::default(), figures];
     app.click("Statistics");
-    assert!(app.session().measures.wanted == Wanted { timing: true, table: None });
+    assert!(app.session().tab.stats.wanted == ReadbackRequest { timing: true, table: None });
     app.click("smoke; 1,200; 1,500; 3; 48.0 KiB; 25%");
     app.click("Particles");
     assert!(
-        app.session().measures.wanted
-            == Wanted { timing: false, table: Some(Source { instance: 0, emitter: 1 }) }
+        app.session().tab.stats.wanted
+            == ReadbackRequest {
+                timing: false,
+                table: Some(EmitterId { instance: 0, emitter: 1 })
+            }
     );
 }
 
@@ -241,8 +244,12 @@ fn the_table_finds_the_first_nan() {
     let mut numbers = vec![1.0; 3000];
     (numbers[1502], numbers[2000]) = (f32::NAN, f32::INFINITY);
     let columns = vec![("position".to_owned(), 2), ("heat".to_owned(), 1)];
-    app.editor().session.measures.table =
-        Some(Table { columns, ids: (7..1007).collect(), numbers, ..Table::default() });
+    app.editor().session.tab.stats.table = Some(ParticleTable {
+        columns,
+        ids: (7..1007).collect(),
+        numbers,
+        ..ParticleTable::default()
+    });
     app.click("Particles");
     assert!(!app.shows("507; 1.000; 1.000; NaN"));
     app.click("Go to the first NaN or infinity: particle 507");

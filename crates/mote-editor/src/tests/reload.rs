@@ -14,7 +14,7 @@ fn running() -> App {
 }
 
 fn kernel(app: &App) -> Arc<mote_kernel::Kernel> {
-    app.session().loaded.kernel("push.wgsl").unwrap().clone()
+    app.session().tab.loaded.kernel("push.wgsl").unwrap().clone()
 }
 
 fn await_default(app: &mut App, default: u32) {
@@ -24,10 +24,10 @@ fn await_default(app: &mut App, default: u32) {
 
 /// Waits until the watcher has dealt with all that happened before now, by giving it something more to find.
 fn catch_up(app: &mut App) {
-    let name = format!("marker_{}.wgsl", app.session().loaded.offered.kernels.len());
+    let name = format!("marker_{}.wgsl", app.session().tab.loaded.available.kernels.len());
     app.project.write(&format!("kernels/{name}"), &push_kernel(0));
     app.until("the marker", |app| {
-        app.session().loaded.offered.kernels.iter().any(|it| it.name == name)
+        app.session().tab.loaded.available.kernels.iter().any(|it| it.name == name)
     });
 }
 
@@ -105,7 +105,7 @@ fn swap_files_are_never_listed() {
         app.project.write(&format!("kernels/{name}"), &push_kernel(1));
     }
     catch_up(&mut app);
-    let listed = app.session().loaded.offered.kernels.iter().map(|it| it.name.as_str());
+    let listed = app.session().tab.loaded.available.kernels.iter().map(|it| it.name.as_str());
     assert_eq!(listed.filter(|name| name.contains("push")).collect::<Vec<_>>(), ["push.wgsl"]);
 }
 

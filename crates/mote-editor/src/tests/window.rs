@@ -23,7 +23,7 @@ fn every_panel_survives_any_size_and_the_layout_comes_back() {
     app.settle();
     let before = app.rect("sparks");
     for panel in Panel::ALL {
-        app.editor().session.requests.push(crate::session::Request::Show(panel));
+        app.editor().actions.push(crate::action::Action::ShowPanel(panel));
         for size in [[0.0, 0.0], [1.0, 1.0], [9000.0, 100.0], [230.0, 290.0], [1280.0, 720.0]] {
             app.harness.set_size(size.into());
             app.settle();

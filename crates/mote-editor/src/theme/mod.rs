@@ -47,7 +47,7 @@ pub mod color {
     pub const HANDLE: Color32 = hex(0x7fdbe8);
 
     /// The colours that stand for emitters, in every panel.
-    pub const TINTS: [Color32; 7] = [
+    pub const ITEM_PALETTE: [Color32; 7] = [
         hex(0xf0a050),
         hex(0x62aef0),
         hex(0x78cc8c),

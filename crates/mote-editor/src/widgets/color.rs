@@ -90,14 +90,14 @@ pub fn field(ui: &mut Ui, rect: Rect, name: &str, linear: &mut [f64]) -> bool {
 
 /// The picker's own view of a colour. Grey has no hue and black no intensity, so it outlives the frame.
 #[derive(Clone, Copy)]
-struct Picked {
+struct PickerState {
     /// Of the sRGB values, as in any paint program.
     hsv: (f32, f32, f32),
     stops: f64,
     rgb: [f64; 3],
 }
 
-impl Picked {
+impl PickerState {
     fn of(rgb: [f64; 3]) -> Self {
         let shown =
             rgb.map(|channel| gamma_from_linear((channel / overshoot(&rgb)).max(0.0) as f32));
@@ -119,24 +119,24 @@ fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
     let before = linear.to_vec();
     let id = ui.make_persistent_id("picker");
     let rgb = [linear[0], linear[1], linear[2]];
-    let kept = ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.rgb == rgb);
-    let mut picked = kept.unwrap_or_else(|| Picked::of(rgb));
-    let (hue, saturation, value) = picked.hsv;
+    let kept = ui.data(|data| data.get_temp::<PickerState>(id)).filter(|state| state.rgb == rgb);
+    let mut state = kept.unwrap_or_else(|| PickerState::of(rgb));
+    let (hue, saturation, value) = state.hsv;
 
     let square = |across, down: f32| shade_of((hue, across, 1.0 - down));
     if let Some(at) = pad(ui, "Saturation and value", 140.0, vec2(saturation, 1.0 - value), square)
     {
-        picked.hsv = (hue, at.x, 1.0 - at.y);
-        picked.mix();
+        state.hsv = (hue, at.x, 1.0 - at.y);
+        state.mix();
     }
     if let Some(at) = pad(ui, "Hue", 14.0, vec2(hue, 0.5), |hue, _| shade_of((hue, 1.0, 1.0))) {
-        picked.hsv.0 = at.x;
-        picked.mix();
+        state.hsv.0 = at.x;
+        state.mix();
     }
     let intensity = Number::new("Intensity").unit("EV").slider(0.0..=8.0).limits(-16.0..=16.0);
     let rect = labelled(ui, "Intensity");
-    if intensity.show(ui, rect, &mut picked.stops) {
-        picked.mix();
+    if intensity.show(ui, rect, &mut state.stops) {
+        state.mix();
     }
     if let Some(alpha) = linear.get_mut(3) {
         let rect = labelled(ui, "Alpha");
@@ -147,25 +147,25 @@ fn picker(ui: &mut Ui, linear: &mut [f64]) -> bool {
             stripe: Some(color::AXES[index]),
             ..Number::new(["Red", "Green", "Blue"][index])
         };
-        if number.limits(0.0..=65504.0).show_component(ui, rect, &mut picked.rgb, index) {
-            picked = Picked::of(picked.rgb);
+        if number.limits(0.0..=65504.0).show_component(ui, rect, &mut state.rgb, index) {
+            state = PickerState::of(state.rgb);
         }
     }
-    let shown = shade_of(picked.hsv);
+    let shown = shade_of(state.hsv);
     let rect = labelled(ui, "sRGB");
     let hex = format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b());
     let typed = TextBox::new(id.with("hex"), "Hex").show(ui, rect, &hex).map(|it| parse_srgb(&it));
     if let Some(Some(bytes)) = &typed {
-        picked.hsv = hsv_from_rgb([0, 1, 2].map(|index| f32::from(bytes[index]) / 255.0));
-        picked.mix();
+        state.hsv = hsv_from_rgb([0, 1, 2].map(|index| f32::from(bytes[index]) / 255.0));
+        state.mix();
         if let (Some(alpha), Some(&byte)) = (linear.get_mut(3), bytes.get(3)) {
             *alpha = snapped(f64::from(byte) / 255.0, 1e-3);
         }
     }
     let refusal = (typed == Some(None)).then(|| "Type #FF8000, or 255, 128, 0".to_owned());
     feedback(ui, id, rect, refusal);
-    ui.data_mut(|data| data.insert_temp(id, picked));
-    linear[..3].copy_from_slice(&picked.rgb);
+    ui.data_mut(|data| data.insert_temp(id, state));
+    linear[..3].copy_from_slice(&state.rgb);
     *linear != before
 }
 

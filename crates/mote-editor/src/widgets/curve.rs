@@ -13,9 +13,9 @@ const HEIGHT: f32 = 140.0;
 const REACH: f32 = 9.0;
 const TANGENT_LENGTH: f32 = 30.0;
 
-type Preset = (&'static str, CurveBlend, &'static [(f64, f64)]);
+type CurvePreset = (&'static str, CurveBlend, &'static [(f64, f64)]);
 
-const PRESETS: [Preset; 8] = [
+const PRESETS: [CurvePreset; 8] = [
     ("Constant", CurveBlend::Linear, &[]),
     ("Rise", CurveBlend::Linear, &[(0.0, 0.0), (1.0, 1.0)]),
     ("Fall", CurveBlend::Linear, &[(0.0, 1.0), (1.0, 0.0)]),
@@ -31,7 +31,7 @@ const PRESETS: [Preset; 8] = [
 ];
 
 #[derive(Clone, Copy)]
-enum Grip {
+enum CurveHandle {
     Key(Key),
     /// 0 for the slope in, 1 for the slope out.
     Tangent(usize),
@@ -41,7 +41,7 @@ enum Grip {
 struct State {
     selected: Option<usize>,
     /// What is held, and the span of values then shown. The plot does not refit under a drag.
-    drag: Option<(Grip, [f64; 2])>,
+    drag: Option<(CurveHandle, [f64; 2])>,
 }
 
 struct Plot {
@@ -163,8 +163,8 @@ fn pointer(ui: &Ui, response: &Response, plot: &Plot, curve: &mut Curve, state: 
     if pressed {
         state.selected = key.or(state.selected.filter(|_| tangent.is_some()));
         let grip = key
-            .map(|index| Grip::Key(curve.keys[index]))
-            .or(tangent.map(|(side, _)| Grip::Tangent(side)));
+            .map(|index| CurveHandle::Key(curve.keys[index]))
+            .or(tangent.map(|(side, _)| CurveHandle::Tangent(side)));
         state.drag = grip.map(|grip| (grip, plot.values));
     }
     let fine = round_step((plot.values[1] - plot.values[0]) / 1000.0);
@@ -184,7 +184,7 @@ fn pointer(ui: &Ui, response: &Response, plot: &Plot, curve: &mut Curve, state: 
         return;
     };
     match grip {
-        Grip::Key(start) => {
+        CurveHandle::Key(start) => {
             let moved = pointer - origin;
             let (across, up) = plot.span(moved);
             let sideways = moved.x.abs() > moved.y.abs();
@@ -198,7 +198,7 @@ fn pointer(ui: &Ui, response: &Response, plot: &Plot, curve: &mut Curve, state: 
                 key.value = snapped(start.value + up, value_step);
             }
         }
-        Grip::Tangent(side) => {
+        CurveHandle::Tangent(side) => {
             let (key, mut slopes) = (curve.keys[index], curve.slopes(index));
             let (across, up) =
                 plot.span((pointer - plot.place(key.at, key.value)) * [-1.0, 1.0][side]);

@@ -14,9 +14,9 @@ const LANE: f32 = 17.0;
 const BAR: f32 = 28.0;
 const REACH: f32 = 7.0;
 
-type Preset = (&'static str, &'static [[f64; 4]], &'static [[f64; 2]]);
+type GradientPreset = (&'static str, &'static [[f64; 4]], &'static [[f64; 2]]);
 
-const PRESETS: [Preset; 6] = [
+const PRESETS: [GradientPreset; 6] = [
     ("White", &[], &[]),
     ("Fade out", &[], &[[0.0, 1.0], [1.0, 0.0]]),
     ("Fade in and out", &[], &[[0.0, 0.0], [0.15, 1.0], [0.6, 1.0], [1.0, 0.0]]),

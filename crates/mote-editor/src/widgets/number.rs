@@ -32,7 +32,7 @@ pub struct Number<'a> {
 
 /// A drag keeps its own unrounded value, so that slow movement adds up.
 #[derive(Clone, Copy)]
-struct Drag {
+struct NumberDrag {
     start: f64,
     exact: f64,
 }
@@ -148,13 +148,13 @@ impl<'a> Number<'a> {
 
     fn dragged(&self, ui: &Ui, id: Id, response: &Response, value: f64) -> Option<f64> {
         if response.drag_started() {
-            ui.data_mut(|data| data.insert_temp(id, Drag { start: value, exact: value }));
+            ui.data_mut(|data| data.insert_temp(id, NumberDrag { start: value, exact: value }));
         }
         let moved = f64::from(response.drag_delta().x);
         if moved == 0.0 || !response.dragged_by(egui::PointerButton::Primary) {
             return None;
         }
-        let mut drag: Drag = ui.data(|data| data.get_temp(id))?;
+        let mut drag: NumberDrag = ui.data(|data| data.get_temp(id))?;
         let modifiers = ui.input(|input| input.modifiers);
         let per_point = self.per_point(drag.exact, response.rect.width())
             * if modifiers.shift { 0.1 } else { 1.0 };

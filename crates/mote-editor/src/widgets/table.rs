@@ -8,7 +8,7 @@ use crate::theme::{self, color, size};
 pub const LINE: f32 = 19.0;
 
 /// A name on the left and right-aligned figures after it. Its accessible name is the whole line.
-pub struct Line<'a> {
+pub struct TableRow<'a> {
     pub name: &'a str,
     pub tint: Color32,
     pub figures: &'a [(String, Color32)],
@@ -18,14 +18,14 @@ pub struct Line<'a> {
     pub bar: Option<(f64, Color32)>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TableRow<'a> {
     pub fn new(name: &'a str, figures: &'a [(String, Color32)], widths: &'a [f32]) -> Self {
         Self { name, tint: color::TEXT_DIM, figures, widths, bar: None }
     }
 
     pub fn header(ui: &mut Ui, name: &str, titles: &[&str], widths: &[f32]) {
         let titles: Vec<_> = titles.iter().map(|it| (it.to_string(), color::TEXT_FAINT)).collect();
-        let line = Line { tint: color::TEXT_FAINT, ..Line::new(name, &titles, widths) };
+        let line = TableRow { tint: color::TEXT_FAINT, ..TableRow::new(name, &titles, widths) };
         let rect = line.show(ui).rect;
         ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, color::LINE));
     }

@@ -1,8 +1,8 @@
 //! The window and its event loop. A frame is drawn only when something asks for one.
 
-mod screen;
 #[cfg(unix)]
 mod signals;
+mod surface;
 mod type_ahead;
 mod widget_log;
 
@@ -18,9 +18,10 @@ use winit::window::{Window, WindowId};
 
 use crate::command::Command;
 use crate::editor::Editor;
+use crate::error::Error;
 use crate::files::UserFolders;
-use crate::{Error, Options};
-use screen::Screen;
+use crate::options::Options;
+use surface::WindowSurface;
 use type_ahead::TypeAhead;
 use widget_log::WidgetLog;
 
@@ -51,7 +52,7 @@ pub fn run(options: Options) -> Result<(), Error> {
         }
     });
     let widget_log = WidgetLog::from_environment(&ctx);
-    let mut host = Host {
+    let mut host = WindowApp {
         ctx,
         editor,
         adapter: options.adapter,
@@ -66,7 +67,7 @@ pub fn run(options: Options) -> Result<(), Error> {
     host.failure.map_or(Ok(()), Err)
 }
 
-struct Host {
+struct WindowApp {
     ctx: egui::Context,
     editor: Editor,
     adapter: Option<String>,
@@ -78,7 +79,7 @@ struct Host {
 
 struct OpenWindow {
     /// Empty only between losing one device and opening the next.
-    screen: Option<Screen>,
+    surface: Option<WindowSurface>,
     input: egui_winit::State,
     type_ahead: TypeAhead,
     window: Arc<Window>,
@@ -88,7 +89,7 @@ struct OpenWindow {
     frames_since_loss: u32,
 }
 
-impl Host {
+impl WindowApp {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let mut size = LogicalSize::<f32>::from(self.editor.session.preferences.window_points);
         if let Some(monitor) =
@@ -106,7 +107,8 @@ impl Host {
             .with_inner_size(size)
             .with_theme(Some(winit::window::Theme::Dark));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        let screen = Screen::open(&window, self.adapter.as_deref(), &mut self.editor.session)?;
+        let surface =
+            WindowSurface::open(&window, self.adapter.as_deref(), &mut self.editor.session)?;
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(
             self.ctx.clone(),
@@ -114,12 +116,12 @@ impl Host {
             &window,
             scale,
             None,
-            Some(screen.max_side() as usize),
+            Some(surface.max_side() as usize),
         );
         window.request_redraw();
 
         self.open = Some(OpenWindow {
-            screen: Some(screen),
+            surface: Some(surface),
             input,
             type_ahead: TypeAhead::default(),
             window,
@@ -165,13 +167,13 @@ impl Host {
             window.request_redraw();
         }
 
-        let Some(screen) = &mut open.screen else { return Ok(()) };
+        let Some(surface) = &mut open.surface else { return Ok(()) };
         let watched = self.editor.watch_frame();
-        let drawn = screen.draw(&self.ctx, output, &mut self.editor.session, visible);
+        let drawn = surface.draw(&self.ctx, output, &mut self.editor.session, visible);
         drop(watched);
         let Err(cause) = drawn else {
             // Thumbnails wait for the first picture, whose pipelines would otherwise be built against theirs.
-            if self.editor.session.loaded.is_ready() && screen.canvas.preview.is_current() {
+            if self.editor.session.tab.loaded.is_ready() && surface.renderer.preview.is_current() {
                 self.editor.start_thumbnails();
             }
             open.frames_since_loss = open.frames_since_loss.saturating_add(1);
@@ -187,15 +189,15 @@ impl Host {
             return Err(mote_stage::GpuError::Lost(cause).into());
         }
         // A window takes one surface at a time, so the old one goes first.
-        if let Some(lost) = open.screen.take() {
+        if let Some(lost) = open.surface.take() {
             lost.abandon();
         }
-        let screen = open.screen.insert(Screen::open(
+        let surface = open.surface.insert(WindowSurface::open(
             &window,
             self.adapter.as_deref(),
             &mut self.editor.session,
         )?);
-        screen.canvas.restore_fonts(&self.ctx);
+        surface.renderer.restore_fonts(&self.ctx);
         window.request_redraw();
         Ok(())
     }
@@ -208,7 +210,7 @@ impl Host {
     }
 }
 
-impl ApplicationHandler<Repaint> for Host {
+impl ApplicationHandler<Repaint> for WindowApp {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
             let outcome = self.open_window(event_loop);

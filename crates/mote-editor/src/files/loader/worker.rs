@@ -9,20 +9,20 @@ use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Assets, Scenery};
 
+use super::loaded::{AvailableFiles, Loaded};
 use super::preview_level::PreviewLevel;
-use super::{Loaded, Offered};
 use crate::document::is_same;
 use crate::files::watcher::Watcher;
 
 /// A save is several writes, and is taken to be over after this much quiet.
-const QUIET: Duration = Duration::from_millis(30);
+const DEBOUNCE: Duration = Duration::from_millis(10);
 /// A folder that is never quiet is looked at this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(300);
 /// How far a listing goes, so that an effect kept in a home folder costs little.
 const MAX_LISTED: usize = 2000;
 
 #[derive(Clone)]
-pub struct Job {
+pub struct LoadRequest {
     pub generation: u64,
     pub content: Content,
     pub folder: PathBuf,
@@ -30,26 +30,26 @@ pub struct Job {
     pub level: Option<PathBuf>,
 }
 
-impl Job {
+impl LoadRequest {
     pub fn is_same(&self, other: &Self) -> bool {
         is_same(&self.content, &other.content)
-            && self.has_same_place(other)
+            && self.has_same_location(other)
             && self.level == other.level
     }
 
-    fn has_same_place(&self, other: &Self) -> bool {
+    fn has_same_location(&self, other: &Self) -> bool {
         (self.generation, &self.folder, &self.file)
             == (other.generation, &other.folder, &other.file)
     }
 }
 
 pub enum Message {
-    Load(Job),
-    Disturbed,
+    Load(LoadRequest),
+    FilesChanged,
     Stop,
 }
 
-pub struct Report {
+pub struct LoadResult {
     pub generation: u64,
     pub loaded: Loaded,
     pub changed: Vec<PathBuf>,
@@ -60,45 +60,46 @@ pub fn start(
     ctx: egui::Context,
     compiler: Compiler,
     kernel_folder: Option<PathBuf>,
-) -> (mpsc::Sender<Message>, mpsc::Receiver<Report>) {
-    let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
-    let waker = jobs.clone();
+) -> (mpsc::Sender<Message>, mpsc::Receiver<LoadResult>) {
+    let ((requests, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
+    let waker = requests.clone();
     std::thread::spawn(move || {
-        let watcher = Watcher::new(move || drop(waker.send(Message::Disturbed)));
+        let watcher = Watcher::new(move || drop(waker.send(Message::FilesChanged)));
         let mut worker = Worker {
             assets: Assets::new(compiler, kernel_folder.clone()),
             preview_level: PreviewLevel::default(),
             kernel_folder,
             watcher,
-            offered: Arc::default(),
-            job: None,
+            available: Arc::default(),
+            request: None,
         };
-        while let Some((job, disturbed)) = next(&inbox) {
-            if let Some(report) = worker.work(job, disturbed) {
+        while let Some((request, files_changed)) = next(&inbox) {
+            let send = |result| {
                 // The receiver is gone only when the editor is, and then `Stop` is next.
-                drop(outbox.send(report));
+                drop(outbox.send(result));
                 ctx.request_repaint();
-            }
+            };
+            worker.work(request, files_changed, send);
         }
     });
-    (jobs, reports)
+    (requests, results)
 }
 
 /// The newest job, and whether anything happened on disk. Nothing, once the editor has closed.
-fn next(inbox: &mpsc::Receiver<Message>) -> Option<(Option<Job>, bool)> {
-    let (mut job, mut disturbed) = (None, false);
+fn next(inbox: &mpsc::Receiver<Message>) -> Option<(Option<LoadRequest>, bool)> {
+    let (mut request, mut files_changed) = (None, false);
     let mut message = inbox.recv().ok();
     let deadline = Instant::now() + LONGEST_WAIT;
     loop {
         match message? {
-            Message::Load(newer) => job = Some(newer),
-            Message::Disturbed => disturbed = true,
+            Message::Load(newer) => request = Some(newer),
+            Message::FilesChanged => files_changed = true,
             Message::Stop => return None,
         }
-        let patience = if disturbed { QUIET } else { Duration::ZERO };
+        let patience = if files_changed { DEBOUNCE } else { Duration::ZERO };
         message = (Instant::now() < deadline).then(|| inbox.recv_timeout(patience).ok()).flatten();
         if message.is_none() {
-            return Some((job, disturbed));
+            return Some((request, files_changed));
         }
     }
 }
@@ -108,65 +109,93 @@ struct Worker {
     preview_level: PreviewLevel,
     kernel_folder: Option<PathBuf>,
     watcher: notify::Result<Watcher>,
-    offered: Arc<Offered>,
-    job: Option<Job>,
+    available: Arc<AvailableFiles>,
+    request: Option<LoadRequest>,
 }
 
 impl Worker {
-    /// Gives nothing if nothing has changed, so that an idle editor stays asleep.
-    fn work(&mut self, new_job: Option<Job>, disturbed: bool) -> Option<Report> {
-        let is_new = new_job.is_some();
-        let moved = new_job
-            .as_ref()
-            .is_some_and(|new| !self.job.as_ref().is_some_and(|old| old.has_same_place(new)));
-        self.job = new_job.or(self.job.take());
-        let job = self.job.clone()?;
-        let search = SearchPath::new(Some(&job.folder), self.kernel_folder.as_deref());
-        let started = SystemTime::now();
-        let (mut changed, mut relisted) = (Vec::new(), false);
-        if moved || disturbed {
-            let kernel_folder =
-                search.kernel_folder.clone().unwrap_or_else(|| job.folder.join("shaders/kernels"));
-            let ((mut folders, files), (kernel_folders, _)) =
-                (list(&job.folder, 1), list(&kernel_folder, 8));
-            folders.extend(kernel_folders);
-            if let Ok(watcher) = &mut self.watcher {
-                changed = watcher.changed(folders);
+    /// Sends nothing if nothing has changed, so that an idle editor stays asleep.
+    fn work(
+        &mut self,
+        new_request: Option<LoadRequest>,
+        files_changed: bool,
+        send: impl Fn(LoadResult),
+    ) {
+        let is_new = new_request.is_some();
+        let moved = new_request.as_ref().is_some_and(|new| {
+            !self.request.as_ref().is_some_and(|old| old.has_same_location(new))
+        });
+        self.request = new_request.or(self.request.take());
+        let Some(request) = self.request.clone() else { return };
+        let search = SearchPath::new(Some(&request.folder), self.kernel_folder.as_deref());
+        // Listing the folders reads every kernel in them, so a saved file does not wait for that.
+        if !moved {
+            let changed = if files_changed { self.changed_files() } else { Vec::new() };
+            if is_new || !changed.is_empty() {
+                send(self.load_and_watch(&request, &search, changed));
             }
-            let files = files.iter().map(|file| relative_path(file, &job.folder)).collect();
-            let offered = Offered { kernels: search.list(), files };
-            relisted = offered != *self.offered;
-            self.offered = Arc::new(offered);
         }
-        if !is_new && !relisted && changed.is_empty() {
-            return None;
+        if moved || files_changed {
+            let (relisted, changed) = (self.relist(&request.folder, &search), self.changed_files());
+            if moved || relisted || !changed.is_empty() {
+                let mut result = self.load_and_watch(&request, &search, changed);
+                // The file may have changed between its reading and its first watch.
+                result.document_touched |= moved;
+                send(result);
+            }
         }
-        let (mut loaded, read) = self.load(&job, search, &changed);
+    }
+
+    fn changed_files(&mut self) -> Vec<PathBuf> {
+        self.watcher.as_mut().map(Watcher::changed).unwrap_or_default()
+    }
+
+    /// Lists and watches the document's folder and the kernel folder. Returns whether the list has changed.
+    fn relist(&mut self, folder: &Path, search: &SearchPath) -> bool {
+        let kernel_folder =
+            search.kernel_folder.clone().unwrap_or_else(|| folder.join("shaders/kernels"));
+        let ((mut folders, files), (kernel_folders, _)) =
+            (list(folder, 1), list(&kernel_folder, 8));
+        folders.extend(kernel_folders);
+        if let Ok(watcher) = &mut self.watcher {
+            watcher.rewatch(folders);
+        }
+        let files = files.iter().map(|file| relative_path(file, folder)).collect();
+        let available = Arc::new(AvailableFiles { kernels: search.list(), files });
+        std::mem::replace(&mut self.available, available) != self.available
+    }
+
+    fn load_and_watch(
+        &mut self,
+        request: &LoadRequest,
+        search: &SearchPath,
+        changed: Vec<PathBuf>,
+    ) -> LoadResult {
+        let started = SystemTime::now();
+        let (mut loaded, read) = self.load(request, search.clone(), &changed);
         match &mut self.watcher {
-            Ok(watcher) => watcher.watch(read.into_iter().chain(job.file.clone()), started),
+            Ok(watcher) => watcher.watch(read.into_iter().chain(request.file.clone()), started),
             Err(error) => loaded.problems.push(Diagnostic::warning(
-                &job.folder,
+                &request.folder,
                 format!("changed files will not reload: {error}"),
             )),
         }
-        // The file may have changed between its reading and its first watch.
-        let document_touched =
-            moved || job.file.as_ref().is_some_and(|file| changed.contains(file));
-        Some(Report { generation: job.generation, loaded, changed, document_touched })
+        let document_touched = request.file.as_ref().is_some_and(|file| changed.contains(file));
+        LoadResult { generation: request.generation, loaded, changed, document_touched }
     }
 
     /// Also gives the files that were read or looked for.
     fn load(
         &mut self,
-        job: &Job,
+        request: &LoadRequest,
         search: SearchPath,
         changed: &[PathBuf],
     ) -> (Loaded, Vec<PathBuf>) {
         self.assets.forget(changed);
-        let found = self.assets.load(&job.content, &job.folder);
-        let mut problems = problems_of(&found, job);
+        let found = self.assets.load(&request.content, &request.folder);
+        let mut problems = problems_of(&found, request);
         let faults = problems.iter().zip(&found.faults);
-        let culprits = faults.filter_map(|(problem, (_, fault))| match &fault.field[..] {
+        let problem_items = faults.filter_map(|(problem, (_, fault))| match &fault.field[..] {
             [Step::Name(list), Step::Index(item), ..]
                 if ["emitters", "instances"].contains(&&**list) =>
             {
@@ -174,8 +203,8 @@ impl Worker {
             }
             _ => None,
         });
-        let culprits = culprits.collect();
-        let level_file = job.level.as_deref().filter(|_| job.content.effect().is_some());
+        let problem_items = problem_items.collect();
+        let level_file = request.level.as_deref().filter(|_| request.content.effect().is_some());
         let preview_level =
             self.preview_level.load(level_file, changed).unwrap_or_else(|problem| {
                 problems.push(problem);
@@ -184,17 +213,17 @@ impl Worker {
         let level = preview_level.clone().or(found.bundle.level.clone());
         let scenery = Arc::new(Scenery::new(&Bundle { level, ..found.bundle.clone() }));
         let mote_stage::Loaded { bundle, kernels, mut watched, .. } = found;
-        watched.extend(job.level.clone());
-        let (content, offered) = (Some(job.content.clone()), self.offered.clone());
+        watched.extend(request.level.clone());
+        let (content, available) = (Some(request.content.clone()), self.available.clone());
         let loaded = Loaded {
             content,
             bundle,
             kernels,
             problems,
-            culprits,
+            problem_items,
             preview_level,
             scenery,
-            offered,
+            available,
             search,
             serial: 0,
         };
@@ -203,10 +232,10 @@ impl Worker {
 }
 
 /// The document's own faults come first. Each has a line only while its file says the same.
-fn problems_of(found: &mote_stage::Loaded, job: &Job) -> Vec<Diagnostic> {
-    let file = job.file.as_deref().filter(|_| !found.faults.is_empty());
+fn problems_of(found: &mote_stage::Loaded, request: &LoadRequest) -> Vec<Diagnostic> {
+    let file = request.file.as_deref().filter(|_| !found.faults.is_empty());
     if let Some(saved) =
-        file.and_then(|file| Document::load(file).ok()).filter(|it| it.content == job.content)
+        file.and_then(|file| Document::load(file).ok()).filter(|it| it.content == request.content)
     {
         return found.located(&saved);
     }

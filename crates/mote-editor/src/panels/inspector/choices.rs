@@ -37,7 +37,7 @@ impl Form<'_> {
     /// The defaults, with the emitter above, or else below, wherever one must be named.
     pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
         let others = self.other_emitters();
-        let nearest = self.session.document.selected_index().unwrap_or(0).saturating_sub(1);
+        let nearest = self.cx.tab.document.selected_index().unwrap_or(0).saturating_sub(1);
         let fresh = |field: &Field| match (&field.kind, others.get(nearest)) {
             (Kind::EmitterName, Some(name)) => Value::Text(name.clone()),
             _ => field.default.clone(),
@@ -46,7 +46,7 @@ impl Form<'_> {
     }
 
     pub fn other_emitters(&self) -> Vec<String> {
-        let document = &self.session.document;
+        let document = &self.cx.tab.document;
         let others = document
             .emitters()
             .iter()

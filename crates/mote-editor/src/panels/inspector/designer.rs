@@ -4,13 +4,11 @@ use egui::Ui;
 use lucide_icons::Icon;
 use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Parameter, Value};
 
-use super::form::{Form, Slot};
+use super::form::{FieldRef, Form};
 use super::lists::card;
-use crate::session::Request;
+use crate::action::Action;
 use crate::theme::{self, color, size};
 use crate::widgets::{paint_text, section};
-
-const EMITTER_FIELDS: [&str; 3] = ["enabled", "start", "duration"];
 
 impl Form<'_> {
     /// Setting a parameter here sets its default, so that the saved effect plays as it is seen.
@@ -23,7 +21,10 @@ impl Form<'_> {
                     .then(index)
                     .then("value")
                     .then("default");
-                let slot = Slot { path, ..Slot::of(&field, &field.default, &FieldPath::default()) };
+                let slot = FieldRef {
+                    path,
+                    ..FieldRef::of(&field, &field.default, &FieldPath::default())
+                };
                 self.field(ui, &slot);
             }
             if effect.parameters.is_empty() {
@@ -43,10 +44,8 @@ impl Form<'_> {
                 if !section(ui, &emitter.name) {
                     return;
                 }
-                for (field, value) in
-                    record.fields().filter(|(it, _)| EMITTER_FIELDS.contains(&&*it.name))
-                {
-                    self.field(ui, &Slot::of(field, value, &path));
+                for (field, value) in record.fields().filter(|(it, _)| it.hints.designer) {
+                    self.field(ui, &FieldRef::of(field, value, &path));
                 }
                 for (entry, emission) in
                     emitter.emission.iter().enumerate().filter(|(_, it)| is_timed(it))
@@ -71,8 +70,8 @@ impl Form<'_> {
 
     /// The selected instance's values for its effect's parameters, which stand at `path`.
     pub fn overrides(&mut self, ui: &mut Ui, path: &FieldPath) {
-        let Some((_, instance)) = self.session.document.selected_instance() else { return };
-        let Some(effect) = self.session.loaded.effect(&instance.effect) else { return };
+        let Some((_, instance)) = self.cx.tab.document.selected_instance() else { return };
+        let Some(effect) = self.cx.tab.loaded.effect(&instance.effect) else { return };
         let (fields, instance): (Vec<_>, _) =
             (effect.parameters.iter().map(Parameter::field).collect(), instance.clone());
         self.uniforms(ui, &fields.iter().collect::<Vec<_>>(), &instance.overrides, path);
@@ -89,10 +88,10 @@ impl Form<'_> {
                 )
                 .clicked()
             {
-                let folder = self.session.document.folder();
+                let folder = self.cx.tab.document.folder();
                 let file = mote_effect::FileFinder::default().find(folder, &instance.effect);
                 let file = file.unwrap_or_else(|| folder.join(&*instance.effect));
-                self.session.requests.push(Request::OpenBeside(file));
+                self.cx.send(Action::OpenInNewWindow(file));
             }
         }
     }

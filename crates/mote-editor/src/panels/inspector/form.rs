@@ -3,13 +3,13 @@
 use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
-    Curve, Described, Emitter, Field, FieldPath, FileKind, Gradient, Instance, Kind, Parameter,
-    Record, Step, Texture, Value,
+    Curve, Described, Field, FieldPath, FileKind, FullKernel, Gradient, Kind, Record, Step,
+    Texture, Value, Widget,
 };
 
-use super::full_kernel::{Guessed, REPLACED_FIELDS};
+use super::guesses::GuessedSettings;
+use crate::context::PanelContext;
 use crate::document::Edit;
-use crate::session::Session;
 use crate::theme::{self, color, size};
 use crate::widgets::{
     self, IconButton, Number, Row, TextBox, checkbox, menu_entry, one_of, paint_text, section,
@@ -18,7 +18,7 @@ use crate::widgets::{
 
 /// One value, with its declaration and its place in the document.
 #[derive(Clone)]
-pub struct Slot<'a> {
+pub struct FieldRef<'a> {
     pub field: &'a Field,
     /// The field's kind, or that of what an option, list or map holds.
     pub kind: &'a Kind,
@@ -29,7 +29,7 @@ pub struct Slot<'a> {
     pub absent_label: &'a str,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> FieldRef<'a> {
     pub fn of(field: &'a Field, value: &'a Value, parent: &FieldPath) -> Self {
         Self {
             field,
@@ -40,42 +40,40 @@ impl<'a> Slot<'a> {
             absent_label: field.absent_label(),
         }
     }
-
-    fn names_an_item(&self) -> bool {
-        self.field.name == "name" && self.path[0] != "parameters".into()
-    }
 }
 
 /// Shows values and turns what the user does to them into edits. It never changes one by itself.
 pub struct Form<'a> {
-    pub session: &'a mut Session,
+    pub cx: &'a PanelContext<'a>,
     /// Set while a full kernel's settings are being shown.
-    pub(super) guessed: Option<Guessed>,
+    pub(super) guessed: Option<GuessedSettings>,
     /// A record that takes the edits, where the rows are not the document's.
     detached: Option<Value>,
 }
 
 impl<'a> Form<'a> {
-    pub fn new(session: &'a mut Session) -> Self {
-        Self { session, guessed: None, detached: None }
+    pub fn new(cx: &'a PanelContext<'a>) -> Self {
+        Self { cx, guessed: None, detached: None }
     }
 
     /// Shows a record that is no part of the document, and gives it back as edited.
-    pub fn detached(ui: &mut Ui, session: &'a mut Session, value: Value) -> Value {
-        let mut form = Self { detached: Some(value.clone()), ..Self::new(session) };
+    pub fn detached(ui: &mut Ui, cx: &'a PanelContext<'a>, value: Value) -> Value {
+        let mut form = Self { detached: Some(value.clone()), ..Self::new(cx) };
         if let Value::Record(record) = &value {
             form.sections(ui, record, &FieldPath::default());
         }
         form.detached.unwrap_or(value)
     }
 
-    pub fn set(&mut self, slot: &Slot<'_>, value: Value) {
+    pub fn set(&mut self, slot: &FieldRef<'_>, value: Value) {
         if let Some(own) = self.detached.as_mut().and_then(|it| it.get_mut(&slot.path)) {
             *own = value;
             return;
         }
         let edit = match (&slot.path[..], value) {
-            ([_, Step::Index(index), _], Value::Text(name)) if slot.names_an_item() => {
+            ([_, Step::Index(index), _], Value::Text(name))
+                if slot.field.hints.widget == Widget::ItemName =>
+            {
                 Edit::Rename { index: *index, name }
             }
             (_, value) => Edit::Set { path: slot.path.clone(), value },
@@ -88,36 +86,17 @@ impl<'a> Form<'a> {
         let mut open = record.kind.fields[0].section.is_some()
             || path.len() > 2
             || section(ui, record.kind.name);
-        let has_full_kernel =
-            record.fields().any(|(it, value)| it.name == "full_kernel" && *value != Value::Absent);
-        for (field, value) in record.fields() {
+        for (heading, field, value) in record.shown_fields() {
             let absent_label = record.absent_label(field);
-            let slot = Slot { absent_label, ..Slot::of(field, value, path) };
-            if has_full_kernel && REPLACED_FIELDS.contains(&field.name.as_str()) {
-                continue;
-            }
-            match (&field.kind, value) {
-                (Kind::List(kind), _) if kind.is::<Emitter>() || kind.is::<Instance>() => continue,
-                (Kind::List(kind), _) if kind.is::<Parameter>() => open = section(ui, "Parameters"),
-                (Kind::List(kind), _) if kind.is::<mote_effect::Collider>() => {
-                    open = section(ui, "Colliders")
-                }
-
-                _ => open = field.section.map_or(open, |heading| section(ui, heading)),
-            }
-            match (&field.kind, value) {
+            let slot = FieldRef { absent_label, ..FieldRef::of(field, value, path) };
+            open = heading.and_then(|it| it.section).map_or(open, |title| section(ui, title));
+            match (field.hints.widget, value) {
                 _ if !open => {}
-                // Hooks that a full kernel has displaced stay in sight, so that they can be removed.
-                (_, Value::List(hooks))
-                    if has_full_kernel && field.name == "kernels" && hooks.is_empty() => {}
-                _ if field.name == "full_kernel" => self.full_kernel(ui, &slot),
-                (Kind::Record(_), Value::Record(inner))
-                    if field.section == Some(inner.kind.name) =>
-                {
+                (Widget::Outliner, _) => {}
+                (Widget::Overrides, _) => self.overrides(ui, &slot.path),
+                _ if field.kind.is::<Option<FullKernel>>() => self.full_kernel(ui, &slot),
+                (_, Value::Record(inner)) if field.section == Some(inner.kind.name) => {
                     ui.push_id(&field.name, |ui| self.sections(ui, inner, &slot.path));
-                }
-                (Kind::Map(_), _) if record.kind == Instance::record_kind() => {
-                    self.overrides(ui, &slot.path)
                 }
                 _ => self.field(ui, &slot),
             }
@@ -125,32 +104,32 @@ impl<'a> Form<'a> {
     }
 
     pub fn fields(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
-        for (field, value) in record.fields() {
-            if let Some(heading) = field.section {
+        for (heading, field, value) in record.shown_fields() {
+            if let Some(heading) = heading.and_then(|it| it.section) {
                 widgets::heading(ui, heading);
             }
-            self.field(ui, &Slot::of(field, value, path));
+            self.field(ui, &FieldRef::of(field, value, path));
         }
     }
 
     /// A labelled row, and whatever unfolds under it.
-    pub fn field(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
-        let is_name = slot.field.name == "name" || *slot.kind == Kind::File(FileKind::Effect);
-        let resettable =
-            !is_name && *slot.value != slot.field.default && *slot.kind != Kind::EmitterName;
+    pub fn field(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
+        let resettable = !slot.field.hints.no_reset
+            && *slot.value != slot.field.default
+            && *slot.kind != Kind::EmitterName;
         ui.push_id(&slot.field.name, |ui| {
             let (rect, reset) = self.row(ui, slot, resettable);
             if reset {
                 self.set(slot, slot.field.default.clone());
             }
             self.control(ui, rect, slot);
-            self.hint(ui, slot);
+            self.suggestion(ui, slot);
         });
     }
 
     /// Gives the room for the control, and whether the user asked for the default back.
     /// A changed value has a brighter label, and one that a parameter drives has a coloured one.
-    pub fn row(&mut self, ui: &mut Ui, slot: &Slot<'_>, resettable: bool) -> (Rect, bool) {
+    pub fn row(&mut self, ui: &mut Ui, slot: &FieldRef<'_>, resettable: bool) -> (Rect, bool) {
         let (tint, tooltip) = match self.drivers(&slot.path).join(", ") {
             names if names.is_empty() => {
                 (if resettable { color::TEXT } else { color::TEXT_DIM }, slot.field.doc.clone())
@@ -177,7 +156,7 @@ impl<'a> Form<'a> {
     }
 
     /// The control in `rect`. Records, lists and open editors add rows below it.
-    pub fn control(&mut self, ui: &mut Ui, rect: Rect, slot: &Slot<'_>) {
+    pub fn control(&mut self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>) {
         let name = slot.label.as_str();
         let edited = match (slot.kind, slot.value) {
             (Kind::Optional(inner), value)
@@ -187,7 +166,7 @@ impl<'a> Form<'a> {
                 self.optional(ui, rect, slot, inner)
             }
             (Kind::Optional(inner), _) => {
-                return self.control(ui, rect, &Slot { kind: inner, ..slot.clone() });
+                return self.control(ui, rect, &FieldRef { kind: inner, ..slot.clone() });
             }
             (Kind::File(kind), _) => return self.file(ui, rect, slot, *kind),
             (kind, _) if kind.is::<Texture>() => {
@@ -235,7 +214,7 @@ impl<'a> Form<'a> {
         &mut self,
         ui: &mut Ui,
         rect: Rect,
-        slot: &Slot<'_>,
+        slot: &FieldRef<'_>,
         record: &Record,
     ) -> Option<Value> {
         let name = slot.label.as_str();
@@ -250,13 +229,13 @@ impl<'a> Form<'a> {
                 scale,
                 &mut curve.scale,
             );
-            let shaped = unfolding(ui, clicked, |ui| widgets::curve::editor(ui, name, &mut curve));
+            let shaped = foldout(ui, clicked, |ui| widgets::curve::editor(ui, name, &mut curve));
             return (scaled || shaped).then(|| curve.to_value());
         }
         if record.kind == Gradient::record_kind() {
             let mut gradient = Gradient::from_value(slot.value)?;
             let clicked = widgets::gradient::thumbnail(ui, rect, name, &gradient).clicked();
-            return unfolding(ui, clicked, |ui| widgets::gradient::editor(ui, name, &mut gradient))
+            return foldout(ui, clicked, |ui| widgets::gradient::editor(ui, name, &mut gradient))
                 .then(|| gradient.to_value());
         }
         let chosen = match slot.kind {
@@ -273,7 +252,7 @@ impl<'a> Form<'a> {
         &mut self,
         ui: &mut Ui,
         rect: Rect,
-        slot: &Slot<'_>,
+        slot: &FieldRef<'_>,
         inner: &Kind,
     ) -> Option<Value> {
         let mut on = *slot.value != Value::Absent;
@@ -282,7 +261,7 @@ impl<'a> Form<'a> {
         if *slot.value == Value::Absent {
             paint_text(ui, rest, &title(slot.absent_label), theme::body(), color::TEXT_FAINT);
         } else {
-            self.control(ui, rest, &Slot { kind: inner, ..slot.clone() });
+            self.control(ui, rest, &FieldRef { kind: inner, ..slot.clone() });
         }
         switched.then(|| match (on, inner) {
             (false, _) => Value::Absent,
@@ -296,7 +275,7 @@ impl<'a> Form<'a> {
 }
 
 /// An editor under this row, which a click opens into sight, or closes. Gives whether it changed its value.
-fn unfolding(ui: &mut Ui, clicked: bool, editor: impl FnOnce(&mut Ui) -> bool) -> bool {
+fn foldout(ui: &mut Ui, clicked: bool, editor: impl FnOnce(&mut Ui) -> bool) -> bool {
     let id = ui.make_persistent_id("open");
     let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, false);

@@ -1,70 +1,46 @@
 //! A full kernel in the inspector: what Mote has guessed of it, as dropdowns.
 
-use std::sync::Arc;
-
 use egui::Ui;
 use lucide_icons::Icon;
-use mote_effect::{Described, FieldPath, FullKernel, Input, Step, Value};
+use mote_effect::{Described, Field, FieldPath, FullKernel, Input, Value, Widget};
 use mote_kernel::{Kernel, KernelKind};
 
-use super::form::{Form, Slot, indented};
+use super::form::{FieldRef, Form, indented};
+use super::guesses::GuessedSettings;
+use crate::action::Action;
 use crate::document::Edit;
 use crate::theme::{color, size};
 use crate::widgets::{
     IconButton, Row, dropdown, heading, menu_entry, split_right, text_button, title,
 };
 
-/// The emitter's fields that a full kernel takes the place of.
-pub const REPLACED_FIELDS: [&str; 8] = [
-    "shape",
-    "lifetime",
-    "speed",
-    "inherit_velocity",
-    "forces",
-    "speed_over_life",
-    "collision",
-    "neighbors",
-];
-
-/// The settings on show: the document's own, with a guess for all that it leaves out.
-pub struct Guessed {
-    kernel: Arc<Kernel>,
-    settings: FullKernel,
-    path: FieldPath,
-}
-
-impl Guessed {
-    /// The names in the kernel that the text at `path` may hold.
-    pub fn choices(&self, path: &[Step]) -> Option<Vec<String>> {
-        self.kernel.choices(&self.settings, path.strip_prefix(&self.path[..])?)
-    }
-}
-
 impl Form<'_> {
     /// An edit of a guess first writes all the guesses out, so that the effect keeps what the artist saw.
     pub fn edit(&mut self, label: &str, edit: Edit) {
-        if let Some(Guessed { settings, path, .. }) = &self.guessed {
-            self.session.edit(label, Edit::set(path.clone(), settings));
+        if let Some(GuessedSettings { settings, path, .. }) = &self.guessed {
+            self.cx.edit(label, Edit::set(path.clone(), settings));
         }
-        self.session.edit(label, edit);
+        self.cx.edit(label, edit);
     }
 
-    pub fn full_kernel(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+    pub fn full_kernel(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let stored = FullKernel::from_value(slot.value);
         let rect = self.row(ui, slot, false).0;
         let (rect, remove) = split_right(rect, if stored.is_some() { size::ROW } else { 0.0 });
         let name = stored.as_ref().map_or("", |it| &it.file);
         if let Some(file) = self.kernel_file(ui, rect, &slot.label, KernelKind::Full, name) {
-            return self.session.use_kernel(file, KernelKind::Full);
+            return self.cx.send(Action::UseKernel(file, KernelKind::Full));
         }
         let Some(stored) = stored else { return };
         if IconButton::new(Icon::X, "Remove the full kernel").at(ui, remove).clicked() {
             return self.set(slot, Value::Absent);
         }
         self.kernel_state(ui, &stored.file);
-        let Some(kernel) = self.session.loaded.full_kernel(&stored).cloned() else {
+        let fields = &FullKernel::record_kind().fields;
+        let Some(kernel) = self.cx.tab.loaded.full_kernel(&stored).cloned() else {
             // A wrong define may be the very reason that it does not compile.
-            return self.settings(ui, &stored, &slot.path, &["capacity", "defines"]);
+            let editable = fields.iter().filter(|field| field.hints.before_compile);
+            return self.settings(ui, &stored, &slot.path, editable);
         };
         let settings = kernel.guessed(&stored);
         if kernel.plan(&settings).is_ok_and(|plan| plan.uses_counters) {
@@ -73,17 +49,17 @@ impl Form<'_> {
                 "It uses counters, so a seek may not repeat exactly.",
             );
         }
-        self.guessed = Some(Guessed {
+        self.guessed = Some(GuessedSettings {
             kernel: kernel.clone(),
             settings: settings.clone(),
             path: slot.path.clone(),
         });
-        self.settings(ui, &settings, &slot.path, &["capacity"]);
+        // The uniforms stand above the first heading.
+        let first_heading = fields.iter().position(|field| field.section.is_some());
+        let (above, below) = fields.split_at(first_heading.unwrap_or(fields.len()));
+        self.settings(ui, &settings, &slot.path, above);
         self.inputs(ui, &kernel, &settings, &slot.path);
-        heading(ui, "How it runs");
-        let layout =
-            ["passes", "particles", "dead_list", "alive_lists", "ping_pong", "lengths", "defines"];
-        self.settings(ui, &settings, &slot.path, &layout);
+        self.settings(ui, &settings, &slot.path, below);
         self.guessed = None;
         let again = text_button(ui, "Guess again")
             .on_hover_text("Keeps the capacity, the defines and the values.");
@@ -94,12 +70,19 @@ impl Form<'_> {
         }
     }
 
-    fn settings(&mut self, ui: &mut Ui, settings: &FullKernel, path: &FieldPath, names: &[&str]) {
-        let Value::Record(record) = settings.to_value() else { return };
-        for (field, value) in
-            record.fields().filter(|(field, _)| names.contains(&field.name.as_str()))
-        {
-            self.field(ui, &Slot::of(field, value, path));
+    fn settings<'f>(
+        &mut self,
+        ui: &mut Ui,
+        settings: &FullKernel,
+        path: &FieldPath,
+        fields: impl IntoIterator<Item = &'f Field>,
+    ) {
+        let record = settings.to_value();
+        for field in fields.into_iter().filter(|field| field.hints.widget != Widget::Custom) {
+            field.section.into_iter().for_each(|title| heading(ui, title));
+            if let Some(value) = record.get(&[field.name.as_str().into()]) {
+                self.field(ui, &FieldRef::of(field, value, path));
+            }
         }
     }
 
@@ -130,7 +113,7 @@ impl Form<'_> {
                                 .values
                                 .retain(|other, _| other != name || input == Input::Value);
                             settings.inputs.insert(name.to_owned(), input);
-                            self.session.edit("Input", Edit::set(path.clone(), &settings));
+                            self.cx.edit("Input", Edit::set(path.clone(), &settings));
                         }
                     }
                 });

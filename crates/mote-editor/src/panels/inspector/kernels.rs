@@ -5,11 +5,11 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Value};
 use mote_kernel::{KernelKind, Language, Values};
 
-use super::form::{Form, Slot};
+use super::form::{FieldRef, Form};
+use crate::action::Action;
 use crate::document::Edit;
-use crate::files::stem_of;
 use crate::layout::Panel;
-use crate::session::Request;
+use crate::paths::stem_of;
 use crate::theme::{self, color, size};
 use crate::widgets::{IconButton, Row, dropdown, menu_entry, or_none, paint_text, split_right};
 
@@ -26,7 +26,7 @@ impl Form<'_> {
     fn kernel_entries(&mut self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
         let mut chosen = None;
         for listed in
-            self.session.loaded.offered.kernels.iter().filter(|listed| listed.kind == kind)
+            self.cx.tab.loaded.available.kernels.iter().filter(|listed| listed.kind == kind)
         {
             let icon = if listed.name == current { Icon::Check } else { Icon::FileCode };
             let note = if listed.file.on_disk().is_some() { "" } else { "built in" };
@@ -43,7 +43,7 @@ impl Form<'_> {
             [("New WGSL Kernel…", Language::Wgsl), ("New HLSL Kernel…", Language::Hlsl)]
         {
             if menu_entry(ui, Some(Icon::Plus), label, "").clicked() {
-                self.session.requests.push(Request::NewKernel(language, kind));
+                self.cx.send(Action::NewKernel(language, kind));
             }
         }
         chosen
@@ -63,7 +63,7 @@ impl Form<'_> {
             let is_port = stem_of(&file) == stem_of(&kernel.file);
             let base = if is_port { kernel.clone() } else { Kernel::default() };
             let chosen = Kernel { file: KernelFile(file), ..base };
-            self.session.edit("Kernel", Edit::set(path.clone(), &chosen));
+            self.cx.edit("Kernel", Edit::set(path.clone(), &chosen));
         }
         self.kernel_state(ui, &kernel.file);
         let Some(compiled) = self.compiled(&kernel.file) else { return };
@@ -76,7 +76,7 @@ impl Form<'_> {
     }
 
     pub fn compiled(&self, name: &str) -> Option<std::sync::Arc<mote_kernel::Kernel>> {
-        self.session.loaded.kernel(name).cloned()
+        self.cx.tab.loaded.kernel(name).cloned()
     }
 
     /// The dropdown of kernels, and a button that opens the chosen one. Gives another that the user picks.
@@ -88,7 +88,7 @@ impl Form<'_> {
         kind: KernelKind,
         name: &str,
     ) -> Option<String> {
-        let file = self.session.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
+        let file = self.cx.tab.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
         let (rect, button) = split_right(rect, if file.is_some() { size::ROW + 3.0 } else { 0.0 });
         let mut chosen = None;
         let shown = or_none(name);
@@ -103,22 +103,20 @@ impl Form<'_> {
                 .at(ui, split_right(button, size::ROW).1)
                 .clicked()
         {
-            self.session.requests.push(Request::OpenOutside(file));
+            self.cx.send(Action::OpenExternally(file));
         }
         chosen
     }
 
     /// A line for a kernel that is not running as its file reads.
     pub fn kernel_state(&mut self, ui: &mut Ui, name: &str) {
-        let Some(loaded) = self.session.loaded.kernels.get(name) else { return };
-        let held = loaded
-            .path
-            .as_ref()
-            .filter(|path| self.session.preferences.held_kernels.contains(*path));
-        let problems = Request::Show(Panel::Problems);
-        let (tint, text, request) = match held {
+        let Some(loaded) = self.cx.tab.loaded.kernels.get(name) else { return };
+        let held =
+            loaded.path.as_ref().filter(|path| self.cx.preferences.held_kernels.contains(*path));
+        let problems = Action::ShowPanel(Panel::Problems);
+        let (tint, text, action) = match held {
             Some(path) => {
-                (color::WARNING, "Held back. Click to run it.", Request::Release(path.clone()))
+                (color::WARNING, "Held back. Click to run it.", Action::ReleaseKernel(path.clone()))
             }
             None if loaded.stale => {
                 (color::WARNING, "Stale: the last good version is running.", problems)
@@ -137,7 +135,7 @@ impl Form<'_> {
             .accessible_name(text)
             .clicked()
         {
-            self.session.requests.push(request);
+            self.cx.send(action);
         }
     }
 
@@ -148,7 +146,7 @@ impl Form<'_> {
             let value = stored
                 .filter(|value| mote_effect::check_field(field, value).is_ok())
                 .unwrap_or(&field.default);
-            let slot = Slot::of(field, value, path);
+            let slot = FieldRef::of(field, value, path);
             ui.push_id(&field.name, |ui| {
                 let (rect, reset) = self.row(ui, &slot, stored.is_some());
                 if reset {
@@ -169,7 +167,7 @@ impl Form<'_> {
             let (text, button) = split_right(rect, size::ROW);
             paint_text(ui, text, "Unused", theme::body(), color::TEXT_FAINT);
             if IconButton::new(Icon::X, &format!("Remove {name}")).at(ui, button).clicked() {
-                self.session.edit(
+                self.cx.edit(
                     &format!("Remove {name}"),
                     Edit::Set { path: path.then(name.as_str()), value: Value::Absent },
                 );

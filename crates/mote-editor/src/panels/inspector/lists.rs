@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
 
 use super::choices::variants;
-use super::form::{Form, Slot};
+use super::form::{FieldRef, Form};
 use crate::document::Edit;
 use crate::theme::{self, color, size};
 use crate::widgets::{IconButton, TextBox, menu_entry, paint_icon, paint_text, split_right, title};
@@ -17,7 +17,7 @@ impl Form<'_> {
         &mut self,
         ui: &mut Ui,
         rect: Rect,
-        slot: &Slot<'_>,
+        slot: &FieldRef<'_>,
         kind: &Kind,
         entries: &[Value],
     ) {
@@ -35,14 +35,14 @@ impl Form<'_> {
             }
             _ => added = add.clicked().then(|| kind.fresh_value()),
         }
-        let (path, newcomer) = (slot.path.clone(), Newcomer::of(ui));
+        let (path, new_entry) = (slot.path.clone(), NewEntry::of(ui));
         let mut edit = added.map(|entry| {
-            newcomer.welcome(ui, entries.len());
+            new_entry.mark(ui, entries.len());
             ("Add to", Edit::Set { path, value: Value::List([entries, &[entry]].concat()) })
         });
         for (index, value) in entries.iter().enumerate() {
             let label = format!("{} {}", slot.label, index + 1);
-            let entry = Slot { kind, value, path: slot.path.then(index), label, ..*slot };
+            let entry = FieldRef { kind, value, path: slot.path.then(index), label, ..*slot };
             let shown = ui.push_id(index, |ui| {
                 card(ui, |ui, header| {
                     let (header, buttons) = split_right(header, 2.0 * size::ROW + 3.0);
@@ -54,14 +54,14 @@ impl Form<'_> {
                     self.entry(ui, header, &entry);
                 });
             });
-            newcomer.keep_in_sight(ui, index, shown.response.rect);
+            new_entry.scroll_into_view(ui, index, shown.response.rect);
         }
         if let Some((verb, edit)) = edit {
             self.edit(&format!("{verb} {}", slot.label), edit);
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, header: Rect, entry: &Slot<'_>) {
+    fn entry(&mut self, ui: &mut Ui, header: Rect, entry: &FieldRef<'_>) {
         match (entry.kind, entry.value) {
             (kind, value) if kind.is::<Kernel>() => {
                 if let Some(kernel) = Kernel::from_value(value) {
@@ -98,7 +98,7 @@ impl Form<'_> {
         &mut self,
         ui: &mut Ui,
         rect: Rect,
-        slot: &Slot<'_>,
+        slot: &FieldRef<'_>,
         kind: &Kind,
         entries: &BTreeMap<String, Value>,
     ) {
@@ -113,7 +113,7 @@ impl Form<'_> {
             );
         }
         for (name, value) in entries {
-            let entry = Slot {
+            let entry = FieldRef {
                 kind,
                 value,
                 path: slot.path.then(name.as_str()),
@@ -141,16 +141,16 @@ impl Form<'_> {
         }
     }
 
-    fn set_entry(&mut self, map: &Slot<'_>, path: &FieldPath, value: Value) {
+    fn set_entry(&mut self, map: &FieldRef<'_>, path: &FieldPath, value: Value) {
         self.edit(&map.label, Edit::Set { path: path.clone(), value });
     }
 }
 
 /// The entry that was just added to a list. The panel scrolls to it, and again when it grows, as a kernel's
 /// does once it has compiled. That ends with the user's next click, key or scroll.
-struct Newcomer(egui::Id);
+struct NewEntry(egui::Id);
 
-impl Newcomer {
+impl NewEntry {
     fn of(ui: &Ui) -> Self {
         let id = ui.make_persistent_id("newcomer");
         let acts = |event: &Event| {
@@ -167,11 +167,11 @@ impl Newcomer {
         Self(id)
     }
 
-    fn welcome(&self, ui: &Ui, index: usize) {
+    fn mark(&self, ui: &Ui, index: usize) {
         ui.data_mut(|data| data.insert_temp(self.0, index));
     }
 
-    fn keep_in_sight(&self, ui: &Ui, index: usize, card: Rect) {
+    fn scroll_into_view(&self, ui: &Ui, index: usize, card: Rect) {
         if ui.data(|data| data.get_temp(self.0)) == Some(index) {
             let view = ui.clip_rect();
             let head =
@@ -183,7 +183,7 @@ impl Newcomer {
     }
 }
 
-fn add_button(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, length: usize) -> Response {
+fn add_button(ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>, length: usize) -> Response {
     let room = length < slot.field.max_length;
     let response = ui.interact(
         rect,

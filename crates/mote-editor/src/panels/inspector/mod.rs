@@ -4,53 +4,59 @@ mod choices;
 mod designer;
 mod form;
 mod full_kernel;
-mod hints;
+mod guesses;
 mod kernels;
 mod lists;
 mod numbers;
 mod parameters;
 mod pickers;
+mod suggestions;
 
 pub use form::Form;
 
-use mote_effect::{Content, Described, Effect, FieldPath, Scene, Value};
+use mote_effect::{Content, Described, Effect, FieldPath, Record, Scene, Value};
 
-use crate::session::Session;
+use crate::context::PanelContext;
 use crate::widgets::{section_links, sectioned};
 
-const LINKED_SECTIONS: [&str; 7] =
-    ["Emission", "Birth", "Motion", "Kernels", "Look", "Color", "Material"];
-
-pub fn show(ui: &mut egui::Ui, session: &mut Session) {
-    let (content, selected) =
-        (session.document.content().clone(), session.document.selected_index());
-    let path = selected.map_or_else(FieldPath::default, |index| session.document.item_path(index));
-    if let Some((_, emitter)) =
-        session.document.selected_emitter().filter(|_| !session.preferences.designer)
-    {
-        let shown =
-            |title: &&str| emitter.full_kernel.is_none() || !["Birth", "Motion"].contains(title);
-        section_links(ui, &LINKED_SECTIONS.into_iter().filter(shown).collect::<Vec<_>>());
+pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
+    let (document, mut form) = (&cx.tab.document, Form::new(cx));
+    let selected = document.selected_index();
+    // The items have a panel of their own, and there may be thousands, so they are not copied.
+    let value = match (document.content(), selected) {
+        (Content::Effect(effect), _) if cx.preferences.designer => {
+            return sectioned(ui, |ui| form.designer_view(ui, effect));
+        }
+        (Content::Effect(effect), Some(index)) => effect.emitters[index].to_value(),
+        (Content::Scene(scene), Some(index)) => scene.instances[index].to_value(),
+        (Content::Effect(effect), None) => {
+            let (parameters, colliders) = (effect.parameters.clone(), effect.colliders.clone());
+            let thinning = effect.thinning.clone();
+            Effect { emitters: Vec::new(), parameters, colliders, thinning, ..**effect }.to_value()
+        }
+        (Content::Scene(scene), None) => {
+            let (level, thinning) = (scene.level.clone(), scene.thinning.clone());
+            Scene { instances: Vec::new(), level, thinning }.to_value()
+        }
+    };
+    let Value::Record(record) = value else { return };
+    let links = linked_sections(&record);
+    if !links.is_empty() {
+        section_links(ui, &links);
         ui.add_space(-ui.spacing().item_spacing.y);
     }
-    let mut form = Form::new(session);
-    sectioned(ui, |ui| {
-        // The items have a panel of their own, and there may be thousands.
-        let value = match (&content, selected) {
-            (Content::Effect(effect), _) if form.session.preferences.designer => {
-                return form.designer_view(ui, effect);
-            }
-            (Content::Effect(effect), Some(index)) => effect.emitters[index].to_value(),
-            (Content::Effect(effect), None) => {
-                Effect { emitters: Vec::new(), ..Effect::clone(effect) }.to_value()
-            }
-            (Content::Scene(scene), Some(index)) => scene.instances[index].to_value(),
-            (Content::Scene(scene), None) => {
-                Scene { instances: Vec::new(), ..Scene::clone(scene) }.to_value()
-            }
-        };
-        if let Value::Record(record) = value {
-            form.sections(ui, &record, &path);
+    let path = selected.map_or_else(FieldPath::default, |index| document.item_path(index));
+    sectioned(ui, |ui| form.sections(ui, &record, &path));
+}
+
+/// The headings in `record`, and in the records inside it, that have a link at the top of the panel.
+fn linked_sections(record: &Record) -> Vec<&'static str> {
+    let mut links = Vec::new();
+    for (heading, _, value) in record.shown_fields() {
+        links.extend(heading.filter(|it| it.hints.linked).and_then(|it| it.section));
+        if let Value::Record(inner) = value {
+            links.extend(linked_sections(inner));
         }
-    });
+    }
+    links
 }

@@ -4,11 +4,11 @@ use egui::{Rect, Ui};
 use lucide_icons::Icon;
 use mote_effect::Kind;
 
-use super::form::Slot;
+use super::form::FieldRef;
 use crate::theme::{color, size};
 use crate::widgets::{self, Arity, IconButton, Number, NumberInput, columns, split_right};
 
-impl Slot<'_> {
+impl FieldRef<'_> {
     pub fn number<'n>(&'n self, name: &'n str) -> Number<'n> {
         let field = self.field;
         let whole = *self.kind == Kind::Integer;
@@ -20,7 +20,12 @@ impl Slot<'_> {
     }
 }
 
-pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) -> Option<Vec<f64>> {
+pub fn tuple(
+    ui: &mut Ui,
+    rect: Rect,
+    slot: &FieldRef<'_>,
+    mut numbers: Vec<f64>,
+) -> Option<Vec<f64>> {
     let label = &slot.label;
     match (slot.kind, &mut numbers[..]) {
         (Kind::Color, channels) => widgets::color::field(ui, rect, label, channels),
@@ -45,7 +50,7 @@ pub fn tuple(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, mut numbers: Vec<f64>) ->
 }
 
 /// One number, or a minimum and a maximum that push each other along.
-fn range(ui: &mut Ui, rect: Rect, slot: &Slot<'_>, min: &mut f64, max: &mut f64) -> bool {
+fn range(ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>, min: &mut f64, max: &mut f64) -> bool {
     let before = (*min, *max);
     let id = ui.make_persistent_id(("spread", &slot.path));
     // Two equal ends stay apart only as the user left them, and not for the next emitter in this place.

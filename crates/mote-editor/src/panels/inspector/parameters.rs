@@ -7,7 +7,7 @@ use mote_effect::{
     ParameterValue, Record, Step, Value,
 };
 
-use super::form::{Form, Slot};
+use super::form::{FieldRef, Form};
 use crate::document::{Edit, free_name};
 use crate::theme::size;
 use crate::widgets::{IconButton, columns, heading, menu_entry, one_of};
@@ -16,14 +16,13 @@ const EVERY_EMITTER: &str = "Every emitter";
 
 impl Form<'_> {
     fn parameters(&self) -> &[Parameter] {
-        self.session.document.effect().map_or(&[], |effect| &effect.parameters)
+        self.cx.tab.document.effect().map_or(&[], |effect| &effect.parameters)
     }
 
     /// The emitter that `path` leads into, and the rest of the way as a drive writes it.
     fn inside_emitter(&self, path: &[Step]) -> Option<(&str, String)> {
         let [Step::Name(root), Step::Index(index), rest @ ..] = path else { return None };
-        let emitter =
-            self.session.document.emitters().get(*index).filter(|_| root == "emitters")?;
+        let emitter = self.cx.tab.document.emitters().get(*index).filter(|_| root == "emitters")?;
         Some((&emitter.name, FieldPath(rest.to_vec()).to_string()))
     }
 
@@ -37,12 +36,10 @@ impl Form<'_> {
         driving.map(|parameter| parameter.name.as_str()).collect()
     }
 
-    pub fn can_expose(&self, slot: &Slot<'_>) -> bool {
+    pub fn can_expose(&self, slot: &FieldRef<'_>) -> bool {
         let holds_numbers =
             matches!(slot.value, Value::Flag(_) | Value::Number(_) | Value::Numbers(_));
-        holds_numbers
-            && !self.session.preferences.designer
-            && self.inside_emitter(&slot.path).is_some()
+        holds_numbers && !self.cx.preferences.designer && self.inside_emitter(&slot.path).is_some()
     }
 
     pub fn fresh_parameter(&self, name: &str) -> Parameter {
@@ -51,7 +48,7 @@ impl Form<'_> {
     }
 
     /// Entries that tie the field to a parameter or untie it. A new parameter starts out changing nothing.
-    pub fn expose_menu(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+    pub fn expose_menu(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let Some((emitter, field)) = self.inside_emitter(&slot.path) else { return };
         let drive = |value: &ParameterValue| {
             let how = match (value, slot.value) {
@@ -84,7 +81,7 @@ impl Form<'_> {
                 Value::Flag(on) => ParameterValue::Toggle { default: *on },
                 _ if *slot.kind == Kind::Color => ParameterValue::Color { default: Color::WHITE },
                 // One number scales all three axes, and can drive sizes and speeds too.
-                _ if is_wide && slot.field.name != "scale" => {
+                _ if is_wide && !slot.field.hints.scalar_parameter => {
                     ParameterValue::Vector { default: [0.0; 3], min: -10.0, max: 10.0 }
                 }
                 _ => Parameter::default().value,
@@ -96,7 +93,7 @@ impl Form<'_> {
             });
         }
         if parameters != self.parameters() {
-            self.session.edit(
+            self.cx.edit(
                 "Parameters",
                 Edit::set(FieldPath::default().then("parameters"), &parameters),
             );
@@ -105,11 +102,11 @@ impl Form<'_> {
 
     /// A parameter's card, which folds down to its name.
     pub fn parameter(&mut self, ui: &mut Ui, header: Rect, record: &Record, path: &FieldPath) {
-        let mut slots = record.fields().map(|(field, value)| Slot::of(field, value, path));
+        let mut slots = record.fields().map(|(field, value)| FieldRef::of(field, value, path));
         let Some(name) = slots.next() else { return };
         let Value::Text(text) = name.value else { return };
         let (arrow, rest) = header.split_left_right_at_x(header.left() + size::ROW);
-        self.control(ui, rest, &Slot { label: format!("Name of {text}"), ..name });
+        self.control(ui, rest, &FieldRef { label: format!("Name of {text}"), ..name });
         let id = ui.make_persistent_id("unfolded");
         let open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
         let icon = if open { Icon::ChevronDown } else { Icon::ChevronRight };
@@ -122,7 +119,7 @@ impl Form<'_> {
     /// A drive's card: its field, then its emitter, mode and amount.
     pub fn drive(&mut self, ui: &mut Ui, header: Rect, record: &Record, path: &FieldPath) {
         let slots: Vec<_> =
-            record.fields().map(|(field, value)| Slot::of(field, value, path)).collect();
+            record.fields().map(|(field, value)| FieldRef::of(field, value, path)).collect();
         let [emitter, field, how, amount] = &slots[..] else { return };
         let (Value::Text(name), Value::Text(current)) = (emitter.value, field.value) else {
             return;
@@ -130,7 +127,7 @@ impl Form<'_> {
         let (_, row) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));
         let cells: Vec<_> = columns(row.with_min_x(header.left()), 3).collect();
 
-        let emitters = self.session.document.emitters();
+        let emitters = self.cx.tab.document.emitters();
         let reached = emitters.iter().filter(|it| name.is_empty() || it.name == *name);
         let fields = || {
             Vec::from_iter(
@@ -159,7 +156,7 @@ impl Form<'_> {
         self.control(
             ui,
             cells[2],
-            &Slot { field: &amount.field.clone().unit("amount"), ..amount.clone() },
+            &FieldRef { field: &amount.field.clone().unit("amount"), ..amount.clone() },
         );
     }
 
@@ -167,8 +164,7 @@ impl Form<'_> {
     fn drivable(&self, emitter: &Emitter) -> Vec<String> {
         let mut emitter = emitter.clone();
         for kernel in &mut emitter.kernels {
-            for field in self.session.loaded.kernel(&kernel.file).iter().flat_map(|it| it.fields())
-            {
+            for field in self.cx.tab.loaded.kernel(&kernel.file).iter().flat_map(|it| it.fields()) {
                 kernel.values.insert(field.name.clone(), field.default.clone());
             }
         }

@@ -6,10 +6,11 @@ use egui::{Rect, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 use mote_effect::{BUILT_IN_PREFIX, Described, FileKind, Kind, Texture, Value};
 
-use super::form::{Form, Slot};
-use crate::files::name_of;
-use crate::library::Origin;
-use crate::session::{FileSlot, Request};
+use super::form::{FieldRef, Form};
+use crate::action::Action;
+use crate::library::AssetSource;
+use crate::paths::name_of;
+use crate::session::FileField;
 use crate::theme::{self, color, size};
 use crate::widgets::{dropdown, heading, menu_entry, paint_icon, paint_text};
 
@@ -17,14 +18,14 @@ const TILE: f32 = 64.0;
 const COLUMNS: usize = 4;
 
 impl Form<'_> {
-    pub fn file(&mut self, ui: &mut Ui, rect: Rect, slot: &Slot<'_>, kind: FileKind) {
+    pub fn file(&self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>, kind: FileKind) {
         let texture = Texture::from_value(slot.value);
         let current = match (slot.value, &texture) {
             (Value::Text(name), _) => name.as_str(),
             (_, Some(texture)) => &texture.file,
             _ => "",
         };
-        let target = FileSlot {
+        let target = FileField {
             path: slot.path.clone(),
             label: slot.label.clone(),
             kind,
@@ -55,26 +56,26 @@ impl Form<'_> {
             )
             .clicked()
             {
-                self.session.set_file(&target, (!optional).then(String::new));
+                self.cx.send(Action::SetFile(target.clone(), (!optional).then(String::new)));
             }
             if menu_entry(ui, Some(Icon::FolderOpen), "Browse…", "").clicked() {
-                self.session.requests.push(Request::Browse(target.clone()));
+                self.cx.send(Action::Browse(target.clone()));
             }
-            let offered = self.session.loaded.offered.clone();
+            let available = self.cx.tab.loaded.available.clone();
             let near =
-                offered.files.iter().filter(|name| kind.is_of(name.as_ref())).cloned().collect();
+                available.files.iter().filter(|name| kind.is_of(name.as_ref())).cloned().collect();
             for (title, names) in
                 [("Beside the effect", near), ("Built in", mote_stage::built_in::names(kind))]
             {
                 if let Some(name) = self.tiles(ui, title, kind, &names, current) {
-                    self.session.set_file(&target, Some(name));
+                    self.cx.send(Action::SetFile(target.clone(), Some(name)));
                 }
             }
         });
     }
 
     fn tiles(
-        &mut self,
+        &self,
         ui: &mut Ui,
         title: &str,
         kind: FileKind,
@@ -106,7 +107,7 @@ impl Form<'_> {
                     paint_text(
                         ui,
                         caption,
-                        crate::files::stem_of(name),
+                        crate::paths::stem_of(name),
                         theme::small(),
                         color::TEXT_DIM,
                     );
@@ -119,16 +120,12 @@ impl Form<'_> {
         chosen
     }
 
-    fn paint_preview(&mut self, ui: &Ui, rect: Rect, kind: FileKind, name: &str) {
+    fn paint_preview(&self, ui: &Ui, rect: Rect, kind: FileKind, name: &str) {
         if !ui.is_rect_visible(rect) {
             return;
         }
         ui.painter().rect_filled(rect, size::RADIUS, color::CHROME);
-        match self
-            .session
-            .library
-            .thumbnail((kind, Origin::named(self.session.document.folder(), name)))
-        {
+        match self.cx.thumbnail((kind, AssetSource::named(self.cx.tab.document.folder(), name))) {
             Some(picture) => {
                 let fitted = picture.size * (rect.size() / picture.size).min_elem();
                 egui::Image::new(picture)

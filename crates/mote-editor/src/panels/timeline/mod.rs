@@ -7,10 +7,11 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 
-use crate::bars::menu;
+use crate::action::Action;
 use crate::command::Command;
-use crate::session::Session;
-use crate::session::playback::{LATEST, STEP};
+use crate::context::PanelContext;
+use crate::panels::command_widgets::menu;
+use crate::playback::{MAX_TIME, STEP};
 use crate::theme::{self, color, size};
 use crate::widgets::{compact, round_step, rows, snapped};
 
@@ -23,13 +24,13 @@ const LEAD: f32 = 12.0;
 
 /// Between seconds and the screen.
 #[derive(Clone, Copy)]
-struct Scale {
+struct TimeScale {
     x: Rangef,
     first: f64,
     seconds: f64,
 }
 
-impl Scale {
+impl TimeScale {
     fn per_point(&self) -> f64 {
         self.seconds / f64::from(self.x.span().max(1.0))
     }
@@ -51,7 +52,7 @@ impl Scale {
     /// To the nearest small tick, unless Shift is down.
     fn snap(&self, ui: &Ui, time: f64) -> f64 {
         let free = ui.input(|input| input.modifiers.shift);
-        snapped(time, if free { 0.001 } else { self.major_tick() / 10.0 }).clamp(0.0, LATEST)
+        snapped(time, if free { 0.001 } else { self.major_tick() / 10.0 }).clamp(0.0, MAX_TIME)
     }
 }
 
@@ -63,17 +64,17 @@ struct Zoom {
     by_hand: bool,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     let panel = ui.max_rect();
     if panel.width() < NAMES + 4.0 * LEAD || panel.height() < RULER {
         return;
     }
     let lanes = panel.with_min_x(panel.left() + NAMES);
-    let scale = zoomed(ui, lanes, session);
+    let scale = zoomed(ui, lanes, cx);
     let (ruler, tracks) = lanes.split_top_bottom_at_y(lanes.top() + RULER);
     ui.painter().rect_filled(tracks, 0, color::WELL);
     paint_ticks(ui, ruler, tracks, &scale);
-    let step = format!("Step {}", mote_runtime::authoring::step_at(session.playback.time()));
+    let step = format!("Step {}", mote_runtime::authoring::step_at(cx.tab.playback.time()));
     ui.painter().text(
         pos2(panel.left() + 12.0, ruler.center().y),
         Align2::LEFT_CENTER,
@@ -81,13 +82,13 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         theme::small(),
         color::TEXT_FAINT,
     );
-    scrub(ui, ruler, &scale, session);
+    scrub(ui, ruler, &scale, cx);
 
     ui.add_space(RULER + 2.0);
     ui.spacing_mut().item_spacing.y = 0.0;
-    let content = session.document.content().clone();
+    let content = cx.tab.document.content().clone();
     // An emitter's times are on the effect's clock, which a prewarm has set ahead of the playhead's.
-    let own_scale = Scale {
+    let own_scale = TimeScale {
         first: scale.first + content.effect().map_or(0.0, |effect| effect.prewarm),
         ..scale
     };
@@ -96,31 +97,32 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ..Default::default()
     };
     let area = egui::ScrollArea::vertical().scroll_source(wheel);
-    let (count, selected) = (session.document.item_count(), session.document.selected_index());
+    let (count, selected) = (cx.tab.document.item_count(), cx.tab.document.selected_index());
     rows(ui, area, size::ROW + 2.0, count, selected, false, |ui, index| {
-        track::show(ui, session, &own_scale, &content, index)
+        track::show(ui, cx, &own_scale, &content, index)
     });
-    loop_range(ui, ruler, tracks, &scale, session);
-    paint_playhead(ui, lanes, &scale, session);
+    loop_range(ui, ruler, tracks, &scale, cx);
+    paint_playhead(ui, lanes, &scale, cx);
 }
 
-fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
-    let id = ui.make_persistent_id(("zoom", session.documents_opened));
+fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>) -> TimeScale {
+    let id = ui.make_persistent_id(("zoom", cx.tab.id));
     let mut zoom: Zoom = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let pressed = ui.input(|input| input.pointer.any_down());
     if !zoom.by_hand && (!pressed || zoom.seconds == 0.0) {
-        let settled = session.document.emitters().iter().map(|it| {
+        let settled = cx.tab.document.emitters().iter().map(|it| {
             it.start + it.duration.unwrap_or(0.0) + (2.0 * it.lifetime.max).min(ENDLESS_SPAN)
         });
         // An edit may end the effect before a paused playhead. Both stay in sight.
-        let with_playhead = |end: f64| (end * 1.1).max(session.playback.time());
-        zoom.seconds = session
+        let with_playhead = |end: f64| (end * 1.1).max(cx.tab.playback.time());
+        zoom.seconds = cx
+            .tab
             .end_time()
             .map_or_else(|| settled.fold(ENDLESS_SPAN, f64::max), with_playhead)
-            .clamp(0.5, LATEST);
+            .clamp(0.5, MAX_TIME);
     }
     let x = Rangef::new(lanes.left() + LEAD, lanes.right() - LEAD);
-    let scale = Scale { x, first: zoom.first, seconds: zoom.seconds };
+    let scale = TimeScale { x, first: zoom.first, seconds: zoom.seconds };
     if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(lanes)) {
         let (factor, slide) = ui.input(|input| {
             let dragged = if input.pointer.button_down(PointerButton::Middle) {
@@ -133,14 +135,14 @@ fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
         });
         if factor != 1.0 || slide != 0.0 {
             let (anchor, seconds) =
-                (scale.time_at(pointer.x), (zoom.seconds * factor).clamp(0.1, LATEST));
+                (scale.time_at(pointer.x), (zoom.seconds * factor).clamp(0.1, MAX_TIME));
             let first =
                 anchor - (anchor - zoom.first) * seconds / zoom.seconds - slide * scale.per_point();
-            zoom = Zoom { first: first.clamp(0.0, LATEST), seconds, by_hand: true };
+            zoom = Zoom { first: first.clamp(0.0, MAX_TIME), seconds, by_hand: true };
         }
     }
     // The view turns the page to keep up with the playhead, unless the user has chosen what to look at.
-    let time = session.playback.time();
+    let time = cx.tab.playback.time();
     if !zoom.by_hand && !pressed {
         zoom.first = (time / zoom.seconds - 1e-3).floor().max(0.0) * zoom.seconds;
     }
@@ -154,10 +156,10 @@ fn zoomed(ui: &Ui, lanes: Rect, session: &Session) -> Scale {
         zoom.by_hand = !fit.at(ui, corner).clicked();
     }
     ui.data_mut(|data| data.insert_temp(id, zoom));
-    Scale { x, first: zoom.first, seconds: zoom.seconds }
+    TimeScale { x, first: zoom.first, seconds: zoom.seconds }
 }
 
-fn paint_ticks(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale) {
+fn paint_ticks(ui: &Ui, ruler: Rect, tracks: Rect, scale: &TimeScale) {
     let painter = ui.painter().with_clip_rect(ruler.union(tracks));
     let minor = scale.major_tick() / 5.0;
     for tick in (scale.first / minor).floor() as u64..=(scale.time_at(ruler.right()) / minor) as u64
@@ -184,39 +186,45 @@ fn paint_ticks(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale) {
     }
 }
 
-fn scrub(ui: &Ui, ruler: Rect, scale: &Scale, session: &mut Session) {
+fn scrub(ui: &Ui, ruler: Rect, scale: &TimeScale, cx: &PanelContext<'_>) {
     let response = ui.interact(ruler, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::slider(true, session.playback.time(), "Playhead"));
+    response.widget_info(|| WidgetInfo::slider(true, cx.tab.playback.time(), "Playhead"));
     response.context_menu(|ui| {
-        menu(ui, session, &[&[Command::LoopFromHere, Command::LoopToHere, Command::ClearLoopRange]])
+        menu(ui, cx, &[&[Command::LoopFromHere, Command::LoopToHere, Command::ClearLoopRange]])
     });
     let held = response.clicked() || ui.input(|input| input.pointer.primary_down());
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| held) {
         let time = (scale.time_at(pointer.x) / STEP).round().max(0.0) * STEP;
-        session.playback.playing = false;
-        if time != session.playback.time() {
-            session.playback.seek(time);
+        if cx.tab.playback.playing || time != cx.tab.playback.time() {
+            cx.send(Action::Seek(time));
         }
     }
 }
 
-/// A part that slides in time. While it is dragged, gives how far it has gone from where it `stood` at the start.
-fn grip(ui: &Ui, rect: Rect, name: &str, scale: &Scale, stood: f64) -> (Response, Option<f64>) {
+/// A part that slides in time. While it is dragged, gives how far it has gone from where it `start_time` at the start.
+fn drag_handle(
+    ui: &Ui,
+    rect: Rect,
+    name: &str,
+    scale: &TimeScale,
+    start_time: f64,
+) -> (Response, Option<f64>) {
     let id = ui.make_persistent_id(name);
     let response = ui
         .interact(rect, id, Sense::CLICK | Sense::DRAG)
         .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     response.widget_info(|| WidgetInfo {
-        value: Some(stood),
+        value: Some(start_time),
         ..WidgetInfo::labeled(Role::Slider, true, name)
     });
     if response.drag_started() {
-        ui.data_mut(|data| data.insert_temp(id, stood));
+        ui.data_mut(|data| data.insert_temp(id, start_time));
     }
     let moved = response.total_drag_delta().filter(|_| response.dragged_by(PointerButton::Primary));
     let time = moved.zip(ui.data(|data| data.get_temp::<f64>(id)));
-    let time =
-        time.map(|(moved, stood)| scale.snap(ui, stood + f64::from(moved.x) * scale.per_point()));
+    let time = time.map(|(moved, start_time)| {
+        scale.snap(ui, start_time + f64::from(moved.x) * scale.per_point())
+    });
     if let (Some(time), Some(pointer)) = (time, response.interact_pointer_pos()) {
         let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
         let label =
@@ -229,8 +237,8 @@ fn grip(ui: &Ui, rect: Rect, name: &str, scale: &Scale, stood: f64) -> (Response
     (response, time)
 }
 
-fn loop_range(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale, session: &mut Session) {
-    let Some(range) = session.playback.range else { return };
+fn loop_range(ui: &Ui, ruler: Rect, tracks: Rect, scale: &TimeScale, cx: &PanelContext<'_>) {
+    let Some(range) = cx.tab.playback.range else { return };
     let painter = ui.painter().with_clip_rect(ruler.union(tracks));
     let [start, end] = range.map(|time| scale.x_of(time));
     painter.rect_filled(
@@ -244,16 +252,17 @@ fn loop_range(ui: &Ui, ruler: Rect, tracks: Rect, scale: &Scale, session: &mut S
     for (index, (x, name)) in [(start, "Loop start"), (end, "Loop end")].into_iter().enumerate() {
         let handle = Rect::from_x_y_ranges(x - 4.0..=x + 4.0, ruler.y_range());
         painter.rect_filled(handle.shrink2(vec2(2.5, 2.0)), 1, color::ACCENT.gamma_multiply(0.7));
-        if let (_, Some(time)) = grip(ui, handle.intersect(ruler), name, scale, range[index]) {
-            session.playback.set_range_end(index, time, None);
+        if let (_, Some(time)) = drag_handle(ui, handle.intersect(ruler), name, scale, range[index])
+        {
+            cx.send(Action::SetLoopBound(index, time));
         }
     }
 }
 
-fn paint_playhead(ui: &Ui, lanes: Rect, scale: &Scale, session: &Session) {
+fn paint_playhead(ui: &Ui, lanes: Rect, scale: &TimeScale, cx: &PanelContext<'_>) {
     let painter = ui.painter().with_clip_rect(lanes);
-    let tip = pos2(scale.x_of(session.playback.time()), lanes.top() + RULER);
-    if let Some(reached) = session.playback.reached {
+    let tip = pos2(scale.x_of(cx.tab.playback.time()), lanes.top() + RULER);
+    if let Some(reached) = cx.tab.playback.reached {
         painter.hline(lanes.left()..=scale.x_of(reached), tip.y - 1.0, (2.0, color::ACCENT));
     }
     painter.vline(tip.x, tip.y..=lanes.bottom(), (1.5, color::ACCENT));

@@ -3,27 +3,34 @@
 use egui::{Rect, Sense, Shape, Ui, pos2, vec2};
 use mote_effect::{Content, Emission, Emitter, FieldPath, limits};
 
-use super::{NAMES, Scale, grip};
+use super::{NAMES, TimeScale, drag_handle};
+use crate::action::Action;
+use crate::context::PanelContext;
 use crate::document::Edit;
-use crate::session::{Request, Session};
 use crate::theme::{self, color, size};
 use crate::widgets::{paint_text, snapped};
 
 /// Waves nearer together than this many points are not drawn one by one.
 const CLOSEST_WAVES: f64 = 7.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session, scale: &Scale, content: &Content, index: usize) {
+pub fn show(
+    ui: &mut Ui,
+    cx: &PanelContext<'_>,
+    scale: &TimeScale,
+    content: &Content,
+    index: usize,
+) {
     let (row, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(0.0), size::ROW + 2.0), Sense::CLICK);
-    let name = &session.document.item_name(index).to_owned();
+    let name = &cx.tab.document.item_name(index).to_owned();
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Track of {name}"))
     });
-    let selected = session.document.selected_index() == Some(index);
+    let selected = cx.tab.document.selected_index() == Some(index);
     if selected {
         ui.painter().rect_filled(row, 0, color::TEXT.gamma_multiply(0.05));
     }
-    let tint = if session.is_live(index) { session.tint_of(index) } else { color::TEXT_FAINT };
+    let tint = if cx.tab.is_active(index) { cx.tab.item_color(index) } else { color::TEXT_FAINT };
     let (names, lane) = row.split_left_right_at_x(row.left() + NAMES);
     ui.painter().circle_filled(names.left_center() + vec2(15.0, 0.0), 3.0, tint);
     let text =
@@ -32,29 +39,29 @@ pub fn show(ui: &mut Ui, session: &mut Session, scale: &Scale, content: &Content
 
     let mut lane_ui = ui.new_child(egui::UiBuilder::new().max_rect(lane));
     lane_ui.shrink_clip_rect(lane);
-    let path = session.document.item_path(index);
-    let mut track = Track { ui: &lane_ui, session, scale, lane, tint, name, path, touched: false };
+    let path = cx.tab.document.item_path(index);
+    let mut track = Track { ui: &lane_ui, cx, scale, lane, tint, name, path, touched: false };
     match content {
         Content::Effect(effect) => {
             let emitter = &effect.emitters[index];
-            let last_birth = track.session.last_birth_of_emitter(index).unwrap_or(emitter.start);
+            let last_birth = track.cx.tab.last_birth_of_emitter(index).unwrap_or(emitter.start);
             track.emitter_bar(emitter, last_birth);
             (0..emitter.emission.len()).for_each(|entry| track.waves(emitter, entry));
         }
         Content::Scene(scene) => {
-            let end = track.session.end_of_instance(index).unwrap_or(f64::INFINITY);
+            let end = track.cx.tab.end_of_instance(index).unwrap_or(f64::INFINITY);
             track.bar(scene.instances[index].start, end, Rect::NOTHING);
         }
     }
-    if response.clicked() || track.touched {
-        session.requests.push(Request::Select(Some(index)));
+    if !selected && (response.clicked() || track.touched) {
+        cx.send(Action::Select(Some(index)));
     }
 }
 
 struct Track<'a> {
     ui: &'a Ui,
-    session: &'a mut Session,
-    scale: &'a Scale,
+    cx: &'a PanelContext<'a>,
+    scale: &'a TimeScale,
     lane: Rect,
     tint: egui::Color32,
     name: &'a str,
@@ -71,15 +78,15 @@ impl Track<'_> {
         )
     }
 
-    fn grip(&mut self, rect: Rect, part: &str, stood: f64) -> Option<f64> {
+    fn drag_handle(&mut self, rect: Rect, part: &str, start_time: f64) -> Option<f64> {
         let (response, time) =
-            grip(self.ui, rect, &format!("{part} of {}", self.name), self.scale, stood);
+            drag_handle(self.ui, rect, &format!("{part} of {}", self.name), self.scale, start_time);
         self.touched |= response.clicked() || response.drag_started();
         time
     }
 
-    fn set(&mut self, label: &str, path: FieldPath, seconds: f64) {
-        self.session.edit(label, Edit::set(path, &snapped(seconds, 1e-4)));
+    fn set(&self, label: &str, path: FieldPath, seconds: f64) {
+        self.cx.edit(label, Edit::set(path, &snapped(seconds, 1e-4)));
     }
 
     /// A bar that slides as a whole, by itself or by its `tail`.
@@ -89,7 +96,7 @@ impl Track<'_> {
         let (fill, outline) =
             (color::WELL.lerp_to_gamma(self.tint, 0.42), (1.0, self.tint.gamma_multiply(0.8)));
         painter.rect(bar, size::RADIUS, fill, outline, egui::StrokeKind::Inside);
-        if let Some(time) = self.grip(bar.union(tail), "Span", start) {
+        if let Some(time) = self.drag_handle(bar.union(tail), "Span", start) {
             self.set("Start", self.path.then("start"), time);
         }
         bar
@@ -101,7 +108,7 @@ impl Track<'_> {
         let bar =
             self.bar(start, end, self.span(last_birth, last_birth + emitter.lifetime.max, 6.0));
         let edge = |x: f32| Rect::from_x_y_ranges(x - 4.0..=x + 4.0, bar.y_range());
-        if let Some(time) = self.grip(edge(bar.left()), "Start", start) {
+        if let Some(time) = self.drag_handle(edge(bar.left()), "Start", start) {
             let time = if duration.is_some() { time.min(end) } else { time };
             self.set("Start", self.path.then("start"), time);
             if duration.is_some() {
@@ -112,7 +119,7 @@ impl Track<'_> {
         if duration.is_some() || end.is_infinite() {
             let x = if end.is_infinite() { self.scale.x.max } else { bar.right() };
             self.ui.painter().vline(x - 4.0, bar.y_range().shrink(4.0), (1.5, self.tint));
-            if let Some(time) = self.grip(
+            if let Some(time) = self.drag_handle(
                 edge(x - 2.0),
                 "End",
                 if end.is_finite() { end } else { self.scale.time_at(x) },
@@ -148,7 +155,7 @@ impl Track<'_> {
                 (1.0, color::WELL),
             ));
             let part = format!("Wave {} of burst {}", wave + 1.0, entry + 1);
-            match self.grip(Rect::from_center_size(center, vec2(11.0, 14.0)), &part, time) {
+            match self.drag_handle(Rect::from_center_size(center, vec2(11.0, 14.0)), &part, time) {
                 Some(time) if wave == 0.0 => self.set("Start", self.path.then("start"), time),
                 Some(time) => {
                     let period = ((time - start) / wave * waves).max(limits::SHORTEST_PERIOD);

@@ -1,27 +1,32 @@
 //! Between the world and the viewport's points.
 
 use egui::{Painter, Pos2, Rect, Stroke};
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Mat4, Vec2, Vec3};
 use mote_stage::{Camera, Scenery};
 
 #[derive(Clone, Copy)]
 pub struct Projection {
     pub camera: Camera,
     pub rect: Rect,
+    /// From positions relative to the camera's target. It is made once, for thousands of points.
+    to_clip: Mat4,
 }
 
 impl Projection {
+    pub fn new(camera: Camera, rect: Rect) -> Self {
+        let to_clip = camera.projection(rect.aspect_ratio()) * camera.view_from_target();
+        Self { camera, rect, to_clip }
+    }
+
     fn size(&self) -> Vec2 {
         Vec2::new(self.rect.width(), self.rect.height())
     }
 
     /// `None` behind the camera, or so near its plane that the place has no meaning.
-    pub fn place(&self, point: Vec3) -> Option<Pos2> {
-        let place = self
-            .camera
-            .project(point, self.size())
-            .filter(|place| place.abs().max_element() < 1e5)?;
-        Some(self.rect.min + egui::vec2(place.x, place.y))
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.to_clip * (point - self.camera.target).extend(1.0);
+        let offset = egui::vec2(clip.x, -clip.y) / clip.w * self.rect.size() / 2.0;
+        (clip.w > 0.0 && offset.abs().max_elem() < 1e5).then(|| self.rect.center() + offset)
     }
 
     pub fn ahead(&self) -> Vec3 {
@@ -73,12 +78,12 @@ impl Projection {
     pub fn segments(&self, points: &[Vec3]) -> Vec<[Pos2; 2]> {
         points
             .windows(2)
-            .filter_map(|pair| Some([self.place(pair[0])?, self.place(pair[1])?]))
+            .filter_map(|pair| Some([self.project(pair[0])?, self.project(pair[1])?]))
             .collect()
     }
 
     pub fn paint_line(&self, painter: &Painter, points: &[Vec3], stroke: Stroke) {
-        let places: Vec<_> = points.iter().map(|point| self.place(*point)).collect();
+        let places: Vec<_> = points.iter().map(|point| self.project(*point)).collect();
         for run in places.split(Option::is_none).filter(|run| run.len() > 1) {
             painter.line(run.iter().flatten().copied().collect(), stroke);
         }

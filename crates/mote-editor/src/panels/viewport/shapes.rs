@@ -1,7 +1,7 @@
 //! The outline of each birth shape, and the handles that resize it. All is in the emitter's own space.
 
 use glam::{DVec3, Vec3};
-use mote_effect::{Described, Force, Shape, Value};
+use mote_effect::{Described, Field, Force, Shape, Value};
 
 use super::projection::arc;
 
@@ -10,7 +10,7 @@ const CONE_REACH: f32 = 1.0;
 
 /// A point that slides along a line and sets one number of a record.
 #[derive(Clone, Copy)]
-pub struct Handle {
+pub struct ShapeHandle {
     pub field: &'static str,
     /// Which number, where the field is a vector.
     pub component: usize,
@@ -19,7 +19,7 @@ pub struct Handle {
     pub per_unit: Vec3,
 }
 
-impl Handle {
+impl ShapeHandle {
     /// The handle's number in `shape`, a value of the shape's record.
     pub fn number<'a>(&self, shape: &'a mut Value) -> Option<&'a mut f64> {
         match shape.get_mut(&[self.field.into()])? {
@@ -29,24 +29,20 @@ impl Handle {
         }
     }
 
-    pub fn limits(&self, shape: &Shape) -> Option<std::ops::RangeInclusive<f64>> {
+    /// The declaration of the handle's field.
+    pub fn declaration(&self, shape: &Shape) -> Option<&'static Field> {
         let Value::Record(record) = shape.to_value() else { return None };
-        record
-            .kind
-            .fields
-            .iter()
-            .find(|field| field.name == self.field)
-            .map(|field| field.limits.clone())
+        record.kind.fields.iter().find(|field| field.name == self.field)
     }
 }
 
 #[derive(Default)]
-pub struct Outline {
+pub struct ShapeOutline {
     pub lines: Vec<Vec<Vec3>>,
-    pub handles: Vec<Handle>,
+    pub handles: Vec<ShapeHandle>,
 }
 
-impl Outline {
+impl ShapeOutline {
     pub fn of(shape: &Shape) -> Self {
         let mut outline = Self::default();
         match *shape {
@@ -118,7 +114,7 @@ impl Outline {
     }
 
     fn handle(&mut self, field: &'static str, at: Vec3, per_unit: Vec3) {
-        self.handles.push(Handle { field, component: 0, at, per_unit });
+        self.handles.push(ShapeHandle { field, component: 0, at, per_unit });
     }
 
     fn circle(&mut self, height: f32, radius: f32, degrees: f32) {
@@ -161,7 +157,7 @@ impl Outline {
             for corner in [first + second, first - second, second - first, -first - second] {
                 self.lines.push(vec![corner - along, corner + along]);
             }
-            self.handles.extend([1.0, -1.0].map(|side| Handle {
+            self.handles.extend([1.0, -1.0].map(|side| ShapeHandle {
                 field: "size",
                 component: axis,
                 at: along * side,

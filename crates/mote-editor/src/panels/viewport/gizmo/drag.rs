@@ -7,39 +7,40 @@ use glam::{DQuat, DVec3, EulerRot, Vec3};
 use mote_effect::Described;
 use mote_stage::Scenery;
 
-use super::Subject;
-use super::parts::{ARM, Grip};
+use super::Selection;
+use super::parts::{ARM, HandleKind};
+use crate::context::PanelContext;
 use crate::panels::viewport::projection::Projection;
-use crate::session::{Session, Tool};
+use crate::session::Tool;
 use crate::widgets::snapped;
 
 /// Each frame of a drag works from where it began, so rounding never adds up.
 #[derive(Clone)]
-pub struct Drag {
+pub struct GizmoDrag {
     pub part: usize,
-    pub grip: Grip,
+    pub kind: HandleKind,
     pub from: Pos2,
-    pub subject: Subject,
+    pub selection: Selection,
     /// Stand-ins move with the instance, so it slides over them as they stood at the start.
     pub scenery: Arc<Scenery>,
 }
 
-impl Drag {
+impl GizmoDrag {
     /// The undo label, and the subject's field with its new value, for a pointer at `to`.
     pub fn result(
         &self,
         projection: &Projection,
-        session: &Session,
+        cx: &PanelContext<'_>,
         to: Pos2,
         snap: bool,
     ) -> Option<(&'static str, &'static str, mote_effect::Value)> {
-        let (subject, to_world) = (&self.subject, self.subject.transform());
-        let (origin, tool) = (Vec3::from(to_world.translation), session.view.tool);
+        let (selection, to_world) = (&self.selection, self.selection.transform());
+        let (origin, tool) = (Vec3::from(to_world.translation), cx.viewport.tool);
         let step = |coarse, fine| if snap { coarse } else { fine };
-        let slid = |at, axis| {
+        let along_axis = |at, axis| {
             Some(projection.along(to, at, axis)? - projection.along(self.from, at, axis)?)
         };
-        let glided = |normal| {
+        let in_plane = |normal| {
             Some(
                 projection.on_plane(to, origin, normal)?
                     - projection.on_plane(self.from, origin, normal)?,
@@ -58,60 +59,64 @@ impl Drag {
                 .to_value()
         };
         let moved = |offset: Vec3| {
-            ("Move", "position", changed(subject.position, offset.as_dvec3(), step(0.25, 0.001)))
+            ("Move", "position", changed(selection.position, offset.as_dvec3(), step(0.25, 0.001)))
         };
         let scaled = |growth: Vec3| {
-            if subject.is_instance {
+            if selection.is_instance {
                 let factor = 1.0 + f64::from(growth[growth.abs().max_position()]);
                 return (
                     "Scale",
                     "scale",
-                    snapped(subject.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
+                    snapped(selection.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
                 );
             }
             let base =
-                DVec3::from(subject.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
+                DVec3::from(selection.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
             (
                 "Scale",
                 "scale",
                 changed(
-                    subject.scale,
+                    selection.scale,
                     base * growth.as_dvec3().max(DVec3::NEG_ONE),
                     step(0.1, 0.001),
                 ),
             )
         };
-        Some(match self.grip {
-            Grip::Axis(axis) => moved(Vec3::AXES[axis] * slid(origin, Vec3::AXES[axis])?),
-            Grip::Plane(axis) => moved(glided(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis])),
-            Grip::Center if tool == Tool::Move && subject.is_instance => {
+        Some(match self.kind {
+            HandleKind::Axis(axis) => {
+                moved(Vec3::AXES[axis] * along_axis(origin, Vec3::AXES[axis])?)
+            }
+            HandleKind::Plane(axis) => {
+                moved(in_plane(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis]))
+            }
+            HandleKind::Center if tool == Tool::Move && selection.is_instance => {
                 // Where the only floor is the instance's own, it keeps its height.
                 let ground = if self.scenery.has_floor() { origin } else { Vec3::ZERO };
                 let on_ground = || Some(projection.on_plane(to, ground, Vec3::Y)?.as_dvec3());
-                let own = session.document.selected_index();
+                let own = cx.tab.document.selected_index();
                 let hit = projection.on_scenery(to, &self.scenery, own).or_else(on_ground)?;
                 // Snapping the height would lift it off the surface.
                 let steps = [step(0.25, 0.001), 0.001, step(0.25, 0.001)];
                 ("Move", "position", [0, 1, 2].map(|i| snapped(hit[i], steps[i])).to_value())
             }
-            Grip::Center if tool == Tool::Move => moved(glided(projection.ahead())?),
-            Grip::Center => {
+            HandleKind::Center if tool == Tool::Move => moved(in_plane(projection.ahead())?),
+            HandleKind::Center => {
                 scaled(Vec3::splat(((to.x - self.from.x) - (to.y - self.from.y)) / ARM))
             }
-            Grip::Stretch(axis) => {
-                let arm = subject.orientation().as_quat()
+            HandleKind::Stretch(axis) => {
+                let arm = selection.orientation().as_quat()
                     * Vec3::AXES[axis]
                     * ARM
                     * projection.metres_per_point(origin);
-                scaled(Vec3::AXES[axis] * slid(origin, arm)?)
+                scaled(Vec3::AXES[axis] * along_axis(origin, arm)?)
             }
-            Grip::Ring(axis) => {
+            HandleKind::Ring(axis) => {
                 let degrees = snapped(
                     self.turned(projection, origin, Vec3::AXES[axis], to)?.into(),
                     step(15.0, 0.1),
                 );
                 let turned = DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
-                    * subject.orientation();
+                    * selection.orientation();
                 let angles = <[f64; 3]>::from(turned.to_euler(EulerRot::XYZEx));
                 (
                     "Rotate",
@@ -119,17 +124,17 @@ impl Drag {
                     angles.map(|angle| snapped(angle.to_degrees(), 0.01)).to_value(),
                 )
             }
-            Grip::Shape(handle) => {
-                let growth = slid(
+            HandleKind::Shape(handle) => {
+                let growth = along_axis(
                     to_world.transform_point3(handle.at),
                     to_world.transform_vector3(handle.per_unit),
                 )?;
-                let (mut shape, limits) =
-                    (subject.shape.to_value(), handle.limits(&subject.shape)?);
+                let (mut shape, field) =
+                    (selection.shape.to_value(), handle.declaration(&selection.shape)?);
                 let number = handle.number(&mut shape)?;
-                let step = if handle.field == "angle" { step(5.0, 0.1) } else { step(0.25, 0.001) };
+                let step = if field.unit == "°" { step(5.0, 0.1) } else { step(0.25, 0.001) };
                 *number = snapped(*number + f64::from(growth), step)
-                    .clamp(*limits.start(), *limits.end());
+                    .clamp(*field.limits.start(), *field.limits.end());
                 ("Resize Shape", "shape", shape)
             }
         })

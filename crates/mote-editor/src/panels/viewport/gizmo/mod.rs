@@ -7,18 +7,18 @@ use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
 use glam::{Affine3A, DQuat, DVec3, EulerRot};
 
 use super::projection::Projection;
-use super::shapes::Outline;
+use super::shapes::ShapeOutline;
+use crate::context::PanelContext;
 use crate::document::{Document, Edit};
-use crate::session::Session;
 use crate::theme::color;
-use drag::Drag;
+use drag::GizmoDrag;
 use parts::{paint, parts};
 
-const REACH: f32 = 7.0;
+const PICK_RADIUS: f32 = 7.0;
 
 /// The selected emitter or instance, as the gizmo sees it.
 #[derive(Clone)]
-struct Subject {
+struct Selection {
     position: [f64; 3],
     rotation: [f64; 3],
     scale: [f64; 3],
@@ -27,7 +27,7 @@ struct Subject {
     shape: mote_effect::Shape,
 }
 
-impl Subject {
+impl Selection {
     fn selected(document: &Document) -> Option<Self> {
         let emitter = document.selected_emitter().map(|(_, it)| Self {
             position: it.position,
@@ -58,28 +58,28 @@ impl Subject {
 }
 
 /// Returns whether it has the pointer, which the camera must then leave alone.
-pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Session) -> bool {
-    let Some((index, subject)) =
-        session.document.selected_index().zip(Subject::selected(&session.document))
+pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext<'_>) -> bool {
+    let Some((index, selection)) =
+        cx.tab.document.selected_index().zip(Selection::selected(&cx.tab.document))
     else {
         return false;
     };
     let painter = ui.painter_at(view.rect);
-    let outline = Outline::of(&subject.shape);
+    let outline = ShapeOutline::of(&selection.shape);
     // The emitter's scale stretches its shape, and not its forces.
-    let unscaled = Subject { scale: [1.0; 3], ..subject.clone() }.transform();
-    let forces = session.document.selected_emitter().map_or(&[][..], |(_, it)| &it.forces);
+    let unscaled = Selection { scale: [1.0; 3], ..selection.clone() }.transform();
+    let forces = cx.tab.document.selected_emitter().map_or(&[][..], |(_, it)| &it.forces);
     for (lines, to_world, tint) in [
-        (&outline.lines, subject.transform(), color::HANDLE.gamma_multiply(0.55)),
-        (&Outline::of_forces(forces), unscaled, color::WARNING.gamma_multiply(0.45)),
+        (&outline.lines, selection.transform(), color::HANDLE.gamma_multiply(0.55)),
+        (&ShapeOutline::of_forces(forces), unscaled, color::WARNING.gamma_multiply(0.45)),
     ] {
         for line in lines {
             let points: Vec<_> = line.iter().map(|at| to_world.transform_point3(*at)).collect();
             projection.paint_line(&painter, &points, Stroke::new(1.0, tint));
         }
     }
-    let tool = session.view.tool;
-    let parts = parts(projection, &subject, tool, &outline.handles);
+    let tool = cx.viewport.tool;
+    let parts = parts(projection, &selection, tool, &outline.handles);
 
     let id = view.id.with("gizmo");
     let (modifiers, pressed, origin) =
@@ -87,20 +87,20 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Ses
     let nearest = |place: Pos2| {
         let distances = parts.iter().map(|part| part.distance(place)).enumerate();
         distances
-            .filter(|(_, distance)| *distance < REACH)
+            .filter(|(_, distance)| *distance < PICK_RADIUS)
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(part, _)| part)
     };
-    let mut drag = ui.data(|data| data.get_temp::<Option<Drag>>(id)).flatten();
+    let mut drag = ui.data(|data| data.get_temp::<Option<GizmoDrag>>(id)).flatten();
     if pressed {
         let from = origin.filter(|_| view.is_pointer_button_down_on() && !modifiers.alt);
         drag = from.and_then(|from| {
-            nearest(from).map(|part| Drag {
+            nearest(from).map(|part| GizmoDrag {
                 part,
-                grip: parts[part].grip,
+                kind: parts[part].kind,
                 from,
-                subject: subject.clone(),
-                scenery: session.loaded.scenery.clone(),
+                selection: selection.clone(),
+                scenery: cx.tab.loaded.scenery.clone(),
             })
         });
     }
@@ -114,12 +114,9 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, session: &mut Ses
         ui.set_cursor_icon(if drag.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
     }
     if let (Some(drag), Some(to), true) = (&drag, view.interact_pointer_pos(), view.dragged()) {
-        let snap = session.preferences.snap != modifiers.command;
-        if let Some((label, field, value)) = drag.result(projection, session, to, snap) {
-            session.edit(
-                label,
-                Edit::Set { path: session.document.item_path(index).then(field), value },
-            );
+        let snap = cx.preferences.snap != modifiers.command;
+        if let Some((label, field, value)) = drag.result(projection, cx, to, snap) {
+            cx.edit(label, Edit::Set { path: cx.tab.document.item_path(index).then(field), value });
         }
     }
     let held = drag.is_some() || hovered.is_some();

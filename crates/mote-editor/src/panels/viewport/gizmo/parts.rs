@@ -3,9 +3,9 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3;
 
-use super::Subject;
+use super::Selection;
 use crate::panels::viewport::projection::{Projection, arc, distance_to_segment};
-use crate::panels::viewport::shapes::Handle;
+use crate::panels::viewport::shapes::ShapeHandle;
 use crate::session::Tool;
 use crate::theme::color;
 
@@ -13,7 +13,7 @@ use crate::theme::color;
 pub const ARM: f32 = 76.0;
 
 #[derive(Clone, Copy)]
-pub enum Grip {
+pub enum HandleKind {
     Axis(usize),
     /// The plane across this axis.
     Plane(usize),
@@ -21,18 +21,18 @@ pub enum Grip {
     Stretch(usize),
     /// Moves across the view, or scales evenly.
     Center,
-    Shape(Handle),
+    Shape(ShapeHandle),
 }
 
 /// A grip as it lies on the screen.
-pub struct Part {
-    pub grip: Grip,
+pub struct ScreenHandle {
+    pub kind: HandleKind,
     tint: Color32,
     segments: Vec<[Pos2; 2]>,
     knob: Option<Pos2>,
 }
 
-impl Part {
+impl ScreenHandle {
     /// Knobs are small, so they win over a line that passes near.
     pub fn distance(&self, place: Pos2) -> f32 {
         let lines = self.segments.iter().map(|segment| distance_to_segment(place, *segment));
@@ -42,40 +42,45 @@ impl Part {
 
 pub fn parts(
     projection: &Projection,
-    subject: &Subject,
+    selection: &Selection,
     tool: Tool,
-    handles: &[Handle],
-) -> Vec<Part> {
-    let to_world = subject.transform();
+    handles: &[ShapeHandle],
+) -> Vec<ScreenHandle> {
+    let to_world = selection.transform();
     let origin = Vec3::from(to_world.translation);
     let arm = ARM * projection.metres_per_point(origin);
     let sight = projection.eye_to(origin).normalize_or_zero();
-    let part = |grip, tint, points: &[Vec3], knob: Option<Vec3>| Part {
-        grip,
+    let part = |kind, tint, points: &[Vec3], knob: Option<Vec3>| ScreenHandle {
+        kind,
         tint,
         segments: projection.segments(points),
-        knob: knob.and_then(|knob| projection.place(knob)),
+        knob: knob.and_then(|knob| projection.project(knob)),
     };
     let mut parts = Vec::new();
     for (axis, tint) in color::AXES.into_iter().enumerate() {
         let [along, first, second] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * arm);
-        let (grip, along) = match tool {
+        let (kind, along) = match tool {
             Tool::Rotate => {
                 let ring = arc(origin, first, second, 360.0);
                 // The far half of a ring would only be in the way.
                 let near = ring.split(|point| (*point - origin).dot(sight) > 0.25 * arm);
                 let segments = near.flat_map(|run| projection.segments(run)).collect();
-                parts.push(Part { grip: Grip::Ring(axis), tint, segments, knob: None });
+                parts.push(ScreenHandle {
+                    kind: HandleKind::Ring(axis),
+                    tint,
+                    segments,
+                    knob: None,
+                });
                 continue;
             }
-            Tool::Move => (Grip::Axis(axis), along),
-            Tool::Scale => (Grip::Stretch(axis), subject.orientation().as_quat() * along),
+            Tool::Move => (HandleKind::Axis(axis), along),
+            Tool::Scale => (HandleKind::Stretch(axis), selection.orientation().as_quat() * along),
         };
         // An arrow seen end on, or a plane seen edge on, cannot be dragged with any control.
         let alignment = (along / arm).dot(sight).abs();
         if alignment < 0.98 {
             parts.push(part(
-                grip,
+                kind,
                 tint,
                 &[origin + along * 0.18, origin + along],
                 Some(origin + along),
@@ -84,7 +89,7 @@ pub fn parts(
         if tool == Tool::Move && alignment > 0.2 {
             let corners = [(0.3, 0.3), (0.48, 0.3), (0.48, 0.48), (0.3, 0.48), (0.3, 0.3)];
             parts.push(part(
-                Grip::Plane(axis),
+                HandleKind::Plane(axis),
                 tint,
                 &corners.map(|(a, b)| origin + first * a + second * b),
                 None,
@@ -92,20 +97,20 @@ pub fn parts(
         }
     }
     if tool != Tool::Rotate {
-        parts.push(part(Grip::Center, color::TEXT, &[], Some(origin)));
+        parts.push(part(HandleKind::Center, color::TEXT, &[], Some(origin)));
     }
     // A handle that would hide the gizmo's centre waits until its shape has some size.
     let clear = |at: &Vec3| at.distance(origin) > 0.15 * arm;
     for handle in handles {
         let at = Some(to_world.transform_point3(handle.at)).filter(clear);
-        parts.push(part(Grip::Shape(*handle), color::HANDLE, &[], at));
+        parts.push(part(HandleKind::Shape(*handle), color::HANDLE, &[], at));
     }
     parts
 }
 
-pub fn paint(painter: &Painter, part: &Part, lit: bool) {
+pub fn paint(painter: &Painter, part: &ScreenHandle, lit: bool) {
     let tint = if lit { Color32::WHITE } else { part.tint };
-    if let (Grip::Plane(_), 4) = (part.grip, part.segments.len()) {
+    if let (HandleKind::Plane(_), 4) = (part.kind, part.segments.len()) {
         let corners = part.segments.iter().map(|[from, _]| *from).collect();
         painter.add(Shape::convex_polygon(corners, tint.gamma_multiply(0.3), (1.0, tint)));
         return;
@@ -114,8 +119,8 @@ pub fn paint(painter: &Painter, part: &Part, lit: bool) {
         painter.line_segment(*segment, (2.0, tint));
     }
     let Some(knob) = part.knob else { return };
-    match (part.grip, part.segments.first()) {
-        (Grip::Axis(_), Some([from, _])) => {
+    match (part.kind, part.segments.first()) {
+        (HandleKind::Axis(_), Some([from, _])) => {
             let along = (knob - *from).normalized();
             let (base, side) = (knob - along * 5.0, along.rot90() * 5.0);
             painter.add(Shape::convex_polygon(
@@ -124,10 +129,10 @@ pub fn paint(painter: &Painter, part: &Part, lit: bool) {
                 Stroke::NONE,
             ))
         }
-        (Grip::Stretch(_), _) => {
+        (HandleKind::Stretch(_), _) => {
             painter.rect_filled(egui::Rect::from_center_size(knob, egui::Vec2::splat(9.0)), 1, tint)
         }
-        (Grip::Center, _) => painter.circle_stroke(knob, 6.0, (1.5, tint)),
+        (HandleKind::Center, _) => painter.circle_stroke(knob, 6.0, (1.5, tint)),
         _ => painter.circle(knob, 4.0, tint, (1.0, color::CHROME)),
     };
 }

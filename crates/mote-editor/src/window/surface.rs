@@ -7,12 +7,12 @@ use mote_stage::{Gpu, GpuError};
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::window::Window;
 
-use crate::Error;
-use crate::canvas::Canvas;
+use crate::error::Error;
+use crate::renderer::EditorRenderer;
 use crate::session::Session;
 
-pub struct Screen {
-    pub canvas: Canvas,
+pub struct WindowSurface {
+    pub renderer: EditorRenderer,
     swapchain: Swapchain,
 }
 
@@ -24,7 +24,7 @@ struct Swapchain {
     window: Arc<Window>,
 }
 
-impl Screen {
+impl WindowSurface {
     pub fn open(
         window: &Arc<Window>,
         adapter: Option<&str>,
@@ -39,10 +39,10 @@ impl Screen {
         config.format =
             egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| unusable())?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let canvas = Canvas::new(&gpu, config.format, session);
+        let renderer = EditorRenderer::new(&gpu, config.format, session);
         let swapchain =
             Swapchain { surface, config, configured: false, gpu, window: window.clone() };
-        Ok(Self { canvas, swapchain })
+        Ok(Self { renderer, swapchain })
     }
 
     pub fn max_side(&self) -> u32 {
@@ -64,11 +64,11 @@ impl Screen {
         session: &mut Session,
         visible: bool,
     ) -> Result<(), String> {
-        let Self { canvas, swapchain } = self;
-        canvas.frame(&mut output, |canvas, output| {
+        let Self { renderer, swapchain } = self;
+        renderer.frame(&mut output, |renderer, output| {
             if visible {
-                canvas.simulate(ctx, session)?;
-                swapchain.present(ctx, canvas, output)?;
+                renderer.simulate(ctx, session)?;
+                swapchain.present(ctx, renderer, output)?;
             }
             Ok(())
         })
@@ -83,7 +83,7 @@ impl Swapchain {
     fn present(
         &mut self,
         ctx: &egui::Context,
-        canvas: &mut Canvas,
+        renderer: &mut EditorRenderer,
         output: &mut egui::FullOutput,
     ) -> Result<(), String> {
         let size_in_pixels =
@@ -104,7 +104,7 @@ impl Swapchain {
                 return Ok(());
             }
         };
-        canvas.paint(ctx, output, &frame.texture);
+        renderer.paint(ctx, output, &frame.texture);
         self.window.pre_present_notify();
         queue.present(frame);
         Ok(())

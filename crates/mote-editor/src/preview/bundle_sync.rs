@@ -14,17 +14,20 @@ use crate::document::is_same;
 use crate::session::Session;
 
 #[derive(Default)]
-pub struct Feed {
+pub struct BundleSync {
     /// The document, the loader's serial and the held kernels, as last looked at.
     seen: Option<(Content, u64, BTreeSet<PathBuf>)>,
-    given: Bundle,
+    last_sent: Bundle,
 }
 
-impl Feed {
+impl BundleSync {
     /// What to play from now on, if that has changed.
     pub fn next(&mut self, session: &Session) -> Option<Bundle> {
-        let (content, loaded, held) =
-            (session.document.content(), &session.loaded, &session.preferences.held_kernels);
+        let (content, loaded, held) = (
+            session.tab.document.content(),
+            &session.tab.loaded,
+            &session.preferences.held_kernels,
+        );
         if self.seen.as_ref().is_some_and(|seen| {
             is_same(&seen.0, content) && seen.1 == loaded.serial && seen.2 == *held
         }) {
@@ -45,29 +48,35 @@ impl Feed {
             }
             (_, Content::Scene(scene)) => bundle.scene = scene.clone(),
         }
-        let was = std::mem::replace(&mut self.given, bundle);
-        (!plays_alike(&was, &self.given)).then(|| self.given.clone())
+        let was = std::mem::replace(&mut self.last_sent, bundle);
+        (!plays_the_same(&was, &self.last_sent)).then(|| self.last_sent.clone())
     }
 }
 
 fn files_of(content: &Content) -> BTreeSet<String> {
+    // The general search converts the whole document, which is slow for thousands of instances.
+    if let Content::Scene(scene) = content {
+        let effects = scene.instances.iter().map(|instance| &*instance.effect);
+        let names: BTreeSet<_> = effects.chain(scene.level.as_deref()).collect();
+        return names.into_iter().map(str::to_owned).collect();
+    }
     let emitters = content.effect().into_iter().flat_map(|effect| &effect.emitters);
     let compiled =
         emitters.filter_map(|emitter| Some(emitter.full_kernel.as_ref()?.compiled_name()));
     content.file_references().into_iter().map(|reference| reference.name).chain(compiled).collect()
 }
 
-fn plays_alike(first: &Bundle, second: &Bundle) -> bool {
+fn plays_the_same(first: &Bundle, second: &Bundle) -> bool {
     let mut effects = first.effects.values().zip(second.effects.values());
     first.scene == second.scene
         && first.level.as_ref().map(Arc::as_ptr) == second.level.as_ref().map(Arc::as_ptr)
         && first.effects.keys().eq(second.effects.keys())
         && effects.all(|(first, second)| {
-            first.effect == second.effect && holds_alike(&first.resources, &second.resources)
+            first.effect == second.effect && same_resources(&first.resources, &second.resources)
         })
 }
 
-fn holds_alike(first: &Resources, second: &Resources) -> bool {
+fn same_resources(first: &Resources, second: &Resources) -> bool {
     fn shared<T>(first: &HashMap<String, Arc<T>>, second: &HashMap<String, Arc<T>>) -> bool {
         first.len() == second.len()
             && first

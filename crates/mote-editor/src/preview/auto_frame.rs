@@ -12,7 +12,7 @@ use mote_stage::{Camera, GpuError, Player};
 use crate::session::Session;
 
 /// The moments of a new effect at which its particles are looked at, in seconds.
-const LOOKS: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
+const SAMPLE_TIMES: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
 /// How fast the camera closes on its goal, as a rate a second.
 const EASING: f32 = 7.0;
 /// Particles seldom fill the corners of their box, so the camera may stand nearer than would fit those.
@@ -21,8 +21,8 @@ const NEARNESS: f32 = 0.85;
 const INSTANCE_REACH: f64 = 1.5;
 
 #[derive(Default)]
-pub struct Framing {
-    looks_left: &'static [f64],
+pub struct AutoFrame {
+    samples_left: &'static [f64],
     seen: Option<[Vec3; 2]>,
     /// Where the camera is going, and when it last moved.
     goal: Option<(Camera, Instant)>,
@@ -30,50 +30,50 @@ pub struct Framing {
     left_at: Camera,
 }
 
-impl Framing {
+impl AutoFrame {
     pub fn is_moving(&self) -> bool {
         self.goal.is_some()
     }
 
-    pub fn follow(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
-        if session.view.camera != self.left_at {
-            (self.looks_left, self.goal) = (&[], None);
+    pub fn update(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
+        if session.tab.view.camera != self.left_at {
+            (self.samples_left, self.goal) = (&[], None);
         }
         let has_particles = !player.is_loading() && !player.is_busy();
-        let is_settled =
-            session.loaded.is_ready() && (has_particles || session.document.scene().is_some());
-        if is_settled && let Some(pixels) = session.view.pixels {
-            let asked = std::mem::take(&mut session.view.wants_framing);
+        let is_settled = session.tab.loaded.is_ready()
+            && (has_particles || session.tab.document.scene().is_some());
+        if is_settled && let Some(pixels) = session.viewport.pixels {
+            let asked = std::mem::take(&mut session.tab.view.wants_framing);
             if asked {
                 self.seen = None;
-                self.looks_left = if session.document.effect().is_some() && player.time() < LOOKS[1]
-                {
-                    &LOOKS
-                } else {
-                    &[]
-                };
+                self.samples_left =
+                    if session.tab.document.effect().is_some() && player.time() < SAMPLE_TIMES[1] {
+                        &SAMPLE_TIMES
+                    } else {
+                        &[]
+                    };
             }
-            let due = self.looks_left.iter().take_while(|at| **at <= player.time()).count();
+            let due = self.samples_left.iter().take_while(|at| **at <= player.time()).count();
             if asked || due > 0 {
-                self.looks_left = &self.looks_left[due..];
-                let now = if session.document.scene().is_some() {
+                self.samples_left = &self.samples_left[due..];
+                let now = if session.tab.document.scene().is_some() {
                     scene_bounds(session)
                 } else {
-                    core_bounds(player)?
+                    bulk_bounds(player)?
                 };
-                self.seen = around(self.seen.into_iter().chain(now).flatten());
-                self.aim(session.view.camera, pixels);
+                self.seen = bounding_box(self.seen.into_iter().chain(now).flatten());
+                self.aim(session.tab.view.camera, pixels);
             }
         }
-        self.ease(&mut session.view.camera);
-        self.left_at = session.view.camera;
+        self.ease(&mut session.tab.view.camera);
+        self.left_at = session.tab.view.camera;
         Ok(())
     }
 
     fn aim(&mut self, mut goal: Camera, [width, height]: [u32; 2]) {
         let Some([low, high]) = self.seen else { return };
         // The first few particles of a stream are a speck, and diving at them would only have to be undone.
-        let least = if self.looks_left.is_empty() {
+        let least = if self.samples_left.is_empty() {
             0.0
         } else {
             0.75 * goal.distance.min(Camera::default().distance)
@@ -96,9 +96,9 @@ impl Framing {
 }
 
 /// The box around the bulk of the particles. A few stray sparks, or one vast glow, would make the rest too small to see.
-fn core_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
+fn bulk_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
     const PAGES: u32 = 32;
-    const STRAYS: f32 = 0.1;
+    const OUTLIER_SHARE: f32 = 0.1;
     let mut emitters: Vec<_> = player.sample_particles(PAGES)?.into_iter().flatten().collect();
     emitters.retain(|particles| !particles.is_empty());
     let sizes = emitters
@@ -111,8 +111,10 @@ fn core_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
         };
         Vec3::from([0, 1, 2].map(|axis| percentile(edges(axis), share).unwrap_or_default()))
     };
-    Ok(around(
-        emitters.iter().flat_map(|it| [corner(it, -0.5, STRAYS), corner(it, 0.5, 1.0 - STRAYS)]),
+    Ok(bounding_box(
+        emitters
+            .iter()
+            .flat_map(|it| [corner(it, -0.5, OUTLIER_SHARE), corner(it, 0.5, 1.0 - OUTLIER_SHARE)]),
     ))
 }
 
@@ -124,7 +126,7 @@ fn percentile(numbers: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
 
 /// The selected instance, else all of them, else the level.
 fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
-    let document = &session.document;
+    let document = &session.tab.document;
     let instances = document
         .selected_instance()
         .map_or(document.instances(), |(_, it)| std::slice::from_ref(it));
@@ -132,10 +134,10 @@ fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
         [DVec3::new(-1.0, 0.0, -1.0), DVec3::new(1.0, 2.0, 1.0)]
             .map(|way| (DVec3::from(it.position) + way * INSTANCE_REACH * it.scale).as_vec3())
     });
-    around(corners).or_else(|| session.loaded.scenery.bounds())
+    bounding_box(corners).or_else(|| session.tab.loaded.scenery.bounds())
 }
 
-fn around(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+fn bounding_box(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
     points
         .map(|point| [point; 2])
         .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])

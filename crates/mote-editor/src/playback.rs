@@ -1,4 +1,4 @@
-//! What the user wants of the clock.
+//! The playhead and the transport's state: playing, speed and looping.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 pub const STEP: f64 = 1.0 / 60.0;
 pub const SPEEDS: RangeInclusive<f64> = 1.0 / 64.0..=8.0;
 /// The latest time that the playhead can be sent to, in seconds.
-pub const LATEST: f64 = 3600.0;
+pub const MAX_TIME: f64 = 3600.0;
 
 /// A frame that took longer than this slows the effect down, so that catching up cannot make the next one slower still.
 const LONGEST_FRAME: f64 = 0.1;
@@ -19,13 +19,15 @@ pub struct Playback {
     pub range: Option<[f64; 2]>,
     /// How far the simulation has come on its way to the playhead, while it is behind.
     pub reached: Option<f64>,
+    /// Triggers on their way to the simulation: to one instance, or to all.
+    pub fired: Vec<(Option<usize>, String)>,
     time: f64,
     jumped: bool,
 }
 
 /// What the simulation has to do for one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motion {
+pub enum ClockUpdate {
     Stay,
     Advance(f64),
     Seek(f64),
@@ -39,6 +41,7 @@ impl Default for Playback {
             speed: 1.0,
             range: None,
             reached: None,
+            fired: Vec::new(),
             time: 0.0,
             jumped: true,
         }
@@ -52,7 +55,7 @@ impl Playback {
     }
 
     pub fn seek(&mut self, time: f64) {
-        (self.time, self.jumped) = (time.clamp(0.0, LATEST), true);
+        (self.time, self.jumped) = (time.clamp(0.0, MAX_TIME), true);
     }
 
     pub fn restart(&mut self) {
@@ -76,23 +79,23 @@ impl Playback {
     }
 
     /// Moves the playhead on by a frame of `seconds`, for an effect that ends at `effect_end`.
-    pub fn tick(&mut self, seconds: f64, effect_end: Option<f64>) -> Motion {
+    pub fn tick(&mut self, seconds: f64, effect_end: Option<f64>) -> ClockUpdate {
         if std::mem::take(&mut self.jumped) {
-            return Motion::Seek(self.time);
+            return ClockUpdate::Seek(self.time);
         }
         if !self.playing || self.reached.is_some() {
-            return Motion::Stay;
+            return ClockUpdate::Stay;
         }
         let span = self.range.or(effect_end.map(|end| [0.0, end.max(STEP)]));
         let [start, end] = span.unwrap_or([0.0, f64::INFINITY]);
         if self.time >= end {
             self.time = start;
-            return Motion::Seek(start);
+            return ClockUpdate::Seek(start);
         }
         let passed = (seconds.min(LONGEST_FRAME) * self.speed).min(end - self.time);
         self.time = if passed == end - self.time { end } else { self.time + passed };
         self.playing = self.looping || self.time < end;
-        Motion::Advance(passed)
+        ClockUpdate::Advance(passed)
     }
 }
 
@@ -100,13 +103,13 @@ impl Playback {
 mod tests {
     use super::*;
 
-    fn played(playback: &mut Playback, frames: usize, end: Option<f64>) -> Vec<Motion> {
+    fn played(playback: &mut Playback, frames: usize, end: Option<f64>) -> Vec<ClockUpdate> {
         (0..frames).map(|_| playback.tick(0.0625, end)).collect()
     }
 
     #[test]
     fn an_effect_that_ends_loops() {
-        let (start, frame) = (Motion::Seek(0.0), Motion::Advance(0.0625));
+        let (start, frame) = (ClockUpdate::Seek(0.0), ClockUpdate::Advance(0.0625));
         assert_eq!(
             played(&mut Playback::default(), 5, Some(0.125)),
             [start, frame, frame, start, frame]
@@ -116,10 +119,10 @@ mod tests {
     #[test]
     fn without_looping_it_stops_at_the_end_and_plays_again_from_the_start() {
         let mut playback = Playback { looping: false, ..Playback::default() };
-        assert_eq!(played(&mut playback, 9, Some(0.1)).last(), Some(&Motion::Stay));
+        assert_eq!(played(&mut playback, 9, Some(0.1)).last(), Some(&ClockUpdate::Stay));
         assert_eq!((playback.time(), playback.playing), (0.1, false));
         playback.playing = true;
-        assert_eq!(played(&mut playback, 1, Some(0.1)), [Motion::Seek(0.0)]);
+        assert_eq!(played(&mut playback, 1, Some(0.1)), [ClockUpdate::Seek(0.0)]);
     }
 
     #[test]
@@ -128,7 +131,7 @@ mod tests {
         playback.restart();
         assert_eq!(
             played(&mut playback, 3, None),
-            [Motion::Seek(1.0), Motion::Advance(0.0625), Motion::Seek(1.0)]
+            [ClockUpdate::Seek(1.0), ClockUpdate::Advance(0.0625), ClockUpdate::Seek(1.0)]
         );
     }
 }

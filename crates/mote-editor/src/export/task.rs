@@ -7,19 +7,19 @@ use std::time::Duration;
 
 use mote_stage::Progress;
 
-pub type Failure = Box<dyn std::error::Error>;
+pub type TaskError = Box<dyn std::error::Error>;
 
 /// Dropping it cancels the work.
-pub struct Job<T> {
+pub struct BackgroundTask<T> {
     /// The bits of the share that is done. The thread goes on only while it can reach them.
     progress: Arc<AtomicU64>,
     outcome: mpsc::Receiver<Result<T, String>>,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> BackgroundTask<T> {
     pub fn start(
         ctx: &egui::Context,
-        work: impl FnOnce(Progress<'_>) -> Result<T, Failure> + Send + 'static,
+        work: impl FnOnce(Progress<'_>) -> Result<T, TaskError> + Send + 'static,
     ) -> Self {
         let ((sender, outcome), progress) = (mpsc::channel(), Arc::new(AtomicU64::new(0)));
         let (ctx, shared) = (ctx.clone(), Arc::downgrade(&progress));
@@ -37,7 +37,7 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, outcome }
     }
 
-    pub fn share_done(&self) -> f64 {
+    pub fn fraction_done(&self) -> f64 {
         f64::from_bits(self.progress.load(Ordering::Relaxed))
     }
 

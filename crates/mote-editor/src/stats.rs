@@ -9,36 +9,35 @@ use mote_kernel::DebugReading;
 const HISTORY: usize = 240;
 
 #[derive(Default)]
-pub struct Measures {
-    pub adapter: String,
-    pub emitters: Vec<EmitterFigures>,
-    pub pool: PoolFigures,
+pub struct Stats {
+    pub emitters: Vec<EmitterStats>,
+    pub pool: PoolStats,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
     pub passes: Vec<(&'static str, f64)>,
-    pub table: Option<Table>,
+    pub table: Option<ParticleTable>,
     pub problems: Vec<Diagnostic>,
     /// The frames in which the effect played, oldest first.
-    pub history: VecDeque<Sample>,
-    pub wanted: Wanted,
-    pub suspect: Option<Suspect>,
+    pub history: VecDeque<FrameSample>,
+    pub wanted: ReadbackRequest,
+    pub traced: Option<TracedParticle>,
 }
 
 /// What costs something to read back. A panel asks anew in each frame in which it is in sight.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Wanted {
+pub struct ReadbackRequest {
     pub timing: bool,
-    pub table: Option<Source>,
+    pub table: Option<EmitterId>,
 }
 
 /// An emitter of one instance. An effect on its own is instance 0.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Source {
+pub struct EmitterId {
     pub instance: usize,
     pub emitter: usize,
 }
 
 #[derive(Clone, Default)]
-pub struct EmitterFigures {
+pub struct EmitterStats {
     /// In a scene, the file of its effect.
     pub effect: Option<String>,
     pub name: String,
@@ -54,33 +53,31 @@ pub struct EmitterFigures {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct PoolFigures {
+pub struct PoolStats {
     pub used_bytes: u64,
     pub allocated_bytes: u64,
     pub budget_bytes: u64,
 }
 
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct FrameSample {
     pub alive: f64,
     pub frame_milliseconds: f64,
     pub gpu_milliseconds: f64,
 }
 
 /// The particle that the user has gone back to see, a step before it became NaN.
-pub struct Suspect {
-    pub source: Source,
+pub struct TracedParticle {
+    pub source: EmitterId,
     pub id: u64,
-    /// Whether the table has scrolled to it.
-    pub shown: bool,
 }
 
 /// The living particles of one emitter.
 #[derive(Default)]
-pub struct Table {
-    pub source: Source,
+pub struct ParticleTable {
+    pub source: EmitterId,
     /// Those of this instance alone.
-    pub figures: EmitterFigures,
+    pub emitter: EmitterStats,
     pub debug: Vec<DebugReading>,
     /// Each column's name, and how many numbers it has.
     pub columns: Vec<(String, usize)>,
@@ -89,7 +86,7 @@ pub struct Table {
     pub numbers: Vec<f32>,
 }
 
-impl Table {
+impl ParticleTable {
     fn width(&self) -> usize {
         self.columns.iter().map(|(_, count)| count).sum()
     }
@@ -103,7 +100,7 @@ impl Table {
     }
 }
 
-impl Measures {
+impl Stats {
     pub fn alive(&self) -> u64 {
         self.emitters.iter().map(|emitter| emitter.alive).sum()
     }
@@ -132,8 +129,8 @@ impl Measures {
         self.passes.retain(|(_, mean)| *mean > 1e-5);
     }
 
-    pub fn sample(&self, frame_milliseconds: f64) -> Sample {
-        Sample {
+    pub fn sample(&self, frame_milliseconds: f64) -> FrameSample {
+        FrameSample {
             alive: self.alive() as f64,
             frame_milliseconds,
             gpu_milliseconds: self.gpu_milliseconds(),

@@ -3,15 +3,15 @@
 use mote_stage::Gpu;
 
 use super::*;
-use crate::canvas::Canvas;
+use crate::renderer::EditorRenderer;
 
-struct Playing {
+struct GpuApp {
     app: App,
-    canvas: Canvas,
+    renderer: EditorRenderer,
     gpu: Gpu,
 }
 
-impl Playing {
+impl GpuApp {
     /// Paused at `time`, with the table of particles open.
     fn new(emitter: &str, kernel: &str, time: &str) -> Self {
         let project = Project::new();
@@ -22,10 +22,11 @@ impl Playing {
 
     fn of(mut app: App, time: &str) -> Self {
         let gpu = Gpu::new(None).unwrap();
-        let canvas = Canvas::new(&gpu, wgpu::TextureFormat::Rgba8Unorm, &mut app.editor().session);
+        let renderer =
+            EditorRenderer::new(&gpu, wgpu::TextureFormat::Rgba8Unorm, &mut app.editor().session);
         app.click("Particles");
         app.enter("Time", time);
-        Self { app, canvas, gpu }
+        Self { app, renderer, gpu }
     }
 
     #[track_caller]
@@ -34,11 +35,11 @@ impl Playing {
             (self.app.harness.ctx.clone(), Instant::now() + Duration::from_secs(120));
         loop {
             let session = &mut self.app.editor().session;
-            session.view.pixels = None;
-            self.canvas.simulate(&ctx, session).unwrap();
+            session.viewport.pixels = None;
+            self.renderer.simulate(&ctx, session).unwrap();
             self.gpu.wait().unwrap();
             self.app.harness.step();
-            if self.canvas.preview.is_current() && done(&self.app) {
+            if self.renderer.preview.is_current() && done(&self.app) {
                 return;
             }
             assert!(Instant::now() < deadline, "gave up waiting for {what}");
@@ -47,15 +48,15 @@ impl Playing {
     }
 
     fn numbers(&mut self) -> Vec<f32> {
-        self.app.editor().session.measures.table = None;
-        self.until("the table", |app| app.session().measures.table.is_some());
-        self.app.session().measures.table.as_ref().unwrap().numbers.clone()
+        self.app.editor().session.tab.stats.table = None;
+        self.until("the table", |app| app.session().tab.stats.table.is_some());
+        self.app.session().tab.stats.table.as_ref().unwrap().numbers.clone()
     }
 }
 
 #[test]
 fn an_edit_while_paused_refreshes_the_frame_and_a_seek_forgets_live_edits() {
-    let mut playing = Playing::new(
+    let mut playing = GpuApp::new(
         "emission: [Burst(count: 50)], lifetime: 99, forces: [Drag(rate: 1)]",
         "",
         "0.5",
@@ -67,7 +68,7 @@ fn an_edit_while_paused_refreshes_the_frame_and_a_seek_forgets_live_edits() {
 
     playing.app.press(Key::Space);
     playing.app.enter("Rate", "1");
-    playing.until("it to play on", |app| app.session().playback.time() > 0.6);
+    playing.until("it to play on", |app| app.session().tab.playback.time() > 0.6);
     playing.app.enter("Time", "0.5");
     assert_eq!(playing.numbers(), first);
 }
@@ -82,7 +83,7 @@ fn the_table_shows_attributes_and_debug_values_and_finds_a_nan_that_is_long_gone
         }";
     let emitter =
         r#"emission: [Burst(count: 40)], lifetime: 9, kernels: [Kernel(file: "own.wgsl")]"#;
-    let mut playing = Playing::new(emitter, kernel, "2");
+    let mut playing = GpuApp::new(emitter, kernel, "2");
     playing.until("the count", |app| app.shows("10 removed for a NaN"));
     playing.until("the debug value", |app| app.shows("heat * 2.0   own.wgsl:4; 14; 14; 30; 0"));
     assert!(
@@ -92,7 +93,7 @@ fn the_table_shows_attributes_and_debug_values_and_finds_a_nan_that_is_long_gone
     );
     playing.app.click("Go back to the first: particle 30");
     playing.until("the culprit", |app| app.shows("40 in emitter"));
-    assert_eq!((playing.app.session().playback.time() * 60.0).round(), 44.0);
+    assert_eq!((playing.app.session().tab.playback.time() * 60.0).round(), 44.0);
 }
 
 #[test]
@@ -108,7 +109,7 @@ fn in_a_scene_the_table_lists_one_emitter_of_the_selected_instance() {
         r#"Scene(version: 1, instances: [Instance(name: "off", effect: "fire.ron", enabled: false),
             Instance(name: "east", effect: "fire.ron", position: (3, 0, 0)), Instance(effect: "fire.ron")])"#,
     );
-    let mut playing = Playing::of(project.start(Some("camp.ron")), "0.5");
+    let mut playing = GpuApp::of(project.start(Some("camp.ron")), "0.5");
     playing.app.click("east");
     playing.until("the first emitter", |app| app.shows("2 in fire / few"));
     playing.app.choose("Listed emitter", "many");
@@ -122,21 +123,23 @@ fn in_a_scene_the_table_lists_one_emitter_of_the_selected_instance() {
 fn a_lost_device_is_reported_and_a_new_one_plays_on_without_the_kernel() {
     let kernel = "fn update(p: ptr<function, Particle>, ctx: Context) { p.position.x = 7.0; }";
     let emitter = r#"emission: [Burst(count: 1)], speed: 0, kernels: [Kernel(file: "own.wgsl")]"#;
-    let mut playing = Playing::new(emitter, kernel, "0.5");
+    let mut playing = GpuApp::new(emitter, kernel, "0.5");
     assert_eq!(playing.numbers()[0], 7.0);
     playing.app.enter("Name", "kept");
 
-    let Playing { mut app, mut canvas, gpu } = playing;
+    let GpuApp { mut app, mut renderer, gpu } = playing;
     gpu.device.destroy();
     let (ctx, editor) = (app.harness.ctx.clone(), app.editor());
     let mut draw = || {
         let mut output = egui::FullOutput::default();
-        canvas.frame(&mut output, |canvas, _| canvas.simulate(&ctx, &mut editor.session)).err()
+        renderer
+            .frame(&mut output, |renderer, _| renderer.simulate(&ctx, &mut editor.session))
+            .err()
     };
     let cause = (0..100).find_map(|_| draw()).expect("the loss went unnoticed");
     editor.device_lost(&cause);
 
-    let mut playing = Playing::of(app, "0.5");
+    let mut playing = GpuApp::of(app, "0.5");
     assert_eq!(playing.numbers()[0], 0.0);
     assert!(playing.app.shows("own.wgsl is held back") && playing.app.shows("1 in kept"));
     playing.app.click("Run it");
@@ -146,9 +149,9 @@ fn a_lost_device_is_reported_and_a_new_one_plays_on_without_the_kernel() {
 #[test]
 fn a_kernel_that_has_run_a_step_is_not_blamed_for_a_kill() {
     let emitter = r#"emission: [Burst(count: 1)], kernels: [Kernel(file: "own.wgsl")]"#;
-    let mut playing = Playing::new(emitter, &push_kernel(1), "0.1");
+    let mut playing = GpuApp::new(emitter, &push_kernel(1), "0.1");
     playing.until("the trial", |app| app.session().kernel_trial.is_none());
-    assert!(playing.app.session().view.frames_simulated < 5);
+    assert!(playing.app.session().viewport.frames_simulated < 5);
     let project = playing.app.project.clone();
     drop(playing);
     assert!(project.start(Some("fire.ron")).session().preferences.held_kernels.is_empty());

@@ -11,9 +11,9 @@ use mote_runtime::Instance;
 use mote_runtime::authoring::{Member, Particle, Prepared, Timer};
 use mote_stage::{Gpu, GpuError, Player};
 
-use crate::files::stem_of;
-use crate::measures::{EmitterFigures, PoolFigures, Table};
+use crate::paths::stem_of;
 use crate::session::Session;
+use crate::stats::{EmitterStats, ParticleTable, PoolStats};
 use crate::widgets::grouped;
 
 /// The table lists at most this many pages of 64, spread evenly over the emitter's.
@@ -22,21 +22,21 @@ const LEAST_TABLE_PAGES: u32 = 4;
 /// A table that changed in every frame could not be read, and each reading waits for the GPU.
 const TABLE_PERIOD: Duration = Duration::from_millis(250);
 /// Figures come late, and a frame after that shows them.
-const LATE_FRAMES: u32 = 4;
-const MAX_NOTES: usize = 8;
+const LATENCY_FRAMES: u32 = 4;
+const MAX_ERRORS: usize = 8;
 
-pub struct Readings {
+pub struct Readback {
     gpu: Gpu,
     timer: Option<Timer>,
     timing: bool,
     table_read: Instant,
     table_outdated: bool,
-    frames_due: u32,
+    frames_pending: u32,
     /// Errors of the GPU's since the last edit.
-    notes: Vec<String>,
+    errors: Vec<String>,
 }
 
-impl Readings {
+impl Readback {
     pub fn new(gpu: &Gpu) -> Self {
         let timer = Timer::new(&gpu.device, &gpu.queue);
         Self {
@@ -45,8 +45,8 @@ impl Readings {
             timing: false,
             table_read: Instant::now(),
             table_outdated: true,
-            frames_due: 0,
-            notes: Vec::new(),
+            frames_pending: 0,
+            errors: Vec::new(),
         }
     }
 
@@ -54,28 +54,28 @@ impl Readings {
         self.timer.as_ref().filter(|_| self.timing)
     }
 
-    pub fn are_due(&self) -> bool {
-        self.frames_due > 0
+    pub fn is_pending(&self) -> bool {
+        self.frames_pending > 0
     }
 
-    pub fn note(&mut self, error: String) {
-        if self.notes.len() < MAX_NOTES && !self.notes.contains(&error) {
-            self.notes.push(error);
-            self.frames_due = LATE_FRAMES;
+    pub fn report_error(&mut self, error: String) {
+        if self.errors.len() < MAX_ERRORS && !self.errors.contains(&error) {
+            self.errors.push(error);
+            self.frames_pending = LATENCY_FRAMES;
         }
     }
 
-    pub fn forget_notes(&mut self) {
-        self.notes.clear();
+    pub fn clear_errors(&mut self) {
+        self.errors.clear();
     }
 
     /// Returns whether timing has just been switched, so that even a paused frame is to be drawn again.
     pub fn prepare(&mut self, player: &mut Player, session: &mut Session) -> bool {
-        let switched = self.timing != session.measures.wanted.timing;
+        let switched = self.timing != session.tab.stats.wanted.timing;
         if switched {
             self.timing ^= true;
             player.set_timer(self.timer().cloned());
-            session.measures.passes.clear();
+            session.tab.stats.passes.clear();
         }
         switched
     }
@@ -86,7 +86,8 @@ impl Readings {
         simulated: bool,
         session: &mut Session,
     ) -> Result<(), GpuError> {
-        self.frames_due = if simulated { LATE_FRAMES } else { self.frames_due.saturating_sub(1) };
+        self.frames_pending =
+            if simulated { LATENCY_FRAMES } else { self.frames_pending.saturating_sub(1) };
         if let Some(timer) = self.timer() {
             let mut encoder = self
                 .gpu
@@ -94,34 +95,40 @@ impl Readings {
                 .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("timings") });
             timer.finish_frame(&mut encoder);
             self.gpu.queue.submit([encoder.finish()]);
-            timer.take().into_iter().for_each(|timings| session.measures.record_passes(&timings));
+            timer.take().into_iter().for_each(|timings| session.tab.stats.record_passes(&timings));
         }
-        if player.is_busy() && !session.playback.playing {
+        if player.is_busy() && !session.tab.playback.playing {
             return Ok(());
         }
-        if !session.playback.playing && self.are_due() {
+        if !session.tab.playback.playing && self.is_pending() {
             player.settle()?;
         }
-        player.take_shortage().into_iter().for_each(|shortage| self.note(shortage.to_string()));
+        player
+            .take_shortage()
+            .into_iter()
+            .for_each(|shortage| self.report_error(shortage.to_string()));
         let pool = player.engine().stats();
-        session.measures.pool = PoolFigures {
+        session.tab.stats.pool = PoolStats {
             used_bytes: pool.bytes,
             allocated_bytes: pool.allocated_bytes,
             budget_bytes: pool.budget_bytes,
         };
-        session.measures.emitters = figures(player.instances());
-        session.measures.problems = self.problems(player, session);
+        session.tab.stats.emitters = emitter_stats(player.instances());
+        session.tab.stats.problems = self.problems(player, session);
         self.table_outdated |= simulated;
         self.read_table(player, session)
     }
 
     fn problems(&self, player: &Player, session: &Session) -> Vec<Diagnostic> {
-        let file =
-            session.document.path().map_or_else(|| session.document.name().into(), PathBuf::from);
+        let file = session
+            .tab
+            .document
+            .path()
+            .map_or_else(|| session.tab.document.name().into(), PathBuf::from);
         let errors =
-            player.error().map(ToString::to_string).into_iter().chain(self.notes.iter().cloned());
+            player.error().map(ToString::to_string).into_iter().chain(self.errors.iter().cloned());
         let mut problems: Vec<_> = errors.map(|error| Diagnostic::error(&file, error)).collect();
-        for EmitterFigures { name, dropped, non_finite, .. } in &session.measures.emitters {
+        for EmitterStats { name, dropped, non_finite, .. } in &session.tab.stats.emitters {
             for (count, what) in [
                 (
                     dropped,
@@ -141,19 +148,19 @@ impl Readings {
     }
 
     fn read_table(&mut self, player: &Player, session: &mut Session) -> Result<(), GpuError> {
-        let Some(source) = session.measures.wanted.table else {
-            session.measures.table = None;
+        let Some(source) = session.tab.stats.wanted.table else {
+            session.tab.stats.table = None;
             return Ok(());
         };
         let playing =
             player.instances().enumerate().find(|(_, (it, _))| it.index == source.instance);
         let Some((place, (member, instance))) = playing else {
-            session.measures.table = Some(Table { source, ..Table::default() });
+            session.tab.stats.table = Some(ParticleTable { source, ..ParticleTable::default() });
             return Ok(());
         };
         let is_due = self.table_outdated
-            && (!session.playback.playing || self.table_read.elapsed() >= TABLE_PERIOD);
-        if is_due || session.measures.table.as_ref().is_none_or(|table| table.source != source) {
+            && (!session.tab.playback.playing || self.table_read.elapsed() >= TABLE_PERIOD);
+        if is_due || session.tab.stats.table.as_ref().is_none_or(|table| table.source != source) {
             // Every instance is read, so they share the pages.
             let pages = (TABLE_PAGES / player.instances().count() as u32).max(LEAST_TABLE_PAGES);
             let mut emitters =
@@ -169,29 +176,34 @@ impl Readings {
             );
             let own = instance.debug_readings().filter(|(emitter, _)| *emitter == source.emitter);
             let debug = own.map(|(_, reading)| reading.clone()).collect();
-            session.measures.table =
-                Some(Table { source, debug, ..table(&particles, &stack.collect::<Vec<_>>()) });
-            (self.table_read, self.table_outdated, self.frames_due) =
-                (Instant::now(), false, self.frames_due.max(1));
+            session.tab.stats.table = Some(ParticleTable {
+                source,
+                debug,
+                ..table(&particles, &stack.collect::<Vec<_>>())
+            });
+            (self.table_read, self.table_outdated, self.frames_pending) =
+                (Instant::now(), false, self.frames_pending.max(1));
         }
         // Counts come late, and cost nothing to read again.
-        if let Some(table) = &mut session.measures.table {
-            table.figures =
-                figures([(member, instance)]).into_iter().nth(source.emitter).unwrap_or_default();
+        if let Some(table) = &mut session.tab.stats.table {
+            table.emitter = emitter_stats([(member, instance)])
+                .into_iter()
+                .nth(source.emitter)
+                .unwrap_or_default();
         }
         Ok(())
     }
 }
 
 /// In a scene, the instances of one effect add up.
-fn figures<'a>(
+fn emitter_stats<'a>(
     instances: impl IntoIterator<Item = (&'a Member, &'a Instance)>,
-) -> Vec<EmitterFigures> {
-    let mut by_effect = BTreeMap::<&str, Vec<EmitterFigures>>::new();
+) -> Vec<EmitterStats> {
+    let mut by_effect = BTreeMap::<&str, Vec<EmitterStats>>::new();
     for (member, instance) in instances {
         let sums = by_effect.entry(&member.file).or_insert_with(|| {
             let effect = Some(&*member.file).filter(|file| !file.is_empty());
-            let named = |name: &str| EmitterFigures {
+            let named = |name: &str| EmitterStats {
                 name: effect
                     .map_or_else(|| name.to_owned(), |it| format!("{} / {name}", stem_of(it))),
                 effect: effect.map(str::to_owned),
@@ -215,8 +227,8 @@ fn figures<'a>(
     all
 }
 
-fn table(particles: &[Particle], kernels: &[&Arc<Kernel>]) -> Table {
-    let mut table = Table::default();
+fn table(particles: &[Particle], kernels: &[&Arc<Kernel>]) -> ParticleTable {
+    let mut table = ParticleTable::default();
     for particle in particles {
         let is_first = table.ids.is_empty();
         table.ids.push(particle.id);

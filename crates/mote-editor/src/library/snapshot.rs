@@ -7,29 +7,32 @@ use mote_effect::Emission;
 use mote_runtime::authoring::Bundle;
 use mote_stage::{StageSettings, Studio, StudioError};
 
-use crate::session::PreviewMotion;
+use crate::preview_motion::PreviewMotion;
 
 pub const SIDE: u32 = 192;
 
 /// An effect that ends is tried at these shares of its length, and one that goes on at this second.
-const SHARES: [f64; 3] = [0.06, 0.16, 0.45];
-const SETTLED: f64 = 3.0;
+const SAMPLE_FRACTIONS: [f64; 3] = [0.06, 0.16, 0.45];
+const STEADY_SECONDS: f64 = 3.0;
 
 /// The brightest of a few moments.
-pub fn portrait(studio: &mut Studio, bundle: &Bundle) -> Result<Option<RgbaImage>, StudioError> {
+pub fn render_thumbnail(
+    studio: &mut Studio,
+    bundle: &Bundle,
+) -> Result<Option<RgbaImage>, StudioError> {
     studio.load(bundle)?;
     let effect = bundle.lone_effect().map(|it| &it.effect);
     let emissions = || effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
-    let path = PreviewMotion::fitting(effect).as_path();
+    let path = PreviewMotion::suited_to(effect).as_path();
     let travels = path.is_some();
     studio.player.set_path(path);
-    crate::export::fire_all(studio, bundle);
+    crate::export::fire_all_triggers(studio, bundle);
     let flows = travels
         || effect.is_none()
         || emissions().any(|it| matches!(it, Emission::Continuous { .. }));
-    let times = match bundle.end_time().or((!flows).then_some(SETTLED)) {
-        Some(end) => SHARES.map(|share| share * end.min(2.0 * SETTLED)).to_vec(),
-        None => vec![SETTLED],
+    let times = match bundle.end_time().or((!flows).then_some(STEADY_SECONDS)) {
+        Some(end) => SAMPLE_FRACTIONS.map(|share| share * end.min(2.0 * STEADY_SECONDS)).to_vec(),
+        None => vec![STEADY_SECONDS],
     };
     let is_model = bundle.scene.instances.is_empty();
     let settings = StageSettings {

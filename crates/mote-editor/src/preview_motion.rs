@@ -1,44 +1,11 @@
-//! The viewport's state.
+//! Moves a lone effect along a line or a circle, to preview it as a projectile.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use mote_effect::{Effect, Emission};
 use mote_runtime::Transform;
 use mote_runtime::authoring::Path;
-use mote_stage::Camera;
-
-use crate::library::Origin;
-
-#[derive(Default)]
-pub struct View {
-    pub camera: Camera,
-    pub tool: Tool,
-    pub motion: PreviewMotion,
-    /// A model that stands on the stage, to judge the effect against.
-    pub level: Option<PathBuf>,
-    /// The picture's size in pixels, in a frame in which the viewport is in sight.
-    pub pixels: Option<[u32; 2]>,
-    pub picture: Option<egui::TextureId>,
-    /// How many frames have moved the simulation on.
-    pub frames_simulated: u64,
-    /// Set to have the camera fitted to the effect.
-    pub wants_framing: bool,
-    /// Whether the export panel is in sight.
-    pub shows_guide: bool,
-    pub show: mote_runtime::Show,
-    /// The effect that each click in the viewport places.
-    pub placing: Option<Origin>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Move,
-    Rotate,
-    Scale,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MotionPath {
@@ -67,7 +34,7 @@ impl PreviewMotion {
         Self { path: MotionPath::Circle, metres_per_second: 10.0, metres_across: 5.0 };
 
     /// An effect that emits by distance shows little while it stands still.
-    pub fn fitting(effect: Option<&Arc<Effect>>) -> Self {
+    pub fn suited_to(effect: Option<&Arc<Effect>>) -> Self {
         let mut emissions = effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
         if emissions.any(|it| matches!(it, Emission::Distance { .. })) {
             Self::CIRCLING

@@ -1,44 +1,18 @@
-//! The dialogs that the editor can have open, and what their answers do.
+//! Shows the open dialog, and acts on its answer.
 
 use std::path::{Path, PathBuf};
 
 use mote_effect::{Diagnostic, relative_path};
 
 use super::Editor;
-use super::filing::{Next, Picker};
-use super::new_kernel::NewKernel;
-use crate::dialogs::backups::{BackupList, time_ago};
-use crate::dialogs::palette::Palette;
-use crate::dialogs::path::PathDialog;
+use super::dialog::{AfterClose, Dialog, PathUse, Picker};
+use crate::context::PanelContext;
+use crate::dialogs::backups::time_ago;
 use crate::dialogs::{Outcome, ask, buttons, modal};
-use crate::files::{name_of, recovery};
-use crate::library::Origin;
+use crate::library::AssetSource;
 use crate::panels::problems::show_diagnostic;
-use crate::session::FileSlot;
+use crate::paths::name_of;
 use crate::widgets::primary_button;
-
-/// Those that stand in the way of a save carry what is to follow it.
-pub enum Dialog {
-    Palette(Palette),
-    Path(PathDialog, Purpose),
-    NewKernel(NewKernel),
-    Backups(BackupList),
-    Unsaved(Next),
-    Overwrite(Option<Next>),
-    SaveFailed(String, Option<Next>),
-    ChangedOutside,
-    Unreadable(Diagnostic),
-    Recover(recovery::Slot),
-}
-
-pub enum Purpose {
-    Open,
-    Save(Option<Next>),
-    Asset(FileSlot),
-    Level,
-    Place,
-    Sheet,
-}
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -55,17 +29,24 @@ impl Editor {
         let Some(mut dialog) = self.dialogs.pop() else { return };
         let ctx = self.ctx.clone();
         let stays = match &mut dialog {
-            Dialog::Palette(palette) => palette.show(&ctx, &mut self.session),
-            Dialog::Path(path, purpose) => {
-                self.settle(path.show(&ctx), |editor, path| editor.use_path(path, purpose))
+            Dialog::Palette(palette) => {
+                let cx = PanelContext::new(&self.session);
+                let stays = palette.show(&ctx, &cx);
+                self.actions.extend(cx.into_actions());
+                stays
             }
-            Dialog::NewKernel(kernel) => self.settle(kernel.show(&ctx), Self::adopt_new_kernel),
-            Dialog::Backups(list) => self.settle(list.show(&ctx), Self::restore_backup),
+            Dialog::Path(path, purpose) => {
+                self.handle_outcome(path.show(&ctx), |editor, path| editor.use_path(path, purpose))
+            }
+            Dialog::NewKernel(kernel) => {
+                self.handle_outcome(kernel.show(&ctx), Self::use_new_kernel)
+            }
+            Dialog::Backups(list) => self.handle_outcome(list.show(&ctx), Self::restore_backup),
             Dialog::Unreadable(error) => matches!(show_unreadable(&ctx, error), Outcome::Pending),
-            question => match self.put(question) {
+            question => match self.ask_question(question) {
                 Outcome::Chosen(answer) => {
                     ctx.request_repaint();
-                    return self.act_on(answer, dialog);
+                    return self.apply_answer(answer, dialog);
                 }
                 outcome => matches!(outcome, Outcome::Pending),
             },
@@ -74,7 +55,7 @@ impl Editor {
     }
 
     /// Returns whether the dialog stays open.
-    fn settle<T>(&mut self, outcome: Outcome<T>, act: impl FnOnce(&mut Self, T)) -> bool {
+    fn handle_outcome<T>(&mut self, outcome: Outcome<T>, act: impl FnOnce(&mut Self, T)) -> bool {
         let pending = matches!(outcome, Outcome::Pending);
         if let Outcome::Chosen(answer) = outcome {
             act(self, answer);
@@ -82,21 +63,21 @@ impl Editor {
         pending
     }
 
-    fn use_path(&mut self, path: PathBuf, purpose: &mut Purpose) {
+    fn use_path(&mut self, path: PathBuf, purpose: &mut PathUse) {
         match purpose {
-            Purpose::Open => self.go_on_to(Next::Open(Origin::File(path))),
-            Purpose::Save(then) => self.save_to(&path, then.take()),
-            Purpose::Asset(slot) => self
+            PathUse::Open => self.proceed_to(AfterClose::Open(AssetSource::File(path))),
+            PathUse::Save(then) => self.save_to(&path, then.take()),
+            PathUse::Asset(slot) => self
                 .session
-                .set_file(slot, Some(relative_path(&path, self.session.document.folder()))),
-            Purpose::Place => self.start_placing(Origin::File(path)),
-            Purpose::Sheet => self.save_sheet(path),
-            Purpose::Level => self.session.view.level = Some(path),
+                .set_file(slot, Some(relative_path(&path, self.session.tab.document.folder()))),
+            PathUse::Place => self.start_placing(AssetSource::File(path)),
+            PathUse::Sheet => self.save_sheet(path),
+            PathUse::Level => self.session.viewport.level = Some(path),
         }
     }
 
-    fn put(&self, question: &Dialog) -> Outcome<Answer> {
-        let (ctx, name) = (&self.ctx, self.session.document.name());
+    fn ask_question(&self, question: &Dialog) -> Outcome<Answer> {
+        let (ctx, name) = (&self.ctx, self.session.tab.document.name());
         let (cancel, save_as) = (("Cancel", None), ("Save As…", Some(Answer::SaveAs)));
         match question {
             Dialog::Unsaved(_) => ask(
@@ -147,7 +128,7 @@ impl Editor {
         }
     }
 
-    fn act_on(&mut self, answer: Answer, question: Dialog) {
+    fn apply_answer(&mut self, answer: Answer, question: Dialog) {
         let then = match (question, answer) {
             (Dialog::Recover(slot), Answer::Recover) => return self.recover(slot),
             (Dialog::Recover(slot), _) => return slot.discard(),
@@ -155,11 +136,11 @@ impl Editor {
             (Dialog::Overwrite(then) | Dialog::SaveFailed(_, then), _) => then,
             _ => None,
         };
-        match (answer, self.session.document.path().map(Path::to_owned), then) {
+        match (answer, self.session.tab.document.path().map(Path::to_owned), then) {
             (Answer::Save, _, then) => self.save(then),
             (Answer::SaveAs, _, then) => self.save_as(Picker::System, then),
             (Answer::Overwrite, Some(path), then) => self.write(&path, then),
-            (Answer::Discard, _, Some(next)) => self.go_on_to(next),
+            (Answer::Discard, _, Some(next)) => self.proceed_to(next),
             (Answer::Reload, ..) => self.reload(),
             _ => {}
         }

@@ -96,11 +96,11 @@ fn an_edit_is_recorded_at_once_with_no_further_frame_and_no_notice_of_the_end() 
 fn a_clean_document_follows_its_file() {
     let mut app = App::on(TWO_EMITTERS);
     app.project.write("fire.ron", "Effect(version: 1, seed: ");
-    app.until("the complaint", |app| app.session().file_problem.is_some());
+    app.until("the complaint", |app| app.session().tab.file_problem.is_some());
     assert_eq!(app.names(), ["sparks", "smoke"]);
     app.project.write("fire.ron", CHANGED);
     app.until("the reload", |app| app.effect().seed == 9);
-    assert!(!app.is_modified() && app.session().file_problem.is_none());
+    assert!(!app.is_modified() && app.session().tab.file_problem.is_none());
 }
 
 #[test]
@@ -208,10 +208,10 @@ fn a_file_dropped_on_a_save_dialog_does_not_take_the_documents_place() {
 
 #[test]
 fn nothing_can_be_edited_behind_the_systems_file_dialog() {
-    use crate::dialogs::path::{PathDialog, Wanted};
+    use crate::dialogs::path::{PathDialog, PathRequest};
 
     let (_system, answer) = std::sync::mpsc::channel();
-    let wanted = Wanted {
+    let wanted = PathRequest {
         title: "Open",
         verb: "Open",
         extensions: &["ron"],

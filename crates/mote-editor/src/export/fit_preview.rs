@@ -4,47 +4,47 @@ use std::time::Duration;
 
 use mote_stage::Guide;
 
-use super::Order;
-use super::job::Job;
+use super::BakeRequest;
+use super::task::BackgroundTask;
 
 /// A fit plays the whole sheet through, so it waits until the order has stood for this many seconds.
-const REST: f64 = 0.3;
+const DEBOUNCE_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
-pub struct Fitting {
+pub struct FitPreview {
     /// The last that was found. It stays in sight until the next is.
     pub guide: Option<Guide>,
-    wanted: Option<Order>,
+    wanted: Option<BakeRequest>,
     /// When to start on that, on egui's clock.
     due: Option<f64>,
     /// Each opens a device, so the next waits until this has stopped.
-    job: Option<Job<Guide>>,
+    task: Option<BackgroundTask<Guide>>,
 }
 
-impl Fitting {
+impl FitPreview {
     /// Without an order, it only stops what is under way.
-    pub fn follow(
+    pub fn update(
         &mut self,
         ctx: &egui::Context,
-        order: Option<Order>,
-        start: impl FnOnce(Order) -> Job<Guide>,
+        request: Option<BakeRequest>,
+        start: impl FnOnce(BakeRequest) -> BackgroundTask<Guide>,
     ) {
         let now = ctx.input(|input| input.time);
-        if let Some(outcome) = self.job.as_ref().and_then(Job::outcome) {
+        if let Some(outcome) = self.task.as_ref().and_then(BackgroundTask::outcome) {
             // A bake meets the same failure, and reports it.
-            (self.guide, self.job) = (outcome.ok().or(self.guide), None);
+            (self.guide, self.task) = (outcome.ok().or(self.guide), None);
             ctx.request_repaint();
         }
-        if order != self.wanted {
-            self.job.iter_mut().for_each(Job::interrupt);
-            (self.due, self.wanted) = (Some(now + REST), order);
+        if request != self.wanted {
+            self.task.iter_mut().for_each(BackgroundTask::interrupt);
+            (self.due, self.wanted) = (Some(now + DEBOUNCE_SECONDS), request);
         }
-        match (self.due, &self.wanted, &self.job) {
+        match (self.due, &self.wanted, &self.task) {
             (Some(due), Some(_), None) if now < due => {
                 ctx.request_repaint_after(Duration::from_secs_f64(due - now))
             }
-            (Some(_), Some(order), None) => {
-                (self.job, self.due) = (Some(start(order.clone())), None)
+            (Some(_), Some(request), None) => {
+                (self.task, self.due) = (Some(start(request.clone())), None)
             }
             _ => {}
         }

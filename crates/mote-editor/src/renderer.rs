@@ -5,25 +5,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use mote_stage::Gpu;
 
+use crate::playback::STEP;
 use crate::preview::Preview;
 use crate::session::Session;
-use crate::session::playback::STEP;
 
-pub struct Canvas {
+pub struct EditorRenderer {
     pub preview: Preview,
-    renderer: Renderer,
+    egui_renderer: Renderer,
     gpu: Gpu,
     /// The playhead's time when the preview caught up with the kernels on trial.
     trial_start: Option<f64>,
 }
 
-impl Canvas {
+impl EditorRenderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, session: &mut Session) -> Self {
         // The stage dithers its own picture.
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let mut renderer = Renderer::new(&gpu.device, format, options);
         let preview = Preview::new(gpu, &mut renderer, session);
-        Self { preview, renderer, gpu: gpu.clone(), trial_start: None }
+        Self { preview, egui_renderer: renderer, gpu: gpu.clone(), trial_start: None }
     }
 
     /// egui sends each glyph once, so a new device has to be given all that the old one had.
@@ -32,7 +32,7 @@ impl Canvas {
             ctx.fonts(|fonts| fonts.image()),
             egui::TextureOptions::LINEAR,
         );
-        self.renderer.update_texture(
+        self.egui_renderer.update_texture(
             &self.gpu.device,
             &self.gpu.queue,
             egui::TextureId::default(),
@@ -51,11 +51,16 @@ impl Canvas {
         let drawn = catch_unwind(AssertUnwindSafe(|| {
             for (id, deltas) in &output.textures_delta.set {
                 for delta in deltas {
-                    self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, *id, delta);
+                    self.egui_renderer.update_texture(
+                        &self.gpu.device,
+                        &self.gpu.queue,
+                        *id,
+                        delta,
+                    );
                 }
             }
             draw(self, output)?;
-            output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
+            output.textures_delta.free.iter().for_each(|id| self.egui_renderer.free_texture(id));
             self.gpu.poll();
             Ok(())
         }));
@@ -66,7 +71,7 @@ impl Canvas {
 
     /// Fails, with the cause, if the device is lost.
     pub fn simulate(&mut self, ctx: &egui::Context, session: &mut Session) -> Result<(), String> {
-        self.preview.update(ctx, &mut self.renderer, session)?;
+        self.preview.update(ctx, &mut self.egui_renderer, session)?;
         self.judge_trial(ctx, session);
         Ok(())
     }
@@ -77,9 +82,9 @@ impl Canvas {
             self.trial_start = None;
             return;
         };
-        let time = session.playback.time();
+        let time = session.tab.playback.time();
         let played = (time - *self.trial_start.get_or_insert(time)).abs();
-        if played >= STEP || !session.playback.playing {
+        if played >= STEP || !session.tab.playback.playing {
             self.gpu.queue.on_submitted_work_done(move || trial.pass());
         }
         // The callback runs only when a frame polls the device.
@@ -100,7 +105,8 @@ impl Canvas {
         };
         let label = Some("interface");
         let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
-        let uploads = self.renderer.update_buffers(device, queue, &mut encoder, &jobs, &screen);
+        let uploads =
+            self.egui_renderer.update_buffers(device, queue, &mut encoder, &jobs, &screen);
         let view =
             texture.create_view(&wgpu::TextureViewDescriptor { label, ..Default::default() });
         let ops = wgpu::Operations {
@@ -118,7 +124,7 @@ impl Canvas {
             color_attachments: &[Some(target)],
             ..Default::default()
         };
-        self.renderer.render(
+        self.egui_renderer.render(
             &mut encoder.begin_render_pass(&pass).forget_lifetime(),
             &jobs,
             &screen,

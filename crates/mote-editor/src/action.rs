@@ -1,0 +1,90 @@
+//! Every change that the interface can ask for. `Editor::apply` carries them out.
+
+use std::path::PathBuf;
+
+use mote_kernel::{KernelKind, Language};
+use mote_stage::Camera;
+
+use crate::command::Command;
+use crate::document::Edit;
+use crate::export::ExportOptions;
+use crate::files::preferences::StagePreferences;
+use crate::layout::Panel;
+use crate::library::{AssetSource, ThumbnailKey};
+use crate::preview_motion::PreviewMotion;
+use crate::session::FileField;
+use crate::stats::{EmitterId, TracedParticle};
+
+pub enum Action {
+    /// With the label of its undo step.
+    Edit(String, Edit),
+    /// Without a name, an optional field is left empty.
+    SetFile(FileField, Option<String>),
+    /// Gives the selected emitter a kernel.
+    UseKernel(String, KernelKind),
+    Paste(String),
+    DropFile(PathBuf),
+    /// Adds the emitters of another effect to this one.
+    AddEmittersOf(AssetSource),
+    Select(Option<usize>),
+
+    Run(Command),
+    ShowPanel(Panel),
+    Open(AssetSource),
+    /// Starts a second editor, so that a scene can be watched while its effect is changed.
+    OpenInNewWindow(PathBuf),
+    /// Opens a file in the program that the system has for it.
+    OpenExternally(PathBuf),
+    Browse(FileField),
+    NewKernel(Language, KernelKind),
+    /// Lets a kernel that was held back run again.
+    ReleaseKernel(PathBuf),
+
+    /// Pauses at a time.
+    Seek(f64),
+    SetSpeed(f64),
+    /// Moves the start (0) or the end (1) of the loop range.
+    SetLoopBound(usize, f64),
+    FireTrigger(String),
+    /// Marks a particle in the table.
+    TraceParticle(TracedParticle),
+
+    SetCamera(Camera),
+    SetMotion(PreviewMotion),
+    SetStage(StagePreferences),
+    ChoosePreviewLevel,
+    ClearPreviewLevel,
+    ToggleMute(String),
+    ToggleSolo(String),
+    /// Makes clicks in the viewport place this effect.
+    StartPlacing(AssetSource),
+    StopPlacing,
+    /// The outliner has opened the text box that the Rename command asked for.
+    RenameStarted,
+
+    SetExport(ExportOptions),
+    Bake,
+    CancelBake,
+    SaveSheet,
+    PlaySheet,
+
+    Demand(Demand),
+}
+
+/// Something costly that a visible panel needs. The panel asks again in each frame, which does not
+/// wake the editor for another.
+pub enum Demand {
+    /// The viewport's image, at this size in pixels.
+    Viewport([u32; 2]),
+    GpuTimings,
+    ParticleTable(EmitterId),
+    Thumbnail(ThumbnailKey),
+}
+
+impl Action {
+    /// Whether a widget may send it in every frame of a drag. Any other action closes the open undo step.
+    pub fn continues_gesture(&self) -> bool {
+        use Action::*;
+        matches!(self, Edit(..) | SetFile(..) | UseKernel(..) | SetCamera(_) | Seek(_) | Demand(_))
+    }
+}

@@ -1,0 +1,70 @@
+//! The result of loading the files that a document names.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use mote_effect::{Content, Diagnostic, Effect, Emitter, FullKernel};
+use mote_kernel::{Kernel, Listed, SearchPath};
+use mote_runtime::authoring::{Bundle, Model};
+use mote_stage::{KernelState, Scenery};
+
+/// The files behind one state of the document.
+#[derive(Default)]
+pub struct Loaded {
+    /// What they were loaded for. Nothing until the document's first load is done.
+    pub content: Option<Content>,
+    pub bundle: Bundle,
+    pub kernels: BTreeMap<String, KernelState>,
+    pub problems: Vec<Diagnostic>,
+    /// The emitter or instance that a problem is in.
+    pub problem_items: HashMap<Diagnostic, usize>,
+    /// The Stage panel's level. A lone effect plays in it, but is baked without it.
+    pub preview_level: Option<Arc<Model>>,
+    pub scenery: Arc<Scenery>,
+    pub available: Arc<AvailableFiles>,
+    pub search: SearchPath,
+    /// Changes with each delivery.
+    pub serial: u64,
+}
+
+/// What the dropdowns list.
+#[derive(Default, PartialEq)]
+pub struct AvailableFiles {
+    pub kernels: Vec<Listed>,
+    /// The other files in and just under the effect's folder, as the effect would name them.
+    pub files: Vec<String>,
+}
+
+impl Loaded {
+    pub fn is_ready(&self) -> bool {
+        self.content.is_some()
+    }
+
+    /// An effect that the scene places, by the name that the scene gives it.
+    pub fn effect(&self, name: &str) -> Option<&Arc<Effect>> {
+        Some(&self.bundle.effects.get(name)?.effect)
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Arc<Effect>> {
+        self.bundle.effects.values().map(|prepared| &prepared.effect)
+    }
+
+    /// The last version of a kernel that compiled.
+    pub fn kernel(&self, name: &str) -> Option<&Arc<Kernel>> {
+        self.kernels.get(name)?.kernel.as_ref()
+    }
+
+    /// A full kernel, as it compiles with these settings' defines.
+    pub fn full_kernel(&self, settings: &FullKernel) -> Option<&Arc<Kernel>> {
+        self.bundle.lone_effect()?.resources.kernels.get(&settings.compiled_name())
+    }
+
+    /// Whether one of the emitter's kernels is missing or broken.
+    pub fn has_broken_kernel(&self, emitter: &Emitter) -> bool {
+        let hooks =
+            emitter.kernels.iter().map(|it| &it.file).filter(|_| emitter.full_kernel.is_none());
+        let files = hooks.chain(emitter.full_kernel.as_ref().map(|it| &it.file));
+        let mut kernels = files.filter_map(|file| self.kernels.get(&file.0));
+        kernels.any(|loaded| loaded.stale || loaded.kernel.is_none())
+    }
+}

@@ -1,0 +1,62 @@
+//! Which named commands are enabled, and which are switched on.
+
+use super::Session;
+use super::viewport::Tool;
+use super::visibility::NameSet;
+use crate::command::Command;
+
+impl Session {
+    /// The command that adds an item to this kind of document.
+    pub fn add_command(&self) -> Command {
+        if self.tab.document.scene().is_some() { Command::PlaceEffect } else { Command::AddEmitter }
+    }
+
+    /// Whether the command can do anything now.
+    pub fn allows(&self, command: Command) -> bool {
+        use Command::*;
+        let (selected, count) =
+            (self.tab.document.selected_index(), self.tab.document.item_count());
+        match command {
+            AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
+            | NewWgslKernel | NewHlslKernel | MoveTool | RotateTool | ScaleTool | Snap | Gizmos
+                if self.locks_emitters() =>
+            {
+                false
+            }
+            Undo => self.tab.document.undo_label().is_some(),
+            Redo => self.tab.document.redo_label().is_some(),
+            Duplicate | Rename | Delete | Cut | Copy | SelectPrevious => selected.is_some(),
+            Mute | Solo => self.tab.document.selected_emitter().is_some(),
+            AddEmitter | PlaceEffect => command == self.add_command(),
+            Fire => !self.tab.trigger_names().is_empty(),
+            MoveUp => selected.is_some_and(|index| index > 0),
+            MoveDown => selected.is_some_and(|index| index + 1 < count),
+            SelectNext => selected.map_or(0, |index| index + 1) < count,
+            ClearLoopRange => self.tab.playback.range.is_some(),
+            _ => true,
+        }
+    }
+
+    /// The state of a command that is a switch.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        let selected_in = |names: &NameSet| {
+            self.tab.document.selected_emitter().is_some_and(|(_, it)| names.contains(&it.name))
+        };
+        Some(match command {
+            Command::Loop => self.tab.playback.looping,
+            Command::Mute => selected_in(&self.tab.view.visibility.muted),
+            Command::Solo => selected_in(&self.tab.view.visibility.soloed),
+            Command::MoveTool => self.viewport.tool == Tool::Move,
+            Command::RotateTool => self.viewport.tool == Tool::Rotate,
+            Command::ScaleTool => self.viewport.tool == Tool::Scale,
+            Command::Overdraw => self.viewport.show == mote_runtime::Show::Overdraw,
+            Command::Wireframe => self.viewport.show == mote_runtime::Show::Wireframe,
+            Command::DesignerView => self.preferences.designer,
+            Command::Snap => self.preferences.snap,
+            Command::Gizmos => self.preferences.gizmos,
+            Command::Colliders => self.preferences.collider_outlines,
+            Command::Grid => self.preferences.stage.grid,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! One open document, with all the state that goes when it is closed.
+
+use std::collections::BTreeSet;
+
+use mote_effect::{Content, Diagnostic, Fault, FullKernel};
+use mote_stage::Camera;
+
+use super::end_times::EndTimes;
+use super::item_colors::ItemColors;
+use super::visibility::Visibility;
+use crate::document::{Document, Edit, is_same};
+use crate::files::loader::Loaded;
+use crate::library::AssetSource;
+use crate::playback::Playback;
+use crate::preview_motion::PreviewMotion;
+use crate::stats::Stats;
+
+pub struct Tab {
+    /// Unique in this editor, so that a panel can key what it remembers by document.
+    pub id: u64,
+    pub document: Document,
+    /// The files that the document names.
+    pub loaded: Loaded,
+    pub playback: Playback,
+    pub view: View,
+    pub stats: Stats,
+    pub derived: Derived,
+    /// Why the document's own file, changed by another program, could not be read again.
+    pub file_problem: Option<Diagnostic>,
+    /// An emitter's index and its newly chosen full kernel, until that has compiled.
+    pub(super) pending_guess: Option<(usize, FullKernel)>,
+}
+
+/// How the user is looking at the document.
+#[derive(Default)]
+pub struct View {
+    pub camera: Camera,
+    pub motion: PreviewMotion,
+    pub visibility: Visibility,
+    /// The effect that each click in the viewport places.
+    pub placing: Option<AssetSource>,
+    /// Set to have the camera fitted to the particles.
+    pub wants_framing: bool,
+    /// Set to have the outliner start renaming the selection.
+    pub wants_rename: bool,
+}
+
+/// What is computed from the document once for each edit or load, and not in each frame.
+#[derive(Default)]
+pub struct Derived {
+    /// The content and the load's serial number that it was computed from.
+    source: Option<(Content, u64)>,
+    pub colors: ItemColors,
+    pub end_times: EndTimes,
+}
+
+impl Tab {
+    /// The camera looks from the same direction as `last_camera`.
+    pub fn new(id: u64, document: Document, last_camera: Camera) -> Self {
+        let view = View {
+            camera: Camera { yaw: last_camera.yaw, pitch: last_camera.pitch, ..Camera::default() },
+            motion: PreviewMotion::suited_to(document.effect()),
+            wants_framing: true,
+            ..View::default()
+        };
+        let (loaded, playback, stats, derived) = Default::default();
+        let (file_problem, pending_guess) = (None, None);
+        Self { id, document, loaded, playback, view, stats, derived, file_problem, pending_guess }
+    }
+
+    /// A renamed emitter keeps its colour, mute and solo. A new one gets none from an earlier holder of its name.
+    pub(super) fn edit(&mut self, label: &str, edit: Edit) -> Result<(), Fault> {
+        let before = self.document.effect().cloned();
+        let renamed = if let Edit::Rename { index, .. } = edit { Some(index) } else { None };
+        self.document.apply(label, edit)?;
+        let Some(before) = before else { return Ok(()) };
+        let old_name = renamed.and_then(|index| before.emitters.get(index)).map(|it| &*it.name);
+        let old_names: BTreeSet<_> = before.emitters.iter().map(|it| &it.name).collect();
+        let names = self.document.emitters().iter().map(|it| &it.name);
+        for name in names.filter(|name| !old_names.contains(name)) {
+            self.derived.colors.inherit(name, old_name);
+            self.view.visibility.inherit(name, old_name);
+        }
+        Ok(())
+    }
+
+    pub fn update_derived(&mut self) {
+        let Self { document, loaded, derived, .. } = self;
+        let (content, serial) = (document.content(), loaded.serial);
+        if derived.source.as_ref().is_some_and(|it| is_same(&it.0, content) && it.1 == serial) {
+            return;
+        }
+        derived.source = Some((content.clone(), serial));
+        derived.end_times.update(content, loaded);
+        let emitters = document.emitters().iter().map(|it| it.name.as_str());
+        derived.colors.assign(emitters.chain(document.instances().iter().map(|it| &*it.effect)));
+    }
+
+    pub fn is_shown(&self, emitter: &str) -> bool {
+        self.view.visibility.filter(self.document.emitters())(emitter)
+    }
+
+    pub fn hidden_emitters(&self) -> Vec<usize> {
+        let emitters = self.document.emitters();
+        let is_shown = self.view.visibility.filter(emitters);
+        (0..emitters.len()).filter(|&index| !is_shown(&emitters[index].name)).collect()
+    }
+
+    /// A scene has no preview motion.
+    pub fn motion(&self) -> PreviewMotion {
+        if self.document.scene().is_some() { PreviewMotion::default() } else { self.view.motion }
+    }
+
+    /// Whether the item at `index` is enabled and not hidden.
+    pub fn is_active(&self, index: usize) -> bool {
+        match self.document.content() {
+            Content::Effect(effect) => {
+                effect.emitters[index].enabled && self.is_shown(&effect.emitters[index].name)
+            }
+            Content::Scene(scene) => scene.instances[index].enabled,
+        }
+    }
+
+    /// Instances of one effect share their colour.
+    pub fn item_color(&self, index: usize) -> egui::Color32 {
+        self.derived.colors.of(match self.document.content() {
+            Content::Effect(effect) => &effect.emitters[index].name,
+            Content::Scene(scene) => &scene.instances[index].effect,
+        })
+    }
+
+    /// When the document's last particle has died. `None` if it plays without end.
+    pub fn end_time(&self) -> Option<f64> {
+        self.derived.end_times.document
+    }
+
+    pub fn end_of_instance(&self, index: usize) -> Option<f64> {
+        *self.derived.end_times.instances.get(index)?
+    }
+
+    pub fn last_birth_of_emitter(&self, index: usize) -> Option<f64> {
+        self.derived.end_times.last_births.get(index).copied()
+    }
+
+    /// The triggers of the effect, of the selected instance, or else of every effect in the scene.
+    pub fn trigger_names(&self) -> BTreeSet<&str> {
+        let effects = match (self.document.effect(), self.document.selected_instance()) {
+            (Some(effect), _) => vec![effect],
+            (_, Some((_, instance))) => self.loaded.effect(&instance.effect).into_iter().collect(),
+            _ => self.loaded.effects().collect(),
+        };
+        effects.into_iter().flat_map(|effect| effect.trigger_names()).collect()
+    }
+
+    /// Fires a trigger of the selected instance, or else of all.
+    pub fn fire(&mut self, trigger: String) {
+        let instance = self.document.selected_instance().map(|(index, _)| index);
+        self.playback.fired.push((instance, trigger));
+        self.playback.playing = true;
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.file_problem.iter().chain(&self.loaded.problems).chain(&self.stats.problems)
+    }
+}
