@@ -1,4 +1,4 @@
-//! Which panels there are, and where they stand.
+//! The list of panels, and their dock layout.
 
 use egui_dock::{DockState, Node, NodeIndex, Tree};
 use lucide_icons::Icon;
@@ -104,8 +104,8 @@ pub fn reveal(layout: &mut Layout, panel: Panel) {
     }
 }
 
-/// The part of a layout that is remembered. It cannot describe a tree that the dock would trip over,
-/// so a damaged file either fails to parse or gives a sound layout.
+/// The saved form of a layout. It cannot describe a tree that would make the dock panic,
+/// so a damaged file either fails to parse or gives a valid layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SavedLayout {
     Tabs { panels: Vec<Panel>, front: usize },
@@ -135,7 +135,7 @@ impl SavedLayout {
         }
     }
 
-    /// Gives nothing if a group is empty or a panel stands twice.
+    /// `None` if a group is empty or a panel appears twice.
     pub fn build(&self) -> Option<Layout> {
         let groups = self.groups();
         let once = |panel| {

@@ -49,7 +49,7 @@ impl Default for Playback {
 }
 
 impl Playback {
-    /// Where the playhead stands.
+    /// The playhead's time, in seconds.
     pub fn time(&self) -> f64 {
         self.time
     }

@@ -14,7 +14,7 @@ pub enum MotionPath {
     Circle,
 }
 
-/// Carries the whole effect about, as a game would a projectile.
+/// Moves the whole effect, as a game would a projectile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PreviewMotion {
     pub path: MotionPath,
@@ -48,7 +48,7 @@ impl PreviewMotion {
             .then(|| Arc::new(move |seconds| self.transform(seconds)) as Path)
     }
 
-    /// Where the effect stands at a time, with its -Z along the way. On a line it goes to and fro.
+    /// The effect's transform at a time, with -Z along its velocity. On a line it goes back and forth.
     fn transform(&self, seconds: f64) -> Transform {
         let (travelled, radius) =
             (seconds * self.metres_per_second, self.metres_across.max(1e-3) / 2.0);

@@ -19,7 +19,7 @@ pub struct EditorRenderer {
 
 impl EditorRenderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, session: &mut Session) -> Self {
-        // The stage dithers its own picture.
+        // The stage dithers its own image.
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let mut renderer = Renderer::new(&gpu.device, format, options);
         let preview = Preview::new(gpu, &mut renderer, session);

@@ -1,4 +1,4 @@
-//! What the running effect reports of itself.
+//! Statistics and debugging data that are read back from the simulation.
 
 use std::collections::VecDeque;
 
@@ -22,7 +22,7 @@ pub struct Stats {
     pub traced: Option<TracedParticle>,
 }
 
-/// What costs something to read back. A panel asks anew in each frame in which it is in sight.
+/// The costly readbacks that visible panels have asked for in this frame.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct ReadbackRequest {
     pub timing: bool,
@@ -45,7 +45,7 @@ pub struct EmitterStats {
     pub peak: u64,
     pub dropped: u64,
     pub non_finite: u64,
-    /// The id of the first of those, and the step of the effect's clock that removed it.
+    /// The id of the first non-finite particle, and the step of the effect's clock that removed it.
     pub first_non_finite: Option<(u64, u64)>,
     pub bytes: u64,
     /// An estimate of its part of the simulation's cost, from 0 to 1.
@@ -76,7 +76,7 @@ pub struct TracedParticle {
 #[derive(Default)]
 pub struct ParticleTable {
     pub source: EmitterId,
-    /// Those of this instance alone.
+    /// The emitter's counters, in this instance alone.
     pub emitter: EmitterStats,
     pub debug: Vec<DebugReading>,
     /// Each column's name, and how many numbers it has.

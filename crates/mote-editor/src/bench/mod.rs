@@ -35,7 +35,7 @@ pub struct Report {
     pub frames: Vec<FrameTime>,
     /// On the GPU, if they were asked for.
     pub passes: Vec<(&'static str, f64)>,
-    /// From each save to its picture.
+    /// From each save to the first frame that shows it.
     pub reloads: Vec<f64>,
 }
 

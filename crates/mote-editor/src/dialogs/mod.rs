@@ -1,4 +1,4 @@
-//! Windows that stand over the editor until they are answered.
+//! Modal dialogs.
 
 pub mod backups;
 pub mod new_kernel;

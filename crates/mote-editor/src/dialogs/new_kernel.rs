@@ -47,7 +47,7 @@ impl NewKernel {
         std::fs::File::create_new(path)?.write_all(template(self.language, self.kind).as_bytes())
     }
 
-    /// Gives the file, once it is written.
+    /// Returns the file, once it is written.
     pub fn show(&mut self, ctx: &egui::Context) -> Outcome<(PathBuf, KernelKind)> {
         modal(ctx, &format!("New {} kernel", self.extension().to_uppercase()), 420.0, |ui| {
             let enter = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));

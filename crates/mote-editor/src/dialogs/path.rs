@@ -14,7 +14,7 @@ use crate::widgets::{menu_entry, primary_button, text_button};
 /// A folder with more entries than this is narrowed by typing.
 const MAX_LISTED: usize = 200;
 
-/// What is being asked for.
+/// The file that a dialog asks for.
 #[derive(Clone)]
 pub struct PathRequest {
     pub title: &'static str,

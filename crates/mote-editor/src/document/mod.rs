@@ -24,7 +24,7 @@ use storage::Stored;
 
 const MAX_UNDO_STEPS: usize = 500;
 
-/// The state on the far side of one edit.
+/// The state that an undo or a redo restores.
 struct Snapshot {
     label: String,
     content: Content,
@@ -41,9 +41,9 @@ pub struct Document {
     /// Where the effect's paths start from.
     folder: PathBuf,
     stored: Option<Stored>,
-    /// What it goes by until it has a file.
+    /// Its name until it has a file.
     pub title: String,
-    /// What can be had again without saving. A recovered effect has nothing of the kind.
+    /// The saved or built-in state, against which changes count as unsaved. A recovered document has none.
     clean: Option<(Content, Comments)>,
     undo: Vec<Snapshot>,
     redo: Vec<Snapshot>,
@@ -248,7 +248,7 @@ pub fn is_same(first: &Content, second: &Content) -> bool {
     }
 }
 
-/// An instance without a name goes by its effect's.
+/// An unnamed instance is shown under its effect's name.
 pub fn instance_name(instance: &Instance) -> &str {
     if instance.name.is_empty() { crate::paths::stem_of(&instance.effect) } else { &instance.name }
 }

@@ -22,7 +22,7 @@ impl Editor {
             .is_some_and(|it| is_same(it, session.tab.document.content()))
     }
 
-    /// Has the fitted frame found, while there is a picture to show it over.
+    /// Keeps the outline of a fitted cell up to date, while the viewport shows it.
     pub(super) fn update_fit_preview(&mut self) {
         let Session { viewport, export, .. } = &self.session;
         let is_shown = viewport.shows_guide && viewport.texture.is_some() && export.options.fits;

@@ -1,4 +1,4 @@
-//! Keeping work through a crash, and keeping a kernel that caused one from causing the next.
+//! Crash recovery: autosaving unsaved work, and holding back a kernel that may have caused the crash.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

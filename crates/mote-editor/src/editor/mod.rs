@@ -42,7 +42,7 @@ pub struct Editor {
     folders: UserFolders,
     /// What the preferences' file holds.
     stored_preferences: Preferences,
-    /// The last is the one on show.
+    /// A stack: only the last is shown.
     dialogs: Vec<Dialog>,
     /// Waiting for the end of the frame.
     pub actions: Vec<Action>,
@@ -104,7 +104,7 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Starts the work that opens a GPU of its own, unless it has been started.
+    /// Starts the thumbnail thread, which opens a GPU device of its own. Later calls do nothing.
     pub fn start_thumbnails(&mut self) {
         self.session.library.start(&self.ctx, &self.options, &self.folders.thumbnails);
     }
@@ -195,7 +195,7 @@ impl Editor {
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped {
             Some(path) if self.dialogs.is_empty() => self.actions.push(Action::DropFile(path)),
-            // An open question is about the document as it stands.
+            // An open dialog is about the current document, which a dropped file could replace.
             Some(_) => {
                 self.session.notify_error("Answer the dialog, then drop the file again".to_owned())
             }

@@ -1,4 +1,4 @@
-//! Opening and saving, with the questions that keep work from being lost.
+//! Opening and saving, with the prompts that keep work from being lost.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::document::Document;
 use crate::files::backups::{Backups, Version};
 
 impl Editor {
-    /// Goes on to `next`, once the user has said what becomes of any unsaved changes.
+    /// Proceeds to `next`, after asking whether to save any unsaved changes.
     pub(super) fn confirm_then(&mut self, next: AfterClose) {
         if !self.session.tab.document.is_modified() {
             self.proceed_to(next);

@@ -7,22 +7,22 @@ use mote_stage::Guide;
 use super::BakeRequest;
 use super::task::BackgroundTask;
 
-/// A fit plays the whole sheet through, so it waits until the order has stood for this many seconds.
+/// A fit simulates the whole sheet, so it waits until the request has been unchanged for this long.
 const DEBOUNCE_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
 pub struct FitPreview {
-    /// The last that was found. It stays in sight until the next is.
+    /// The last fit, which is shown until the next is ready.
     pub guide: Option<Guide>,
     wanted: Option<BakeRequest>,
-    /// When to start on that, on egui's clock.
+    /// When to start fitting `wanted`, on egui's clock.
     due: Option<f64>,
-    /// Each opens a device, so the next waits until this has stopped.
+    /// Each fit opens a GPU device, so only one runs at a time.
     task: Option<BackgroundTask<Guide>>,
 }
 
 impl FitPreview {
-    /// Without an order, it only stops what is under way.
+    /// Without a request, this only cancels the running fit.
     pub fn update(
         &mut self,
         ctx: &egui::Context,

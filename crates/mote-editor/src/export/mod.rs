@@ -20,7 +20,7 @@ use crate::preview_motion::PreviewMotion;
 use fit_preview::FitPreview;
 use task::{BackgroundTask, TaskError};
 
-/// The longest side of the sheet's picture in the panel.
+/// The longest side of the sheet's preview texture, in pixels.
 const PREVIEW_SIDE: u32 = 2048;
 
 /// What the export panel's rows set.
@@ -42,7 +42,7 @@ pub struct Export {
     default_end: f64,
 }
 
-/// All that a sheet depends on, other than files.
+/// Everything that a baked sheet depends on, other than files.
 #[derive(Clone, PartialEq)]
 pub struct BakeRequest {
     pub content: Content,
@@ -165,7 +165,7 @@ impl Export {
         (self.task, self.failure) = (Some((Phase::Baking, task)), None);
     }
 
-    /// `sources` lists the files that the sheets must not replace. It runs on the job's thread.
+    /// `sources` lists the files that the sheets must not replace. It runs on the task's thread.
     pub fn save(
         &mut self,
         ctx: &egui::Context,

@@ -11,7 +11,7 @@ pub type TaskError = Box<dyn std::error::Error>;
 
 /// Dropping it cancels the work.
 pub struct BackgroundTask<T> {
-    /// The bits of the share that is done. The thread goes on only while it can reach them.
+    /// The fraction done, as the bits of an `f64`. The thread has a weak reference, and stops once that is dead.
     progress: Arc<AtomicU64>,
     outcome: mpsc::Receiver<Result<T, String>>,
 }
@@ -46,7 +46,7 @@ impl<T: Send + 'static> BackgroundTask<T> {
         self.progress = Arc::default();
     }
 
-    /// Nothing while the work goes on.
+    /// `None` while the task is running.
     pub fn outcome(&self) -> Option<Result<T, String>> {
         match self.outcome.try_recv() {
             Err(mpsc::TryRecvError::Empty) => None,

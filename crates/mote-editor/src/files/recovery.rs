@@ -37,7 +37,7 @@ impl RecoveryRecord {
     }
 }
 
-/// The right to one record.
+/// One recovery record on disk, and the lock that marks it as in use.
 pub struct RecoveryFile {
     path: PathBuf,
     _lock: File,

@@ -1,7 +1,7 @@
 //! Finds out which files changed.
 //!
 //! Editors save in many ways and each system reports them differently, so a notification is only a reason to look.
-//! What changed is settled by comparing each file's stamp with the last one seen.
+//! A change is confirmed by comparing each file's times and size with the last ones seen.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
-/// What tells one version of a file from the next, without reading it.
+/// The metadata that tells one version of a file from the next, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct FileStamp {
     modified: SystemTime,
@@ -42,7 +42,7 @@ impl Watcher {
         let wake = Arc::new(wake);
         let on_event = wake.clone();
         let notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // An error may stand for events that were lost.
+            // An error may mean that events were lost.
             if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
                 on_event();
             }

@@ -77,12 +77,12 @@ impl AssetSource {
     }
 }
 
-/// Something to show a thumbnail of.
+/// Identifies the file that a thumbnail shows.
 pub type ThumbnailKey = (FileKind, AssetSource);
 
 #[derive(Default)]
 pub struct Library {
-    /// Nothing for one that is on its way, or that could not be made.
+    /// `None` for a thumbnail that is being rendered, or that failed.
     textures: HashMap<ThumbnailKey, Option<TextureHandle>>,
     thumbnails: Option<Thumbnails>,
 }

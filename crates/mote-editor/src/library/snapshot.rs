@@ -1,4 +1,4 @@
-//! The one small picture that stands for an effect, a scene or a model.
+//! Renders the thumbnail of an effect, a scene or a model.
 
 use std::ops::ControlFlow;
 
@@ -11,11 +11,11 @@ use crate::preview_motion::PreviewMotion;
 
 pub const SIDE: u32 = 192;
 
-/// An effect that ends is tried at these shares of its length, and one that goes on at this second.
+/// An effect that ends is sampled at these fractions of its length, and an endless one at `STEADY_SECONDS`.
 const SAMPLE_FRACTIONS: [f64; 3] = [0.06, 0.16, 0.45];
 const STEADY_SECONDS: f64 = 3.0;
 
-/// The brightest of a few moments.
+/// Renders a few moments, and returns the brightest.
 pub fn render_thumbnail(
     studio: &mut Studio,
     bundle: &Bundle,

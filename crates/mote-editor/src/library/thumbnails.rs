@@ -21,7 +21,7 @@ use crate::options::Options;
 /// How long an effect whose kernel may have stopped the GPU is left alone, unless it changes.
 const QUARANTINE: Duration = Duration::from_secs(24 * 3600);
 
-/// With the kernels that are held back.
+/// A thumbnail to render, and the kernels that it must not run.
 type ThumbnailRequest = (ThumbnailKey, BTreeSet<PathBuf>);
 
 pub struct Thumbnails {
@@ -95,8 +95,8 @@ impl ThumbnailRenderer {
         }
     }
 
-    /// The cache has a picture for each document, and a note of the state that it shows. The note is
-    /// written first, so one without its picture marks a drawing that never ended.
+    /// The cache has a PNG for each document, and a text file with its fingerprint. The fingerprint is
+    /// written first, so one without a PNG marks a render that crashed or hung.
     fn document(&mut self, path: &Path, held: &BTreeSet<PathBuf>) -> Option<RgbaImage> {
         let document = Assets::open(path).ok()?;
         let mut assets =

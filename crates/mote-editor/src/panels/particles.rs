@@ -112,7 +112,7 @@ fn debug_lines(ui: &mut Ui, readings: &[DebugReading]) {
     ui.add_space(size::PADDING);
 }
 
-/// Gives the row to scroll to, when the user asks for it.
+/// Returns the row to scroll to, when the user asks for it.
 fn summary(ui: &mut Ui, table: &ParticleTable) -> Option<usize> {
     let figures = &table.emitter;
     let (listed, name) = (table.ids.len() as u64, &figures.name);

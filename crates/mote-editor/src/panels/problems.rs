@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     });
 }
 
-/// Gives the response of the heading, which by default is the place in the file.
+/// Returns the response of the heading, which by default is the place in the file.
 pub fn show_diagnostic(
     ui: &mut Ui,
     problem: &Diagnostic,

@@ -9,7 +9,7 @@ use crate::theme::{self, color, size};
 use crate::widgets::table::{LINE, TableRow, bytes};
 use crate::widgets::{compact, grouped, paint_area, paint_text, scrolling, title};
 
-/// A panel at least this wide stands its three parts side by side.
+/// A panel at least this wide shows its three sections side by side.
 const WIDE: f32 = 700.0;
 const PLOT_HEIGHT: f32 = 44.0;
 

@@ -11,13 +11,13 @@ use mote_stage::{Camera, GpuError, Player};
 
 use crate::session::Session;
 
-/// The moments of a new effect at which its particles are looked at, in seconds.
+/// The times at which a new effect's particles are sampled for their bounds, in seconds.
 const SAMPLE_TIMES: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.4];
 /// How fast the camera closes on its goal, as a rate a second.
 const EASING: f32 = 7.0;
-/// Particles seldom fill the corners of their box, so the camera may stand nearer than would fit those.
+/// Particles seldom fill the corners of their box, so the camera moves closer than an exact fit, by this factor.
 const NEARNESS: f32 = 0.85;
-/// The room that an instance is given, in metres, at a scale of 1.
+/// The assumed radius of an instance, in metres, at a scale of 1.
 const INSTANCE_REACH: f64 = 1.5;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub struct AutoFrame {
     seen: Option<[Vec3; 2]>,
     /// Where the camera is going, and when it last moved.
     goal: Option<(Camera, Instant)>,
-    /// Where the last frame left the camera. If it is now elsewhere, the user has moved it.
+    /// The camera after the last frame. If it is now different, the user has moved it.
     left_at: Camera,
 }
 

@@ -1,4 +1,4 @@
-//! Decides what the player is given, and when.
+//! Decides when the player gets a new bundle of the document and its files.
 //!
 //! An edit that needs no new file goes to the player in its own frame, with the files already loaded.
 //! One that names a new file waits for the loader, so that no placeholder flashes by.
@@ -15,7 +15,7 @@ use crate::session::Session;
 
 #[derive(Default)]
 pub struct BundleSync {
-    /// The document, the loader's serial and the held kernels, as last looked at.
+    /// The content, the load's serial number and the held kernels at the last call.
     seen: Option<(Content, u64, BTreeSet<PathBuf>)>,
     last_sent: Bundle,
 }

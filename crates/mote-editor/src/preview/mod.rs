@@ -1,4 +1,4 @@
-//! Makes the GPU follow the session: plays its document, draws the viewport's picture and reports back.
+//! Plays the session's document on the GPU, renders the viewport and reads statistics back.
 
 mod auto_frame;
 mod bundle_sync;
@@ -45,7 +45,7 @@ pub struct Preview {
     viewer_moved: Option<Instant>,
     /// The paused frame has to be simulated again, once the player has taken an edit.
     outdated: bool,
-    /// What the picture was last drawn with, and whether what it shows has since changed.
+    /// The camera and settings of the last render, and whether the particles have changed since.
     drawn_with: Option<(Camera, StageSettings)>,
     changed: bool,
     /// When the last frame was, if it played.
@@ -82,7 +82,7 @@ impl Preview {
         }
     }
 
-    /// Whether the picture shows the document as it was last loaded, at the playhead.
+    /// Whether the viewport shows the document as it was last loaded, at the playhead.
     pub fn is_current(&self) -> bool {
         !self.outdated && !self.player.is_busy()
     }
@@ -205,7 +205,7 @@ impl Preview {
         Ok(())
     }
 
-    /// The picture is kept while nothing changes, and through a seek, whose way there is of no interest.
+    /// The last image is kept while nothing changes, and until a seek has arrived.
     fn draw(&mut self, renderer: &mut egui_wgpu::Renderer, pixels: [u32; 2], session: &Session) {
         if self.frame.resize(&self.gpu, pixels) {
             renderer.update_egui_texture_from_wgpu_texture(

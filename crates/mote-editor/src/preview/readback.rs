@@ -1,4 +1,4 @@
-//! Brings the simulation's figures and warnings to the session. What costs something is read only when wanted.
+//! Reads the simulation's statistics and warnings into the session. Costly readbacks run only on request.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ const TABLE_PAGES: u32 = 2048;
 const LEAST_TABLE_PAGES: u32 = 4;
 /// A table that changed in every frame could not be read, and each reading waits for the GPU.
 const TABLE_PERIOD: Duration = Duration::from_millis(250);
-/// Figures come late, and a frame after that shows them.
+/// Counters arrive some frames late, so this many more frames are drawn after a step.
 const LATENCY_FRAMES: u32 = 4;
 const MAX_ERRORS: usize = 8;
 
@@ -32,7 +32,7 @@ pub struct Readback {
     table_read: Instant,
     table_outdated: bool,
     frames_pending: u32,
-    /// Errors of the GPU's since the last edit.
+    /// GPU errors since the last edit.
     errors: Vec<String>,
 }
 
@@ -221,7 +221,7 @@ fn emitter_stats<'a>(
         }
     }
     let mut all: Vec<_> = by_effect.into_values().flatten().collect();
-    // Emitters share their dispatches, so none can be timed alone. A step's time follows the memory that it goes through.
+    // Emitters share their dispatches, so none can be timed alone. A step's time is roughly proportional to the memory that it reads.
     let total = all.iter().map(|it| it.bytes).sum::<u64>().max(1);
     all.iter_mut().for_each(|it| it.share = it.bytes as f64 / total as f64);
     all

@@ -1,4 +1,4 @@
-//! Putting a chosen file to use.
+//! Assigning a chosen texture, model or kernel to a field.
 
 use mote_effect::{
     Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, PictureFile, Texture,

@@ -95,7 +95,7 @@ impl Session {
         settings
     }
 
-    /// What a bake would be of, were it started now.
+    /// The request for a bake of the current document, view and options.
     pub fn bake_request(&self) -> BakeRequest {
         let camera @ Camera { yaw, pitch, .. } = self.tab.view.camera;
         let ExportOptions { settings, format, fits } = self.export.options.clone();

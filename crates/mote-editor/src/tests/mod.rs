@@ -40,7 +40,7 @@ const TWO_EMITTERS: &str = r#"Effect(version: 1, emitters: [
     Emitter(name: "smoke", start: 1, emission: [Burst(count: 30, waves: 2, period: 2)]),
 ])"#;
 
-/// A folder that stands for a project and for the user's settings.
+/// A temporary folder that holds a project and the user's settings.
 #[derive(Clone)]
 struct Project(Arc<TempDir>);
 
@@ -149,7 +149,7 @@ impl App {
         }
     }
 
-    /// A row's label has the same name as its control, and a menu or dialog stands over what is behind it.
+    /// A row's label has the same name as its control, and a menu or dialog wins over what is behind it.
     fn find<'a>(&'a self, label: &'a str) -> Option<Node<'a>> {
         let nodes = self.harness.query_all_by_label(label);
         nodes.max_by_key(|node| match node.accesskit_node().role() {

@@ -1,4 +1,4 @@
-//! Saving, recovery, and the questions that stand between the user and a loss.
+//! Saving, recovery, and the prompts that prevent a loss of work.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! The editor's look. Panels take every colour and measure from the tokens here.
+//! The editor's look. Panels take every colour and size from the tokens here.
 
 mod fonts;
 
@@ -46,7 +46,7 @@ pub mod color {
     pub const AXES: [Color32; 3] = [hex(0xf0626b), hex(0x8bd45a), hex(0x5a9df5)];
     pub const HANDLE: Color32 = hex(0x7fdbe8);
 
-    /// The colours that stand for emitters, in every panel.
+    /// The colours that identify emitters, in every panel.
     pub const ITEM_PALETTE: [Color32; 7] = [
         hex(0xf0a050),
         hex(0x62aef0),
@@ -58,7 +58,7 @@ pub mod color {
     ];
 }
 
-/// Measures, in points.
+/// Sizes, in points.
 pub mod size {
     /// The height of a field or a button.
     pub const ROW: f32 = 22.0;

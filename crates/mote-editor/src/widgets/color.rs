@@ -194,7 +194,7 @@ fn labelled(ui: &mut Ui, label: &str) -> Rect {
     rect.with_min_x(rect.left() + 62.0)
 }
 
-/// A shaded area with a ring at `at`. Gives the place that is being pressed, from 0 to 1 each way.
+/// A shaded area with a ring at `at`. Returns the place that is being pressed, from 0 to 1 each way.
 fn pad(
     ui: &mut Ui,
     name: &str,

@@ -63,7 +63,7 @@ impl Plot {
         self.rect.lerp_inside(vec2(at as f32, 1.0 - height as f32))
     }
 
-    /// How far a move on the screen goes in `(at, value)`.
+    /// Converts a screen offset to `(at, value)`.
     fn span(&self, moved: Vec2) -> (f64, f64) {
         let share = moved / self.rect.size().max(Vec2::splat(1.0));
         (f64::from(share.x), f64::from(-share.y) * (self.values[1] - self.values[0]))
@@ -91,7 +91,7 @@ impl Plot {
     }
 }
 
-/// The curve in small, as a button.
+/// A miniature of the curve, as a button.
 pub fn thumbnail(ui: &mut Ui, rect: Rect, name: &str, curve: &Curve) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
@@ -210,7 +210,7 @@ fn pointer(ui: &Ui, response: &Response, plot: &Plot, curve: &mut Curve, state: 
     }
 }
 
-/// Where a key may stand without passing its neighbours.
+/// The positions that a key may take without passing its neighbours.
 fn room(curve: &Curve, index: usize) -> std::ops::RangeInclusive<f64> {
     let at = |index: usize, otherwise| curve.keys.get(index).map_or(otherwise, |key| key.at);
     at(index.wrapping_sub(1), 0.0)..=at(index + 1, 1.0)
@@ -259,7 +259,7 @@ fn paint(ui: &Ui, frame: Rect, plot: &Plot, curve: &Curve, selected: Option<usiz
     }
 }
 
-/// The rows under the plot. Gives the room that they take.
+/// The rows under the plot. Returns their rectangle.
 fn controls(ui: &mut Ui, curve: &mut Curve, state: &mut State) -> Rect {
     let (_, first) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW));
     let cells: Vec<_> = columns(first, 2).collect();

@@ -48,7 +48,7 @@ fn paint_bar(ui: &Ui, rect: Rect, gradient: &Gradient) {
     paint_shaded(ui, rect, [96, 1], |at, _| displayed(&gradient.sample(at.into())));
 }
 
-/// The gradient in small, as a button.
+/// A miniature of the gradient, as a button.
 pub fn thumbnail(ui: &mut Ui, rect: Rect, name: &str, gradient: &Gradient) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));

@@ -30,7 +30,7 @@ pub fn paint_icon(ui: &Ui, center: Pos2, icon: Icon, size: f32, color: Color32) 
     ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icon(size), color);
 }
 
-/// Paints one line from the left of `rect`, cut short with an ellipsis, and gives the room that it took.
+/// Paints one line from the left of `rect`, cut short with an ellipsis, and returns its rectangle.
 pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> Rect {
     let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
     job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
@@ -46,7 +46,7 @@ pub fn scrolling<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     area.content_margin(theme::size::PADDING).show(ui, contents).inner
 }
 
-/// Like [`scrolling`], for contents that begin with a heading, which stands against the top edge.
+/// Like [`scrolling`], for contents that begin with a heading, which touches the top edge.
 pub fn sectioned(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     scrolling(ui, |ui| {
         ui.add_space(-theme::size::PADDING - 2.0);
@@ -144,7 +144,7 @@ pub fn snapped(value: f64, step: f64) -> f64 {
     egui::emath::round_to_decimals((value / step).round() * step, decimals) + 0.0
 }
 
-/// Paints a plotted line, with a wash of its colour down to `floor`.
+/// Paints a plotted line, with a faint fill of its colour down to `floor`.
 pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Color32) {
     let mut wash = egui::Mesh::default();
     for (index, point) in (0..).zip(line) {

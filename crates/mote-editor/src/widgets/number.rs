@@ -1,4 +1,4 @@
-//! The number field: drag it, or click and type a sum.
+//! The number field: drag it, or click and type an expression.
 
 use std::ops::RangeInclusive;
 
@@ -131,7 +131,7 @@ impl<'a> Number<'a> {
         })
     }
 
-    /// The box while it is not being typed into. Gives the value that it is dragged to.
+    /// The box while it is not being typed into. Returns the value that it is dragged to.
     fn slide(&self, ui: &Ui, id: Id, rect: Rect, value: f64) -> Option<f64> {
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo {

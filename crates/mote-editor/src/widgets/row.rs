@@ -1,4 +1,4 @@
-//! The grid that every panel of settings stands on.
+//! Rows, sections and columns: the layout that every panel of settings shares.
 
 use egui::{Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
@@ -38,7 +38,7 @@ impl Row {
     }
 }
 
-/// A heading that folds what stands under it. Returns whether it is open.
+/// A heading that collapses the rows under it. Returns whether it is open.
 pub fn section(ui: &mut Ui, title: &str) -> bool {
     let id = ui.make_persistent_id(("section", title));
     ui.add_space(2.0);

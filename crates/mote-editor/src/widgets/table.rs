@@ -1,4 +1,4 @@
-//! Lines of figures in columns.
+//! Table rows of numbers.
 
 use egui::{Align2, Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
@@ -7,7 +7,7 @@ use crate::theme::{self, color, size};
 
 pub const LINE: f32 = 19.0;
 
-/// A name on the left and right-aligned figures after it. Its accessible name is the whole line.
+/// A name on the left and right-aligned numbers after it. Its accessible name is the whole line.
 pub struct TableRow<'a> {
     pub name: &'a str,
     pub tint: Color32,

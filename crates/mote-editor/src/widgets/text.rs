@@ -35,7 +35,7 @@ impl<'a> TextBox<'a> {
         })
     }
 
-    /// Gives the new text on Enter or on leaving the box, if it differs. Esc drops it.
+    /// Returns the new text on Enter or on leaving the box, if it differs. Esc drops it.
     pub fn show(self, ui: &mut Ui, rect: Rect, current: &str) -> Option<String> {
         let draft = ui.data(|data| data.get_temp::<Draft>(self.id));
         let focused = ui.memory(|memory| memory.has_focus(self.id));
@@ -45,7 +45,7 @@ impl<'a> TextBox<'a> {
             state.cursor.set_char_range(Some(all));
             state.store(ui, self.id);
         }
-        // A draft left in a box that then went out of sight belongs to no edit.
+        // A draft is dropped if its box has been hidden since it was typed.
         let live = focused || ui.memory(|memory| memory.had_focus_last_frame(self.id));
         let last_shown = ui.data(|data| data.get_temp::<u64>(self.id));
         let fresh = last_shown.is_some_and(|pass| pass + 1 >= ui.cumulative_pass_nr());

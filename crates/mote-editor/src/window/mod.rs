@@ -25,7 +25,7 @@ use surface::WindowSurface;
 use type_ahead::TypeAhead;
 use widget_log::WidgetLog;
 
-/// A device that is lost this often with no good stretch between is not coming back.
+/// After this many device losses, each within `GOOD_STRETCH_FRAMES` of the last, the editor gives up.
 const MAX_LOSSES_IN_A_ROW: u32 = 4;
 const GOOD_STRETCH_FRAMES: u32 = 60;
 
@@ -172,7 +172,7 @@ impl WindowApp {
         let drawn = surface.draw(&self.ctx, output, &mut self.editor.session, visible);
         drop(watched);
         let Err(cause) = drawn else {
-            // Thumbnails wait for the first picture, whose pipelines would otherwise be built against theirs.
+            // Thumbnails start after the viewport's first image, so that their pipeline builds do not delay it.
             if self.editor.session.tab.loaded.is_ready() && surface.renderer.preview.is_current() {
                 self.editor.start_thumbnails();
             }

@@ -1,4 +1,4 @@
-//! Everything of the window's that lives on the GPU. After a lost device, all of it is made again.
+//! The window's swapchain and renderer. After a lost device, both are created again.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

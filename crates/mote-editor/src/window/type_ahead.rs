@@ -16,7 +16,7 @@ impl TypeAhead {
         !self.waiting.is_empty()
     }
 
-    /// Leaves in `events` those that the next frame is to see.
+    /// Leaves in `events` only the ones for the coming frame, and queues the rest.
     pub fn pace(&mut self, events: &mut Vec<Event>) {
         events.splice(..0, self.waiting.drain(..));
         let earlier = std::mem::take(&mut self.focus_moved);

@@ -8,10 +8,10 @@ use mote_kernel::{Kernel, Listed, SearchPath};
 use mote_runtime::authoring::{Bundle, Model};
 use mote_stage::{KernelState, Scenery};
 
-/// The files behind one state of the document.
+/// The loaded files of one version of the document.
 #[derive(Default)]
 pub struct Loaded {
-    /// What they were loaded for. Nothing until the document's first load is done.
+    /// The content that they were loaded for. `None` until the document's first load is done.
     pub content: Option<Content>,
     pub bundle: Bundle,
     pub kernels: BTreeMap<String, KernelState>,
@@ -23,11 +23,11 @@ pub struct Loaded {
     pub scenery: Arc<Scenery>,
     pub available: Arc<AvailableFiles>,
     pub search: SearchPath,
-    /// Changes with each delivery.
+    /// Counts the document's loads.
     pub serial: u64,
 }
 
-/// What the dropdowns list.
+/// The files that the inspector and the library offer.
 #[derive(Default, PartialEq)]
 pub struct AvailableFiles {
     pub kernels: Vec<Listed>,

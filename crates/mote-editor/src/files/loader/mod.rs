@@ -49,7 +49,7 @@ impl Loader {
         self.generation += 1;
     }
 
-    /// Asks for the files of the document as it now stands. Those already loaded cost nothing.
+    /// Asks for the files that the document now names, unless it is unchanged. Loaded files are cached.
     pub fn request(&mut self, document: &Document, preview_level: Option<&Path>) {
         let request = LoadRequest {
             generation: self.generation,

@@ -14,9 +14,9 @@ use super::preview_level::PreviewLevel;
 use crate::document::is_same;
 use crate::files::watcher::Watcher;
 
-/// A save is several writes, and is taken to be over after this much quiet.
+/// A save is several writes, and is taken to be over after this long with no event.
 const DEBOUNCE: Duration = Duration::from_millis(10);
-/// A folder that is never quiet is looked at this often.
+/// While events keep arriving, the files are still checked this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(300);
 /// How far a listing goes, so that an effect kept in a home folder costs little.
 const MAX_LISTED: usize = 2000;
@@ -85,7 +85,7 @@ pub fn start(
     (requests, results)
 }
 
-/// The newest job, and whether anything happened on disk. Nothing, once the editor has closed.
+/// Waits for the newest request, and whether anything happened on disk. `None` once the editor has closed.
 fn next(inbox: &mpsc::Receiver<Message>) -> Option<(Option<LoadRequest>, bool)> {
     let (mut request, mut files_changed) = (None, false);
     let mut message = inbox.recv().ok();
@@ -184,7 +184,7 @@ impl Worker {
         LoadResult { generation: request.generation, loaded, changed, document_touched }
     }
 
-    /// Also gives the files that were read or looked for.
+    /// Also returns the files that were read or looked for.
     fn load(
         &mut self,
         request: &LoadRequest,

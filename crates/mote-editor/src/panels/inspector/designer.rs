@@ -68,7 +68,7 @@ impl Form<'_> {
         }
     }
 
-    /// The selected instance's values for its effect's parameters, which stand at `path`.
+    /// The selected instance's values for its effect's parameters, stored at `path`.
     pub fn overrides(&mut self, ui: &mut Ui, path: &FieldPath) {
         let Some((_, instance)) = self.cx.tab.document.selected_instance() else { return };
         let Some(effect) = self.cx.tab.loaded.effect(&instance.effect) else { return };

@@ -127,7 +127,7 @@ impl<'a> Form<'a> {
         });
     }
 
-    /// Gives the room for the control, and whether the user asked for the default back.
+    /// Draws the label. Returns the control's rectangle, and whether the user asked to reset the field.
     /// A changed value has a brighter label, and one that a parameter drives has a coloured one.
     pub fn row(&mut self, ui: &mut Ui, slot: &FieldRef<'_>, resettable: bool) -> (Rect, bool) {
         let (tint, tooltip) = match self.drivers(&slot.path).join(", ") {
@@ -274,7 +274,7 @@ impl<'a> Form<'a> {
     }
 }
 
-/// An editor under this row, which a click opens into sight, or closes. Gives whether it changed its value.
+/// An editor under this row, which a click opens and scrolls to, or closes. Returns whether its value changed.
 fn foldout(ui: &mut Ui, clicked: bool, editor: impl FnOnce(&mut Ui) -> bool) -> bool {
     let id = ui.make_persistent_id("open");
     let open = ui.data_mut(|data| {

@@ -54,7 +54,7 @@ impl Form<'_> {
             settings: settings.clone(),
             path: slot.path.clone(),
         });
-        // The uniforms stand above the first heading.
+        // The uniforms are shown above the first heading.
         let first_heading = fields.iter().position(|field| field.section.is_some());
         let (above, below) = fields.split_at(first_heading.unwrap_or(fields.len()));
         self.settings(ui, &settings, &slot.path, above);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mote_effect::{FieldPath, FullKernel, Step};
 use mote_kernel::Kernel;
 
-/// The settings on show: the document's own, with a guess for all that it leaves out.
+/// The settings that are shown: the document's own, with a guess for all that it leaves out.
 pub struct GuessedSettings {
     pub kernel: Arc<Kernel>,
     pub settings: FullKernel,

@@ -79,7 +79,7 @@ impl Form<'_> {
         self.cx.tab.loaded.kernel(name).cloned()
     }
 
-    /// The dropdown of kernels, and a button that opens the chosen one. Gives another that the user picks.
+    /// The dropdown of kernels, and a button that opens the chosen one. Returns a newly picked kernel.
     pub fn kernel_file(
         &mut self,
         ui: &mut Ui,

@@ -223,7 +223,7 @@ pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui, Rect)) {
     });
 }
 
-/// Gives what was done, and the old places of the entries that it leaves.
+/// An entry's menu and remove button. Returns the undo verb, and the old index of each remaining entry.
 fn entry_buttons(
     ui: &mut Ui,
     rect: Rect,

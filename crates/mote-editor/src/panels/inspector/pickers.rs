@@ -1,4 +1,4 @@
-//! Choosing a picture, model or other file, by its preview.
+//! Choosing a texture, model or other file, by its preview.
 
 use std::path::Path;
 

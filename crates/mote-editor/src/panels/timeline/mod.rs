@@ -16,13 +16,13 @@ use crate::theme::{self, color, size};
 use crate::widgets::{compact, round_step, rows, snapped};
 
 const RULER: f32 = 24.0;
-/// The seconds that are shown of an effect that goes on.
+/// The seconds that are shown of an endless effect.
 const ENDLESS_SPAN: f64 = 10.0;
 const NAMES: f32 = 130.0;
-/// Room before the first instant, so that what stands there can be gripped.
+/// The margin before time 0, so that a handle there can be dragged.
 const LEAD: f32 = 12.0;
 
-/// Between seconds and the screen.
+/// Converts between seconds and screen X.
 #[derive(Clone, Copy)]
 struct TimeScale {
     x: Rangef,
@@ -113,7 +113,7 @@ fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>) -> TimeScale {
         let settled = cx.tab.document.emitters().iter().map(|it| {
             it.start + it.duration.unwrap_or(0.0) + (2.0 * it.lifetime.max).min(ENDLESS_SPAN)
         });
-        // An edit may end the effect before a paused playhead. Both stay in sight.
+        // An edit may end the effect before a paused playhead. The view covers both.
         let with_playhead = |end: f64| (end * 1.1).max(cx.tab.playback.time());
         zoom.seconds = cx
             .tab
@@ -141,7 +141,7 @@ fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>) -> TimeScale {
             zoom = Zoom { first: first.clamp(0.0, MAX_TIME), seconds, by_hand: true };
         }
     }
-    // The view turns the page to keep up with the playhead, unless the user has chosen what to look at.
+    // The view scrolls a page at a time to follow the playhead, unless the user has zoomed or panned.
     let time = cx.tab.playback.time();
     if !zoom.by_hand && !pressed {
         zoom.first = (time / zoom.seconds - 1e-3).floor().max(0.0) * zoom.seconds;
@@ -201,7 +201,7 @@ fn scrub(ui: &Ui, ruler: Rect, scale: &TimeScale, cx: &PanelContext<'_>) {
     }
 }
 
-/// A part that slides in time. While it is dragged, gives how far it has gone from where it `start_time` at the start.
+/// A handle at `start_time` that slides along the time axis. While it is dragged, returns its new time.
 fn drag_handle(
     ui: &Ui,
     rect: Rect,

@@ -1,4 +1,4 @@
-//! The live picture, and the controls that float over it.
+//! The rendered image, and the controls that overlay it.
 
 mod gizmo;
 mod markers;
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         );
     }
 
-    // The camera moves first, so that the handles are drawn from where the picture will be.
+    // The camera moves first, so that the handles are drawn with the same camera as this frame's image.
     let mut camera = cx.tab.view.camera;
     let held = view.id.with("held");
     if !(view.dragged_by(egui::PointerButton::Primary)
@@ -179,7 +179,7 @@ fn compass(ui: &Ui, center: egui::Pos2, camera: &mote_stage::Camera, cx: &PanelC
     }
 }
 
-/// Says so when the picture is not what the files describe.
+/// Banners for placing mode, and for kernels that are stale or held back.
 fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(egui::Align::Min)));

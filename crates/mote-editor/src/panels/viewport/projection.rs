@@ -1,4 +1,4 @@
-//! Between the world and the viewport's points.
+//! Converts between world space and the viewport's screen points.
 
 use egui::{Painter, Pos2, Rect, Stroke};
 use glam::{DVec3, Mat4, Vec2, Vec3};

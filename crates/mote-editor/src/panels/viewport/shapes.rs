@@ -121,7 +121,7 @@ impl ShapeOutline {
         self.lines.push(arc(Vec3::Y * height, Vec3::X * radius, Vec3::NEG_Z * radius, degrees));
     }
 
-    /// Its handles stand clear of the gizmo's arrows, which point the positive ways.
+    /// A disc's handles are on the negative axes, clear of the gizmo's arrows, which point the positive ways.
     fn disc(&mut self, radius: f32, degrees: f32) {
         self.circle(0.0, radius, degrees);
         for way in [Vec3::NEG_X, Vec3::NEG_Z] {

@@ -1,4 +1,4 @@
-//! What dragging a grip does to the subject.
+//! Turns a drag of a handle into a new value for the selection.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub struct GizmoDrag {
 }
 
 impl GizmoDrag {
-    /// The undo label, and the subject's field with its new value, for a pointer at `to`.
+    /// The undo label, and the selection's field with its new value, for a pointer at `to`.
     pub fn result(
         &self,
         projection: &Projection,

@@ -24,7 +24,7 @@ pub enum HandleKind {
     Shape(ShapeHandle),
 }
 
-/// A grip as it lies on the screen.
+/// A handle, projected to the screen.
 pub struct ScreenHandle {
     pub kind: HandleKind,
     tint: Color32,
