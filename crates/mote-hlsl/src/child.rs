@@ -1,8 +1,8 @@
 //! The child process, and the boundary that any compiler could stand behind: source in, SPIR-V out.
 
 use std::io::{self, Read, Write};
-use std::process::{Command, ExitCode, Stdio};
-use std::sync::mpsc;
+use std::process::{Child, Command, ExitCode, Stdio};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -41,32 +41,68 @@ pub fn serve() -> ExitCode {
 }
 
 fn answer() -> io::Result<()> {
+    let ((job_sender, job_receiver), (sender, receiver)) =
+        (mpsc::channel::<Vec<Job>>(), mpsc::channel());
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        // glslang builds its table of intrinsics in its first compile, which takes longer than most kernels.
+        let empty = Job { source: "[numthreads(1, 1, 1)] void f() {}".into(), entry: "f".into() };
+        drop(glslang::compile(&empty));
+        let jobs = job_receiver.recv().ok()?;
+        sender.send(jobs.iter().map(glslang::compile).collect::<Vec<_>>()).ok()
+    })?;
     let Request { jobs, time_limit } = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || sender.send(jobs.iter().map(glslang::compile).collect::<Vec<_>>()))?;
+    job_sender.send(jobs).map_err(io::Error::other)?;
     // The parent ends a child that hangs. This limit is for a parent that has itself been ended.
     let compiled = receiver.recv_timeout(time_limit * 2).map_err(io::Error::other)?;
     // glslang may print, so the answer is a last line of its own.
     write!(io::stdout(), "\n{}\n", serde_json::to_string(&compiled)?)
 }
 
+/// A child that was started ahead of need, and waits for its jobs. It exits when its input is closed.
+#[derive(Debug, Default)]
+pub(crate) struct Spare(Mutex<Option<Child>>);
+
+impl Drop for Spare {
+    fn drop(&mut self) {
+        if let Ok(Some(child)) = self.0.get_mut() {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
+    }
+}
+
 impl Hlsl {
-    pub(crate) fn run_child(&self, jobs: Vec<Job>) -> Result<Vec<Compiled>, Fault> {
-        let fault = |message: String| Fault::new(Origin::TOP, message);
-        let (count, time_limit) =
-            (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
+    fn spawn_child(&self) -> io::Result<Child> {
         let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
+        command.spawn()
+    }
+
+    fn take_child(&self) -> io::Result<Child> {
+        let spare = self.spare.as_ref().and_then(|spare| spare.0.lock().ok()?.take());
+        let running =
+            spare.and_then(|mut child| matches!(child.try_wait(), Ok(None)).then_some(child));
+        running.map_or_else(|| self.spawn_child(), Ok)
+    }
+
+    fn start_spare(&self) {
+        if let Some(Ok(mut spare)) = self.spare.as_ref().map(|spare| spare.0.lock()) {
+            *spare = spare.take().or_else(|| self.spawn_child().ok());
+        }
+    }
+
+    pub(crate) fn run_child(&self, jobs: Vec<Job>) -> Result<Vec<Compiled>, Fault> {
+        let fault = |message: String| Fault::new(Origin::TOP, message);
+        let (count, time_limit) =
+            (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
         let unstarted = |error| {
             fault(format!("cannot start the HLSL compiler, {}: {error}", self.program.display()))
         };
-        let mut child = command.spawn().map_err(unstarted)?;
+        let mut child = self.take_child().map_err(unstarted)?;
 
         let (sender, receiver) = mpsc::channel();
         let pipes = child.stdin.take().zip(child.stdout.take());
@@ -82,6 +118,7 @@ impl Hlsl {
         // It has answered or it never will. Ending a process that is already over does no harm.
         let _ = child.kill();
         let status = child.wait();
+        self.start_spare();
 
         if answer == Err(mpsc::RecvTimeoutError::Timeout) {
             let seconds = time_limit.as_secs_f64();

@@ -20,6 +20,7 @@ mod unit;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use child::serve;
@@ -39,12 +40,20 @@ pub struct Hlsl {
     pub arguments: Vec<OsString>,
     /// For each entry point.
     pub time_limit: Duration,
+    /// Set by [`Hlsl::with_spare_process`].
+    spare: Option<Arc<child::Spare>>,
 }
 
 impl Hlsl {
     /// Compiles in `program`, started with [`SUBCOMMAND`].
     pub fn new(program: impl Into<PathBuf>) -> Self {
-        Self { program: program.into(), arguments: vec![SUBCOMMAND.into()], time_limit: TIME_LIMIT }
+        let arguments = vec![SUBCOMMAND.into()];
+        Self { program: program.into(), arguments, time_limit: TIME_LIMIT, spare: None }
+    }
+
+    /// After each compile, starts the process for the next, so that a reload does not wait for glslang's start-up.
+    pub fn with_spare_process(self) -> Self {
+        Self { spare: Some(Arc::default()), ..self }
     }
 }
 

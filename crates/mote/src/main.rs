@@ -44,14 +44,19 @@ struct Options {
 impl Options {
     fn for_editor(&self, file: Option<PathBuf>) -> anyhow::Result<mote_editor::Options> {
         let (kernel_folder, adapter) = (self.kernels.clone(), self.adapter.clone());
-        Ok(mote_editor::Options { file, kernel_folder, adapter, compiler: self.compiler()? })
+        let compiler = Compiler::with_hlsl(self.hlsl()?.with_spare_process());
+        Ok(mote_editor::Options { file, kernel_folder, adapter, compiler })
     }
 
     fn compiler(&self) -> anyhow::Result<Compiler> {
+        self.hlsl().map(Compiler::with_hlsl)
+    }
+
+    fn hlsl(&self) -> anyhow::Result<mote_hlsl::Hlsl> {
         if let Some(folder) = self.kernels.as_ref().filter(|folder| !folder.is_dir()) {
             anyhow::bail!("the kernel folder {} does not exist", folder.display());
         }
-        Ok(Compiler::with_hlsl(mote_hlsl::Hlsl::new(env::current_exe()?)))
+        Ok(mote_hlsl::Hlsl::new(env::current_exe()?))
     }
 }
 

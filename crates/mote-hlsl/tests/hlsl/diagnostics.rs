@@ -136,3 +136,16 @@ fn a_full_kernel_with_nothing_to_draw_or_nothing_to_read_is_only_warned_of() {
         "{said:?}"
     );
 }
+
+#[test]
+fn a_spare_process_serves_the_next_compile() {
+    let mut first = front_end().with_spare_process();
+    let compile = |hlsl: &mote_hlsl::Hlsl| {
+        Compiler::with_hlsl(hlsl.clone()).compile_source("test.hlsl", &updating("", "")).kernel
+    };
+    let cold = compile(&first).unwrap();
+    // From here on, no process can be started.
+    first.program = "no such program".into();
+    assert_eq!(compile(&first).unwrap().code_hash(), cold.code_hash());
+    assert!(compile(&first).is_none());
+}
