@@ -27,6 +27,8 @@ struct StageUniforms {
     grid_offset: vec2f,
     // The render target's size, in pixels.
     size: vec2f,
+    // The height, relative to `origin`, of an endless floor that has pads above it.
+    floor_under_pads: f32,
 }
 
 @group(0) @binding(0) var<uniform> stage: StageUniforms;

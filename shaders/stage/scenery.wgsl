@@ -72,10 +72,12 @@ fn solid_fragment(surface: SolidVertex) -> @location(0) vec4f {
     let ground = surface.position.xz;
     let pixel_size = max(fwidth(ground), vec2(1e-7));
     let lines = grid_coverage(ground + stage.grid_offset, pixel_size) * stage.grid * step(0.9, normal.y);
+    // A pad would not show against the floor beneath it, so all that is above that floor is lighter.
+    let albedo = ALBEDO * (1.0 + 0.8 * saturate((surface.position.y - stage.floor_under_pads) * 4.0));
     let from_eye = surface.position - stage.eye;
     let far = length(from_eye) / stage.haze_distance;
     let haze = stage.studio * far * far / (1.0 + far * far);
-    return vec4(mix(ALBEDO * light * (1.0 + 0.7 * lines), sky(normalize(from_eye)), haze), 1.0);
+    return vec4(mix(albedo * light * (1.0 + 0.7 * lines), sky(normalize(from_eye)), haze), 1.0);
 }
 
 struct OutlineVertex {

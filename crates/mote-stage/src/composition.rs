@@ -1,17 +1,17 @@
-//! Aims a camera at what shows, as a person would: a faint haze or a stray spark does not decide it.
+//! Automatic framing: aims a camera at the visible particles, ignoring faint haze and stray sparks.
 
 use glam::{Vec2, Vec3};
 
 use crate::{Camera, Progress, StageSettings, Studio, StudioError};
 
-/// The longer side of the small pictures that are looked at.
-const PROOF_SIDE: f32 = 192.0;
-/// The share of the view that the subject is given.
+/// The longer side, in pixels, of the small renders that are measured.
+const PROBE_SIDE: f32 = 192.0;
+/// The fraction of the view that the particles should fill.
 const FILL: f32 = 0.86;
-/// The share of all that shows which may be left outside, on each side.
-const STRAY: f32 = 0.005;
+/// The fraction of the total brightness that may be cropped on each side.
+const OUTLIER_SHARE: f32 = 0.005;
 /// Pixels under this share of the strongest one do not count.
-const FAINT: f32 = 0.03;
+const FAINT_THRESHOLD: f32 = 0.03;
 
 impl Studio {
     /// A camera that frames the particles at all these times, which should rise. It looks at `target` if given.
@@ -22,10 +22,10 @@ impl Studio {
         target: Option<Vec3>,
         progress: Progress<'_>,
     ) -> Result<Camera, StudioError> {
-        // Each look at several times is a replay, and one at the present moment costs next to nothing.
-        let looks = if times.len() > 1 { 2 } else { 4 };
+        // An iteration over several times needs a replay, while one at the current time is nearly free.
+        let iterations = if times.len() > 1 { 2 } else { 4 };
         let mut report =
-            |pass: u32, share: f64| progress((f64::from(pass) + share) / f64::from(looks + 1));
+            |pass: u32, share: f64| progress((f64::from(pass) + share) / f64::from(iterations + 1));
         let mut camera = Camera::default();
         camera.target = target.unwrap_or(camera.target);
         let Some([low, high]) = self.bounds_over(times, &mut |share| report(0, share))? else {
@@ -36,21 +36,22 @@ impl Studio {
         let shape = Vec2::new(width as f32, height as f32);
         camera.frame(low.min(mirror(high)), high.max(mirror(low)), shape.x / shape.y);
 
-        let size = (shape / shape.max_element() * PROOF_SIDE).round().max(Vec2::ONE);
-        for look in 1..=looks {
-            let seen = self.subject(&camera, times, size, &mut |share| report(look, share))?;
-            let Some([low, high]) = seen else { break };
+        let size = (shape / shape.max_element() * PROBE_SIDE).round().max(Vec2::ONE);
+        for iteration in 1..=iterations {
+            let visible =
+                self.visible_rect(&camera, times, size, &mut |share| report(iteration, share))?;
+            let Some([low, high]) = visible else { break };
             let middle = if target.is_some() { size / 2.0 } else { low.midpoint(high) };
             let filled = ((high - middle).max(middle - low) * 2.0 / size).max_element() / FILL;
             camera.pan(size / 2.0 - middle, size.y);
-            // What is near the camera grows faster than the distance shrinks, so it closes in with care.
+            // What is near the camera grows faster than the distance shrinks, so zooming in is damped.
             camera.zoom(if filled < 1.0 { filled.powf(0.8).max(0.25) } else { filled });
         }
         Ok(camera)
     }
 
-    /// The corners of the part of a view of `size` that matters, in pixels.
-    fn subject(
+    /// The screen-space bounds of the visible particles in a view of `size`, in pixels.
+    fn visible_rect(
         &mut self,
         camera: &Camera,
         times: &[f64],
@@ -58,19 +59,19 @@ impl Studio {
         progress: Progress<'_>,
     ) -> Result<Option<[Vec2; 2]>, StudioError> {
         let [width, height] = size.as_uvec2().to_array();
-        let mut strengths = vec![0.0_f32; (width * height) as usize];
+        let mut brightness = vec![0.0_f32; (width * height) as usize];
         self.visit(times, progress, |studio| {
             studio.shoot(camera, &StageSettings::clear(), [width, height])?;
-            for (strength, pixel) in strengths.iter_mut().zip(studio.light()?.pixels()) {
-                *strength = pixel.0.into_iter().fold(*strength, f32::max).min(1.0);
+            for (value, pixel) in brightness.iter_mut().zip(studio.light()?.pixels()) {
+                *value = pixel.0.into_iter().fold(*value, f32::max).min(1.0);
             }
             Ok(())
         })?;
-        let least = strengths.iter().copied().fold(0.0, f32::max) * FAINT;
+        let least = brightness.iter().copied().fold(0.0, f32::max) * FAINT_THRESHOLD;
         let (mut columns, mut rows) = (vec![0.0; width as usize], vec![0.0; height as usize]);
-        for (at, strength) in strengths.into_iter().enumerate().filter(|(_, it)| *it > least) {
-            columns[at % width as usize] += strength;
-            rows[at / width as usize] += strength;
+        for (at, value) in brightness.into_iter().enumerate().filter(|(_, it)| *it > least) {
+            columns[at % width as usize] += value;
+            rows[at / width as usize] += value;
         }
         let spans = span(&columns).zip(span(&rows));
         Ok(spans
@@ -78,7 +79,7 @@ impl Studio {
     }
 }
 
-/// From where to where the weight lies. Strays count only as far as they stay near the rest.
+/// The range of indices that holds the weight. Outliers extend it by at most a fifth on each side.
 fn span(weights: &[f32]) -> Option<[f32; 2]> {
     let without = |left_out: f32| {
         let passes = || {
@@ -94,7 +95,7 @@ fn span(weights: &[f32]) -> Option<[f32; 2]> {
         )
     };
     let ([first, last], [low, high]) =
-        (without(0.0)?, without(weights.iter().sum::<f32>() * STRAY)?);
+        (without(0.0)?, without(weights.iter().sum::<f32>() * OUTLIER_SHARE)?);
     let near = (high - low) * 0.2;
     Some([first.max(low - near), last.min(high + near)])
 }

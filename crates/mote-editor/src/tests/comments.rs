@@ -268,6 +268,7 @@ fn a_pasted_item_brings_its_comments_and_those_of_what_comes_with_it() {
     assert!(
         source
             .session()
+            .tab
             .document
             .text()
             .contains("/* child */ Emitter(\n            name: \"child 2\"")

@@ -87,11 +87,16 @@ pub(super) fn feedback(ui: &Ui, id: Id, rect: Rect, message: Option<String>) {
     let shown = ui.data(|data| data.get_temp::<(String, f64)>(id));
     let Some((message, until)) = shown.filter(|(_, until)| now < *until) else { return };
     let area = egui::Area::new(id).order(egui::Order::Tooltip).interactable(false);
-    area.fixed_pos(rect.left_bottom() + egui::vec2(0.0, 2.0)).show(ui, |ui| {
-        Frame::popup(ui.style()).stroke((1.0, color::WARNING)).show(ui, |ui| {
-            ui.add(egui::Label::new(egui::RichText::new(message).color(color::WARNING)).extend());
-        });
-    });
+    area.fixed_pos(ui.clip_rect().clamp(rect.left_bottom() + egui::vec2(0.0, 2.0))).show(
+        ui,
+        |ui| {
+            Frame::popup(ui.style()).stroke((1.0, color::WARNING)).show(ui, |ui| {
+                ui.add(
+                    egui::Label::new(egui::RichText::new(message).color(color::WARNING)).extend(),
+                );
+            });
+        },
+    );
     ui.request_repaint_after_secs((until - now) as f32);
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DAffine3, Vec3};
 use mote_runtime::authoring::Model;
 
 /// The radius to which an endless plane is drawn, in metres.
@@ -30,6 +30,14 @@ pub(super) enum Geometry {
     Disc,
     /// Endless: the vertex shader keeps its centre under the camera.
     Plane,
+}
+
+/// One copy of a mesh in the world.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    pub to_world: DAffine3,
+    /// The index of the one instance that carries it.
+    pub owner: Option<usize>,
 }
 
 /// Models are compared by identity.

@@ -83,7 +83,8 @@ impl Stage {
         settings: &StageSettings,
     ) -> View<'a> {
         let size = glam::UVec2::from(frame.size()).as_vec2();
-        let uniforms = StageUniforms::new(camera, size, self.scenery.center, &settings.effective());
+        let uniforms =
+            StageUniforms::new(camera, size, self.scenery.shading, &settings.effective());
         gpu.queue.write_buffer(&frame.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let (clear, has_backdrop) = match settings.background {
             Background::Studio => (Color::BLACK, true),

@@ -7,8 +7,7 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
-use super::geometry::Geometry;
-use super::scenery::Placement;
+use super::geometry::{Geometry, Placement};
 
 /// A pad's radius, in metres at a scale of 1, where no instance is beneath it.
 pub(super) const PAD_RADIUS: f64 = 4.0;

@@ -7,7 +7,7 @@ use mote_effect::{Collider, Space};
 use mote_runtime::Transform;
 use mote_runtime::authoring::{Bundle, Resources};
 
-use super::geometry::{Geometry, box_corners};
+use super::geometry::{Geometry, Placement, box_corners};
 use super::planes::{self, PAD_RADIUS, Plane};
 
 /// The most shapes that are drawn. Their transforms then fit the smallest limit on a storage binding.
@@ -32,13 +32,6 @@ pub(super) struct Batch {
     pub geometry: Geometry,
     pub style: Style,
     pub placements: Vec<Placement>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Placement {
-    pub to_world: DAffine3,
-    /// The index of the one instance that carries it.
-    pub owner: Option<usize>,
 }
 
 impl Scenery {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::{DVec3, Vec3, Vec4};
 use mote_runtime::wiring::{self, Raster, Slot};
 
-use super::geometry::Geometry;
-use super::scenery::{Batch, Placement, Scenery, Style};
-use super::{Frame, StageSettings};
+use super::frame::Frame;
+use super::geometry::{Geometry, Placement};
+use super::scenery::{Batch, Scenery, Style};
+use super::settings::{SceneryShading, StageSettings};
 
 /// Keeps each buffer of a mesh well inside the smallest limit on a storage binding. It holds whole
 /// triangles and whole segments.
@@ -21,8 +22,7 @@ pub(super) struct SceneryRenderer {
     /// Each mesh, with its range of the placements.
     draws: Vec<(GpuMesh, Range<u32>)>,
     placements: Option<wgpu::BindGroup>,
-    /// The middle of the scenery, by whose distance the haze is scaled.
-    pub center: Vec3,
+    pub shading: SceneryShading,
 }
 
 #[derive(Debug)]
@@ -63,7 +63,7 @@ impl SceneryRenderer {
             buffer_layout,
             draws: Vec::new(),
             placements: None,
-            center: Vec3::ZERO,
+            shading: SceneryShading::default(),
         }
     }
 
@@ -85,7 +85,15 @@ impl SceneryRenderer {
             }
             self.draws.push((mesh, first..records.len() as u32));
         }
-        self.center = (sum / records.len().max(1) as f64).as_vec3();
+        let first_of = |geometry| {
+            let mut solids = scenery.batches.iter().filter(|batch| batch.style == Style::Solid);
+            solids.find(|batch| batch.geometry == geometry)?.placements.first()
+        };
+        let floor = first_of(Geometry::Disc).and(first_of(Geometry::Plane));
+        self.shading = SceneryShading {
+            center: (sum / records.len().max(1) as f64).as_vec3(),
+            floor_under_pads: floor.map(|floor| floor.to_world.translation.y as f32),
+        };
         self.placements =
             (!records.is_empty()).then(|| self.bind(device, bytemuck::cast_slice(&records)));
     }

@@ -78,6 +78,15 @@ impl StageSettings {
     }
 }
 
+/// What the shading of solids needs to know of the scenery as a whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SceneryShading {
+    /// The haze is scaled by the camera's distance from this point.
+    pub center: Vec3,
+    /// The height of the endless floor, if there are pads above it.
+    pub floor_under_pads: Option<f32>,
+}
+
 /// `StageUniforms` in `common.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -98,13 +107,15 @@ pub(super) struct StageUniforms {
     studio: f32,
     grid_offset: Vec2,
     size: Vec2,
+    floor_under_pads: f32,
+    padding: [f32; 3],
 }
 
 impl StageUniforms {
     pub fn new(
         camera: &Camera,
         size: Vec2,
-        scenery_center: Vec3,
+        scenery: SceneryShading,
         settings: &StageSettings,
     ) -> Self {
         const WIDEST_GRID_SPACING: f32 = 100.0;
@@ -114,10 +125,12 @@ impl StageUniforms {
             relative_to_clip: projection * camera.view_from_target(),
             rays: rays.map(|ray| (camera.rotation() * ray).extend(0.0)),
             origin: camera.target,
-            haze_distance: 3.0 * camera.eye().distance(scenery_center).max(3.0),
+            haze_distance: 3.0 * camera.eye().distance(scenery.center).max(3.0),
             eye: camera.eye_offset(),
             grid_offset: camera.target.xz() % WIDEST_GRID_SPACING,
             size,
+            floor_under_pads: scenery.floor_under_pads.map_or(1e30, |y| y - camera.target.y),
+            padding: [0.0; 3],
             grid: settings.grid.into(),
             to_sun: settings.lighting.to_sun.normalize_or(Vec3::Y),
             bloom: settings.bloom.clamp(0.0, 1.0),
