@@ -11,6 +11,8 @@ const MAX_DISTANCE: f32 = 1e6;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     pub target: Vec3,
+    /// What rounding has taken from `target`. 100 km out, an `f32` moves in steps of 8 mm, and a slow pan would stutter.
+    pub target_remainder: Vec3,
     pub distance: f32,
     /// Degrees about +Y. At 0 the camera stands on the target's +Z side, at 90 on its +X side.
     pub yaw: f32,
@@ -20,7 +22,13 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::Y, distance: 7.0, yaw: 30.0, pitch: 15.0 }
+        Self {
+            target: Vec3::Y,
+            target_remainder: Vec3::ZERO,
+            distance: 7.0,
+            yaw: 30.0,
+            pitch: 15.0,
+        }
     }
 }
 
@@ -32,11 +40,23 @@ impl Camera {
     pub fn looking_at(eye: Vec3, target: Vec3) -> Self {
         let back = eye - target;
         if back.length() < MIN_DISTANCE {
-            return Self { target: eye - Vec3::Z, distance: 1.0, yaw: 0.0, pitch: 0.0 };
+            return Self {
+                target: eye - Vec3::Z,
+                distance: 1.0,
+                yaw: 0.0,
+                pitch: 0.0,
+                ..Self::default()
+            };
         }
         let level = back.x.hypot(back.z);
         let yaw = if level > 0.0 { back.x.atan2(back.z).to_degrees() } else { 0.0 };
-        Self { target, distance: back.length(), yaw, pitch: back.y.atan2(level).to_degrees() }
+        Self {
+            target,
+            distance: back.length(),
+            yaw,
+            pitch: back.y.atan2(level).to_degrees(),
+            ..Self::default()
+        }
     }
 
     /// Turns the camera's own axes (+X right, +Y up, -Z ahead) into the world's.
@@ -48,14 +68,14 @@ impl Camera {
         self.target + self.eye_offset()
     }
 
-    /// From the target to the eye. Unlike [`Camera::eye`], it stays precise far from the origin.
+    /// From `target` to the eye. Unlike [`Camera::eye`], it stays precise far from the origin.
     pub fn eye_offset(&self) -> Vec3 {
-        self.rotation() * Vec3::Z * self.distance
+        self.target_remainder + self.rotation() * Vec3::Z * self.distance
     }
 
     /// From positions relative to the target to the camera's own space.
     pub fn view_from_target(&self) -> Mat4 {
-        Mat4::from_rotation_translation(self.rotation().inverse(), Vec3::NEG_Z * self.distance)
+        Mat4::from_quat(self.rotation().inverse()) * Mat4::from_translation(-self.eye_offset())
     }
 
     /// From the world to the camera's own space.
@@ -82,9 +102,9 @@ impl Camera {
 
     /// Like [`Camera::orbit`], but the eye stays and the target moves.
     pub fn look_around(&mut self, yaw_degrees: f32, pitch_degrees: f32) {
-        let eye = self.eye();
+        let before = self.eye_offset();
         self.orbit(yaw_degrees, pitch_degrees);
-        self.target += eye - self.eye();
+        self.translate(before - self.eye_offset());
     }
 
     /// Slides so that the target follows a pointer dragged by `drag` (+Y down) in a view `height` high.
@@ -100,7 +120,13 @@ impl Camera {
 
     /// Moves eye and target by `metres` along the camera's own axes (+X right, +Y up, -Z ahead).
     pub fn fly(&mut self, metres: Vec3) {
-        self.target += self.rotation() * metres;
+        self.translate(self.rotation() * metres);
+    }
+
+    fn translate(&mut self, offset: Vec3) {
+        let exact = self.target.as_dvec3() + (self.target_remainder + offset).as_dvec3();
+        self.target = exact.as_vec3();
+        self.target_remainder = (exact - self.target.as_dvec3()).as_vec3();
     }
 
     /// Fits a box in the view, keeping the direction. An empty or endless box changes nothing.
@@ -119,7 +145,7 @@ impl Camera {
             let corner = to_camera * (half * sign);
             corner.z + (corner.truncate().abs() / slope).max_element()
         });
-        self.target = min * 0.5 + max * 0.5;
+        (self.target, self.target_remainder) = (min * 0.5 + max * 0.5, Vec3::ZERO);
         self.distance = needed.fold(MIN_DISTANCE, f32::max).min(MAX_DISTANCE);
     }
 
@@ -173,6 +199,17 @@ mod tests {
         let (grabbed, drag) = (camera.target, Vec2::new(30.0, -12.0));
         camera.pan(drag, SIZE.y);
         assert!(camera.project(grabbed, SIZE).unwrap().abs_diff_eq(SIZE / 2.0 + drag, 1e-2));
+    }
+
+    #[test]
+    fn a_slow_pan_is_smooth_a_hundred_kilometres_out() {
+        let point = Vec3::splat(100_000.0);
+        let mut camera = Camera { target: point, distance: 0.5, ..Camera::default() };
+        for step in 1..=20 {
+            camera.pan(Vec2::X, SIZE.y);
+            let wanted = SIZE / 2.0 + Vec2::X * step as f32;
+            assert!(camera.project(point, SIZE).unwrap().abs_diff_eq(wanted, 0.01), "{step}");
+        }
     }
 
     #[test]

@@ -64,8 +64,13 @@ impl Framing {
         let bounds = studio.bounds_over(&times, &mut |share| progress(share * 0.4))?;
         let [low, high] = bounds.unwrap_or([Vec3::splat(-0.5), Vec3::splat(0.5)]);
         let reach = low.distance(high).clamp(1e-3, 1e6);
-        let camera =
-            Camera { target: low.midpoint(high), distance: reach * 16.0 + 10.0, yaw, pitch };
+        let camera = Camera {
+            target: low.midpoint(high),
+            distance: reach * 16.0 + 10.0,
+            yaw,
+            pitch,
+            ..Camera::default()
+        };
         let mut guide = Guide { camera, size: Vec2::splat(reach * 1.25), orthographic: true };
 
         // Particles' places say nothing of streaks, trails, meshes or fading out. Only pictures do.

@@ -244,7 +244,8 @@ fn the_picture_is_the_same_a_hundred_kilometres_out() {
             .map(|it| offset + Vec3::new(it.x, 0.5, it.y));
         let placed = format!("position: ({}, 0, {origin})", f64::from(origin) + 0.003);
         let stand_ins = scene("Plane(), Box(stand_in: true), Sphere()", &[&placed]);
-        let camera = Camera { target: offset, distance: 2.5, yaw: 33.3, pitch: 40.0 };
+        let camera =
+            Camera { target: offset, distance: 2.5, yaw: 33.3, pitch: 40.0, ..Camera::default() };
         [level(&[roof]), Scenery::new(&stand_ins), Scenery::default()].map(|scenery| {
             stage.set_scenery(&gpu, &scenery);
             shot(&gpu, &stage, [160, 160], &camera, &settings)
