@@ -19,6 +19,8 @@ pub struct Playback {
     pub range: Option<[f64; 2]>,
     /// How far the simulation has come on its way to the playhead, while it is behind.
     pub reached: Option<f64>,
+    /// How much of that way is done, from 0 to 1. A prewarm counts, though the clock stays at 0 during it.
+    pub seek_progress: Option<f64>,
     /// Triggers on their way to the simulation: to one instance, or to all.
     pub fired: Vec<(Option<usize>, String)>,
     time: f64,
@@ -41,6 +43,7 @@ impl Default for Playback {
             speed: 1.0,
             range: None,
             reached: None,
+            seek_progress: None,
             fired: Vec::new(),
             time: 0.0,
             jumped: true,

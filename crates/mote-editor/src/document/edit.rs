@@ -8,7 +8,7 @@ use mote_effect::{
 };
 
 use super::excerpt::{Destination, Excerpt};
-use super::names::free_name;
+use super::names::{free_name, instance_name};
 
 /// An index counts the document's items: an effect's emitters, or a scene's instances.
 #[derive(Clone, Debug)]
@@ -150,7 +150,7 @@ impl Edit {
         match self {
             Self::Place(instance) => {
                 let names: HashSet<_> = scene.instances.iter().map(|it| it.name.as_str()).collect();
-                let name = free_name(super::instance_name(&instance), |name| names.contains(name));
+                let name = free_name(instance_name(&instance), |name| names.contains(name));
                 let index = scene.place(Instance { name, ..instance });
                 check_instance(&scene, index)?;
                 *selected = Some(index);
@@ -209,6 +209,11 @@ pub(super) fn item_count(content: &Content) -> usize {
         Content::Effect(effect) => effect.emitters.len(),
         Content::Scene(scene) => scene.instances.len(),
     }
+}
+
+pub(super) fn item_path(content: &Content, index: usize) -> FieldPath {
+    let list = if content.scene().is_some() { "instances" } else { "emitters" };
+    FieldPath::default().then(list).then(index)
 }
 
 fn shift<T>(items: &mut Vec<T>, from: usize, to: usize) -> usize {

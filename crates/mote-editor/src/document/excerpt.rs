@@ -46,7 +46,7 @@ impl Excerpt {
     }
 
     /// Inserts the emitters at `index`, so that they and those already there all look as they did.
-    /// Gives the index of the first that was asked for.
+    /// Returns the index of the first that was asked for.
     pub fn insert_into(mut self, effect: &mut Effect, index: usize, to: Destination) -> usize {
         self.fit_to(effect, to);
         let first = self.effect.emitters.iter().position(|it| self.selected.contains(&it.name));
@@ -158,7 +158,7 @@ fn merge_parameters(effect: &mut Effect, incoming: &Effect, to: Destination) {
     for (index, own) in effect.parameters.iter_mut().enumerate() {
         let namesake = shared.iter().position(|shared| *shared == Some(index));
         let drives = namesake.map_or(&[][..], |at| &incoming.parameters[at].drives);
-        own.drives = merge_drives(own, &effect.emitters, drives, &incoming.emitters);
+        own.drives = merge_drives(own, &effect.emitters, drives, &incoming.emitters, to);
     }
 
     // A new parameter goes before the next shared one. Going backward keeps the indices true.
@@ -188,18 +188,24 @@ fn merge_drives(
     emitters: &[Emitter],
     mut drives: &[Drive],
     incoming: &[Emitter],
+    to: Destination,
 ) -> Vec<Drive> {
     let is_shared = !drives.is_empty();
     let mut merged = Vec::new();
+    let is_own = to == Destination::SameDocument;
     for drive in &own.drives {
+        // In its own document, the drive may have been edited since the copy was made.
+        let is_same = |it: &Drive| {
+            it == drive || (is_own && it.emitter == drive.emitter && it.field == drive.field)
+        };
         if !drive.emitter.0.is_empty() || by_name(own, drive, incoming).is_empty() {
             merged.push(drive.clone());
-        } else if let Some(same) = drives.iter().position(|it| it == drive) {
+        } else if let Some(same) = drives.iter().position(is_same) {
             // Both sides have this drive of every emitter, so one serves them both.
             merged.extend(drives[..same].iter().flat_map(|it| by_name(own, it, incoming)));
             merged.push(drive.clone());
             drives = &drives[same + 1..];
-        } else if !is_shared && is_neutral(own, drive) {
+        } else if is_own || (!is_shared && is_neutral(own, drive)) {
             merged.push(drive.clone());
         } else {
             merged.extend(by_name(own, drive, emitters));

@@ -1,26 +1,29 @@
 //! The effect or scene being edited, its history and its file.
 
+mod comment_tracking;
 mod comments;
 mod edit;
 mod excerpt;
 mod names;
 mod storage;
+mod stored;
 
 pub use edit::Edit;
 pub use excerpt::{Destination, Excerpt};
 pub use names::free_name;
-pub use storage::UnsavedWork;
+pub use stored::UnsavedWork;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mote_effect::{
-    Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene,
+    Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene, Value,
 };
 
 use crate::paths::name_of;
-use comments::{Import, ListChange};
-use storage::Stored;
+use comment_tracking::{Import, ListChange};
+use names::instance_name;
+use stored::Stored;
 
 const MAX_UNDO_STEPS: usize = 500;
 
@@ -103,9 +106,7 @@ impl Document {
     }
 
     pub fn item_path(&self, index: usize) -> FieldPath {
-        FieldPath::default()
-            .then(if self.scene().is_some() { "instances" } else { "emitters" })
-            .then(index)
+        edit::item_path(&self.content, index)
     }
 
     pub fn folder(&self) -> &Path {
@@ -156,9 +157,17 @@ impl Document {
         edit: Edit,
         selected: &mut Option<usize>,
     ) -> Result<(Content, Comments), Fault> {
-        let (list_change, import) = (ListChange::of(&edit, self), Import::of(&edit, self));
+        // Following comments converts the whole scene, which is too slow for each frame of a drag.
+        if let (Edit::Set { value: Value::Number(_) | Value::Numbers(_), .. }, Some(_)) =
+            (&edit, self.scene())
+        {
+            return Ok((edit.applied(&self.content, selected)?, self.comments.clone()));
+        }
+        let (list_change, import) =
+            (ListChange::of(&edit, &self.content), Import::of(&edit, &self.content));
         let content = edit.applied(&self.content, selected)?;
-        let mut comments = comments::followed(&self.comments, list_change, &self.content, &content);
+        let mut comments =
+            comment_tracking::followed(&self.comments, list_change, &self.content, &content);
         if let (Some(import), Some(old), Some(new)) = (import, self.effect(), content.effect()) {
             import.add_to(&mut comments, old, new);
         }
@@ -246,9 +255,4 @@ pub fn is_same(first: &Content, second: &Content) -> bool {
         (Content::Scene(first), Content::Scene(second)) => Arc::ptr_eq(first, second),
         _ => false,
     }
-}
-
-/// An unnamed instance is shown under its effect's name.
-pub fn instance_name(instance: &Instance) -> &str {
-    if instance.name.is_empty() { crate::paths::stem_of(&instance.effect) } else { &instance.name }
 }

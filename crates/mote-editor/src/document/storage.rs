@@ -2,33 +2,11 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use mote_effect::{Comments, Content, Diagnostic, LineEnding, limits, link_target_folder};
+use mote_effect::{Content, Diagnostic, limits, link_target_folder};
 
+use super::stored::{Stored, UnsavedWork};
 use super::{Document, Edit, Snapshot};
-
-/// The file, as this editor last read or wrote it.
-pub(super) struct Stored {
-    pub path: PathBuf,
-    text: Arc<str>,
-}
-
-/// What recovery needs of a modified document. It is cheap to take, so that another thread can write it.
-pub struct UnsavedWork {
-    content: Content,
-    comments: Comments,
-    line_ending: LineEnding,
-    pub folder: PathBuf,
-    /// The document's file, and the text last seen in it.
-    pub file: Option<(PathBuf, Arc<str>)>,
-}
-
-impl UnsavedWork {
-    pub fn text(&self) -> String {
-        self.content.to_commented_ron(&self.comments, self.line_ending)
-    }
-}
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {

@@ -3,49 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mote_effect::Content;
-
 use super::Editor;
 use super::dialog::Dialog;
 use crate::document::is_same;
-use crate::files::recorder::Recorder;
 use crate::files::recovery::RecoveryFile;
-use crate::files::watchdog::{FrameGuard, Watchdog};
+use crate::files::watchdog::FrameGuard;
 use crate::session::KernelTrial;
 
 /// For this many frames after a kernel changes, it alone is blamed for a lost or stalled GPU.
 const RECENT_FRAMES: u64 = 120;
-
-pub struct CrashRecovery {
-    recorder: Recorder,
-    /// The content that the recorder was last given.
-    recorded: Option<Content>,
-    watchdog: Watchdog,
-    /// The kernels of the session's trial, which are held back if the process ends during it.
-    on_trial: BTreeSet<PathBuf>,
-    recently_changed: BTreeSet<PathBuf>,
-    recent_until_frame: u64,
-}
-
-impl CrashRecovery {
-    pub fn new(ctx: &egui::Context, recovery_folder: PathBuf) -> Self {
-        let recorder = Recorder::start(ctx.clone(), recovery_folder);
-        let watchdog = Watchdog::start(recorder.stall_recorder());
-        let (on_trial, recently_changed) = Default::default();
-        Self {
-            recorder,
-            recorded: None,
-            watchdog,
-            on_trial,
-            recently_changed,
-            recent_until_frame: 0,
-        }
-    }
-
-    pub fn close(&mut self) {
-        self.recorder.replace_slot(None);
-    }
-}
 
 impl Drop for Editor {
     fn drop(&mut self) {

@@ -9,6 +9,7 @@ mod external_programs;
 mod new_kernel;
 mod open_save;
 mod prompts;
+mod recovery_state;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -27,8 +28,8 @@ use crate::library::AssetSource;
 use crate::options::Options;
 use crate::session::Session;
 use crate::{panels, theme};
-use crash_recovery::CrashRecovery;
 use dialog::Dialog;
+use recovery_state::CrashRecovery;
 
 pub struct Editor {
     pub session: Session,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mote_stage::Guide;
 
-use super::BakeRequest;
+use super::request::BakeRequest;
 use super::task::BackgroundTask;
 
 /// A fit simulates the whole sheet, so it waits until the request has been unchanged for this long.

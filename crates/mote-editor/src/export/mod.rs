@@ -1,24 +1,23 @@
 //! Baking a flipbook from the editor: on a thread and a device of its own, so that editing goes on.
 
 mod fit_preview;
+mod request;
 mod task;
 
-use std::collections::BTreeSet;
+pub use request::{BakeRequest, fire_all_triggers};
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{ColorImage, TextureHandle, TextureOptions};
-use mote_effect::Content;
 use mote_runtime::authoring::Bundle;
 use mote_stage::{
-    Alpha, BakeSettings, Framing, Gpu, Guide, PictureFormat, SheetFiles, Sheets, SourceFiles,
-    Studio, Trigger, bake,
+    Alpha, BakeSettings, Guide, PictureFormat, SheetFiles, Sheets, SourceFiles, bake,
 };
 
 use crate::playback::MAX_TIME;
-use crate::preview_motion::PreviewMotion;
 use fit_preview::FitPreview;
-use task::{BackgroundTask, TaskError};
+use task::BackgroundTask;
 
 /// The longest side of the sheet's preview texture, in pixels.
 const PREVIEW_SIDE: u32 = 2048;
@@ -40,17 +39,6 @@ pub struct Export {
     fit_preview: FitPreview,
     /// The end that the document gave, which the user may since have replaced.
     default_end: f64,
-}
-
-/// Everything that a baked sheet depends on, other than files.
-#[derive(Clone, PartialEq)]
-pub struct BakeRequest {
-    pub content: Content,
-    pub settings: BakeSettings,
-    pub format: PictureFormat,
-    pub framing: Framing,
-    pub motion: PreviewMotion,
-    pub hidden_emitters: Vec<usize>,
 }
 
 pub struct BakedSheet {
@@ -203,25 +191,6 @@ impl Export {
     /// A new device has none of the old one's textures.
     pub fn forget_textures(&mut self) {
         self.baked.iter_mut().for_each(|baked| baked.texture = None);
-    }
-}
-
-impl BakeRequest {
-    fn studio(&self, adapter: Option<&str>, bundle: &Bundle) -> Result<Studio, TaskError> {
-        let mut studio = Studio::new(&Gpu::new(adapter)?, bundle)?;
-        studio.player.set_path(self.motion.as_path());
-        studio.player.hide_emitters(self.hidden_emitters.clone());
-        fire_all_triggers(&mut studio, bundle);
-        Ok(studio)
-    }
-}
-
-/// An effect that waits for a trigger would otherwise show nothing.
-pub fn fire_all_triggers(studio: &mut Studio, bundle: &Bundle) {
-    studio.player.clear_triggers();
-    let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
-    for name in BTreeSet::from_iter(names) {
-        studio.player.add_trigger(Trigger { name: name.to_owned(), time: 0.0, instance: None });
     }
 }
 

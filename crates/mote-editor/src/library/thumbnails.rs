@@ -14,8 +14,8 @@ use mote_runtime::authoring::Bundle;
 use mote_runtime::authoring::Channels;
 use mote_stage::{Assets, Gpu, Loaded, Studio};
 
-use super::ThumbnailKey;
 use super::snapshot::{SIDE, render_thumbnail};
+use super::source::ThumbnailKey;
 use crate::options::Options;
 
 /// How long an effect whose kernel may have stopped the GPU is left alone, unless it changes.

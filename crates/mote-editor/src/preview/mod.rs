@@ -195,6 +195,8 @@ impl Preview {
         self.changed |= self.player.is_busy();
         self.player.work(SEEK_BUDGET)?;
         session.tab.playback.reached = self.player.is_busy().then(|| self.player.reached());
+        session.tab.playback.seek_progress =
+            session.tab.playback.reached.map(|it| it / time.max(1e-6));
         if let ClockUpdate::Advance(_) = motion {
             session.viewport.frames_simulated += u64::from(!self.player.is_loading());
             seconds

@@ -111,3 +111,15 @@ fn a_burst_pasted_into_a_prewarmed_effect_is_not_over_before_it_shows() {
     app.paste("Scene(version: 1)");
     assert!(app.shows("does not hold an emitter"));
 }
+
+#[test]
+fn a_drive_of_every_emitter_reaches_a_new_emitter_and_an_earlier_copy() {
+    let mut app = App::on(FIREWORK);
+    let copied = app.copy();
+    let amount = "parameters[0].drives[0].amount".parse().unwrap();
+    app.editor().session.edit("Amount", crate::document::Edit::set(amount, &0.5));
+    let before = app.effect().parameters.clone();
+    app.press_with(Modifiers::SHIFT, Key::A);
+    app.paste(&copied);
+    assert_eq!((app.names().len(), &app.effect().parameters), (5, &before));
+}

@@ -205,3 +205,26 @@ fn playback_ends_where_the_parameters_and_the_enabled_instances_put_it() {
     );
     assert_eq!(app.project.start(Some("camp.ron")).session().tab.end_time(), Some(4.5));
 }
+
+#[test]
+fn an_edit_of_one_instance_changes_only_that_one_and_is_checked() {
+    use crate::document::{Document, Edit};
+
+    let instances =
+        ["a", "b", "c"].map(|name| Instance { name: name.into(), ..Instance::default() });
+    let before = mote_effect::Scene { instances: instances.into(), ..Default::default() };
+    let mut document = Document::untitled(before.clone().into(), PathBuf::new());
+    let mut set =
+        |path: &str, number: f64| document.apply("Set", Edit::set(path.parse().unwrap(), &number));
+    assert!(set("instances[1].scale", 2.0).and(set("thinning.from", 7.0)).is_ok());
+    for (path, number) in
+        [("instances[2].scale", -1.0), ("instances[3].scale", 1.0), ("thinning.from", -1.0)]
+    {
+        assert!(set(path, number).is_err(), "{path}");
+    }
+    let faulty = Instance { scale: 0.0, ..Instance::default() };
+    assert!(document.apply("Place", Edit::Place(faulty)).is_err());
+    let mut wanted = before;
+    (wanted.instances[1].scale, wanted.thinning.from) = (2.0, 7.0);
+    assert_eq!(**document.scene().unwrap(), wanted);
+}

@@ -5,7 +5,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::paint_icon;
+use super::paint::paint_icon;
 use crate::theme::{self, color, size};
 
 pub struct IconButton<'a> {

@@ -8,9 +8,12 @@ use egui::{
     lerp, vec2,
 };
 
+use super::format::snapped;
+use super::number::Number;
 use super::number_input::unbracketed;
+use super::row::columns;
+use super::text::TextBox;
 use super::text::feedback;
-use super::{Number, TextBox, columns, snapped};
 use crate::theme::{self, color, size};
 
 const PICKER_WIDTH: f32 = 232.0;
@@ -190,7 +193,7 @@ fn parse_srgb(text: &str) -> Option<Vec<u8>> {
 
 fn labelled(ui: &mut Ui, label: &str) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(PICKER_WIDTH, size::ROW));
-    super::paint_text(ui, rect, label, theme::body(), color::TEXT_DIM);
+    super::paint::paint_text(ui, rect, label, theme::body(), color::TEXT_DIM);
     rect.with_min_x(rect.left() + 62.0)
 }
 

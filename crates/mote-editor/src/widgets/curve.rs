@@ -6,7 +6,10 @@ use egui::{
 use lucide_icons::Icon;
 use mote_effect::{Curve, CurveBlend, Key, limits};
 
-use super::{Number, columns, compact, dropdown, menu_entry, round_step, select, snapped};
+use super::format::{round_step, snapped};
+use super::menu::{dropdown, menu_entry, select};
+use super::number::{Number, compact};
+use super::row::columns;
 use crate::theme::{self, color, size};
 
 const HEIGHT: f32 = 140.0;
@@ -129,7 +132,7 @@ pub fn editor(ui: &mut Ui, name: &str, curve: &mut Curve) -> bool {
     pointer(ui, &response, &plot, &mut draft, &mut state);
     paint(ui, frame, &plot, &draft, state.selected);
     let controls = controls(ui, &mut draft, &mut state);
-    if super::take_delete(ui, frame.union(controls), id)
+    if super::keys::take_delete(ui, frame.union(controls), id)
         && let Some(index) = state.selected.take()
     {
         draft.keys.remove(index);
@@ -244,7 +247,7 @@ fn paint(ui: &Ui, frame: Rect, plot: &Plot, curve: &Curve, selected: Option<usiz
         );
     }
     let line = plot.line(curve);
-    super::paint_area(&painter, &line, plot.place(0.0, 0.0).y, color::ACCENT);
+    super::paint::paint_area(&painter, &line, plot.place(0.0, 0.0).y, color::ACCENT);
     for (index, key) in curve.keys.iter().enumerate() {
         let place = plot.place(key.at, key.value);
         if selected == Some(index) {

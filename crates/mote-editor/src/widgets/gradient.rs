@@ -7,7 +7,10 @@ use egui::{
 use mote_effect::{Gradient, limits};
 
 use super::color::{displayed, paint_checkers, paint_shaded};
-use super::{Number, columns, dropdown, menu_entry, snapped};
+use super::format::snapped;
+use super::menu::{dropdown, menu_entry};
+use super::number::Number;
+use super::row::columns;
 use crate::theme::{color, size};
 
 const LANE: f32 = 17.0;
@@ -93,7 +96,7 @@ pub fn editor(ui: &mut Ui, name: &str, gradient: &mut Gradient) -> bool {
         paint_stop(ui, bar, at, -1.0, grey, selected == Some(Stop::Alpha(index)));
     }
     let controls = controls(ui, &mut draft, &mut selected);
-    if super::take_delete(ui, frame.union(controls), id) {
+    if super::keys::take_delete(ui, frame.union(controls), id) {
         match selected.take() {
             Some(Stop::Color(index)) => _ = draft.colors.remove(index),
             Some(Stop::Alpha(index)) => _ = draft.alphas.remove(index),

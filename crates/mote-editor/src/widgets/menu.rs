@@ -4,7 +4,8 @@ use egui::{Align2, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::button::paint_control;
-use super::{paint_icon, paint_text, split_right};
+use super::paint::{paint_icon, paint_text};
+use super::row::split_right;
 use crate::theme::{self, color, size};
 
 /// A field that shows `current`, and opens `entries` under itself.

@@ -8,9 +8,11 @@ use egui::{
 };
 
 use super::expression::Target;
+use super::format::snapped;
 use super::number_input::{self, Arity, NumberInput, constrained};
+use super::paint::paint_text;
 use super::text::feedback;
-use super::{TextBox, paint_text, snapped, start_typing};
+use super::text::{TextBox, start_typing};
 use crate::theme::{self, color, size};
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use egui::{Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{paint_icon, paint_text};
+use super::paint::{paint_icon, paint_text};
 use crate::theme::{self, color, size};
 
 /// A label, and the room for its control.

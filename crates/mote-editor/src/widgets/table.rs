@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::paint_text;
+use super::paint::paint_text;
 use crate::theme::{self, color, size};
 
 pub const LINE: f32 = 19.0;

@@ -4,7 +4,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Parameter, Value};
 
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use super::lists::card;
 use crate::action::Action;
 use crate::theme::{self, color, size};

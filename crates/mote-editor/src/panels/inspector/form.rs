@@ -3,10 +3,11 @@
 use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
-    Curve, Described, Field, FieldPath, FileKind, FullKernel, Gradient, Kind, Record, Step,
-    Texture, Value, Widget,
+    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Record, Step, Texture,
+    Value, Widget,
 };
 
+use super::field_ref::FieldRef;
 use super::guesses::GuessedSettings;
 use crate::context::PanelContext;
 use crate::document::Edit;
@@ -15,32 +16,6 @@ use crate::widgets::{
     self, IconButton, Number, Row, TextBox, checkbox, menu_entry, one_of, paint_text, section,
     split_right, title,
 };
-
-/// One value, with its declaration and its place in the document.
-#[derive(Clone)]
-pub struct FieldRef<'a> {
-    pub field: &'a Field,
-    /// The field's kind, or that of what an option, list or map holds.
-    pub kind: &'a Kind,
-    pub value: &'a Value,
-    pub path: FieldPath,
-    pub label: String,
-    /// What applies while an optional value is not set.
-    pub absent_label: &'a str,
-}
-
-impl<'a> FieldRef<'a> {
-    pub fn of(field: &'a Field, value: &'a Value, parent: &FieldPath) -> Self {
-        Self {
-            field,
-            kind: &field.kind,
-            value,
-            path: parent.then(field.name.as_str()),
-            label: title(&field.name),
-            absent_label: field.absent_label(),
-        }
-    }
-}
 
 /// Shows values and turns what the user does to them into edits. It never changes one by itself.
 pub struct Form<'a> {

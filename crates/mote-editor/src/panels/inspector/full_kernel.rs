@@ -5,7 +5,8 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Field, FieldPath, FullKernel, Input, Value, Widget};
 use mote_kernel::{Kernel, KernelKind};
 
-use super::form::{FieldRef, Form, indented};
+use super::field_ref::FieldRef;
+use super::form::{Form, indented};
 use super::guesses::GuessedSettings;
 use crate::action::Action;
 use crate::document::Edit;

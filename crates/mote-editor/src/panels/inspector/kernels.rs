@@ -5,7 +5,8 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Value};
 use mote_kernel::{KernelKind, Language, Values};
 
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use crate::action::Action;
 use crate::document::Edit;
 use crate::layout::Panel;

@@ -7,7 +7,8 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
 
 use super::choices::variants;
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use crate::document::Edit;
 use crate::theme::{self, color, size};
 use crate::widgets::{IconButton, TextBox, menu_entry, paint_icon, paint_text, split_right, title};

@@ -4,7 +4,7 @@ use egui::{Rect, Ui};
 use lucide_icons::Icon;
 use mote_effect::Kind;
 
-use super::form::FieldRef;
+use super::field_ref::FieldRef;
 use crate::theme::{color, size};
 use crate::widgets::{self, Arity, IconButton, Number, NumberInput, columns, split_right};
 

@@ -7,7 +7,8 @@ use mote_effect::{
     ParameterValue, Record, Step, Value,
 };
 
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use crate::document::{Edit, free_name};
 use crate::theme::size;
 use crate::widgets::{IconButton, columns, heading, menu_entry, one_of};

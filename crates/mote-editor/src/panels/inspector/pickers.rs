@@ -6,7 +6,8 @@ use egui::{Rect, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 use mote_effect::{BUILT_IN_PREFIX, Described, FileKind, Kind, Texture, Value};
 
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use crate::action::Action;
 use crate::library::AssetSource;
 use crate::paths::name_of;

@@ -3,7 +3,8 @@
 use egui::Ui;
 use mote_effect::{Collider, Collision, Described, Emission, FieldPath, Value};
 
-use super::form::{FieldRef, Form};
+use super::field_ref::FieldRef;
+use super::form::Form;
 use crate::action::Action;
 use crate::command::Command;
 use crate::document::Edit;

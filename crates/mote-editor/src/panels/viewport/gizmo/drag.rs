@@ -7,8 +7,8 @@ use glam::{DQuat, DVec3, EulerRot, Vec3};
 use mote_effect::Described;
 use mote_stage::Scenery;
 
-use super::Selection;
 use super::parts::{ARM, HandleKind};
+use super::target::GizmoTarget;
 use crate::context::PanelContext;
 use crate::panels::viewport::projection::Projection;
 use crate::session::Tool;
@@ -20,7 +20,7 @@ pub struct GizmoDrag {
     pub part: usize,
     pub kind: HandleKind,
     pub from: Pos2,
-    pub selection: Selection,
+    pub target: GizmoTarget,
     /// Stand-ins move with the instance, so it slides over them as they stood at the start.
     pub scenery: Arc<Scenery>,
 }
@@ -34,7 +34,7 @@ impl GizmoDrag {
         to: Pos2,
         snap: bool,
     ) -> Option<(&'static str, &'static str, mote_effect::Value)> {
-        let (selection, to_world) = (&self.selection, self.selection.transform());
+        let (target, to_world) = (&self.target, self.target.transform());
         let (origin, tool) = (Vec3::from(to_world.translation), cx.viewport.tool);
         let step = |coarse, fine| if snap { coarse } else { fine };
         let along_axis = |at, axis| {
@@ -59,24 +59,24 @@ impl GizmoDrag {
                 .to_value()
         };
         let moved = |offset: Vec3| {
-            ("Move", "position", changed(selection.position, offset.as_dvec3(), step(0.25, 0.001)))
+            ("Move", "position", changed(target.position, offset.as_dvec3(), step(0.25, 0.001)))
         };
         let scaled = |growth: Vec3| {
-            if selection.is_instance {
+            if target.is_instance {
                 let factor = 1.0 + f64::from(growth[growth.abs().max_position()]);
                 return (
                     "Scale",
                     "scale",
-                    snapped(selection.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
+                    snapped(target.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
                 );
             }
             let base =
-                DVec3::from(selection.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
+                DVec3::from(target.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
             (
                 "Scale",
                 "scale",
                 changed(
-                    selection.scale,
+                    target.scale,
                     base * growth.as_dvec3().max(DVec3::NEG_ONE),
                     step(0.1, 0.001),
                 ),
@@ -89,7 +89,7 @@ impl GizmoDrag {
             HandleKind::Plane(axis) => {
                 moved(in_plane(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis]))
             }
-            HandleKind::Center if tool == Tool::Move && selection.is_instance => {
+            HandleKind::Center if tool == Tool::Move && target.is_instance => {
                 // Where the only floor is the instance's own, it keeps its height.
                 let ground = if self.scenery.has_floor() { origin } else { Vec3::ZERO };
                 let on_ground = || Some(projection.on_plane(to, ground, Vec3::Y)?.as_dvec3());
@@ -104,7 +104,7 @@ impl GizmoDrag {
                 scaled(Vec3::splat(((to.x - self.from.x) - (to.y - self.from.y)) / ARM))
             }
             HandleKind::Stretch(axis) => {
-                let arm = selection.orientation().as_quat()
+                let arm = target.orientation().as_quat()
                     * Vec3::AXES[axis]
                     * ARM
                     * projection.metres_per_point(origin);
@@ -116,7 +116,7 @@ impl GizmoDrag {
                     step(15.0, 0.1),
                 );
                 let turned = DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
-                    * selection.orientation();
+                    * target.orientation();
                 let angles = <[f64; 3]>::from(turned.to_euler(EulerRot::XYZEx));
                 (
                     "Rotate",
@@ -130,7 +130,7 @@ impl GizmoDrag {
                     to_world.transform_vector3(handle.per_unit),
                 )?;
                 let (mut shape, field) =
-                    (selection.shape.to_value(), handle.declaration(&selection.shape)?);
+                    (target.shape.to_value(), handle.declaration(&target.shape)?);
                 let number = handle.number(&mut shape)?;
                 let step = if field.unit == "°" { step(5.0, 0.1) } else { step(0.25, 0.001) };
                 *number = snapped(*number + f64::from(growth), step)

@@ -2,75 +2,35 @@
 
 mod drag;
 mod parts;
+mod target;
 
 use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
-use glam::{Affine3A, DQuat, DVec3, EulerRot};
 
 use super::projection::Projection;
 use super::shapes::ShapeOutline;
 use crate::context::PanelContext;
-use crate::document::{Document, Edit};
+use crate::document::Edit;
 use crate::theme::color;
 use drag::GizmoDrag;
 use parts::{paint, parts};
+use target::GizmoTarget;
 
 const PICK_RADIUS: f32 = 7.0;
 
-/// The selected emitter or instance, as the gizmo sees it.
-#[derive(Clone)]
-struct Selection {
-    position: [f64; 3],
-    rotation: [f64; 3],
-    scale: [f64; 3],
-    /// An instance has no shape, scales only evenly, and slides over the level when held by its centre.
-    is_instance: bool,
-    shape: mote_effect::Shape,
-}
-
-impl Selection {
-    fn selected(document: &Document) -> Option<Self> {
-        let emitter = document.selected_emitter().map(|(_, it)| Self {
-            position: it.position,
-            rotation: it.rotation,
-            scale: it.scale,
-            is_instance: false,
-            shape: it.shape.clone(),
-        });
-        emitter.or(document.selected_instance().map(|(_, it)| Self {
-            position: it.position,
-            rotation: it.rotation,
-            scale: [it.scale; 3],
-            is_instance: true,
-            shape: mote_effect::Shape::Point,
-        }))
-    }
-
-    fn orientation(&self) -> DQuat {
-        let [x, y, z] = self.rotation.map(f64::to_radians);
-        DQuat::from_euler(EulerRot::XYZEx, x, y, z)
-    }
-
-    fn transform(&self) -> Affine3A {
-        let [scale, position] =
-            [self.scale, self.position].map(|vector| DVec3::from(vector).as_vec3());
-        Affine3A::from_scale_rotation_translation(scale, self.orientation().as_quat(), position)
-    }
-}
-
 /// Returns whether it has the pointer, which the camera must then leave alone.
 pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext<'_>) -> bool {
-    let Some((index, selection)) =
-        cx.tab.document.selected_index().zip(Selection::selected(&cx.tab.document))
+    let Some((index, target)) =
+        cx.tab.document.selected_index().zip(GizmoTarget::selected(&cx.tab.document))
     else {
         return false;
     };
     let painter = ui.painter_at(view.rect);
-    let outline = ShapeOutline::of(&selection.shape);
+    let outline = ShapeOutline::of(&target.shape);
     // The emitter's scale stretches its shape, and not its forces.
-    let unscaled = Selection { scale: [1.0; 3], ..selection.clone() }.transform();
+    let unscaled = GizmoTarget { scale: [1.0; 3], ..target.clone() }.transform();
     let forces = cx.tab.document.selected_emitter().map_or(&[][..], |(_, it)| &it.forces);
     for (lines, to_world, tint) in [
-        (&outline.lines, selection.transform(), color::HANDLE.gamma_multiply(0.55)),
+        (&outline.lines, target.transform(), color::HANDLE.gamma_multiply(0.55)),
         (&ShapeOutline::of_forces(forces), unscaled, color::WARNING.gamma_multiply(0.45)),
     ] {
         for line in lines {
@@ -79,7 +39,7 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
         }
     }
     let tool = cx.viewport.tool;
-    let parts = parts(projection, &selection, tool, &outline.handles);
+    let parts = parts(projection, &target, tool, &outline.handles);
 
     let id = view.id.with("gizmo");
     let (modifiers, pressed, origin) =
@@ -99,7 +59,7 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
                 part,
                 kind: parts[part].kind,
                 from,
-                selection: selection.clone(),
+                target: target.clone(),
                 scenery: cx.tab.loaded.scenery.clone(),
             })
         });

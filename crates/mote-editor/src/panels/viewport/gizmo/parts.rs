@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec3;
 
-use super::Selection;
+use super::target::GizmoTarget;
 use crate::panels::viewport::projection::{Projection, arc, distance_to_segment};
 use crate::panels::viewport::shapes::ShapeHandle;
 use crate::session::Tool;
@@ -42,11 +42,11 @@ impl ScreenHandle {
 
 pub fn parts(
     projection: &Projection,
-    selection: &Selection,
+    target: &GizmoTarget,
     tool: Tool,
     handles: &[ShapeHandle],
 ) -> Vec<ScreenHandle> {
-    let to_world = selection.transform();
+    let to_world = target.transform();
     let origin = Vec3::from(to_world.translation);
     let arm = ARM * projection.metres_per_point(origin);
     let sight = projection.eye_to(origin).normalize_or_zero();
@@ -74,7 +74,7 @@ pub fn parts(
                 continue;
             }
             Tool::Move => (HandleKind::Axis(axis), along),
-            Tool::Scale => (HandleKind::Stretch(axis), selection.orientation().as_quat() * along),
+            Tool::Scale => (HandleKind::Stretch(axis), target.orientation().as_quat() * along),
         };
         // An arrow seen end on, or a plane seen edge on, cannot be dragged with any control.
         let alignment = (along / arm).dot(sight).abs();

@@ -1,0 +1,44 @@
+//! What to bake, and the offscreen renderer that is set up for it.
+
+use std::collections::BTreeSet;
+
+use mote_effect::Content;
+use mote_runtime::authoring::Bundle;
+use mote_stage::{BakeSettings, Framing, Gpu, PictureFormat, Studio, Trigger};
+
+use super::task::TaskError;
+use crate::preview_motion::PreviewMotion;
+
+/// Everything that a baked sheet depends on, other than files.
+#[derive(Clone, PartialEq)]
+pub struct BakeRequest {
+    pub content: Content,
+    pub settings: BakeSettings,
+    pub format: PictureFormat,
+    pub framing: Framing,
+    pub motion: PreviewMotion,
+    pub hidden_emitters: Vec<usize>,
+}
+
+impl BakeRequest {
+    pub(super) fn studio(
+        &self,
+        adapter: Option<&str>,
+        bundle: &Bundle,
+    ) -> Result<Studio, TaskError> {
+        let mut studio = Studio::new(&Gpu::new(adapter)?, bundle)?;
+        studio.player.set_path(self.motion.as_path());
+        studio.player.hide_emitters(self.hidden_emitters.clone());
+        fire_all_triggers(&mut studio, bundle);
+        Ok(studio)
+    }
+}
+
+/// An effect that waits for a trigger would otherwise show nothing.
+pub fn fire_all_triggers(studio: &mut Studio, bundle: &Bundle) {
+    studio.player.clear_triggers();
+    let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
+    for name in BTreeSet::from_iter(names) {
+        studio.player.add_trigger(Trigger { name: name.to_owned(), time: 0.0, instance: None });
+    }
+}

@@ -1,0 +1,36 @@
+//! Painting text, icons and plots.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Ui};
+use lucide_icons::Icon;
+
+use crate::theme;
+
+pub fn paint_icon(ui: &Ui, center: Pos2, icon: Icon, size: f32, color: Color32) {
+    ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icon(size), color);
+}
+
+/// Paints one line from the left of `rect`, cut short with an ellipsis, and returns its rectangle.
+pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> Rect {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let taken = Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size());
+    ui.painter().galley(taken.min, galley, color);
+    taken
+}
+
+/// Paints a plotted line, with a faint fill of its colour down to `floor`.
+pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Color32) {
+    let mut wash = egui::Mesh::default();
+    for (index, point) in (0..).zip(line) {
+        wash.colored_vertex(*point, tint.gamma_multiply(0.12));
+        wash.colored_vertex(egui::pos2(point.x, floor), tint.gamma_multiply(0.02));
+        if index > 0 {
+            wash.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            wash.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    painter.add(wash);
+    painter.line(line.to_vec(), egui::Stroke::new(1.5, tint));
+}
