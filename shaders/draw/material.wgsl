@@ -1,151 +1,165 @@
-// Texture, erosion, soft edges and light, and what each kind of pass writes.
+// All shading, behind `shade_surface`. It takes no implicit derivative, so that fragment and compute
+// shaders can both call it.
 
-@group(0) @binding(1) var atlas: texture_2d_array<f32>;
-@group(0) @binding(2) var atlas_sampler: sampler;
-@group(0) @binding(3) var scene_depth: texture_2d<f32>;
+// The `FEATURE_` bits that this shader variant has.
+override FEATURES: u32;
 
-// Where the flipbook's motion vectors say that this frame and the next show what belongs at `uv`.
-fn frame_uvs(in: Surface, footprint: Footprint) -> vec4f {
-    let uv = scrolled(footprint.uv, in.flags, in.scroll_and_fade.xy);
-    if DETAIL < DETAIL_FULL || !has(in.flags, MOTION_VECTORS) {
-        return uv.xyxy;
-    }
-    let stored = vec4(
-        sample_cell(in.motion_cells.xy, in.motion_sheet, uv, footprint).xy,
-        sample_cell(in.motion_cells.zw, in.motion_sheet, uv, footprint).xy,
-    );
-    let fade = in.scroll_and_fade.z;
-    return uv.xyxy + (stored * 2.0 - 1.0) * in.scroll_and_fade.w * vec2(-fade, 1.0 - fade).xxyy;
-}
-
-// From -1 to 1, right and up. A strip has a middle only across its width, and a mesh has none.
-fn from_middle(in: Surface, uv: vec2f) -> vec2f {
-    let shares = select(vec2(f32(!has(in.flags, IS_STRIP)), 1.0), vec2(0.0), has(in.flags, IS_MESH));
-    return (uv - 0.5) * vec2(2.0, -2.0) * shares;
-}
-
-fn eroded(in: Surface, alpha: f32, footprint: Footprint) -> f32 {
-    var thickness = alpha;
-    if DETAIL >= DETAIL_FULL && has(in.flags, NOISE) {
-        let noise = in.noise_origin_and_scroll;
-        thickness = sample_cell(noise.xy, in.noise_sheet, fract(footprint.uv + noise.zw), footprint).r;
-    }
-    let softness = in.settings.z;
-    return saturate((thickness + softness - in.position_and_erosion.w * (1.0 + softness)) / softness);
-}
-
-struct Shading {
-    // Premultiplied and unlit.
+// One pixel of one quad. Positions and directions are in view space.
+struct Surface {
+    material: u32,
+    // The material's.
+    features: u32,
+    state: MaterialState,
+    sharpness: vec2f,
+    // From 0 at the quad's first edge to 1 at its second.
+    along: f32,
+    // The particle's, premultiplied.
     color: vec4f,
-    // The normal as its share along the surface and its share out of it.
-    slope: vec3f,
+    // With straight alpha. Only a mesh has one.
+    vertex_color: vec4f,
+    uv: vec2f,
+    gradients: UvGradients,
+    position: vec3f,
+    position_ddx: vec3f,
+    position_ddy: vec3f,
+    normal: vec3f,
+    pixel: vec2u,
+}
+
+// A shading normal in two parts, which add up to it.
+struct Bump {
+    tangential: vec3f,
     outward: vec3f,
 }
 
-fn shade(in: Surface) -> Shading {
-    let uv = vec2(in.place.x, in.place.y / in.place.z);
-    let footprint = Footprint(uv, dpdx(uv), dpdy(uv));
-    let position = in.position_and_erosion.xyz;
-    let across = dpdx(position);
-    let down = dpdy(position);
-
-    let middle = from_middle(in, uv);
-    let sharpness = sharpness_of(in.flags << SHARPNESS_SHIFT);
-    var texel = vec4(1.0);
-    let uvs = frame_uvs(in, footprint);
-    let fade = select(0.0, in.scroll_and_fade.z, DETAIL >= DETAIL_SHADED);
-    if has(in.flags, TEXTURED) {
-        texel = sample_frames(in.texture_cells, in.texture_sheet, uvs, fade, footprint);
-    } else if has(in.flags, IS_STRIP) {
-        texel = vec4(line_profile(middle.y, sharpness.x));
-    } else if !has(in.flags, IS_MESH) {
-        texel = vec4(soft_profile(middle * sharpness));
-    }
-    var out = Shading(in.color * texel, vec3(0.0), vec3(0.0, 0.0, 1.0));
-    if DETAIL < DETAIL_SHADED {
-        return out;
-    }
-    if has(in.flags, ERODES) {
-        out.color *= eroded(in, texel.a, footprint);
-    }
-    if in.settings.x > 0.0 {
-        let depth = textureLoad(scene_depth, min(vec2u(in.clip.xy), textureDimensions(scene_depth) - 1u), 0).r;
-        out.color *= softened(position.z, depth, in.settings.x);
-    }
-
-    var bump = vec3(middle, sqrt(max(1.0 - dot(middle, middle), 0.04)));
-    if DETAIL >= DETAIL_FULL && has(in.flags, NORMAL_MAP) {
-        bump = sample_frames(in.normal_cells, in.normal_sheet, uvs, fade, footprint).xyz * 2.0 - 1.0;
-    }
-    // The picture's right and up on the surface, from how its coordinates change across the screen.
-    let handed = sign(footprint.across.x * footprint.down.y - footprint.across.y * footprint.down.x);
-    let right = direction_or((across * footprint.down.y - down * footprint.across.y) * (handed * 1e6), vec3(0.0));
-    let up = direction_or((across * footprint.down.x - down * footprint.across.x) * (handed * 1e6), vec3(0.0));
-    let normal = direction_or(in.normal_and_light.xyz, vec3(0.0, 0.0, 1.0));
-    out.slope = right * bump.x + up * bump.y;
-    out.outward = select(normal, -normal, dot(normal, cross(down, across)) < 0.0) * bump.z;
-    return out;
+struct Shading {
+    // Premultiplied.
+    color: vec4f,
+    // Zero in a variant without light.
+    bump: Bump,
 }
 
-fn normal_of(in: Surface, shading: Shading) -> vec3f {
-    let level = has(in.flags, IS_FLAT) && !has(in.flags, NORMAL_MAP);
-    return direction_or(shading.outward + select(shading.slope, vec3(0.0), level), vec3(0.0, 0.0, 1.0));
+fn uses(surface: Surface, feature: u32) -> bool {
+    return has(FEATURES, feature) && has(surface.features, feature);
 }
 
-fn lit_color(in: Surface) -> vec4f {
-    let shading = shade(in);
-    if DETAIL >= DETAIL_FULL && job.show == SHOW_NORMALS {
-        return vec4(normal_of(in, shading) * 0.5 + 0.5, 1.0) * shading.color.a;
+fn between_edges(surface: Surface, packed: u32) -> f32 {
+    let values = unpack2x16unorm(packed);
+    return values.x + (values.y - values.x) * surface.along;
+}
+
+// From -1 to 1, right and up. A strip has a centre only across its width, and a mesh has none.
+fn from_center(surface: Surface) -> vec2f {
+    let axes = select(vec2(f32(!uses(surface, FEATURE_STRIP)), 1.0), vec2(0.0), uses(surface, FEATURE_MESH));
+    return (surface.uv - 0.5) * vec2(2.0, -2.0) * axes;
+}
+
+fn frame_blend(surface: Surface) -> f32 {
+    return select(0.0, fract(surface.state.frame), has(FEATURES, FEATURE_FRAME_BLEND));
+}
+
+// Where to sample this flipbook frame and the next, after scrolling and motion vectors.
+fn frame_uvs(surface: Surface) -> vec4f {
+    var uv = surface.uv;
+    if uses(surface, FEATURE_WRAP) {
+        uv = fract(uv + unpack2x16unorm(surface.state.scroll));
     }
-    if DETAIL >= DETAIL_FULL && job.show == SHOW_MOTION {
-        return vec4(in.color.xy, 0.0, 1.0) * shading.color.a;
+    if !uses(surface, FEATURE_MOTION_VECTORS) {
+        return uv.xyxy;
     }
-    if DETAIL < DETAIL_SHADED || !has(in.flags, LIT) {
-        return shading.color;
+    let region = materials[surface.material].motion_vectors;
+    let frame = floor(surface.state.frame);
+    let stored = vec4(sample_cell(region, frame, uv, surface.gradients).xy, sample_cell(region, next_frame(region, frame), uv, surface.gradients).xy);
+    let blend = frame_blend(surface);
+    return uv.xyxy + (stored * 2.0 - 1.0) * materials[surface.material].motion_strength * vec2(-blend, 1.0 - blend).xxyy;
+}
+
+// The texture's premultiplied colour, or the form's default profile.
+fn base_texel(surface: Surface, uvs: vec4f) -> vec4f {
+    if uses(surface, FEATURE_TEXTURE) {
+        return sample_flipbook(materials[surface.material].texture, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
     }
-    let normal = normal_of(in, shading);
-    let translucency = in.settings.y;
-    let wrapped = saturate((dot(normal, job.to_sun) + translucency) / (1.0 + translucency));
-    // Seen against the sun, thin edges catch the most light.
-    let against = saturate(-dot(toward_eye(in.position_and_erosion.xyz), job.to_sun));
-    let through = translucency * against * against * (1.0 - 0.7 * shading.color.a);
-    let sky = 1.0 + 0.35 * dot(normal, job.world_to_view[1].xyz);
-    let light = job.ambient * sky + job.sun * (wrapped + through);
-    return vec4(shading.color.rgb * mix(vec3(1.0), light, in.normal_and_light.w), shading.color.a);
-}
-
-@fragment
-fn shade_blended(in: Surface) -> @location(0) vec4f {
-    return nearest_half(lit_color(in));
-}
-
-@fragment
-fn shade_solid(in: Surface) -> @location(0) vec4f {
-    let color = lit_color(in);
-    if nearest_half(color).a < max(in.settings.w, 1e-4) {
-        discard;
+    if uses(surface, FEATURE_STRIP) {
+        return vec4(line_profile(from_center(surface).y, surface.sharpness.x));
     }
-    return nearest_half(vec4(color.rgb / color.a, 1.0));
+    return vec4(soft_profile(from_center(surface) * surface.sharpness));
 }
 
-// Each layer adds a little, so that a pile turns red at 16 layers, yellow at 64 and white at 256.
-const ONE_LAYER = vec3(1.0 / 16.0, 1.0 / 64.0, 1.0 / 256.0);
-const WIRE = vec3(0.25, 0.7, 0.9);
-
-@fragment
-fn shade_geometry(in: Surface) -> @location(0) vec4f {
-    let pixels = in.color / max(fwidth(in.color), vec4(1e-9));
-    let wire = saturate(1.25 - min(min(pixels.x, pixels.y), min(pixels.z, pixels.w)));
-    return select(vec4(WIRE, 1.0) * wire, vec4(ONE_LAYER, 0.0), job.show == SHOW_OVERDRAW);
+fn erosion_fade(surface: Surface, alpha: f32) -> f32 {
+    var thickness = alpha;
+    if uses(surface, FEATURE_NOISE) {
+        let uv = fract(surface.uv + unpack2x16unorm(surface.state.noise_scroll));
+        thickness = sample_cell(materials[surface.material].noise, 0.0, uv, surface.gradients).r;
+    }
+    let softness = materials[surface.material].erosion_softness;
+    return saturate((thickness + softness - between_edges(surface, surface.state.erosion) * (1.0 + softness)) / softness);
 }
 
-// Adds up how far the picture is pushed, as a share of the view.
-@fragment
-fn shade_distortion(in: Surface) -> @location(0) vec4f {
-    let shading = shade(in);
-    let push = shading.slope + select(vec3(0.0), shading.outward, has(in.flags, IS_MESH));
-    let position = in.position_and_erosion.xyz;
-    let to_eye = toward_eye(position);
-    let metres = (push - to_eye * dot(push, to_eye)).xy * (in.settings.w * shading.color.a);
-    return vec4(metres * vec2(job.projection[0].x, -job.projection[1].y) * (0.5 / clip_w(position)), 0.0, 0.0);
+// The look's own colour, premultiplied: before fades and light.
+fn standard_color(surface: Surface, uvs: vec4f) -> vec4f {
+    let texel = base_texel(surface, uvs);
+    var color = surface.color * texel;
+    if uses(surface, FEATURE_MESH) {
+        color *= vec4(surface.vertex_color.rgb, 1.0) * surface.vertex_color.a;
+    }
+    if uses(surface, FEATURE_EROSION) {
+        color *= erosion_fade(surface, texel.a);
+    }
+    return color;
+}
+
+// The metres along the view's axis from the surface to the opaque scene behind it.
+fn depth_behind(surface: Surface) -> f32 {
+    return surface.position.z - view_z(textureLoad(scene_depth, min(surface.pixel, textureDimensions(scene_depth) - 1u), 0).r);
+}
+
+// Without a normal map, a sprite is shaded as a ball and a strip as a tube.
+fn surface_bump(surface: Surface, uvs: vec4f) -> Bump {
+    let offset = from_center(surface);
+    var local = vec3(offset, sqrt(max(1.0 - dot(offset, offset), 0.04)));
+    if uses(surface, FEATURE_NORMAL_MAP) {
+        let region = materials[surface.material].normal_map;
+        local = sample_flipbook(region, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients).xyz * 2.0 - 1.0;
+    }
+    // The tangent frame comes from the gradients, so it is right on mirrored and two-sided surfaces.
+    let ddx = surface.gradients.ddx;
+    let ddy = surface.gradients.ddy;
+    let scale = sign(ddx.x * ddy.y - ddx.y * ddy.x) * 1e6;
+    let right = direction_or((surface.position_ddx * ddy.y - surface.position_ddy * ddx.y) * scale, vec3(0.0));
+    let up = direction_or((surface.position_ddx * ddy.x - surface.position_ddy * ddx.x) * scale, vec3(0.0));
+    let normal = direction_or(surface.normal, vec3(0.0, 0.0, 1.0));
+    let is_back = dot(normal, cross(surface.position_ddy, surface.position_ddx)) < 0.0;
+    return Bump(right * local.x + up * local.y, select(normal, -normal, is_back) * local.z);
+}
+
+fn shading_normal(surface: Surface, bump: Bump) -> vec3f {
+    let is_plane = uses(surface, FEATURE_FLAT) && !uses(surface, FEATURE_NORMAL_MAP);
+    return direction_or(bump.outward + select(bump.tangential, vec3(0.0), is_plane), vec3(0.0, 0.0, 1.0));
+}
+
+fn incoming_light(surface: Surface, normal: vec3f, alpha: f32) -> vec3f {
+    let translucency = materials[surface.material].translucency;
+    let diffuse = saturate((dot(normal, params.to_sun) + translucency) / (1.0 + translucency));
+    // Seen against the sun, thin parts let the most light through.
+    let backlit = saturate(-dot(toward_camera(surface.position), params.to_sun));
+    let transmitted = translucency * backlit * backlit * (1.0 - 0.7 * alpha);
+    let sky = 1.0 + 0.35 * dot(normal, params.world_to_view[1].xyz);
+    return params.ambient * sky + params.sun * (diffuse + transmitted);
+}
+
+fn shade_surface(surface: Surface) -> Shading {
+    let uvs = frame_uvs(surface);
+    var shading: Shading;
+    shading.color = standard_color(surface, uvs);
+    if uses(surface, FEATURE_SOFT_EDGE) && params.has_depth != 0u {
+        shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) / materials[surface.material].soft_edge);
+    }
+    if has(FEATURES, FEATURE_LIGHT) {
+        shading.bump = surface_bump(surface, uvs);
+    }
+    if uses(surface, FEATURE_LIGHT) {
+        let light = incoming_light(surface, shading_normal(surface, shading.bump), shading.color.a);
+        shading.color *= vec4(mix(vec3(1.0), light, between_edges(surface, surface.state.light)), 1.0);
+    }
+    return shading;
 }

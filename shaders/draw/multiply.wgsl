@@ -1,16 +1,17 @@
-// Goes first in its module. With two outputs, multiplying particles take their place in the one order.
+// Blends with two outputs, which lets multiplying particles share the one depth order. This file
+// comes first in its module, as its directive must.
 enable dual_source_blending;
 
-struct AddedAndKept {
+struct DualSource {
     @location(0) @blend_src(0) added: vec4f,
-    @location(0) @blend_src(1) kept: vec4f,
+    @location(0) @blend_src(1) background_factor: vec4f,
 }
 
 @fragment
-fn shade_with_multiply(in: Surface) -> AddedAndKept {
-    let color = nearest_half(lit_color(in));
-    if has(in.flags, MULTIPLY) {
-        return AddedAndKept(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));
+fn dual_source_fragment(in: Varyings) -> DualSource {
+    let color = nearest_half(shown_color(in));
+    if materials[in.indices.y & MATERIAL_MASK].blend == BLEND_MULTIPLY {
+        return DualSource(vec4(0.0), vec4(color.rgb + (1.0 - color.a), 1.0));
     }
-    return AddedAndKept(color, vec4(1.0 - color.a));
+    return DualSource(color, vec4(1.0 - color.a));
 }

@@ -1,79 +1,87 @@
-// A particle as one quad.
+// Builds the quad of a sprite.
 
-// A sprite that lies on a surface comes this share of the way to the eye, which leaves its picture
-// as it is and keeps the surface from fighting it for depth.
-const LIFT = 0.002;
+// A sprite that lies on a surface is moved this fraction of the way to the camera. That prevents
+// z-fighting and leaves its projection unchanged.
+const DEPTH_BIAS = 0.002;
 
-// The unit right and up of a sprite before it is turned.
-fn sprite_axes(drawable: Drawable, particle: Shown, to_eye: vec3f) -> mat2x3f {
-    let form = looks[drawable.look].form;
-    let own_axis = looks[drawable.look].axis;
+// A sprite's unit right and up in view space, before it is rotated.
+fn sprite_axes(drawable: Drawable, particle: DrawnParticle, to_camera: vec3f) -> mat2x3f {
+    let form = materials[drawable.material].form;
+    let axis = materials[drawable.material].axis;
     if form == FORM_FLAT {
-        let axes = axes_about(own_axis);
-        return mat2x3(direction_in_view(rotate_by(drawable.rotation, axes[0])), direction_in_view(rotate_by(drawable.rotation, -axes[2])));
+        let basis = basis_from_up(axis);
+        return mat2x3(direction_in_view(rotate_by(drawable.rotation, basis[0])), direction_in_view(rotate_by(drawable.rotation, -basis[2])));
     }
     if form == FORM_SURFACE {
-        let axes = axes_about(particle_normal(particle.slot));
-        return mat2x3(direction_in_view(axes[0]), direction_in_view(-axes[2]));
+        let basis = basis_from_up(particle_normal(particle.slot));
+        return mat2x3(direction_in_view(basis[0]), direction_in_view(-basis[2]));
     }
     if form == FORM_AXIS {
-        let up = direction_in_view(rotate_by(drawable.rotation, own_axis));
-        return mat2x3(direction_or(cross(up, to_eye), vec3(1.0, 0.0, 0.0)), up);
+        let up = direction_in_view(rotate_by(drawable.rotation, axis));
+        return mat2x3(direction_or(cross(up, to_camera), vec3(1.0, 0.0, 0.0)), up);
     }
     if form == FORM_STRETCHED {
-        let right = direction_or(cross(direction_in_view(particle.velocity), to_eye), vec3(1.0, 0.0, 0.0));
-        return mat2x3(right, cross(to_eye, right));
+        let right = direction_or(cross(direction_in_view(particle.heading), to_camera), vec3(1.0, 0.0, 0.0));
+        return mat2x3(right, cross(to_camera, right));
     }
     return mat2x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0);
 }
 
-// The whole soft profile's average over a square, over the average of the part that a sprite shows.
-// The last term stands in for the corners outside the circle, to within a hundredth.
-fn dot_dimming(sharpness: vec2f) -> f32 {
-    const DOT_MEAN = 0.2618;
+// A small untextured sprite shows only the bright middle of `soft_profile`. This factor keeps its
+// total light: the whole profile's mean over the mean of the part shown. The last term of that mean
+// approximates the corners outside the circle, to within a hundredth.
+fn dot_brightness(sharpness: vec2f) -> f32 {
+    const PROFILE_MEAN = 0.2618;
     let squares = sharpness * sharpness;
     let sum = squares.x + squares.y;
     let outside = max(sum - 1.0, 0.0);
     let mean = 1.0 - sum * (2.0 / 3.0) + dot(squares, squares) / 5.0 + squares.x * squares.y * (2.0 / 9.0) - 0.0271 * outside * outside * outside;
-    return DOT_MEAN / mean;
+    return PROFILE_MEAN / mean;
 }
 
-fn sprite_piece(drawable: Drawable, particle: Shown) -> Piece {
-    let look = drawable.look;
-    let form = looks[look].form;
+fn sprite_primitive(drawable: Drawable, particle: DrawnParticle) -> Primitive {
+    let material = &materials[drawable.material];
+    let form = material.form;
     let position = point_in_view(particle.position);
-    let axes = sprite_axes(drawable, particle, toward_eye(position));
+    let axes = sprite_axes(drawable, particle, toward_camera(position));
 
-    let pixel = pixel_at(position);
-    let size = size_now(look, particle) * vec2(1.0, looks[look].aspect);
-    let drawn = max(size, vec2(pixel * looks[look].min_pixels));
-    let angle = angle_now(look, particle);
+    let pixel = pixel_size_at(position);
+    let width = particle_size(drawable, particle);
+    let size = abs(width * vec2(1.0, material.aspect));
+    let drawn_size = max(size, vec2(pixel * material.min_pixels));
+    // A negative size mirrors the sprite left to right, and a negative aspect top to bottom.
+    let half_size = drawn_size * select(vec2(0.5), vec2(-0.5), vec2(width, material.aspect) < vec2(0.0));
+    let angle = particle_angle(drawable, particle);
     let turn = vec2(cos(angle), sin(angle));
-    var right = axes * turn * (drawn.x * 0.5);
-    var up = axes * vec2(-turn.y, turn.x) * (drawn.y * 0.5);
-    var center = position - 2.0 * (right * looks[look].pivot.x + up * looks[look].pivot.y);
+    var right = axes * turn * half_size.x;
+    var up = axes * vec2(-turn.y, turn.x) * half_size.y;
+    var center = position - 2.0 * (right * material.pivot.x + up * material.pivot.y);
 
-    // A streak reaches back along the path, never past the particle's birth.
-    let streak = direction_in_view(particle.velocity) * select(0.0, min(looks[look].seconds, particle.age), form == FORM_STRETCHED);
-    let leaning = vec2(dot(right, axes[1]), dot(up, axes[1]));
-    let shares = leaning / max(abs(leaning.x) + abs(leaning.y), 1e-20);
-    right += streak * (0.5 * shares.x);
-    up += streak * (0.5 * shares.y);
+    // A streak reaches back along the velocity, never past the particle's birth. Each side of the
+    // sprite is stretched in proportion to how far it points that way.
+    let streak = direction_in_view(particle.velocity) * select(0.0, min(material.seconds, particle.age), form == FORM_STRETCHED);
+    let alignment = vec2(dot(right, axes[1]), dot(up, axes[1]));
+    let weights = alignment / max(abs(alignment.x) + abs(alignment.y), 1e-20);
+    right += streak * (0.5 * weights.x);
+    up += streak * (0.5 * weights.y);
     center -= streak * 0.5;
-    let seen_streak = abs(shares * dot(streak, axes[1]));
-    let kept = (size + seen_streak) / max(drawn + seen_streak, vec2(1e-20));
+    let stretch = abs(weights * dot(streak, axes[1]));
+    let coverage = (size + stretch) / max(drawn_size + stretch, vec2(1e-20));
 
     if form == FORM_FLAT || form == FORM_SURFACE {
-        let nearer = 1.0 - LIFT * job.perspective;
-        center = center * nearer + vec3(0.0, 0.0, pixel * (1.0 - job.perspective));
+        let nearer = 1.0 - DEPTH_BIAS * params.perspective;
+        center = center * nearer + vec3(0.0, 0.0, pixel * (1.0 - params.perspective));
         right *= nearer;
         up *= nearer;
     }
 
-    var quad = dressed(look, particle.age, particle.lifetime, particle.key, vec2(life_share(particle)), (drawn + seen_streak) / pixel);
-    let dimming = select(dot_dimming(sharpness_of(quad.look_and_sharpness)), 1.0, has(looks[look].flags, TEXTURED | CUTOUT));
-    let color = premultiplied(look, color_now(look, particle), position, kept.x * kept.y * dimming);
-    quad.edges = array(edge(center - up, right, color), edge(center + up, right, color));
-    let shows = particle.shows && all(size > vec2(0.0)) && any(color > vec4(0.0));
-    return Piece(quad, shows, center, length(right) + length(up), position.z);
+    var quad: Quad;
+    quad.material_and_sharpness = pack_material_and_sharpness(drawable.material, (drawn_size + stretch) / pixel);
+    quad.state = particle_material_state(drawable.material, particle);
+    let is_dot = !has(material.features, FEATURE_TEXTURE) && material.blend != BLEND_CUTOUT;
+    let brightness = select(1.0, dot_brightness(unpack_sharpness(quad.material_and_sharpness)), is_dot);
+    let color = premultiply(drawable.material, particle_color(drawable, particle), position, coverage.x * coverage.y * brightness);
+    quad.edges = array(make_edge(center - up, right, color), make_edge(center + up, right, color));
+    let visible = particle.alive && all(size > vec2(0.0)) && any(color > vec4(0.0));
+    return Primitive(quad, visible, center, length(right) + length(up), position.z);
 }

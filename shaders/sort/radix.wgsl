@@ -11,20 +11,20 @@ const SCAN_DIGITS = 8u;
 const SCAN_SEGMENTS = THREADS / SCAN_DIGITS;
 
 @group(0) @binding(0) var<uniform> shift: u32;
-@group(0) @binding(1) var<storage> wanted: u32;
+@group(0) @binding(1) var<storage> pair_count: u32;
 @group(0) @binding(2) var<storage> source: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> sorted: array<vec2u>;
 // The number of spans, then for each span how many of its keys have each digit.
 @group(0) @binding(4) var<storage, read_write> counts: array<u32>;
 // A row of each digit's total, then for each span how many earlier keys have each digit.
-@group(0) @binding(5) var<storage, read_write> earlier: array<u32>;
+@group(0) @binding(5) var<storage, read_write> offsets: array<u32>;
 
 var<workgroup> histogram: array<atomic<u32>, DIGITS>;
 // For each digit, one bit for each thread that holds it.
-var<workgroup> holders: array<atomic<u32>, DIGITS * MASK_WORDS>;
+var<workgroup> digit_masks: array<atomic<u32>, DIGITS * MASK_WORDS>;
 var<workgroup> sums: array<u32, THREADS>;
 var<workgroup> coarse_sums: array<u32, 16>;
-var<workgroup> next_place: array<u32, DIGITS>;
+var<workgroup> next_position: array<u32, DIGITS>;
 
 fn digit_of(key: u32) -> u32 {
     return (key >> shift) & (DIGITS - 1u);
@@ -32,7 +32,7 @@ fn digit_of(key: u32) -> u32 {
 
 // The start and end of a workgroup's part of the input.
 fn span(group: u32, groups: u32) -> vec2u {
-    let total = min(wanted, arrayLength(&source));
+    let total = min(pair_count, arrayLength(&source));
     let size = (total + groups * THREADS - 1u) / (groups * THREADS) * THREADS;
     return min(vec2(group, group + 1u) * size, vec2(total));
 }
@@ -77,17 +77,17 @@ fn scan(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         running += sums[other * SCAN_DIGITS + column];
     }
     if segment == SCAN_SEGMENTS - 1u {
-        earlier[digit] = running + sum;
+        offsets[digit] = running + sum;
     }
     for (var row = range.x; row < range.y; row++) {
-        earlier[(row + 1u) * DIGITS + digit] = running;
+        offsets[(row + 1u) * DIGITS + digit] = running;
         running += counts[1u + row * DIGITS + digit];
     }
 }
 
 // How many keys of the whole input have a digit below the thread's number.
 fn keys_below(thread: u32) -> u32 {
-    sums[thread] = earlier[thread];
+    sums[thread] = offsets[thread];
     workgroupBarrier();
     var below = 0u;
     for (var other = thread & ~15u; other < thread; other++) {
@@ -114,10 +114,10 @@ fn scatter(
         return;
     }
     for (var word = 0u; word < MASK_WORDS; word++) {
-        atomicStore(&holders[word * DIGITS + thread], 0u);
+        atomicStore(&digit_masks[word * DIGITS + thread], 0u);
     }
     var ahead = source[min(range.x + thread, range.y - 1u)];
-    next_place[thread] = keys_below(thread) + earlier[(group.x + 1u) * DIGITS + thread];
+    next_position[thread] = keys_below(thread) + offsets[(group.x + 1u) * DIGITS + thread];
 
     let own_word = thread / 32u;
     let own_bit = 1u << (thread % 32u);
@@ -128,25 +128,25 @@ fn scatter(
         let present = first + thread < range.y;
         let digit = digit_of(pair.x);
         if present {
-            atomicOr(&holders[own_word * DIGITS + digit], own_bit);
+            atomicOr(&digit_masks[own_word * DIGITS + digit], own_bit);
         }
         workgroupBarrier();
 
         var rank = 0u;
         var total = 0u;
         for (var word = 0u; word < MASK_WORDS; word++) {
-            let mask = atomicLoad(&holders[word * DIGITS + digit]);
+            let mask = atomicLoad(&digit_masks[word * DIGITS + digit]);
             rank = select(rank, total + countOneBits(mask & (own_bit - 1u)), word == own_word);
             total += countOneBits(mask);
         }
-        let place = next_place[digit] + rank;
+        let position = next_position[digit] + rank;
         workgroupBarrier();
 
         if present {
-            sorted[place] = pair;
-            atomicStore(&holders[own_word * DIGITS + digit], 0u);
+            sorted[position] = pair;
+            atomicStore(&digit_masks[own_word * DIGITS + digit], 0u);
             if rank + 1u == total {
-                next_place[digit] = place + 1u;
+                next_position[digit] = position + 1u;
             }
         }
         workgroupBarrier();

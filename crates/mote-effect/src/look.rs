@@ -10,10 +10,10 @@ record! {
     pub struct Look {
         /// What each particle is drawn as.
         form: Form = Form::Billboard,
-        /// The width of a particle.
-        size: Ranged = Ranged::exactly(0.1) => unit("m").non_negative(2.0),
-        /// The height of a sprite or mesh, as a multiple of what it would be.
-        aspect: f64 = 1.0 => non_negative(4.0),
+        /// The width of a particle. A negative one mirrors it left to right.
+        size: Ranged = Ranged::exactly(0.1) => unit("m").slider(0.0, 2.0),
+        /// The height of a sprite or mesh, as a multiple of what it would be. A negative one mirrors it top to bottom.
+        aspect: f64 = 1.0 => slider(0.0, 4.0),
         /// Multiplies the size, from birth at 0 to death at 1.
         size_over_life: Curve = Curve::default(),
         /// Each particle takes a random curve between `size_over_life` and this one.

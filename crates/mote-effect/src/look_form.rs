@@ -34,7 +34,7 @@ choice! {
             tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
             /// The way it faces, in the emitter's space. Without it, it faces the camera.
             normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
-            /// Leaves a gap between particles that are further apart than this, as after a teleport.
+            /// Leaves a gap between particles that are further apart than this.
             break_length: Option<f64> = None => unit("m").non_negative(10.0),
         },
         /// A model, scaled by the particle's size. For a solid one, use the `Cutout` blend and a light.
@@ -70,8 +70,8 @@ record! {
         seconds: f64 = 0.3 => unit("s").slider(0.0, 2.0).limits(0.0, 3600.0),
         /// More segments follow a bend more closely. Each takes 16 bytes for every particle.
         segments: u32 = 12 => between(1.0, 62.0),
-        /// The width, as a multiple of the particle's.
-        width: f64 = 1.0 => non_negative(4.0),
+        /// The width, as a multiple of the particle's. A negative one mirrors the texture across the trail.
+        width: f64 = 1.0 => slider(0.0, 4.0),
         /// Multiplies the width, from the particle at 0 to the tail at 1.
         width_over_length: Curve = Curve { keys: vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)], ..Curve::default() },
         /// Multiplies the colour, from the particle at 0 to the tail at 1.

@@ -54,7 +54,7 @@ mod transform;
 pub mod wiring;
 
 use draw::{Channels, Image};
-pub use draw::{DrawOptions, Lighting, Show, View};
+pub use draw::{DrawOptions, DrawShortage, Lighting, Show, View};
 pub use engine::{
     Engine, LoadedScene, PackLoader, ParameterError, ParameterValue, PoolStats, Shortage,
 };

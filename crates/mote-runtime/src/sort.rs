@@ -1,5 +1,7 @@
 //! A stable radix sort on the GPU, of `(key, value)` pairs whose count only the GPU knows.
 
+use std::sync::OnceLock;
+
 use wgpu::BufferUsages;
 
 use crate::wiring::{self, Slot};
@@ -17,12 +19,13 @@ pub(crate) const PAIR_BYTES: u64 = 8;
 #[derive(Debug, Clone)]
 pub struct Sorter {
     layout: wgpu::BindGroupLayout,
-    count: wgpu::ComputePipeline,
-    scan: wgpu::ComputePipeline,
-    scatter: wgpu::ComputePipeline,
+    device: wgpu::Device,
+    module: OnceLock<wgpu::ShaderModule>,
+    /// One for each of [`Sorter::STAGES`].
+    pipelines: [OnceLock<wgpu::ComputePipeline>; 3],
     shifts: [wgpu::Buffer; MAX_PASSES as usize],
     counts: wgpu::Buffer,
-    earlier: wgpu::Buffer,
+    offsets: wgpu::Buffer,
 }
 
 /// Room for the pairs of one sort, each an `array<vec2u>` of key and value.
@@ -33,13 +36,20 @@ pub struct SortBuffers {
 }
 
 impl Sorter {
+    /// The entry points of one pass, in order.
+    pub const STAGES: [&str; 3] = ["count", "scan", "scatter"];
+
     /// Builds the pipelines.
     pub fn new(device: &wgpu::Device) -> Self {
+        let sorter = Self::deferred(device);
+        sorter.missing_stages().for_each(|stage| _ = sorter.pipeline(stage));
+        sorter
+    }
+
+    /// Leaves each pipeline to be built when it is first asked for.
+    pub fn deferred(device: &wgpu::Device) -> Self {
         let slots = [Slot::Uniform, Slot::Read, Slot::Read, Slot::Write, Slot::Write, Slot::Write];
         let layout = wiring::layout(device, "sort", wgpu::ShaderStages::COMPUTE, &slots);
-        let module =
-            wiring::module(device, "sort", &[include_str!("../../../shaders/sort/radix.wgsl")]);
-        let pipeline = |entry| wiring::compute(device, "sort", &module, entry, &[&layout], &[]);
         let table = |label| {
             wiring::buffer(
                 device,
@@ -49,9 +59,9 @@ impl Sorter {
             )
         };
         Self {
-            count: pipeline("count"),
-            scan: pipeline("scan"),
-            scatter: pipeline("scatter"),
+            device: device.clone(),
+            module: OnceLock::new(),
+            pipelines: Default::default(),
             shifts: std::array::from_fn(|pass| {
                 wiring::filled_buffer(
                     device,
@@ -61,9 +71,23 @@ impl Sorter {
                 )
             }),
             counts: table("sort counts"),
-            earlier: table("sort offsets"),
+            offsets: table("sort offsets"),
             layout,
         }
+    }
+
+    /// The indices in [`Sorter::STAGES`] of those with no pipeline yet.
+    pub fn missing_stages(&self) -> impl Iterator<Item = usize> {
+        (0..Self::STAGES.len()).filter(|&stage| self.pipelines[stage].get().is_none())
+    }
+
+    /// Builds the stage's pipeline if need be.
+    pub fn pipeline(&self, stage: usize) -> &wgpu::ComputePipeline {
+        self.pipelines[stage].get_or_init(|| {
+            let compile = || wiring::module(&self.device, "sort", wiring::files!["sort/radix"]);
+            let module = self.module.get_or_init(compile);
+            wiring::compute(&self.device, "sort", module, Self::STAGES[stage], &[&self.layout], &[])
+        })
     }
 
     /// Makes room for `capacity` pairs. The first word of the storage buffer `count` says how many to sort.
@@ -79,7 +103,7 @@ impl Sorter {
             ["sort pairs", "sort spare pairs"].map(|it| wiring::buffer(device, it, size, usage));
         let passes = std::array::from_fn(|pass| {
             let (from, to) = (&pairs[pass % 2], &pairs[1 - pass % 2]);
-            let buffers = [&self.shifts[pass], count, from, to, &self.counts, &self.earlier];
+            let buffers = [&self.shifts[pass], count, from, to, &self.counts, &self.offsets];
             wiring::group(device, "sort", &self.layout, buffers.map(|it| it.as_entire_binding()))
         });
         SortBuffers { pairs, passes }
@@ -87,22 +111,20 @@ impl Sorter {
 
     /// Sorts [`SortBuffers::input`] into [`SortBuffers::output`], by rising key.
     ///
-    /// Keys must fit in `key_bits`; each 8 bits fewer saves a pass. `about` is a guess at the count,
-    /// which only decides how many workgroups share the work. This replaces the pass's bind group 0.
+    /// Keys must fit in `key_bits`; each 8 bits fewer saves a pass. `estimated_count`
+    /// only decides how many workgroups share the work. This replaces the pass's bind group 0.
     pub fn sort(
         &self,
         pass: &mut wgpu::ComputePass<'_>,
         buffers: &SortBuffers,
-        about: u32,
+        estimated_count: u32,
         key_bits: u32,
     ) {
-        let spans = about.div_ceil(SPAN).clamp(1, MAX_SPANS);
+        let spans = estimated_count.div_ceil(SPAN).clamp(1, MAX_SPANS);
         for group in &buffers.passes[..pass_count(key_bits)] {
             pass.set_bind_group(0, group, &[]);
-            for (stage, groups) in
-                [(&self.count, spans), (&self.scan, SCAN_GROUPS), (&self.scatter, spans)]
-            {
-                pass.set_pipeline(stage);
+            for (stage, groups) in [spans, SCAN_GROUPS, spans].into_iter().enumerate() {
+                pass.set_pipeline(self.pipeline(stage));
                 pass.dispatch_workgroups(groups, 1, 1);
             }
         }
@@ -153,7 +175,7 @@ mod tests {
     });
 
     /// Sorts in buffers with room to spare, whose zeroed tail would come first if it were read.
-    fn check(keys: &[u32], about: u32, key_bits: u32) {
+    fn check(keys: &[u32], estimated_count: u32, key_bits: u32) {
         let (device, queue, sorter) = &*GPU;
         let mut pairs: Vec<[u32; 2]> = keys.iter().zip(1..).map(|(&key, at)| [key, at]).collect();
         let count =
@@ -168,7 +190,7 @@ mod tests {
         sorter.sort(
             &mut encoder.begin_compute_pass(&Default::default()),
             &buffers,
-            about,
+            estimated_count,
             key_bits,
         );
         encoder.copy_buffer_to_buffer(buffers.output(key_bits), 0, &staging, 0, None);
@@ -183,7 +205,12 @@ mod tests {
         let bytes = staging.get_mapped_range(..).unwrap();
         let sorted: &[[u32; 2]] = bytemuck::cast_slice(&bytes);
         let first_wrong = sorted.iter().zip(&pairs).position(|(got, wanted)| got != wanted);
-        assert_eq!(first_wrong, None, "{} keys of {key_bits} bits, guessed at {about}", keys.len());
+        assert_eq!(
+            first_wrong,
+            None,
+            "{} keys of {key_bits} bits, guessed at {estimated_count}",
+            keys.len()
+        );
     }
 
     fn scrambled(count: u32) -> Vec<u32> {
@@ -227,10 +254,10 @@ mod tests {
             keys in prop::collection::vec(any::<u32>(), 0..7000),
             varying_bits: u32,
             key_bits in 1..=32u32,
-            about in 0..20_000u32,
+            estimated_count in 0..20_000u32,
         ) {
             let mask = varying_bits >> (32 - key_bits);
-            check(&keys.iter().map(|key| key & mask).collect::<Vec<_>>(), about, key_bits);
+            check(&keys.iter().map(|key| key & mask).collect::<Vec<_>>(), estimated_count, key_bits);
         }
     }
 }

@@ -1,211 +1,232 @@
-//! One mipmapped texture that holds every look's pictures, so that one draw can use them all.
+//! One mipmapped texture array that holds every material's textures, so that one draw can use them all.
 
-use glam::UVec2;
-use wgpu::{BindingResource, LoadOp, ShaderStages, TextureFormat, TextureUsages};
+use std::hash::{Hash, Hasher};
+
+use glam::{UVec2, Vec2};
+use wgpu::{BindingResource, LoadOp, TextureUsages};
 
 use super::{
-    Channels, Image,
-    packing::{self, Place},
-    records::{Placing, Sheet},
-    shaders,
+    atlas_layout::{AtlasLayout, Placement, TextureShape},
+    image::Channels,
+    interner::Interner,
+    layouts::ATLAS_FORMAT,
+    material::{Encoding, TextureSource},
+    pipelines::PipelineCache,
+    records::{AtlasCopy, AtlasRegion},
+    variants::RenderKey,
 };
-use crate::wiring::{self, Raster, Slot};
+use crate::wiring;
 
-/// Linear and premultiplied, so that filtering is right and bright EXRs stay bright.
-const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// Unused textures stay until they take this many texels, and more than those in use.
+const MAX_IDLE_TEXELS: u64 = 1 << 22;
 
-/// What a picture's stored values mean.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Straight,
-    Premultiplied,
-    /// Not a colour: a normal map, or noise.
-    Numbers,
+/// A texture, compared by its pixels' address, which unlike comparing the pixels is quick.
+#[derive(Debug, Clone)]
+struct TextureKey(TextureSource);
+
+impl TextureKey {
+    fn identity(&self) -> (*const Channels, [u32; 2], Encoding) {
+        (self.0.image.channels(), self.0.grid, self.0.encoding)
+    }
 }
 
-/// A picture, as one look uses it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct SheetSource {
-    pub grid: [u32; 2],
-    pub encoding: Encoding,
-    pub image: Image,
+impl PartialEq for TextureKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
 }
 
-/// The filled texture. It never changes: new pictures make a new atlas.
+impl Eq for TextureKey {}
+
+impl Hash for TextureKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+/// A new texture makes a new GPU texture, so nothing that an earlier draw reads ever changes.
 #[derive(Debug)]
 pub struct Atlas {
     pub view: wgpu::TextureView,
-    sheets: Vec<(SheetSource, Place)>,
+    pub loses_detail: bool,
+    keys: Interner<TextureKey>,
+    /// For each handle, its index in `contents`. Textures with equal pixels share one.
+    indices: Vec<Option<usize>>,
+    contents: Vec<(TextureSource, Placement)>,
+    changed: bool,
 }
 
 impl Atlas {
-    pub fn find(&self, source: &SheetSource) -> Option<Sheet> {
-        let (_, Place { origin, tile, layer }) =
-            self.sheets.iter().find(|(held, _)| held == source)?;
-        Some(Sheet {
-            origin: origin.as_vec2(),
-            cell: tile.as_vec2(),
-            layer: *layer as f32,
-            top_level: tile.min_element().ilog2() as f32,
-        })
-    }
-
-    /// Whether it holds these distinct pictures and no others.
-    pub fn holds_exactly(&self, sources: &[SheetSource]) -> bool {
-        sources.len() == self.sheets.len() && sources.iter().all(|it| self.find(it).is_some())
-    }
-}
-
-/// The pipelines that fill atlases.
-#[derive(Debug)]
-pub struct AtlasMaker {
-    place: wgpu::RenderPipeline,
-    halve: wgpu::RenderPipeline,
-}
-
-impl AtlasMaker {
     pub fn new(device: &wgpu::Device) -> Self {
-        let module = &wiring::module(device, "atlas", shaders::ATLAS);
-        let pipeline = |label, entry, slots: &[Slot]| {
-            let groups = &[&wiring::layout(device, label, ShaderStages::FRAGMENT, slots)];
-            Raster {
-                label,
-                module,
-                entries: ["cover", entry],
-                groups,
-                constants: &[],
-                format: FORMAT,
-                blend: None,
-                depth: None,
-            }
-            .build(device)
-        };
         Self {
-            place: pipeline("atlas place", "place", &[Slot::Uniform, Slot::Integers]),
-            halve: pipeline("atlas halve", "halve", &[Slot::Texels]),
+            view: create_texture(device, &AtlasLayout::new(&[], &device.limits())),
+            loses_detail: false,
+            keys: Interner::default(),
+            indices: Vec::new(),
+            contents: Vec::new(),
+            changed: false,
         }
     }
 
-    /// Submits its own work, so the atlas is whole even if the host drops the frame's encoder.
-    pub fn make(
-        &self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        sources: Vec<SheetSource>,
-    ) -> Atlas {
-        let sizes: Vec<_> =
-            sources.iter().map(|it| (it.image.size().into(), it.grid.into())).collect();
-        let packing = packing::pack(&sizes);
-        let levels =
-            packing.places.iter().map(|place| place.tile.min_element().ilog2()).fold(0, u32::max)
-                + 1;
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("atlas"),
-            size: wgpu::Extent3d {
-                width: packing.side,
-                height: packing.side,
-                depth_or_array_layers: packing.layers,
-            },
-            mip_level_count: levels,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
-        let sheets: Vec<_> = sources.into_iter().zip(packing.places).collect();
-        let mut encoder =
-            device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("atlas") });
+    /// Adds a reference to a texture, and returns its handle.
+    pub fn acquire(&mut self, source: &TextureSource) -> u32 {
+        let (handle, is_new) = self.keys.acquire(&TextureKey(source.clone()));
+        if is_new {
+            self.indices.resize(self.keys.index_limit(), None);
+            self.indices[handle as usize] = self.contents.iter().position(|(it, _)| it == source);
+            self.changed = true;
+        }
+        handle
+    }
+
+    pub fn release(&mut self, handle: u32) {
+        self.changed |= self.keys.release(handle);
+    }
+
+    /// Fills in where a texture is. Valid after [`Atlas::upload`].
+    pub fn locate(&self, handle: u32, region: &mut AtlasRegion) {
+        let Some(index) = self.indices[handle as usize] else { return };
+        let Placement { origin, cell_size, layer } = self.contents[index].1;
+        (region.origin, region.cell_size) = (origin.as_vec2(), cell_size.as_vec2());
+        (region.layer, region.max_level) = (layer as f32, cell_size.min_element().ilog2() as f32);
+    }
+
+    pub fn texel_size(&self) -> Vec2 {
+        UVec2::new(self.view.texture().width(), self.view.texture().height()).as_vec2().recip()
+    }
+
+    /// Rebuilds the atlas if it lacks a texture or holds much that is unused, and returns whether it did.
+    pub fn upload(&mut self, queue: &wgpu::Queue, pipelines: &PipelineCache) -> bool {
+        if !(std::mem::take(&mut self.changed) && self.needs_rebuild()) {
+            return false;
+        }
+        let mut sources: Vec<&TextureSource> = Vec::new();
+        for (handle, TextureKey(source)) in self.keys.iter() {
+            self.indices[handle] = sources.iter().position(|it| *it == source).or_else(|| {
+                sources.push(source);
+                Some(sources.len() - 1)
+            });
+        }
+        let shape = |it: &&TextureSource| TextureShape {
+            size: it.image.size().into(),
+            grid: it.grid.into(),
+        };
+        let shapes: Vec<_> = sources.iter().map(shape).collect();
+        let layout = AtlasLayout::new(&shapes, &pipelines.device.limits());
+        self.view = create_texture(&pipelines.device, &layout);
+        self.loses_detail = layout.loses_detail;
+        self.contents = sources.into_iter().cloned().zip(layout.placements).collect();
+        if !self.contents.is_empty() {
+            self.fill(queue, pipelines);
+        }
+        true
+    }
+
+    fn needs_rebuild(&self) -> bool {
+        let mut is_used = vec![false; self.contents.len()];
+        for (handle, _) in self.keys.iter() {
+            let Some(index) = self.indices[handle] else { return true };
+            is_used[index] = true;
+        }
+        let mut texels = [0; 2];
+        for ((source, placement), is_used) in self.contents.iter().zip(is_used) {
+            let size = placement.cell_size * UVec2::from(source.grid);
+            texels[usize::from(is_used)] += u64::from(size.element_product());
+        }
+        let [idle, used] = texels;
+        idle > used.max(MAX_IDLE_TEXELS) || (idle > 0 && self.loses_detail)
+    }
+
+    /// Submits each layer by itself, so that only one layer's source textures are on the GPU at a time.
+    fn fill(&self, queue: &wgpu::Queue, pipelines: &PipelineCache) {
+        let (device, texture) = (&pipelines.device, self.view.texture());
+        let downsample = pipelines.render(RenderKey::AtlasDownsample);
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-        for layer in 0..packing.layers {
-            let mut pass = wiring::render_pass(
-                &mut encoder,
-                "atlas place",
-                (&slice(&texture, layer, 0), clear),
-                None,
-            );
-            for (source, place) in sheets.iter().filter(|(_, place)| place.layer == layer) {
-                self.place(device, queue, &mut pass, source, place);
+        for layer in 0..texture.depth_or_array_layers() {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("atlas") };
+            let mut encoder = device.create_command_encoder(&descriptor);
+            let mut finer = mip_view(texture, layer, 0);
+            let mut pass = wiring::render_pass(&mut encoder, "atlas copy", (&finer, clear), None);
+            pass.set_pipeline(&pipelines.render(RenderKey::AtlasCopy));
+            for (source, placement) in self.contents.iter().filter(|(_, it)| it.layer == layer) {
+                let (origin, size) =
+                    (placement.origin, placement.cell_size * UVec2::from(source.grid));
+                pass.set_bind_group(0, &upload_source(queue, pipelines, source, placement), &[]);
+                pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
+                pass.draw(0..3, 0..1);
             }
             drop(pass);
-            for level in 1..levels {
-                let finer = slice(&texture, layer, level - 1);
-                let layout = self.halve.get_bind_group_layout(0);
-                let group = wiring::group(
-                    device,
-                    "atlas halve",
-                    &layout,
-                    [BindingResource::TextureView(&finer)],
-                );
-                let pass = wiring::render_pass(
-                    &mut encoder,
-                    "atlas halve",
-                    (&slice(&texture, layer, level), clear),
-                    None,
-                );
-                wiring::cover(pass, &self.halve, &[&group]);
+            for level in 1..texture.mip_level_count() {
+                let (label, coarser) = ("atlas mip level", mip_view(texture, layer, level));
+                let source = [BindingResource::TextureView(&finer)];
+                let group = wiring::group(device, label, &pipelines.layouts.one_texture, source);
+                let pass = wiring::render_pass(&mut encoder, label, (&coarser, clear), None);
+                wiring::cover(pass, &downsample, &[&group]);
+                finer = coarser;
             }
+            queue.submit([encoder.finish()]);
         }
-        queue.submit([encoder.finish()]);
-        let dimension = Some(wgpu::TextureViewDimension::D2Array);
-        let view = texture.create_view(&wgpu::TextureViewDescriptor {
-            label: Some("atlas"),
-            dimension,
-            ..Default::default()
-        });
-        Atlas { view, sheets }
-    }
-
-    fn place(
-        &self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        pass: &mut wgpu::RenderPass<'_>,
-        source: &SheetSource,
-        place: &Place,
-    ) {
-        let (format, largest, bytes): (_, _, &[u8]) = match source.image.channels() {
-            Channels::Bytes(all) => (TextureFormat::Rgba8Uint, u8::MAX.into(), all),
-            Channels::Words(all) => {
-                (TextureFormat::Rgba16Uint, u16::MAX.into(), bytemuck::cast_slice(all))
-            }
-            Channels::Floats(all) => (TextureFormat::Rgba32Uint, 0.0, bytemuck::cast_slice(all)),
-        };
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let picture = wiring::texture(device, "atlas source", source.image.size(), format, usage);
-        wiring::write_rows(queue, picture.texture(), 0, bytes);
-
-        let grid = UVec2::from(source.grid);
-        let placing = wiring::filled_buffer(
-            device,
-            "atlas placing",
-            bytemuck::bytes_of(&Placing {
-                origin: place.origin,
-                tile: place.tile,
-                grid,
-                largest,
-                decode_srgb: (source.encoding != Encoding::Numbers).into(),
-                premultiply: (source.encoding == Encoding::Straight).into(),
-                padding: 0,
-            }),
-            wgpu::BufferUsages::UNIFORM,
-        );
-        let resources = [placing.as_entire_binding(), BindingResource::TextureView(&picture)];
-        let size = place.tile * grid;
-        pass.set_pipeline(&self.place);
-        pass.set_bind_group(
-            0,
-            &wiring::group(device, "atlas place", &self.place.get_bind_group_layout(0), resources),
-            &[],
-        );
-        pass.set_scissor_rect(place.origin.x, place.origin.y, size.x, size.y);
-        pass.draw(0..3, 0..1);
     }
 }
 
-fn slice(texture: &wgpu::Texture, layer: u32, level: u32) -> wgpu::TextureView {
+/// The bind group with which `copy_texture` in `shaders/draw/atlas.wgsl` reads one texture.
+fn upload_source(
+    queue: &wgpu::Queue,
+    pipelines: &PipelineCache,
+    TextureSource { image, grid, encoding }: &TextureSource,
+    placement: &Placement,
+) -> wgpu::BindGroup {
+    use wgpu::TextureFormat::*;
+    let device = &pipelines.device;
+    let (format, max_value, bytes): (_, _, &[u8]) = match image.channels() {
+        Channels::Bytes(all) => (Rgba8Uint, u8::MAX.into(), all),
+        Channels::Words(all) => (Rgba16Uint, u16::MAX.into(), bytemuck::cast_slice(all)),
+        Channels::Floats(all) => (Rgba32Uint, 0.0, bytemuck::cast_slice(all)),
+    };
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    let source = wiring::texture(device, "atlas source", image.size(), format, usage);
+    wiring::write_rows(queue, source.texture(), 0, bytes);
+    let copy = AtlasCopy {
+        origin: placement.origin,
+        cell_size: placement.cell_size,
+        grid: UVec2::from(*grid),
+        max_value,
+        decode_srgb: (*encoding != Encoding::Data).into(),
+        premultiply: (*encoding == Encoding::Straight).into(),
+        padding: 0,
+    };
+    let (bytes, usage) = (bytemuck::bytes_of(&copy), wgpu::BufferUsages::UNIFORM);
+    let copy = wiring::filled_buffer(device, "atlas copy", bytes, usage);
+    let resources = [copy.as_entire_binding(), BindingResource::TextureView(&source)];
+    wiring::group(device, "atlas copy", &pipelines.layouts.atlas_copy, resources)
+}
+
+fn create_texture(device: &wgpu::Device, layout: &AtlasLayout) -> wgpu::TextureView {
+    let max_levels = layout.placements.iter().map(|it| it.cell_size.min_element().ilog2());
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("atlas"),
+        size: wgpu::Extent3d {
+            width: layout.size.x,
+            height: layout.size.y,
+            depth_or_array_layers: layout.layers,
+        },
+        mip_level_count: max_levels.fold(0, u32::max) + 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: ATLAS_FORMAT,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
     texture.create_view(&wgpu::TextureViewDescriptor {
-        label: Some("atlas slice"),
+        label: Some("atlas"),
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
+}
+
+fn mip_view(texture: &wgpu::Texture, layer: u32, level: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        label: Some("atlas mip level"),
         dimension: Some(wgpu::TextureViewDimension::D2),
         base_mip_level: level,
         mip_level_count: Some(1),

@@ -1,29 +1,40 @@
-//! From the particle pool to pixels.
+//! The renderer: from the particle pool to pixels.
 //!
 //! Compute passes cull each view's particles, sort them once across all emitters, and build a quad
 //! for each, so the vertex shader only reads quads in order and one indirect draw covers them all.
-//! Small additive particles that nothing covers skip all that, and are painted by a compute pass.
+//! Small additive particles that nothing covers skip all that, and are splatted by a compute pass.
 
-mod appearance;
 mod atlas;
-mod filters;
+mod atlas_layout;
+mod context;
+mod curves;
+mod fullscreen;
 mod image;
-mod packing;
-mod painter;
-mod passes;
+mod interner;
+mod layouts;
+mod material;
+mod material_cache;
+mod meshes;
+mod pipeline_builder;
 mod pipelines;
-mod plan;
+mod quad_passes;
+mod queue_list;
 mod records;
+mod renderer;
 mod scratch;
 pub(crate) mod shaders;
+mod shortage;
 mod splat;
-mod table;
 mod targets;
+#[cfg(test)]
+mod tests;
+mod variants;
 mod view;
-mod wardrobe;
 
-pub(crate) use appearance::Appearance;
+pub(crate) use context::ParticleBuffers;
 pub use image::{Channels, Image};
-pub(crate) use painter::{Painter, Particles};
-pub(crate) use plan::{DrawnRun, Troupe};
+pub(crate) use material::CompiledLook;
+pub(crate) use pipelines::PipelineCache;
+pub(crate) use renderer::Renderer;
+pub use shortage::DrawShortage;
 pub use view::{DrawOptions, Lighting, Show, View};

@@ -1,234 +1,166 @@
-//! Every pipeline that drawing can need, built together so that no edit to a look waits for one.
+//! The renderer's pipelines, each built once: ahead of time by a loader, or else by the first draw that needs it.
 
-use wgpu::{
-    BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages,
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
 use super::{
-    Show, View,
-    appearance::{Detail, Queue},
-    filters::Filters,
-    plan::Plan,
-    shaders,
-    targets::{HalfTargets, PUSHES_FORMAT},
+    layouts::Layouts,
+    material::CompiledLook,
+    pipeline_builder::PipelineBuilder,
+    shaders::Module,
+    variants::{ComputeKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup},
+    view::{Show, View},
 };
-use crate::wiring::{self, Raster, Slot};
+use crate::{sort::Sorter, wiring};
 
+/// Builds one pipeline. Jobs can run on any threads, in any order.
+pub(crate) type BuildJob = Box<dyn FnOnce() + Send>;
+
+/// A map whose values are each made once. Making one does not hold up the threads that want others.
 #[derive(Debug)]
-pub struct Layouts {
-    pub particles: wgpu::BindGroupLayout,
-    pub job: wgpu::BindGroupLayout,
-    /// `work`, and the keys or the quads.
-    pub gather: wgpu::BindGroupLayout,
-    pub pack: wgpu::BindGroupLayout,
-    pub raster: wgpu::BindGroupLayout,
-    pub distort: wgpu::BindGroupLayout,
-    pub halved: wgpu::BindGroupLayout,
-    /// Stands in for the particles, whose five buffers would take some passes past the limit of eight.
-    pub nothing: wgpu::BindGroupLayout,
+struct OnceMap<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get_or_init(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let cell = lock(&self.0).entry(key).or_default().clone();
+        cell.get_or_init(make).clone()
+    }
+
+    fn contains(&self, key: &K) -> bool {
+        lock(&self.0).get(key).is_some_and(|cell| cell.get().is_some())
+    }
 }
 
-impl Layouts {
+/// What [`PipelineCache::missing`] remembers between calls.
+#[derive(Debug)]
+struct Expectations {
+    setup: ViewSetup,
+    has_splats: bool,
+    occluder_keys: Vec<ComputeKey>,
+}
+
+/// Shared by a renderer and the loaders that prepare its effects. It starts no thread.
+#[derive(Debug)]
+pub(crate) struct PipelineCache {
+    pub(super) device: wgpu::Device,
+    pub(super) layouts: Layouts,
+    pub(super) sorter: Sorter,
+    modules: OnceMap<Module, wgpu::ShaderModule>,
+    compute: OnceMap<ComputeKey, wgpu::ComputePipeline>,
+    render: OnceMap<RenderKey, wgpu::RenderPipeline>,
+    expectations: Mutex<Expectations>,
+}
+
+impl PipelineCache {
+    /// Builds no pipeline.
     pub fn new(device: &wgpu::Device) -> Self {
-        use Slot::*;
-        let layout = |label, stages, slots: &[Slot]| wiring::layout(device, label, stages, slots);
-        let (compute, raster) = (ShaderStages::COMPUTE, ShaderStages::VERTEX_FRAGMENT);
+        let setup = ViewSetup::assumed(device);
+        let expectations = Expectations { setup, has_splats: false, occluder_keys: Vec::new() };
         Self {
-            particles: layout("drawn particles", compute, &[Read; 5]),
-            job: layout("draw job", compute | raster, &[Uniform, Read, Texels]),
-            gather: layout("gather", compute, &[Write, Write]),
-            pack: layout("pack", compute, &[Write, Read, Write, Write]),
-            raster: layout("quads", raster, &[Read, TextureArray, Sampler, Texels]),
-            distort: layout("distort", raster, &[Texels, Texture, Sampler]),
-            halved: layout("half resolution", raster, &[Texels; 3]),
-            nothing: layout("nothing", compute, &[]),
+            device: device.clone(),
+            layouts: Layouts::new(device),
+            sorter: Sorter::deferred(device),
+            modules: OnceMap::new(),
+            compute: OnceMap::new(),
+            render: OnceMap::new(),
+            expectations: Mutex::new(expectations),
+        }
+    }
+
+    /// Has [`PipelineCache::missing`] prepare for views with this one's formats and options. Every
+    /// draw calls it. The views of anything but colour are for debugging and baking, and are ignored.
+    pub fn expect_view(&self, view: &View<'_>) {
+        if view.options.show == Show::Color {
+            lock(&self.expectations).setup = ViewSetup::of(&self.device, view);
+        }
+    }
+
+    /// The builds that are still needed to draw the looks of one effect, alone or together with any
+    /// effects that this was called for before.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the loader does not call it yet"))]
+    pub fn missing<'a>(
+        self: &Arc<Self>,
+        looks: impl IntoIterator<Item = &'a CompiledLook>,
+    ) -> Vec<BuildJob> {
+        let mut expected = lock(&self.expectations);
+        let setup = expected.setup;
+        let mut needs = [QueueNeeds::default(); RenderQueue::ALL.len()];
+        let (mut compute, mut render, mut sorts) = (Vec::new(), Vec::new(), false);
+        let mut has_textures = false;
+        for material in looks.into_iter().flat_map(|look| &look.materials) {
+            needs[RenderQueue::of(&material.record, &setup) as usize].add(&material.record);
+            has_textures |= !material.textures.is_empty();
+        }
+        for queue in RenderQueue::ALL {
+            let Some(variant) = QueueVariant::new(queue, &needs[queue as usize], &setup) else {
+                continue;
+            };
+            extend_unique(&mut compute, variant.compute_keys());
+            extend_unique(&mut render, variant.render_keys(&setup));
+            extend_unique(&mut expected.occluder_keys, variant.map_occluders);
+            expected.has_splats |= variant.splat.is_some();
+            sorts |= variant.sorted;
+        }
+        // One effect's smoke can cover another's splats.
+        if expected.has_splats {
+            compute.extend(&expected.occluder_keys);
+        }
+        if has_textures {
+            render.extend([RenderKey::AtlasCopy, RenderKey::AtlasDownsample]);
+        }
+
+        let render = render.into_iter().filter(|key| !self.render.contains(key));
+        let compute = compute.into_iter().filter(|key| !self.compute.contains(key));
+        let sort = self.sorter.missing_stages().filter(|_| sorts);
+        let render = render.map(|key| self.job(move |cache| drop(cache.render(key))));
+        let compute = compute.map(|key| self.job(move |cache| drop(cache.compute(key))));
+        let sort = sort.map(|stage| self.job(move |cache| _ = cache.sorter.pipeline(stage)));
+        render.chain(compute).chain(sort).collect()
+    }
+
+    fn job(self: &Arc<Self>, build: impl FnOnce(&Self) + Send + 'static) -> BuildJob {
+        let cache = self.clone();
+        Box::new(move || build(&cache))
+    }
+
+    pub(super) fn compute(&self, key: ComputeKey) -> wgpu::ComputePipeline {
+        self.compute.get_or_init(key, || self.with_builder(|builder| builder.compute(key)))
+    }
+
+    pub(super) fn render(&self, key: RenderKey) -> wgpu::RenderPipeline {
+        self.render.get_or_init(key, || self.with_builder(|builder| builder.render(key)))
+    }
+
+    fn with_builder<T>(&self, build: impl FnOnce(PipelineBuilder<'_>) -> T) -> T {
+        let module = &|key: Module| {
+            let compile = || wiring::module(&self.device, &format!("draw {key:?}"), &key.files());
+            self.modules.get_or_init(key, compile)
+        };
+        build(PipelineBuilder { device: &self.device, layouts: &self.layouts, module })
+    }
+
+    #[cfg(test)]
+    pub(super) fn built_count(&self) -> usize {
+        let sort_stages = Sorter::STAGES.len() - self.sorter.missing_stages().count();
+        lock(&self.compute.0).len() + lock(&self.render.0).len() + sort_stages
+    }
+}
+
+fn extend_unique<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
         }
     }
 }
 
-/// The compute passes from particles to quads.
-#[derive(Debug)]
-pub struct Gathering {
-    pub measure_ribbons: wgpu::ComputePipeline,
-    /// For sprites alone, and for every form.
-    pub cull: [wgpu::ComputePipeline; 2],
-    pub sum_tiles: wgpu::ComputePipeline,
-    pub sum_blocks: wgpu::ComputePipeline,
-    pub pack: wgpu::ComputePipeline,
-    pub stage_batch: wgpu::ComputePipeline,
-    pub build: [wgpu::ComputePipeline; 2],
-    pub nothing: wgpu::BindGroup,
-}
-
-impl Gathering {
-    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
-        let module = wiring::module(device, "gather", &shaders::gather());
-        let gather = |entry, every_form| {
-            let groups = [&layouts.particles, &layouts.job, &layouts.gather];
-            wiring::compute(
-                device,
-                "draw",
-                &module,
-                entry,
-                &groups,
-                &[("STRIPS_AND_MESHES", every_form)],
-            )
-        };
-        let module = wiring::module(device, "pack", &shaders::pack());
-        let pack = |entry| {
-            wiring::compute(
-                device,
-                "draw",
-                &module,
-                entry,
-                &[&layouts.nothing, &layouts.job, &layouts.pack],
-                &[],
-            )
-        };
-        Self {
-            measure_ribbons: gather("measure_ribbons", 1.0),
-            cull: [gather("cull", 0.0), gather("cull", 1.0)],
-            sum_tiles: pack("sum_tiles"),
-            sum_blocks: pack("sum_blocks"),
-            pack: pack("pack"),
-            stage_batch: pack("stage_batch"),
-            build: [gather("build", 0.0), gather("build", 1.0)],
-            nothing: wiring::group(device, "nothing", &layouts.nothing, []),
-        }
-    }
-}
-
-/// What a render pipeline must know of a view.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TargetKind {
-    color: wgpu::TextureFormat,
-    depth: wgpu::TextureFormat,
-    nearer: CompareFunction,
-}
-
-impl TargetKind {
-    pub fn halved(self) -> Self {
-        Self { color: HalfTargets::COLOR_FORMAT, depth: HalfTargets::DEPTH_FORMAT, ..self }
-    }
-
-    pub fn of(view: &View<'_>) -> Self {
-        let (z, w) = (view.projection.z_axis, view.projection.w_axis);
-        let rises_toward_eye = z.z * w.w > w.z * z.w;
-        Self {
-            color: view.color.texture().format(),
-            depth: view.depth.texture().format(),
-            nearer: if rises_toward_eye {
-                CompareFunction::GreaterEqual
-            } else {
-                CompareFunction::LessEqual
-            },
-        }
-    }
-}
-
-/// The render pipelines for one kind of target.
-#[derive(Debug)]
-pub struct Rasters {
-    /// By [`Detail`].
-    blended: [wgpu::RenderPipeline; 4],
-    multiplied: wgpu::RenderPipeline,
-    solid_quads: wgpu::RenderPipeline,
-    solid_meshes: wgpu::RenderPipeline,
-    distortion: wgpu::RenderPipeline,
-    geometry: wgpu::RenderPipeline,
-    mesh_geometry: wgpu::RenderPipeline,
-    pub filters: Filters,
-}
-
-/// Whether multiplying particles can share the one depth order.
-pub fn multiply_interleaves(device: &wgpu::Device) -> bool {
-    device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING)
-}
-
-impl Rasters {
-    pub fn new(device: &wgpu::Device, layouts: &Layouts, target: TargetKind) -> Self {
-        use BlendFactor::*;
-        let interleaves = multiply_interleaves(device);
-        let module = &wiring::module(device, "particles", &shaders::raster(interleaves));
-        let pipeline = |label, entries, detail: Detail, format, blend: Option<BlendState>| {
-            let depth = Some(wiring::depth_test(target.depth, target.nearer, blend.is_none()));
-            let constants = &[("DETAIL", f64::from(detail as u8))];
-            Raster {
-                label,
-                module,
-                entries,
-                groups: &[&layouts.raster, &layouts.job],
-                constants,
-                format,
-                blend,
-                depth,
-            }
-            .build(device)
-        };
-        let sum = |src_factor, dst_factor| BlendComponent {
-            src_factor,
-            dst_factor,
-            operation: BlendOperation::Add,
-        };
-        let both = |it| Some(BlendState { color: it, alpha: it });
-        let over = both(sum(One, OneMinusSrcAlpha));
-        let blended = |label, detail| {
-            pipeline(label, ["place_quad", "shade_blended"], detail, target.color, over)
-        };
-        let (multiply_entry, multiply) = match interleaves {
-            true => (
-                "shade_with_multiply",
-                BlendState { color: sum(One, Src1), alpha: sum(One, OneMinusSrcAlpha) },
-            ),
-            false => (
-                "shade_blended",
-                BlendState { color: sum(Dst, OneMinusSrcAlpha), alpha: sum(Zero, One) },
-            ),
-        };
-        let full =
-            |label, entries, format, blend| pipeline(label, entries, Detail::Full, format, blend);
-        Self {
-            blended: [
-                pipeline("dots", ["place_dot", "shade_dot"], Detail::Dots, target.color, over),
-                blended("textured particles", Detail::Textured),
-                blended("shaded particles", Detail::Shaded),
-                blended("mapped particles", Detail::Full),
-            ],
-            multiplied: full(
-                "multiplying particles",
-                ["place_quad", multiply_entry],
-                target.color,
-                Some(multiply),
-            ),
-            solid_quads: full("cut-outs", ["place_quad", "shade_solid"], target.color, None),
-            solid_meshes: full("solid meshes", ["place_mesh", "shade_solid"], target.color, None),
-            distortion: full(
-                "distorting particles",
-                ["place_quad", "shade_distortion"],
-                PUSHES_FORMAT,
-                both(sum(One, One)),
-            ),
-            geometry: full("quads' geometry", ["place_quad", "shade_geometry"], target.color, over),
-            mesh_geometry: full(
-                "meshes' geometry",
-                ["place_mesh", "shade_geometry"],
-                target.color,
-                over,
-            ),
-            filters: Filters::new(device, layouts, target.color),
-        }
-    }
-
-    pub fn for_queue(&self, queue: Queue, plan: &Plan, show: Show) -> &wgpu::RenderPipeline {
-        match queue {
-            Queue::SolidMeshes if show.is_geometry() => &self.mesh_geometry,
-            _ if show.is_geometry() => &self.geometry,
-            Queue::SolidMeshes => &self.solid_meshes,
-            Queue::SolidQuads => &self.solid_quads,
-            Queue::Distortion => &self.distortion,
-            _ if show != Show::Color => &self.blended[Detail::Full as usize],
-            Queue::Blended if !plan.multiplies => &self.blended[plan.detail as usize],
-            Queue::Blended | Queue::Multiplied => &self.multiplied,
-        }
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,74 +1,60 @@
-//! The records that drawing shares with its shaders. Their twins are in `shaders/draw`.
+//! The records and constants that the renderer shares with its shaders, which document them.
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use crate::records::shared;
 
 shared! {
-    /// One camera, and one batch of one queue.
-    struct Job {
+    /// The camera, and one batch of one render queue.
+    struct DrawParams {
         world_to_view, projection: Mat4,
         unproject: Vec4,
         to_sun: Vec3,
-        pixel: f32,
+        pixel_size: f32,
         sun: Vec3,
         perspective: f32,
         ambient: Vec3,
-        has_depth: f32,
-        reach: Vec2,
-        atlas_texel: f32,
-        sorted, drawables, tiles, layer_bits: u32,
-        first_quad, batch_size, batches, mesh_vertices, first_staged: u32,
-        size: Vec2,
+        has_depth: u32,
+        frustum_margin, atlas_texel_size, target_size: Vec2,
         splat_pixels: f32,
-        show: u32,
+        show, sorted, drawable_count, cluster_count, layer_bits: u32,
+        first_quad, batch_size, batch_count, vertices_per_quad: u32,
+        first_ribbon_entry, first_batch_item, first_extra, extras_per_quad: u32,
     }
 
-    /// Where a picture's cells are in the atlas.
-    struct Sheet {
-        origin, cell: Vec2,
-        layer, top_level: f32,
+    /// Where a texture's cells are in the atlas.
+    struct AtlasRegion {
+        origin, cell_size: Vec2,
+        layer, max_level, columns, frames: f32,
     }
 
-    /// A look, or its trail.
-    struct Look {
+    /// A curve's first texel, and a factor for its values.
+    struct CurveRef {
+        first: u32,
+        scale: f32,
+    }
+
+    /// How an emitter's particles, or their trails, are drawn.
+    struct Material {
+        texture, normal_map, noise, motion_vectors: AtlasRegion,
         axis: Vec3,
         form: u32,
-        texture, normal_map, noise, motion: Sheet,
+        soft_edge, translucency, erosion_softness, blend_amount: f32,
         pivot, angle, spin, scroll, noise_scroll: Vec2,
-        flags: u32,
-        aspect, min_pixels, seconds, trail_width, tiling, soft_edge, near_fade: f32,
-        translucency, erosion_softness, blend_amount: f32,
-        columns, frames: u32,
-        fps: f32,
-        pieces, mesh_facing, first_vertex, triangles: u32,
-        size_curve, other_size_curve, color_curve, other_color_curve, turn_curve: u32,
-        erosion_curve, light_curve, width_along_curve, color_along_curve: u32,
-        motion_strength, break_length: f32,
+        size_curve, other_size_curve, color_curve, other_color_curve, turn_curve: CurveRef,
+        erosion_curve, light_curve, strip_width_curve, strip_color_curve: CurveRef,
+        features, options, blend, order, quads_per_particle, frames: u32,
+        mesh_facing, first_vertex, triangles: u32,
+        mesh_radius, aspect, min_pixels, seconds, trail_width, tiling, break_length: f32,
+        near_fade, fps, motion_strength: f32,
         padding: u32,
     }
 
-    /// How to copy one picture into the atlas.
-    struct Placing {
-        origin, tile, grid: UVec2,
-        largest: f32,
+    /// How to copy one texture into the atlas.
+    struct AtlasCopy {
+        origin, cell_size, grid: UVec2,
+        max_value: f32,
         decode_srgb, premultiply, padding: u32,
-    }
-}
-
-impl Look {
-    pub fn curves_mut(&mut self) -> [&mut u32; 9] {
-        [
-            &mut self.size_curve,
-            &mut self.other_size_curve,
-            &mut self.color_curve,
-            &mut self.other_color_curve,
-            &mut self.turn_curve,
-            &mut self.erosion_curve,
-            &mut self.light_curve,
-            &mut self.width_along_curve,
-            &mut self.color_along_curve,
-        ]
     }
 }
 
@@ -88,19 +74,32 @@ constants! {
     FORM_BILLBOARD = 0, FORM_STRETCHED = 1, FORM_AXIS = 2, FORM_FLAT = 3, FORM_SURFACE = 4,
     FORM_RIBBON = 5, FORM_TRAIL = 6, FORM_MESH = 7,
     FACING_TUMBLE = 0, FACING_UPRIGHT = 1, FACING_VELOCITY = 2, FACING_SURFACE = 3,
-    ADDITIVE = 1, PREMULTIPLIED = 1 << 1, MULTIPLY = 1 << 2, CUTOUT = 1 << 3,
-    TEXTURED = 1 << 4, WRAPS = 1 << 5, BY_FPS = 1 << 6, RANDOM_START = 1 << 7, BLEND_FRAMES = 1 << 8,
-    ERODES = 1 << 9, NOISE = 1 << 10, LIT = 1 << 11, NORMAL_MAP = 1 << 12,
-    BY_AGE = 1 << 13, NEWEST_FIRST = 1 << 14, OWN_COLOR = 1 << 15, MOTION_VECTORS = 1 << 16,
-    SPLATS = 1 << 17,
+    BLEND_ADDITIVE = 0, BLEND_ALPHA = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3,
+    BLEND_CUTOUT = 4, BLEND_DISTORTION = 5,
+    ORDER_DEPTH = 0, ORDER_NEWEST_IN_FRONT = 1, ORDER_OLDEST_IN_FRONT = 2,
+    FEATURE_TEXTURE = 1, FEATURE_WRAP = 1 << 1, FEATURE_STRIP = 1 << 2, FEATURE_MESH = 1 << 3,
+    FEATURE_FLAT = 1 << 4, FEATURE_FRAME_BLEND = 1 << 5, FEATURE_SOFT_EDGE = 1 << 6,
+    FEATURE_EROSION = 1 << 7, FEATURE_LIGHT = 1 << 8, FEATURE_NOISE = 1 << 9,
+    FEATURE_NORMAL_MAP = 1 << 10, FEATURE_MOTION_VECTORS = 1 << 11,
+    OPTION_LOOP_FRAMES = 1, OPTION_RANDOM_START = 1 << 1, OPTION_WHITE_TRAIL = 1 << 2,
+    OPTION_SPLAT = 1 << 3,
     SHOW_COLOR = 0, SHOW_OVERDRAW = 1, SHOW_WIREFRAME = 2, SHOW_NORMALS = 3, SHOW_MOTION = 4,
-    FIRST_PATCH = 21848, PATCH_SIDE = 32, PATCH_WORDS = 8,
-    SOLID_TRIANGLES = 16, LOOK_BITS = 20, TABLE_WIDTH = 2048, CURVE_POINTS = 129, FLAT_CURVE = 0,
-    THREADS = 256, TILE = 64, QUADS_PER_INSTANCE = 256, DRAW_WORDS = 5,
+    FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,
+    OPAQUE_TRIANGLES = 16, MATERIAL_BITS = 20, STRIP_EXTRAS = 3, MOTION_EXTRAS = 2,
+    DATA_TEXTURE_WIDTH = 2048, CURVE_POINTS = 129, FLAT_CURVE = 0,
+    THREADS = 256, CLUSTER_ITEMS = 64, QUADS_PER_INSTANCE = 256, DRAW_WORDS = 5,
 }
 
 /// The size of a `Quad`, which only shaders read and write.
 pub const QUAD_BYTES: u64 = 96;
+/// The size of one entry of the work buffer.
+pub const WORK_ENTRY_BYTES: u64 = 16;
+
+/// The size of the largest storage buffer that the renderer makes on `device`.
+pub fn max_buffer_bytes(device: &wgpu::Device) -> u64 {
+    let limits = device.limits();
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !0xffff
+}
 
 #[test]
 fn the_shaders_have_the_same_records_and_constants() {

@@ -1,123 +1,108 @@
-//! The buffers and textures that a view is worked out in. Views and queues take turns with them.
+//! The buffers in which particles are culled, sorted and built into quads. All views and queues share them.
 
 use wgpu::BufferUsages;
 
 use super::{
-    plan::{LEAST_BATCH, Plan},
-    records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, THREADS},
+    queue_list::{ChunkLayout, ChunkLimits},
+    records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, WORK_ENTRY_BYTES, max_buffer_bytes},
 };
 use crate::{
-    sort::{PAIR_BYTES, SortBuffers, Sorter},
+    sort::{SortBuffers, Sorter},
     wiring,
 };
 
-/// Room that no draw has needed for this many draws is given back.
-pub const PATIENCE: u32 = 240;
-pub const WORK_ENTRY_BYTES: u64 = 16;
+/// Memory that no draw has needed for this many draws is freed.
+pub const IDLE_DRAWS: u32 = 240;
+/// The most batches in a chunk, which has at most 16 times the items of the largest batch.
+const MAX_BATCHES: u64 = 32;
+/// The spacing of `DrawParams` in their buffer: a multiple of every device's offset alignment.
+pub const PARAMS_STRIDE: u64 = 512;
 
-/// How much room a view needs.
+/// The element counts of the buffers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Room {
+pub struct ScratchSize {
     items: u32,
-    work: u32,
+    work_entries: u32,
     quads: u32,
 }
 
-impl Room {
-    pub fn of(plan: &Plan) -> Self {
-        Self { items: plan.items(), work: plan.work_len(), quads: plan.batch_quads(0) }
+impl ScratchSize {
+    pub fn of(layout: ChunkLayout) -> Self {
+        Self { items: layout.items, work_entries: layout.work_entries, quads: layout.batch_size }
     }
 
     pub fn max(self, other: Self) -> Self {
         Self {
             items: self.items.max(other.items),
-            work: self.work.max(other.work),
+            work_entries: self.work_entries.max(other.work_entries),
             quads: self.quads.max(other.quads),
         }
     }
 
-    /// The most items that one queue can have on a device.
-    pub fn max_items(device: &wgpu::Device) -> u32 {
-        (largest_buffer(device) / PAIR_BYTES).min(1 << 28) as u32
-    }
-
-    /// The most quads that one buffer holds and one row of workgroups builds.
-    pub fn max_batch(device: &wgpu::Device) -> u32 {
-        let most = (largest_buffer(device) / QUAD_BYTES) as u32;
-        most.min(u32::from(u16::MAX) * THREADS) / LEAST_BATCH * LEAST_BATCH
-    }
-
-    /// With some to spare, so that an effect that is building up seldom needs new buffers.
-    fn generous(self, device: &wgpu::Device) -> Self {
-        let spare =
+    /// With headroom, so that a growing effect seldom needs new buffers.
+    fn with_headroom(self, device: &wgpu::Device) -> Self {
+        let limits = ChunkLimits::new(device);
+        let grown =
             |count: u32| (count + (count / 4).max(1 << 14)).next_multiple_of(QUADS_PER_INSTANCE);
-        let max_work = (largest_buffer(device) / WORK_ENTRY_BYTES) as u32;
+        let max_entries = (max_buffer_bytes(device) / WORK_ENTRY_BYTES) as u32;
         Self {
-            items: spare(self.items).min(Self::max_items(device)),
-            work: spare(self.work).min(max_work),
-            quads: spare(self.quads).min(self.quads.max(1).next_multiple_of(LEAST_BATCH)),
+            items: grown(self.items).min(limits.items),
+            work_entries: grown(self.work_entries).min(max_entries),
+            quads: grown(self.quads)
+                .min(self.quads.next_power_of_two().max(1 << 14))
+                .min(limits.batch_size),
         }
     }
-}
-
-pub fn largest_buffer(device: &wgpu::Device) -> u64 {
-    let limits = device.limits();
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !0xffff
 }
 
 #[derive(Debug)]
 pub struct Scratch {
+    /// One `DrawParams` for the view itself, then one for each batch.
+    pub params: wgpu::Buffer,
     pub work: wgpu::Buffer,
+    /// The count of visible items, then each batch's indirect draw.
     pub draws: wgpu::Buffer,
     pub pairs: SortBuffers,
     pub quads: wgpu::Buffer,
-    room: Room,
-    recent_peak: Room,
-    draws_since_review: u32,
+    size: ScratchSize,
+    recent_peak: ScratchSize,
+    draws_since_peak_reset: u32,
 }
 
 impl Scratch {
-    pub fn new(device: &wgpu::Device, sorter: &Sorter, needed: Room) -> Self {
-        let room = needed.generous(device);
-        let draw_words = 1 + room.items.div_ceil(LEAST_BATCH) * DRAW_WORDS;
-        let draws = wiring::buffer(
-            device,
-            "draws",
-            u64::from(draw_words) * 4,
-            BufferUsages::STORAGE | BufferUsages::INDIRECT,
-        );
-        let work_bytes = u64::from(room.work) * WORK_ENTRY_BYTES;
+    pub fn new(device: &wgpu::Device, sorter: &Sorter, needed: ScratchSize) -> Self {
+        let size = needed.with_headroom(device);
+        let buffer = |label, bytes, usage| wiring::buffer(device, label, bytes, usage);
+        let (storage, copied) = (BufferUsages::STORAGE, BufferUsages::COPY_DST);
+        let draw_bytes = (1 + MAX_BATCHES * u64::from(DRAW_WORDS)) * 4;
+        let draws = buffer("indirect draws", draw_bytes, storage | BufferUsages::INDIRECT);
+        let params_bytes = (1 + MAX_BATCHES) * PARAMS_STRIDE;
         Self {
-            work: wiring::buffer(
-                device,
+            params: buffer("draw params", params_bytes, BufferUsages::UNIFORM | copied),
+            work: buffer(
                 "draw work",
-                work_bytes,
-                BufferUsages::STORAGE | BufferUsages::COPY_DST,
+                u64::from(size.work_entries) * WORK_ENTRY_BYTES,
+                storage | copied,
             ),
-            pairs: sorter.buffers(device, room.items, &draws),
-            quads: wiring::buffer(
-                device,
-                "quads",
-                u64::from(room.quads) * QUAD_BYTES,
-                BufferUsages::STORAGE,
-            ),
+            pairs: sorter.buffers(device, size.items, &draws),
+            quads: buffer("quads", u64::from(size.quads) * QUAD_BYTES, storage),
             draws,
-            room,
+            size,
             recent_peak: needed,
-            draws_since_review: 0,
+            draws_since_peak_reset: 0,
         }
     }
 
-    /// Grows at once, and shrinks at leisure.
-    pub fn fit(&mut self, device: &wgpu::Device, sorter: &Sorter, needed: Room) {
+    /// Grows at once, and shrinks to the recent peak now and then.
+    pub fn fit(&mut self, device: &wgpu::Device, sorter: &Sorter, needed: ScratchSize) {
         self.recent_peak = self.recent_peak.max(needed);
-        self.draws_since_review += 1;
-        let review = self.draws_since_review >= PATIENCE;
-        let wasteful = review && self.recent_peak.generous(device).items < self.room.items / 2;
-        if wasteful || self.room.max(needed) != self.room {
+        self.draws_since_peak_reset += 1;
+        let is_due = self.draws_since_peak_reset >= IDLE_DRAWS;
+        let shrinks = is_due && self.recent_peak.with_headroom(device).items < self.size.items / 2;
+        if shrinks || self.size.max(needed) != self.size {
             *self = Self::new(device, sorter, self.recent_peak);
-        } else if review {
-            (self.recent_peak, self.draws_since_review) = (needed, 0);
+        } else if is_due {
+            (self.recent_peak, self.draws_since_peak_reset) = (needed, 0);
         }
     }
 }

@@ -1,56 +1,122 @@
-//! The WGSL files that make up each of drawing's modules.
+//! The WGSL files that make up each of the renderer's shader modules.
 
 use crate::wiring::files;
 
 type Files = &'static [&'static str];
 
-const COMMON: Files = files!["pool/records", "pool/pose", "draw/half_floats", "draw/common"];
-const ITEMS: Files = files![
-    "library/hash",
-    "pool/particle",
-    "draw/work",
-    "draw/piece",
-    "draw/sprite",
-    "draw/strip",
-    "draw/mesh",
-    "draw/items",
-];
-
-pub fn gather() -> Vec<&'static str> {
-    [COMMON, ITEMS, files!["draw/gather"]].concat()
+/// The forms that a compute shader can build. Each level includes those before it.
+///
+/// A driver spends as long on code that an override turns off as on the rest, so a level gets only its own files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FormLevel {
+    #[default]
+    Sprites,
+    Meshes,
+    Strips,
 }
 
-pub fn pack() -> Vec<&'static str> {
-    [COMMON, files!["draw/work", "draw/pack"]].concat()
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Module {
+    Cull(FormLevel),
+    BuildQuads(FormLevel),
+    /// Builds every form, with velocities.
+    BuildMovingQuads,
+    Compact,
+    Dots,
+    Raster {
+        dual_source: bool,
+    },
+    /// `wide` sums light with 64-bit atomics.
+    Splat {
+        forms: FormLevel,
+        wide: bool,
+    },
+    ResolveSplats {
+        wide: bool,
+    },
+    HalfResolution,
+    Distort,
+    Atlas,
 }
 
-pub fn raster(dual_source: bool) -> Vec<&'static str> {
-    let first: Files = if dual_source { files!["draw/multiply"] } else { &[] };
-    [first, COMMON, files!["draw/texels", "draw/dots", "draw/surface", "draw/material"]].concat()
+const COMMON: Files =
+    files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
+const SHADING: Files = files!["draw/sampling", "draw/material"];
+
+fn geometry(forms: FormLevel) -> Vec<&'static str> {
+    let sprites: Files = files![
+        "library/hash",
+        "pool/particle",
+        "draw/work_buffer",
+        "draw/particle",
+        "draw/material_state",
+        "draw/sprite",
+        "draw/items",
+    ];
+    let others: Files = match forms {
+        FormLevel::Sprites => files!["draw/without_meshes", "draw/without_strips"],
+        FormLevel::Meshes => files!["draw/mesh", "draw/without_strips"],
+        FormLevel::Strips => {
+            files!["draw/mesh", "draw/ribbon_points", "draw/strip", "draw/strip_joins"]
+        }
+    };
+    [COMMON, sprites, others].concat()
 }
 
-fn canvas(wide: bool) -> Files {
-    if wide { files!["draw/canvas", "draw/sums64"] } else { files!["draw/canvas", "draw/sums32"] }
+fn splat_buffer(wide: bool) -> Files {
+    match wide {
+        true => files!["draw/splat_buffer", "draw/splat_sum64"],
+        false => files!["draw/splat_buffer", "draw/splat_sum32"],
+    }
 }
 
-pub fn splat(wide: bool) -> Vec<&'static str> {
-    [COMMON, ITEMS, canvas(wide), files!["draw/texels", "draw/splat"]].concat()
+impl Module {
+    pub fn files(self) -> Vec<&'static str> {
+        let join = |parts: &[&[&'static str]]| parts.concat();
+        match self {
+            Self::Cull(forms) => join(&[&geometry(forms), files!["draw/cull"]]),
+            Self::BuildQuads(forms) => {
+                join(&[&geometry(forms), files!["draw/without_motion", "draw/build_quads"]])
+            }
+            Self::BuildMovingQuads => {
+                join(&[&geometry(FormLevel::Strips), files!["draw/motion", "draw/build_quads"]])
+            }
+            Self::Compact => join(&[COMMON, files!["draw/work_buffer", "draw/compact"]]),
+            Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
+            Self::Raster { dual_source } => {
+                let first: Files = if dual_source { files!["draw/multiply"] } else { &[] };
+                join(&[
+                    first,
+                    COMMON,
+                    SHADING,
+                    files!["draw/quads", "draw/vertex", "draw/fragment"],
+                ])
+            }
+            Self::Splat { forms, wide } => {
+                let own = files!["draw/occluders", "draw/splat"];
+                join(&[&geometry(forms), SHADING, splat_buffer(wide), own])
+            }
+            Self::ResolveSplats { wide } => {
+                join(&[COMMON, splat_buffer(wide), files!["draw/resolve_splats"]])
+            }
+            Self::HalfResolution => {
+                join(&[COMMON, files!["draw/fullscreen", "draw/half_resolution"]])
+            }
+            Self::Distort => join(&[files!["draw/fullscreen", "draw/distort"]]),
+            Self::Atlas => join(&[files!["draw/half_floats", "draw/fullscreen", "draw/atlas"]]),
+        }
+    }
 }
-
-pub fn develop(wide: bool) -> Vec<&'static str> {
-    [COMMON, canvas(wide), files!["draw/develop"]].concat()
-}
-
-pub fn halved() -> Vec<&'static str> {
-    [COMMON, files!["draw/cover", "draw/halved"]].concat()
-}
-
-pub const DISTORT: Files = files!["draw/cover", "draw/distort"];
-pub const ATLAS: Files = files!["draw/half_floats", "draw/cover", "draw/atlas"];
 
 /// Every module, as a device with and without each optional feature gets it.
 #[cfg(test)]
 pub fn all() -> Vec<Vec<&'static str>> {
-    let optional = [false, true].into_iter().flat_map(|on| [raster(on), splat(on), develop(on)]);
-    optional.chain([gather(), pack(), halved(), DISTORT.into(), ATLAS.into()]).collect()
+    use Module::*;
+    let by_form = [FormLevel::Sprites, FormLevel::Meshes, FormLevel::Strips]
+        .map(|forms| [Cull(forms), BuildQuads(forms), Splat { forms, wide: false }]);
+    let optional = [false, true].map(|on| [Raster { dual_source: on }, ResolveSplats { wide: on }]);
+    let wide = Splat { forms: FormLevel::Sprites, wide: true };
+    let others = [wide, BuildMovingQuads, Compact, Dots, HalfResolution, Distort, Atlas];
+    let modules = [by_form.as_flattened(), optional.as_flattened(), &others].concat();
+    modules.into_iter().map(Module::files).collect()
 }

@@ -1,69 +1,71 @@
-//! Textures whose size follows a view's, kept while views of that size are being drawn.
+//! Render targets and buffers whose size follows a view's.
 
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use super::scratch::PATIENCE;
+use super::{
+    layouts::*,
+    records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_SIDE},
+    scratch::IDLE_DRAWS,
+};
 use crate::wiring;
 
-pub const PUSHES_FORMAT: TextureFormat = TextureFormat::Rg16Float;
+/// Resizing a window passes through many sizes, each used once.
+const MAX_CACHED_SIZES: usize = 3;
 
-/// Things made for colour targets, the most recently used first.
+/// Keeps a resource for each size and format of texture that was lately drawn into.
 #[derive(Debug)]
-pub struct Shelf<T>(Vec<Kept<T>>);
+pub struct TargetCache<T>(Vec<CacheEntry<T>>);
 
 #[derive(Debug)]
-struct Kept<T> {
-    target: (wgpu::Extent3d, TextureFormat),
+struct CacheEntry<T> {
+    key: (wgpu::Extent3d, TextureFormat),
     idle_draws: u32,
-    thing: T,
+    resource: T,
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for TargetCache<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Shelf<T> {
-    /// Gives the thing for `color` if it is `wanted`. Call it for each draw, so that idle ones are dropped.
+impl<T> TargetCache<T> {
+    /// Returns the resource for `texture` if it is `wanted`. Call it in every draw, so that idle ones are freed.
     pub fn get(
         &mut self,
-        color: &wgpu::Texture,
+        texture: &wgpu::Texture,
         wanted: bool,
-        make: impl FnOnce([u32; 2]) -> T,
+        create: impl FnOnce([u32; 2]) -> T,
     ) -> Option<&T> {
-        // Resizing a window passes through many sizes, each used once.
-        const MOST_SIZES: usize = 3;
-        self.0.retain_mut(|kept| {
-            kept.idle_draws += 1;
-            kept.idle_draws < PATIENCE
+        self.0.retain_mut(|entry| {
+            entry.idle_draws += 1;
+            entry.idle_draws < IDLE_DRAWS
         });
         wanted.then(|| {
-            let target = (color.size(), color.format());
-            let thing = match self.0.iter().position(|kept| kept.target == target) {
-                Some(index) => self.0.remove(index).thing,
-                None => make([color.width(), color.height()]),
+            let key = (texture.size(), texture.format());
+            let resource = match self.0.iter().position(|entry| entry.key == key) {
+                Some(index) => self.0.remove(index).resource,
+                None => create([texture.width(), texture.height()]),
             };
-            self.0.insert(0, Kept { target, idle_draws: 0, thing });
-            self.0.truncate(MOST_SIZES);
-            &self.0[0].thing
+            self.0.insert(0, CacheEntry { key, idle_draws: 0, resource });
+            self.0.truncate(MAX_CACHED_SIZES);
+            &self.0[0].resource
         })
     }
 }
 
-/// Where distortion is summed, and a copy of the picture that it bends.
+/// Where displacements are summed, and a copy of the picture that they displace.
 #[derive(Debug)]
 pub struct DistortionTargets {
-    pub pushes: wgpu::TextureView,
-    pub picture: wgpu::TextureView,
+    pub displacements: wgpu::TextureView,
+    pub color_copy: wgpu::TextureView,
 }
 
 impl DistortionTargets {
     pub fn new(device: &wgpu::Device, size: [u32; 2], format: TextureFormat) -> Self {
-        let copied = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         Self {
-            pushes: drawn(device, "distortion", size, PUSHES_FORMAT),
-            picture: wiring::texture(device, "undistorted picture", size, format, copied),
+            displacements: render_target(device, "displacements", size, DISPLACEMENT_FORMAT),
+            color_copy: render_target(device, "undistorted colour", size, format),
         }
     }
 }
@@ -76,24 +78,73 @@ pub struct HalfTargets {
 }
 
 impl HalfTargets {
-    pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-    pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-
     pub fn new(device: &wgpu::Device, full_size: [u32; 2]) -> Self {
         let size = full_size.map(|side| side.div_ceil(2));
         Self {
-            color: drawn(device, "half-resolution particles", size, Self::COLOR_FORMAT),
-            depth: drawn(device, "half-resolution depth", size, Self::DEPTH_FORMAT),
+            color: render_target(device, "half-resolution particles", size, HALF_COLOR_FORMAT),
+            depth: render_target(device, "half-resolution depth", size, HALF_DEPTH_FORMAT),
         }
     }
 }
 
-fn drawn(
+/// What `shaders/draw/splat_buffer.wgsl` describes. Between draws its sums are all zero.
+#[derive(Debug)]
+pub struct SplatTargets {
+    pub buffer: wgpu::Buffer,
+    pub group: wgpu::BindGroup,
+    /// The colour target's touched tiles, while the splats are added to them.
+    pub color_copy: wgpu::TextureView,
+    pub size: [u32; 2],
+}
+
+impl SplatTargets {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Self {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let buffer = wiring::buffer(device, "splats", Self::buffer_bytes(size), usage);
+        let wide = layouts
+            .wide_atomics
+            .then(|| wiring::buffer(device, "64-bit splat sums", area(size) * 8, usage));
+        let buffers = std::iter::once(&buffer).chain(&wide).map(wgpu::Buffer::as_entire_binding);
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+        Self {
+            group: wiring::group(device, "splats", &layouts.splat_buffer, buffers),
+            color_copy: wiring::texture(device, "colour under splats", size, SPLAT_FORMAT, usage),
+            buffer,
+            size,
+        }
+    }
+
+    pub fn tile_counts(size: [u32; 2]) -> [u32; 2] {
+        size.map(|side| side.div_ceil(TILE_SIDE))
+    }
+
+    pub fn header_bytes(size: [u32; 2]) -> u64 {
+        let flags = area(Self::tile_counts(size)) * u64::from(TILE_FLAG_STRIDE);
+        (u64::from(FIRST_TILE_FLAG) + flags) * 4
+    }
+
+    pub fn buffer_bytes(size: [u32; 2]) -> u64 {
+        Self::header_bytes(size) + area(size) * 12
+    }
+}
+
+fn area([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
+/// A texture that can be drawn or copied into, and then sampled.
+pub fn render_target(
     device: &wgpu::Device,
     label: &str,
     size: [u32; 2],
     format: TextureFormat,
 ) -> wgpu::TextureView {
-    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+    let usage =
+        TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     wiring::texture(device, label, size, format, usage)
+}
+
+/// Records a copy of one whole texture into another of its size and format.
+pub fn copy_texture(encoder: &mut wgpu::CommandEncoder, from: &wgpu::Texture, to: &wgpu::Texture) {
+    encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
 }

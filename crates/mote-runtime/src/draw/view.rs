@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::records::{self, Job};
+use super::records::{self, DrawParams};
 
 /// A camera and the targets that particles are drawn into.
 ///
@@ -11,12 +11,13 @@ use super::records::{self, Job};
 #[non_exhaustive]
 pub struct View<'a> {
     /// Linear colour with premultiplied alpha, best in `Rgba16Float`, not multisampled. It is
-    /// drawn over, never cleared. Distortion shows only if the texture allows `COPY_SRC`. Small
+    /// drawn over, never cleared. Distortion needs it to allow `COPY_SRC` or `TEXTURE_BINDING`. Small
     /// additive particles draw fastest if it is `Rgba16Float` and allows `STORAGE_BINDING` and
     /// `TEXTURE_BINDING`.
     pub color: &'a wgpu::TextureView,
     /// The scene's depth, the same size as `color`. It hides particles, and opaque ones write to it.
-    /// Soft edges, half resolution and the fast path for small particles work only if the texture allows `TEXTURE_BINDING`.
+    /// Soft edges, half resolution and the fast path for small particles need it to allow
+    /// `TEXTURE_BINDING`, or else `COPY_SRC`, which costs a copy.
     pub depth: &'a wgpu::TextureView,
     /// From the world to the camera's space, which looks along -Z with +Y up.
     pub world_to_camera: Mat4,
@@ -64,8 +65,8 @@ impl Default for DrawOptions {
 
 impl DrawOptions {
     /// The most that [`DrawOptions::compute_pixels`] counts for.
-    // Turned and sheared, a sprite can span twice its longest side, and must fit in a patch.
-    pub const MOST_COMPUTE_PIXELS: f32 = (records::PATCH_SIDE / 2) as f32;
+    // Turned and sheared, a sprite can span twice its longest side, and must fit in a screen tile.
+    pub const MOST_COMPUTE_PIXELS: f32 = (records::TILE_SIDE / 2) as f32;
 
     pub(super) fn splat_pixels(&self) -> f32 {
         let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
@@ -74,7 +75,7 @@ impl DrawOptions {
 }
 
 /// What a view's picture shows of the particles.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Show {
     /// The particles as they look.
@@ -84,7 +85,7 @@ pub enum Show {
     Overdraw,
     /// The edges of the quads and triangles.
     Wireframe,
-    /// Normals in the camera's space, halved and raised by a half, premultiplied by their coverage.
+    /// Normals in the camera's space, as `n * 0.5 + 0.5`, premultiplied by their coverage.
     Normals,
     /// How fast the particles cross the view, in its widths to the right and its heights down each
     /// second, premultiplied by their coverage.
@@ -92,8 +93,8 @@ pub enum Show {
 }
 
 impl Show {
-    /// As the shaders know it.
-    fn code(self) -> u32 {
+    /// Its `SHOW_` constant in the shaders.
+    pub(super) fn code(self) -> u32 {
         match self {
             Self::Color => records::SHOW_COLOR,
             Self::Overdraw => records::SHOW_OVERDRAW,
@@ -104,7 +105,7 @@ impl Show {
     }
 
     /// Whether it shows the quads themselves, whatever is on them.
-    pub(crate) fn is_geometry(self) -> bool {
+    pub(super) fn is_geometry(self) -> bool {
         matches!(self, Self::Overdraw | Self::Wireframe)
     }
 }
@@ -139,14 +140,14 @@ impl Default for Lighting {
 }
 
 impl View<'_> {
-    /// The part of a job that is the same for every queue drawn into `target`.
-    pub(super) fn job(&self, target: &wgpu::Texture) -> Job {
+    /// The parameters that are the same for every queue drawn into `target`.
+    pub(super) fn camera_params(&self, target: &wgpu::Texture) -> DrawParams {
         let (projection, inverse) = (self.projection, self.projection.inverse());
-        let reach = |row: usize| {
+        let margin = |row: usize| {
             let (side, w) = (projection.row(row).xyz(), projection.row(3).xyz());
             (w + side).length().max((w - side).length())
         };
-        Job {
+        DrawParams {
             world_to_view: self.world_to_camera,
             projection,
             unproject: Vec4::new(
@@ -159,26 +160,14 @@ impl View<'_> {
                 .world_to_camera
                 .transform_vector3(self.lighting.to_sun)
                 .normalize_or(Vec3::Y),
-            pixel: 2.0 / (projection.y_axis.y.abs() * target.height() as f32),
+            pixel_size: 2.0 / (projection.y_axis.y.abs() * target.height() as f32),
             sun: self.lighting.sun,
             perspective: (projection.z_axis.w != 0.0).into(),
             ambient: self.lighting.ambient,
-            reach: Vec2::new(reach(0), reach(1)),
-            size: Vec2::new(target.width() as f32, target.height() as f32),
+            frustum_margin: Vec2::new(margin(0), margin(1)),
+            target_size: Vec2::new(target.width() as f32, target.height() as f32),
             show: self.options.show.code(),
-            ..Job::default()
+            ..DrawParams::default()
         }
-    }
-
-    /// The depth, if shaders may read it.
-    pub(super) fn readable_depth(&self) -> Option<wgpu::TextureView> {
-        let texture = self.depth.texture();
-        texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING).then(|| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                label: Some("scene depth"),
-                aspect: wgpu::TextureAspect::DepthOnly,
-                ..Default::default()
-            })
-        })
     }
 }

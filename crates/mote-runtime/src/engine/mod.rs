@@ -14,7 +14,7 @@ pub use snapshot::{Particle, Snapshot};
 
 use crate::{
     Budget, Instance, InstanceId, Level, LoadedEffect, Transform, clock,
-    draw::Painter,
+    draw::{DrawShortage, PipelineCache, Renderer},
     instance::{Adoption, Crowd, Roster, Turns},
     loading::Loader,
     memory::{Pool, Table},
@@ -57,6 +57,9 @@ pub enum Shortage {
         "the neighbour grids (at most 1,024) and the lists of births do not fit in this GPU's largest buffer"
     )]
     Scratch,
+    /// A limit of drawing.
+    #[error(transparent)]
+    Drawing(DrawShortage),
 }
 
 /// What a checkpoint keeps of the CPU's side.
@@ -73,14 +76,12 @@ struct World {
 /// [`draw`](Self::draw) for each view. Submit every encoder that it was given, in order. It never waits for the GPU.
 pub struct Engine {
     device: wgpu::Device,
-    queue: wgpu::Queue,
     world: World,
     spawned: u64,
     budget: Budget,
     loader: Loader,
     stepper: Stepper,
-    /// Built at the first drawing.
-    painter: Option<Painter>,
+    renderer: Renderer,
     level: Option<Level>,
     shortage: Option<Shortage>,
 }
@@ -92,13 +93,12 @@ impl Engine {
         let pool = Pool::new(Table::most_bytes(device));
         Self {
             device: device.clone(),
-            queue: queue.clone(),
             world: World { instances: Crowd::default(), pool, roster: Roster::default() },
             spawned: 0,
             budget: Budget::default(),
             loader: Loader::new(device, queue, &stepper.step_layout),
             stepper,
-            painter: None,
+            renderer: Renderer::new(device, queue, PipelineCache::new(device).into()),
             level: None,
             shortage: None,
         }

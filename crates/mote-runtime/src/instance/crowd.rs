@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{Instance, InstanceId, Run};
 use crate::{
     clock::{self, Ticks},
-    draw::Appearance,
+    draw::CompiledLook,
 };
 
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub(crate) struct Crowd {
     /// The time that the last simulation was asked to reach.
     simulated: Ticks,
     /// Each emitter's, once. `None` after a change.
-    appearances: Option<Vec<Arc<Appearance>>>,
+    appearances: Option<Vec<Arc<CompiledLook>>>,
 }
 
 impl Clone for Crowd {
@@ -110,7 +110,7 @@ impl Crowd {
     }
 
     /// Those of every emitter, and the instances that may have particles to draw.
-    pub fn drawn(&mut self) -> (&[Arc<Appearance>], impl Iterator<Item = &Instance>) {
+    pub fn drawn(&mut self) -> (&[Arc<CompiledLook>], impl Iterator<Item = &Instance>) {
         let appearances = self.appearances.get_or_insert_with(|| {
             let runs = self.awake.values().chain(self.asleep.values()).flat_map(|it| &it.runs);
             let mut all: Vec<_> = runs.map(|run| &run.emitter.appearance).collect();

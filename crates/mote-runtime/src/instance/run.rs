@@ -109,6 +109,13 @@ impl Run {
         EmitterStats { reserved, bytes: self.holding.bytes() + self.full.bytes(), ..self.known }
     }
 
+    /// An upper bound on the slots that have held a particle, counted from its first page.
+    pub fn used_slots(&self) -> u32 {
+        let unborn = self.holding.id_limit().saturating_sub(self.ceiling);
+        let unborn = if self.emitter.full.is_some() { 0 } else { unborn as u32 };
+        (self.holding.pages() * PAGE_SLOTS).saturating_sub(unborn)
+    }
+
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }

@@ -11,7 +11,7 @@ use super::{
     program::{Program, Tier},
     shape, vector,
 };
-use crate::{Transform, draw::Appearance, instance::Schedule, memory::Blob, records};
+use crate::{Transform, draw::CompiledLook, instance::Schedule, memory::Blob, records};
 
 /// Which of a page's rows hold what. The first two are always place and motion, so 0 means none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub(crate) struct LoadedEmitter {
     pub textures: Option<wgpu::BindGroup>,
     /// Takes the place of the step's pipeline.
     pub full: Option<Arc<FullProgram>>,
-    pub appearance: Arc<Appearance>,
+    pub appearance: Arc<CompiledLook>,
     /// For framing it.
     pub largest_size: f32,
     pub size_over_life: Curve,
@@ -213,7 +213,7 @@ impl LoadedEmitter {
             settings: Arc::new(settings),
             tier,
             pipeline,
-            appearance: Arc::new(Appearance::new(look, work.resources)),
+            appearance: Arc::new(CompiledLook::new(look, work.resources)),
             largest_size: (look.size.max.abs().max(look.size.min.abs())
                 * look.aspect.abs().max(1.0)) as f32,
             size_over_life: look.size_over_life.clone(),

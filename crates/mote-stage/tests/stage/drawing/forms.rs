@@ -1,5 +1,7 @@
 //! Sprites and meshes.
 
+use mote_runtime::authoring::{Model, Vertex};
+
 use super::studio::*;
 
 const CARD: &str = "size: 1, texture: \"quadrants\", blend: Alpha";
@@ -143,6 +145,31 @@ fn a_solid_mesh_is_lit_and_depth_tested() {
 fn a_blended_mesh_shows_both_its_sides() {
     let glass = cube("", "Upright", "blend: Alpha, color: (1, 1, 1, 0.5)");
     Shot::of([glass]).take().assert_at(0.1, 0.2, [0.75; 4]);
+}
+
+#[test]
+fn vertex_colours_multiply_the_colour_and_the_alpha() {
+    // A card that goes from opaque red on the left to clear blue on the right.
+    let vertex = |(x, y): (f32, f32)| Vertex {
+        position: [x, y, 0.0].into(),
+        color: if x < 0.0 { RED } else { [0.0, 0.0, 1.0, 0.0] }.into(),
+        ..Default::default()
+    };
+    let vertices = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(vertex);
+    let model =
+        std::sync::Arc::new(Model::new(vertices.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap());
+    for (blend, left, right) in [
+        ("Alpha", [1.125, 0.0, 0.1875, 0.75], [0.125, 0.0, 0.1875, 0.25]),
+        ("Additive", [1.125, 0.0, 0.1875, 0.0], [0.125, 0.0, 0.1875, 0.0]),
+        ("Cutout()", [1.5, 0.0, 0.25, 1.0], CLEAR),
+    ] {
+        let mut shot =
+            Shot::of([cube("", "Upright", &format!("blend: {blend}, color: (2, 1, 1, 1)"))]);
+        shot.resources.models.insert("cube".into(), model.clone());
+        let photo = shot.take();
+        photo.assert_at(-0.5, 0.3, left);
+        photo.assert_at(0.5, 0.3, right);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Cameras and targets of kinds that a game has and the stage does not.
 
 use glam::camera::rh::proj::directx;
-use mote_runtime::{View, wiring};
+use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, authoring::Haste, wiring};
 use mote_stage::Frame;
 use wgpu::{Color, LoadOp, TextureFormat, TextureUsages};
 
@@ -50,46 +50,121 @@ fn a_perspective_and_an_orthographic_view_share_a_submission() {
     orthographic.assert_bounds([-1.5, -1.5, 1.5, 1.5]);
 }
 
+/// Draws into an sRGB target of eight bits, with forward depth and a stencil.
+fn draw_as_host(
+    shot: &Shot,
+    color_usage: TextureUsages,
+    depth_usage: TextureUsages,
+) -> (Photo, Option<Shortage>) {
+    shot.play(|gpu, _, player| {
+        let target = |format, usage| {
+            wiring::texture(
+                &gpu.device,
+                "host's",
+                shot.size,
+                format,
+                usage | TextureUsages::RENDER_ATTACHMENT,
+            )
+        };
+        let color = &target(TextureFormat::Rgba8UnormSrgb, color_usage);
+        let depth = &target(TextureFormat::Depth24PlusStencil8, depth_usage);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let clear = LoadOp::Clear(Color::TRANSPARENT);
+        wiring::render_pass(
+            &mut encoder,
+            "clear",
+            (color, clear),
+            Some((depth, Some(LoadOp::Clear(1.0)))),
+        );
+        let projection = directx::perspective(45f32.to_radians(), 1.0, 0.1, 100.0);
+        player.draw(&mut encoder, &View::new(color, depth, shot.camera.view(), projection));
+
+        let copy = &target(TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_SRC);
+        if color_usage == TextureUsages::TEXTURE_BINDING {
+            let blitter =
+                wgpu::util::TextureBlitter::new(&gpu.device, TextureFormat::Rgba8UnormSrgb);
+            blitter.copy(&gpu.device, &mut encoder, color, copy);
+        }
+        let texture = if color_usage == TextureUsages::COPY_SRC { color } else { copy }.texture();
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = &wiring::buffer(&gpu.device, "pixels", (SIDE * SIDE * 4).into(), usage);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        let values = gpu.read(buffer).unwrap().into_iter().map(|byte| f32::from(byte) / 255.0);
+        (
+            Photo(image::Rgba32FImage::from_raw(SIDE, SIDE, values.collect()).unwrap()),
+            player.take_shortage(),
+        )
+    })
+}
+
 #[test]
 fn an_eight_bit_target_with_forward_depth_and_a_stencil_is_drawn_into() {
     for depth_usage in [TextureUsages::empty(), TextureUsages::TEXTURE_BINDING] {
-        let shot = layered();
-        let bytes = shot.play(|gpu, _, player| {
-            let target = |format, usage| {
-                wiring::texture(
-                    &gpu.device,
-                    "host's",
-                    shot.size,
-                    format,
-                    usage | TextureUsages::RENDER_ATTACHMENT,
-                )
-            };
-            let color = &target(TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_SRC);
-            let depth = &target(TextureFormat::Depth24PlusStencil8, depth_usage);
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            wiring::render_pass(
-                &mut encoder,
-                "clear",
-                (color, LoadOp::Clear(Color::TRANSPARENT)),
-                Some((depth, Some(LoadOp::Clear(1.0)))),
-            );
-            let projection = directx::perspective(45f32.to_radians(), 1.0, 0.1, 100.0);
-            player.draw(&mut encoder, &View::new(color, depth, shot.camera.view(), projection));
-
-            let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-            let buffer = &wiring::buffer(&gpu.device, "pixels", (SIDE * SIDE * 4).into(), usage);
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..Default::default() };
-            let texture = color.texture();
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            );
-            gpu.queue.submit([encoder.finish()]);
-            gpu.read(buffer).unwrap()
-        });
-        let shares = bytes.into_iter().map(|byte| f32::from(byte) / 255.0).collect();
-        assert_layered(&Photo(image::Rgba32FImage::from_raw(SIDE, SIDE, shares).unwrap()));
+        assert_layered(&draw_as_host(&layered(), TextureUsages::COPY_SRC, depth_usage).0);
     }
+}
+
+#[test]
+fn soft_edges_work_with_any_depth_buffer_that_can_be_read_and_are_otherwise_reported() {
+    let wall = emitter("", "size: 2, texture: \"white\", color: (0, 0, 0, 1), blend: Cutout()");
+    let soft = emitter("position: (0, 0, 0.5)", "size: 1, texture: \"white\", soft_edge: 1");
+    // Half of white is 0.735 in sRGB.
+    for (usage, red, expected) in [
+        (TextureUsages::TEXTURE_BINDING, 0.735, None),
+        (TextureUsages::COPY_SRC, 0.735, None),
+        (TextureUsages::empty(), 1.0, Some(Shortage::Drawing(DrawShortage::DepthUsage))),
+    ] {
+        let shot = Shot::of([wall.clone(), soft.clone()]);
+        let (photo, shortage) = draw_as_host(&shot, TextureUsages::COPY_SRC, usage);
+        assert_near(photo.at(0.0, 0.0).x, red, 0.01);
+        assert_eq!(shortage, expected);
+    }
+}
+
+#[test]
+fn distortion_works_with_any_colour_target_that_can_be_read_and_is_otherwise_reported() {
+    let square = emitter("", "size: 1, texture: \"white\", blend: Alpha");
+    let lens = emitter("", "size: 3, texture: \"white\", blend: Distortion(strength: 0.5)");
+    let draw = |usage| {
+        draw_as_host(&Shot::of([square.clone(), lens.clone()]), usage, TextureUsages::empty())
+    };
+    for usage in [TextureUsages::COPY_SRC, TextureUsages::TEXTURE_BINDING] {
+        let (photo, shortage) = draw(usage);
+        photo.assert_bounds([-0.75, -0.75, 0.75, 0.75]);
+        assert_eq!(shortage, None);
+    }
+    assert_eq!(draw(TextureUsages::empty()).1, Some(Shortage::Drawing(DrawShortage::ColorUsage)));
+}
+
+#[test]
+fn a_view_keeps_its_looks_when_they_are_replaced_within_its_submission() {
+    let card = |alpha: f32| {
+        let gradient = format!("color_over_life: Gradient(alphas: [(0, {alpha})])");
+        Shot::sprite(&format!("size: 1, texture: \"white\", blend: Alpha, {gradient}"))
+    };
+    let (alphas, shot) = ([0.125, 0.25, 0.5, 0.75], card(1.0));
+    let drawn = shot.play(|gpu, stage, _| {
+        let mut engine = Engine::new(&gpu.device, &gpu.queue);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let frames = alphas.map(|alpha| {
+            let effect = engine.loader().load(&card(alpha).effect(), &shot.resources, Haste::Build);
+            let id = engine.spawn(&effect.unwrap(), Transform::IDENTITY);
+            engine.simulate(&mut encoder);
+            let frame = Frame::new(gpu, shot.size);
+            let view = stage.begin(gpu, &mut encoder, &frame, &shot.camera, &shot.settings);
+            engine.draw(&mut encoder, &view);
+            engine.remove(id);
+            frame
+        });
+        gpu.queue.submit([encoder.finish()]);
+        frames.map(|frame| Photo(stage.capture_linear(gpu, &frame).unwrap()).at(0.0, 0.0).w)
+    });
+    assert_eq!(drawn, alphas);
 }

@@ -37,6 +37,9 @@ pub fn emitter(fields: &str, look: &str) -> String {
     format!("{missing}look: Look({look}), {fields}")
 }
 
+/// Uses the kernel that was given as `k`.
+pub const KERNEL: &str = "kernels: [Kernel(file: \"k\")]";
+
 /// Sends particles along +X.
 pub const RIGHTWARD: &str = "shape: Cone(angle: 0), rotation: (0, 0, -90)";
 
@@ -96,6 +99,13 @@ impl Shot {
         self
     }
 
+    /// Compiles WGSL that emitters can name as `k`.
+    pub fn kernel(mut self, source: &str) -> Self {
+        let kernel = mote_kernel::Compiler::default().compile_source("k.wgsl", source);
+        self.resources.kernels.insert("k".into(), kernel.into_result().unwrap());
+        self
+    }
+
     pub fn at(self, time: f64) -> Self {
         Self { time, ..self }
     }
@@ -136,16 +146,19 @@ impl Shot {
         Photo(stage.capture_linear(gpu, &frame).unwrap())
     }
 
-    /// Plays the effect up to its time, and leaves the drawing to `then`.
-    pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
+    pub fn effect(&self) -> Effect {
         let named = |(index, fields)| format!("Emitter(name: \"e{index}\", {fields}),");
         let emitters: String = self.emitters.iter().enumerate().map(named).collect();
         // Only stand-ins are solid.
         let colliders = self.colliders.replacen('(', "(stand_in: true, ", 1);
         let text = format!("Effect(version: 1, colliders: [{colliders}], emitters: [{emitters}])");
-        let effect =
-            Effect::from_ron(&text).unwrap_or_else(|error| panic!("{} in {text}", error.message));
 
+        Effect::from_ron(&text).unwrap_or_else(|error| panic!("{} in {text}", error.message))
+    }
+
+    /// Plays the effect up to its time, and leaves the drawing to `then`.
+    pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
+        let effect = self.effect();
         let studio = if self.baseline { &BASELINE } else { &STUDIO };
         let Studio { gpu, stage, player } =
             &mut *studio.lock().unwrap_or_else(PoisonError::into_inner);
@@ -191,6 +204,10 @@ impl Photo {
 
     pub fn pixels(&self) -> impl Iterator<Item = Vec4> {
         self.0.pixels().map(|pixel| pixel.0.into())
+    }
+
+    pub fn max(&self) -> Vec4 {
+        self.pixels().fold(Vec4::NEG_INFINITY, Vec4::max)
     }
 
     pub fn sum(&self) -> Vec4 {

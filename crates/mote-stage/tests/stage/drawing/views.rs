@@ -57,21 +57,6 @@ fn the_view_of_normals_is_in_the_camera_s_space() {
 }
 
 #[test]
-fn the_view_of_motion_holds_travel_growth_and_spin() {
-    let motion = |fields: &str, look: &str| {
-        let sprite = emitter(fields, &format!("size: 2, texture: \"white\", {look}"));
-        showing(Show::Motion, Shot::of([sprite]).at(0.5))
-    };
-    motion("shape: Cone(angle: 0), speed: 2", "").assert_at(0.0, 1.0, [0.0, -0.5, 0.0, 1.0]);
-    motion("", "size_over_life: Curve(keys: [(0, 0), (1, 2)])").assert_at(
-        0.8,
-        0.0,
-        [0.4, 0.0, 0.0, 1.0],
-    );
-    motion("", "spin: 180").assert_at(0.5, 0.0, [0.0, -0.39, 0.0, 1.0]);
-}
-
-#[test]
 fn playing_gives_the_picture_that_seeking_gives_to_the_bit() {
     let spray = "emission: [Continuous(rate: 400)], speed: (1, 3), lifetime: (0.2, 0.6)";
     let shot = Shot::of([

@@ -5,5 +5,5 @@ fn add_light(pixel: u32, units: vec3u) {
 }
 
 fn take_light(pixel: u32) -> vec3f {
-    return vec3f(take_words(pixel)) / UNITS;
+    return vec3f(take_words(pixel)) / LIGHT_UNITS;
 }

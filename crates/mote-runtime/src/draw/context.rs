@@ -1,0 +1,124 @@
+//! What all the passes of one view share, and the helpers that they are recorded with.
+
+use wgpu::{BindGroup, BindingResource, TextureView};
+
+use super::{
+    material_cache::MaterialCache,
+    pipelines::PipelineCache,
+    records::{DrawParams, QUADS_PER_INSTANCE},
+    scratch::{PARAMS_STRIDE, Scratch},
+    variants::ComputeKey,
+    view::View,
+};
+use crate::{timer::Timer, wiring};
+
+/// The simulation's buffers, as `shaders/pool/particle.wgsl` reads them.
+#[derive(Debug, Clone)]
+pub(crate) struct ParticleBuffers<'a> {
+    pub pool: BindingResource<'a>,
+    pub pages: BindingResource<'a>,
+    pub runs: BindingResource<'a>,
+    pub emitters: BindingResource<'a>,
+    pub heap: BindingResource<'a>,
+}
+
+/// GPU resources that live as long as the renderer.
+#[derive(Debug)]
+pub struct SharedResources {
+    pub sampler: wgpu::Sampler,
+    /// Two triangles for each quad of an instance.
+    pub indices: wgpu::Buffer,
+    /// Fills a binding that a pass has no texture for.
+    pub dummy_texture: TextureView,
+    pub empty_group: BindGroup,
+}
+
+impl SharedResources {
+    pub fn new(PipelineCache { device, layouts, .. }: &PipelineCache) -> Self {
+        let quad = |quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner);
+        let indices: Vec<_> = (0..QUADS_PER_INSTANCE as u16).flat_map(quad).collect();
+        let (indices, index_usage) = (bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
+        let (format, usage) = (wgpu::TextureFormat::R32Float, wgpu::TextureUsages::TEXTURE_BINDING);
+        Self {
+            sampler: wiring::smooth_sampler(device, "particles"),
+            indices: wiring::filled_buffer(device, "quad indices", indices, index_usage),
+            dummy_texture: wiring::texture(device, "dummy", [1, 1], format, usage),
+            empty_group: wiring::group(device, "empty", &layouts.empty, []),
+        }
+    }
+}
+
+pub struct PassContext<'a> {
+    pub pipelines: &'a PipelineCache,
+    pub shared: &'a SharedResources,
+    pub materials: &'a MaterialCache,
+    pub scratch: &'a Scratch,
+    pub view: &'a View<'a>,
+    pub particles: BindGroup,
+    pub timer: Option<&'a Timer>,
+}
+
+impl PassContext<'_> {
+    pub fn timed(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &'static str,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) {
+        Timer::measure(self.timer, encoder, label, record);
+    }
+
+    /// Group 1, with the `index`th parameters of the scratch buffer.
+    pub fn common_group(&self, index: u32, depth: Option<&TextureView>) -> BindGroup {
+        let MaterialCache { buffer, curves, meshes, atlas, .. } = self.materials;
+        let resources = [
+            BindingResource::Buffer(wgpu::BufferBinding {
+                buffer: &self.scratch.params,
+                offset: u64::from(index) * PARAMS_STRIDE,
+                size: wgpu::BufferSize::new(size_of::<DrawParams>() as u64),
+            }),
+            buffer.as_entire_binding(),
+            BindingResource::TextureView(&curves.view),
+            BindingResource::TextureView(&meshes.view),
+            BindingResource::TextureView(&atlas.view),
+            BindingResource::Sampler(&self.shared.sampler),
+            BindingResource::TextureView(depth.unwrap_or(&self.shared.dummy_texture)),
+        ];
+        let PipelineCache { device, layouts, .. } = self.pipelines;
+        wiring::group(device, "draw common", &layouts.common, resources)
+    }
+
+    pub fn buffer_group<const N: usize>(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        buffers: [&wgpu::Buffer; N],
+    ) -> BindGroup {
+        let resources = buffers.map(wgpu::Buffer::as_entire_binding);
+        wiring::group(&self.pipelines.device, label, layout, resources)
+    }
+
+    pub fn texture_group<const N: usize>(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        textures: [&TextureView; N],
+    ) -> BindGroup {
+        let resources = textures.map(BindingResource::TextureView);
+        wiring::group(&self.pipelines.device, label, layout, resources)
+    }
+
+    /// Folds into two dimensions past the limit on one, which may add a few idle workgroups.
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, key: ComputeKey, groups: u32) {
+        let rows = groups.div_ceil(u16::MAX.into());
+        pass.set_pipeline(&self.pipelines.compute(key));
+        pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+    }
+}
+
+/// Sets bind groups from 0 up.
+pub fn bind<const N: usize>(pass: &mut wgpu::ComputePass<'_>, groups: [&BindGroup; N]) {
+    for (group, index) in groups.into_iter().zip(0..) {
+        pass.set_bind_group(index, group, &[]);
+    }
+}

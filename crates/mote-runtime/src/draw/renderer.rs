@@ -1,0 +1,219 @@
+//! Draws a view: lists its emitters by render queue, sizes the scratch memory, and has each queue recorded.
+
+use std::sync::Arc;
+
+use wgpu::{TextureUsages, TextureView};
+
+use super::{
+    context::{ParticleBuffers, PassContext, SharedResources},
+    material::CompiledLook,
+    material_cache::MaterialCache,
+    pipelines::PipelineCache,
+    quad_passes::QueuePasses,
+    queue_list::{ChunkLayout, ChunkLimits, QueueList},
+    records::{FEATURE_SOFT_EDGE, max_buffer_bytes},
+    scratch::{Scratch, ScratchSize},
+    shortage::DrawShortage,
+    targets::{self, DistortionTargets, HalfTargets, SplatTargets, TargetCache},
+    variants::{QueueVariant, RenderQueue, ViewSetup},
+    view::{Show, View},
+};
+use crate::{memory::Uploader, timer::Timer, wiring};
+
+const QUEUES: usize = RenderQueue::ALL.len();
+
+/// Everything between the particle pool and the pixels.
+pub(crate) struct Renderer {
+    pub timer: Option<Timer>,
+    pub(super) materials: MaterialCache,
+    queue: wgpu::Queue,
+    pipelines: Arc<PipelineCache>,
+    shared: SharedResources,
+    uploader: Uploader,
+    limits: ChunkLimits,
+    lists: [QueueList; QUEUES],
+    scratch: Scratch,
+    splat_targets: TargetCache<SplatTargets>,
+    half_targets: TargetCache<HalfTargets>,
+    distortion_targets: TargetCache<DistortionTargets>,
+    depth_copies: TargetCache<TextureView>,
+}
+
+impl Renderer {
+    /// Builds no pipeline. `pipelines` must be for the same device.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pipelines: Arc<PipelineCache>) -> Self {
+        Self {
+            timer: None,
+            materials: MaterialCache::new(device),
+            queue: queue.clone(),
+            shared: SharedResources::new(&pipelines),
+            uploader: Uploader::new(device),
+            limits: ChunkLimits::new(device),
+            lists: Default::default(),
+            scratch: Scratch::new(device, &pipelines.sorter, ScratchSize::default()),
+            splat_targets: TargetCache::default(),
+            half_targets: TargetCache::default(),
+            distortion_targets: TargetCache::default(),
+            depth_copies: TargetCache::default(),
+            pipelines,
+        }
+    }
+
+    /// Starts the list of what `view` shows. Any number of views may share one submission.
+    pub fn begin<'a>(&'a mut self, view: &'a View<'a>) -> DrawList<'a> {
+        self.pipelines.expect_view(view);
+        self.materials.begin_draw();
+        self.lists.iter_mut().for_each(QueueList::clear);
+        DrawList { setup: ViewSetup::of(&self.pipelines.device, view), renderer: self, view }
+    }
+}
+
+/// The emitters of one view. Adding one neither allocates nor hashes, unless its look is new.
+pub(crate) struct DrawList<'a> {
+    renderer: &'a mut Renderer,
+    view: &'a View<'a>,
+    setup: ViewSetup,
+}
+
+impl DrawList<'_> {
+    /// Notes the look of an emitter that has nothing to draw just now.
+    ///
+    /// The looks of all emitters choose the shaders and fill the atlas. So the picture does not depend
+    /// on when empty pages were freed, and an emitter that starts late causes no upload.
+    pub fn declare(&mut self, look: &Arc<CompiledLook>) {
+        self.rows_of(look);
+    }
+
+    /// Declares `look`, and draws with it the first `slots` slots of the `run`th run record.
+    /// Particles at one depth are drawn in the order of these calls.
+    pub fn push(&mut self, look: &Arc<CompiledLook>, run: u32, slots: u32) {
+        let rows = self.rows_of(look);
+        let Renderer { lists, limits, .. } = self.renderer;
+        for (material, row) in look.materials.iter().zip(rows) {
+            if let Some(row) = row.filter(|_| slots > 0) {
+                let queue = RenderQueue::of(&material.record, &self.setup);
+                lists[queue as usize].push((material, row), run, slots, limits);
+            }
+        }
+    }
+
+    fn rows_of(&mut self, look: &Arc<CompiledLook>) -> [Option<u32>; 2] {
+        let (cached, is_first) = self.renderer.materials.get(look);
+        for material in look.materials.iter().filter(|_| is_first) {
+            let queue = RenderQueue::of(&material.record, &self.setup);
+            self.renderer.lists[queue as usize].declare(material);
+        }
+        cached.rows
+    }
+
+    /// The variant of each queue that has something to draw.
+    fn variants(&self) -> [Option<QueueVariant>; QUEUES] {
+        let color = self.view.color.texture();
+        let splat_bytes = SplatTargets::buffer_bytes([color.width(), color.height()]);
+        let splats_fit = splat_bytes <= max_buffer_bytes(&self.renderer.pipelines.device);
+        RenderQueue::ALL.map(|queue| {
+            let list = &self.renderer.lists[queue as usize];
+            let mut variant = QueueVariant::new(queue, &list.needs, &self.setup)?;
+            variant.splat = variant.splat.filter(|_| list.has_splats && splats_fit);
+            (!list.chunks.is_empty()).then_some(variant)
+        })
+    }
+
+    fn has_soft_edges(&self) -> bool {
+        self.renderer.lists.iter().any(|list| list.drawn_features & FEATURE_SOFT_EDGE != 0)
+    }
+
+    fn shortages(&self, variants: &[Option<QueueVariant>]) -> Vec<DrawShortage> {
+        let (lists, options) = (&self.renderer.lists, self.view.options);
+        let draws = |queue| options.show == Show::Color && !lists[queue as usize].chunks.is_empty();
+        let is_split = |it: &QueueVariant| it.sorted && lists[it.queue as usize].chunks.len() > 1;
+        let wants_depth =
+            self.has_soft_edges() || (options.half_resolution && draws(RenderQueue::Blended));
+        let distorts = draws(RenderQueue::Distortion);
+        let all = [
+            (lists.iter().any(|list| list.overflows), DrawShortage::Geometry),
+            (variants.iter().flatten().any(is_split), DrawShortage::DepthOrder),
+            (distorts && !self.setup.can_read_color(), DrawShortage::ColorUsage),
+            (wants_depth && !self.setup.can_read_depth(), DrawShortage::DepthUsage),
+        ];
+        all.into_iter().filter_map(|(is_short, shortage)| is_short.then_some(shortage)).collect()
+    }
+
+    /// Records the view's passes, and returns the limits that it ran into.
+    pub fn draw(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        ParticleBuffers { pool, pages, runs, emitters, heap }: ParticleBuffers<'_>,
+    ) -> Vec<DrawShortage> {
+        let variants = self.variants();
+        let mut shortages = self.shortages(&variants);
+        let any = |test: fn(&QueueVariant) -> bool| variants.iter().flatten().any(test);
+        let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
+        let reads_depth =
+            self.setup.can_read_depth() && (splats || halves || self.has_soft_edges());
+        let Self { renderer, view, setup } = self;
+        let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
+        let PipelineCache { device, layouts, sorter, .. } = &**pipelines;
+
+        materials.upload(pipelines, &renderer.queue, uploader, encoder, &mut shortages);
+        lists.iter_mut().for_each(QueueList::rank_layers);
+        let sizes = variants.iter().flatten().flat_map(|variant| {
+            let layout = |chunk| ChunkLayout::new(chunk, variant.extras_per_quad, limits);
+            lists[variant.queue as usize].chunks.iter().map(layout).map(ScratchSize::of)
+        });
+        scratch.fit(device, sorter, sizes.fold(ScratchSize::default(), ScratchSize::max));
+
+        let (color, depth) = (view.color.texture(), view.depth.texture());
+        let distorts = variants[RenderQueue::Distortion as usize].is_some();
+        let copies_depth =
+            reads_depth && !setup.depth_usage.contains(TextureUsages::TEXTURE_BINDING);
+        let splats = renderer
+            .splat_targets
+            .get(color, splats, |size| SplatTargets::new(device, layouts, size));
+        let half = renderer.half_targets.get(color, halves, |size| HalfTargets::new(device, size));
+        let distortion = renderer
+            .distortion_targets
+            .get(color, distorts, |size| DistortionTargets::new(device, size, color.format()));
+        let mut pending_depth_copy = renderer.depth_copies.get(depth, copies_depth, |size| {
+            targets::render_target(device, "copy of the scene's depth", size, depth.format())
+        });
+        let scene_depth = reads_depth.then(|| {
+            let readable = pending_depth_copy.map_or(depth, TextureView::texture);
+            readable.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("scene depth"),
+                aspect: wgpu::TextureAspect::DepthOnly,
+                ..Default::default()
+            })
+        });
+
+        if variants.iter().any(Option::is_some) {
+            let buffers = [pool, pages, runs, emitters, heap];
+            let particles = wiring::group(device, "drawn particles", &layouts.particles, buffers);
+            let (shared, timer) = (&renderer.shared, renderer.timer.as_ref());
+            let context =
+                &PassContext { pipelines, shared, materials, scratch, view, particles, timer };
+            encoder.push_debug_group("draw particles");
+            for variant in variants.iter().flatten() {
+                let is_opaque = variant.queue.is_opaque();
+                // The copy waits for the opaque queues, which write depth.
+                if let Some(copy) = pending_depth_copy.take_if(|_| !is_opaque) {
+                    targets::copy_texture(encoder, depth, copy.texture());
+                }
+                let passes = QueuePasses {
+                    context,
+                    list: &lists[variant.queue as usize],
+                    variant,
+                    limits,
+                    scene_depth: scene_depth.as_ref().filter(|_| !is_opaque),
+                    splats: splats.filter(|_| variant.splat.is_some()),
+                    half: half.filter(|_| variant.half_resolution),
+                    distortion: distortion.filter(|_| variant.queue == RenderQueue::Distortion),
+                };
+                passes.record(encoder, uploader);
+            }
+            encoder.pop_debug_group();
+        }
+        uploader.finish(encoder);
+        shortages
+    }
+}

@@ -1,0 +1,125 @@
+//! What the renderer builds and uploads. What it draws is tested on pixels, in mote-stage.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec3, camera::rh::proj::directx};
+use mote_effect::Effect;
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::*;
+use crate::{
+    resources::{Model, Resources},
+    wiring,
+};
+
+static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
+    let adapter =
+        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()));
+    pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap()
+});
+
+struct Fixture {
+    pipelines: Arc<PipelineCache>,
+    renderer: Renderer,
+    resources: Resources,
+}
+
+impl Fixture {
+    fn new() -> Self {
+        let (device, queue) = &*GPU;
+        let pipelines = Arc::new(PipelineCache::new(device));
+        let renderer = Renderer::new(device, queue, pipelines.clone());
+        Self { pipelines, renderer, resources: Resources::default() }
+    }
+
+    fn compile(&self, look: &str) -> Arc<CompiledLook> {
+        let text = format!("Effect(version: 1, emitters: [Emitter(look: Look({look}))])");
+        let effect = Effect::from_ron(&text).unwrap();
+        Arc::new(CompiledLook::new(&effect.emitters[0].look, &self.resources))
+    }
+
+    /// Draws `slots` empty slots with each look.
+    fn draw(&mut self, looks: &[Arc<CompiledLook>], slots: u32) {
+        let (device, queue) = &*GPU;
+        let drawn = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let all = drawn | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let color = wiring::texture(device, "colour", [8, 8], TextureFormat::Rgba16Float, all);
+        let depth = wiring::texture(device, "depth", [8, 8], TextureFormat::Depth32Float, drawn);
+        let projection = directx::perspective_infinite_reverse(1.0, 1.0, 0.1);
+        let view = View::new(&color, &depth, Default::default(), projection);
+        let zeros = wiring::buffer(device, "zeros", 1 << 16, wgpu::BufferUsages::STORAGE);
+        let [pool, pages, runs, emitters, heap] = [(); 5].map(|()| zeros.as_entire_binding());
+
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut list = self.renderer.begin(&view);
+        looks.iter().for_each(|look| list.push(look, 0, slots));
+        let shortages =
+            list.draw(&mut encoder, ParticleBuffers { pool, pages, runs, emitters, heap });
+        assert_eq!(shortages, []);
+        queue.submit([encoder.finish()]);
+    }
+}
+
+#[test]
+fn effects_that_were_prepared_apart_are_drawn_together_with_no_build() {
+    let mut fixture = Fixture::new();
+    assert_eq!(fixture.pipelines.built_count(), 0);
+    let looks = [
+        "",
+        "blend: Alpha, texture: \"any\"",
+        "form: Ribbon()",
+        "blend: Distortion()",
+        "blend: Cutout(), form: Mesh(file: \"any\")",
+    ]
+    .map(|look| fixture.compile(look));
+    for look in &looks {
+        let (jobs, before) =
+            (fixture.pipelines.missing([&**look]), fixture.pipelines.built_count());
+        let count = jobs.len();
+        std::thread::scope(|scope| jobs.into_iter().for_each(|job| _ = scope.spawn(job)));
+        assert_eq!(fixture.pipelines.built_count(), before + count);
+        assert!(fixture.pipelines.missing([&**look]).is_empty());
+    }
+    let built = fixture.pipelines.built_count();
+    for chosen in 1..1 << looks.len() {
+        let some = looks.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
+        fixture.draw(&some.map(|(_, look)| look.clone()).collect::<Vec<_>>(), 64);
+    }
+    assert_eq!(fixture.pipelines.built_count(), built);
+}
+
+#[test]
+fn looks_with_new_numbers_reuse_their_rows_and_upload_nothing_else() {
+    let mut fixture = Fixture::new();
+    let mut resources_after = |frames: std::ops::Range<u32>| {
+        for frame in frames {
+            let look = |instance| {
+                fixture.compile(&format!(
+                    "aspect: {frame}.{instance}, texture: \"any\", form: Mesh(file: \"any\"),
+                    size_over_life: Curve(keys: [(0, 1), (1, 2)], scale: {frame}),
+                    color_over_life: Gradient(alphas: [(0, {frame}.{instance})])"
+                ))
+            };
+            let looks: Vec<_> = (0..50).map(look).collect();
+            fixture.draw(&looks, 0);
+        }
+        let cache = &fixture.renderer.materials;
+        let views = [&cache.atlas.view, &cache.meshes.view, &cache.curves.view];
+        (cache.buffer.clone(), views.map(Clone::clone))
+    };
+    assert_eq!(resources_after(0..3), resources_after(3..40));
+}
+
+#[test]
+fn a_mesh_is_released_with_its_last_look() {
+    let mut fixture = Fixture::new();
+    let cube = Model::cuboid(Vec3::ONE);
+    let model = Arc::new(Model::new(cube.vertices().into(), cube.indices().repeat(1000)).unwrap());
+    fixture.resources.models.insert("large".into(), model.clone());
+    let rows = |fixture: &Fixture| fixture.renderer.materials.meshes.view.texture().height();
+    fixture.draw(&[fixture.compile("form: Mesh(file: \"large\")")], 0);
+    assert!(rows(&fixture) >= 36_000 / 1024);
+    fixture.resources.models.clear();
+    (0..64).for_each(|_| fixture.draw(&[], 0));
+    assert_eq!((rows(&fixture), Arc::strong_count(&model)), (1, 1));
+}

@@ -1,0 +1,7 @@
+// The buffers that the vertex and fragment shaders read.
+
+const QUADS_PER_INSTANCE = 256u;
+
+@group(0) @binding(0) var<storage> quads: array<Quad>;
+// For the quads' extras.
+@group(0) @binding(1) var<storage> work: array<vec4u>;

@@ -1,0 +1,243 @@
+// The records, constants and bindings that all drawing passes share. Those that the CPU writes are
+// mirrored in mote-runtime's draw/records.rs.
+
+// The camera, and one batch of one render queue.
+struct DrawParams {
+    world_to_view: mat4x4f,
+    projection: mat4x4f,
+    // A depth buffer value d is at view-space z = (d * x + y) / (d * z + w).
+    unproject: vec4f,
+    // In view space.
+    to_sun: vec3f,
+    // A pixel's height in metres where clip w is 1.
+    pixel_size: f32,
+    sun: vec3f,
+    // 1 for a perspective camera, 0 for an orthographic one.
+    perspective: f32,
+    ambient: vec3f,
+    // Not 0 if `scene_depth` holds the scene's depth.
+    has_depth: u32,
+    // The most clip units by which one metre can move a point across the frustum's sides.
+    frustum_margin: vec2f,
+    atlas_texel_size: vec2f,
+    // In pixels.
+    target_size: vec2f,
+    // The longest side of a sprite that splat.wgsl draws, or 0 if it draws none.
+    splat_pixels: f32,
+    show: u32,
+    sorted: u32,
+    drawable_count: u32,
+    cluster_count: u32,
+    // The bits at the top of a sort key that hold the layer.
+    layer_bits: u32,
+    // The position in the drawing order of this batch's first quad.
+    first_quad: u32,
+    batch_size: u32,
+    batch_count: u32,
+    // The vertices of each quad in an unindexed draw, or 0 for an indexed one.
+    vertices_per_quad: u32,
+    // Offsets in `work`: see work_buffer.wgsl.
+    first_ribbon_entry: u32,
+    first_batch_item: u32,
+    first_extra: u32,
+    extras_per_quad: u32,
+}
+
+const SHOW_COLOR = 0u;
+const SHOW_OVERDRAW = 1u;
+const SHOW_WIREFRAME = 2u;
+const SHOW_NORMALS = 3u;
+const SHOW_MOTION = 4u;
+
+// Where a texture's grid of flipbook cells is in the atlas, in texels.
+struct AtlasRegion {
+    origin: vec2f,
+    cell_size: vec2f,
+    layer: f32,
+    // The coarsest mip level in which the cells are still separate.
+    max_level: f32,
+    columns: f32,
+    frames: f32,
+}
+
+// A curve or gradient: its first texel in `curves`, and a factor for all its values.
+struct CurveRef {
+    first: u32,
+    scale: f32,
+}
+
+// The `first` of a curve that is 1 throughout.
+const FLAT_CURVE = 0u;
+
+// How an emitter's particles, or their trails, are drawn.
+struct Material {
+    texture: AtlasRegion,
+    normal_map: AtlasRegion,
+    noise: AtlasRegion,
+    motion_vectors: AtlasRegion,
+    // A sprite's axis or normal, or a ribbon's normal, in the emitter's space.
+    axis: vec3f,
+    form: u32,
+    soft_edge: f32,
+    translucency: f32,
+    erosion_softness: f32,
+    // A cut-out's threshold, or a distortion's strength.
+    blend_amount: f32,
+    pivot: vec2f,
+    // Ranges, in turns and turns a second.
+    angle: vec2f,
+    spin: vec2f,
+    scroll: vec2f,
+    noise_scroll: vec2f,
+    size_curve: CurveRef,
+    other_size_curve: CurveRef,
+    color_curve: CurveRef,
+    other_color_curve: CurveRef,
+    // The integral of the spin's curve.
+    turn_curve: CurveRef,
+    erosion_curve: CurveRef,
+    light_curve: CurveRef,
+    strip_width_curve: CurveRef,
+    strip_color_curve: CurveRef,
+    features: u32,
+    options: u32,
+    blend: u32,
+    order: u32,
+    quads_per_particle: u32,
+    frames: u32,
+    mesh_facing: u32,
+    first_vertex: u32,
+    triangles: u32,
+    mesh_radius: f32,
+    aspect: f32,
+    min_pixels: f32,
+    // The length of a streak or a trail.
+    seconds: f32,
+    trail_width: f32,
+    // Texture repeats in a metre of a strip, or 0 to stretch the texture over it.
+    tiling: f32,
+    break_length: f32,
+    near_fade: f32,
+    fps: f32,
+    motion_strength: f32,
+    padding: u32,
+}
+
+const FORM_BILLBOARD = 0u;
+const FORM_STRETCHED = 1u;
+const FORM_AXIS = 2u;
+const FORM_FLAT = 3u;
+const FORM_SURFACE = 4u;
+const FORM_RIBBON = 5u;
+const FORM_TRAIL = 6u;
+const FORM_MESH = 7u;
+
+const BLEND_ADDITIVE = 0u;
+const BLEND_ALPHA = 1u;
+const BLEND_PREMULTIPLIED = 2u;
+const BLEND_MULTIPLY = 3u;
+const BLEND_CUTOUT = 4u;
+const BLEND_DISTORTION = 5u;
+
+const ORDER_DEPTH = 0u;
+const ORDER_NEWEST_IN_FRONT = 1u;
+const ORDER_OLDEST_IN_FRONT = 2u;
+
+// Features are the parts of material.wgsl that a shader variant can leave out.
+const FEATURE_TEXTURE = 1u;
+const FEATURE_WRAP = 2u;
+const FEATURE_STRIP = 4u;
+const FEATURE_MESH = 8u;
+const FEATURE_FLAT = 16u;
+const FEATURE_FRAME_BLEND = 32u;
+const FEATURE_SOFT_EDGE = 64u;
+const FEATURE_EROSION = 128u;
+const FEATURE_LIGHT = 256u;
+const FEATURE_NOISE = 512u;
+const FEATURE_NORMAL_MAP = 1024u;
+const FEATURE_MOTION_VECTORS = 2048u;
+
+// Options matter only to the passes that build quads.
+const OPTION_LOOP_FRAMES = 1u;
+const OPTION_RANDOM_START = 2u;
+const OPTION_WHITE_TRAIL = 4u;
+const OPTION_SPLAT = 8u;
+
+// The triangles in one quad of an opaque mesh. A blended mesh has one in each, so that they are sorted.
+const OPAQUE_TRIANGLES = 16u;
+
+// The values of a material that change with a particle's age. See material_state.wgsl.
+struct MaterialState {
+    // The flipbook's frame. Its fraction blends in the next one.
+    frame: f32,
+    // Texture offsets, as two 16-bit fractions.
+    scroll: u32,
+    noise_scroll: u32,
+    // Amounts at the quad's two edges, as 16-bit fractions.
+    erosion: u32,
+    light: u32,
+}
+
+// One edge of a quad in view space, with its premultiplied colour in half floats.
+struct Edge {
+    middle: vec3f,
+    red_green: u32,
+    half_width: vec3f,
+    blue_alpha: u32,
+}
+
+// A sprite, a strip's segment, or some of a mesh's triangles. A mesh keeps its origin and three axes
+// in the edges' four vectors, and its first triangle in `u.x`.
+struct Quad {
+    edges: array<Edge, 2>,
+    // A strip's texture coordinate at each edge.
+    u: vec2f,
+    // The material's index, below six bits each of horizontal and vertical sharpness.
+    material_and_sharpness: u32,
+    state: MaterialState,
+}
+
+const MATERIAL_BITS = 20u;
+const MATERIAL_MASK = (1u << MATERIAL_BITS) - 1u;
+
+// A quad's extras are entries of `work` that only some queues have: three for the shape of a strip's
+// segment (strip_joins.wgsl), then two for velocities (motion.wgsl).
+const STRIP_EXTRAS = 3u;
+const MOTION_EXTRAS = 2u;
+
+@group(1) @binding(0) var<uniform> params: DrawParams;
+@group(1) @binding(1) var<storage> materials: array<Material>;
+// These two lists are textures because the compute passes already bind eight storage buffers.
+@group(1) @binding(2) var curves: texture_2d<f32>;
+@group(1) @binding(3) var mesh_vertices: texture_2d<u32>;
+@group(1) @binding(4) var atlas: texture_2d_array<f32>;
+@group(1) @binding(5) var linear_sampler: sampler;
+@group(1) @binding(6) var scene_depth: texture_2d<f32>;
+
+const DATA_TEXTURE_WIDTH = 2048u;
+
+fn data_texel(index: u32) -> vec2u {
+    return vec2(index % DATA_TEXTURE_WIDTH, index / DATA_TEXTURE_WIDTH);
+}
+
+// A vertex is two texels: its position and octahedral normal, then its UV and its colour in half floats.
+fn mesh_vertex_texel(vertex: u32, texel: u32) -> vec4u {
+    return textureLoad(mesh_vertices, data_texel(vertex * 2u + texel), 0);
+}
+
+fn has(bits: u32, bit: u32) -> bool {
+    return (bits & bit) != 0u;
+}
+
+fn first_extra_of(quad: u32) -> u32 {
+    return params.first_extra + quad * params.extras_per_quad;
+}
+
+fn edge_color(edge: Edge) -> vec4f {
+    return vec4(unpack2x16float(edge.red_green), unpack2x16float(edge.blue_alpha));
+}
+
+// How much of the default soft profile a quad has the pixels to show, from 0 to 1 along each side.
+fn unpack_sharpness(material_and_sharpness: u32) -> vec2f {
+    return vec2f((vec2(material_and_sharpness) >> vec2(MATERIAL_BITS, MATERIAL_BITS + 6u)) & vec2(63u)) / 63.0;
+}

@@ -1,0 +1,130 @@
+// The vertex shaders of sprites, strips and meshes.
+
+// Which `SHOW_` view this shader variant draws.
+override SHOW: u32;
+
+// Only geometry is interpolated. The fragment shader reads the rest through the two indices.
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    // The quad's index, its `material_and_sharpness`, and the material's features.
+    @location(0) @interpolate(flat) indices: vec3u,
+    // The view of motion puts a velocity in rgb, and the views of geometry put `edge_distances` here.
+    @location(1) color: vec4f,
+    // A UV in xy. On a strip, yzw are the distance across the spine, the half width and the distance
+    // along the segment: `strip_uv` turns them into v.
+    @location(2) coordinates: vec4f,
+    @location(3) position_and_along: vec4f,
+    @location(4) normal: vec3f,
+    @location(5) vertex_color: vec4f,
+}
+
+struct Vertex {
+    // Its position, as weights on the four vectors of the quad's edges.
+    weights: vec4f,
+    position: vec3f,
+    normal: vec3f,
+    coordinates: vec4f,
+    color: vec4f,
+    // Each is 0 along one side of the quad or triangle.
+    edge_distances: vec4f,
+}
+
+// `corner` has the side in bit 0 and the edge in bit 1.
+fn quad_corner(quad: u32, is_strip: bool, corner: u32) -> Vertex {
+    let end = corner >> 1u;
+    let side = f32(corner & 1u);
+    let edge = quads[quad].edges[end];
+    var vertex: Vertex;
+    vertex.weights = vec2(1.0, side * 2.0 - 1.0).xyxy * vec2(f32(1u - end), f32(end)).xxyy;
+    vertex.position = edge.middle + edge.half_width * (side * 2.0 - 1.0);
+    let normal = cross(edge.half_width, quads[quad].edges[1].middle - quads[quad].edges[0].middle);
+    vertex.normal = direction_or(normal, vec3(0.0, 0.0, 1.0));
+    vertex.edge_distances = vec4(side, 1.0 - side, f32(end), 1.0 - f32(end));
+    vertex.coordinates = vec4(side, 1.0 - f32(end), 1.0, 0.0);
+    if is_strip {
+        let extras = first_extra_of(quad);
+        vertex.coordinates = vec4(quads[quad].u[end], bitcast<vec3f>(vec3(work[extras][corner], work[extras + 2u][end], work[extras + 1u][corner])));
+        // The two edges of a segment at a sharp corner can wind opposite ways.
+        vertex.normal = select(vertex.normal, -vertex.normal, dot(vertex.normal, toward_camera(vertex.position)) < 0.0);
+    }
+    return vertex;
+}
+
+fn unpack_octahedral(packed: u32) -> vec3f {
+    let stored = unpack2x16snorm(packed);
+    let z = 1.0 - abs(stored.x) - abs(stored.y);
+    let fold = vec2(saturate(-z));
+    return normalize(vec3(stored + select(fold, -fold, stored >= vec2(0.0)), z));
+}
+
+// Triangles past the model's last collapse to a point.
+fn mesh_corner(quad: u32, corner: u32) -> Vertex {
+    let material = &materials[quads[quad].material_and_sharpness & MATERIAL_MASK];
+    let edges = quads[quad].edges;
+    let axes = mat3x3(edges[0].half_width, edges[1].middle, edges[1].half_width);
+    let index = min(u32(quads[quad].u.x) * 3u + corner, material.triangles * 3u - 1u);
+    let first = mesh_vertex_texel(material.first_vertex + index, 0u);
+    let second = mesh_vertex_texel(material.first_vertex + index, 1u);
+    let cofactors = mat3x3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    var vertex: Vertex;
+    vertex.weights = vec4(1.0, bitcast<vec3f>(first.xyz));
+    vertex.position = edges[0].middle + axes * vertex.weights.yzw;
+    vertex.normal = direction_or(cofactors * unpack_octahedral(first.w) / max(dot(axes[0], axes[0]), 1e-30), vec3(0.0, 0.0, 1.0));
+    vertex.coordinates = vec4(bitcast<vec2f>(second.xy), 1.0, 0.0);
+    vertex.color = vec4(unpack2x16float(second.z), unpack2x16float(second.w));
+    vertex.edge_distances = vec4f(vec4(index % 3u) == vec4(0u, 1u, 2u, 2u));
+    return vertex;
+}
+
+// In view space, from the extras that motion.wgsl wrote.
+fn vertex_velocity(quad: u32, weights: vec4f) -> vec3f {
+    var velocity = vec3(0.0);
+    for (var end = 0u; end < MOTION_EXTRAS; end++) {
+        let packed = work[first_extra_of(quad) + STRIP_EXTRAS + end];
+        let shared_word = unpack2x16float(packed.y);
+        velocity += vec3(unpack2x16float(packed.x), shared_word.x) * weights[end * 2u];
+        velocity += vec3(shared_word.y, unpack2x16float(packed.z)) * weights[end * 2u + 1u];
+    }
+    return velocity;
+}
+
+fn varyings_of(quad: u32, features: u32, end: u32, vertex: Vertex) -> Varyings {
+    var out: Varyings;
+    out.clip = params.projection * vec4(vertex.position, 1.0);
+    out.indices = vec3(quad, quads[quad].material_and_sharpness, features);
+    out.color = edge_color(quads[quad].edges[end]);
+    out.coordinates = vertex.coordinates;
+    if has(FEATURES, FEATURE_LIGHT) {
+        out.position_and_along = vec4(vertex.position, f32(end));
+        out.normal = vertex.normal;
+        out.vertex_color = vertex.color;
+    }
+    if SHOW == SHOW_MOTION {
+        out.color = vec4(vertex_velocity(quad, vertex.weights), out.color.a);
+    } else if SHOW == SHOW_OVERDRAW || SHOW == SHOW_WIREFRAME {
+        out.color = vertex.edge_distances;
+    }
+    return out;
+}
+
+fn features_of(quad: u32) -> u32 {
+    return materials[quads[quad].material_and_sharpness & MATERIAL_MASK].features & FEATURES;
+}
+
+// For an indexed draw of four vertices a quad. A blended mesh uses three of them for one triangle.
+@vertex
+fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let quad = instance * QUADS_PER_INSTANCE + vertex / 4u;
+    let features = features_of(quad);
+    let corner = vertex % 4u;
+    if has(features, FEATURE_MESH) {
+        return varyings_of(quad, features, 0u, mesh_corner(quad, min(corner, 2u)));
+    }
+    return varyings_of(quad, features, corner >> 1u, quad_corner(quad, has(features, FEATURE_STRIP), corner));
+}
+
+@vertex
+fn opaque_mesh_vertex(@builtin(vertex_index) vertex: u32) -> Varyings {
+    let quad = vertex / (OPAQUE_TRIANGLES * 3u);
+    return varyings_of(quad, features_of(quad), 0u, mesh_corner(quad, vertex % (OPAQUE_TRIANGLES * 3u)));
+}
