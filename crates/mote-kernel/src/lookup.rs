@@ -7,7 +7,8 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 use mote_effect::{
-    Diagnostic, FileFinder, link_target_folder, nearest_kernel_folder, refuse_lfs_pointer,
+    BUILT_IN_PREFIX, Diagnostic, FileFinder, link_target_folder, nearest_kernel_folder,
+    refuse_lfs_pointer,
 };
 
 use crate::source::Sources;
@@ -151,6 +152,9 @@ impl SearchPath {
     ) -> Option<KernelPath> {
         let folders = self.effect_folder.iter().chain(&self.kernel_folder).map(PathBuf::as_path);
         let name = name.replace('\\', "/");
+        if let Some(name) = name.strip_prefix(BUILT_IN_PREFIX) {
+            return KernelPath::built_in(Path::new(name));
+        }
         first_file(folders.clone(), &name, missed)
             .or_else(|| in_any_case_or_built_in(folders, &name, finder))
     }
@@ -167,17 +171,18 @@ impl SearchPath {
             KernelPath::Disk(path) => path,
         };
         let (folder, linked) = (file.parent()?, link_target_folder(file));
+        // An effect outside a project may name one of its kernels by path, and has no kernel folder for its includes.
+        let own_kernels = nearest_kernel_folder(folder);
         // Unity writes an include from its project's root, as in "Assets/Shaders/Noise.cginc".
         let real = Path::new(".").join(folder).canonicalize().ok();
         let roots = real.iter().chain(&linked).filter(|_| name.contains('/'));
         let roots = roots.flat_map(|folder| folder.ancestors());
         let near = [Some(folder), linked.as_deref(), self.kernel_folder.as_deref()];
         let near = near.into_iter().flatten();
+        let far = roots.chain(own_kernels.as_deref());
         first_file(near.clone(), &name, missed)
-            .or_else(|| first_file(roots.clone(), &name, &mut Vec::new()))
-            .or_else(|| {
-                in_any_case_or_built_in(near.chain(roots), &name, &mut FileFinder::default())
-            })
+            .or_else(|| first_file(far.clone(), &name, &mut Vec::new()))
+            .or_else(|| in_any_case_or_built_in(near.chain(far), &name, &mut FileFinder::default()))
     }
 
     /// Every kernel that [`find`](Self::find) gives, by name.

@@ -93,3 +93,34 @@ fn the_window_survives_any_size() {
     }
     desktop.until_lit(RED);
 }
+
+#[test]
+fn a_signal_in_the_middle_of_a_drag_loses_nothing() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    // A signal that this process ignores, as under `nohup`, is ignored by the editor too.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+    let ignored = u64::from_str_radix(ignored.trim(), 16).unwrap();
+    let signals = [SIGTERM, SIGHUP, SIGINT].into_iter().filter(|it| ignored >> (it - 1) & 1 == 0);
+
+    let project = lamp("");
+    let mut desktop = Desktop::new(&project);
+    let start = |desktop: &Desktop<'_>| desktop.widget("Start").unwrap()["number"].clone();
+    desktop.start("lamp.ron", "1");
+    for signal in signals {
+        let before = start(&desktop);
+        desktop.point_at("Start");
+        for action in ["mousedown 1", "mousemove_relative 10 0", "mousemove_relative 10 0"] {
+            desktop.act(action);
+        }
+        let dragged = start(&desktop);
+        assert_ne!(dragged, before);
+        desktop.end_with(signal);
+        desktop.xdotool("mouseup 1");
+
+        desktop.start("lamp.ron", "1");
+        desktop.click("Recover");
+        assert_eq!(start(&desktop), dragged, "signal {signal}");
+    }
+}

@@ -2,13 +2,14 @@
 
 mod loaded;
 mod preview_level;
+mod relocate;
 mod worker;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
-use mote_effect::{Content, FileKind, relative_path};
-use mote_kernel::SearchPath;
+use mote_kernel::Kernel;
 use mote_stage::KernelState;
 
 use crate::document::Document;
@@ -29,6 +30,8 @@ pub struct Loader {
     requests: mpsc::Sender<Message>,
     results: mpsc::Receiver<LoadResult>,
     kernel_folder: Option<PathBuf>,
+    /// The latest version of each kernel file that has compiled, by its real path.
+    compiled: HashMap<PathBuf, Arc<Kernel>>,
     sent: Option<LoadRequest>,
     /// Counts documents, so that what was loaded for the last one is never shown for this one.
     generation: u64,
@@ -42,7 +45,14 @@ impl Loader {
             .map(|folder| std::path::absolute(folder).unwrap_or(folder.clone()));
         let (requests, results) =
             worker::start(ctx.clone(), options.compiler.clone(), kernel_folder.clone());
-        Self { requests, results, kernel_folder, sent: None, generation: 0 }
+        Self {
+            requests,
+            results,
+            kernel_folder,
+            compiled: HashMap::new(),
+            sent: None,
+            generation: 0,
+        }
     }
 
     pub fn begin_document(&mut self) {
@@ -76,6 +86,10 @@ impl Loader {
         for result in self.results.try_iter().filter(|result| result.generation == self.generation)
         {
             changes.document_touched |= result.document_touched;
+            for state in result.loaded.kernels.values() {
+                let path = state.path.as_ref().and_then(|path| path.canonicalize().ok());
+                self.compiled.extend(path.zip(state.kernel.clone()));
+            }
             let code =
                 |loaded: &KernelState| loaded.kernel.as_ref().map(|kernel| kernel.code_hash());
             let changed = result.loaded.kernels.iter().filter(|(name, new)| {
@@ -86,23 +100,6 @@ impl Loader {
             *current = Loaded { serial: current.serial + 1, ..result.loaded };
         }
         changes
-    }
-
-    /// The effect as it must read in `to`, to use the files that it uses in `from`.
-    pub fn moved(&self, content: &Content, from: &Path, to: &Path) -> Content {
-        let [old, new] =
-            [from, to].map(|folder| SearchPath::new(Some(folder), self.kernel_folder.as_deref()));
-        let find = |search: &SearchPath, name: &str| {
-            search.find(name, &mut Vec::new())?.on_disk()?.canonicalize().ok()
-        };
-        // A kernel that was found by looking, as in the kernel folder, needs a path if the look would now fail.
-        let mut names = content.file_references().into_iter().map(|reference| reference.name);
-        content.moved(from, to).with_files_renamed(|reference| {
-            let name = names.next().filter(|_| reference.kind == FileKind::Kernel)?;
-            let file = find(&old, &name)?;
-            let by_lookup = find(&new, &name).as_ref() == Some(&file);
-            Some(if by_lookup { name } else { relative_path(&file, to) })
-        })
     }
 }
 

@@ -5,7 +5,8 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    os::unix::process::ExitStatusExt,
+    process::{Child, Command, ExitStatus, Stdio},
     time::{Duration, Instant},
 };
 
@@ -18,6 +19,17 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A child that ends with the test, however that ends.
 struct Running(Child);
+
+impl Running {
+    /// `None` if it has not ended in good time.
+    fn wait(&mut self) -> Option<ExitStatus> {
+        let deadline = Instant::now() + PATIENCE;
+        while self.0.try_wait().unwrap().is_none() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        self.0.try_wait().unwrap()
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -79,7 +91,6 @@ impl<'a> Desktop<'a> {
         self.on_window("windowfocus --sync");
     }
 
-    /// Has the editor destroy its device, as a driver's reset would.
     pub fn xdotool(&self, arguments: &str) {
         let mut command = Command::new("xdotool");
         let status = command.args(arguments.split(' ')).env("DISPLAY", &self.display).status();
@@ -137,7 +148,7 @@ impl<'a> Desktop<'a> {
     }
 
     #[track_caller]
-    fn point_at(&mut self, name: &str) {
+    pub fn point_at(&mut self, name: &str) {
         self.until(name, |desktop| desktop.widget(name).is_some());
         self.let_frames_pass();
         let pixels = &self.widget(name).unwrap()["pixels"];
@@ -185,12 +196,17 @@ impl<'a> Desktop<'a> {
         });
     }
 
+    /// Sends the editor a signal, and checks that it ends by that signal.
+    pub fn end_with(&mut self, signal: i32) {
+        let mut editor = self.editor.take().unwrap();
+        let kill = format!("kill -{signal} {}", editor.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(editor.wait().and_then(|status| status.signal()), Some(signal));
+    }
+
     pub fn quit(&mut self) {
         self.xdotool("key ctrl+q");
-        let (mut editor, deadline) = (self.editor.take().unwrap(), Instant::now() + PATIENCE);
-        while editor.0.try_wait().unwrap().is_none() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        assert_eq!(editor.0.try_wait().unwrap().and_then(|status| status.code()), Some(0));
+        let status = self.editor.take().unwrap().wait();
+        assert_eq!(status.and_then(|status| status.code()), Some(0));
     }
 }
