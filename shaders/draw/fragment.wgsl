@@ -10,7 +10,7 @@ fn strip_uv(in: Varyings) -> vec3f {
     let radius = length(offset);
     // v stays short of 0 and 1, where a wrapping texture would show its other edge.
     let v = 0.5 + min(radius, 0.9999) * select(0.5, -0.5, offset.x < 0.0);
-    return vec3(in.coordinates.x, v, f32(radius <= 1.0 || offset.y < 0.05));
+    return vec3(in.coordinates.x, v, f32(radius <= 1.001));
 }
 
 fn surface_of(in: Varyings) -> Surface {

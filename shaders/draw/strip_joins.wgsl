@@ -10,6 +10,9 @@ const MITRE_LIMIT = 8.0;
 // and in points. Parts that are further apart simply cross.
 const SEARCH_LENGTH = 2.0 * MITRE_LIMIT;
 const SEARCH_POINTS = 64;
+// An edge goes on to a medial axis that is within this many half widths, though the fragment shader
+// crops it at one. Otherwise the side from it to a shortened edge would cut a notch out of the strip.
+const MAX_REACH = 4.0;
 // Points nearer to each other than this many half widths give no reliable direction.
 const SAME_POINT = 0.02;
 // Parts nearer to each other than this many half widths have no reliable side.
@@ -131,10 +134,11 @@ fn segment_end(segment: Segment, joint: Joint, end: i32) -> SegmentEnd {
     // A point on the bisector is `cosine` times its distance from both arms of the corner. The ratio is
     // a little less, so that a straight arm does not count as an obstacle.
     let ratio = cosine * mix(1.0, cosine, 0.1);
-    var reach = vec2(joint.half_width);
+    var reach = vec2(1e30);
     for (var side = 0; side < 2; side++) {
         reach = min(reach, cosine * clearance(segment, joint, side * 2 - 1, neighbors[side], tangent, bisector, ratio));
     }
+    reach = select(vec2(joint.half_width), reach, reach < vec2(MAX_REACH * joint.half_width));
     return SegmentEnd(vec3(0.0), bisector / cosine, reach, across, inward);
 }
 

@@ -17,14 +17,28 @@ fn ribbon(points: &[Vec2], look: &str) -> Shot {
     Shot::of([emitter(&fields, &format!("size: 0.5, {look}"))]).kernel(&source)
 }
 
-/// Two arms 1.5 m long that meet at `degrees`, with points `spacing` apart.
-fn corner(degrees: f32, spacing: f32) -> Vec<Vec2> {
-    let count = (1.5 / spacing) as i32;
-    let point = |step: i32| {
-        let direction = Vec2::from_angle(0.3 + (degrees / 2.0).to_radians() * step.signum() as f32);
-        Vec2::new(-0.7, -0.2) + direction * (step.abs() as f32 * spacing)
+/// The spine and picture of two arms 1.5 m long that meet at `degrees`, with points `spacing` apart.
+fn corner(degrees: f32, spacing: f32) -> (Vec<Vec2>, Photo) {
+    // Its values are uniforms, so that one pipeline serves every corner.
+    const SOURCE: &str = "struct Params { half_angle: f32, spacing: f32, count: f32 }
+        var<uniform> params: Params;
+        fn spawn(p: ptr<function, Particle>, ctx: Context) {
+            let index = f32(p.id) - params.count;
+            let angle = 0.3 + params.half_angle * sign(index);
+            p.position = vec3f(-0.7, -0.2, 0.0) + vec3f(cos(angle), sin(angle), 0.0) * abs(index) * params.spacing;
+        }";
+    let (half_angle, count) = ((degrees / 2.0).to_radians(), (1.5 / spacing) as i32);
+    let point = |index: i32| {
+        let direction = Vec2::from_angle(0.3 + half_angle * index.signum() as f32);
+        Vec2::new(-0.7, -0.2) + direction * (index.abs() as f32 * spacing)
     };
-    (-count..=count).map(point).collect()
+    let values = format!(r#""half_angle": {half_angle}, "spacing": {spacing}, "count": {count}"#);
+    let fields = format!(
+        "kernels: [Kernel(file: \"k\", values: {{{values}}})], emission: [Burst(count: {})]",
+        2 * count + 1
+    );
+    let shot = Shot::of([emitter(&fields, "size: 0.5, texture: \"white\", form: Ribbon()")]);
+    ((-count..=count).map(point).collect(), shot.kernel(SOURCE).take())
 }
 
 /// Checks the pixels that are not close to either end of the spine, or to the strip's outline.
@@ -41,9 +55,9 @@ fn assert_covered_once(photo: &Photo, spine: &[Vec2], name: &str) {
         };
         let distance = spine.windows(2).map(to_segment).fold(f32::MAX, f32::min);
         let to_end = at.distance(spine[0]).min(at.distance(spine[spine.len() - 1]));
-        if distance > HALF_WIDTH * 1.1 {
+        if distance > HALF_WIDTH * 1.05 {
             assert_eq!(pixel.0[0], 0.0, "{name}: a spike at {at}");
-        } else if distance < HALF_WIDTH * 0.8 && to_end > HALF_WIDTH * 1.5 {
+        } else if distance < HALF_WIDTH * 0.95 && to_end > HALF_WIDTH * 1.5 {
             inside += 1;
             wrong += u32::from(pixel.0[0] != 1.0);
         }
@@ -54,10 +68,9 @@ fn assert_covered_once(photo: &Photo, spine: &[Vec2], name: &str) {
 
 #[test]
 fn a_ribbon_turns_any_corner_cleanly_however_close_its_points_are() {
-    for degrees in [150.0, 90.0, 45.0, 20.0, 5.0, 0.0] {
-        for spacing in [1.5, 0.3, 0.05] {
-            let spine = corner(degrees, spacing);
-            let photo = ribbon(&spine, "texture: \"white\", form: Ribbon()").take();
+    for degrees in [170.0, 150.0, 120.0, 90.0, 70.0, 45.0, 30.0, 20.0, 12.0, 5.0, 0.0] {
+        for spacing in [1.5, 0.7, 0.3, 0.17, 0.05] {
+            let (spine, photo) = corner(degrees, spacing);
             assert_covered_once(&photo, &spine, &format!("{degrees}° every {spacing} m"));
         }
     }

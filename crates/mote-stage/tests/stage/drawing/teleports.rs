@@ -48,6 +48,25 @@ fn a_trail_ends_where_a_kernel_teleports_its_particle_and_resumes_where_it_arriv
 }
 
 #[test]
+fn a_full_kernel_s_trail_has_the_same_gap() {
+    let source = "struct Body { position: vec3f }
+        @group(0) @binding(0) var<storage, read_write> particles: array<Body>;
+        @compute @workgroup_size(1) fn init() { particles[0].position = vec3f(0.0, 1.0, 0.0); }
+        @compute @workgroup_size(1) fn update() {
+            if particles[0].position.x > 1.49 { particles[0].position = vec3f(-1.5, -1.0, 0.0); }
+            particles[0].position.x += 0.05;
+        }";
+    let photo = trail("full_kernel: FullKernel(file: \"k\", capacity: 1)", 12)
+        .kernel(source)
+        .at(0.75)
+        .take();
+    assert_eq!(
+        [(1.2, 1.0), (0.0, 0.0), (-1.2, -1.0)].map(|(x, y)| photo.at(x, y).x),
+        [1.0, 0.0, 1.0]
+    );
+}
+
+#[test]
 fn a_kernel_that_animates_the_position_keeps_its_whole_trail() {
     let source =
         "fn update(p: ptr<function, Particle>, ctx: Context) { p.position.x = p.age * 3.0 - 1.5; }";
