@@ -1,6 +1,6 @@
 //! Blends, and the one depth order.
 
-use super::studio::*;
+use super::harness::*;
 
 const HALF_RED: &str = "color: (1, 0, 0, 0.5), blend: Alpha";
 const HALF_BLUE: &str = "color: (0, 0, 1, 0.5), blend: Alpha";
@@ -12,29 +12,31 @@ fn card(z: f32, look: &str) -> String {
 }
 
 /// A red particle that has moved toward +Z, and a younger blue one behind it.
-fn red_then_blue(look: &str) -> Shot {
+fn red_then_blue(look: &str) -> TestScene {
     let colors = "colors: [(0.3, 0, 0, 1), (0.4, 1, 0, 0)], alphas: [(0, 0.5)]";
     let fields = "emission: [Burst(count: 2, waves: 2)], shape: Cone(angle: 0), rotation: (90, 0, 0), speed: 1";
     let look = format!(
         "size: 1, texture: \"white\", blend: Alpha, color_over_life: Gradient({colors}), {look}"
     );
-    Shot::of([emitter(fields, &look)]).at(0.6).over(0.0)
+    TestScene::of([emitter(fields, &look)]).at(0.6).over(0.0)
 }
 
 #[test]
 fn red_before_blue_is_the_same_in_one_emitter_or_two_and_reverses_from_behind() {
     let (red, blue) = (card(0.1, HALF_RED), card(-0.1, HALF_BLUE));
-    for shot in [Shot::of([red.clone(), blue.clone()]), Shot::of([blue, red]), red_then_blue("")] {
-        let shot = shot.over(0.0);
-        assert_eq!(shot.take().png(), RED_BEFORE_BLUE);
-        assert_eq!(shot.from([0.0, 0.0, -5.0]).take().png(), BLUE_BEFORE_RED);
+    for scene in
+        [TestScene::of([red.clone(), blue.clone()]), TestScene::of([blue, red]), red_then_blue("")]
+    {
+        let scene = scene.over(0.0);
+        assert_eq!(scene.render().png(), RED_BEFORE_BLUE);
+        assert_eq!(scene.from([0.0, 0.0, -5.0]).render().png(), BLUE_BEFORE_RED);
     }
 }
 
 #[test]
 fn an_emitter_can_order_by_age() {
     for eye in [5.0, -5.0] {
-        let seen = |order| red_then_blue(order).from([0.0, 0.0, eye]).take().png();
+        let seen = |order| red_then_blue(order).from([0.0, 0.0, eye]).render().png();
         assert_eq!(seen("order: NewestInFront"), BLUE_BEFORE_RED);
         assert_eq!(seen("order: OldestInFront"), RED_BEFORE_BLUE);
     }
@@ -42,24 +44,24 @@ fn an_emitter_can_order_by_age() {
 
 #[test]
 fn a_layer_overrides_depth() {
-    let shot = Shot::of([card(-1.0, &format!("{HALF_BLUE}, layer: 1")), card(1.0, HALF_RED)]);
-    assert_eq!(shot.over(0.0).take().png(), BLUE_BEFORE_RED);
+    let scene = TestScene::of([card(-1.0, &format!("{HALF_BLUE}, layer: 1")), card(1.0, HALF_RED)]);
+    assert_eq!(scene.over(0.0).render().png(), BLUE_BEFORE_RED);
 }
 
 #[test]
 fn additive_and_other_textures_interleave_with_alpha() {
     let green = "size: 1, color: (0, 1, 0, 1), texture: \"quadrants\"";
-    let shot = Shot::of([card(0.1, HALF_RED), card(-0.1, HALF_BLUE), emitter("", green)]);
-    shot.take().assert_at(0.25, 0.25, [0.5, 0.5, 0.25, 0.75]);
+    let scene = TestScene::of([card(0.1, HALF_RED), card(-0.1, HALF_BLUE), emitter("", green)]);
+    scene.render().assert_at(0.25, 0.25, [0.5, 0.5, 0.25, 0.75]);
 }
 
 #[test]
 fn a_thousand_particles_at_one_depth_give_one_picture() {
     let fields = "emission: [Burst(count: 1000)], shape: Box(size: (2, 2, 0))";
     let look = format!("size: 0.3, other_color: (0, 0, 1, 0.5), {HALF_RED}");
-    let photos = Shot::of([emitter(fields, &look)]).take_many(100);
-    assert!(photos[0].sum().z > 500.0);
-    assert!(photos.iter().all(|photo| *photo == photos[0]));
+    let images = TestScene::of([emitter(fields, &look)]).render_many(100);
+    assert!(images[0].sum().z > 500.0);
+    assert!(images.iter().all(|image| *image == images[0]));
 }
 
 #[test]
@@ -72,9 +74,10 @@ fn each_blend_follows_its_formula() {
         ("Cutout(threshold: 0.4)", [0.8, 0.2, 0.0, 1.0]),
         ("Cutout(threshold: 0.6)", [0.5, 0.5, 0.5, 1.0]),
     ] {
-        let shot = Shot::of([card(0.0, &format!("color: (0.8, 0.2, 0, 0.5), blend: {blend}"))]);
+        let scene =
+            TestScene::of([card(0.0, &format!("color: (0.8, 0.2, 0, 0.5), blend: {blend}"))]);
         for baseline in [false, true] {
-            Shot { baseline, ..shot.clone().over(0.5) }.take().assert_at(0.0, 0.0, wanted);
+            TestScene { baseline, ..scene.clone().over(0.5) }.render().assert_at(0.0, 0.0, wanted);
         }
     }
 }
@@ -82,19 +85,20 @@ fn each_blend_follows_its_formula() {
 #[test]
 fn multiply_interleaves_where_it_can_and_lies_beneath_elsewhere() {
     let stain = card(0.1, "color: (0.5, 0.5, 0.5, 1), blend: Multiply");
-    let shot = Shot::of([stain, card(0.0, "color: (1, 0, 0, 1), blend: Alpha")]).over(0.0);
+    let scene = TestScene::of([stain, card(0.0, "color: (1, 0, 0, 1), blend: Alpha")]).over(0.0);
     let features = GPU.device.features();
     let red = if features.contains(wgpu::Features::DUAL_SOURCE_BLENDING) { 0.5 } else { 1.0 };
-    shot.take().assert_at(0.0, 0.0, [red, 0.0, 0.0, 1.0]);
-    Shot { baseline: true, ..shot }.take().assert_at(0.0, 0.0, RED);
+    scene.render().assert_at(0.0, 0.0, [red, 0.0, 0.0, 1.0]);
+    TestScene { baseline: true, ..scene }.render().assert_at(0.0, 0.0, RED);
 }
 
 #[test]
 fn a_cut_out_hides_particles_behind_it_whatever_their_layer() {
     let solid = emitter("", "size: 1, texture: \"ramp\", color: (0, 1, 0, 1), blend: Cutout()");
-    let photo = Shot::of([solid, card(-0.1, "color: (1, 0, 0, 1), blend: Alpha, layer: 3")]).take();
-    photo.assert_at(-0.1, 0.0, RED);
-    photo.assert_at(0.1, 0.0, GREEN);
+    let image =
+        TestScene::of([solid, card(-0.1, "color: (1, 0, 0, 1), blend: Alpha, layer: 3")]).render();
+    image.assert_at(-0.1, 0.0, RED);
+    image.assert_at(0.1, 0.0, GREEN);
 }
 
 #[test]
@@ -106,8 +110,9 @@ fn each_kind_of_collider_hides_the_particles_behind_it() {
         "Capsule(position: (0.5, 0, 1), radius: 0.1, rotation: (0, 0, 90))",
         "Mesh(file: \"cube\", position: (0.7, 0, 1), scale: 1.6)",
     ] {
-        let red =
-            |z| Shot::of([card(z, "color: (1, 0, 0, 1)")]).among(collider).take().at(0.0, 0.0).x;
+        let red = |z| {
+            TestScene::of([card(z, "color: (1, 0, 0, 1)")]).among(collider).render().at(0.0, 0.0).x
+        };
         assert!(red(0.0) < 0.1 && red(2.0) > 1.0, "{collider}");
     }
 }

@@ -1,20 +1,20 @@
 //! Small additive particles drawn by compute look as they do as quads.
 
-use super::studio::*;
+use super::harness::*;
 
 const CLOUD: &str = "emission: [Burst(count: 3000)], shape: Box(size: (4.4, 4.4, 2)), speed: 1";
 const TINTED: &str = "color: (2, 0.5, 0.1, 0.5), other_color: (0.1, 0.5, 2, 1)";
 
-fn by(compute_pixels: f32, shot: &Shot) -> Photo {
-    shot.clone().with(|it| it.drawing.compute_pixels = compute_pixels).take()
+fn by(compute_pixels: f32, scene: &TestScene) -> Rendering {
+    scene.clone().with(|it| it.drawing.compute_pixels = compute_pixels).render()
 }
 
 /// The two never agree to the bit, which shows that each path ran.
 #[track_caller]
-fn assert_paths_agree(shot: &Shot, name: &str) {
+fn assert_paths_agree(scene: &TestScene, name: &str) {
     for baseline in [false, true] {
-        let shot = Shot { baseline, ..shot.clone() };
-        let (quads, computed) = (by(0.0, &shot), by(6.0, &shot));
+        let scene = TestScene { baseline, ..scene.clone() };
+        let (quads, computed) = (by(0.0, &scene), by(6.0, &scene));
         let difference = quads.difference(&computed);
         assert!(difference > 0.0 && difference < 0.02, "{name}: {difference}");
         assert!(
@@ -37,19 +37,19 @@ fn both_paths_give_the_same_picture() {
         "form: Flat(normal: (1, 1, 1))",
     ] {
         let cloud = emitter(CLOUD, &format!("size: (0.01, 0.2), {TINTED}, {look}"));
-        assert_paths_agree(&Shot { size: [150, 101], ..Shot::of([cloud]).at(0.3) }, look);
+        assert_paths_agree(&TestScene { size: [150, 101], ..TestScene::of([cloud]).at(0.3) }, look);
     }
 }
 
 #[test]
-fn both_paths_are_hidden_and_softened_by_the_level_and_by_solid_particles() {
+fn both_paths_are_hidden_and_softened_by_the_level_and_by_opaque_particles() {
     for look in ["", "soft_edge: 1"] {
         let solid = emitter(
             "position: (1, 1, 1)",
             "size: 1.5, texture: \"white\", color: (0, 0, 0, 1), blend: Cutout()",
         );
-        let shot = Shot::of([emitter(CLOUD, &format!("size: 0.1, {TINTED}, {look}")), solid]);
-        assert_paths_agree(&shot.among("Plane(normal: (1, 0, 1))"), look);
+        let scene = TestScene::of([emitter(CLOUD, &format!("size: 0.1, {TINTED}, {look}")), solid]);
+        assert_paths_agree(&scene.among("Plane(normal: (1, 0, 1))"), look);
     }
 }
 
@@ -63,20 +63,20 @@ fn smoke_covers_the_sparks_behind_it_on_both_paths() {
         ("position: (0, -0.5, 0.5)", "size: 3, form: Flat()"),
     ] {
         let sparks = emitter(CLOUD, &format!("size: 0.1, {TINTED}"));
-        let smoky = Shot::of([sparks.clone(), emitter(fields, &format!("{smoke}, {look}"))]);
+        let smoky = TestScene::of([sparks.clone(), emitter(fields, &format!("{smoke}, {look}"))]);
         assert_paths_agree(&smoky, look);
-        assert!(Shot::of([sparks]).take().difference(&smoky.take()) > 0.05, "{look}");
+        assert!(TestScene::of([sparks]).render().difference(&smoky.render()) > 0.05, "{look}");
     }
 }
 
 #[test]
 fn a_growing_particle_does_not_pop_at_the_change() {
     for step in 0..9 {
-        let shot = Shot::of([emitter(
+        let scene = TestScene::of([emitter(
             "position: (0.01, 0.02, 0)",
             &format!("size: {}", (3.6 + 0.1 * step as f32) / PIXELS_PER_METRE),
         )]);
-        assert!(by(0.0, &shot).difference(&by(4.0, &shot)) < 0.01, "step {step}");
+        assert!(by(0.0, &scene).difference(&by(4.0, &scene)) < 0.01, "step {step}");
     }
 }
 
@@ -86,8 +86,8 @@ fn a_whole_effect_on_one_pixel_neither_wraps_nor_changes_hue() {
         let pile = |color: &str| {
             let look = format!("size: 0.03125, texture: \"white\", color: {color}");
             let fields = "emission: [Burst(count: 40000)], position: (0.015, -0.015, 0)";
-            Shot { baseline, ..Shot::of([emitter(fields, &look)]) }
-                .take()
+            TestScene { baseline, ..TestScene::of([emitter(fields, &look)]) }
+                .render()
                 .at(0.0, 0.0)
                 .truncate()
                 .to_array()
@@ -102,15 +102,16 @@ fn a_whole_effect_on_one_pixel_neither_wraps_nor_changes_hue() {
 fn faint_particles_add_up_and_each_drawing_starts_clean() {
     let fields = "emission: [Burst(count: 50000)], shape: Box(size: (1, 1, 0))";
     let faint = emitter(fields, "size: 0.03125, texture: \"white\", color: (0.00002, 0, 1, 1)");
-    let photos = Shot::of([faint]).take_many(3);
-    assert_near(photos[0].sum().x, 1.0, 0.05);
-    assert!(photos[1] == photos[0] && photos[2] == photos[0]);
+    let images = TestScene::of([faint]).render_many(3);
+    assert_near(images[0].sum().x, 1.0, 0.05);
+    assert!(images[1] == images[0] && images[2] == images[0]);
 }
 
 #[test]
 fn smoke_that_reaches_behind_the_camera_covers_sparks_too() {
     let floor =
         "size: 20, form: Flat(), texture: \"white\", color: (0, 0, 0, 1), blend: Alpha, layer: 1";
-    let shot = Shot::of([emitter(CLOUD, "size: 0.1"), emitter("position: (0, -0.1, 0)", floor)]);
-    assert!(by(0.0, &shot).difference(&by(6.0, &shot)) < 0.02);
+    let scene =
+        TestScene::of([emitter(CLOUD, "size: 0.1"), emitter("position: (0, -0.1, 0)", floor)]);
+    assert!(by(0.0, &scene).difference(&by(6.0, &scene)) < 0.02);
 }

@@ -1,9 +1,9 @@
 //! Every particle is drawn once, and nothing makes a pixel that is not a number.
 
-use super::studio::*;
+use super::harness::*;
 
 /// Each particle adds exactly 1 to one pixel, or to four a quarter each.
-fn crowd(count: u32, look: &str) -> String {
+fn unit_dots(count: u32, look: &str) -> String {
     let fields = format!("emission: [Burst(count: {count})], shape: Box(size: (3.9, 3.9, 0))");
     emitter(&fields, &format!("size: 0.03125, texture: \"white\", {look}"))
 }
@@ -15,9 +15,9 @@ fn exactly_as_many_are_drawn_as_live_by_each_path() {
             [("", 4.0), ("", 0.0), ("blend: Premultiplied, color: (1, 1, 1, 0)", 0.0)]
         {
             // Corners that snap to the rasteriser's grid could otherwise leave a sprite with no pixel.
-            let shot = Shot::of([crowd(count, blend)])
+            let scene = TestScene::of([unit_dots(count, blend)])
                 .with(|it| it.drawing.compute_pixels = compute_pixels);
-            let drawn = shot.take().sum().x;
+            let drawn = scene.render().sum().x;
             assert!(
                 (drawn - count as f32).abs() <= count as f32 * 2e-4,
                 "{drawn} of {count}, {blend} {compute_pixels}"
@@ -28,16 +28,17 @@ fn exactly_as_many_are_drawn_as_live_by_each_path() {
 
 #[test]
 fn more_quads_than_one_batch_holds_are_drawn() {
-    let shot = Shot::of([crowd(1_100_000, "")]).with(|it| it.drawing.compute_pixels = 0.0);
-    assert_near(shot.take().sum().x, 1.1e6, 1e-4);
+    let scene =
+        TestScene::of([unit_dots(1_100_000, "")]).with(|it| it.drawing.compute_pixels = 0.0);
+    assert_near(scene.render().sum().x, 1.1e6, 1e-4);
 }
 
 #[test]
 fn five_hundred_emitters_are_all_drawn() {
     let emitters = (0..500).map(|index| {
-        crowd(3, if index % 2 == 0 { "" } else { "blend: Premultiplied, color: (1, 1, 1, 0)" })
+        unit_dots(3, if index % 2 == 0 { "" } else { "blend: Premultiplied, color: (1, 1, 1, 0)" })
     });
-    assert_near(Shot::of(emitters).take().sum().x, 1500.0, 1e-3);
+    assert_near(TestScene::of(emitters).render().sum().x, 1500.0, 1e-3);
 }
 
 #[test]
@@ -76,11 +77,11 @@ fn nothing_degenerate_makes_a_pixel_that_is_not_a_number() {
         let emitters = forms
             .iter()
             .flat_map(|form| looks.map(|look| emitter(&fields, &format!("form: {form}, {look}"))));
-        let shot = Shot::of(emitters).at(0.7);
+        let scene = TestScene::of(emitters).at(0.7);
         for eye in [[0.0, 0.0, 5.0], [0.0, 5.0, 0.0]] {
-            let photo = shot.clone().from(eye).take();
-            assert!(photo.pixels().all(|pixel| pixel.is_finite()), "{motion} from {eye:?}");
-            assert!(photo.sum().x > 0.0 || !motion.starts_with("speed"), "{motion} from {eye:?}");
+            let image = scene.clone().from(eye).render();
+            assert!(image.pixels().all(|pixel| pixel.is_finite()), "{motion} from {eye:?}");
+            assert!(image.sum().x > 0.0 || !motion.starts_with("speed"), "{motion} from {eye:?}");
         }
     }
 }

@@ -5,14 +5,14 @@ use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, authoring::H
 use mote_stage::Frame;
 use wgpu::{Color, LoadOp, TextureFormat, TextureUsages};
 
-use super::studio::*;
+use super::harness::*;
 
 /// A solid blue square, a red card that it hides, a smaller green one before it, and sparks.
-fn layered() -> Shot {
+fn layered() -> TestScene {
     let card = |place: &str, look: &str| {
         emitter(&format!("position: {place}"), &format!("texture: \"white\", {look}"))
     };
-    Shot::of([
+    TestScene::of([
         card("(0, 0, 0)", "size: 2, color: (0, 0, 1, 1), blend: Cutout"),
         card("(0, 0, -1)", "size: 3, color: (1, 0, 0, 1), blend: Alpha"),
         card("(0, 0, 1)", "size: 0.5, color: (0, 1, 0, 1), blend: Alpha, soft_edge: 0.5"),
@@ -22,29 +22,29 @@ fn layered() -> Shot {
 }
 
 #[track_caller]
-fn assert_layered(photo: &Photo) {
-    photo.assert_at(0.0, 0.0, GREEN);
-    photo.assert_at(1.15, 0.0, RED);
-    photo.assert_at(0.75, 0.0, [0.0, 1.0, 1.0, 1.0]);
-    photo.assert_at(-0.75, 0.0, BLUE);
+fn assert_layered(image: &Rendering) {
+    image.assert_at(0.0, 0.0, GREEN);
+    image.assert_at(1.15, 0.0, RED);
+    image.assert_at(0.75, 0.0, [0.0, 1.0, 1.0, 1.0]);
+    image.assert_at(-0.75, 0.0, BLUE);
 }
 
 #[test]
 fn a_perspective_and_an_orthographic_view_share_a_submission() {
-    let shot = layered();
-    let [perspective, orthographic] = shot.play(|gpu, stage, player| {
-        let frames = [(); 2].map(|()| Frame::new(gpu, shot.size));
+    let scene = layered();
+    let [perspective, orthographic] = scene.play(|gpu, stage, player| {
+        let frames = [(); 2].map(|()| Frame::new(gpu, scene.size));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let flat = directx::orthographic(-2.0, 2.0, -2.0, 2.0, 20.0, 0.0);
-        for (frame, projection) in frames.iter().zip([shot.camera.projection(1.0), flat]) {
-            let mut view = stage.begin(gpu, &mut encoder, frame, &shot.camera, &shot.settings);
+        for (frame, projection) in frames.iter().zip([scene.camera.projection(1.0), flat]) {
+            let mut view = stage.begin(gpu, &mut encoder, frame, &scene.camera, &scene.settings);
             view.projection = projection;
             player.draw(&mut encoder, &view);
         }
         gpu.queue.submit([encoder.finish()]);
-        frames.map(|frame| Photo(stage.capture_linear(gpu, &frame).unwrap()))
+        frames.map(|frame| Rendering(stage.capture_linear(gpu, &frame).unwrap()))
     });
-    assert!(perspective == shot.take());
+    assert!(perspective == scene.render());
     assert_layered(&perspective);
     assert_layered(&orthographic);
     orthographic.assert_bounds([-1.5, -1.5, 1.5, 1.5]);
@@ -52,16 +52,16 @@ fn a_perspective_and_an_orthographic_view_share_a_submission() {
 
 /// Draws into an sRGB target of eight bits, with forward depth and a stencil.
 fn draw_as_host(
-    shot: &Shot,
+    scene: &TestScene,
     color_usage: TextureUsages,
     depth_usage: TextureUsages,
-) -> (Photo, Option<Shortage>) {
-    shot.play(|gpu, _, player| {
+) -> (Rendering, Option<Shortage>) {
+    scene.play(|gpu, _, player| {
         let target = |format, usage| {
             wiring::texture(
                 &gpu.device,
                 "host's",
-                shot.size,
+                scene.size,
                 format,
                 usage | TextureUsages::RENDER_ATTACHMENT,
             )
@@ -77,7 +77,7 @@ fn draw_as_host(
             Some((depth, Some(LoadOp::Clear(1.0)))),
         );
         let projection = directx::perspective(45f32.to_radians(), 1.0, 0.1, 100.0);
-        player.draw(&mut encoder, &View::new(color, depth, shot.camera.view(), projection));
+        player.draw(&mut encoder, &View::new(color, depth, scene.camera.view(), projection));
 
         let copy = &target(TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_SRC);
         if color_usage == TextureUsages::TEXTURE_BINDING {
@@ -98,7 +98,7 @@ fn draw_as_host(
         gpu.queue.submit([encoder.finish()]);
         let values = gpu.read(buffer).unwrap().into_iter().map(|byte| f32::from(byte) / 255.0);
         (
-            Photo(image::Rgba32FImage::from_raw(SIDE, SIDE, values.collect()).unwrap()),
+            Rendering(image::Rgba32FImage::from_raw(SIDE, SIDE, values.collect()).unwrap()),
             player.take_shortage(),
         )
     })
@@ -121,9 +121,9 @@ fn soft_edges_work_with_any_depth_buffer_that_can_be_read_and_are_otherwise_repo
         (TextureUsages::COPY_SRC, 0.735, None),
         (TextureUsages::empty(), 1.0, Some(Shortage::Drawing(DrawShortage::DepthUsage))),
     ] {
-        let shot = Shot::of([wall.clone(), soft.clone()]);
-        let (photo, shortage) = draw_as_host(&shot, TextureUsages::COPY_SRC, usage);
-        assert_near(photo.at(0.0, 0.0).x, red, 0.01);
+        let scene = TestScene::of([wall.clone(), soft.clone()]);
+        let (image, shortage) = draw_as_host(&scene, TextureUsages::COPY_SRC, usage);
+        assert_near(image.at(0.0, 0.0).x, red, 0.01);
         assert_eq!(shortage, expected);
     }
 }
@@ -133,11 +133,11 @@ fn distortion_works_with_any_colour_target_that_can_be_read_and_is_otherwise_rep
     let square = emitter("", "size: 1, texture: \"white\", blend: Alpha");
     let lens = emitter("", "size: 3, texture: \"white\", blend: Distortion(strength: 0.5)");
     let draw = |usage| {
-        draw_as_host(&Shot::of([square.clone(), lens.clone()]), usage, TextureUsages::empty())
+        draw_as_host(&TestScene::of([square.clone(), lens.clone()]), usage, TextureUsages::empty())
     };
     for usage in [TextureUsages::COPY_SRC, TextureUsages::TEXTURE_BINDING] {
-        let (photo, shortage) = draw(usage);
-        photo.assert_bounds([-0.75, -0.75, 0.75, 0.75]);
+        let (image, shortage) = draw(usage);
+        image.assert_bounds([-0.75, -0.75, 0.75, 0.75]);
         assert_eq!(shortage, None);
     }
     assert_eq!(draw(TextureUsages::empty()).1, Some(Shortage::Drawing(DrawShortage::ColorUsage)));
@@ -147,24 +147,25 @@ fn distortion_works_with_any_colour_target_that_can_be_read_and_is_otherwise_rep
 fn a_view_keeps_its_looks_when_they_are_replaced_within_its_submission() {
     let card = |alpha: f32| {
         let gradient = format!("color_over_life: Gradient(alphas: [(0, {alpha})])");
-        Shot::sprite(&format!("size: 1, texture: \"white\", blend: Alpha, {gradient}"))
+        TestScene::sprite(&format!("size: 1, texture: \"white\", blend: Alpha, {gradient}"))
     };
-    let (alphas, shot) = ([0.125, 0.25, 0.5, 0.75], card(1.0));
-    let drawn = shot.play(|gpu, stage, _| {
+    let (alphas, scene) = ([0.125, 0.25, 0.5, 0.75], card(1.0));
+    let drawn = scene.play(|gpu, stage, _| {
         let mut engine = Engine::new(&gpu.device, &gpu.queue);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let frames = alphas.map(|alpha| {
-            let effect = engine.loader().load(&card(alpha).effect(), &shot.resources, Haste::Build);
+            let effect =
+                engine.loader().load(&card(alpha).effect(), &scene.resources, Haste::Build);
             let id = engine.spawn(&effect.unwrap(), Transform::IDENTITY);
             engine.simulate(&mut encoder);
-            let frame = Frame::new(gpu, shot.size);
-            let view = stage.begin(gpu, &mut encoder, &frame, &shot.camera, &shot.settings);
+            let frame = Frame::new(gpu, scene.size);
+            let view = stage.begin(gpu, &mut encoder, &frame, &scene.camera, &scene.settings);
             engine.draw(&mut encoder, &view);
             engine.remove(id);
             frame
         });
         gpu.queue.submit([encoder.finish()]);
-        frames.map(|frame| Photo(stage.capture_linear(gpu, &frame).unwrap()).at(0.0, 0.0).w)
+        frames.map(|frame| Rendering(stage.capture_linear(gpu, &frame).unwrap()).at(0.0, 0.0).w)
     });
     assert_eq!(drawn, alphas);
 }

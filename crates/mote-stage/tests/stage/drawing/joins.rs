@@ -2,23 +2,23 @@
 
 use glam::Vec2;
 
-use super::studio::*;
+use super::harness::*;
 
 const HALF_WIDTH: f32 = 0.25;
 
 /// A ribbon through `points`, from the tail.
-fn ribbon(points: &[Vec2], look: &str) -> Shot {
+fn ribbon(points: &[Vec2], look: &str) -> TestScene {
     let list: String =
         points.iter().map(|it| format!("vec3f({:?}, {:?}, 0.0),", it.x, it.y)).collect();
     let source = format!(
         "fn spawn(p: ptr<function, Particle>, ctx: Context) {{ var points = array({list}); p.position = points[p.id]; }}"
     );
     let fields = format!("{KERNEL}, emission: [Burst(count: {})]", points.len());
-    Shot::of([emitter(&fields, &format!("size: 0.5, {look}"))]).kernel(&source)
+    TestScene::of([emitter(&fields, &format!("size: 0.5, {look}"))]).kernel(&source)
 }
 
 /// The spine and picture of two arms 1.5 m long that meet at `degrees`, with points `spacing` apart.
-fn corner(degrees: f32, spacing: f32) -> (Vec<Vec2>, Photo) {
+fn corner(degrees: f32, spacing: f32) -> (Vec<Vec2>, Rendering) {
     // Its values are uniforms, so that one pipeline serves every corner.
     const SOURCE: &str = "struct Params { half_angle: f32, spacing: f32, count: f32 }
         var<uniform> params: Params;
@@ -37,15 +37,15 @@ fn corner(degrees: f32, spacing: f32) -> (Vec<Vec2>, Photo) {
         "kernels: [Kernel(file: \"k\", values: {{{values}}})], emission: [Burst(count: {})]",
         2 * count + 1
     );
-    let shot = Shot::of([emitter(&fields, "size: 0.5, texture: \"white\", form: Ribbon()")]);
-    ((-count..=count).map(point).collect(), shot.kernel(SOURCE).take())
+    let scene = TestScene::of([emitter(&fields, "size: 0.5, texture: \"white\", form: Ribbon()")]);
+    ((-count..=count).map(point).collect(), scene.kernel(SOURCE).render())
 }
 
 /// Checks the pixels that are not close to either end of the spine, or to the strip's outline.
 #[track_caller]
-fn assert_covered_once(photo: &Photo, spine: &[Vec2], name: &str) {
+fn assert_covered_once(image: &Rendering, spine: &[Vec2], name: &str) {
     let (mut inside, mut wrong) = (0, 0);
-    for (x, y, pixel) in photo.0.enumerate_pixels() {
+    for (x, y, pixel) in image.0.enumerate_pixels() {
         let at = Vec2::new(x as f32 - 63.5, 63.5 - y as f32) / PIXELS_PER_METRE;
         let to_segment = |pair: &[Vec2]| {
             let span = pair[1] - pair[0];
@@ -70,8 +70,8 @@ fn assert_covered_once(photo: &Photo, spine: &[Vec2], name: &str) {
 fn a_ribbon_turns_any_corner_cleanly_however_close_its_points_are() {
     for degrees in [170.0, 150.0, 120.0, 90.0, 70.0, 45.0, 30.0, 20.0, 12.0, 5.0, 0.0] {
         for spacing in [1.5, 0.7, 0.3, 0.17, 0.05] {
-            let (spine, photo) = corner(degrees, spacing);
-            assert_covered_once(&photo, &spine, &format!("{degrees}° every {spacing} m"));
+            let (spine, image) = corner(degrees, spacing);
+            assert_covered_once(&image, &spine, &format!("{degrees}° every {spacing} m"));
         }
     }
 }
@@ -83,7 +83,7 @@ fn a_bend_tighter_than_the_ribbon_is_wide_does_not_fold() {
     let spine: Vec<_> = arm(1.0).rev().chain(bend).chain(arm(-1.0)).collect();
     for form in ["Ribbon()", "Ribbon(normal: (0, 0, 1))"] {
         assert_covered_once(
-            &ribbon(&spine, &format!("texture: \"white\", form: {form}")).take(),
+            &ribbon(&spine, &format!("texture: \"white\", form: {form}")).render(),
             &spine,
             form,
         );
@@ -92,12 +92,12 @@ fn a_bend_tighter_than_the_ribbon_is_wide_does_not_fold() {
 
 #[test]
 fn a_soft_line_keeps_its_profile_round_a_corner() {
-    let photo =
-        ribbon(&[[1.5, 0.0], [0.0, 0.0], [0.0, 1.5]].map(Vec2::from), "form: Ribbon()").take();
-    assert!(photo.max().x <= 1.0);
+    let image =
+        ribbon(&[[1.5, 0.0], [0.0, 0.0], [0.0, 1.5]].map(Vec2::from), "form: Ribbon()").render();
+    assert!(image.max().x <= 1.0);
     // Each of these pixels' centres is 0.11 m from the spine.
     for (x, y) in [(1.0, 0.11), (0.11, 0.11), (-0.078, -0.078), (-0.11, 1.0)] {
-        assert_near(photo.at(x, y).x, (1.0 - (0.11f32 / HALF_WIDTH).powi(2)).powi(2), 0.05);
+        assert_near(image.at(x, y).x, (1.0 - (0.11f32 / HALF_WIDTH).powi(2)).powi(2), 0.05);
     }
 }
 
@@ -109,10 +109,12 @@ fn a_trail_is_no_brighter_where_its_particle_bounced() {
         let trail = format!(
             "seconds: 1, segments: {segments}, texture: \"white\", width_over_length: Curve()"
         );
-        let shot =
-            Shot::of([emitter(fields, &format!("size: 0.5, form: Hidden, trail: Trail({trail})"))]);
-        let photo = shot.among("Plane(height: 0)").with(|it| it.level = false).at(1.0).take();
-        let count = |light| photo.pixels().filter(|it| it.x == light).count();
+        let scene = TestScene::of([emitter(
+            fields,
+            &format!("size: 0.5, form: Hidden, trail: Trail({trail})"),
+        )]);
+        let image = scene.among("Plane(height: 0)").with(|it| it.level = false).at(1.0).render();
+        let count = |light| image.pixels().filter(|it| it.x == light).count();
         assert!(
             count(1.0) > 900 && count(2.0) <= 3,
             "{segments}: {} and {}",

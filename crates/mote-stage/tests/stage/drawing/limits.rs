@@ -9,7 +9,7 @@ use mote_runtime::{
 };
 use mote_stage::{Gpu, Player, Stage};
 
-use super::studio::*;
+use super::harness::*;
 
 /// A device that sorts 262,144 quads at once, and holds one 2,048² atlas layer and 699,050 triangles.
 static SMALL: LazyLock<Mutex<(Gpu, Stage, Player)>> = LazyLock::new(|| {
@@ -25,23 +25,24 @@ static SMALL: LazyLock<Mutex<(Gpu, Stage, Player)>> = LazyLock::new(|| {
     Mutex::new((gpu.clone(), Stage::new(&gpu), Player::new(&gpu)))
 });
 
-fn on_small_device(shot: &Shot) -> (Photo, Option<Shortage>) {
+fn on_small_device(scene: &TestScene) -> (Rendering, Option<Shortage>) {
     let (gpu, stage, player) = &mut *SMALL.lock().unwrap_or_else(PoisonError::into_inner);
-    let prepared = Prepared { effect: Arc::new(shot.effect()), resources: shot.resources.clone() };
+    let prepared =
+        Prepared { effect: Arc::new(scene.effect()), resources: scene.resources.clone() };
     player.load(&Bundle::single(prepared)).unwrap();
     player.seek(0.0);
     player.settle().unwrap();
-    (shot.draw(gpu, stage, player), player.take_shortage())
+    (scene.draw(gpu, stage, player), player.take_shortage())
 }
 
 /// With the model `heavy`: a cube, after `copies` of a cube too small to see.
-fn with_heavy_model(mut shot: Shot, copies: usize) -> Shot {
+fn with_heavy_model(mut scene: TestScene, copies: usize) -> TestScene {
     let (speck, cube) = (Model::cuboid(Vec3::splat(1e-6)), Model::cuboid(Vec3::ONE));
     let last = cube.indices().iter().map(|triangle| triangle.map(|index| index + 24));
     let triangles = speck.indices().repeat(copies).into_iter().chain(last).collect();
     let model = Model::new([speck.vertices(), cube.vertices()].concat(), triangles).unwrap();
-    shot.resources.models.insert("heavy".into(), Arc::new(model));
-    shot
+    scene.resources.models.insert("heavy".into(), Arc::new(model));
+    scene
 }
 
 fn mesh(x: f32, file: &str, look: &str) -> String {
@@ -56,41 +57,43 @@ fn more_quads_than_a_buffer_holds_are_all_drawn() {
         ("order: OldestInFront", 2.0, None),
         ("blend: Alpha", 1.0, Some(Shortage::Drawing(DrawShortage::DepthOrder))),
     ] {
-        let shot = Shot::of([
+        let scene = TestScene::of([
             mesh(-1.2, "heavy", look),
             emitter("", "size: 0.1, texture: \"white\""),
             mesh(1.2, "heavy", look),
         ]);
-        let (photo, shortage) = on_small_device(&with_heavy_model(shot, 24_000));
-        assert_eq!([-1.2, 0.0, 1.2].map(|x| photo.at(x, 0.01).x), [light, 1.0, light], "{look}");
+        let (image, shortage) = on_small_device(&with_heavy_model(scene, 24_000));
+        assert_eq!([-1.2, 0.0, 1.2].map(|x| image.at(x, 0.01).x), [light, 1.0, light], "{look}");
         assert_eq!(shortage, expected);
     }
 }
 
 #[test]
 fn a_mesh_that_does_not_fit_is_reported_and_the_others_are_drawn() {
-    let shot =
-        Shot::of([mesh(-1.2, "heavy", "blend: Cutout()"), mesh(1.2, "cube", "blend: Cutout()")]);
+    let scene = TestScene::of([
+        mesh(-1.2, "heavy", "blend: Cutout()"),
+        mesh(1.2, "cube", "blend: Cutout()"),
+    ]);
     for (copies, light, expected) in
         [(59_000, 0.0, Some(Shortage::Drawing(DrawShortage::Meshes))), (40_000, 1.0, None)]
     {
-        let (photo, shortage) = on_small_device(&with_heavy_model(shot.clone(), copies));
-        assert_eq!((photo.at(-1.2, 0.0).x, photo.at(1.2, 0.0).x, shortage), (light, 1.0, expected));
+        let (image, shortage) = on_small_device(&with_heavy_model(scene.clone(), copies));
+        assert_eq!((image.at(-1.2, 0.0).x, image.at(1.2, 0.0).x, shortage), (light, 1.0, expected));
     }
 }
 
 #[test]
 fn a_full_atlas_is_reported_and_leaves_small_textures_sharp() {
     let stripes = |x: u32, _| [255, 255, 255, (x % 2 * 255) as u8];
-    let shot = Shot::of([
+    let scene = TestScene::of([
         emitter("", "size: 1, texture: \"stripes\""),
         emitter("start: 9", "texture: \"large\""),
     ]);
-    let shot = shot.picture("stripes", [32, 32], stripes);
+    let scene = scene.texture("stripes", [32, 32], stripes);
     for (side, expected) in [(2048, Some(Shortage::Drawing(DrawShortage::Atlas))), (1024, None)] {
-        let (photo, shortage) =
-            on_small_device(&shot.clone().picture("large", [side; 2], |_, _| [9; 4]));
-        assert!(photo.at(0.01, 0.0).x < 0.02 && photo.at(0.04, 0.0).x > 0.98);
+        let (image, shortage) =
+            on_small_device(&scene.clone().texture("large", [side; 2], |_, _| [9; 4]));
+        assert!(image.at(0.01, 0.0).x < 0.02 && image.at(0.04, 0.0).x > 0.98);
         assert_eq!(shortage, expected);
     }
 }
@@ -98,7 +101,7 @@ fn a_full_atlas_is_reported_and_leaves_small_textures_sharp() {
 #[test]
 fn the_largest_texture_keeps_every_texel() {
     let stripes = |x: u32, _| [255, 255, 255, (x % 2 * 255) as u8];
-    let shot = Shot::sprite("size: 256, aspect: 0.01, texture: \"stripes\"");
-    let photo = shot.picture("stripes", [8192, 1], stripes).take();
-    assert!(photo.at(0.01, 0.0).x < 0.05 && photo.at(0.04, 0.0).x > 0.95);
+    let scene = TestScene::sprite("size: 256, aspect: 0.01, texture: \"stripes\"");
+    let image = scene.texture("stripes", [8192, 1], stripes).render();
+    assert!(image.at(0.01, 0.0).x < 0.05 && image.at(0.04, 0.0).x > 0.95);
 }

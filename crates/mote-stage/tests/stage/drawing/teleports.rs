@@ -6,13 +6,13 @@ use glam::Vec3;
 use mote_runtime::{Engine, Transform, authoring::Haste};
 use mote_stage::Frame;
 
-use super::studio::*;
+use super::harness::*;
 
-fn trail(fields: &str, segments: u32) -> Shot {
+fn trail(fields: &str, segments: u32) -> TestScene {
     let trail = format!(
         "seconds: 0.5, segments: {segments}, texture: \"white\", width_over_length: Curve()"
     );
-    Shot::of([emitter(
+    TestScene::of([emitter(
         &format!("lifetime: 9, {fields}"),
         &format!("size: 0.25, form: Hidden, trail: Trail({trail})"),
     )])
@@ -20,12 +20,12 @@ fn trail(fields: &str, segments: u32) -> Shot {
 
 /// At 3 m/s, it leaves (1.5, 1) after 0.5 s and goes on from (-1.5, -1).
 #[track_caller]
-fn assert_wraps(shot: &Shot, time: f32) {
-    let photo = shot.clone().at(time.into()).take();
+fn assert_wraps(scene: &TestScene, time: f32) {
+    let image = scene.clone().at(time.into()).render();
     let travelled = (time - 0.5) * 3.0;
-    photo.assert_bounds([-1.5, -1.125, 1.5, 1.125]);
+    image.assert_bounds([-1.5, -1.125, 1.5, 1.125]);
     let row =
-        |y: f32| (-64..64).filter(|x| photo.at(*x as f32 / PIXELS_PER_METRE, y).x > 0.0).count();
+        |y: f32| (-64..64).filter(|x| image.at(*x as f32 / PIXELS_PER_METRE, y).x > 0.0).count();
     let metres = [1.0, 0.5, 0.0, -0.5, -1.0].map(|y| row(y) as f32 / PIXELS_PER_METRE);
     let expected = [1.5 - travelled, 0.0, 0.0, 0.0, travelled];
     assert!(
@@ -40,10 +40,10 @@ fn a_trail_ends_where_a_kernel_teleports_its_particle_and_resumes_where_it_arriv
         if p.position.x > 1.49 { p.position = vec3f(-1.5, -1.0, 0.0); }
     }";
     for segments in [4, 7, 30] {
-        let shot =
+        let scene =
             trail(&format!("{KERNEL}, {RIGHTWARD}, position: (0, 1, 0), speed: 3"), segments);
-        let shot = shot.kernel(source);
-        [0.51, 0.53, 0.6, 0.7, 0.85].into_iter().for_each(|time| assert_wraps(&shot, time));
+        let scene = scene.kernel(source);
+        [0.51, 0.53, 0.6, 0.7, 0.85].into_iter().for_each(|time| assert_wraps(&scene, time));
     }
 }
 
@@ -56,12 +56,12 @@ fn a_full_kernel_s_trail_has_the_same_gap() {
             if particles[0].position.x > 1.49 { particles[0].position = vec3f(-1.5, -1.0, 0.0); }
             particles[0].position.x += 0.05;
         }";
-    let photo = trail("full_kernel: FullKernel(file: \"k\", capacity: 1)", 12)
+    let image = trail("full_kernel: FullKernel(file: \"k\", capacity: 1)", 12)
         .kernel(source)
         .at(0.75)
-        .take();
+        .render();
     assert_eq!(
-        [(1.2, 1.0), (0.0, 0.0), (-1.2, -1.0)].map(|(x, y)| photo.at(x, y).x),
+        [(1.2, 1.0), (0.0, 0.0), (-1.2, -1.0)].map(|(x, y)| image.at(x, y).x),
         [1.0, 0.0, 1.0]
     );
 }
@@ -71,19 +71,19 @@ fn a_kernel_that_animates_the_position_keeps_its_whole_trail() {
     let source =
         "fn update(p: ptr<function, Particle>, ctx: Context) { p.position.x = p.age * 3.0 - 1.5; }";
     for segments in [4, 30] {
-        let photo = trail(KERNEL, segments).kernel(source).at(1.0).take();
-        photo.assert_bounds([0.0, -0.125, 1.5, 0.125]);
-        assert_eq!(photo.sum().x, 48.0 * 8.0);
+        let image = trail(KERNEL, segments).kernel(source).at(1.0).render();
+        image.assert_bounds([0.0, -0.125, 1.5, 0.125]);
+        assert_eq!(image.sum().x, 48.0 * 8.0);
     }
 }
 
 #[test]
 fn a_ribbon_breaks_at_each_teleport_of_its_instance() {
     let fields = format!("{RIGHTWARD}, speed: 2, lifetime: 9, emission: [Continuous(rate: 30)]");
-    let shot = Shot::of([emitter(&fields, "size: 0.25, texture: \"white\", form: Ribbon()")]);
-    let photo = shot.play(|gpu, stage, _| {
+    let scene = TestScene::of([emitter(&fields, "size: 0.25, texture: \"white\", form: Ribbon()")]);
+    let image = scene.play(|gpu, stage, _| {
         let mut engine = Engine::new(&gpu.device, &gpu.queue);
-        let effect = engine.loader().load(&shot.effect(), &shot.resources, Haste::Build).unwrap();
+        let effect = engine.loader().load(&scene.effect(), &scene.resources, Haste::Build).unwrap();
         let id = engine.spawn(&effect, Transform::IDENTITY);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for y in [1.0, 0.0, -1.0] {
@@ -91,14 +91,14 @@ fn a_ribbon_breaks_at_each_teleport_of_its_instance() {
             engine.advance(Duration::from_millis(250));
             engine.simulate(&mut encoder);
         }
-        let frame = Frame::new(gpu, shot.size);
-        let view = stage.begin(gpu, &mut encoder, &frame, &shot.camera, &shot.settings);
+        let frame = Frame::new(gpu, scene.size);
+        let view = stage.begin(gpu, &mut encoder, &frame, &scene.camera, &scene.settings);
         engine.draw(&mut encoder, &view);
         gpu.queue.submit([encoder.finish()]);
-        Photo(stage.capture_linear(gpu, &frame).unwrap())
+        Rendering(stage.capture_linear(gpu, &frame).unwrap())
     });
-    assert_eq!([(0.25, 1.0), (-0.25, 0.0), (-0.75, -1.0)].map(|(x, y)| photo.at(x, y).x), [1.0; 3]);
+    assert_eq!([(0.25, 1.0), (-0.25, 0.0), (-0.75, -1.0)].map(|(x, y)| image.at(x, y).x), [1.0; 3]);
     for x in -64..64 {
-        assert_eq!([0.5, -0.5].map(|y| photo.at(x as f32 / PIXELS_PER_METRE, y).x), [0.0; 2]);
+        assert_eq!([0.5, -0.5].map(|y| image.at(x as f32 / PIXELS_PER_METRE, y).x), [0.0; 2]);
     }
 }

@@ -1,4 +1,4 @@
-//! Takes pictures of small effects. The camera sees 4 m of the plane z = 0, at 32 pixels a metre.
+//! Renders small effects. The camera sees 4 m of the plane z = 0, at 32 pixels a metre.
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
@@ -13,21 +13,22 @@ pub const PIXELS_PER_METRE: f32 = 32.0;
 pub const DISTANCE: f32 = 4.828_427;
 
 /// The pipelines are slow to build on a software adapter, so the tests take turns with one set.
-struct Studio {
+struct TestRenderer {
     gpu: Gpu,
     stage: Stage,
     player: Player,
 }
 
-impl Studio {
+impl TestRenderer {
     fn new(gpu: Gpu) -> Mutex<Self> {
         Mutex::new(Self { stage: Stage::new(&gpu), player: Player::new(&gpu), gpu })
     }
 }
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
-static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| Studio::new(GPU.clone()));
-static BASELINE: LazyLock<Mutex<Studio>> = LazyLock::new(|| Studio::new(GPU.baseline().unwrap()));
+static RENDERER: LazyLock<Mutex<TestRenderer>> = LazyLock::new(|| TestRenderer::new(GPU.clone()));
+static BASELINE: LazyLock<Mutex<TestRenderer>> =
+    LazyLock::new(|| TestRenderer::new(GPU.baseline().unwrap()));
 
 /// An emitter whose one particle stands still for a second, unless `fields` says otherwise.
 pub fn emitter(fields: &str, look: &str) -> String {
@@ -43,9 +44,9 @@ pub const KERNEL: &str = "kernels: [Kernel(file: \"k\")]";
 /// Sends particles along +X.
 pub const RIGHTWARD: &str = "shape: Cone(angle: 0), rotation: (0, 0, -90)";
 
-/// What to take a picture of.
+/// What to render.
 #[derive(Clone)]
-pub struct Shot {
+pub struct TestScene {
     pub emitters: Vec<String>,
     pub colliders: &'static str,
     pub resources: Resources,
@@ -57,8 +58,8 @@ pub struct Shot {
     pub baseline: bool,
 }
 
-impl Shot {
-    /// The pictures `white`, `quadrants` and `ramp`, and the model `cube`, are at hand.
+impl TestScene {
+    /// The textures `white`, `quadrants` and `ramp`, and the model `cube`, are provided.
     pub fn of(emitters: impl IntoIterator<Item = String>) -> Self {
         let quadrant = |x, y| QUADRANTS[(y / 16 * 2 + x / 16) as usize].map(|it| it as u8 * 255);
         let mut resources = Resources::default();
@@ -77,9 +78,9 @@ impl Shot {
             },
             baseline: false,
         }
-        .picture("white", [1, 1], |_, _| [255; 4])
-        .picture("quadrants", [32, 32], quadrant)
-        .picture("ramp", [64, 1], |x, _| [255, 255, 255, x as u8 * 4 + 2])
+        .texture("white", [1, 1], |_, _| [255; 4])
+        .texture("quadrants", [32, 32], quadrant)
+        .texture("ramp", [64, 1], |x, _| [255, 255, 255, x as u8 * 4 + 2])
     }
 
     /// One still particle at the origin.
@@ -87,7 +88,7 @@ impl Shot {
         Self::of([emitter("", look)])
     }
 
-    pub fn picture(
+    pub fn texture(
         mut self,
         name: &str,
         size: [u32; 2],
@@ -127,23 +128,23 @@ impl Shot {
         self
     }
 
-    pub fn take(&self) -> Photo {
-        self.take_many(1).remove(0)
+    pub fn render(&self) -> Rendering {
+        self.render_many(1).remove(0)
     }
 
     /// Plays the effect once, and draws it `count` times.
-    pub fn take_many(&self, count: usize) -> Vec<Photo> {
+    pub fn render_many(&self, count: usize) -> Vec<Rendering> {
         self.play(|gpu, stage, player| (0..count).map(|_| self.draw(gpu, stage, player)).collect())
     }
 
-    pub fn draw(&self, gpu: &Gpu, stage: &Stage, player: &mut Player) -> Photo {
+    pub fn draw(&self, gpu: &Gpu, stage: &Stage, player: &mut Player) -> Rendering {
         let frame = Frame::new(gpu, self.size);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
         player.draw(&mut encoder, &view);
         stage.finish(&mut encoder, &frame, &self.settings);
         gpu.queue.submit([encoder.finish()]);
-        Photo(stage.capture_linear(gpu, &frame).unwrap())
+        Rendering(stage.capture_linear(gpu, &frame).unwrap())
     }
 
     pub fn effect(&self) -> Effect {
@@ -159,9 +160,9 @@ impl Shot {
     /// Plays the effect up to its time, and leaves the drawing to `then`.
     pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
         let effect = self.effect();
-        let studio = if self.baseline { &BASELINE } else { &STUDIO };
-        let Studio { gpu, stage, player } =
-            &mut *studio.lock().unwrap_or_else(PoisonError::into_inner);
+        let renderer = if self.baseline { &BASELINE } else { &RENDERER };
+        let TestRenderer { gpu, stage, player } =
+            &mut *renderer.lock().unwrap_or_else(PoisonError::into_inner);
         let prepared = Prepared { effect: Arc::new(effect), resources: self.resources.clone() };
         let bundle = Bundle::single(prepared);
         stage.set_scenery(gpu, &Scenery::new(&bundle));
@@ -182,9 +183,9 @@ pub const QUADRANTS: [[f32; 4]; 4] = [RED, GREEN, BLUE, WHITE];
 
 /// Linear light with premultiplied alpha.
 #[derive(PartialEq)]
-pub struct Photo(pub Rgba32FImage);
+pub struct Rendering(pub Rgba32FImage);
 
-impl Photo {
+impl Rendering {
     /// The pixel that lies this many metres right of and above the middle.
     pub fn at(&self, x: f32, y: f32) -> Vec4 {
         let place = self.middle() + Vec2::new(x, -y) * PIXELS_PER_METRE;
