@@ -1,7 +1,5 @@
 //! `cargo xtask run`, with a script in cargo's place.
 
-#![cfg(unix)]
-
 use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
 
 #[test]
