@@ -5,13 +5,15 @@ use std::{env, ops::ControlFlow, sync::Arc};
 use anyhow::ensure;
 use glam::Vec3;
 use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
+use mote_assets::Assets;
+use mote_export::Studio;
 use mote_hlsl::Hlsl;
 use mote_kernel::Compiler;
 use mote_runtime::{
     Transform,
     authoring::{Bundle, Path},
 };
-use mote_stage::{Assets, Camera, Gpu, StageSettings, Studio};
+use mote_stage::{Camera, Gpu, StageSettings};
 
 use crate::repository;
 

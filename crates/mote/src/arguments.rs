@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 use mote_effect::{Value, limits};
-use mote_stage::{Background, Trigger};
+use mote_playback::Trigger;
+use mote_stage::Background;
 
 /// The latest time that a command plays to, in seconds.
 pub const MAX_SECONDS: f64 = 3600.0;

@@ -8,7 +8,8 @@ use std::{
 };
 
 use mote_effect::Diagnostic;
-use mote_stage::{ExportError, Gpu};
+use mote_export::ExportError;
+use mote_stage::Gpu;
 use tracing_subscriber::{
     filter::{LevelFilter, Targets},
     prelude::*,

@@ -5,9 +5,10 @@ use std::{
     sync::Arc,
 };
 
+use mote_assets::Assets;
 use mote_effect::{Diagnostic, refuse_lfs_pointer};
+use mote_export::SourceFiles;
 use mote_runtime::{Pack, authoring::Bundle};
-use mote_stage::{Assets, SourceFiles};
 
 use crate::{
     Options,

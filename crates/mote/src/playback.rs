@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
+use mote_playback::{Player, Trigger};
 use mote_runtime::{
     Budget, Shortage,
     authoring::{Bundle, Prepared},
 };
-use mote_stage::{Player, Trigger};
 
 use crate::{arguments, console, input::Input};
 

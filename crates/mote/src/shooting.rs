@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
+use mote_export::{Studio, StudioError};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Camera, Gpu, Studio, StudioError};
+use mote_stage::{Camera, Gpu};
 
 use crate::{arguments, playback::Playback, progress::Bar};
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use mote_stage::{Assets, PictureFormat, SourceFiles};
+use mote_assets::Assets;
+use mote_export::{PictureFormat, SourceFiles};
 
 use super::Editor;
 use super::dialog::{AfterClose, PathUse, Picker};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mote_stage::Guide;
+use mote_export::Guide;
 
 use super::request::BakeRequest;
 use super::task::BackgroundTask;

@@ -10,14 +10,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{ColorImage, TextureHandle, TextureOptions};
-use mote_runtime::authoring::Bundle;
-use mote_stage::{
+use fit_preview::FitPreview;
+use mote_export::{
     Alpha, BakeSettings, Guide, PictureFormat, SheetFiles, Sheets, SourceFiles, bake,
 };
+use mote_runtime::authoring::Bundle;
+use task::BackgroundTask;
 
 use crate::playback::MAX_TIME;
-use fit_preview::FitPreview;
-use task::BackgroundTask;
 
 /// The longest side of the sheet's preview texture, in pixels.
 const PREVIEW_SIDE: u32 = 2048;

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use mote_effect::Content;
+use mote_export::{BakeSettings, Framing, PictureFormat, Studio};
+use mote_playback::Trigger;
 use mote_runtime::authoring::Bundle;
-use mote_stage::{BakeSettings, Framing, Gpu, PictureFormat, Studio, Trigger};
+use mote_stage::Gpu;
 
 use super::task::TaskError;
 use crate::preview_motion::PreviewMotion;

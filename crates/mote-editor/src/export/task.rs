@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use mote_stage::Progress;
+use mote_export::Progress;
 
 pub type TaskError = Box<dyn std::error::Error>;
 

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use image::RgbaImage;
 use mote_effect::Emission;
+use mote_export::{Studio, StudioError};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{StageSettings, Studio, StudioError};
+use mote_stage::StageSettings;
 
 use crate::preview_motion::PreviewMotion;
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use mote_assets::built_in;
 use mote_effect::{Diagnostic, FileKind, relative_path};
-use mote_stage::built_in;
 
 use crate::document::Document;
 

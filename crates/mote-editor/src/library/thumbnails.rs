@@ -9,10 +9,12 @@ use std::time::Duration;
 
 use egui::ColorImage;
 use image::{DynamicImage, ImageBuffer, RgbaImage};
+use mote_assets::{Assets, Loaded};
 use mote_effect::FileKind;
+use mote_export::Studio;
 use mote_runtime::authoring::Bundle;
 use mote_runtime::authoring::Channels;
-use mote_stage::{Assets, Gpu, Loaded, Studio};
+use mote_stage::Gpu;
 
 use super::snapshot::{SIDE, render_thumbnail};
 use super::source::ThumbnailKey;
@@ -123,7 +125,7 @@ impl ThumbnailRenderer {
         fs::remove_file(&file).ok();
         let noted = fs::create_dir_all(&self.cache_folder).and_then(|()| fs::write(&note, state));
         let picture = self.render_bundle(&loaded.bundle)?;
-        if noted.is_err() || mote_stage::save_png(&picture, &file).is_err() {
+        if noted.is_err() || mote_export::save_png(&picture, &file).is_err() {
             tracing::warn!("cannot keep thumbnails in {}", self.cache_folder.display());
         }
         Some(picture)
@@ -170,7 +172,7 @@ fn texture_thumbnail(name: &str) -> Option<RgbaImage> {
             DynamicImage::ImageRgba16(ImageBuffer::from_raw(width, height, all)?)
         }
         Channels::Floats(all) => {
-            mote_stage::to_straight_srgb(&ImageBuffer::from_raw(width, height, all)?).into()
+            mote_export::to_straight_srgb(&ImageBuffer::from_raw(width, height, all)?).into()
         }
         _ => return None,
     };

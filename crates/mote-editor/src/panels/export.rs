@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Sense, Ui, Vec2, pos2, vec2};
 use lucide_icons::Icon;
 use mote_effect::Described;
-use mote_stage::{BakeSettings, PictureFormat};
+use mote_export::{BakeSettings, PictureFormat};
 
 use super::inspector::Form;
 use crate::action::Action;

@@ -6,8 +6,9 @@
 use std::time::Instant;
 
 use glam::{DVec3, Vec3};
+use mote_playback::Player;
 use mote_runtime::authoring::Particle;
-use mote_stage::{Camera, GpuError, Player};
+use mote_stage::{Camera, GpuError};
 
 use crate::session::Session;
 

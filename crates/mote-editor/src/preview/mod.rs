@@ -8,19 +8,19 @@ mod readback;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use auto_frame::AutoFrame;
+use bundle_sync::BundleSync;
 use glam::Vec3;
+use mote_playback::{Player, Trigger};
 use mote_runtime::Transform;
 use mote_runtime::authoring::Timer;
-use mote_stage::{Camera, Frame, Gpu, GpuError, Player, Scenery, Stage, StageSettings, Trigger};
+use mote_stage::{Camera, Frame, Gpu, GpuError, Scenery, Stage, StageSettings};
+use readback::Readback;
 use wgpu::FilterMode;
 
 use crate::playback::ClockUpdate;
 use crate::preview_motion::PreviewMotion;
 use crate::session::Session;
-use auto_frame::AutoFrame;
-use bundle_sync::BundleSync;
-
-use readback::Readback;
 
 /// A longer seek goes on in the next frame.
 const SEEK_BUDGET: Duration = Duration::from_millis(25);

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use mote_effect::Diagnostic;
 use mote_kernel::Kernel;
+use mote_playback::Player;
 use mote_runtime::Instance;
 use mote_runtime::authoring::{Member, Particle, Prepared, Timer};
-use mote_stage::{Gpu, GpuError, Player};
+use mote_stage::{Gpu, GpuError};
 
 use crate::paths::stem_of;
 use crate::session::Session;

@@ -16,15 +16,16 @@ pub use viewport::Tool;
 
 use std::time::{Duration, Instant};
 
+use mote_export::Framing;
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Camera, Framing, StageSettings};
+use mote_stage::{Camera, StageSettings};
+use tab::Tab;
+use viewport::Viewport;
 
 use crate::document::{Document, Edit};
 use crate::export::{BakeRequest, Export, ExportOptions};
 use crate::files::preferences::Preferences;
 use crate::library::Library;
-use tab::Tab;
-use viewport::Viewport;
 
 pub struct Session {
     /// The open document. Nothing outside it needs resetting when another takes its place.

@@ -94,7 +94,7 @@ fn the_campfire_keeps_its_colours_in_another_effect() {
     app.enter("Search the library", "campfire");
     app.clicks_at(app.rect("Campfire").center(), PointerButton::Secondary, 1);
     app.click("Add its emitters to this effect");
-    let campfire = mote_stage::built_in::document("builtin:campfire.ron").unwrap();
+    let campfire = mote_assets::built_in::document("builtin:campfire.ron").unwrap();
     let looks = |effect: &Effect| -> Vec<_> {
         effect.driven(&Overrides::new(), &()).emitters.iter().map(|it| it.look.clone()).collect()
     };

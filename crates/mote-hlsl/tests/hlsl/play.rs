@@ -2,12 +2,14 @@
 
 use std::{fs, sync::Arc, sync::LazyLock};
 
+use mote_assets::Assets;
 use mote_effect::{Content, Effect};
+use mote_playback::Player;
 use mote_runtime::{
     EmitterStats, LoadError,
     authoring::{Bundle, Particle},
 };
-use mote_stage::{Assets, Gpu, Player};
+use mote_stage::Gpu;
 use tempfile::TempDir;
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());

@@ -1,17 +1,12 @@
 //! Brings a finished frame back from the GPU.
 
-use std::path::Path;
-
 use half::slice::HalfFloatSliceExt;
 use image::{Rgba32FImage, RgbaImage};
 use mote_runtime::wiring;
 use wgpu::{BufferUsages, TextureUsages};
 
-use super::{Background, Frame, Stage, StageSettings, compose};
-use crate::{
-    Gpu, GpuError,
-    export::{self, ExportError, PictureFormat},
-};
+use super::{Frame, Stage, compose};
+use crate::{Gpu, GpuError};
 
 /// A huge frame comes back in bands, each far below any limit on a buffer's size.
 const BAND_BYTES: u32 = 64 << 20;
@@ -31,39 +26,8 @@ impl Stage {
     }
 
     /// Like [`Stage::capture_linear`], but tone mapped if the frame's settings say so.
-    pub(crate) fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
+    pub fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
         read_light(gpu, frame, &self.toned_light)
-    }
-
-    /// A finished and submitted frame as a PNG holds it: in sRGB, with straight alpha.
-    pub(crate) fn capture_bytes(
-        &self,
-        gpu: &Gpu,
-        frame: &Frame,
-        settings: &StageSettings,
-    ) -> Result<RgbaImage, GpuError> {
-        match settings.background {
-            Background::Clear => Ok(export::to_straight_srgb(&self.capture_toned(gpu, frame)?)),
-            _ => self.capture(gpu, frame),
-        }
-    }
-
-    /// Saves a finished and submitted frame as PNG or EXR, by `path`'s extension.
-    ///
-    /// An EXR is never tone mapped.
-    pub fn export(
-        &self,
-        gpu: &Gpu,
-        frame: &Frame,
-        settings: &StageSettings,
-        path: &Path,
-    ) -> Result<(), ExportError> {
-        match PictureFormat::of(path)? {
-            PictureFormat::Png => {
-                export::save_png(&self.capture_bytes(gpu, frame, settings)?, path)
-            }
-            PictureFormat::Exr => export::save_linear(&self.capture_linear(gpu, frame)?, path),
-        }
     }
 }
 

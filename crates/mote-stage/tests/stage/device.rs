@@ -26,11 +26,11 @@ fn errors_and_loss_are_recorded_without_a_panic() {
 #[test]
 fn playing_on_after_the_device_is_lost_is_an_error_and_no_panic() {
     let gpu = Gpu::new(None).unwrap();
-    let campfire = mote_stage::Assets::open("builtin:campfire.ron".as_ref()).unwrap();
-    let mut assets = mote_stage::Assets::new(Default::default(), None);
+    let campfire = mote_assets::Assets::open("builtin:campfire.ron".as_ref()).unwrap();
+    let mut assets = mote_assets::Assets::new(Default::default(), None);
     let bundle = assets.load(&campfire.content, campfire.folder()).bundle;
     let (stage, frame) = (mote_stage::Stage::new(&gpu), mote_stage::Frame::new(&gpu, [8, 8]));
-    let mut player = mote_stage::Player::new(&gpu);
+    let mut player = mote_playback::Player::new(&gpu);
     player.load(&bundle).unwrap();
     player.settle().unwrap();
 

@@ -1,10 +1,7 @@
-//! The stage's tests, in one binary.
+//! The tests that simulate or draw on a GPU, in one binary.
 #![allow(clippy::unwrap_used)]
 
-mod assets;
 mod device;
 mod drawing;
-mod models;
-mod pictures;
 mod scenery;
 mod simulation;

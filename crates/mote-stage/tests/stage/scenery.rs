@@ -95,7 +95,8 @@ fn untoned_half_grey_is_188_in_png_and_a_half_in_exr() {
     let frame = finished(&gpu, &stage, [3, 2], &Camera::default(), &settings);
     let saved = |name| {
         let path = folder.path().join(name);
-        stage.export(&gpu, &frame, &settings, &path).map(|()| image::open(path).unwrap())
+        mote_export::save_frame(&gpu, &stage, &frame, &settings, &path)
+            .map(|()| image::open(path).unwrap())
     };
     assert_eq!(saved("a.PNG").unwrap().into_rgba8().get_pixel(2, 1).0, [188, 255, 0, 255]);
     assert_eq!(saved("a.exr").unwrap().into_rgba32f().get_pixel(2, 1).0, [0.5, 4.0, 0.0, 1.0]);

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use mote_export::{Alpha, BakeSettings, Framing, PictureFormat, SheetFiles, bake};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Alpha, BakeSettings, Framing, Gpu, PictureFormat, SheetFiles, bake};
+use mote_stage::Gpu;
 
 use crate::{
     Options,

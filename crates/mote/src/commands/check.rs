@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use mote_assets::Assets;
 use mote_effect::{Diagnostic, FileKind};
 use mote_kernel::{Compiler, KernelPath, SearchPath};
-use mote_stage::Assets;
 
 use crate::{
     Options,

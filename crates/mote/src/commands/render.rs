@@ -7,9 +7,8 @@ use std::{
 };
 
 use mote_effect::Diagnostic;
-use mote_stage::{
-    Background, Gpu, PictureFormat, SourceFiles, StageSettings, Studio, save_animation,
-};
+use mote_export::{PictureFormat, SourceFiles, Studio, save_animation};
+use mote_stage::{Background, Gpu, StageSettings};
 
 use crate::{
     Options,

@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use mote_export::{StudioError, seek_in_strides};
 use mote_kernel::{DebugReading, DebugSite, Kernel};
+use mote_playback::Player;
 use mote_runtime::{
     EmitterStats,
     authoring::{self, Bundle, Prepared},
 };
-use mote_stage::{Gpu, GpuError, Player, StudioError, seek_in_strides};
+use mote_stage::{Gpu, GpuError};
 use serde::Serialize;
 
 use crate::{Options, arguments, console, playback::Playback, progress::Bar};

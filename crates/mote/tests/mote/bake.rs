@@ -48,7 +48,7 @@ const BLAST: &str = "Effect(version: 1, emitters: [
 
 /// A shipped effect, saved with no emitter that distorts.
 fn undistorted(project: &Project, name: &str) {
-    let document = mote_stage::built_in::document(&format!("builtin:{name}")).unwrap();
+    let document = mote_assets::built_in::document(&format!("builtin:{name}")).unwrap();
     let mut effect = mote_effect::Effect::clone(document.effect().unwrap());
     for emitter in &mut effect.emitters {
         if matches!(emitter.look.blend, Blend::Distortion { .. }) {

@@ -77,7 +77,7 @@ fn wrong_usage_ends_with_status_2() {
 #[test]
 fn all_that_ships_is_sound_and_formatted() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let effects = mote_stage::built_in::names(mote_effect::FileKind::Effect);
+    let effects = mote_assets::built_in::names(mote_effect::FileKind::Effect);
     let effects = effects.iter().map(|name| name.replace(mote_effect::BUILT_IN_PREFIX, "effects/"));
     let mut format = Project::new().command("fmt --check");
     format.args(effects);

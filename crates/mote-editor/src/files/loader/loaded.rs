@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use mote_assets::KernelState;
 use mote_effect::{Content, Diagnostic, Effect, Emitter, FullKernel};
 use mote_kernel::{Kernel, Listed, SearchPath};
 use mote_runtime::authoring::{Bundle, Model};
-use mote_stage::{KernelState, Scenery};
+use mote_stage::Scenery;
 
 /// The loaded files of one version of the document.
 #[derive(Default)]

@@ -9,13 +9,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
+pub use loaded::Loaded;
+use mote_assets::KernelState;
 use mote_kernel::Kernel;
-use mote_stage::KernelState;
+use worker::{LoadRequest, LoadResult, Message};
 
 use crate::document::Document;
 use crate::options::Options;
-pub use loaded::Loaded;
-use worker::{LoadRequest, LoadResult, Message};
 
 /// What happened on disk before the loads that were received.
 #[derive(Default)]

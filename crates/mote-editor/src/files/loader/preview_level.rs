@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mote_assets::Assets;
 use mote_effect::Diagnostic;
 use mote_runtime::authoring::Model;
-use mote_stage::Assets;
 
 #[derive(Default)]
 pub struct PreviewLevel(Option<(PathBuf, Result<Arc<Model>, Diagnostic>)>);

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
+use mote_assets::Assets;
 use mote_effect::{Content, Diagnostic, Document, FileKind, Step, relative_path};
 use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::Bundle;
-use mote_stage::{Assets, Scenery};
+use mote_stage::Scenery;
 
 use super::loaded::{AvailableFiles, Loaded};
 use super::preview_level::PreviewLevel;
@@ -212,7 +213,7 @@ impl Worker {
             });
         let level = preview_level.clone().or(found.bundle.level.clone());
         let scenery = Arc::new(Scenery::new(&Bundle { level, ..found.bundle.clone() }));
-        let mote_stage::Loaded { bundle, kernels, mut watched, .. } = found;
+        let mote_assets::Loaded { bundle, kernels, mut watched, .. } = found;
         watched.extend(request.level.clone());
         let (content, available) = (Some(request.content.clone()), self.available.clone());
         let loaded = Loaded {
@@ -232,7 +233,7 @@ impl Worker {
 }
 
 /// The document's own faults come first. Each has a line only while its file says the same.
-fn problems_of(found: &mote_stage::Loaded, request: &LoadRequest) -> Vec<Diagnostic> {
+fn problems_of(found: &mote_assets::Loaded, request: &LoadRequest) -> Vec<Diagnostic> {
     let file = request.file.as_deref().filter(|_| !found.faults.is_empty());
     if let Some(saved) =
         file.and_then(|file| Document::load(file).ok()).filter(|it| it.content == request.content)

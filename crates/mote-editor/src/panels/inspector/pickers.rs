@@ -66,7 +66,7 @@ impl Form<'_> {
             let near =
                 available.files.iter().filter(|name| kind.is_of(name.as_ref())).cloned().collect();
             for (title, names) in
-                [("Beside the effect", near), ("Built in", mote_stage::built_in::names(kind))]
+                [("Beside the effect", near), ("Built in", mote_assets::built_in::names(kind))]
             {
                 if let Some(name) = self.tiles(ui, title, kind, &names, current) {
                     self.cx.send(Action::SetFile(target.clone(), Some(name)));

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
 use mote_effect::Effect;
+use mote_playback::Player;
 use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Resources};
-use mote_stage::{Background, Camera, Frame, Gpu, Player, Scenery, Stage, StageSettings};
+use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 pub const SIDE: u32 = 128;
 pub const PIXELS_PER_METRE: f32 = 32.0;
@@ -200,7 +201,7 @@ impl Rendering {
 
     /// The middle pixel, as a PNG holds it.
     pub fn png(&self) -> [u8; 4] {
-        mote_stage::to_straight_srgb(&self.0).get_pixel(self.0.width() / 2, self.0.height() / 2).0
+        mote_export::to_straight_srgb(&self.0).get_pixel(self.0.width() / 2, self.0.height() / 2).0
     }
 
     pub fn pixels(&self) -> impl Iterator<Item = Vec4> {

@@ -3,11 +3,12 @@
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use glam::Vec3;
+use mote_playback::Player;
 use mote_runtime::{
     DrawShortage, Shortage,
     authoring::{Bundle, Model, Prepared},
 };
-use mote_stage::{Gpu, Player, Stage};
+use mote_stage::{Gpu, Stage};
 
 use super::harness::*;
 

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use mote_playback::Trigger;
 use mote_runtime::{Stop, Transform};
-use mote_stage::Trigger;
 
 use super::rig::*;
 

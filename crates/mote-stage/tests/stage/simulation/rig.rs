@@ -6,13 +6,15 @@ use std::{
 };
 
 use glam::Vec3;
+use mote_assets::Assets;
 use mote_effect::{Diagnostic, Document};
 use mote_kernel::Compiler;
+use mote_playback::Player;
 use mote_runtime::{
     Budget, EmitterStats, Engine, Instance, InstanceId, LoadedEffect, Transform,
     authoring::{Bundle, Haste, Particle},
 };
-use mote_stage::{Assets, Gpu, Player};
+use mote_stage::Gpu;
 
 /// The software adapter takes seconds to build a pipeline, so the tests take turns with one player and one engine.
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());

@@ -1,7 +1,8 @@
 //! Ways of drawing, timed against each other on one paused moment.
 
+use mote_playback::Player;
 use mote_runtime::{DrawOptions, authoring::Timer};
-use mote_stage::{Gpu, Player};
+use mote_stage::Gpu;
 
 use super::{
     Bench, Figures,

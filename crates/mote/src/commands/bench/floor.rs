@@ -1,10 +1,11 @@
 //! The time that the memory alone takes.
 
+use mote_playback::Player;
 use mote_runtime::{
     authoring::Timer,
     wiring::{self, Slot},
 };
-use mote_stage::{Gpu, Player};
+use mote_stage::Gpu;
 
 use super::{Bench, Figures, frames};
 

@@ -6,8 +6,9 @@ use std::{
 };
 
 use glam::Vec3;
+use mote_playback::Player;
 use mote_runtime::{DrawOptions, authoring::Timer};
-use mote_stage::{Camera, Frame, Gpu, Player, Stage, StageSettings};
+use mote_stage::{Camera, Frame, Gpu, Stage, StageSettings};
 
 use super::{Bench, Figures, Scenario, drawing, scenes};
 
@@ -53,7 +54,8 @@ impl Screen {
     }
 
     pub fn save(&self, bench: &Bench, gpu: &Gpu) -> anyhow::Result<()> {
-        let save = |path| self.stage.export(gpu, &self.frame, &self.settings, path);
+        let save =
+            |path| mote_export::save_frame(gpu, &self.stage, &self.frame, &self.settings, path);
         Ok(bench.png.as_deref().map_or(Ok(()), save)?)
     }
 }

@@ -5,8 +5,9 @@ use std::{sync::Arc, time::Duration};
 use anyhow::anyhow;
 use mote_effect::{Effect, FullKernel, Kernel, KernelFile};
 use mote_kernel::{Compiler, KernelKind, Language, template};
+use mote_playback::Player;
 use mote_runtime::authoring::{Bundle, Timer};
-use mote_stage::{Gpu, Player};
+use mote_stage::Gpu;
 
 use super::{Bench, Figures, scenes};
 

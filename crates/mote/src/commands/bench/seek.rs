@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use mote_stage::{Gpu, Player};
+use mote_playback::Player;
+use mote_stage::Gpu;
 
 use super::{Bench, Figures, frames::Screen, scenes};
 

@@ -13,13 +13,16 @@ use std::{
 
 use glam::Vec3;
 use image::Rgba32FImage;
+use mote_assets::{Assets, built_in};
 use mote_effect::{Document, Emitter, FileKind};
+use mote_export::Studio;
 use mote_kernel::Compiler;
+use mote_playback::Trigger;
 use mote_runtime::{
     EmitterStats,
     authoring::{Bundle, Particle},
 };
-use mote_stage::{Assets, Camera, Gpu, StageSettings, Studio, Trigger, built_in};
+use mote_stage::{Camera, Gpu, StageSettings};
 
 fn load(document: &Document) -> Bundle {
     static ASSETS: LazyLock<Mutex<Assets>> = LazyLock::new(|| {

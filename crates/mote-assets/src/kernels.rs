@@ -1,0 +1,174 @@
+//! Finds and compiles an effect's kernels, and checks its values against them.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use mote_effect::{Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Severity};
+use mote_kernel::{
+    Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
+};
+use mote_runtime::authoring::Resources;
+
+use crate::{KernelState, Loaded, cache::Cache, location::ambiguity};
+
+type Defines = BTreeMap<String, String>;
+
+pub(crate) struct Kernels {
+    compiler: Compiler,
+    pub compiled: Cache<(KernelPath, SearchPath, Defines), Compilation>,
+    last_good: HashMap<(SearchPath, String, Defines), Arc<Kernel>>,
+}
+
+/// A picture that a kernel samples, and the field that uses the kernel.
+pub(crate) type Sampled = (FieldPath, String);
+
+impl Kernels {
+    pub fn new(compiler: Compiler) -> Self {
+        Self { compiler, compiled: Cache::default(), last_good: HashMap::new() }
+    }
+
+    /// Adds the effect's kernels to `resources`, and gives the pictures that they need.
+    pub fn prepare(
+        &mut self,
+        effect: &Effect,
+        search: &SearchPath,
+        finder: &mut FileFinder,
+        resources: &mut Resources,
+        loaded: &mut Loaded,
+    ) -> Vec<Sampled> {
+        let mut sampled = Vec::new();
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            for (slot, used) in emitter.kernels.iter().enumerate() {
+                let at = FieldPath::emitter(index).then("kernels").then(slot);
+                let Some(kernel) =
+                    self.get(&at, &used.file, &Defines::new(), search, finder, loaded)
+                else {
+                    continue;
+                };
+                if kernel.kind() != KernelKind::Hook {
+                    let problem =
+                        format!("{} is a full kernel; use it as `full_kernel`", kernel.name());
+                    loaded.error(at.then("file"), problem);
+                    continue;
+                }
+                if kernel.walks_neighbors() && emitter.neighbors.is_none() {
+                    let problem = "it finds no neighbours, since the emitter has no `neighbors`";
+                    loaded.warn(at.then("file"), problem);
+                }
+                sampled.extend(check_values(&at, &kernel, &used.values, loaded));
+                resources.kernels.insert(used.file.0.clone(), kernel);
+            }
+            let Some(used) = &emitter.full_kernel else { continue };
+            let at = FieldPath::emitter(index).then("full_kernel");
+            if let Some(kernel) = self.get(&at, &used.file, &used.defines, search, finder, loaded) {
+                check_plan(index, emitter, &kernel, used, loaded);
+                sampled.extend(check_values(&at, &kernel, &used.values, loaded));
+                resources.kernels.insert(used.compiled_name(), kernel);
+            }
+        }
+        sampled
+    }
+
+    /// The kernel, or its last good version. `at` is the record whose `file` is `name`.
+    fn get(
+        &mut self,
+        at: &FieldPath,
+        name: &str,
+        defines: &Defines,
+        search: &SearchPath,
+        finder: &mut FileFinder,
+        loaded: &mut Loaded,
+    ) -> Option<Arc<Kernel>> {
+        if name.is_empty() {
+            loaded.error(at.then("file"), "no kernel is chosen");
+            return None;
+        }
+        let mut missed = Vec::new();
+        let file = search.find_with(name, finder, &mut missed);
+        let fresh = if let Some(file) = &file {
+            let key = (file.clone(), search.clone(), defines.clone());
+            let compiled = self.compiled.get(key, |watched| {
+                let compiled = self.compiler.compile(file, search, defines);
+                watched.clone_from(&compiled.watched);
+                compiled
+            });
+            compiled.diagnostics.into_iter().for_each(|diagnostic| loaded.report(diagnostic));
+            compiled.kernel
+        } else {
+            let places: String = missed.iter().map(|it| format!("{}, ", it.display())).collect();
+            let mut folders = search.effect_folder.iter().chain(&search.kernel_folder);
+            let cause = folders
+                .find_map(|folder| ambiguity(finder, folder, name))
+                .unwrap_or_else(|| format!("looked at {places}and among the built-in ones"));
+            let problem = format!("cannot find the kernel {name:?}; {cause}");
+            loaded.error(at.then("file"), problem);
+            None
+        };
+        loaded.watched.extend(missed);
+
+        let key = (search.clone(), name.to_owned(), defines.clone());
+        if let Some(kernel) = &fresh {
+            self.last_good.insert(key.clone(), kernel.clone());
+        }
+        let kernel = self.last_good.get(&key).cloned();
+        let state = KernelState {
+            stale: fresh.is_none() && kernel.is_some(),
+            kernel: kernel.clone(),
+            path: file.as_ref().and_then(KernelPath::on_disk).map(PathBuf::from),
+        };
+        loaded.kernels.insert(name.to_owned(), state);
+        kernel
+    }
+}
+
+fn check_plan(
+    index: usize,
+    emitter: &Emitter,
+    kernel: &Kernel,
+    used: &FullKernel,
+    loaded: &mut Loaded,
+) {
+    let at = FieldPath::emitter(index);
+    match kernel.plan(used) {
+        Err(Fault { field, problem }) => {
+            loaded.error(FieldPath([&*at.then("full_kernel"), &*field].concat()), problem);
+        }
+        Ok(plan) if plan.drawn.stores.is_empty() => {
+            let problem = "no position is chosen, so nothing is drawn";
+            loaded.warn(at.then("full_kernel").then("particles"), problem);
+        }
+        Ok(plan) if plan.takes_spawn_count() && emitter.emission.is_empty() => {
+            let problem = "it spawns what the emitter asks for, but there is no `emission`";
+            loaded.warn(at.then("full_kernel").then("file"), problem);
+        }
+        Ok(_) => {}
+    }
+    if let Some(entry) = emitter.emission.iter().position(|emission| emission.parent().is_some()) {
+        let problem =
+            "a full kernel places its own particles, so they cannot be born from another emitter's";
+        loaded.error(at.then("emission").then(entry), problem);
+    }
+}
+
+fn check_values(
+    at: &FieldPath,
+    kernel: &Kernel,
+    values: &Values,
+    loaded: &mut Loaded,
+) -> Vec<Sampled> {
+    let packed = kernel.pack(values);
+    for fault in packed.faults {
+        // A uniform that the artist has removed or renamed must not stop the effects that set it.
+        let severity = if fault.unknown { Severity::Warning } else { Severity::Error };
+        let field = at.then("values").then(fault.name.as_str());
+        loaded.faults.push((severity, Fault::new(field, fault.problem)));
+    }
+    let pictures = packed.textures.into_iter().filter_map(|texture| match texture {
+        TextureUse::Picture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
+        _ => None,
+    });
+    pictures.collect()
+}

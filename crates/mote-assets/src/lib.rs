@@ -1,0 +1,17 @@
+//! Reads the files that a document names: textures, models, vector fields, kernels and placed effects.
+//!
+//! This crate is internal to Mote and may change in any release. Programs use `mote-runtime`.
+
+pub mod built_in;
+mod cache;
+mod kernels;
+mod loaded;
+mod loader;
+mod location;
+mod model;
+mod texture;
+mod vector_field;
+
+pub use loaded::{KernelState, Loaded};
+pub use loader::Assets;
+pub use texture::{PictureError, PictureFault, decode_picture, load_picture};

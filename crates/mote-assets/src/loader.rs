@@ -1,0 +1,253 @@
+//! Turns the files that a document names into what the engine plays.
+//!
+//! Loading never fails. It gives all that could be read, and says what could not: the editor plays
+//! on with placeholders, and the commands stop at the first error.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use glam::Vec2;
+use mote_effect::{
+    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileFinder, FileKind, FileReference,
+    Form, Scene, Severity,
+};
+use mote_kernel::{Compiler, SearchPath};
+use mote_runtime::authoring::{Bundle, Image, Model, Prepared, Resources, VectorField};
+
+use crate::{
+    Loaded, PictureError, built_in,
+    cache::Cache,
+    decode_picture,
+    kernels::Kernels,
+    load_picture,
+    location::{Location, ambiguity},
+    model, vector_field,
+};
+
+/// What a file that is not a kernel holds.
+#[derive(Clone)]
+enum Asset {
+    Picture(Image),
+    Model(Arc<Model>),
+    Field(Arc<VectorField>),
+    Document(Arc<Document>),
+}
+
+/// Reads each file once, so that loading again after an edit costs next to nothing.
+pub struct Assets {
+    kernel_folder: Option<PathBuf>,
+    kernels: Kernels,
+    files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
+    /// Holds folders' listings for the length of one load.
+    finder: FileFinder,
+}
+
+impl Assets {
+    /// Without a `kernel_folder`, each effect has its default one.
+    pub fn new(compiler: Compiler, kernel_folder: Option<PathBuf>) -> Self {
+        Self {
+            kernel_folder,
+            kernels: Kernels::new(compiler),
+            files: Cache::default(),
+            finder: FileFinder::default(),
+        }
+    }
+
+    /// Reads an effect or scene: a path, or a built-in name.
+    pub fn open(file: &Path) -> Result<Document, Diagnostic> {
+        match file.to_str().map(|name| locate(Path::new(""), name)) {
+            Some(Location::BuiltIn(name)) => built_in::document(&name),
+            _ => Document::load(file),
+        }
+    }
+
+    /// Loads what `content` names from `folder`. Files that it no longer names leave the cache.
+    pub fn load(&mut self, content: &Content, folder: &Path) -> Loaded {
+        let mut loaded = Loaded::default();
+        loaded.bundle = match content {
+            Content::Effect(effect) => Bundle::single(self.effect(effect, folder, &mut loaded)),
+            Content::Scene(scene) => self.scene(scene, folder, &mut loaded),
+        };
+        self.files.sweep(&mut loaded.watched);
+        self.kernels.compiled.sweep(&mut loaded.watched);
+        loaded.watched.sort();
+        loaded.watched.dedup();
+        // A file that is named many times is complained of once.
+        let mut told = HashSet::new();
+        loaded.diagnostics.retain(|diagnostic| told.insert(diagnostic.clone()));
+        self.finder = FileFinder::default();
+        loaded
+    }
+
+    /// Has the next load read these files again, or all in these folders, as [`Loaded::watched`] spells them.
+    pub fn forget(&mut self, changed: &[PathBuf]) {
+        self.files.forget(changed);
+        self.kernels.compiled.forget(changed);
+    }
+
+    /// One picture, as a document in `folder` would name it. It is not cached.
+    pub fn picture(folder: &Path, name: &str) -> Result<Image, Diagnostic> {
+        read_picture(&locate(folder, name))
+    }
+
+    /// One model, as a document in `folder` would name it. It is not cached.
+    pub fn model(folder: &Path, name: &str) -> Result<Model, Diagnostic> {
+        model::read(&locate(folder, name), &mut Vec::new())
+    }
+
+    fn effect(&mut self, effect: &Arc<Effect>, folder: &Path, loaded: &mut Loaded) -> Prepared {
+        let mut resources = Resources::default();
+        let search = SearchPath::new(Some(folder), self.kernel_folder.as_deref());
+        let sampled =
+            self.kernels.prepare(effect, &search, &mut self.finder, &mut resources, loaded);
+
+        let mut references = Content::Effect(effect.clone()).file_references();
+        references.retain(|it| it.kind != FileKind::Kernel);
+        // A kernel takes an empty name as plain white, and itself tells which pictures it samples.
+        // The others are still the effect's files, which no output may replace.
+        for value in references.extract_if(.., |it| it.field.contains(&"values".into())) {
+            if !value.name.is_empty() {
+                loaded
+                    .watched
+                    .extend(Location::find(folder, &value.name, &mut self.finder).on_disk());
+            }
+        }
+        let picture = |(field, name)| FileReference { field, kind: FileKind::Picture, name };
+        for reference in references.into_iter().chain(sampled.into_iter().map(picture)) {
+            let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
+            match asset {
+                Some(Asset::Picture(picture)) => drop(resources.pictures.insert(name, picture)),
+                Some(Asset::Model(model)) => drop(resources.models.insert(name, model)),
+                Some(Asset::Field(field)) => drop(resources.fields.insert(name, field)),
+                Some(Asset::Document(_)) | None => {}
+            }
+        }
+        let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
+        let warnings = warnings.chain(unmapped_meshes(effect, &resources));
+        loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));
+        Prepared { effect: effect.clone(), resources }
+    }
+
+    fn scene(&mut self, scene: &Arc<Scene>, folder: &Path, loaded: &mut Loaded) -> Bundle {
+        let mut bundle = Bundle { scene: scene.clone(), ..Bundle::default() };
+        let mut seen = HashSet::new();
+        for reference in Content::Scene(scene.clone()).file_references() {
+            if !seen.insert((reference.kind, reference.name.clone())) {
+                continue;
+            }
+            match self.file(&reference, folder, loaded) {
+                Some(Asset::Model(model)) => bundle.level = Some(model),
+                Some(Asset::Document(document)) => match document.content.effect() {
+                    Some(effect) => {
+                        let prepared = self.placed_effect(effect, &document, loaded);
+                        bundle.effects.insert(reference.name, prepared);
+                    }
+                    None => {
+                        loaded.error(reference.field, "names a scene; only effects can be placed")
+                    }
+                },
+                _ => {}
+            }
+        }
+        check_overrides(&bundle, loaded);
+        bundle
+    }
+
+    /// An effect of a scene. Its faults belong to its own file, not to the scene's.
+    fn placed_effect(
+        &mut self,
+        effect: &Arc<Effect>,
+        document: &Document,
+        loaded: &mut Loaded,
+    ) -> Prepared {
+        let mut own = Loaded::default();
+        let prepared = self.effect(effect, document.folder(), &mut own);
+        own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));
+        loaded.kernels.append(&mut own.kernels);
+        loaded.watched.append(&mut own.watched);
+        prepared
+    }
+
+    fn file(
+        &mut self,
+        reference: &FileReference,
+        folder: &Path,
+        loaded: &mut Loaded,
+    ) -> Option<Asset> {
+        let FileReference { field, kind, name } = reference;
+        if name.is_empty() {
+            loaded.error(field.clone(), "no file is chosen");
+            return None;
+        }
+        let location = Location::find(folder, name, &mut self.finder);
+        // A file of just this spelling would take the place of one in another letter case.
+        loaded.watched.extend(location.on_disk().map(|_| folder.join(name)));
+        if !location.exists() {
+            let cause = match &location {
+                Location::Disk(path) => ambiguity(&mut self.finder, folder, name)
+                    .unwrap_or_else(|| format!("there is no file at {}", path.display())),
+                Location::BuiltIn(_) => built_in::not_found(*kind),
+            };
+            loaded.error(field.clone(), format!("cannot find {name:?}: {cause}"));
+            return None;
+        }
+        let asset = self.files.get((*kind, location.clone()), |watched| {
+            watched.extend(location.on_disk());
+            Ok(match kind {
+                FileKind::Picture => Asset::Picture(read_picture(&location)?),
+                FileKind::Model => Asset::Model(model::read(&location, watched)?.into()),
+                FileKind::VectorField => Asset::Field(vector_field::read(&location)?.into()),
+                FileKind::Effect => Asset::Document(Self::open(location.path())?.into()),
+                FileKind::Kernel => unreachable!("kernels are found by lookup"),
+            })
+        });
+        asset.map_err(|diagnostic| loaded.report(diagnostic)).ok()
+    }
+}
+
+fn locate(folder: &Path, name: &str) -> Location {
+    Location::find(folder, name, &mut FileFinder::default())
+}
+
+fn read_picture(location: &Location) -> Result<Image, Diagnostic> {
+    let picture = match location {
+        Location::Disk(path) => load_picture(path),
+        Location::BuiltIn(name) => {
+            decode_picture(location.path(), built_in::bytes(name).unwrap_or_default())
+        }
+    };
+    picture.map_err(|PictureError { path, fault }| Diagnostic::error(path, fault))
+}
+
+/// A texture on a model with no UVs shows as its corner's one colour, which is often clear or black.
+fn unmapped_meshes(effect: &Effect, resources: &Resources) -> impl Iterator<Item = Fault> {
+    effect.emitters.iter().enumerate().filter_map(|(index, emitter)| {
+        let (Form::Mesh { file, .. }, Some(_)) = (&emitter.look.form, &emitter.look.texture) else {
+            return None;
+        };
+        let is_unmapped = resources.model(file)?.vertices().iter().all(|it| it.uv == Vec2::ZERO);
+        let problem = format!("{:?} has no UVs, so all of it takes one texel's colour", file.0);
+        let texture = FieldPath::emitter(index).then("look").then("texture");
+        is_unmapped.then(|| Fault::new(texture, problem))
+    })
+}
+
+/// An artist may rename a parameter or narrow its range, and the scenes that set it must still play.
+/// That strikes every instance alike, so it is told of the first.
+fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
+    let mut told = HashSet::new();
+    for (index, instance, prepared) in bundle.playing() {
+        for (name, value) in &instance.overrides {
+            let checked = prepared.effect.parameter_named(name).and_then(|it| it.check(value));
+            if let Err(problem) = checked
+                && told.insert((&instance.effect, name))
+            {
+                let at = FieldPath::default().then("instances").then(index).then("overrides");
+                loaded.warn(at.then(name.as_str()), problem);
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The tests of reading project files, in one binary. None needs a GPU.
+#![allow(clippy::unwrap_used)]
+
+mod loading;
+mod models;
+mod textures;

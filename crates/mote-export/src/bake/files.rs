@@ -1,0 +1,83 @@
+//! The files of a bake: their names, and which of them may be replaced.
+
+use std::path::{Path, PathBuf};
+
+use mote_effect::{limits, read_text};
+use serde_json::Value;
+
+use super::{BakeSettings, flipbook_effect};
+use crate::{ExportError, SourceFiles, image_file};
+
+/// Where a bake is saved.
+#[derive(Clone, Debug)]
+pub struct SheetFiles {
+    pub(super) color: PathBuf,
+    pub(super) motion: Option<PathBuf>,
+    pub(super) normals: Option<PathBuf>,
+    pub(super) description: PathBuf,
+    /// An effect that plays the sheet back.
+    pub(super) effect: Option<PathBuf>,
+}
+
+impl SheetFiles {
+    /// The colour sheet at `sheet`, and the side files that go with it.
+    pub(super) fn new(sheet: &Path, settings: &BakeSettings) -> Self {
+        Self {
+            color: sheet.into(),
+            motion: settings.motion_vectors.then(|| sibling(sheet, "_motion")),
+            normals: settings.normals.then(|| sibling(sheet, "_normals")),
+            description: sheet.with_extension("json"),
+            effect: None,
+        }
+    }
+
+    /// The files of a bake, if writing them would lose nothing but the sheet itself and an earlier bake's files.
+    pub fn checked(
+        sheet: &Path,
+        effect: Option<&Path>,
+        settings: &BakeSettings,
+        sources: &SourceFiles,
+    ) -> Result<Self, ExportError> {
+        let files = Self { effect: effect.map(Path::to_owned), ..Self::new(sheet, settings) };
+        let data_sheets = files.motion.iter().chain(&files.normals);
+        let all = [&files.color, &files.description].into_iter().chain(data_sheets.clone());
+        sources
+            .check_outputs(&all.chain(&files.effect).map(PathBuf::as_path).collect::<Vec<_>>())?;
+
+        let earlier = read_description(&files.description);
+        let is_baked = |sheet: &Path| {
+            // A description with no `generator` is from a release that left its sheets unmarked.
+            let unmarked = earlier.iter().filter(|it| it["generator"].is_null());
+            let mut listed = unmarked.flat_map(|it| [&it["motion_vectors"], &it["normals"]]);
+            image_file::is_data_sheet(sheet) || listed.any(|name| *name == *file_name(sheet))
+        };
+        let side_files = [(&files.description, earlier.is_some())]
+            .into_iter()
+            .chain(data_sheets.map(|sheet| (sheet, is_baked(sheet))))
+            .chain(files.effect.iter().map(|file| (file, flipbook_effect::is_unedited(file))));
+        for (file, is_own) in side_files {
+            if !is_own && file.metadata().is_ok_and(|it| it.len() > 0) {
+                return Err(ExportError::Unrelated(file.clone()));
+            }
+        }
+        Ok(files)
+    }
+}
+
+/// `None` unless the file is a sheet's description.
+fn read_description(path: &Path) -> Option<Value> {
+    let json: Value = serde_json::from_str(&read_text(path, limits::FILE_BYTES).ok()?).ok()?;
+    let keys = ["sheet", "columns", "rows", "cell", "world_size", "pivot", "motion_strength"];
+    keys.iter().all(|key| json.get(key).is_some()).then_some(json)
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// `fire_motion.png` for `fire.png`.
+fn sibling(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(suffix);
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+}

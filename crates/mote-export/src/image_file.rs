@@ -1,0 +1,132 @@
+//! Writes pictures, each wholly or not at all.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Cursor, Write},
+    path::Path,
+};
+
+use half::f16;
+use image::{ImageFormat, ImageResult, Rgba32FImage, RgbaImage};
+
+use crate::ExportError;
+
+/// The software that a bake's data sheets name in their metadata. By it a later bake knows that it may replace them.
+const DATA_SHEET_SOFTWARE: &str = "Mote bake";
+
+/// The kinds of picture that Mote writes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PictureFormat {
+    /// 8-bit sRGB with straight alpha.
+    Png,
+    /// Linear light in half floats, with premultiplied alpha.
+    Exr,
+}
+
+impl PictureFormat {
+    /// The format that `path`'s extension names.
+    pub fn of(path: &Path) -> Result<Self, ExportError> {
+        match ImageFormat::from_path(path) {
+            Ok(ImageFormat::Png) => Ok(Self::Png),
+            Ok(ImageFormat::OpenExr) => Ok(Self::Exr),
+            _ => Err(ExportError::Extension(path.into())),
+        }
+    }
+}
+
+/// Saves linear, premultiplied light as an EXR.
+pub(crate) fn save_linear(picture: &Rgba32FImage, path: &Path) -> Result<(), ExportError> {
+    save(path, encode_exr(picture, None))
+}
+
+/// Encodes numbers that are not light as they are: from 0 to 1 in a PNG of 16 bits, or in an EXR.
+pub(crate) fn encode_data_sheet(
+    sheet: &Rgba32FImage,
+    format: PictureFormat,
+) -> ImageResult<Vec<u8>> {
+    if format == PictureFormat::Exr {
+        return encode_exr(sheet, Some(DATA_SHEET_SOFTWARE));
+    }
+    let words = sheet.iter().flat_map(|share| ((share * 65535.0).round() as u16).to_be_bytes());
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, sheet.width(), sheet.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_compression(png::Compression::Fast);
+    let encode = || {
+        encoder.add_text_chunk("Software".into(), DATA_SHEET_SOFTWARE.into())?;
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&words.collect::<Vec<_>>())?;
+        writer.finish()
+    };
+    encode().map_err(io::Error::from)?;
+    Ok(bytes)
+}
+
+/// Whether [`encode_data_sheet`] made the file.
+pub(crate) fn is_data_sheet(path: &Path) -> bool {
+    let in_png = || {
+        let reader = png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok()?;
+        let texts = &reader.info().uncompressed_latin1_text;
+        Some(texts.iter().find(|it| it.keyword == "Software")?.text.clone())
+    };
+    let in_exr = || {
+        let metadata = exr::meta::MetaData::read_from_file(path, false).ok()?;
+        Some(metadata.headers.first()?.own_attributes.software_name.as_ref()?.to_string())
+    };
+    in_png().or_else(in_exr).is_some_and(|software| software == DATA_SHEET_SOFTWARE)
+}
+
+/// Saves an animated PNG that loops. `frame` gives each of `count` pictures of `size`, in turn.
+pub fn save_animation<E: From<ExportError>>(
+    path: &Path,
+    ([width, height], count, fps): ([u32; 2], u32, f64),
+    mut frame: impl FnMut(u32) -> Result<RgbaImage, E>,
+) -> Result<(), E> {
+    let unwritable = |cause: png::EncodingError| ExportError::write(path, io::Error::from(cause));
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_animated(count, 0).map_err(unwritable)?;
+    // A frame lasts a fraction of two 16-bit numbers.
+    let scale = (60_000.0 / fps.max(1.0)).floor().min(1000.0);
+    encoder.set_frame_delay(scale as u16, (fps * scale).round() as u16).map_err(unwritable)?;
+    let mut writer = encoder.write_header().map_err(unwritable)?;
+    for index in 0..count {
+        writer.write_image_data(&frame(index)?).map_err(unwritable)?;
+    }
+    writer.finish().map_err(unwritable)?;
+    Ok(save(path, Ok(bytes))?)
+}
+
+/// The image crate writes only full floats.
+pub(crate) fn encode_exr(picture: &Rgba32FImage, software: Option<&str>) -> ImageResult<Vec<u8>> {
+    use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
+    let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
+        let half = |light: f32| f16::from_f32(light).min(f16::MAX);
+        let [red, green, blue, alpha] = picture.get_pixel(x as u32, y as u32).0.map(half);
+        (red, green, blue, alpha)
+    });
+    let size = (picture.width() as usize, picture.height() as usize);
+    let mut image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
+    image.layer_data.attributes.software_name = software.map(Into::into);
+    let mut bytes = Cursor::new(Vec::new());
+    image.write().non_parallel().to_buffered(&mut bytes).map_err(io::Error::other)?;
+    Ok(bytes.into_inner())
+}
+
+pub(crate) fn encode_png(picture: &RgbaImage) -> ImageResult<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, ImageFormat::Png).map(|()| bytes.into_inner())
+}
+
+/// Saves sRGB bytes as they are.
+pub fn save_png(picture: &RgbaImage, path: &Path) -> Result<(), ExportError> {
+    save(path, encode_png(picture))
+}
+
+fn save(path: &Path, encoded: ImageResult<Vec<u8>>) -> Result<(), ExportError> {
+    let bytes = encoded.map_err(|cause| ExportError::write(path, cause))?;
+    mote_effect::write_atomically(path, |file| file.write_all(&bytes))
+        .map_err(|cause| ExportError::write(path, cause))
+}

@@ -1,0 +1,21 @@
+//! Renders without a window, and writes the result as an image, an animation or a flipbook.
+//!
+//! This crate is internal to Mote and may change in any release. Programs use `mote-runtime`.
+
+mod auto_frame;
+mod bake;
+mod error;
+mod file_set;
+mod frame;
+mod image_file;
+mod offscreen;
+mod source_files;
+mod srgb;
+
+pub use bake::{Alpha, BakeSettings, Framing, Guide, SheetFiles, Sheets, bake};
+pub use error::{ExportError, StudioError};
+pub use frame::save_frame;
+pub use image_file::{PictureFormat, save_animation, save_png};
+pub use offscreen::{Progress, Studio, seek_in_strides};
+pub use source_files::SourceFiles;
+pub use srgb::to_straight_srgb;

@@ -1,0 +1,41 @@
+//! Reads particles back. All of this waits for the GPU.
+
+use glam::Vec3;
+use mote_runtime::authoring::Particle;
+use mote_stage::GpuError;
+
+use super::Player;
+
+/// The pages of each emitter that a guess at the bounds looks at, over all instances.
+const PAGES_FOR_BOUNDS: u32 = 1024;
+
+impl Player {
+    /// For each of [`Player::instances`] and each of its emitters, the living in the order of their ids.
+    pub fn particles(&self) -> Result<Vec<Vec<Vec<Particle>>>, GpuError> {
+        self.sample_particles(u32::MAX)
+    }
+
+    /// Like [`Player::particles`], from at most `most_pages` evenly spaced pages of 64 for each emitter.
+    pub fn sample_particles(&self, most_pages: u32) -> Result<Vec<Vec<Vec<Particle>>>, GpuError> {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("read particles") };
+        let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
+        let snapshot = self.engine.snapshot(&mut encoder, &self.instances, most_pages);
+        self.gpu.queue.submit([encoder.finish()]);
+        Ok(snapshot.particles(&self.gpu.read(&snapshot.staging)?))
+    }
+
+    /// The lowest and highest corner of a box around the living particles, with their sizes. `None` with none alive.
+    pub fn bounds(&self) -> Result<Option<[Vec3; 2]>, GpuError> {
+        let most_pages = (PAGES_FOR_BOUNDS / self.instances.len().max(1) as u32).max(2);
+        let all = self.cast.members.iter().zip(self.sample_particles(most_pages)?);
+        let boxes = all.flat_map(|(member, emitters)| {
+            emitters.into_iter().flatten().map(|particle| {
+                let reach = particle.shown_size * member.place.scale / 2.0;
+                [particle.position - reach, particle.position + reach]
+            })
+        });
+        Ok(boxes.reduce(|[low, high], [other_low, other_high]| {
+            [low.min(other_low), high.max(other_high)]
+        }))
+    }
+}
