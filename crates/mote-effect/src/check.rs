@@ -1,68 +1,9 @@
-//! Finds values that have no meaning.
-
-use std::collections::HashSet;
+//! Validates a value against its field's type and limits.
 
 use crate::{
-    Collider, Curve, Described, Effect, Emission, Field, FieldPath, Gradient, Kind, Record, Repeat,
-    Step, Value, limits,
+    Curve, Fault, Field, FieldPath, Gradient, Kind, Record, Value,
+    kernel_use::kernel_value_records, limits, number::format_number,
 };
-
-/// What is wrong with one field of a document.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{field}: {problem}")]
-pub struct Fault {
-    pub field: FieldPath,
-    pub problem: String,
-}
-
-impl Fault {
-    pub fn new(field: FieldPath, problem: impl Into<String>) -> Self {
-        Self { field, problem: problem.into() }
-    }
-
-    fn inside(mut self, step: impl Into<Step>) -> Self {
-        self.field.0.insert(0, step.into());
-        self
-    }
-}
-
-impl Effect {
-    /// An effect that passes can be played, and saved and read again.
-    pub fn check(&self) -> Result<(), Fault> {
-        check_field(&Field::of("", "", self), &self.to_value())?;
-        self.check_relations()
-    }
-
-    /// The rules that span several fields.
-    pub(crate) fn check_relations(&self) -> Result<(), Fault> {
-        let mut names = HashSet::new();
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            let field = |name| FieldPath::emitter(index).then(name);
-            if !names.insert(&emitter.name) {
-                let problem = format!("another emitter is already named {:?}", emitter.name);
-                return Err(Fault::new(field("name"), problem));
-            }
-            for (entry, emission) in emitter.emission.iter().enumerate() {
-                if let Emission::Burst { period: Some(period), repeat, .. } = emission
-                    && *repeat != Repeat::Once
-                    && *period < limits::SHORTEST_PERIOD
-                {
-                    let least = limits::SHORTEST_PERIOD;
-                    let problem = format!("a repeating burst needs a period of at least {least} s");
-                    return Err(Fault::new(field("emission").then(entry).then("period"), problem));
-                }
-            }
-        }
-        for (index, collider) in self.colliders.iter().enumerate() {
-            if matches!(collider, Collider::Plane { normal: [0.0, 0.0, 0.0], .. }) {
-                let field = FieldPath::default().then("colliders").then(index).then("normal");
-                return Err(Fault::new(field, "must point somewhere"));
-            }
-        }
-        self.lineage()?;
-        self.check_parameters(&())
-    }
-}
 
 /// Checks a value against a field's kind and limits. The fault's path starts inside the value.
 pub fn check_field(field: &Field, value: &Value) -> Result<(), Fault> {
@@ -136,20 +77,19 @@ fn holds_record(kind: &Kind, record: &Record) -> bool {
     match kind {
         Kind::Record(kind) => *kind == record.kind,
         Kind::Choice(choice) => choice.variants.contains(record.kind),
-        Kind::Any => crate::text::kernel_value_records().contains(&record.kind),
+        Kind::Any => kernel_value_records().contains(&record.kind),
         _ => false,
     }
 }
 
 fn check_number(field: &Field, number: f64) -> Result<(), Fault> {
     let (low, high) = (*field.limits.start(), *field.limits.end());
-    let show = |number| crate::value_to_ron(&Kind::Number, &Value::Number(number));
     if !number.is_finite() {
         refuse(format!("must be a finite number, not {number}"))
     } else if number < low {
-        refuse(format!("must be at least {}, not {}", show(low), show(number)))
+        refuse(format!("must be at least {}, not {}", format_number(low), format_number(number)))
     } else if number > high {
-        refuse(format!("must be at most {}, not {}", show(high), show(number)))
+        refuse(format!("must be at most {}, not {}", format_number(high), format_number(number)))
     } else {
         Ok(())
     }

@@ -1,10 +1,9 @@
 //! What a `.ron` file holds.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use crate::{
-    Comments, Described, Diagnostic, Document, Effect, Fault, Field, Kind, LineEnding, Scene,
-    Value, check_field, text,
+    Comments, Described, Effect, Fault, Field, Kind, LineEnding, Scene, Value, check_field, text,
 };
 
 /// An effect or a scene. Clones share it.
@@ -76,12 +75,6 @@ impl From<Scene> for Content {
 }
 
 impl Effect {
-    /// Reads and checks an effect that is in no file.
-    pub fn from_ron(text: &str) -> Result<Self, Diagnostic> {
-        let document = Document::parse(Path::new("effect"), text.to_owned())?;
-        document.effect().map(|effect| Self::clone(effect))
-    }
-
     /// The saved form: the house layout, with defaults left out.
     pub fn to_ron(&self) -> String {
         text::write_document(&Self::kind(), &self.to_value(), &Comments::default())

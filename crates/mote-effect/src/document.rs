@@ -120,3 +120,11 @@ impl Document {
         self.locate(&Fault::new(FieldPath::default().then("version"), problem))
     }
 }
+
+impl Effect {
+    /// Reads and checks an effect that is in no file.
+    pub fn from_ron(text: &str) -> Result<Self, Diagnostic> {
+        let document = Document::parse(Path::new("effect"), text.to_owned())?;
+        document.effect().map(|effect| Self::clone(effect))
+    }
+}

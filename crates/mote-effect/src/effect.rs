@@ -2,7 +2,7 @@
 
 use crate::{
     Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter,
-    Ranged, Shape, Thinning, Widget, choice, limits, record,
+    Ranged, Shape, Space, Thinning, Widget, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -73,16 +73,6 @@ record! {
         full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look").linked(),
-    }
-}
-
-choice! {
-    /// The space that particles or colliders live in.
-    pub enum Space {
-        /// They stay where they are when their emitter or instance moves.
-        World,
-        /// They move, turn and scale with it.
-        Local,
     }
 }
 
@@ -175,7 +165,7 @@ impl Emitter {
 
     /// The latest that the emitter can make a particle with no parent, in seconds. `None` if it never stops.
     pub fn last_birth_time(&self) -> Option<f64> {
-        let spans = self.emission.iter().map(|emission| emission.span(self));
+        let spans = self.emission.iter().map(|emission| self.emission_span(emission));
         // A full kernel with no emission makes its own particles.
         let least = if self.full_kernel.is_some() && self.emission.is_empty() {
             f64::INFINITY
@@ -184,5 +174,21 @@ impl Emitter {
         };
         let span = spans.fold(least, f64::max).min(self.duration.unwrap_or(f64::INFINITY));
         span.is_finite().then_some(self.start + span)
+    }
+
+    /// Seconds from the emitter's start to the entry's last birth, ignoring `duration`.
+    fn emission_span(&self, emission: &Emission) -> f64 {
+        match emission {
+            Emission::Continuous { .. }
+            | Emission::Distance { .. }
+            | Emission::OnTrigger { .. } => f64::INFINITY,
+            Emission::OnDeath { .. } | Emission::OnHit { .. } | Emission::AlongPath { .. } => 0.0,
+            Emission::Burst { waves, period, repeat, .. } => {
+                repeat.cycles().map_or(f64::INFINITY, |cycles| {
+                    let periods = f64::from(cycles) - 1.0 / f64::from(*waves);
+                    periods.max(0.0) * self.burst_period(*period)
+                })
+            }
+        }
     }
 }

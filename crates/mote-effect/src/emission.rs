@@ -1,6 +1,6 @@
 //! When particles are born.
 
-use crate::{Curve, Emitter, Kind, choice, limits, record, schema::describe};
+use crate::{Curve, Kind, choice, limits, record, schema::describe};
 
 choice! {
     /// One source of births.
@@ -141,22 +141,6 @@ impl Emission {
                 Some(of)
             }
             _ => None,
-        }
-    }
-
-    /// Seconds from the emitter's start to this entry's last birth, were the duration endless.
-    pub(crate) fn span(&self, emitter: &Emitter) -> f64 {
-        match self {
-            Self::Continuous { .. } | Self::Distance { .. } | Self::OnTrigger { .. } => {
-                f64::INFINITY
-            }
-            Self::OnDeath { .. } | Self::OnHit { .. } | Self::AlongPath { .. } => 0.0,
-            Self::Burst { waves, period, repeat, .. } => {
-                repeat.cycles().map_or(f64::INFINITY, |cycles| {
-                    let periods = f64::from(cycles) - 1.0 / f64::from(*waves);
-                    periods.max(0.0) * emitter.burst_period(*period)
-                })
-            }
         }
     }
 }

@@ -1,59 +1,8 @@
-//! The files that a document names.
+//! Lists and rewrites the file names in a document.
 
-use std::{ops::Deref, path::Path};
+use std::path::Path;
 
-use crate::{Content, FieldPath, Kind, Step, Value, schema::describe};
-
-/// Starts the name of a file that is built into Mote.
-pub const BUILT_IN_PREFIX: &str = "builtin:";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FileKind {
-    Picture,
-    Model,
-    Kernel,
-    VectorField,
-    Effect,
-}
-
-impl FileKind {
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Picture => &["png", "jpg", "jpeg", "tga", "exr"],
-            Self::Model => &["glb", "gltf"],
-            Self::Kernel => &["wgsl", "hlsl", "compute"],
-            Self::VectorField => &["fga"],
-            Self::Effect => &["ron"],
-        }
-    }
-
-    /// Whether the file's name ends as one of this kind does, in any case.
-    pub fn is_of(self, file: &Path) -> bool {
-        let extension = file.extension().unwrap_or_default();
-        self.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
-    }
-}
-
-macro_rules! file_types {
-    ($($name:ident: $kind:ident),*) => {$(
-        /// A path relative to the document, with forward slashes. Empty until one is chosen.
-        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-        pub struct $name(pub String);
-
-        impl Deref for $name {
-            type Target = str;
-
-            fn deref(&self) -> &str {
-                &self.0
-            }
-        }
-
-        describe!($name, Kind::File(FileKind::$kind), Text, |file| file.0.clone(), |text| {
-            Some(Self(text.clone()))
-        });
-    )*};
-}
-file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField, EffectFile: Effect);
+use crate::{BUILT_IN_PREFIX, Content, FieldPath, FileKind, Kind, Step, Value};
 
 /// A place where a document names a file.
 #[derive(Clone, Debug, PartialEq)]

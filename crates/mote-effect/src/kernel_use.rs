@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{KernelFile, PictureFile, Value, record};
+use crate::{Curve, Gradient, KernelFile, PictureFile, RecordKind, Value, record};
 
 /// A flag, number, tuple or name, or a `Curve`, `Gradient` or [`Texture`] record.
 pub type KernelValue = Value;
@@ -23,4 +23,9 @@ record! {
         /// The picture.
         file: PictureFile = PictureFile::default(),
     }
+}
+
+/// The records that [`Kind::Any`](crate::Kind::Any) can hold. No two share a field's name, which tells them apart.
+pub(crate) fn kernel_value_records() -> [&'static RecordKind; 3] {
+    [Curve::record_kind(), Gradient::record_kind(), Texture::record_kind()]
 }

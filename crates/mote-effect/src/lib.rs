@@ -14,8 +14,12 @@ mod diagnostic;
 mod document;
 mod drive;
 mod effect;
+mod effect_check;
 mod emission;
+mod fault;
+mod file_kind;
 mod file_lookup;
+mod file_name;
 mod file_reference;
 mod files;
 mod force;
@@ -26,27 +30,29 @@ mod lineage;
 mod look;
 mod look_form;
 mod look_material;
+mod number;
 mod parameter;
 mod reference_page;
 mod scene;
 mod schema;
 mod shape;
+mod space;
 mod text;
 
-pub use check::{Fault, check_field};
+pub use check::check_field;
 pub use collision::{Collider, Collision, Neighbors};
 pub use content::Content;
 pub use curve::{Curve, CurveBlend, Gradient, Key};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use document::Document;
 pub use drive::Uniforms;
-pub use effect::{Effect, Emitter, FORMAT_VERSION, Space};
+pub use effect::{Effect, Emitter, FORMAT_VERSION};
 pub use emission::{Emission, EmitterName, Inherit, Repeat};
+pub use fault::Fault;
+pub use file_kind::FileKind;
 pub use file_lookup::{FileFinder, link_target_folder, nearest_kernel_folder, refuse_lfs_pointer};
-pub use file_reference::{
-    BUILT_IN_PREFIX, EffectFile, FieldFile, FileKind, FileReference, KernelFile, ModelFile,
-    PictureFile, relative_path,
-};
+pub use file_name::{BUILT_IN_PREFIX, EffectFile, FieldFile, KernelFile, ModelFile, PictureFile};
+pub use file_reference::{FileReference, relative_path};
 pub use files::{StagedFile, read_text, remove_abandoned_files, save_atomically, write_atomically};
 pub use force::Force;
 pub use full_kernel::{FullKernel, Input, Particles, Pass, PingPong, Threads, When};
@@ -63,4 +69,5 @@ pub use schema::{
     Value, Widget,
 };
 pub use shape::Shape;
+pub use space::Space;
 pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};

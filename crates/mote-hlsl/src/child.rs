@@ -9,19 +9,13 @@ use std::time::Duration;
 use mote_kernel::source::{Fault, Origin};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hlsl, glslang};
+use crate::{
+    Hlsl,
+    glslang::{self, Compiled, Job},
+};
 
 const STACK_BYTES: usize = 64 << 20;
 const MAX_TIME_LIMITS: u32 = 6;
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Job {
-    pub source: String,
-    pub entry: String,
-}
-
-/// SPIR-V, or the compiler's log.
-pub(crate) type Compiled = Result<Vec<u32>, String>;
 
 #[derive(Serialize, Deserialize)]
 struct Request {

@@ -5,10 +5,19 @@ use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
 use glslang_sys::*;
-
-use crate::child::{Compiled, Job};
+use serde::{Deserialize, Serialize};
 
 const STAGE: glslang_stage_t = glslang_stage_t::Compute;
+
+/// The source of one entry point.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub source: String,
+    pub entry: String,
+}
+
+/// SPIR-V, or the compiler's log.
+pub(crate) type Compiled = Result<Vec<u32>, String>;
 
 /// Compiles one entry point. Nothing is freed, since the process is about to end.
 pub(crate) fn compile(job: &Job) -> Compiled {

@@ -8,8 +8,8 @@ use mote_kernel::{
     DebugSite, KernelKind, Label, Language, number_debug_calls, refuse_miscased_hooks,
 };
 
-use crate::child::Job;
 use crate::declarations::{Declaration, Kind, declarations, is_buffer};
+use crate::glslang::Job;
 use crate::prelude::{self, Prelude};
 use crate::rewrite;
 

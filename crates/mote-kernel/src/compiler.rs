@@ -1,19 +1,19 @@
 //! From a file to a [`Kernel`], or to diagnostics.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::thread;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use mote_effect::{Diagnostic, Severity};
 
-use crate::source::{Fault, Origin, Sources};
 use crate::{
-    Kernel, KernelPath, Language, Portable, Program, SearchPath, Translation, number_debug_calls,
+    Kernel, KernelPath, Language, Portable, Program, SearchPath, Translation,
+    guard::guarded,
+    number_debug_calls,
+    source::{Fault, Origin, Sources},
 };
-
-/// naga recurses once for each term of a long expression. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 512 << 20;
 
 /// Translates HLSL. It is given from outside, so that a game needs no HLSL compiler.
 pub trait HlslFrontEnd: Send + Sync {
@@ -144,20 +144,5 @@ fn translate_wgsl(
         programs: vec![Program::from_wgsl(tokens, sources)],
         debug_sites,
         warnings: Vec::new(),
-    })
-}
-
-/// Runs `work` where neither deep recursion nor a panic in naga can take the program down.
-pub(crate) fn guarded<T: Send>(work: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
-    thread::scope(|scope| {
-        let builder =
-            thread::Builder::new().name("kernel compiler".to_owned()).stack_size(STACK_BYTES);
-        let worker = builder.spawn_scoped(scope, work);
-        let worker = worker.map_err(|error| {
-            Fault::new(Origin::TOP, format!("cannot start the compiler: {error}"))
-        })?;
-        worker.join().unwrap_or_else(|_| {
-            Err(Fault::new(Origin::TOP, "the shader compiler failed on this kernel"))
-        })
     })
 }

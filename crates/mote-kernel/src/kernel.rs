@@ -1,64 +1,17 @@
 //! A kernel that has passed every check.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
 
 use mote_effect::{Diagnostic, Field};
-use serde::{Deserialize, Serialize};
 
-use crate::compiler::guarded;
-use crate::full::Full;
-use crate::hooks::Hooks;
-use crate::source::{Fault, Origin, Token};
-use crate::uniforms::Uniforms;
-use crate::{DebugSite, KernelPath, Packed, Portable, Program, Row, Values};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Language {
-    Wgsl,
-    Hlsl,
-}
-
-impl Language {
-    pub fn of(file: &Path) -> Option<Self> {
-        match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "wgsl" => Some(Self::Wgsl),
-            "hlsl" | "compute" => Some(Self::Hlsl),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum KernelKind {
-    /// It defines `spawn`, `update` or both, and joins an emitter's stack.
-    Hook,
-    /// It has compute entry points, and replaces an emitter's simulation.
-    Full,
-}
-
-impl KernelKind {
-    /// `None` for code that is neither, such as an include.
-    pub fn of(tokens: &[Token], language: Language) -> Option<Self> {
-        let is_entry = |run: &[Token]| match language {
-            Language::Wgsl => run[0].is("@") && run[1].is("compute"),
-            Language::Hlsl => {
-                (run[0].is("[") && run[1].text.eq_ignore_ascii_case("numthreads"))
-                    || (run[0].is("pragma") && run[1].is("kernel"))
-            }
-        };
-        let is_hook = |run: &[Token]| {
-            let declares =
-                if language == Language::Wgsl { run[0].is("fn") } else { run[0].is("void") };
-            declares && (run[1].is("spawn") || run[1].is("update")) && run[2].is("(")
-        };
-        if tokens.windows(2).any(is_entry) {
-            Some(Self::Full)
-        } else {
-            tokens.windows(3).any(is_hook).then_some(Self::Hook)
-        }
-    }
-}
+use crate::{
+    DebugSite, KernelKind, KernelPath, Language, Packed, Portable, Program, Row, Values,
+    full::Full,
+    guard::guarded,
+    hooks::Hooks,
+    source::{Fault, Origin},
+    uniforms::Uniforms,
+};
 
 #[derive(Debug)]
 pub(crate) enum Body {

@@ -7,13 +7,19 @@
 //! the code against the helper library's signatures, and its names get a prefix, so that [`link`]
 //! only has to join texts.
 
+mod checked;
 mod compiler;
 mod debug;
 pub mod full;
+mod full_settings;
+mod guard;
 mod hooks;
 mod kernel;
+mod kind;
+mod language;
 pub mod library;
 mod link;
+mod listing;
 mod lookup;
 mod program;
 pub mod source;
@@ -25,10 +31,14 @@ pub use compiler::{Compilation, Compiler, HlslFrontEnd};
 pub use debug::{
     DEBUG_WORDS, DebugReading, DebugSite, MAX_DEBUG_SITES, NUMBERED_CALL, number_debug_calls,
 };
-pub use hooks::refuse_miscased_hooks;
-pub use kernel::{Kernel, KernelKind, Language};
-pub use link::{CONTRACT, HOST_STUBS, Linked, PackedStack, link, pack_stack};
-pub use lookup::{KernelPath, Listed, SearchPath, default_kernel_folder};
+pub use hooks::{Linked, refuse_miscased_hooks};
+pub use kernel::Kernel;
+pub use kind::KernelKind;
+pub use language::Language;
+pub use library::{CONTRACT, HOST_STUBS};
+pub use link::{PackedStack, link, pack_stack};
+pub use listing::Listed;
+pub use lookup::{KernelPath, SearchPath, default_kernel_folder};
 pub use program::{Label, Portable, Program, Translation};
 pub use template::template;
 pub use uniforms::{Packed, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values};

@@ -6,9 +6,17 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use crate::source::{Origin, Token, generated, spell};
-use crate::wgsl::{self, Item, ItemKind};
-use crate::{CONTRACT, KernelKind, Language};
+use crate::{
+    KernelKind, Language,
+    source::{Origin, Token, generated, spell},
+    wgsl::{self, Item, ItemKind},
+};
+
+/// `Particle` and `Context`, which linked code uses but does not declare.
+pub const CONTRACT: &str = include_str!("../../../shaders/library/contract.wgsl");
+
+/// Empty versions of the `host_` functions, which linked code may call.
+pub const HOST_STUBS: &str = include_str!("../../../shaders/library/host.wgsl");
 
 const FOR_HOOKS_ONLY: &str = include_str!("../../../shaders/library/particle.wgsl");
 const FILES: [&str; 10] = [

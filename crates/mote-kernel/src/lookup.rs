@@ -11,14 +11,9 @@ use mote_effect::{
     refuse_lfs_pointer,
 };
 
-use crate::source::Sources;
-use crate::{KernelKind, Language};
-
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../shaders/kernels");
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
-/// Levels of folders that a listing looks into.
-const MAX_FOLDER_DEPTH: usize = 8;
 
 /// A kernel file or an include.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -72,19 +67,6 @@ impl KernelPath {
         }
     }
 
-    /// What sort of kernel the file is, without compiling it. `None` for a file that is only included.
-    pub fn kind(&self, search: &SearchPath) -> Option<KernelKind> {
-        self.glance(search).map(|(kind, _)| kind)
-    }
-
-    fn glance(&self, search: &SearchPath) -> Option<(KernelKind, String)> {
-        let language = Language::of(&self.path())?;
-        let mut sources = Sources::new(self.clone(), self.read().ok()?, language, search.clone());
-        let kind = KernelKind::of(sources.raw_tokens(), language)
-            .or_else(|| KernelKind::of(&sources.preprocess(&[]).ok()?.tokens, language))?;
-        Some((kind, sources.description()))
-    }
-
     pub(crate) fn canonical(&self) -> Self {
         match self {
             Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
@@ -115,16 +97,6 @@ pub fn default_kernel_folder(effect_folder: Option<&Path>) -> Option<PathBuf> {
 pub struct SearchPath {
     pub effect_folder: Option<PathBuf>,
     pub kernel_folder: Option<PathBuf>,
-}
-
-/// A kernel that an effect can name.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
-    /// As an effect file writes it.
-    pub name: String,
-    pub file: KernelPath,
-    pub kind: KernelKind,
-    pub description: String,
 }
 
 impl SearchPath {
@@ -184,20 +156,6 @@ impl SearchPath {
             .or_else(|| first_file(far.clone(), &name, &mut Vec::new()))
             .or_else(|| in_any_case_or_built_in(near.chain(far), &name, &mut FileFinder::default()))
     }
-
-    /// Every kernel that [`find`](Self::find) gives, by name.
-    pub fn list(&self) -> Vec<Listed> {
-        let mut files = BTreeMap::new();
-        list_built_in(&BUILT_IN, &mut files);
-        for (folder, depth) in [(&self.kernel_folder, MAX_FOLDER_DEPTH), (&self.effect_folder, 0)] {
-            folder.iter().for_each(|folder| list_folder(folder, "", depth, &mut files));
-        }
-        let listed = files.into_iter().filter_map(|(name, file)| {
-            let (kind, description) = file.glance(self)?;
-            Some(Listed { name, file, kind, description })
-        });
-        listed.collect()
-    }
 }
 
 fn first_file<'a>(
@@ -222,10 +180,16 @@ fn in_any_case_or_built_in<'a>(
 ) -> Option<KernelPath> {
     let on_disk = folders.find_map(|folder| finder.find(folder, name)).map(KernelPath::Disk);
     on_disk.or_else(|| KernelPath::built_in(Path::new(name))).or_else(|| {
-        let mut built_in = BTreeMap::new();
-        list_built_in(&BUILT_IN, &mut built_in);
-        built_in.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, file)| file)
+        let mut built_in = built_in_files().into_iter();
+        built_in.find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, file)| file)
     })
+}
+
+/// The built-in kernels and includes, by name.
+pub(crate) fn built_in_files() -> BTreeMap<String, KernelPath> {
+    let mut files = BTreeMap::new();
+    list_built_in(&BUILT_IN, &mut files);
+    files
 }
 
 fn list_built_in(folder: &Dir<'_>, files: &mut BTreeMap<String, KernelPath>) {
@@ -236,24 +200,4 @@ fn list_built_in(folder: &Dir<'_>, files: &mut BTreeMap<String, KernelPath>) {
         );
     }
     folder.dirs().for_each(|inner| list_built_in(inner, files));
-}
-
-fn list_folder(
-    folder: &Path,
-    prefix: &str,
-    depth: usize,
-    files: &mut BTreeMap<String, KernelPath>,
-) {
-    for entry in fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten() {
-        // Text editors mark their swap, lock and backup files with these, or with another extension.
-        let name =
-            entry.file_name().into_string().ok().filter(|name| !name.starts_with(['.', '#', '~']));
-        let Some(name) = name else { continue };
-        let path = folder.join(&name);
-        if path.is_file() {
-            files.insert(format!("{prefix}{name}"), KernelPath::Disk(path));
-        } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            list_folder(&path, &format!("{prefix}{name}/"), depth - 1, files);
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use super::{Kind, Value};
+use super::{Field, Kind, Value};
 use crate::limits::MAGNITUDE;
 
 /// A type that can stand in a document.
@@ -16,6 +16,20 @@ pub trait Described: Sized {
 
     /// `None` if the value is of another kind.
     fn from_value(value: &Value) -> Option<Self>;
+}
+
+impl Kind {
+    /// Whether this is `T`'s kind, as in `kind.is::<Curve>()`.
+    pub fn is<T: Described>(&self) -> bool {
+        *self == T::kind()
+    }
+}
+
+impl Field {
+    /// A field of type `T`, with that type's own limits.
+    pub fn of<T: Described>(name: &str, doc: &str, default: &T) -> Self {
+        Self { limits: T::LIMITS, ..Self::new(name, doc, T::kind(), default.to_value()) }
+    }
 }
 
 /// Implements [`Described`] for a type held in one variant of [`Value`], from its

@@ -3,13 +3,12 @@
 mod declare;
 mod described;
 mod hints;
-mod kind;
 mod path;
-mod value;
+mod presentation;
+mod reflection;
 
 pub(crate) use described::describe;
 pub use described::{Color, Described, Ranged};
 pub use hints::{Hints, Widget};
-pub use kind::{ChoiceKind, Field, Kind, RecordKind};
 pub use path::{FieldPath, Step};
-pub use value::{Record, Value};
+pub use reflection::{ChoiceKind, Field, Kind, Record, RecordKind, Value};

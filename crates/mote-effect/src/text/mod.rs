@@ -19,8 +19,8 @@ pub use write::value_to_ron;
 pub(crate) use write::write_document;
 
 use crate::{
-    Curve, Described, Diagnostic, Effect, Field, Gradient, Kind, Place, RecordKind, Scene, Texture,
-    Value, check_field,
+    Described, Diagnostic, Effect, Field, Kind, Place, Scene, Value, check_field,
+    kernel_use::kernel_value_records,
 };
 
 /// Text that is not RON, or not RON of the expected kind.
@@ -47,11 +47,6 @@ pub fn value_from_ron(kind: &Kind, text: &str, origin: &Path) -> Result<Value, D
         Diagnostic::error(origin, fault).at(place)
     })?;
     Ok(value)
-}
-
-/// The records that [`Kind::Any`] can hold. No two share a field's name, which tells them apart.
-pub(crate) fn kernel_value_records() -> [&'static RecordKind; 3] {
-    [Curve::record_kind(), Gradient::record_kind(), Texture::record_kind()]
 }
 
 /// Every record and choice that a file can hold, each once, outer ones first.

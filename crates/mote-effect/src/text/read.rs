@@ -7,8 +7,11 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::{Outline, SyntaxError, kernel_value_records, tokens::tokens, typos};
-use crate::{Effect, FileKind, Kind, Place, Record, RecordKind, Scene, Value};
+use super::{Outline, SyntaxError, tokens::tokens, typos};
+use crate::{
+    Effect, FileKind, Kind, Place, Record, RecordKind, Scene, Value,
+    kernel_use::kernel_value_records,
+};
 
 /// Reads the syntax only. The result still has to be checked against its kind and limits.
 pub(crate) fn read(kind: &Kind, text: &str, outline: &Outline) -> Result<Value, SyntaxError> {

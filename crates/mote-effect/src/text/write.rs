@@ -1,7 +1,10 @@
 //! Lays a [`Value`] out as RON, the way a person would: short things on one line, defaults left out.
 
 use super::comments::{Comments, is_inline};
-use crate::{Effect, Emitter, FORMAT_VERSION, Kind, Parameter, Record, Scene, Step, Value};
+use crate::{
+    Effect, Emitter, FORMAT_VERSION, Kind, Parameter, Record, Scene, Step, Value,
+    number::format_number,
+};
 
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
@@ -87,13 +90,14 @@ impl<'a> Node<'a> {
         match value {
             Value::Absent => Self::word("None".to_owned(), comments),
             Value::Flag(flag) => Self::word(flag.to_string(), comments),
-            Value::Number(value) => Self::word(number(*value), comments),
+            Value::Number(value) => Self::word(format_number(*value), comments),
             Value::Numbers(numbers) => match (kind, numbers.as_slice()) {
                 (Kind::Ranged, [min, max]) if min == max && !comments.has_inner() => {
-                    Self::word(number(*min), comments)
+                    Self::word(format_number(*min), comments)
                 }
                 _ => {
-                    let entry = |(index, it): (usize, &f64)| Self::word(number(*it), at(index));
+                    let entry =
+                        |(index, it): (usize, &f64)| Self::word(format_number(*it), at(index));
                     let mut node =
                         Self::group("(", numbers.iter().enumerate().map(entry), ")", comments);
                     if node.wrap == Wrap::IfTooWide {
@@ -249,17 +253,6 @@ fn write_trailing(comments: &[String], text: &mut String) {
             column = Some(text.chars().rev().take_while(|&it| it != '\n').count());
         }
         text.push_str(comment);
-    }
-}
-
-/// The shortest text that reads back as the same number.
-fn number(value: f64) -> String {
-    if value == 0.0 {
-        "0".to_owned()
-    } else if (1e-5..1e15).contains(&value.abs()) {
-        value.to_string()
-    } else {
-        format!("{value:e}")
     }
 }
 

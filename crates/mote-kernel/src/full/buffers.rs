@@ -2,8 +2,11 @@
 
 use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
 
-use crate::source::{Fault, Origin};
-use crate::wgsl::{Checked, Lanes};
+use crate::{
+    checked::Checked,
+    source::{Fault, Origin},
+    wgsl::Lanes,
+};
 
 /// Members that are listed for one buffer. Structs of structs can multiply without end.
 const MAX_MEMBERS: usize = 1024;

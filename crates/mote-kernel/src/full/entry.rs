@@ -7,11 +7,14 @@ use naga::valid::GlobalUse;
 use naga::{AddressSpace, Binding, BuiltIn, Handle, ShaderStage, Statement, Type, TypeInner};
 
 use super::buffers::{self, Buffer};
-use crate::link::place;
-use crate::source::{Fault, Token, closing, generated, is_at};
-use crate::uniforms::Access;
-use crate::wgsl::{self, Checked, Item, ItemKind};
-use crate::{Language, library};
+use crate::{
+    Language,
+    checked::{Checked, place},
+    library,
+    source::{Fault, Token, closing, generated, is_at},
+    uniforms::Access,
+    wgsl::{self, Item, ItemKind},
+};
 
 const AROUND: &str = concat!(
     include_str!("../../../../shaders/full/dispatch.wgsl"),

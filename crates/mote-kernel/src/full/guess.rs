@@ -50,7 +50,7 @@ impl Role {
 }
 
 impl Full {
-    pub(super) fn guess(&self, given: &FullKernel, uniforms: &Uniforms) -> FullKernel {
+    pub(crate) fn guess(&self, given: &FullKernel, uniforms: &Uniforms) -> FullKernel {
         let mut whole = given.clone();
         let dead = whole.dead_list.get_or_insert_with(|| self.guess_dead_list()).clone();
         let pairs = whole.ping_pong.get_or_insert_with(|| self.guess_pairs(&dead)).clone();
@@ -174,7 +174,7 @@ impl Full {
     }
 
     /// Each member that can be drawn, as an effect names it when its particles are in `main`.
-    pub(super) fn drawable(&self, main: usize) -> Vec<(String, Member)> {
+    fn drawable(&self, main: usize) -> Vec<(String, Member)> {
         let others = (0..self.buffers.len()).filter(|&index| index != main);
         let mut found = Vec::new();
         for index in [main].into_iter().chain(others) {
@@ -193,6 +193,14 @@ impl Full {
             }
         }
         found
+    }
+
+    pub(super) fn member_names(&self, main: usize, role: Role) -> Vec<String> {
+        self.drawable(main)
+            .into_iter()
+            .filter(|(_, member)| role.accepts(member))
+            .map(|(name, _)| name)
+            .collect()
     }
 
     fn guess_particles(&self, particles: &mut Particles, pairs: &[PingPong]) {

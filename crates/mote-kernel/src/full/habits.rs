@@ -6,8 +6,7 @@ use naga::valid::FunctionInfo;
 use naga::{BinaryOperator, Expression, Function, Handle, Statement, TypeInner};
 
 use super::buffers::joined;
-use crate::Language;
-use crate::wgsl::{self, Checked};
+use crate::{Language, checked::Checked, wgsl};
 
 #[derive(Debug, Default)]
 pub(super) struct Habits {

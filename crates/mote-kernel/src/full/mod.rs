@@ -16,10 +16,12 @@ pub use self::entry::{ENTRY_POINT, Entry};
 use self::habits::Habits;
 pub use self::inputs::{Count, CountInput, Moment};
 pub use self::plan::{Bound, Drawn, Extent, List, Plan, PlannedPass, Source, Store};
-use crate::source::{Fault, Origin};
-use crate::uniforms::Uniforms;
-use crate::wgsl::Checked;
-use crate::{KernelKind, Language, Program};
+use crate::{
+    KernelKind, Language, Program,
+    checked::Checked,
+    source::{Fault, Origin},
+    uniforms::Uniforms,
+};
 
 /// As many as an effect may list in `passes`.
 const MAX_ENTRY_POINTS: usize = 64;
@@ -80,6 +82,18 @@ impl Full {
 
     fn buffer_named(&self, name: &str) -> Option<usize> {
         self.buffers.iter().position(|buffer| buffer.name == name)
+    }
+
+    fn entry_names(&self) -> Vec<String> {
+        self.entries.iter().map(|entry| entry.name.clone()).collect()
+    }
+
+    fn buffer_names(&self, wanted: impl Fn(&Buffer) -> bool) -> Vec<String> {
+        self.buffers
+            .iter()
+            .filter(|buffer| wanted(buffer))
+            .map(|buffer| buffer.name.clone())
+            .collect()
     }
 
     fn is_written(&self, buffer: usize) -> bool {

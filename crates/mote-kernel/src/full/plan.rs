@@ -139,7 +139,7 @@ struct Planner<'a> {
 }
 
 impl Full {
-    pub(super) fn plan(
+    pub(crate) fn plan(
         &self,
         given: &FullKernel,
         uniforms: &Uniforms,

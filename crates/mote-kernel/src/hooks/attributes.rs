@@ -5,10 +5,13 @@ use std::fmt::Write;
 
 use naga::AddressSpace;
 
-use crate::Row;
-use crate::source::Fault;
-use crate::uniforms::Annotations;
-use crate::wgsl::{Checked, Lanes, SLOT, constant_numbers};
+use crate::{
+    Row,
+    checked::{Checked, SLOT},
+    source::Fault,
+    uniforms::Annotations,
+    wgsl::{Lanes, constant_numbers},
+};
 
 /// Rows of four numbers that one kernel may store for each particle.
 const MAX_ROWS: usize = 8;

@@ -1,16 +1,22 @@
 //! A hook kernel, as text that can take any place in a stack.
 
 mod attributes;
+mod stack;
 
 use std::collections::BTreeSet;
 
 use naga::{AddressSpace, Function, Module, Statement, TypeInner};
+pub use stack::Linked;
+pub(crate) use stack::link_hooks;
 
-use crate::link::{CONTRACT, HOST_STUBS, link_hooks};
-use crate::source::{Fault, Origin, Token, is_at};
-use crate::uniforms::Uniforms;
-use crate::wgsl::{self, Checked, SLOT};
-use crate::{KernelKind, Program};
+use crate::{
+    KernelKind, Program,
+    checked::{Checked, SLOT},
+    library::{CONTRACT, HOST_STUBS},
+    source::{Fault, Origin, Token, is_at},
+    uniforms::Uniforms,
+    wgsl,
+};
 
 const HOOKS: [&str; 2] = ["spawn", "update"];
 

@@ -7,9 +7,12 @@ use naga::{ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, Type, Type
 use super::{
     Annotations, Binding, RAMP_SAMPLES, Sampling, Shape, TEXTURE_GROUP, Uniform, Uniforms,
 };
-use crate::source::{Fault, Token, generated};
-use crate::wgsl::{Checked, Item, Lanes, SLOT, constant_numbers};
-use crate::{Label, Language};
+use crate::{
+    Label, Language,
+    checked::{Checked, SLOT},
+    source::{Fault, Token, generated},
+    wgsl::{Item, Lanes, constant_numbers},
+};
 
 /// Rows of one kernel: the 64 KiB that a constant buffer holds.
 const MAX_ROWS: usize = 4096;

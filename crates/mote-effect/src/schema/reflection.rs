@@ -1,8 +1,11 @@
-//! What a field may hold, and how to present it.
+//! Reflection: a field's type ([`Kind`]) and its dynamic [`Value`].
+//!
+//! They share a module because they are mutually recursive: a field has a default value, and a
+//! record's value points at its fields.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeMap, fmt, ops::RangeInclusive};
 
-use super::{Described, Hints, Record, Value};
+use super::{Hints, Step};
 use crate::{FileKind, limits};
 
 /// The type of a field. Each variant names the [`Value`] that it holds.
@@ -45,11 +48,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether this is `T`'s kind, as in `kind.is::<Curve>()`.
-    pub fn is<T: Described>(&self) -> bool {
-        *self == T::kind()
-    }
-
     /// The value that a new list entry, or an option just switched on, starts with.
     pub fn fresh_value(&self) -> Value {
         match self {
@@ -151,11 +149,6 @@ impl Field {
         }
     }
 
-    /// A field of type `T`, with that type's own limits.
-    pub fn of<T: Described>(name: &str, doc: &str, default: &T) -> Self {
-        Self { limits: T::LIMITS, ..Self::new(name, doc, T::kind(), default.to_value()) }
-    }
-
     pub fn unit(self, unit: &str) -> Self {
         Self { unit: unit.to_owned(), ..self }
     }
@@ -184,5 +177,68 @@ impl Field {
 
     pub fn section(self, heading: &'static str) -> Self {
         Self { section: Some(heading), ..self }
+    }
+}
+
+/// See [`Kind`] for which field holds which variant.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Absent,
+    Flag(bool),
+    Number(f64),
+    Numbers(Vec<f64>),
+    Text(String),
+    List(Vec<Value>),
+    Map(BTreeMap<String, Value>),
+    Record(Record),
+}
+
+/// One value for each field of `kind`, in order.
+#[derive(Clone, PartialEq)]
+pub struct Record {
+    pub kind: &'static RecordKind,
+    pub values: Vec<Value>,
+}
+
+impl Record {
+    pub fn fields(&self) -> impl Iterator<Item = (&'static Field, &Value)> {
+        self.kind.fields.iter().zip(&self.values)
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+        self.kind.field_names.iter().position(|field| *field == name)
+    }
+}
+
+impl fmt::Debug for Record {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut record = formatter.debug_struct(self.kind.name);
+        for (field, value) in self.fields() {
+            record.field(&field.name, value);
+        }
+        record.finish()
+    }
+}
+
+impl Value {
+    pub fn get(&self, path: &[Step]) -> Option<&Self> {
+        path.iter().try_fold(self, |value, step| match (value, step) {
+            (Self::Record(record), Step::Name(name)) => record.values.get(record.index_of(name)?),
+            (Self::Map(map), Step::Name(name)) => map.get(name),
+            (Self::List(list), Step::Index(index)) => list.get(*index),
+            _ => None,
+        })
+    }
+
+    pub fn get_mut(&mut self, path: &[Step]) -> Option<&mut Self> {
+        path.iter().try_fold(self, |value, step| match (value, step) {
+            (Self::Record(record), Step::Name(name)) => {
+                let index = record.index_of(name)?;
+                record.values.get_mut(index)
+            }
+            (Self::Map(map), Step::Name(name)) => map.get_mut(name),
+            (Self::List(list), Step::Index(index)) => list.get_mut(*index),
+            _ => None,
+        })
     }
 }

@@ -1,17 +1,19 @@
 //! Checks a program with naga, and writes it out again ready to be linked.
 
 use std::collections::BTreeSet;
-use std::error::Error;
 
-use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
-use naga::{AddressSpace, GlobalVariable, Handle, Module, ScalarKind, Span};
-
-use super::{Item, ItemKind, Lanes, Write, items, reachable, writes};
-use crate::debug::NUMBERED_CALL;
-use crate::source::{
-    Fault, Origin, Rendered, Token, closing, generated, is_at, name_character, spell,
+use naga::{
+    AddressSpace, GlobalVariable, Handle, Module, ScalarKind, Span,
+    valid::{FunctionInfo, ModuleInfo},
 };
-use crate::{KernelKind, Label, Language, Program, library};
+
+use crate::{
+    KernelKind, Label, Language, Program,
+    debug::NUMBERED_CALL,
+    library,
+    source::{Fault, Origin, Rendered, Token, closing, generated, is_at, name_character, spell},
+    wgsl::{Item, ItemKind, Lanes, Write, items, reachable, validate, writes},
+};
 
 /// Stands for the kernel's place in its stack, until it is linked. No token can hold it.
 pub(crate) const SLOT: char = '\u{1}';
@@ -319,47 +321,11 @@ fn with_look_alike(token: Option<&Token>, message: String) -> Fault {
     }
 }
 
-/// Validates for what every GPU can run. A failure has its spans, from the outermost to the innermost.
-pub fn validate(module: &Module) -> Result<ModuleInfo, (Vec<Span>, String)> {
-    let flags = ValidationFlags::all() - ValidationFlags::BINDINGS;
-    Validator::new(flags, Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32)
-        .validate(module)
-        .map_err(|error| {
-            let spans = error.spans().map(|(span, _)| *span).collect();
-            (spans, explain(error.as_inner()))
-        })
-}
-
-/// A naga error's causes, without the outer ones that only say where it is, and without naga's handles.
-pub fn explain(error: &dyn Error) -> String {
-    let mut causes: Vec<String> = std::iter::successors(Some(error), |&error| error.source())
-        .map(ToString::to_string)
+/// Replaces [`SLOT`] in a kernel's text, and declares its first uniform row, attribute row, binding and debug site.
+pub(crate) fn place(text: &str, slot: usize, starts: [u32; 4]) -> String {
+    let starts = ["row", "attribute", "binding", "site"].into_iter().zip(starts);
+    let constants: String = starts
+        .map(|(name, start)| format!("const hooks{slot}_first_{name} = {start}u;\n"))
         .collect();
-    let innermost = causes.pop().unwrap_or_default();
-    causes.retain(|cause| !cause.ends_with("is invalid"));
-    causes.push(innermost);
-    let words = causes.join(": ");
-    let is_handle = |word: &str| {
-        let number = word
-            .trim_end_matches([',', ':', '.'])
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'));
-        number.is_some_and(|number| number.parse::<u32>().is_ok())
-    };
-    let mut message =
-        words.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ");
-    if let Some(initial) = message.get_mut(..1) {
-        initial.make_ascii_lowercase();
-    }
-    message
-}
-
-/// Checks generated code that stands on its own.
-pub(crate) fn parse_alone(text: &str) -> Result<Module, Fault> {
-    let fault =
-        |message| Fault::new(Origin::TOP, format!("the kernel cannot be linked: {message}"));
-    let module =
-        naga::front::wgsl::parse_str(text).map_err(|error| fault(error.message().to_owned()))?;
-    validate(&module).map_err(|(_, message)| fault(message))?;
-    Ok(module)
+    constants + &text.replace(SLOT, &slot.to_string())
 }

@@ -1,0 +1,30 @@
+//! The kinds of file that a document can name.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Picture,
+    Model,
+    Kernel,
+    VectorField,
+    Effect,
+}
+
+impl FileKind {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Picture => &["png", "jpg", "jpeg", "tga", "exr"],
+            Self::Model => &["glb", "gltf"],
+            Self::Kernel => &["wgsl", "hlsl", "compute"],
+            Self::VectorField => &["fga"],
+            Self::Effect => &["ron"],
+        }
+    }
+
+    /// Whether the file's name ends as one of this kind does, in any case.
+    pub fn is_of(self, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        self.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+}

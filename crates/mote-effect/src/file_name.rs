@@ -1,0 +1,30 @@
+//! The types of the fields that name a file.
+
+use std::ops::Deref;
+
+use crate::{FileKind, Kind, schema::describe};
+
+/// Starts the name of a file that is built into Mote.
+pub const BUILT_IN_PREFIX: &str = "builtin:";
+
+macro_rules! file_types {
+    ($($name:ident: $kind:ident),*) => {$(
+        /// A path relative to the document, with forward slashes. Empty until one is chosen.
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name(pub String);
+
+        impl Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        describe!($name, Kind::File(FileKind::$kind), Text, |file| file.0.clone(), |text| {
+            Some(Self(text.clone()))
+        });
+    )*};
+}
+
+file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField, EffectFile: Effect);

@@ -1,0 +1,21 @@
+//! The languages that a kernel can be written in.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    Wgsl,
+    Hlsl,
+}
+
+impl Language {
+    pub fn of(file: &Path) -> Option<Self> {
+        match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "wgsl" => Some(Self::Wgsl),
+            "hlsl" | "compute" => Some(Self::Hlsl),
+            _ => None,
+        }
+    }
+}
