@@ -7,14 +7,14 @@ use crate::{
     noise::fractal3,
 };
 
-pub struct Field {
+pub struct FieldGrid {
     resolution: UVec3,
     bounds: [Vec3; 2],
     vector: fn(Vec3) -> Vec3,
 }
 
 /// A whirlwind's air: in along the ground, up a widening spiral, and out and down again.
-pub const WHIRL: Field = Field {
+pub const WHIRL: FieldGrid = FieldGrid {
     resolution: UVec3::new(16, 10, 16),
     bounds: [Vec3::new(-4.0, -0.5, -4.0), Vec3::new(4.0, 5.5, 4.0)],
     vector: whirl,
@@ -32,7 +32,7 @@ fn whirl(point: Vec3) -> Vec3 {
         + 0.9 * fractal3(point * 0.6, 1)
 }
 
-impl Field {
+impl FieldGrid {
     pub fn fga(&self) -> String {
         let (size, [low, high]) = (self.resolution, self.bounds);
         let cells = (0..size.element_product()).map(|index| {

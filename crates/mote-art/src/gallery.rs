@@ -1,4 +1,4 @@
-//! A picture of each effect at its best moment.
+//! An image of each effect at its best moment.
 
 use std::{env, ops::ControlFlow, sync::Arc};
 
@@ -6,7 +6,7 @@ use anyhow::ensure;
 use glam::Vec3;
 use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
 use mote_assets::Assets;
-use mote_export::Studio;
+use mote_export::OffscreenRenderer;
 use mote_hlsl::Hlsl;
 use mote_kernel::Compiler;
 use mote_runtime::{
@@ -18,11 +18,11 @@ use mote_stage::{Camera, Gpu, StageSettings};
 use crate::repository;
 
 const SIZE: [u32; 2] = [640, 360];
-/// The level's edges are not antialiased, so the picture is drawn this many times larger.
+/// The level's edges are not antialiased, so the image is drawn this many times larger.
 const SUPERSAMPLING: u32 = 2;
 const JPEG_QUALITY: u8 = 88;
 
-pub struct Shot {
+pub struct GalleryView {
     time: f64,
     eye: [f32; 3],
     target: [f32; 3],
@@ -30,8 +30,8 @@ pub struct Shot {
     flight: Option<fn(f32) -> Vec3>,
 }
 
-const fn at(time: f64, eye: [f32; 3], target: [f32; 3]) -> Shot {
-    Shot { time, eye, target, flight: None }
+const fn at(time: f64, eye: [f32; 3], target: [f32; 3]) -> GalleryView {
+    GalleryView { time, eye, target, flight: None }
 }
 
 fn swoop(time: f32) -> Vec3 {
@@ -40,7 +40,7 @@ fn swoop(time: f32) -> Vec3 {
 }
 
 /// By the name of the effect's file.
-pub const SHOTS: &[(&str, Shot)] = &[
+pub const VIEWS: &[(&str, GalleryView)] = &[
     ("attractor", at(2.0, [3.4, 4.6, 4.4], [0.0, 2.1, 0.0])),
     ("camp", at(0.5, [20.0, 8.0, 29.0], [0.0, -3.0, 0.0])),
     ("campfire", at(1.3, [1.7, 1.15, 2.4], [0.0, 0.75, 0.0])),
@@ -57,7 +57,10 @@ pub const SHOTS: &[(&str, Shot)] = &[
     ("missiles", at(1.0, [0.0, 2.5, 8.0], [0.0, 1.8, 0.0])),
     ("muzzle_flash", at(0.42, [1.3, 1.4, 1.7], [0.45, 1.2, 0.0])),
     ("portal", at(2.5, [2.0, 1.5, 4.8], [0.0, 1.6, 0.0])),
-    ("projectile", Shot { flight: Some(swoop), ..at(1.0, [1.5, 4.5, 6.5], [-0.3, 1.0, 0.8]) }),
+    (
+        "projectile",
+        GalleryView { flight: Some(swoop), ..at(1.0, [1.5, 4.5, 6.5], [-0.3, 1.0, 0.8]) },
+    ),
     ("rain", at(0.2, [8.0, 1.7, 8.5], [0.0, 1.9, 0.0])),
     ("smoke", at(1.0, [4.0, 1.5, 9.5], [1.4, 3.6, 0.0])),
     ("snow", at(0.0, [6.0, 1.7, 8.0], [0.0, 2.8, 0.0])),
@@ -67,19 +70,19 @@ pub const SHOTS: &[(&str, Shot)] = &[
     ("waterfall", at(0.0, [4.5, 2.6, 10.0], [0.0, 3.0, 0.0])),
 ];
 
-pub struct Photographer {
+pub struct GalleryRenderer {
     assets: Assets,
-    studio: Studio,
+    renderer: OffscreenRenderer,
 }
 
-impl Photographer {
+impl GalleryRenderer {
     pub fn new() -> anyhow::Result<Self> {
-        let studio = Studio::new(&Gpu::new(None)?, &Bundle::default())?;
+        let renderer = OffscreenRenderer::new(&Gpu::new(None)?, &Bundle::default())?;
         let compiler = Compiler::with_hlsl(Hlsl::new(env::current_exe()?));
-        Ok(Self { assets: Assets::new(compiler, None), studio })
+        Ok(Self { assets: Assets::new(compiler, None), renderer })
     }
 
-    pub fn jpeg(&mut self, name: &str, shot: &Shot) -> anyhow::Result<Vec<u8>> {
+    pub fn jpeg(&mut self, name: &str, view: &GalleryView) -> anyhow::Result<Vec<u8>> {
         let document = Assets::open(&repository().join(format!("effects/{name}.ron")))?;
         let loaded = self.assets.load(&document.content, document.folder());
         let problems: Vec<_> = loaded.located(&document).iter().map(|it| it.to_string()).collect();
@@ -88,22 +91,22 @@ impl Photographer {
         let path = |flight: fn(f32) -> Vec3| -> Path {
             Arc::new(move |time| Transform::at(flight(time as f32)))
         };
-        let studio = &mut self.studio;
-        studio.load(&loaded.bundle)?;
-        studio.player.set_path(shot.flight.map(path));
-        studio.player.seek(0.0);
-        studio.go_to(shot.time, &mut |_| ControlFlow::Continue(()))?;
-        let camera = Camera::looking_at(shot.eye.into(), shot.target.into());
+        let renderer = &mut self.renderer;
+        renderer.load(&loaded.bundle)?;
+        renderer.player.set_path(view.flight.map(path));
+        renderer.player.seek(0.0);
+        renderer.seek(view.time, &mut |_| ControlFlow::Continue(()))?;
+        let camera = Camera::looking_at(view.eye.into(), view.target.into());
         let settings = StageSettings { grid: false, ..StageSettings::default() };
-        studio.shoot(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
+        renderer.render(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
 
-        let picture = DynamicImage::from(studio.picture()?).resize_exact(
+        let image = DynamicImage::from(renderer.read_srgb()?).resize_exact(
             SIZE[0],
             SIZE[1],
             FilterType::CatmullRom,
         );
         let mut file = Vec::new();
-        picture
+        image
             .into_rgb8()
             .write_with_encoder(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY))?;
         Ok(file)

@@ -10,34 +10,34 @@ mod math;
 mod mesh;
 mod models;
 mod noise;
-mod pictures;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 use std::{env, fs, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, bail, ensure};
 
 use catalog::CATALOG;
-use gallery::{Photographer, SHOTS};
+use gallery::{GalleryRenderer, VIEWS};
 
 fn main() -> anyhow::Result<ExitCode> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     match arguments.split_first() {
-        Some((job, words)) if job == "art" => {
+        Some((command, words)) if command == "art" => {
             for (path, recipe) in chosen(CATALOG, words)? {
                 save(&format!("effects/{path}"), &recipe.file()?)?;
             }
         }
-        Some((job, words)) if job == "gallery" => {
-            let shots = chosen(SHOTS, words)?;
-            let mut photographer = Photographer::new()?;
-            for (name, shot) in shots {
-                save(&format!("docs/images/{name}.jpg"), &photographer.jpeg(name, shot)?)?;
+        Some((command, words)) if command == "gallery" => {
+            let views = chosen(VIEWS, words)?;
+            let mut gallery = GalleryRenderer::new()?;
+            for (name, view) in views {
+                save(&format!("docs/images/{name}.jpg"), &gallery.jpeg(name, view)?)?;
             }
         }
-        Some((job, _)) if job == mote_hlsl::SUBCOMMAND => return Ok(mote_hlsl::serve()),
+        Some((command, _)) if command == mote_hlsl::SUBCOMMAND => return Ok(mote_hlsl::serve()),
         _ => bail!("usage: mote-art art|gallery [WORDS]"),
     }
     Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-//! Shaping functions that the pictures and models share.
+//! Shaping functions that the textures and models share.
 
 use glam::{FloatExt, Vec2};
 

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use gltf::binary::{Glb, Header};
 use serde_json::json;
 
-use crate::noise::Dice;
+use crate::noise::Rng;
 
 /// It has no normals, so every face is drawn flat.
 #[derive(Default, Clone)]
@@ -66,9 +66,9 @@ impl Mesh {
     }
 
     /// A ball about a unit wide, with flat chips struck off it.
-    pub fn boulder(cuts: u16, dice: &mut Dice) -> Self {
+    pub fn boulder(cuts: u16, rng: &mut Rng) -> Self {
         let chips: Vec<_> =
-            (0..14).map(|_| (dice.vector().normalize(), dice.between(0.3, 0.48))).collect();
+            (0..14).map(|_| (rng.vector().normalize(), rng.between(0.3, 0.48))).collect();
         Self::cube(cuts).bent(|point| {
             let heading = point.normalize();
             let reach = |&(normal, depth): &(Vec3, f32)| depth / heading.dot(normal).max(1e-3);

@@ -25,9 +25,9 @@ fn vector_of(bits: u32) -> Vec3 {
 }
 
 /// A stream of random numbers.
-pub struct Dice(u32);
+pub struct Rng(u32);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u32) -> Self {
         Self(hash(seed))
     }

@@ -1,4 +1,4 @@
-//! A picture as a function of each texel, and its PNG file.
+//! A texture as a function of each texel, and its PNG file.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use image::{
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::math::smooth;
 
-/// What a painter is asked for.
+/// The input of a texture's generator function.
 #[derive(Clone, Copy)]
 pub struct Texel {
     /// From -1 to 1 across the cell, with +Y up.

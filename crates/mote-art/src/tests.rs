@@ -11,12 +11,12 @@ use crate::{
     sheet::Sheet,
 };
 
-fn check_picture(path: &str, file: &[u8], sheet: &Sheet) {
+fn check_texture(path: &str, file: &[u8], sheet: &Sheet) {
     // A prime, so that the samples fall all over the cells.
     const STRIDE: usize = 101;
-    let picture = image::load_from_memory(file).expect(path).into_rgba32f();
-    assert_eq!(UVec2::from(picture.dimensions()), sheet.size(), "{path}");
-    let samples = || picture.enumerate_pixels().step_by(STRIDE);
+    let image = image::load_from_memory(file).expect(path).into_rgba32f();
+    assert_eq!(UVec2::from(image.dimensions()), sheet.size(), "{path}");
+    let samples = || image.enumerate_pixels().step_by(STRIDE);
     let wrong = samples()
         .filter(|(x, y, pixel)| {
             !sheet.stored(UVec2::new(*x, *y)).abs_diff_eq(Vec4::from(pixel.0), 1.5 / 255.0)
@@ -55,7 +55,7 @@ fn the_committed_files_are_what_the_recipes_make() {
     for (path, recipe) in CATALOG {
         let file = fs::read(repository().join("effects").join(path)).expect(path);
         match recipe {
-            Recipe::Picture(sheet) => check_picture(path, &file, sheet),
+            Recipe::Texture(sheet) => check_texture(path, &file, sheet),
             Recipe::Model(build) => check_model(path, &file, &build()),
             Recipe::Field(field) => check_field(path, &file, &field.fga()),
         }

@@ -1,4 +1,4 @@
-//! Keeps what was read until its files change, or nothing names it.
+//! Caches loaded assets until their files change or the document stops naming them.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -7,15 +7,15 @@ use std::{
 };
 
 pub(crate) struct Cache<K, T> {
-    entries: HashMap<K, Entry<T>>,
+    entries: HashMap<K, CacheEntry<T>>,
 }
 
-struct Entry<T> {
+struct CacheEntry<T> {
     value: T,
-    /// The files that it was made from, or looked for.
+    /// The files that were read or looked for to make the value.
     watched: Vec<PathBuf>,
-    /// Whether the load under way has asked for it.
-    wanted: bool,
+    /// Whether the current load has used the entry.
+    is_used: bool,
 }
 
 impl<K: Eq + Hash, T: Clone> Cache<K, T> {
@@ -23,9 +23,9 @@ impl<K: Eq + Hash, T: Clone> Cache<K, T> {
     pub fn get(&mut self, key: K, make: impl FnOnce(&mut Vec<PathBuf>) -> T) -> T {
         let entry = self.entries.entry(key).or_insert_with(|| {
             let mut watched = Vec::new();
-            Entry { value: make(&mut watched), watched, wanted: true }
+            CacheEntry { value: make(&mut watched), watched, is_used: true }
         });
-        entry.wanted = true;
+        entry.is_used = true;
         entry.value.clone()
     }
 }
@@ -46,7 +46,7 @@ impl<K, T> Cache<K, T> {
 
     /// Drops the entries that the last load did not use, and adds the files of the rest to `watched`.
     pub fn sweep(&mut self, watched: &mut Vec<PathBuf>) {
-        self.entries.retain(|_, entry| std::mem::take(&mut entry.wanted));
+        self.entries.retain(|_, entry| std::mem::take(&mut entry.is_used));
         watched.extend(self.entries.values().flat_map(|entry| entry.watched.iter().cloned()));
     }
 }

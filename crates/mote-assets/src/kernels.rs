@@ -12,32 +12,32 @@ use mote_kernel::{
 };
 use mote_runtime::authoring::Resources;
 
-use crate::{KernelState, Loaded, cache::Cache, location::ambiguity};
+use crate::{KernelState, LoadedAssets, cache::Cache, location::explain_case_ambiguity};
 
 type Defines = BTreeMap<String, String>;
 
-pub(crate) struct Kernels {
+pub(crate) struct KernelCache {
     compiler: Compiler,
     pub compiled: Cache<(KernelPath, SearchPath, Defines), Compilation>,
     last_good: HashMap<(SearchPath, String, Defines), Arc<Kernel>>,
 }
 
-/// A picture that a kernel samples, and the field that uses the kernel.
+/// A texture that a kernel samples, and the field that uses the kernel.
 pub(crate) type Sampled = (FieldPath, String);
 
-impl Kernels {
+impl KernelCache {
     pub fn new(compiler: Compiler) -> Self {
         Self { compiler, compiled: Cache::default(), last_good: HashMap::new() }
     }
 
-    /// Adds the effect's kernels to `resources`, and gives the pictures that they need.
+    /// Adds the effect's kernels to `resources`, and gives the textures that they need.
     pub fn prepare(
         &mut self,
         effect: &Effect,
         search: &SearchPath,
         finder: &mut FileFinder,
         resources: &mut Resources,
-        loaded: &mut Loaded,
+        loaded: &mut LoadedAssets,
     ) -> Vec<Sampled> {
         let mut sampled = Vec::new();
         for (index, emitter) in effect.emitters.iter().enumerate() {
@@ -80,7 +80,7 @@ impl Kernels {
         defines: &Defines,
         search: &SearchPath,
         finder: &mut FileFinder,
-        loaded: &mut Loaded,
+        loaded: &mut LoadedAssets,
     ) -> Option<Arc<Kernel>> {
         if name.is_empty() {
             loaded.error(at.then("file"), "no kernel is chosen");
@@ -101,7 +101,7 @@ impl Kernels {
             let places: String = missed.iter().map(|it| format!("{}, ", it.display())).collect();
             let mut folders = search.effect_folder.iter().chain(&search.kernel_folder);
             let cause = folders
-                .find_map(|folder| ambiguity(finder, folder, name))
+                .find_map(|folder| explain_case_ambiguity(finder, folder, name))
                 .unwrap_or_else(|| format!("looked at {places}and among the built-in ones"));
             let problem = format!("cannot find the kernel {name:?}; {cause}");
             loaded.error(at.then("file"), problem);
@@ -129,7 +129,7 @@ fn check_plan(
     emitter: &Emitter,
     kernel: &Kernel,
     used: &FullKernel,
-    loaded: &mut Loaded,
+    loaded: &mut LoadedAssets,
 ) {
     let at = FieldPath::emitter(index);
     match kernel.plan(used) {
@@ -157,7 +157,7 @@ fn check_values(
     at: &FieldPath,
     kernel: &Kernel,
     values: &Values,
-    loaded: &mut Loaded,
+    loaded: &mut LoadedAssets,
 ) -> Vec<Sampled> {
     let packed = kernel.pack(values);
     for fault in packed.faults {
@@ -166,9 +166,9 @@ fn check_values(
         let field = at.then("values").then(fault.name.as_str());
         loaded.faults.push((severity, Fault::new(field, fault.problem)));
     }
-    let pictures = packed.textures.into_iter().filter_map(|texture| match texture {
+    let files = packed.textures.into_iter().filter_map(|texture| match texture {
         TextureUse::Picture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
         _ => None,
     });
-    pictures.collect()
+    files.collect()
 }

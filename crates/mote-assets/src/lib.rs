@@ -12,6 +12,6 @@ mod model;
 mod texture;
 mod vector_field;
 
-pub use loaded::{KernelState, Loaded};
+pub use loaded::{KernelState, LoadedAssets};
 pub use loader::Assets;
-pub use texture::{PictureError, PictureFault, decode_picture, load_picture};
+pub use texture::{TextureError, TextureFault, decode_texture, load_texture};

@@ -6,7 +6,7 @@ use mote_effect::{Diagnostic, Document, Fault, FieldPath, Severity};
 use mote_kernel::Kernel;
 use mote_runtime::authoring::Bundle;
 
-/// How a kernel that an effect names is doing.
+/// The compile state of a kernel that an effect names.
 #[derive(Clone, Debug, Default)]
 pub struct KernelState {
     /// The last version that compiled.
@@ -19,19 +19,19 @@ pub struct KernelState {
 
 /// All that a document needs to play, and what is wrong with it.
 #[derive(Clone, Debug, Default)]
-pub struct Loaded {
+pub struct LoadedAssets {
     pub bundle: Bundle,
-    /// About the document's own fields, such as one that names a missing file.
+    /// Problems in the document's own fields, such as one that names a missing file.
     pub faults: Vec<(Severity, Fault)>,
-    /// About the files that it names.
+    /// Problems in the files that the document names.
     pub diagnostics: Vec<Diagnostic>,
-    /// By the name that an effect gives each.
+    /// The state of each kernel, by the name that effects give it.
     pub kernels: BTreeMap<String, KernelState>,
     /// The files that were read or looked for. When one changes, call [`Assets::forget`] and load again.
     pub watched: Vec<PathBuf>,
 }
 
-impl Loaded {
+impl LoadedAssets {
     /// Every problem, with the faults at their places in the document that was loaded.
     pub fn located(&self, document: &Document) -> Vec<Diagnostic> {
         let faults: Vec<_> = self.faults.iter().map(|(_, fault)| fault).collect();

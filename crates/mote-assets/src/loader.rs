@@ -18,19 +18,19 @@ use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::{Bundle, Image, Model, Prepared, Resources, VectorField};
 
 use crate::{
-    Loaded, PictureError, built_in,
+    LoadedAssets, TextureError, built_in,
     cache::Cache,
-    decode_picture,
-    kernels::Kernels,
-    load_picture,
-    location::{Location, ambiguity},
+    decode_texture,
+    kernels::KernelCache,
+    load_texture,
+    location::{Location, explain_case_ambiguity},
     model, vector_field,
 };
 
-/// What a file that is not a kernel holds.
+/// The decoded content of any file but a kernel.
 #[derive(Clone)]
 enum Asset {
-    Picture(Image),
+    Texture(Image),
     Model(Arc<Model>),
     Field(Arc<VectorField>),
     Document(Arc<Document>),
@@ -39,7 +39,7 @@ enum Asset {
 /// Reads each file once, so that loading again after an edit costs next to nothing.
 pub struct Assets {
     kernel_folder: Option<PathBuf>,
-    kernels: Kernels,
+    kernels: KernelCache,
     files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
     /// Holds folders' listings for the length of one load.
     finder: FileFinder,
@@ -50,7 +50,7 @@ impl Assets {
     pub fn new(compiler: Compiler, kernel_folder: Option<PathBuf>) -> Self {
         Self {
             kernel_folder,
-            kernels: Kernels::new(compiler),
+            kernels: KernelCache::new(compiler),
             files: Cache::default(),
             finder: FileFinder::default(),
         }
@@ -65,8 +65,8 @@ impl Assets {
     }
 
     /// Loads what `content` names from `folder`. Files that it no longer names leave the cache.
-    pub fn load(&mut self, content: &Content, folder: &Path) -> Loaded {
-        let mut loaded = Loaded::default();
+    pub fn load(&mut self, content: &Content, folder: &Path) -> LoadedAssets {
+        let mut loaded = LoadedAssets::default();
         loaded.bundle = match content {
             Content::Effect(effect) => Bundle::single(self.effect(effect, folder, &mut loaded)),
             Content::Scene(scene) => self.scene(scene, folder, &mut loaded),
@@ -75,22 +75,22 @@ impl Assets {
         self.kernels.compiled.sweep(&mut loaded.watched);
         loaded.watched.sort();
         loaded.watched.dedup();
-        // A file that is named many times is complained of once.
-        let mut told = HashSet::new();
-        loaded.diagnostics.retain(|diagnostic| told.insert(diagnostic.clone()));
+        // A file that is named many times is reported once.
+        let mut reported = HashSet::new();
+        loaded.diagnostics.retain(|diagnostic| reported.insert(diagnostic.clone()));
         self.finder = FileFinder::default();
         loaded
     }
 
-    /// Has the next load read these files again, or all in these folders, as [`Loaded::watched`] spells them.
+    /// Invalidates these files, or all the files in these folders, as [`LoadedAssets::watched`] spells them.
     pub fn forget(&mut self, changed: &[PathBuf]) {
         self.files.forget(changed);
         self.kernels.compiled.forget(changed);
     }
 
-    /// One picture, as a document in `folder` would name it. It is not cached.
-    pub fn picture(folder: &Path, name: &str) -> Result<Image, Diagnostic> {
-        read_picture(&locate(folder, name))
+    /// One texture, as a document in `folder` would name it. It is not cached.
+    pub fn texture(folder: &Path, name: &str) -> Result<Image, Diagnostic> {
+        read_texture(&locate(folder, name))
     }
 
     /// One model, as a document in `folder` would name it. It is not cached.
@@ -98,7 +98,12 @@ impl Assets {
         model::read(&locate(folder, name), &mut Vec::new())
     }
 
-    fn effect(&mut self, effect: &Arc<Effect>, folder: &Path, loaded: &mut Loaded) -> Prepared {
+    fn effect(
+        &mut self,
+        effect: &Arc<Effect>,
+        folder: &Path,
+        loaded: &mut LoadedAssets,
+    ) -> Prepared {
         let mut resources = Resources::default();
         let search = SearchPath::new(Some(folder), self.kernel_folder.as_deref());
         let sampled =
@@ -106,7 +111,7 @@ impl Assets {
 
         let mut references = Content::Effect(effect.clone()).file_references();
         references.retain(|it| it.kind != FileKind::Kernel);
-        // A kernel takes an empty name as plain white, and itself tells which pictures it samples.
+        // A kernel takes an empty name as plain white, and itself tells which textures it samples.
         // The others are still the effect's files, which no output may replace.
         for value in references.extract_if(.., |it| it.field.contains(&"values".into())) {
             if !value.name.is_empty() {
@@ -115,11 +120,11 @@ impl Assets {
                     .extend(Location::find(folder, &value.name, &mut self.finder).on_disk());
             }
         }
-        let picture = |(field, name)| FileReference { field, kind: FileKind::Picture, name };
-        for reference in references.into_iter().chain(sampled.into_iter().map(picture)) {
+        let texture = |(field, name)| FileReference { field, kind: FileKind::Texture, name };
+        for reference in references.into_iter().chain(sampled.into_iter().map(texture)) {
             let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
             match asset {
-                Some(Asset::Picture(picture)) => drop(resources.pictures.insert(name, picture)),
+                Some(Asset::Texture(texture)) => drop(resources.pictures.insert(name, texture)),
                 Some(Asset::Model(model)) => drop(resources.models.insert(name, model)),
                 Some(Asset::Field(field)) => drop(resources.fields.insert(name, field)),
                 Some(Asset::Document(_)) | None => {}
@@ -131,7 +136,7 @@ impl Assets {
         Prepared { effect: effect.clone(), resources }
     }
 
-    fn scene(&mut self, scene: &Arc<Scene>, folder: &Path, loaded: &mut Loaded) -> Bundle {
+    fn scene(&mut self, scene: &Arc<Scene>, folder: &Path, loaded: &mut LoadedAssets) -> Bundle {
         let mut bundle = Bundle { scene: scene.clone(), ..Bundle::default() };
         let mut seen = HashSet::new();
         for reference in Content::Scene(scene.clone()).file_references() {
@@ -161,9 +166,9 @@ impl Assets {
         &mut self,
         effect: &Arc<Effect>,
         document: &Document,
-        loaded: &mut Loaded,
+        loaded: &mut LoadedAssets,
     ) -> Prepared {
-        let mut own = Loaded::default();
+        let mut own = LoadedAssets::default();
         let prepared = self.effect(effect, document.folder(), &mut own);
         own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));
         loaded.kernels.append(&mut own.kernels);
@@ -175,7 +180,7 @@ impl Assets {
         &mut self,
         reference: &FileReference,
         folder: &Path,
-        loaded: &mut Loaded,
+        loaded: &mut LoadedAssets,
     ) -> Option<Asset> {
         let FileReference { field, kind, name } = reference;
         if name.is_empty() {
@@ -187,7 +192,7 @@ impl Assets {
         loaded.watched.extend(location.on_disk().map(|_| folder.join(name)));
         if !location.exists() {
             let cause = match &location {
-                Location::Disk(path) => ambiguity(&mut self.finder, folder, name)
+                Location::Disk(path) => explain_case_ambiguity(&mut self.finder, folder, name)
                     .unwrap_or_else(|| format!("there is no file at {}", path.display())),
                 Location::BuiltIn(_) => built_in::not_found(*kind),
             };
@@ -197,7 +202,7 @@ impl Assets {
         let asset = self.files.get((*kind, location.clone()), |watched| {
             watched.extend(location.on_disk());
             Ok(match kind {
-                FileKind::Picture => Asset::Picture(read_picture(&location)?),
+                FileKind::Texture => Asset::Texture(read_texture(&location)?),
                 FileKind::Model => Asset::Model(model::read(&location, watched)?.into()),
                 FileKind::VectorField => Asset::Field(vector_field::read(&location)?.into()),
                 FileKind::Effect => Asset::Document(Self::open(location.path())?.into()),
@@ -212,14 +217,14 @@ fn locate(folder: &Path, name: &str) -> Location {
     Location::find(folder, name, &mut FileFinder::default())
 }
 
-fn read_picture(location: &Location) -> Result<Image, Diagnostic> {
-    let picture = match location {
-        Location::Disk(path) => load_picture(path),
+fn read_texture(location: &Location) -> Result<Image, Diagnostic> {
+    let texture = match location {
+        Location::Disk(path) => load_texture(path),
         Location::BuiltIn(name) => {
-            decode_picture(location.path(), built_in::bytes(name).unwrap_or_default())
+            decode_texture(location.path(), built_in::bytes(name).unwrap_or_default())
         }
     };
-    picture.map_err(|PictureError { path, fault }| Diagnostic::error(path, fault))
+    texture.map_err(|TextureError { path, fault }| Diagnostic::error(path, fault))
 }
 
 /// A texture on a model with no UVs shows as its corner's one colour, which is often clear or black.
@@ -236,14 +241,14 @@ fn unmapped_meshes(effect: &Effect, resources: &Resources) -> impl Iterator<Item
 }
 
 /// An artist may rename a parameter or narrow its range, and the scenes that set it must still play.
-/// That strikes every instance alike, so it is told of the first.
-fn check_overrides(bundle: &Bundle, loaded: &mut Loaded) {
-    let mut told = HashSet::new();
+/// Such a change affects every instance alike, so only the first gets a warning.
+fn check_overrides(bundle: &Bundle, loaded: &mut LoadedAssets) {
+    let mut reported = HashSet::new();
     for (index, instance, prepared) in bundle.playing() {
         for (name, value) in &instance.overrides {
             let checked = prepared.effect.parameter_named(name).and_then(|it| it.check(value));
             if let Err(problem) = checked
-                && told.insert((&instance.effect, name))
+                && reported.insert((&instance.effect, name))
             {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
                 loaded.warn(at.then(name.as_str()), problem);

@@ -93,8 +93,12 @@ impl Location {
     }
 }
 
-/// Says so if a name that was not found has several matches in other letter cases.
-pub(crate) fn ambiguity(finder: &mut FileFinder, folder: &Path, name: &str) -> Option<String> {
+/// An explanation, if a name that was not found has several matches in other letter cases.
+pub(crate) fn explain_case_ambiguity(
+    finder: &mut FileFinder,
+    folder: &Path,
+    name: &str,
+) -> Option<String> {
     let matches = finder.in_any_case(folder, name);
     let names: Vec<_> = matches.iter().map(|it| it.display().to_string()).collect();
     (names.len() > 1).then(|| format!("in another letter case it could be {}", names.join(" or ")))

@@ -1,4 +1,4 @@
-//! Finds what plays, but is unlikely to be what the artist meant.
+//! Lints an effect: finds settings that are valid, but unlikely to be what the artist meant.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ const NOWHERE: [f64; 3] = [0.0; 3];
 const POINTS_NOWHERE: &str = "points nowhere, so +Y is used";
 
 impl Effect {
-    /// Each is a warning.
+    /// The warnings about this effect.
     pub fn advice(&self) -> Vec<Fault> {
         let passing: HashSet<_> =
             self.emitters.iter().filter(|it| it.collision.is_none()).map(|it| &it.name).collect();

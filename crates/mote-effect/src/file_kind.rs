@@ -4,7 +4,7 @@ use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FileKind {
-    Picture,
+    Texture,
     Model,
     Kernel,
     VectorField,
@@ -14,7 +14,7 @@ pub enum FileKind {
 impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Picture => &["png", "jpg", "jpeg", "tga", "exr"],
+            Self::Texture => &["png", "jpg", "jpeg", "tga", "exr"],
             Self::Model => &["glb", "gltf"],
             Self::Kernel => &["wgsl", "hlsl", "compute"],
             Self::VectorField => &["fga"],

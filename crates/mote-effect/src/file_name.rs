@@ -27,4 +27,4 @@ macro_rules! file_types {
     )*};
 }
 
-file_types!(PictureFile: Picture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField, EffectFile: Effect);
+file_types!(TextureFile: Texture, ModelFile: Model, KernelFile: Kernel, FieldFile: VectorField, EffectFile: Effect);

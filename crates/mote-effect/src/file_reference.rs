@@ -91,8 +91,8 @@ fn collect(kind: &Kind, value: &Value, path: &mut Vec<Step>, found: &mut Vec<Fil
             });
         }
         // A kernel's texture may be given as a bare path. Its other texts are names of variants.
-        (Kind::Any, Value::Text(name)) if FileKind::Picture.is_of(name.as_ref()) => {
-            collect(&Kind::File(FileKind::Picture), value, path, found);
+        (Kind::Any, Value::Text(name)) if FileKind::Texture.is_of(name.as_ref()) => {
+            collect(&Kind::File(FileKind::Texture), value, path, found);
         }
         _ => {}
     }

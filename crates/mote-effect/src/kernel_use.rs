@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Curve, Gradient, KernelFile, PictureFile, RecordKind, Value, record};
+use crate::{Curve, Gradient, KernelFile, RecordKind, TextureFile, Value, record};
 
 /// A flag, number, tuple or name, or a `Curve`, `Gradient` or [`Texture`] record.
 pub type KernelValue = Value;
@@ -20,8 +20,8 @@ record! {
 record! {
     /// The value of a kernel's texture uniform.
     pub struct Texture {
-        /// The picture.
-        file: PictureFile = PictureFile::default(),
+        /// The image file.
+        file: TextureFile = TextureFile::default(),
     }
 }
 

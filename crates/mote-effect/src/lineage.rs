@@ -1,4 +1,4 @@
-//! Which emitters are born from which.
+//! The parent and child graph of an effect's emitters.
 
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! How particles are drawn.
 
 use crate::{
-    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, PictureFile, Ranged, Trail,
+    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Ranged, TextureFile, Trail,
     choice, record,
 };
 
@@ -30,11 +30,11 @@ record! {
         other_color_over_life: Option<Gradient> = None,
         /// How a particle combines with what is behind it.
         blend: Blend = Blend::Additive => section("Material").linked(),
-        /// The picture on each particle. Without it, a soft round dot; a ribbon is a soft line, and a mesh is plain.
-        texture: Option<PictureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Mesh", "plain color"), ("Hidden", "none")]),
+        /// The texture on each particle. Without it, a soft round dot; a ribbon is a soft line, and a mesh is plain.
+        texture: Option<TextureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Mesh", "plain color"), ("Hidden", "none")]),
         /// Plays the texture as a sheet of frames.
         flipbook: Option<Flipbook> = None,
-        /// Slides the texture right and up, in whole pictures a second. It wraps around.
+        /// Slides the texture right and up, in repeats a second. It wraps around.
         scroll: [f64; 2] = [0.0; 2] => unit("/s").slider(-2.0, 2.0),
         /// Eats a particle away from its thinnest parts.
         erosion: Option<Erosion> = None,

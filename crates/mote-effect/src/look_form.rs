@@ -1,20 +1,20 @@
 //! The shapes that particles are drawn as.
 
-use crate::{Blend, Curve, Gradient, Key, ModelFile, PictureFile, choice, record};
+use crate::{Blend, Curve, Gradient, Key, ModelFile, TextureFile, choice, record};
 
 choice! {
     /// What a particle is drawn as.
     pub enum Form {
         /// A sprite that faces the camera.
         Billboard,
-        /// A sprite drawn out along its path, with the picture's top leading.
+        /// A sprite drawn out along its path, with the texture's top leading.
         Stretched {
             /// The streak is as long as the particle travels in this time.
             seconds: f64 = 0.04 => unit("s").non_negative(0.25),
         },
         /// A sprite that stands along an axis, and turns about it toward the camera.
         Axis {
-            /// Where the picture's top points, in the emitter's space.
+            /// Where the texture's top points, in the emitter's space.
             axis: [f64; 3] = [0.0, 1.0, 0.0] => slider(-1.0, 1.0),
         },
         /// A sprite that lies in a plane.
@@ -30,7 +30,7 @@ choice! {
             width_over_length: Curve = Curve::default(),
             /// Multiplies the colour, from the newest end at 0 to the oldest at 1.
             color_over_length: Gradient = Gradient::default(),
-            /// Repeats the texture at this spacing. Without it, one picture covers the whole length.
+            /// Repeats the texture at this spacing. Without it, one copy covers the whole length.
             tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
             /// The way it faces, in the emitter's space. Without it, it faces the camera.
             normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
@@ -80,11 +80,11 @@ record! {
         inherit_color: bool = true,
         /// How the trail combines with what is behind it.
         blend: Blend = Blend::Additive,
-        /// The picture along it, with its left edge at the particle. Without it, a soft line.
-        texture: Option<PictureFile> = None,
-        /// Repeats the texture at this spacing. Without it, one picture covers the whole length.
+        /// The texture along it, with its left edge at the particle. Without it, a soft line.
+        texture: Option<TextureFile> = None,
+        /// Repeats the texture at this spacing. Without it, one copy covers the whole length.
         tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
-        /// Slides the texture toward the tail, in whole pictures a second.
+        /// Slides the texture toward the tail, in repeats a second.
         scroll: f64 = 0.0 => unit("/s").slider(-4.0, 4.0),
         /// Shades the trail by the sun and the ambient light, as smoke.
         lit: bool = false,

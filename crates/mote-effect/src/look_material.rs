@@ -1,6 +1,6 @@
 //! What a particle's surface is made of.
 
-use crate::{Curve, Key, PictureFile, choice, record};
+use crate::{Curve, Key, TextureFile, choice, record};
 
 choice! {
     /// How a particle combines with what is behind it.
@@ -18,12 +18,12 @@ choice! {
             /// Pixels with less alpha than this are left out.
             threshold: f64 = 0.5 => between(0.0, 1.0),
         },
-        /// Bends the picture behind it, as heat and shockwaves do. Alpha scales the bend.
+        /// Bends the image behind it, as heat and shockwaves do. Alpha scales the bend.
         Distortion {
-            /// How far the picture is pushed, measured at the particle.
+            /// How far the image is pushed, measured at the particle.
             strength: f64 = 0.1 => unit("m").slider(-0.5, 0.5),
             /// Which way each pixel is pushed. Without it, away from the particle's middle.
-            normal_map: Option<PictureFile> = None,
+            normal_map: Option<TextureFile> = None,
         },
     }
 }
@@ -44,7 +44,7 @@ record! {
         /// Fades each frame into the next.
         blend_frames: bool = false,
         /// A sheet that says how each frame moves into the next, so that they blend without ghosts.
-        motion_vectors: Option<PictureFile> = None,
+        motion_vectors: Option<TextureFile> = None,
         /// The share of a frame's width that the longest motion vector stands for.
         motion_strength: f64 = 0.1 => slider(0.0, 0.5).limits(-16.0, 16.0),
     }
@@ -57,9 +57,9 @@ record! {
         over_life: Curve = Curve { keys: vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)], ..Curve::default() },
         /// How gradual the eaten edge is.
         softness: f64 = 0.2 => between(0.0, 1.0),
-        /// A tiling picture whose dark parts go first. Without it, faint parts go first.
-        noise: Option<PictureFile> = None,
-        /// Slides the noise right and up, in whole pictures a second.
+        /// A tiling texture whose dark parts go first. Without it, faint parts go first.
+        noise: Option<TextureFile> = None,
+        /// Slides the noise right and up, in repeats a second.
         noise_scroll: [f64; 2] = [0.0; 2] => unit("/s").slider(-2.0, 2.0),
     }
 }
@@ -72,6 +72,6 @@ record! {
         /// How much sunlight passes through to the far side, as in smoke.
         translucency: f64 = 0.3 => between(0.0, 1.0),
         /// The surface's slopes, with green up, in the texture's layout. Without it, a sprite is shaded as a ball.
-        normal_map: Option<PictureFile> = None,
+        normal_map: Option<TextureFile> = None,
     }
 }

@@ -56,11 +56,11 @@ choice! {
 }
 
 record! {
-    /// One field that a parameter changes. The result is held within the field's limits.
+    /// One field that a parameter changes. The result is clamped to the field's limits.
     pub struct Drive {
         /// The emitter. Without it, every emitter that has the field.
         emitter: EmitterName = EmitterName::default(),
-        /// The way to the field from the emitter, as in `emission[0].rate`, `position[1]` or `kernels[0].values.strength`.
+        /// The path to the field from the emitter, as in `emission[0].rate`, `position[1]` or `kernels[0].values.strength`.
         field: String = "look.size".to_owned(),
         /// How the parameter's value meets the field's own.
         how: DriveMode = DriveMode::Multiply,
@@ -102,7 +102,7 @@ impl Parameter {
         check_field(&self.field(), &self.in_own_form(value)).map_err(|fault| fault.problem)
     }
 
-    /// The value held within the range. Only one of another type, or NaN, is refused.
+    /// The value clamped to the range. Only one of another type, or NaN, is refused.
     pub fn held(&self, value: &Value) -> Result<Value, String> {
         let limits = self.field().limits;
         let hold = |number: f64| number.clamp(*limits.start(), *limits.end());

@@ -58,8 +58,8 @@ impl Thinning {
         }
         // An effect's area on screen falls with the square of the distance, but so few particles
         // would flicker. A tenth stays until it sleeps.
-        let way = (distance - self.from) / (self.until - self.from).max(f64::MIN_POSITIVE);
-        1.0 - 0.9 * way.clamp(0.0, 1.0)
+        let t = (distance - self.from) / (self.until - self.from).max(f64::MIN_POSITIVE);
+        1.0 - 0.9 * t.clamp(0.0, 1.0)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use mote_stage::{Camera, StageSettings};
 
-use crate::{Progress, Studio, StudioError};
+use crate::{OffscreenRenderer, Progress, RenderError};
 
 /// The longer side, in pixels, of the small renders that are measured.
 const PROBE_SIDE: f32 = 192.0;
@@ -14,15 +14,15 @@ const OUTLIER_SHARE: f32 = 0.005;
 /// Pixels under this share of the strongest one do not count.
 const FAINT_THRESHOLD: f32 = 0.03;
 
-impl Studio {
-    /// A camera that frames the particles at all these times, which should rise. It looks at `target` if given.
-    pub fn frame(
+impl OffscreenRenderer {
+    /// A camera that frames the particles at all the ascending `times`. It looks at `target` if given.
+    pub fn fit_camera(
         &mut self,
         times: &[f64],
         [width, height]: [u32; 2],
         target: Option<Vec3>,
         progress: Progress<'_>,
-    ) -> Result<Camera, StudioError> {
+    ) -> Result<Camera, RenderError> {
         // An iteration over several times needs a replay, while one at the current time is nearly free.
         let iterations = if times.len() > 1 { 2 } else { 4 };
         let mut report =
@@ -32,7 +32,7 @@ impl Studio {
         let Some([low, high]) = self.bounds_over(times, &mut |share| report(0, share))? else {
             return Ok(camera);
         };
-        // Mirrored about a given target, the box has that for its middle.
+        // Mirroring the box about a given target centres it there.
         let mirror = |corner: Vec3| target.map_or(corner, |target| target * 2.0 - corner);
         let shape = Vec2::new(width as f32, height as f32);
         camera.frame(low.min(mirror(high)), high.max(mirror(low)), shape.x / shape.y);
@@ -58,12 +58,12 @@ impl Studio {
         times: &[f64],
         size: Vec2,
         progress: Progress<'_>,
-    ) -> Result<Option<[Vec2; 2]>, StudioError> {
+    ) -> Result<Option<[Vec2; 2]>, RenderError> {
         let [width, height] = size.as_uvec2().to_array();
         let mut brightness = vec![0.0_f32; (width * height) as usize];
-        self.visit(times, progress, |studio| {
-            studio.shoot(camera, &StageSettings::clear(), [width, height])?;
-            for (value, pixel) in brightness.iter_mut().zip(studio.light()?.pixels()) {
+        self.for_each_time(times, progress, |renderer| {
+            renderer.render(camera, &StageSettings::clear(), [width, height])?;
+            for (value, pixel) in brightness.iter_mut().zip(renderer.read_linear()?.pixels()) {
                 *value = pixel.0.into_iter().fold(*value, f32::max).min(1.0);
             }
             Ok(())

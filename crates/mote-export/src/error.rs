@@ -6,9 +6,9 @@ use image::ImageError;
 use mote_runtime::LoadError;
 use mote_stage::GpuError;
 
-/// Why no picture was taken.
+/// Why an offscreen render failed.
 #[derive(Debug, thiserror::Error)]
-pub enum StudioError {
+pub enum RenderError {
     #[error("{what} would be {}×{} pixels, over this GPU's limit of {limit} a side", size[0], size[1])]
     TooLarge { what: &'static str, size: [u64; 2], limit: u32 },
     #[error("{0}")]
@@ -24,7 +24,7 @@ pub enum StudioError {
 /// Why a file was not saved.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
-    #[error("{}: a picture's name must end in .png or .exr", .0.display())]
+    #[error("{}: an image's name must end in .png or .exr", .0.display())]
     Extension(PathBuf),
     #[error("{}: cannot write the file: {cause}", path.display())]
     Write { path: PathBuf, cause: ImageError },

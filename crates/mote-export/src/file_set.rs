@@ -12,9 +12,9 @@ use crate::ExportError;
 
 /// New contents that are complete on disk, but not yet in place. Dropping it changes nothing.
 #[derive(Default)]
-pub struct FileSet(Vec<Entry>);
+pub struct FileSet(Vec<Replacement>);
 
-struct Entry {
+struct Replacement {
     path: PathBuf,
     new: StagedFile,
     /// A copy of what it replaces, to put back if a later file fails.
@@ -27,7 +27,7 @@ impl FileSet {
             let new = StagedFile::write(path, |file| file.write_all(bytes))?;
             let copy = |file: &mut File| io::copy(&mut File::open(path)?, file).map(drop);
             let old = path.exists().then(|| StagedFile::write(path, copy)).transpose()?;
-            Ok(Entry { path: path.into(), new, old })
+            Ok(Replacement { path: path.into(), new, old })
         };
         self.0.push(stage().map_err(|cause: io::Error| ExportError::write(path, cause))?);
         Ok(())
@@ -36,7 +36,7 @@ impl FileSet {
     /// Puts all the files in place, and gives their paths.
     pub fn commit(self) -> Result<Vec<PathBuf>, ExportError> {
         let mut replaced: Vec<(PathBuf, Option<StagedFile>)> = Vec::new();
-        for Entry { path, new, old } in self.0 {
+        for Replacement { path, new, old } in self.0 {
             if let Err(cause) = new.commit() {
                 for (path, old) in replaced {
                     if let Err(error) =

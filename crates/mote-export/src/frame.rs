@@ -5,7 +5,7 @@ use std::path::Path;
 use image::RgbaImage;
 use mote_stage::{Background, Frame, Gpu, GpuError, Stage, StageSettings};
 
-use crate::{ExportError, PictureFormat, image_file::save_linear, save_png, to_straight_srgb};
+use crate::{ExportError, OutputFormat, image_file::save_linear, save_png, to_straight_srgb};
 
 /// The frame as a PNG holds it: in sRGB, with straight alpha.
 pub(crate) fn read_srgb(
@@ -15,7 +15,7 @@ pub(crate) fn read_srgb(
     settings: &StageSettings,
 ) -> Result<RgbaImage, GpuError> {
     match settings.background {
-        Background::Clear => Ok(to_straight_srgb(&stage.capture_toned(gpu, frame)?)),
+        Background::Clear => Ok(to_straight_srgb(&stage.capture_tone_mapped(gpu, frame)?)),
         _ => stage.capture(gpu, frame),
     }
 }
@@ -28,8 +28,8 @@ pub fn save_frame(
     settings: &StageSettings,
     path: &Path,
 ) -> Result<(), ExportError> {
-    match PictureFormat::of(path)? {
-        PictureFormat::Png => save_png(&read_srgb(gpu, stage, frame, settings)?, path),
-        PictureFormat::Exr => save_linear(&stage.capture_linear(gpu, frame)?, path),
+    match OutputFormat::of(path)? {
+        OutputFormat::Png => save_png(&read_srgb(gpu, stage, frame, settings)?, path),
+        OutputFormat::Exr => save_linear(&stage.capture_linear(gpu, frame)?, path),
     }
 }

@@ -1,4 +1,4 @@
-//! Writes pictures, each wholly or not at all.
+//! Encodes PNG, animated PNG and EXR files, and writes each atomically.
 
 use std::{
     fs::File,
@@ -11,19 +11,19 @@ use image::{ImageFormat, ImageResult, Rgba32FImage, RgbaImage};
 
 use crate::ExportError;
 
-/// The software that a bake's data sheets name in their metadata. By it a later bake knows that it may replace them.
+/// The `Software` metadata of motion and normal sheets. It tells a later bake that it may replace them.
 const DATA_SHEET_SOFTWARE: &str = "Mote bake";
 
-/// The kinds of picture that Mote writes.
+/// The image formats that Mote writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PictureFormat {
+pub enum OutputFormat {
     /// 8-bit sRGB with straight alpha.
     Png,
     /// Linear light in half floats, with premultiplied alpha.
     Exr,
 }
 
-impl PictureFormat {
+impl OutputFormat {
     /// The format that `path`'s extension names.
     pub fn of(path: &Path) -> Result<Self, ExportError> {
         match ImageFormat::from_path(path) {
@@ -35,16 +35,16 @@ impl PictureFormat {
 }
 
 /// Saves linear, premultiplied light as an EXR.
-pub(crate) fn save_linear(picture: &Rgba32FImage, path: &Path) -> Result<(), ExportError> {
-    save(path, encode_exr(picture, None))
+pub(crate) fn save_linear(image: &Rgba32FImage, path: &Path) -> Result<(), ExportError> {
+    save(path, encode_exr(image, None))
 }
 
-/// Encodes numbers that are not light as they are: from 0 to 1 in a PNG of 16 bits, or in an EXR.
+/// Encodes non-colour data with no transfer function: from 0 to 1 in a PNG of 16 bits, or in an EXR.
 pub(crate) fn encode_data_sheet(
     sheet: &Rgba32FImage,
-    format: PictureFormat,
+    format: OutputFormat,
 ) -> ImageResult<Vec<u8>> {
-    if format == PictureFormat::Exr {
+    if format == OutputFormat::Exr {
         return encode_exr(sheet, Some(DATA_SHEET_SOFTWARE));
     }
     let words = sheet.iter().flat_map(|share| ((share * 65535.0).round() as u16).to_be_bytes());
@@ -77,7 +77,7 @@ pub(crate) fn is_data_sheet(path: &Path) -> bool {
     in_png().or_else(in_exr).is_some_and(|software| software == DATA_SHEET_SOFTWARE)
 }
 
-/// Saves an animated PNG that loops. `frame` gives each of `count` pictures of `size`, in turn.
+/// Saves an animated PNG that loops. `frame` gives each of `count` images of `size`, in turn.
 pub fn save_animation<E: From<ExportError>>(
     path: &Path,
     ([width, height], count, fps): ([u32; 2], u32, f64),
@@ -99,30 +99,30 @@ pub fn save_animation<E: From<ExportError>>(
     Ok(save(path, Ok(bytes))?)
 }
 
-/// The image crate writes only full floats.
-pub(crate) fn encode_exr(picture: &Rgba32FImage, software: Option<&str>) -> ImageResult<Vec<u8>> {
+/// Encodes half floats with the exr crate, since the image crate writes only 32-bit ones.
+pub(crate) fn encode_exr(image: &Rgba32FImage, software: Option<&str>) -> ImageResult<Vec<u8>> {
     use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
     let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
         let half = |light: f32| f16::from_f32(light).min(f16::MAX);
-        let [red, green, blue, alpha] = picture.get_pixel(x as u32, y as u32).0.map(half);
+        let [red, green, blue, alpha] = image.get_pixel(x as u32, y as u32).0.map(half);
         (red, green, blue, alpha)
     });
-    let size = (picture.width() as usize, picture.height() as usize);
-    let mut image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
-    image.layer_data.attributes.software_name = software.map(Into::into);
+    let size = (image.width() as usize, image.height() as usize);
+    let mut file = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
+    file.layer_data.attributes.software_name = software.map(Into::into);
     let mut bytes = Cursor::new(Vec::new());
-    image.write().non_parallel().to_buffered(&mut bytes).map_err(io::Error::other)?;
+    file.write().non_parallel().to_buffered(&mut bytes).map_err(io::Error::other)?;
     Ok(bytes.into_inner())
 }
 
-pub(crate) fn encode_png(picture: &RgbaImage) -> ImageResult<Vec<u8>> {
+pub(crate) fn encode_png(image: &RgbaImage) -> ImageResult<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, ImageFormat::Png).map(|()| bytes.into_inner())
+    image.write_to(&mut bytes, ImageFormat::Png).map(|()| bytes.into_inner())
 }
 
 /// Saves sRGB bytes as they are.
-pub fn save_png(picture: &RgbaImage, path: &Path) -> Result<(), ExportError> {
-    save(path, encode_png(picture))
+pub fn save_png(image: &RgbaImage, path: &Path) -> Result<(), ExportError> {
+    save(path, encode_png(image))
 }
 
 fn save(path: &Path, encoded: ImageResult<Vec<u8>>) -> Result<(), ExportError> {

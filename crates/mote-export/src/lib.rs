@@ -12,10 +12,10 @@ mod offscreen;
 mod source_files;
 mod srgb;
 
-pub use bake::{Alpha, BakeSettings, Framing, Guide, SheetFiles, Sheets, bake};
-pub use error::{ExportError, StudioError};
+pub use bake::{Alpha, BakeSettings, BakeView, Framing, SheetFiles, Sheets, bake};
+pub use error::{ExportError, RenderError};
 pub use frame::save_frame;
-pub use image_file::{PictureFormat, save_animation, save_png};
-pub use offscreen::{Progress, Studio, seek_in_strides};
+pub use image_file::{OutputFormat, save_animation, save_png};
+pub use offscreen::{OffscreenRenderer, Progress, seek_in_chunks};
 pub use source_files::SourceFiles;
 pub use srgb::to_straight_srgb;

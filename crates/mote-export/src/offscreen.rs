@@ -1,4 +1,4 @@
-//! Takes pictures of an effect or a scene with no window: for the commands, baking and thumbnails.
+//! Renders an effect or a scene without a window, for the commands, baking and thumbnails.
 
 use std::{collections::HashMap, ops::ControlFlow, path::Path};
 
@@ -8,144 +8,144 @@ use mote_playback::{Player, Trigger};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, Frame, Gpu, GpuError, Scenery, Stage, StageSettings};
 
-use crate::{ExportError, StudioError, frame::read_srgb, save_frame};
+use crate::{ExportError, RenderError, frame::read_srgb, save_frame};
 
 /// The seconds of simulation between two chances to cancel.
-const STRIDE: f64 = 0.25;
-/// The most seconds that are played to find out how far an effect reaches.
-const LONGEST_SURVEY: f64 = 10.0;
+const SEEK_CHUNK_SECONDS: f64 = 0.25;
+/// The longest stretch that is simulated to find the bounds of an effect.
+const MAX_FRAMING_SECONDS: f64 = 10.0;
 
-/// Hears what share of some long work is done, and may break it off.
+/// A callback that receives the completed fraction of a long task, and may cancel it.
 pub type Progress<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
-/// A player, a stage and a frame. Every call waits for the GPU.
-pub struct Studio {
+/// Plays a bundle and renders it to a texture. Every call blocks until the GPU is done.
+pub struct OffscreenRenderer {
     pub player: Player,
     pub(crate) gpu: Gpu,
     pub(crate) stage: Stage,
     pub(crate) frame: Frame,
-    /// Those of the last shot.
+    /// The settings of the last render.
     settings: StageSettings,
-    /// The seconds after which the bundle has shown all that it does.
-    span: f64,
+    /// The seconds until every effect has ended or reached its steady state.
+    duration: f64,
 }
 
-impl Studio {
-    pub fn new(gpu: &Gpu, bundle: &Bundle) -> Result<Self, StudioError> {
+impl OffscreenRenderer {
+    pub fn new(gpu: &Gpu, bundle: &Bundle) -> Result<Self, RenderError> {
         let (player, stage, frame) = (Player::new(gpu), Stage::new(gpu), Frame::new(gpu, [1; 2]));
-        let mut studio = Self {
+        let mut renderer = Self {
             player,
             gpu: gpu.clone(),
             stage,
             frame,
             settings: StageSettings::raw(),
-            span: 0.0,
+            duration: 0.0,
         };
-        studio.load(bundle).map(|()| studio)
+        renderer.load(bundle).map(|()| renderer)
     }
 
-    /// Changes to another bundle, which is quicker than a new studio.
-    pub fn load(&mut self, bundle: &Bundle) -> Result<(), StudioError> {
+    /// Switches to another bundle. This keeps the pipelines, so it is faster than a new renderer.
+    pub fn load(&mut self, bundle: &Bundle) -> Result<(), RenderError> {
         self.player.load(bundle)?;
         self.stage.set_scenery(&self.gpu, &Scenery::new(bundle));
 
-        let spans = bundle.playing().map(|(_, instance, prepared)| {
+        let durations = bundle.playing().map(|(_, instance, prepared)| {
             let effect = prepared.driven(&instance.overrides);
             let settled = effect.emitters.iter().map(|it| it.start + 2.0 * it.lifetime.max);
             instance.start + effect.end_time().unwrap_or_else(|| settled.fold(0.0, f64::max))
         });
-        self.span = spans.fold(0.0, f64::max);
+        self.duration = durations.fold(0.0, f64::max);
         Ok(())
     }
 
-    /// Refuses what no texture of this GPU can hold.
+    /// Fails if `size` is over this GPU's texture size limit. `what` names the image in the error.
     pub fn check_size(
         gpu: &Gpu,
         what: &'static str,
         size: [u64; 2],
-    ) -> Result<[u32; 2], StudioError> {
+    ) -> Result<[u32; 2], RenderError> {
         let limit = Frame::max_side(gpu);
         if size.iter().any(|side| *side > limit.into()) {
-            return Err(StudioError::TooLarge { what, size, limit });
+            return Err(RenderError::TooLarge { what, size, limit });
         }
         Ok(size.map(|side| side as u32))
     }
 
     /// Seeks to `time` exactly.
-    pub fn go_to(&mut self, time: f64, progress: Progress<'_>) -> Result<(), StudioError> {
-        seek_in_strides(&mut self.player, time, progress)
+    pub fn seek(&mut self, time: f64, progress: Progress<'_>) -> Result<(), RenderError> {
+        seek_in_chunks(&mut self.player, time, progress)
     }
 
-    /// Seeks to each of these times, which should rise, and calls `look` there.
-    pub(crate) fn visit(
+    /// Seeks to each of the ascending `times`, and calls `visit` there.
+    pub(crate) fn for_each_time(
         &mut self,
         times: &[f64],
         progress: Progress<'_>,
-        mut look: impl FnMut(&mut Self) -> Result<(), StudioError>,
-    ) -> Result<(), StudioError> {
+        mut visit: impl FnMut(&mut Self) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
         for (done, time) in times.iter().enumerate() {
-            self.go_to(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
-            look(self)?;
+            self.seek(*time, &mut |share| progress((done as f64 + share) / times.len() as f64))?;
+            visit(self)?;
         }
         Ok(())
     }
 
-    /// The box around the particles at all these times, which should rise.
+    /// The particles' bounding box over all the ascending `times`.
     pub(crate) fn bounds_over(
         &mut self,
         times: &[f64],
         progress: Progress<'_>,
-    ) -> Result<Option<[Vec3; 2]>, StudioError> {
+    ) -> Result<Option<[Vec3; 2]>, RenderError> {
         let mut all = None;
-        self.visit(times, progress, |studio| {
-            let boxes = all.into_iter().chain(studio.player.bounds()?);
+        self.for_each_time(times, progress, |renderer| {
+            let boxes = all.into_iter().chain(renderer.player.bounds()?);
             all = boxes.reduce(|[low, high]: [Vec3; 2], [min, max]| [low.min(min), high.max(max)]);
             Ok(())
         })?;
         Ok(all)
     }
 
-    /// Rising times that show all that the bundle does, from its start and from each trigger's first firing.
+    /// Ascending sample times that cover the effects, from time 0 and from each trigger's first firing.
     /// They depend on nothing else, so separate runs agree on them.
-    pub fn survey_times(&self) -> Vec<f64> {
-        const LOOKS: u32 = 12;
-        let span = self.span.min(LONGEST_SURVEY);
+    pub fn framing_times(&self) -> Vec<f64> {
+        const SAMPLES: u32 = 12;
+        let duration = self.duration.min(MAX_FRAMING_SECONDS);
         let mut firsts = HashMap::new();
         for Trigger { name, time, .. } in self.player.triggers() {
             let first = firsts.entry(name).or_insert(*time);
             *first = first.min(*time);
         }
-        let looks = |from: f64| {
-            (0..LOOKS).map(move |look| from + span * f64::from(look) / f64::from(LOOKS))
+        let samples = |from: f64| {
+            (0..SAMPLES).map(move |sample| from + duration * f64::from(sample) / f64::from(SAMPLES))
         };
-        let mut times: Vec<_> = firsts.into_values().chain([0.0]).flat_map(looks).collect();
+        let mut times: Vec<_> = firsts.into_values().chain([0.0]).flat_map(samples).collect();
         times.sort_by(f64::total_cmp);
         times.dedup();
         times
     }
 
-    /// Draws the present moment, for [`Studio::picture`], [`Studio::light`] or [`Studio::save`].
-    pub fn shoot(
+    /// Renders the current time, for [`Self::read_srgb`], [`Self::read_linear`] or [`Self::save`].
+    pub fn render(
         &mut self,
         camera: &Camera,
         settings: &StageSettings,
         size: [u32; 2],
-    ) -> Result<(), StudioError> {
-        self.shoot_through(camera, None, settings, size)
+    ) -> Result<(), RenderError> {
+        self.render_with_projection(camera, None, settings, size)
     }
 
-    /// `projection` replaces the camera's for the particles, so the stage must show nothing of its own.
-    pub(crate) fn shoot_through(
+    /// `projection` replaces the camera's for the particles, so `settings` must hide the backdrop and scenery.
+    pub(crate) fn render_with_projection(
         &mut self,
         camera: &Camera,
         projection: Option<Mat4>,
         settings: &StageSettings,
         size: [u32; 2],
-    ) -> Result<(), StudioError> {
+    ) -> Result<(), RenderError> {
         self.settings = *settings;
         let Self { gpu, stage, frame, player, .. } = self;
-        frame.resize(gpu, Self::check_size(gpu, "the picture", size.map(u64::from))?);
-        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("picture") };
+        frame.resize(gpu, Self::check_size(gpu, "the image", size.map(u64::from))?);
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("image") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
         let mut view = stage.begin(gpu, &mut encoder, frame, camera, settings);
         view.projection = projection.unwrap_or(view.projection);
@@ -155,35 +155,39 @@ impl Studio {
         Ok(gpu.wait()?)
     }
 
-    /// The last shot as a screen shows it, with straight alpha.
-    pub fn picture(&self) -> Result<RgbaImage, GpuError> {
+    /// The last render as a screen shows it, with straight alpha.
+    pub fn read_srgb(&self) -> Result<RgbaImage, GpuError> {
         read_srgb(&self.gpu, &self.stage, &self.frame, &self.settings)
     }
 
-    /// The last shot before tone mapping: linear, with premultiplied alpha.
-    pub fn light(&self) -> Result<Rgba32FImage, GpuError> {
+    /// The last render before tone mapping: linear, with premultiplied alpha.
+    pub fn read_linear(&self) -> Result<Rgba32FImage, GpuError> {
         self.stage.capture_linear(&self.gpu, &self.frame)
     }
 
-    /// Saves the last shot as PNG or EXR.
+    /// Saves the last render as PNG or EXR.
     pub fn save(&self, path: &Path) -> Result<(), ExportError> {
         save_frame(&self.gpu, &self.stage, &self.frame, &self.settings, path)
     }
 }
 
-/// Seeks to `time` exactly, a little at a time so that it can be followed and cancelled.
-pub fn seek_in_strides(
+/// Seeks to `time` exactly, in chunks, between which it reports progress and can be cancelled.
+pub fn seek_in_chunks(
     player: &mut Player,
     time: f64,
     progress: Progress<'_>,
-) -> Result<(), StudioError> {
+) -> Result<(), RenderError> {
     let start = if time < player.reached() { 0.0 } else { player.reached() };
-    let strides = ((time - start) / STRIDE).ceil().max(1.0);
-    for stride in 1..=strides as u64 {
-        player.seek(if stride as f64 == strides { time } else { start + stride as f64 * STRIDE });
+    let chunks = ((time - start) / SEEK_CHUNK_SECONDS).ceil().max(1.0);
+    for chunk in 1..=chunks as u64 {
+        player.seek(if chunk as f64 == chunks {
+            time
+        } else {
+            start + chunk as f64 * SEEK_CHUNK_SECONDS
+        });
         player.settle()?;
-        if progress(stride as f64 / strides).is_break() {
-            return Err(StudioError::Cancelled);
+        if progress(chunk as f64 / chunks).is_break() {
+            return Err(RenderError::Cancelled);
         }
     }
     Ok(())

@@ -8,14 +8,14 @@ use std::{
 
 use crate::ExportError;
 
-/// The files that some work reads, or looks for.
+/// The files that an export reads, or looks for.
 #[derive(Clone, Debug, Default)]
 pub struct SourceFiles {
-    /// Those that exist, by their length, so that an output is compared with few.
+    /// The existing files by length, so that an output is compared with only a few.
     by_length: HashMap<u64, Vec<PathBuf>>,
-    /// All of them, by [`location`].
+    /// All the files, by [`location`].
     by_location: HashMap<String, PathBuf>,
-    /// Their last components in lower case, which rule most new files out with no system call.
+    /// The file names in lower case, which rule out most new outputs without a system call.
     names: HashSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! The child process, and the boundary that any compiler could stand behind: source in, SPIR-V out.
+//! Runs the HLSL compiler in a child process with a time limit: source in, SPIR-V out.
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitCode, Stdio};
@@ -6,12 +6,12 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use mote_kernel::source::{Fault, Origin};
+use mote_kernel::source::{Origin, SourceFault};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Hlsl,
-    glslang::{self, Compiled, Job},
+    glslang::{self, CompileJob, CompileResult},
 };
 
 const STACK_BYTES: usize = 64 << 20;
@@ -19,7 +19,7 @@ const MAX_TIME_LIMITS: u32 = 6;
 
 #[derive(Serialize, Deserialize)]
 struct Request {
-    jobs: Vec<Job>,
+    jobs: Vec<CompileJob>,
     time_limit: Duration,
 }
 
@@ -36,10 +36,11 @@ pub fn serve() -> ExitCode {
 
 fn answer() -> io::Result<()> {
     let ((job_sender, job_receiver), (sender, receiver)) =
-        (mpsc::channel::<Vec<Job>>(), mpsc::channel());
+        (mpsc::channel::<Vec<CompileJob>>(), mpsc::channel());
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         // glslang builds its table of intrinsics in its first compile, which takes longer than most kernels.
-        let empty = Job { source: "[numthreads(1, 1, 1)] void f() {}".into(), entry: "f".into() };
+        let empty =
+            CompileJob { source: "[numthreads(1, 1, 1)] void f() {}".into(), entry: "f".into() };
         drop(glslang::compile(&empty));
         let jobs = job_receiver.recv().ok()?;
         sender.send(jobs.iter().map(glslang::compile).collect::<Vec<_>>()).ok()
@@ -54,9 +55,9 @@ fn answer() -> io::Result<()> {
 
 /// A child that was started ahead of need, and waits for its jobs. It exits when its input is closed.
 #[derive(Debug, Default)]
-pub(crate) struct Spare(Mutex<Option<Child>>);
+pub(crate) struct SpareProcess(Mutex<Option<Child>>);
 
-impl Drop for Spare {
+impl Drop for SpareProcess {
     fn drop(&mut self) {
         if let Ok(Some(child)) = self.0.get_mut() {
             let _ = child.kill();
@@ -89,8 +90,11 @@ impl Hlsl {
         }
     }
 
-    pub(crate) fn run_child(&self, jobs: Vec<Job>) -> Result<Vec<Compiled>, Fault> {
-        let fault = |message: String| Fault::new(Origin::TOP, message);
+    pub(crate) fn run_child(
+        &self,
+        jobs: Vec<CompileJob>,
+    ) -> Result<Vec<CompileResult>, SourceFault> {
+        let fault = |message: String| SourceFault::new(Origin::TOP, message);
         let (count, time_limit) =
             (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
         let unstarted = |error| {
@@ -122,7 +126,8 @@ impl Hlsl {
         }
         let answer = answer.unwrap_or_default();
         let mut lines = answer.rsplit(|&byte| byte == b'\n');
-        let compiled = lines.find_map(|line| serde_json::from_slice::<Vec<Compiled>>(line).ok());
+        let compiled =
+            lines.find_map(|line| serde_json::from_slice::<Vec<CompileResult>>(line).ok());
         compiled.filter(|compiled| compiled.len() == count).ok_or_else(|| {
             let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
             fault(format!("the HLSL compiler crashed on this kernel ({status}); try writing your last change another way"))

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 
-use mote_kernel::source::{Fault, Origin, Token, TokenKind, generated};
+use mote_kernel::source::{Origin, SourceFault, Token, TokenKind, generated};
 use mote_kernel::wgsl::{self, ItemKind};
 use mote_kernel::{Label, Language, NUMBERED_CALL, Program};
 use naga::proc::{CaseInsensitiveKeywordSet, NameKey, Namer};
@@ -12,24 +12,25 @@ use naga::{BinaryOperator, Block, Expression, FastHashMap, Module, Span, Stateme
 
 use crate::rewrite::RENAMED;
 use crate::spirv::{self, NON_FINITE};
-use crate::unit::Unit;
+use crate::unit::TranslationUnit;
 
 const HOOKS: &str = include_str!("../../../shaders/hlsl/hooks.wgsl");
 const CONSTANTS: &str = include_str!("../../../shaders/hlsl/constants.wgsl");
 
 pub(crate) fn program(
     spirv: &spirv::Module,
-    unit: &Unit,
-    warnings: &mut Vec<Fault>,
-) -> Result<Program, Fault> {
+    unit: &TranslationUnit,
+    warnings: &mut Vec<SourceFault>,
+) -> Result<Program, SourceFault> {
     let words = spirv.words();
     let origin_at =
         |word: usize| words.get(word).map_or(Origin::TOP, |&(_, line)| unit.origin_of_line(line));
     let origin_of = |span: Span| {
         span.to_range().map_or(Origin::TOP, |range| origin_at((range.end / 4).saturating_sub(1)))
     };
-    let unsupported =
-        |origin, message| Fault::new(origin, format!("this HLSL is not supported: {message}"));
+    let unsupported = |origin, message| {
+        SourceFault::new(origin, format!("this HLSL is not supported: {message}"))
+    };
 
     // The reader's errors have no place, but it stops at the instruction that it cannot read.
     let taken = Cell::new(0);
@@ -62,7 +63,7 @@ pub(crate) fn program(
     let text =
         naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
     let text = text.map_err(|error| unsupported(Origin::TOP, wgsl::explain(&error)))?;
-    Ok(assemble(&text, &Names::new(&module, &own_names, unit), unit))
+    Ok(assemble(&text, &NameMap::new(&module, &own_names, unit), unit))
 }
 
 /// naga takes a case that ends in a nested `return` to fall through. Those that really do have been refused.
@@ -133,10 +134,10 @@ fn check_writes(
     module: &Module,
     info: &ModuleInfo,
     own_names: &HashMap<NameKey, String>,
-    unit: &Unit,
+    unit: &TranslationUnit,
     origin_of: impl Fn(Span) -> Origin,
-    warnings: &mut Vec<Fault>,
-) -> Result<(), Fault> {
+    warnings: &mut Vec<SourceFault>,
+) -> Result<(), SourceFault> {
     for (handle, function) in module.functions.iter() {
         let is_initialiser = own_names[&NameKey::Function(handle)] == "mote_entry";
         for write in wgsl::writes(module, function, &info[handle]) {
@@ -147,7 +148,7 @@ fn check_writes(
                 _ => false,
             };
             if unit.entry.is_none() && write.members.iter().any(is_id) {
-                return Err(Fault::new(
+                return Err(SourceFault::new(
                     origin_of(write.span),
                     "a particle's `id` can only be read",
                 ));
@@ -160,13 +161,13 @@ fn check_writes(
             };
             let is_uniform = unit.uniforms.contains(name);
             if is_initialiser && (is_uniform || comment.contains("@attribute")) {
-                return Err(Fault::new(
+                return Err(SourceFault::new(
                     *origin,
                     format!("the initial value of `{name}` must be a constant"),
                 ));
             } else if is_uniform {
                 // Unity allows this, and much of its code keeps a random generator's state so.
-                let warning = Fault::new(
+                let warning = SourceFault::new(
                     *origin,
                     format!(
                         "`{name}` is a uniform, so what a thread writes to it is lost at its end; a variable needs `static`"
@@ -181,17 +182,17 @@ fn check_writes(
     Ok(())
 }
 
-/// What is known of the names that naga's writer gives, by those names.
+/// Maps the names in naga's WGSL output back to the HLSL declarations.
 #[derive(Default)]
-struct Names {
+struct NameMap {
     labels: BTreeMap<String, Label>,
     origins: HashMap<String, Origin>,
     /// Stand-ins, with the names of Mote's own that take their place.
     supplied: HashMap<String, String>,
 }
 
-impl Names {
-    fn new(module: &Module, own_names: &HashMap<NameKey, String>, unit: &Unit) -> Self {
+impl NameMap {
+    fn new(module: &Module, own_names: &HashMap<NameKey, String>, unit: &TranslationUnit) -> Self {
         use naga::keywords::wgsl::{BUILTIN_IDENTIFIER_SET, RESERVED_SET};
         let mut written = FastHashMap::default();
         let no_more = CaseInsensitiveKeywordSet::empty();
@@ -248,7 +249,7 @@ impl Names {
 }
 
 /// naga's WGSL as a kernel that an artist could have written. Each token has its declaration's place.
-fn assemble(text: &str, names: &Names, unit: &Unit) -> Program {
+fn assemble(text: &str, names: &NameMap, unit: &TranslationUnit) -> Program {
     let mut tokens = Vec::new();
     let written = generated(text, Language::Wgsl, Origin::TOP);
     let mut items = wgsl::items(&written);

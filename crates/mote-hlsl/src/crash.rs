@@ -2,16 +2,16 @@
 //!
 //! Types are found by name with no regard to scope, so these only explain a crash and refuse nothing.
 
-use mote_kernel::source::{Fault, Token, closing, is_at, split};
+use mote_kernel::source::{SourceFault, Token, closing, is_at, split};
 
 use crate::declarations::{Declaration, declarations};
 use crate::rewrite::{is_matrix_type, matrix_names, may_be_computed_scalar, value_end};
 
-pub(crate) fn cause(tokens: &[Token]) -> Option<Fault> {
+pub(crate) fn cause(tokens: &[Token]) -> Option<SourceFault> {
     mismatched_inout(tokens).or_else(|| thin_matrix(tokens)).or_else(|| scalar_as_matrix(tokens))
 }
 
-fn thin_matrix(tokens: &[Token]) -> Option<Fault> {
+fn thin_matrix(tokens: &[Token]) -> Option<SourceFault> {
     let is_thin = |ty: &&Token| matches!(ty.text.as_bytes(), [.., b'1', b'x', _] | [.., b'1']);
     let ty =
         tokens.iter().filter(|token| token.is_name() && is_matrix_type(token)).find(is_thin)?;
@@ -19,7 +19,7 @@ fn thin_matrix(tokens: &[Token]) -> Option<Fault> {
 }
 
 /// A scalar that is assigned to a matrix, or returned as one.
-fn scalar_as_matrix(tokens: &[Token]) -> Option<Fault> {
+fn scalar_as_matrix(tokens: &[Token]) -> Option<SourceFault> {
     let matrices = matrix_names(tokens);
     declarations(tokens).iter().filter(|it| it.is_definition()).find_map(|function| {
         let tokens = function.tokens;
@@ -43,7 +43,7 @@ fn scalar_as_matrix(tokens: &[Token]) -> Option<Fault> {
 }
 
 /// A variable that is given to an `inout` parameter of another type.
-fn mismatched_inout(tokens: &[Token]) -> Option<Fault> {
+fn mismatched_inout(tokens: &[Token]) -> Option<SourceFault> {
     declarations(tokens).iter().filter(|it| it.is_definition()).find_map(|function| {
         let [name] = *function.names() else { return None };
         let mut calls = (0..tokens.len())
@@ -52,7 +52,11 @@ fn mismatched_inout(tokens: &[Token]) -> Option<Fault> {
     })
 }
 
-fn mismatch_in_call(tokens: &[Token], call: usize, function: &Declaration<'_>) -> Option<Fault> {
+fn mismatch_in_call(
+    tokens: &[Token],
+    call: usize,
+    function: &Declaration<'_>,
+) -> Option<SourceFault> {
     let arguments = split(&tokens[call + 2..closing(tokens, call + 1)?], ",");
     function.parameters().into_iter().zip(arguments).find_map(|pair| {
         let ([mode, wanted, _], [variable]) = pair else { return None };

@@ -21,7 +21,7 @@ const MODIFIERS: [&str; 15] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum DeclarationKind {
     Function,
     Struct,
     /// A `cbuffer` or `tbuffer`.
@@ -34,7 +34,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Declaration<'a> {
-    pub kind: Kind,
+    pub kind: DeclarationKind,
     pub tokens: &'a [Token],
     /// The index of the type or keyword, after the attributes and modifiers.
     pub head: usize,
@@ -55,16 +55,19 @@ pub(crate) fn declarations(mut tokens: &[Token]) -> Vec<Declaration<'_>> {
             .find(|token| ["(", "=", ":", "{", ";", "["].contains(&&*token.text));
         let kind = match &*tokens[head].text {
             "struct" | "class" if telling.is_some_and(|token| token.is("{") || token.is(":")) => {
-                Kind::Struct
+                DeclarationKind::Struct
             }
-            "cbuffer" | "tbuffer" => Kind::Block,
-            "typedef" => Kind::Typedef,
-            "namespace" => Kind::Other,
-            _ if telling.is_some_and(|token| token.is("(")) => Kind::Function,
-            _ if tokens[head].is_name() => Kind::Variable,
-            _ => Kind::Other,
+            "cbuffer" | "tbuffer" => DeclarationKind::Block,
+            "typedef" => DeclarationKind::Typedef,
+            "namespace" => DeclarationKind::Other,
+            _ if telling.is_some_and(|token| token.is("(")) => DeclarationKind::Function,
+            _ if tokens[head].is_name() => DeclarationKind::Variable,
+            _ => DeclarationKind::Other,
         };
-        let ends_at_brace = matches!(kind, Kind::Function | Kind::Block | Kind::Other);
+        let ends_at_brace = matches!(
+            kind,
+            DeclarationKind::Function | DeclarationKind::Block | DeclarationKind::Other
+        );
         let mut depth = 0;
         let last = tokens.iter().position(|token| {
             depth += token.nesting();
@@ -104,21 +107,23 @@ impl<'a> Declaration<'a> {
     /// The names that it declares. For a block, they are its members'.
     pub fn names(&self) -> Vec<&'a Token> {
         let names: Vec<&Token> = match self.kind {
-            Kind::Struct => self.tokens.get(self.head + 1).into_iter().collect(),
-            Kind::Function => self
+            DeclarationKind::Struct => self.tokens.get(self.head + 1).into_iter().collect(),
+            DeclarationKind::Function => self
                 .bracket("(")
                 .and_then(|open| self.tokens.get(open.checked_sub(1)?))
                 .into_iter()
                 .collect(),
-            Kind::Typedef => {
+            DeclarationKind::Typedef => {
                 self.tokens.iter().rfind(|token| token.is_name()).into_iter().collect()
             }
-            Kind::Block => return self.members().iter().flat_map(Declaration::names).collect(),
-            Kind::Variable => split(&self.tokens[self.after_type()..], ",")
+            DeclarationKind::Block => {
+                return self.members().iter().flat_map(Declaration::names).collect();
+            }
+            DeclarationKind::Variable => split(&self.tokens[self.after_type()..], ",")
                 .iter()
                 .filter_map(|part| part.first())
                 .collect(),
-            Kind::Other => Vec::new(),
+            DeclarationKind::Other => Vec::new(),
         };
         names.into_iter().filter(|token| token.is_name()).collect()
     }
@@ -138,23 +143,24 @@ impl<'a> Declaration<'a> {
         range.map_or(&[], |range| &self.tokens[range])
     }
 
-    /// Of a struct or a block.
+    /// The members of a struct or a block.
     pub fn members(&self) -> Vec<Declaration<'a>> {
         declarations(self.inside("{"))
     }
 
-    /// Of a function.
+    /// The parameters of a function.
     pub fn parameters(&self) -> Vec<&'a [Token]> {
         split(self.inside("("), ",").into_iter().filter(|parameter| !parameter.is_empty()).collect()
     }
 
     pub fn is_definition(&self) -> bool {
-        self.kind == Kind::Function && self.tokens.last().is_some_and(|last| last.is("}"))
+        self.kind == DeclarationKind::Function
+            && self.tokens.last().is_some_and(|last| last.is("}"))
     }
 
     /// Whether it declares buffers, textures or samplers.
     pub fn is_resource(&self) -> bool {
-        self.kind == Kind::Variable
+        self.kind == DeclarationKind::Variable
             && (is_buffer(self.type_name()) || is_texture_or_sampler(self.type_name()))
     }
 }

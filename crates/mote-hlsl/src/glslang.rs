@@ -11,16 +11,16 @@ const STAGE: glslang_stage_t = glslang_stage_t::Compute;
 
 /// The source of one entry point.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct CompileJob {
     pub source: String,
     pub entry: String,
 }
 
 /// SPIR-V, or the compiler's log.
-pub(crate) type Compiled = Result<Vec<u32>, String>;
+pub(crate) type CompileResult = Result<Vec<u32>, String>;
 
 /// Compiles one entry point. Nothing is freed, since the process is about to end.
-pub(crate) fn compile(job: &Job) -> Compiled {
+pub(crate) fn compile(job: &CompileJob) -> CompileResult {
     let text = |text: &str| CString::new(text).map_err(|error| error.to_string());
     let (source, entry) = (text(&job.source)?, text(&job.entry)?);
     let messages = glslang_messages_t::SPV_RULES

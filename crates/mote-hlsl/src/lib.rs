@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use child::serve;
-use mote_kernel::source::{Fault, Sources};
+use mote_kernel::source::{SourceFault, Sources};
 use mote_kernel::{HlslFrontEnd, Translation};
 
 /// The hidden subcommand with which a program must call [`serve`].
@@ -38,10 +38,10 @@ pub struct Hlsl {
     /// A program that calls [`serve`] when it is given `arguments`.
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
-    /// For each entry point.
+    /// The time limit for each entry point.
     pub time_limit: Duration,
     /// Set by [`Hlsl::with_spare_process`].
-    spare: Option<Arc<child::Spare>>,
+    spare: Option<Arc<child::SpareProcess>>,
 }
 
 impl Hlsl {
@@ -62,14 +62,14 @@ impl HlslFrontEnd for Hlsl {
         &self,
         sources: &mut Sources,
         defines: &[(String, String)],
-    ) -> Result<Translation, Fault> {
+    ) -> Result<Translation, SourceFault> {
         let mut translation =
             Translation { programs: Vec::new(), debug_sites: Vec::new(), warnings: Vec::new() };
         let units = unit::units(sources, defines, &mut translation.debug_sites)?;
         let compiled =
-            self.run_child(units.iter().map(unit::Unit::job).collect()).map_err(|fault| {
-                units.iter().find_map(|unit| crash::cause(&unit.tokens)).unwrap_or(fault)
-            })?;
+            self.run_child(units.iter().map(unit::TranslationUnit::job).collect()).map_err(
+                |fault| units.iter().find_map(|unit| crash::cause(&unit.tokens)).unwrap_or(fault),
+            )?;
         for (unit, compiled) in units.iter().zip(compiled) {
             let words = compiled.map_err(|log| log::first_error(&log, unit))?;
             let mut module = spirv::Module::parse(&words)?;

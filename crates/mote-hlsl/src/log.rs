@@ -1,16 +1,16 @@
 //! glslang's log, as a plain message at the artist's token.
 
-use mote_kernel::source::{Fault, Origin};
+use mote_kernel::source::{Origin, SourceFault};
 
-use crate::unit::Unit;
+use crate::unit::TranslationUnit;
 
 /// How far back from the reported token the one that the message names may be.
 const LOOK_BACK: usize = 200;
 
 /// Later errors follow from the first.
-pub(crate) fn first_error(log: &str, unit: &Unit) -> Fault {
+pub(crate) fn first_error(log: &str, unit: &TranslationUnit) -> SourceFault {
     let Some(error) = log.lines().find_map(|line| line.strip_prefix("ERROR: ")) else {
-        return Fault::new(Origin::TOP, format!("the HLSL compiler failed: {}", log.trim()));
+        return SourceFault::new(Origin::TOP, format!("the HLSL compiler failed: {}", log.trim()));
     };
     let placed = error.strip_prefix("0:").and_then(|rest| rest.split_once(": "));
     let Some((line, message)) =
@@ -37,11 +37,11 @@ pub(crate) fn first_error(log: &str, unit: &Unit) -> Fault {
     let is_unknown =
         ["unknown variable", "no matching overloaded function found"].contains(&&*problem);
     let advice = is_unknown.then(|| advice(subject, unit, origin)).flatten();
-    Fault::new(origin, advice.unwrap_or(message))
+    SourceFault::new(origin, advice.unwrap_or(message))
 }
 
 /// Why a name that is used at `origin` may be unknown.
-fn advice(name: &str, unit: &Unit, origin: Origin) -> Option<String> {
+fn advice(name: &str, unit: &TranslationUnit, origin: Origin) -> Option<String> {
     let first = unit.tokens.iter().find(|token| token.is(name))?;
     if unit.functions.contains_key(name) {
         return (first.origin == origin)
@@ -104,7 +104,7 @@ fn without_storage(problem: &str) -> String {
 }
 
 /// The linker's errors have no line, but name a function on the next one.
-fn unplaced(log: &str, error: &str, unit: &Unit) -> Fault {
+fn unplaced(log: &str, error: &str, unit: &TranslationUnit) -> SourceFault {
     let detail = log.lines().skip_while(|line| !line.contains(error)).nth(1).unwrap_or_default();
     let name = detail.trim().split('(').next().unwrap_or_default();
     let origin =
@@ -116,5 +116,5 @@ fn unplaced(log: &str, error: &str, unit: &Unit) -> Fault {
     } else {
         error.trim_start_matches("Linking compute stage: ").to_owned()
     };
-    Fault::new(origin, message)
+    SourceFault::new(origin, message)
 }

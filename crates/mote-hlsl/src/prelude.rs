@@ -1,9 +1,9 @@
-//! What is put around an artist's HLSL: mended intrinsics, the helpers' signatures and the hooks' entry point.
+//! The code that wraps an artist's HLSL: corrected intrinsics, the helpers' signatures and the hooks' entry point.
 
 use std::collections::BTreeSet;
 
 use mote_kernel::library::{self, Helper};
-use mote_kernel::source::{Fault, Macros, Origin, Token, generated, is_at, spell, split};
+use mote_kernel::source::{Macros, Origin, SourceFault, Token, generated, is_at, spell, split};
 use mote_kernel::wgsl::{self, Item, ItemKind};
 use mote_kernel::{CONTRACT, KernelKind, Language};
 
@@ -23,7 +23,7 @@ pub(crate) struct Prelude {
 
 impl Prelude {
     /// Without the macros whose names the artist has `declared`.
-    pub fn new(declared: &BTreeSet<String>) -> Result<Self, Fault> {
+    pub fn new(declared: &BTreeSet<String>) -> Result<Self, SourceFault> {
         let (mut macros, mut code) = (Macros::new(Language::Hlsl), Vec::new());
         for line in hlsl(PRELUDE, Origin::TOP).chunk_by(|_, next| !next.starts_line) {
             match line {
@@ -39,7 +39,7 @@ impl Prelude {
         Ok(Self { macros, code })
     }
 
-    pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+    pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
         self.macros.expand(tokens)
     }
 
@@ -58,7 +58,7 @@ impl Prelude {
     }
 }
 
-/// Declares the clocks that Unity gives a shader unasked, where a full kernel uses them.
+/// Declares Unity's implicit time uniforms, where a full kernel uses them.
 pub(crate) fn unity_globals(
     tokens: &[Token],
     declared: &BTreeSet<String>,
@@ -153,7 +153,7 @@ fn hlsl_type(wgsl: &str) -> String {
 }
 
 /// The entry point that calls the `hooks`. A fault in a call is placed at that hook's name.
-pub(crate) fn hooks_entry(hooks: &[Token]) -> Result<Vec<Token>, Fault> {
+pub(crate) fn hooks_entry(hooks: &[Token]) -> Result<Vec<Token>, SourceFault> {
     let mut macros = Macros::new(Language::Hlsl);
     for hook in ["spawn", "update"] {
         let call = if hooks.iter().any(|defined| defined.is(hook)) {

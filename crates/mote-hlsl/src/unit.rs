@@ -1,19 +1,19 @@
-//! What the compiler is given: the source for one entry point, and what is known of it.
+//! A translation unit: the source that glslang compiles for one entry point, and its declarations.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use mote_kernel::full::refuse_too_many_entries;
-use mote_kernel::source::{Fault, Origin, Preprocessed, Sources, Token, is_at, spell};
+use mote_kernel::source::{Origin, Preprocessed, SourceFault, Sources, Token, is_at, spell};
 use mote_kernel::{
     DebugSite, KernelKind, Label, Language, number_debug_calls, refuse_miscased_hooks,
 };
 
-use crate::declarations::{Declaration, Kind, declarations, is_buffer};
-use crate::glslang::Job;
+use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
+use crate::glslang::CompileJob;
 use crate::prelude::{self, Prelude};
 use crate::rewrite;
 
-pub(crate) struct Unit {
+pub(crate) struct TranslationUnit {
     /// Line N of the compiler's source is token N − 1.
     pub tokens: Vec<Token>,
     /// A full kernel's entry point.
@@ -33,7 +33,7 @@ pub(crate) fn units(
     sources: &mut Sources,
     defines: &[(String, String)],
     sites: &mut Vec<DebugSite>,
-) -> Result<Vec<Unit>, Fault> {
+) -> Result<Vec<TranslationUnit>, SourceFault> {
     let Preprocessed { tokens, pragmas } = sources.preprocess(defines)?;
     let tokens = rewrite::without_effect_syntax(&tokens);
     let mut entries: Vec<(Token, Vec<(String, String)>)> = Vec::new();
@@ -57,7 +57,7 @@ pub(crate) fn units(
     entries.retain(|(name, _)| seen.insert(name.text.clone()));
     refuse_too_many_entries(entries.iter().map(|(name, _)| name.origin))?;
     if entries.is_empty() {
-        return Ok(vec![Unit::new(&tokens, None, sources, sites)?]);
+        return Ok(vec![TranslationUnit::new(&tokens, None, sources, sites)?]);
     }
     let unit = |(name, own): (Token, Vec<(String, String)>)| {
         let tokens = if own.is_empty() {
@@ -65,7 +65,7 @@ pub(crate) fn units(
         } else {
             rewrite::without_effect_syntax(&sources.preprocess(&[defines, &own].concat())?.tokens)
         };
-        Unit::new(&tokens, Some(name), sources, sites)
+        TranslationUnit::new(&tokens, Some(name), sources, sites)
     };
     entries.into_iter().map(unit).collect()
 }
@@ -74,13 +74,13 @@ fn is_entry_point(declaration: &Declaration<'_>) -> bool {
     declaration.is_definition() && declaration.has("numthreads")
 }
 
-impl Unit {
+impl TranslationUnit {
     fn new(
         tokens: &[Token],
         entry: Option<Token>,
         sources: &Sources,
         sites: &mut Vec<DebugSite>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, SourceFault> {
         let kind = if entry.is_some() { KernelKind::Full } else { KernelKind::Hook };
         let mut declared = names_in(tokens);
         let numbered = if declared.contains("debug") {
@@ -116,10 +116,10 @@ impl Unit {
         Ok(Self { tokens, entry, hooks, labels, uniforms, functions, supplied })
     }
 
-    pub fn job(&self) -> Job {
+    pub fn job(&self) -> CompileJob {
         let lines: Vec<&str> = self.tokens.iter().map(|token| &*token.text).collect();
         let entry = self.entry.as_ref().map_or("mote_hooks", |entry| &entry.text);
-        Job { source: lines.join("\n"), entry: entry.to_owned() }
+        CompileJob { source: lines.join("\n"), entry: entry.to_owned() }
     }
 
     pub fn token_of_line(&self, line: u32) -> Option<&Token> {
@@ -148,8 +148,10 @@ fn describe(
         let type_name = declaration.type_name();
         for name in declaration.names() {
             match declaration.kind {
-                Kind::Function => drop(functions.insert(name.text.to_string(), name.origin)),
-                Kind::Struct => {
+                DeclarationKind::Function => {
+                    functions.insert(name.text.to_string(), name.origin);
+                }
+                DeclarationKind::Struct => {
                     for member in declaration.members().iter().flat_map(Declaration::names) {
                         labels.insert(
                             format!("{}.{}", name.text, member.text),
@@ -176,7 +178,7 @@ fn describe(
 }
 
 /// glslang only warns of a missing entry point, and says nothing of a missing `numthreads`.
-fn check_entry_point(tokens: &[Token], name: &Token) -> Result<(), Fault> {
+fn check_entry_point(tokens: &[Token], name: &Token) -> Result<(), SourceFault> {
     match declarations(tokens)
         .iter()
         .find(|found| found.is_definition() && found.is_named(&name.text))
@@ -193,11 +195,11 @@ fn check_entry_point(tokens: &[Token], name: &Token) -> Result<(), Fault> {
     }
 }
 
-fn needs_numthreads(name: &Token) -> Fault {
+fn needs_numthreads(name: &Token) -> SourceFault {
     name.fault(format!("the entry point `{}` needs `[numthreads(x, y, z)]` before it", name.text))
 }
 
-fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
     let all = declarations(tokens);
     for function in all.iter().filter(|declaration| declaration.is_definition()) {
         let is_threaded = |token: &Token| token.text.to_ascii_lowercase().starts_with("sv_");
@@ -224,7 +226,7 @@ fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
     }
     // With a hook that is there but not found, the compiler has a syntax error to report.
     if hooks.is_empty() && KernelKind::of(tokens, Language::Hlsl).is_none() {
-        return Err(Fault::new(
+        return Err(SourceFault::new(
             Origin::TOP,
             "a kernel must define `spawn`, `update` or a `[numthreads]` entry point",
         ));
@@ -232,7 +234,7 @@ fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
     Ok(hooks)
 }
 
-fn check_hook(function: &Declaration<'_>, name: &Token) -> Result<(), Fault> {
+fn check_hook(function: &Declaration<'_>, name: &Token) -> Result<(), SourceFault> {
     let says = |parameter: &[Token], word| parameter.iter().any(|token| token.is(word));
     let form = format!("`void {}(inout Particle p, Context ctx)`", name.text);
     match function.parameters().as_slice() {

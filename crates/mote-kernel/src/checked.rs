@@ -11,7 +11,10 @@ use crate::{
     KernelKind, Label, Language, Program,
     debug::NUMBERED_CALL,
     library,
-    source::{Fault, Origin, Rendered, Token, closing, generated, is_at, name_character, spell},
+    source::{
+        Origin, RenderedTokens, SourceFault, Token, closing, generated, is_at, name_character,
+        spell,
+    },
     wgsl::{Item, ItemKind, Lanes, Write, items, reachable, validate, writes},
 };
 
@@ -22,19 +25,19 @@ pub(crate) const SLOT: char = '\u{1}';
 const MAX_PRIVATE_BYTES: u32 = 256 << 10;
 
 /// A valid program. Its uniforms have become private variables, for generated code to fill.
-pub(crate) struct Checked<'a> {
+pub(crate) struct CheckedModule<'a> {
     pub module: Module,
     pub info: ModuleInfo,
     program: &'a Program,
     kind: KernelKind,
     tokens: Vec<Token>,
-    rendered: Rendered,
+    rendered: RenderedTokens,
     declared: BTreeSet<String>,
     uniforms: BTreeSet<String>,
 }
 
-impl<'a> Checked<'a> {
-    pub fn new(program: &'a Program, kind: KernelKind) -> Result<Self, Fault> {
+impl<'a> CheckedModule<'a> {
+    pub fn new(program: &'a Program, kind: KernelKind) -> Result<Self, SourceFault> {
         let own = items(&program.tokens);
         let name = |item: &Item<'_>| item.name().map(|name| name.text.to_string());
         let declared: BTreeSet<String> = own.iter().filter_map(name).collect();
@@ -45,7 +48,7 @@ impl<'a> Checked<'a> {
             .flat_map(|item| with_debug_values(&plain(item), &|_| String::new()))
             .collect();
         let wanted = own.iter().flat_map(Item::references).filter(|name| !declared.contains(*name));
-        let rendered = Rendered::new(&tokens);
+        let rendered = RenderedTokens::new(&tokens);
         let text = format!("{}\n{}", rendered.text, library::signatures(wanted, &declared, kind));
         // A fault past the artist's last token is a declaration that was left unfinished.
         tokens.extend(tokens.last().map(|last| last.respelt("")));
@@ -75,9 +78,9 @@ impl<'a> Checked<'a> {
         Ok(checked)
     }
 
-    pub fn fault(&self, span: Span, message: impl Into<String>) -> Fault {
+    pub fn fault(&self, span: Span, message: impl Into<String>) -> SourceFault {
         let token = token_of(&self.tokens, &self.rendered, Some(span));
-        Fault::new(token.map_or(Origin::TOP, |token| token.origin), message)
+        SourceFault::new(token.map_or(Origin::TOP, |token| token.origin), message)
     }
 
     /// What the artist called `key`, which is a name or `Struct.member`.
@@ -188,7 +191,7 @@ impl<'a> Checked<'a> {
     }
 
     /// Refuses what only a fragment shader can do, in the functions named in `reached`.
-    pub fn check_has_no_pixels(&self, reached: &BTreeSet<&str>) -> Result<(), Fault> {
+    pub fn refuse_fragment_only(&self, reached: &BTreeSet<&str>) -> Result<(), SourceFault> {
         use naga::{Expression, SampleLevel};
         for function in self.functions_among(reached) {
             for (handle, expression) in function.expressions.iter() {
@@ -216,7 +219,7 @@ impl<'a> Checked<'a> {
             .filter(|function| function.name.as_deref().is_some_and(|name| names.contains(name)))
     }
 
-    fn check_variables(&self) -> Result<(), Fault> {
+    fn check_variables(&self) -> Result<(), SourceFault> {
         let too_large =
             |ty| self.module.types[ty].inner.size(self.module.to_ctx()) > MAX_PRIVATE_BYTES;
         let size_fault = |span| {
@@ -306,13 +309,17 @@ fn with_debug_values(tokens: &[Token], report: &dyn Fn(&str) -> String) -> Vec<T
     rewritten
 }
 
-fn token_of<'a>(tokens: &'a [Token], rendered: &Rendered, span: Option<Span>) -> Option<&'a Token> {
+fn token_of<'a>(
+    tokens: &'a [Token],
+    rendered: &RenderedTokens,
+    span: Option<Span>,
+) -> Option<&'a Token> {
     tokens.get(rendered.token_at(span?.to_range()?.start))
 }
 
 /// WGSL allows any alphabet in a name, so a Cyrillic letter among Latin ones is just an unknown name to naga.
-fn with_look_alike(token: Option<&Token>, message: String) -> Fault {
-    let Some(token) = token else { return Fault::new(Origin::TOP, message) };
+fn with_look_alike(token: Option<&Token>, message: String) -> SourceFault {
+    let Some(token) = token else { return SourceFault::new(Origin::TOP, message) };
     match token.text.chars().find(|character| !character.is_ascii()) {
         Some(odd) => {
             token.fault(format!("{message}; it holds the character {}", name_character(odd)))

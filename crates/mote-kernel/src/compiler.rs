@@ -12,7 +12,7 @@ use crate::{
     Kernel, KernelPath, Language, Portable, Program, SearchPath, Translation,
     guard::guarded,
     number_debug_calls,
-    source::{Fault, Origin, Sources},
+    source::{Origin, SourceFault, Sources},
 };
 
 /// Translates HLSL. It is given from outside, so that a game needs no HLSL compiler.
@@ -22,7 +22,7 @@ pub trait HlslFrontEnd: Send + Sync {
         &self,
         sources: &mut Sources,
         defines: &[(String, String)],
-    ) -> Result<Translation, Fault>;
+    ) -> Result<Translation, SourceFault>;
 }
 
 /// Compiles kernels. It keeps no state, and takes up to a few tenths of a second: call it off the UI thread.
@@ -110,15 +110,15 @@ impl Compiler {
         language: Language,
         sources: &mut Sources,
         defines: &[(String, String)],
-    ) -> Result<(Kernel, Vec<Fault>), Fault> {
+    ) -> Result<(Kernel, Vec<SourceFault>), SourceFault> {
         if sources.raw_tokens().is_empty() {
-            return Err(Fault::new(Origin::TOP, "the file is empty: it holds no code"));
+            return Err(SourceFault::new(Origin::TOP, "the file is empty: it holds no code"));
         }
         let translation = match (language, &self.hlsl) {
             (Language::Wgsl, _) => translate_wgsl(sources, defines)?,
             (Language::Hlsl, Some(front_end)) => front_end.translate(sources, defines)?,
             (Language::Hlsl, None) => {
-                return Err(Fault::new(Origin::TOP, "this program has no HLSL compiler"));
+                return Err(SourceFault::new(Origin::TOP, "this program has no HLSL compiler"));
             }
         };
         let portable = Portable {
@@ -134,7 +134,7 @@ impl Compiler {
 fn translate_wgsl(
     sources: &mut Sources,
     defines: &[(String, String)],
-) -> Result<Translation, Fault> {
+) -> Result<Translation, SourceFault> {
     let mut tokens = sources.preprocess(defines)?.tokens;
     let mut debug_sites = Vec::new();
     if !crate::wgsl::items(&tokens).iter().any(|item| item.is_named("debug")) {

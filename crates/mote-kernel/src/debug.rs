@@ -1,11 +1,11 @@
-//! `debug(value)`: its calls in the source, and what the GPU's words say about each.
+//! `debug(value)`: its calls in the source, and the decoding of each call's GPU counters.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Language;
-use crate::source::{Fault, Sources, Token, closing, generated, is_at, spell, split};
+use crate::source::{SourceFault, Sources, Token, closing, generated, is_at, spell, split};
 
 /// Words that each call needs. `shaders/library/debug.wgsl` has their order.
 pub const DEBUG_WORDS: usize = 11;
@@ -63,7 +63,7 @@ pub fn number_debug_calls(
     tokens: &[Token],
     sources: &Sources,
     sites: &mut Vec<DebugSite>,
-) -> Result<Vec<Token>, Fault> {
+) -> Result<Vec<Token>, SourceFault> {
     let mut numbered = Vec::with_capacity(tokens.len());
     let mut index = 0;
     while let Some(token) = tokens.get(index) {

@@ -2,22 +2,24 @@
 
 use std::thread;
 
-use crate::source::{Fault, Origin};
+use crate::source::{Origin, SourceFault};
 
 /// naga recurses once for each term of a long expression. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 512 << 20;
 
 /// Runs `work` where neither deep recursion nor a panic in naga can take the program down.
-pub(crate) fn guarded<T: Send>(work: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
+pub(crate) fn guarded<T: Send>(
+    work: impl FnOnce() -> Result<T, SourceFault> + Send,
+) -> Result<T, SourceFault> {
     thread::scope(|scope| {
         let builder =
             thread::Builder::new().name("kernel compiler".to_owned()).stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, work);
         let worker = worker.map_err(|error| {
-            Fault::new(Origin::TOP, format!("cannot start the compiler: {error}"))
+            SourceFault::new(Origin::TOP, format!("cannot start the compiler: {error}"))
         })?;
         worker.join().unwrap_or_else(|_| {
-            Err(Fault::new(Origin::TOP, "the shader compiler failed on this kernel"))
+            Err(SourceFault::new(Origin::TOP, "the shader compiler failed on this kernel"))
         })
     })
 }

@@ -9,8 +9,8 @@ use crate::{
     full::Full,
     guard::guarded,
     hooks::Hooks,
-    source::{Fault, Origin},
-    uniforms::Uniforms,
+    source::{Origin, SourceFault},
+    uniforms::UniformLayout,
 };
 
 #[derive(Debug)]
@@ -24,18 +24,18 @@ pub struct Kernel {
     file: KernelPath,
     portable: Portable,
     hash: u64,
-    pub(crate) uniforms: Uniforms,
+    pub(crate) uniforms: UniformLayout,
     pub(crate) body: Body,
 }
 
 impl Kernel {
-    /// The kernel, and its warnings.
+    /// Checks and reflects the translated code. Returns the kernel and its warnings.
     pub(crate) fn build(
         file: KernelPath,
         mut portable: Portable,
-    ) -> Result<(Self, Vec<Fault>), Fault> {
+    ) -> Result<(Self, Vec<SourceFault>), SourceFault> {
         let mut warnings = std::mem::take(&mut portable.translation.warnings);
-        let mut uniforms = Uniforms::default();
+        let mut uniforms = UniformLayout::default();
         let is_full = |program: &Program| {
             KernelKind::of(&program.tokens, Language::Wgsl) == Some(KernelKind::Full)
         };
@@ -44,7 +44,7 @@ impl Kernel {
                 Body::Full(Full::new(programs, portable.language, &mut uniforms, &mut warnings)?)
             }
             [program] => Body::Hooks(Hooks::new(program, &mut uniforms, &mut warnings)?),
-            _ => return Err(Fault::new(Origin::TOP, "a hook kernel is one program")),
+            _ => return Err(SourceFault::new(Origin::TOP, "a hook kernel is one program")),
         };
         let mut hasher = DefaultHasher::new();
         match &body {

@@ -37,7 +37,7 @@ pub use kind::KernelKind;
 pub use language::Language;
 pub use library::{CONTRACT, HOST_STUBS};
 pub use link::{PackedStack, link, pack_stack};
-pub use listing::Listed;
+pub use listing::ListedKernel;
 pub use lookup::{KernelPath, SearchPath, default_kernel_folder};
 pub use program::{Label, Portable, Program, Translation};
 pub use template::template;

@@ -11,7 +11,7 @@ const MAX_FOLDER_DEPTH: usize = 8;
 
 /// A kernel that an effect can name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
+pub struct ListedKernel {
     /// As an effect file writes it.
     pub name: String,
     pub file: KernelPath,
@@ -36,14 +36,14 @@ impl KernelPath {
 
 impl SearchPath {
     /// Every kernel that [`find`](Self::find) gives, by name.
-    pub fn list(&self) -> Vec<Listed> {
+    pub fn list(&self) -> Vec<ListedKernel> {
         let mut files = built_in_files();
         for (folder, depth) in [(&self.kernel_folder, MAX_FOLDER_DEPTH), (&self.effect_folder, 0)] {
             folder.iter().for_each(|folder| list_folder(folder, "", depth, &mut files));
         }
         let listed = files.into_iter().filter_map(|(name, file)| {
             let (kind, description) = file.kind_and_description(self)?;
-            Some(Listed { name, file, kind, description })
+            Some(ListedKernel { name, file, kind, description })
         });
         listed.collect()
     }

@@ -1,10 +1,10 @@
-//! What both languages come to before they are checked: WGSL, and what the artist called things.
+//! The common form of both languages before checking: WGSL tokens, and the artist's names and comments.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::{Fault, Origin, Sources, Token, is_at};
+use crate::source::{Origin, SourceFault, Sources, Token, is_at};
 use crate::wgsl::{self, ItemKind};
 use crate::{DebugSite, Language};
 
@@ -32,8 +32,8 @@ impl Label {
         Self { name: name.text.to_string(), comment, origin: name.origin, ..Self::default() }
     }
 
-    pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::new(self.origin, message)
+    pub(crate) fn fault(&self, message: impl Into<String>) -> SourceFault {
+        SourceFault::new(self.origin, message)
     }
 }
 
@@ -80,7 +80,7 @@ pub struct Translation {
     pub programs: Vec<Program>,
     pub debug_sites: Vec<DebugSite>,
     #[serde(skip)]
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<SourceFault>,
 }
 
 /// All that [`Kernel::from_portable`](crate::Kernel::from_portable) needs: no files and no HLSL compiler.

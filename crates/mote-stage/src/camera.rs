@@ -90,7 +90,7 @@ impl Camera {
     }
 
     /// The metres that the view's height covers at the target.
-    pub(crate) fn height_at_target(&self) -> f32 {
+    pub fn height_at_target(&self) -> f32 {
         2.0 * self.distance * half_height()
     }
 

@@ -222,7 +222,7 @@ impl Gpu {
     }
 }
 
-/// The adapters that may serve, fastest first. There is at least one.
+/// The usable adapters, fastest first. There is at least one.
 fn candidates(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,

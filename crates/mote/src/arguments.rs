@@ -17,12 +17,12 @@ fn numbers(text: &str) -> Option<Vec<f64>> {
 
 /// `--set NAME=VALUE`.
 #[derive(Clone)]
-pub struct Setting {
+pub struct ParameterSetting {
     pub name: String,
     pub value: Value,
 }
 
-pub fn setting(text: &str) -> Result<Setting, String> {
+pub fn setting(text: &str) -> Result<ParameterSetting, String> {
     let (name, value) = text.rsplit_once('=').ok_or("expected NAME=VALUE")?;
     let value = match (value.trim().parse(), numbers(value)) {
         (Ok(flag), _) => Value::Flag(flag),
@@ -30,7 +30,7 @@ pub fn setting(text: &str) -> Result<Setting, String> {
         (_, Some(numbers)) => Value::Numbers(numbers),
         _ => return Err("the value must be a number, numbers between commas, true or false".into()),
     };
-    Ok(Setting { name: name.trim().to_owned(), value })
+    Ok(ParameterSetting { name: name.trim().to_owned(), value })
 }
 
 pub fn seconds(text: &str) -> Result<f64, String> {

@@ -12,7 +12,7 @@ use mote_runtime::{Pack, authoring::Bundle};
 
 use crate::{
     Options,
-    arguments::{self, Setting},
+    arguments::{self, ParameterSetting},
     console,
 };
 
@@ -24,7 +24,7 @@ pub struct Input {
     pub file: PathBuf,
     /// Set a parameter, as in Intensity=2 or Tint=1,0.5,0.2. In a scene, INSTANCE.NAME sets it for one instance.
     #[arg(long, value_name = "NAME=VALUE", value_parser = arguments::setting)]
-    set: Vec<Setting>,
+    set: Vec<ParameterSetting>,
 }
 
 impl Input {
@@ -71,7 +71,10 @@ pub fn read_pack(file: &Path) -> Result<Pack, Diagnostic> {
 }
 
 /// Overrides the parameter in each instance that has it.
-fn apply(Setting { name, value }: &Setting, bundle: &mut Bundle) -> Result<(), String> {
+fn apply(
+    ParameterSetting { name, value }: &ParameterSetting,
+    bundle: &mut Bundle,
+) -> Result<(), String> {
     let (mut applied, mut first_problem) = (false, None);
     for instance in &mut Arc::make_mut(&mut bundle.scene).instances {
         let Some(prepared) = bundle.effects.get(&*instance.effect) else { continue };

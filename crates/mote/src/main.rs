@@ -6,7 +6,7 @@ mod console;
 mod input;
 mod playback;
 mod progress;
-mod shooting;
+mod render_args;
 
 use std::{env, path::PathBuf, process::ExitCode};
 

@@ -1,4 +1,4 @@
-//! What the commands that run the simulation share.
+//! The arguments and warnings of the commands that run the simulation.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ use mote_runtime::{
 use crate::{arguments, console, input::Input};
 
 #[derive(clap::Args)]
-pub struct Playback {
+pub struct PlaybackArgs {
     #[command(flatten)]
     pub input: Input,
     /// Fire a trigger at a time, as in impact@0.5. May be given many times.
@@ -27,9 +27,9 @@ pub struct Playback {
     thin_from: Option<Vec3>,
 }
 
-impl Playback {
+impl PlaybackArgs {
     /// Sets up a player that has loaded `bundle`.
-    pub fn direct(&self, player: &mut Player, bundle: &Bundle) -> Result<(), Diagnostic> {
+    pub fn configure(&self, player: &mut Player, bundle: &Bundle) -> Result<(), Diagnostic> {
         let emitters: usize = bundle.playing().map(|(.., it)| it.effect.emitters.len()).sum();
         let limit = player.engine().max_emitters();
         if emitters > limit {
@@ -68,7 +68,7 @@ impl Playback {
         Ok(())
     }
 
-    /// Says what went wrong in the playing so far, and fails if an effect or the level was left out.
+    /// Prints warnings about the simulation so far, and fails if an effect or the level was left out.
     pub fn report(&self, player: &mut Player) -> Result<(), Diagnostic> {
         let mut totals = BTreeMap::<_, [u64; 2]>::new();
         for (name, stats) in player.instances().flat_map(|(_, instance)| instance.emitters()) {

@@ -36,7 +36,7 @@ impl Bar {
         Ok(Self { bar, cancelled })
     }
 
-    /// Starts a part of the work, and gives what hears its progress.
+    /// Starts a phase of the work, and returns its progress callback.
     pub fn phase(&self, name: &'static str) -> impl FnMut(f64) -> ControlFlow<()> {
         self.bar.reset();
         self.bar.set_message(name);

@@ -27,7 +27,7 @@ Commands:
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
-  gallery [WORDS]         Draw the library's pictures in docs/images, or those whose name holds a word.
+  gallery [WORDS]         Draw the library's images in docs/images, or those whose name holds a word.
 
 The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
 

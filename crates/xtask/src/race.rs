@@ -35,10 +35,13 @@ pub fn race(arguments: &[OsString]) -> Outcome {
         [mote, peer] => [mote.into(), peer.into()],
         _ => return Err("give both programs, or neither".into()),
     };
-    let ours = |arguments: &str| Figures::of(&mote, &format!("bench {arguments}"));
+    let ours = |arguments: &str| BenchResults::of(&mote, &format!("bench {arguments}"));
     // Bevy is faster on one thread in some scenes, so it gets the better of both.
     let theirs = |arguments: &str| -> Outcome<_> {
-        Ok([Figures::of(&peer, arguments)?, Figures::of(&peer, &format!("{arguments} --serial"))?])
+        Ok([
+            BenchResults::of(&peer, arguments)?,
+            BenchResults::of(&peer, &format!("{arguments} --serial"))?,
+        ])
     };
     let (our_empty, their_empties) = (ours("empty")?, theirs("empty")?);
     println!("On {}, in ms, each less its own empty frame:\n", our_empty.text("adapter")?);
@@ -74,9 +77,9 @@ fn build() -> Outcome<[PathBuf; 2]> {
 }
 
 /// The flat line of JSON that both programs print.
-struct Figures(String);
+struct BenchResults(String);
 
-impl Figures {
+impl BenchResults {
     fn of(program: &Path, arguments: &str) -> Outcome<Self> {
         let mut command = Command::new(program);
         command.args(arguments.split(' ')).args(["--frames", FRAMES]).stderr(Stdio::inherit());
@@ -115,8 +118,8 @@ mod tests {
 
     #[test]
     fn a_time_is_the_sum_of_its_figures_less_the_empty_frame() {
-        let full = Figures(r#"{"adapter":"llvmpipe (LLVM, 256 bits)","a":1.5,"b":4}"#.into());
-        let empty = Figures(r#"{"a":0.25,"b":1}"#.into());
+        let full = BenchResults(r#"{"adapter":"llvmpipe (LLVM, 256 bits)","a":1.5,"b":4}"#.into());
+        let empty = BenchResults(r#"{"a":0.25,"b":1}"#.into());
         assert_eq!(full.text("adapter"), Ok("llvmpipe (LLVM, 256 bits)"));
         assert_eq!(full.beyond(&empty, &["a", "b"]), Ok(4.25));
         assert_eq!(full.beyond(&empty, &["c"]), Err("no c was measured".into()));

@@ -14,8 +14,8 @@ pub enum Purpose {
     Test,
 }
 
-/// How to tell that a need is met.
-enum Sign {
+/// How to detect that a prerequisite is installed.
+enum Probe {
     Program(&'static str),
     Library(&'static str),
     CppCompiler,
@@ -23,18 +23,23 @@ enum Sign {
     ChineseFont,
 }
 
-struct Need {
+struct Prerequisite {
     from: Purpose,
     what: &'static str,
     debian_package: &'static str,
-    sign: Sign,
+    sign: Probe,
 }
 
 /// What Linux needs. Windows and macOS have their graphics built in, and a C++ compiler beside Rust's linker.
-const NEEDS: &[Need] = {
-    use {Purpose::*, Sign::*};
-    const fn need(from: Purpose, what: &'static str, package: &'static str, sign: Sign) -> Need {
-        Need { from, what, debian_package: package, sign }
+const NEEDS: &[Prerequisite] = {
+    use {Probe::*, Purpose::*};
+    const fn need(
+        from: Purpose,
+        what: &'static str,
+        package: &'static str,
+        sign: Probe,
+    ) -> Prerequisite {
+        Prerequisite { from, what, debian_package: package, sign }
     }
     &[
         need(Build, "a C++ compiler, for the HLSL compiler", "g++", CppCompiler),
@@ -92,7 +97,7 @@ fn install(packages: &[&str]) -> Outcome {
     finish(apt_get().args(["install", "--no-install-recommends"]).args(packages))
 }
 
-impl Sign {
+impl Probe {
     fn is_there(&self) -> bool {
         static LIBRARIES: LazyLock<String> = LazyLock::new(|| output_of("/sbin/ldconfig", "-p"));
         let is_set = |name| env::var_os(name).is_some();

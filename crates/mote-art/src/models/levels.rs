@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use crate::{
     math::smooth,
     mesh::Mesh,
-    noise::{Dice, fractal},
+    noise::{Rng, fractal},
 };
 
 fn standing(scale: f32, turn: f32, at: Vec3) -> Affine3A {
@@ -80,16 +80,16 @@ pub fn courtyard() -> Mesh {
         )));
     }
 
-    let mut dice = Dice::new(2);
+    let mut rng = Rng::new(2);
     for (side, index) in (0..2).flat_map(|side| (0..5).map(move |index| (side, index))) {
-        let height = dice.between(4.0, 7.0);
+        let height = rng.between(4.0, 7.0);
         let mut house = Mesh::block([-3.4, 0.0, -3.0], [3.4, height, 3.0]);
         house.add(gable(7.2, 3.5, 2.1).bent(|it| it + Vec3::Y * (height + 1.8)));
         house.add(Mesh::block([1.2, height, 0.4], [2.0, height + 2.6, 1.2]));
         house.add(Mesh::block([-1.0, 0.0, 3.0], [1.0, 0.2, 3.8]));
         house.add(Mesh::block([-1.1, 2.3, 3.0], [1.1, 2.4, 3.9]));
         let turn = side as f32 * TAU / 4.0;
-        let at = Vec3::new(7.0 * (index - 2) as f32, 0.0, dice.between(-14.5, -13.0));
+        let at = Vec3::new(7.0 * (index - 2) as f32, 0.0, rng.between(-14.5, -13.0));
         yard.add(house.placed(standing(1.0, turn, Quat::from_rotation_y(turn) * at)));
     }
     yard
@@ -98,10 +98,10 @@ pub fn courtyard() -> Mesh {
 /// A rock face that looks along +Z, with a notch 2 m wide and 6 m up for a stream, over a flat pool.
 pub fn cliff() -> Mesh {
     let mut cliff = ground(40.0, 1, |_| 0.0);
-    let mut dice = Dice::new(6);
+    let mut rng = Rng::new(6);
     cliff.add(Mesh::block([-1.6, 0.0, -7.0], [1.6, 5.9, -1.7]));
     for (column, tier) in (-6..=6).flat_map(|column: i32| (0..4).map(move |tier| (column, tier))) {
-        let x = 1.25 * column as f32 + dice.between(-0.2, 0.2);
+        let x = 1.25 * column as f32 + rng.between(-0.2, 0.2);
         let in_notch = column.abs() <= 1;
         let y = if in_notch {
             0.5 + 1.45 * tier as f32
@@ -109,13 +109,13 @@ pub fn cliff() -> Mesh {
             0.6 + (2.05 - 0.06 * x.abs()) * tier as f32
         };
         let z = -1.9 + 0.045 * x * x + if in_notch { 0.0 } else { 0.9 - 0.35 * tier as f32 };
-        let size = Vec3::new(2.2, if in_notch { 2.2 } else { 3.2 }, 2.2) * dice.between(0.85, 1.1);
-        cliff.add(Mesh::boulder(2, &mut dice).bent(|it| it * size + Vec3::new(x, y, z)));
+        let size = Vec3::new(2.2, if in_notch { 2.2 } else { 3.2 }, 2.2) * rng.between(0.85, 1.1);
+        cliff.add(Mesh::boulder(2, &mut rng).bent(|it| it * size + Vec3::new(x, y, z)));
     }
     for (x, z, size) in
         [(-2.6, 2.2, 1.5), (2.4, 1.6, 1.9), (3.3, 3.4, 0.9), (-3.8, 3.6, 0.8), (0.9, 0.3, 1.5)]
     {
-        cliff.add(Mesh::boulder(3, &mut dice).placed(standing(size, x, Vec3::new(x, 0.15, z))));
+        cliff.add(Mesh::boulder(3, &mut rng).placed(standing(size, x, Vec3::new(x, 0.15, z))));
     }
     cliff
 }
@@ -134,10 +134,10 @@ pub fn pines() -> Mesh {
     let height = |at: Vec2| {
         0.9 * smooth(2.0, 12.0, at.length()) * (0.4 + fractal((at * 0.15).extend(0.0), 2))
     };
-    let (mut wood, mut dice) = (ground(44.0, 22, height), Dice::new(9));
+    let (mut wood, mut rng) = (ground(44.0, 22, height), Rng::new(9));
     for _ in 0..46 {
-        let at = dice.heading() * dice.between(4.5, 19.0);
-        let (size, turn) = (dice.between(3.5, 7.5), dice.between(0.0, TAU));
+        let at = rng.heading() * rng.between(4.5, 19.0);
+        let (size, turn) = (rng.between(3.5, 7.5), rng.between(0.0, TAU));
         // The side that cameras look from stays open.
         if at.x + at.y < 2.0 {
             wood.add(pine().placed(standing(size, turn, Vec3::new(at.x, height(at), at.y))));
@@ -151,11 +151,11 @@ pub fn camp() -> Mesh {
     let height = |at: Vec2| {
         smooth(40.0, 70.0, at.length()) * (7.0 + 7.0 * fractal((at * 0.04).extend(0.0), 2))
     };
-    let (mut camp, mut dice) = (ground(140.0, 28, height), Dice::new(12));
+    let (mut camp, mut rng) = (ground(140.0, 28, height), Rng::new(12));
     for (radius, count) in [(9.5, 7), (17.5, 13), (25.5, 19)] {
         for index in 0..count {
-            let turn = (index as f32 + dice.between(-0.2, 0.2)) * TAU / count as f32;
-            let tent = if dice.chance(0.5) {
+            let turn = (index as f32 + rng.between(-0.2, 0.2)) * TAU / count as f32;
+            let tent = if rng.chance(0.5) {
                 Mesh::lathe(8, &[(0.0, 2.5), (1.4, 1.1), (1.5, 0.0)])
             } else {
                 Mesh::lathe(4, &[(0.0, 1.9), (1.9, 0.0)])
@@ -168,8 +168,8 @@ pub fn camp() -> Mesh {
         }
     }
     for _ in 0..70 {
-        let at = dice.heading() * dice.between(36.0, 60.0);
-        let (size, turn) = (dice.between(6.0, 11.0), dice.between(0.0, TAU));
+        let at = rng.heading() * rng.between(36.0, 60.0);
+        let (size, turn) = (rng.between(6.0, 11.0), rng.between(0.0, TAU));
         camp.add(pine().placed(standing(size, turn, Vec3::new(at.x, height(at), at.y))));
     }
     camp

@@ -7,11 +7,11 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use crate::{
     math::smooth,
     mesh::Mesh,
-    noise::{Dice, fractal3},
+    noise::{Rng, fractal3},
 };
 
 pub fn rock() -> Mesh {
-    Mesh::boulder(2, &mut Dice::new(4)).bent(|it| it * Vec3::new(1.25, 0.8, 1.0))
+    Mesh::boulder(2, &mut Rng::new(4)).bent(|it| it * Vec3::new(1.25, 0.8, 1.0))
 }
 
 /// A rifle's spent cartridge.
@@ -22,7 +22,7 @@ pub fn casing() -> Mesh {
     )
 }
 
-/// It stands on the origin, and each face has the whole picture.
+/// It stands on the origin, and each face has the whole texture.
 pub fn crystal() -> Mesh {
     let mut crystal = Mesh::default();
     for side in 0..5 {
@@ -49,11 +49,11 @@ pub fn leaf() -> Mesh {
 /// Leaning logs in a ring of stones. Across `hearth.png`, u is how much of the fire's heat a vertex gets.
 pub fn hearth() -> Mesh {
     const FIRE: Vec3 = Vec3::new(0.0, 0.35, 0.0);
-    let (mut hearth, mut dice) = (Mesh::default(), Dice::new(8));
+    let (mut hearth, mut rng) = (Mesh::default(), Rng::new(8));
     for index in 0..7 {
-        let turn = Quat::from_rotation_y(index as f32 * TAU / 7.0 + dice.between(-0.2, 0.2));
-        let lean = Quat::from_rotation_x(-dice.between(0.75, 1.15));
-        let (radius, length) = (dice.between(0.04, 0.058), dice.between(0.48, 0.6));
+        let turn = Quat::from_rotation_y(index as f32 * TAU / 7.0 + rng.between(-0.2, 0.2));
+        let lean = Quat::from_rotation_x(-rng.between(0.75, 1.15));
+        let (radius, length) = (rng.between(0.04, 0.058), rng.between(0.48, 0.6));
         let outline = [(0.0, 1.0), (0.75, 1.0), (1.0, 0.66), (1.0, 0.33), (1.0, 0.0), (0.0, 0.0)];
         let log = Mesh::lathe(7, &outline.map(|(wide, high)| (wide * radius, high * length)))
             .mapped(|at, uv| Vec2::new(0.05 + 0.9 * at.y / length, 0.01 + 0.48 * uv.x))
@@ -65,9 +65,9 @@ pub fn hearth() -> Mesh {
     }
     for index in 0..13 {
         let turn = Quat::from_rotation_y(index as f32 * TAU / 13.0);
-        let center = turn * Vec3::new(0.0, 0.045, dice.between(0.56, 0.61));
-        let size = Vec3::new(0.31, 0.2, 0.22) * dice.between(0.8, 1.15);
-        let stone = Mesh::boulder(3, &mut dice)
+        let center = turn * Vec3::new(0.0, 0.045, rng.between(0.56, 0.61));
+        let size = Vec3::new(0.31, 0.2, 0.22) * rng.between(0.8, 1.15);
+        let stone = Mesh::boulder(3, &mut rng)
             .placed(Affine3A::from_scale_rotation_translation(size, turn, center));
         hearth.add(stone.mapped(|at, uv| {
             let facing = (at - center).normalize().dot((FIRE - at).normalize());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{MAX_VERTICES, ModelFault, file::File, list, schema};
 
 /// An accessor whose elements have been checked to lie inside their buffers.
-pub struct Accessor<'a> {
+pub struct AccessorReader<'a> {
     pub count: usize,
     /// The numbers in an element.
     width: usize,
@@ -15,7 +15,7 @@ pub struct Accessor<'a> {
     sparse: Option<(Array<'a>, HashMap<usize, usize>)>,
 }
 
-impl<'a> Accessor<'a> {
+impl<'a> AccessorReader<'a> {
     /// `widths` are the numbers of components that its use allows.
     pub fn open(file: &'a File, index: usize, widths: &[usize]) -> Result<Self, ModelFault> {
         let fault = |problem| ModelFault::Accessor(index, problem);

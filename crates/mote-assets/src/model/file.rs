@@ -35,7 +35,7 @@ pub struct File {
     binary: Option<Vec<u8>>,
     /// For each buffer: its own file, if it has one, and its bytes once they are read.
     buffers: Vec<(Option<Location>, OnceCell<Vec<u8>>)>,
-    /// What is left of the limit on the buffers' files.
+    /// The bytes that may still be read from external buffers.
     bytes_left: Cell<u64>,
 }
 

@@ -12,11 +12,11 @@ use file::{File, list};
 use glam::DMat4;
 use mote_effect::Diagnostic;
 use mote_runtime::authoring::Model;
-use primitive::Geometry;
+use primitive::Triangles;
 
 use crate::location::Location;
 
-/// For a model's own file, and again for its buffers together.
+/// The size limit of a model's own file, and separately of all its buffers together.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_VERTICES: usize = Model::MAX_TRIANGLES * 3;
 
@@ -53,14 +53,14 @@ enum ModelFault {
     NotFinite,
 }
 
-/// The files that the model's own one leads to are added to `watched`.
+/// The model's external buffers are added to `watched`.
 pub(super) fn read(location: &Location, watched: &mut Vec<PathBuf>) -> Result<Model, Diagnostic> {
     let model = File::open(location, watched).and_then(|file| pose(&file));
     model.map_err(|fault| Diagnostic::error(location.path(), fault))
 }
 
 fn pose(file: &File) -> Result<Model, ModelFault> {
-    let mut all = Geometry::default();
+    let mut all = Triangles::default();
     for placement in nodes::placements(file)? {
         let mesh: schema::Mesh = file.get("meshes", placement.mesh, &placement.user)?;
         let weights = placement.morph_weights.as_ref().or(mesh.weights.as_ref());

@@ -9,7 +9,7 @@ use glam::{DMat4, DQuat, DVec3, DVec4};
 
 use super::{
     ModelFault,
-    accessor::Accessor,
+    accessor::AccessorReader,
     file::File,
     list,
     schema::{Node, Scene, Skin},
@@ -17,7 +17,7 @@ use super::{
 
 /// A mesh as one node shows it.
 #[derive(Default)]
-pub struct Placement {
+pub struct MeshNode {
     /// The property that names the mesh, for messages.
     pub user: String,
     pub mesh: usize,
@@ -29,11 +29,11 @@ pub struct Placement {
     pub instancing: [Option<usize>; 3],
 }
 
-impl Placement {
+impl MeshNode {
     /// Each instance's transform within the node. Without instancing there is one, the identity.
     pub fn instances(&self, file: &File) -> Result<Vec<DMat4>, ModelFault> {
         let open = |index: usize, width| {
-            self.instancing[index].map(|it| Accessor::open(file, it, &[width])).transpose()
+            self.instancing[index].map(|it| AccessorReader::open(file, it, &[width])).transpose()
         };
         let parts = [open(0, 3)?, open(1, 4)?, open(2, 3)?];
         let count = parts.iter().flatten().map(|it| it.count).max().unwrap_or(1);
@@ -50,11 +50,11 @@ impl Placement {
 }
 
 /// The meshes of the default scene, or else of the first that is not empty. A file with no scene shows all its meshes.
-pub fn placements(file: &File) -> Result<Vec<Placement>, ModelFault> {
+pub fn placements(file: &File) -> Result<Vec<MeshNode>, ModelFault> {
     let scenes = list(&file.json["scenes"]);
     if scenes.is_empty() {
         let meshes = 0..list(&file.json["meshes"]).len();
-        return Ok(meshes.map(|mesh| Placement { mesh, ..Placement::default() }).collect());
+        return Ok(meshes.map(|mesh| MeshNode { mesh, ..MeshNode::default() }).collect());
     }
     let chosen = file.json["scene"].as_u64().map(|index| index as usize);
     let chosen = chosen.or_else(|| scenes.iter().position(|it| !list(&it["nodes"]).is_empty()));
@@ -75,7 +75,7 @@ pub fn placements(file: &File) -> Result<Vec<Placement>, ModelFault> {
         pending.extend(node.children);
         let Some(mesh) = node.mesh else { continue };
         let instancing = instancing.unwrap_or_default().attributes;
-        placed.push(Placement {
+        placed.push(MeshNode {
             user: format!("nodes[{index}].mesh"),
             mesh,
             transform: hierarchy.world_transform(index)?,
@@ -131,7 +131,7 @@ impl<'a> Hierarchy<'a> {
         }
         let (file, identity) = (self.file, DMat4::IDENTITY.to_cols_array());
         let skin: Skin = file.get("skins", index, format_args!("nodes[{node}].skin"))?;
-        let inverses = skin.inverse_bind_matrices.map(|it| Accessor::open(file, it, &[16]));
+        let inverses = skin.inverse_bind_matrices.map(|it| AccessorReader::open(file, it, &[16]));
         let inverses = inverses.transpose()?;
         let joints = skin.joints.iter().enumerate().map(|(place, joint)| {
             let inverse = inverses.as_ref().map_or(identity, |all| all.get(place, identity));

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     ModelFault,
-    accessor::Accessor,
+    accessor::AccessorReader,
     file::File,
     schema::{Primitive, TextureTransform},
 };
@@ -17,15 +17,15 @@ const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
 #[derive(Default)]
-pub struct Geometry {
+pub struct Triangles {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
 }
 
-impl Geometry {
+impl Triangles {
     /// Adds a transformed copy of `other`.
     pub fn append(&mut self, other: &Self, transform: DMat4) {
-        let (first, transform) = (self.vertices.len() as u32, Transform::new(transform));
+        let (first, transform) = (self.vertices.len() as u32, VertexTransform::new(transform));
         let triangles = other.triangles.iter().map(|triangle| triangle.map(|at| first + at));
         self.triangles.extend(triangles.map(|it| if transform.mirrors { flip(it) } else { it }));
         self.vertices.extend(other.vertices.iter().map(|vertex| transform.apply(*vertex)));
@@ -37,13 +37,13 @@ fn flip([a, b, c]: [u32; 3]) -> [u32; 3] {
     [a, c, b]
 }
 
-struct Transform {
+struct VertexTransform {
     points: DMat4,
     normals: DMat3,
     mirrors: bool,
 }
 
-impl Transform {
+impl VertexTransform {
     fn new(points: DMat4) -> Self {
         let linear = DMat3::from_mat4(points);
         Self { points, normals: linear.inverse().transpose(), mirrors: linear.determinant() < 0.0 }
@@ -65,21 +65,21 @@ pub fn read(
     primitive: &Primitive,
     morph_weights: &[f64],
     joints: Option<&[DMat4]>,
-) -> Result<Geometry, ModelFault> {
+) -> Result<Triangles, ModelFault> {
     let mut triangles = triangles(file, primitive)?;
     if triangles.is_empty() {
-        return Ok(Geometry::default());
+        return Ok(Triangles::default());
     }
     let used = compact(triangles.as_flattened_mut());
     let attribute = |name: &str, widths: &[usize], absent: [f64; 4]| {
         let Some(base) = primitive.attributes.get(name) else {
             return Ok(vec![DVec4::from(absent); used.len()]);
         };
-        let base = Accessor::open(file, *base, widths)?;
+        let base = AccessorReader::open(file, *base, widths)?;
         let mut values: Vec<DVec4> = used.iter().map(|at| base.get(*at, absent).into()).collect();
         for (target, weight) in primitive.targets.iter().flatten().zip(morph_weights) {
             let Some(offsets) = target.get(name).filter(|_| *weight != 0.0) else { continue };
-            let offsets = Accessor::open(file, *offsets, widths)?;
+            let offsets = AccessorReader::open(file, *offsets, widths)?;
             for (value, at) in values.iter_mut().zip(&used) {
                 *value += DVec4::from(offsets.get(*at, [0.0; 4])) * *weight;
             }
@@ -97,7 +97,7 @@ pub fn read(
         uv: uv_transform.transform_point2(uvs[at].xy()).as_vec2(),
         color: colors[at].clamp(DVec4::ZERO, DVec4::ONE).as_vec4(),
     };
-    let mut geometry = Geometry { vertices: (0..used.len()).map(vertex).collect(), triangles };
+    let mut geometry = Triangles { vertices: (0..used.len()).map(vertex).collect(), triangles };
     if let Some(joints) = joints {
         skin(file, primitive, &used, joints, &mut geometry)?;
     }
@@ -110,11 +110,11 @@ fn triangles(file: &File, primitive: &Primitive) -> Result<Vec<[u32; 3]>, ModelF
     let Some(positions) = primitive.attributes.get("POSITION").filter(|_| has_area) else {
         return Ok(Vec::new());
     };
-    let vertices = Accessor::open(file, *positions, &[3])?.count;
+    let vertices = AccessorReader::open(file, *positions, &[3])?.count;
     let indices: Vec<u32> = match primitive.indices {
         None => (0..vertices as u32).collect(),
         Some(accessor) => {
-            let stored = Accessor::open(file, accessor, &[1])?;
+            let stored = AccessorReader::open(file, accessor, &[1])?;
             let index = |at| {
                 let [index] = stored.get(at, [0.0]);
                 (0.0..vertices as f64).contains(&index).then_some(index as u32)
@@ -153,13 +153,13 @@ fn skin(
     primitive: &Primitive,
     used: &[usize],
     joints: &[DMat4],
-    geometry: &mut Geometry,
+    geometry: &mut Triangles,
 ) -> Result<(), ModelFault> {
     let mut sets = Vec::new();
     while let [Some(&indices), Some(&weights)] =
         ["JOINTS", "WEIGHTS"].map(|it| primitive.attributes.get(&format!("{it}_{}", sets.len())))
     {
-        let open = |index| Accessor::open(file, index, &[4]);
+        let open = |index| AccessorReader::open(file, index, &[4]);
         sets.push((indices, open(indices)?, open(weights)?));
     }
     let mut mirrored = Vec::with_capacity(used.len());
@@ -175,7 +175,7 @@ fn skin(
         }
         // Quantized weights only nearly sum to 1. A vertex with none follows the first joint.
         let unweighted = || joints.first().copied().unwrap_or_default();
-        let transform = Transform::new(if total > 0.0 { sum / total } else { unweighted() });
+        let transform = VertexTransform::new(if total > 0.0 { sum / total } else { unweighted() });
         *vertex = transform.apply(*vertex);
         mirrored.push(transform.mirrors);
     }

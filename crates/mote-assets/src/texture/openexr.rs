@@ -17,7 +17,7 @@ use glam::{DMat3, DVec3, Vec3};
 use half::f16;
 use mote_runtime::authoring::{Channels, Image};
 
-use super::PictureFault;
+use super::TextureFault;
 
 const REC_709: Chromaticities = Chromaticities {
     red: Vec2(0.64, 0.33),
@@ -26,13 +26,13 @@ const REC_709: Chromaticities = Chromaticities {
     white: Vec2(0.3127, 0.329),
 };
 
-/// What renderers call the finished picture among their layers, in lower case and by preference.
+/// What renderers call the finished image among their layers, in lower case and by preference.
 const MAIN_LAYERS: [&str; 9] =
     ["", "rgba", "rgb", "combined", "beauty", "finalimage", "composite", "color", "c"];
 
 /// How a layer's channels make a colour.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Encoding {
+enum ColorModel {
     Rgb,
     /// Y, RY and BY.
     LuminanceChroma,
@@ -44,19 +44,19 @@ enum Encoding {
 
 struct Layer {
     part: usize,
-    encoding: Encoding,
+    encoding: ColorModel,
     /// The index in the part of the channel that fills each of R, G, B and A.
     sources: [Option<usize>; 4],
 }
 
-pub fn decode(file: impl Read + Seek) -> Result<Image, PictureFault> {
+pub fn decode(file: impl Read + Seek) -> Result<Image, TextureFault> {
     let reader = exr::block::read(file, false)?;
     let layer = main_layer(reader.headers())
-        .ok_or_else(|| PictureFault::UnsupportedExr("deep data".into()))?;
+        .ok_or_else(|| TextureFault::UnsupportedExr("deep data".into()))?;
     let header = reader.headers()[layer.part].clone();
     let window = header.shared_attributes.display_window;
     let Vec2(width, height) = window.size;
-    let refusal = PictureFault::Size(width as u32, height as u32);
+    let refusal = TextureFault::Size(width as u32, height as u32);
     if width.max(height) > Image::MAX_SIDE as usize {
         return Err(refusal);
     }
@@ -131,7 +131,7 @@ fn main_layer(headers: &[Header]) -> Option<Layer> {
                 let last = name.rsplit('.').next();
                 MAIN_LAYERS.iter().position(|main| Some(*main) == last).unwrap_or(usize::MAX)
             };
-            let is_data = encoding == Encoding::Data;
+            let is_data = encoding == ColorModel::Data;
             let rank = (is_data, preference(name), encoding, preference(&part_name));
             ranked.push((rank, Layer { part, encoding, sources }));
         }
@@ -139,27 +139,27 @@ fn main_layer(headers: &[Header]) -> Option<Layer> {
     ranked.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, layer)| layer)
 }
 
-fn color_channels(channels: &BTreeMap<String, usize>) -> (Encoding, [Option<usize>; 3]) {
+fn color_channels(channels: &BTreeMap<String, usize>) -> (ColorModel, [Option<usize>; 3]) {
     let named = |names: [&str; 3]| names.map(|name| channels.get(name).copied());
     let count = |found: [Option<usize>; 3]| found.iter().flatten().count();
     let [rgb, chroma, xyz, uvw] =
         [["r", "g", "b"], ["y", "ry", "by"], ["x", "y", "z"], ["u", "v", "w"]].map(named);
     let grey = rgb.into_iter().chain([xyz[1]]).flatten().next();
     match count(rgb) {
-        3 => (Encoding::Rgb, rgb),
-        2 => (Encoding::Partial, rgb),
-        _ if count(chroma) == 3 => (Encoding::LuminanceChroma, chroma),
-        _ if xyz[0].and(xyz[1]).is_some() => (Encoding::Data, xyz),
-        _ if grey.is_some() => (Encoding::Partial, [grey; 3]),
-        _ if count(uvw) >= 2 => (Encoding::Data, uvw),
+        3 => (ColorModel::Rgb, rgb),
+        2 => (ColorModel::Partial, rgb),
+        _ if count(chroma) == 3 => (ColorModel::LuminanceChroma, chroma),
+        _ if xyz[0].and(xyz[1]).is_some() => (ColorModel::Data, xyz),
+        _ if grey.is_some() => (ColorModel::Partial, [grey; 3]),
+        _ if count(uvw) >= 2 => (ColorModel::Data, uvw),
         // Alpha alone is white, premultiplied.
-        _ => (Encoding::Data, [channels.get("a").or(channels.values().next()).copied(); 3]),
+        _ => (ColorModel::Data, [channels.get("a").or(channels.values().next()).copied(); 3]),
     }
 }
 
-fn convert_colors(pixels: &mut [[f32; 4]], encoding: Encoding, tag: Option<Chromaticities>) {
+fn convert_colors(pixels: &mut [[f32; 4]], encoding: ColorModel, tag: Option<Chromaticities>) {
     let space = tag.filter(|it| to_xyz(it).inverse().is_finite()).unwrap_or(REC_709);
-    if encoding == Encoding::LuminanceChroma {
+    if encoding == ColorModel::LuminanceChroma {
         let weights = to_xyz(&space).row(1).as_vec3();
         for pixel in pixels.iter_mut() {
             let [y, red, blue] =
@@ -169,7 +169,7 @@ fn convert_colors(pixels: &mut [[f32; 4]], encoding: Encoding, tag: Option<Chrom
         }
     }
     let matrix = to_rec_709(&space);
-    let is_color = matches!(encoding, Encoding::Rgb | Encoding::LuminanceChroma);
+    let is_color = matches!(encoding, ColorModel::Rgb | ColorModel::LuminanceChroma);
     if is_color && !matrix.abs_diff_eq(DMat3::IDENTITY, 1e-3) {
         let matrix = matrix.as_mat3();
         for pixel in pixels {

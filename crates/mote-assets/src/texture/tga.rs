@@ -8,18 +8,18 @@ use image::RgbaImage;
 const ATTRIBUTES_TYPE: u64 = 494;
 const PREMULTIPLIED: u8 = 4;
 
-/// Turns the decoded picture's fourth channel into straight alpha.
-pub fn resolve_alpha(picture: &mut RgbaImage, file: &mut (impl Read + Seek)) -> io::Result<()> {
+/// Turns the decoded image's fourth channel into straight alpha.
+pub fn resolve_alpha(image: &mut RgbaImage, file: &mut (impl Read + Seek)) -> io::Result<()> {
     let [descriptor] = read_at(file, SeekFrom::Start(17))?;
     let attributes = attributes_type(file);
     let denials = [descriptor & 0x0f == 0, matches!(attributes, Some(0..=2))];
-    // Many tools write real alpha and leave one of those two fields at 0. So a single denial
-    // counts only against a channel that holds no picture.
-    let is_flat = || picture.pixels().all(|pixel| pixel.0[3] == picture.as_raw()[3]);
+    // Many tools write real alpha and leave one of those two fields at 0. So a single 0
+    // counts only against a channel that carries no information.
+    let is_flat = || image.pixels().all(|pixel| pixel.0[3] == image.as_raw()[3]);
     if denials == [true; 2] || (denials.contains(&true) && is_flat()) {
-        picture.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
+        image.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
     } else if attributes == Some(PREMULTIPLIED) {
-        for pixel in picture.pixels_mut().filter(|pixel| pixel.0[3] > 0) {
+        for pixel in image.pixels_mut().filter(|pixel| pixel.0[3] > 0) {
             let scale = 255.0 / f32::from(pixel.0[3]);
             pixel.0[..3].iter_mut().for_each(|it| *it = (f32::from(*it) * scale).round() as u8);
         }

@@ -1,7 +1,7 @@
 use std::{fs, path::PathBuf, sync::Arc};
 
 use glam::{UVec3, Vec3};
-use mote_assets::{Assets, Loaded, built_in};
+use mote_assets::{Assets, LoadedAssets, built_in};
 use mote_effect::{Document, FileKind, Overrides, Value};
 use mote_kernel::Compiler;
 use mote_runtime::authoring::Resources;
@@ -36,7 +36,7 @@ impl Project {
     }
 
     /// What was loaded, and the messages without the folder's name.
-    fn load(&mut self, text: &str) -> (Loaded, Vec<String>) {
+    fn load(&mut self, text: &str) -> (LoadedAssets, Vec<String>) {
         let document = Document::parse(&self.folder.path().join("a.ron"), text.into()).unwrap();
         let loaded = self.assets.load(&document.content, document.folder());
         let folder = format!("{}{}", self.folder.path().display(), std::path::MAIN_SEPARATOR);
@@ -49,7 +49,7 @@ fn emitter(fields: &str) -> String {
     format!("Effect(version: 1, emitters: [Emitter(\n{fields})])")
 }
 
-fn resources(loaded: &Loaded) -> &Resources {
+fn resources(loaded: &LoadedAssets) -> &Resources {
     &loaded.bundle.lone_effect().unwrap().resources
 }
 
@@ -59,7 +59,7 @@ fn a_file_is_read_again_only_when_it_or_its_buffer_changes() {
     let model = project.write("art/square.gltf", SQUARE);
     let buffer = project.write("art/square data.bin", square_data());
     let text = emitter(r#"shape: Mesh(file: "art\square.gltf")"#);
-    let square = |loaded: &Loaded| resources(loaded).models["art/square.gltf"].clone();
+    let square = |loaded: &LoadedAssets| resources(loaded).models["art/square.gltf"].clone();
 
     let (first, messages) = project.load(&text);
     assert_eq!((messages, &first.watched), (vec![], &vec![buffer, model]));
@@ -211,9 +211,9 @@ const PLACED: &str = r#"Scene(version: 1, instances: [Instance(effect: "fire.ron
 fn assert_all_load(project: &mut Project) {
     let (loaded, messages) = project.load(PLACED);
     assert!(messages.is_empty(), "{messages:?}");
-    let Resources { pictures, models, fields, kernels } =
+    let Resources { pictures: textures, models, fields, kernels } =
         &loaded.bundle.effects["fire.ron"].resources;
-    assert_eq!([pictures.len(), models.len(), fields.len(), kernels.len()], [1; 4]);
+    assert_eq!([textures.len(), models.len(), fields.len(), kernels.len()], [1; 4]);
 }
 
 #[test]

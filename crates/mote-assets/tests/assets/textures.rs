@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use image::{DynamicImage, Rgba};
-use mote_assets::{decode_picture, load_picture};
+use mote_assets::{decode_texture, load_texture};
 use mote_runtime::authoring::{Channels, Image};
 
-fn stored(picture: &Image, x: u32, y: u32) -> [f32; 4] {
-    let first = (y * picture.size()[0] + x) as usize * 4;
-    std::array::from_fn(|channel| match picture.channels() {
+fn stored(image: &Image, x: u32, y: u32) -> [f32; 4] {
+    let first = (y * image.size()[0] + x) as usize * 4;
+    std::array::from_fn(|channel| match image.channels() {
         Channels::Bytes(all) => all[first + channel].into(),
         Channels::Words(all) => all[first + channel].into(),
         Channels::Floats(all) => all[first + channel],
@@ -17,10 +17,10 @@ fn stored(picture: &Image, x: u32, y: u32) -> [f32; 4] {
 #[test]
 fn each_format_loads_with_its_stored_values() {
     let folder = tempfile::tempdir().unwrap();
-    let through = |name, picture: DynamicImage| {
+    let through = |name, image: DynamicImage| {
         let path = folder.path().join(name);
-        picture.save(&path).unwrap();
-        stored(&load_picture(&path).unwrap(), 2, 1)
+        image.save(&path).unwrap();
+        stored(&load_texture(&path).unwrap(), 2, 1)
     };
     let bytes = image::RgbaImage::from_fn(3, 2, |x, y| Rgba([x as u8, y as u8, 200, 100]));
     assert_eq!(through("a.png", bytes.clone().into()), [2.0, 1.0, 200.0, 100.0]);
@@ -33,11 +33,11 @@ fn each_format_loads_with_its_stored_values() {
     assert_eq!(through("a.exr", light.into()), [4.0, 0.5, 0.0, 0.25]);
 
     let misnamed = std::fs::read(folder.path().join("a.jpg")).unwrap();
-    assert_eq!(decode_picture(Path::new("a.png"), &misnamed).unwrap().size(), [3, 2]);
+    assert_eq!(decode_texture(Path::new("a.png"), &misnamed).unwrap().size(), [3, 2]);
 }
 
 #[test]
-fn a_bad_picture_is_refused_by_name_and_cause() {
+fn a_bad_texture_is_refused_by_name_and_cause() {
     let mut wide = std::io::Cursor::new(Vec::new());
     image::GrayImage::new(8193, 1).write_to(&mut wide, image::ImageFormat::Png).unwrap();
     let wide = wide.into_inner();
@@ -47,14 +47,14 @@ fn a_bad_picture_is_refused_by_name_and_cause() {
         ("empty.tga", &[], "cannot decode"),
         ("notes.txt", b"hello", "not a PNG"),
         ("a.gif", b"GIF89a", "not a PNG"),
-        ("a.dds", b"DDS |", "a DDS picture"),
-        ("a.tif", b"II*\0", "a TIFF picture"),
-        ("misnamed.png", b"RIFF\0\0\0\0WEBP", "a WebP picture"),
+        ("a.dds", b"DDS |", "a DDS image"),
+        ("a.tif", b"II*\0", "a TIFF image"),
+        ("misnamed.png", b"RIFF\0\0\0\0WEBP", "a WebP image"),
     ] {
-        let message = decode_picture(Path::new(name), bytes).unwrap_err().to_string();
+        let message = decode_texture(Path::new(name), bytes).unwrap_err().to_string();
         assert!(message.starts_with(name) && message.contains(cause), "{message}");
     }
-    let message = load_picture(Path::new("absent.png")).unwrap_err().to_string();
+    let message = load_texture(Path::new("absent.png")).unwrap_err().to_string();
     assert!(message.starts_with("absent.png: cannot read"), "{message}");
 }
 
@@ -62,7 +62,7 @@ fn a_bad_picture_is_refused_by_name_and_cause() {
 #[ignore = "needs the PngSuite samples beside the workspace"]
 fn png_suite_reads_as_independent_readers_do() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/samples/png");
-    let load = |name| load_picture(&samples.join(name).with_extension("png")).unwrap();
+    let load = |name| load_texture(&samples.join(name).with_extension("png")).unwrap();
     for (name, centre) in [
         ("basn6a08", [4u16, 255, 0, 131]),
         ("basi6a08", [4, 255, 0, 131]),
@@ -76,9 +76,9 @@ fn png_suite_reads_as_independent_readers_do() {
         ("s01n3p01", [0, 0, 255, 255]),
         ("s39i3p04", [0, 119, 255, 255]),
     ] {
-        let picture = load(name);
-        let [width, height] = picture.size();
-        assert_eq!(stored(&picture, width / 2, height / 2), centre.map(f32::from), "{name}");
+        let image = load(name);
+        let [width, height] = image.size();
+        assert_eq!(stored(&image, width / 2, height / 2), centre.map(f32::from), "{name}");
     }
     assert_eq!(stored(&load("tbbn3p08"), 0, 0)[3], 0.0);
 }
@@ -90,8 +90,8 @@ fn tga(descriptor: u8, pixels: [[u8; 4]; 2], attributes_type: Option<u8>) -> [[f
         let area = (bytes.len() as u32).to_le_bytes();
         bytes.extend([&[0; 494][..], &[kind], &area, &[0; 4], b"TRUEVISION-XFILE.\0"].concat());
     }
-    let picture = decode_picture(Path::new("a.tga"), &bytes).unwrap();
-    [0, 1].map(|x| stored(&picture, x, 0))
+    let image = decode_texture(Path::new("a.tga"), &bytes).unwrap();
+    [0, 1].map(|x| stored(&image, x, 0))
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn exr(channels: &[(&str, f32)], space: Option<[(f32, f32); 4]>) -> [f32; 4] {
     });
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.write().non_parallel().to_buffered(&mut bytes).unwrap();
-    stored(&decode_picture(Path::new("a.exr"), bytes.get_ref()).unwrap(), 2, 1)
+    stored(&decode_texture(Path::new("a.exr"), bytes.get_ref()).unwrap(), 2, 1)
 }
 
 #[test]

@@ -270,22 +270,22 @@ impl Editor {
                     )),
                 }
             }
-            Some(index) if is(FileKind::Picture) => {
+            Some(index) if is(FileKind::Texture) => {
                 let path = FieldPath::emitter(index).then("look").then("texture");
                 let slot = FileField {
                     path,
                     label: "Texture".to_owned(),
-                    kind: FileKind::Picture,
+                    kind: FileKind::Texture,
                     in_texture: false,
                 };
                 self.session.set_file(&slot, Some(name));
             }
-            None if is(FileKind::Kernel) || is(FileKind::Picture) => {
+            None if is(FileKind::Kernel) || is(FileKind::Texture) => {
                 self.session
                     .notify_error(format!("Select the emitter that is to use {}", name_of(path)));
             }
             _ => self.session.notify_error(format!(
-                "{} is not an effect, kernel, picture or model",
+                "{} is not an effect, kernel, texture or model",
                 name_of(path)
             )),
         }

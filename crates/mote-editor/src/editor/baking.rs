@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mote_assets::Assets;
-use mote_export::{PictureFormat, SourceFiles};
+use mote_export::{OutputFormat, SourceFiles};
 
 use super::Editor;
 use super::dialog::{AfterClose, PathUse, Picker};
@@ -45,7 +45,7 @@ impl Editor {
     pub(super) fn ask_where_to_save_sheet(&mut self) {
         let Some(baked) = &self.session.export.baked else { return };
         let extensions: &[_] =
-            if baked.request.format == PictureFormat::Png { &["png"] } else { &["exr"] };
+            if baked.request.format == OutputFormat::Png { &["png"] } else { &["exr"] };
         let new_name =
             Some(format!("{}_sheet.{}", stem_of(&self.session.tab.document.name()), extensions[0]));
         let folder = self.session.tab.document.folder().to_owned();

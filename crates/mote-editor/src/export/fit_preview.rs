@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mote_export::Guide;
+use mote_export::BakeView;
 
 use super::request::BakeRequest;
 use super::task::BackgroundTask;
@@ -13,12 +13,12 @@ const DEBOUNCE_SECONDS: f64 = 0.3;
 #[derive(Default)]
 pub struct FitPreview {
     /// The last fit, which is shown until the next is ready.
-    pub guide: Option<Guide>,
+    pub guide: Option<BakeView>,
     wanted: Option<BakeRequest>,
     /// When to start fitting `wanted`, on egui's clock.
     due: Option<f64>,
     /// Each fit opens a GPU device, so only one runs at a time.
-    task: Option<BackgroundTask<Guide>>,
+    task: Option<BackgroundTask<BakeView>>,
 }
 
 impl FitPreview {
@@ -27,7 +27,7 @@ impl FitPreview {
         &mut self,
         ctx: &egui::Context,
         request: Option<BakeRequest>,
-        start: impl FnOnce(BakeRequest) -> BackgroundTask<Guide>,
+        start: impl FnOnce(BakeRequest) -> BackgroundTask<BakeView>,
     ) {
         let now = ctx.input(|input| input.time);
         if let Some(outcome) = self.task.as_ref().and_then(BackgroundTask::outcome) {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use fit_preview::FitPreview;
 use mote_export::{
-    Alpha, BakeSettings, Guide, PictureFormat, SheetFiles, Sheets, SourceFiles, bake,
+    Alpha, BakeSettings, BakeView, OutputFormat, SheetFiles, Sheets, SourceFiles, bake,
 };
 use mote_runtime::authoring::Bundle;
 use task::BackgroundTask;
@@ -26,7 +26,7 @@ const PREVIEW_SIDE: u32 = 2048;
 #[derive(Clone, PartialEq)]
 pub struct ExportOptions {
     pub settings: BakeSettings,
-    pub format: PictureFormat,
+    pub format: OutputFormat,
     /// Whether the cells fit the effect, or show just what the viewport's camera does.
     pub fits: bool,
 }
@@ -66,7 +66,7 @@ impl Default for Export {
         Self {
             options: ExportOptions {
                 settings: BakeSettings::default(),
-                format: PictureFormat::Png,
+                format: OutputFormat::Png,
                 fits: true,
             },
             baked: None,
@@ -102,7 +102,7 @@ impl Export {
     }
 
     /// What a fitted cell covers, as last found.
-    pub fn guide(&self) -> Option<Guide> {
+    pub fn guide(&self) -> Option<BakeView> {
         self.fit_preview.guide
     }
 
@@ -119,11 +119,12 @@ impl Export {
         self.fit_preview.update(ctx, request, |request| {
             let adapter = adapter.map(str::to_owned);
             BackgroundTask::start(ctx, move |progress| {
-                let mut studio = request.studio(adapter.as_deref(), &bundle.unwrap_or_default())?;
-                Ok(request.framing.guide(&mut studio, &request.settings, progress)?)
+                let mut renderer =
+                    request.renderer(adapter.as_deref(), &bundle.unwrap_or_default())?;
+                Ok(request.framing.resolve(&mut renderer, &request.settings, progress)?)
             })
         });
-        self.fit_preview.guide = baked.map(|it| it.sheets.guide).or(self.fit_preview.guide);
+        self.fit_preview.guide = baked.map(|it| it.sheets.view).or(self.fit_preview.guide);
     }
 
     pub fn cancel(&mut self) {
@@ -138,9 +139,9 @@ impl Export {
         request: BakeRequest,
     ) {
         let task = BackgroundTask::start(ctx, move |progress| {
-            let mut studio = request.studio(adapter.as_deref(), &bundle)?;
+            let mut renderer = request.renderer(adapter.as_deref(), &bundle)?;
             let sheets =
-                bake(&mut studio, &request.settings, request.framing, request.format, progress)?;
+                bake(&mut renderer, &request.settings, request.framing, request.format, progress)?;
             let picture = Arc::new(preview_of(&sheets));
             Ok(TaskResult::BakedSheet(Box::new(BakedSheet {
                 request,

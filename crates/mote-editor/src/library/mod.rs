@@ -1,6 +1,6 @@
 //! The effects and files that there are to choose from, and their thumbnails.
 
-mod snapshot;
+mod render_thumbnail;
 mod source;
 mod thumbnails;
 

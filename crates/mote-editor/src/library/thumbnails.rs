@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use egui::ColorImage;
 use image::{DynamicImage, ImageBuffer, RgbaImage};
-use mote_assets::{Assets, Loaded};
+use mote_assets::{Assets, LoadedAssets};
 use mote_effect::FileKind;
-use mote_export::Studio;
+use mote_export::OffscreenRenderer;
 use mote_runtime::authoring::Bundle;
 use mote_runtime::authoring::Channels;
 use mote_stage::Gpu;
 
-use super::snapshot::{SIDE, render_thumbnail};
+use super::render_thumbnail::{SIDE, render_thumbnail};
 use super::source::ThumbnailKey;
 use crate::options::Options;
 
@@ -36,7 +36,7 @@ impl Thumbnails {
         let ((requests, inbox), (outbox, finished)) =
             (mpsc::channel::<ThumbnailRequest>(), mpsc::channel());
         std::thread::spawn(move || {
-            let mut renderer = ThumbnailRenderer { options, cache_folder, studio: None };
+            let mut renderer = ThumbnailRenderer { options, cache_folder, offscreen: None };
             let mut waiting = Vec::new();
             loop {
                 waiting.extend(inbox.try_iter());
@@ -44,7 +44,7 @@ impl Thumbnails {
                 let next = waiting.iter().position(|((kind, _), _)| *kind != FileKind::Effect);
                 let next = (!waiting.is_empty()).then(|| waiting.remove(next.unwrap_or(0)));
                 if next.is_none() {
-                    renderer.studio = None;
+                    renderer.offscreen = None;
                 }
                 let Some((subject, held)) = next.or_else(|| inbox.recv().ok()) else { return };
                 let Some(picture) = renderer.thumbnail(&subject, &held) else { continue };
@@ -76,7 +76,7 @@ struct ThumbnailRenderer {
     options: Options,
     cache_folder: PathBuf,
     /// Open only while there is work.
-    studio: Option<Studio>,
+    offscreen: Option<OffscreenRenderer>,
 }
 
 impl ThumbnailRenderer {
@@ -87,7 +87,7 @@ impl ThumbnailRenderer {
     ) -> Option<RgbaImage> {
         let name = origin.path().to_str()?;
         match kind {
-            FileKind::Picture => texture_thumbnail(name),
+            FileKind::Texture => texture_thumbnail(name),
             FileKind::Model => {
                 let level = Some(Assets::model(Path::new(""), name).ok()?.into());
                 self.render_bundle(&Bundle { level, ..Bundle::default() })
@@ -132,23 +132,23 @@ impl ThumbnailRenderer {
     }
 
     fn render_bundle(&mut self, bundle: &Bundle) -> Option<RgbaImage> {
-        let mut studio = self.studio.take().or_else(|| {
+        let mut renderer = self.offscreen.take().or_else(|| {
             let gpu = Gpu::new(self.options.adapter.as_deref()).ok()?;
-            let mut studio = Studio::new(&gpu, &Bundle::default()).ok()?;
+            let mut renderer = OffscreenRenderer::new(&gpu, &Bundle::default()).ok()?;
             // A software adapter shares its cores with the viewport.
             let mut budget = mote_runtime::Budget::default();
             budget.particles = gpu.is_software().then_some(60_000);
-            studio.player.set_budget(budget);
-            Some(studio)
+            renderer.player.set_budget(budget);
+            Some(renderer)
         })?;
-        let picture = render_thumbnail(&mut studio, bundle).ok()?;
-        self.studio = Some(studio);
+        let picture = render_thumbnail(&mut renderer, bundle).ok()?;
+        self.offscreen = Some(renderer);
         picture
     }
 }
 
 /// Changes with the document and with any file that it uses.
-fn fingerprint(text: &str, loaded: &Loaded) -> String {
+fn fingerprint(text: &str, loaded: &LoadedAssets) -> String {
     let stamps: Vec<_> = loaded
         .watched
         .iter()
@@ -162,7 +162,7 @@ fn digest(value: impl Hash) -> String {
 }
 
 fn texture_thumbnail(name: &str) -> Option<RgbaImage> {
-    let picture = Assets::picture(Path::new(""), name).ok()?;
+    let picture = Assets::texture(Path::new(""), name).ok()?;
     let [width, height] = picture.size();
     let whole = match picture.channels().clone() {
         Channels::Bytes(all) => {
@@ -192,7 +192,7 @@ mod tests {
         let mut renderer = ThumbnailRenderer {
             options: Options::default(),
             cache_folder: folder.path().join("cache"),
-            studio: None,
+            offscreen: None,
         };
         let mut middle = |color: &str, held: &[&PathBuf]| {
             let emitter = format!(

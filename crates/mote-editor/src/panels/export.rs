@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Sense, Ui, Vec2, pos2, vec2};
 use lucide_icons::Icon;
 use mote_effect::Described;
-use mote_export::{BakeSettings, PictureFormat};
+use mote_export::{BakeSettings, OutputFormat};
 
 use super::inspector::Form;
 use crate::action::Action;
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         select(ui, rect, "Camera", &cameras, &mut options.fits);
         let help = "A PNG is 8-bit sRGB. An EXR holds linear light, and is never tone mapped.";
         let rect = Row::new(ui, "Format", help).field;
-        let formats = [("PNG", PictureFormat::Png), ("EXR", PictureFormat::Exr)];
+        let formats = [("PNG", OutputFormat::Png), ("EXR", OutputFormat::Exr)];
         select(ui, rect, "Format", &formats, &mut options.format);
     });
     if options != cx.export.options {

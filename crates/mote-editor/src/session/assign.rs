@@ -1,7 +1,7 @@
 //! Assigning a chosen texture, model or kernel to a field.
 
 use mote_effect::{
-    Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, PictureFile, Texture,
+    Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, Texture, TextureFile,
 };
 use mote_kernel::KernelKind;
 
@@ -42,7 +42,7 @@ impl Session {
             self.edit(&slot.label, Edit::set(at.then("flipbook"), &named.or(kept)));
         }
         let value = if slot.in_texture {
-            Texture { file: PictureFile(name.unwrap_or_default()) }.to_value()
+            Texture { file: TextureFile(name.unwrap_or_default()) }.to_value()
         } else {
             name.to_value()
         };

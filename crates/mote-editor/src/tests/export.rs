@@ -53,7 +53,7 @@ fn the_fitted_frame_of_a_triggered_scene_shows_before_the_bake_and_is_the_one_ba
     assert!(guide.camera.target.distance(glam::Vec3::X * 9.0) < 1.0, "{guide:?}");
     app.click("Bake");
     app.until("the sheet", |app| app.session().export.baked.is_some());
-    assert_eq!(app.session().export.baked.as_ref().unwrap().sheets.guide, guide);
+    assert_eq!(app.session().export.baked.as_ref().unwrap().sheets.view, guide);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Where things stand in a RON text, which the ron crate does not keep.
+//! The source positions of the fields in a RON text, which the ron crate does not keep.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -18,7 +18,7 @@ use crate::{FORMAT_VERSION, FileKind, Kind, Place, Step, explain_merge_marker, l
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {
     /// In the order written, so the entries inside one follow it.
-    entries: Vec<Entry>,
+    entries: Vec<OutlineEntry>,
     pub is_scene: bool,
     /// Scanning stopped at the nesting limit, in a text of a newer version.
     pub is_cut_short: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Outline {
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct OutlineEntry {
     depth: usize,
     step: Step,
     value_offset: usize,
@@ -39,7 +39,7 @@ struct Entry {
 
 /// An open bracket.
 #[derive(Default)]
-struct Group {
+struct OpenBracket {
     commas: usize,
     /// The index of the entry being read.
     entry: Option<usize>,
@@ -65,7 +65,7 @@ static PATH_FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 impl Outline {
     pub fn scan(text: &str) -> Result<Self, SyntaxError> {
         let mut outline = Self::default();
-        let mut groups: Vec<Group> = Vec::new();
+        let mut groups: Vec<OpenBracket> = Vec::new();
         let (mut previous, mut field) = ("", "");
         for span in tokens(text) {
             let token = &text[span.clone()];
@@ -86,36 +86,36 @@ impl Outline {
                 (",", Some(group)) => {
                     (group.commas, group.entry, field) = (group.commas + 1, None, "");
                 }
-                (":", Some(Group { entry: Some(entry), .. })) => {
+                (":", Some(OpenBracket { entry: Some(entry), .. })) => {
                     outline.entries[*entry].step = previous.trim_matches('"').into();
                     field = previous;
                 }
-                (_, Some(Group { entry: Some(entry), .. })) if previous == ":" => {
+                (_, Some(OpenBracket { entry: Some(entry), .. })) if previous == ":" => {
                     outline.entries[*entry].value_offset = span.start;
                     if depth == 1 && field == "version" {
                         outline.version.get_or_insert(span.clone());
                     }
                 }
-                (_, Some(group @ Group { entry: None, transparent: false, .. })) => {
+                (_, Some(group @ OpenBracket { entry: None, transparent: false, .. })) => {
                     group.entry = Some(outline.entries.len());
                     let step = Step::Index(group.commas);
-                    outline.entries.push(Entry { depth, step, value_offset: span.start });
+                    outline.entries.push(OutlineEntry { depth, step, value_offset: span.start });
                 }
                 _ => {}
             }
             let is_texture = || {
                 groups.last().is_some_and(|group| group.holds_uniforms)
-                    && FileKind::Picture.is_of(Path::new(token.trim_matches('"')))
+                    && FileKind::Texture.is_of(Path::new(token.trim_matches('"')))
             };
             if token.starts_with('"') && (PATH_FIELDS.contains(field) || is_texture()) {
                 outline.paths.push(span.clone());
             }
             if matches!(token, "(" | "[" | "{") {
                 outline.is_scene |= groups.is_empty() && previous == "Scene";
-                groups.push(Group {
+                groups.push(OpenBracket {
                     transparent: previous == "Some",
                     holds_uniforms: token == "{" && field == "values",
-                    ..Group::default()
+                    ..OpenBracket::default()
                 });
                 // A newer version may nest deeper, and is refused by its number instead.
                 if groups.len() > limits::NESTING {

@@ -1,10 +1,10 @@
-//! Names the cause of a syntax error that comes from a habit of another language or locale.
+//! Names the cause of a syntax error that comes from the conventions of another language or locale.
 //! The ron crate only says what it expected instead.
 
 use super::tokens::{is_comment, tokens};
 
 /// The tokens around a syntax error. Those past either end of the text are empty.
-struct Context<'a> {
+struct ErrorContext<'a> {
     /// Nearest first.
     before: [&'a str; 3],
     token: &'a str,
@@ -47,7 +47,7 @@ pub(super) fn explain(text: &str, offset: usize) -> Option<(usize, String)> {
     };
     let next = code.next().map_or("", |span| &text[span]);
     let (token, open) = (&text[span.clone()], open.last().copied());
-    let context = Context { before, token, next, open };
+    let context = ErrorContext { before, token, next, open };
     let cause = context
         .number_cause()
         .or_else(|| context.bracket_cause(text))
@@ -86,7 +86,7 @@ fn range_ends(token: &str) -> Option<(&str, &str)> {
     ends.filter(|(low, high)| is_number(low) && is_number(high))
 }
 
-impl Context<'_> {
+impl ErrorContext<'_> {
     fn number_cause(&self) -> Option<String> {
         let Self { before: [previous, second, third], token, next, .. } = *self;
         if is_number(token) && previous == "," && is_number(second) && third == ":" {

@@ -11,22 +11,23 @@ const INDENT: &str = "    ";
 
 /// A part of a document, in the form that [`value_from_ron`](crate::value_from_ron) reads.
 pub fn value_to_ron(kind: &Kind, value: &Value) -> String {
-    Node::of(kind, value, &Comments::default()).into_text()
+    LayoutNode::of(kind, value, &Comments::default()).into_text()
 }
 
 pub(crate) fn write_document(kind: &Kind, content: &Value, comments: &Comments) -> String {
-    let mut root = Node::of(kind, content, comments);
-    let version = Node::word(FORMAT_VERSION.to_string(), comments.of_entry(&"version".into()));
+    let mut root = LayoutNode::of(kind, content, comments);
+    let version =
+        LayoutNode::word(FORMAT_VERSION.to_string(), comments.of_entry(&"version".into()));
     root.entries.insert(0, version.labelled("version"));
     root.into_text() + "\n"
 }
 
 /// A word, or entries between an opening and a closing bracket.
-struct Node<'a> {
+struct LayoutNode<'a> {
     /// With its colon and space. Empty in a list.
     label: String,
     opening: String,
-    entries: Vec<Node<'a>>,
+    entries: Vec<LayoutNode<'a>>,
     /// Empty for a word.
     closing: &'static str,
     wrap: Wrap,
@@ -43,7 +44,7 @@ enum Wrap {
     Always,
 }
 
-impl<'a> Node<'a> {
+impl<'a> LayoutNode<'a> {
     fn word(opening: String, comments: &'a Comments) -> Self {
         let (label, entries, displaced) = (String::new(), Vec::new(), comments.inner_lines());
         Self { label, opening, entries, closing: "", wrap: Wrap::Never, comments, displaced }

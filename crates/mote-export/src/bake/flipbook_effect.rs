@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use mote_effect::{
-    Blend, Document, Effect, Emission, Emitter, Flipbook, Look, PictureFile, Ranged, Repeat,
+    Blend, Document, Effect, Emission, Emitter, Flipbook, Look, Ranged, Repeat, TextureFile,
 };
 
-/// All that a bake decides of the effect.
+/// The fields of the effect that depend on the bake.
 pub(super) struct FlipbookEffect {
     pub position: [f64; 3],
     pub seconds: f64,
     pub width: f64,
     pub aspect: f64,
     pub premultiplied: bool,
-    pub texture: PictureFile,
+    pub texture: TextureFile,
     pub grid: [u32; 2],
     /// Only a loop has one, since only a sheet that plays at a rate fades its last cell into its first.
     pub fps: Option<f64>,
-    pub motion_vectors: Option<PictureFile>,
+    pub motion_vectors: Option<TextureFile>,
     pub motion_strength: f64,
 }
 
@@ -71,7 +71,7 @@ impl FlipbookEffect {
     }
 }
 
-/// Whether the file holds such an effect, with nothing that a bake would not write.
+/// Whether the file holds a [`FlipbookEffect`] exactly as a bake writes it.
 pub(super) fn is_unedited(file: &Path) -> bool {
     let Ok(document) = Document::load(file) else { return false };
     let playback = document.content.effect().and_then(|effect| FlipbookEffect::of(effect));

@@ -1,15 +1,15 @@
-//! Where a sheet is seen from.
+//! Chooses the camera and projection of a bake.
 
 use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
 use mote_stage::{Camera, StageSettings};
 
 use super::BakeSettings;
-use crate::{Progress, Studio, StudioError};
+use crate::{OffscreenRenderer, Progress, RenderError};
 
-/// The side of the small pictures in which the fit looks for the effect's outline.
-const PROOF_SIDE: u32 = 192;
-/// The least that a pixel of those must hold to count. It is a tenth of a PNG's first step.
-const FAINTEST: f32 = 3e-5;
+/// The side, in pixels, of the small renders in which the effect's outline is measured.
+const PROBE_SIDE: u32 = 192;
+/// The least channel value that counts as visible. It is a tenth of a PNG's first step.
+const MIN_VISIBLE: f32 = 3e-5;
 
 /// How the camera is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,17 +20,17 @@ pub enum Framing {
     Through(Camera),
 }
 
-/// The view that a sheet was taken in.
+/// The camera and projection with which a sheet is rendered.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Guide {
+pub struct BakeView {
     pub camera: Camera,
-    /// The metres that a cell's picture covers at the camera's target, without its padding.
+    /// The metres that a cell's image covers at the camera's target, without its padding.
     pub size: Vec2,
     pub orthographic: bool,
 }
 
-impl Guide {
-    /// The picture's corners in the world, clockwise from the top left.
+impl BakeView {
+    /// The image's corners in the world, clockwise from the top left.
     pub fn corners(&self) -> [Vec3; 4] {
         [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]].map(|corner| {
             self.camera.target
@@ -47,22 +47,23 @@ impl Guide {
 }
 
 impl Framing {
-    pub fn guide(
+    /// The view to bake in. A fit simulates and renders every cell to find it.
+    pub fn resolve(
         self,
-        studio: &mut Studio,
+        renderer: &mut OffscreenRenderer,
         settings: &BakeSettings,
         progress: Progress<'_>,
-    ) -> Result<Guide, StudioError> {
-        let pixels = Vec2::from(settings.picture_size().map(|side| side as f32));
+    ) -> Result<BakeView, RenderError> {
+        let pixels = Vec2::from(settings.content_size().map(|side| side as f32));
         let (yaw, pitch) = match self {
             Self::Fit { yaw, pitch } => (yaw, pitch),
             Self::Through(camera) => {
                 let size = pixels / pixels.y * camera.height_at_target();
-                return Ok(Guide { camera, size, orthographic: false });
+                return Ok(BakeView { camera, size, orthographic: false });
             }
         };
         let times = settings.times();
-        let bounds = studio.bounds_over(&times, &mut |share| progress(share * 0.4))?;
+        let bounds = renderer.bounds_over(&times, &mut |share| progress(share * 0.4))?;
         let [low, high] = bounds.unwrap_or([Vec3::splat(-0.5), Vec3::splat(0.5)]);
         let reach = low.distance(high).clamp(1e-3, 1e6);
         let camera = Camera {
@@ -72,52 +73,52 @@ impl Framing {
             pitch,
             ..Camera::default()
         };
-        let mut guide = Guide { camera, size: Vec2::splat(reach * 1.25), orthographic: true };
+        let mut view = BakeView { camera, size: Vec2::splat(reach * 1.25), orthographic: true };
 
-        // Particles' places say nothing of streaks, trails, meshes or fading out. Only pictures do.
+        // Particle positions ignore streaks, trails, meshes and fading, so the fit is refined on renders.
         for _ in 0..6 {
-            let seen = outline(studio, &guide, &times, &mut |share| progress(0.4 + share * 0.6))?;
+            let seen = outline(renderer, &view, &times, &mut |share| progress(0.4 + share * 0.6))?;
             let Some([low, high]) = seen else { break };
             if low.min_element() <= -0.5 || high.max_element() >= 0.5 {
-                guide.size *= 3.0;
+                view.size *= 3.0;
                 continue;
             }
-            let middle = low.midpoint(high) * guide.size * Vec2::new(1.0, -1.0);
-            guide.camera.fly(middle.extend(0.0));
-            guide.size *= high - low + 2.0 / PROOF_SIDE as f32;
+            let middle = low.midpoint(high) * view.size * Vec2::new(1.0, -1.0);
+            view.camera.fly(middle.extend(0.0));
+            view.size *= high - low + 2.0 / PROBE_SIDE as f32;
             // An outline of a few pixels is only a rough one.
             if (high - low).max_element() > 0.2 {
                 break;
             }
-            guide.size = Vec2::splat(guide.size.max_element() * 1.5);
+            view.size = Vec2::splat(view.size.max_element() * 1.5);
         }
         let room = (pixels - 3.0).max(pixels / 2.0);
-        Ok(Guide { size: pixels * (guide.size / room).max_element(), ..guide })
+        Ok(BakeView { size: pixels * (view.size / room).max_element(), ..view })
     }
 }
 
-/// The corners of all that shows at these times, from -0.5 to 0.5 across and down the view.
+/// The bounding rectangle of the visible pixels at these times, from -0.5 to 0.5 across and down the view.
 fn outline(
-    studio: &mut Studio,
-    guide: &Guide,
+    renderer: &mut OffscreenRenderer,
+    view: &BakeView,
     times: &[f64],
     progress: Progress<'_>,
-) -> Result<Option<[Vec2; 2]>, StudioError> {
+) -> Result<Option<[Vec2; 2]>, RenderError> {
     let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    studio.visit(times, progress, |studio| {
-        studio.shoot_through(
-            &guide.camera,
-            guide.projection(),
+    renderer.for_each_time(times, progress, |renderer| {
+        renderer.render_with_projection(
+            &view.camera,
+            view.projection(),
             &StageSettings::clear(),
-            [PROOF_SIDE; 2],
+            [PROBE_SIDE; 2],
         )?;
-        for (x, y, pixel) in studio.light()?.enumerate_pixels() {
-            if pixel.0.iter().any(|channel| *channel > FAINTEST) {
+        for (x, y, pixel) in renderer.read_linear()?.enumerate_pixels() {
+            if pixel.0.iter().any(|channel| *channel > MIN_VISIBLE) {
                 let corner = Vec2::new(x as f32, y as f32);
                 (low, high) = (low.min(corner), high.max(corner + 1.0));
             }
         }
         Ok(())
     })?;
-    Ok(low.is_finite().then(|| [low, high].map(|corner| corner / PROOF_SIDE as f32 - 0.5)))
+    Ok(low.is_finite().then(|| [low, high].map(|corner| corner / PROBE_SIDE as f32 - 0.5)))
 }

@@ -8,26 +8,26 @@ use image::{ImageBuffer, Pixel, Rgba, Rgba32FImage};
 /// The share of a cell's side over which bloom fades out toward the edge.
 const GLOW_FADE: f32 = 0.15;
 
-/// Adds to each pixel of `sums` a square of `picture`'s, `factor` pixels a side.
-pub fn add_shrunk(sums: &mut Rgba32FImage, picture: &Rgba32FImage, factor: u32) {
-    for (x, y, pixel) in picture.enumerate_pixels() {
+/// Box filter: adds each `factor` × `factor` block of `image` to one pixel of `sums`.
+pub fn add_downsampled(sums: &mut Rgba32FImage, image: &Rgba32FImage, factor: u32) {
+    for (x, y, pixel) in image.enumerate_pixels() {
         let sum = sums.get_pixel_mut(x / factor, y / factor);
         sum.0 = (Vec4::from(sum.0) + Vec4::from(pixel.0)).into();
     }
 }
 
-/// Moves each pixel toward `other`'s by the share that its place is given.
-pub fn mix(picture: &mut Rgba32FImage, other: &Rgba32FImage, share: impl Fn(u32, u32) -> f32) {
-    for ((x, y, pixel), other) in picture.enumerate_pixels_mut().zip(other.pixels()) {
+/// Interpolates each pixel toward `other`'s, by `share(x, y)`.
+pub fn mix(image: &mut Rgba32FImage, other: &Rgba32FImage, share: impl Fn(u32, u32) -> f32) {
+    for ((x, y, pixel), other) in image.enumerate_pixels_mut().zip(other.pixels()) {
         pixel.0 = Vec4::from(pixel.0).lerp(other.0.into(), share(x, y)).into();
     }
 }
 
-/// 0 at a picture's edge, rising smoothly to 1. Bloom reaches the edge, and would show the cell's square.
+/// 0 at an image's edge, rising smoothly to 1. Bloom reaches the edge, and would show the cell's square.
 pub fn vignette([width, height]: [u32; 2], x: u32, y: u32) -> f32 {
     let along = |at: u32, side: u32| {
-        let way = (at.min(side - 1 - at) as f32 / (side as f32 * GLOW_FADE)).min(1.0);
-        way * way * (3.0 - 2.0 * way)
+        let t = (at.min(side - 1 - at) as f32 / (side as f32 * GLOW_FADE)).min(1.0);
+        t * t * (3.0 - 2.0 * t)
     };
     along(x, width) * along(y, height)
 }
@@ -62,14 +62,14 @@ where
     }
 }
 
-/// An opaque sheet of numbers. `encode` gets each pixel's vector without its coverage, spread over the
+/// An opaque sheet of vectors. `encode` gets each pixel's vector unpremultiplied and dilated over the
 /// whole cell, or zero in an empty cell.
 pub fn data_sheet(
     mut sheet: Rgba32FImage,
     cell: [u32; 2],
     encode: impl Fn(glam::Vec3) -> glam::Vec3,
 ) -> Rgba32FImage {
-    sheet.pixels_mut().for_each(|pixel| *pixel = uncovered(pixel));
+    sheet.pixels_mut().for_each(|pixel| *pixel = unpremultiply(pixel));
     dilate(&mut sheet, cell);
     for pixel in sheet.pixels_mut() {
         pixel.0 = encode(Vec4::from(pixel.0).truncate()).extend(1.0).into();
@@ -77,8 +77,8 @@ pub fn data_sheet(
     sheet
 }
 
-/// Half floats cannot tell a vector from one that is multiplied by less than a PNG's first step.
-pub fn uncovered(pixel: &Rgba<f32>) -> Rgba<f32> {
+/// Divides by alpha. Below an alpha of 1/255 half floats are too coarse, so the result is zero.
+pub fn unpremultiply(pixel: &Rgba<f32>) -> Rgba<f32> {
     let alpha = pixel.0[3];
     Rgba(if alpha < 1.0 / 255.0 { [0.0; 4] } else { (Vec4::from(pixel.0) / alpha).into() })
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 use mote_effect::{Described, Field, check_field, choice, record};
 use mote_stage::Gpu;
 
-use crate::{Studio, StudioError};
+use crate::{OffscreenRenderer, RenderError};
 
 record! {
     /// How an effect becomes a flipbook sheet.
@@ -26,7 +26,7 @@ record! {
         /// Makes a seamless loop: over this share of the sheet, what follows the end fades into the start.
         loop_fade: Option<f64> = None => slider(0.05, 1.0).limits(0.0, 1.0),
         /// Draws this many samples across and down each pixel.
-        supersample: u32 = 1 => between(1.0, 8.0).section("Picture"),
+        supersample: u32 = 1 => between(1.0, 8.0).section("Image"),
         /// Leaves out bloom and tone mapping.
         raw: bool = false,
         /// How a PNG holds its alpha. An EXR is always premultiplied.
@@ -49,7 +49,7 @@ choice! {
 }
 
 impl BakeSettings {
-    /// Says what makes no sense.
+    /// Validates the fields' limits and their combination.
     pub fn check(&self) -> Result<(), String> {
         check_field(&Field::of("", "", self), &self.to_value())
             .map_err(|fault| fault.to_string())?;
@@ -66,11 +66,11 @@ impl BakeSettings {
     }
 
     /// Like [`BakeSettings::check`], and refuses what is too large for this GPU.
-    pub fn check_for(&self, gpu: &Gpu) -> Result<(), StudioError> {
-        self.check().map_err(StudioError::Settings)?;
+    pub fn check_for(&self, gpu: &Gpu) -> Result<(), RenderError> {
+        self.check().map_err(RenderError::Settings)?;
         let times = |count: u32, side: u32| u64::from(count) * u64::from(side);
         let sheet = [times(self.columns, self.cell_width), times(self.rows, self.cell_height)];
-        Studio::check_size(gpu, "the sheet", sheet).map(drop)
+        OffscreenRenderer::check_size(gpu, "the sheet", sheet).map(drop)
     }
 
     pub fn cells(&self) -> u32 {
@@ -82,13 +82,13 @@ impl BakeSettings {
     }
 
     /// A cell without its padding.
-    pub fn picture_size(&self) -> [u32; 2] {
+    pub fn content_size(&self) -> [u32; 2] {
         self.cell_size().map(|side| side.saturating_sub(self.padding.saturating_mul(2)).max(1))
     }
 
     /// The share of a cell's width and height that is not padding.
-    pub(super) fn picture_share(&self) -> Vec2 {
-        UVec2::from(self.picture_size()).as_vec2() / UVec2::from(self.cell_size()).as_vec2()
+    pub(super) fn content_fraction(&self) -> Vec2 {
+        UVec2::from(self.content_size()).as_vec2() / UVec2::from(self.cell_size()).as_vec2()
     }
 
     /// Cells a second, at the effect's own speed.
@@ -96,7 +96,7 @@ impl BakeSettings {
         f64::from(self.cells()) / (self.end - self.start)
     }
 
-    /// The time of each picture that is taken: one for each cell, then those that a loop fades in.
+    /// The time of each frame that is rendered: one for each cell, then those that a loop fades in.
     pub fn times(&self) -> Vec<f64> {
         let cells = f64::from(self.cells());
         let time = |index| self.start + f64::from(index) * (self.end - self.start) / cells;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Fault, Token, TokenKind, closing, integer, is_at, split};
+use mote_kernel::source::{SourceFault, Token, TokenKind, closing, integer, is_at, split};
 
 use super::{PRODUCT_MARK, RENAMED};
 use crate::prelude::hlsl;
@@ -73,7 +73,7 @@ pub(super) fn unsigned_literals(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
-/// glslang folds `%` of two float constants to nonsense. Where a float constant is in sight, the
+/// glslang folds `%` of two float constants to nonsense. Where an operand is visibly a float constant, the
 /// divisor gets a variable added, so that the GPU works it out.
 pub(super) fn unfolded_remainders(tokens: &[Token]) -> Vec<Token> {
     let is_float_type =
@@ -111,7 +111,7 @@ pub(super) fn whole_powers(mut tokens: Vec<Token>, declared: &BTreeSet<String>) 
     tokens
 }
 
-/// glslang makes `a * b` of two matrices a `mul`. Where matrices are in sight on both sides, the
+/// glslang makes `a * b` of two matrices a `mul`. Where both operands are visibly matrices, the
 /// right one is multiplied by a variable, by which the SPIR-V's repair knows the product.
 pub(super) fn marked_matrix_products(tokens: &[Token]) -> Vec<Token> {
     let names = matrix_names(tokens);
@@ -189,7 +189,7 @@ fn product_start(tokens: &[Token], end: usize) -> usize {
 }
 
 /// `m._m03_m13_m23` crashes glslang. Read from a variable, it becomes a vector of single elements.
-pub(super) fn matrix_swizzles(tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+pub(super) fn matrix_swizzles(tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
     let mut rewritten: Vec<Token> = Vec::with_capacity(tokens.len());
     for (index, token) in tokens.iter().enumerate() {
         let elements = swizzled_elements(token).filter(|_| index > 0 && tokens[index - 1].is("."));

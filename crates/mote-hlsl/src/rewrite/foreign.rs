@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mote_kernel::source::{Token, is_at};
 
 use super::refuse_unsupported;
-use crate::declarations::{Declaration, Kind, declarations};
+use crate::declarations::{Declaration, DeclarationKind, declarations};
 
 /// Drops an effect file's `technique` blocks, and the annotations in `float x < string UIName = "X"; > = 1;`.
 pub(crate) fn without_effect_syntax(tokens: &[Token]) -> Vec<Token> {
@@ -44,7 +44,7 @@ pub(crate) fn without_unused_foreign_code(
     let names: Vec<Vec<&str>> =
         all.iter().map(|it| it.names().iter().map(|name| &*name.text).collect()).collect();
     let is_droppable = |it: &Declaration<'_>| {
-        (it.kind == Kind::Function && !it.type_name().is("template")) || it.is_resource()
+        (it.kind == DeclarationKind::Function && !it.type_name().is("template")) || it.is_resource()
     };
     let is_foreign = |it: &Declaration<'_>| {
         it.has("maxvertexcount") || refuse_unsupported(it.tokens, declared).is_err()

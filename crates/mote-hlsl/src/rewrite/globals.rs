@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mote_kernel::source::{Token, closing, is_at, split};
 
-use crate::declarations::{Declaration, Kind, declarations, is_texture_or_sampler};
+use crate::declarations::{Declaration, DeclarationKind, declarations, is_texture_or_sampler};
 use crate::prelude::hlsl;
 
 /// Makes each uniform a `static` variable, which Mote fills.
@@ -15,7 +15,9 @@ pub(super) fn uniforms_as_statics(tokens: &[Token], uniforms: &mut BTreeSet<Stri
     let mut rewritten = Vec::with_capacity(tokens.len());
     for declaration in declarations(tokens) {
         let opened = match declaration.kind {
-            Kind::Block if declaration.tokens.last().is_some_and(|last| last.is("}")) => {
+            DeclarationKind::Block
+                if declaration.tokens.last().is_some_and(|last| last.is("}")) =>
+            {
                 declaration.members()
             }
             _ => vec![declaration],
@@ -24,9 +26,15 @@ pub(super) fn uniforms_as_statics(tokens: &[Token], uniforms: &mut BTreeSet<Stri
             if part.is_resource() {
                 rewritten.extend_from_slice(&part.tokens[part.head..part.after_type()]);
                 rewritten.append(&mut declarators(&part));
-            } else if part.kind == Kind::Variable && !part.has("static") && !part.has("groupshared")
+            } else if part.kind == DeclarationKind::Variable
+                && !part.has("static")
+                && !part.has("groupshared")
             {
-                rewritten.append(&mut as_static(&part, declaration.kind == Kind::Block, uniforms));
+                rewritten.append(&mut as_static(
+                    &part,
+                    declaration.kind == DeclarationKind::Block,
+                    uniforms,
+                ));
             } else {
                 rewritten.extend_from_slice(part.tokens);
             }
@@ -87,7 +95,7 @@ pub(super) fn constant_texture_parameters(tokens: &[Token]) -> Vec<Token> {
         let list = open
             .map(|open| declaration.head + open)
             .and_then(|open| Some(open + 1..closing(declaration.tokens, open)?));
-        let Some(list) = list.filter(|_| declaration.kind == Kind::Function) else {
+        let Some(list) = list.filter(|_| declaration.kind == DeclarationKind::Function) else {
             rewritten.extend_from_slice(declaration.tokens);
             continue;
         };

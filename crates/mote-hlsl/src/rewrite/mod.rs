@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub(crate) use conversions::{may_be_computed_scalar, value_end};
 pub(crate) use expressions::{fixed_as_float, is_matrix_type, matrix_names, unsigned_int};
 pub(crate) use foreign::{without_effect_syntax, without_unused_foreign_code};
-use mote_kernel::source::{Fault, Token};
+use mote_kernel::source::{SourceFault, Token};
 pub(crate) use semicolons::refuse_missing_semicolons;
 pub(crate) use unsupported::refuse_unsupported;
 
@@ -27,7 +27,7 @@ pub(crate) fn rewrite(
     tokens: Vec<Token>,
     declared: &BTreeSet<String>,
     uniforms: &mut BTreeSet<String>,
-) -> Result<Vec<Token>, Fault> {
+) -> Result<Vec<Token>, SourceFault> {
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
     let tokens = globals::constant_texture_parameters(&tokens);
     let tokens = expressions::own_noise(tokens, declared);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Fault, Token, TokenKind, closing, is_at};
+use mote_kernel::source::{SourceFault, Token, TokenKind, closing, is_at};
 
 const SCALARS: [&str; 9] =
     ["float", "half", "int", "uint", "bool", "dword", "min16float", "min16int", "min16uint"];
 
-pub(crate) fn refuse_missing_semicolons(tokens: &[Token]) -> Result<(), Fault> {
+pub(crate) fn refuse_missing_semicolons(tokens: &[Token]) -> Result<(), SourceFault> {
     let structs = tokens.windows(2).filter(|pair| pair[0].is("struct")).map(|pair| &*pair[1].text);
     let types: BTreeSet<&str> =
         structs.chain(["Particle", "Context", "Neighbor", "Curve", "Gradient"]).collect();
@@ -27,7 +27,10 @@ pub(crate) fn refuse_missing_semicolons(tokens: &[Token]) -> Result<(), Fault> {
 }
 
 /// In a list of variables and their values, no name follows a finished value.
-fn check_declarators(tokens: &[Token], is_type: impl Fn(&Token) -> bool) -> Result<(), Fault> {
+fn check_declarators(
+    tokens: &[Token],
+    is_type: impl Fn(&Token) -> bool,
+) -> Result<(), SourceFault> {
     let (mut index, mut after_value) = (0, false);
     while let Some(token) = tokens.get(index).filter(|token| !token.is(";") && token.nesting() >= 0)
     {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Fault, Token, is_at};
+use mote_kernel::source::{SourceFault, Token, is_at};
 
-use crate::declarations::{Kind, declarations, is_buffer, is_texture_or_sampler};
+use crate::declarations::{DeclarationKind, declarations, is_buffer, is_texture_or_sampler};
 
 pub(crate) fn refuse_unsupported(
     tokens: &[Token],
     declared: &BTreeSet<String>,
-) -> Result<(), Fault> {
+) -> Result<(), SourceFault> {
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
         let is_member = index > 0 && tokens[index - 1].is(".");
         let problem = match (is_member, is_at(tokens, index + 1, "(")) {
@@ -28,11 +28,11 @@ pub(crate) fn refuse_unsupported(
     for declaration in declarations(tokens) {
         let is_resource = |token: &&Token| is_buffer(token) || is_texture_or_sampler(token);
         let (refused, problem) = match declaration.kind {
-            Kind::Function => (
+            DeclarationKind::Function => (
                 declaration.parameters().into_iter().flatten().find(|token| is_buffer(token)),
                 "a buffer as a parameter is not supported: use the global buffer directly",
             ),
-            Kind::Struct => (
+            DeclarationKind::Struct => (
                 declaration.members().iter().map(|member| member.type_name()).find(is_resource),
                 "a texture, sampler or buffer in a struct is not supported: declare it as a global",
             ),

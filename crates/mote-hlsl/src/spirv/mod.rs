@@ -5,18 +5,18 @@ mod structure;
 
 use std::collections::HashMap;
 
-use mote_kernel::source::{Fault, Origin};
+use mote_kernel::source::{Origin, SourceFault};
 use spirv::Op;
 
 pub(crate) use self::arithmetic::NON_FINITE;
-use crate::unit::Unit;
+use crate::unit::TranslationUnit;
 
 const HEADER_WORDS: usize = 5;
 /// The header's word that holds the first unused id.
 const BOUND: usize = 3;
 
 /// Makes the module mean what the HLSL means, in a form that naga reads.
-pub(crate) fn repair(module: &mut Module, unit: &Unit) -> Result<(), Fault> {
+pub(crate) fn repair(module: &mut Module, unit: &TranslationUnit) -> Result<(), SourceFault> {
     structure::refuse_fall_through(module, unit)?;
     structure::merge_default_cases(module);
     structure::zero_undefined_values(module);
@@ -53,8 +53,8 @@ pub(crate) struct Module {
 
 impl Module {
     /// Reads the words, keeping the debug lines apart from the instructions.
-    pub fn parse(words: &[u32]) -> Result<Self, Fault> {
-        let damaged = || Fault::new(Origin::TOP, "the HLSL compiler's output is damaged");
+    pub fn parse(words: &[u32]) -> Result<Self, SourceFault> {
+        let damaged = || SourceFault::new(Origin::TOP, "the HLSL compiler's output is damaged");
         let (header, mut rest) = words.split_first_chunk().ok_or_else(damaged)?;
         let (mut instructions, mut line) = (Vec::new(), 0);
         while let Some(first) = rest.first() {

@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mote_kernel::source::Fault;
+use mote_kernel::source::SourceFault;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::Module;
-use crate::unit::Unit;
+use crate::unit::TranslationUnit;
 
-/// WGSL has no way to run on from one case's statements into the next's.
-pub(super) fn refuse_fall_through(module: &Module, unit: &Unit) -> Result<(), Fault> {
+/// WGSL has no fall-through between `switch` cases.
+pub(super) fn refuse_fall_through(
+    module: &Module,
+    unit: &TranslationUnit,
+) -> Result<(), SourceFault> {
     let mut cases: HashSet<u32> = HashSet::new();
     for pair in module.instructions.windows(2) {
         match (pair[1].op, pair[1].operands.as_slice()) {
@@ -21,7 +24,7 @@ pub(super) fn refuse_fall_through(module: &Module, unit: &Unit) -> Result<(), Fa
                 let before = unit.tokens.iter().take(pair[1].line as usize);
                 let case = before.rev().find(|token| token.is("case") || token.is("default"));
                 let origin = case.map_or(unit.origin_of_line(pair[1].line), |case| case.origin);
-                return Err(Fault::new(
+                return Err(SourceFault::new(
                     origin,
                     "a `case` that falls through to the next is not supported: end it with `break`",
                 ));

@@ -3,17 +3,17 @@
 use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
 
 use crate::{
-    checked::Checked,
-    source::{Fault, Origin},
+    checked::CheckedModule,
+    source::{Origin, SourceFault},
     wgsl::Lanes,
 };
 
 /// Members that are listed for one buffer. Structs of structs can multiply without end.
 const MAX_MEMBERS: usize = 1024;
 
-/// What the declaration says that a buffer is for.
+/// The kind of structured buffer that is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum BufferKind {
     Plain,
     Append,
     Consume,
@@ -21,7 +21,7 @@ pub(super) enum Purpose {
 
 /// A number or vector in each element of a buffer.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Member {
+pub(super) struct BufferMember {
     /// Such as `state.position`. Empty if it is the whole element.
     pub path: String,
     pub first_word: u32,
@@ -29,25 +29,25 @@ pub(super) struct Member {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Buffer {
+pub(super) struct BufferDeclaration {
     pub name: String,
     pub origin: Origin,
-    pub purpose: Purpose,
+    pub purpose: BufferKind,
     pub has_counter: bool,
     /// The bytes before the array, or all of them if it has none.
     pub header_bytes: u32,
     /// The bytes of each element. It is 0 in a buffer of fixed size.
     pub stride: u32,
-    pub members: Vec<Member>,
+    pub members: Vec<BufferMember>,
 }
 
-impl Buffer {
-    fn new(checked: &Checked<'_>, name: &str, ty: Handle<Type>) -> Self {
+impl BufferDeclaration {
+    fn new(checked: &CheckedModule<'_>, name: &str, ty: Handle<Type>) -> Self {
         let (label, types) = (checked.label(name), &checked.module.types);
         let purpose = match label.buffer_type.as_str() {
-            "AppendStructuredBuffer" => Purpose::Append,
-            "ConsumeStructuredBuffer" => Purpose::Consume,
-            _ => Purpose::Plain,
+            "AppendStructuredBuffer" => BufferKind::Append,
+            "ConsumeStructuredBuffer" => BufferKind::Consume,
+            _ => BufferKind::Plain,
         };
         let (offset, last) = match &types[ty].inner {
             TypeInner::Struct { members, .. } => {
@@ -74,8 +74,8 @@ impl Buffer {
         }
     }
 
-    /// Whether the two can be names of the same memory.
-    pub fn is_like(&self, other: &Self) -> bool {
+    /// Whether the two have one layout, and so can alias the same memory.
+    pub fn has_same_layout(&self, other: &Self) -> bool {
         let places = |buffer: &Self| -> Vec<_> {
             buffer.members.iter().map(|member| (member.first_word, member.lanes.width)).collect()
         };
@@ -84,7 +84,7 @@ impl Buffer {
     }
 
     pub fn holds_indices(&self) -> bool {
-        let is_index = |member: &Member| member.lanes.scalar != ScalarKind::Float;
+        let is_index = |member: &BufferMember| member.lanes.scalar != ScalarKind::Float;
         self.header_bytes == 0 && self.stride == 4 && self.members.iter().all(is_index)
     }
 
@@ -93,7 +93,7 @@ impl Buffer {
     }
 
     /// The member at `path`, which may end in components that follow each other, such as `.xyz` or `.w`.
-    pub fn member(&self, path: &str) -> Option<Member> {
+    pub fn member(&self, path: &str) -> Option<BufferMember> {
         let whole = |path: &str| self.members.iter().find(|member| member.path == path).cloned();
         whole(path).or_else(|| {
             let (vector, letters) = path.rsplit_once('.').unwrap_or(("", path));
@@ -101,7 +101,7 @@ impl Buffer {
             let mut spellings = ["xyzw", "rgba"].into_iter();
             let first = spellings.find_map(|all| all[..vector.lanes.width].find(letters))?;
             let lanes = Lanes { width: letters.len(), ..vector.lanes };
-            Some(Member {
+            Some(BufferMember {
                 path: path.to_owned(),
                 first_word: vector.first_word + first as u32,
                 lanes,
@@ -111,18 +111,18 @@ impl Buffer {
 }
 
 fn list_members(
-    checked: &Checked<'_>,
+    checked: &CheckedModule<'_>,
     ty: Handle<Type>,
     path: &str,
     offset: u32,
-    found: &mut Vec<Member>,
+    found: &mut Vec<BufferMember>,
 ) {
     let Type { name, inner } = &checked.module.types[ty];
     let lanes = match *inner {
         TypeInner::Atomic(scalar) => Some(Lanes { scalar: scalar.kind, width: 1 }),
         _ => Lanes::of(inner),
     };
-    found.extend(lanes.map(|lanes| Member {
+    found.extend(lanes.map(|lanes| BufferMember {
         path: path.to_owned(),
         first_word: offset / 4,
         lanes,
@@ -146,22 +146,22 @@ pub(super) fn joined(outer: &str, inner: &str) -> String {
 /// The buffer that a storage variable stands for, which is added to `buffers` if it is new, and
 /// whether the variable is that buffer's counter.
 pub(super) fn register(
-    checked: &Checked<'_>,
+    checked: &CheckedModule<'_>,
     variable: &GlobalVariable,
-    buffers: &mut Vec<Buffer>,
-) -> Result<(usize, bool), Fault> {
+    buffers: &mut Vec<BufferDeclaration>,
+) -> Result<(usize, bool), SourceFault> {
     let name = variable.name.as_deref().unwrap_or_default();
     let counted = counted_by(checked, name, variable);
     let is_counter = counted.is_some();
-    let buffer = counted.unwrap_or_else(|| Buffer::new(checked, name, variable.ty));
+    let buffer = counted.unwrap_or_else(|| BufferDeclaration::new(checked, name, variable.ty));
     let index = buffers.iter().position(|known| known.name == buffer.name).unwrap_or(buffers.len());
     match buffers.get(index) {
         None => buffers.push(buffer),
-        Some(known) if known.is_like(&buffer) => {}
+        Some(known) if known.has_same_layout(&buffer) => {}
         Some(_) => {
             let problem =
                 format!("`{}` has other elements in one entry point than in another", buffer.name);
-            return Err(Fault::new(buffer.origin, problem));
+            return Err(SourceFault::new(buffer.origin, problem));
         }
     }
     buffers[index].has_counter |= is_counter;
@@ -169,7 +169,11 @@ pub(super) fn register(
 }
 
 /// The list whose counter this is: HLSL's hidden `NAME@count`, or a lone integer `NAME_count` in WGSL.
-fn counted_by(checked: &Checked<'_>, name: &str, variable: &GlobalVariable) -> Option<Buffer> {
+fn counted_by(
+    checked: &CheckedModule<'_>,
+    name: &str,
+    variable: &GlobalVariable,
+) -> Option<BufferDeclaration> {
     let own = checked.label(name).name;
     let is_integer = match checked.module.types[variable.ty].inner {
         TypeInner::Atomic(scalar) | TypeInner::Scalar(scalar) => scalar.kind != ScalarKind::Float,
@@ -178,6 +182,6 @@ fn counted_by(checked: &Checked<'_>, name: &str, variable: &GlobalVariable) -> O
     let list = own.strip_suffix("@count").or(own.strip_suffix("_count").filter(|_| is_integer))?;
     let (name, handle) =
         checked.globals().into_iter().find(|(name, _)| checked.label(name).name == list)?;
-    Some(Buffer::new(checked, name, checked.module.global_variables[handle].ty))
+    Some(BufferDeclaration::new(checked, name, checked.module.global_variables[handle].ty))
         .filter(|list| list.stride > 0)
 }

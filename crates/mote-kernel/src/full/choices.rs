@@ -2,15 +2,15 @@
 
 use mote_effect::{Described, FullKernel, Input, Step};
 
-use super::{Full, buffers::Buffer, inputs, plan::roles};
-use crate::uniforms::{Uniform, Uniforms};
+use super::{Full, buffers::BufferDeclaration, inputs, plan::roles};
+use crate::uniforms::{Uniform, UniformLayout};
 
 impl Full {
     /// The names that the text at `path` may hold, or `None` if it names nothing in the code.
     pub fn choices(
         &self,
         settings: &FullKernel,
-        uniforms: &Uniforms,
+        uniforms: &UniformLayout,
         path: &[Step],
     ) -> Option<Vec<String>> {
         let names = path.iter().filter_map(|step| match step {
@@ -22,7 +22,7 @@ impl Full {
             ["passes", "threads", "of"] | ["inputs", _, "of"] | ["alive_lists"] => {
                 self.buffer_names(|buffer| buffer.has_counter)
             }
-            ["dead_list"] => self.buffer_names(Buffer::holds_indices),
+            ["dead_list"] => self.buffer_names(BufferDeclaration::holds_indices),
             ["particles", "buffer"] | ["ping_pong", _] | ["lengths"] => {
                 self.buffer_names(|buffer| buffer.stride > 0)
             }

@@ -6,17 +6,17 @@
 use naga::valid::GlobalUse;
 use naga::{AddressSpace, Binding, BuiltIn, Handle, ShaderStage, Statement, Type, TypeInner};
 
-use super::buffers::{self, Buffer};
+use super::buffers::{self, BufferDeclaration};
 use crate::{
     Language,
-    checked::{Checked, place},
+    checked::{CheckedModule, place},
     library,
-    source::{Fault, Token, closing, generated, is_at},
-    uniforms::Access,
+    source::{SourceFault, Token, closing, generated, is_at},
+    uniforms::UniformAccess,
     wgsl::{self, Item, ItemKind},
 };
 
-const AROUND: &str = concat!(
+const WRAPPER: &str = concat!(
     include_str!("../../../../shaders/full/dispatch.wgsl"),
     include_str!("../../../../shaders/full/host.wgsl"),
     include_str!("../../../../shaders/full/entry.wgsl"),
@@ -29,7 +29,7 @@ const FIRST_BUFFER_BINDING: u32 = 2;
 
 /// One storage variable of an entry point.
 #[derive(Clone, Copy, Debug, Hash)]
-pub(super) struct Use {
+pub(super) struct BufferUse {
     pub buffer: usize,
     pub is_counter: bool,
     pub is_written: bool,
@@ -44,17 +44,17 @@ pub struct Entry {
     pub shared_bytes: u32,
     pub(super) takes_ids: bool,
     /// In the order of their bindings.
-    pub(super) uses: Vec<Use>,
+    pub(super) uses: Vec<BufferUse>,
 }
 
 impl Entry {
     pub(super) fn new(
-        checked: &Checked<'_>,
+        checked: &CheckedModule<'_>,
         index: usize,
-        access: &Access,
+        access: &UniformAccess,
         uniform_rows: usize,
-        buffers: &mut Vec<Buffer>,
-    ) -> Result<Self, Fault> {
+        buffers: &mut Vec<BufferDeclaration>,
+    ) -> Result<Self, SourceFault> {
         let (module, point) = (&checked.module, &checked.module.entry_points[index]);
         let label = checked.label(&point.name);
         if point.stage != ShaderStage::Compute {
@@ -63,7 +63,7 @@ impl Entry {
             );
         }
         let reached = checked.reachable(&[&point.name]);
-        checked.check_has_no_pixels(&reached)?;
+        checked.refuse_fragment_only(&reached)?;
 
         let (mut uses, mut bound, mut shared_bytes) = (Vec::new(), Vec::new(), 0u32);
         for (name, handle) in
@@ -75,7 +75,7 @@ impl Entry {
                     let (buffer, is_counter) = buffers::register(checked, variable, buffers)?;
                     let usage = checked.info.get_entry_point(index)[handle];
                     let is_written = usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
-                    uses.push(Use { buffer, is_counter, is_written });
+                    uses.push(BufferUse { buffer, is_counter, is_written });
                     bound.push(name);
                 }
                 AddressSpace::WorkGroup => {
@@ -114,10 +114,10 @@ impl Entry {
             uniform_rows.max(1),
             FIRST_BUFFER_BINDING as usize + uses.len(),
             access.loads(&reached),
-            Checked::linked_name(&point.name),
+            CheckedModule::linked_name(&point.name),
             ids.join(", "),
         );
-        let code = place(&own, 0, [0; 4]) + AROUND;
+        let code = place(&own, 0, [0; 4]) + WRAPPER;
         let wgsl = library::for_code(&code) + &code;
         wgsl::parse_alone(&wgsl).map_err(|fault| label.fault(fault.message))?;
         let takes_ids = !ids.is_empty();
@@ -149,7 +149,7 @@ impl Entry {
 }
 
 /// The value of an entry point's parameter, within `full_call`.
-fn id(checked: &Checked<'_>, ty: Handle<Type>, binding: &Option<Binding>) -> Option<String> {
+fn id(checked: &CheckedModule<'_>, ty: Handle<Type>, binding: &Option<Binding>) -> Option<String> {
     let value = match (binding, &checked.module.types[ty]) {
         (Some(Binding::BuiltIn(BuiltIn::GlobalInvocationId)), _) => "group * FULL_SIZE + local",
         (Some(Binding::BuiltIn(BuiltIn::LocalInvocationId)), _) => "local",
@@ -159,7 +159,7 @@ fn id(checked: &Checked<'_>, ty: Handle<Type>, binding: &Option<Binding>) -> Opt
         (None, Type { name: Some(name), inner: TypeInner::Struct { members, .. } }) => {
             let ids: Option<Vec<String>> =
                 members.iter().map(|member| id(checked, member.ty, &member.binding)).collect();
-            return Some(format!("{}({})", Checked::linked_name(name), ids?.join(", ")));
+            return Some(format!("{}({})", CheckedModule::linked_name(name), ids?.join(", ")));
         }
         _ => return None,
     };

@@ -1,12 +1,12 @@
-//! Fills in what an effect leaves out of a [`FullKernel`], from the kernel's names and habits.
+//! Fills in what an effect leaves out of a [`FullKernel`], from the kernel's names and usage.
 
 use mote_effect::{FullKernel, Particles, Pass, PingPong, Threads, When};
 use naga::ScalarKind;
 
-use super::buffers::{Buffer, Member, Purpose, joined};
-use super::names::{rank, says, stem};
+use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
+use super::names::{has_word, rank, stem};
 use super::{Entry, Full};
-use crate::uniforms::Uniforms;
+use crate::uniforms::UniformLayout;
 
 const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
 const ALIVE: &str = "alive alivelist live living active draw visible render";
@@ -32,7 +32,7 @@ pub(super) enum Role {
 }
 
 impl Role {
-    pub fn accepts(self, member: &Member) -> bool {
+    pub fn accepts(self, member: &BufferMember) -> bool {
         let is_float = member.lanes.scalar == ScalarKind::Float;
         match self {
             Self::Place => is_float && member.lanes.width >= 2,
@@ -50,7 +50,7 @@ impl Role {
 }
 
 impl Full {
-    pub(crate) fn guess(&self, given: &FullKernel, uniforms: &Uniforms) -> FullKernel {
+    pub(crate) fn guess(&self, given: &FullKernel, uniforms: &UniformLayout) -> FullKernel {
         let mut whole = given.clone();
         let dead = whole.dead_list.get_or_insert_with(|| self.guess_dead_list()).clone();
         let pairs = whole.ping_pong.get_or_insert_with(|| self.guess_pairs(&dead)).clone();
@@ -75,24 +75,28 @@ impl Full {
     }
 
     fn guess_dead_list(&self) -> Vec<String> {
-        let lists: Vec<&Buffer> =
+        let lists: Vec<&BufferDeclaration> =
             self.buffers.iter().filter(|buffer| buffer.holds_indices()).collect();
-        let named =
-            |purpose| lists.iter().any(|list| list.purpose == purpose && says(&list.name, DEAD));
-        let is_neutral =
-            |list: &Buffer, purpose| list.purpose == purpose && !says(&list.name, ALIVE);
-        let is_consumed = lists.iter().any(|list| is_neutral(list, Purpose::Consume));
-        let is_dead = |list: &&&Buffer| {
+        let named = |purpose| {
+            lists.iter().any(|list| list.purpose == purpose && has_word(&list.name, DEAD))
+        };
+        let is_neutral = |list: &BufferDeclaration, purpose| {
+            list.purpose == purpose && !has_word(&list.name, ALIVE)
+        };
+        let is_consumed = lists.iter().any(|list| is_neutral(list, BufferKind::Consume));
+        let is_dead = |list: &&&BufferDeclaration| {
             let by_purpose = |purpose| is_consumed && is_neutral(list, purpose) && !named(purpose);
-            (list.has_counter && says(&list.name, DEAD))
-                || by_purpose(Purpose::Consume)
-                || by_purpose(Purpose::Append)
+            (list.has_counter && has_word(&list.name, DEAD))
+                || by_purpose(BufferKind::Consume)
+                || by_purpose(BufferKind::Append)
         };
         lists.iter().filter(is_dead).map(|list| list.name.clone()).collect()
     }
 
     fn guess_alive_lists(&self, dead: &[String]) -> Vec<String> {
-        let is_alive = |list: &&Buffer| list.purpose == Purpose::Append || says(&list.name, ALIVE);
+        let is_alive = |list: &&BufferDeclaration| {
+            list.purpose == BufferKind::Append || has_word(&list.name, ALIVE)
+        };
         let lists =
             self.buffers.iter().filter(|list| list.has_counter && !dead.contains(&list.name));
         lists.filter(is_alive).map(|list| list.name.clone()).collect()
@@ -127,11 +131,11 @@ impl Full {
         let copies_back =
             |entry: &Entry| entry.touches(write) && !entry.writes(write) && entry.writes(read);
         let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
-        first.is_like(second)
+        first.has_same_layout(second)
             && match by_name {
                 true => stem(&first.name) == stem(&second.name) && (is_only_read || is_copied),
                 false => {
-                    is_only_read && (first.holds_structs() || first.purpose == Purpose::Consume)
+                    is_only_read && (first.holds_structs() || first.purpose == BufferKind::Consume)
                 }
             }
     }
@@ -153,13 +157,14 @@ impl Full {
             alive.contains(list)
                 || pairs.iter().any(|pair| pair.read == *list && alive.contains(&pair.write))
         });
-        let updates = says(name, "update simulate simulation sim move integrate step advance");
+        let updates = has_word(name, "update simulate simulation sim move integrate step advance");
         let is_alone = self.entries.len() == 1;
         let spawns = !updates
-            && (takes_slots || (!is_alone && says(name, "emit emitter spawn birth insert add")));
+            && (takes_slots
+                || (!is_alone && has_word(name, "emit emitter spawn birth insert add")));
         let resets = !(is_alone || updates || takes_slots)
-            && says(name, "init initialize initialise setup reset start seed create")
-            && !says(name, "counter counters count args arguments grid frame");
+            && has_word(name, "init initialize initialise setup reset start seed create")
+            && !has_word(name, "counter counters count args arguments grid frame");
         let threads = match walked {
             _ if spawns && !resets => Threads::SpawnCount,
             _ if !entry.takes_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },
@@ -174,7 +179,7 @@ impl Full {
     }
 
     /// Each member that can be drawn, as an effect names it when its particles are in `main`.
-    fn drawable(&self, main: usize) -> Vec<(String, Member)> {
+    fn drawable(&self, main: usize) -> Vec<(String, BufferMember)> {
         let others = (0..self.buffers.len()).filter(|&index| index != main);
         let mut found = Vec::new();
         for index in [main].into_iter().chain(others) {
@@ -206,16 +211,16 @@ impl Full {
     fn guess_particles(&self, particles: &mut Particles, pairs: &[PingPong]) {
         let score = |&index: &usize| {
             let buffer = &self.buffers[index];
-            let is_position = |member: &Member| {
+            let is_position = |member: &BufferMember| {
                 let name = if member.path.is_empty() { &buffer.name } else { &member.path };
                 match &particles.position {
                     Some(given) => buffer.member(given).is_some(),
-                    None => Role::Place.accepts(member) && says(name, POSITION),
+                    None => Role::Place.accepts(member) && has_word(name, POSITION),
                 }
             };
             let is_filled =
                 self.is_written(index) || pairs.iter().any(|pair| pair.read == buffer.name);
-            let is_named = says(&buffer.name, "particle particles");
+            let is_named = has_word(&buffer.name, "particle particles");
             (
                 buffer.members.iter().any(is_position),
                 is_filled,
@@ -244,7 +249,7 @@ impl Full {
         };
         let mut members = main.map(|main| self.drawable(main)).unwrap_or_default();
         members.retain(|(name, _)| is_near(name));
-        let mut pick = Picker { members };
+        let mut pick = RoleAssigner { members };
         let Particles { position, velocity, life, age, lifetime, color, size, .. } = particles;
         for given in [&*position, velocity, life, age, lifetime, color, size].into_iter().flatten()
         {
@@ -255,16 +260,16 @@ impl Full {
         pick.fill(color, Role::Color, |name| best_of(name, COLOR));
 
         // `age` counts down in some kernels, and `life` up in others.
-        let does = |habit: &std::collections::BTreeSet<String>, name: &str| {
-            habit.iter().any(|member| name == member || name.ends_with(&format!(".{member}")))
+        let does = |members: &std::collections::BTreeSet<String>, name: &str| {
+            members.iter().any(|member| name == member || name.ends_with(&format!(".{member}")))
         };
         let (falls, rises) = (
-            |name: &str| does(&self.habits.falling, name),
-            |name: &str| does(&self.habits.rising, name),
+            |name: &str| does(&self.usage.decremented, name),
+            |name: &str| does(&self.usage.incremented, name),
         );
         let timer = |name: &str| {
             // A timer is often kept in a position's or velocity's fourth component.
-            let is_spare = name.ends_with(".w") && !says(name, COLOR);
+            let is_spare = name.ends_with(".w") && !has_word(name, COLOR);
             best_of(name, LIFE).or(best_of(name, AGE)).or(is_spare.then_some(usize::MAX))
         };
         pick.fill(age, Role::Number, |name| match (rises(name), falls(name)) {
@@ -286,18 +291,18 @@ impl Full {
 /// Ranks a whole name before one that only has the word. A component goes by its vector's name only if it is the last.
 fn best_of(name: &str, list: &str) -> Option<usize> {
     let is_inner = [".x", ".y", ".z"].iter().any(|component| name.ends_with(component));
-    let is_past = says(name, "old prev previous last start initial target end");
+    let is_past = has_word(name, "old prev previous last start initial target end");
     rank(name, list)
-        .or_else(|| (says(name, list) && !is_inner).then_some(if is_past { 200 } else { 100 }))
+        .or_else(|| (has_word(name, list) && !is_inner).then_some(if is_past { 200 } else { 100 }))
 }
 
 /// The members that have no role yet.
-struct Picker {
-    members: Vec<(String, Member)>,
+struct RoleAssigner {
+    members: Vec<(String, BufferMember)>,
 }
 
-impl Picker {
-    /// Gives a role that the effect left out to the member that ranks lowest, or to none.
+impl RoleAssigner {
+    /// If the effect leaves the role out, assigns it to the best match: the member of lowest rank, if any.
     fn fill(
         &mut self,
         slot: &mut Option<String>,

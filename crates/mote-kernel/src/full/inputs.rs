@@ -4,9 +4,9 @@ use mote_effect::Input;
 use naga::ScalarKind;
 
 use super::Full;
-use super::names::{rank, says};
+use super::names::{has_word, rank};
 use crate::Row;
-use crate::uniforms::{Shape, Uniform};
+use crate::uniforms::{Uniform, UniformType};
 use crate::wgsl::Lanes;
 
 const STEP: &str = "dt deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
@@ -30,7 +30,7 @@ const TRANSFORM: &str = "transform localtoworld localtoworldmatrix objecttoworld
 const INVERSE: &str =
     "worldtolocal worldtolocalmatrix worldtoobject worldtoemitter inversetransform";
 
-/// What the CPU knows of one step.
+/// The per-step values that the CPU supplies to a kernel's inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     pub step_seconds: f64,
@@ -62,22 +62,22 @@ pub struct CountInput {
 
 /// A uniform that takes its value from the [`Moment`].
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Feed {
+pub(super) struct CpuInput {
     pub input: Input,
-    pub shape: Shape,
+    pub shape: UniformType,
     pub first_word: usize,
     /// Whether a matrix's vectors are its rows, as in HLSL.
     pub by_rows: bool,
 }
 
 /// Whether a uniform of this shape can take the input.
-pub(super) fn fits(input: &Input, shape: Shape) -> bool {
+pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
     match (input, shape) {
         (Input::Value, _) => true,
         (Input::Transform | Input::TransposedTransform | Input::InverseTransform, _) => {
-            matches!(shape, Shape::Matrix { .. })
+            matches!(shape, UniformType::Matrix { .. })
         }
-        (_, Shape::Lanes(Lanes { scalar, width })) => match input {
+        (_, UniformType::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
             Input::EmitterPosition => scalar == ScalarKind::Float && width >= 2,
             Input::Random => scalar != ScalarKind::Bool,
@@ -100,14 +100,14 @@ impl Full {
         if uniform.field.slider.is_some() {
             return None;
         }
-        let transform = if self.habits.transposed.contains(whole) {
+        let transform = if self.usage.transposed.contains(whole) {
             Input::TransposedTransform
         } else {
             Input::Transform
         };
         let by_name = [
             (STEP, Input::Step),
-            (ELAPSED, if self.habits.names_step { Input::Time } else { Input::Step }),
+            (ELAPSED, if self.usage.names_step { Input::Time } else { Input::Step }),
             (TIME, Input::Time),
             (STEP_NUMBER, Input::StepNumber),
             (CAPACITY, Input::Capacity),
@@ -126,7 +126,7 @@ impl Full {
             let lists = [(dead, "dead free"), (alive, "alive live active")];
             let (lists, _) = lists
                 .into_iter()
-                .find(|(_, words)| says(name, words) && says(name, "count num"))?;
+                .find(|(_, words)| has_word(name, words) && has_word(name, "count num"))?;
             Some(Input::Counter { of: lists.first()?.clone() })
         };
         named.or_else(counted).filter(|input| fits(input, uniform.shape))
@@ -137,18 +137,18 @@ pub(super) fn names_step(uniform: &Uniform) -> bool {
     uniform.field.name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
 }
 
-impl Feed {
+impl CpuInput {
     pub fn write(&self, moment: &Moment, capacity: u32, rows: &mut [Row]) {
         let words = &mut rows.as_flattened_mut()[self.first_word..];
         match self.shape {
-            Shape::Lanes(lanes) => {
+            UniformType::Lanes(lanes) => {
                 let numbers = self.numbers(moment, capacity, lanes);
                 words
                     .iter_mut()
                     .zip(&numbers[..lanes.width])
                     .for_each(|(word, &number)| *word = lanes.encode(number));
             }
-            Shape::Matrix { count, .. } => {
+            UniformType::Matrix { count, .. } => {
                 let columns = if self.input == Input::InverseTransform {
                     moment.inverse_transform
                 } else {

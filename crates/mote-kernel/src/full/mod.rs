@@ -4,54 +4,57 @@ mod buffers;
 mod choices;
 mod entry;
 mod guess;
-mod habits;
 mod inputs;
 mod names;
 mod plan;
+mod usage_analysis;
 
 use mote_effect::FullKernel;
 
-use self::buffers::Buffer;
+use self::buffers::BufferDeclaration;
 pub use self::entry::{ENTRY_POINT, Entry};
-use self::habits::Habits;
 pub use self::inputs::{Count, CountInput, Moment};
-pub use self::plan::{Bound, Drawn, Extent, List, Plan, PlannedPass, Source, Store};
+pub use self::plan::{Bound, Drawn, Extent, List, MemberLayout, Plan, PlannedPass, Store};
+use self::usage_analysis::UsageAnalysis;
 use crate::{
     KernelKind, Language, Program,
-    checked::Checked,
-    source::{Fault, Origin},
-    uniforms::Uniforms,
+    checked::CheckedModule,
+    source::{Origin, SourceFault},
+    uniforms::UniformLayout,
 };
 
 /// As many as an effect may list in `passes`.
 const MAX_ENTRY_POINTS: usize = 64;
 
 /// Refuses the first entry point past the limit, given where each is named.
-pub fn refuse_too_many_entries(mut origins: impl Iterator<Item = Origin>) -> Result<(), Fault> {
+pub fn refuse_too_many_entries(
+    mut origins: impl Iterator<Item = Origin>,
+) -> Result<(), SourceFault> {
     let problem = format!("a kernel may have at most {MAX_ENTRY_POINTS} entry points");
-    origins.nth(MAX_ENTRY_POINTS).map_or(Ok(()), |origin| Err(Fault::new(origin, problem)))
+    origins.nth(MAX_ENTRY_POINTS).map_or(Ok(()), |origin| Err(SourceFault::new(origin, problem)))
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Full {
     pub entries: Vec<Entry>,
-    /// Those that an entry point uses.
-    buffers: Vec<Buffer>,
-    /// The names of the others.
+    /// The buffers that an entry point uses.
+    buffers: Vec<BufferDeclaration>,
+    /// The names of the buffers that no entry point uses.
     unused: Vec<String>,
-    habits: Habits,
+    usage: UsageAnalysis,
 }
 
 impl Full {
     pub fn new(
         programs: &[Program],
         language: Language,
-        uniforms: &mut Uniforms,
-        warnings: &mut Vec<Fault>,
-    ) -> Result<Self, Fault> {
+        uniforms: &mut UniformLayout,
+        warnings: &mut Vec<SourceFault>,
+    ) -> Result<Self, SourceFault> {
         let mut full = Self::default();
-        let check = |program| Checked::new(program, KernelKind::Full);
-        let checked: Vec<Checked<'_>> = programs.iter().map(check).collect::<Result<_, _>>()?;
+        let check = |program| CheckedModule::new(program, KernelKind::Full);
+        let checked: Vec<CheckedModule<'_>> =
+            programs.iter().map(check).collect::<Result<_, _>>()?;
         refuse_too_many_entries(checked.iter().flat_map(|checked| {
             checked.module.entry_points.iter().map(|entry| checked.label(&entry.name).origin)
         }))?;
@@ -59,7 +62,7 @@ impl Full {
         let reflect = |checked| uniforms.reflect(checked, warnings);
         let accesses: Vec<_> = checked.iter().map(reflect).collect::<Result<_, _>>()?;
         for (checked, access) in checked.iter().zip(&accesses) {
-            full.habits.learn(checked, language);
+            full.usage.analyze(checked, language);
             for index in 0..checked.module.entry_points.len() {
                 full.entries.push(Entry::new(
                     checked,
@@ -75,7 +78,7 @@ impl Full {
             !label.buffer_type.is_empty() && full.buffer_named(&label.name).is_none()
         });
         full.unused = unused.map(|label| label.name.clone()).collect();
-        full.habits.names_step = uniforms.list.iter().any(inputs::names_step);
+        full.usage.names_step = uniforms.list.iter().any(inputs::names_step);
         full.warn(uniforms, warnings);
         Ok(full)
     }
@@ -88,7 +91,7 @@ impl Full {
         self.entries.iter().map(|entry| entry.name.clone()).collect()
     }
 
-    fn buffer_names(&self, wanted: impl Fn(&Buffer) -> bool) -> Vec<String> {
+    fn buffer_names(&self, wanted: impl Fn(&BufferDeclaration) -> bool) -> Vec<String> {
         self.buffers
             .iter()
             .filter(|buffer| wanted(buffer))
@@ -100,19 +103,19 @@ impl Full {
         self.entries.iter().any(|entry| entry.writes(buffer))
     }
 
-    fn warn(&self, uniforms: &Uniforms, warnings: &mut Vec<Fault>) {
+    fn warn(&self, uniforms: &UniformLayout, warnings: &mut Vec<SourceFault>) {
         let guessed = self.guess(&FullKernel::default(), uniforms);
         if guessed.particles.position.as_deref().is_none_or(str::is_empty) {
             let message = "no buffer of particles with a position was found: nothing is drawn \
                            unless an effect names one in `particles`";
-            warnings.push(Fault::new(Origin::TOP, message));
+            warnings.push(SourceFault::new(Origin::TOP, message));
         }
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
         let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
-        for (index, Buffer { name, origin, .. }) in self.buffers.iter().enumerate() {
+        for (index, BufferDeclaration { name, origin, .. }) in self.buffers.iter().enumerate() {
             if !self.is_written(index) && !filled.contains(&name) {
                 let message = format!("no entry point writes `{name}`, so it holds only zeros");
-                warnings.push(Fault::new(*origin, message));
+                warnings.push(SourceFault::new(*origin, message));
             }
         }
     }

@@ -25,12 +25,12 @@ pub(super) fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether a word of the name is among `list`, which is parted by spaces.
-pub(super) fn says(name: &str, list: &str) -> bool {
+/// Whether a word of the name is among `list`, which is separated by spaces.
+pub(super) fn has_word(name: &str, list: &str) -> bool {
     words(name).iter().any(|word| list.split(' ').any(|wanted| word == wanted))
 }
 
-/// Where the whole name stands in `list`, which is parted by spaces.
+/// Where the whole name stands in `list`, which is separated by spaces.
 pub(super) fn rank(name: &str, list: &str) -> Option<usize> {
     let whole = words(name).concat();
     list.split(' ').position(|wanted| whole == wanted)

@@ -4,17 +4,17 @@ use mote_effect::{Fault, FieldPath, FullKernel, Input, Particles, Pass, Threads,
 use naga::ScalarKind;
 
 use super::Full;
-use super::buffers::Member;
+use super::buffers::BufferMember;
 use super::guess::Role;
-use super::inputs::{self, Count, CountInput, Feed, Moment};
-use crate::uniforms::{Shape, Uniforms};
+use super::inputs::{self, Count, CountInput, CpuInput, Moment};
+use crate::uniforms::{UniformLayout, UniformType};
 use crate::{Language, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
-    /// Its counter, if it has one, is the kernel's own affair.
+    /// A plain buffer. Mote never resets its counter, if it has one.
     None,
-    /// It starts full, unless a pass at reset fills it.
+    /// A dead list. It starts with every index, unless a reset pass fills it.
     Dead {
         starts_full: bool,
     },
@@ -28,7 +28,7 @@ pub struct Store {
     pub length: u32,
     pub bytes: u64,
     pub list: List,
-    /// Whether it has two sides, which change places.
+    /// Whether it is double-buffered for ping-pong.
     pub is_doubled: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct Store {
 pub struct Bound {
     pub store: usize,
     pub is_counter: bool,
-    /// Whether it is the side that does not hold the latest state.
+    /// Whether it is the back buffer of a ping-pong pair.
     pub is_spare: bool,
 }
 
@@ -57,13 +57,13 @@ pub struct PlannedPass {
     pub bindings: Vec<Bound>,
     /// The counters that are cleared before it.
     pub clears: Vec<Bound>,
-    /// The stores whose sides change places after it.
+    /// The ping-pong stores that are swapped after the pass.
     pub swaps: Vec<usize>,
 }
 
-/// Where one drawn member lies, in words.
+/// The offset and stride of one drawn member, in 32-bit words.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Source {
+pub struct MemberLayout {
     /// Its index among [`Drawn::stores`].
     pub store: usize,
     pub first_word: u32,
@@ -77,7 +77,7 @@ pub struct Drawn {
     /// The particles' own store comes first. There are none if nothing is drawn.
     pub stores: Vec<usize>,
     /// Position, velocity, life, age, lifetime, colour and size.
-    pub sources: [Option<Source>; 7],
+    pub sources: [Option<MemberLayout>; 7],
 }
 
 impl Drawn {
@@ -95,13 +95,13 @@ impl Drawn {
 pub struct Plan {
     pub capacity: u32,
     pub stores: Vec<Store>,
-    /// Those at reset come first.
+    /// The reset passes come first.
     pub passes: Vec<PlannedPass>,
     pub drawn: Drawn,
     pub count_inputs: Vec<CountInput>,
     /// Whether the order of the GPU's threads can change the result.
     pub uses_counters: bool,
-    feeds: Vec<Feed>,
+    feeds: Vec<CpuInput>,
 }
 
 impl Plan {
@@ -142,7 +142,7 @@ impl Full {
     pub(crate) fn plan(
         &self,
         given: &FullKernel,
-        uniforms: &Uniforms,
+        uniforms: &UniformLayout,
         language: Language,
     ) -> Result<Plan, Fault> {
         let settings = &self.guess(given, uniforms);
@@ -215,7 +215,7 @@ impl Planner<'_> {
             let place = field("ping_pong").then(index);
             let read = self.buffer(&pair.read, place.then("read"))?;
             let write = self.buffer(&pair.write, place.then("write"))?;
-            if !buffers[read].is_like(&buffers[write]) {
+            if !buffers[read].has_same_layout(&buffers[write]) {
                 return Err(Fault::new(
                     place,
                     format!("`{}` and `{}` have different elements", pair.read, pair.write),
@@ -273,7 +273,7 @@ impl Planner<'_> {
             .enumerate()
             .map(|(index, pass)| self.pass(pass, &field("passes").then(index), &mut cleared));
         let mut passes: Vec<PlannedPass> = planned.collect::<Result<_, _>>()?;
-        // A list with two sides is cleared only as its spare side is about to be written.
+        // A ping-pong list is cleared only when its back buffer is about to be written.
         for pass in &mut passes {
             pass.clears.retain(|bound| bound.is_spare || !self.stores[bound.store].is_doubled);
         }
@@ -281,7 +281,7 @@ impl Planner<'_> {
         Ok(passes)
     }
 
-    /// `cleared` has the lists that an earlier pass of the step adds to.
+    /// `cleared` holds the lists that an earlier pass of the step adds to.
     fn pass(
         &mut self,
         pass: &Pass,
@@ -369,7 +369,7 @@ impl Planner<'_> {
                     format!("`{}` is shorter than the capacity", buffer.name),
                 ));
             }
-            *source = Some(Source {
+            *source = Some(MemberLayout {
                 store: index,
                 first_word: buffer.header_bytes / 4 + member.first_word,
                 stride: buffer.stride / 4,
@@ -381,7 +381,7 @@ impl Planner<'_> {
     }
 
     /// A member of the buffer `main`, or `buffer.member` of any.
-    fn member(&self, main: usize, name: &str) -> Option<(usize, Member)> {
+    fn member(&self, main: usize, name: &str) -> Option<(usize, BufferMember)> {
         let within = |buffer: usize, path| Some((buffer, self.full.buffers[buffer].member(path)?));
         let (owner, path) = name.split_once('.').unwrap_or((name, ""));
         within(main, name).or_else(|| within(self.full.buffer_named(owner)?, path))
@@ -389,9 +389,9 @@ impl Planner<'_> {
 
     fn inputs(
         &self,
-        uniforms: &Uniforms,
+        uniforms: &UniformLayout,
         language: Language,
-    ) -> Result<(Vec<Feed>, Vec<CountInput>), Fault> {
+    ) -> Result<(Vec<CpuInput>, Vec<CountInput>), Fault> {
         let (mut feeds, mut counts) = (Vec::new(), Vec::new());
         for (name, input) in &self.settings.inputs {
             let place = field("inputs").then(name.as_str());
@@ -410,7 +410,7 @@ impl Planner<'_> {
                 Input::Spawned => Count::Spawned,
                 Input::Counter { of } => Count::Counter(self.list(of, place)?),
                 _ => {
-                    feeds.push(Feed {
+                    feeds.push(CpuInput {
                         input: input.clone(),
                         shape,
                         first_word,
@@ -420,7 +420,7 @@ impl Planner<'_> {
                 }
             };
             let is_float =
-                matches!(shape, Shape::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
+                matches!(shape, UniformType::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
             counts.push(CountInput { count, word: first_word, is_float });
         }
         Ok((feeds, counts))

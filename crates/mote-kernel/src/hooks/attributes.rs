@@ -7,8 +7,8 @@ use naga::AddressSpace;
 
 use crate::{
     Row,
-    checked::{Checked, SLOT},
-    source::Fault,
+    checked::{CheckedModule, SLOT},
+    source::SourceFault,
     uniforms::Annotations,
     wgsl::{Lanes, constant_numbers},
 };
@@ -17,7 +17,7 @@ use crate::{
 const MAX_ROWS: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Attributes {
+pub(super) struct AttributeLayout {
     pub rows: usize,
     pub declarations: String,
     pub loads: String,
@@ -47,7 +47,10 @@ impl Attribute {
     }
 }
 
-pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<Attributes, Fault> {
+pub(super) fn find(
+    checked: &CheckedModule<'_>,
+    reached: &BTreeSet<&str>,
+) -> Result<AttributeLayout, SourceFault> {
     let (mut list, mut words) = (Vec::new(), 0);
     let mut initial = [0; MAX_ROWS * 4];
     for (name, handle) in checked.globals() {
@@ -78,7 +81,7 @@ pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<At
             .for_each(|(word, number)| *word = lanes.encode(number));
         list.push(Attribute {
             name: label.name.clone(),
-            variable: Checked::linked_name(name),
+            variable: CheckedModule::linked_name(name),
             lanes,
             first_word,
             initial: std::array::from_fn(|lane| {
@@ -86,16 +89,16 @@ pub(super) fn find(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<At
             }),
         });
     }
-    let mut attributes = Attributes { rows: words.div_ceil(4), ..Attributes::default() };
+    let mut attributes = AttributeLayout { rows: words.div_ceil(4), ..AttributeLayout::default() };
     for (row, initial) in initial.as_chunks::<4>().0.iter().enumerate().take(attributes.rows) {
         let own: Vec<&Attribute> =
             list.iter().filter(|attribute| attribute.first_word / 4 == row).collect();
         attributes.add_row(row, &own, *initial).expect("a string takes any text");
     }
-    Ok(Attributes { list, ..attributes })
+    Ok(AttributeLayout { list, ..attributes })
 }
 
-impl Attributes {
+impl AttributeLayout {
     /// A row is stored as its difference from the initial values, so a newborn's zeros stand for those.
     /// Most attributes are set once, and are not written back while they stay the same.
     fn add_row(

@@ -1,4 +1,4 @@
-//! A hook kernel, as text that can take any place in a stack.
+//! A hook kernel, as WGSL that can be linked at any position in a stack.
 
 mod attributes;
 mod stack;
@@ -11,10 +11,10 @@ pub(crate) use stack::link_hooks;
 
 use crate::{
     KernelKind, Program,
-    checked::{Checked, SLOT},
+    checked::{CheckedModule, SLOT},
     library::{CONTRACT, HOST_STUBS},
-    source::{Fault, Origin, Token, is_at},
-    uniforms::Uniforms,
+    source::{Origin, SourceFault, Token, is_at},
+    uniforms::UniformLayout,
     wgsl,
 };
 
@@ -37,15 +37,15 @@ pub(crate) struct Hooks {
 impl Hooks {
     pub fn new(
         program: &Program,
-        uniforms: &mut Uniforms,
-        warnings: &mut Vec<Fault>,
-    ) -> Result<Self, Fault> {
+        uniforms: &mut UniformLayout,
+        warnings: &mut Vec<SourceFault>,
+    ) -> Result<Self, SourceFault> {
         check_before_parsing(program)?;
-        let checked = Checked::new(program, KernelKind::Hook)?;
+        let checked = CheckedModule::new(program, KernelKind::Hook)?;
         let [has_spawn, has_update] = defined_hooks(&checked)?;
         let reached = checked.reachable(&HOOKS);
-        check_is_alone(&checked, &reached)?;
-        checked.check_has_no_pixels(&reached)?;
+        refuse_shared_memory(&checked, &reached)?;
+        checked.refuse_fragment_only(&reached)?;
         let [writes_color, writes_size] = particle_writes(&checked, &reached)?;
 
         let access = uniforms.reflect(&checked, warnings)?;
@@ -82,7 +82,7 @@ fn wrong_signature(hook: &str) -> String {
 }
 
 /// A function such as `Update` that takes a particle, and that nothing calls, is meant as a hook.
-pub fn refuse_miscased_hooks(tokens: &[Token]) -> Result<(), Fault> {
+pub fn refuse_miscased_hooks(tokens: &[Token]) -> Result<(), SourceFault> {
     let count = |name: &str| tokens.iter().filter(|token| token.is(name)).count();
     for (index, name) in tokens.iter().enumerate() {
         let Some(hook) = HOOKS.iter().find(|hook| name.text.eq_ignore_ascii_case(hook)) else {
@@ -102,7 +102,7 @@ pub fn refuse_miscased_hooks(tokens: &[Token]) -> Result<(), Fault> {
 }
 
 /// Catches the mistakes whose symptoms naga would report in their place.
-fn check_before_parsing(program: &Program) -> Result<(), Fault> {
+fn check_before_parsing(program: &Program) -> Result<(), SourceFault> {
     refuse_miscased_hooks(&program.tokens)?;
     for item in wgsl::items(&program.tokens) {
         let Some(name) = item.name() else { continue };
@@ -120,7 +120,7 @@ fn check_before_parsing(program: &Program) -> Result<(), Fault> {
     Ok(())
 }
 
-fn defined_hooks(checked: &Checked<'_>) -> Result<[bool; 2], Fault> {
+fn defined_hooks(checked: &CheckedModule<'_>) -> Result<[bool; 2], SourceFault> {
     let mut defined = [false; 2];
     for (handle, function) in checked.module.functions.iter() {
         let Some(hook) = HOOKS.iter().position(|hook| function.name.as_deref() == Some(hook))
@@ -134,7 +134,7 @@ fn defined_hooks(checked: &Checked<'_>) -> Result<[bool; 2], Fault> {
         defined[hook] = true;
     }
     if defined == [false; 2] {
-        return Err(Fault::new(
+        return Err(SourceFault::new(
             Origin::TOP,
             "a kernel must define `spawn`, `update` or a `@compute` entry point",
         ));
@@ -153,7 +153,10 @@ fn is_hook(module: &Module, function: &Function) -> bool {
 }
 
 /// A hook sees one particle. The engine owns the memory that threads share.
-fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(), Fault> {
+fn refuse_shared_memory(
+    checked: &CheckedModule<'_>,
+    reached: &BTreeSet<&str>,
+) -> Result<(), SourceFault> {
     for (name, handle) in checked.globals() {
         let space = checked.module.global_variables[handle].space;
         if reached.contains(name) && !matches!(space, AddressSpace::Private | AddressSpace::Handle)
@@ -184,7 +187,10 @@ fn check_is_alone(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<(),
 }
 
 /// Whether the hooks may write the particle's colour, and its size.
-fn particle_writes(checked: &Checked<'_>, reached: &BTreeSet<&str>) -> Result<[bool; 2], Fault> {
+fn particle_writes(
+    checked: &CheckedModule<'_>,
+    reached: &BTreeSet<&str>,
+) -> Result<[bool; 2], SourceFault> {
     let mut written = BTreeSet::new();
     let members_of = |ty| match &checked.module.types[ty] {
         naga::Type { name: Some(name), inner: TypeInner::Struct { members, .. } }

@@ -10,7 +10,7 @@ use crate::{DebugSite, checked::place, library};
 pub struct Linked {
     /// Defines `hooks_begin`, `hooks_spawn`, `hooks_update` and `hooks_end`. All its names start with `hook`.
     pub wgsl: String,
-    /// Of `wgsl`.
+    /// The hash of `wgsl`.
     pub hash: u64,
     pub has_spawn: bool,
     pub has_update: bool,

@@ -1,7 +1,7 @@
 //! The integer expression of an `#if`.
 
 use super::macros::Macros;
-use super::{Fault, Token, TokenKind};
+use super::{SourceFault, Token, TokenKind};
 
 const MAX_DEPTH: usize = 100;
 /// Binary operators, from the loosest to the tightest.
@@ -18,9 +18,13 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
-pub(super) fn holds(directive: &Token, line: &[Token], macros: &mut Macros) -> Result<bool, Fault> {
+pub(super) fn holds(
+    directive: &Token,
+    line: &[Token],
+    macros: &mut Macros,
+) -> Result<bool, SourceFault> {
     let tokens = macros.expand(line_with_defined_resolved(line, macros)?.as_slice())?;
-    let mut parser = Parser { rest: &tokens, directive };
+    let mut parser = ConditionParser { rest: &tokens, directive };
     let value = parser.choice(0)?;
     match parser.rest {
         [] => Ok(value != 0),
@@ -28,7 +32,10 @@ pub(super) fn holds(directive: &Token, line: &[Token], macros: &mut Macros) -> R
     }
 }
 
-fn line_with_defined_resolved(mut line: &[Token], macros: &Macros) -> Result<Vec<Token>, Fault> {
+fn line_with_defined_resolved(
+    mut line: &[Token],
+    macros: &Macros,
+) -> Result<Vec<Token>, SourceFault> {
     let mut resolved = Vec::new();
     while let [token, rest @ ..] = line {
         if !token.is("defined") {
@@ -48,13 +55,13 @@ fn line_with_defined_resolved(mut line: &[Token], macros: &Macros) -> Result<Vec
     Ok(resolved)
 }
 
-struct Parser<'a> {
+struct ConditionParser<'a> {
     rest: &'a [Token],
     directive: &'a Token,
 }
 
-impl Parser<'_> {
-    fn unexpected(&self) -> Fault {
+impl ConditionParser<'_> {
+    fn unexpected(&self) -> SourceFault {
         match self.rest.first() {
             Some(token) if token.kind == TokenKind::Stray => super::lexer::stray_fault(token),
             Some(token) => {
@@ -70,11 +77,11 @@ impl Parser<'_> {
         found
     }
 
-    fn expect(&mut self, text: &str) -> Result<(), Fault> {
+    fn expect(&mut self, text: &str) -> Result<(), SourceFault> {
         if self.take(text) { Ok(()) } else { Err(self.unexpected()) }
     }
 
-    fn choice(&mut self, depth: usize) -> Result<i64, Fault> {
+    fn choice(&mut self, depth: usize) -> Result<i64, SourceFault> {
         let condition = self.binary(0, depth)?;
         if !self.take("?") {
             return Ok(condition);
@@ -85,7 +92,7 @@ impl Parser<'_> {
         Ok(if condition != 0 { accept } else { reject })
     }
 
-    fn binary(&mut self, level: usize, depth: usize) -> Result<i64, Fault> {
+    fn binary(&mut self, level: usize, depth: usize) -> Result<i64, SourceFault> {
         let Some(operators) = LEVELS.get(level) else { return self.operand(depth) };
         let mut left = self.binary(level + 1, depth)?;
         while let Some(operator) = operators.iter().find(|operator| self.take(operator)) {
@@ -94,7 +101,7 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<i64, Fault> {
+    fn operand(&mut self, depth: usize) -> Result<i64, SourceFault> {
         if depth > MAX_DEPTH {
             return Err(self
                 .directive

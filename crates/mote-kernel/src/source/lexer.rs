@@ -1,8 +1,8 @@
-//! Splits WGSL or HLSL into tokens and comments. It refuses nothing: a fault in a branch that `#if` leaves out is none.
+//! Splits WGSL or HLSL into tokens and comments. It refuses nothing: an invalid character may be in a branch that `#if` leaves out.
 
 use std::ops::Range;
 
-use super::{Fault, Origin, Token, TokenKind};
+use super::{Origin, SourceFault, Token, TokenKind};
 use crate::Language;
 
 const LONG_SYMBOLS: [&str; 25] = [
@@ -127,7 +127,7 @@ fn number(rest: &str) -> usize {
 }
 
 /// Says what a [`TokenKind::Stray`] token is.
-pub(super) fn stray_fault(token: &Token) -> Fault {
+pub(super) fn stray_fault(token: &Token) -> SourceFault {
     if token.text.starts_with("/*") {
         return token.fault("this comment is never closed");
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Fault, Token, TokenKind, closing, generated, is_at, spell, split};
+use super::{SourceFault, Token, TokenKind, closing, generated, is_at, spell, split};
 use crate::Language;
 
 /// Tokens that the macros of one kernel may make. It stops a macro that doubles itself at each level.
@@ -17,7 +17,7 @@ struct Macro {
     body: Vec<Token>,
 }
 
-enum Pending {
+enum PendingToken {
     Token(Token),
     /// The innermost active macro's replacement ends here.
     End,
@@ -45,7 +45,7 @@ impl Macros {
     }
 
     /// Defines `name` from the rest of its `#define` line.
-    pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result<(), Fault> {
+    pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result<(), SourceFault> {
         let mut definition = Macro { parameters: None, body: rest.to_vec() };
         if let Some(open) = rest.first().filter(|token| token.is("(") && !token.spaced) {
             let close = closing(rest, 0)
@@ -68,16 +68,17 @@ impl Macros {
         Ok(())
     }
 
-    pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+    pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
         self.expand_nested(tokens, 0)
     }
 
-    fn expand_nested(&mut self, tokens: &[Token], depth: usize) -> Result<Vec<Token>, Fault> {
-        let mut pending: Vec<Pending> = tokens.iter().rev().cloned().map(Pending::Token).collect();
+    fn expand_nested(&mut self, tokens: &[Token], depth: usize) -> Result<Vec<Token>, SourceFault> {
+        let mut pending: Vec<PendingToken> =
+            tokens.iter().rev().cloned().map(PendingToken::Token).collect();
         let mut expanded = Vec::with_capacity(tokens.len());
         let mut after_macro = false;
         while let Some(next) = pending.pop() {
-            let Pending::Token(mut token) = next else {
+            let PendingToken::Token(mut token) = next else {
                 self.active.pop();
                 after_macro = true;
                 continue;
@@ -105,8 +106,8 @@ impl Macros {
             };
             let replacement = self.substitute(&token, &definition, &arguments, depth)?;
             self.active.push(token.text);
-            pending.push(Pending::End);
-            pending.extend(replacement.into_iter().rev().map(Pending::Token));
+            pending.push(PendingToken::End);
+            pending.extend(replacement.into_iter().rev().map(PendingToken::Token));
         }
         Ok(expanded)
     }
@@ -115,14 +116,14 @@ impl Macros {
         &mut self,
         call: &Token,
         parameters: &[Arc<str>],
-        pending: &mut Vec<Pending>,
-    ) -> Result<Vec<Vec<Token>>, Fault> {
+        pending: &mut Vec<PendingToken>,
+    ) -> Result<Vec<Vec<Token>>, SourceFault> {
         let variadic = parameters.last().is_some_and(|last| &**last == "__VA_ARGS__");
         let (mut arguments, mut argument, mut depth) = (Vec::new(), Vec::new(), 0);
         loop {
             let token = match pending.pop() {
-                Some(Pending::Token(token)) => token,
-                Some(Pending::End) => {
+                Some(PendingToken::Token(token)) => token,
+                Some(PendingToken::End) => {
                     self.active.pop();
                     continue;
                 }
@@ -166,7 +167,7 @@ impl Macros {
         definition: &Macro,
         arguments: &[Vec<Token>],
         depth: usize,
-    ) -> Result<Vec<Token>, Fault> {
+    ) -> Result<Vec<Token>, SourceFault> {
         let body = &definition.body;
         let argument_for = |token: &Token| {
             let index =
@@ -216,7 +217,7 @@ impl Macros {
         Ok(replacement)
     }
 
-    fn spend(&mut self, call: &Token, tokens: usize) -> Result<(), Fault> {
+    fn spend(&mut self, call: &Token, tokens: usize) -> Result<(), SourceFault> {
         self.made += tokens;
         if self.made > MAX_EXPANDED_TOKENS {
             return Err(
@@ -227,7 +228,7 @@ impl Macros {
     }
 }
 
-fn opens_call(pending: &[Pending]) -> bool {
-    let next = pending.iter().rev().find(|next| matches!(next, Pending::Token(_)));
-    matches!(next, Some(Pending::Token(token)) if token.is("("))
+fn opens_call(pending: &[PendingToken]) -> bool {
+    let next = pending.iter().rev().find(|next| matches!(next, PendingToken::Token(_)));
+    matches!(next, Some(PendingToken::Token(token)) if token.is("("))
 }

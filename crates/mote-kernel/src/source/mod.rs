@@ -1,4 +1,4 @@
-//! A kernel's files, and the tokens that come of them.
+//! A kernel's source files: lexing, preprocessing and source locations.
 
 mod condition;
 mod lexer;
@@ -16,8 +16,8 @@ pub(crate) use lexer::name_character;
 pub use macros::Macros;
 use mote_effect::{Diagnostic, Place, explain_merge_marker};
 pub use preprocess::Preprocessed;
-pub(crate) use token::Rendered;
-pub use token::{Fault, Origin, Token, TokenKind, closing, is_at, spell, split};
+pub(crate) use token::RenderedTokens;
+pub use token::{Origin, SourceFault, Token, TokenKind, closing, is_at, spell, split};
 
 use crate::{KernelPath, Language, SearchPath};
 
@@ -35,7 +35,7 @@ pub struct Sources {
     language: Language,
     search: SearchPath,
     files: Vec<SourceFile>,
-    /// Files that were looked for in vain, whose arrival would change the kernel.
+    /// Paths that were searched without success. Creating one would change the kernel.
     missed: Vec<PathBuf>,
 }
 
@@ -59,19 +59,19 @@ impl Sources {
         index
     }
 
-    fn include(&mut self, name: &str, origin: Origin) -> Result<u32, Fault> {
+    fn include(&mut self, name: &str, origin: Origin) -> Result<u32, SourceFault> {
         let from = &self.files[origin.file as usize].file;
         let found = self.search.find_include(name, from, &mut self.missed);
         let missing =
             format!("cannot find the include \"{name}\" beside this file or in the kernel folder");
-        let found = found.ok_or_else(|| Fault::new(origin, missing))?;
+        let found = found.ok_or_else(|| SourceFault::new(origin, missing))?;
         let identity = found.canonical();
         if let Some(index) = self.files.iter().position(|file| file.identity == identity) {
             return Ok(index as u32);
         }
         let text = found.read().map_err(|error| {
             self.missed.extend(found.on_disk().map(PathBuf::from));
-            Fault::new(origin, format!("cannot include \"{name}\": {}", error.message))
+            SourceFault::new(origin, format!("cannot include \"{name}\": {}", error.message))
         })?;
         Ok(self.add(found, text))
     }
@@ -92,18 +92,18 @@ impl Sources {
     }
 
     /// The fault as an error in the artist's own file.
-    pub fn locate(&self, fault: &Fault) -> Diagnostic {
+    pub fn locate(&self, fault: &SourceFault) -> Diagnostic {
         let file = self.file(fault.origin);
         Diagnostic::error(file.file.path(), &fault.message)
             .at(Place::at_byte(&file.text, fault.origin.offset as usize))
     }
 
     /// The first merge conflict marker. Where there is one, any other error is likely to follow from it.
-    pub fn merge_conflict(&self) -> Option<Fault> {
+    pub fn merge_conflict(&self) -> Option<SourceFault> {
         self.files.iter().find_map(|file| {
             file.tokens.iter().find_map(|token| {
                 let message = explain_merge_marker(file.text.get(token.origin.offset as usize..)?)?;
-                Some(Fault::new(token.origin, message))
+                Some(SourceFault::new(token.origin, message))
             })
         })
     }

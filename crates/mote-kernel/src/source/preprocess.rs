@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::macros::Macros;
-use super::{Fault, Origin, Sources, Token, TokenKind, condition, generated, lexer, spell};
+use super::{Origin, SourceFault, Sources, Token, TokenKind, condition, generated, lexer, spell};
 use crate::Language;
 
 /// Tokens that a kernel may have, with its includes.
@@ -24,7 +24,7 @@ pub struct Preprocessed {
 }
 
 /// An `#if` that is still open.
-struct Branching {
+struct Conditional {
     opened_by: Token,
     active: bool,
     /// Whether no later branch can be taken.
@@ -42,7 +42,10 @@ struct Preprocessor<'a> {
 
 impl Sources {
     /// Expands the kernel file, with `defines` (names and values) defined first.
-    pub fn preprocess(&mut self, defines: &[(String, String)]) -> Result<Preprocessed, Fault> {
+    pub fn preprocess(
+        &mut self,
+        defines: &[(String, String)],
+    ) -> Result<Preprocessed, SourceFault> {
         let mut macros = Macros::new(self.language);
         for (name, value) in defines {
             match generated(&format!("{name} {value}"), self.language, Origin::TOP).as_slice() {
@@ -50,7 +53,7 @@ impl Sources {
                     macros.define(first, rest)?
                 }
                 _ => {
-                    return Err(Fault::new(
+                    return Err(SourceFault::new(
                         Origin::TOP,
                         format!("`{name}` cannot be defined: it is not a name"),
                     ));
@@ -72,11 +75,11 @@ impl Sources {
 }
 
 impl Preprocessor<'_> {
-    fn read(&mut self, file: u32) -> Result<(), Fault> {
+    fn read(&mut self, file: u32) -> Result<(), SourceFault> {
         let tokens = self.sources.files[file as usize].tokens.clone();
         self.tokens_read += tokens.len() + 100;
         self.open_files.push(file);
-        let mut branchings: Vec<Branching> = Vec::new();
+        let mut branchings: Vec<Conditional> = Vec::new();
         let mut rest = &*tokens;
         while let Some(first) = rest.first() {
             let is_directive = first.is("#");
@@ -110,13 +113,13 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Follows `#if` and its kin. Returns whether the directive is one of them.
+    /// Handles the conditional directives, from `#if` to `#endif`. Returns whether `name` is one.
     fn branch(
         &mut self,
         name: &Token,
         line: &[Token],
-        branchings: &mut Vec<Branching>,
-    ) -> Result<bool, Fault> {
+        branchings: &mut Vec<Conditional>,
+    ) -> Result<bool, SourceFault> {
         let unopened = || name.fault(format!("this `#{}` has no `#if`", name.text));
         match &*name.text {
             "if" | "ifdef" | "ifndef" => {
@@ -129,7 +132,7 @@ impl Preprocessor<'_> {
                                 == name.is("ifdef")
                         }
                     };
-                branchings.push(Branching {
+                branchings.push(Conditional {
                     opened_by: name.clone(),
                     active,
                     settled: active || !reached,
@@ -147,7 +150,7 @@ impl Preprocessor<'_> {
         Ok(true)
     }
 
-    fn directive(&mut self, file: u32, name: &Token, line: &[Token]) -> Result<(), Fault> {
+    fn directive(&mut self, file: u32, name: &Token, line: &[Token]) -> Result<(), SourceFault> {
         match &*name.text {
             "define" => self.macros.define(macro_name(name, line)?, &line[1..])?,
             "undef" => self.macros.undefine(&macro_name(name, line)?.text),
@@ -162,7 +165,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn include(&mut self, directive: &Token, line: &[Token]) -> Result<(), Fault> {
+    fn include(&mut self, directive: &Token, line: &[Token]) -> Result<(), SourceFault> {
         let line = if line.first().is_some_and(Token::is_name) {
             self.macros.expand(line)?
         } else {
@@ -198,11 +201,11 @@ impl Preprocessor<'_> {
     }
 }
 
-fn is_active(branchings: &[Branching]) -> bool {
+fn is_active(branchings: &[Conditional]) -> bool {
     branchings.last().is_none_or(|innermost| innermost.active)
 }
 
-fn macro_name<'a>(directive: &Token, line: &'a [Token]) -> Result<&'a Token, Fault> {
+fn macro_name<'a>(directive: &Token, line: &'a [Token]) -> Result<&'a Token, SourceFault> {
     match line.first() {
         Some(name) if name.is_name() => Ok(name),
         Some(stray) if stray.kind == TokenKind::Stray => Err(lexer::stray_fault(stray)),
@@ -211,7 +214,7 @@ fn macro_name<'a>(directive: &Token, line: &'a [Token]) -> Result<&'a Token, Fau
 }
 
 /// Refuses stray characters and unpaired brackets, so that later passes can count on neither.
-fn check(tokens: &[Token]) -> Result<(), Fault> {
+fn check(tokens: &[Token]) -> Result<(), SourceFault> {
     if let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) {
         return Err(lexer::stray_fault(stray));
     }

@@ -22,12 +22,12 @@ impl Default for Origin {
 
 /// What is wrong with a kernel, and where.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub struct SourceFault {
     pub origin: Origin,
     pub message: String,
 }
 
-impl Fault {
+impl SourceFault {
     pub fn new(origin: Origin, message: impl Into<String>) -> Self {
         Self { origin, message: message.into() }
     }
@@ -67,8 +67,8 @@ impl Token {
         Self { text: text.into(), ..self.clone() }
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::new(self.origin, message)
+    pub fn fault(&self, message: impl Into<String>) -> SourceFault {
+        SourceFault::new(self.origin, message)
     }
 
     /// 1 for an opening bracket of any shape, -1 for a closing one, and 0 for all else.
@@ -107,16 +107,16 @@ pub fn split<'a>(tokens: &'a [Token], separator: &str) -> Vec<&'a [Token]> {
 
 /// The tokens as text, spaced as they were typed.
 pub fn spell(tokens: &[Token]) -> String {
-    Rendered::new(tokens).text
+    RenderedTokens::new(tokens).text
 }
 
 /// Tokens as text, with the way back from an offset in that text to a token.
-pub(crate) struct Rendered {
+pub(crate) struct RenderedTokens {
     pub text: String,
     starts: Vec<usize>,
 }
 
-impl Rendered {
+impl RenderedTokens {
     pub fn new(tokens: &[Token]) -> Self {
         let mut text = String::new();
         let mut starts = Vec::with_capacity(tokens.len());

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use mote_effect::{
-    Curve, Described, Field, Gradient, Kind, PictureFile, Texture, Value, check_field,
+    Curve, Described, Field, Gradient, Kind, Texture, TextureFile, Value, check_field,
     value_from_ron,
 };
 use naga::ScalarKind;
 
-use super::Shape;
+use super::UniformType;
 use crate::Label;
-use crate::source::Fault;
+use crate::source::SourceFault;
 
 const WITH_ARGUMENTS: [&str; 4] = ["range", "default", "unit", "choices"];
 const FLAGS: [&str; 7] = ["color", "toggle", "raw", "attribute", "nearest", "clamp", "mirror"];
@@ -24,7 +24,7 @@ pub(crate) struct Annotations<'a> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn read(label: &'a Label) -> Result<Self, Fault> {
+    pub fn read(label: &'a Label) -> Result<Self, SourceFault> {
         let mut read = Self { label, found: Vec::new(), doc: String::new(), unknown: Vec::new() };
         let mut rest = label.comment.as_str();
         while let Some((before, after)) = rest.split_once('@') {
@@ -61,7 +61,7 @@ impl<'a> Annotations<'a> {
         self.get(name).is_some()
     }
 
-    fn fault(&self, annotation: &str, problem: impl std::fmt::Display) -> Fault {
+    fn fault(&self, annotation: &str, problem: impl std::fmt::Display) -> SourceFault {
         self.label.fault(format!("the `@{annotation}` of `{}` {problem}", self.label.name))
     }
 
@@ -74,7 +74,7 @@ impl<'a> Annotations<'a> {
         )
     }
 
-    fn numbers(&self, annotation: &str) -> Result<Option<Vec<f64>>, Fault> {
+    fn numbers(&self, annotation: &str) -> Result<Option<Vec<f64>>, SourceFault> {
         let Some(arguments) = self.get(annotation) else { return Ok(None) };
         let choices = self.choices().unwrap_or_default();
         let number = |text: &str| {
@@ -99,7 +99,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// The `@default` of something that holds `count` numbers. One number fills them all.
-    pub fn default_numbers(&self, count: usize) -> Result<Option<Vec<f64>>, Fault> {
+    pub fn default_numbers(&self, count: usize) -> Result<Option<Vec<f64>>, SourceFault> {
         match self.numbers("default")? {
             Some(one) if one.len() == 1 => Ok(Some(one.repeat(count))),
             Some(rgb) if rgb.len() == 3 && count == 4 && self.is_color() => {
@@ -121,10 +121,15 @@ impl<'a> Annotations<'a> {
     }
 
     /// The inspector's row. `numbers` is the default of a shape that is made of numbers, if it has one.
-    pub fn field(&self, name: &str, shape: Shape, numbers: Option<&[f64]>) -> Result<Field, Fault> {
+    pub fn field(
+        &self,
+        name: &str,
+        shape: UniformType,
+        numbers: Option<&[f64]>,
+    ) -> Result<Field, SourceFault> {
         let (kind, default) = match shape {
-            Shape::Lanes(lanes) => self.plain(lanes.scalar, lanes.width, numbers)?,
-            Shape::Matrix { count, vector } => {
+            UniformType::Lanes(lanes) => self.plain(lanes.scalar, lanes.width, numbers)?,
+            UniformType::Matrix { count, vector } => {
                 let identity = (0..count * vector.width)
                     .map(|at| f64::from(at / vector.width == at % vector.width));
                 (
@@ -132,10 +137,10 @@ impl<'a> Annotations<'a> {
                     Value::Numbers(numbers.map_or_else(|| identity.collect(), Vec::from)),
                 )
             }
-            Shape::Curve => self.record::<Curve>("keys")?,
-            Shape::Gradient => self.record::<Gradient>("colors")?,
-            Shape::Texture { .. } => {
-                let file = PictureFile(
+            UniformType::Curve => self.record::<Curve>("keys")?,
+            UniformType::Gradient => self.record::<Gradient>("colors")?,
+            UniformType::Texture { .. } => {
+                let file = TextureFile(
                     self.get("default").unwrap_or_default().trim_matches('"').replace('\\', "/"),
                 );
                 (Texture::kind(), Texture { file }.to_value())
@@ -144,8 +149,8 @@ impl<'a> Annotations<'a> {
         let mut field =
             Field::new(name, &self.doc, kind, default).unit(self.get("unit").unwrap_or_default());
         field.limits = match shape {
-            Shape::Lanes(lanes) if lanes.scalar == ScalarKind::Uint => 0.0..=u32::MAX.into(),
-            Shape::Lanes(lanes) if lanes.scalar == ScalarKind::Sint => {
+            UniformType::Lanes(lanes) if lanes.scalar == ScalarKind::Uint => 0.0..=u32::MAX.into(),
+            UniformType::Lanes(lanes) if lanes.scalar == ScalarKind::Sint => {
                 i32::MIN.into()..=i32::MAX.into()
             }
             // The shortest text of the largest float is a little above it.
@@ -166,7 +171,7 @@ impl<'a> Annotations<'a> {
         scalar: ScalarKind,
         width: usize,
         given: Option<&[f64]>,
-    ) -> Result<(Kind, Value), Fault> {
+    ) -> Result<(Kind, Value), SourceFault> {
         let is_color = scalar == ScalarKind::Float && width >= 3 && self.is_color();
         let mut numbers = given.map_or_else(|| vec![f64::from(is_color); width], Vec::from);
         let whole = matches!(scalar, ScalarKind::Sint | ScalarKind::Uint);
@@ -197,7 +202,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// A curve or gradient, whose default is its fields as an effect file writes them, or just the list `stops`.
-    fn record<T: Described + Default>(&self, stops: &str) -> Result<(Kind, Value), Fault> {
+    fn record<T: Described + Default>(&self, stops: &str) -> Result<(Kind, Value), SourceFault> {
         let text = match self.get("default") {
             None => return Ok((T::kind(), T::default().to_value())),
             Some(list) if list.starts_with('(') => format!("({stops}: [{list}])"),

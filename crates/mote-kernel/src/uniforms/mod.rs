@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub(crate) use annotations::Annotations;
 use mote_effect::{Field, Value};
 pub use pack::{Packed, ValueFault};
-pub(crate) use reflect::Access;
+pub(crate) use reflect::UniformAccess;
 
 use crate::wgsl::Lanes;
 
@@ -38,7 +38,7 @@ pub struct Sampling {
 /// What one binding of [`TEXTURE_GROUP`] holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TextureUse {
-    /// A 2D picture. An empty name is plain white. A `raw` one is data, and is not decoded from sRGB.
+    /// A 2D texture. An empty name is plain white. A `raw` one is data, and is not decoded from sRGB.
     Picture {
         file: String,
         raw: bool,
@@ -47,7 +47,7 @@ pub enum TextureUse {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shape {
+pub(crate) enum UniformType {
     Lanes(Lanes),
     /// `count` vectors, each in a row of its own: WGSL's columns, or HLSL's rows.
     Matrix {
@@ -64,7 +64,7 @@ pub(crate) enum Shape {
 #[derive(Debug)]
 pub(crate) struct Uniform {
     pub field: Field,
-    pub shape: Shape,
+    pub shape: UniformType,
     pub first_word: usize,
 }
 
@@ -77,13 +77,13 @@ enum Binding {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Uniforms {
+pub(crate) struct UniformLayout {
     pub list: Vec<Uniform>,
     words: usize,
     bindings: Vec<Binding>,
 }
 
-impl Uniforms {
+impl UniformLayout {
     pub fn rows(&self) -> usize {
         self.words.div_ceil(4)
     }

@@ -1,8 +1,8 @@
 //! An effect's values as the words that a kernel loads.
 
-use mote_effect::{Curve, Described, Gradient, Kind, PictureFile, Texture, Value, check_field};
+use mote_effect::{Curve, Described, Gradient, Kind, Texture, TextureFile, Value, check_field};
 
-use super::{Binding, RAMP_SAMPLES, Row, Shape, TextureUse, Uniform, Uniforms, Values};
+use super::{Binding, RAMP_SAMPLES, Row, TextureUse, Uniform, UniformLayout, UniformType, Values};
 
 /// Names that a message lists before it stops.
 const NAMES_SHOWN: usize = 24;
@@ -25,7 +25,7 @@ pub struct Packed {
     pub faults: Vec<ValueFault>,
 }
 
-impl Uniforms {
+impl UniformLayout {
     pub fn pack(&self, values: &Values, kernel_name: &str) -> Packed {
         let mut packed = Packed { rows: vec![[0; 4]; self.rows()], ..Packed::default() };
         let mut chosen = Vec::with_capacity(self.list.len());
@@ -48,7 +48,7 @@ impl Uniforms {
             Binding::Sampler(_, sampling) => TextureUse::Sampler(sampling),
             Binding::Texture(index) => TextureUse::Picture {
                 file: Texture::from_value(&chosen[index]).unwrap_or_default().file.0,
-                raw: self.list[index].shape == Shape::Texture { raw: true },
+                raw: self.list[index].shape == UniformType::Texture { raw: true },
             },
         };
         packed.textures = self.bindings.iter().map(texture_use).collect();
@@ -91,7 +91,7 @@ impl Uniform {
                     .map_or_else(|| value.clone(), |name| Value::Text(name.clone()))
             }
             (kind, Value::Text(file)) if kind.is::<Texture>() => {
-                Texture { file: PictureFile(file.clone()) }.to_value()
+                Texture { file: TextureFile(file.clone()) }.to_value()
             }
             _ => value.clone(),
         };
@@ -113,24 +113,24 @@ impl Uniform {
         let places = (0..RAMP_SAMPLES).map(|sample| sample as f64 / (RAMP_SAMPLES - 1) as f64);
         let float = |number: f64| (number as f32).to_bits();
         let own: Vec<u32> = match self.shape {
-            Shape::Lanes(lanes) => {
+            UniformType::Lanes(lanes) => {
                 numbers.iter().take(lanes.width).map(|&number| lanes.encode(number)).collect()
             }
-            Shape::Matrix { vector, .. } => {
+            UniformType::Matrix { vector, .. } => {
                 let row = |vector: &[f64]| {
                     [0, 1, 2, 3].map(|lane| vector.get(lane).copied().map_or(0, float))
                 };
                 numbers.chunks(vector.width).flat_map(row).collect()
             }
-            Shape::Curve => {
+            UniformType::Curve => {
                 let curve = Curve::from_value(value).unwrap_or_default();
                 places.map(|at| float(curve.sample(at))).collect()
             }
-            Shape::Gradient => {
+            UniformType::Gradient => {
                 let gradient = Gradient::from_value(value).unwrap_or_default();
                 places.flat_map(|at| gradient.sample(at).map(float)).collect()
             }
-            Shape::Texture { .. } => return,
+            UniformType::Texture { .. } => return,
         };
         words[self.first_word..][..own.len()].copy_from_slice(&own);
     }

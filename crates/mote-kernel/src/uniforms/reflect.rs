@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use naga::{ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, Type, TypeInner};
 
 use super::{
-    Annotations, Binding, RAMP_SAMPLES, Sampling, Shape, TEXTURE_GROUP, Uniform, Uniforms,
+    Annotations, Binding, RAMP_SAMPLES, Sampling, TEXTURE_GROUP, Uniform, UniformLayout,
+    UniformType,
 };
 use crate::{
     Label, Language,
-    checked::{Checked, SLOT},
-    source::{Fault, Token, generated},
+    checked::{CheckedModule, SLOT},
+    source::{SourceFault, Token, generated},
     wgsl::{Item, Lanes, constant_numbers},
 };
 
@@ -18,16 +19,16 @@ use crate::{
 const MAX_ROWS: usize = 4096;
 const MAX_BINDINGS: usize = 12;
 
-/// How one program gets at the uniforms.
+/// The generated code and bindings through which one program reads the uniforms.
 #[derive(Default)]
-pub(crate) struct Access {
+pub(crate) struct UniformAccess {
     /// The statements that fill each uniform variable, by its name.
     loads: BTreeMap<String, String>,
     /// The binding of each texture and sampler, by its name.
     bindings: BTreeMap<String, usize>,
 }
 
-impl Access {
+impl UniformAccess {
     /// The statements that fill the variables named in `reached`.
     pub fn loads(&self, reached: &BTreeSet<&str>) -> String {
         self.loads
@@ -65,16 +66,16 @@ struct Leaf {
     name: String,
     /// How the program's code reaches it.
     path: String,
-    shape: Shape,
+    shape: UniformType,
 }
 
 /// The leaves that one comment describes: a variable, a member, or the elements of an array.
-struct Group {
+struct LeafGroup {
     label: Label,
     leaves: Vec<Leaf>,
 }
 
-impl Shape {
+impl UniformType {
     /// How many scalars its type has.
     fn scalars(self) -> usize {
         match self {
@@ -85,14 +86,14 @@ impl Shape {
     }
 }
 
-impl Uniforms {
+impl UniformLayout {
     /// Adds the program's uniforms. Those that an earlier program has are shared with it.
     pub fn reflect(
         &mut self,
-        checked: &Checked<'_>,
-        warnings: &mut Vec<Fault>,
-    ) -> Result<Access, Fault> {
-        let mut access = Access::default();
+        checked: &CheckedModule<'_>,
+        warnings: &mut Vec<SourceFault>,
+    ) -> Result<UniformAccess, SourceFault> {
+        let mut access = UniformAccess::default();
         let mut names = BTreeSet::new();
         for (name, handle) in checked.globals() {
             let (global, label) = (&checked.module.global_variables[handle], checked.label(name));
@@ -108,15 +109,23 @@ impl Uniforms {
                 && matches!(inner, TypeInner::Struct { .. })
                 && ramp(checked, global.ty).is_none();
             let shown = if is_opened { "" } else { &label.name };
-            flatten(checked, global.ty, &label, shown, &Checked::linked_name(name), &mut groups)?;
+            flatten(
+                checked,
+                global.ty,
+                &label,
+                shown,
+                &CheckedModule::linked_name(name),
+                &mut groups,
+            )?;
             let initial = global.init.and_then(|init| constant_numbers(&checked.module, init));
             let mut initial = initial.as_deref();
             let mut loads = String::new();
-            for Group { label, leaves } in groups {
+            for LeafGroup { label, leaves } in groups {
                 let annotations = Annotations::read(&label)?;
                 warn_of_unknown(&annotations, &label, warnings);
                 let count = leaves.iter().map(|leaf| leaf.shape.scalars()).sum();
-                let is_numeric = matches!(leaves[0].shape, Shape::Lanes(_) | Shape::Matrix { .. });
+                let is_numeric =
+                    matches!(leaves[0].shape, UniformType::Lanes(_) | UniformType::Matrix { .. });
                 let annotated = if is_numeric { annotations.default_numbers(count)? } else { None };
                 let own = initial.as_mut().and_then(|numbers| numbers.split_off(..count));
                 let mut defaults = annotated.as_deref().or(own);
@@ -144,8 +153,8 @@ impl Uniforms {
         &mut self,
         label: &Label,
         field: mote_effect::Field,
-        shape: Shape,
-    ) -> Result<usize, Fault> {
+        shape: UniformType,
+    ) -> Result<usize, SourceFault> {
         if let Some(index) = self.list.iter().position(|known| known.field.name == field.name) {
             let differs =
                 || label.fault(format!("`{}` is declared with two different types", field.name));
@@ -157,11 +166,11 @@ impl Uniforms {
             first
         };
         let first_word = match shape {
-            Shape::Matrix { count, .. } => whole_rows(count),
-            Shape::Curve => whole_rows(RAMP_SAMPLES.div_ceil(4)),
-            Shape::Gradient => whole_rows(RAMP_SAMPLES),
-            Shape::Lanes(lanes) => lanes.place(&mut self.words),
-            Shape::Texture { .. } => 0,
+            UniformType::Matrix { count, .. } => whole_rows(count),
+            UniformType::Curve => whole_rows(RAMP_SAMPLES.div_ceil(4)),
+            UniformType::Gradient => whole_rows(RAMP_SAMPLES),
+            UniformType::Lanes(lanes) => lanes.place(&mut self.words),
+            UniformType::Texture { .. } => 0,
         };
         if self.rows() > MAX_ROWS {
             return Err(too_many(label));
@@ -170,7 +179,7 @@ impl Uniforms {
         Ok(self.list.len() - 1)
     }
 
-    fn bind(&mut self, label: &Label, inner: &TypeInner) -> Result<usize, Fault> {
+    fn bind(&mut self, label: &Label, inner: &TypeInner) -> Result<usize, SourceFault> {
         let annotations = Annotations::read(label)?;
         let binding = match inner {
             TypeInner::Image {
@@ -178,7 +187,7 @@ impl Uniforms {
                 arrayed: false,
                 class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
             } => {
-                let shape = Shape::Texture { raw: annotations.has("raw") };
+                let shape = UniformType::Texture { raw: annotations.has("raw") };
                 Binding::Texture(self.add(
                     label,
                     annotations.field(&label.name, shape, None)?,
@@ -187,13 +196,13 @@ impl Uniforms {
             }
             TypeInner::Sampler { comparison: false } => {
                 // Unity sets a sampler's state from the words in its name.
-                let says = |word: &str| {
+                let has_word = |word: &str| {
                     annotations.has(word) || label.name.to_ascii_lowercase().contains(word)
                 };
                 let sampling = Sampling {
-                    nearest: says("nearest") || says("point"),
-                    clamp: says("clamp"),
-                    mirror: says("mirror"),
+                    nearest: has_word("nearest") || has_word("point"),
+                    clamp: has_word("clamp"),
+                    mirror: has_word("mirror"),
                 };
                 Binding::Sampler(label.name.clone(), sampling)
             }
@@ -226,17 +235,19 @@ impl Uniform {
             )
         };
         match self.shape {
-            Shape::Lanes(lanes) => assign(path, lanes, 0),
-            Shape::Matrix { count, vector } => {
+            UniformType::Lanes(lanes) => assign(path, lanes, 0),
+            UniformType::Matrix { count, vector } => {
                 (0..count).map(|at| assign(&format!("{path}[{at}]"), vector, at)).collect()
             }
-            Shape::Curve | Shape::Gradient => format!("    {path}.first_row = {};\n", row(0)),
-            Shape::Texture { .. } => String::new(),
+            UniformType::Curve | UniformType::Gradient => {
+                format!("    {path}.first_row = {};\n", row(0))
+            }
+            UniformType::Texture { .. } => String::new(),
         }
     }
 }
 
-fn warn_of_unknown(annotations: &Annotations<'_>, label: &Label, warnings: &mut Vec<Fault>) {
+fn warn_of_unknown(annotations: &Annotations<'_>, label: &Label, warnings: &mut Vec<SourceFault>) {
     for name in &annotations.unknown {
         let warning = label.fault(format!(
             "`@{name}` is not an annotation; there are @range, @default, @unit and @choices"
@@ -247,7 +258,7 @@ fn warn_of_unknown(annotations: &Annotations<'_>, label: &Label, warnings: &mut 
     }
 }
 
-fn too_many(label: &Label) -> Fault {
+fn too_many(label: &Label) -> SourceFault {
     label.fault(format!(
         "with `{}`, the uniforms pass the limit of {} KiB",
         label.name,
@@ -256,26 +267,26 @@ fn too_many(label: &Label) -> Fault {
 }
 
 /// The shape of the library's `Curve` or `Gradient`.
-fn ramp(checked: &Checked<'_>, ty: Handle<Type>) -> Option<Shape> {
+fn ramp(checked: &CheckedModule<'_>, ty: Handle<Type>) -> Option<UniformType> {
     match checked.module.types[ty].name.as_deref().filter(|name| !checked.declares(name))? {
-        "Curve" => Some(Shape::Curve),
-        "Gradient" => Some(Shape::Gradient),
+        "Curve" => Some(UniformType::Curve),
+        "Gradient" => Some(UniformType::Gradient),
         _ => None,
     }
 }
 
 fn flatten(
-    checked: &Checked<'_>,
+    checked: &CheckedModule<'_>,
     ty: Handle<Type>,
     label: &Label,
     name: &str,
     path: &str,
-    groups: &mut Vec<Group>,
-) -> Result<(), Fault> {
+    groups: &mut Vec<LeafGroup>,
+) -> Result<(), SourceFault> {
     let Type { name: type_name, inner } = &checked.module.types[ty];
-    let shape = match (ramp(checked, ty).or(Lanes::of(inner).map(Shape::Lanes)), inner) {
+    let shape = match (ramp(checked, ty).or(Lanes::of(inner).map(UniformType::Lanes)), inner) {
         (Some(shape), _) => shape,
-        (_, &TypeInner::Matrix { columns, rows, scalar }) => Shape::Matrix {
+        (_, &TypeInner::Matrix { columns, rows, scalar }) => UniformType::Matrix {
             count: columns as usize,
             vector: Lanes { scalar: scalar.kind, width: rows as usize },
         },
@@ -296,7 +307,7 @@ fn flatten(
             }
             if groups[first..].iter().all(|group| group.label.name == label.name) {
                 let leaves = groups.drain(first..).flat_map(|group| group.leaves).collect();
-                groups.push(Group { label: label.clone(), leaves });
+                groups.push(LeafGroup { label: label.clone(), leaves });
             }
             return Ok(());
         }
@@ -323,7 +334,7 @@ fn flatten(
         }
         _ => return Err(label.fault(format!("the type of `{}` cannot be a uniform's", label.name))),
     };
-    groups.push(Group {
+    groups.push(LeafGroup {
         label: label.clone(),
         leaves: vec![Leaf { name: name.to_owned(), path: path.to_owned(), shape }],
     });

@@ -5,7 +5,7 @@ use std::error::Error;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, Span};
 
-use crate::source::{Fault, Origin};
+use crate::source::{Origin, SourceFault};
 
 /// Validates for what every GPU can run. A failure has its spans, from the outermost to the innermost.
 pub fn validate(module: &Module) -> Result<ModuleInfo, (Vec<Span>, String)> {
@@ -43,9 +43,9 @@ pub fn explain(error: &dyn Error) -> String {
 }
 
 /// Checks generated code that stands on its own.
-pub(crate) fn parse_alone(text: &str) -> Result<Module, Fault> {
+pub(crate) fn parse_alone(text: &str) -> Result<Module, SourceFault> {
     let fault =
-        |message| Fault::new(Origin::TOP, format!("the kernel cannot be linked: {message}"));
+        |message| SourceFault::new(Origin::TOP, format!("the kernel cannot be linked: {message}"));
     let module =
         naga::front::wgsl::parse_str(text).map_err(|error| fault(error.message().to_owned()))?;
     validate(&module).map_err(|(_, message)| fault(message))?;

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, atomic::AtomicU32};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use mote_effect::{
-    Blend, Curve, Flipbook, Form, Gradient, Light, Look, MeshFacing, Order, PictureFile, Ranged,
+    Blend, Curve, Flipbook, Form, Gradient, Light, Look, MeshFacing, Order, Ranged, TextureFile,
     Trail,
 };
 
@@ -175,7 +175,7 @@ impl CompiledMaterial {
     fn set_textures(&mut self, look: &Look, resources: &Resources) {
         let grid = look.flipbook.as_ref().map_or([1, 1], |flipbook| self.set_flipbook(flipbook));
         let mut add =
-            |field: Field<AtlasRegion>, feature, file: Option<&PictureFile>, grid, encoding| {
+            |field: Field<AtlasRegion>, feature, file: Option<&TextureFile>, grid, encoding| {
                 let Some(file) = file.filter(|file| !file.is_empty()) else { return };
                 let image = resources.picture(file).unwrap_or(&MISSING_IMAGE).clone();
                 let (source, frames) =

@@ -1,4 +1,4 @@
-//! Brings a finished frame back from the GPU.
+//! Reads a finished frame back from the GPU.
 
 use half::slice::HalfFloatSliceExt;
 use image::{Rgba32FImage, RgbaImage};
@@ -15,23 +15,23 @@ impl Stage {
     /// A finished and submitted frame as the screen shows it, in sRGB.
     pub fn capture(&self, gpu: &Gpu, frame: &Frame) -> Result<RgbaImage, GpuError> {
         let [width, height] = frame.size();
-        let mut picture = RgbaImage::new(width, height);
-        read_rows(gpu, frame.output().texture(), &mut picture)?;
-        Ok(picture)
+        let mut image = RgbaImage::new(width, height);
+        read_rows(gpu, frame.output().texture(), &mut image)?;
+        Ok(image)
     }
 
     /// A finished and submitted frame before tone mapping: linear light, with premultiplied alpha.
     pub fn capture_linear(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
-        read_light(gpu, frame, &self.linear_light)
+        read_float(gpu, frame, &self.linear_light)
     }
 
     /// Like [`Stage::capture_linear`], but tone mapped if the frame's settings say so.
-    pub fn capture_toned(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
-        read_light(gpu, frame, &self.toned_light)
+    pub fn capture_tone_mapped(&self, gpu: &Gpu, frame: &Frame) -> Result<Rgba32FImage, GpuError> {
+        read_float(gpu, frame, &self.toned_light)
     }
 }
 
-fn read_light(
+fn read_float(
     gpu: &Gpu,
     frame: &Frame,
     pipeline: &wgpu::RenderPipeline,
@@ -43,11 +43,11 @@ fn read_light(
     gpu.queue.submit([encoder.finish()]);
 
     let [width, height] = frame.size();
-    let mut picture = Rgba32FImage::new(width, height);
-    let mut halves = vec![half::f16::ZERO; picture.len()];
+    let mut image = Rgba32FImage::new(width, height);
+    let mut halves = vec![half::f16::ZERO; image.len()];
     read_rows(gpu, target.texture(), bytemuck::cast_slice_mut(&mut halves))?;
-    halves.convert_to_f32_slice(&mut picture);
-    Ok(picture)
+    halves.convert_to_f32_slice(&mut image);
+    Ok(image)
 }
 
 fn encoder(gpu: &Gpu) -> wgpu::CommandEncoder {

@@ -1,4 +1,4 @@
-//! The textures of one view.
+//! The render targets of one view.
 
 use mote_runtime::wiring::{self, Slot};
 use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureUsages};
@@ -10,12 +10,12 @@ use crate::Gpu;
 const MIN_BLOOM_HEIGHT: u32 = 6;
 
 /// The layouts that a frame's bind groups and the stage's pipelines agree on.
-pub(super) struct Layouts {
+pub(super) struct StageLayouts {
     pub uniforms: wgpu::BindGroupLayout,
     pub source: wgpu::BindGroupLayout,
 }
 
-impl Layouts {
+impl StageLayouts {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             uniforms: wiring::layout(
@@ -41,7 +41,7 @@ pub(super) struct RenderTarget {
     pub source: wgpu::BindGroup,
 }
 
-/// The targets of one view. Each view in one submission needs its own.
+/// The render targets of one view. Each view in one submission needs its own.
 #[derive(Debug)]
 pub struct Frame {
     pub(super) uniforms: wgpu::Buffer,
@@ -68,7 +68,7 @@ impl Frame {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let device = &gpu.device;
         let size = Self::fit(gpu, size);
-        let layouts = Layouts::new(device);
+        let layouts = StageLayouts::new(device);
         let sampler = wiring::smooth_sampler(device, "stage");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let copied = usage | TextureUsages::COPY_SRC;
@@ -124,7 +124,7 @@ impl Frame {
         width as f32 / height as f32
     }
 
-    /// The finished picture, in [`Frame::OUTPUT_FORMAT`].
+    /// The finished image, in [`Frame::OUTPUT_FORMAT`].
     pub fn output(&self) -> &wgpu::TextureView {
         &self.output
     }

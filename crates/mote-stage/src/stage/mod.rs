@@ -17,7 +17,7 @@ pub use scenery::Scenery;
 pub use settings::{Background, StageSettings};
 use wgpu::{Color, LoadOp};
 
-use self::{frame::Layouts, scenery_renderer::SceneryRenderer, settings::StageUniforms};
+use self::{frame::StageLayouts, scenery_renderer::SceneryRenderer, settings::StageUniforms};
 use crate::{Camera, Gpu};
 
 const COMMON: &str = include_str!("../../../../shaders/stage/common.wgsl");
@@ -27,7 +27,7 @@ const POST: &str = include_str!("../../../../shaders/stage/post.wgsl");
 
 /// The stage's pipelines and scenery. One serves any number of [`Frame`]s.
 ///
-/// A picture is [`Stage::begin`], the particles drawn into the view that it returns, then [`Stage::finish`].
+/// To render a frame, call [`Stage::begin`], draw the particles into the view that it returns, then call [`Stage::finish`].
 #[derive(Debug)]
 pub struct Stage {
     backdrop: wgpu::RenderPipeline,
@@ -42,7 +42,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(gpu: &Gpu) -> Self {
         let device = &gpu.device;
-        let Layouts { uniforms, source } = &Layouts::new(device);
+        let StageLayouts { uniforms, source } = &StageLayouts::new(device);
         let scenery = &wiring::module(device, "stage scenery", &[COMMON, BACKDROP, SCENERY]);
         let post = &wiring::module(device, "stage post", &[COMMON, POST]);
         let fullscreen =

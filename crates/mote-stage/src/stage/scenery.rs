@@ -16,7 +16,7 @@ const MAX_PLACEMENTS: usize = 1 << 20;
 /// The level and the colliders of a bundle, in world space and grouped by mesh.
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
-    pub(super) batches: Vec<Batch>,
+    pub(super) batches: Vec<SceneryBatch>,
     placements: usize,
 }
 
@@ -28,7 +28,7 @@ pub(super) enum Style {
 
 /// Copies of one mesh, which one instanced draw covers.
 #[derive(Clone, Debug)]
-pub(super) struct Batch {
+pub(super) struct SceneryBatch {
     pub geometry: Geometry,
     pub style: Style,
     pub placements: Vec<Placement>,
@@ -116,7 +116,7 @@ impl Scenery {
     /// Where a ray first hits a solid, from either side. The solids of instance `ignored` are passed through.
     pub fn raycast(&self, from: DVec3, direction: DVec3, ignored: Option<usize>) -> Option<DVec3> {
         let mut nearest = f64::INFINITY;
-        for Batch { geometry, placements, .. } in self.solids() {
+        for SceneryBatch { geometry, placements, .. } in self.solids() {
             let bounds = (placements.len() > 1).then(|| geometry.bounds());
             for placement in placements.iter().filter(|it| ignored.is_none() || it.owner != ignored)
             {
@@ -136,7 +136,7 @@ impl Scenery {
         nearest.is_finite().then(|| from + direction * nearest)
     }
 
-    fn solids(&self) -> impl Iterator<Item = &Batch> {
+    fn solids(&self) -> impl Iterator<Item = &SceneryBatch> {
         self.batches.iter().filter(|batch| batch.style == Style::Solid)
     }
 
@@ -177,7 +177,9 @@ impl Scenery {
         self.placements += 1;
         match self.batches.iter_mut().find(|it| it.geometry == geometry && it.style == style) {
             Some(batch) => batch.placements.push(placement),
-            None => self.batches.push(Batch { geometry, style, placements: vec![placement] }),
+            None => {
+                self.batches.push(SceneryBatch { geometry, style, placements: vec![placement] })
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use mote_runtime::wiring::{self, Raster, Slot};
 
 use super::frame::Frame;
 use super::geometry::{Geometry, Placement};
-use super::scenery::{Batch, Scenery, Style};
+use super::scenery::{Scenery, SceneryBatch, Style};
 use super::settings::{SceneryShading, StageSettings};
 
 /// Keeps each buffer of a mesh well inside the smallest limit on a storage binding. It holds whole
@@ -71,7 +71,7 @@ impl SceneryRenderer {
     pub fn upload(&mut self, device: &wgpu::Device, scenery: &Scenery) {
         let mut old = std::mem::take(&mut self.draws);
         let (mut records, mut sum) = (Vec::new(), DVec3::ZERO);
-        for Batch { geometry, style, placements } in &scenery.batches {
+        for SceneryBatch { geometry, style, placements } in &scenery.batches {
             let kept =
                 old.iter().position(|(it, _)| it.geometry == *geometry && it.style == *style);
             let mesh = match kept {

@@ -71,7 +71,7 @@ fn height_at(scenery: &Scenery, x: f64, z: f64) -> Option<f64> {
 }
 
 /// The scenery alone, on black.
-fn picture(scenery: &Scenery, camera: &Camera, collider_outlines: bool) -> RgbaImage {
+fn image(scenery: &Scenery, camera: &Camera, collider_outlines: bool) -> RgbaImage {
     let gpu = Gpu::new(None).unwrap();
     let mut stage = Stage::new(&gpu);
     stage.set_scenery(&gpu, scenery);
@@ -79,8 +79,8 @@ fn picture(scenery: &Scenery, camera: &Camera, collider_outlines: bool) -> RgbaI
     shot(&gpu, &stage, [96, 96], camera, &settings)
 }
 
-fn coverage(picture: &RgbaImage) -> f64 {
-    picture.pixels().filter(|pixel| pixel[1] > 0).count() as f64 / picture.pixels().len() as f64
+fn coverage(image: &RgbaImage) -> f64 {
+    image.pixels().filter(|pixel| pixel[1] > 0).count() as f64 / image.pixels().len() as f64
 }
 
 fn facing_wall() -> Camera {
@@ -130,8 +130,8 @@ fn any_size_of_frame_draws() {
     let gpu = Gpu::new(None).unwrap();
     let stage = Stage::new(&gpu);
     for size in [[0, 0], [1, 1], [9000, 3], [2, 700], [u32::MAX, 1]] {
-        let picture = shot(&gpu, &stage, size, &Camera::default(), &StageSettings::default());
-        assert!(picture.pixels().all(|pixel| (1..128).contains(&pixel[2])), "{size:?}");
+        let image = shot(&gpu, &stage, size, &Camera::default(), &StageSettings::default());
+        assert!(image.pixels().all(|pixel| (1..128).contains(&pixel[2])), "{size:?}");
     }
 }
 
@@ -140,10 +140,10 @@ fn the_grid_has_a_line_each_metre() {
     let gpu = Gpu::new(None).unwrap();
     let camera = Camera::looking_at(Vec3::Y * 6.0, Vec3::ZERO);
     let settings = StageSettings { grid: true, ..StageSettings::raw() };
-    let picture = shot(&gpu, &Stage::new(&gpu), [128, 128], &camera, &settings);
+    let image = shot(&gpu, &Stage::new(&gpu), [128, 128], &camera, &settings);
     let at = |x| {
         let place = camera.project(Vec3::new(x, 0.0, 0.5), glam::Vec2::splat(128.0)).unwrap();
-        picture.get_pixel(place.x as u32, place.y as u32)[1]
+        image.get_pixel(place.x as u32, place.y as u32)[1]
     };
     assert!(at(1.0) > 20 && at(-2.0) > 20);
     assert_eq!((at(0.5), at(1.5)), (0, 0));
@@ -161,7 +161,7 @@ fn bloom_spreads_light_without_adding_any_and_survives_infinity() {
             .unwrap()
     };
     let (plain, bloomed) = (light(8.0, 0.0), light(8.0, 0.2));
-    let red = |picture: &image::Rgba32FImage, x| picture.get_pixel(x, 32)[0];
+    let red = |image: &image::Rgba32FImage, x| image.get_pixel(x, 32)[0];
     assert!(red(&bloomed, 29) > red(&bloomed, 22) && red(&bloomed, 22) > red(&plain, 22) + 0.02);
     assert!((bloomed.iter().sum::<f32>() / plain.iter().sum::<f32>() - 1.0).abs() < 0.01);
     assert!(light(1e9, 0.2).iter().all(|channel| channel.is_finite()));
@@ -189,9 +189,9 @@ fn only_stand_ins_are_solid_and_other_colliders_are_outlines_on_request() {
         let scenery = |stand_in: bool| {
             Scenery::new(&Bundle::single(prepared(&format!("{shape} stand_in: {stand_in})"))))
         };
-        assert!(coverage(&picture(&scenery(true), &camera, false)) > 0.3, "{shape}");
-        assert_eq!(coverage(&picture(&scenery(false), &camera, false)), 0.0, "{shape}");
-        let outlined = coverage(&picture(&scenery(false), &camera, true));
+        assert!(coverage(&image(&scenery(true), &camera, false)) > 0.3, "{shape}");
+        assert_eq!(coverage(&image(&scenery(false), &camera, false)), 0.0, "{shape}");
+        let outlined = coverage(&image(&scenery(false), &camera, true));
         assert!((0.02..0.25).contains(&outlined), "{shape} {outlined}");
         assert_eq!(height_at(&scenery(false), 0.0, 0.0), None);
     }
@@ -207,11 +207,11 @@ fn stand_ins_follow_their_instance_and_give_way_to_a_level() {
     assert_eq!(heights, [Some(-2.0), None, Some(0.5)]);
     assert_eq!(scenery.raycast(DVec3::new(10.0, 9.0, -2.0), DVec3::NEG_Y, Some(0)), None);
     let over_box = Camera::looking_at(Vec3::new(10.0, 0.0, -2.0), Vec3::new(10.0, -3.0, -2.0));
-    assert_eq!(coverage(&picture(&scenery, &over_box, false)), 1.0);
+    assert_eq!(coverage(&image(&scenery, &over_box, false)), 1.0);
 
     bundle.level = Some(model(&[Vec3::AXES]));
     assert_eq!(height_at(&Scenery::new(&bundle), 10.0, -2.9), None);
-    assert_eq!(coverage(&picture(&Scenery::new(&bundle), &over_box, true)), 0.0);
+    assert_eq!(coverage(&image(&Scenery::new(&bundle), &over_box, true)), 0.0);
 }
 
 #[test]
@@ -229,17 +229,17 @@ fn fifty_floors_at_one_height_draw_as_one() {
     let row: Vec<_> = row.iter().map(String::as_str).collect();
     let camera = Camera::looking_at(Vec3::new(9.0, 4.0, 9.0), Vec3::NEG_Y * 3.0);
     let [one, fifty] =
-        [&row[..1], &row].map(|row| picture(&Scenery::new(&scene("Plane()", row)), &camera, false));
+        [&row[..1], &row].map(|row| image(&Scenery::new(&scene("Plane()", row)), &camera, false));
     assert!(one == fifty && coverage(&one) == 1.0);
 }
 
 #[test]
-fn the_picture_is_the_same_a_hundred_kilometres_out() {
+fn the_image_is_the_same_a_hundred_kilometres_out() {
     let gpu = Gpu::new(None).unwrap();
     let mut stage = Stage::new(&gpu);
     let settings =
         StageSettings { collider_outlines: true, bloom: 0.0, ..StageSettings::default() };
-    let mut pictures = |origin: f32| {
+    let mut images = |origin: f32| {
         let offset = Vec3::new(origin, 0.0, origin);
         let roof = [Vec2::new(0.5, 0.25), Vec2::new(-1.0, 0.5), Vec2::new(0.0, -1.0)]
             .map(|it| offset + Vec3::new(it.x, 0.5, it.y));
@@ -253,7 +253,7 @@ fn the_picture_is_the_same_a_hundred_kilometres_out() {
         })
     };
     // Neither place shows the world's coloured axes.
-    for (near, far) in pictures(200.0).iter().zip(&pictures(100_000.0)) {
+    for (near, far) in images(200.0).iter().zip(&images(100_000.0)) {
         let differing = near.iter().zip(far.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count();
         assert!(differing < 10, "{differing} channels differ");
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mote_export::{Alpha, BakeSettings, Framing, PictureFormat, SheetFiles, bake};
+use mote_export::{Alpha, BakeSettings, Framing, OutputFormat, SheetFiles, bake};
 use mote_runtime::authoring::Bundle;
 use mote_stage::Gpu;
 
@@ -11,13 +11,13 @@ use crate::{
     arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
     progress::Bar,
-    shooting::{Aim, Subject},
+    render_args::{CameraArgs, SubjectArgs},
 };
 
 #[derive(clap::Args)]
 pub struct Bake {
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectArgs,
     /// The sheet, a .png or .exr. A .json beside it describes it.
     #[arg(long, short, value_name = "SHEET")]
     out: PathBuf,
@@ -37,7 +37,7 @@ pub struct Bake {
     #[arg(long = "loop", value_name = "SHARE", num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
     loop_fade: Option<f64>,
     #[command(flatten)]
-    aim: Aim,
+    camera_args: CameraArgs,
     /// Turn the fitted view about +Y, in degrees from the front
     #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
     #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
@@ -71,7 +71,7 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
-        let format = PictureFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
+        let format = OutputFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
         let (bundle, sources) = self.subject.playback.input.load_with_sources(options)?;
         let settings = self.settings(self.end(&bundle)?);
         settings.check().map_err(WrongUsage)?;
@@ -79,22 +79,22 @@ impl Bake {
         files()?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
         settings.check_for(&gpu)?;
-        let mut studio = self.subject.studio(&gpu, &bundle)?;
+        let mut renderer = self.subject.renderer(&gpu, &bundle)?;
 
         let bar = Bar::start()?;
-        let framing = if self.aim.is_given() {
-            Framing::Through(self.aim.camera(
-                &mut studio,
+        let framing = if self.camera_args.is_given() {
+            Framing::Through(self.camera_args.camera(
+                &mut renderer,
                 &settings.times(),
-                settings.picture_size(),
+                settings.content_size(),
                 &bar,
             )?)
         } else {
             Framing::Fit { yaw: self.yaw, pitch: self.pitch.clamp(-90.0, 90.0) }
         };
-        let sheets = bake(&mut studio, &settings, framing, format, &mut bar.phase("Baking"))?;
+        let sheets = bake(&mut renderer, &settings, framing, format, &mut bar.phase("Baking"))?;
         drop(bar);
-        self.subject.playback.report(&mut studio.player)?;
+        self.subject.playback.report(&mut renderer.player)?;
 
         // A bake can take minutes, in which a file may appear under one of the names.
         Ok(console::list(&sheets.save(&files()?)?)?)

@@ -138,7 +138,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A kernel's fault is told once, however many effects use it and by whatever path.
+    /// A kernel's fault is reported once, however many effects use it and by whatever path.
     fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for new in diagnostics {
             let file = new.file.canonicalize().unwrap_or_else(|_| new.file.clone());

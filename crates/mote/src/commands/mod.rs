@@ -18,7 +18,7 @@ pub enum Command {
     Fmt(fmt::Fmt),
     /// Print the state at a time as JSON.
     Simulate(simulate::Simulate),
-    /// Draw a picture, a numbered sequence or an animation.
+    /// Draw an image, a numbered sequence or an animation.
     Render(render::Render),
     /// Bake a flipbook sheet, for any engine.
     Bake(bake::Bake),

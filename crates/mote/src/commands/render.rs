@@ -7,7 +7,7 @@ use std::{
 };
 
 use mote_effect::Diagnostic;
-use mote_export::{PictureFormat, SourceFiles, Studio, save_animation};
+use mote_export::{OffscreenRenderer, OutputFormat, SourceFiles, save_animation};
 use mote_stage::{Background, Gpu, StageSettings};
 
 use crate::{
@@ -15,15 +15,15 @@ use crate::{
     arguments::{self, MAX_SECONDS},
     console::{self, WrongUsage},
     progress::Bar,
-    shooting::{Aim, Subject},
+    render_args::{CameraArgs, SubjectArgs},
 };
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("when").required(true).args(["time", "frames"]))]
 pub struct Render {
     #[command(flatten)]
-    subject: Subject,
-    /// Draw one picture at this time, in seconds
+    subject: SubjectArgs,
+    /// Draw one image at this time, in seconds
     #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time: Option<f64>,
     /// Draw frames A to just before B (A..=B has B too). Frame n shows the time n / fps.
@@ -33,13 +33,13 @@ pub struct Render {
     #[arg(long, value_name = "N", value_parser = arguments::frame_rate, default_value = "30", conflicts_with = "time")]
     fps: f64,
     /// A .png or .exr. A frame's number replaces #### in the name, or else ends it. An .apng holds all the frames.
-    #[arg(long, short, value_name = "PICTURE")]
+    #[arg(long, short, value_name = "IMAGE")]
     out: PathBuf,
-    /// The picture's size in pixels
+    /// The image's size in pixels
     #[arg(long, value_name = "WxH", value_parser = arguments::size, default_value = "1280x720")]
     size: [u32; 2],
     #[command(flatten)]
-    aim: Aim,
+    camera_args: CameraArgs,
     /// The particles alone on opaque black: no stage, bloom, tone mapping or dither
     #[arg(long)]
     raw: bool,
@@ -56,14 +56,14 @@ impl Render {
         self.check_usage()?;
         let (bundle, sources) = self.subject.playback.input.load_with_sources(options)?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
-        Studio::check_size(&gpu, "the picture", self.size.map(u64::from))?;
+        OffscreenRenderer::check_size(&gpu, "the image", self.size.map(u64::from))?;
         self.prepare_outputs(&sources)?;
-        let mut studio = self.subject.studio(&gpu, &bundle)?;
+        let mut renderer = self.subject.renderer(&gpu, &bundle)?;
         let written = match self.frames.clone() {
-            Some(frames) => self.sequence(&mut studio, frames)?,
-            None => self.still(&mut studio)?,
+            Some(frames) => self.sequence(&mut renderer, frames)?,
+            None => self.still(&mut renderer)?,
         };
-        self.subject.playback.report(&mut studio.player)?;
+        self.subject.playback.report(&mut renderer.player)?;
         Ok(console::list(&written)?)
     }
 
@@ -73,7 +73,7 @@ impl Render {
     }
 
     fn check_usage(&self) -> Result<(), WrongUsage> {
-        if let (Err(error), false) = (PictureFormat::of(&self.out), self.is_animation()) {
+        if let (Err(error), false) = (OutputFormat::of(&self.out), self.is_animation()) {
             return Err(WrongUsage(format!("{error}, or with --frames in .apng")));
         }
         if self.frames.as_ref().is_some_and(|it| f64::from(it.end - 1) / self.fps > MAX_SECONDS) {
@@ -82,7 +82,7 @@ impl Render {
         Ok(())
     }
 
-    /// Makes a sequence's folder, and finds out before the long work whether every picture may be written.
+    /// Makes a sequence's folder, and finds out before the long work whether every image may be written.
     fn prepare_outputs(&self, sources: &SourceFiles) -> anyhow::Result<()> {
         if self.frames.is_some() {
             fs::create_dir_all(Path::new(".").join(&self.out).with_file_name("")).map_err(
@@ -107,36 +107,41 @@ impl Render {
         settings
     }
 
-    fn still(&self, studio: &mut Studio) -> anyhow::Result<Vec<PathBuf>> {
+    fn still(&self, renderer: &mut OffscreenRenderer) -> anyhow::Result<Vec<PathBuf>> {
         let (bar, time) = (Bar::start()?, self.time.unwrap_or_default());
-        studio.go_to(time, &mut bar.phase("Simulating"))?;
-        let camera = self.aim.camera(studio, &[time], self.size, &bar)?;
-        studio.shoot(&camera, &self.settings(), self.size)?;
-        studio.save(&self.out)?;
+        renderer.seek(time, &mut bar.phase("Simulating"))?;
+        let camera = self.camera_args.camera(renderer, &[time], self.size, &bar)?;
+        renderer.render(&camera, &self.settings(), self.size)?;
+        renderer.save(&self.out)?;
         Ok(vec![self.out.clone()])
     }
 
-    fn sequence(&self, studio: &mut Studio, frames: Range<u32>) -> anyhow::Result<Vec<PathBuf>> {
+    fn sequence(
+        &self,
+        renderer: &mut OffscreenRenderer,
+        frames: Range<u32>,
+    ) -> anyhow::Result<Vec<PathBuf>> {
         let (bar, settings) = (Bar::start()?, self.settings());
-        // The camera owes nothing to the range, so that the parts of a split job match.
-        let camera = self.aim.camera(studio, &studio.survey_times(), self.size, &bar)?;
+        // The camera does not depend on the frame range, so that the parts of a split job match.
+        let camera =
+            self.camera_args.camera(renderer, &renderer.framing_times(), self.size, &bar)?;
         let mut progress = bar.phase("Rendering");
-        let mut shoot = |studio: &mut Studio, frame: u32| {
+        let mut render = |renderer: &mut OffscreenRenderer, frame: u32| {
             let done = |share| (f64::from(frame - frames.start) + share) / frames.len() as f64;
-            studio.go_to(f64::from(frame) / self.fps, &mut |share| progress(done(share)))?;
-            studio.shoot(&camera, &settings, self.size)
+            renderer.seek(f64::from(frame) / self.fps, &mut |share| progress(done(share)))?;
+            renderer.render(&camera, &settings, self.size)
         };
         if self.is_animation() {
             save_animation(&self.out, (self.size, frames.len() as u32, self.fps), |index| {
-                shoot(studio, frames.start + index)?;
-                anyhow::Ok(studio.picture()?)
+                render(renderer, frames.start + index)?;
+                anyhow::Ok(renderer.read_srgb()?)
             })?;
             return Ok(vec![self.out.clone()]);
         }
         let save = |frame| {
             let path = numbered(&self.out, frame);
-            shoot(studio, frame)?;
-            studio.save(&path)?;
+            render(renderer, frame)?;
+            renderer.save(&path)?;
             Ok(path)
         };
         frames.clone().map(save).collect()

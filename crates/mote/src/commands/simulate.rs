@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use mote_export::{StudioError, seek_in_strides};
+use mote_export::{RenderError, seek_in_chunks};
 use mote_kernel::{DebugReading, DebugSite, Kernel};
 use mote_playback::Player;
 use mote_runtime::{
@@ -12,14 +12,14 @@ use mote_runtime::{
 use mote_stage::{Gpu, GpuError};
 use serde::Serialize;
 
-use crate::{Options, arguments, console, playback::Playback, progress::Bar};
+use crate::{Options, arguments, console, playback::PlaybackArgs, progress::Bar};
 
 const STEPS_PER_SECOND: f64 = 60.0;
 
 #[derive(clap::Args)]
 pub struct Simulate {
     #[command(flatten)]
-    playback: Playback,
+    playback: PlaybackArgs,
     /// The time, in seconds. The nearest step of 1/60 s is given.
     #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time: f64,
@@ -36,7 +36,7 @@ impl Simulate {
         let bundle = self.playback.input.load(options)?;
         let mut player = Player::new(&Gpu::new(options.adapter.as_deref())?);
         player.load(&bundle)?;
-        self.playback.direct(&mut player, &bundle)?;
+        self.playback.configure(&mut player, &bundle)?;
         let time = (self.time * STEPS_PER_SECOND).round() / STEPS_PER_SECOND;
         self.play(&mut player, time)?;
         self.playback.report(&mut player)?;
@@ -58,13 +58,15 @@ impl Simulate {
     fn play(&self, player: &mut Player, time: f64) -> anyhow::Result<()> {
         let bar = Bar::start()?;
         let mut progress = bar.phase("Simulating");
-        let Some(fps) = self.fps else { return Ok(seek_in_strides(player, time, &mut progress)?) };
-        seek_in_strides(player, 0.0, &mut |_| progress(0.0))?;
+        let Some(fps) = self.fps else {
+            return Ok(seek_in_chunks(player, time, &mut progress)?);
+        };
+        seek_in_chunks(player, 0.0, &mut |_| progress(0.0))?;
         for _ in 0..(time * fps).ceil() as u64 {
             player.advance((time - player.time()).clamp(0.0, 1.0 / fps));
             player.settle()?;
             if progress(player.time() / time).is_break() {
-                return Err(StudioError::Cancelled.into());
+                return Err(RenderError::Cancelled.into());
             }
         }
         Ok(())

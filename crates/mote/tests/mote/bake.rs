@@ -28,12 +28,12 @@ pub fn margin(sheet: &Rgba32FImage) -> u32 {
 
 pub fn bake(project: &Project, arguments: &str) -> Rgba32FImage {
     project.run(&format!("bake {arguments} --cell {CELL} --raw --out sheet.exr"), 0);
-    project.picture("sheet.exr").into_rgba32f()
+    project.image("sheet.exr").into_rgba32f()
 }
 
 fn render(project: &Project, arguments: &str) -> Rgba32FImage {
     project.run(&format!("render {arguments} --size {CELL}x{CELL} --raw --out live.exr"), 0);
-    project.picture("live.exr").into_rgba32f()
+    project.image("live.exr").into_rgba32f()
 }
 
 fn description(project: &Project) -> serde_json::Value {
@@ -88,7 +88,7 @@ fn the_campfire_bakes_to_an_unclipped_loop_with_no_seam() {
 }
 
 #[test]
-fn a_hidden_emitter_is_left_out_of_the_picture_and_the_fit() {
+fn a_hidden_emitter_is_left_out_of_the_image_and_the_fit() {
     let project = Project::new();
     project.write("a.ron", BLAST);
     let sheet = bake(&project, "a.ron --grid 2x2 --hide sparks --hide fire");
@@ -120,7 +120,7 @@ fn alpha_and_light_are_stored_as_each_format_says() {
         .write("glow.ron", still(r#"size: 2, texture: "white.png", color: (4, 0.5, 0)"#));
     let middle_and_corner = |arguments: &str| {
         project.run(&format!("bake {arguments} --grid 1x1 --cell 33 --raw {FRONT} --out a.png"), 0);
-        let sheet = project.picture("a.png").into_rgba8();
+        let sheet = project.image("a.png").into_rgba8();
         [sheet.get_pixel(16, 16).0, sheet.get_pixel(0, 0).0]
     };
     assert_eq!(middle_and_corner("half.ron"), [[255, 255, 255, 128], [255, 255, 255, 0]]);
@@ -160,7 +160,7 @@ fn a_sheet_plays_back_and_its_motion_vectors_fill_in_between_cells() {
 
     // It moves 0.4 m a cell, in a view 4.142 m wide.
     assert!((description(&project)["motion_strength"].as_f64().unwrap() - 0.0966).abs() < 0.002);
-    let normals = cell(&project.picture("sheet_normals.exr").into_rgba32f(), 2);
+    let normals = cell(&project.image("sheet_normals.exr").into_rgba32f(), 2);
     let (right, above) = (normals.get_pixel(28, 24).0, normals.get_pixel(24, 19).0);
     assert!(right[0] > 0.7 && above[1] > 0.7 && right[3] == 1.0, "{right:?} {above:?}");
 }
@@ -190,7 +190,7 @@ fn a_cell_too_large_to_enlarge_takes_its_samples_in_several_passes() {
     project.swatch("white.png", [255; 4]).write("a.ron", still(look));
     let sheet = |more: &str| {
         project.run(&format!("bake a.ron --grid 1x1 --raw {FRONT} {more} --out a.exr"), 0);
-        project.picture("a.exr").into_rgba32f()
+        project.image("a.exr").into_rgba32f()
     };
     // Enlarged eight times, the second is wider than any GPU's textures.
     let expected = sheet("--cell 16x16 --supersample 8");

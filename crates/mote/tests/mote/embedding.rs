@@ -65,7 +65,7 @@ impl Game {
     }
 
     /// The colours seen from [`FRONT`], with an ordinary depth buffer.
-    fn picture(&mut self) -> Vec<f32> {
+    fn image(&mut self) -> Vec<f32> {
         use wgpu::{BufferUsages, TextureFormat, TextureUsages};
         let device = &self.gpu.device;
         let size = wgpu::Extent3d { width: Self::SIDE, height: Self::SIDE, ..Default::default() };
@@ -133,10 +133,10 @@ fn a_packed_hlsl_effect_or_scene_gives_the_pixels_of_render() {
         game.play(39);
         project
             .run(&format!("render {file} --time 0.975 --raw --size 64x64 {FRONT} --out a.exr"), 0);
-        let expected = project.picture("a.exr").into_rgb32f().into_raw();
+        let expected = project.image("a.exr").into_rgb32f().into_raw();
         assert!(expected.iter().filter(|light| **light > 0.1).count() > 500);
         let worst =
-            game.picture().iter().zip(&expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+            game.image().iter().zip(&expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
         assert!(worst < 2e-3, "{file}: {worst}");
     }
 }

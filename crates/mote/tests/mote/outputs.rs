@@ -131,5 +131,5 @@ fn a_bake_replaces_the_unmarked_sheets_that_the_first_release_described() {
     let description = String::from_utf8(project.read("a.json")).unwrap();
     project.write("a.json", description.replace(r#""generator": "Mote","#, ""));
     project.swatch("a_normals.png", [9; 4]).run(&arguments, 0);
-    assert_eq!(project.picture("a_normals.png").width(), 8);
+    assert_eq!(project.image("a_normals.png").width(), 8);
 }

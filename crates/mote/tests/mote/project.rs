@@ -23,7 +23,7 @@ pub fn still(look: &str) -> String {
     emitter(&format!("emission: [Burst(count: 1)], speed: 0, lifetime: 10, look: Look({look})"))
 }
 
-/// Sees 4.14 m across a square picture, at the origin.
+/// Sees 4.14 m across a square image, at the origin.
 pub const FRONT: &str = "--camera 0,0,5 --target 0,0,0";
 
 pub struct Project(tempfile::TempDir);
@@ -79,8 +79,8 @@ impl Project {
         serde_json::from_str(&self.run(&format!("simulate {arguments}"), 0).0).unwrap()
     }
 
-    /// A picture that `mote` wrote, with its stored values.
-    pub fn picture(&self, name: &str) -> image::DynamicImage {
+    /// An image that `mote` wrote, with its stored values.
+    pub fn image(&self, name: &str) -> image::DynamicImage {
         image::open(self.path(name)).unwrap()
     }
 

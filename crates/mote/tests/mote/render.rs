@@ -8,7 +8,7 @@ const FOUNTAIN: &str = "position: (30, 4, -9), emission: [Continuous(rate: 300)]
     forces: [Gravity(), CurlNoise()], look: Look(size: 0.2, blend: Alpha, color: (1, 0.5, 0.1, 0.5))";
 
 #[test]
-fn raw_pictures_hold_the_particles_own_light_at_any_width() {
+fn raw_images_hold_the_particles_own_light_at_any_width() {
     let project = Project::new();
     project
         .swatch("white.png", [255; 4])
@@ -16,12 +16,12 @@ fn raw_pictures_hold_the_particles_own_light_at_any_width() {
     for width in [1, 65, 333] {
         project
             .run(&format!("render a.ron --time 0 --raw {FRONT} --size {width}x7 --out a.png"), 0);
-        let picture = project.picture("a.png").into_rgba8();
-        assert_eq!(picture.dimensions(), (width, 7));
-        assert!(picture.pixels().all(|pixel| pixel.0 == [188, 255, 0, 255]), "{width}");
+        let image = project.image("a.png").into_rgba8();
+        assert_eq!(image.dimensions(), (width, 7));
+        assert!(image.pixels().all(|pixel| pixel.0 == [188, 255, 0, 255]), "{width}");
     }
     project.run(&format!("render a.ron --time 0 --raw {FRONT} --size 8x8 --out a.exr"), 0);
-    assert_eq!(project.picture("a.exr").into_rgba32f().get_pixel(3, 3).0, [0.5, 4.0, 0.0, 1.0]);
+    assert_eq!(project.image("a.exr").into_rgba32f().get_pixel(3, 3).0, [0.5, 4.0, 0.0, 1.0]);
 }
 
 #[test]
@@ -30,8 +30,8 @@ fn the_default_camera_frames_the_effect() {
     project
         .write("a.ron", emitter(FOUNTAIN))
         .run("render a.ron --time 0.9 --raw --size 96x64 --out a.png", 0);
-    let picture = project.picture("a.png").into_rgb8();
-    let lit: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]).collect();
+    let image = project.image("a.png").into_rgb8();
+    let lit: Vec<_> = image.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]).collect();
     assert!(lit.len() > 150, "{}", lit.len());
     assert!(lit.iter().all(|(x, y, _)| (1..95).contains(x) && (1..63).contains(y)));
 }
@@ -43,8 +43,8 @@ fn a_sequence_frames_what_a_late_trigger_sets_off() {
     project.write("a.ron", emitter(burst));
     project
         .run("render a.ron --trigger go@3 --frames 7..8 --fps 2 --raw --size 96x64 --out a.png", 0);
-    let picture = project.picture("a_0007.png").into_rgb8();
-    let lit = picture.pixels().filter(|pixel| pixel.0 != [0; 3]).count();
+    let image = project.image("a_0007.png").into_rgb8();
+    let lit = image.pixels().filter(|pixel| pixel.0 != [0; 3]).count();
     assert!(lit > 150, "{lit}");
 }
 
@@ -57,8 +57,8 @@ fn a_stray_spark_or_a_faint_haze_does_not_loosen_the_framing() {
         Emitter(name: "haze", emission: [Burst(count: 1)], look: Look(size: 20, color: (0.01, 0.01, 0.01))),
     ])"#;
     project.write("a.ron", text).run("render a.ron --time 0 --raw --size 96x64 --out a.png", 0);
-    let picture = project.picture("a.png").into_rgb8();
-    let is_bright = |y: &u32| (0..96).any(|x| picture.get_pixel(x, *y).0[0] > 128);
+    let image = project.image("a.png").into_rgb8();
+    let is_bright = |y: &u32| (0..96).any(|x| image.get_pixel(x, *y).0[0] > 128);
     let rows: Vec<_> = (0..64).filter(is_bright).collect();
     assert!(rows.len() > 44 && rows[0] > 0 && rows[rows.len() - 1] < 63, "{rows:?}");
 }
@@ -86,17 +86,14 @@ fn a_sequence_in_two_halves_equals_the_whole_and_its_animation() {
             project.read(&format!("whole/{name}")) == project.read(&format!("parts/{name}")),
             "{name}"
         );
-        assert!(
-            *frame.buffer() == project.picture(&format!("whole/{name}")).into_rgba8(),
-            "{name}"
-        );
+        assert!(*frame.buffer() == project.image(&format!("whole/{name}")).into_rgba8(), "{name}");
         assert_eq!(frame.delay().numer_denom_ms(), (1000, 7));
     }
 }
 
 #[test]
 #[cfg(unix)]
-fn a_cancelled_sequence_leaves_only_whole_pictures() {
+fn a_cancelled_sequence_leaves_only_whole_images() {
     let project = Project::new();
     project.write("a.ron", emitter(FOUNTAIN));
     let mut command =
@@ -114,7 +111,7 @@ fn a_cancelled_sequence_leaves_only_whole_pictures() {
             && String::from_utf8_lossy(&output.stderr).contains("cancelled")
     );
     for name in project.list("out") {
-        assert_eq!(project.picture(&format!("out/{name}")).width(), 64);
+        assert_eq!(project.image(&format!("out/{name}")).width(), 64);
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mote_assets::KernelState;
 use mote_effect::{Content, Diagnostic, Effect, Emitter, FullKernel};
-use mote_kernel::{Kernel, Listed, SearchPath};
+use mote_kernel::{Kernel, ListedKernel, SearchPath};
 use mote_runtime::authoring::{Bundle, Model};
 use mote_stage::Scenery;
 
@@ -31,7 +31,7 @@ pub struct Loaded {
 /// The files that the inspector and the library offer.
 #[derive(Default, PartialEq)]
 pub struct AvailableFiles {
-    pub kernels: Vec<Listed>,
+    pub kernels: Vec<ListedKernel>,
     /// The other files in and just under the effect's folder, as the effect would name them.
     pub files: Vec<String>,
 }

@@ -213,7 +213,7 @@ impl Worker {
             });
         let level = preview_level.clone().or(found.bundle.level.clone());
         let scenery = Arc::new(Scenery::new(&Bundle { level, ..found.bundle.clone() }));
-        let mote_assets::Loaded { bundle, kernels, mut watched, .. } = found;
+        let mote_assets::LoadedAssets { bundle, kernels, mut watched, .. } = found;
         watched.extend(request.level.clone());
         let (content, available) = (Some(request.content.clone()), self.available.clone());
         let loaded = Loaded {
@@ -233,7 +233,7 @@ impl Worker {
 }
 
 /// The document's own faults come first. Each has a line only while its file says the same.
-fn problems_of(found: &mote_assets::Loaded, request: &LoadRequest) -> Vec<Diagnostic> {
+fn problems_of(found: &mote_assets::LoadedAssets, request: &LoadRequest) -> Vec<Diagnostic> {
     let file = request.file.as_deref().filter(|_| !found.faults.is_empty());
     if let Some(saved) =
         file.and_then(|file| Document::load(file).ok()).filter(|it| it.content == request.content)
@@ -275,5 +275,5 @@ fn list(folder: &Path, depth: usize) -> (Vec<PathBuf>, Vec<PathBuf>) {
 
 fn is_asset(path: &Path) -> bool {
     use FileKind::*;
-    [Picture, Model, VectorField, Effect].iter().any(|kind| kind.is_of(path))
+    [Texture, Model, VectorField, Effect].iter().any(|kind| kind.is_of(path))
 }

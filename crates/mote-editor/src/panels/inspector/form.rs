@@ -145,7 +145,7 @@ impl<'a> Form<'a> {
             }
             (Kind::File(kind), _) => return self.file(ui, rect, slot, *kind),
             (kind, _) if kind.is::<Texture>() => {
-                return self.file(ui, rect, slot, FileKind::Picture);
+                return self.file(ui, rect, slot, FileKind::Texture);
             }
             (Kind::List(kind), Value::List(entries)) => {
                 return self.list(ui, rect, slot, kind, entries);

@@ -103,7 +103,7 @@ fn frame_guide(ui: &Ui, projection: &Projection, cx: &PanelContext<'_>) {
     let (painter, rect, export) = (ui.painter_at(projection.rect), projection.rect, &cx.export);
     let stroke = egui::Stroke::new(1.0, color::ACCENT);
     if !export.options.fits {
-        let [width, height] = export.options.settings.picture_size().map(|side| side as f32);
+        let [width, height] = export.options.settings.content_size().map(|side| side as f32);
         let cell = Rect::from_center_size(rect.center(), vec2(width / height, 1.0) * rect.height());
         for outside in [rect.with_max_x(cell.left()), rect.with_min_x(cell.right())] {
             painter.rect_filled(outside, 0, color::BACKDROP);

@@ -14,7 +14,8 @@ use crate::{
 
 /// `text` has `\n` line endings, and its nesting is within the limit.
 pub(super) fn read(text: &str) -> Comments {
-    let mut parser = Parser { text, tokens: tokens(text), token: "", end: 0, pending: Vec::new() };
+    let mut parser =
+        CommentParser { text, tokens: tokens(text), token: "", end: 0, pending: Vec::new() };
     parser.advance();
     // An attribute, such as `#![enable(implicit_some)]`.
     while parser.token == "#" {
@@ -31,7 +32,7 @@ pub(super) fn read(text: &str) -> Comments {
 }
 
 /// A comment that has been read and not yet attached.
-struct Pending<'a> {
+struct PendingComment<'a> {
     text: &'a str,
     /// No code stands before it on its line.
     starts_line: bool,
@@ -43,17 +44,17 @@ struct Pending<'a> {
     column: Option<usize>,
 }
 
-struct Parser<'a, Tokens> {
+struct CommentParser<'a, Tokens> {
     text: &'a str,
     tokens: Tokens,
     /// The next token that is not a comment. Empty at the end of the text.
     token: &'a str,
     /// Where the last token or comment ended.
     end: usize,
-    pending: Vec<Pending<'a>>,
+    pending: Vec<PendingComment<'a>>,
 }
 
-impl<Tokens: Iterator<Item = Range<usize>>> Parser<'_, Tokens> {
+impl<Tokens: Iterator<Item = Range<usize>>> CommentParser<'_, Tokens> {
     /// Moves to the next token, and adds the comments on the way to `pending`.
     fn advance(&mut self) {
         let (first, mut starts_line) = (self.pending.len(), self.end == 0);
@@ -72,7 +73,7 @@ impl<Tokens: Iterator<Item = Range<usize>>> Parser<'_, Tokens> {
             if !is_comment(self.token) {
                 break;
             }
-            self.pending.push(Pending {
+            self.pending.push(PendingComment {
                 text: self.token.trim_end(),
                 starts_line,
                 leads_token: false,
@@ -142,7 +143,7 @@ impl<Tokens: Iterator<Item = Range<usize>>> Parser<'_, Tokens> {
                 ")" if open_somes > 0 => open_somes -= 1,
                 "," | ")" | "]" | "}" | "" => return label,
                 _ => {
-                    for Pending { text, .. } in self.pending.drain(..) {
+                    for PendingComment { text, .. } in self.pending.drain(..) {
                         let Comments { after_label, above, .. } = comments;
                         if is_inline(text) { after_label } else { above }.push(text.to_owned());
                     }

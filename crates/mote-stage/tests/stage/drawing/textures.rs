@@ -151,7 +151,7 @@ fn each_kind_of_png_is_drawn_as_it_is_stored() {
         ("s01n3p01", [0, 0, 255, 255]),
     ] {
         let mut scene = TestScene::sprite("size: 1, blend: Alpha, texture: \"sample\"");
-        let picture = mote_assets::load_picture(&samples.join(name).with_extension("png"));
+        let picture = mote_assets::load_texture(&samples.join(name).with_extension("png"));
         scene.resources.pictures.insert("sample".into(), picture.unwrap());
         assert_eq!(scene.render().png(), centre, "{name}");
     }

@@ -28,8 +28,8 @@ fn each_exposed_value_does_what_it_says() {
         set.seek(3.0);
         let smoke = set.particles("smoke").swap_remove(0);
         let middle = smoke.iter().map(|it| it.position).sum::<Vec3>() / smoke.len() as f32;
-        let picture = set.shoot(&facing([0.0, 1.0, 5.0], [0.0, 1.0, 0.0]));
-        (middle, picture.pixels().map(|it| Vec3::from_slice(&it.0)).sum::<Vec3>())
+        let image = set.render(&facing([0.0, 1.0, 5.0], [0.0, 1.0, 0.0]));
+        (middle, image.pixels().map(|it| Vec3::from_slice(&it.0)).sum::<Vec3>())
     };
     let (smoke, light) = smoke_and_light("");
     assert!(light.x > 3.0 * light.z);
@@ -65,7 +65,7 @@ fn copies_do_not_flicker_in_step() {
         let camera = facing([0.0, 1.0, 3.0], [0.0, 0.7, 0.0]);
         let mut look = || {
             set.play(3);
-            set.shoot(&camera).pixels().map(|it| it.0[0]).sum::<f32>()
+            set.render(&camera).pixels().map(|it| it.0[0]).sum::<f32>()
         };
         let series: Vec<_> = (0..40).map(|_| look()).collect();
         series.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>()

@@ -18,16 +18,16 @@ fn paused_a_change_of_drag_gives_the_frame_that_a_fresh_start_would() {
     });
     let mut set = Set::playing(&shipped("explosion"));
     set.seek(0.12);
-    let before = set.shoot(&camera);
+    let before = set.render(&camera);
     set.0.player.load(&dragging).unwrap();
     set.seek(0.12);
-    let after = set.shoot(&camera);
+    let after = set.render(&camera);
     drop(set);
 
     let mut fresh = Set::playing(&dragging);
     fresh.seek(0.0);
     fresh.seek(0.12);
-    assert!(after == fresh.shoot(&camera));
+    assert!(after == fresh.render(&camera));
     assert!(difference(&after, &before) > 0.1);
 }
 
@@ -51,7 +51,7 @@ fn fire_and_smoke_interleave() {
             name => emitter.enabled = name == "fireball",
         }));
         set.seek(0.6);
-        set.shoot(&facing([0.0, 2.0, 9.0], [0.0, 2.0, 0.0]))
+        set.render(&facing([0.0, 2.0, 9.0], [0.0, 2.0, 0.0]))
     });
     assert!(difference(&among, &behind) > 0.02, "no smoke is in front of fire");
     assert!(difference(&among, &in_front) > 0.02, "no fire is in front of smoke");

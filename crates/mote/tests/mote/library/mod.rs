@@ -15,7 +15,7 @@ use glam::Vec3;
 use image::Rgba32FImage;
 use mote_assets::{Assets, built_in};
 use mote_effect::{Document, Emitter, FileKind};
-use mote_export::Studio;
+use mote_export::OffscreenRenderer;
 use mote_kernel::Compiler;
 use mote_playback::Trigger;
 use mote_runtime::{
@@ -62,21 +62,23 @@ fn cold(mut bundle: Bundle) -> Bundle {
     bundle
 }
 
-/// The software adapter takes seconds to build a pipeline, so the tests take turns with one studio.
-struct Set(MutexGuard<'static, Studio>);
+/// The software adapter takes seconds to build a pipeline, so the tests take turns with one renderer.
+struct Set(MutexGuard<'static, OffscreenRenderer>);
 
 impl Set {
     fn playing(bundle: &Bundle) -> Self {
-        static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| {
-            Mutex::new(Studio::new(&Gpu::new(None).unwrap(), &Bundle::default()).unwrap())
+        static RENDERER: LazyLock<Mutex<OffscreenRenderer>> = LazyLock::new(|| {
+            Mutex::new(
+                OffscreenRenderer::new(&Gpu::new(None).unwrap(), &Bundle::default()).unwrap(),
+            )
         });
-        let mut studio = STUDIO.lock().unwrap_or_else(PoisonError::into_inner);
-        studio.player.set_path(None);
-        studio.player.set_viewer(None);
-        studio.player.clear_triggers();
-        studio.load(bundle).unwrap();
-        studio.player.seek(0.0);
-        Self(studio)
+        let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+        renderer.player.set_path(None);
+        renderer.player.set_viewer(None);
+        renderer.player.clear_triggers();
+        renderer.load(bundle).unwrap();
+        renderer.player.seek(0.0);
+        Self(renderer)
     }
 
     fn seek(&mut self, time: f64) {
@@ -111,9 +113,9 @@ impl Set {
         self.0.player.particles().unwrap().into_iter().map(|mut it| it.swap_remove(index)).collect()
     }
 
-    fn shoot(&mut self, camera: &Camera) -> Rgba32FImage {
-        self.0.shoot(camera, &StageSettings::raw(), [128; 2]).unwrap();
-        self.0.light().unwrap()
+    fn render(&mut self, camera: &Camera) -> Rgba32FImage {
+        self.0.render(camera, &StageSettings::raw(), [128; 2]).unwrap();
+        self.0.read_linear().unwrap()
     }
 }
 
@@ -147,9 +149,9 @@ fn every_shipped_effect_is_drawn_and_loses_no_particle() {
             if let Some([low, high]) = set.0.player.bounds().unwrap() {
                 let mut camera = Camera::default();
                 camera.frame(low, high, 1.0);
-                let picture = set.shoot(&camera);
-                assert!(picture.iter().all(|it| it.is_finite()), "{name} draws a NaN");
-                let lit = picture.pixels().filter(|it| it.0[..3].iter().any(|it| *it > 0.01));
+                let image = set.render(&camera);
+                assert!(image.iter().all(|it| it.is_finite()), "{name} draws a NaN");
+                let lit = image.pixels().filter(|it| it.0[..3].iter().any(|it| *it > 0.01));
                 most_lit = most_lit.max(lit.count());
             }
             let alive: u64 = set.all_stats().iter().map(|it| it.alive).sum();

@@ -49,9 +49,9 @@ fn two_hundred_ribbons_never_cross_link() {
     let mut set = Set::playing(&ribbons);
     fly(&mut set, |time| Vec3::X * 20.0 * time);
     set.play(12);
-    let picture = set.shoot(&facing([4.0, 0.0, 20.0], [4.0, 0.0, 0.0]));
+    let image = set.render(&facing([4.0, 0.0, 20.0], [4.0, 0.0, 0.0]));
     let light = |rows: std::ops::Range<usize>| {
-        picture.rows().take(rows.end).skip(rows.start).flatten().map(|it| it.0[2]).sum::<f32>()
+        image.rows().take(rows.end).skip(rows.start).flatten().map(|it| it.0[2]).sum::<f32>()
     };
     assert!(light(0..32) > 100.0 && light(96..128) > 100.0);
     assert_eq!(light(32..96), 0.0);

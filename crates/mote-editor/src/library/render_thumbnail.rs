@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use image::RgbaImage;
 use mote_effect::Emission;
-use mote_export::{Studio, StudioError};
+use mote_export::{OffscreenRenderer, RenderError};
 use mote_runtime::authoring::Bundle;
 use mote_stage::StageSettings;
 
@@ -18,16 +18,16 @@ const STEADY_SECONDS: f64 = 3.0;
 
 /// Renders a few moments, and returns the brightest.
 pub fn render_thumbnail(
-    studio: &mut Studio,
+    renderer: &mut OffscreenRenderer,
     bundle: &Bundle,
-) -> Result<Option<RgbaImage>, StudioError> {
-    studio.load(bundle)?;
+) -> Result<Option<RgbaImage>, RenderError> {
+    renderer.load(bundle)?;
     let effect = bundle.lone_effect().map(|it| &it.effect);
     let emissions = || effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
     let path = PreviewMotion::suited_to(effect).as_path();
     let travels = path.is_some();
-    studio.player.set_path(path);
-    crate::export::fire_all_triggers(studio, bundle);
+    renderer.player.set_path(path);
+    crate::export::fire_all_triggers(renderer, bundle);
     let flows = travels
         || effect.is_none()
         || emissions().any(|it| matches!(it, Emission::Continuous { .. }));
@@ -42,17 +42,17 @@ pub fn render_thumbnail(
         ..StageSettings::default()
     };
     let mut pictures = Vec::new();
-    studio.player.seek(0.0);
+    renderer.player.seek(0.0);
     for time in times {
-        studio.go_to(time, &mut |_| ControlFlow::Continue(()))?;
+        renderer.seek(time, &mut |_| ControlFlow::Continue(()))?;
         let mut camera =
-            studio.frame(&[time], [SIDE; 2], None, &mut |_| ControlFlow::Continue(()))?;
+            renderer.fit_camera(&[time], [SIDE; 2], None, &mut |_| ControlFlow::Continue(()))?;
         if let Some([low, high]) = bundle.level.as_ref().filter(|_| is_model).map(|it| it.bounds())
         {
             camera.frame(low, high, 1.0);
         }
-        studio.shoot(&camera, &settings, [SIDE; 2])?;
-        pictures.push(studio.picture()?);
+        renderer.render(&camera, &settings, [SIDE; 2])?;
+        pictures.push(renderer.read_srgb()?);
     }
     Ok(pictures
         .into_iter()

@@ -1,26 +1,26 @@
-//! What the commands that take pictures share.
+//! The arguments that `render` and `bake` share.
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
-use mote_export::{Studio, StudioError};
+use mote_export::{OffscreenRenderer, RenderError};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, Gpu};
 
-use crate::{arguments, playback::Playback, progress::Bar};
+use crate::{arguments, playback::PlaybackArgs, progress::Bar};
 
-/// What the pictures are of.
+/// The arguments that choose what is rendered.
 #[derive(clap::Args)]
-pub struct Subject {
+pub struct SubjectArgs {
     #[command(flatten)]
-    pub playback: Playback,
-    /// Leave an effect's emitter out of the picture, though it still sets off its children. May be given many times.
+    pub playback: PlaybackArgs,
+    /// Leave an effect's emitter out of the image, though it still sets off its children. May be given many times.
     #[arg(long, value_name = "EMITTER")]
     hide: Vec<String>,
 }
 
-impl Subject {
-    /// A studio that plays `bundle` as the flags say.
-    pub fn studio(&self, gpu: &Gpu, bundle: &Bundle) -> anyhow::Result<Studio> {
+impl SubjectArgs {
+    /// A renderer that plays `bundle` as the flags say.
+    pub fn renderer(&self, gpu: &Gpu, bundle: &Bundle) -> anyhow::Result<OffscreenRenderer> {
         let index = |name: &String| {
             let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
             effect.emitter_named(name).ok_or_else(|| effect.no_such_emitter(name))
@@ -29,16 +29,16 @@ impl Subject {
         let hidden = hidden.map_err(|problem| {
             Diagnostic::error(&self.playback.input.file, format!("--hide: {problem}"))
         })?;
-        let mut studio = Studio::new(gpu, bundle)?;
-        self.playback.direct(&mut studio.player, bundle)?;
-        studio.player.hide_emitters(hidden);
-        Ok(studio)
+        let mut renderer = OffscreenRenderer::new(gpu, bundle)?;
+        self.playback.configure(&mut renderer.player, bundle)?;
+        renderer.player.hide_emitters(hidden);
+        Ok(renderer)
     }
 }
 
-/// Where the camera is, as far as the flags say.
+/// The arguments that place the camera.
 #[derive(clap::Args)]
-pub struct Aim {
+pub struct CameraArgs {
     /// Where the camera stands [default: where it sees the whole effect]
     #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     camera: Option<Vec3>,
@@ -47,7 +47,7 @@ pub struct Aim {
     target: Option<Vec3>,
 }
 
-impl Aim {
+impl CameraArgs {
     pub fn is_given(&self) -> bool {
         self.camera.or(self.target).is_some()
     }
@@ -55,15 +55,15 @@ impl Aim {
     /// What the flags leave open is chosen to frame the particles at `times`.
     pub fn camera(
         &self,
-        studio: &mut Studio,
+        renderer: &mut OffscreenRenderer,
         times: &[f64],
         size: [u32; 2],
         bar: &Bar,
-    ) -> Result<Camera, StudioError> {
+    ) -> Result<Camera, RenderError> {
         if let (Some(eye), Some(target)) = (self.camera, self.target) {
             return Ok(Camera::looking_at(eye, target));
         }
-        let camera = studio.frame(times, size, self.target, &mut bar.phase("Framing"))?;
+        let camera = renderer.fit_camera(times, size, self.target, &mut bar.phase("Framing"))?;
         Ok(self.camera.map_or(camera, |eye| Camera::looking_at(eye, camera.target)))
     }
 }

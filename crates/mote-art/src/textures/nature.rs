@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec4};
 
 use crate::{
     math::{bell, distance_to_segment, sector, smooth},
-    noise::{Dice, fractal},
+    noise::{Rng, fractal},
     sheet::{Paint, Sheet, Texel},
 };
 
@@ -18,12 +18,12 @@ pub const FISH: Sheet = Sheet { cell: [32, 128], grid: [8, 1], paint: Paint::Col
 
 fn snowflake(texel: Texel) -> f32 {
     let at = sector(texel.at, 6).1.abs();
-    let mut dice = Dice::new(texel.frame + 3);
-    let plate = at.dot(Vec2::new(0.5, 0.866)) - dice.between(0.12, 0.3);
+    let mut rng = Rng::new(texel.frame + 3);
+    let plate = at.dot(Vec2::new(0.5, 0.866)) - rng.between(0.12, 0.3);
     let arm = distance_to_segment(at, Vec2::ZERO, Vec2::Y * 0.88) - 0.022;
     let twig = |index: u32| {
-        let root = 0.26 + 0.15 * index as f32 + dice.between(-0.03, 0.03);
-        let length = dice.between(0.45, 1.0) * (0.75 * root).min(0.7 * (0.95 - root));
+        let root = 0.26 + 0.15 * index as f32 + rng.between(-0.03, 0.03);
+        let length = rng.between(0.45, 1.0) * (0.75 * root).min(0.7 * (0.95 - root));
         let tip = Vec2::Y * root + Vec2::new(0.866, 0.5) * length;
         distance_to_segment(at, Vec2::Y * root, tip) - 0.018
     };

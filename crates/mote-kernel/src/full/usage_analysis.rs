@@ -1,4 +1,4 @@
-//! What a kernel does with its members and matrices, where their names do not tell.
+//! Analyses how a kernel uses its struct members and matrices, for guesses that names cannot settle.
 
 use std::collections::BTreeSet;
 
@@ -6,27 +6,27 @@ use naga::valid::FunctionInfo;
 use naga::{BinaryOperator, Expression, Function, Handle, Statement, TypeInner};
 
 use super::buffers::joined;
-use crate::{Language, checked::Checked, wgsl};
+use crate::{Language, checked::CheckedModule, wgsl};
 
 #[derive(Debug, Default)]
-pub(super) struct Habits {
+pub(super) struct UsageAnalysis {
     /// Members that are counted down, as in `p.life -= dt`.
-    pub falling: BTreeSet<String>,
+    pub decremented: BTreeSet<String>,
     /// Members that are counted up.
-    pub rising: BTreeSet<String>,
-    /// HLSL's global matrices that stand second in `mul`.
+    pub incremented: BTreeSet<String>,
+    /// HLSL's global matrices that are the second argument of a `mul`.
     pub transposed: BTreeSet<String>,
     /// Whether a uniform has a name that can only mean the step.
     pub names_step: bool,
 }
 
-impl Habits {
-    pub fn learn(&mut self, checked: &Checked<'_>, language: Language) {
+impl UsageAnalysis {
+    pub fn analyze(&mut self, checked: &CheckedModule<'_>, language: Language) {
         for (function, info) in checked.functions_with_info() {
-            let code = Code { checked, function, info };
+            let code = FunctionScope { checked, function, info };
             wgsl::visit(&function.body, &mut |statement, _| {
                 if let Statement::Store { pointer, value } = *statement {
-                    self.learn_from_store(&code, pointer, value);
+                    self.analyze_store(&code, pointer, value);
                 }
             });
             for (_, expression) in function.expressions.iter() {
@@ -43,9 +43,9 @@ impl Habits {
         }
     }
 
-    fn learn_from_store(
+    fn analyze_store(
         &mut self,
-        code: &Code<'_>,
+        code: &FunctionScope<'_>,
         pointer: Handle<Expression>,
         mut value: Handle<Expression>,
     ) {
@@ -57,21 +57,21 @@ impl Habits {
         let Expression::Binary { op, left, .. } = code.function.expressions[value] else { return };
         if code.member(left).as_ref() == Some(&member) {
             match op {
-                BinaryOperator::Subtract => _ = self.falling.insert(member),
-                BinaryOperator::Add => _ = self.rising.insert(member),
+                BinaryOperator::Subtract => _ = self.decremented.insert(member),
+                BinaryOperator::Add => _ = self.incremented.insert(member),
                 _ => {}
             }
         }
     }
 }
 
-struct Code<'a> {
-    checked: &'a Checked<'a>,
+struct FunctionScope<'a> {
+    checked: &'a CheckedModule<'a>,
     function: &'a Function,
     info: &'a FunctionInfo,
 }
 
-impl Code<'_> {
+impl FunctionScope<'_> {
     /// The struct's member, or the component of one, that an expression points at or reads.
     fn member(&self, expression: Handle<Expression>) -> Option<String> {
         let types = &self.checked.module.types;

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec2, Vec3};
 
 use crate::{
     math::{bell, distance_to_segment, saturating, sector, smooth},
-    noise::{Dice, ENDLESS, cells, fractal, tiling},
+    noise::{ENDLESS, Rng, cells, fractal, tiling},
     sheet::{Paint, Sheet, Texel},
 };
 
@@ -24,9 +24,9 @@ pub const CRYSTAL: Sheet = Sheet::single(128, Paint::Shaded(crystal));
 
 /// The distance to an invented letter: a stave with a few twigs, within -1 to 1.
 fn rune(at: Vec2, letter: u32) -> f32 {
-    let mut dice = Dice::new(letter + 40);
+    let mut rng = Rng::new(letter + 40);
     let mut knot =
-        || (dice.between(-1.49, 1.49).round() * 0.5, dice.between(-2.49, 2.49).round() * 0.45);
+        || (rng.between(-1.49, 1.49).round() * 0.5, rng.between(-2.49, 2.49).round() * 0.45);
     let (stave, _) = knot();
     let mut nearest = distance_to_segment(at, Vec2::new(stave, -0.9), Vec2::new(stave, 0.9));
     for side in [0.5, -0.5] {
@@ -80,7 +80,7 @@ fn rune_circle(texel: Texel) -> f32 {
 fn bolt(texel: Texel) -> f32 {
     const JOINTS: u32 = 48;
     let at = texel.at * Vec2::new(0.5, 1.0);
-    let mut dice = Dice::new(texel.frame + 11);
+    let mut rng = Rng::new(texel.frame + 11);
     let wander = |seed: f32, y: f32| {
         let coarse = Vec3::new(y * 1.7, seed, 7.7 * texel.frame as f32);
         0.16 * fractal(coarse, 3) + 0.03 * fractal(coarse * 9.0, 2)
@@ -98,8 +98,8 @@ fn bolt(texel: Texel) -> f32 {
     let arc = |distance: f32, width: f32| bell(distance, width) + 0.1 * bell(distance, 5.0 * width);
     let mut light = arc(distance(&trunk), 0.0065);
     for fork in 1..8 {
-        let (top, length) = (dice.between(-0.3, 0.9), dice.between(0.3, 0.8));
-        let lean = dice.between(0.25, 0.6) * if fork % 2 == 0 { 1.0 } else { -1.0 };
+        let (top, length) = (rng.between(-0.3, 0.9), rng.between(0.3, 0.8));
+        let lean = rng.between(0.25, 0.6) * if fork % 2 == 0 { 1.0 } else { -1.0 };
         let own = |y: f32| wander(3.1 * fork as f32, y);
         let path = |y: f32| trunk(top) + lean * (top - y) + own(y) - own(top);
         let strength = smooth(top + 0.01, top - 0.01, at.y) * smooth(top - length, top, at.y);

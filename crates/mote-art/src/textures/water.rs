@@ -4,7 +4,7 @@ use glam::{FloatExt, IVec3, Vec2};
 
 use crate::{
     math::{bell, distance_to_segment, saturating, smooth},
-    noise::{Dice, ENDLESS, cells, fractal, fractal3},
+    noise::{ENDLESS, Rng, cells, fractal, fractal3},
     sheet::{Paint, Sheet, Texel},
 };
 
@@ -25,10 +25,10 @@ fn ripple(texel: Texel) -> f32 {
 
 fn splash(texel: Texel) -> f32 {
     let age = texel.phase + 0.12;
-    let mut dice = Dice::new(5);
+    let mut rng = Rng::new(5);
     let jet = |index: u32| {
-        let side = index as f32 / 5.0 - 1.0 + dice.between(-0.08, 0.08);
-        let launch = Vec2::new(0.75 * side, dice.between(1.7, 3.6) - 0.6 * side * side);
+        let side = index as f32 / 5.0 - 1.0 + rng.between(-0.08, 0.08);
+        let launch = Vec2::new(0.75 * side, rng.between(1.7, 3.6) - 0.6 * side * side);
         let flown =
             |time: f32| Vec2::new(0.2 * side, -0.9) + launch * time - Vec2::Y * 1.9 * time * time;
         let tip = flown(age);
