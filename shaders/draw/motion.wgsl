@@ -18,7 +18,7 @@ fn pose_ahead(run: u32) -> Pose {
 
 // Where a moving emitter has taken a world position a moment later, if its particles are in local space.
 fn carried_ahead(run: u32, position: vec3f) -> vec3f {
-    if is_local(runs[run].emitter) {
+    if is_local(run) {
         return point_to_world(pose_ahead(run), point_from_world(runs[run].pose, position));
     }
     return position;
@@ -34,7 +34,7 @@ fn particle_ahead(particle: DrawnParticle) -> DrawnParticle {
         ahead.velocity += particle.velocity - sight_back(particle.slot, runs[run].look_back + STEPS_AHEAD).velocity;
     }
     ahead.heading = direction_or(ahead.velocity, particle.heading);
-    if is_local(runs[run].emitter) {
+    if is_local(run) {
         ahead.velocity = vector_to_world(pose_ahead(run), vector_from_world(runs[run].pose, ahead.velocity));
         ahead.heading = rotate_by(pose_ahead(run).rotation, unrotate_by(runs[run].pose.rotation, ahead.heading));
     }

@@ -3,8 +3,7 @@
 @group(0) @binding(0) var<storage> pool: array<vec4u>;
 @group(0) @binding(1) var<storage> pages: array<Page>;
 @group(0) @binding(2) var<storage> runs: array<Run>;
-@group(0) @binding(3) var<storage> emitters: array<Emitter>;
-@group(0) @binding(4) var<storage> heap: array<vec4u>;
+@group(0) @binding(3) var<storage> heap: array<vec4u>;
 
 const CURVE_POINTS = 129u;
 const FULL_TURN = 6.2831853;
@@ -69,8 +68,7 @@ fn load_particle(drawable: Drawable, index: u32) -> DrawnParticle {
     let slot = slot_in(page, index % PAGE_SLOTS);
     let state = sight(slot);
     let alive = state.alive && index % PAGE_SLOTS < page.filled;
-    let heading = direction_or(state.velocity, vec3(0.0));
-    return DrawnParticle(slot, alive, state.position, state.velocity, heading, state.age, state.lifetime, particle_key(slot));
+    return DrawnParticle(slot, alive, state.position, state.velocity, state.heading, state.age, state.lifetime, particle_key(slot));
 }
 
 fn sample_curve(curve: CurveRef, fraction: f32) -> vec4f {

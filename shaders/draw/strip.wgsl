@@ -33,7 +33,7 @@ fn find_segment(drawable: Drawable, particle: DrawnParticle, part: u32) -> Segme
     if segment.is_ribbon {
         segment.last = i32(work[ribbon_header(drawable)].x) - 1;
         segment.newer = select(segment.last - 1 - i32(part), i32(part), material.order == ORDER_OLDEST_IN_FRONT);
-    } else if is_stored(drawable.run, emitters[runs[drawable.run].emitter].trail_stream) {
+    } else if is_stored(drawable.run, runs[drawable.run].settings.trail_stream) {
         // A recent teleport's arrival is one more point. The gap behind it takes no quad.
         let arrivals = u32(has_pending_arrival(particle.slot));
         let from_head = material.quads_per_particle - 1u - part;

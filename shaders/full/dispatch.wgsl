@@ -1,4 +1,4 @@
-// One dispatch of a full kernel's pass. Its twin is in mote-runtime's full/script.rs.
+// One dispatch of a full kernel's pass. Its twin is in mote-runtime's full_kernel/script.rs.
 
 struct FullDispatch {
     /// From the emitter's space to simulation space.

@@ -1,15 +1,13 @@
 // Copies a full kernel's particles into the pool, where they are drawn like any others. A thread
 // takes a slot. The kernel's buffers, `source_word` and a `Source` for each member follow this file.
 
-@group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
 @group(0) @binding(1) var<storage, read_write> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
 @group(0) @binding(3) var<storage> runs: array<Run>;
-@group(0) @binding(4) var<storage> emitters: array<Emitter>;
-@group(0) @binding(5) var<storage, read_write> state: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read_write> state: array<atomic<u32>>;
 /// Nothing here reads it, so it is never bound.
 @group(1) @binding(0) var<storage> heap: array<vec4u>;
-
 
 const FLOAT = 0u;
 const SIGNED = 1u;
@@ -27,7 +25,7 @@ struct Source {
 /// The group's additions to `SEEN_BORN`, `NON_FINITE` and `ALIVE`, ten bits each.
 var<workgroup> sums: atomic<u32>;
 const ONE_BORN = 1u;
-const ONE_SPOILT = 1u << 10u;
+const ONE_NON_FINITE = 1u << 10u;
 const ONE_ALIVE = 1u << 20u;
 
 fn member_word(source: Source, id: u32, lane: u32) -> u32 {
@@ -66,7 +64,7 @@ struct Life {
 fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Life {
     let left = member_lane(LIFE, slot.id, 0u, 1.0);
     let is_timed = LIFE.width > 0u && LIFE.scalar == FLOAT;
-    let usual = keyed_range(emitters[runs[slot.run].emitter].lifetime, particle_key(slot), CHANNEL_LIFETIME);
+    let usual = keyed_range(runs[slot.run].settings.lifetime, particle_key(slot), CHANNEL_LIFETIME);
     var life = Life(left > 0.0, !was_alive, member_lane(AGE, slot.id, 0u, 0.0), member_lane(LIFETIME, slot.id, 0u, usual));
     if AGE.width > 0u || (is_timed && LIFETIME.width > 0u) {
         life.age = select(max(life.lifetime - left, 0.0), life.age, AGE.width > 0u);
@@ -91,7 +89,7 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
 
 /// Gives what to add to the sums.
 fn export_slot(slot: Slot) -> u32 {
-    var place = vec4f(0.0, 0.0, 0.0, BURIED);
+    var place = vec4f(0.0, 0.0, 0.0, AGE_EMPTY);
     var motion = vec4f(0.0);
     // The pool has only now given it this slot.
     let is_fresh = slot.id >= runs[slot.run].first_born;
@@ -102,6 +100,11 @@ fn export_slot(slot: Slot) -> u32 {
         motion = stream_values(slot, 1u);
     }
     let was_alive = place.w >= 0.0 && place.w < death_age(motion.w);
+    let shift = runs[slot.run].anchor_shift;
+    if was_alive && !is_local(slot.run) && any(shift != vec3f(0.0)) {
+        place += vec4f(shift, 0.0);
+        shift_trail(slot, shift);
+    }
     let life = read_life(slot, was_alive, place.w * STEP_SECONDS, motion.w);
     if !life.alive {
         if was_alive {
@@ -109,35 +112,35 @@ fn export_slot(slot: Slot) -> u32 {
             let lifetime = min(motion.w, (place.w + 1.0) * STEP_SECONDS);
             store_values(slot, 0u, vec4f(place.xyz + motion.xyz * (lifetime - place.w * STEP_SECONDS), place.w + 1.0));
             store_values(slot, 1u, vec4f(motion.xyz, lifetime));
-        } else if is_fresh || place.w != BURIED {
-            store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, BURIED));
+        } else if is_fresh || place.w != AGE_EMPTY {
+            store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, AGE_EMPTY));
         }
         return 0u;
     }
 
-    let position = member_vector(POSITION, slot.id);
+    let position = member_vector(POSITION, slot.id) - select(runs[slot.run].anchor, vec3f(0.0), is_local(slot.run));
     var velocity = member_vector(VELOCITY, slot.id);
     if VELOCITY.width == 0u && KEEPS_SLOTS && !life.is_new {
         velocity = (position - place.xyz) * STEPS_PER_SECOND;
     }
-    let emitter = runs[slot.run].emitter;
+    let settings = &runs[slot.run].settings;
     var finite = is_finite(vec4f(position, life.age)) && is_finite(vec4f(velocity, life.lifetime));
     if COLOR.width > 0u {
-        let color = member_color(slot.id) * color_at_birth(emitter, particle_key(slot));
-        store_values(slot, emitters[emitter].color_stream, color);
+        let color = member_color(slot.id) * color_at_birth(slot.run, particle_key(slot));
+        store_values(slot, settings.color_stream, color);
         finite &= is_finite(color);
     }
     if SIZE.width > 0u {
         let size = vec4f(member_lane(SIZE, slot.id, 0u, 0.0));
-        store_values(slot, emitters[emitter].size_stream, size);
+        store_values(slot, settings.size_stream, size);
         finite &= is_finite(size);
     }
     if !finite {
-        store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, SPOILT));
-        return select(ONE_SPOILT, 0u, place.w == SPOILT);
+        store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, AGE_NON_FINITE));
+        return select(ONE_NON_FINITE, 0u, place.w == AGE_NON_FINITE);
     }
-    if emitters[emitter].trail_stream != 0u {
-        let is_new = life.is_new || (runs[slot.run].flags & RUN_ADOPTING) != 0u;
+    if settings.trail_stream != 0u {
+        let is_new = life.is_new || (runs[slot.run].flags & RUN_NEW_STREAMS) != 0u;
         let end = vec4f(position, life.age);
         let travel = vec4f(select(vec3f(0.0), velocity, VELOCITY.width > 0u), 1.0) * STEP_SECONDS;
         let start = select(end - travel, end, is_new);
@@ -145,6 +148,10 @@ fn export_slot(slot: Slot) -> u32 {
             // A velocity taken from the change in position would carry the particle across the gap.
             velocity = vec3f(0.0);
         }
+    }
+    let keeps_heading = length(velocity) <= SLOWEST_HEADING && !life.is_new && is_stored(slot.run, settings.heading_stream);
+    if settings.heading_stream != 0u && !keeps_heading {
+        store_values(slot, settings.heading_stream, vec4f(direction_or(velocity, vec3f(0.0)), 0.0));
     }
     store_values(slot, 0u, vec4f(position, life.age * STEPS_PER_SECOND));
     store_values(slot, 1u, vec4f(velocity, life.lifetime));
@@ -158,10 +165,10 @@ fn export_particles(invocation: Invocation) {
     }
     workgroupBarrier();
     let page = thread_index(invocation) / PAGE_SLOTS;
-    if page < batch.count {
-        let slot = slot_in(pages[batch.first + page], invocation.local % PAGE_SLOTS);
-        // `searched` is the capacity.
-        if slot.id < batch.searched {
+    if page < dispatch.count {
+        let slot = slot_in(pages[dispatch.first + page], invocation.local % PAGE_SLOTS);
+        // `table_length` is the capacity.
+        if slot.id < dispatch.table_length {
             atomicAdd(&sums, export_slot(slot));
         }
     }

@@ -1,10 +1,10 @@
 // Keeps a full kernel's counters between its passes, so that no count comes back to the CPU.
 
 @group(0) @binding(0) var<storage, read_write> state: array<u32>;
-/// The place of the next order, the orders, and then the uniforms that they fill in.
+/// The place of the next command, the commands, and then the uniforms that they fill in.
 @group(0) @binding(1) var<storage, read_write> script: array<u32>;
 
-// An order is four words: one of these, and three numbers. Their twins are in full/script.rs.
+// A command is four words: one of these, and three numbers. Their twins are in full_kernel/script.rs.
 const PAUSE = 0u;
 const BEGIN = 1u;
 const SET = 2u;
@@ -14,27 +14,27 @@ const COPY = 5u;
 const COPY_AS_FLOAT = 6u;
 const KEEP = 7u;
 
-/// Carries out the orders up to the next pause.
+/// Carries out the commands up to the next pause.
 @compute @workgroup_size(1)
-fn follow_script() {
+fn run_script() {
     loop {
         let at = script[0];
         script[0] = at + 4u;
         let word = script[at + 1u];
         let other = script[at + 2u];
-        let most = script[at + 3u];
+        let limit = script[at + 3u];
         switch script[at] {
             case BEGIN: {
                 state[GRANTED_BEFORE] = state[GRANTED];
                 state[ALIVE] = 0u;
-                state[SPAWN_COUNT] = most;
+                state[SPAWN_COUNT] = limit;
             }
             case SET: {
                 state[word] = other;
             }
             case CLAMP: {
                 // Taking from an empty list wraps its counter, and adding to a full one passes its end.
-                state[word] = min(u32(max(bitcast<i32>(state[word]), 0)), most);
+                state[word] = min(u32(max(bitcast<i32>(state[word]), 0)), limit);
             }
             case ADMIT: {
                 // `word` is the dead list's counter, or the spawn count itself, and `other` is what was asked for.
@@ -43,7 +43,7 @@ fn follow_script() {
                 state[REFUSED] += other - state[SPAWN_COUNT];
             }
             case COPY: {
-                script[other] = min(state[word], most);
+                script[other] = min(state[word], limit);
             }
             case COPY_AS_FLOAT: {
                 script[other] = bitcast<u32>(f32(state[word]));

@@ -1,4 +1,4 @@
-// The first words of a full kernel's state buffer. Their twins are in mote-runtime's full/buffers.rs.
+// The first words of a full kernel's state buffer. Their twins are in mote-runtime's full_kernel/buffers.rs.
 
 // Counts since the buffers were made. They wrap.
 const GRANTED = 0u;

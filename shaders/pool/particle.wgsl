@@ -1,10 +1,8 @@
-// Reads particles from the pool. The including shader binds `pool`, `runs`, `emitters` and `heap`.
+// Reads particles from the pool. The including shader binds `pool`, `runs` and `heap`.
 //
 // Stream 0 is (position, age) and stream 1 is (velocity, lifetime). Age counts steps, so that adding
 // to it is exact. A particle whose age has reached its lifetime died in the last step: drawing may
-// still look back at it, and the next step buries it.
-
-const CURVE_SAMPLES = 128u;
+// still look back at it, and the next step marks its slot as empty.
 
 /// Each of a particle's random choices has a channel of its own. Drawing uses those from 32.
 const CHANNEL_LIFETIME = 0u;
@@ -12,6 +10,9 @@ const CHANNEL_SPEED = 1u;
 const CHANNEL_SIZE = 2u;
 const CHANNEL_COLOR = 3u;
 const CHANNEL_SHAPE = 8u;
+
+/// Below this speed, in metres a second, a particle keeps the heading that it had.
+const SLOWEST_HEADING = 1e-3;
 
 struct Slot {
     /// The index in `pool` of its first stream.
@@ -30,23 +31,6 @@ fn stream_bits(slot: Slot, stream: u32) -> vec4u {
 
 fn stream_values(slot: Slot, stream: u32) -> vec4f {
     return bitcast<vec4f>(stream_bits(slot, stream));
-}
-
-fn heap_values(place: u32) -> vec4f {
-    return bitcast<vec4f>(heap[place]);
-}
-
-/// The curve at `place`, which is 1 if there is none, at a fraction of its span.
-fn heap_curve(place: u32, fraction: f32) -> f32 {
-    if place == 0u {
-        return 1.0;
-    }
-    let at = saturate(fraction) * f32(CURVE_SAMPLES - 1u);
-    let before = min(u32(at), CURVE_SAMPLES - 2u);
-    let after = before + 1u;
-    let low = bitcast<f32>(heap[place + before / 4u][before % 4u]);
-    let high = bitcast<f32>(heap[place + after / 4u][after % 4u]);
-    return mix(low, high, at - f32(before));
 }
 
 /// The age at which a particle dies. It is shaved by a few last bits, so that a lifetime such as
@@ -72,63 +56,72 @@ fn keyed_range(range: vec2f, key: u32, channel: u32) -> f32 {
     return range.x + (range.y - range.x) * keyed_random(key, channel);
 }
 
-fn is_local(emitter: u32) -> bool {
-    return (emitters[emitter].flags & EMITTER_LOCAL) != 0u;
+fn is_local(run: u32) -> bool {
+    return (runs[run].settings.flags & SETTINGS_LOCAL) != 0u;
 }
 
 /// Takes a run's simulation space to the world.
 fn simulation_space(run: u32) -> Pose {
-    if is_local(runs[run].emitter) {
+    if is_local(run) {
         return runs[run].pose;
     }
-    return Pose(vec3f(0.0), 1.0, NO_ROTATION);
+    return Pose(runs[run].view_offset, 1.0, NO_ROTATION);
 }
 
 fn emitter_in_simulation_space(run: u32) -> Pose {
-    if is_local(runs[run].emitter) {
+    if is_local(run) {
         return Pose(vec3f(0.0), 1.0, NO_ROTATION);
     }
     return runs[run].pose;
 }
 
+/// A vector given in the world's axes, at the instance's scale, in an emitter's simulation space.
+fn world_axes_in_simulation_space(run: u32, vector: vec3f) -> vec3f {
+    if is_local(run) {
+        return unrotate_by(runs[run].pose.rotation, vector);
+    }
+    return vector * runs[run].pose.scale;
+}
+
 /// Whether `stream` exists and holds this run's values.
 fn is_stored(run: u32, stream: u32) -> bool {
-    return stream != 0u && (runs[run].flags & RUN_ADOPTING) == 0u;
+    return stream != 0u && (runs[run].flags & RUN_NEW_STREAMS) == 0u;
 }
 
-fn size_at_birth(emitter: u32, key: u32) -> f32 {
-    return keyed_range(emitters[emitter].size, key, CHANNEL_SIZE);
+fn size_at_birth(run: u32, key: u32) -> f32 {
+    return keyed_range(runs[run].settings.size, key, CHANNEL_SIZE);
 }
 
-fn color_at_birth(emitter: u32, key: u32) -> vec4f {
-    let color = emitters[emitter].color;
-    return color + (emitters[emitter].other_color - color) * keyed_random(key, CHANNEL_COLOR);
+fn color_at_birth(run: u32, key: u32) -> vec4f {
+    let settings = &runs[run].settings;
+    let color = settings.color;
+    return color + (settings.other_color - color) * keyed_random(key, CHANNEL_COLOR);
 }
 
 /// The size before the over-life curve and the instance's scale.
 fn base_size(slot: Slot, key: u32) -> f32 {
-    let emitter = runs[slot.run].emitter;
-    let stream = emitters[emitter].size_stream;
+    let settings = &runs[slot.run].settings;
+    let stream = settings.size_stream;
     if is_stored(slot.run, stream) {
         return stream_values(slot, stream).x;
     }
-    return size_at_birth(emitter, key);
+    return size_at_birth(slot.run, key);
 }
 
 /// The colour before the over-life gradient.
 fn base_color(slot: Slot, key: u32) -> vec4f {
-    let emitter = runs[slot.run].emitter;
-    let stream = emitters[emitter].color_stream;
+    let settings = &runs[slot.run].settings;
+    let stream = settings.color_stream;
     if is_stored(slot.run, stream) {
         return stream_values(slot, stream);
     }
-    return color_at_birth(emitter, key);
+    return color_at_birth(slot.run, key);
 }
 
 /// The world-space normal that the particle inherited, or else its emitter's up.
 fn particle_normal(slot: Slot) -> vec3f {
     let up = rotate_by(runs[slot.run].pose.rotation, vec3f(0.0, 1.0, 0.0));
-    let stream = emitters[runs[slot.run].emitter].normal_stream;
+    let stream = runs[slot.run].settings.normal_stream;
     if is_stored(slot.run, stream) {
         return direction_or(stream_values(slot, stream).xyz, up);
     }
@@ -149,13 +142,13 @@ struct TrailSample {
 /// The number of the last trail sample that was complete before the run's current step. It starts
 /// one lap up the ring, so that older samples can be reached by subtracting.
 fn newest_trail_sample(run: u32) -> u32 {
-    let emitter = &emitters[runs[run].emitter];
-    return (max(runs[run].step, 1u) - 1u) / max(emitter.trail_stride, 1u) + emitter.trail_samples;
+    let settings = &runs[run].settings;
+    return (max(runs[run].step, 1u) - 1u) / max(settings.trail_stride, 1u) + settings.trail_samples;
 }
 
 fn trail_sample_stream(run: u32, number: u32) -> u32 {
-    let emitter = &emitters[runs[run].emitter];
-    return emitter.trail_stream + number % max(emitter.trail_samples, 1u);
+    let settings = &runs[run].settings;
+    return settings.trail_stream + number % max(settings.trail_samples, 1u);
 }
 
 fn trail_sample(slot: Slot, number: u32) -> TrailSample {
@@ -173,7 +166,7 @@ fn has_pending_arrival(slot: Slot) -> bool {
 
 /// How often the instance had teleported when the particle was born. A ribbon breaks where this changes.
 fn teleports_at_birth(slot: Slot) -> u32 {
-    let stream = emitters[runs[slot.run].emitter].ribbon_stream;
+    let stream = runs[slot.run].settings.ribbon_stream;
     if is_stored(slot.run, stream) {
         return stream_bits(slot, stream).x;
     }
@@ -199,7 +192,7 @@ fn hit_stamp(run: u32) -> u32 {
 /// The hit in the run's current step, if there was one.
 fn hit_in_step(slot: Slot) -> Hit {
     var hit: Hit;
-    let stream = emitters[runs[slot.run].emitter].hit_stream;
+    let stream = runs[slot.run].settings.hit_stream;
     if stream == 0u {
         return hit;
     }
@@ -211,7 +204,7 @@ fn hit_in_step(slot: Slot) -> Hit {
     let last = unpack2x16float(packed.w);
     let normal = vec3f(unpack2x16snorm(packed.y), last.y);
     let incoming = vec3f(unpack2x16float(packed.z), last.x);
-    return Hit(true, place.xyz, place.w, normalize(normal), incoming);
+    return Hit(true, place.xyz + runs[slot.run].view_offset, place.w, normalize(normal), incoming);
 }
 
 /// A particle at some moment of its run's last step, in world space.
@@ -220,6 +213,8 @@ struct Sighting {
     alive: bool,
     position: vec3f,
     velocity: vec3f,
+    /// The direction in which it moves, or last moved. It is zero if it never has.
+    heading: vec3f,
     /// In seconds.
     age: f32,
     lifetime: f32,
@@ -231,7 +226,7 @@ struct Sighting {
 fn sight_back(slot: Slot, steps_back: f32) -> Sighting {
     let place = stream_values(slot, 0u);
     let motion = stream_values(slot, 1u);
-    let emitter = runs[slot.run].emitter;
+    let settings = &runs[slot.run].settings;
     let age = place.w - steps_back;
     let life = life_fraction(age, motion.w);
 
@@ -239,27 +234,31 @@ fn sight_back(slot: Slot, steps_back: f32) -> Sighting {
     let dead_for = max(place.w - motion.w * STEPS_PER_SECOND, 0.0);
     let back = max(steps_back - dead_for, 0.0) * STEP_SECONDS;
     let space = simulation_space(slot.run);
-    let pace = heap_curve(emitters[emitter].speed_over_life, life);
+    let speed_scale = settings.speed_scale * heap_curve(settings.speed_over_life, life);
     var velocity = vector_to_world(space, motion.xyz);
     var position = point_to_world(space, place.xyz);
     let hit = hit_in_step(slot);
     if hit.happened && steps_back >= hit.since {
         velocity = hit.incoming;
-        position = hit.position - velocity * (pace * (steps_back - hit.since) * STEP_SECONDS);
+        position = hit.position - velocity * (speed_scale * (steps_back - hit.since) * STEP_SECONDS);
     } else if hit.happened {
         position = mix(position, hit.position, saturate(back / max((hit.since - dead_for) * STEP_SECONDS, 1e-9)));
     } else {
         // A surface may be holding a colliding particle up, so only a free one follows a curve.
         var change = vec3f(0.0);
-        if emitters[emitter].collision == 0u {
-            let pull = emitters[emitter].acceleration * runs[slot.run].pose.scale;
-            change = pull * back - velocity * min(emitters[emitter].drag * back, 1.0);
+        if settings.colliders == 0u {
+            let pull = runs[slot.run].acceleration * runs[slot.run].pose.scale;
+            change = pull * back - velocity * min(runs[slot.run].drag * back, 1.0);
         }
-        position -= (velocity - 0.5 * change) * (back * pace);
+        position -= (velocity - 0.5 * change) * (back * speed_scale);
         velocity -= change;
     }
     let alive = place.w >= 0.0 && age >= -1e-5 && age < death_age(motion.w);
-    return Sighting(alive, position, velocity * pace, max(age, 0.0) * STEP_SECONDS, motion.w, life);
+    var heading = direction_or(velocity, vec3f(0.0));
+    if is_stored(slot.run, settings.heading_stream) && length(velocity) <= SLOWEST_HEADING * runs[slot.run].pose.scale {
+        heading = rotate_by(space.rotation, stream_values(slot, settings.heading_stream).xyz);
+    }
+    return Sighting(alive, position, velocity * speed_scale, heading * select(1.0, -1.0, speed_scale < 0.0), max(age, 0.0) * STEP_SECONDS, motion.w, life);
 }
 
 /// The particle at the time drawn. The slot's lane must be below its page's `filled`.

@@ -2,8 +2,13 @@
 
 const NO_ROTATION = vec4f(0.0, 0.0, 0.0, 1.0);
 
+/// What a rotation adds to `vector`. For a small angle this is far more precise than a difference.
+fn rotation_offset(rotation: vec4f, vector: vec3f) -> vec3f {
+    return 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
 fn rotate_by(rotation: vec4f, vector: vec3f) -> vec3f {
-    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+    return vector + rotation_offset(rotation, vector);
 }
 
 fn unrotate_by(rotation: vec4f, vector: vec3f) -> vec3f {
@@ -34,6 +39,14 @@ fn point_from_world(pose: Pose, point: vec3f) -> vec3f {
     return vector_from_world(pose, point - pose.translation);
 }
 
+/// `inner`, which is given in the space of `outer`, in the world.
+fn compose(outer: Pose, inner: Pose) -> Pose {
+    let a = outer.rotation;
+    let b = inner.rotation;
+    let rotation = vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+    return Pose(point_to_world(outer, inner.translation), outer.scale * inner.scale, rotation);
+}
+
 /// The unit vector along `vector`, or `fallback` where it has no direction.
 fn direction_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let squared = dot(vector, vector);
@@ -45,9 +58,9 @@ fn safe_inverse(vector: vec3f) -> vec3f {
 }
 
 /// The fractions of a line at which it enters and leaves a box. It misses if x > y.
-fn crossing_of_box(start: vec3f, inverse_way: vec3f, low: vec3f, high: vec3f) -> vec2f {
-    let to_low = (low - start) * inverse_way;
-    let to_high = (high - start) * inverse_way;
+fn crossing_of_box(start: vec3f, inverse_direction: vec3f, low: vec3f, high: vec3f) -> vec2f {
+    let to_low = (low - start) * inverse_direction;
+    let to_high = (high - start) * inverse_direction;
     let enter = min(to_low, to_high);
     let leave = max(to_low, to_high);
     return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));

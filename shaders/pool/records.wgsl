@@ -1,21 +1,27 @@
-// The records that the CPU and the GPU share. Their twins are in mote-runtime's records.rs.
+// The structs that the simulation's passes share with each other and with mote-runtime's records.rs.
+//
+// A heap address counts rows of four words, and 0 means none. A stream counts rows from the first of
+// a page, and 0 means none there too, since stream 0 is always the position.
+//
+// "World space" in the engine's shaders has the world's axes, but an origin near the work, so that
+// floats stay precise: the emitter's anchor in a step, and a point near the camera in a view.
 
 const PAGE_SLOTS = 64u;
 const STEP_SECONDS = 1.0 / 60.0;
 const STEPS_PER_SECOND = 60.0;
 
 /// Ages that mark a slot as empty. The second is for a particle with a number that was not finite.
-const BURIED = -1.0;
-const SPOILT = -2.0;
+const AGE_EMPTY = -1.0;
+const AGE_NON_FINITE = -2.0;
 
-/// Takes points from an emitter's space to the world.
+/// A translation, a uniform scale and a rotation.
 struct Pose {
     translation: vec3f,
     scale: f32,
     rotation: vec4f,
 }
 
-/// One page of one run, in the flat list that a pass walks.
+/// One page of one emitter, in the flat list that a pass walks.
 struct Page {
     /// The pool row of its first stream.
     row: u32,
@@ -25,135 +31,163 @@ struct Page {
     filled: u32,
 }
 
-/// Pages that follow each other in a run and in the pool.
-struct Span {
-    /// Its place in the flat list.
-    first_page: u32,
-    row: u32,
-    first_id: u32,
-    run: u32,
-}
+const SETTINGS_LOCAL = 1u;
+const SETTINGS_DIES_ON_HIT = 2u;
+const SETTINGS_SURFACE_ONLY = 4u;
 
-/// The run's tally is left over from an earlier run, and counts as zero.
-const RUN_FRESH = 1u;
-/// The stored streams are new, and hold nothing yet.
-const RUN_ADOPTING = 2u;
-/// The flags' bits from this one up count the instance's teleports.
-const RUN_TELEPORTS_SHIFT = 16u;
-
-/// One emitter of one instance, for one step or one drawing.
-struct Run {
-    /// The pose at the start of the step, or one step before the time drawn.
-    start_pose: Pose,
-    /// The pose at the end of the step, or at the time drawn.
-    pose: Pose,
-    emitter: u32,
+/// The start of an emitter's parameter block in the heap. Parameters write to it in place.
+struct EmitterSettings {
+    /// In the effect's space.
+    position: vec3f,
     seed: u32,
-    tally: u32,
+    rotation: vec4f,
+    /// From `position` to where its particles are expected, which for a child is near its parent.
+    anchor_offset: vec3f,
     flags: u32,
-    step: u32,
-    time: f32,
-    /// How many steps before `step` the time drawn lies, from 0 to 1.
-    look_back: f32,
-    /// Rows in each of its pages.
-    streams: u32,
-    first_page: u32,
-    page_count: u32,
-    first_births: u32,
-    births_count: u32,
-    /// The first id that has no slot.
-    id_limit: u32,
-    /// This step's births take `born` ids from `first_born`. The GPU fills both in.
-    first_born: u32,
-    born: u32,
-    /// Like `seed`, but shared by all the emitters of the instance.
-    instance_seed: u32,
-    /// Which of the step's neighbour grids is its own, from 1, or 0 if it has none.
-    grid: u32,
-    /// Where that grid's entries start, in slots.
-    first_grid_slot: u32,
-    /// Where the heap lists the colliders that all runs share.
-    level: u32,
-    /// The first of the outcomes that hold its kernels' debug words.
-    debug: u32,
-}
-
-/// A run's counts since it began. They wrap.
-struct Tally {
-    spawned: u32,
-    dropped: u32,
-    died: u32,
-    non_finite: u32,
-    hits: u32,
-    /// The lowest id of those, with its bits flipped.
-    lowest_non_finite: u32,
-}
-
-/// Births that a run asks for in one step, from one source.
-struct Births {
-    /// Where a trigger was fired, if `has_pose` is not 0.
-    pose: Pose,
-    count: u32,
-    /// The sum of `count` over the run's sources up to this one. The GPU fills it in.
-    end: u32,
-    /// In steps, at the end of the step.
-    first_age: f32,
-    age_spacing: f32,
-    /// Where the heap describes the link that gives these births, or 0 if the CPU scheduled them.
-    link: u32,
-    parent_run: u32,
-    /// Where the scratch buffer has an entry for each of the parent's pages.
-    events: u32,
-    has_pose: u32,
-}
-
-const EMITTER_LOCAL = 1u;
-
-/// An emitter's settings. Streams count from the page's first row; heap places count `vec4`s.
-/// In both, 0 means that there is none.
-struct Emitter {
-    shape_size: vec4f,
-    shape_scale: vec3f,
+    /// Each shape's case in shapes.wgsl names these.
+    shape_size: vec3f,
     shape: u32,
+    shape_scale: vec3f,
+    shape_mesh: u32,
     color: vec4f,
     other_color: vec4f,
-    /// The sum of the steady gravities.
-    acceleration: vec3f,
-    /// The sum of the steady drags.
-    drag: f32,
     lifetime: vec2f,
     speed: vec2f,
     size: vec2f,
     inherit_velocity: f32,
-    flags: u32,
+    /// Multiplies the curve `speed_over_life`.
+    speed_scale: f32,
+    /// The forces are sorted by stage: constant, accelerate, constrain, cull. These indices end each.
+    force_ends: vec4u,
+    forces: u32,
+    speed_over_life: u32,
+    uniforms: u32,
+    /// Rows in each of its pages.
+    streams: u32,
     color_stream: u32,
     size_stream: u32,
     normal_stream: u32,
     attribute_stream: u32,
     /// Two streams: see `Hit`.
     hit_stream: u32,
-    shape_mesh: u32,
-    speed_over_life: u32,
-    uniforms: u32,
-    forces: u32,
-    force_count: u32,
-    collision: u32,
-    neighbors: u32,
-    /// The first of `trail_samples` streams that hold earlier places, `trail_stride` steps apart.
+    /// The direction in which the particle last moved.
+    heading_stream: u32,
+    /// See `teleports_at_birth`.
+    ribbon_stream: u32,
+    /// The first of `trail_samples` streams that hold earlier positions, `trail_stride` steps apart.
     trail_stream: u32,
     trail_samples: u32,
     trail_stride: u32,
-    /// See `teleports_at_birth`.
-    ribbon_stream: u32,
+    /// Its effect's colliders, or 0 if it does not collide.
+    colliders: u32,
+    bounce: f32,
+    friction: f32,
+    collision_radius: f32,
+    neighbor_radius: f32,
+    /// Particles collide with each other as balls of this radius.
+    ball_radius: f32,
+    /// Separation, alignment and cohesion.
+    flocking: vec3f,
+    ball_bounce: f32,
 }
 
-/// What one dispatch covers: a range of pages, runs or links.
-struct Batch {
+/// The emitter's counters are left over from an earlier emitter, and count as zero.
+const RUN_RESET = 1u;
+/// Its optional streams were just allocated, and hold nothing yet.
+const RUN_NEW_STREAMS = 2u;
+/// Some of its births come from other emitters, so the `admit` pass numbers them.
+const RUN_HAS_PARENTS = 4u;
+/// The flags' bits from this one up count the instance's teleports.
+const RUN_TELEPORTS_SHIFT = 16u;
+
+/// One emitter of one instance, for one step or one view. prepare.wgsl assembles it.
+struct Run {
+    /// The emitter's pose at the start of the step, or one step before the time drawn.
+    start_pose: Pose,
+    /// Its pose at the end of the step, or at the time drawn.
+    pose: Pose,
+    /// The same two of its instance, which carries the colliders.
+    instance_start_pose: Pose,
+    instance_pose: Pose,
+    /// The point of the true world that its particles' positions are stored relative to.
+    anchor: vec3f,
+    seed: u32,
+    /// The last step's anchor less this step's.
+    anchor_shift: vec3f,
+    /// Like `seed`, but shared by all the emitters of the instance.
+    instance_seed: u32,
+    /// The anchor less the view's origin. It is zero in a step.
+    view_offset: vec3f,
+    flags: u32,
+    /// The sums of its constant forces.
+    acceleration: vec3f,
+    drag: f32,
+    step: u32,
+    time: f32,
+    /// How many steps before `step` the time drawn lies, from 0 to 1.
+    look_back: f32,
+    /// Its row in the emitter table, and in the counters.
+    row: u32,
+    first_page: u32,
+    page_count: u32,
+    first_births: u32,
+    births_count: u32,
+    /// The first id that has no slot.
+    id_limit: u32,
+    /// This step's births take `born` ids from `first_born`.
+    first_born: u32,
+    born: u32,
+    /// The level's list of colliders.
+    level: u32,
+    /// Which of the step's neighbour grids is its own, from 1, or 0 if it has none.
+    grid: u32,
+    /// Where that grid's entries start, in slots.
+    first_grid_slot: u32,
+    /// The first of the outcomes that hold its kernels' debug words.
+    debug: u32,
+    settings: EmitterSettings,
+}
+
+/// What the GPU keeps of an emitter from step to step, and the CPU reads back. The counts wrap.
+struct Counters {
+    anchor: vec3f,
+    spawned: u32,
+    /// The low and the high word.
+    dropped: vec2u,
+    died: u32,
+    non_finite: u32,
+    hits: u32,
+    /// The lowest id among the non-finite, with its bits flipped.
+    lowest_non_finite: u32,
+    unused: vec2u,
+}
+
+/// The births of one emitter from one source, in one step.
+struct Births {
+    /// Where the emitter stood when a trigger was fired, if `has_pose` is not 0.
+    pose: Pose,
+    /// The low and the high word.
+    count: vec2u,
+    /// The sum of the admitted births over the emitter's sources, up to and including this one.
+    end: u32,
+    has_pose: u32,
+    /// In steps, at the end of the step.
+    first_age: f32,
+    age_spacing: f32,
+    /// The address of the `ParentEvent` that gives these births, or 0 if the CPU scheduled them.
+    event: u32,
+    parent_run: u32,
+    /// Where the scratch buffer has a row for each of the parent's pages.
+    first_count: u32,
+}
+
+/// The range of pages, emitters or rows that one dispatch covers.
+struct Dispatch {
     first: u32,
     count: u32,
-    /// The length of the table that the dispatch searches, where it has one.
-    searched: u32,
-    unused: u32,
+    /// Where a table that it reads starts in the uploaded words, and its length.
+    table: u32,
+    table_length: u32,
 }
 
 const GROUP_THREADS = 256u;
@@ -171,4 +205,10 @@ fn group_index(invocation: Invocation) -> u32 {
 
 fn thread_index(invocation: Invocation) -> u32 {
     return group_index(invocation) * GROUP_THREADS + invocation.local;
+}
+
+/// Adds two 64-bit numbers, each given as its low and its high word.
+fn add_wide(first: vec2u, second: vec2u) -> vec2u {
+    let low = first.x + second.x;
+    return vec2u(low, first.y + second.y + u32(low < first.x));
 }

@@ -1,7 +1,7 @@
 // Copies every held page to its place in a new pool. A thread takes a slot.
 
 /// Pages that follow each other in both pools.
-struct Move {
+struct PageMove {
     first_page: u32,
     old_row: u32,
     old_streams: u32,
@@ -10,20 +10,20 @@ struct Move {
     copied_streams: u32,
 }
 
-@group(0) @binding(0) var<uniform> batch: Batch;
-@group(0) @binding(1) var<storage> moves: array<Move>;
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(1) var<storage> moves: array<PageMove>;
 @group(0) @binding(2) var<storage> old_pool: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> new_pool: array<vec4u>;
 
 @compute @workgroup_size(GROUP_THREADS)
 fn repack(invocation: Invocation) {
     let page = thread_index(invocation) / PAGE_SLOTS;
-    if page >= batch.count {
+    if page >= dispatch.count {
         return;
     }
     var found = 0u;
-    for (var stride = 1u << firstLeadingBit(batch.searched); stride > 0u; stride >>= 1u) {
-        if found + stride < batch.searched && moves[found + stride].first_page <= page {
+    for (var stride = 1u << firstLeadingBit(dispatch.table_length); stride > 0u; stride >>= 1u) {
+        if found + stride < dispatch.table_length && moves[found + stride].first_page <= page {
             found += stride;
         }
     }

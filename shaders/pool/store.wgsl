@@ -30,8 +30,8 @@ fn store_trail_sample(slot: Slot, number: u32, sample: vec4f, follows_gap: bool)
 /// A kernel moved the particle by `shift`, to `start`, and it then travelled to `end`. Both hold a
 /// position and an age in seconds. A new ring holds only `start`.
 fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f) -> bool {
-    let emitter = &emitters[runs[slot.run].emitter];
-    for (var number = 0u; is_new && number < emitter.trail_samples; number++) {
+    let settings = &runs[slot.run].settings;
+    for (var number = 0u; is_new && number < settings.trail_samples; number++) {
         store_trail_sample(slot, number, start, false);
     }
     let newest = newest_trail_sample(slot.run);
@@ -51,8 +51,16 @@ fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f
             return true;
         }
     }
-    if runs[slot.run].step % emitter.trail_stride == 0u && !has_arrival {
+    if runs[slot.run].step % settings.trail_stride == 0u && !has_arrival {
         store_trail_sample(slot, newest + 1u, end, false);
     }
     return false;
+}
+
+/// Moves the ring of trail samples, when the anchor has moved the other way.
+fn shift_trail(slot: Slot, shift: vec3f) {
+    for (var number = 0u; number < runs[slot.run].settings.trail_samples; number++) {
+        let sample = trail_sample(slot, number);
+        store_trail_sample(slot, number, vec4f(sample.position + shift, sample.age), sample.follows_gap);
+    }
 }

@@ -1,34 +1,16 @@
-// Gives ids to the births that each run asks for, as far as it has slots. A thread takes a run.
+// Numbers the births of emitters that have parents, once their children have been counted.
+// A thread takes an emitter. prepare.wgsl does the same for all other emitters.
 
-@group(0) @binding(0) var<uniform> batch: Batch;
-@group(0) @binding(1) var<storage, read_write> runs: array<Run>;
-@group(0) @binding(2) var<storage, read_write> births: array<Births>;
-@group(0) @binding(3) var<storage, read_write> tallies: array<Tally>;
-/// The report starts with a tally for each run, to which the census adds.
-@group(0) @binding(4) var<storage, read_write> report: array<Tally>;
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(1) var<storage> uploaded: array<u32>;
+@group(0) @binding(2) var<storage, read_write> runs: array<Run>;
+@group(0) @binding(3) var<storage, read_write> births: array<Births>;
+@group(0) @binding(4) var<storage, read_write> counters: array<Counters>;
 
 @compute @workgroup_size(GROUP_THREADS)
 fn admit(invocation: Invocation) {
-    if thread_index(invocation) >= batch.count {
-        return;
+    if thread_index(invocation) < dispatch.count {
+        let run = &runs[uploaded[dispatch.table + thread_index(invocation)]];
+        run.born = admit_births(run.row, run.first_births, run.births_count, run.id_limit - run.first_born);
     }
-    let run = batch.first + thread_index(invocation);
-    var tally: Tally;
-    if (runs[run].flags & RUN_FRESH) == 0u {
-        tally = tallies[runs[run].tally];
-    }
-    let room = runs[run].id_limit - tally.spawned;
-    var born = 0u;
-    for (var source = 0u; source < runs[run].births_count; source++) {
-        let index = runs[run].first_births + source;
-        let admitted = min(births[index].count, room - born);
-        tally.dropped += births[index].count - admitted;
-        born += admitted;
-        births[index].end = born;
-    }
-    runs[run].first_born = tally.spawned;
-    runs[run].born = born;
-    tally.spawned += born;
-    tallies[runs[run].tally] = tally;
-    report[run] = tally;
 }

@@ -16,7 +16,7 @@ struct Newborn {
 /// Birth number `nth` of this step in the run of `slot`.
 fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
     let run = slot.run;
-    let emitter = runs[run].emitter;
+    let settings = &runs[run].settings;
     let first = runs[run].first_births;
     let sources = runs[run].births_count;
     var found = 0u;
@@ -31,8 +31,8 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
 
     var origin: Newborn;
     var pose = runs[run].pose;
-    if RICH && source.link != 0u {
-        origin = child_origin(source, nth - before);
+    if RICH && source.event != 0u {
+        origin = child_origin(source, run, nth - before);
         if any(origin.normal != vec3f(0.0)) {
             pose.rotation = rotation_from_up(origin.normal);
         }
@@ -41,7 +41,7 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
         let travel = pose.translation - start.translation;
         origin.age = max(source.first_age - f32(nth - before) * source.age_spacing, 0.0);
         origin.tint = vec4f(1.0);
-        if !is_local(emitter) {
+        if !is_local(run) {
             let back = min(origin.age, 1.0);
             pose.rotation = normalize(mix(pose.rotation, start.rotation, back));
             origin.position = pose.translation - travel * back;
@@ -49,19 +49,19 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
                 pose = source.pose;
                 origin.position = pose.translation;
             }
-            origin.velocity = travel * (STEPS_PER_SECOND * emitters[emitter].inherit_velocity);
+            origin.velocity = travel * (STEPS_PER_SECOND * settings.inherit_velocity);
         }
     }
 
-    let placement = place_in_shape(emitter, key);
-    let velocity = placement.heading * keyed_range(emitters[emitter].speed, key, CHANNEL_SPEED);
-    if RICH && source.link != 0u {
+    let placement = place_in_shape(run, key);
+    let velocity = placement.heading * keyed_range(settings.speed, key, CHANNEL_SPEED);
+    if RICH && source.event != 0u {
         origin.from_parent += vector_to_world(pose, placement.position);
     }
-    if !is_local(emitter) {
+    if !is_local(run) {
         origin.position += vector_to_world(pose, placement.position);
         origin.velocity += vector_to_world(pose, velocity);
-    } else if RICH && source.link != 0u {
+    } else if RICH && source.event != 0u {
         let space = runs[run].pose;
         origin.position = point_from_world(space, origin.position + vector_to_world(pose, placement.position));
         origin.velocity = vector_from_world(space, origin.velocity + vector_to_world(pose, velocity));

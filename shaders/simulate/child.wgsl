@@ -1,28 +1,28 @@
 // Finds a child's parent, from the counts that count_children.wgsl left in `scratch`.
 
-/// What child number `nth` of a link takes from its parent, in world space.
-fn child_origin(source: Births, nth: u32) -> Newborn {
+/// What child number `nth` of an event takes from its parent, in world space.
+fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
     let parent_pages = runs[source.parent_run].page_count;
     var found = 0u;
     var rest = nth;
     for (var stride = 1u << firstLeadingBit(parent_pages); stride > 0u; stride >>= 1u) {
-        if found + stride < parent_pages && scratch[source.events + found + stride - 1u].x <= nth {
+        if found + stride < parent_pages && scratch[source.first_count + found + stride - 1u].x <= nth {
             found += stride;
-            rest = nth - scratch[source.events + found - 1u].x;
+            rest = nth - scratch[source.first_count + found - 1u].x;
         }
     }
-    let link = link_at(source.link);
+    let event = load_parent_event(source.event);
     let page = pages[runs[source.parent_run].first_page + found];
-    var lanes = scratch[source.events + found].yz;
+    var lanes = scratch[source.first_count + found].yz;
     var parent: Slot;
     while any(lanes != vec2u(0u)) {
         let in_low_half = lanes.x != 0u;
         let lane = select(32u + firstTrailingBit(lanes.y), firstTrailingBit(lanes.x), in_low_half);
         lanes &= lanes - select(vec2u(0u, 1u), vec2u(1u, 0u), in_low_half);
         parent = slot_in(page, lane);
-        var count = link.count;
-        if link.kind == LINK_ALONG_PATH {
-            count = children_of(parent, link);
+        var count = event.count;
+        if event.kind == EVENT_ALONG_PATH {
+            count = children_of(parent, event);
         }
         if rest < count {
             break;
@@ -34,34 +34,36 @@ fn child_origin(source: Births, nth: u32) -> Newborn {
     let lifetime = stream_values(parent, 1u).w;
     let hit = hit_in_step(parent);
     var child: Newborn;
-    switch link.kind {
-        case LINK_ON_DEATH: {
+    switch event.kind {
+        case EVENT_ON_DEATH: {
             child.age = age - lifetime * STEPS_PER_SECOND;
         }
-        case LINK_ON_HIT: {
+        case EVENT_ON_HIT: {
             child.age = hit.since;
         }
         default: {
-            let birth = path_births(link, age - 1.0, lifetime) + f32(rest + 1u);
-            child.age = age - birth / link.rate * STEPS_PER_SECOND;
+            let birth = path_births(event, age - 1.0, lifetime) + f32(rest + 1u);
+            child.age = age - birth / event.rate * STEPS_PER_SECOND;
         }
     }
-    child.age = clamp(child.age, 0.0, 1.0);
+    // Only a parent that was born late, with its true age, can have had the event before this step.
+    let is_newborn = parent.id - runs[parent.run].first_born < runs[parent.run].born;
+    child.age = clamp(child.age, 0.0, select(1.0, max(age, 1.0), is_newborn));
     let seen = sight_back(parent, child.age);
     child.position = seen.position;
     child.velocity = seen.velocity;
-    if link.kind == LINK_ON_HIT {
-        let collision = emitters[runs[parent.run].emitter].collision;
-        child.from_parent = -hit.normal * (heap_values(collision).z * runs[parent.run].pose.scale);
+    if event.kind == EVENT_ON_HIT {
+        child.from_parent = -hit.normal * (runs[parent.run].settings.collision_radius * runs[parent.run].pose.scale);
         child.position = hit.position + child.from_parent;
         child.velocity = vector_to_world(simulation_space(parent.run), stream_values(parent, 1u).xyz);
     }
-    child.velocity *= link.inherit_velocity;
+    child.position += runs[parent.run].anchor - runs[child_run].anchor;
+    child.velocity *= event.inherit_velocity;
     child.tint = vec4f(1.0);
-    if (link.inherits & INHERIT_COLOR) != 0u {
+    if (event.inherits & INHERIT_COLOR) != 0u {
         child.tint = base_color(parent, particle_key(parent));
     }
-    if (link.inherits & INHERIT_NORMAL) != 0u {
+    if (event.inherits & INHERIT_NORMAL) != 0u {
         child.normal = select(particle_normal(parent), hit.normal, hit.happened);
     }
     return child;

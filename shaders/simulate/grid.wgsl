@@ -1,5 +1,5 @@
-// The neighbour grid: a run's particles, sorted by cell and then by id. Cells are a neighbour radius
-// wide, and their coordinates wrap, so a grid has no bounds and no table.
+// The neighbour grid: a run's particles, sorted by cell and then by id. Cells are at least a
+// neighbour radius wide, and their coordinates wrap, so a grid has no bounds and no table.
 //
 // `scratch` has four lists for each grid, each with a row for every slot of the run. The first two
 // are in sorted order, and the others in the order of the slots.
@@ -8,17 +8,18 @@
 const GRID_PLACES = 0u;
 /// (velocity, the slot's pool index)
 const GRID_MOTIONS = 1u;
-/// What the neighbours do to it: (acceleration, the shove's X and Y), and (change of velocity, the
-/// shove's Z). The shove is in halves, as a share of the radius.
+/// What the neighbours do to it: (acceleration, the displacement's X and Y), and (change of velocity, the
+/// displacement's Z). The displacement is in halves, as a share of the radius.
 const GRID_PULLS = 2u;
 const GRID_KICKS = 3u;
+const GRID_ROWS = 4u;
 
 const CELL_BITS = 7u;
 /// Sorts after every cell.
 const NO_CELL = 1u << (3u * CELL_BITS);
 
 /// Only the oldest particles of a crowded cell are seen, so that a clump cannot stall the GPU.
-const MOST_IN_A_CELL = 64u;
+const MAX_IN_CELL = 64u;
 
 fn grid_slots(run: u32) -> u32 {
     return runs[run].page_count * PAGE_SLOTS;
@@ -26,16 +27,22 @@ fn grid_slots(run: u32) -> u32 {
 
 /// Where one of a run's four lists starts.
 fn grid_list(run: u32, list: u32) -> u32 {
-    return 4u * runs[run].first_grid_slot + list * grid_slots(run);
+    return GRID_ROWS * runs[run].first_grid_slot + list * grid_slots(run);
 }
 
-/// The heap has (radius, separation, alignment, cohesion), then (collision radius, bounce).
 fn neighbor_radius(run: u32) -> f32 {
-    return heap_values(emitters[runs[run].emitter].neighbors).x * emitter_in_simulation_space(run).scale;
+    let settings = &runs[run].settings;
+    return max(settings.neighbor_radius, 2.0 * settings.ball_radius) * emitter_in_simulation_space(run).scale;
 }
 
-fn cell_of(position: vec3f, radius: f32) -> vec3i {
-    return vec3i(floor(clamp(position / radius, vec3f(-1e9), vec3f(1e9))));
+/// A little over a ball's diameter, so that balls which will touch within the step are seen too.
+fn contact_reach(run: u32) -> f32 {
+    return 2.5 * runs[run].settings.ball_radius * emitter_in_simulation_space(run).scale;
+}
+
+fn cell_of(run: u32, position: vec3f) -> vec3i {
+    let width = max(neighbor_radius(run), contact_reach(run));
+    return vec3i(floor(clamp(position / width, vec3f(-1e9), vec3f(1e9))));
 }
 
 fn cell_key(cell: vec3i) -> u32 {
@@ -65,7 +72,7 @@ fn enter_cell(run: u32, walk: CellWalk, centre: vec3i, nth: u32) -> CellWalk {
             }
         }
     }
-    return CellWalk(key, found, min(found + MOST_IN_A_CELL, end));
+    return CellWalk(key, found, min(found + MAX_IN_CELL, end));
 }
 
 fn has_next(walk: CellWalk) -> bool {

@@ -5,23 +5,24 @@ var<private> host_slot: Slot;
 /// Its stored attributes hold nothing yet.
 var<private> host_is_new: bool;
 
-fn host_emitter() -> u32 {
-    return runs[host_slot.run].emitter;
+/// Takes a stored position to the simulation space that kernels see, whose origin is the true one.
+fn host_origin() -> vec3f {
+    return select(runs[host_slot.run].anchor, vec3f(0.0), is_local(host_slot.run));
 }
 
 fn host_uniform(index: u32) -> vec4u {
-    return heap[emitters[host_emitter()].uniforms + index];
+    return heap[runs[host_slot.run].settings.uniforms + index];
 }
 
 fn host_attribute(index: u32) -> vec4u {
     if host_is_new {
         return vec4u(0u);
     }
-    return stream_bits(host_slot, emitters[host_emitter()].attribute_stream + index);
+    return stream_bits(host_slot, runs[host_slot.run].settings.attribute_stream + index);
 }
 
 fn host_set_attribute(index: u32, value: vec4u) {
-    store_bits(host_slot, emitters[host_emitter()].attribute_stream + index, value);
+    store_bits(host_slot, runs[host_slot.run].settings.attribute_stream + index, value);
 }
 
 fn host_particle_key() -> u32 {
@@ -38,7 +39,7 @@ fn host_emitter_transform() -> mat4x3f {
         vector_to_world(pose, vec3f(1.0, 0.0, 0.0)),
         vector_to_world(pose, vec3f(0.0, 1.0, 0.0)),
         vector_to_world(pose, vec3f(0.0, 0.0, 1.0)),
-        pose.translation,
+        pose.translation + host_origin(),
     );
 }
 

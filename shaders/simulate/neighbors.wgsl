@@ -1,13 +1,15 @@
-// The step's use of the neighbour grid: what `meet_neighbors` found, and the walk that kernels take.
+// The step's use of the neighbour grid: what `flock` and `solve_contacts` found, and the walk that kernels take.
 
-/// For the particle at this place in the list of pages. It must have been alive before the step.
-fn add_neighbors(push: ptr<function, Push>, p: ptr<function, Particle>, run: u32, listed: u32) {
+/// Applies the neighbours' pull and impulse to the particle at this index in the list of slots, which
+/// must have been alive before the step. Returns the displacement that separates it from them.
+fn add_neighbors(state: ptr<function, ForceState>, p: ptr<function, Particle>, listed: u32) -> vec3f {
+    let run = state.run;
     let within = listed - runs[run].first_page * PAGE_SLOTS;
     let pull = scratch[grid_list(run, GRID_PULLS) + within];
     let kick = scratch[grid_list(run, GRID_KICKS) + within];
-    push.acceleration += bitcast<vec3f>(pull.xyz);
-    push.shove += vec3f(unpack2x16float(pull.w), unpack2x16float(kick.w).x) * neighbor_radius(run);
+    state.acceleration += bitcast<vec3f>(pull.xyz);
     p.velocity += bitcast<vec3f>(kick.xyz);
+    return vec3f(unpack2x16float(pull.w), unpack2x16float(kick.w).x) * neighbor_radius(run);
 }
 
 /// Where the particle was at the start of the step.
@@ -30,12 +32,12 @@ fn host_neighbors_next() -> bool {
     loop {
         if has_next(neighbor_walk) {
             neighbor_walk.next += 1u;
-            let offset = host_neighbor_position() - neighbor_centre;
+            let offset = neighbor_position() - neighbor_centre;
             if dot(offset, offset) <= radius * radius && neighbor_motion().w != host_slot.index {
                 return true;
             }
         } else if neighbor_cells < 27u {
-            neighbor_walk = enter_cell(run, neighbor_walk, cell_of(neighbor_centre, radius), neighbor_cells);
+            neighbor_walk = enter_cell(run, neighbor_walk, cell_of(run, neighbor_centre), neighbor_cells);
             neighbor_cells += 1u;
         } else {
             break;
@@ -48,8 +50,12 @@ fn neighbor_motion() -> vec4u {
     return scratch[neighbor_walk.next - 1u + grid_slots(host_slot.run)];
 }
 
-fn host_neighbor_position() -> vec3f {
+fn neighbor_position() -> vec3f {
     return bitcast<vec3f>(scratch[neighbor_walk.next - 1u].xyz);
+}
+
+fn host_neighbor_position() -> vec3f {
+    return neighbor_position() + host_origin();
 }
 
 fn host_neighbor_velocity() -> vec3f {

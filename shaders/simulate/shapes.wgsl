@@ -51,18 +51,18 @@ fn place_in_torus(radius: f32, tube: f32, on_surface: bool, random: vec4f) -> Pl
     return Placement(outward * radius + heading * depth, heading);
 }
 
-/// The heap has the number of triangles, then three corners for each. The first corner's `w` is the
-/// share of the area up to and including its triangle.
+/// The heap has (the number of triangles, their address), and then, four in a row, each triangle's
+/// share of the area together with all before it.
 fn place_on_mesh(mesh: u32, random: vec3f) -> Placement {
     let triangles = heap[mesh].x;
     var found = 0u;
     for (var stride = 1u << firstLeadingBit(triangles); stride > 0u; stride >>= 1u) {
-        let next = found + stride;
-        if next < triangles && heap_values(mesh + 1u + (next - 1u) * 3u).w <= random.z {
-            found = next;
+        let last = found + stride - 1u;
+        if last + 1u < triangles && heap_values(mesh + 1u + last / 4u)[last % 4u] <= random.z {
+            found = last + 1u;
         }
     }
-    let first = mesh + 1u + found * 3u;
+    let first = heap[mesh].y + found * 3u;
     let corner = heap_values(first).xyz;
     let edges = mat2x3f(heap_values(first + 1u).xyz - corner, heap_values(first + 2u).xyz - corner);
     let weights = select(random.xy, 1.0 - random.xy, random.x + random.y > 1.0);
@@ -73,14 +73,14 @@ fn place_on_mesh(mesh: u32, random: vec3f) -> Placement {
 fn place_on_stretched_mesh(mesh: u32, scale: vec3f, key: u32) -> Placement {
     // An area, as a vector along the normal, stretches by these.
     let growth = scale.yzx * scale.zxy * select(1.0, -1.0, scale.x * scale.y * scale.z < 0.0);
-    let most_growth = max(abs(growth.x), max(abs(growth.y), abs(growth.z)));
+    let max_growth = max(abs(growth.x), max(abs(growth.y), abs(growth.z)));
     var placement: Placement;
     for (var attempt = 0u; attempt < 32u; attempt++) {
         let random = shape_random(hash_u32(key + attempt));
         placement = place_on_mesh(mesh, random.xyz);
         let normal = direction_or(placement.heading, vec3f(0.0, 1.0, 0.0));
         placement.heading = direction_or(normal * growth, normal);
-        if random.w * most_growth <= length(normal * growth) {
+        if random.w * max_growth <= length(normal * growth) {
             break;
         }
     }
@@ -96,13 +96,14 @@ fn shape_random(key: u32) -> vec4f {
     );
 }
 
-fn place_in_shape(emitter: u32, key: u32) -> Placement {
+fn place_in_shape(run: u32, key: u32) -> Placement {
+    let settings = &runs[run].settings;
     let random = shape_random(key);
-    let size = emitters[emitter].shape_size;
-    let scale = emitters[emitter].shape_scale;
-    let on_surface = size.w != 0.0;
+    let size = settings.shape_size;
+    let scale = settings.shape_scale;
+    let on_surface = (settings.flags & SETTINGS_SURFACE_ONLY) != 0u;
     var placement = Placement(vec3f(0.0), vec3f(0.0, 1.0, 0.0));
-    switch emitters[emitter].shape {
+    switch settings.shape {
         case SHAPE_POINT: {
             placement.heading = heading_in_cap(2.0, random.xy);
         }
@@ -120,10 +121,11 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
         case SHAPE_BOX: {
             placement.position = place_in_box(size.xyz, scale, on_surface, random);
         }
-        // (inner radius, outer radius, turns)
+        // (radius, width, arc in degrees)
         case SHAPE_RING: {
-            placement.heading = around_y(random.x * size.z);
-            placement.position = placement.heading * sqrt(mix(size.x * size.x, size.y * size.y, random.y));
+            let radii = max(size.x + vec2f(-0.5, 0.5) * size.y, vec2f(0.0));
+            placement.heading = around_y(random.x * (size.z / 360.0));
+            placement.position = placement.heading * sqrt(mix(radii.x * radii.x, radii.y * radii.y, random.y));
         }
         // (radius, tube radius)
         case SHAPE_TORUS: {
@@ -131,10 +133,12 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
         }
         case SHAPE_MESH, default: {
             if RICH {
-                placement = place_on_stretched_mesh(emitters[emitter].shape_mesh, scale, key);
+                placement = place_on_stretched_mesh(settings.shape_mesh, scale, key);
             }
         }
     }
     placement.position *= scale;
+    // A mirrored shape has mirrored headings. A mesh's normals have already been transformed.
+    placement.heading *= select(vec3f(1.0), vec3f(-1.0), (scale < vec3f(0.0)) & vec3(settings.shape != SHAPE_MESH));
     return placement;
 }

@@ -1,3 +1,3 @@
-// Stands in for sweep.wgsl and collide.wgsl in a tier that never calls them.
+// Stands in for sweep.wgsl and collide.wgsl in a variant that never calls them.
 
-fn collide(slot: Slot, p: ptr<function, Particle>, stride: Stride) -> u32 { return 0u; }
+fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progress>, free: FreeMove) {}

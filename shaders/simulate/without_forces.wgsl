@@ -1,13 +1,13 @@
-// Stands in for the varying forces, children and neighbours in the plain tier, which has none.
+// Stands in for the varying forces, children and neighbours in the plain variant, which has none.
 
-fn add_forces(push: ptr<function, Push>, slot: Slot, position: vec3f, life: f32) {}
-fn steer(flight: ptr<function, Flight>, slot: Slot, position: vec3f, life: f32, dt: f32, pace: f32) {}
-fn apply_kill_volumes(slot: Slot, p: ptr<function, Particle>, start: vec3f, age: f32, steps: f32) {}
+fn accelerate(state: ptr<function, ForceState>) {}
+fn constrain(state: ptr<function, ForceState>) {}
+fn cull(state: ptr<function, ForceState>) {}
 
-fn child_origin(source: Births, nth: u32) -> Newborn { return Newborn(); }
+fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn { return Newborn(); }
 
 var<private> neighbor_centre: vec3f;
-fn add_neighbors(push: ptr<function, Push>, p: ptr<function, Particle>, run: u32, listed: u32) {}
+fn add_neighbors(state: ptr<function, ForceState>, p: ptr<function, Particle>, listed: u32) -> vec3f { return vec3f(); }
 fn host_neighbors_restart() {}
 fn host_neighbors_next() -> bool { return false; }
 fn host_neighbor_position() -> vec3f { return vec3f(); }

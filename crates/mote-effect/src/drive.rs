@@ -1,10 +1,14 @@
 //! Applies parameters to the fields that they drive, and keeps their paths true through edits.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use crate::{
-    Described, Drive, DriveMode, Effect, Emitter, Fault, Field, FieldPath, Kind, Overrides,
-    Parameter, Step, Value, check_field, limits,
+    Described, Drive, DriveMode, DrivenField, Effect, Emitter, Fault, Field, FieldPath, Kind,
+    Overrides, Parameter, ParameterNumbers, Step, Value, check_field, driven_field::ResolvedDrive,
+    limits,
 };
 
 /// What only an emitter's kernels know: the uniform that a path such as `kernels[0].values.strength` names.
@@ -42,18 +46,78 @@ impl Effect {
 
     /// The effect as it plays: each parameter, set or not, applied to its fields.
     pub fn driven(&self, overrides: &Overrides, uniforms: &impl Uniforms) -> Cow<'_, Self> {
+        self.driven_by(&self.driven_fields(uniforms), &self.parameter_numbers(overrides))
+    }
+
+    /// Each parameter's value: its override, or else its default.
+    pub fn parameter_numbers(&self, overrides: &Overrides) -> Vec<ParameterNumbers> {
+        let numbers = |parameter: &Parameter| {
+            let given = numbers_of(&parameter.value_in(overrides));
+            std::array::from_fn(|index| given.get(index).copied().unwrap_or(0.0))
+        };
+        self.parameters.iter().map(numbers).collect()
+    }
+
+    /// Every field that a drive reaches, in the order of the emitters.
+    pub fn driven_fields(&self, uniforms: &impl Uniforms) -> Vec<DrivenField> {
         let mut trees = vec![None; self.emitters.len()];
-        for parameter in &self.parameters {
-            let input = numbers_of(&parameter.value_in(overrides));
-            for drive in &parameter.drives {
+        let (mut fields, mut by_path) = (Vec::<DrivenField>::new(), HashMap::new());
+        for (parameter, declared) in self.parameters.iter().enumerate() {
+            let parameter_width = numbers_of(&declared.field().default).len();
+            for drive in &declared.drives {
                 let Ok(path) = drive.field.parse::<FieldPath>() else { continue };
                 for (index, emitter) in self.reached_by(drive) {
                     let tree = trees[index].get_or_insert_with(|| emitter.to_value());
                     let path = with_whole_uniform_name(&path, emitter, uniforms);
-                    if let Ok(Some(target)) = target(emitter, tree, &path, uniforms) {
-                        target.apply(tree, drive, &input);
+                    let found = target(emitter, tree, &path, uniforms).ok().flatten();
+                    let Some(target) = found.filter(|it| it.takes(parameter_width)) else {
+                        continue;
+                    };
+                    let path = FieldPath(target.path.to_vec());
+                    let key = (index, path.to_string());
+                    if !by_path.contains_key(&key) {
+                        let Some(own) = target.own_numbers(tree, &drive.how) else { continue };
+                        by_path.insert(key.clone(), fields.len());
+                        fields.push(DrivenField::new(
+                            index,
+                            path,
+                            (target.field, target.kind),
+                            own,
+                        ));
                     }
+                    let (component, Drive { how, amount, .. }) = (target.component, drive);
+                    let resolved = ResolvedDrive {
+                        parameter,
+                        parameter_width,
+                        component,
+                        how: how.clone(),
+                        amount: *amount,
+                    };
+                    fields[by_path[&key]].push(resolved);
                 }
+            }
+        }
+        fields.sort_by_key(|field| field.emitter);
+        fields
+    }
+
+    /// The effect with its [driven fields](Self::driven_fields) set for these parameter values.
+    pub fn driven_by(
+        &self,
+        fields: &[DrivenField],
+        parameters: &[ParameterNumbers],
+    ) -> Cow<'_, Self> {
+        let mut trees = vec![None; self.emitters.len()];
+        for field in fields {
+            let tree =
+                trees[field.emitter].get_or_insert_with(|| self.emitters[field.emitter].to_value());
+            let value = field.value(parameters);
+            if let Some(slot) = tree.get_mut(&field.path) {
+                *slot = value;
+            } else if let [around @ .., Step::Name(name)] = &field.path[..]
+                && let Some(Value::Map(map)) = tree.get_mut(around)
+            {
+                map.insert(name.clone(), value);
             }
         }
         let mut driven = Cow::Borrowed(self);
@@ -236,47 +300,15 @@ impl Target<'_> {
         own > 0 && (width == 1 || (own.min(width) >= 3 && own <= 4))
     }
 
-    fn apply(&self, tree: &mut Value, drive: &Drive, input: &[f64]) {
-        if !self.takes(input.len()) {
-            return;
-        }
+    /// The numbers that the document holds. `None` for an optional field that is left out, unless `how` sets it.
+    fn own_numbers(&self, tree: &Value, how: &DriveMode) -> Option<Vec<f64>> {
         let mut numbers = numbers_of(tree.get(self.path).unwrap_or(&self.field.default));
-        if numbers.is_empty() && drive.how != DriveMode::Set {
-            return;
+        if numbers.is_empty() && *how != DriveMode::Set {
+            return None;
         }
         // A colour may be written without its alpha.
         numbers.resize(width_of(self.kind), if numbers.is_empty() { 0.0 } else { 1.0 });
-        for (position, number) in numbers.iter_mut().enumerate() {
-            let given = match (self.component, input) {
-                (Some(component), _) => input.first().filter(|_| component == position),
-                (None, [_]) if *self.kind == Kind::Color && position == 3 => None,
-                (None, [one]) => Some(one),
-                (None, _) => input.get(position),
-            };
-            let Some(given) = given else { continue };
-            let result = match drive.how {
-                DriveMode::Multiply => *number * (1.0 + drive.amount * (given - 1.0)),
-                DriveMode::Add => *number + drive.amount * given,
-                DriveMode::Set => drive.amount * given,
-            };
-            *number = result.clamp(*self.field.limits.start(), *self.field.limits.end());
-        }
-        let value = match self.kind {
-            Kind::Flag => Value::Flag(numbers[0] >= 0.5),
-            Kind::Integer => Value::Number(numbers[0].round()),
-            Kind::Number => Value::Number(numbers[0]),
-            Kind::Ranged => {
-                Value::Numbers(vec![numbers[0].min(numbers[1]), numbers[0].max(numbers[1])])
-            }
-            _ => Value::Numbers(numbers),
-        };
-        if let Some(slot) = tree.get_mut(self.path) {
-            *slot = value;
-        } else if let [around @ .., Step::Name(name)] = self.path
-            && let Some(Value::Map(map)) = tree.get_mut(around)
-        {
-            map.insert(name.clone(), value);
-        }
+        Some(numbers)
     }
 }
 

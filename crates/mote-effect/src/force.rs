@@ -71,6 +71,19 @@ choice! {
             /// Multiplies the strength, from birth at 0 to death at 1.
             over_life: Curve = Curve::default(),
         },
+        /// Pulls particles onto a sphere's surface, from inside and outside. They slide freely over it.
+        Spring {
+            /// The sphere's centre.
+            position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
+            /// The sphere's radius.
+            radius: f64 = 1.0 => unit("m").non_negative(10.0),
+            /// The pull for each metre from the surface.
+            stiffness: f64 = 25.0 => unit("/s²").non_negative(200.0),
+            /// Brakes the motion to and from the surface. Under twice the root of the stiffness, particles overshoot.
+            damping: f64 = 6.0 => unit("/s").non_negative(30.0),
+            /// Multiplies both, from birth at 0 to death at 1.
+            over_life: Curve = Curve::default(),
+        },
         /// Whirls particles about an axis, as a tornado does.
         Vortex {
             /// A point on the axis.

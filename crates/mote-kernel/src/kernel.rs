@@ -7,10 +7,11 @@ use mote_effect::{Diagnostic, Field};
 use crate::{
     DebugSite, KernelKind, KernelPath, Language, Packed, Portable, Program, Row, Values,
     full::Full,
-    guard::guarded,
+    guard::catching_panics,
     hooks::Hooks,
     source::{Origin, SourceFault},
     uniforms::UniformLayout,
+    wgsl::Lanes,
 };
 
 #[derive(Debug)]
@@ -54,10 +55,11 @@ impl Kernel {
         Ok((Self { file, portable, hash: hasher.finish(), uniforms, body }, warnings))
     }
 
-    /// Rebuilds a kernel that was stored as its [`portable`](Self::portable) form.
+    /// Rebuilds a kernel that was stored as its [`portable`](Self::portable) form. It starts no thread.
     pub fn from_portable(portable: Portable) -> Result<Self, Diagnostic> {
         let name = portable.name.clone();
-        let built = guarded(|| Self::build(KernelPath::BuiltIn(name.as_str().into()), portable));
+        let built =
+            catching_panics(|| Self::build(KernelPath::BuiltIn(name.as_str().into()), portable));
         built.map(|(kernel, _)| kernel).map_err(|fault| Diagnostic::error(name, fault.message))
     }
 
@@ -103,6 +105,18 @@ impl Kernel {
     /// The uniforms for the GPU. A value that is left out or refused gives way to the default.
     pub fn pack(&self, values: &Values) -> Packed {
         self.uniforms.pack(values, self.name())
+    }
+
+    /// Where [`Kernel::pack`] puts a uniform that is a scalar or a vector: its first word, and its type.
+    pub fn uniform_words(&self, name: &str) -> Option<(usize, Lanes)> {
+        let uniform = self.uniforms.find(name)?;
+        let crate::uniforms::Shape::Lanes(lanes) = uniform.shape else { return None };
+        Some((uniform.first_word, lanes))
+    }
+
+    /// The rows that its uniforms take in [`pack_stack`](crate::pack_stack).
+    pub fn stack_rows(&self) -> usize {
+        self.hooks().map_or(0, |_| self.uniforms.rows())
     }
 
     /// How many of a particle's attribute rows are this kernel's. A stack's kernels take theirs in order.

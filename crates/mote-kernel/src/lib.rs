@@ -42,3 +42,4 @@ pub use lookup::{KernelPath, SearchPath, default_kernel_folder};
 pub use program::{Label, Portable, Program, Translation};
 pub use template::template;
 pub use uniforms::{Packed, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values};
+pub use wgsl::Lanes;

@@ -34,35 +34,31 @@
 //! # }
 //! ```
 
+// Each module depends only on those before it here: clock, transform, gpu, records, resources,
+// pack, draw, compile, sim, api.
+mod api;
 mod clock;
+mod compile;
 mod draw;
-mod engine;
-mod full;
-mod instance;
-mod loading;
-mod memory;
+mod gpu;
 mod pack;
 mod records;
 mod resources;
 #[cfg(test)]
 mod shader_tests;
+mod sim;
 mod sort;
-mod step;
 mod timer;
 mod transform;
 #[doc(hidden)]
 pub mod wiring;
 
-use draw::{Channels, Image};
+pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
+pub use compile::{BuildJob, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
 pub use draw::{DrawOptions, DrawShortage, Lighting, Show, View};
-pub use engine::{
-    Engine, LoadedScene, PackLoader, ParameterError, ParameterValue, PoolStats, Shortage,
-};
 pub use glam;
-pub use instance::{EmitterStats, Instance, InstanceId, Stop};
-pub use loading::{Level, LevelError, LoadError, LoadedEffect};
-pub use memory::Budget;
 pub use pack::{Pack, PackError};
+pub use sim::{Budget, EmitterStats, Instance, InstanceId, PoolStats, Stop};
 pub use transform::Transform;
 pub use wgpu;
 
@@ -70,12 +66,11 @@ pub use wgpu;
 #[doc(hidden)]
 pub mod authoring {
     pub use crate::{
+        api::{EngineExt, InstanceExt, ScenePlayer},
         clock::step_at,
-        draw::{Channels, Image},
-        engine::{Checkpoint, Particle, Snapshot},
-        instance::Path,
-        loading::{Cast, Haste, Loader, Member},
-        resources::{Bundle, Model, Prepared, Resources, VectorField, Vertex},
+        compile::{BuildPolicy, Compiler, SceneInstance},
+        resources::{Bundle, Channels, Image, Model, Prepared, Resources, VectorField, Vertex},
+        sim::{Checkpoint, Particle, Path, Snapshot},
         timer::{Timer, Timings},
     };
 }

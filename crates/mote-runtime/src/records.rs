@@ -1,150 +1,179 @@
-//! The records that the CPU and the GPU share. `shaders/pool/records.wgsl` describes their fields.
+//! The structs that the simulation shares with its shaders. `shaders/pool` describes their fields.
 
 use glam::Vec3;
 
-use crate::Transform;
+use crate::{
+    gpu::{HeapField, gpu_structs},
+    transform::Transform,
+};
 
 pub(crate) const PAGE_SLOTS: u32 = 64;
 /// One stream of one page.
 pub(crate) const ROW_BYTES: u64 = PAGE_SLOTS as u64 * 16;
-pub(crate) const PAGE_BYTES: u64 = 16;
-pub(crate) const OUTCOME_BYTES: u64 = 8;
-pub(crate) const GROUP_THREADS: u32 = 256;
 pub(crate) const CURVE_SAMPLES: usize = 128;
 
-pub(crate) const RUN_FRESH: u32 = 1;
-pub(crate) const RUN_ADOPTING: u32 = 2;
-pub(crate) const RUN_TELEPORTS_SHIFT: u32 = 16;
-pub(crate) const EMITTER_LOCAL: u32 = 1;
+/// The rows of the scratch buffer that each slot of a neighbour grid takes, and that colliding balls add.
+pub(crate) const GRID_ROWS: u32 = 4;
+pub(crate) const CONTACT_ROWS: u32 = 10;
+pub(crate) const CONTACT_SUBSTEPS: u32 = 8;
 
-/// Declares the structs, and a check that each field lies where naga puts its namesake.
-macro_rules! shared {
-    ($($(#[$doc:meta])* struct $name:ident { $($($field:ident),+: $kind:ty,)* })*) => {
-        $(
-            $(#[$doc])*
-            #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-            pub(crate) struct $name {
-                $($(pub $field: $kind,)+)*
-            }
-        )*
+// The sizes of the structs that only the GPU reads and writes.
+pub(crate) const PAGE_BYTES: u64 = 16;
+pub(crate) const OUTCOME_BYTES: u64 = 8;
+pub(crate) const BIRTHS_BYTES: u64 = 80;
+pub(crate) const RUN_BYTES: u64 = 512;
 
-        #[cfg(test)]
-        fn assert_layouts(modules: &crate::shader_tests::Modules) {
-            $(assert_eq!(
-                (size_of::<$name>(), vec![$($((stringify!($field), std::mem::offset_of!($name, $field)),)+)*]),
-                modules.layout(stringify!($name)),
-            );)*
+pub(crate) const RUN_RESET: u32 = 1;
+pub(crate) const RUN_NEW_STREAMS: u32 = 2;
+pub(crate) const RUN_HAS_PARENTS: u32 = 4;
+
+pub(crate) const SETTINGS_LOCAL: u32 = 1;
+pub(crate) const SETTINGS_DIES_ON_HIT: u32 = 2;
+pub(crate) const SETTINGS_SURFACE_ONLY: u32 = 4;
+
+/// Declares the shared structs. Shaders load the first from the heap, so its fields are listed too.
+macro_rules! records {
+    (struct $name:ident { $($field:ident: $type:ty,)* } $($others:tt)*) => {
+        gpu_structs! { struct $name { $($field: $type,)* } $($others)* }
+
+        impl $name {
+            pub const FIELDS: &[HeapField] =
+                &[$(HeapField::of::<$type>(std::mem::offset_of!($name, $field) / 4)),*];
         }
     };
 }
-pub(crate) use shared;
 
-shared! {
+records! {
+    struct EmitterSettings {
+        position: Vec3,
+        seed: u32,
+        rotation: [f32; 4],
+        anchor_offset: Vec3,
+        flags: u32,
+        shape_size: Vec3,
+        shape: u32,
+        shape_scale: Vec3,
+        shape_mesh: u32,
+        color: [f32; 4],
+        other_color: [f32; 4],
+        lifetime: [f32; 2],
+        speed: [f32; 2],
+        size: [f32; 2],
+        inherit_velocity: f32,
+        speed_scale: f32,
+        force_ends: [u32; 4],
+        forces: u32,
+        speed_over_life: u32,
+        uniforms: u32,
+        streams: u32,
+        color_stream: u32,
+        size_stream: u32,
+        normal_stream: u32,
+        attribute_stream: u32,
+        hit_stream: u32,
+        heading_stream: u32,
+        ribbon_stream: u32,
+        trail_stream: u32,
+        trail_samples: u32,
+        trail_stride: u32,
+        colliders: u32,
+        bounce: f32,
+        friction: f32,
+        collision_radius: f32,
+        neighbor_radius: f32,
+        ball_radius: f32,
+        flocking: Vec3,
+        ball_bounce: f32,
+    }
+
     struct Pose {
         translation: Vec3,
         scale: f32,
         rotation: [f32; 4],
     }
 
-    struct Span {
-        first_page: u32,
-        row: u32,
-        first_id: u32,
-        run: u32,
+    struct InstanceRow {
+        start_pose, pose: Pose,
+        seed, teleports: u32,
+        unused: [u32; 2],
     }
 
-    struct Run {
-        start_pose: Pose,
-        pose: Pose,
-        emitter: u32,
-        seed: u32,
-        tally: u32,
-        flags: u32,
-        step: u32,
-        time: f32,
-        look_back: f32,
-        streams: u32,
-        first_page: u32,
-        page_count: u32,
-        first_births: u32,
-        births_count: u32,
-        id_limit: u32,
-        first_born: u32,
-        born: u32,
-        instance_seed: u32,
-        grid: u32,
-        first_grid_slot: u32,
-        level: u32,
-        debug: u32,
+    struct EmitterRow {
+        settings, instance, streams, unused: u32,
     }
 
-    struct Tally {
+    struct Counters {
+        anchor: Vec3,
         spawned: u32,
-        dropped: u32,
-        died: u32,
-        non_finite: u32,
-        hits: u32,
-        lowest_non_finite: u32,
+        dropped: [u32; 2],
+        died, non_finite, hits, lowest_non_finite: u32,
+        unused: [u32; 2],
     }
 
-    struct Births {
-        pose: Pose,
-        count: u32,
-        end: u32,
-        first_age: f32,
-        age_spacing: f32,
-        link: u32,
-        parent_run: u32,
-        events: u32,
-        has_pose: u32,
+    struct Dispatch {
+        first, count, table, table_length: u32,
     }
 
-    struct Emitter {
-        shape_size: [f32; 4],
-        shape_scale: Vec3,
-        shape: u32,
-        color: [f32; 4],
-        other_color: [f32; 4],
-        acceleration: Vec3,
-        drag: f32,
-        lifetime: [f32; 2],
-        speed: [f32; 2],
-        size: [f32; 2],
-        inherit_velocity: f32,
-        flags: u32,
-        color_stream: u32,
-        size_stream: u32,
-        normal_stream: u32,
-        attribute_stream: u32,
-        hit_stream: u32,
-        shape_mesh: u32,
-        speed_over_life: u32,
-        uniforms: u32,
-        forces: u32,
-        force_count: u32,
-        collision: u32,
-        neighbors: u32,
-        trail_stream: u32,
-        trail_samples: u32,
-        trail_stride: u32,
-        ribbon_stream: u32,
+    struct PrepareDispatch {
+        emitter_count, page_count, spans, span_count, births, poses, level, flag_mask: u32,
+        view_origin: Vec3,
+        view_poses: u32,
     }
 
-    struct Batch {
-        first: u32,
-        count: u32,
-        searched: u32,
-        unused: u32,
+    struct PageMove {
+        first_page, old_row, old_streams, new_row, new_streams, copied_streams: u32,
     }
+}
 
-    struct Move {
-        first_page: u32,
-        old_row: u32,
-        old_streams: u32,
-        new_row: u32,
-        new_streams: u32,
-        copied_streams: u32,
+// `shaders/pool/prepare.wgsl` reads the next three as plain rows of words.
+
+/// What changes from step to step about an emitter that takes part. The fields are those of `Run`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct ListedEmitter {
+    pub row: u32,
+    pub flags: u32,
+    pub step: u32,
+    pub time: f32,
+    pub first_page: u32,
+    pub page_count: u32,
+    pub first_births: u32,
+    pub births_count: u32,
+    pub id_limit: u32,
+    pub grid: u32,
+    pub first_grid_slot: u32,
+    pub debug: u32,
+}
+
+/// Pages that follow each other in an emitter and in the pool.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct ListedSpan {
+    /// Its index in the flat list of pages.
+    pub first_page: u32,
+    pub row: u32,
+    pub first_id: u32,
+    /// The index of its [`ListedEmitter`].
+    pub emitter: u32,
+}
+
+/// Births that the CPU has scheduled, evenly spaced in time.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct BirthRequest {
+    pub count: u32,
+    /// In steps, at the end of the step.
+    pub first_age: f32,
+    pub age_spacing: f32,
+    /// The index, from 1, of the pose at which a trigger was fired. 0 for other births.
+    pub pose: u32,
+}
+
+impl BirthRequest {
+    /// The request for the children of a parent event, which the GPU counts. `event_row` is in the
+    /// child's parameter block, and `first_count` in the scratch buffer.
+    pub fn for_children(event_row: u32, listed_parent: u32, first_count: u32) -> Self {
+        bytemuck::cast([event_row, listed_parent, first_count, u32::MAX])
     }
 }
 
@@ -160,11 +189,4 @@ pub(crate) fn hash(value: u32) -> u32 {
     let bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
     let bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
     bits ^ (bits >> 16)
-}
-
-#[test]
-fn each_record_is_laid_out_as_in_the_shader() {
-    let modules = crate::shader_tests::Modules::of([crate::step::shaders::REPACK.into()]);
-    assert_layouts(&modules);
-    assert_eq!(modules.layout("Page").0 as u64, PAGE_BYTES);
 }

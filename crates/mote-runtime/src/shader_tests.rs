@@ -9,9 +9,8 @@ use naga::{
 };
 
 use crate::{
-    draw,
-    loading::{Tier, export_sources},
-    step::shaders::*,
+    compile::{Variant, export_sources, shaders::*},
+    draw, records,
     wiring::files,
 };
 
@@ -24,20 +23,21 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let (hooks, full) =
         (mote_kernel::link(&[compile(KernelKind::Hook)]), compile(KernelKind::Full));
     let sources = export_sources(&full.plan(&Default::default()).unwrap().drawn, true).unwrap();
-    let whole: [&[&str]; 11] = [
-        LIST_PAGES,
+    let whole: [&[&str]; 12] = [
+        &prepare(),
+        SCATTER,
         REPACK,
         ADMIT,
-        CENSUS,
+        REDUCE_COUNTERS,
         COUNT_CHILDREN,
-        BUILD_GRID,
+        NEIGHBORS,
         FULL_SCRIPT,
         files!["sort/radix"],
         files!["bench/floor"],
         files!["stage/common", "stage/backdrop", "stage/scenery"],
         files!["stage/common", "stage/post"],
     ];
-    let steps = Tier::ALL.map(|tier| step(tier, &hooks.wgsl));
+    let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain([[FULL_EXPORT, &[&sources]].concat()]);
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
@@ -102,6 +102,28 @@ fn every_shader_of_the_engine_is_in_a_module() {
     }
 }
 
+#[test]
+fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
+    let modules = Modules::of([prepare(), REPACK.into(), REDUCE_COUNTERS.into()]);
+    modules.assert_layouts(records::LAYOUTS);
+    let neighbors = Modules::of([NEIGHBORS.into()]);
+    let constants = [
+        ("GRID_ROWS", records::GRID_ROWS),
+        ("CONTACT_ROWS", records::CONTACT_ROWS),
+        ("CONTACT_SUBSTEPS", records::CONTACT_SUBSTEPS),
+    ];
+    constants
+        .into_iter()
+        .for_each(|(name, value)| assert_eq!(neighbors.constant(name), Some(value), "{name}"));
+    for (name, bytes) in [
+        ("Page", records::PAGE_BYTES),
+        ("Births", records::BIRTHS_BYTES),
+        ("Run", records::RUN_BYTES),
+    ] {
+        assert_eq!(modules.layout(name).0 as u64, bytes, "{name}");
+    }
+}
+
 /// The modules, parsed.
 pub struct Modules(Vec<naga::Module>);
 
@@ -120,6 +142,12 @@ impl Modules {
                 (*span as usize, offsets.collect())
             }
             other => panic!("{name} is {other:?}"),
+        }
+    }
+
+    pub fn assert_layouts(&self, layouts: &[crate::gpu::StructLayout]) {
+        for (name, size, fields) in layouts {
+            assert_eq!(self.layout(name), (*size, fields.to_vec()), "{name}");
         }
     }
 

@@ -1,5 +1,10 @@
 //! Short forms of wgpu's descriptors, for bindings numbered from 0 in order.
 
+use std::{
+    pin::pin,
+    task::{Context, Poll, Waker},
+};
+
 /// The texts of WGSL files under `shaders/`.
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -13,6 +18,8 @@ pub(crate) use files;
 pub enum Slot {
     /// A uniform buffer.
     Uniform,
+    /// A uniform buffer with a dynamic offset.
+    DynamicUniform,
     /// A read-only storage buffer.
     Read,
     /// A writable storage buffer.
@@ -35,7 +42,7 @@ impl Slot {
     fn binding_type(self) -> wgpu::BindingType {
         let buffer = |ty| wgpu::BindingType::Buffer {
             ty,
-            has_dynamic_offset: false,
+            has_dynamic_offset: matches!(self, Self::DynamicUniform),
             min_binding_size: None,
         };
         let texture = |filterable, view_dimension| wgpu::BindingType::Texture {
@@ -44,7 +51,7 @@ impl Slot {
             multisampled: false,
         };
         match self {
-            Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+            Self::Uniform | Self::DynamicUniform => buffer(wgpu::BufferBindingType::Uniform),
             Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
             Self::Write => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
             Self::Texture => texture(true, wgpu::TextureViewDimension::D2),
@@ -180,12 +187,18 @@ pub fn smooth_sampler(device: &wgpu::Device, label: &str) -> wgpu::Sampler {
     })
 }
 
-/// What `build` makes, or why the driver refused it.
+/// What `build` makes, or why the driver refused it. It never waits: native backends answer at once,
+/// and a browser's later answer is not heard.
 pub fn checked<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Result<T, String> {
     let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
         .map(|filter| device.push_error_scope(filter));
     let built = build();
-    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+    let mut context = Context::from_waker(Waker::noop());
+    let errors =
+        scopes.into_iter().rev().filter_map(|scope| match pin!(scope.pop()).poll(&mut context) {
+            Poll::Ready(error) => error,
+            Poll::Pending => None,
+        });
     errors.last().map_or(Ok(built), |error| Err(error.to_string()))
 }
 

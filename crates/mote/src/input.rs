@@ -28,6 +28,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn of(file: &Path) -> Self {
+        Self { file: file.to_owned(), set: Vec::new() }
+    }
+
     /// Prints every problem, and fails if any is an error: a command plays no placeholders.
     pub fn load(&self, options: &Options) -> anyhow::Result<Bundle> {
         Ok(self.read(options)?.0)

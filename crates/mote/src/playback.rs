@@ -7,7 +7,7 @@ use mote_effect::Diagnostic;
 use mote_playback::{Player, Trigger};
 use mote_runtime::{
     Budget, Shortage,
-    authoring::{Bundle, Prepared},
+    authoring::{Bundle, EngineExt, Prepared},
 };
 
 use crate::{arguments, console, input::Input};

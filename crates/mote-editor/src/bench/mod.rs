@@ -35,8 +35,8 @@ pub struct Report {
     pub frames: Vec<FrameTime>,
     /// On the GPU, if they were asked for.
     pub passes: Vec<(&'static str, f64)>,
-    /// From each save to the first frame that shows it.
-    pub reloads: Vec<f64>,
+    /// From each save or opening to the first frame that shows it.
+    pub waits: Vec<f64>,
 }
 
 /// The milliseconds of one frame.
@@ -118,6 +118,24 @@ pub fn reload(
     Ok(rig.report(frames, waits))
 }
 
+/// From opening `file`, in an editor that has shown no effect, to the end of the first frame that plays it.
+/// The frames run on for two seconds after that.
+pub fn open(options: &Options, file: &str) -> BenchResult<Report> {
+    let mut rig = HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1, emitters: [])")?;
+    rig.warm_up(Camera::default())?;
+    let (opened, mut frames) = (Instant::now(), Vec::new());
+    rig.editor.actions.push(Action::OpenFile(file.into()));
+    while rig.editor.session.tab.stats.alive() == 0 {
+        if opened.elapsed() > LONGEST_RELOAD {
+            return Err(format!("{file} did not play").into());
+        }
+        frames.push(rig.frame()?);
+    }
+    let wait = opened.elapsed().as_secs_f64() * 1000.0;
+    (0..120).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
+    Ok(rig.report(frames, vec![wait]))
+}
+
 struct HeadlessEditor {
     ctx: egui::Context,
     editor: Editor,
@@ -158,9 +176,9 @@ impl HeadlessEditor {
         })
     }
 
-    fn report(&self, frames: Vec<FrameTime>, reloads: Vec<f64>) -> Report {
+    fn report(&self, frames: Vec<FrameTime>, waits: Vec<f64>) -> Report {
         let stats = &self.editor.session.tab.stats;
-        Report { alive: stats.alive(), frames, passes: stats.passes.clone(), reloads }
+        Report { alive: stats.alive(), frames, passes: stats.passes.clone(), waits }
     }
 
     fn warm_up(&mut self, camera: Camera) -> BenchResult<()> {

@@ -3,12 +3,12 @@
 //! An edit that needs no new file goes to the player in its own frame, with the files already loaded.
 //! One that names a new file waits for the loader, so that no placeholder flashes by.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use mote_effect::Content;
-use mote_runtime::authoring::{Bundle, Resources};
+use mote_runtime::authoring::Bundle;
 
 use crate::document::is_same;
 use crate::session::Session;
@@ -71,20 +71,5 @@ fn plays_the_same(first: &Bundle, second: &Bundle) -> bool {
     first.scene == second.scene
         && first.level.as_ref().map(Arc::as_ptr) == second.level.as_ref().map(Arc::as_ptr)
         && first.effects.keys().eq(second.effects.keys())
-        && effects.all(|(first, second)| {
-            first.effect == second.effect && same_resources(&first.resources, &second.resources)
-        })
-}
-
-fn same_resources(first: &Resources, second: &Resources) -> bool {
-    fn shared<T>(first: &HashMap<String, Arc<T>>, second: &HashMap<String, Arc<T>>) -> bool {
-        first.len() == second.len()
-            && first
-                .iter()
-                .all(|(name, it)| second.get(name).is_some_and(|other| Arc::ptr_eq(it, other)))
-    }
-    first.pictures == second.pictures
-        && shared(&first.models, &second.models)
-        && shared(&first.fields, &second.fields)
-        && shared(&first.kernels, &second.kernels)
+        && effects.all(|(first, second)| first.is_same(second))
 }

@@ -9,7 +9,7 @@ use mote_effect::Diagnostic;
 use mote_kernel::Kernel;
 use mote_playback::Player;
 use mote_runtime::Instance;
-use mote_runtime::authoring::{Member, Particle, Prepared, Timer};
+use mote_runtime::authoring::{InstanceExt, Particle, Prepared, SceneInstance, Timer};
 use mote_stage::{Gpu, GpuError};
 
 use crate::paths::stem_of;
@@ -155,7 +155,7 @@ impl Readback {
         };
         let playing =
             player.instances().enumerate().find(|(_, (it, _))| it.index == source.instance);
-        let Some((place, (member, instance))) = playing else {
+        let Some((place, (placed, instance))) = playing else {
             session.tab.stats.table = Some(ParticleTable { source, ..ParticleTable::default() });
             return Ok(());
         };
@@ -168,7 +168,7 @@ impl Readback {
                 player.sample_particles(pages)?.into_iter().nth(place).into_iter().flatten();
             let particles = emitters.nth(source.emitter).unwrap_or_default();
             let bundle = session.playable();
-            let stack = bundle.effects.get(&*member.file).into_iter().flat_map(
+            let stack = bundle.effects.get(&*placed.file).into_iter().flat_map(
                 |Prepared { effect, resources }| {
                     let used =
                         effect.emitters.get(source.emitter).into_iter().flat_map(|it| &it.kernels);
@@ -187,7 +187,7 @@ impl Readback {
         }
         // Counts come late, and cost nothing to read again.
         if let Some(table) = &mut session.tab.stats.table {
-            table.emitter = emitter_stats([(member, instance)])
+            table.emitter = emitter_stats([(placed, instance)])
                 .into_iter()
                 .nth(source.emitter)
                 .unwrap_or_default();
@@ -198,12 +198,12 @@ impl Readback {
 
 /// In a scene, the instances of one effect add up.
 fn emitter_stats<'a>(
-    instances: impl IntoIterator<Item = (&'a Member, &'a Instance)>,
+    instances: impl IntoIterator<Item = (&'a SceneInstance, &'a Instance)>,
 ) -> Vec<EmitterStats> {
     let mut by_effect = BTreeMap::<&str, Vec<EmitterStats>>::new();
-    for (member, instance) in instances {
-        let sums = by_effect.entry(&member.file).or_insert_with(|| {
-            let effect = Some(&*member.file).filter(|file| !file.is_empty());
+    for (placed, instance) in instances {
+        let sums = by_effect.entry(&placed.file).or_insert_with(|| {
+            let effect = Some(&*placed.file).filter(|file| !file.is_empty());
             let named = |name: &str| EmitterStats {
                 name: effect
                     .map_or_else(|| name.to_owned(), |it| format!("{} / {name}", stem_of(it))),

@@ -7,7 +7,7 @@ use mote_effect::{Content, Effect};
 use mote_playback::Player;
 use mote_runtime::{
     EmitterStats, LoadError,
-    authoring::{Bundle, Particle},
+    authoring::{Bundle, InstanceExt, Particle},
 };
 use mote_stage::Gpu;
 use tempfile::TempDir;

@@ -4,7 +4,7 @@ use naga::{Expression, Handle, Literal, Module, ScalarKind, TypeInner};
 
 /// The type of a scalar or a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Lanes {
+pub struct Lanes {
     pub scalar: ScalarKind,
     pub width: usize,
 }

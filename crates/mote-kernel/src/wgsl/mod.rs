@@ -6,7 +6,8 @@ mod validate;
 mod writes;
 
 pub use items::{Item, ItemKind, items, reachable};
-pub(crate) use lanes::{Lanes, constant_numbers, shortest};
+pub use lanes::Lanes;
+pub(crate) use lanes::{constant_numbers, shortest};
 pub(crate) use validate::parse_alone;
 pub use validate::{explain, validate};
 pub(crate) use writes::visit;

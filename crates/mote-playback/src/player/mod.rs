@@ -3,23 +3,23 @@
 //! The GPU's state is a cache of the document and the step. A live edit applies from now on, after
 //! which that state is no longer the document's own, and the next seek replays it.
 
-mod casting;
+mod async_loader;
 mod checkpoints;
 mod reading;
 
 use std::time::{Duration, Instant};
 
-use casting::Casting;
+use async_loader::AsyncLoader;
 use checkpoints::Checkpoints;
 use glam::Vec3;
 use mote_runtime::{
-    Engine, Instance, InstanceId, LoadError, View,
-    authoring::{Bundle, Cast, Member, Path, Timer, step_at},
+    Engine, Instance, LoadError, LoadedScene, View,
+    authoring::{Bundle, EngineExt, InstanceExt, Path, SceneInstance, ScenePlayer, Timer, step_at},
 };
 use mote_stage::{Gpu, GpuError};
 
 const STEP: f64 = 1.0 / 60.0;
-/// A seek hears from the GPU this often, so that the pages of the dead come back.
+/// A seek waits for a readback this often, so that the pages of the dead come back.
 const STEPS_BETWEEN_WAITS: u32 = 8;
 
 /// A trigger that fires at a time, in each replay too.
@@ -34,13 +34,13 @@ pub struct Trigger {
 pub struct Player {
     gpu: Gpu,
     engine: Engine,
-    casting: Casting,
-    cast: Cast,
-    /// One for each member of the cast.
-    instances: Vec<InstanceId>,
+    loader: AsyncLoader,
+    scene: ScenePlayer,
     /// The time to show, and the time that has been simulated.
     time: f64,
     reached: f64,
+    /// Some instance has steps to take before it is at `reached`, as for its prewarm.
+    is_behind: bool,
     /// A seek is under way.
     seeking: bool,
     /// The particles are not those that a replay would give.
@@ -51,8 +51,6 @@ pub struct Player {
     triggers: Vec<Trigger>,
     hidden_emitters: Vec<usize>,
     viewer: Option<Vec3>,
-    /// The share of each member's births that the viewer's distance leaves.
-    densities: Vec<f32>,
     whole_steps_timer: Option<Timer>,
     error: Option<LoadError>,
 }
@@ -68,12 +66,12 @@ impl Player {
         let engine = Engine::new(&gpu.device, &gpu.queue);
         Self {
             gpu: gpu.clone(),
-            casting: Casting::new(engine.loader().clone()),
+            loader: AsyncLoader::new(engine.compiler().clone()),
             engine,
-            cast: Cast::default(),
-            instances: Vec::new(),
+            scene: ScenePlayer::default(),
             time: 0.0,
             reached: 0.0,
+            is_behind: false,
             seeking: true,
             diverged: false,
             must_rewind: true,
@@ -82,7 +80,6 @@ impl Player {
             triggers: Vec::new(),
             hidden_emitters: Vec::new(),
             viewer: None,
-            densities: Vec::new(),
             whole_steps_timer: None,
             error: None,
         }
@@ -118,12 +115,12 @@ impl Player {
 
     /// Plays `bundle` from now on, and waits for whatever must be built.
     pub fn load(&mut self, bundle: &Bundle) -> Result<(), LoadError> {
-        self.casting.load_now(bundle).map(|cast| self.recast(cast))
+        self.loader.load_now(bundle, self.scene.scene()).map(|scene| self.set_scene(&scene))
     }
 
     /// Like [`Player::load`], but never waits: until a new kernel or model is built, the old bundle plays on.
     pub fn edit(&mut self, bundle: Bundle) {
-        let outcome = self.casting.request(bundle);
+        let outcome = self.loader.request(bundle, self.scene.scene());
         self.take_outcome(outcome);
     }
 
@@ -134,22 +131,22 @@ impl Player {
 
     /// Whether an edit still waits for something to be built.
     pub fn is_loading(&self) -> bool {
-        self.casting.is_busy()
+        self.loader.is_busy()
     }
 
     /// Moves every instance along `path`, whose time is the instance's own.
     pub fn set_path(&mut self, path: Option<Path>) {
         self.path = path;
-        for id in &self.instances {
-            self.engine.instance_mut(*id).into_iter().for_each(|it| it.follow(self.path.clone()));
+        for id in self.scene.ids() {
+            self.engine.instance_mut(*id).into_iter().for_each(|it| it.set_path(self.path.clone()));
         }
         self.diverge();
     }
 
     /// Adds a trigger, which should not lie in the past unless a seek follows.
     pub fn add_trigger(&mut self, trigger: Trigger) {
-        for (member, id) in self.cast.members.iter().zip(&self.instances) {
-            self.engine.instance_mut(*id).into_iter().for_each(|it| trigger.give_to(member, it));
+        for (placed, id) in self.scene.placed().iter().zip(self.scene.ids()) {
+            self.engine.instance_mut(*id).into_iter().for_each(|it| trigger.give_to(placed, it));
         }
         self.triggers.push(trigger);
         self.diverge();
@@ -169,21 +166,14 @@ impl Player {
     pub fn hide_emitters(&mut self, indices: Vec<usize>) {
         if self.hidden_emitters != indices {
             self.hidden_emitters = indices;
-            self.brief_instances();
+            self.apply_hidden_emitters();
         }
     }
 
     /// Thins instances out by their distance from `eye`. Without it, none is thinned.
     pub fn set_viewer(&mut self, eye: Option<Vec3>) {
         self.viewer = eye;
-        let density = |member: &Member| {
-            let distance = |eye: Vec3| eye.distance(member.place.translation) / member.place.scale;
-            eye.map_or(1.0, |eye| member.thinning.share(distance(eye).into()) as f32)
-        };
-        let densities: Vec<_> = self.cast.members.iter().map(density).collect();
-        if densities != self.densities {
-            self.densities = densities;
-            self.brief_instances();
+        if self.engine.set_viewer(eye) {
             self.diverge();
         }
     }
@@ -198,9 +188,14 @@ impl Player {
         self.reached
     }
 
+    /// The steps that are left to take, a prewarm's included.
+    pub fn steps_left(&self) -> u64 {
+        step_at(self.time).saturating_sub(step_at(self.reached)) + self.engine.steps_behind()
+    }
+
     /// Whether the simulation has yet to arrive at the time to show.
     pub fn is_busy(&self) -> bool {
-        self.seeking || self.reached != self.time || self.engine.is_behind()
+        self.seeking || self.reached != self.time || self.is_behind
     }
 
     /// Plays on, with any live edits.
@@ -219,7 +214,7 @@ impl Player {
     /// now once `patience` has run out.
     pub fn work(&mut self, patience: Duration) -> Result<(), GpuError> {
         self.gpu.poll();
-        let outcome = self.casting.poll();
+        let outcome = self.loader.poll(self.scene.scene());
         self.take_outcome(outcome);
         let started = Instant::now();
         let mut under_way = None;
@@ -238,14 +233,14 @@ impl Player {
         }
     }
 
-    /// Simulates up to the time to show, hearing from the GPU after each step. Even a full pool then
+    /// Simulates up to the time to show, with a readback after each step. Even a full pool then
     /// gives the same particles each time, and the figures are those of the last step.
     pub fn settle(&mut self) -> Result<(), GpuError> {
         loop {
             self.submit_steps(1);
             self.gpu.wait()?;
-            // Another thread that polls the device may still be handing a report over.
-            while self.engine.hear_reports() {
+            // Another thread that polls the device may still be handing a readback over.
+            while self.engine.apply_readbacks() {
                 self.gpu.wait()?;
             }
             if self.has_arrived() {
@@ -260,9 +255,9 @@ impl Player {
     }
 
     /// The instances that play, in the scene's order.
-    pub fn instances(&self) -> impl Iterator<Item = (&Member, &Instance)> {
-        let members = self.cast.members.iter().zip(&self.instances);
-        members.filter_map(|(member, id)| Some((member, self.engine.instance(*id)?)))
+    pub fn instances(&self) -> impl Iterator<Item = (&SceneInstance, &Instance)> {
+        let placed = self.scene.placed().iter().zip(self.scene.ids());
+        placed.filter_map(|(placed, id)| Some((placed, self.engine.instance(*id)?)))
     }
 
     /// What the GPU last had no room for, other than particles.
@@ -271,14 +266,14 @@ impl Player {
     }
 
     fn has_arrived(&mut self) -> bool {
-        let arrived = self.reached == self.time && !self.engine.is_behind();
+        let arrived = self.reached == self.time && !self.is_behind;
         self.seeking &= !arrived;
         arrived
     }
 
-    fn take_outcome(&mut self, outcome: Option<Result<Cast, LoadError>>) {
+    fn take_outcome(&mut self, outcome: Option<Result<LoadedScene, LoadError>>) {
         if let Some(outcome) = outcome {
-            self.error = outcome.map(|cast| self.recast(cast)).err();
+            self.error = outcome.map(|scene| self.set_scene(&scene)).err();
         }
     }
 
@@ -288,109 +283,85 @@ impl Player {
         self.checkpoints.clear();
     }
 
-    /// An instance plays on if the new cast has a member with its seed and file, or else in its place.
-    fn recast(&mut self, cast: Cast) {
-        self.engine.set_level(cast.level.clone());
-        let old = std::mem::replace(&mut self.cast, cast).members;
-        let mut old: Vec<_> =
-            old.into_iter().zip(std::mem::take(&mut self.instances)).map(Some).collect();
-        for (at, member) in self.cast.members.iter().enumerate() {
-            let mut candidates = (at.min(old.len())..old.len()).chain(0..at.min(old.len()));
-            let same = |(was, _): &mut (Member, _)| {
-                (was.seed, &was.file, was.start) == (member.seed, &member.file, member.start)
-            };
-            let kept = candidates.find_map(|at| old[at].take_if(same));
-            let id = match kept.and_then(|(was, id)| Some((was, id, self.engine.instance_mut(id)?)))
-            {
-                Some((was, id, instance)) => {
-                    instance.set_effect(&member.effect);
-                    instance.set_priority(member.priority);
-                    if was.place != member.place {
-                        instance.teleport(member.place);
-                    }
-                    id
-                }
-                None => spawn(&mut self.engine, member, &self.path, &self.triggers),
-            };
-            self.instances.push(id);
-        }
-        old.into_iter().flatten().for_each(|(_, id)| self.engine.remove(id));
-        self.set_viewer(self.viewer);
-        self.brief_instances();
+    fn set_scene(&mut self, scene: &LoadedScene) {
+        let spawned = self.scene.set_scene(&mut self.engine, scene);
+        self.set_up(spawned);
         self.diverge();
+    }
+
+    /// Gives newly spawned instances, by their positions in the scene, what the player decides for them.
+    fn set_up(&mut self, spawned: impl IntoIterator<Item = usize>) {
+        for position in spawned {
+            let Some(instance) = self.engine.instance_mut(self.scene.ids()[position]) else {
+                continue;
+            };
+            instance.set_path(self.path.clone());
+            instance.set_hidden_emitters(&self.hidden_emitters);
+            self.triggers
+                .iter()
+                .for_each(|trigger| trigger.give_to(&self.scene.placed()[position], instance));
+        }
+        self.engine.set_viewer(self.viewer);
+        self.is_behind = self.engine.steps_behind() > 0;
+    }
+
+    fn apply_hidden_emitters(&mut self) {
+        for id in self.scene.ids() {
+            self.engine
+                .instance_mut(*id)
+                .into_iter()
+                .for_each(|it| it.set_hidden_emitters(&self.hidden_emitters));
+        }
     }
 
     fn rewind_or_skip(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let must_rewind = std::mem::take(&mut self.must_rewind);
         match self.checkpoints.before(step_at(self.time)) {
-            Some((step, checkpoint)) if must_rewind || step > step_at(self.reached) => {
-                self.instances = self.engine.restore(encoder, checkpoint);
-                self.reached = step as f64 * STEP;
+            Some((step, (checkpoint, scene))) if must_rewind || step > step_at(self.reached) => {
+                self.engine.restore(encoder, checkpoint);
+                (self.scene, self.reached, self.is_behind) =
+                    (scene.clone(), step as f64 * STEP, false);
+                self.engine.set_time(self.reached);
+                self.apply_hidden_emitters();
             }
             _ if must_rewind => {
-                self.instances.drain(..).for_each(|id| self.engine.remove(id));
-                self.engine.set_time(0.0);
-                let spawn = |member| spawn(&mut self.engine, member, &self.path, &self.triggers);
-                self.instances = self.cast.members.iter().map(spawn).collect();
+                let scene = self.scene.scene().clone();
+                std::mem::take(&mut self.scene).stop(&mut self.engine);
                 (self.reached, self.diverged) = (0.0, false);
+                self.engine.set_time(0.0);
+                self.scene = ScenePlayer::start(&mut self.engine, &scene);
+                self.set_up(0..self.scene.ids().len());
             }
-            _ => return,
-        }
-        self.engine.set_time(self.reached);
-        self.brief_instances();
-    }
-
-    /// Gives each instance what the player decides for it, which a new or restored one lacks.
-    fn brief_instances(&mut self) {
-        for (id, density) in self.instances.iter().zip(&self.densities) {
-            let Some(instance) = self.engine.instance_mut(*id) else { continue };
-            instance.set_density(*density);
-            instance.hide_emitters(&self.hidden_emitters);
+            _ => {}
         }
     }
 
-    fn submit_steps(&mut self, most: u32) -> wgpu::SubmissionIndex {
+    fn submit_steps(&mut self, max_steps: u32) -> wgpu::SubmissionIndex {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("simulate") };
         let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
         if self.seeking {
             self.rewind_or_skip(&mut encoder);
         }
         // A prewarm, or an instance that joined late, catches up before the clock goes on.
-        if !self.engine.is_behind() {
-            self.reached = self.time.min((step_at(self.reached) + u64::from(most)) as f64 * STEP);
+        if !self.is_behind {
+            self.reached =
+                self.time.min((step_at(self.reached) + u64::from(max_steps)) as f64 * STEP);
             self.engine.set_time(self.reached);
         }
         Timer::measure(self.whole_steps_timer.as_ref(), &mut encoder, Self::SIMULATE, |encoder| {
-            self.engine.simulate_steps(encoder, most);
+            self.is_behind = self.engine.simulate_steps(encoder, max_steps);
         });
-        if !self.diverged && !self.engine.is_behind() {
-            self.checkpoints.offer(&self.engine, &mut encoder, step_at(self.reached));
+        if !self.diverged && !self.is_behind {
+            self.checkpoints.offer(&self.engine, &self.scene, &mut encoder, step_at(self.reached));
         }
         self.gpu.queue.submit([encoder.finish()])
     }
 }
 
-fn spawn(
-    engine: &mut Engine,
-    member: &Member,
-    path: &Option<Path>,
-    triggers: &[Trigger],
-) -> InstanceId {
-    let id = engine.spawn(&member.effect, member.place);
-    if let Some(instance) = engine.instance_mut(id) {
-        instance.begin_at(member.start);
-        instance.set_seed(member.seed);
-        instance.set_priority(member.priority);
-        instance.follow(path.clone());
-        triggers.iter().for_each(|trigger| trigger.give_to(member, instance));
-    }
-    id
-}
-
 impl Trigger {
-    fn give_to(&self, member: &Member, instance: &mut Instance) {
-        if self.instance.is_none_or(|index| index == member.index) && self.time >= member.start {
-            instance.trigger_at(&self.name, self.time - member.start);
+    fn give_to(&self, placed: &SceneInstance, instance: &mut Instance) {
+        if self.instance.is_none_or(|index| index == placed.index) && self.time >= placed.start {
+            instance.schedule_trigger(&self.name, self.time - placed.start);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reads particles back. All of this waits for the GPU.
 
 use glam::Vec3;
-use mote_runtime::authoring::Particle;
+use mote_runtime::authoring::{EngineExt, Particle};
 use mote_stage::GpuError;
 
 use super::Player;
@@ -15,22 +15,22 @@ impl Player {
         self.sample_particles(u32::MAX)
     }
 
-    /// Like [`Player::particles`], from at most `most_pages` evenly spaced pages of 64 for each emitter.
-    pub fn sample_particles(&self, most_pages: u32) -> Result<Vec<Vec<Vec<Particle>>>, GpuError> {
+    /// Like [`Player::particles`], from at most `max_pages` evenly spaced pages of 64 for each emitter.
+    pub fn sample_particles(&self, max_pages: u32) -> Result<Vec<Vec<Vec<Particle>>>, GpuError> {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("read particles") };
         let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
-        let snapshot = self.engine.snapshot(&mut encoder, &self.instances, most_pages);
+        let snapshot = self.engine.snapshot(&mut encoder, self.scene.ids(), max_pages);
         self.gpu.queue.submit([encoder.finish()]);
         Ok(snapshot.particles(&self.gpu.read(&snapshot.staging)?))
     }
 
     /// The lowest and highest corner of a box around the living particles, with their sizes. `None` with none alive.
     pub fn bounds(&self) -> Result<Option<[Vec3; 2]>, GpuError> {
-        let most_pages = (PAGES_FOR_BOUNDS / self.instances.len().max(1) as u32).max(2);
-        let all = self.cast.members.iter().zip(self.sample_particles(most_pages)?);
-        let boxes = all.flat_map(|(member, emitters)| {
+        let max_pages = (PAGES_FOR_BOUNDS / self.scene.ids().len().max(1) as u32).max(2);
+        let all = self.scene.placed().iter().zip(self.sample_particles(max_pages)?);
+        let boxes = all.flat_map(|(placed, emitters)| {
             emitters.into_iter().flatten().map(|particle| {
-                let reach = particle.shown_size * member.place.scale / 2.0;
+                let reach = particle.shown_size * placed.transform.scale / 2.0;
                 [particle.position - reach, particle.position + reach]
             })
         });

@@ -7,7 +7,6 @@ use wgpu::{BindingResource, LoadOp, TextureUsages};
 
 use super::{
     atlas_layout::{AtlasLayout, Placement, TextureShape},
-    image::Channels,
     interner::Interner,
     layouts::ATLAS_FORMAT,
     material::{Encoding, TextureSource},
@@ -15,7 +14,7 @@ use super::{
     records::{AtlasCopy, AtlasRegion},
     variants::RenderKey,
 };
-use crate::wiring;
+use crate::{resources::Channels, wiring};
 
 /// Unused textures stay until they take this many texels, and more than those in use.
 const MAX_IDLE_TEXELS: u64 = 1 << 22;

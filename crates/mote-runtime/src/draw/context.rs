@@ -18,7 +18,6 @@ pub(crate) struct ParticleBuffers<'a> {
     pub pool: BindingResource<'a>,
     pub pages: BindingResource<'a>,
     pub runs: BindingResource<'a>,
-    pub emitters: BindingResource<'a>,
     pub heap: BindingResource<'a>,
 }
 

@@ -15,7 +15,7 @@ pub const HALF_DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 #[derive(Debug)]
 pub struct Layouts {
     pub particles: BindGroupLayout,
-    /// Takes the place of `particles` where their five buffers would exceed the limit of eight.
+    /// Takes the place of `particles` where their four buffers would exceed the limit of eight.
     pub empty: BindGroupLayout,
     /// Group 1 of nearly every pass, as `shaders/draw/records.wgsl` declares it.
     pub common: BindGroupLayout,
@@ -46,7 +46,7 @@ impl Layouts {
         let common = [Uniform, Read, Texels, Integers, TextureArray, Sampler, Texels];
         let sums: &[Slot] = if wide_atomics { &[Write, Write] } else { &[Write] };
         Self {
-            particles: layout("drawn particles", compute, &[Read; 5]),
+            particles: layout("drawn particles", compute, &[Read; 4]),
             empty: layout("empty", compute, &[]),
             common: layout("draw common", compute | raster, &common),
             work: layout("draw work", compute, &[Write]),

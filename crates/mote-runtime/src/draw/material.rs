@@ -8,8 +8,8 @@ use mote_effect::{
     Trail,
 };
 
-use super::{curves::CurveSource, image::Image, records::*};
-use crate::resources::{Model, Resources};
+use super::{curves::CurveSource, records::*};
+use crate::resources::{Image, Model, Resources};
 
 /// The features that a material may have and still be splatted.
 pub const SPLAT_FEATURES: u32 =

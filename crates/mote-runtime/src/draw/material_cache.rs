@@ -20,7 +20,7 @@ use super::{
     records::{AtlasRegion, MATERIAL_BITS, Material, max_buffer_bytes},
     shortage::DrawShortage,
 };
-use crate::{memory::Uploader, wiring};
+use crate::{gpu::Uploader, wiring};
 
 const ROW_BYTES: u64 = size_of::<Material>() as u64;
 /// While no look is added, dropped ones are looked for once in this many draws.

@@ -9,7 +9,6 @@ mod atlas_layout;
 mod context;
 mod curves;
 mod fullscreen;
-mod image;
 mod interner;
 mod layouts;
 mod material;
@@ -32,7 +31,6 @@ mod variants;
 mod view;
 
 pub(crate) use context::ParticleBuffers;
-pub use image::{Channels, Image};
 pub(crate) use material::CompiledLook;
 pub(crate) use pipelines::PipelineCache;
 pub(crate) use renderer::Renderer;

@@ -84,7 +84,6 @@ impl PipelineCache {
 
     /// The builds that are still needed to draw the looks of one effect, alone or together with any
     /// effects that this was called for before.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the loader does not call it yet"))]
     pub fn missing<'a>(
         self: &Arc<Self>,
         looks: impl IntoIterator<Item = &'a CompiledLook>,

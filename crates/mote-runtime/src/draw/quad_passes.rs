@@ -13,7 +13,7 @@ use super::{
     variants::{ComputeKey, QueueVariant, RenderQueue},
 };
 use crate::{
-    memory::Uploader,
+    gpu::Uploader,
     wiring::{self, compute_pass},
 };
 

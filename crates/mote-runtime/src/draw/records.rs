@@ -2,9 +2,9 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use crate::records::shared;
+use crate::gpu::gpu_structs;
 
-shared! {
+gpu_structs! {
     /// The camera, and one batch of one render queue.
     struct DrawParams {
         world_to_view, projection: Mat4,
@@ -104,7 +104,7 @@ pub fn max_buffer_bytes(device: &wgpu::Device) -> u64 {
 #[test]
 fn the_shaders_have_the_same_records_and_constants() {
     let modules = crate::shader_tests::Modules::of(super::shaders::all());
-    assert_layouts(&modules);
+    modules.assert_layouts(LAYOUTS);
     assert_constants(&modules);
     assert_eq!(modules.layout("Quad").0 as u64, QUAD_BYTES);
 }

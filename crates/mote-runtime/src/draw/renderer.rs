@@ -18,7 +18,7 @@ use super::{
     variants::{QueueVariant, RenderQueue, ViewSetup},
     view::{Show, View},
 };
-use crate::{memory::Uploader, timer::Timer, wiring};
+use crate::{gpu::Uploader, timer::Timer, wiring};
 
 const QUEUES: usize = RenderQueue::ALL.len();
 
@@ -143,7 +143,7 @@ impl DrawList<'_> {
     pub fn draw(
         self,
         encoder: &mut wgpu::CommandEncoder,
-        ParticleBuffers { pool, pages, runs, emitters, heap }: ParticleBuffers<'_>,
+        ParticleBuffers { pool, pages, runs, heap }: ParticleBuffers<'_>,
     ) -> Vec<DrawShortage> {
         let variants = self.variants();
         let mut shortages = self.shortages(&variants);
@@ -187,7 +187,7 @@ impl DrawList<'_> {
         });
 
         if variants.iter().any(Option::is_some) {
-            let buffers = [pool, pages, runs, emitters, heap];
+            let buffers = [pool, pages, runs, heap];
             let particles = wiring::group(device, "drawn particles", &layouts.particles, buffers);
             let (shared, timer) = (&renderer.shared, renderer.timer.as_ref());
             let context =

@@ -46,6 +46,7 @@ const SHADING: Files = files!["draw/sampling", "draw/material"];
 fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let sprites: Files = files![
         "library/hash",
+        "pool/heap",
         "pool/particle",
         "draw/work_buffer",
         "draw/particle",

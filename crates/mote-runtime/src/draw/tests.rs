@@ -48,13 +48,12 @@ impl Fixture {
         let projection = directx::perspective_infinite_reverse(1.0, 1.0, 0.1);
         let view = View::new(&color, &depth, Default::default(), projection);
         let zeros = wiring::buffer(device, "zeros", 1 << 16, wgpu::BufferUsages::STORAGE);
-        let [pool, pages, runs, emitters, heap] = [(); 5].map(|()| zeros.as_entire_binding());
+        let [pool, pages, runs, heap] = [(); 4].map(|()| zeros.as_entire_binding());
 
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut list = self.renderer.begin(&view);
         looks.iter().for_each(|look| list.push(look, 0, slots));
-        let shortages =
-            list.draw(&mut encoder, ParticleBuffers { pool, pages, runs, emitters, heap });
+        let shortages = list.draw(&mut encoder, ParticleBuffers { pool, pages, runs, heap });
         assert_eq!(shortages, []);
         queue.submit([encoder.finish()]);
     }

@@ -11,8 +11,7 @@ use super::{
     index::{self, Index, Names, Span},
 };
 use crate::{
-    Channels, Image,
-    resources::{Bundle, Model, Prepared, Resources, VectorField, Vertex},
+    resources::{Bundle, Channels, Image, Model, Prepared, Resources, VectorField, Vertex},
 };
 
 pub fn read(file: &[u8]) -> Result<Bundle, PackError> {

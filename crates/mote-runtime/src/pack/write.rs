@@ -14,7 +14,7 @@ use super::{
     MAGIC, Pack, PackError,
     index::{self, Index, Names, Span},
 };
-use crate::{Channels, Image, resources::Bundle};
+use crate::resources::{Bundle, Channels, Image};
 
 pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     let mut pictures = Distinct::new(Image::eq);

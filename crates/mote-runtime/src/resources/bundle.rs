@@ -2,9 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
-use mote_effect::{
-    EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Thinning, Uniforms,
-};
+use mote_effect::{EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Uniforms};
 
 use super::{Model, Resources};
 
@@ -19,6 +17,12 @@ impl Prepared {
     /// The effect as it plays: each parameter, set or not, applied to its fields and uniforms.
     pub fn driven(&self, overrides: &Overrides) -> Cow<'_, mote_effect::Effect> {
         self.effect.driven(overrides, &self.resources)
+    }
+
+    /// Whether both would play alike.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.effect, &other.effect) || self.effect == other.effect)
+            && self.resources.is_same(&other.resources)
     }
 }
 
@@ -66,11 +70,6 @@ impl Bundle {
     /// The effect, if this was made by [`Bundle::single`].
     pub fn lone_effect(&self) -> Option<&Prepared> {
         self.effects.get(Self::LONE)
-    }
-
-    /// How the instances of one of its effects thin out.
-    pub fn thinning_of<'a>(&'a self, prepared: &'a Prepared) -> &'a Thinning {
-        prepared.effect.thinning.as_ref().unwrap_or(&self.scene.thinning)
     }
 
     /// When the last particle of the last instance has died. `None` if something goes on.

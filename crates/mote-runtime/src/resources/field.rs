@@ -7,7 +7,7 @@ use std::{
 
 use glam::{UVec3, Vec3};
 
-use crate::memory::Blob;
+use crate::gpu::HeapData;
 
 /// A vector for the centre of each cell of a box.
 pub struct VectorField {
@@ -15,7 +15,7 @@ pub struct VectorField {
     bounds: [Vec3; 2],
     vectors: Vec<Vec3>,
     /// Built when an effect first needs it.
-    pub(crate) table: OnceLock<Arc<Blob>>,
+    pub(crate) heap_data: OnceLock<Arc<HeapData>>,
 }
 
 impl VectorField {
@@ -32,7 +32,7 @@ impl VectorField {
             resolution,
             bounds: [low, high],
             vectors,
-            table: OnceLock::new(),
+            heap_data: OnceLock::new(),
         })
     }
 
@@ -47,6 +47,13 @@ impl VectorField {
 
     pub fn vectors(&self) -> &[Vec3] {
         &self.vectors
+    }
+
+    /// As `sample_field` in `shaders/simulate/forces.wgsl` reads it: the resolution, the box's two corners, and a row a cell.
+    pub(crate) fn to_heap_data(&self) -> Arc<HeapData> {
+        let mut data = HeapData::of(&self.resolution.to_array());
+        self.bounds.iter().chain(&self.vectors).for_each(|vector| data.push_vector(*vector, 0.0));
+        Arc::new(data)
     }
 }
 

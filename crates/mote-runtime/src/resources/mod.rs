@@ -1,17 +1,21 @@
 //! What an effect's files hold, already read. The engine never opens a file.
 
 mod bundle;
+mod bvh;
 mod field;
+mod image;
+mod mesh_data;
 mod model;
 
 use std::{collections::HashMap, sync::Arc};
 
 pub use bundle::{Bundle, Prepared};
+pub(crate) use bvh::build_bvh;
 pub use field::VectorField;
+pub use image::{Channels, Image};
+pub(crate) use mesh_data::area_distribution;
 pub use model::{Model, Vertex};
 use mote_kernel::Kernel;
-
-use crate::Image;
 
 /// Each map is keyed by the name that the document gives the file.
 ///
@@ -32,5 +36,19 @@ impl Resources {
 
     pub fn model(&self, name: &str) -> Option<&Arc<Model>> {
         self.models.get(name)
+    }
+
+    /// Whether both hold the very same files.
+    pub fn is_same(&self, other: &Self) -> bool {
+        fn shared<T>(first: &HashMap<String, Arc<T>>, second: &HashMap<String, Arc<T>>) -> bool {
+            first.len() == second.len()
+                && first
+                    .iter()
+                    .all(|(name, it)| second.get(name).is_some_and(|other| Arc::ptr_eq(it, other)))
+        }
+        self.pictures == other.pictures
+            && shared(&self.models, &other.models)
+            && shared(&self.fields, &other.fields)
+            && shared(&self.kernels, &other.kernels)
     }
 }

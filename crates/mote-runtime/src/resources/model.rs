@@ -7,7 +7,7 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::memory::Blob;
+use crate::gpu::HeapData;
 
 /// One vertex of a [`Model`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,13 +30,20 @@ impl Default for Vertex {
 pub struct Model {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
-    /// For colliding with it, and for emitting from it. Each is built when an effect first needs it.
-    pub(crate) tree: OnceLock<Arc<Blob>>,
-    pub(crate) by_area: OnceLock<Arc<Blob>>,
+    pub(crate) heap_data: ModelHeapData,
+}
+
+/// A model as the simulation reads it. Each part is built when an effect first needs it.
+#[derive(Default)]
+pub(crate) struct ModelHeapData {
+    /// The other two both point into this.
+    pub triangles: OnceLock<Arc<HeapData>>,
+    pub bvh: OnceLock<Arc<HeapData>>,
+    pub areas: OnceLock<Arc<HeapData>>,
 }
 
 impl Model {
-    /// The most triangles in a model. Its collision tree then fits a binding of 128 MiB.
+    /// The most triangles in a model. Its BVH then fits a binding of 128 MiB.
     pub const MAX_TRIANGLES: usize = 1_500_000;
 
     /// `None` unless there are from 1 to [`Self::MAX_TRIANGLES`] triangles, each index names a
@@ -49,9 +56,8 @@ impl Model {
                 && it.uv.is_finite()
                 && it.color.is_finite()
         });
-        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite).then_some(
-            Self { vertices, triangles, tree: OnceLock::new(), by_area: OnceLock::new() },
-        )
+        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite)
+            .then_some(Self { vertices, triangles, heap_data: ModelHeapData::default() })
     }
 
     /// A box about the origin, with the whole picture on each face.
@@ -66,7 +72,7 @@ impl Model {
             }));
             triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
         }
-        Self { vertices, triangles, tree: OnceLock::new(), by_area: OnceLock::new() }
+        Self { vertices, triangles, heap_data: ModelHeapData::default() }
     }
 
     /// Stands in for a model that is missing or broken.

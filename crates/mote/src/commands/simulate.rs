@@ -7,7 +7,7 @@ use mote_kernel::{DebugReading, DebugSite, Kernel};
 use mote_playback::Player;
 use mote_runtime::{
     EmitterStats,
-    authoring::{self, Bundle, Prepared},
+    authoring::{self, Bundle, InstanceExt, Prepared},
 };
 use mote_stage::{Gpu, GpuError};
 use serde::Serialize;
@@ -80,15 +80,15 @@ fn emitters<'a>(
 ) -> Result<Vec<Emitter<'a>>, GpuError> {
     let all = if with_particles { player.particles()? } else { Vec::new() };
     let (mut particles, mut emitters) = (all.into_iter().flatten(), Vec::new());
-    for (member, instance) in player.instances() {
-        let Prepared { effect, resources } = &bundle.effects[&*member.file];
+    for (placed, instance) in player.instances() {
+        let Prepared { effect, resources } = &bundle.effects[&*placed.file];
         let first = emitters.len();
         for ((name, stats), settings) in instance.emitters().zip(&effect.emitters) {
             let EmitterStats { spawned, alive, dropped, non_finite, hits, .. } = stats;
             let stack: Vec<_> =
                 settings.kernels.iter().filter_map(|it| resources.kernels.get(&*it.file)).collect();
             emitters.push(Emitter {
-                instance: bundle.lone_effect().is_none().then_some(member.index),
+                instance: bundle.lone_effect().is_none().then_some(placed.index),
                 name,
                 spawned,
                 alive,
@@ -143,7 +143,7 @@ struct Emitter<'a> {
 #[derive(Serialize)]
 struct Particle {
     id: u64,
-    position: [f32; 3],
+    position: [Coordinate; 3],
     velocity: [f32; 3],
     age: f32,
     lifetime: f32,
@@ -153,6 +153,24 @@ struct Particle {
     color: Option<[f32; 4]>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     attributes: BTreeMap<String, Vec<f64>>,
+}
+
+/// Printed with the digits that count: those of a float near the origin, and micrometres beyond.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Coordinate {
+    Near(f32),
+    Far(f64),
+}
+
+impl Coordinate {
+    fn new(metres: f64) -> Self {
+        if metres.abs() < 32.0 {
+            Self::Near(metres as f32)
+        } else {
+            Self::Far((metres * 1e6).round() / 1e6)
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -167,8 +185,9 @@ struct Debug {
 
 impl Particle {
     fn new(particle: &authoring::Particle, stack: &[&Arc<Kernel>]) -> Self {
-        let authoring::Particle { id, position, velocity, age, lifetime, size, color, .. } =
-            *particle;
+        let authoring::Particle {
+            id, precise_position, velocity, age, lifetime, size, color, ..
+        } = *particle;
         let (mut attributes, mut rows) = (BTreeMap::new(), particle.attributes.as_slice());
         for (slot, kernel) in stack.iter().enumerate() {
             for (name, values) in kernel.attributes(rows) {
@@ -183,7 +202,7 @@ impl Particle {
         }
         Self {
             id,
-            position: position.into(),
+            position: precise_position.to_array().map(Coordinate::new),
             velocity: velocity.into(),
             age,
             lifetime,

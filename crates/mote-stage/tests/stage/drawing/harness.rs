@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
 use mote_effect::Effect;
 use mote_playback::Player;
-use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Resources};
+use mote_runtime::{Engine, LoadedEffect, authoring::{BuildPolicy, Bundle, Channels, EngineExt, Image, Model, Prepared, Resources}};
 use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 pub const SIDE: u32 = 128;
@@ -146,6 +146,11 @@ impl TestScene {
         stage.finish(&mut encoder, &frame, &self.settings);
         gpu.queue.submit([encoder.finish()]);
         Rendering(stage.capture_linear(gpu, &frame).unwrap())
+    }
+
+    pub fn compile(&self, engine: &Engine) -> LoadedEffect {
+        let prepared = Prepared { effect: self.effect().into(), resources: self.resources.clone() };
+        engine.compiler().compile(&prepared, &BuildPolicy::Now).unwrap()
     }
 
     pub fn effect(&self) -> Effect {

@@ -1,7 +1,7 @@
 //! Cameras and targets of kinds that a game has and the stage does not.
 
 use glam::camera::rh::proj::directx;
-use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, authoring::Haste, wiring};
+use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, wiring};
 use mote_stage::Frame;
 use wgpu::{Color, LoadOp, TextureFormat, TextureUsages};
 
@@ -154,9 +154,7 @@ fn a_view_keeps_its_looks_when_they_are_replaced_within_its_submission() {
         let mut engine = Engine::new(&gpu.device, &gpu.queue);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let frames = alphas.map(|alpha| {
-            let effect =
-                engine.loader().load(&card(alpha).effect(), &scene.resources, Haste::Build);
-            let id = engine.spawn(&effect.unwrap(), Transform::IDENTITY);
+            let id = engine.spawn(&card(alpha).compile(&engine), Transform::IDENTITY);
             engine.simulate(&mut encoder);
             let frame = Frame::new(gpu, scene.size);
             let view = stage.begin(gpu, &mut encoder, &frame, &scene.camera, &scene.settings);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec3;
-use mote_runtime::{Engine, Transform, authoring::Haste};
+use mote_runtime::{Engine, Transform};
 use mote_stage::Frame;
 
 use super::harness::*;
@@ -83,7 +83,7 @@ fn a_ribbon_breaks_at_each_teleport_of_its_instance() {
     let scene = TestScene::of([emitter(&fields, "size: 0.25, texture: \"white\", form: Ribbon()")]);
     let image = scene.play(|gpu, stage, _| {
         let mut engine = Engine::new(&gpu.device, &gpu.queue);
-        let effect = engine.loader().load(&scene.effect(), &scene.resources, Haste::Build).unwrap();
+        let effect = scene.compile(&engine);
         let id = engine.spawn(&effect, Transform::IDENTITY);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for y in [1.0, 0.0, -1.0] {

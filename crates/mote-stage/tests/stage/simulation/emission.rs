@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use mote_playback::Trigger;
-use mote_runtime::{Stop, Transform};
+use mote_runtime::{Stop, Transform, authoring::EngineExt};
 
 use super::rig::*;
 
@@ -25,7 +25,7 @@ fn a_stall_gives_no_flood() {
     let mut game = Game::new();
     let id = game.start(&one("emission: [Continuous(rate: 100)]"));
     game.frame(10.0);
-    while game.engine.is_behind() {
+    while game.engine.steps_behind() > 0 {
         assert!(game.stats(id).alive <= 101);
         game.frame(0.0);
     }
@@ -99,7 +99,7 @@ fn an_instance_that_has_long_been_idle_answers_on_time() {
     let id = game.start(&one(&format!("{emission}, speed: 0")));
     game.frames(100);
     game.frame(9.0);
-    assert!(!game.engine.is_behind(), "sleeping takes no steps");
+    assert!(game.engine.steps_behind() == 0, "sleeping takes no steps");
     game.instance(id).trigger("go");
     game.frames(6);
     assert_near(game.particles(id)[0].age, 0.1, 1e-4);
@@ -257,4 +257,12 @@ fn density_thins_births_and_far_instances_sleep() {
     assert_eq!(counts(None), [100; 3]);
     assert_eq!(counts(Some(Vec3::ZERO)), [100, 55, 0]);
     assert_eq!(rig.instances().last().unwrap().1.emitters().next().unwrap().1.reserved, 0);
+}
+
+#[test]
+fn a_ribbon_with_two_emissions_is_born_in_time_order() {
+    let ribbon = "emission: [Continuous(rate: 170), Continuous(rate: 230)], look: Look(form: Ribbon())";
+    let ages: Vec<_> = Rig::emitter(ribbon).at(0.5).iter().map(|it| it.age).collect();
+    assert_eq!(ages.len(), 200);
+    assert!(ages.is_sorted_by(|older, newer| *older >= newer - 1e-6));
 }

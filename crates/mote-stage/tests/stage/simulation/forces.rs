@@ -143,3 +143,14 @@ fn a_vector_field_is_blended_within_its_box() {
     assert_at(sampled("position: (0, 0, 0.5), rotation: (0, 90, 0)"), [1.25, 0.0, 0.0], 1e-2);
     assert_eq!(sampled("position: (2.1, 0, 0)"), Vec3::ZERO);
 }
+
+#[test]
+fn a_spring_pulls_particles_onto_its_sphere_as_a_damped_oscillator() {
+    // Critically damped, from rest a metre outside: x = (1 + 5t) exp(-5t).
+    let spring = "speed: 0, lifetime: 9, forces: [Spring(position: (0, -3, 0), radius: 2, stiffness: 25, damping: 10)]";
+    assert_near(after(0.4, spring).position.y, 3.0 * (-2f32).exp() - 1.0, 0.005);
+    for settings in ["", ", stiffness: 1e6, damping: 2000"] {
+        let cloud = Rig::emitter(&format!("{CLOUD}, forces: [Spring(radius: 2{settings})]")).at(4.0);
+        assert_eq!(share(&cloud, |it| (it.position.length() - 2.0).abs() < 1e-3), 1.0, "{settings}");
+    }
+}

@@ -44,32 +44,40 @@ fn each_rule_of_flocking_does_its_part() {
     assert!(mean(&flock("alignment: 8"), |it| it.velocity.length()) < 0.1);
 }
 
+const BALLS: &str = r#"speed: 0, lifetime: 9, forces: [Gravity()], collision: Collision(radius: 0.05),
+    neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)"#;
+
 #[test]
-fn a_shallow_pile_of_balls_holds_itself_up_and_settles() {
-    let balls = "emission: [Burst(count: 200)], shape: Box(size: (0.8, 0.8, 0.8)), speed: 0, lifetime: 9, forces: [Gravity()],
-        collision: Collision(friction: 0.5, radius: 0.05), neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)";
-    let pile = Rig::new(&format!("colliders: [Box()], {}", one(balls))).at(3.0);
+fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
+    // Ten layers of 25 fill a bin half a metre square to about a metre.
+    let poured = format!("emission: [Burst(count: 250)], shape: Box(size: (0.39, 2.5, 0.39)), position: (0, 1.4, 0), {BALLS}");
+    let bin = "Box(position: (0, 3, 0), size: (0.5, 6, 0.5))";
+    let pile = Rig::new(&format!("colliders: [{bin}], {}", one(&poured))).at(4.0);
     let nearest = |own: &Particle| {
         let others = pile.iter().filter(|other| other.id != own.id);
         others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
     };
-    // Each of the deepest contacts bears about three balls' weight, as the upper layer wedges into the lower.
-    assert_near(mean(&pile, nearest), 0.1 - 3.0 * 0.011, 0.01);
-    assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.1);
+    assert_near(mean(&pile, nearest), 0.097, 0.003);
+    assert_near(2.0 * mean(&pile, |it| it.position.y), 0.95, 0.1);
+    assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.03);
 }
 
 #[test]
-fn stacked_balls_sink_by_eleven_millimetres_for_each_above() {
+fn a_stack_of_ten_balls_sinks_by_under_two_centimetres() {
     let kernel = b"fn spawn(p: ptr<function, Particle>, ctx: Context) { p.position.y = 0.05 + 0.1 * f32(p.id); }";
-    let balls = r#"emission: [Burst(count: 3)], speed: 0, lifetime: 9, forces: [Gravity()], kernels: [Kernel(file: "a.wgsl")],
-        collision: Collision(radius: 0.05), neighbors: Neighbors(collision_radius: 0.05)"#;
-    let stack = Rig::of(&bundle_with(
-        &format!("colliders: [Plane()], {}", one(balls)),
-        &[("a.wgsl", kernel)],
-    ))
-    .at(2.0);
-    assert_near(stack[1].position.y - stack[0].position.y, 0.1 - 0.022, 0.004);
-    assert_near(stack[2].position.y - stack[1].position.y, 0.1 - 0.011, 0.002);
+    let balls = format!(r#"emission: [Burst(count: 10)], kernels: [Kernel(file: "a.wgsl")], {BALLS}"#);
+    let fields = format!("colliders: [Plane()], {}", one(&balls));
+    let stack = Rig::of(&bundle_with(&fields, &[("a.wgsl", kernel)])).at(3.0);
+    assert_near(stack[9].position.y + 0.05, 0.99, 0.01);
+}
+
+#[test]
+fn balls_born_on_one_spot_ease_apart_and_their_middle_stays() {
+    let clump = "emission: [Burst(count: 60)], speed: 0, lifetime: 9, neighbors: Neighbors(collision_radius: 0.05)";
+    let parted = Rig::emitter(clump).at(1.0);
+    assert_eq!(share(&parted, |it| it.velocity.length() < 4.0), 1.0);
+    assert!(mean(&parted, |it| it.position.length()) > 0.2);
+    assert!(parted.iter().map(|it| it.velocity).sum::<Vec3>().length() / 60.0 < 0.3);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use mote_kernel::Compiler;
 use mote_playback::Player;
 use mote_runtime::{
     Budget, EmitterStats, Engine, Instance, InstanceId, LoadedEffect, Transform,
-    authoring::{Bundle, Haste, Particle},
+    authoring::{BuildPolicy, Bundle, EngineExt, Particle},
 };
 use mote_stage::Gpu;
 
@@ -145,7 +145,7 @@ impl Game {
     pub fn load(&self, effect_fields: &str) -> LoadedEffect {
         let bundle = bundle(effect_fields);
         let prepared = bundle.lone_effect().unwrap();
-        self.engine.loader().load(&prepared.effect, &prepared.resources, Haste::Build).unwrap()
+        self.engine.compiler().compile(prepared, &BuildPolicy::Now).unwrap()
     }
 
     pub fn spawn(&mut self, effect: &LoadedEffect) -> InstanceId {
@@ -168,7 +168,7 @@ impl Game {
         self.engine.simulate(&mut encoder);
         GPU.queue.submit([encoder.finish()]);
         GPU.wait().unwrap();
-        while self.engine.hear_reports() {
+        while self.engine.apply_readbacks() {
             GPU.wait().unwrap();
         }
     }

@@ -116,3 +116,15 @@ fn duplicates_and_second_instances_differ() {
     let [first, second] = [(); 2].map(|()| game.start(twins));
     assert!(differ(&game.particles(first), &game.particles(second)));
 }
+
+#[test]
+fn a_mirrored_shape_mirrors_its_headings() {
+    for shape in ["Hemisphere(surface: true)", "Cone()", "Disc()"] {
+        let born = |scale| Rig::emitter(&format!("emission: [Burst(count: 50)], shape: {shape}, scale: {scale}")).at(0.0);
+        for (plain, mirrored) in born("(1, 1, 1)").iter().zip(born("(-1, -1, 1)")) {
+            let mirror = Vec3::new(-1.0, -1.0, 1.0);
+            assert_at(mirrored.position, plain.position * mirror, 1e-5);
+            assert_at(mirrored.velocity, plain.velocity * mirror, 1e-5);
+        }
+    }
+}

@@ -34,11 +34,18 @@ pub fn reload(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow
         for (statistic, percent) in [("median", 50), ("max", 100)] {
             figures.add_percentile(
                 &format!("{name}_reload_ms_{statistic}"),
-                &mut report.reloads,
+                &mut report.waits,
                 percent,
             );
             figures.add_percentile(&format!("{name}_frame_ms_{statistic}"), &mut frames, percent);
         }
     }
+    Ok(())
+}
+
+pub fn open(options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
+    let report = bench::open(&options.for_editor(None)?, "builtin:explosion.ron").map_err(|error| anyhow!(error))?;
+    figures.add_rounded("first_picture_ms", report.waits[0]);
+    figures.add_percentile("frame_ms_max", &mut report.frames.iter().map(|it| it.whole).collect::<Vec<_>>(), 100);
     Ok(())
 }

@@ -13,6 +13,11 @@ impl Figures {
         self.0.push((key.to_owned(), value.into()));
     }
 
+    /// Adds all of `other`, with `prefix` before each key.
+    pub fn append(&mut self, prefix: &str, other: Self) {
+        self.0.extend(other.0.into_iter().map(|(key, value)| (format!("{prefix}{key}"), value)));
+    }
+
     pub fn add_rounded(&mut self, key: &str, value: f64) {
         self.add(key, (value * 1e4).round() / 1e4);
     }

@@ -36,7 +36,7 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
             pass.dispatch_workgroups(groups.div_ceil(folds), folds, 1);
         });
         gpu.queue.submit([encoder.finish()]);
-        screen.show(gpu, None, timer.as_ref());
+        screen.show(gpu, |_, _| {}, timer.as_ref());
         Ok(())
     })?;
     figures.add("alive", bench.particles());

@@ -7,20 +7,21 @@ use std::{
 
 use glam::Vec3;
 use mote_playback::Player;
-use mote_runtime::{DrawOptions, authoring::Timer};
-use mote_stage::{Camera, Frame, Gpu, Stage, StageSettings};
+use mote_runtime::{DrawOptions, View, authoring::Timer};
+use mote_stage::{Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 use super::{Bench, Figures, Scenario, drawing, scenes};
 
 /// Four simulated seconds. The population is steady after 2.5.
 const WARM_UP_FRAMES: u32 = 240;
+pub const SIZE: [u32; 2] = [1920, 1080];
 pub const DRAW: &str = "frame";
 
 /// The camera and the target of every scenario.
 pub struct Screen {
     stage: Stage,
     frame: Frame,
-    camera: Camera,
+    pub camera: Camera,
     settings: StageSettings,
 }
 
@@ -30,10 +31,15 @@ impl Screen {
         settings.drawing.compute_pixels = bench.compute_pixels as f32;
         Self {
             stage: Stage::new(gpu),
-            frame: Frame::new(gpu, [1920, 1080]),
+            frame: Frame::new(gpu, SIZE),
             camera: Camera::looking_at(Vec3::Z * 10.0, Vec3::ZERO),
             settings,
         }
+    }
+
+    pub fn set_scenery(&mut self, gpu: &Gpu, scenery: &Scenery) {
+        self.stage.set_scenery(gpu, scenery);
+        self.settings.level = true;
     }
 
     pub fn options(&mut self) -> &mut DrawOptions {
@@ -41,12 +47,12 @@ impl Screen {
     }
 
     /// Clears, draws, and copies the result to an 8-bit picture as a window would. The copy is not timed.
-    pub fn show(&self, gpu: &Gpu, player: Option<&mut Player>, timer: Option<&Timer>) {
+    pub fn show(&self, gpu: &Gpu, draw: impl FnOnce(&mut wgpu::CommandEncoder, &View<'_>), timer: Option<&Timer>) {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
         Timer::measure(timer, &mut encoder, DRAW, |encoder| {
             let view = self.stage.begin(gpu, encoder, &self.frame, &self.camera, &self.settings);
-            player.into_iter().for_each(|player| player.draw(encoder, &view));
+            draw(encoder, &view);
         });
         self.stage.finish(&mut encoder, &self.frame, &self.settings);
         timer.into_iter().for_each(|timer| timer.finish_frame(&mut encoder));
@@ -94,6 +100,7 @@ pub fn time(
     figures.add_percentile("cpu_ms_median", &mut cpu, 50);
     figures.add_percentile("gpu_simulate_ms_median", &mut simulate, 50);
     figures.add_percentile("gpu_draw_ms_median", &mut draw, 50);
+    figures.add_percentile("gpu_draw_ms_p95", &mut draw, 95);
     if let Some(times) = passes.get_mut("sort") {
         figures.add_percentile("gpu_sort_ms_median", times, 50);
     }
@@ -106,9 +113,9 @@ pub fn time(
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
     let (mut screen, timer) = (Screen::new(bench, gpu), Timer::new(&gpu.device, &gpu.queue));
     let timer = timer.as_ref();
-    if bench.scenario == Scenario::Empty {
+    if bench.scenario() == Some(Scenario::Empty) {
         time(bench, gpu, timer, figures, || {
-            screen.show(gpu, None, timer);
+            screen.show(gpu, |_, _| {}, timer);
             Ok(())
         })?;
         figures.add("alive", 0);
@@ -118,28 +125,30 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     let mut player = Player::new(gpu);
     player.load(&scenes::bundle(bench)?)?;
     player.time_whole_steps(timer.cloned());
-    if bench.passes || bench.scenario == Scenario::Sort {
+    if bench.passes || bench.scenario() == Some(Scenario::Sort) {
         player.set_timer(timer.cloned());
     }
     time(bench, gpu, timer, figures, || {
         player.advance(1.0 / 60.0);
         player.work(Duration::MAX)?;
-        screen.show(gpu, Some(&mut player), timer);
+        screen.show(gpu, |encoder, view| player.draw(encoder, view), timer);
         Ok(())
     })?;
     screen.save(bench, gpu)?;
-    if matches!(bench.scenario, Scenario::Additive | Scenario::Dust) {
+    if matches!(bench.scenario(), Some(Scenario::Additive | Scenario::Dust)) {
         screen.options().compute_pixels = 0.0;
         drawing::time(bench, gpu, &screen, &mut player, figures, "gpu_draw_as_quads_ms_median")?;
     }
     count(bench, &mut player, figures)
 }
 
-fn count(bench: &Bench, player: &mut Player, figures: &mut Figures) -> anyhow::Result<()> {
-    let sum = |player: &Player, of: fn(mote_runtime::EmitterStats) -> u64| {
-        let emitters = player.instances().flat_map(|(_, instance)| instance.emitters());
-        emitters.map(|(_, stats)| of(stats)).sum::<u64>()
-    };
+fn sum(player: &Player, of: fn(mote_runtime::EmitterStats) -> u64) -> u64 {
+    let emitters = player.instances().flat_map(|(_, instance)| instance.emitters());
+    emitters.map(|(_, stats)| of(stats)).sum()
+}
+
+/// Adds the counts of particles and memory, and returns the number alive.
+pub fn add_counts(player: &mut Player, figures: &mut Figures) -> anyhow::Result<u64> {
     player.settle()?;
     let (alive, pool) = (sum(player, |it| it.alive), player.engine().stats());
     figures.add("alive", alive);
@@ -149,15 +158,20 @@ fn count(bench: &Bench, player: &mut Player, figures: &mut Figures) -> anyhow::R
     if alive > 0 {
         figures.add_rounded("gpu_bytes_per_particle", pool.allocated_bytes as f64 / alive as f64);
     }
-    match bench.scenario {
-        Scenario::Collide => {
+    Ok(alive)
+}
+
+fn count(bench: &Bench, player: &mut Player, figures: &mut Figures) -> anyhow::Result<()> {
+    let alive = add_counts(player, figures)?;
+    match bench.scenario() {
+        Some(Scenario::Collide) => {
             let before = sum(player, |it| it.hits);
             player.advance(1.0 / 60.0);
             player.settle()?;
             let hits = sum(player, |it| it.hits) - before;
             figures.add_rounded("share_hitting", hits as f64 / alive.max(1) as f64);
         }
-        Scenario::Flock => {
+        Some(Scenario::Flock) => {
             let all: Vec<_> =
                 player.particles()?.concat().concat().iter().map(|it| it.position).collect();
             let near =

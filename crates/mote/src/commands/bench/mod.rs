@@ -1,17 +1,19 @@
-//! `mote bench`: times fixed scenes on the code path that the editor uses. docs/performance.md has the method.
+//! `mote bench`: times a file or a fixed scene, on the code path that the editor and games use. docs/performance.md has the method.
 
+mod document;
 mod drawing;
 mod editor;
 mod figures;
 mod floor;
 mod frames;
+mod instances;
 mod kernels;
 mod scenes;
 mod seek;
 
 use std::path::PathBuf;
 
-use clap::value_parser;
+use clap::{ValueEnum, value_parser};
 use figures::Figures;
 use mote_runtime::DrawOptions;
 use mote_stage::Gpu;
@@ -34,6 +36,8 @@ enum Scenario {
     Sort,
     /// Many instances of the additive effect, on a grid
     Emitters,
+    /// Instances of three emitters through a game's API: left alone, then each moved and given a parameter
+    Instances,
     /// Additive particles a pixel wide
     Dust,
     /// Large, lit, soft sprites, at full and at half resolution
@@ -50,21 +54,47 @@ enum Scenario {
     Collide,
     /// A flock with about 20 neighbours each, not drawn
     Flock,
+    /// Balls that collide with each other on a floor, not drawn
+    Pile,
     /// Seeks to scattered times in 10 s of an effect
     Seek,
     /// The whole editor, on a scene of many torches of three emitters each
     Editor,
     /// In the whole editor, from saving a kernel to its first picture
     Reload,
+    /// In the whole editor, from opening the explosion to its first picture
+    Open,
+}
+
+#[derive(Clone)]
+enum Subject {
+    Scenario(Scenario),
+    File(PathBuf),
+}
+
+/// A word with neither an extension nor a folder is a scenario's name.
+fn subject(text: &str) -> Result<Subject, String> {
+    if text.contains(['.', '/', '\\', ':']) {
+        return Ok(Subject::File(text.into()));
+    }
+    Scenario::from_str(text, false).map(Subject::Scenario).map_err(|_| format!("give a file, or one of these:{}", scenario_list()))
+}
+
+fn scenario_list() -> String {
+    let values = Scenario::value_variants().iter().filter_map(Scenario::to_possible_value);
+    values.map(|it| format!("\n  {:<10} {}", it.get_name(), it.get_help().map(ToString::to_string).unwrap_or_default())).collect()
 }
 
 #[derive(clap::Args)]
+#[command(after_help = format!("Scenarios:{}", scenario_list()))]
 pub struct Bench {
-    scenario: Scenario,
+    /// An effect, a scene or a pack, or the name of a scenario
+    #[arg(value_name = "FILE|SCENARIO", value_parser = subject)]
+    subject: Subject,
     /// How many are alive at once, over all emitters [default: the scenario's own, mostly 1000000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     particles: Option<u32>,
-    /// How many instances `emitters`, `dormant` and `editor` have [default: 1000, 10000 and 2000]
+    /// How many instances `emitters`, `instances`, `dormant` and `editor` have [default: 1000, 2000, 10000 and 2000]
     #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=1_000_000))]
     emitters: Option<u32>,
     /// How many frames are timed
@@ -73,9 +103,6 @@ pub struct Bench {
     /// Save the last frame here
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// Use one CPU thread. Mote's frames always do; this is for scripts that also drive the peer's benchmark
-    #[arg(long)]
-    serial: bool,
     /// Also give the time of each pass, which slows the whole a little
     #[arg(long)]
     passes: bool,
@@ -87,51 +114,72 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(&self, options: &Options) -> anyhow::Result<()> {
-        if self.emitters.is_some()
-            && !matches!(self.scenario, Scenario::Emitters | Scenario::Dormant | Scenario::Editor)
-        {
-            return Err(console::WrongUsage(
-                "only `emitters`, `dormant` and `editor` take --emitters".into(),
-            )
-            .into());
+        let refuse = |problem: &str| Err(console::WrongUsage(problem.into()).into());
+        let has_instances = |it| matches!(it, Scenario::Emitters | Scenario::Instances | Scenario::Dormant | Scenario::Editor);
+        if self.emitters.is_some() && !self.scenario().is_some_and(has_instances) {
+            return refuse("only `emitters`, `instances`, `dormant` and `editor` take --emitters");
+        }
+        if self.particles.is_some() && self.particles() == 0 {
+            return refuse("this has its own number of particles, and takes no --particles");
         }
         let gpu = Gpu::new(options.adapter.as_deref())?;
         let mut figures = Figures::default();
-        figures.add("scenario", format!("{:?}", self.scenario).to_lowercase());
+        figures.add("scenario", match &self.subject {
+            Subject::Scenario(scenario) => format!("{scenario:?}").to_lowercase(),
+            Subject::File(file) => file.display().to_string(),
+        });
         figures.add("adapter", gpu.adapter.get_info().name);
-        figures.add("particles", self.particles());
-        figures.add("emitters", self.emitters());
         figures.add("frames", self.frames);
-        figures.add("serial", self.serial);
-        match self.scenario {
-            Scenario::Floor => floor::run(self, &gpu, &mut figures)?,
-            Scenario::Smoke => drawing::smoke(self, &gpu, &mut figures)?,
-            Scenario::Paths => drawing::paths(self, &gpu, &mut figures)?,
-            Scenario::Editor => editor::scene(self, options, &mut figures)?,
-            Scenario::Reload => editor::reload(self, options, &mut figures)?,
-            Scenario::Kernel => kernels::run(self, &gpu, &options.compiler()?, &mut figures)?,
-            Scenario::Seek => seek::run(self, &gpu, &mut figures)?,
-            _ => frames::run(self, &gpu, &mut figures)?,
+        match &self.subject {
+            Subject::Scenario(scenario) => self.run_scenario(*scenario, options, &gpu, &mut figures)?,
+            Subject::File(file) => document::run(self, file, options, &gpu, &mut figures)?,
         }
         Ok(console::output(|out| writeln!(out, "{figures}"))?)
     }
 
+    fn run_scenario(&self, scenario: Scenario, options: &Options, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+        figures.add("particles", self.particles());
+        figures.add("emitters", self.emitters());
+        match scenario {
+            Scenario::Floor => floor::run(self, gpu, figures),
+            Scenario::Smoke => drawing::smoke(self, gpu, figures),
+            Scenario::Paths => drawing::paths(self, gpu, figures),
+            Scenario::Instances => instances::run(self, gpu, figures),
+            Scenario::Editor => editor::scene(self, options, figures),
+            Scenario::Reload => editor::reload(self, options, figures),
+            Scenario::Open => editor::open(options, figures),
+            Scenario::Kernel => kernels::run(self, gpu, &options.compiler()?, figures),
+            Scenario::Seek => seek::run(self, gpu, figures),
+            _ => frames::run(self, gpu, figures),
+        }
+    }
+
+    /// `None` for a file.
+    fn scenario(&self) -> Option<Scenario> {
+        match self.subject {
+            Subject::Scenario(scenario) => Some(scenario),
+            Subject::File(_) => None,
+        }
+    }
+
     fn particles(&self) -> u32 {
-        match self.scenario {
+        let Some(scenario) = self.scenario() else { return 0 };
+        match scenario {
             Scenario::Empty | Scenario::Dormant => 0,
             Scenario::Smoke => self.particles.unwrap_or(5000),
-            Scenario::Flock => self.particles.unwrap_or(250_000),
-            Scenario::Editor => 0,
+            Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),
+            Scenario::Editor | Scenario::Instances | Scenario::Open => 0,
             Scenario::Seek | Scenario::Reload => self.particles.unwrap_or(100_000),
             _ => self.particles.unwrap_or(1_000_000),
         }
     }
 
     fn emitters(&self) -> u32 {
-        match self.scenario {
+        let Some(scenario) = self.scenario() else { return 0 };
+        match scenario {
             Scenario::Empty | Scenario::Floor => 0,
             Scenario::Emitters => self.emitters.unwrap_or(1000),
-            Scenario::Editor => self.emitters.unwrap_or(2000),
+            Scenario::Editor | Scenario::Instances => self.emitters.unwrap_or(2000),
             Scenario::Dormant => self.emitters.unwrap_or(10_000),
             _ => 1,
         }

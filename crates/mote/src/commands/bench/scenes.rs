@@ -22,21 +22,21 @@ const SMOKE: &str = "size: (1, 2), blend: Alpha, texture: \"puff\", angle: (0, 3
 pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     let alive = f64::from(bench.particles()) / f64::from(bench.emitters());
     let plain = format!("{BALL}, forces: [{FALL}]");
-    let (motion, look) = match bench.scenario {
-        Scenario::Simulate => (plain, "form: Hidden"),
-        Scenario::Alpha | Scenario::Sort => (plain, "size: 0.02, blend: Alpha"),
-        Scenario::Smoke => (plain, SMOKE),
+    let (motion, look) = match bench.scenario() {
+        Some(Scenario::Simulate) => (plain, "form: Hidden"),
+        Some(Scenario::Alpha | Scenario::Sort) => (plain, "size: 0.02, blend: Alpha"),
+        Some(Scenario::Smoke) => (plain, SMOKE),
         // A metre is 130 pixels at the camera's distance.
-        Scenario::Dust => (plain, "size: 0.0077, color: (0.01, 0.01, 0.01, 1)"),
-        Scenario::Curl => (format!("{BALL}, forces: [{FALL}, CurlNoise()]"), "form: Hidden"),
-        Scenario::Collide => {
+        Some(Scenario::Dust) => (plain, "size: 0.0077, color: (0.01, 0.01, 0.01, 1)"),
+        Some(Scenario::Curl) => (format!("{BALL}, forces: [{FALL}, CurlNoise()]"), "form: Hidden"),
+        Some(Scenario::Collide) => {
             let births = "shape: Sphere(radius: 16), scale: (1, 0.005, 1), speed: (8, 16)";
             (
                 format!("{births}, forces: [Gravity()], collision: Collision(bounce: 0.95)"),
                 "form: Hidden",
             )
         }
-        Scenario::Flock => {
+        Some(Scenario::Flock) => {
             let radius = f64::from(SIGHT) * (alive / NEIGHBORS).cbrt();
             let rules =
                 format!("Neighbors(radius: {SIGHT}, separation: 0.3, alignment: 1, cohesion: 0.5)");
@@ -45,10 +45,17 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
                 "form: Hidden",
             )
         }
+        Some(Scenario::Pile) => {
+            // About ten deep.
+            let side = (alive / 10.0).sqrt() * 0.1;
+            let births = format!("shape: Box(size: ({side}, 1.5, {side})), position: (0, 1, 0), speed: 0");
+            let balls = "collision: Collision(radius: 0.05), neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)";
+            (format!("{births}, forces: [Gravity()], {balls}"), "form: Hidden")
+        }
         _ => (plain, "size: 0.02"),
     };
-    let emission = match bench.scenario {
-        Scenario::Dormant => "OnTrigger(count: 1000)".to_owned(),
+    let emission = match bench.scenario() {
+        Some(Scenario::Dormant) => "OnTrigger(count: 1000)".to_owned(),
         _ => format!("Continuous(rate: {})", alive / MEAN_LIFETIME),
     };
     let emitter = format!(
@@ -57,7 +64,7 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     let mut bundle = one_emitter(&emitter)?;
     let instances = on_a_grid(&bundle.scene.instances[0], bench.emitters());
     bundle.scene = Arc::new(Scene { instances, ..Scene::default() });
-    bundle.level = (bench.scenario == Scenario::Collide).then(cave).flatten().map(Arc::new);
+    bundle.level = (bench.scenario() == Some(Scenario::Collide)).then(cave).flatten().map(Arc::new);
     Ok(bundle)
 }
 
@@ -70,7 +77,7 @@ pub fn sheet_of_dots(bench: &Bench, pixels: u32) -> anyhow::Result<Bundle> {
 }
 
 fn one_emitter(fields: &str) -> anyhow::Result<Bundle> {
-    let effect = Effect::from_ron(&format!("Effect(version: 1, emitters: [Emitter({fields})])"))?;
+    let effect = Effect::from_ron(&format!("Effect(version: 1, colliders: [Plane()], emitters: [Emitter({fields})])"))?;
     let mut prepared = Prepared { effect: Arc::new(effect), ..Prepared::default() };
     prepared.resources.pictures.extend(puff().map(|picture| ("puff".to_owned(), picture)));
     Ok(Bundle::single(prepared))

@@ -1,0 +1,188 @@
+//! The engine that a host holds: instances in, commands out.
+
+use std::{sync::Arc, time::Duration};
+
+use glam::{DMat4, Mat4, Vec3};
+
+use crate::{
+    clock,
+    compile::{Compiler, Level, LoadedEffect, SharedPipelines},
+    draw::{DrawShortage, ParticleBuffers, PipelineCache, Renderer, Show, View},
+    sim::{Budget, Instance, InstanceId, Overflow, PoolStats, Simulation},
+    transform::Transform,
+};
+
+/// After a stall or a prewarm, an instance catches up by this many steps a call.
+const MAX_STEPS_PER_CALL: u32 = 16;
+const LONGEST_STALL: Duration = Duration::from_secs(10);
+/// A view's origin lies on the grid of the emitters' anchors, so the offsets between them are exact.
+const ORIGIN_SPACING: f64 = 64.0;
+
+/// What did not fit in the device's largest storage binding, and so is left out. Higher device limits
+/// make room. Particles that find none are counted in [`EmitterStats`](crate::EmitterStats) instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Shortage {
+    /// The settings, models and vector fields of the effects that play.
+    #[error("the emitters, models and vector fields do not fit in this GPU's largest buffer")]
+    Effects,
+    /// The level.
+    #[error("the level's triangles do not fit in this GPU's largest buffer")]
+    Level,
+    /// What one step works in.
+    #[error(
+        "the neighbour grids (at most 1,024) and the lists of births do not fit in this GPU's largest buffer"
+    )]
+    Scratch,
+    /// A limit of drawing.
+    #[error(transparent)]
+    Drawing(DrawShortage),
+}
+
+/// Simulates and draws any number of effects on a host's device.
+///
+/// Each frame, [`advance`](Self::advance) the clock, then record [`simulate`](Self::simulate) and a
+/// [`draw`](Self::draw) for each view. Submit every encoder that it was given, in order. It never waits for the GPU.
+pub struct Engine {
+    pub(super) compiler: Compiler,
+    pub(super) simulation: Simulation,
+    pub(super) renderer: Renderer,
+    /// Those that the host has yet to take, each once.
+    shortages: Vec<Shortage>,
+}
+
+impl Engine {
+    /// Any device with wgpu's default limits will do. Higher limits allow a larger pool.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let simulating = Arc::new(SharedPipelines::new(device));
+        let drawing = Arc::new(PipelineCache::new(device));
+        Self {
+            compiler: Compiler::new(device, queue, simulating.clone(), drawing.clone()),
+            simulation: Simulation::new(device, simulating),
+            renderer: Renderer::new(device, queue, drawing),
+            shortages: Vec::new(),
+        }
+    }
+
+    /// Limits the pool. Particles that are alive stay.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.simulation.set_budget(budget);
+    }
+
+    /// Gives the geometry that colliding particles meet. It takes the place of their effects' stand-in colliders.
+    pub fn set_level(&mut self, level: Option<Level>) {
+        self.simulation.set_level(level);
+    }
+
+    /// Starts an instance of `effect`, which must have been loaded for this engine.
+    pub fn spawn(&mut self, effect: &LoadedEffect, place: Transform) -> InstanceId {
+        self.simulation.spawn(effect, place)
+    }
+
+    /// `None` once it has been removed.
+    pub fn instance(&self, id: InstanceId) -> Option<&Instance> {
+        self.simulation.instance(id)
+    }
+
+    /// `None` once it has been removed.
+    #[inline]
+    pub fn instance_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
+        self.simulation.instance_mut(id)
+    }
+
+    /// Ends an instance at once, particles and all.
+    pub fn remove(&mut self, id: InstanceId) {
+        self.simulation.remove(id);
+    }
+
+    /// Sets every instance's [density](Instance::set_density) by its distance from the camera, as its
+    /// effect or its scene says. Far ones make fewer particles, and then sleep. Call it when the camera has moved.
+    pub fn thin_from(&mut self, eye: Vec3) {
+        self.simulation.thin_from(Some(eye));
+    }
+
+    /// Moves every instance's clock on, by at most 10 s: nobody wants to watch a longer pause be caught up.
+    pub fn advance(&mut self, elapsed: Duration) {
+        let elapsed = clock::duration_ticks(elapsed.min(LONGEST_STALL));
+        self.simulation.set_time(self.simulation.now().saturating_add(elapsed));
+    }
+
+    /// Records the fixed steps that bring the instances up to their clocks.
+    ///
+    /// A call takes at most 16 steps, so an instance that is further behind, after a stall or for
+    /// its prewarm, catches up over the next frames. Calling it again with no time passed costs nothing.
+    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.record_steps(encoder, MAX_STEPS_PER_CALL);
+    }
+
+    /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
+    /// particle, so any number of views may be drawn.
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
+        let (origin, world_to_camera) = camera_relative(view.world_to_camera);
+        let view = View { world_to_camera, ..*view };
+        let mut list = self.renderer.begin(&view);
+        self.simulation.looks().for_each(|look| list.declare(look));
+        let needs_motion = view.options.show == Show::Motion;
+        self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
+            list.push(look, listed, slots)
+        });
+        let (gpu, buffers) = (&self.simulation.gpu, &self.simulation.gpu.buffers);
+        let [pool, pages, runs, heap] =
+            [&buffers.pool, &buffers.pages, &buffers.runs, &gpu.heap.buffer]
+                .map(|it| it.buffer.as_entire_binding());
+        for shortage in list.draw(encoder, ParticleBuffers { pool, pages, runs, heap }) {
+            self.report(Shortage::Drawing(shortage));
+        }
+    }
+
+    /// The pool's figures.
+    pub fn stats(&self) -> PoolStats {
+        self.simulation.stats()
+    }
+
+    /// Something that the device has had no room for, since it was last taken. Call it until it gives `None`.
+    pub fn take_shortage(&mut self) -> Option<Shortage> {
+        self.shortages.pop()
+    }
+
+    /// Returns whether some instance is still behind its clock.
+    pub(super) fn record_steps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        max_steps: u32,
+    ) -> bool {
+        let is_behind = self.simulation.simulate(encoder, max_steps);
+        let Overflow { effects, level, scratch } = std::mem::take(&mut self.simulation.overflow);
+        for (overflows, shortage) in
+            [(scratch, Shortage::Scratch), (level, Shortage::Level), (effects, Shortage::Effects)]
+        {
+            if overflows {
+                self.report(shortage);
+            }
+        }
+        is_behind
+    }
+
+    fn report(&mut self, shortage: Shortage) {
+        if !self.shortages.contains(&shortage) {
+            tracing::warn!("{shortage}");
+            self.shortages.push(shortage);
+        }
+    }
+}
+
+/// A point near the camera, and the matrix that takes positions relative to it into the camera's space.
+fn camera_relative(world_to_camera: Mat4) -> (Vec3, Mat4) {
+    let precise = world_to_camera.as_dmat4();
+    let origin = (precise.inverse().w_axis.truncate() / ORIGIN_SPACING).round() * ORIGIN_SPACING;
+    match origin.is_finite() {
+        true => (origin.as_vec3(), (precise * DMat4::from_translation(origin)).as_mat4()),
+        false => (Vec3::ZERO, world_to_camera),
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("pool", &self.stats()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,142 @@
+//! What Mote's own editor and commands need of an engine, beyond what a game does.
+
+use glam::Vec3;
+
+use super::engine::Engine;
+use crate::{
+    clock,
+    compile::Compiler,
+    sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
+    timer::Timer,
+};
+
+/// Seeking, profiling and reading particles back.
+pub trait EngineExt {
+    fn compiler(&self) -> &Compiler;
+
+    /// The most emitters that this device can hold, in all instances together.
+    fn max_emitters(&self) -> usize;
+
+    /// Sets the clock that [`Engine::advance`] moves. Steps that were taken are not undone.
+    fn set_time(&mut self, seconds: f64);
+
+    /// Times each pass, which costs a little.
+    fn set_timer(&mut self, timer: Option<Timer>);
+
+    /// Like [`Engine::thin_from`]. Without a viewer nothing is thinned. Returns whether any density has changed.
+    fn set_viewer(&mut self, eye: Option<Vec3>) -> bool;
+
+    /// Like [`Engine::simulate`], with at most `max_steps` steps. Returns whether some instance is still behind its clock.
+    fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool;
+
+    /// The most steps that any instance has yet to take.
+    fn steps_behind(&self) -> u64;
+
+    /// Takes in the counters that the GPU has sent back. Returns whether more are on their way.
+    fn apply_readbacks(&mut self) -> bool;
+
+    /// The memory that a checkpoint would take now.
+    fn checkpoint_bytes(&self) -> u64;
+
+    fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint;
+
+    /// Puts back the instances and particles of one of this engine's checkpoints, under the ids that they had then.
+    fn restore(&mut self, encoder: &mut wgpu::CommandEncoder, checkpoint: &Checkpoint);
+
+    /// Records a copy of the particles of `instances`. Of an emitter with more than `max_pages`, evenly spaced pages are taken.
+    fn snapshot(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instances: &[InstanceId],
+        max_pages: u32,
+    ) -> Snapshot;
+}
+
+impl EngineExt for Engine {
+    fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    fn max_emitters(&self) -> usize {
+        self.simulation.max_emitters()
+    }
+
+    fn set_time(&mut self, seconds: f64) {
+        self.simulation.set_time(clock::ticks(seconds));
+    }
+
+    fn set_timer(&mut self, timer: Option<Timer>) {
+        self.renderer.timer.clone_from(&timer);
+        self.simulation.gpu.timer = timer;
+    }
+
+    fn set_viewer(&mut self, eye: Option<Vec3>) -> bool {
+        self.simulation.thin_from(eye)
+    }
+
+    fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool {
+        self.record_steps(encoder, max_steps)
+    }
+
+    fn steps_behind(&self) -> u64 {
+        self.simulation.steps_behind()
+    }
+
+    fn apply_readbacks(&mut self) -> bool {
+        self.simulation.apply_readbacks()
+    }
+
+    fn checkpoint_bytes(&self) -> u64 {
+        self.simulation.checkpoint_bytes()
+    }
+
+    fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint {
+        self.simulation.checkpoint(encoder)
+    }
+
+    fn restore(&mut self, encoder: &mut wgpu::CommandEncoder, checkpoint: &Checkpoint) {
+        self.simulation.restore(encoder, checkpoint);
+    }
+
+    fn snapshot(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instances: &[InstanceId],
+        max_pages: u32,
+    ) -> Snapshot {
+        self.simulation.snapshot(encoder, instances, max_pages)
+    }
+}
+
+/// Scripted motion and triggers, which replay exactly, and debugging.
+pub trait InstanceExt {
+    /// Moves it along `path`, within its own transform, exactly whatever the frame rate.
+    fn set_path(&mut self, path: Option<Path>);
+
+    /// Fires a trigger `seconds` after the instance begins.
+    fn schedule_trigger(&mut self, name: &str, seconds: f64);
+
+    /// The emitters with these indices are simulated but not drawn.
+    fn set_hidden_emitters(&mut self, indices: &[usize]);
+
+    /// What each call of `debug` saw in the last step that was read back, with its emitter's index.
+    fn debug_readings(&self) -> impl Iterator<Item = (usize, mote_kernel::DebugReading)>;
+}
+
+impl InstanceExt for Instance {
+    fn set_path(&mut self, path: Option<Path>) {
+        self.follow_path(path);
+    }
+
+    fn schedule_trigger(&mut self, name: &str, seconds: f64) {
+        self.fire_after(name, seconds);
+    }
+
+    fn set_hidden_emitters(&mut self, indices: &[usize]) {
+        self.hide_emitters(indices);
+    }
+
+    fn debug_readings(&self) -> impl Iterator<Item = (usize, mote_kernel::DebugReading)> {
+        self.debug_values()
+    }
+}

@@ -1,0 +1,13 @@
+//! What a host calls.
+
+mod engine;
+mod extensions;
+mod loader;
+mod parameters;
+mod scene_player;
+
+pub use engine::{Engine, Shortage};
+pub use extensions::{EngineExt, InstanceExt};
+pub use loader::PackLoader;
+pub use parameters::{ParameterError, ParameterValue};
+pub use scene_player::ScenePlayer;

@@ -1,0 +1,215 @@
+//! A whole effect, compiled.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use mote_effect::{DrivenField, Effect, Lineage, Overrides, ParameterNumbers, Thinning};
+
+use super::{
+    colliders,
+    context::{BuildJob, BuildPolicy, Compiler, Context, LoadError, collect_all},
+    emitter::{CompiledEmitter, EffectInputs, Program, has_contacts, hook_program, update_stage},
+    hook_program::Variant,
+    parameters::parameter_bit,
+    pipelines::Feature,
+};
+use crate::{
+    clock::{self, Ticks},
+    draw::CompiledLook,
+    gpu::HeapData,
+    resources::{Prepared, Resources},
+};
+
+/// An effect that is ready to be spawned, any number of times. Clones share it.
+#[derive(Clone, Debug)]
+pub struct LoadedEffect {
+    pub(crate) compiled: Arc<CompiledEffect>,
+    /// The values that an instance's parameters start with.
+    pub(crate) parameters: Arc<[ParameterNumbers]>,
+    /// How its instances thin out, as the effect or else its scene says.
+    pub(crate) thinning: Thinning,
+}
+
+/// What all the compiled forms of one document share.
+#[derive(Debug, Default)]
+pub(crate) struct EffectSource {
+    pub prepared: Prepared,
+    /// The range of each parameter.
+    pub parameter_limits: Vec<RangeInclusive<f64>>,
+    fields: Vec<DrivenField>,
+    lineage: Lineage,
+    colliders: Arc<HeapData>,
+}
+
+/// It never changes. All that differs between its instances is in their parameter blocks.
+#[derive(Debug, Default)]
+pub(crate) struct CompiledEffect {
+    pub source: Arc<EffectSource>,
+    pub seed: u32,
+    /// A whole number of steps, so that instances spawned together step together.
+    pub prewarm: Ticks,
+    pub emitters: Vec<Arc<CompiledEmitter>>,
+    /// The emitters' indices, with parents before their children.
+    pub order: Vec<usize>,
+    pub has_parents: bool,
+    /// Whether any emitter's simulator keeps state outside the pool.
+    pub has_own_buffers: bool,
+    /// The union of its emitters' masks of the same name.
+    pub recompile_mask: u64,
+    /// The values that it was compiled for.
+    pub parameters: Arc<[ParameterNumbers]>,
+}
+
+impl CompiledEffect {
+    pub fn document(&self) -> &Effect {
+        &self.source.prepared.effect
+    }
+
+    /// The parameters that have other `values` than it was compiled for, and cannot be set in place.
+    fn stale_mask(&self, values: &[ParameterNumbers]) -> u64 {
+        let changed = values.iter().zip(&*self.parameters).enumerate().filter(|(_, (a, b))| a != b);
+        changed.fold(0, |mask, (index, _)| mask | parameter_bit(index)) & self.recompile_mask
+    }
+}
+
+impl LoadedEffect {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.compiled, &other.compiled)
+            && self.parameters == other.parameters
+            && self.thinning == other.thinning
+    }
+}
+
+impl Compiler {
+    /// Compiles an effect with its parameters at their defaults.
+    pub fn compile(
+        &self,
+        prepared: &Prepared,
+        policy: &BuildPolicy,
+    ) -> Result<LoadedEffect, LoadError> {
+        let Prepared { effect, resources } = prepared;
+        let cx = Context { compiler: &self.0, resources, policy };
+        let lineage = effect.lineage().map_err(|fault| LoadError::Invalid(fault.problem))?;
+        let collides = effect.emitters.iter().any(|emitter| emitter.collision.is_some());
+        let colliders = colliders::pack(if collides { &effect.colliders } else { &[] }, cx);
+        let source = Arc::new(EffectSource {
+            prepared: prepared.clone(),
+            parameter_limits: effect.parameters.iter().map(|it| it.field().limits).collect(),
+            fields: effect.driven_fields(resources),
+            lineage,
+            colliders: colliders.clone().unwrap_or_default(),
+        });
+        let parameters: Arc<[_]> = effect.parameter_numbers(&Overrides::new()).into();
+        let compiled = compile_emitters(source, parameters.clone(), |_| None, cx);
+        colliders?;
+        let thinning = effect.thinning.clone().unwrap_or_default();
+        Ok(LoadedEffect { compiled: compiled?, parameters, thinning })
+    }
+
+    /// The form of `effect` that can play with these `values`. That is `effect` itself, unless a
+    /// parameter drives a field with no binding. Then only the emitters that depend on it are compiled again.
+    pub(crate) fn specialize(
+        &self,
+        effect: &Arc<CompiledEffect>,
+        values: &[ParameterNumbers],
+        policy: &BuildPolicy,
+    ) -> Result<Arc<CompiledEffect>, LoadError> {
+        let stale = effect.stale_mask(values);
+        if stale == 0 {
+            return Ok(effect.clone());
+        }
+        let is_stale = |index: usize| effect.emitters[index].bindings.recompile_mask & stale != 0;
+        let reusable = |index: usize| {
+            let emitter = &effect.emitters[index];
+            let has_stale_parent = emitter.parent_events.iter().any(|event| is_stale(event.parent));
+            (!is_stale(index) && !has_stale_parent).then(|| emitter.clone())
+        };
+        let cx =
+            Context { compiler: &self.0, resources: &effect.source.prepared.resources, policy };
+        compile_emitters(effect.source.clone(), values.into(), reusable, cx)
+    }
+
+    /// Jobs for every variant of the update pass of `effects`.
+    pub(super) fn variant_jobs<'a>(
+        &self,
+        effects: impl Iterator<Item = &'a LoadedEffect>,
+    ) -> Vec<BuildJob> {
+        let (resources, policy) = (&Resources::default(), BuildPolicy::defer());
+        let cx = Context { compiler: &self.0, resources, policy: &policy };
+        let emitters = effects.flat_map(|effect| &effect.compiled.emitters);
+        let own = emitters.filter_map(|emitter| match &emitter.program {
+            Program::Pooled(pooled) => Some(pooled.hooks.clone()),
+            Program::FullKernel(_) => None,
+        });
+        for hooks in own.chain([hook_program(&[], cx)]) {
+            for variant in Variant::ALL {
+                update_stage(&hooks, variant, cx).ok();
+            }
+        }
+        policy.into_jobs()
+    }
+}
+
+fn compile_emitters(
+    source: Arc<EffectSource>,
+    parameters: Arc<[ParameterNumbers]>,
+    reusable: impl Fn(usize) -> Option<Arc<CompiledEmitter>>,
+    cx: Context<'_>,
+) -> Result<Arc<CompiledEffect>, LoadError> {
+    let EffectSource { prepared, fields, lineage, colliders, .. } = &*source;
+    let effect = &*prepared.effect.driven_by(fields, &parameters);
+    let mut descendant_lifetimes = vec![0.0; effect.emitters.len()];
+    for &child in lineage.order.iter().rev() {
+        let outlives: f64 = descendant_lifetimes[child] + effect.emitters[child].lifetime.max;
+        for &(_, parent) in &lineage.parents[child] {
+            descendant_lifetimes[parent] = outlives.max(descendant_lifetimes[parent]);
+        }
+    }
+    let looks = effect.emitters.iter().enumerate().map(|(index, emitter)| match reusable(index) {
+        Some(kept) => kept.look.clone(),
+        None => Arc::new(CompiledLook::new(&emitter.look, cx.resources)),
+    });
+    let looks: Vec<_> = looks.collect();
+    let descendant_lifetimes = &descendant_lifetimes;
+    let inputs = EffectInputs {
+        effect,
+        parameters: &parameters,
+        fields,
+        lineage,
+        colliders,
+        descendant_lifetimes,
+    };
+    let emitters =
+        collect_all(looks.iter().enumerate().map(|(index, look)| match reusable(index) {
+            Some(kept) => Ok(kept),
+            None => CompiledEmitter::new(&inputs, index, look.clone(), cx).map(Arc::new),
+        }));
+    let mut jobs = cx.compiler.drawing.missing(looks.iter().map(Arc::as_ref));
+    jobs.extend(cx.compiler.shared.missing(&features(effect)));
+    let shared = cx.policy.run(jobs);
+    let emitters = emitters?;
+    shared?;
+    Ok(Arc::new(CompiledEffect {
+        seed: effect.seed,
+        prewarm: clock::whole_steps(effect.prewarm),
+        order: lineage.order.clone(),
+        has_own_buffers: emitters.iter().any(|it| !matches!(it.program, Program::Pooled(_))),
+        has_parents: emitters.iter().any(|it| !it.parent_events.is_empty()),
+        recompile_mask: emitters.iter().fold(0, |mask, it| mask | it.bindings.recompile_mask),
+        emitters,
+        parameters,
+        source,
+    }))
+}
+
+fn features(effect: &Effect) -> Vec<Feature> {
+    let any = |test: fn(&mote_effect::Emitter) -> bool| effect.emitters.iter().any(test);
+    let features = [
+        (Feature::Always, true),
+        (Feature::Parameters, !effect.parameters.is_empty()),
+        (Feature::Children, any(|it| it.emission.iter().any(|entry| entry.parent().is_some()))),
+        (Feature::Neighbors, any(|it| it.neighbors.is_some())),
+        (Feature::Contacts, any(has_contacts)),
+        (Feature::FullKernels, any(|it| it.full_kernel.is_some())),
+    ];
+    features.into_iter().filter_map(|(feature, is_used)| is_used.then_some(feature)).collect()
+}

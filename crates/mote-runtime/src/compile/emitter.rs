@@ -1,0 +1,231 @@
+//! One emitter, in the form that the simulation and the renderer read.
+
+use std::{
+    borrow::Cow,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
+
+use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, ParameterNumbers, Space};
+use mote_kernel::{DebugSite, Kernel};
+
+use super::{
+    context::{Context, LoadError},
+    full_kernel::FullProgram,
+    hook_program::{HookProgram, Variant},
+    parameters::{BindingTargets, EmitterBindings},
+    parent_event::ParentEvent,
+    schedule::Schedule,
+    settings::{self, BlockInputs},
+    streams::Streams,
+    textures,
+};
+use crate::{
+    draw::CompiledLook,
+    gpu::{ComputeStage, HeapData},
+};
+
+/// The code that simulates an emitter.
+#[derive(Debug)]
+pub(crate) enum Program {
+    Pooled(PooledProgram),
+    FullKernel(Arc<FullProgram>),
+}
+
+/// `update_particles`, with an emitter's hook kernels linked in.
+#[derive(Debug)]
+pub(crate) struct PooledProgram {
+    pub hooks: Arc<HookProgram>,
+    pub stage: ComputeStage,
+    /// What its kernels sample.
+    pub textures: Option<wgpu::BindGroup>,
+    /// Emitters with the same key are updated by one dispatch.
+    pub batch_key: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct CompiledEmitter {
+    pub name: String,
+    pub seed: u32,
+    pub is_local: bool,
+    /// False if its full kernel is missing.
+    pub can_play: bool,
+    pub schedule: Schedule,
+    pub parent_events: Vec<ParentEvent>,
+    /// 0 with no parent, and otherwise one more than any parent's.
+    pub generation: usize,
+    pub streams: Streams,
+    pub has_neighbors: bool,
+    /// Whether its particles collide with each other.
+    pub has_contacts: bool,
+    /// Its parameter block, for `parameters`. An instance with other values makes a copy of its own.
+    pub block: Arc<HeapData>,
+    pub parameters: Arc<[ParameterNumbers]>,
+    pub bindings: EmitterBindings,
+    pub program: Program,
+    pub look: Arc<CompiledLook>,
+    /// With the particle's own size, these give about how large it is drawn.
+    pub aspect: f32,
+    pub size_over_life: Curve,
+}
+
+/// What an emitter needs of the effect around it.
+pub(super) struct EffectInputs<'a> {
+    /// With `parameters` applied.
+    pub effect: &'a Effect,
+    pub parameters: &'a Arc<[ParameterNumbers]>,
+    pub fields: &'a [DrivenField],
+    pub lineage: &'a Lineage,
+    pub colliders: &'a Arc<HeapData>,
+    /// For each emitter, the longest that its descendants can outlive one of its particles, in seconds.
+    pub descendant_lifetimes: &'a [f64],
+}
+
+/// A full kernel's emitter gives only the emission and the look.
+fn as_played(emitter: &Emitter) -> Cow<'_, Emitter> {
+    if emitter.full_kernel.is_none() {
+        return Cow::Borrowed(emitter);
+    }
+    let Emitter { shape, forces, speed_over_life, collision, neighbors, kernels, .. } =
+        Emitter::default();
+    Cow::Owned(Emitter {
+        shape,
+        forces,
+        speed_over_life,
+        collision,
+        neighbors,
+        kernels,
+        ..emitter.clone()
+    })
+}
+
+/// A child's particles are born where its parent's are, wherever the child itself stands.
+fn anchor_position(inputs: &EffectInputs<'_>, index: usize) -> [f64; 3] {
+    let emitter = &inputs.effect.emitters[index];
+    match inputs.lineage.parents[index].first() {
+        Some(&(_, parent)) if emitter.emission.iter().all(|it| it.parent().is_some()) => {
+            anchor_position(inputs, parent)
+        }
+        _ => emitter.position,
+    }
+}
+
+impl CompiledEmitter {
+    pub(super) fn new(
+        inputs: &EffectInputs<'_>,
+        index: usize,
+        look: Arc<CompiledLook>,
+        cx: Context<'_>,
+    ) -> Result<Self, LoadError> {
+        let emitter = &*as_played(&inputs.effect.emitters[index]);
+        let full = emitter.full_kernel.as_ref().and_then(|settings| {
+            let kernel = cx.resources.kernels.get(&settings.compiled_name())?;
+            Some(FullProgram::new(emitter, kernel, settings, cx).map(Arc::new))
+        });
+        let full = full.transpose()?;
+        let uses = emitter.kernels.iter();
+        let stack: Vec<_> = uses
+            .filter_map(|it| Some((cx.resources.kernels.get(&it.file.0)?, &it.values)))
+            .collect();
+        let hooks = hook_program(&stack.iter().map(|it| it.0.clone()).collect::<Vec<_>>(), cx);
+        let uniforms = mote_kernel::pack_stack(stack.iter().map(|it| (it.0.as_ref(), it.1)));
+
+        let mut block = settings::empty_block();
+        let parents =
+            inputs.lineage.parents[index].iter().filter(|_| emitter.full_kernel.is_none());
+        let parent_events: Vec<_> = parents
+            .filter_map(|pair| ParentEvent::new(inputs.effect, index, *pair, &mut block))
+            .collect();
+        let drawn = full.as_ref().map(|full| &full.plan.drawn);
+        let streams = Streams::new(emitter, &hooks.linked, drawn, &parent_events);
+        let anchor = anchor_position(inputs, index);
+        let block_inputs =
+            BlockInputs { streams, uniforms: &uniforms.rows, colliders: inputs.colliders, anchor };
+        let block = settings::pack(block, emitter, block_inputs, cx)?;
+
+        let generation = inputs.lineage.generations[index];
+        let can_play = full.is_some() == emitter.full_kernel.is_some();
+        let program = if let Some(full) = full {
+            full.check_pool(&emitter.name, streams.count, cx)?;
+            Program::FullKernel(full)
+        } else {
+            let is_rich = block.forces.any_vary()
+                || block.has_mesh_shape
+                || !emitter.speed_over_life.is_flat()
+                || !parent_events.is_empty()
+                || emitter.neighbors.is_some()
+                || streams.heading + streams.trail + streams.ribbon > 0;
+            let variant = match (emitter.collision.is_some(), is_rich) {
+                (true, _) => Variant::Colliding,
+                (false, true) => Variant::Rich,
+                (false, false) => Variant::Plain,
+            };
+            let (stage, textures) =
+                (update_stage(&hooks, variant, cx), textures::bind(&uniforms.textures, cx));
+            let refused = |cause| LoadError::Refused { emitter: emitter.name.clone(), cause };
+            let (stage, textures) = (stage?.map_err(refused)?, textures?);
+            let mut hasher = DefaultHasher::new();
+            (generation, &stage.pipeline, &textures).hash(&mut hasher);
+            Program::Pooled(PooledProgram { hooks, stage, textures, batch_key: hasher.finish() })
+        };
+
+        let fields = inputs.fields;
+        let fields = &fields[fields.partition_point(|it| it.emitter < index)
+            ..fields.partition_point(|it| it.emitter <= index)];
+        let targets = BindingTargets {
+            emitter,
+            block: &block,
+            events: &parent_events,
+            resources: cx.resources,
+        };
+        Ok(Self {
+            name: emitter.name.clone(),
+            seed: emitter.effective_seed(),
+            is_local: emitter.space == Space::Local,
+            can_play,
+            schedule: Schedule::new(emitter, inputs.descendant_lifetimes[index]),
+            bindings: targets.bind(fields),
+            parent_events,
+            generation,
+            streams,
+            has_neighbors: emitter.neighbors.is_some(),
+            has_contacts: has_contacts(emitter),
+            block: Arc::new(block.data),
+            parameters: inputs.parameters.clone(),
+            program,
+            look,
+            aspect: emitter.look.aspect as f32,
+            size_over_life: emitter.look.size_over_life.clone(),
+        })
+    }
+
+    /// The calls of `debug` in its kernels.
+    pub fn debug_sites(&self) -> &[DebugSite] {
+        match &self.program {
+            Program::Pooled(pooled) => &pooled.hooks.linked.debug_sites,
+            Program::FullKernel(full) => full.kernel.debug_sites(),
+        }
+    }
+}
+
+pub(super) fn hook_program(stack: &[Arc<Kernel>], cx: Context<'_>) -> Arc<HookProgram> {
+    let key = stack.iter().map(|kernel| kernel.code_hash()).collect();
+    cx.compiler.hook_programs.get(key, || HookProgram::new(stack))
+}
+
+pub(super) fn update_stage(
+    hooks: &Arc<HookProgram>,
+    variant: Variant,
+    cx: Context<'_>,
+) -> Result<Result<ComputeStage, String>, LoadError> {
+    let (device, layout) = (cx.compiler.device.clone(), cx.compiler.shared.update_layout.clone());
+    cx.policy.require(
+        hooks,
+        move |it| it.stage(variant),
+        move |it| it.build(&device, &layout, variant),
+    )
+}
+
+pub(super) fn has_contacts(emitter: &Emitter) -> bool {
+    emitter.neighbors.as_ref().is_some_and(|neighbors| neighbors.collision_radius > 0.0)
+}

@@ -1,0 +1,34 @@
+//! From a document and its files to an immutable effect that can be spawned any number of times.
+
+mod cache;
+mod colliders;
+mod context;
+mod effect;
+mod emitter;
+mod encoding;
+mod forces;
+mod full_kernel;
+mod hook_program;
+mod parameters;
+mod parent_event;
+mod pipelines;
+mod scene;
+mod schedule;
+mod settings;
+pub(crate) mod shaders;
+mod shape;
+mod streams;
+mod textures;
+
+pub use colliders::{Level, LevelError};
+pub use context::{BuildJob, BuildPolicy, Compiler, LoadError};
+pub(crate) use effect::CompiledEffect;
+pub use effect::LoadedEffect;
+pub(crate) use emitter::{CompiledEmitter, Program};
+pub(crate) use full_kernel::FullProgram;
+pub(crate) use parameters::{Binding, parameter_bit};
+pub(crate) use pipelines::SharedPipelines;
+pub use scene::{LoadedScene, SceneInstance};
+pub(crate) use schedule::{BirthSink, EmissionState, FiredTrigger, Refill, StepInput};
+#[cfg(test)]
+pub(crate) use {full_kernel::export_sources, hook_program::Variant};

@@ -1,0 +1,113 @@
+//! The simulation's pipelines that do not depend on an effect's kernels.
+
+use std::sync::{Arc, OnceLock};
+
+use super::shaders;
+use crate::{
+    gpu::ComputeStage,
+    sort::Sorter,
+    wiring::{
+        self,
+        Slot::{Read, Write},
+    },
+};
+
+/// A stage, or why the driver refused it.
+pub(super) type BuiltStage = Result<ComputeStage, String>;
+
+/// The pipelines that keep a full kernel's counters.
+#[derive(Debug)]
+pub(crate) struct ScriptPipelines {
+    pub layout: wgpu::BindGroupLayout,
+    pub run_script: wgpu::ComputePipeline,
+    pub fill_list: wgpu::ComputePipeline,
+}
+
+/// What an effect can need of the shared pipelines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Feature {
+    Always,
+    Parameters,
+    Children,
+    Neighbors,
+    Contacts,
+    FullKernels,
+}
+
+/// Declares each pipeline once: its getter, which builds it if it must, and the feature that needs it.
+macro_rules! shared_pipelines {
+    ($device:ident; $($feature:ident $name:ident: $type:ty = $build:expr;)*) => {
+        /// Compiling an effect builds those that it needs, so a frame finds them ready.
+        #[derive(Debug)]
+        pub(crate) struct SharedPipelines {
+            device: wgpu::Device,
+            /// The bindings of `update_particles`, which every stack of hook kernels shares.
+            pub update_layout: wgpu::BindGroupLayout,
+            $($name: OnceLock<$type>,)*
+        }
+
+        impl SharedPipelines {
+            pub fn new(device: &wgpu::Device) -> Self {
+                let slots = [Write, Read, Read, Read, Read, Read, Write];
+                let update_layout = ComputeStage::layout(device, "update_particles", &slots);
+                Self { device: device.clone(), update_layout, $($name: OnceLock::new(),)* }
+            }
+
+            $(pub fn $name(&self) -> &$type {
+                let $device = &self.device;
+                self.$name.get_or_init(|| $build)
+            })*
+
+            /// A job for each pipeline of these features that is not built yet.
+            pub(super) fn missing(self: &Arc<Self>, features: &[Feature]) -> Vec<Box<dyn FnOnce() + Send>> {
+                let mut jobs = Vec::<Box<dyn FnOnce() + Send>>::new();
+                $(if features.contains(&Feature::$feature) && self.$name.get().is_none() {
+                    let shared = self.clone();
+                    jobs.push(Box::new(move || {
+                        shared.$name();
+                    }));
+                })*
+                jobs
+            }
+        }
+    };
+}
+
+const GRID_SLOTS: &[wiring::Slot] = &[Read, Read, Read, Read, Write, Write];
+const CHILDREN_SLOTS: &[wiring::Slot] = &[Read, Read, Read, Read, Read, Write, Write];
+
+shared_pipelines! {
+    device;
+    Always prepare_step: ComputeStage =
+        ComputeStage::new(device, &shaders::prepare(), "prepare_step", &[Read, Read, Read, Read, Write, Write, Write, Write]);
+    Always prepare_view: ComputeStage =
+        ComputeStage::new(device, &shaders::prepare(), "prepare_view", &[Read, Read, Read, Read, Write, Write, Write, Read]);
+    Always reduce_counters: ComputeStage =
+        ComputeStage::new(device, shaders::REDUCE_COUNTERS, "reduce_counters", &[Read, Read, Write, Write, Write, Read]);
+    Always repack: ComputeStage = ComputeStage::new(device, shaders::REPACK, "repack", &[Read, Read, Write]);
+    Parameters scatter: ComputeStage = ComputeStage::new(device, shaders::SCATTER, "scatter", &[Read, Write]);
+    Children count_children: ComputeStage =
+        ComputeStage::new(device, shaders::COUNT_CHILDREN, "count_children", CHILDREN_SLOTS);
+    Children sum_children: ComputeStage =
+        ComputeStage::new(device, shaders::COUNT_CHILDREN, "sum_children", CHILDREN_SLOTS);
+    Children admit: ComputeStage = ComputeStage::new(device, shaders::ADMIT, "admit", &[Read, Write, Write, Write]);
+    Neighbors find_cells: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "find_cells", GRID_SLOTS);
+    Neighbors sorter: Sorter = Sorter::new(device);
+    Neighbors fill_cells: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "fill_cells", GRID_SLOTS);
+    Neighbors flock: ComputeStage =
+        ComputeStage::new(device, shaders::NEIGHBORS, "flock", GRID_SLOTS);
+    Contacts list_contacts: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "list_contacts", GRID_SLOTS);
+    Contacts solve_contacts: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "solve_contacts", GRID_SLOTS);
+    FullKernels script: ScriptPipelines = ScriptPipelines::new(device);
+}
+
+impl ScriptPipelines {
+    fn new(device: &wgpu::Device) -> Self {
+        let label = "full kernel script";
+        let layout = wiring::layout(device, label, wgpu::ShaderStages::COMPUTE, &[Write; 2]);
+        let module = wiring::module(device, label, shaders::FULL_SCRIPT);
+        let [run_script, fill_list] = ["run_script", "fill_list"]
+            .map(|entry| wiring::compute(device, "full kernel", &module, entry, &[&layout], &[]));
+        Self { layout, run_script, fill_list }
+    }
+}

@@ -1,0 +1,103 @@
+//! The WGSL files that make up each of the simulation's modules.
+
+use std::sync::LazyLock;
+
+use super::forces;
+use crate::{
+    gpu::{HeapField, heap_loader},
+    records::EmitterSettings,
+    wiring::files,
+};
+
+pub const REPACK: &[&str] = files!["pool/records", "pool/repack"];
+pub const SCATTER: &[&str] = files!["pool/records", "pool/scatter"];
+pub const ADMIT: &[&str] = files!["pool/records", "pool/admit_births", "simulate/admit"];
+pub const REDUCE_COUNTERS: &[&str] =
+    files!["pool/records", "simulate/outcome", "simulate/reduce_counters"];
+pub const COUNT_CHILDREN: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/particle",
+    "simulate/events",
+    "simulate/count_children",
+];
+pub const NEIGHBORS: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/particle",
+    "simulate/grid",
+    "simulate/build_grid",
+    "simulate/flock",
+    "simulate/sweep",
+    "simulate/solve_contacts",
+];
+pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
+/// The sources of one kernel follow.
+pub const FULL_EXPORT: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/particle",
+    "pool/store",
+    "full/state",
+    "full/export"
+];
+
+const PREPARE: &[&str] = files![
+    "library/hash",
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/constant_forces",
+    "pool/admit_births",
+    "pool/prepare",
+];
+const EVERY_UPDATE: &[&str] = files![
+    "library/hash",
+    "library/contract",
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/particle",
+    "pool/store",
+    "simulate/outcome",
+    "simulate/shapes",
+    "simulate/birth",
+    "simulate/integrate",
+    "simulate/host",
+    "simulate/update",
+];
+const RICH: &[&str] = files![
+    "library/noise",
+    "simulate/events",
+    "simulate/child",
+    "simulate/forces",
+    "simulate/grid",
+    "simulate/neighbors"
+];
+const COLLIDING: &[&str] = files!["simulate/sweep", "simulate/collide"];
+
+static SETTINGS_LOADER: LazyLock<String> = LazyLock::new(|| {
+    let members = EmitterSettings::FIELDS.iter().map(HeapField::load);
+    heap_loader("load_emitter_settings(address: u32)", "EmitterSettings", members)
+});
+
+pub fn prepare() -> Vec<&'static str> {
+    [PREPARE, &[&SETTINGS_LOADER, &forces::WGSL.structs]].concat()
+}
+
+/// A driver spends as long on code that an override turns off as on the rest, and an artist waits
+/// for it at each save. So a variant of `update_particles` is given only its own files.
+pub fn update(is_rich: bool, collides: bool, linked_kernels: &str) -> Vec<&str> {
+    let rich = match is_rich {
+        true => [RICH, &[&forces::WGSL.structs, &forces::WGSL.stages]].concat(),
+        false => files!["simulate/without_forces"].to_vec(),
+    };
+    let colliding = if collides { COLLIDING } else { files!["simulate/without_collision"] };
+    [EVERY_UPDATE, &rich, colliding, &[linked_kernels]].concat()
+}

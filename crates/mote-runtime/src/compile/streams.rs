@@ -1,0 +1,80 @@
+//! Which rows of a page an emitter's particles need. Each optional stream costs 16 bytes a particle.
+
+use mote_effect::{Emitter, Force, Form, MeshFacing, Space, TrailHistory};
+use mote_kernel::{Linked, full::Drawn};
+
+use super::{forces, parent_event::ParentEvent};
+
+/// Past this product of drag and lifetime, a velocity is too small to give a direction.
+const STOPPING_DRAG: f64 = 25.0;
+
+/// The first row of each stream. Rows 0 and 1 are always position and velocity, so 0 means none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Streams {
+    pub color: u32,
+    pub size: u32,
+    pub normal: u32,
+    pub attributes: u32,
+    pub attribute_rows: u32,
+    pub hit: u32,
+    pub heading: u32,
+    pub trail: u32,
+    pub history: Option<TrailHistory>,
+    pub ribbon: u32,
+    pub count: u32,
+}
+
+impl Streams {
+    /// `drawn` is what its full kernel gives to drawing, if it has one.
+    pub(super) fn new(
+        emitter: &Emitter,
+        hooks: &Linked,
+        drawn: Option<&Drawn>,
+        events: &[ParentEvent],
+    ) -> Self {
+        let look = &emitter.look;
+        let history = look.trail.as_ref().map(|trail| trail.history());
+        let mut streams =
+            Self { count: 2, attribute_rows: hooks.attribute_rows, history, ..Self::default() };
+        let stores_color = hooks.writes_color || events.iter().any(|event| event.inherit.color);
+        streams.color = streams.add((stores_color || drawn.is_some_and(Drawn::has_color)).into());
+        streams.size =
+            streams.add((hooks.writes_size || drawn.is_some_and(Drawn::has_size)).into());
+        streams.normal = streams.add(events.iter().any(|event| event.inherit.normal).into());
+        streams.attributes = streams.add(hooks.attribute_rows);
+        streams.hit = streams.add(emitter.collision.as_ref().map_or(0, |_| 2));
+        let faces_velocity = matches!(
+            look.form,
+            Form::Stretched { .. } | Form::Mesh { facing: MeshFacing::Velocity, .. }
+        );
+        streams.heading = streams.add((faces_velocity && can_stop(emitter, hooks)).into());
+        streams.trail = streams.add(history.map_or(0, |history| history.samples));
+        let is_ribbon = matches!(look.form, Form::Ribbon { .. }) && drawn.is_none();
+        streams.ribbon = streams.add((is_ribbon && emitter.space != Space::Local).into());
+        streams
+    }
+
+    fn add(&mut self, rows: u32) -> u32 {
+        self.count += rows;
+        if rows == 0 { 0 } else { self.count - rows }
+    }
+}
+
+/// Whether a particle's velocity can become zero and stay so.
+fn can_stop(emitter: &Emitter, hooks: &Linked) -> bool {
+    let stops = |force: &Force| match force {
+        Force::Drag { rate, over_life } | Force::Wind { rate, over_life, .. }
+            if forces::is_constant(force) =>
+        {
+            rate * over_life.scale * emitter.lifetime.max > STOPPING_DRAG
+        }
+        Force::Drag { .. } | Force::Wind { .. } | Force::SpeedLimit { .. } => true,
+        Force::Orbit { .. } | Force::VectorField { .. } => true,
+        _ => false,
+    };
+    emitter.collision.is_some()
+        || emitter.neighbors.is_some()
+        || emitter.full_kernel.is_some()
+        || hooks.has_update
+        || emitter.forces.iter().any(stops)
+}

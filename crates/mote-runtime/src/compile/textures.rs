@@ -1,0 +1,163 @@
+//! The textures that kernels sample.
+
+use std::sync::{Arc, PoisonError};
+
+use glam::Vec4;
+use half::f16;
+use mote_kernel::{Sampling, TextureUse};
+use wgpu::util::DeviceExt;
+
+use super::{
+    context::{Context, KernelTexture, LoadError, collect_all},
+    hook_program::texture_layout,
+};
+use crate::{
+    resources::{Channels, Image},
+    wiring,
+};
+
+/// Textures that no effect holds any more are kept up to this number.
+const KEPT_TEXTURES: usize = 8;
+
+fn cached(image: &Image, cx: Context<'_>) -> Arc<KernelTexture> {
+    let mut cache = cx.compiler.kernel_textures.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = cache.iter().position(|(known, _)| known == image);
+    let texture = known.map(|at| cache.remove(at).1).unwrap_or_default();
+    let mut unused = 0;
+    cache.retain(|(image, _)| {
+        unused += usize::from(!image.is_shared());
+        image.is_shared() || unused <= KEPT_TEXTURES
+    });
+    cache.insert(0, (image.clone(), texture.clone()));
+    texture
+}
+
+enum Resource {
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+/// The bind group for `uses`, if there are any.
+pub(super) fn bind(
+    uses: &[TextureUse],
+    cx: Context<'_>,
+) -> Result<Option<wgpu::BindGroup>, LoadError> {
+    static WHITE: std::sync::LazyLock<Option<Image>> =
+        std::sync::LazyLock::new(|| Image::new([1, 1], Channels::Bytes(vec![255; 4])));
+    let device = &cx.compiler.device;
+    let Some(layout) = texture_layout(device, uses) else { return Ok(None) };
+    let resources = collect_all(uses.iter().map(|used| match used {
+        TextureUse::Sampler(sampling) => Ok(Resource::Sampler(sampler(device, *sampling))),
+        TextureUse::Picture { file, raw } => {
+            let image = if file.is_empty() { WHITE.as_ref() } else { cx.resources.picture(file) };
+            let image = image.cloned().unwrap_or_else(Image::placeholder);
+            let (device, queue) = (device.clone(), cx.compiler.queue.clone());
+            let (texture, label, raw) = (cached(&image, cx), file.clone(), *raw);
+            let build = move |_: &_| upload(&device, &queue, &label, &image, raw);
+            cx.policy
+                .require(&texture, move |it| &it[usize::from(raw)], build)
+                .map(Resource::Texture)
+        }
+    }))?;
+    let resources = resources.iter().map(|resource| match resource {
+        Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
+        Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+    });
+    Ok(Some(wiring::group(device, "kernel textures", &layout, resources)))
+}
+
+fn sampler(device: &wgpu::Device, sampling: Sampling) -> wgpu::Sampler {
+    let (filter, mipmap_filter) = match sampling.nearest {
+        true => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
+        false => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
+    };
+    let edges = match sampling {
+        Sampling { clamp: true, .. } => wgpu::AddressMode::ClampToEdge,
+        Sampling { mirror: true, .. } => wgpu::AddressMode::MirrorRepeat,
+        _ => wgpu::AddressMode::Repeat,
+    };
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("kernel sampler"),
+        address_mode_u: edges,
+        address_mode_v: edges,
+        mag_filter: filter,
+        min_filter: filter,
+        mipmap_filter,
+        ..Default::default()
+    })
+}
+
+/// Half floats with every mip level: the one format that any GPU filters and that holds light above 1.
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    label: &str,
+    image: &Image,
+    raw: bool,
+) -> wgpu::TextureView {
+    let [width, height] = image.size();
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let mip_level_count = size.max_mips(wgpu::TextureDimension::D2);
+    let (mut level, mut sides) = (texels(image.channels(), raw), [width as usize, height as usize]);
+    let mut halves: Vec<[f16; 4]> = Vec::with_capacity(level.len() * 3 / 2);
+    for _ in 0..mip_level_count {
+        let largest = Vec4::splat(f16::MAX.into());
+        halves.extend(
+            level.iter().map(|texel| texel.clamp(-largest, largest).to_array().map(f16::from_f32)),
+        );
+        (level, sides) = halved(&level, sides);
+    }
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba16Float,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texture = device.create_texture_with_data(
+        queue,
+        &descriptor,
+        Default::default(),
+        bytemuck::cast_slice(&halves),
+    );
+    texture.create_view(&Default::default())
+}
+
+fn texels(channels: &Channels, raw: bool) -> Vec<Vec4> {
+    let linear = |value: f32| match value {
+        _ if raw => value,
+        ..=0.04045 => value / 12.92,
+        _ => ((value + 0.055) / 1.055).powf(2.4),
+    };
+    let decode = |[red, green, blue, alpha]: [f32; 4]| {
+        Vec4::new(linear(red), linear(green), linear(blue), alpha)
+    };
+    match channels {
+        Channels::Bytes(all) => all
+            .as_chunks()
+            .0
+            .iter()
+            .map(|texel| decode(texel.map(|it| f32::from(it) / 255.0)))
+            .collect(),
+        Channels::Words(all) => all
+            .as_chunks()
+            .0
+            .iter()
+            .map(|texel| decode(texel.map(|it| f32::from(it) / 65535.0)))
+            .collect(),
+        Channels::Floats(all) => all.as_chunks().0.iter().copied().map(Vec4::from_array).collect(),
+    }
+}
+
+fn halved(level: &[Vec4], [width, height]: [usize; 2]) -> (Vec<Vec4>, [usize; 2]) {
+    let sides = [width, height].map(|side| (side / 2).max(1));
+    let at = |x: usize, y: usize| level[y.min(height - 1) * width + x.min(width - 1)];
+    let mean = |index: usize| {
+        let (x, y) = (index % sides[0] * 2, index / sides[0] * 2);
+        (at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0
+    };
+    ((0..sides[0] * sides[1]).map(mean).collect(), sides)
+}

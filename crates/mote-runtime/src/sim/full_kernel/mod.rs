@@ -1,0 +1,13 @@
+//! The simulator for emitters whose whole simulation is an artist's compute shader.
+//!
+//! It owns its buffers while it plays. In each step the kernel's passes run first, with a small
+//! script between them that keeps their counters. An export pass then copies what is drawn into
+//! ordinary pool pages, where a particle's id is its slot.
+
+mod buffers;
+mod passes;
+mod script;
+mod state;
+mod work;
+
+pub(super) use state::FullKernelSimulator;

@@ -1,0 +1,47 @@
+//! What a full kernel does in one step.
+
+use std::sync::Arc;
+
+use glam::Mat4;
+use mote_kernel::{
+    Row,
+    full::{Count, Extent, PlannedPass},
+};
+
+use super::buffers::{KernelBuffers, Sides};
+use crate::compile::FullProgram;
+
+pub(super) struct KernelStep {
+    pub program: Arc<FullProgram>,
+    pub buffers: KernelBuffers,
+    /// With this step's inputs.
+    pub uniforms: Vec<Row>,
+    pub step: u64,
+    pub seed: u32,
+    /// From the emitter's space to simulation space.
+    pub transform: Mat4,
+    /// Whether the buffers are new.
+    pub is_first: bool,
+    /// The births that the emitter asks for.
+    pub asked: u32,
+    /// Whether every pass runs, with a step of no length.
+    pub stands_still: bool,
+    /// Whether what the kernel goes on making is hidden.
+    pub is_closed: bool,
+    pub sides_before: Sides,
+    pub sides_after: Sides,
+}
+
+impl KernelStep {
+    /// The passes that run, each with its index. The first step shows what is born in it, unmoved.
+    pub fn passes(&self) -> impl Iterator<Item = (usize, &PlannedPass)> {
+        self.program.plan.passes.iter().enumerate().filter(|(_, pass)| match self.is_first {
+            true => pass.at_reset || spawns(pass) || self.stands_still,
+            false => !pass.at_reset,
+        })
+    }
+}
+
+pub(super) fn spawns(pass: &PlannedPass) -> bool {
+    pass.extent == Extent::Counted(Count::Spawn)
+}

@@ -1,0 +1,197 @@
+//! Brings an instance's emitters up to date with a new or edited effect, and with its parameters.
+
+use std::sync::Arc;
+
+use super::{EmitterInstance, Instance};
+use crate::{
+    compile::{Binding, CompiledEffect, CompiledEmitter, parameter_bit},
+    gpu::{DirtyTable, Heap, HeapFull},
+    records::{EmitterRow, RUN_NEW_STREAMS},
+    sim::{emitter::EmitterState, pool::PageAllocator},
+};
+
+/// A row for every emitter of every instance.
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct EmitterTable {
+    pub rows: DirtyTable<EmitterRow>,
+    next_serial: u32,
+}
+
+impl EmitterTable {
+    fn add(&mut self, compiled: &Arc<CompiledEmitter>) -> EmitterInstance {
+        self.next_serial = self.next_serial.wrapping_add(1);
+        EmitterInstance::new(EmitterState::new(
+            compiled.clone(),
+            self.rows.allocate(),
+            self.next_serial,
+        ))
+    }
+
+    pub fn remove(&mut self, pool: &mut PageAllocator, mut emitter: EmitterInstance) {
+        pool.release_all(&mut emitter.state.pages, 0);
+        self.rows.free(emitter.state.row);
+    }
+
+    fn point_at(&mut self, emitter: &EmitterState, instance: u32, settings: u32) {
+        let streams = emitter.compiled.streams.count;
+        self.rows.set(emitter.row, EmitterRow { settings, instance, streams, unused: 0 });
+    }
+}
+
+/// What an instance needs of the simulation to apply its changes.
+pub(in crate::sim) struct ChangeContext<'a> {
+    pub pool: &'a mut PageAllocator,
+    pub table: &'a mut EmitterTable,
+    pub heap: &'a mut Heap,
+    pub max_emitters: usize,
+    /// The pool rows that emitters with new streams will take beyond their old ones. `None` if there are no such emitters.
+    pub added_rows: Option<u64>,
+}
+
+impl Instance {
+    pub(in crate::sim) fn has_new_emitters(&self) -> bool {
+        self.incoming.is_some() || self.clears
+    }
+
+    pub(in crate::sim) fn has_new_parameters(&self) -> bool {
+        self.changed_parameters != 0
+    }
+
+    /// Matches its emitters to those of its newest effect. `index` is its own in the store.
+    /// If the device has no room for that effect, the old one plays on.
+    pub(in crate::sim) fn apply_effect(
+        &mut self,
+        index: u32,
+        cx: &mut ChangeContext<'_>,
+    ) -> Result<(), HeapFull> {
+        let Some(effect) = self.incoming.take().or_else(|| self.effect.clone()) else {
+            self.clears = false;
+            return Ok(());
+        };
+        let fits =
+            cx.table.rows.len() - self.emitters.len() + effect.emitters.len() <= cx.max_emitters;
+        let share = |emitter: &Arc<CompiledEmitter>| {
+            if fits { cx.heap.share(&emitter.block) } else { Err(HeapFull) }
+        };
+        let blocks =
+            effect.emitters.iter().map(share).collect::<Result<Vec<_>, _>>().inspect_err(|_| {
+                // The values belong to the effect that was refused.
+                self.parameters =
+                    self.effect.as_ref().map_or_else(Vec::new, |old| old.parameters.to_vec());
+                self.changed_parameters = u64::MAX;
+            })?;
+
+        let kept = self.take_matching(&effect, cx);
+        for ((compiled, kept), block) in effect.emitters.iter().zip(kept).zip(blocks) {
+            let emitter = kept.and_then(|emitter| cx.carry_over(emitter, compiled));
+            let mut emitter = emitter.unwrap_or_else(|| cx.table.add(compiled));
+            (emitter.state.compiled, emitter.state.block) = (compiled.clone(), None);
+            compiled.schedule.reset_amounts(&mut emitter.state.emission);
+            cx.table.point_at(&emitter.state, index, block);
+            self.emitters.push(emitter);
+        }
+        (self.effect, self.clears, self.row_is_still) = (Some(effect), false, false);
+        self.changed_parameters = u64::MAX;
+        Ok(())
+    }
+
+    /// Takes out its emitters: for each of `effect`, the one that carries on as that. The rest are removed.
+    fn take_matching(
+        &mut self,
+        effect: &CompiledEffect,
+        cx: &mut ChangeContext<'_>,
+    ) -> Vec<Option<EmitterInstance>> {
+        let mut old: Vec<_> = self.emitters.drain(..).map(Some).collect();
+        self.emitters.reserve_exact(effect.emitters.len());
+        let mut kept = vec![None; effect.emitters.len()];
+        // A renamed emitter is known by its seed.
+        type Same = fn(&CompiledEmitter, &CompiledEmitter) -> bool;
+        let tests: [Same; 2] = [|a, b| a.name == b.name, |a, b| a.seed == b.seed];
+        for same in tests.into_iter().filter(|_| !self.clears) {
+            for (index, compiled) in effect.emitters.iter().enumerate() {
+                // An emitter is most often where it was.
+                let first = index.min(old.len());
+                let mut candidates = (first..old.len()).chain(0..first);
+                if kept[index].is_none() {
+                    kept[index] = candidates
+                        .find_map(|at| old[at].take_if(|it| same(&it.state.compiled, compiled)));
+                }
+            }
+        }
+        old.into_iter().flatten().for_each(|emitter| cx.table.remove(cx.pool, emitter));
+        kept
+    }
+
+    /// Works out the fields that the changed parameters drive, and writes each to its bindings.
+    pub(in crate::sim) fn apply_parameters(
+        &mut self,
+        index: u32,
+        cx: &mut ChangeContext<'_>,
+    ) -> Result<(), HeapFull> {
+        let (changed, values) = (std::mem::take(&mut self.changed_parameters), &self.parameters);
+        for emitter in &mut self.emitters {
+            let (simulator, state) = emitter.parts();
+            let mask = state.compiled.bindings.block_mask & changed;
+            if mask != 0 && state.block.is_none() {
+                let mut pairs = values.iter().zip(&*state.compiled.parameters).enumerate();
+                if pairs
+                    .any(|(at, (own, compiled))| parameter_bit(at) & mask != 0 && own != compiled)
+                {
+                    let block = cx.heap.copy(&state.compiled.block)?;
+                    cx.table.point_at(state, index, block.address);
+                    state.block = Some(block);
+                }
+            }
+            for bound in
+                state.compiled.bindings.fields.iter().filter(|bound| bound.mask & changed != 0)
+            {
+                let numbers = &mut [0.0; 4][..bound.field.width()];
+                bound.field.evaluate(values, numbers);
+                for binding in &bound.bindings {
+                    match *binding {
+                        Binding::Block(first, encoding) => {
+                            let (words, length) = encoding.encode(numbers);
+                            state
+                                .block
+                                .iter()
+                                .for_each(|block| cx.heap.write(block, first, &words[..length]));
+                        }
+                        Binding::FullKernel(first, encoding) => {
+                            let (words, length) = encoding.encode(numbers);
+                            simulator.set_uniforms(first as usize, &words[..length]);
+                        }
+                        Binding::Amount(entry) => state.emission.sources[entry].amount = numbers[0],
+                        Binding::Lifetime => state.emission.lifetime = numbers[1] as f32,
+                        Binding::Enabled => state.emission.enabled = numbers[0] == 1.0,
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl ChangeContext<'_> {
+    /// `None` if the emitter's particles cannot live on as `compiled`.
+    fn carry_over(
+        &mut self,
+        mut emitter: EmitterInstance,
+        compiled: &CompiledEmitter,
+    ) -> Option<EmitterInstance> {
+        let (simulator, state) = emitter.parts();
+        let added = compiled.streams.count.saturating_sub(state.pages.streams());
+        let added_rows =
+            self.added_rows.unwrap_or(0) + u64::from(added) * u64::from(state.pages.pages());
+        let continues = simulator.set_program(&compiled.program)
+            && state.compiled.is_local == compiled.is_local;
+        if !continues || !self.pool.could_hold(added_rows) {
+            self.table.remove(self.pool, emitter);
+            return None;
+        }
+        if state.compiled.streams != compiled.streams {
+            (state.needs_repacking, self.added_rows) = (true, Some(added_rows));
+            state.flags |= RUN_NEW_STREAMS;
+        }
+        Some(emitter)
+    }
+}

@@ -1,0 +1,29 @@
+//! The simulation: instances and their emitters on the CPU, and the passes that step their particles.
+//!
+//! In each step every emitter's [`Simulator`](simulator::Simulator) schedules its births, takes pages
+//! from the pool and joins the [`StepPlan`](plan::StepPlan). The plan becomes a list of compute passes,
+//! and the counters that those leave come back some frames later as a readback.
+
+mod density;
+mod emitter;
+mod full_kernel;
+mod instance;
+mod motion;
+mod passes;
+mod plan;
+mod pool;
+mod pooled;
+mod readback;
+mod simulation;
+mod simulator;
+mod snapshot;
+mod store;
+
+pub use emitter::EmitterStats;
+pub use instance::{Instance, Stop};
+pub use motion::Path;
+pub use pool::Budget;
+pub use simulation::{Checkpoint, PoolStats};
+pub(crate) use simulation::{Overflow, Simulation};
+pub use snapshot::{Particle, Snapshot};
+pub use store::InstanceId;

@@ -1,0 +1,495 @@
+//! Runs the steps: applies the host's changes, has each instance plan, and records the passes.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use glam::Vec3;
+use wgpu::BufferUsages;
+
+use super::{
+    instance::{ChangeContext, EmitterInstance, EmitterTable, Instance, StepResources},
+    passes::GpuState,
+    plan::StepPlan,
+    pool::{Budget, PageAllocator},
+    store::{InstanceId, InstanceStore},
+};
+use crate::{
+    clock::{self, Ticks},
+    compile::{Level, LoadedEffect, SharedPipelines},
+    draw::CompiledLook,
+    gpu::{GrowableBuffer, max_binding_bytes},
+    records::{Counters, PAGE_SLOTS, Pose, RUN_BYTES},
+    transform::Transform,
+    wiring,
+};
+
+/// The particle pool's figures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolStats {
+    /// The slots that emitters hold.
+    pub reserved: u64,
+    /// The memory of those slots.
+    pub bytes: u64,
+    /// The most that `bytes` may reach.
+    pub budget_bytes: u64,
+    /// All the GPU memory of the simulation: the pool with its free room, and every table.
+    pub allocated_bytes: u64,
+}
+
+/// What did not fit in the device's largest storage binding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overflow {
+    pub effects: bool,
+    pub level: bool,
+    pub scratch: bool,
+}
+
+/// The CPU's side of the simulation, which a checkpoint keeps.
+#[derive(Debug)]
+pub(super) struct World {
+    pub instances: InstanceStore,
+    pool: PageAllocator,
+    pub emitters: EmitterTable,
+    /// The indices of the instances that have dead pages to free at their next step.
+    with_dead_pages: Vec<u32>,
+}
+
+impl World {
+    fn duplicate(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Self {
+        Self {
+            instances: self.instances.duplicate(device, encoder),
+            pool: self.pool.clone(),
+            emitters: self.emitters.clone(),
+            with_dead_pages: self.with_dead_pages.clone(),
+        }
+    }
+
+    /// The memory that simulators have outside the pool.
+    fn simulator_bytes(&self) -> u64 {
+        if !self.instances.effects().any(|effect| effect.has_own_buffers) {
+            return 0;
+        }
+        let emitters = self.instances.all().flat_map(|(_, instance)| &instance.emitters);
+        emitters.map(|emitter| emitter.simulator().gpu_bytes()).sum()
+    }
+
+    fn cpu_bytes(&self) -> u64 {
+        let instances = self.instances.entries.len() * size_of::<Instance>();
+        (instances + self.emitters.rows.len() * size_of::<EmitterInstance>()) as u64
+    }
+}
+
+/// The whole simulation at one step, kept on the GPU so that a seek need not start from nothing.
+#[derive(Debug)]
+pub struct Checkpoint {
+    world: World,
+    pool: wgpu::Buffer,
+    counters: wgpu::Buffer,
+    bytes: u64,
+}
+
+impl Checkpoint {
+    /// Roughly its memory, on the GPU and the CPU together.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+}
+
+pub(crate) struct Simulation {
+    device: wgpu::Device,
+    pub(super) world: World,
+    pub gpu: GpuState,
+    pub overflow: Overflow,
+    spawned: u64,
+    budget: Budget,
+    level: Option<Level>,
+    max_binding_bytes: u64,
+    plan: StepPlan,
+    /// Whether the GPU's last list of emitters has every page that is held, so that a view can use it.
+    listing_is_complete: bool,
+    // The rest is storage that each frame reuses.
+    /// The indices of the instances that have steps to take, and of those that may fall asleep.
+    behind: Vec<u32>,
+    drowsy: Vec<u32>,
+    view_instances: Vec<[u32; 2]>,
+    view_poses: Vec<[Pose; 2]>,
+}
+
+impl Simulation {
+    pub fn new(device: &wgpu::Device, pipelines: Arc<SharedPipelines>) -> Self {
+        let max_binding_bytes = max_binding_bytes(device);
+        Self {
+            device: device.clone(),
+            world: World {
+                instances: InstanceStore::default(),
+                pool: PageAllocator::new(max_binding_bytes),
+                emitters: EmitterTable::default(),
+                with_dead_pages: Vec::new(),
+            },
+            gpu: GpuState::new(device, pipelines),
+            overflow: Overflow::default(),
+            spawned: 0,
+            budget: Budget::default(),
+            level: None,
+            max_binding_bytes,
+            plan: StepPlan::default(),
+            listing_is_complete: false,
+            behind: Vec::new(),
+            drowsy: Vec::new(),
+            view_instances: Vec::new(),
+            view_poses: Vec::new(),
+        }
+    }
+
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+        self.world.pool.set_budget(budget);
+    }
+
+    pub fn set_level(&mut self, level: Option<Level>) {
+        self.level = level;
+    }
+
+    /// The most emitters that this device can hold, in all instances together.
+    pub fn max_emitters(&self) -> usize {
+        (self.max_binding_bytes / RUN_BYTES) as usize
+    }
+
+    pub fn stats(&self) -> PoolStats {
+        let pool = &self.world.pool;
+        PoolStats {
+            reserved: pool.held_slots(),
+            bytes: pool.held_bytes(),
+            budget_bytes: pool.budget_bytes(),
+            allocated_bytes: self.gpu.bytes() + self.world.simulator_bytes(),
+        }
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.world.instances.now
+    }
+
+    pub fn set_time(&mut self, now: Ticks) {
+        self.world.instances.now = now.min(Ticks::MAX / 4);
+    }
+
+    pub fn spawn(&mut self, effect: &LoadedEffect, transform: Transform) -> InstanceId {
+        self.spawned += 1;
+        self.world.instances.spawn(effect, transform, self.spawned - 1)
+    }
+
+    pub fn instance(&self, id: InstanceId) -> Option<&Instance> {
+        self.world.instances.get(id)
+    }
+
+    #[inline]
+    pub fn instance_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
+        self.world.instances.get_mut(id)
+    }
+
+    pub fn remove(&mut self, id: InstanceId) {
+        let World { instances, pool, emitters, .. } = &mut self.world;
+        for emitter in instances.remove(id).into_iter().flat_map(|instance| instance.emitters) {
+            emitters.remove(pool, emitter);
+        }
+    }
+
+    /// Sets each instance's density by its distance from `eye`, or to 1 without it. Returns whether any has changed.
+    pub fn thin_from(&mut self, eye: Option<Vec3>) -> bool {
+        let all = self.world.instances.all();
+        let changed: Vec<_> =
+            all.filter_map(|(id, it)| Some((id, it.density_from(eye)?))).collect();
+        for (id, share) in &changed {
+            self.instance_mut(*id).into_iter().for_each(|instance| instance.set_density(*share));
+        }
+        !changed.is_empty()
+    }
+
+    /// The most steps that any instance has yet to take.
+    pub fn steps_behind(&self) -> u64 {
+        let instances = &self.world.instances;
+        let awake = instances.awake.iter().filter_map(|id| instances.get(*id));
+        awake.map(|instance| instance.steps_behind(instances.now)).max().unwrap_or(0)
+    }
+
+    /// Hands the readbacks that have arrived to their emitters. Returns whether more are on their way.
+    pub fn apply_readbacks(&mut self) -> bool {
+        let World { instances, with_dead_pages, .. } = &mut self.world;
+        self.gpu.readbacks.drain(|target, readback| {
+            let [index, emitter] = target.owner;
+            let Some(instance) = instances.at(index) else { return };
+            // An edit may have moved the emitter in its instance's list.
+            let is_target = |it: &EmitterInstance| it.state.serial == target.serial;
+            let at = match instance.emitters.get(emitter as usize) {
+                Some(found) if is_target(found) => Some(emitter as usize),
+                _ => instance.emitters.iter().position(is_target),
+            };
+            let Some((simulator, state)) = at.map(|at| instance.emitters[at].parts()) else {
+                return;
+            };
+            if simulator.apply_readback(state, readback)
+                && !std::mem::replace(&mut instance.has_dead_pages, true)
+            {
+                with_dead_pages.push(index);
+            }
+        });
+        self.gpu.readbacks.are_pending()
+    }
+
+    /// Records at most `max_steps` steps. Returns whether some instance is still behind its clock.
+    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool {
+        self.apply_readbacks();
+        let needs_new_streams = self.apply_changes();
+        let instances = &mut self.world.instances;
+        let elapsed = clock::step_covering(instances.now)
+            .saturating_sub(clock::step_covering(instances.simulated));
+        instances.simulated = instances.now;
+        if self.world.pool.wants_repacking(elapsed) || needs_new_streams {
+            self.repack(encoder);
+        }
+        let level = self.level.as_ref().map_or(Ok(0), |level| self.gpu.heap.share(&level.0));
+        self.overflow.level |= level.is_err();
+        self.upload_tables(encoder);
+        for _ in 0..max_steps {
+            if self.behind.is_empty() {
+                break;
+            }
+            self.step(encoder, level.unwrap_or(0));
+        }
+        self.world.instances.put_to_sleep(&self.drowsy);
+        self.gpu.uploader.finish(encoder);
+        !self.behind.is_empty()
+    }
+
+    /// Visits each awake instance once, and lists those that are behind. Returns whether any emitter's streams have changed.
+    fn apply_changes(&mut self) -> bool {
+        let max_emitters = self.max_emitters();
+        let World { instances, pool, emitters: table, .. } = &mut self.world;
+        let mut cx =
+            ChangeContext { pool, table, heap: &mut self.gpu.heap, max_emitters, added_rows: None };
+        instances.tidy();
+        self.behind.clear();
+        self.drowsy.clear();
+        let now = instances.now;
+        for position in 0..instances.awake.len() {
+            let index = instances.awake[position].index();
+            instances.recount_priority(index);
+            if let Some(instance) = instances.at(index).filter(|it| it.has_new_emitters()) {
+                let old = instance.effect.clone();
+                self.overflow.effects |= instance.apply_effect(index, &mut cx).is_err();
+                let new = instance.effect.clone();
+                instances.count_effects(old.as_ref(), new.as_ref());
+                self.listing_is_complete = false;
+            }
+            let Some(instance) = instances.at(index) else { continue };
+            if instance.has_new_parameters() {
+                self.overflow.effects |= instance.apply_parameters(index, &mut cx).is_err();
+            }
+            instance.follow_clock(now);
+            instance.record_transform();
+            if instance.steps_behind(now) > 0 {
+                self.behind.push(index);
+            } else if instance.may_be_idle() {
+                self.drowsy.push(index);
+            }
+        }
+        cx.added_rows.is_some()
+    }
+
+    fn upload_tables(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.gpu.flush_heap(encoder);
+        let GpuState { uploader, buffers, .. } = &mut self.gpu;
+        let rows = &mut self.world.emitters.rows;
+        let counters = rows.extent().next_power_of_two() * size_of::<Counters>();
+        buffers.counters.grow(&self.device, encoder, counters as u64);
+        rows.upload(uploader, encoder, &mut buffers.emitter_table);
+        self.world.instances.table.upload(uploader, encoder, &mut buffers.instance_table);
+    }
+
+    fn repack(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let World { instances, pool, .. } = &mut self.world;
+        let emitters =
+            instances.entries.iter_mut().flatten().flat_map(|it| &mut it.instance.emitters);
+        let moves = pool.repack(emitters.map(|EmitterInstance { state, .. }| {
+            let streams =
+                std::mem::take(&mut state.needs_repacking).then_some(state.compiled.streams.count);
+            (&mut state.pages, streams)
+        }));
+        let pages = (pool.held_slots() / u64::from(PAGE_SLOTS)) as u32;
+        self.gpu.repack(encoder, &moves, pages, pool.capacity_bytes());
+        self.listing_is_complete = false;
+    }
+
+    /// Takes one step of each instance that is behind.
+    fn step(&mut self, encoder: &mut wgpu::CommandEncoder, level: u32) {
+        let World { instances, pool, with_dead_pages, .. } = &mut self.world;
+        let (now, priorities) = (instances.now, instances.priorities());
+        // Pages that any instance gives back go first to those of the highest priority.
+        with_dead_pages.retain(|index| match instances.at(*index) {
+            Some(instance) if instance.steps_behind(now) == 0 => instance.has_dead_pages,
+            Some(instance) => {
+                instance.free_dead_pages(pool);
+                false
+            }
+            None => false,
+        });
+        if priorities.len() > 1 {
+            self.behind.sort_by_key(|index| Reverse(instances.at(*index).map(|it| it.priority)));
+        }
+        self.plan.reset(self.max_binding_bytes);
+        let InstanceStore { entries, table: instance_table, .. } = instances;
+        let (device, plan) = (&self.device, &mut self.plan);
+        let mut shared = StepResources { device, pool, plan, instance_table, parents: Vec::new() };
+        let mut served = None;
+        self.behind.retain(|&index| {
+            let Some(instance) = entries[index as usize].as_mut().map(|it| &mut it.instance) else {
+                return false;
+            };
+            if served.replace(instance.priority) != Some(instance.priority) {
+                let rank = priorities.partition_point(|higher| *higher > instance.priority);
+                shared.pool.serve_rank(rank, priorities.len());
+            }
+            instance.plan_step(index, &mut shared);
+            let is_behind = instance.steps_behind(now) > 0;
+            if !is_behind && instance.may_be_idle() {
+                self.drowsy.push(index);
+            }
+            is_behind
+        });
+        let GpuState { uploader, buffers, .. } = &mut self.gpu;
+        instance_table.upload(uploader, encoder, &mut buffers.instance_table);
+        if self.plan.emitters.is_empty() {
+            return;
+        }
+        self.plan.finish();
+        self.overflow.scratch |= self.plan.overflows;
+        self.listing_is_complete =
+            u64::from(self.plan.pages) * u64::from(PAGE_SLOTS) == pool.held_slots();
+        buffers.pool.grow(&self.device, encoder, pool.capacity_bytes());
+        self.gpu.step(encoder, &mut self.plan, level);
+    }
+
+    /// The look of every emitter, with particles or without.
+    pub fn looks(&self) -> impl Iterator<Item = &Arc<CompiledLook>> {
+        self.world
+            .instances
+            .effects()
+            .flat_map(|effect| &effect.emitters)
+            .map(|emitter| &emitter.look)
+    }
+
+    /// Readies the pool for a view whose positions are relative to `origin`.
+    ///
+    /// `draw` is given each emitter to draw, in order: its look, its index in the list, and a bound on
+    /// the slots that it has used. `needs_motion` asks for each instance's transform a step earlier.
+    pub fn prepare_view(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        origin: Vec3,
+        needs_motion: bool,
+        mut draw: impl FnMut(&Arc<CompiledLook>, u32, u32),
+    ) {
+        if self.world.pool.held_slots() == 0 {
+            return;
+        }
+        self.world.instances.tidy();
+        if !std::mem::replace(&mut self.listing_is_complete, true) {
+            self.list_for_views(encoder);
+        }
+        let InstanceStore { entries, awake, now, .. } = &mut self.world.instances;
+        self.view_instances.resize(entries.len().next_multiple_of(2), [0; 2]);
+        self.view_poses.clear();
+        let mut is_empty = true;
+        for index in awake.iter().map(|id| id.index() as usize) {
+            let Some(instance) = entries[index].as_mut().map(|it| &mut it.instance) else {
+                continue;
+            };
+            instance.follow_clock(*now);
+            self.view_instances[index] = [0; 2];
+            let Some(look_back) = instance.look_back() else { continue };
+            self.view_instances[index][0] = look_back.to_bits();
+            if !(instance.row_is_still && instance.motion.is_still()) {
+                let transform = instance.transform();
+                let earlier = if needs_motion { instance.previous_transform() } else { transform };
+                self.view_poses.push([earlier.into(), transform.into()]);
+                self.view_instances[index][1] = self.view_poses.len() as u32;
+            }
+            for emitter in
+                instance.shown_emitters().filter(|it| !it.state.compiled.look.is_hidden())
+            {
+                let state = &emitter.state;
+                draw(&state.compiled.look, state.listed, emitter.simulator().used_slots(state));
+                is_empty = false;
+            }
+        }
+        if !is_empty {
+            let view_data = [
+                bytemuck::cast_slice(&self.view_instances),
+                bytemuck::cast_slice(&self.view_poses),
+            ];
+            self.gpu.prepare_view(encoder, origin, view_data);
+        }
+        self.gpu.uploader.finish(encoder);
+    }
+
+    fn list_for_views(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.plan.reset(self.max_binding_bytes);
+        let InstanceStore { entries, awake, .. } = &mut self.world.instances;
+        for id in awake {
+            let Some(entry) = &mut entries[id.index() as usize] else { continue };
+            let step = entry.instance.last_step().unwrap_or(0);
+            for emitter in
+                entry.instance.emitters.iter_mut().filter(|it| it.state.pages.pages() > 0)
+            {
+                self.plan.add_drawn(&mut emitter.state, step);
+            }
+        }
+        self.plan.finish();
+        self.gpu.list_for_views(encoder, &self.plan);
+    }
+
+    /// The memory that a checkpoint would take now.
+    pub fn checkpoint_bytes(&self) -> u64 {
+        let buffers = &self.gpu.buffers;
+        buffers.pool.buffer.size()
+            + buffers.counters.buffer.size()
+            + self.world.simulator_bytes()
+            + self.world.cpu_bytes()
+    }
+
+    pub fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint {
+        let world = self.world.duplicate(&self.device, encoder);
+        let mut copy = |source: &GrowableBuffer| {
+            let usage = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+            let copy = wiring::buffer(&self.device, "checkpoint", source.buffer.size(), usage);
+            encoder.copy_buffer_to_buffer(&source.buffer, 0, &copy, 0, None);
+            copy
+        };
+        let buffers = &self.gpu.buffers;
+        Checkpoint {
+            world,
+            pool: copy(&buffers.pool),
+            counters: copy(&buffers.counters),
+            bytes: self.checkpoint_bytes(),
+        }
+    }
+
+    /// Puts back the instances and particles of one of its own checkpoints.
+    pub fn restore(&mut self, encoder: &mut wgpu::CommandEncoder, checkpoint: &Checkpoint) {
+        self.gpu.readbacks.discard();
+        self.world = checkpoint.world.duplicate(&self.device, encoder);
+        self.world.pool.set_budget(self.budget);
+        self.world.emitters.rows.mark_all_dirty();
+        self.world.instances.table.mark_all_dirty();
+        self.listing_is_complete = false;
+        let buffers = &mut self.gpu.buffers;
+        for (target, copy) in
+            [(&mut buffers.pool, &checkpoint.pool), (&mut buffers.counters, &checkpoint.counters)]
+        {
+            if target.buffer.size() != copy.size() {
+                target.replace(&self.device, copy.size());
+            }
+            encoder.copy_buffer_to_buffer(copy, 0, &target.buffer, 0, None);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+// The first pass of a step or a view. From the persistent tables and the few words that the CPU
+// uploads each time, it assembles a `Run` for each listed emitter, and the flat list of their pages.
+// Thread n takes both emitter n and page n.
+
+/// A row of the instance table.
+struct InstanceRow {
+    /// At the start and the end of its last step, in the true world.
+    start_pose: Pose,
+    pose: Pose,
+    seed: u32,
+    teleports: u32,
+    unused: vec2u,
+}
+
+/// A row of the emitter table.
+struct EmitterRow {
+    /// The heap address of its parameter block.
+    settings: u32,
+    instance: u32,
+    /// Rows in each of its pages.
+    streams: u32,
+    unused: u32,
+}
+
+/// Where the tables start in `uploaded`, whose first rows hold three for each listed emitter.
+struct PrepareDispatch {
+    emitter_count: u32,
+    page_count: u32,
+    /// Rows of (the first page's index in the list, its pool row, its first id, its emitter's index in the list).
+    spans: u32,
+    span_count: u32,
+    births: u32,
+    poses: u32,
+    level: u32,
+    /// Clears the flags that the listed step has already acted on.
+    flag_mask: u32,
+    view_origin: vec3f,
+    /// Where `view_data` has its poses.
+    view_poses: u32,
+}
+
+@group(0) @binding(0) var<uniform> dispatch: PrepareDispatch;
+@group(0) @binding(1) var<storage> uploaded: array<vec4u>;
+@group(0) @binding(2) var<storage> instance_table: array<InstanceRow>;
+@group(0) @binding(3) var<storage> emitter_table: array<EmitterRow>;
+@group(0) @binding(4) var<storage> heap: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> counters: array<Counters>;
+@group(0) @binding(6) var<storage, read_write> runs: array<Run>;
+@group(0) @binding(7) var<storage, read_write> pages: array<Page>;
+// A step binds the first of these, and a view the second.
+@group(0) @binding(8) var<storage, read_write> births: array<Births>;
+/// For each instance, (its look back, the index from 1 of its two poses if it has moved since its
+/// last step). Two instances share a row. The poses follow.
+@group(0) @binding(8) var<storage> view_data: array<vec4u>;
+
+/// Anchors lie on a grid of this many metres, so their differences are exact.
+const ANCHOR_SPACING = 64.0;
+const LISTED_ROWS = 3u;
+/// Marks a request for births as a parent's event.
+const FROM_PARENT = 0xffffffffu;
+
+fn list_page(index: u32) {
+    var found = 0u;
+    for (var stride = 1u << firstLeadingBit(dispatch.span_count); stride > 0u; stride >>= 1u) {
+        if found + stride < dispatch.span_count && uploaded[dispatch.spans + found + stride].x <= index {
+            found += stride;
+        }
+    }
+    let span = uploaded[dispatch.spans + found];
+    let listed = uploaded[span.w * LISTED_ROWS];
+    let within = index - span.x;
+    let first_id = span.z + within * PAGE_SLOTS;
+    var filled = 0u;
+    if (listed.y & dispatch.flag_mask & RUN_RESET) == 0u {
+        // Ids wrap, so only their difference has a sign.
+        let past_first = bitcast<i32>(counters[listed.x].spawned - first_id);
+        filled = u32(clamp(past_first, 0, i32(PAGE_SLOTS)));
+    }
+    pages[index] = Page(span.y + within * emitter_table[listed.x].streams, span.w, first_id, filled);
+}
+
+/// All of a listed emitter but its poses and its anchor. The three rows are a `ListedEmitter` of records.rs.
+fn load_run(index: u32) -> Run {
+    let head = uploaded[index * LISTED_ROWS];
+    let ranges = uploaded[index * LISTED_ROWS + 1u];
+    let rest = uploaded[index * LISTED_ROWS + 2u];
+    let instance = &instance_table[emitter_table[head.x].instance];
+    var run: Run;
+    run.settings = load_emitter_settings(emitter_table[head.x].settings);
+    run.row = head.x;
+    run.flags = (head.y & dispatch.flag_mask) | (instance.teleports << RUN_TELEPORTS_SHIFT);
+    run.step = head.z;
+    run.time = bitcast<f32>(head.w);
+    run.first_page = ranges.x;
+    run.page_count = ranges.y;
+    run.first_births = ranges.z;
+    run.births_count = ranges.w;
+    run.id_limit = rest.x;
+    run.grid = rest.y;
+    run.first_grid_slot = rest.z;
+    run.debug = rest.w;
+    run.level = dispatch.level;
+    run.instance_seed = instance.seed;
+    run.seed = hash_u32(instance.seed ^ hash_u32(run.settings.seed));
+    let constant = sum_constant_forces(run.settings.forces, run.settings.force_ends.x);
+    run.acceleration = constant.xyz;
+    run.drag = constant.w;
+    return run;
+}
+
+fn relative_to(pose: Pose, origin: vec3f) -> Pose {
+    return Pose(pose.translation - origin, pose.scale, pose.rotation);
+}
+
+fn emitter_pose(run: ptr<function, Run>, instance: Pose) -> Pose {
+    return compose(instance, Pose(run.settings.position, 1.0, run.settings.rotation));
+}
+
+fn set_poses(run: ptr<function, Run>, start: Pose, end: Pose, origin: vec3f) {
+    run.instance_start_pose = relative_to(start, origin);
+    run.instance_pose = relative_to(end, origin);
+    run.start_pose = emitter_pose(run, run.instance_start_pose);
+    run.pose = emitter_pose(run, run.instance_pose);
+}
+
+fn pose_of_rows(first: vec4u, second: vec4u) -> Pose {
+    return Pose(bitcast<vec3f>(first.xyz), bitcast<f32>(first.w), bitcast<vec4f>(second));
+}
+
+/// A request is (count, first age, age spacing, its trigger's pose from 1), or else
+/// (the event's offset in the parameter block, the parent, its first count, `FROM_PARENT`).
+fn expand_births(run: ptr<function, Run>, request: vec4u) -> Births {
+    var source: Births;
+    if request.w == FROM_PARENT {
+        source.event = emitter_table[run.row].settings + request.x;
+        source.parent_run = request.y;
+        source.first_count = request.z;
+        return source;
+    }
+    source.count = vec2u(request.x, 0u);
+    source.first_age = bitcast<f32>(request.y);
+    source.age_spacing = bitcast<f32>(request.z);
+    source.has_pose = request.w;
+    if request.w != 0u {
+        let row = dispatch.poses + (request.w - 1u) * 2u;
+        source.pose = emitter_pose(run, relative_to(pose_of_rows(uploaded[row], uploaded[row + 1u]), run.anchor));
+    }
+    return source;
+}
+
+@compute @workgroup_size(GROUP_THREADS)
+fn prepare_step(invocation: Invocation) {
+    let index = thread_index(invocation);
+    if index < dispatch.page_count {
+        list_page(index);
+    }
+    if index >= dispatch.emitter_count {
+        return;
+    }
+    var run = load_run(index);
+    if (run.flags & RUN_RESET) != 0u {
+        counters[run.row] = Counters();
+    }
+    // The anchor depends on the pose alone, so a replay rounds every position alike.
+    let instance = instance_table[emitter_table[run.row].instance];
+    let centre = point_to_world(instance.pose, run.settings.position + run.settings.anchor_offset);
+    run.anchor = round(centre / ANCHOR_SPACING) * ANCHOR_SPACING;
+    run.anchor_shift = counters[run.row].anchor - run.anchor;
+    counters[run.row].anchor = run.anchor;
+    set_poses(&run, instance.start_pose, instance.pose, run.anchor);
+    run.first_born = counters[run.row].spawned;
+    for (var source = run.first_births; source < run.first_births + run.births_count; source++) {
+        births[source] = expand_births(&run, uploaded[dispatch.births + source]);
+    }
+    if (run.flags & RUN_HAS_PARENTS) == 0u {
+        run.born = admit_births(run.row, run.first_births, run.births_count, run.id_limit - run.first_born);
+    }
+    runs[index] = run;
+}
+
+@compute @workgroup_size(GROUP_THREADS)
+fn prepare_view(invocation: Invocation) {
+    let index = thread_index(invocation);
+    if index < dispatch.page_count {
+        list_page(index);
+    }
+    if index >= dispatch.emitter_count {
+        return;
+    }
+    var run = load_run(index);
+    let instance = emitter_table[run.row].instance;
+    let pair = view_data[instance / 2u];
+    let drawn = select(pair.xy, pair.zw, instance % 2u == 1u);
+    var start = instance_table[instance].pose;
+    var end = start;
+    if drawn.y != 0u {
+        let row = dispatch.view_poses + (drawn.y - 1u) * 4u;
+        start = pose_of_rows(view_data[row], view_data[row + 1u]);
+        end = pose_of_rows(view_data[row + 2u], view_data[row + 3u]);
+    }
+    run.look_back = bitcast<f32>(drawn.x);
+    run.anchor = counters[run.row].anchor;
+    run.view_offset = run.anchor - dispatch.view_origin;
+    set_poses(&run, start, end, dispatch.view_origin);
+    runs[index] = run;
+}
