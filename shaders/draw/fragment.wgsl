@@ -95,7 +95,7 @@ fn geometry_fragment(in: Varyings) -> @location(0) vec4f {
     return select(vec4(WIRE_COLOR, 1.0) * wire, vec4(OVERDRAW_STEP, 0.0), SHOW == SHOW_OVERDRAW);
 }
 
-// Writes how far the picture is displaced, as a fraction of the view.
+// Writes how far the texture is displaced, as a fraction of the view.
 @fragment
 fn distortion_fragment(in: Varyings) -> @location(0) vec4f {
     let surface = surface_of(in);

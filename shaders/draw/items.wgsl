@@ -62,7 +62,7 @@ fn is_in_frustum(primitive: Primitive) -> bool {
 // from a quarter of a millimetre to a thousand kilometres.
 fn sort_key(drawable: Drawable, primitive: Primitive) -> u32 {
     let by_age = materials[drawable.material].order != ORDER_DEPTH;
-    let z = select(primitive.sort_z, point_in_view(runs[drawable.run].pose.translation).z, by_age);
+    let z = select(primitive.sort_z, point_in_view(emitters[drawable.emitter].pose.translation).z, by_age);
     let nearest = 1.0 / 4096.0;
     let depth = bitcast<u32>(clamp(-z, nearest, 1e6)) - bitcast<u32>(nearest);
     return (drawable.layer_rank << (32u - params.layer_bits)) | ((0x0fffffffu - depth) >> (params.layer_bits - 4u));

@@ -20,7 +20,7 @@ fn material_state(index: u32, age: f32, lifetime: f32, key: u32, normalized_ages
     let material = &materials[index];
     var state: MaterialState;
     state.frame = flipbook_frame(index, age, lifetime, key);
-    // An offset moves the picture the opposite way, and v runs down.
+    // An offset moves the texture the opposite way, and v runs down.
     let seconds = vec2(-age, age);
     state.scroll = pack2x16unorm(fract(material.scroll * seconds));
     if has(material.features, FEATURE_EROSION | FEATURE_LIGHT) {

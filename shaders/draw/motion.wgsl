@@ -5,9 +5,9 @@ const STEPS_AHEAD = 0.25;
 const SECONDS_AHEAD = STEPS_AHEAD * STEP_SECONDS;
 
 // The emitter's pose a moment later, carried on from the step before.
-fn pose_ahead(run: u32) -> Pose {
-    let before = runs[run].start_pose;
-    let now = runs[run].pose;
+fn pose_ahead(emitter: u32) -> Pose {
+    let before = emitters[emitter].start_pose;
+    let now = emitters[emitter].pose;
     let earlier_rotation = select(before.rotation, -before.rotation, dot(before.rotation, now.rotation) < 0.0);
     return Pose(
         now.translation + (now.translation - before.translation) * STEPS_AHEAD,
@@ -17,26 +17,26 @@ fn pose_ahead(run: u32) -> Pose {
 }
 
 // Where a moving emitter has taken a world position a moment later, if its particles are in local space.
-fn carried_ahead(run: u32, position: vec3f) -> vec3f {
-    if is_local(run) {
-        return point_to_world(pose_ahead(run), point_from_world(runs[run].pose, position));
+fn carried_ahead(emitter: u32, position: vec3f) -> vec3f {
+    if is_local(emitter) {
+        return point_to_world(pose_ahead(emitter), point_from_world(emitters[emitter].pose, position));
     }
     return position;
 }
 
 fn particle_ahead(particle: DrawnParticle) -> DrawnParticle {
-    let run = particle.slot.run;
+    let emitter = particle.slot.emitter;
     var ahead = particle;
     ahead.age += SECONDS_AHEAD;
-    ahead.position = carried_ahead(run, particle.position + particle.velocity * SECONDS_AHEAD);
+    ahead.position = carried_ahead(emitter, particle.position + particle.velocity * SECONDS_AHEAD);
     // A bounce is over at once, so it is not carried on.
     if !hit_in_step(particle.slot).happened {
-        ahead.velocity += particle.velocity - sight_back(particle.slot, runs[run].look_back + STEPS_AHEAD).velocity;
+        ahead.velocity += particle.velocity - sample_particle_at(particle.slot, emitters[emitter].look_back + STEPS_AHEAD).velocity;
     }
     ahead.heading = direction_or(ahead.velocity, particle.heading);
-    if is_local(run) {
-        ahead.velocity = vector_to_world(pose_ahead(run), vector_from_world(runs[run].pose, ahead.velocity));
-        ahead.heading = rotate_by(pose_ahead(run).rotation, unrotate_by(runs[run].pose.rotation, ahead.heading));
+    if is_local(emitter) {
+        ahead.velocity = vector_to_world(pose_ahead(emitter), vector_from_world(emitters[emitter].pose, ahead.velocity));
+        ahead.heading = rotate_by(pose_ahead(emitter).rotation, unrotate_by(emitters[emitter].pose.rotation, ahead.heading));
     }
     return ahead;
 }
@@ -57,7 +57,7 @@ fn spine_velocity(segment: Segment, end: i32) -> vec3f {
         }
         velocity *= select(1.0, 1.0 - along, is_growing);
     }
-    return velocity + (carried_ahead(segment.drawable.run, position) - position) / SECONDS_AHEAD;
+    return velocity + (carried_ahead(segment.drawable.emitter, position) - position) / SECONDS_AHEAD;
 }
 
 fn pack_velocities(middle: vec3f, half_width: vec3f) -> vec4u {
@@ -69,8 +69,8 @@ fn pack_velocities(middle: vec3f, half_width: vec3f) -> vec4u {
 // Writes one extra for each edge of `quad`: the view-space velocities of its two vectors, in half floats.
 fn write_velocities(drawable: Drawable, particle: DrawnParticle, part: u32, quad: Quad, first_extra: u32) {
     var later = drawable;
-    later.rotation = pose_ahead(drawable.run).rotation;
-    later.scale = pose_ahead(drawable.run).scale;
+    later.rotation = pose_ahead(drawable.emitter).rotation;
+    later.scale = pose_ahead(drawable.emitter).scale;
     var edges = quad.edges;
     if is_strip(drawable) {
         let segment = find_segment(drawable, particle, part);

@@ -2,7 +2,7 @@
 
 @group(0) @binding(0) var<storage> pool: array<vec4u>;
 @group(0) @binding(1) var<storage> pages: array<Page>;
-@group(0) @binding(2) var<storage> runs: array<Run>;
+@group(0) @binding(2) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(3) var<storage> heap: array<vec4u>;
 
 const CURVE_POINTS = 129u;
@@ -25,7 +25,7 @@ struct Drawable {
     first_cluster: u32,
     material: u32,
     layer_rank: u32,
-    run: u32,
+    emitter: u32,
     // For a ribbon, where its points are. For anything else, see `locate_item`.
     offset: u32,
     // The emitter's, in the world.
@@ -58,15 +58,15 @@ struct Primitive {
 
 fn load_drawable(index: u32) -> Drawable {
     let words = work[drawable_entry(index)];
-    let pose = runs[words.z].pose;
+    let pose = emitters[words.z].pose;
     return Drawable(words.x, words.y & MATERIAL_MASK, words.y >> MATERIAL_BITS, words.z, words.w, pose.rotation, pose.scale);
 }
 
 // The particle in an emitter's `index`th slot.
 fn load_particle(drawable: Drawable, index: u32) -> DrawnParticle {
-    let page = pages[runs[drawable.run].first_page + index / PAGE_SLOTS];
+    let page = pages[emitters[drawable.emitter].first_page + index / PAGE_SLOTS];
     let slot = slot_in(page, index % PAGE_SLOTS);
-    let state = sight(slot);
+    let state = sample_particle(slot);
     let alive = state.alive && index % PAGE_SLOTS < page.filled;
     return DrawnParticle(slot, alive, state.position, state.velocity, state.heading, state.age, state.lifetime, particle_key(slot));
 }

@@ -26,7 +26,7 @@ fn list_ribbon_points(invocation: Invocation) {
     let drawable = load_drawable(min(index, params.drawable_count - 1u));
     if thread == 0u {
         let is_ribbon = index < params.drawable_count && materials[drawable.material].form == FORM_RIBBON;
-        addends[0] = select(0u, runs[drawable.run].page_count * PAGE_SLOTS, is_ribbon);
+        addends[0] = select(0u, emitters[drawable.emitter].page_count * PAGE_SLOTS, is_ribbon);
     }
     let slots = workgroupUniformLoad(&addends[0]);
     // The count and the length so far.

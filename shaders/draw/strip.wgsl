@@ -33,13 +33,13 @@ fn find_segment(drawable: Drawable, particle: DrawnParticle, part: u32) -> Segme
     if segment.is_ribbon {
         segment.last = i32(work[ribbon_header(drawable)].x) - 1;
         segment.newer = select(segment.last - 1 - i32(part), i32(part), material.order == ORDER_OLDEST_IN_FRONT);
-    } else if is_stored(drawable.run, runs[drawable.run].settings.trail_stream) {
+    } else if is_stored(drawable.emitter, emitters[drawable.emitter].settings.trail_stream) {
         // A recent teleport's arrival is one more point. The gap behind it takes no quad.
         let arrivals = u32(has_pending_arrival(particle.slot));
         let from_head = material.quads_per_particle - 1u - part;
         segment.newer = i32(from_head + select(arrivals, 0u, from_head == 0u));
         segment.last = i32(material.quads_per_particle + arrivals);
-        segment.first_sample = newest_trail_sample(drawable.run) + arrivals;
+        segment.first_sample = newest_trail_sample(drawable.emitter) + arrivals;
         segment.tail_age = particle.age - min(material.seconds, particle.age);
     }
     return segment;
@@ -55,7 +55,7 @@ fn trail_point(segment: Segment, point: i32) -> TrailSample {
         return TrailSample(segment.particle.position, segment.particle.age, false);
     }
     var stored = trail_sample(segment.particle.slot, segment.first_sample + 1u - u32(point));
-    stored.position = point_to_world(simulation_space(segment.drawable.run), stored.position);
+    stored.position = point_to_world(simulation_space(segment.drawable.emitter), stored.position);
     return stored;
 }
 
@@ -147,7 +147,7 @@ fn strip_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pr
     }
     quad.material_and_sharpness = pack_material_and_sharpness(drawable.material, vec2(pixels));
     // A whole ribbon scrolls and plays as one, on the effect's clock.
-    let time = (f32(runs[drawable.run].step) - runs[drawable.run].look_back) * STEP_SECONDS;
+    let time = (f32(emitters[drawable.emitter].step) - emitters[drawable.emitter].look_back) * STEP_SECONDS;
     let clock = select(vec2(particle.age, particle.lifetime), vec2(time, time / max(normalized_ages.x, 1e-6)), segment.is_ribbon);
     quad.state = material_state(drawable.material, clock.x, clock.y, select(particle.key, 0u, segment.is_ribbon), normalized_ages);
 

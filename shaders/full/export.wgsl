@@ -1,10 +1,10 @@
 // Copies a full kernel's particles into the pool, where they are drawn like any others. A thread
 // takes a slot. The kernel's buffers, `source_word` and a `Source` for each member follow this file.
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage, read_write> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
-@group(0) @binding(3) var<storage> runs: array<Run>;
+@group(0) @binding(3) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(4) var<storage, read_write> state: array<atomic<u32>>;
 /// Nothing here reads it, so it is never bound.
 @group(1) @binding(0) var<storage> heap: array<vec4u>;
@@ -64,7 +64,7 @@ struct Life {
 fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Life {
     let left = member_lane(LIFE, slot.id, 0u, 1.0);
     let is_timed = LIFE.width > 0u && LIFE.scalar == FLOAT;
-    let usual = keyed_range(runs[slot.run].settings.lifetime, particle_key(slot), CHANNEL_LIFETIME);
+    let usual = keyed_range(emitters[slot.emitter].settings.lifetime, particle_key(slot), CHANNEL_LIFETIME);
     var life = Life(left > 0.0, !was_alive, member_lane(AGE, slot.id, 0u, 0.0), member_lane(LIFETIME, slot.id, 0u, usual));
     if AGE.width > 0u || (is_timed && LIFETIME.width > 0u) {
         life.age = select(max(life.lifetime - left, 0.0), life.age, AGE.width > 0u);
@@ -92,7 +92,7 @@ fn export_slot(slot: Slot) -> u32 {
     var place = vec4f(0.0, 0.0, 0.0, AGE_EMPTY);
     var motion = vec4f(0.0);
     // The pool has only now given it this slot.
-    let is_fresh = slot.id >= runs[slot.run].first_born;
+    let is_fresh = slot.id >= emitters[slot.emitter].first_born;
     if !is_fresh {
         place = stream_values(slot, 0u);
     }
@@ -100,8 +100,8 @@ fn export_slot(slot: Slot) -> u32 {
         motion = stream_values(slot, 1u);
     }
     let was_alive = place.w >= 0.0 && place.w < death_age(motion.w);
-    let shift = runs[slot.run].anchor_shift;
-    if was_alive && !is_local(slot.run) && any(shift != vec3f(0.0)) {
+    let shift = emitters[slot.emitter].anchor_shift;
+    if was_alive && !is_local(slot.emitter) && any(shift != vec3f(0.0)) {
         place += vec4f(shift, 0.0);
         shift_trail(slot, shift);
     }
@@ -118,15 +118,15 @@ fn export_slot(slot: Slot) -> u32 {
         return 0u;
     }
 
-    let position = member_vector(POSITION, slot.id) - select(runs[slot.run].anchor, vec3f(0.0), is_local(slot.run));
+    let position = member_vector(POSITION, slot.id) - select(emitters[slot.emitter].anchor, vec3f(0.0), is_local(slot.emitter));
     var velocity = member_vector(VELOCITY, slot.id);
     if VELOCITY.width == 0u && KEEPS_SLOTS && !life.is_new {
         velocity = (position - place.xyz) * STEPS_PER_SECOND;
     }
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     var finite = is_finite(vec4f(position, life.age)) && is_finite(vec4f(velocity, life.lifetime));
     if COLOR.width > 0u {
-        let color = member_color(slot.id) * color_at_birth(slot.run, particle_key(slot));
+        let color = member_color(slot.id) * color_at_birth(slot.emitter, particle_key(slot));
         store_values(slot, settings.color_stream, color);
         finite &= is_finite(color);
     }
@@ -140,7 +140,7 @@ fn export_slot(slot: Slot) -> u32 {
         return select(ONE_NON_FINITE, 0u, place.w == AGE_NON_FINITE);
     }
     if settings.trail_stream != 0u {
-        let is_new = life.is_new || (runs[slot.run].flags & RUN_NEW_STREAMS) != 0u;
+        let is_new = life.is_new || (emitters[slot.emitter].flags & EMITTER_NEW_STREAMS) != 0u;
         let end = vec4f(position, life.age);
         let travel = vec4f(select(vec3f(0.0), velocity, VELOCITY.width > 0u), 1.0) * STEP_SECONDS;
         let start = select(end - travel, end, is_new);
@@ -149,7 +149,7 @@ fn export_slot(slot: Slot) -> u32 {
             velocity = vec3f(0.0);
         }
     }
-    let keeps_heading = length(velocity) <= SLOWEST_HEADING && !life.is_new && is_stored(slot.run, settings.heading_stream);
+    let keeps_heading = length(velocity) <= SLOWEST_HEADING && !life.is_new && is_stored(slot.emitter, settings.heading_stream);
     if settings.heading_stream != 0u && !keeps_heading {
         store_values(slot, settings.heading_stream, vec4f(direction_or(velocity, vec3f(0.0)), 0.0));
     }

@@ -1,4 +1,4 @@
-// Reads particles from the pool. The including shader binds `pool`, `runs` and `heap`.
+// Reads particles from the pool. The including shader binds `pool`, `emitters` and `heap`.
 //
 // Stream 0 is (position, age) and stream 1 is (velocity, lifetime). Age counts steps, so that adding
 // to it is exact. A particle whose age has reached its lifetime died in the last step: drawing may
@@ -17,12 +17,12 @@ const SLOWEST_HEADING = 1e-3;
 struct Slot {
     /// The index in `pool` of its first stream.
     index: u32,
-    run: u32,
+    emitter: u32,
     id: u32,
 }
 
 fn slot_in(page: Page, lane: u32) -> Slot {
-    return Slot(page.row * PAGE_SLOTS + lane, page.run, page.first_id + lane);
+    return Slot(page.row * PAGE_SLOTS + lane, page.emitter, page.first_id + lane);
 }
 
 fn stream_bits(slot: Slot, stream: u32) -> vec4u {
@@ -44,7 +44,7 @@ fn life_fraction(age: f32, lifetime: f32) -> f32 {
 }
 
 fn particle_key(slot: Slot) -> u32 {
-    return hash_u32(hash_u32(slot.id) ^ runs[slot.run].seed);
+    return hash_u32(hash_u32(slot.id) ^ emitters[slot.emitter].seed);
 }
 
 /// Uniform from 0 up to 1, and the same for as long as the particle lives.
@@ -56,73 +56,73 @@ fn keyed_range(range: vec2f, key: u32, channel: u32) -> f32 {
     return range.x + (range.y - range.x) * keyed_random(key, channel);
 }
 
-fn is_local(run: u32) -> bool {
-    return (runs[run].settings.flags & SETTINGS_LOCAL) != 0u;
+fn is_local(emitter: u32) -> bool {
+    return (emitters[emitter].settings.flags & SETTINGS_LOCAL) != 0u;
 }
 
-/// Takes a run's simulation space to the world.
-fn simulation_space(run: u32) -> Pose {
-    if is_local(run) {
-        return runs[run].pose;
+/// Takes an emitter's simulation space to the world.
+fn simulation_space(emitter: u32) -> Pose {
+    if is_local(emitter) {
+        return emitters[emitter].pose;
     }
-    return Pose(runs[run].view_offset, 1.0, NO_ROTATION);
+    return Pose(emitters[emitter].view_offset, 1.0, NO_ROTATION);
 }
 
-fn emitter_in_simulation_space(run: u32) -> Pose {
-    if is_local(run) {
+fn emitter_in_simulation_space(emitter: u32) -> Pose {
+    if is_local(emitter) {
         return Pose(vec3f(0.0), 1.0, NO_ROTATION);
     }
-    return runs[run].pose;
+    return emitters[emitter].pose;
 }
 
 /// A vector given in the world's axes, at the instance's scale, in an emitter's simulation space.
-fn world_axes_in_simulation_space(run: u32, vector: vec3f) -> vec3f {
-    if is_local(run) {
-        return unrotate_by(runs[run].pose.rotation, vector);
+fn world_axes_in_simulation_space(emitter: u32, vector: vec3f) -> vec3f {
+    if is_local(emitter) {
+        return unrotate_by(emitters[emitter].pose.rotation, vector);
     }
-    return vector * runs[run].pose.scale;
+    return vector * emitters[emitter].pose.scale;
 }
 
-/// Whether `stream` exists and holds this run's values.
-fn is_stored(run: u32, stream: u32) -> bool {
-    return stream != 0u && (runs[run].flags & RUN_NEW_STREAMS) == 0u;
+/// Whether `stream` exists and holds this emitter's values.
+fn is_stored(emitter: u32, stream: u32) -> bool {
+    return stream != 0u && (emitters[emitter].flags & EMITTER_NEW_STREAMS) == 0u;
 }
 
-fn size_at_birth(run: u32, key: u32) -> f32 {
-    return keyed_range(runs[run].settings.size, key, CHANNEL_SIZE);
+fn size_at_birth(emitter: u32, key: u32) -> f32 {
+    return keyed_range(emitters[emitter].settings.size, key, CHANNEL_SIZE);
 }
 
-fn color_at_birth(run: u32, key: u32) -> vec4f {
-    let settings = &runs[run].settings;
+fn color_at_birth(emitter: u32, key: u32) -> vec4f {
+    let settings = &emitters[emitter].settings;
     let color = settings.color;
     return color + (settings.other_color - color) * keyed_random(key, CHANNEL_COLOR);
 }
 
 /// The size before the over-life curve and the instance's scale.
 fn base_size(slot: Slot, key: u32) -> f32 {
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     let stream = settings.size_stream;
-    if is_stored(slot.run, stream) {
+    if is_stored(slot.emitter, stream) {
         return stream_values(slot, stream).x;
     }
-    return size_at_birth(slot.run, key);
+    return size_at_birth(slot.emitter, key);
 }
 
 /// The colour before the over-life gradient.
 fn base_color(slot: Slot, key: u32) -> vec4f {
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     let stream = settings.color_stream;
-    if is_stored(slot.run, stream) {
+    if is_stored(slot.emitter, stream) {
         return stream_values(slot, stream);
     }
-    return color_at_birth(slot.run, key);
+    return color_at_birth(slot.emitter, key);
 }
 
 /// The world-space normal that the particle inherited, or else its emitter's up.
 fn particle_normal(slot: Slot) -> vec3f {
-    let up = rotate_by(runs[slot.run].pose.rotation, vec3f(0.0, 1.0, 0.0));
-    let stream = runs[slot.run].settings.normal_stream;
-    if is_stored(slot.run, stream) {
+    let up = rotate_by(emitters[slot.emitter].pose.rotation, vec3f(0.0, 1.0, 0.0));
+    let stream = emitters[slot.emitter].settings.normal_stream;
+    if is_stored(slot.emitter, stream) {
         return direction_or(stream_values(slot, stream).xyz, up);
     }
     return up;
@@ -139,35 +139,35 @@ struct TrailSample {
     follows_gap: bool,
 }
 
-/// The number of the last trail sample that was complete before the run's current step. It starts
+/// The number of the last trail sample that was complete before the emitter's current step. It starts
 /// one lap up the ring, so that older samples can be reached by subtracting.
-fn newest_trail_sample(run: u32) -> u32 {
-    let settings = &runs[run].settings;
-    return (max(runs[run].step, 1u) - 1u) / max(settings.trail_stride, 1u) + settings.trail_samples;
+fn newest_trail_sample(emitter: u32) -> u32 {
+    let settings = &emitters[emitter].settings;
+    return (max(emitters[emitter].step, 1u) - 1u) / max(settings.trail_stride, 1u) + settings.trail_samples;
 }
 
-fn trail_sample_stream(run: u32, number: u32) -> u32 {
-    let settings = &runs[run].settings;
+fn trail_sample_stream(emitter: u32, number: u32) -> u32 {
+    let settings = &emitters[emitter].settings;
     return settings.trail_stream + number % max(settings.trail_samples, 1u);
 }
 
 fn trail_sample(slot: Slot, number: u32) -> TrailSample {
-    let bits = stream_bits(slot, trail_sample_stream(slot.run, number));
+    let bits = stream_bits(slot, trail_sample_stream(slot.emitter, number));
     return TrailSample(bitcast<vec3f>(bits.xyz), bitcast<f32>(bits.w & ~TRAIL_GAP), (bits.w & TRAIL_GAP) != 0u);
 }
 
 /// Whether the particle has teleported since its newest trail sample. The next sample then already
 /// holds where it arrived.
 fn has_pending_arrival(slot: Slot) -> bool {
-    let newest = newest_trail_sample(slot.run);
+    let newest = newest_trail_sample(slot.emitter);
     let next = trail_sample(slot, newest + 1u);
     return next.follows_gap && next.age >= trail_sample(slot, newest).age;
 }
 
 /// How often the instance had teleported when the particle was born. A ribbon breaks where this changes.
 fn teleports_at_birth(slot: Slot) -> u32 {
-    let stream = runs[slot.run].settings.ribbon_stream;
-    if is_stored(slot.run, stream) {
+    let stream = emitters[slot.emitter].settings.ribbon_stream;
+    if is_stored(slot.emitter, stream) {
         return stream_bits(slot, stream).x;
     }
     return 0u;
@@ -185,30 +185,30 @@ struct Hit {
 }
 
 /// Marks the hit streams with their step. Zeroed streams match no step.
-fn hit_stamp(run: u32) -> u32 {
-    return runs[run].step + 1u;
+fn hit_stamp(emitter: u32) -> u32 {
+    return emitters[emitter].step + 1u;
 }
 
-/// The hit in the run's current step, if there was one.
+/// The hit in the emitter's current step, if there was one.
 fn hit_in_step(slot: Slot) -> Hit {
     var hit: Hit;
-    let stream = runs[slot.run].settings.hit_stream;
+    let stream = emitters[slot.emitter].settings.hit_stream;
     if stream == 0u {
         return hit;
     }
     let packed = stream_bits(slot, stream);
-    if packed.x != hit_stamp(slot.run) {
+    if packed.x != hit_stamp(slot.emitter) {
         return hit;
     }
     let place = stream_values(slot, stream + 1u);
     let last = unpack2x16float(packed.w);
     let normal = vec3f(unpack2x16snorm(packed.y), last.y);
     let incoming = vec3f(unpack2x16float(packed.z), last.x);
-    return Hit(true, place.xyz + runs[slot.run].view_offset, place.w, normalize(normal), incoming);
+    return Hit(true, place.xyz + emitters[slot.emitter].view_offset, place.w, normalize(normal), incoming);
 }
 
-/// A particle at some moment of its run's last step, in world space.
-struct Sighting {
+/// A particle at some moment of its emitter's last step, in world space.
+struct ParticleSample {
     /// Whether it had been born, and had not died.
     alive: bool,
     position: vec3f,
@@ -222,18 +222,18 @@ struct Sighting {
     life: f32,
 }
 
-/// The particle as it was `steps_back` before the end of its run's last step.
-fn sight_back(slot: Slot, steps_back: f32) -> Sighting {
+/// The particle as it was `steps_back` before the end of its emitter's last step.
+fn sample_particle_at(slot: Slot, steps_back: f32) -> ParticleSample {
     let place = stream_values(slot, 0u);
     let motion = stream_values(slot, 1u);
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     let age = place.w - steps_back;
     let life = life_fraction(age, motion.w);
 
     // A particle stops where it dies, which can be before the end of the step.
     let dead_for = max(place.w - motion.w * STEPS_PER_SECOND, 0.0);
     let back = max(steps_back - dead_for, 0.0) * STEP_SECONDS;
-    let space = simulation_space(slot.run);
+    let space = simulation_space(slot.emitter);
     let speed_scale = settings.speed_scale * heap_curve(settings.speed_over_life, life);
     var velocity = vector_to_world(space, motion.xyz);
     var position = point_to_world(space, place.xyz);
@@ -247,21 +247,21 @@ fn sight_back(slot: Slot, steps_back: f32) -> Sighting {
         // A surface may be holding a colliding particle up, so only a free one follows a curve.
         var change = vec3f(0.0);
         if settings.colliders == 0u {
-            let pull = runs[slot.run].acceleration * runs[slot.run].pose.scale;
-            change = pull * back - velocity * min(runs[slot.run].drag * back, 1.0);
+            let pull = emitters[slot.emitter].acceleration * emitters[slot.emitter].pose.scale;
+            change = pull * back - velocity * min(emitters[slot.emitter].drag * back, 1.0);
         }
         position -= (velocity - 0.5 * change) * (back * speed_scale);
         velocity -= change;
     }
     let alive = place.w >= 0.0 && age >= -1e-5 && age < death_age(motion.w);
     var heading = direction_or(velocity, vec3f(0.0));
-    if is_stored(slot.run, settings.heading_stream) && length(velocity) <= SLOWEST_HEADING * runs[slot.run].pose.scale {
+    if is_stored(slot.emitter, settings.heading_stream) && length(velocity) <= SLOWEST_HEADING * emitters[slot.emitter].pose.scale {
         heading = rotate_by(space.rotation, stream_values(slot, settings.heading_stream).xyz);
     }
-    return Sighting(alive, position, velocity * speed_scale, heading * select(1.0, -1.0, speed_scale < 0.0), max(age, 0.0) * STEP_SECONDS, motion.w, life);
+    return ParticleSample(alive, position, velocity * speed_scale, heading * select(1.0, -1.0, speed_scale < 0.0), max(age, 0.0) * STEP_SECONDS, motion.w, life);
 }
 
 /// The particle at the time drawn. The slot's lane must be below its page's `filled`.
-fn sight(slot: Slot) -> Sighting {
-    return sight_back(slot, runs[slot.run].look_back);
+fn sample_particle(slot: Slot) -> ParticleSample {
+    return sample_particle_at(slot, emitters[slot.emitter].look_back);
 }

@@ -1,5 +1,5 @@
 // The first pass of a step or a view. From the persistent tables and the few words that the CPU
-// uploads each time, it assembles a `Run` for each listed emitter, and the flat list of their pages.
+// uploads each time, it assembles a `EmitterInstance` for each listed emitter, and the flat list of their pages.
 // Thread n takes both emitter n and page n.
 
 /// A row of the instance table.
@@ -45,7 +45,7 @@ struct PrepareDispatch {
 @group(0) @binding(3) var<storage> emitter_table: array<EmitterRow>;
 @group(0) @binding(4) var<storage> heap: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> counters: array<Counters>;
-@group(0) @binding(6) var<storage, read_write> runs: array<Run>;
+@group(0) @binding(6) var<storage, read_write> emitters: array<EmitterInstance>;
 @group(0) @binding(7) var<storage, read_write> pages: array<Page>;
 // A step binds the first of these, and a view the second.
 @group(0) @binding(8) var<storage, read_write> births: array<Births>;
@@ -71,7 +71,7 @@ fn list_page(index: u32) {
     let within = index - span.x;
     let first_id = span.z + within * PAGE_SLOTS;
     var filled = 0u;
-    if (listed.y & dispatch.flag_mask & RUN_RESET) == 0u {
+    if (listed.y & dispatch.flag_mask & EMITTER_RESET) == 0u {
         // Ids wrap, so only their difference has a sign.
         let past_first = bitcast<i32>(counters[listed.x].spawned - first_id);
         filled = u32(clamp(past_first, 0, i32(PAGE_SLOTS)));
@@ -80,47 +80,47 @@ fn list_page(index: u32) {
 }
 
 /// All of a listed emitter but its poses and its anchor. The three rows are a `ListedEmitter` of records.rs.
-fn load_run(index: u32) -> Run {
+fn load_emitter(index: u32) -> EmitterInstance {
     let head = uploaded[index * LISTED_ROWS];
     let ranges = uploaded[index * LISTED_ROWS + 1u];
     let rest = uploaded[index * LISTED_ROWS + 2u];
     let instance = &instance_table[emitter_table[head.x].instance];
-    var run: Run;
-    run.settings = load_emitter_settings(emitter_table[head.x].settings);
-    run.row = head.x;
-    run.flags = (head.y & dispatch.flag_mask) | (instance.teleports << RUN_TELEPORTS_SHIFT);
-    run.step = head.z;
-    run.time = bitcast<f32>(head.w);
-    run.first_page = ranges.x;
-    run.page_count = ranges.y;
-    run.first_births = ranges.z;
-    run.births_count = ranges.w;
-    run.id_limit = rest.x;
-    run.grid = rest.y;
-    run.first_grid_slot = rest.z;
-    run.debug = rest.w;
-    run.level = dispatch.level;
-    run.instance_seed = instance.seed;
-    run.seed = hash_u32(instance.seed ^ hash_u32(run.settings.seed));
-    let constant = sum_constant_forces(run.settings.forces, run.settings.force_ends.x);
-    run.acceleration = constant.xyz;
-    run.drag = constant.w;
-    return run;
+    var emitter: EmitterInstance;
+    emitter.settings = load_emitter_settings(emitter_table[head.x].settings);
+    emitter.row = head.x;
+    emitter.flags = (head.y & dispatch.flag_mask) | (instance.teleports << EMITTER_TELEPORTS_SHIFT);
+    emitter.step = head.z;
+    emitter.time = bitcast<f32>(head.w);
+    emitter.first_page = ranges.x;
+    emitter.page_count = ranges.y;
+    emitter.first_births = ranges.z;
+    emitter.births_count = ranges.w;
+    emitter.id_limit = rest.x;
+    emitter.grid = rest.y;
+    emitter.first_grid_slot = rest.z;
+    emitter.debug = rest.w;
+    emitter.level = dispatch.level;
+    emitter.instance_seed = instance.seed;
+    emitter.seed = hash_u32(instance.seed ^ hash_u32(emitter.settings.seed));
+    let constant = sum_constant_forces(emitter.settings.forces, emitter.settings.force_ends.x);
+    emitter.acceleration = constant.xyz;
+    emitter.drag = constant.w;
+    return emitter;
 }
 
 fn relative_to(pose: Pose, origin: vec3f) -> Pose {
     return Pose(pose.translation - origin, pose.scale, pose.rotation);
 }
 
-fn emitter_pose(run: ptr<function, Run>, instance: Pose) -> Pose {
-    return compose(instance, Pose(run.settings.position, 1.0, run.settings.rotation));
+fn emitter_pose(emitter: ptr<function, EmitterInstance>, instance: Pose) -> Pose {
+    return compose(instance, Pose(emitter.settings.position, 1.0, emitter.settings.rotation));
 }
 
-fn set_poses(run: ptr<function, Run>, start: Pose, end: Pose, origin: vec3f) {
-    run.instance_start_pose = relative_to(start, origin);
-    run.instance_pose = relative_to(end, origin);
-    run.start_pose = emitter_pose(run, run.instance_start_pose);
-    run.pose = emitter_pose(run, run.instance_pose);
+fn set_poses(emitter: ptr<function, EmitterInstance>, start: Pose, end: Pose, origin: vec3f) {
+    emitter.instance_start_pose = relative_to(start, origin);
+    emitter.instance_pose = relative_to(end, origin);
+    emitter.start_pose = emitter_pose(emitter, emitter.instance_start_pose);
+    emitter.pose = emitter_pose(emitter, emitter.instance_pose);
 }
 
 fn pose_of_rows(first: vec4u, second: vec4u) -> Pose {
@@ -129,11 +129,11 @@ fn pose_of_rows(first: vec4u, second: vec4u) -> Pose {
 
 /// A request is (count, first age, age spacing, its trigger's pose from 1), or else
 /// (the event's offset in the parameter block, the parent, its first count, `FROM_PARENT`).
-fn expand_births(run: ptr<function, Run>, request: vec4u) -> Births {
+fn expand_births(emitter: ptr<function, EmitterInstance>, request: vec4u) -> Births {
     var source: Births;
     if request.w == FROM_PARENT {
-        source.event = emitter_table[run.row].settings + request.x;
-        source.parent_run = request.y;
+        source.event = emitter_table[emitter.row].settings + request.x;
+        source.parent = request.y;
         source.first_count = request.z;
         return source;
     }
@@ -143,7 +143,7 @@ fn expand_births(run: ptr<function, Run>, request: vec4u) -> Births {
     source.has_pose = request.w;
     if request.w != 0u {
         let row = dispatch.poses + (request.w - 1u) * 2u;
-        source.pose = emitter_pose(run, relative_to(pose_of_rows(uploaded[row], uploaded[row + 1u]), run.anchor));
+        source.pose = emitter_pose(emitter, relative_to(pose_of_rows(uploaded[row], uploaded[row + 1u]), emitter.anchor));
     }
     return source;
 }
@@ -157,25 +157,25 @@ fn prepare_step(invocation: Invocation) {
     if index >= dispatch.emitter_count {
         return;
     }
-    var run = load_run(index);
-    if (run.flags & RUN_RESET) != 0u {
-        counters[run.row] = Counters();
+    var emitter = load_emitter(index);
+    if (emitter.flags & EMITTER_RESET) != 0u {
+        counters[emitter.row] = Counters();
     }
     // The anchor depends on the pose alone, so a replay rounds every position alike.
-    let instance = instance_table[emitter_table[run.row].instance];
-    let centre = point_to_world(instance.pose, run.settings.position + run.settings.anchor_offset);
-    run.anchor = round(centre / ANCHOR_SPACING) * ANCHOR_SPACING;
-    run.anchor_shift = counters[run.row].anchor - run.anchor;
-    counters[run.row].anchor = run.anchor;
-    set_poses(&run, instance.start_pose, instance.pose, run.anchor);
-    run.first_born = counters[run.row].spawned;
-    for (var source = run.first_births; source < run.first_births + run.births_count; source++) {
-        births[source] = expand_births(&run, uploaded[dispatch.births + source]);
+    let instance = instance_table[emitter_table[emitter.row].instance];
+    let centre = point_to_world(instance.pose, emitter.settings.position + emitter.settings.anchor_offset);
+    emitter.anchor = round(centre / ANCHOR_SPACING) * ANCHOR_SPACING;
+    emitter.anchor_shift = counters[emitter.row].anchor - emitter.anchor;
+    counters[emitter.row].anchor = emitter.anchor;
+    set_poses(&emitter, instance.start_pose, instance.pose, emitter.anchor);
+    emitter.first_born = counters[emitter.row].spawned;
+    for (var source = emitter.first_births; source < emitter.first_births + emitter.births_count; source++) {
+        births[source] = expand_births(&emitter, uploaded[dispatch.births + source]);
     }
-    if (run.flags & RUN_HAS_PARENTS) == 0u {
-        run.born = admit_births(run.row, run.first_births, run.births_count, run.id_limit - run.first_born);
+    if (emitter.flags & EMITTER_HAS_PARENTS) == 0u {
+        emitter.born = admit_births(emitter.row, emitter.first_births, emitter.births_count, emitter.id_limit - emitter.first_born);
     }
-    runs[index] = run;
+    emitters[index] = emitter;
 }
 
 @compute @workgroup_size(GROUP_THREADS)
@@ -187,8 +187,8 @@ fn prepare_view(invocation: Invocation) {
     if index >= dispatch.emitter_count {
         return;
     }
-    var run = load_run(index);
-    let instance = emitter_table[run.row].instance;
+    var emitter = load_emitter(index);
+    let instance = emitter_table[emitter.row].instance;
     let pair = view_data[instance / 2u];
     let drawn = select(pair.xy, pair.zw, instance % 2u == 1u);
     var start = instance_table[instance].pose;
@@ -198,9 +198,9 @@ fn prepare_view(invocation: Invocation) {
         start = pose_of_rows(view_data[row], view_data[row + 1u]);
         end = pose_of_rows(view_data[row + 2u], view_data[row + 3u]);
     }
-    run.look_back = bitcast<f32>(drawn.x);
-    run.anchor = counters[run.row].anchor;
-    run.view_offset = run.anchor - dispatch.view_origin;
-    set_poses(&run, start, end, dispatch.view_origin);
-    runs[index] = run;
+    emitter.look_back = bitcast<f32>(drawn.x);
+    emitter.anchor = counters[emitter.row].anchor;
+    emitter.view_offset = emitter.anchor - dispatch.view_origin;
+    set_poses(&emitter, start, end, dispatch.view_origin);
+    emitters[index] = emitter;
 }

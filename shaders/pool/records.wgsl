@@ -25,7 +25,7 @@ struct Pose {
 struct Page {
     /// The pool row of its first stream.
     row: u32,
-    run: u32,
+    emitter: u32,
     first_id: u32,
     /// How many slots held a particle, living or not, when the list was made.
     filled: u32,
@@ -92,16 +92,16 @@ struct EmitterSettings {
 }
 
 /// The emitter's counters are left over from an earlier emitter, and count as zero.
-const RUN_RESET = 1u;
+const EMITTER_RESET = 1u;
 /// Its optional streams were just allocated, and hold nothing yet.
-const RUN_NEW_STREAMS = 2u;
+const EMITTER_NEW_STREAMS = 2u;
 /// Some of its births come from other emitters, so the `admit` pass numbers them.
-const RUN_HAS_PARENTS = 4u;
+const EMITTER_HAS_PARENTS = 4u;
 /// The flags' bits from this one up count the instance's teleports.
-const RUN_TELEPORTS_SHIFT = 16u;
+const EMITTER_TELEPORTS_SHIFT = 16u;
 
 /// One emitter of one instance, for one step or one view. prepare.wgsl assembles it.
-struct Run {
+struct EmitterInstance {
     /// The emitter's pose at the start of the step, or one step before the time drawn.
     start_pose: Pose,
     /// Its pose at the end of the step, or at the time drawn.
@@ -176,13 +176,13 @@ struct Births {
     age_spacing: f32,
     /// The address of the `ParentEvent` that gives these births, or 0 if the CPU scheduled them.
     event: u32,
-    parent_run: u32,
+    parent: u32,
     /// Where the scratch buffer has a row for each of the parent's pages.
     first_count: u32,
 }
 
 /// The range of pages, emitters or rows that one dispatch covers.
-struct Dispatch {
+struct DispatchRange {
     first: u32,
     count: u32,
     /// Where a table that it reads starts in the uploaded words, and its length.

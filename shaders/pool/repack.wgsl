@@ -10,7 +10,7 @@ struct PageMove {
     copied_streams: u32,
 }
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage> moves: array<PageMove>;
 @group(0) @binding(2) var<storage> old_pool: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> new_pool: array<vec4u>;

@@ -22,7 +22,7 @@ const SHORTEST_TELEPORT = 0.02;
 fn store_trail_sample(slot: Slot, number: u32, sample: vec4f, follows_gap: bool) {
     let bits = bitcast<vec4u>(sample);
     let age = (bits.w & ~TRAIL_GAP) | select(0u, TRAIL_GAP, follows_gap);
-    store_bits(slot, trail_sample_stream(slot.run, number), vec4u(bits.xyz, age));
+    store_bits(slot, trail_sample_stream(slot.emitter, number), vec4u(bits.xyz, age));
 }
 
 /// Updates the ring of trail samples, and returns whether the particle teleported in this step.
@@ -30,18 +30,18 @@ fn store_trail_sample(slot: Slot, number: u32, sample: vec4f, follows_gap: bool)
 /// A kernel moved the particle by `shift`, to `start`, and it then travelled to `end`. Both hold a
 /// position and an age in seconds. A new ring holds only `start`.
 fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f) -> bool {
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     for (var number = 0u; is_new && number < settings.trail_samples; number++) {
         store_trail_sample(slot, number, start, false);
     }
-    let newest = newest_trail_sample(slot.run);
+    let newest = newest_trail_sample(slot.emitter);
     let has_arrival = has_pending_arrival(slot);
     if !is_new && any(shift != vec3f(0.0)) {
         let departure = vec4f(start.xyz - shift, start.w);
         let earlier = trail_sample(slot, select(newest - 1u, newest, has_arrival));
         let steps = max((start.w - earlier.age) * STEPS_PER_SECOND, 1.0);
         let usual_shift = (departure.xyz - earlier.position) / steps - (end.xyz - start.xyz);
-        let shortest = SHORTEST_TELEPORT * emitter_in_simulation_space(slot.run).scale;
+        let shortest = SHORTEST_TELEPORT * emitter_in_simulation_space(slot.emitter).scale;
         if length(shift) > TELEPORT_RATIO * length(usual_shift) + shortest {
             // The two samples around the gap move to its very ends.
             if !has_arrival {
@@ -51,7 +51,7 @@ fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f
             return true;
         }
     }
-    if runs[slot.run].step % settings.trail_stride == 0u && !has_arrival {
+    if emitters[slot.emitter].step % settings.trail_stride == 0u && !has_arrival {
         store_trail_sample(slot, newest + 1u, end, false);
     }
     return false;
@@ -59,7 +59,7 @@ fn record_trail(slot: Slot, is_new: bool, shift: vec3f, start: vec4f, end: vec4f
 
 /// Moves the ring of trail samples, when the anchor has moved the other way.
 fn shift_trail(slot: Slot, shift: vec3f) {
-    for (var number = 0u; number < runs[slot.run].settings.trail_samples; number++) {
+    for (var number = 0u; number < emitters[slot.emitter].settings.trail_samples; number++) {
         let sample = trail_sample(slot, number);
         store_trail_sample(slot, number, vec4f(sample.position + shift, sample.age), sample.follows_gap);
     }

@@ -13,12 +13,12 @@ struct Newborn {
     from_parent: vec3f,
 }
 
-/// Birth number `nth` of this step in the run of `slot`.
+/// Birth number `nth` of this step in the emitter of `slot`.
 fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
-    let run = slot.run;
-    let settings = &runs[run].settings;
-    let first = runs[run].first_births;
-    let sources = runs[run].births_count;
+    let emitter = slot.emitter;
+    let settings = &emitters[emitter].settings;
+    let first = emitters[emitter].first_births;
+    let sources = emitters[emitter].births_count;
     var found = 0u;
     var before = 0u;
     for (var stride = 1u << firstLeadingBit(sources); stride > 0u; stride >>= 1u) {
@@ -30,18 +30,18 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
     let source = births[first + found];
 
     var origin: Newborn;
-    var pose = runs[run].pose;
+    var pose = emitters[emitter].pose;
     if RICH && source.event != 0u {
-        origin = child_origin(source, run, nth - before);
+        origin = child_origin(source, emitter, nth - before);
         if any(origin.normal != vec3f(0.0)) {
             pose.rotation = rotation_from_up(origin.normal);
         }
     } else {
-        let start = runs[run].start_pose;
+        let start = emitters[emitter].start_pose;
         let travel = pose.translation - start.translation;
         origin.age = max(source.first_age - f32(nth - before) * source.age_spacing, 0.0);
         origin.tint = vec4f(1.0);
-        if !is_local(run) {
+        if !is_local(emitter) {
             let back = min(origin.age, 1.0);
             pose.rotation = normalize(mix(pose.rotation, start.rotation, back));
             origin.position = pose.translation - travel * back;
@@ -53,16 +53,16 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
         }
     }
 
-    let placement = place_in_shape(run, key);
+    let placement = place_in_shape(emitter, key);
     let velocity = placement.heading * keyed_range(settings.speed, key, CHANNEL_SPEED);
     if RICH && source.event != 0u {
         origin.from_parent += vector_to_world(pose, placement.position);
     }
-    if !is_local(run) {
+    if !is_local(emitter) {
         origin.position += vector_to_world(pose, placement.position);
         origin.velocity += vector_to_world(pose, velocity);
     } else if RICH && source.event != 0u {
-        let space = runs[run].pose;
+        let space = emitters[emitter].pose;
         origin.position = point_from_world(space, origin.position + vector_to_world(pose, placement.position));
         origin.velocity = vector_from_world(space, origin.velocity + vector_to_world(pose, velocity));
     } else {

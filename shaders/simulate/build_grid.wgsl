@@ -1,10 +1,10 @@
 // Builds the neighbour grids from the particles as the last step left them. A sort comes between the
 // two passes. In both, a thread takes a slot.
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
-@group(0) @binding(3) var<storage> runs: array<Run>;
+@group(0) @binding(3) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(4) var<storage> heap: array<vec4u>;
 /// (grid and cell, the slot's place in the list of pages)
 @group(0) @binding(5) var<storage, read_write> pairs: array<vec2u>;
@@ -16,25 +16,25 @@ fn listed_slot(listed: u32) -> Slot {
 
 /// Where the last step left the particle, relative to this step's anchor.
 fn grid_position(slot: Slot) -> vec3f {
-    return stream_values(slot, 0u).xyz + select(runs[slot.run].anchor_shift, vec3f(0.0), is_local(slot.run));
+    return stream_values(slot, 0u).xyz + select(emitters[slot.emitter].anchor_shift, vec3f(0.0), is_local(slot.emitter));
 }
 
 @compute @workgroup_size(GROUP_THREADS)
 fn find_cells(invocation: Invocation) {
     let listed = thread_index(invocation);
-    if listed / PAGE_SLOTS >= dispatch.count || runs[listed_slot(listed).run].grid == 0u {
+    if listed / PAGE_SLOTS >= dispatch.count || emitters[listed_slot(listed).emitter].grid == 0u {
         return;
     }
     let slot = listed_slot(listed);
-    let run = &runs[slot.run];
+    let emitter = &emitters[slot.emitter];
     let place = stream_values(slot, 0u);
     let is_filled = listed % PAGE_SLOTS < pages[listed / PAGE_SLOTS].filled;
     var key = NO_CELL;
     if is_filled && place.w >= 0.0 && place.w < death_age(stream_values(slot, 1u).w) {
-        key = cell_key(cell_of(slot.run, grid_position(slot)));
+        key = cell_key(cell_of(slot.emitter, grid_position(slot)));
     }
-    let grid = (run.grid - 1u) * (2u * NO_CELL);
-    pairs[run.first_grid_slot + listed - run.first_page * PAGE_SLOTS] = vec2u(grid | key, listed);
+    let grid = (emitter.grid - 1u) * (2u * NO_CELL);
+    pairs[emitter.first_grid_slot + listed - emitter.first_page * PAGE_SLOTS] = vec2u(grid | key, listed);
 }
 
 @compute @workgroup_size(GROUP_THREADS)
@@ -44,7 +44,7 @@ fn fill_cells(invocation: Invocation) {
         return;
     }
     let slot = listed_slot(pairs[index].y);
-    let sorted = index - runs[slot.run].first_grid_slot;
-    scratch[grid_list(slot.run, GRID_PLACES) + sorted] = vec4u(bitcast<vec3u>(grid_position(slot)), pairs[index].x % (2u * NO_CELL));
-    scratch[grid_list(slot.run, GRID_MOTIONS) + sorted] = vec4u(stream_bits(slot, 1u).xyz, slot.index);
+    let sorted = index - emitters[slot.emitter].first_grid_slot;
+    scratch[grid_list(slot.emitter, GRID_PLACES) + sorted] = vec4u(bitcast<vec3u>(grid_position(slot)), pairs[index].x % (2u * NO_CELL));
+    scratch[grid_list(slot.emitter, GRID_MOTIONS) + sorted] = vec4u(stream_bits(slot, 1u).xyz, slot.index);
 }

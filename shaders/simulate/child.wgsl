@@ -2,7 +2,7 @@
 
 /// What child number `nth` of an event takes from its parent, in world space.
 fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
-    let parent_pages = runs[source.parent_run].page_count;
+    let parent_pages = emitters[source.parent].page_count;
     var found = 0u;
     var rest = nth;
     for (var stride = 1u << firstLeadingBit(parent_pages); stride > 0u; stride >>= 1u) {
@@ -12,7 +12,7 @@ fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
         }
     }
     let event = load_parent_event(source.event);
-    let page = pages[runs[source.parent_run].first_page + found];
+    let page = pages[emitters[source.parent].first_page + found];
     var lanes = scratch[source.first_count + found].yz;
     var parent: Slot;
     while any(lanes != vec2u(0u)) {
@@ -47,17 +47,17 @@ fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
         }
     }
     // Only a parent that was born late, with its true age, can have had the event before this step.
-    let is_newborn = parent.id - runs[parent.run].first_born < runs[parent.run].born;
+    let is_newborn = parent.id - emitters[parent.emitter].first_born < emitters[parent.emitter].born;
     child.age = clamp(child.age, 0.0, select(1.0, max(age, 1.0), is_newborn));
-    let seen = sight_back(parent, child.age);
+    let seen = sample_particle_at(parent, child.age);
     child.position = seen.position;
     child.velocity = seen.velocity;
     if event.kind == EVENT_ON_HIT {
-        child.from_parent = -hit.normal * (runs[parent.run].settings.collision_radius * runs[parent.run].pose.scale);
+        child.from_parent = -hit.normal * (emitters[parent.emitter].settings.collision_radius * emitters[parent.emitter].pose.scale);
         child.position = hit.position + child.from_parent;
-        child.velocity = vector_to_world(simulation_space(parent.run), stream_values(parent, 1u).xyz);
+        child.velocity = vector_to_world(simulation_space(parent.emitter), stream_values(parent, 1u).xyz);
     }
-    child.position += runs[parent.run].anchor - runs[child_run].anchor;
+    child.position += emitters[parent.emitter].anchor - emitters[child_run].anchor;
     child.velocity *= event.inherit_velocity;
     child.tint = vec4f(1.0);
     if (event.inherits & INHERIT_COLOR) != 0u {

@@ -9,10 +9,10 @@ fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
 }
 
 fn record_hit(slot: Slot, hit: Hit) {
-    let stream = runs[slot.run].settings.hit_stream;
+    let stream = emitters[slot.emitter].settings.hit_stream;
     let incoming = clamp(hit.incoming, vec3f(-65000.0), vec3f(65000.0));
     let last = pack2x16float(vec2f(incoming.z, hit.normal.z));
-    store_bits(slot, stream, vec4u(hit_stamp(slot.run), pack2x16snorm(hit.normal.xy), pack2x16float(incoming.xy), last));
+    store_bits(slot, stream, vec4u(hit_stamp(slot.emitter), pack2x16snorm(hit.normal.xy), pack2x16float(incoming.xy), last));
     store_values(slot, stream + 1u, vec4f(hit.position, hit.since));
 }
 
@@ -23,21 +23,21 @@ fn carried_by(start_pose: Pose, pose: Pose, start: vec3f) -> vec3f {
 }
 
 fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progress>, free: FreeMove) {
-    let run = &runs[slot.run];
-    let friction = run.settings.friction;
-    let radius = run.settings.collision_radius * run.pose.scale;
-    let kills = (run.settings.flags & SETTINGS_DIES_ON_HIT) != 0u;
+    let emitter = &emitters[slot.emitter];
+    let friction = emitter.settings.friction;
+    let radius = emitter.settings.collision_radius * emitter.pose.scale;
+    let kills = (emitter.settings.flags & SETTINGS_DIES_ON_HIT) != 0u;
     let steps = progress.steps;
 
-    let space = simulation_space(slot.run);
+    let space = simulation_space(slot.emitter);
     let impulse = vector_to_world(space, free.impulse);
     let acceleration = vector_to_world(space, free.acceleration) + impulse / max(steps * STEP_SECONDS, 1e-4);
     // An approach slower than this is what one step's forces give a particle at rest, and is no impact.
     let gentle = 0.5 * length(vector_to_world(space, free.velocity_change)) + 1e-3;
     // A local particle is also carried by its emitter, and that part of its path is swept too.
     var carried = vec3f(0.0);
-    if is_local(slot.run) {
-        carried = point_to_world(space, p.position) - point_to_world(run.start_pose, p.position);
+    if is_local(slot.emitter) {
+        carried = point_to_world(space, p.position) - point_to_world(emitter.start_pose, p.position);
     }
     let carrying = carried * STEPS_PER_SECOND;
     // The share of the instance's move that falls in this substep.
@@ -45,7 +45,7 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     carried *= share;
     var position = point_to_world(space, p.position) - carried;
     // The instance's own colliders move with it. This is how far they have yet to go, near the particle.
-    var collider_move = carried_by(run.instance_start_pose, run.instance_pose, position);
+    var collider_move = carried_by(emitter.instance_start_pose, emitter.instance_pose, position);
     let collider_velocity = collider_move * STEPS_PER_SECOND;
     collider_move *= share;
 
@@ -71,7 +71,7 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     for (; met < MAX_CONTACTS && (placing || any(displacement != vec3f(0.0)) || any(collider_move != vec3f(0.0))); met++) {
         let leg = select(displacement, progress.from_parent, placing);
         let sweep = Sweep(position, leg, radius, skin_at(position));
-        let contact = first_contact(sweep, slot.run, collider_move, select(collider_move, vec3f(0.0), placing));
+        let contact = first_contact(sweep, slot.emitter, collider_move, select(collider_move, vec3f(0.0), placing));
         position += leg * min(contact.at, 1.0);
         if placing {
             placing = false;
@@ -105,7 +105,7 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         }
 
         start_velocity = along_surface(incoming, normal) * select(1.0, 1.0 - friction, is_hit);
-        let rebound = closing * run.settings.bounce;
+        let rebound = closing * emitter.settings.bounce;
         if kills {
             velocity = start_velocity + normal * rebound + surface_velocity;
             p.lifetime = max(progress.age - since, 0.0) * STEP_SECONDS;

@@ -4,10 +4,10 @@
 // `scratch` gets an entry for each event and parent page: the births up to the end of that page, and
 // in `y` and `z` a bit for each of its lanes that gives any.
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
-@group(0) @binding(3) var<storage> runs: array<Run>;
+@group(0) @binding(3) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(4) var<storage> heap: array<vec4u>;
 /// The dispatch's table has the index in `births` of each event, in the order of their entries in `scratch`.
 @group(0) @binding(5) var<storage> uploaded: array<u32>;
@@ -32,8 +32,8 @@ fn count_children(invocation: Invocation) {
     }
     let source = births[uploaded[dispatch.table + found]];
     let event = load_parent_event(source.event);
-    let page = pages[runs[source.parent_run].first_page + entry - source.first_count];
-    let spawned = runs[page.run].first_born + runs[page.run].born;
+    let page = pages[emitters[source.parent].first_page + entry - source.first_count];
+    let spawned = emitters[page.emitter].first_born + emitters[page.emitter].born;
     let filled = u32(clamp(bitcast<i32>(spawned - page.first_id), 0, i32(PAGE_SLOTS)));
     var total = 0u;
     var lanes = vec2u(0u);
@@ -54,7 +54,7 @@ fn sum_children(invocation: Invocation) {
         return;
     }
     let source = uploaded[dispatch.table + group_index(invocation)];
-    let entries = runs[births[source].parent_run].page_count;
+    let entries = emitters[births[source].parent].page_count;
     let share = (entries + GROUP_THREADS - 1u) / GROUP_THREADS;
     let first = births[source].first_count + min(invocation.local * share, entries);
     let end = births[source].first_count + min((invocation.local + 1u) * share, entries);

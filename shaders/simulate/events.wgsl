@@ -45,7 +45,7 @@ fn children_of(parent: Slot, event: ParentEvent) -> u32 {
         }
         case EVENT_ON_HIT: {
             count = select(0u, event.count, hit_in_step(parent).happened);
-            chance ^= hash_u32(runs[parent.run].step);
+            chance ^= hash_u32(emitters[parent.emitter].step);
         }
         default: {
             count = u32(path_births(event, age, lifetime) - path_births(event, age - 1.0, lifetime));

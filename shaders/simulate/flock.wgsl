@@ -9,14 +9,14 @@ fn flock(invocation: Invocation) {
     }
     let listed = pairs[index].y;
     let slot = listed_slot(listed);
-    let run = slot.run;
-    let radius = neighbor_radius(run);
-    let flocking = runs[run].settings.flocking;
-    let own = grid_list(run, GRID_PLACES) + index - runs[run].first_grid_slot;
-    let to_motion = grid_slots(run);
+    let emitter = slot.emitter;
+    let radius = neighbor_radius(emitter);
+    let flocking = emitters[emitter].settings.flocking;
+    let own = grid_list(emitter, GRID_PLACES) + index - emitters[emitter].first_grid_slot;
+    let to_motion = grid_slots(emitter);
     let position = bitcast<vec3f>(scratch[own].xyz);
     let velocity = bitcast<vec3f>(scratch[own + to_motion].xyz);
-    let cell = cell_of(run, position);
+    let cell = cell_of(emitter, position);
     // Particles on one spot part along lines of their own.
     let key = particle_key(slot);
     let own_direction = direction_or(vec3f(keyed_random(key, 16u), keyed_random(key, 17u), keyed_random(key, 18u)) - 0.5, vec3f(0.0));
@@ -28,7 +28,7 @@ fn flock(invocation: Invocation) {
     var walk: CellWalk;
     let cells = select(27u, 0u, all(flocking == vec3f(0.0)));
     for (var nth = 0u; nth < cells; nth++) {
-        for (walk = enter_cell(run, walk, cell, nth); has_next(walk); walk.next += 1u) {
+        for (walk = enter_cell(emitter, walk, cell, nth); has_next(walk); walk.next += 1u) {
             let offset = position - bitcast<vec3f>(scratch[walk.next].xyz);
             if dot(offset, offset) > radius * radius || walk.next == own {
                 continue;
@@ -40,9 +40,9 @@ fn flock(invocation: Invocation) {
         }
     }
 
-    let pull = (crowding * flocking.x + to_centre * (flocking.z / (radius * max(count, 1.0)))) * emitter_in_simulation_space(run).scale;
+    let pull = (crowding * flocking.x + to_centre * (flocking.z / (radius * max(count, 1.0)))) * emitter_in_simulation_space(emitter).scale;
     let steering = to_flow * ((1.0 - exp(-flocking.y * STEP_SECONDS)) / max(count, 1.0));
-    let within = listed - runs[run].first_page * PAGE_SLOTS;
-    scratch[grid_list(run, GRID_PULLS) + within] = vec4u(bitcast<vec3u>(pull), 0u);
-    scratch[grid_list(run, GRID_KICKS) + within] = vec4u(bitcast<vec3u>(steering), 0u);
+    let within = listed - emitters[emitter].first_page * PAGE_SLOTS;
+    scratch[grid_list(emitter, GRID_PULLS) + within] = vec4u(bitcast<vec3u>(pull), 0u);
+    scratch[grid_list(emitter, GRID_KICKS) + within] = vec4u(bitcast<vec3u>(steering), 0u);
 }

@@ -1,6 +1,6 @@
 // One function for each force of mote-effect's force.rs.
 //
-// mote-runtime's compile/forces.rs generates a struct for each from its declaration, and the loops
+// mote-runtime's compile/force_layout.rs generates a struct for each from its declaration, and the loops
 // `accelerate`, `constrain` and `cull`. The prefix of a function's name puts it in one of those stages.
 // In a struct, a curve is already sampled, `axis` has length 1, `rotation` is a quaternion, and an
 // optional number that is absent is huge. Positions and axes are in the emitter's own space.
@@ -27,7 +27,7 @@ fn softened(offset: vec3f, core: f32) -> vec3f {
 // and `velocity` that of its start.
 
 fn accelerate_gravity(force: GravityForce, state: ptr<function, ForceState>) {
-    state.acceleration += world_axes_in_simulation_space(state.run, force.acceleration) * force.over_life;
+    state.acceleration += world_axes_in_simulation_space(state.emitter, force.acceleration) * force.over_life;
 }
 
 fn accelerate_drag(force: DragForce, state: ptr<function, ForceState>) {
@@ -36,13 +36,13 @@ fn accelerate_drag(force: DragForce, state: ptr<function, ForceState>) {
 
 fn accelerate_wind(force: WindForce, state: ptr<function, ForceState>) {
     let drag = force.rate * max(force.over_life, 0.0);
-    state.acceleration += world_axes_in_simulation_space(state.run, force.velocity) * drag;
+    state.acceleration += world_axes_in_simulation_space(state.emitter, force.velocity) * drag;
     state.drag += drag;
 }
 
 /// Where the first octave of a noise is sampled. An instance's emitters share one flow, which no other instance has.
 fn noise_position(state: ptr<function, ForceState>, scroll: vec3f, size: f32) -> vec3f {
-    let seed = runs[state.run].instance_seed;
+    let seed = emitters[state.emitter].instance_seed;
     let offset = vec3f(keyed_random(seed, 0u), keyed_random(seed, 1u), keyed_random(seed, 2u)) * 64.0;
     let unscaled = (state.position + host_origin()) / state.space.scale;
     return (unscaled - scroll * state.time) / size + offset;

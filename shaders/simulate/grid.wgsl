@@ -1,7 +1,7 @@
-// The neighbour grid: a run's particles, sorted by cell and then by id. Cells are at least a
+// The neighbour grid: an emitter's particles, sorted by cell and then by id. Cells are at least a
 // neighbour radius wide, and their coordinates wrap, so a grid has no bounds and no table.
 //
-// `scratch` has four lists for each grid, each with a row for every slot of the run. The first two
+// `scratch` has four lists for each grid, each with a row for every slot of the emitter. The first two
 // are in sorted order, and the others in the order of the slots.
 
 /// (position, cell key)
@@ -21,27 +21,27 @@ const NO_CELL = 1u << (3u * CELL_BITS);
 /// Only the oldest particles of a crowded cell are seen, so that a clump cannot stall the GPU.
 const MAX_IN_CELL = 64u;
 
-fn grid_slots(run: u32) -> u32 {
-    return runs[run].page_count * PAGE_SLOTS;
+fn grid_slots(emitter: u32) -> u32 {
+    return emitters[emitter].page_count * PAGE_SLOTS;
 }
 
-/// Where one of a run's four lists starts.
-fn grid_list(run: u32, list: u32) -> u32 {
-    return GRID_ROWS * runs[run].first_grid_slot + list * grid_slots(run);
+/// Where one of an emitter's four lists starts.
+fn grid_list(emitter: u32, list: u32) -> u32 {
+    return GRID_ROWS * emitters[emitter].first_grid_slot + list * grid_slots(emitter);
 }
 
-fn neighbor_radius(run: u32) -> f32 {
-    let settings = &runs[run].settings;
-    return max(settings.neighbor_radius, 2.0 * settings.ball_radius) * emitter_in_simulation_space(run).scale;
+fn neighbor_radius(emitter: u32) -> f32 {
+    let settings = &emitters[emitter].settings;
+    return max(settings.neighbor_radius, 2.0 * settings.ball_radius) * emitter_in_simulation_space(emitter).scale;
 }
 
 /// A little over a ball's diameter, so that balls which will touch within the step are seen too.
-fn contact_reach(run: u32) -> f32 {
-    return 2.5 * runs[run].settings.ball_radius * emitter_in_simulation_space(run).scale;
+fn contact_reach(emitter: u32) -> f32 {
+    return 2.5 * emitters[emitter].settings.ball_radius * emitter_in_simulation_space(emitter).scale;
 }
 
-fn cell_of(run: u32, position: vec3f) -> vec3i {
-    let width = max(neighbor_radius(run), contact_reach(run));
+fn cell_of(emitter: u32, position: vec3f) -> vec3i {
+    let width = max(neighbor_radius(emitter), contact_reach(emitter));
     return vec3i(floor(clamp(position / width, vec3f(-1e9), vec3f(1e9))));
 }
 
@@ -59,14 +59,14 @@ struct CellWalk {
 }
 
 /// Goes on to cell `nth` of the 27 around `centre`.
-fn enter_cell(run: u32, walk: CellWalk, centre: vec3i, nth: u32) -> CellWalk {
+fn enter_cell(emitter: u32, walk: CellWalk, centre: vec3i, nth: u32) -> CellWalk {
     let key = cell_key(centre + vec3i(vec3u(nth, nth / 3u, nth / 9u) % 3u) - 1);
-    let end = grid_list(run, GRID_MOTIONS);
+    let end = grid_list(emitter, GRID_MOTIONS);
     var found = walk.next;
     // A cell that was walked to its end is followed directly by the next along X.
     if walk.next == walk.limit || key != walk.key + 1u {
-        found = grid_list(run, GRID_PLACES);
-        for (var stride = 1u << firstLeadingBit(grid_slots(run)); stride > 0u; stride >>= 1u) {
+        found = grid_list(emitter, GRID_PLACES);
+        for (var stride = 1u << firstLeadingBit(grid_slots(emitter)); stride > 0u; stride >>= 1u) {
             if found + stride <= end && scratch[found + stride - 1u].w < key {
                 found += stride;
             }

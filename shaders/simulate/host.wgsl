@@ -7,22 +7,22 @@ var<private> host_is_new: bool;
 
 /// Takes a stored position to the simulation space that kernels see, whose origin is the true one.
 fn host_origin() -> vec3f {
-    return select(runs[host_slot.run].anchor, vec3f(0.0), is_local(host_slot.run));
+    return select(emitters[host_slot.emitter].anchor, vec3f(0.0), is_local(host_slot.emitter));
 }
 
 fn host_uniform(index: u32) -> vec4u {
-    return heap[runs[host_slot.run].settings.uniforms + index];
+    return heap[emitters[host_slot.emitter].settings.uniforms + index];
 }
 
 fn host_attribute(index: u32) -> vec4u {
     if host_is_new {
         return vec4u(0u);
     }
-    return stream_bits(host_slot, runs[host_slot.run].settings.attribute_stream + index);
+    return stream_bits(host_slot, emitters[host_slot.emitter].settings.attribute_stream + index);
 }
 
 fn host_set_attribute(index: u32, value: vec4u) {
-    store_bits(host_slot, runs[host_slot.run].settings.attribute_stream + index, value);
+    store_bits(host_slot, emitters[host_slot.emitter].settings.attribute_stream + index, value);
 }
 
 fn host_particle_key() -> u32 {
@@ -30,11 +30,11 @@ fn host_particle_key() -> u32 {
 }
 
 fn host_step() -> u32 {
-    return runs[host_slot.run].step;
+    return emitters[host_slot.emitter].step;
 }
 
 fn host_emitter_transform() -> mat4x3f {
-    let pose = emitter_in_simulation_space(host_slot.run);
+    let pose = emitter_in_simulation_space(host_slot.emitter);
     return mat4x3f(
         vector_to_world(pose, vec3f(1.0, 0.0, 0.0)),
         vector_to_world(pose, vec3f(0.0, 1.0, 0.0)),
@@ -43,10 +43,10 @@ fn host_emitter_transform() -> mat4x3f {
     );
 }
 
-// The run's debug words lie past the pages' outcomes, two in each.
+// The emitter's debug words lie past the pages' outcomes, two in each.
 
 fn host_debug_max(index: u32, value: u32) {
-    let at = runs[host_slot.run].debug + index / 2u;
+    let at = emitters[host_slot.emitter].debug + index / 2u;
     if index % 2u == 0u {
         atomicMax(&outcomes[at].occupied, value);
     } else {
@@ -55,7 +55,7 @@ fn host_debug_max(index: u32, value: u32) {
 }
 
 fn host_debug_add(index: u32, value: u32) {
-    let at = runs[host_slot.run].debug + index / 2u;
+    let at = emitters[host_slot.emitter].debug + index / 2u;
     if index % 2u == 0u {
         atomicAdd(&outcomes[at].occupied, value);
     } else {

@@ -2,7 +2,7 @@
 
 /// What forces read and write. Each stage in forces.wgsl says which members are its own.
 struct ForceState {
-    run: u32,
+    emitter: u32,
     /// The emitter's pose.
     space: Pose,
     /// In seconds.

@@ -3,13 +3,13 @@
 /// Applies the neighbours' pull and impulse to the particle at this index in the list of slots, which
 /// must have been alive before the step. Returns the displacement that separates it from them.
 fn add_neighbors(state: ptr<function, ForceState>, p: ptr<function, Particle>, listed: u32) -> vec3f {
-    let run = state.run;
-    let within = listed - runs[run].first_page * PAGE_SLOTS;
-    let pull = scratch[grid_list(run, GRID_PULLS) + within];
-    let kick = scratch[grid_list(run, GRID_KICKS) + within];
+    let emitter = state.emitter;
+    let within = listed - emitters[emitter].first_page * PAGE_SLOTS;
+    let pull = scratch[grid_list(emitter, GRID_PULLS) + within];
+    let kick = scratch[grid_list(emitter, GRID_KICKS) + within];
     state.acceleration += bitcast<vec3f>(pull.xyz);
     p.velocity += bitcast<vec3f>(kick.xyz);
-    return vec3f(unpack2x16float(pull.w), unpack2x16float(kick.w).x) * neighbor_radius(run);
+    return vec3f(unpack2x16float(pull.w), unpack2x16float(kick.w).x) * neighbor_radius(emitter);
 }
 
 /// Where the particle was at the start of the step.
@@ -24,11 +24,11 @@ fn host_neighbors_restart() {
 }
 
 fn host_neighbors_next() -> bool {
-    let run = host_slot.run;
-    if runs[run].grid == 0u {
+    let emitter = host_slot.emitter;
+    if emitters[emitter].grid == 0u {
         return false;
     }
-    let radius = neighbor_radius(run);
+    let radius = neighbor_radius(emitter);
     loop {
         if has_next(neighbor_walk) {
             neighbor_walk.next += 1u;
@@ -37,7 +37,7 @@ fn host_neighbors_next() -> bool {
                 return true;
             }
         } else if neighbor_cells < 27u {
-            neighbor_walk = enter_cell(run, neighbor_walk, cell_of(run, neighbor_centre), neighbor_cells);
+            neighbor_walk = enter_cell(emitter, neighbor_walk, cell_of(emitter, neighbor_centre), neighbor_cells);
             neighbor_cells += 1u;
         } else {
             break;
@@ -47,7 +47,7 @@ fn host_neighbors_next() -> bool {
 }
 
 fn neighbor_motion() -> vec4u {
-    return scratch[neighbor_walk.next - 1u + grid_slots(host_slot.run)];
+    return scratch[neighbor_walk.next - 1u + grid_slots(host_slot.emitter)];
 }
 
 fn neighbor_position() -> vec3f {

@@ -13,9 +13,9 @@ struct AtomicCounters {
 }
 
 /// `count` is the number of pages, and `table_length` that of emitters.
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage> pages: array<Page>;
-@group(0) @binding(2) var<storage> runs: array<Run>;
+@group(0) @binding(2) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(3) var<storage, read_write> outcomes: array<Outcome>;
 @group(0) @binding(4) var<storage, read_write> counters: array<AtomicCounters>;
 /// A bit for each page whose slots have all been used and are all dead.
@@ -28,9 +28,9 @@ const MASK_WORDS = GROUP_THREADS / 32u;
 var<workgroup> leading_sums: array<atomic<u32>, 3>;
 var<workgroup> dead_bits: array<atomic<u32>, MASK_WORDS>;
 
-fn count_events(run: u32, kind: u32, count: u32) {
+fn count_events(emitter: u32, kind: u32, count: u32) {
     if count != 0u {
-        atomicAdd(&counters[runs[run].row].events[kind], count);
+        atomicAdd(&counters[emitters[emitter].row].events[kind], count);
     }
 }
 
@@ -39,7 +39,7 @@ fn note_first_non_finite(page: Page) {
     while lane + 1u < PAGE_SLOTS && pool[page.row * PAGE_SLOTS + lane].w != AGE_NON_FINITE {
         lane++;
     }
-    atomicMax(&counters[runs[page.run].row].lowest_non_finite, ~(page.first_id + lane));
+    atomicMax(&counters[emitters[page.emitter].row].lowest_non_finite, ~(page.first_id + lane));
 }
 
 /// Thread n takes emitter n and page n, whose outcome it leaves cleared for the next step.
@@ -49,7 +49,7 @@ fn reduce_counters(invocation: Invocation) {
     let first = group_index(invocation) * GROUP_THREADS;
     let index = first + local;
     if index < dispatch.table_length {
-        counters[runs[index].row].spawned = runs[index].first_born + runs[index].born;
+        counters[emitters[index].row].spawned = emitters[index].first_born + emitters[index].born;
     }
     if first >= dispatch.count {
         return;
@@ -62,11 +62,11 @@ fn reduce_counters(invocation: Invocation) {
     }
     workgroupBarrier();
 
-    let leading_run = pages[first].run;
+    let leading_run = pages[first].emitter;
     if index < dispatch.count {
         let page = pages[index];
         if atomicLoad(&outcomes[index].occupied) == 0u {
-            let used = bitcast<i32>(runs[page.run].first_born + runs[page.run].born - page.first_id);
+            let used = bitcast<i32>(emitters[page.emitter].first_born + emitters[page.emitter].born - page.first_id);
             atomicOr(&dead_bits[local / 32u], u32(used >= i32(PAGE_SLOTS)) << (local % 32u));
         }
         let events = atomicLoad(&outcomes[index].events);
@@ -77,10 +77,10 @@ fn reduce_counters(invocation: Invocation) {
         }
         for (var kind = 0u; kind < 3u; kind++) {
             let count = extractBits(events, kind * 8u, 8u);
-            if count != 0u && page.run == leading_run {
+            if count != 0u && page.emitter == leading_run {
                 atomicAdd(&leading_sums[kind], count);
             } else {
-                count_events(page.run, kind, count);
+                count_events(page.emitter, kind, count);
             }
         }
     }

@@ -96,8 +96,8 @@ fn shape_random(key: u32) -> vec4f {
     );
 }
 
-fn place_in_shape(run: u32, key: u32) -> Placement {
-    let settings = &runs[run].settings;
+fn place_in_shape(emitter: u32, key: u32) -> Placement {
+    let settings = &emitters[emitter].settings;
     let random = shape_random(key);
     let size = settings.shape_size;
     let scale = settings.shape_scale;

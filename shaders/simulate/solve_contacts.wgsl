@@ -57,7 +57,7 @@ fn set_contact_vector(index: u32, row: u32, vector: vec3f, last: u32) {
 /// Whether sorted row `index` of the grids holds a living ball.
 fn is_ball(index: u32) -> bool {
     return index < dispatch.count && (pairs[index].x & NO_CELL) == 0u
-        && runs[listed_slot(pairs[index].y).run].settings.ball_radius > 0.0;
+        && emitters[listed_slot(pairs[index].y).emitter].settings.ball_radius > 0.0;
 }
 
 /// Lists the balls that each may touch in this step.
@@ -67,15 +67,15 @@ fn list_contacts(invocation: Invocation) {
     if !is_ball(index) {
         return;
     }
-    let run = listed_slot(pairs[index].y).run;
-    let to_index = runs[run].first_grid_slot - grid_list(run, GRID_PLACES);
+    let emitter = listed_slot(pairs[index].y).emitter;
+    let to_index = emitters[emitter].first_grid_slot - grid_list(emitter, GRID_PLACES);
     let own = index - to_index;
     let position = bitcast<vec3f>(scratch[own].xyz);
-    let reach = contact_reach(run);
+    let reach = contact_reach(emitter);
     var count = 0u;
     var walk: CellWalk;
     for (var nth = 0u; nth < 27u; nth++) {
-        for (walk = enter_cell(run, walk, cell_of(run, position), nth); has_next(walk); walk.next += 1u) {
+        for (walk = enter_cell(emitter, walk, cell_of(emitter, position), nth); has_next(walk); walk.next += 1u) {
             let offset = position - bitcast<vec3f>(scratch[walk.next].xyz);
             if dot(offset, offset) <= reach * reach && walk.next != own {
                 count += 1u;
@@ -87,7 +87,7 @@ fn list_contacts(invocation: Invocation) {
     }
     scratch[contact_row(index, CONTACT_LIST)].x = count;
     set_contact_vector(index, CONTACT_STATES, position, 0u);
-    scratch[contact_row(index, CONTACT_STATES + 1u)] = scratch[own + grid_slots(run)];
+    scratch[contact_row(index, CONTACT_STATES + 1u)] = scratch[own + grid_slots(emitter)];
     set_contact_vector(index, CONTACT_IMPULSE, vec3f(0.0), 0u);
     set_contact_vector(index, CONTACT_SHIFT, vec3f(0.0), 0u);
 }
@@ -110,7 +110,7 @@ fn touch(ball: ptr<function, Ball>, other: u32, state: u32) {
     ball.contacts += 1.0;
 }
 
-fn touch_neighbors(ball: ptr<function, Ball>, run: u32, index: u32, state: u32) {
+fn touch_neighbors(ball: ptr<function, Ball>, emitter: u32, index: u32, state: u32) {
     let count = scratch[contact_row(index, CONTACT_LIST)].x;
     if count <= MAX_LISTED {
         for (var nth = 1u; nth <= count; nth++) {
@@ -119,11 +119,11 @@ fn touch_neighbors(ball: ptr<function, Ball>, run: u32, index: u32, state: u32) 
         return;
     }
     // A part of the list would push a crowded ball to one side, so it walks the grid again.
-    let to_index = runs[run].first_grid_slot - grid_list(run, GRID_PLACES);
-    let cell = cell_of(run, bitcast<vec3f>(scratch[index - to_index].xyz));
+    let to_index = emitters[emitter].first_grid_slot - grid_list(emitter, GRID_PLACES);
+    let cell = cell_of(emitter, bitcast<vec3f>(scratch[index - to_index].xyz));
     var walk: CellWalk;
     for (var nth = 0u; nth < 27u; nth++) {
-        for (walk = enter_cell(run, walk, cell, nth); has_next(walk); walk.next += 1u) {
+        for (walk = enter_cell(emitter, walk, cell, nth); has_next(walk); walk.next += 1u) {
             if walk.next + to_index != index {
                 touch(ball, walk.next + to_index, state);
             }
@@ -132,15 +132,15 @@ fn touch_neighbors(ball: ptr<function, Ball>, run: u32, index: u32, state: u32) 
 }
 
 /// Moves a ball for one substep, with a rough twin of `collide`, so that a pile has something to stand on.
-fn move_among_colliders(ball: ptr<function, Ball>, run: u32) {
-    let settings = &runs[run].settings;
-    let space = simulation_space(run);
+fn move_among_colliders(ball: ptr<function, Ball>, emitter: u32) {
+    let settings = &emitters[emitter].settings;
+    let space = simulation_space(emitter);
     var position = point_to_world(space, ball.position);
     var velocity = vector_to_world(space, ball.velocity);
     var time = SUBSTEP_SECONDS;
     for (var met = 0u; met < 4u && any(velocity != vec3f(0.0)); met++) {
-        let sweep = Sweep(position, velocity * time, settings.collision_radius * runs[run].pose.scale, skin_at(position));
-        let contact = first_contact(sweep, run, vec3f(0.0), vec3f(0.0));
+        let sweep = Sweep(position, velocity * time, settings.collision_radius * emitters[emitter].pose.scale, skin_at(position));
+        let contact = first_contact(sweep, emitter, vec3f(0.0), vec3f(0.0));
         position += sweep.displacement * min(contact.at, 1.0);
         if contact.at > 1.0 {
             break;
@@ -164,10 +164,10 @@ fn solve_contacts(invocation: Invocation) {
     let substep = dispatch.first;
     let listed = pairs[index].y;
     let slot = listed_slot(listed);
-    let run = slot.run;
-    let settings = &runs[run].settings;
-    let scale = emitter_in_simulation_space(run).scale;
-    let acceleration = world_axes_in_simulation_space(run, runs[run].acceleration);
+    let emitter = slot.emitter;
+    let settings = &emitters[emitter].settings;
+    let scale = emitter_in_simulation_space(emitter).scale;
+    let acceleration = world_axes_in_simulation_space(emitter, emitters[emitter].acceleration);
     let state = CONTACT_STATES + substep % 2u * 2u;
     let key = particle_key(slot);
 
@@ -179,7 +179,7 @@ fn solve_contacts(invocation: Invocation) {
     ball.window = 1.01 * select(SUBSTEP_SECONDS, STEP_SECONDS, substep == 0u);
     ball.slowest_impact = 3.0 * length(acceleration) * STEP_SECONDS;
     ball.own_direction = direction_or(vec3f(keyed_random(key, 16u), keyed_random(key, 17u), keyed_random(key, 18u)) - 0.5, vec3f(0.0));
-    touch_neighbors(&ball, run, index, state);
+    touch_neighbors(&ball, emitter, index, state);
 
     let contacts = max(ball.contacts, 1.0);
     var spring = ball.spring * min(STABLE_CONTACTS / contacts, 1.0);
@@ -189,7 +189,7 @@ fn solve_contacts(invocation: Invocation) {
     ball.position += shift;
     ball.velocity += impulse + acceleration * SUBSTEP_SECONDS;
     if settings.colliders != 0u && scratch[contact_row(index, CONTACT_LIST)].x > 0u {
-        move_among_colliders(&ball, run);
+        move_among_colliders(&ball, emitter);
     } else {
         ball.position += ball.velocity * SUBSTEP_SECONDS;
     }
@@ -205,10 +205,10 @@ fn solve_contacts(invocation: Invocation) {
     if substep + 1u == CONTACT_SUBSTEPS && has_touched != 0u {
         // Substeps fall this much further than the update's exact parabola, and the springs have answered that.
         whole_shift += acceleration * (0.5 * SUBSTEP_SECONDS * STEP_SECONDS);
-        let within = listed - runs[run].first_page * PAGE_SLOTS;
-        let kick = grid_list(run, GRID_KICKS) + within;
-        let packed = whole_shift / neighbor_radius(run);
-        scratch[grid_list(run, GRID_PULLS) + within].w = pack2x16float(packed.xy);
+        let within = listed - emitters[emitter].first_page * PAGE_SLOTS;
+        let kick = grid_list(emitter, GRID_KICKS) + within;
+        let packed = whole_shift / neighbor_radius(emitter);
+        scratch[grid_list(emitter, GRID_PULLS) + within].w = pack2x16float(packed.xy);
         scratch[kick] = vec4u(bitcast<vec3u>(bitcast<vec3f>(scratch[kick].xyz) + whole_impulse), pack2x16float(packed.zz));
     }
 }

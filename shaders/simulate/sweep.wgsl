@@ -245,9 +245,9 @@ fn sweep_collider(sweep: Sweep, frame: Pose, address: u32) -> Contact {
 ///
 /// A local collider is tested where the step leaves it. At the start of the sweep it is still `behind`
 /// that, and it moves by `during` in the course of the sweep.
-fn first_contact(sweep: Sweep, run: u32, behind: vec3f, during: vec3f) -> Contact {
-    let own = runs[run].settings.colliders;
-    let level = runs[run].level;
+fn first_contact(sweep: Sweep, emitter: u32, behind: vec3f, during: vec3f) -> Contact {
+    let own = emitters[emitter].settings.colliders;
+    let level = emitters[emitter].level;
     let own_count = heap[own].x;
     var best = Contact(2.0, vec3f(0.0), 0.0, 0.0, MOVES_NOT);
     for (var index = 0u; index < own_count + heap[level].x; index++) {
@@ -256,11 +256,11 @@ fn first_contact(sweep: Sweep, run: u32, behind: vec3f, during: vec3f) -> Contac
         if level != 0u && (head.z & COLLIDER_STAND_IN) != 0u {
             continue;
         }
-        var frame = Pose(-runs[run].anchor, 1.0, NO_ROTATION);
+        var frame = Pose(-emitters[emitter].anchor, 1.0, NO_ROTATION);
         var relative = sweep;
         var moves = MOVES_NOT;
         if (head.z & COLLIDER_LOCAL) != 0u {
-            frame = runs[run].instance_pose;
+            frame = emitters[emitter].instance_pose;
             relative.start += behind;
             relative.displacement -= during;
             moves = select(MOVES_WHOLE, MOVES_ALONG_NORMAL, head.x == COLLIDER_PLANE);

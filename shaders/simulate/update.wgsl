@@ -8,10 +8,10 @@ override COLLIDING: bool;
 /// Whether they have hook kernels.
 override HOOKS: bool;
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage, read_write> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
-@group(0) @binding(3) var<storage> runs: array<Run>;
+@group(0) @binding(3) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(4) var<storage> heap: array<vec4u>;
 @group(0) @binding(5) var<storage> births: array<Births>;
 @group(0) @binding(6) var<storage> scratch: array<vec4u>;
@@ -42,8 +42,8 @@ struct Progress {
 
 /// Moves the particle, and the positions that it remembers, from the last step's anchor to this one's.
 fn follow_anchor(slot: Slot, p: ptr<function, Particle>) {
-    let shift = runs[slot.run].anchor_shift;
-    if is_local(slot.run) || all(shift == vec3f(0.0)) {
+    let shift = emitters[slot.emitter].anchor_shift;
+    if is_local(slot.emitter) || all(shift == vec3f(0.0)) {
         return;
     }
     p.position += shift;
@@ -66,8 +66,8 @@ fn run_hooks(p: ptr<function, Particle>, is_spawn: bool, ctx: Context) {
     p.position = select(p.position - host_origin(), relative, bitcast<vec3u>(p.position) == bitcast<vec3u>(shown));
 }
 
-fn update_heading(progress: ptr<function, Progress>, run: u32, velocity: vec3f) {
-    if length(velocity) > SLOWEST_HEADING * emitter_in_simulation_space(run).scale {
+fn update_heading(progress: ptr<function, Progress>, emitter: u32, velocity: vec3f) {
+    if length(velocity) > SLOWEST_HEADING * emitter_in_simulation_space(emitter).scale {
         progress.heading = normalize(velocity);
     }
 }
@@ -75,27 +75,27 @@ fn update_heading(progress: ptr<function, Progress>, run: u32, velocity: vec3f) 
 /// Applies forces, kernels, the move and collisions for one substep. `neighbors` is the particle's
 /// index in the list of slots, if its neighbours have acted on it.
 fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progress>, neighbors: u32) {
-    let run = slot.run;
-    let settings = &runs[run].settings;
+    let emitter = slot.emitter;
+    let settings = &emitters[emitter].settings;
     let steps = progress.steps;
     let dt = steps * STEP_SECONDS;
-    let time = runs[run].time - progress.lag * STEP_SECONDS;
+    let time = emitters[emitter].time - progress.lag * STEP_SECONDS;
     p.age = progress.age * STEP_SECONDS;
 
     // Forces and the move go by the middle of the step.
     var state: ForceState;
-    state.run = run;
+    state.emitter = emitter;
     state.dt = dt;
     state.time = time;
     state.life = life_fraction(progress.age - 0.5 * steps, p.lifetime);
     state.speed_scale = settings.speed_scale;
-    state.acceleration = world_axes_in_simulation_space(run, runs[run].acceleration);
-    state.drag = runs[run].drag;
+    state.acceleration = world_axes_in_simulation_space(emitter, emitters[emitter].acceleration);
+    state.drag = emitters[emitter].drag;
     let first_velocity = p.velocity;
     var separation = vec3f(0.0);
     if RICH {
         state.speed_scale *= heap_curve(settings.speed_over_life, state.life);
-        state.space = emitter_in_simulation_space(run);
+        state.space = emitter_in_simulation_space(emitter);
         // Taken at the start of the move, a pull toward a point would add energy with every step.
         state.position = p.position + p.velocity * (0.5 * dt * state.speed_scale);
         state.velocity = p.velocity;
@@ -130,7 +130,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     progress.age = max(progress.age, 0.0);
     p.lifetime = max(p.lifetime, 0.0);
     if RICH && settings.heading_stream != 0u {
-        update_heading(progress, run, p.velocity);
+        update_heading(progress, emitter, p.velocity);
     }
 
     // A particle that dies within the step stops there.
@@ -142,10 +142,10 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         let free = FreeMove(displacement, state.acceleration, state.drag, separation, change, change - by_forces, lived, state.speed_scale);
         collide(slot, p, progress, free);
         if settings.heading_stream != 0u {
-            update_heading(progress, run, p.velocity);
+            update_heading(progress, emitter, p.velocity);
         }
     } else {
-        p.position = add_unbiased(p.position, displacement, runs[run].step);
+        p.position = add_unbiased(p.position, displacement, emitters[emitter].step);
     }
     if RICH {
         state.position = progress.start;
@@ -161,7 +161,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
 
 /// Writes the particle back, and returns whether all of it is finite.
 fn store_particle(slot: Slot, p: Particle, progress: Progress) -> bool {
-    let settings = &runs[slot.run].settings;
+    let settings = &emitters[slot.emitter].settings;
     var finite = progress.is_finite && is_finite(vec4f(p.position, 0.0)) && is_finite(vec4f(p.velocity, 0.0));
     if (RICH || HOOKS) && settings.color_stream != 0u {
         store_values(slot, settings.color_stream, p.color);
@@ -179,7 +179,7 @@ fn store_particle(slot: Slot, p: Particle, progress: Progress) -> bool {
         record_trail(slot, host_is_new, progress.kernel_shift, start, vec4f(p.position, progress.age * STEP_SECONDS));
     }
     if RICH && host_is_new && settings.ribbon_stream != 0u {
-        store_bits(slot, settings.ribbon_stream, vec4u(runs[slot.run].flags >> RUN_TELEPORTS_SHIFT));
+        store_bits(slot, settings.ribbon_stream, vec4u(emitters[slot.emitter].flags >> EMITTER_TELEPORTS_SHIFT));
     }
     store_values(slot, 0u, vec4f(p.position, select(AGE_NON_FINITE, progress.age, finite)));
     store_values(slot, 1u, vec4f(p.velocity, p.lifetime));
@@ -195,7 +195,7 @@ fn update_particles(invocation: Invocation) {
     let page_index = dispatch.first + group_index(invocation);
     let page = pages[page_index];
     let slot = slot_in(page, invocation.local);
-    let run = page.run;
+    let emitter = page.emitter;
     let is_newborn = invocation.local >= page.filled;
 
     var position_and_age: vec4f;
@@ -204,20 +204,20 @@ fn update_particles(invocation: Invocation) {
         position_and_age = stream_values(slot, 0u);
         velocity_and_lifetime = stream_values(slot, 1u);
     }
-    let settings = &runs[run].settings;
+    let settings = &emitters[emitter].settings;
     let key = particle_key(slot);
     var p: Particle;
     var progress: Progress;
     progress.is_finite = true;
     var neighbors = NO_NEIGHBORS;
     if is_newborn {
-        let nth = slot.id - runs[run].first_born;
-        if nth >= runs[run].born {
+        let nth = slot.id - emitters[emitter].first_born;
+        if nth >= emitters[emitter].born {
             return;
         }
         let born = give_birth(slot, key, nth);
         let lifetime = keyed_range(settings.lifetime, key, CHANNEL_LIFETIME);
-        p = Particle(born.position, born.velocity, 0.0, lifetime, size_at_birth(run, key), color_at_birth(run, key) * born.tint, slot.id);
+        p = Particle(born.position, born.velocity, 0.0, lifetime, size_at_birth(emitter, key), color_at_birth(emitter, key) * born.tint, slot.id);
         progress.age = born.age;
         progress.steps = born.age;
         progress.from_parent = born.from_parent;
@@ -238,22 +238,22 @@ fn update_particles(invocation: Invocation) {
         follow_anchor(slot, &p);
         progress.age = position_and_age.w + 1.0;
         progress.steps = 1.0;
-        if RICH && is_stored(run, settings.heading_stream) {
+        if RICH && is_stored(emitter, settings.heading_stream) {
             progress.heading = stream_values(slot, settings.heading_stream).xyz;
         }
-        if RICH && runs[run].grid != 0u {
+        if RICH && emitters[emitter].grid != 0u {
             neighbors = page_index * PAGE_SLOTS + invocation.local;
         }
     }
 
     host_slot = slot;
-    host_is_new = is_newborn || (runs[run].flags & RUN_NEW_STREAMS) != 0u;
+    host_is_new = is_newborn || (emitters[emitter].flags & EMITTER_NEW_STREAMS) != 0u;
     if HOOKS {
         neighbor_centre = p.position;
         hooks_begin();
         if is_newborn {
             let dt = progress.steps * STEP_SECONDS;
-            run_hooks(&p, true, Context(dt, runs[run].time - dt));
+            run_hooks(&p, true, Context(dt, emitters[emitter].time - dt));
             progress.age += p.age * STEPS_PER_SECOND;
             neighbor_centre = p.position;
         }

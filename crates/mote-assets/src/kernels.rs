@@ -167,7 +167,7 @@ fn check_values(
         loaded.faults.push((severity, Fault::new(field, fault.problem)));
     }
     let files = packed.textures.into_iter().filter_map(|texture| match texture {
-        TextureUse::Picture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
+        TextureUse::Texture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
         _ => None,
     });
     files.collect()

@@ -15,7 +15,7 @@ use mote_effect::{
     Form, Scene, Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
-use mote_runtime::authoring::{Bundle, Image, Model, Prepared, Resources, VectorField};
+use mote_runtime::authoring::{Bundle, EffectBundle, Image, Model, Resources, VectorField};
 
 use crate::{
     LoadedAssets, TextureError, built_in,
@@ -103,7 +103,7 @@ impl Assets {
         effect: &Arc<Effect>,
         folder: &Path,
         loaded: &mut LoadedAssets,
-    ) -> Prepared {
+    ) -> EffectBundle {
         let mut resources = Resources::default();
         let search = SearchPath::new(Some(folder), self.kernel_folder.as_deref());
         let sampled =
@@ -124,7 +124,7 @@ impl Assets {
         for reference in references.into_iter().chain(sampled.into_iter().map(texture)) {
             let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
             match asset {
-                Some(Asset::Texture(texture)) => drop(resources.pictures.insert(name, texture)),
+                Some(Asset::Texture(texture)) => drop(resources.textures.insert(name, texture)),
                 Some(Asset::Model(model)) => drop(resources.models.insert(name, model)),
                 Some(Asset::Field(field)) => drop(resources.fields.insert(name, field)),
                 Some(Asset::Document(_)) | None => {}
@@ -133,7 +133,7 @@ impl Assets {
         let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
         let warnings = warnings.chain(unmapped_meshes(effect, &resources));
         loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));
-        Prepared { effect: effect.clone(), resources }
+        EffectBundle { effect: effect.clone(), resources }
     }
 
     fn scene(&mut self, scene: &Arc<Scene>, folder: &Path, loaded: &mut LoadedAssets) -> Bundle {
@@ -167,7 +167,7 @@ impl Assets {
         effect: &Arc<Effect>,
         document: &Document,
         loaded: &mut LoadedAssets,
-    ) -> Prepared {
+    ) -> EffectBundle {
         let mut own = LoadedAssets::default();
         let prepared = self.effect(effect, document.folder(), &mut own);
         own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));

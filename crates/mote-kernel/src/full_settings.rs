@@ -3,11 +3,11 @@
 use mote_effect::{Fault, FieldPath, FullKernel, Input, Step};
 
 use crate::Kernel;
-use crate::full::{Entry, Plan};
+use crate::full::{EntryPoint, ExecutionPlan};
 
 impl Kernel {
     /// A full kernel's entry points, in the order of the source.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[EntryPoint] {
         self.full().map_or(&[], |full| &full.entries)
     }
 
@@ -17,7 +17,7 @@ impl Kernel {
     }
 
     /// Checks the settings against the code. A fault's path starts inside the settings.
-    pub fn plan(&self, settings: &FullKernel) -> Result<Plan, Fault> {
+    pub fn plan(&self, settings: &FullKernel) -> Result<ExecutionPlan, Fault> {
         let Some(full) = self.full() else {
             let problem = format!("{} is a hook kernel: it belongs in `kernels`", self.name());
             return Err(Fault::new(FieldPath::default().then("file"), problem));

@@ -1,6 +1,6 @@
 //! Runs naga on its own thread, so that a stack overflow or a panic cannot end the program.
 
-use std::thread;
+use std::{panic, thread};
 
 use crate::source::{Origin, SourceFault};
 
@@ -14,12 +14,19 @@ pub(crate) fn guarded<T: Send>(
     thread::scope(|scope| {
         let builder =
             thread::Builder::new().name("kernel compiler".to_owned()).stack_size(STACK_BYTES);
-        let worker = builder.spawn_scoped(scope, work);
+        let worker = builder.spawn_scoped(scope, || catching_panics(work));
         let worker = worker.map_err(|error| {
             SourceFault::new(Origin::TOP, format!("cannot start the compiler: {error}"))
         })?;
-        worker.join().unwrap_or_else(|_| {
-            Err(SourceFault::new(Origin::TOP, "the shader compiler failed on this kernel"))
-        })
+        worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    })
+}
+
+/// Turns a panic in naga into a fault of the kernel. It runs `work` on this thread.
+pub(crate) fn catching_panics<T>(
+    work: impl FnOnce() -> Result<T, SourceFault>,
+) -> Result<T, SourceFault> {
+    panic::catch_unwind(panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(SourceFault::new(Origin::TOP, "the shader compiler failed on this kernel"))
     })
 }

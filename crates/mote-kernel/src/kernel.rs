@@ -110,7 +110,7 @@ impl Kernel {
     /// Where [`Kernel::pack`] puts a uniform that is a scalar or a vector: its first word, and its type.
     pub fn uniform_words(&self, name: &str) -> Option<(usize, Lanes)> {
         let uniform = self.uniforms.find(name)?;
-        let crate::uniforms::Shape::Lanes(lanes) = uniform.shape else { return None };
+        let crate::uniforms::UniformType::Lanes(lanes) = uniform.shape else { return None };
         Some((uniform.first_word, lanes))
     }
 

@@ -34,13 +34,15 @@
 //! # }
 //! ```
 
-// Each module depends only on those before it here: clock, transform, gpu, records, resources,
+// Each module depends only on those before it here: clock, transform, gpu_util, timer, sort, gpu, records, resources,
 // pack, draw, compile, sim, api.
 mod api;
 mod clock;
 mod compile;
 mod draw;
 mod gpu;
+#[doc(hidden)]
+pub mod gpu_util;
 mod pack;
 mod records;
 mod resources;
@@ -50,8 +52,6 @@ mod sim;
 mod sort;
 mod timer;
 mod transform;
-#[doc(hidden)]
-pub mod wiring;
 
 pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
 pub use compile::{BuildJob, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
@@ -68,8 +68,8 @@ pub mod authoring {
     pub use crate::{
         api::{EngineExt, InstanceExt, ScenePlayer},
         clock::step_at,
-        compile::{BuildPolicy, Compiler, SceneInstance},
-        resources::{Bundle, Channels, Image, Model, Prepared, Resources, VectorField, Vertex},
+        compile::{BuildPolicy, EffectCompiler, SceneInstance},
+        resources::{Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex},
         sim::{Checkpoint, Particle, Path, Snapshot},
         timer::{Timer, Timings},
     };

@@ -21,11 +21,11 @@ pub(crate) const CONTACT_SUBSTEPS: u32 = 8;
 pub(crate) const PAGE_BYTES: u64 = 16;
 pub(crate) const OUTCOME_BYTES: u64 = 8;
 pub(crate) const BIRTHS_BYTES: u64 = 80;
-pub(crate) const RUN_BYTES: u64 = 512;
+pub(crate) const EMITTER_BYTES: u64 = 512;
 
-pub(crate) const RUN_RESET: u32 = 1;
-pub(crate) const RUN_NEW_STREAMS: u32 = 2;
-pub(crate) const RUN_HAS_PARENTS: u32 = 4;
+pub(crate) const EMITTER_RESET: u32 = 1;
+pub(crate) const EMITTER_NEW_STREAMS: u32 = 2;
+pub(crate) const EMITTER_HAS_PARENTS: u32 = 4;
 
 pub(crate) const SETTINGS_LOCAL: u32 = 1;
 pub(crate) const SETTINGS_DIES_ON_HIT: u32 = 2;
@@ -110,7 +110,7 @@ records! {
         unused: [u32; 2],
     }
 
-    struct Dispatch {
+    struct DispatchRange {
         first, count, table, table_length: u32,
     }
 
@@ -127,7 +127,7 @@ records! {
 
 // `shaders/pool/prepare.wgsl` reads the next three as plain rows of words.
 
-/// What changes from step to step about an emitter that takes part. The fields are those of `Run`.
+/// What changes from step to step about an emitter that takes part. The fields are those of `EmitterInstance`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct ListedEmitter {

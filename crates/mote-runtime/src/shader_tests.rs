@@ -10,8 +10,9 @@ use naga::{
 
 use crate::{
     compile::{Variant, export_sources, shaders::*},
-    draw, records,
-    wiring::files,
+    draw,
+    gpu_util::files,
+    records,
 };
 
 /// The text of every module that Mote builds, with the template kernels where kernels go.
@@ -118,7 +119,7 @@ fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
     for (name, bytes) in [
         ("Page", records::PAGE_BYTES),
         ("Births", records::BIRTHS_BYTES),
-        ("Run", records::RUN_BYTES),
+        ("EmitterInstance", records::EMITTER_BYTES),
     ] {
         assert_eq!(modules.layout(name).0 as u64, bytes, "{name}");
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use wgpu::BufferUsages;
 
-use crate::wiring::{self, Slot};
+use crate::gpu_util::{self, BindingKind};
 
 const DIGIT_BITS: u32 = 8;
 const DIGITS: u64 = 1 << DIGIT_BITS;
@@ -48,10 +48,17 @@ impl Sorter {
 
     /// Leaves each pipeline to be built when it is first asked for.
     pub fn deferred(device: &wgpu::Device) -> Self {
-        let slots = [Slot::Uniform, Slot::Read, Slot::Read, Slot::Write, Slot::Write, Slot::Write];
-        let layout = wiring::layout(device, "sort", wgpu::ShaderStages::COMPUTE, &slots);
+        let slots = [
+            BindingKind::Uniform,
+            BindingKind::Read,
+            BindingKind::Read,
+            BindingKind::Write,
+            BindingKind::Write,
+            BindingKind::Write,
+        ];
+        let layout = gpu_util::layout(device, "sort", wgpu::ShaderStages::COMPUTE, &slots);
         let table = |label| {
-            wiring::buffer(
+            gpu_util::buffer(
                 device,
                 label,
                 u64::from(MAX_SPANS + 1) * DIGITS * 4,
@@ -63,7 +70,7 @@ impl Sorter {
             module: OnceLock::new(),
             pipelines: Default::default(),
             shifts: std::array::from_fn(|pass| {
-                wiring::filled_buffer(
+                gpu_util::filled_buffer(
                     device,
                     "sort shift",
                     bytemuck::bytes_of(&(pass as u32 * DIGIT_BITS)),
@@ -84,9 +91,16 @@ impl Sorter {
     /// Builds the stage's pipeline if need be.
     pub fn pipeline(&self, stage: usize) -> &wgpu::ComputePipeline {
         self.pipelines[stage].get_or_init(|| {
-            let compile = || wiring::module(&self.device, "sort", wiring::files!["sort/radix"]);
+            let compile = || gpu_util::module(&self.device, "sort", gpu_util::files!["sort/radix"]);
             let module = self.module.get_or_init(compile);
-            wiring::compute(&self.device, "sort", module, Self::STAGES[stage], &[&self.layout], &[])
+            gpu_util::compute(
+                &self.device,
+                "sort",
+                module,
+                Self::STAGES[stage],
+                &[&self.layout],
+                &[],
+            )
         })
     }
 
@@ -100,11 +114,11 @@ impl Sorter {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let size = u64::from(capacity.max(1)) * PAIR_BYTES;
         let pairs =
-            ["sort pairs", "sort spare pairs"].map(|it| wiring::buffer(device, it, size, usage));
+            ["sort pairs", "sort spare pairs"].map(|it| gpu_util::buffer(device, it, size, usage));
         let passes = std::array::from_fn(|pass| {
             let (from, to) = (&pairs[pass % 2], &pairs[1 - pass % 2]);
             let buffers = [&self.shifts[pass], count, from, to, &self.counts, &self.offsets];
-            wiring::group(device, "sort", &self.layout, buffers.map(|it| it.as_entire_binding()))
+            gpu_util::group(device, "sort", &self.layout, buffers.map(|it| it.as_entire_binding()))
         });
         SortBuffers { pairs, passes }
     }
@@ -179,10 +193,10 @@ mod tests {
         let (device, queue, sorter) = &*GPU;
         let mut pairs: Vec<[u32; 2]> = keys.iter().zip(1..).map(|(&key, at)| [key, at]).collect();
         let count =
-            wiring::buffer(device, "count", 4, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+            gpu_util::buffer(device, "count", 4, BufferUsages::STORAGE | BufferUsages::COPY_DST);
         let buffers = sorter.buffers(device, keys.len() as u32 + 300, &count);
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let staging = wiring::buffer(device, "staging", buffers.input().size(), usage);
+        let staging = gpu_util::buffer(device, "staging", buffers.input().size(), usage);
         queue.write_buffer(&count, 0, bytemuck::bytes_of(&(keys.len() as u32)));
         queue.write_buffer(buffers.input(), 0, bytemuck::cast_slice(&pairs));
 

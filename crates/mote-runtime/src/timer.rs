@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wgpu::BufferUsages;
 
-use crate::wiring;
+use crate::gpu_util;
 
 /// Stretches past this many in a frame are not timed.
 const MOST_STRETCHES: usize = 1024;
@@ -42,7 +42,7 @@ impl Timer {
                 ty: wgpu::QueryType::Timestamp,
                 count,
             }),
-            resolved: wiring::buffer(device, "timestamps", u64::from(count) * 8, usage),
+            resolved: gpu_util::buffer(device, "timestamps", u64::from(count) * 8, usage),
             milliseconds_a_tick: f64::from(queue.get_timestamp_period()) / 1e6,
             shared: Arc::default(),
         })
@@ -78,7 +78,7 @@ impl Timer {
             return;
         }
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let staging = wiring::buffer(&self.device, "timings", labels.len() as u64 * 16, usage);
+        let staging = gpu_util::buffer(&self.device, "timings", labels.len() as u64 * 16, usage);
         encoder.resolve_query_set(&self.queries, 0..2 * labels.len() as u32, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, staging.size());
         let (timer, mapped) = (self.clone(), staging.clone());

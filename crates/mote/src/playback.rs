@@ -7,7 +7,7 @@ use mote_effect::Diagnostic;
 use mote_playback::{Player, Trigger};
 use mote_runtime::{
     Budget, Shortage,
-    authoring::{Bundle, EngineExt, Prepared},
+    authoring::{Bundle, EffectBundle, EngineExt},
 };
 
 use crate::{arguments, console, input::Input};
@@ -52,7 +52,7 @@ impl PlaybackArgs {
             }
             player.add_trigger(trigger.clone());
         }
-        for Prepared { effect, resources } in bundle.effects.values() {
+        for EffectBundle { effect, resources } in bundle.effects.values() {
             for settings in effect.emitters.iter().filter_map(|it| it.full_kernel.as_ref()) {
                 let kernel = resources.kernels.get(&settings.compiled_name());
                 if kernel.and_then(|it| it.plan(settings).ok()).is_some_and(|it| it.uses_counters) {

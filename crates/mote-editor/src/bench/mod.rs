@@ -4,6 +4,7 @@
 //! of its interface to the end of its work on the GPU, with no overlap between frames.
 
 use std::error::Error;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
@@ -17,6 +18,7 @@ use crate::action::Action;
 use crate::editor::Editor;
 use crate::files::UserFolders;
 use crate::layout::Panel;
+use crate::library::AssetSource;
 use crate::options::Options;
 use crate::renderer::EditorRenderer;
 
@@ -121,10 +123,11 @@ pub fn reload(
 /// From opening `file`, in an editor that has shown no effect, to the end of the first frame that plays it.
 /// The frames run on for two seconds after that.
 pub fn open(options: &Options, file: &str) -> BenchResult<Report> {
-    let mut rig = HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1, emitters: [])")?;
+    let mut rig =
+        HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1, emitters: [])")?;
     rig.warm_up(Camera::default())?;
     let (opened, mut frames) = (Instant::now(), Vec::new());
-    rig.editor.actions.push(Action::OpenFile(file.into()));
+    rig.editor.actions.push(Action::Open(AssetSource::named(Path::new(""), file)));
     while rig.editor.session.tab.stats.alive() == 0 {
         if opened.elapsed() > LONGEST_RELOAD {
             return Err(format!("{file} did not play").into());

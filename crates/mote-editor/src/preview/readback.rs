@@ -9,7 +9,7 @@ use mote_effect::Diagnostic;
 use mote_kernel::Kernel;
 use mote_playback::Player;
 use mote_runtime::Instance;
-use mote_runtime::authoring::{InstanceExt, Particle, Prepared, SceneInstance, Timer};
+use mote_runtime::authoring::{EffectBundle, InstanceExt, Particle, SceneInstance, Timer};
 use mote_stage::{Gpu, GpuError};
 
 use crate::paths::stem_of;
@@ -169,7 +169,7 @@ impl Readback {
             let particles = emitters.nth(source.emitter).unwrap_or_default();
             let bundle = session.playable();
             let stack = bundle.effects.get(&*placed.file).into_iter().flat_map(
-                |Prepared { effect, resources }| {
+                |EffectBundle { effect, resources }| {
                     let used =
                         effect.emitters.get(source.emitter).into_iter().flat_map(|it| &it.kernels);
                     used.filter_map(|it| resources.kernels.get(&*it.file))

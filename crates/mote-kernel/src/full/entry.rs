@@ -36,7 +36,7 @@ pub(super) struct BufferUse {
 }
 
 #[derive(Debug, Hash)]
-pub struct Entry {
+pub struct EntryPoint {
     pub name: String,
     pub wgsl: String,
     pub group_size: [u32; 3],
@@ -47,7 +47,7 @@ pub struct Entry {
     pub(super) uses: Vec<BufferUse>,
 }
 
-impl Entry {
+impl EntryPoint {
     pub(super) fn new(
         checked: &CheckedModule<'_>,
         index: usize,

@@ -5,7 +5,7 @@ use naga::ScalarKind;
 
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
 use super::names::{has_word, rank, stem};
-use super::{Entry, Full};
+use super::{EntryPoint, Full};
 use crate::uniforms::UniformLayout;
 
 const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
@@ -127,9 +127,9 @@ impl Full {
         let [first, second] = [read, write].map(|index| &self.buffers[index]);
         let is_only_read = !self.is_written(read) && self.is_written(write);
         let copies =
-            |entry: &Entry| entry.touches(read) && !entry.writes(read) && entry.writes(write);
+            |entry: &EntryPoint| entry.touches(read) && !entry.writes(read) && entry.writes(write);
         let copies_back =
-            |entry: &Entry| entry.touches(write) && !entry.writes(write) && entry.writes(read);
+            |entry: &EntryPoint| entry.touches(write) && !entry.writes(write) && entry.writes(read);
         let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
         first.has_same_layout(second)
             && match by_name {
@@ -142,7 +142,7 @@ impl Full {
 
     fn guess_pass(
         &self,
-        entry: &Entry,
+        entry: &EntryPoint,
         dead: &[String],
         alive: &[String],
         pairs: &[PingPong],

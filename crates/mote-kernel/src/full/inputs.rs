@@ -32,7 +32,7 @@ const INVERSE: &str =
 
 /// The per-step values that the CPU supplies to a kernel's inputs.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
+pub struct StepValues {
     pub step_seconds: f64,
     pub time: f64,
     pub step: u32,
@@ -138,7 +138,7 @@ pub(super) fn names_step(uniform: &Uniform) -> bool {
 }
 
 impl CpuInput {
-    pub fn write(&self, moment: &Moment, capacity: u32, rows: &mut [Row]) {
+    pub fn write(&self, moment: &StepValues, capacity: u32, rows: &mut [Row]) {
         let words = &mut rows.as_flattened_mut()[self.first_word..];
         match self.shape {
             UniformType::Lanes(lanes) => {
@@ -165,8 +165,8 @@ impl CpuInput {
     }
 
     /// The four components of a step and of a time are those that Unity gives.
-    fn numbers(&self, moment: &Moment, capacity: u32, lanes: Lanes) -> [f64; 4] {
-        let Moment { step_seconds: step, time, .. } = *moment;
+    fn numbers(&self, moment: &StepValues, capacity: u32, lanes: Lanes) -> [f64; 4] {
+        let StepValues { step_seconds: step, time, .. } = *moment;
         match self.input {
             Input::Step => [step, 1.0 / step.max(1e-6), step, 1.0 / step.max(1e-6)],
             Input::Time if lanes.width == 4 => [time / 20.0, time, time * 2.0, time * 3.0],

@@ -12,9 +12,9 @@ mod usage_analysis;
 use mote_effect::FullKernel;
 
 use self::buffers::BufferDeclaration;
-pub use self::entry::{ENTRY_POINT, Entry};
-pub use self::inputs::{Count, CountInput, Moment};
-pub use self::plan::{Bound, Drawn, Extent, List, MemberLayout, Plan, PlannedPass, Store};
+pub use self::entry::{ENTRY_POINT, EntryPoint};
+pub use self::inputs::{Count, CountInput, StepValues};
+pub use self::plan::{PassBinding, Drawn, Extent, List, MemberLayout, ExecutionPlan, PlannedPass, Store};
 use self::usage_analysis::UsageAnalysis;
 use crate::{
     KernelKind, Language, Program,
@@ -36,7 +36,7 @@ pub fn refuse_too_many_entries(
 
 #[derive(Debug, Default)]
 pub(crate) struct Full {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<EntryPoint>,
     /// The buffers that an entry point uses.
     buffers: Vec<BufferDeclaration>,
     /// The names of the buffers that no entry point uses.
@@ -64,7 +64,7 @@ impl Full {
         for (checked, access) in checked.iter().zip(&accesses) {
             full.usage.analyze(checked, language);
             for index in 0..checked.module.entry_points.len() {
-                full.entries.push(Entry::new(
+                full.entries.push(EntryPoint::new(
                     checked,
                     index,
                     access,

@@ -6,7 +6,7 @@ use naga::ScalarKind;
 use super::Full;
 use super::buffers::BufferMember;
 use super::guess::Role;
-use super::inputs::{self, Count, CountInput, CpuInput, Moment};
+use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
 use crate::uniforms::{UniformLayout, UniformType};
 use crate::{Language, Row};
 
@@ -34,7 +34,7 @@ pub struct Store {
 
 /// What one binding of a pass holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bound {
+pub struct PassBinding {
     pub store: usize,
     pub is_counter: bool,
     /// Whether it is the back buffer of a ping-pong pair.
@@ -54,9 +54,9 @@ pub struct PlannedPass {
     pub entry: usize,
     pub at_reset: bool,
     pub extent: Extent,
-    pub bindings: Vec<Bound>,
+    pub bindings: Vec<PassBinding>,
     /// The counters that are cleared before it.
-    pub clears: Vec<Bound>,
+    pub clears: Vec<PassBinding>,
     /// The ping-pong stores that are swapped after the pass.
     pub swaps: Vec<usize>,
 }
@@ -92,7 +92,7 @@ impl Drawn {
 
 /// How to run a full kernel. It does not depend on the uniforms' values.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Plan {
+pub struct ExecutionPlan {
     pub capacity: u32,
     pub stores: Vec<Store>,
     /// The reset passes come first.
@@ -104,9 +104,9 @@ pub struct Plan {
     feeds: Vec<CpuInput>,
 }
 
-impl Plan {
+impl ExecutionPlan {
     /// Writes the inputs that the CPU knows among the kernel's packed rows.
-    pub fn feed(&self, moment: &Moment, rows: &mut [Row]) {
+    pub fn feed(&self, moment: &StepValues, rows: &mut [Row]) {
         self.feeds.iter().for_each(|feed| feed.write(moment, self.capacity, rows));
     }
 
@@ -144,7 +144,7 @@ impl Full {
         given: &FullKernel,
         uniforms: &UniformLayout,
         language: Language,
-    ) -> Result<Plan, Fault> {
+    ) -> Result<ExecutionPlan, Fault> {
         let settings = &self.guess(given, uniforms);
         let mut planner = Planner {
             full: self,
@@ -159,7 +159,7 @@ impl Full {
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
         let uses_counters =
             passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
-        Ok(Plan {
+        Ok(ExecutionPlan {
             capacity: settings.capacity,
             stores: planner.stores,
             passes,
@@ -325,7 +325,7 @@ impl Planner<'_> {
         let (mut bindings, mut clears) = (Vec::new(), Vec::new());
         for own in &entry.uses {
             let (store, is_spare) = (self.store_of[own.buffer], spares.contains(&own.buffer));
-            let bound = Bound { store, is_counter: own.is_counter, is_spare };
+            let bound = PassBinding { store, is_counter: own.is_counter, is_spare };
             bindings.push(bound);
             match &mut self.stores[store].list {
                 _ if !(own.is_counter && own.is_written && entry.writes(own.buffer)) => {}

@@ -39,7 +39,7 @@ pub struct Sampling {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TextureUse {
     /// A 2D texture. An empty name is plain white. A `raw` one is data, and is not decoded from sRGB.
-    Picture {
+    Texture {
         file: String,
         raw: bool,
     },

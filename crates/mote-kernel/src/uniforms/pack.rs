@@ -46,7 +46,7 @@ impl UniformLayout {
         }
         let texture_use = |binding: &Binding| match *binding {
             Binding::Sampler(_, sampling) => TextureUse::Sampler(sampling),
-            Binding::Texture(index) => TextureUse::Picture {
+            Binding::Texture(index) => TextureUse::Texture {
                 file: Texture::from_value(&chosen[index]).unwrap_or_default().file.0,
                 raw: self.list[index].shape == UniformType::Texture { raw: true },
             },

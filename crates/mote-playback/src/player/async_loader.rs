@@ -7,7 +7,7 @@ use std::{
 
 use mote_runtime::{
     BuildJob, LoadError, LoadedScene,
-    authoring::{BuildPolicy, Bundle, Compiler},
+    authoring::{BuildPolicy, Bundle, EffectCompiler},
 };
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
@@ -18,7 +18,7 @@ type Outcome = Result<LoadedScene, LoadError>;
 
 /// At most one document is built at a time, and only the newest waits its turn.
 pub(super) struct AsyncLoader {
-    compiler: Compiler,
+    compiler: EffectCompiler,
     wanted: Option<Bundle>,
     building: Option<Receiver<Outcome>>,
     /// Whether the thread was given the bundle that is wanted now.
@@ -26,7 +26,7 @@ pub(super) struct AsyncLoader {
 }
 
 impl AsyncLoader {
-    pub fn new(compiler: Compiler) -> Self {
+    pub fn new(compiler: EffectCompiler) -> Self {
         Self { compiler, wanted: None, building: None, builds_wanted: false }
     }
 
@@ -76,7 +76,7 @@ impl AsyncLoader {
     }
 }
 
-fn build(compiler: Compiler, bundle: Bundle, previous: LoadedScene) -> Receiver<Outcome> {
+fn build(compiler: EffectCompiler, bundle: Bundle, previous: LoadedScene) -> Receiver<Outcome> {
     let (sender, outcome) = mpsc::channel();
     thread::spawn(move || {
         let scene = compile_in_parallel(&compiler, &bundle, &previous);
@@ -87,7 +87,11 @@ fn build(compiler: Compiler, bundle: Bundle, previous: LoadedScene) -> Receiver<
     outcome
 }
 
-fn compile_in_parallel(compiler: &Compiler, bundle: &Bundle, previous: &LoadedScene) -> Outcome {
+fn compile_in_parallel(
+    compiler: &EffectCompiler,
+    bundle: &Bundle,
+    previous: &LoadedScene,
+) -> Outcome {
     for _ in 0..PARALLEL_ROUNDS {
         let policy = BuildPolicy::defer();
         match compiler.compile_scene(bundle, previous, &policy) {

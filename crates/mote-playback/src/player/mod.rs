@@ -188,11 +188,6 @@ impl Player {
         self.reached
     }
 
-    /// The steps that are left to take, a prewarm's included.
-    pub fn steps_left(&self) -> u64 {
-        step_at(self.time).saturating_sub(step_at(self.reached)) + self.engine.steps_behind()
-    }
-
     /// Whether the simulation has yet to arrive at the time to show.
     pub fn is_busy(&self) -> bool {
         self.seeking || self.reached != self.time || self.is_behind

@@ -6,7 +6,7 @@ use glam::{DMat4, Mat4, Vec3};
 
 use crate::{
     clock,
-    compile::{Compiler, Level, LoadedEffect, SharedPipelines},
+    compile::{EffectCompiler, Level, LoadedEffect, SharedPipelines},
     draw::{DrawShortage, ParticleBuffers, PipelineCache, Renderer, Show, View},
     sim::{Budget, Instance, InstanceId, Overflow, PoolStats, Simulation},
     transform::Transform,
@@ -44,7 +44,7 @@ pub enum Shortage {
 /// Each frame, [`advance`](Self::advance) the clock, then record [`simulate`](Self::simulate) and a
 /// [`draw`](Self::draw) for each view. Submit every encoder that it was given, in order. It never waits for the GPU.
 pub struct Engine {
-    pub(super) compiler: Compiler,
+    pub(super) compiler: EffectCompiler,
     pub(super) simulation: Simulation,
     pub(super) renderer: Renderer,
     /// Those that the host has yet to take, each once.
@@ -57,7 +57,7 @@ impl Engine {
         let simulating = Arc::new(SharedPipelines::new(device));
         let drawing = Arc::new(PipelineCache::new(device));
         Self {
-            compiler: Compiler::new(device, queue, simulating.clone(), drawing.clone()),
+            compiler: EffectCompiler::new(device, queue, simulating.clone(), drawing.clone()),
             simulation: Simulation::new(device, simulating),
             renderer: Renderer::new(device, queue, drawing),
             shortages: Vec::new(),
@@ -127,10 +127,10 @@ impl Engine {
             list.push(look, listed, slots)
         });
         let (gpu, buffers) = (&self.simulation.gpu, &self.simulation.gpu.buffers);
-        let [pool, pages, runs, heap] =
-            [&buffers.pool, &buffers.pages, &buffers.runs, &gpu.heap.buffer]
+        let [pool, pages, emitters, heap] =
+            [&buffers.pool, &buffers.pages, &buffers.emitters, &gpu.heap.buffer]
                 .map(|it| it.buffer.as_entire_binding());
-        for shortage in list.draw(encoder, ParticleBuffers { pool, pages, runs, heap }) {
+        for shortage in list.draw(encoder, ParticleBuffers { pool, pages, emitters, heap }) {
             self.report(Shortage::Drawing(shortage));
         }
     }

@@ -5,14 +5,14 @@ use glam::Vec3;
 use super::engine::Engine;
 use crate::{
     clock,
-    compile::Compiler,
+    compile::EffectCompiler,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
 };
 
 /// Seeking, profiling and reading particles back.
 pub trait EngineExt {
-    fn compiler(&self) -> &Compiler;
+    fn compiler(&self) -> &EffectCompiler;
 
     /// The most emitters that this device can hold, in all instances together.
     fn max_emitters(&self) -> usize;
@@ -53,7 +53,7 @@ pub trait EngineExt {
 }
 
 impl EngineExt for Engine {
-    fn compiler(&self) -> &Compiler {
+    fn compiler(&self) -> &EffectCompiler {
         &self.compiler
     }
 

@@ -2,13 +2,13 @@
 
 use super::engine::Engine;
 use crate::{
-    compile::{BuildJob, BuildPolicy, Compiler, LoadError, LoadedEffect, LoadedScene},
+    compile::{BuildJob, BuildPolicy, EffectCompiler, LoadError, LoadedEffect, LoadedScene},
     pack::Pack,
 };
 
 /// Loads packs for one engine, on any thread. Clones share their pipelines with it.
 #[derive(Clone, Debug)]
-pub struct PackLoader(Compiler);
+pub struct PackLoader(EffectCompiler);
 
 impl PackLoader {
     /// Builds the pipelines of a packed effect, which can then be [spawned](Engine::spawn) any number of times.

@@ -112,7 +112,7 @@ pub(super) type KernelTexture = [OnceLock<wgpu::TextureView>; 2];
 
 /// Compiles effects for one engine, on any thread. Clones share what has been built.
 #[derive(Clone, Debug)]
-pub struct Compiler(pub(super) Arc<CompilerState>);
+pub struct EffectCompiler(pub(super) Arc<CompilerState>);
 
 #[derive(Debug)]
 pub(super) struct CompilerState {
@@ -128,7 +128,7 @@ pub(super) struct CompilerState {
     pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<KernelTexture>)>>,
 }
 
-impl Compiler {
+impl EffectCompiler {
     pub(crate) fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,

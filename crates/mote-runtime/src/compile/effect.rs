@@ -6,7 +6,7 @@ use mote_effect::{DrivenField, Effect, Lineage, Overrides, ParameterNumbers, Thi
 
 use super::{
     colliders,
-    context::{BuildJob, BuildPolicy, Compiler, Context, LoadError, collect_all},
+    context::{BuildJob, BuildPolicy, Context, EffectCompiler, LoadError, collect_all},
     emitter::{CompiledEmitter, EffectInputs, Program, has_contacts, hook_program, update_stage},
     hook_program::Variant,
     parameters::parameter_bit,
@@ -16,7 +16,7 @@ use crate::{
     clock::{self, Ticks},
     draw::CompiledLook,
     gpu::HeapData,
-    resources::{Prepared, Resources},
+    resources::{EffectBundle, Resources},
 };
 
 /// An effect that is ready to be spawned, any number of times. Clones share it.
@@ -32,7 +32,7 @@ pub struct LoadedEffect {
 /// What all the compiled forms of one document share.
 #[derive(Debug, Default)]
 pub(crate) struct EffectSource {
-    pub prepared: Prepared,
+    pub prepared: EffectBundle,
     /// The range of each parameter.
     pub parameter_limits: Vec<RangeInclusive<f64>>,
     fields: Vec<DrivenField>,
@@ -79,14 +79,14 @@ impl LoadedEffect {
     }
 }
 
-impl Compiler {
+impl EffectCompiler {
     /// Compiles an effect with its parameters at their defaults.
     pub fn compile(
         &self,
-        prepared: &Prepared,
+        prepared: &EffectBundle,
         policy: &BuildPolicy,
     ) -> Result<LoadedEffect, LoadError> {
-        let Prepared { effect, resources } = prepared;
+        let EffectBundle { effect, resources } = prepared;
         let cx = Context { compiler: &self.0, resources, policy };
         let lineage = effect.lineage().map_err(|fault| LoadError::Invalid(fault.problem))?;
         let collides = effect.emitters.iter().any(|emitter| emitter.collision.is_some());

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use mote_effect::{Emitter, FullKernel};
 use mote_kernel::{
     DEBUG_WORDS, Kernel, Row,
-    full::{Drawn, ENTRY_POINT, Entry, List, Plan},
+    full::{Drawn, ENTRY_POINT, EntryPoint, List, ExecutionPlan},
 };
 use naga::ScalarKind;
 
@@ -18,18 +18,19 @@ use super::{
 };
 use crate::{
     gpu::{ComputeStage, max_binding_bytes},
+    gpu_util::{self, BindingKind},
     records::{PAGE_SLOTS, ROW_BYTES},
     transform::Transform,
-    wiring::{self, Slot},
 };
 
 /// The export pass's storage buffers, before the kernel's own.
-const EXPORT_SLOTS: [Slot; 4] = [Slot::Write, Slot::Read, Slot::Read, Slot::Write];
+const EXPORT_SLOTS: [BindingKind; 4] =
+    [BindingKind::Write, BindingKind::Read, BindingKind::Read, BindingKind::Write];
 
 #[derive(Debug)]
 pub(crate) struct FullProgram {
     pub kernel: Arc<Kernel>,
-    pub plan: Plan,
+    pub plan: ExecutionPlan,
     /// The emitter's pose in its effect, and its scale. They are part of the transform that the kernel sees.
     pub pose: Transform,
     pub stretch: Vec3,
@@ -87,11 +88,12 @@ impl FullProgram {
         if !plan.drawn.stores.is_empty() {
             let sources =
                 export_sources(&plan.drawn, keeps_slots).expect("a string takes any text");
-            let slots = [&EXPORT_SLOTS[..], &vec![Slot::Read; plan.drawn.stores.len()]].concat();
+            let slots =
+                [&EXPORT_SLOTS[..], &vec![BindingKind::Read; plan.drawn.stores.len()]].concat();
             let (device, key) = (device.clone(), sources.clone());
             let build = move || {
                 let files = [shaders::FULL_EXPORT, &[&sources]].concat();
-                wiring::checked(&device, || {
+                gpu_util::checked(&device, || {
                     ComputeStage::new(&device, &files, "export_particles", &slots)
                 })
             };
@@ -165,7 +167,7 @@ fn cached_stage(
     )
 }
 
-fn check_limits(device: &wgpu::Device, kernel: &Kernel, plan: &Plan) -> Result<(), String> {
+fn check_limits(device: &wgpu::Device, kernel: &Kernel, plan: &ExecutionPlan) -> Result<(), String> {
     let limits = device.limits();
     let within = |what: String, needed: u64, max: u64, unit: &str| match needed <= max {
         true => Ok(()),
@@ -211,21 +213,21 @@ fn check_limits(device: &wgpu::Device, kernel: &Kernel, plan: &Plan) -> Result<(
 fn build_entry(
     device: &wgpu::Device,
     file: &str,
-    entry: &Entry,
+    entry: &EntryPoint,
     has_debug: bool,
     textures: Option<&wgpu::BindGroupLayout>,
 ) -> BuiltStage {
-    wiring::checked(device, || {
+    gpu_util::checked(device, || {
         let label = format!("{file} {}", entry.name);
-        let buffers = vec![Slot::Write; entry.buffer_count() + usize::from(has_debug)];
-        let slots = [&[Slot::Uniform; 2], &*buffers].concat();
-        let layout = wiring::layout(device, &label, wgpu::ShaderStages::COMPUTE, &slots);
+        let buffers = vec![BindingKind::Write; entry.buffer_count() + usize::from(has_debug)];
+        let slots = [&[BindingKind::Uniform; 2], &*buffers].concat();
+        let layout = gpu_util::layout(device, &label, wgpu::ShaderStages::COMPUTE, &slots);
         let groups: Vec<_> = [&layout].into_iter().chain(textures).collect();
         // Unlike Mote's own shaders, a kernel may count on shared memory that starts zeroed.
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&label),
-            layout: Some(&wiring::pipeline_layout(device, &label, &groups)),
-            module: &wiring::module(device, &label, &[&entry.wgsl]),
+            layout: Some(&gpu_util::pipeline_layout(device, &label, &groups)),
+            module: &gpu_util::module(device, &label, &[&entry.wgsl]),
             entry_point: Some(ENTRY_POINT),
             compilation_options: Default::default(),
             cache: None,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use mote_kernel::{Kernel, Linked, TextureUse, Values};
 
 use super::{pipelines::BuiltStage, shaders};
-use crate::{gpu::ComputeStage, records::PAGE_SLOTS, wiring};
+use crate::{gpu::ComputeStage, gpu_util, records::PAGE_SLOTS};
 
 /// How much of the shader a pipeline keeps. Each variant includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,11 +62,11 @@ impl HookProgram {
             ("HOOKS", linked.has_spawn || linked.has_update),
         ];
         let constants = constants.map(|(name, is_on)| (name, f64::from(is_on)));
-        wiring::checked(device, || {
-            let module = wiring::module(device, &label, &variant.files(&linked.wgsl));
+        gpu_util::checked(device, || {
+            let module = gpu_util::module(device, &label, &variant.files(&linked.wgsl));
             let textures = texture_layout(device, &self.textures);
             let groups: Vec<_> = [layout].into_iter().chain(&textures).collect();
-            let pipeline = wiring::compute(device, &label, &module, ENTRY, &groups, &constants);
+            let pipeline = gpu_util::compute(device, &label, &module, ENTRY, &groups, &constants);
             ComputeStage {
                 label: ENTRY,
                 layout: layout.clone(),
@@ -83,10 +83,10 @@ pub(super) fn texture_layout(
     uses: &[TextureUse],
 ) -> Option<wgpu::BindGroupLayout> {
     let slot = |used: &TextureUse| match used {
-        TextureUse::Picture { .. } => wiring::Slot::Texture,
-        TextureUse::Sampler(_) => wiring::Slot::Sampler,
+        TextureUse::Texture { .. } => gpu_util::BindingKind::Texture,
+        TextureUse::Sampler(_) => gpu_util::BindingKind::Sampler,
     };
     let slots: Vec<_> = uses.iter().map(slot).collect();
     (!uses.is_empty())
-        .then(|| wiring::layout(device, "kernel textures", wgpu::ShaderStages::COMPUTE, &slots))
+        .then(|| gpu_util::layout(device, "kernel textures", wgpu::ShaderStages::COMPUTE, &slots))
 }

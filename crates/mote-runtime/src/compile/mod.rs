@@ -6,6 +6,7 @@ mod context;
 mod effect;
 mod emitter;
 mod encoding;
+mod force_layout;
 mod forces;
 mod full_kernel;
 mod hook_program;
@@ -21,7 +22,7 @@ mod streams;
 mod textures;
 
 pub use colliders::{Level, LevelError};
-pub use context::{BuildJob, BuildPolicy, Compiler, LoadError};
+pub use context::{BuildJob, BuildPolicy, EffectCompiler, LoadError};
 pub(crate) use effect::CompiledEffect;
 pub use effect::LoadedEffect;
 pub(crate) use emitter::{CompiledEmitter, Program};

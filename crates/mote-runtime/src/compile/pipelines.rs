@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::shaders;
 use crate::{
     gpu::ComputeStage,
-    sort::Sorter,
-    wiring::{
+    gpu_util::{
         self,
-        Slot::{Read, Write},
+        BindingKind::{Read, Write},
     },
+    sort::Sorter,
 };
 
 /// A stage, or why the driver refused it.
@@ -73,8 +73,8 @@ macro_rules! shared_pipelines {
     };
 }
 
-const GRID_SLOTS: &[wiring::Slot] = &[Read, Read, Read, Read, Write, Write];
-const CHILDREN_SLOTS: &[wiring::Slot] = &[Read, Read, Read, Read, Read, Write, Write];
+const GRID_SLOTS: &[gpu_util::BindingKind] = &[Read, Read, Read, Read, Write, Write];
+const CHILDREN_SLOTS: &[gpu_util::BindingKind] = &[Read, Read, Read, Read, Read, Write, Write];
 
 shared_pipelines! {
     device;
@@ -104,10 +104,10 @@ shared_pipelines! {
 impl ScriptPipelines {
     fn new(device: &wgpu::Device) -> Self {
         let label = "full kernel script";
-        let layout = wiring::layout(device, label, wgpu::ShaderStages::COMPUTE, &[Write; 2]);
-        let module = wiring::module(device, label, shaders::FULL_SCRIPT);
+        let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &[Write; 2]);
+        let module = gpu_util::module(device, label, shaders::FULL_SCRIPT);
         let [run_script, fill_list] = ["run_script", "fill_list"]
-            .map(|entry| wiring::compute(device, "full kernel", &module, entry, &[&layout], &[]));
+            .map(|entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]));
         Self { layout, run_script, fill_list }
     }
 }

@@ -6,12 +6,12 @@ use mote_effect::Scene;
 
 use super::{
     colliders::Level,
-    context::{BuildJob, BuildPolicy, Compiler, LoadError, collect_all},
+    context::{BuildJob, BuildPolicy, EffectCompiler, LoadError, collect_all},
     effect::LoadedEffect,
 };
 use crate::{
     clock,
-    resources::{Bundle, Prepared},
+    resources::{Bundle, EffectBundle},
     transform::Transform,
 };
 
@@ -41,7 +41,7 @@ pub struct LoadedScene {
     effects: Arc<BTreeMap<Arc<str>, LoadedEffect>>,
 }
 
-impl Compiler {
+impl EffectCompiler {
     /// Compiles the effects that play in `bundle`. Those that are the same in `previous` are taken from there.
     pub fn compile_scene(
         &self,
@@ -49,7 +49,7 @@ impl Compiler {
         previous: &LoadedScene,
         policy: &BuildPolicy,
     ) -> Result<LoadedScene, LoadError> {
-        let files: BTreeMap<&str, &Prepared> =
+        let files: BTreeMap<&str, &EffectBundle> =
             bundle.playing().map(|(_, it, prepared)| (&*it.effect, prepared)).collect();
         let effects = collect_all(files.into_iter().map(|(file, prepared)| {
             let kept = previous

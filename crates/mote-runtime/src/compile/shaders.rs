@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::forces;
+use super::force_layout;
 use crate::{
     gpu::{HeapField, heap_loader},
+    gpu_util::files,
     records::EmitterSettings,
-    wiring::files,
 };
 
 pub const REPACK: &[&str] = files!["pool/records", "pool/repack"];
@@ -88,14 +88,14 @@ static SETTINGS_LOADER: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn prepare() -> Vec<&'static str> {
-    [PREPARE, &[&SETTINGS_LOADER, &forces::WGSL.structs]].concat()
+    [PREPARE, &[&SETTINGS_LOADER, &force_layout::WGSL.structs]].concat()
 }
 
 /// A driver spends as long on code that an override turns off as on the rest, and an artist waits
 /// for it at each save. So a variant of `update_particles` is given only its own files.
 pub fn update(is_rich: bool, collides: bool, linked_kernels: &str) -> Vec<&str> {
     let rich = match is_rich {
-        true => [RICH, &[&forces::WGSL.structs, &forces::WGSL.stages]].concat(),
+        true => [RICH, &[&force_layout::WGSL.structs, &force_layout::WGSL.stages]].concat(),
         false => files!["simulate/without_forces"].to_vec(),
     };
     let colliding = if collides { COLLIDING } else { files!["simulate/without_collision"] };

@@ -12,8 +12,8 @@ use super::{
     hook_program::texture_layout,
 };
 use crate::{
+    gpu_util,
     resources::{Channels, Image},
-    wiring,
 };
 
 /// Textures that no effect holds any more are kept up to this number.
@@ -48,8 +48,8 @@ pub(super) fn bind(
     let Some(layout) = texture_layout(device, uses) else { return Ok(None) };
     let resources = collect_all(uses.iter().map(|used| match used {
         TextureUse::Sampler(sampling) => Ok(Resource::Sampler(sampler(device, *sampling))),
-        TextureUse::Picture { file, raw } => {
-            let image = if file.is_empty() { WHITE.as_ref() } else { cx.resources.picture(file) };
+        TextureUse::Texture { file, raw } => {
+            let image = if file.is_empty() { WHITE.as_ref() } else { cx.resources.texture(file) };
             let image = image.cloned().unwrap_or_else(Image::placeholder);
             let (device, queue) = (device.clone(), cx.compiler.queue.clone());
             let (texture, label, raw) = (cached(&image, cx), file.clone(), *raw);
@@ -63,7 +63,7 @@ pub(super) fn bind(
         Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
         Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
     });
-    Ok(Some(wiring::group(device, "kernel textures", &layout, resources)))
+    Ok(Some(gpu_util::group(device, "kernel textures", &layout, resources)))
 }
 
 fn sampler(device: &wgpu::Device, sampling: Sampling) -> wgpu::Sampler {

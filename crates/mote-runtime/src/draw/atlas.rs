@@ -14,7 +14,7 @@ use super::{
     records::{AtlasCopy, AtlasRegion},
     variants::RenderKey,
 };
-use crate::{resources::Channels, wiring};
+use crate::{gpu_util, resources::Channels};
 
 /// Unused textures stay until they take this many texels, and more than those in use.
 const MAX_IDLE_TEXELS: u64 = 1 << 22;
@@ -145,7 +145,7 @@ impl Atlas {
             let descriptor = wgpu::CommandEncoderDescriptor { label: Some("atlas") };
             let mut encoder = device.create_command_encoder(&descriptor);
             let mut finer = mip_view(texture, layer, 0);
-            let mut pass = wiring::render_pass(&mut encoder, "atlas copy", (&finer, clear), None);
+            let mut pass = gpu_util::render_pass(&mut encoder, "atlas copy", (&finer, clear), None);
             pass.set_pipeline(&pipelines.render(RenderKey::AtlasCopy));
             for (source, placement) in self.contents.iter().filter(|(_, it)| it.layer == layer) {
                 let (origin, size) =
@@ -158,9 +158,9 @@ impl Atlas {
             for level in 1..texture.mip_level_count() {
                 let (label, coarser) = ("atlas mip level", mip_view(texture, layer, level));
                 let source = [BindingResource::TextureView(&finer)];
-                let group = wiring::group(device, label, &pipelines.layouts.one_texture, source);
-                let pass = wiring::render_pass(&mut encoder, label, (&coarser, clear), None);
-                wiring::cover(pass, &downsample, &[&group]);
+                let group = gpu_util::group(device, label, &pipelines.layouts.one_texture, source);
+                let pass = gpu_util::render_pass(&mut encoder, label, (&coarser, clear), None);
+                gpu_util::cover(pass, &downsample, &[&group]);
                 finer = coarser;
             }
             queue.submit([encoder.finish()]);
@@ -183,8 +183,8 @@ fn upload_source(
         Channels::Floats(all) => (Rgba32Uint, 0.0, bytemuck::cast_slice(all)),
     };
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    let source = wiring::texture(device, "atlas source", image.size(), format, usage);
-    wiring::write_rows(queue, source.texture(), 0, bytes);
+    let source = gpu_util::texture(device, "atlas source", image.size(), format, usage);
+    gpu_util::write_rows(queue, source.texture(), 0, bytes);
     let copy = AtlasCopy {
         origin: placement.origin,
         cell_size: placement.cell_size,
@@ -195,9 +195,9 @@ fn upload_source(
         padding: 0,
     };
     let (bytes, usage) = (bytemuck::bytes_of(&copy), wgpu::BufferUsages::UNIFORM);
-    let copy = wiring::filled_buffer(device, "atlas copy", bytes, usage);
+    let copy = gpu_util::filled_buffer(device, "atlas copy", bytes, usage);
     let resources = [copy.as_entire_binding(), BindingResource::TextureView(&source)];
-    wiring::group(device, "atlas copy", &pipelines.layouts.atlas_copy, resources)
+    gpu_util::group(device, "atlas copy", &pipelines.layouts.atlas_copy, resources)
 }
 
 fn create_texture(device: &wgpu::Device, layout: &AtlasLayout) -> wgpu::TextureView {

@@ -10,14 +10,14 @@ use super::{
     variants::ComputeKey,
     view::View,
 };
-use crate::{timer::Timer, wiring};
+use crate::{gpu_util, timer::Timer};
 
 /// The simulation's buffers, as `shaders/pool/particle.wgsl` reads them.
 #[derive(Debug, Clone)]
 pub(crate) struct ParticleBuffers<'a> {
     pub pool: BindingResource<'a>,
     pub pages: BindingResource<'a>,
-    pub runs: BindingResource<'a>,
+    pub emitters: BindingResource<'a>,
     pub heap: BindingResource<'a>,
 }
 
@@ -39,10 +39,10 @@ impl SharedResources {
         let (indices, index_usage) = (bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
         let (format, usage) = (wgpu::TextureFormat::R32Float, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
-            sampler: wiring::smooth_sampler(device, "particles"),
-            indices: wiring::filled_buffer(device, "quad indices", indices, index_usage),
-            dummy_texture: wiring::texture(device, "dummy", [1, 1], format, usage),
-            empty_group: wiring::group(device, "empty", &layouts.empty, []),
+            sampler: gpu_util::smooth_sampler(device, "particles"),
+            indices: gpu_util::filled_buffer(device, "quad indices", indices, index_usage),
+            dummy_texture: gpu_util::texture(device, "dummy", [1, 1], format, usage),
+            empty_group: gpu_util::group(device, "empty", &layouts.empty, []),
         }
     }
 }
@@ -84,7 +84,7 @@ impl PassContext<'_> {
             BindingResource::TextureView(depth.unwrap_or(&self.shared.dummy_texture)),
         ];
         let PipelineCache { device, layouts, .. } = self.pipelines;
-        wiring::group(device, "draw common", &layouts.common, resources)
+        gpu_util::group(device, "draw common", &layouts.common, resources)
     }
 
     pub fn buffer_group<const N: usize>(
@@ -94,7 +94,7 @@ impl PassContext<'_> {
         buffers: [&wgpu::Buffer; N],
     ) -> BindGroup {
         let resources = buffers.map(wgpu::Buffer::as_entire_binding);
-        wiring::group(&self.pipelines.device, label, layout, resources)
+        gpu_util::group(&self.pipelines.device, label, layout, resources)
     }
 
     pub fn texture_group<const N: usize>(
@@ -104,7 +104,7 @@ impl PassContext<'_> {
         textures: [&TextureView; N],
     ) -> BindGroup {
         let resources = textures.map(BindingResource::TextureView);
-        wiring::group(&self.pipelines.device, label, layout, resources)
+        gpu_util::group(&self.pipelines.device, label, layout, resources)
     }
 
     /// Folds into two dimensions past the limit on one, which may add a few idle workgroups.

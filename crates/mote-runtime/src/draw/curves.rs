@@ -12,7 +12,7 @@ use super::{
     interner::Interner,
     records::{CURVE_POINTS, DATA_TEXTURE_WIDTH, FLAT_CURVE},
 };
-use crate::wiring;
+use crate::gpu_util;
 
 const WIDTH: usize = DATA_TEXTURE_WIDTH as usize;
 
@@ -134,7 +134,7 @@ impl CurveTexture {
             rows = 0..used_rows;
         }
         let bytes = bytemuck::cast_slice(&self.texels[rows.start * WIDTH..rows.end * WIDTH]);
-        let buffer = &wiring::filled_buffer(device, "curves", bytes, BufferUsages::COPY_SRC);
+        let buffer = &gpu_util::filled_buffer(device, "curves", bytes, BufferUsages::COPY_SRC);
         let bytes_per_row = Some((bytes.len() / rows.len()) as u32);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         let texture = self.view.texture();
@@ -150,5 +150,5 @@ impl CurveTexture {
 fn create_texture(device: &wgpu::Device, rows: usize) -> wgpu::TextureView {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let size = [DATA_TEXTURE_WIDTH, rows as u32];
-    wiring::texture(device, "curves", size, TextureFormat::Rgba32Float, usage)
+    gpu_util::texture(device, "curves", size, TextureFormat::Rgba32Float, usage)
 }

@@ -8,7 +8,7 @@ use super::{
     targets::{DistortionTargets, HalfTargets, copy_texture},
     variants::RenderKey,
 };
-use crate::wiring;
+use crate::gpu_util;
 
 /// Displaces the view's picture by what the distortion queue has summed.
 pub fn distort(
@@ -24,17 +24,17 @@ pub fn distort(
     } else {
         let group = context.texture_group("copy colour", &layouts.one_texture, [color]);
         let copy = (&targets.color_copy, LoadOp::Clear(Color::TRANSPARENT));
-        let pass = wiring::render_pass(encoder, "copy colour", copy, None);
-        wiring::cover(pass, &pipelines.render(RenderKey::CopyColor(format)), &[&group]);
+        let pass = gpu_util::render_pass(encoder, "copy colour", copy, None);
+        gpu_util::cover(pass, &pipelines.render(RenderKey::CopyColor(format)), &[&group]);
     }
     let resources = [
         BindingResource::TextureView(&targets.displacements),
         BindingResource::TextureView(&targets.color_copy),
         BindingResource::Sampler(&context.shared.sampler),
     ];
-    let group = wiring::group(device, "distort", &layouts.distort, resources);
-    let pass = wiring::render_pass(encoder, "distort", (color, LoadOp::Load), None);
-    wiring::cover(pass, &pipelines.render(RenderKey::Distort(format)), &[&group]);
+    let group = gpu_util::group(device, "distort", &layouts.distort, resources);
+    let pass = gpu_util::render_pass(encoder, "distort", (color, LoadOp::Load), None);
+    gpu_util::cover(pass, &pipelines.render(RenderKey::Distort(format)), &[&group]);
 }
 
 /// Clears the half-resolution colour target, and fills its depth buffer from the scene's.
@@ -49,8 +49,8 @@ pub fn downsample_depth(
     let color = (&half.color, LoadOp::Clear(Color::TRANSPARENT));
     let depth = Some((&half.depth, Some(LoadOp::Clear(0.0))));
     let pipeline = context.pipelines.render(RenderKey::DownsampleDepth);
-    let pass = wiring::render_pass(encoder, label, color, depth);
-    wiring::cover(pass, &pipeline, &[&group, view_group]);
+    let pass = gpu_util::render_pass(encoder, label, color, depth);
+    gpu_util::cover(pass, &pipeline, &[&group, view_group]);
 }
 
 /// Blends the half-resolution picture over the view's.
@@ -63,6 +63,6 @@ pub fn upsample(
     let (color, layout) = (context.view.color, &context.pipelines.layouts.half_resolution);
     let group = context.texture_group("upsample", layout, [&half.depth, &half.color]);
     let pipeline = context.pipelines.render(RenderKey::Upsample(color.texture().format()));
-    let pass = wiring::render_pass(encoder, "upsample", (color, LoadOp::Load), None);
-    wiring::cover(pass, &pipeline, &[&group, view_group]);
+    let pass = gpu_util::render_pass(encoder, "upsample", (color, LoadOp::Load), None);
+    gpu_util::cover(pass, &pipeline, &[&group, view_group]);
 }

@@ -2,7 +2,7 @@
 
 use wgpu::{BindGroupLayout, Features, ShaderStages, TextureFormat};
 
-use crate::wiring::{self, Slot};
+use crate::gpu_util::{self, BindingKind};
 
 /// Linear and premultiplied, so that filtering is right and bright EXRs stay bright.
 pub const ATLAS_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
@@ -36,15 +36,16 @@ pub struct Layouts {
 
 impl Layouts {
     pub fn new(device: &wgpu::Device) -> Self {
-        use Slot::*;
-        let layout = |label, stages, slots: &[Slot]| wiring::layout(device, label, stages, slots);
+        use BindingKind::*;
+        let layout =
+            |label, stages, slots: &[BindingKind]| gpu_util::layout(device, label, stages, slots);
         let (compute, raster) = (ShaderStages::COMPUTE, ShaderStages::VERTEX_FRAGMENT);
         let wide_atomics = device
             .features()
             .contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
             && device.limits().max_storage_buffers_per_shader_stage > 8;
         let common = [Uniform, Read, Texels, Integers, TextureArray, Sampler, Texels];
-        let sums: &[Slot] = if wide_atomics { &[Write, Write] } else { &[Write] };
+        let sums: &[BindingKind] = if wide_atomics { &[Write, Write] } else { &[Write] };
         Self {
             particles: layout("drawn particles", compute, &[Read; 4]),
             empty: layout("empty", compute, &[]),

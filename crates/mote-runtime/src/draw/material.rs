@@ -177,7 +177,7 @@ impl CompiledMaterial {
         let mut add =
             |field: Field<AtlasRegion>, feature, file: Option<&TextureFile>, grid, encoding| {
                 let Some(file) = file.filter(|file| !file.is_empty()) else { return };
-                let image = resources.picture(file).unwrap_or(&MISSING_IMAGE).clone();
+                let image = resources.texture(file).unwrap_or(&MISSING_IMAGE).clone();
                 let (source, frames) =
                     (TextureSource { image, grid, encoding }, self.record.frames);
                 let region = field(&mut self.record);

@@ -20,7 +20,7 @@ use super::{
     records::{AtlasRegion, MATERIAL_BITS, Material, max_buffer_bytes},
     shortage::DrawShortage,
 };
-use crate::{gpu::Uploader, wiring};
+use crate::{gpu::Uploader, gpu_util};
 
 const ROW_BYTES: u64 = size_of::<Material>() as u64;
 /// While no look is added, dropped ones are looked for once in this many draws.
@@ -219,5 +219,5 @@ impl MaterialCache {
 
 fn create_buffer(device: &wgpu::Device, rows: usize) -> wgpu::Buffer {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-    wiring::buffer(device, "materials", rows as u64 * ROW_BYTES, usage)
+    gpu_util::buffer(device, "materials", rows as u64 * ROW_BYTES, usage)
 }

@@ -10,7 +10,7 @@ use half::f16;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{interner::Interner, records::DATA_TEXTURE_WIDTH};
-use crate::{resources::Model, wiring};
+use crate::{gpu_util, resources::Model};
 
 /// A vertex takes two texels.
 const VERTICES_PER_ROW: u32 = DATA_TEXTURE_WIDTH / 2;
@@ -131,7 +131,7 @@ fn write_model(
 ) -> StoredMesh {
     let mut vertices = vec![[0u32; 8]; (model.rows() * VERTICES_PER_ROW) as usize];
     let mut radius = 0f32;
-    for (packed, vertex) in vertices.iter_mut().zip(model.0.corners()) {
+    for (packed, vertex) in vertices.iter_mut().zip(model.0.triangle_vertices()) {
         let [x, y, z] = vertex.position.to_array().map(f32::to_bits);
         let [u, v] = vertex.uv.to_array().map(f32::to_bits);
         let color = vertex.color.to_array().map(|it| f16::from_f32(it.clamp(0.0, 65504.0)));
@@ -139,7 +139,7 @@ fn write_model(
         *packed = [x, y, z, pack_octahedral(vertex.normal), u, v, red_green, blue_alpha];
         radius = radius.max(vertex.position.length());
     }
-    wiring::write_rows(queue, view.texture(), first_row, bytemuck::cast_slice(&vertices));
+    gpu_util::write_rows(queue, view.texture(), first_row, bytemuck::cast_slice(&vertices));
     let triangles = model.0.triangle_count() as u32;
     StoredMesh { first_vertex: first_row * VERTICES_PER_ROW, triangles, radius }
 }
@@ -155,5 +155,5 @@ fn pack_octahedral(normal: Vec3) -> u32 {
 fn create_texture(device: &wgpu::Device, rows: u32) -> wgpu::TextureView {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let size = [DATA_TEXTURE_WIDTH, rows];
-    wiring::texture(device, "mesh vertices", size, TextureFormat::Rgba32Uint, usage)
+    gpu_util::texture(device, "mesh vertices", size, TextureFormat::Rgba32Uint, usage)
 }

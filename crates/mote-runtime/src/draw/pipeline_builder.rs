@@ -8,7 +8,7 @@ use super::{
     shaders::{FormLevel, Module},
     variants::{ComputeKey, QuadKey, RenderKey, RenderQueue, ShadingLevel},
 };
-use crate::wiring::{self, Raster};
+use crate::gpu_util::{self, Raster};
 
 pub struct PipelineBuilder<'a> {
     pub device: &'a wgpu::Device,
@@ -21,7 +21,7 @@ impl PipelineBuilder<'_> {
         let Layouts { particles, empty, common, splat_buffer, .. } = self.layouts;
         let wide = self.layouts.wide_atomics;
         let build = |module, entry, groups: &[_], constants: &[_]| {
-            wiring::compute(self.device, "draw", &(self.module)(module), entry, groups, constants)
+            gpu_util::compute(self.device, "draw", &(self.module)(module), entry, groups, constants)
         };
         let geometry = |module, entry| {
             build(module, entry, &[particles, common, &self.layouts.work_and_output], &[])
@@ -79,7 +79,7 @@ impl PipelineBuilder<'_> {
                 (Module::Atlas, "downsample", ATLAS_FORMAT, vec![one_texture])
             }
         };
-        let replace_depth = wiring::depth_test(HALF_DEPTH_FORMAT, CompareFunction::Always, true);
+        let replace_depth = gpu_util::depth_test(HALF_DEPTH_FORMAT, CompareFunction::Always, true);
         let blends = matches!(key, RenderKey::Upsample(_));
         Raster {
             label,
@@ -135,7 +135,11 @@ impl PipelineBuilder<'_> {
                 formats.color
             },
             blend,
-            depth: Some(wiring::depth_test(formats.depth, formats.depth_compare, blend.is_none())),
+            depth: Some(gpu_util::depth_test(
+                formats.depth,
+                formats.depth_compare,
+                blend.is_none(),
+            )),
         }
         .build(self.device)
     }

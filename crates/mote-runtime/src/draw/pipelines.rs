@@ -14,7 +14,7 @@ use super::{
     variants::{ComputeKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup},
     view::{Show, View},
 };
-use crate::{sort::Sorter, wiring};
+use crate::{gpu_util, sort::Sorter};
 
 /// Builds one pipeline. Jobs can run on any threads, in any order.
 pub(crate) type BuildJob = Box<dyn FnOnce() + Send>;
@@ -139,7 +139,7 @@ impl PipelineCache {
 
     fn with_builder<T>(&self, build: impl FnOnce(PipelineBuilder<'_>) -> T) -> T {
         let module = &|key: Module| {
-            let compile = || wiring::module(&self.device, &format!("draw {key:?}"), &key.files());
+            let compile = || gpu_util::module(&self.device, &format!("draw {key:?}"), &key.files());
             self.modules.get_or_init(key, compile)
         };
         build(PipelineBuilder { device: &self.device, layouts: &self.layouts, module })

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     gpu::Uploader,
-    wiring::{self, compute_pass},
+    gpu_util::{self, compute_pass},
 };
 
 pub struct QueuePasses<'a> {
@@ -184,7 +184,7 @@ impl QueuePasses<'_> {
         let quads = context.buffer_group("quads", &context.pipelines.layouts.quads, [quads, work]);
         let (color, depth) = self.attachments();
         let depth = Some((depth, queue.is_opaque().then_some(LoadOp::Load)));
-        let mut pass = wiring::render_pass(encoder, "draw quads", (color, load), depth);
+        let mut pass = gpu_util::render_pass(encoder, "draw quads", (color, load), depth);
         pass.set_pipeline(&context.pipelines.render(self.variant.draw_quads));
         pass.set_bind_group(0, &quads, &[]);
         pass.set_bind_group(1, common, &[]);

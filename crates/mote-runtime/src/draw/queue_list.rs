@@ -77,11 +77,11 @@ impl QueueList {
         self.layers[layer as usize / 128] |= 1 << (layer % 128);
     }
 
-    /// Adds the first `slots` of a run, drawn with the declared material in `row` of the material buffer.
+    /// Adds the first `slots` of an emitter, drawn with the declared material in `row` of the material buffer.
     pub fn push(
         &mut self,
         (material, row): (&CompiledMaterial, u32),
-        run: u32,
+        emitter: u32,
         slots: u32,
         limits: &ChunkLimits,
     ) {
@@ -120,7 +120,7 @@ impl QueueList {
                 _ => added,
             };
             let material_and_layer = row | layer_index(material) << MATERIAL_BITS;
-            self.drawables.push([chunk.clusters, material_and_layer, run, offset]);
+            self.drawables.push([chunk.clusters, material_and_layer, emitter, offset]);
             let count = (clusters - added).min(max_clusters - chunk.clusters);
             chunk.drawables.end += 1;
             chunk.clusters += count;

@@ -18,7 +18,7 @@ use super::{
     variants::{QueueVariant, RenderQueue, ViewSetup},
     view::{Show, View},
 };
-use crate::{gpu::Uploader, timer::Timer, wiring};
+use crate::{gpu::Uploader, gpu_util, timer::Timer};
 
 const QUEUES: usize = RenderQueue::ALL.len();
 
@@ -84,15 +84,15 @@ impl DrawList<'_> {
         self.rows_of(look);
     }
 
-    /// Declares `look`, and draws with it the first `slots` slots of the `run`th run record.
+    /// Declares `look`, and draws with it the first `slots` slots of the `emitter`th listed emitter.
     /// Particles at one depth are drawn in the order of these calls.
-    pub fn push(&mut self, look: &Arc<CompiledLook>, run: u32, slots: u32) {
+    pub fn push(&mut self, look: &Arc<CompiledLook>, emitter: u32, slots: u32) {
         let rows = self.rows_of(look);
         let Renderer { lists, limits, .. } = self.renderer;
         for (material, row) in look.materials.iter().zip(rows) {
             if let Some(row) = row.filter(|_| slots > 0) {
                 let queue = RenderQueue::of(&material.record, &self.setup);
-                lists[queue as usize].push((material, row), run, slots, limits);
+                lists[queue as usize].push((material, row), emitter, slots, limits);
             }
         }
     }
@@ -143,7 +143,7 @@ impl DrawList<'_> {
     pub fn draw(
         self,
         encoder: &mut wgpu::CommandEncoder,
-        ParticleBuffers { pool, pages, runs, heap }: ParticleBuffers<'_>,
+        ParticleBuffers { pool, pages, emitters, heap }: ParticleBuffers<'_>,
     ) -> Vec<DrawShortage> {
         let variants = self.variants();
         let mut shortages = self.shortages(&variants);
@@ -187,8 +187,8 @@ impl DrawList<'_> {
         });
 
         if variants.iter().any(Option::is_some) {
-            let buffers = [pool, pages, runs, heap];
-            let particles = wiring::group(device, "drawn particles", &layouts.particles, buffers);
+            let buffers = [pool, pages, emitters, heap];
+            let particles = gpu_util::group(device, "drawn particles", &layouts.particles, buffers);
             let (shared, timer) = (&renderer.shared, renderer.timer.as_ref());
             let context =
                 &PassContext { pipelines, shared, materials, scratch, view, particles, timer };

@@ -7,8 +7,8 @@ use super::{
     records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, WORK_ENTRY_BYTES, max_buffer_bytes},
 };
 use crate::{
+    gpu_util,
     sort::{SortBuffers, Sorter},
-    wiring,
 };
 
 /// Memory that no draw has needed for this many draws is freed.
@@ -72,7 +72,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn new(device: &wgpu::Device, sorter: &Sorter, needed: ScratchSize) -> Self {
         let size = needed.with_headroom(device);
-        let buffer = |label, bytes, usage| wiring::buffer(device, label, bytes, usage);
+        let buffer = |label, bytes, usage| gpu_util::buffer(device, label, bytes, usage);
         let (storage, copied) = (BufferUsages::STORAGE, BufferUsages::COPY_DST);
         let draw_bytes = (1 + MAX_BATCHES * u64::from(DRAW_WORDS)) * 4;
         let draws = buffer("indirect draws", draw_bytes, storage | BufferUsages::INDIRECT);

@@ -1,6 +1,6 @@
 //! The WGSL files that make up each of the renderer's shader modules.
 
-use crate::wiring::files;
+use crate::gpu_util::files;
 
 type Files = &'static [&'static str];
 

@@ -8,7 +8,7 @@ use super::{
     targets::SplatTargets,
     variants::{ComputeKey, QueueVariant},
 };
-use crate::wiring::compute_pass;
+use crate::gpu_util::compute_pass;
 
 pub fn clear(encoder: &mut CommandEncoder, targets: &SplatTargets) {
     encoder.clear_buffer(&targets.buffer, 0, Some(SplatTargets::header_bytes(targets.size)));

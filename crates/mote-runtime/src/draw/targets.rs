@@ -7,7 +7,7 @@ use super::{
     records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_SIDE},
     scratch::IDLE_DRAWS,
 };
-use crate::wiring;
+use crate::gpu_util;
 
 /// Resizing a window passes through many sizes, each used once.
 const MAX_CACHED_SIZES: usize = 3;
@@ -100,15 +100,15 @@ pub struct SplatTargets {
 impl SplatTargets {
     pub fn new(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Self {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-        let buffer = wiring::buffer(device, "splats", Self::buffer_bytes(size), usage);
+        let buffer = gpu_util::buffer(device, "splats", Self::buffer_bytes(size), usage);
         let wide = layouts
             .wide_atomics
-            .then(|| wiring::buffer(device, "64-bit splat sums", area(size) * 8, usage));
+            .then(|| gpu_util::buffer(device, "64-bit splat sums", area(size) * 8, usage));
         let buffers = std::iter::once(&buffer).chain(&wide).map(wgpu::Buffer::as_entire_binding);
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
         Self {
-            group: wiring::group(device, "splats", &layouts.splat_buffer, buffers),
-            color_copy: wiring::texture(device, "colour under splats", size, SPLAT_FORMAT, usage),
+            group: gpu_util::group(device, "splats", &layouts.splat_buffer, buffers),
+            color_copy: gpu_util::texture(device, "colour under splats", size, SPLAT_FORMAT, usage),
             buffer,
             size,
         }
@@ -141,7 +141,7 @@ pub fn render_target(
 ) -> wgpu::TextureView {
     let usage =
         TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    wiring::texture(device, label, size, format, usage)
+    gpu_util::texture(device, label, size, format, usage)
 }
 
 /// Records a copy of one whole texture into another of its size and format.

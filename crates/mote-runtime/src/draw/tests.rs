@@ -8,8 +8,8 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::*;
 use crate::{
+    gpu_util,
     resources::{Model, Resources},
-    wiring,
 };
 
 static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
@@ -43,17 +43,17 @@ impl Fixture {
         let (device, queue) = &*GPU;
         let drawn = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let all = drawn | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        let color = wiring::texture(device, "colour", [8, 8], TextureFormat::Rgba16Float, all);
-        let depth = wiring::texture(device, "depth", [8, 8], TextureFormat::Depth32Float, drawn);
+        let color = gpu_util::texture(device, "colour", [8, 8], TextureFormat::Rgba16Float, all);
+        let depth = gpu_util::texture(device, "depth", [8, 8], TextureFormat::Depth32Float, drawn);
         let projection = directx::perspective_infinite_reverse(1.0, 1.0, 0.1);
         let view = View::new(&color, &depth, Default::default(), projection);
-        let zeros = wiring::buffer(device, "zeros", 1 << 16, wgpu::BufferUsages::STORAGE);
-        let [pool, pages, runs, heap] = [(); 4].map(|()| zeros.as_entire_binding());
+        let zeros = gpu_util::buffer(device, "zeros", 1 << 16, wgpu::BufferUsages::STORAGE);
+        let [pool, pages, emitters, heap] = [(); 4].map(|()| zeros.as_entire_binding());
 
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut list = self.renderer.begin(&view);
         looks.iter().for_each(|look| list.push(look, 0, slots));
-        let shortages = list.draw(&mut encoder, ParticleBuffers { pool, pages, runs, heap });
+        let shortages = list.draw(&mut encoder, ParticleBuffers { pool, pages, emitters, heap });
         assert_eq!(shortages, []);
         queue.submit([encoder.finish()]);
     }

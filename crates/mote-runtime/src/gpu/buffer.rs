@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use wgpu::{BufferUsages, util::StagingBelt};
 
-use crate::wiring;
+use crate::gpu_util;
 
 const CHUNK_BYTES: u64 = 128 << 10;
 /// The belt keeps its chunks for good, so a larger write gets a buffer of its own.
@@ -44,8 +44,12 @@ impl Uploader {
                 mapped.copy_from_slice(bytes);
             }
         } else {
-            let staging =
-                wiring::filled_buffer(&self.device, "large upload", bytes, BufferUsages::COPY_SRC);
+            let staging = gpu_util::filled_buffer(
+                &self.device,
+                "large upload",
+                bytes,
+                BufferUsages::COPY_SRC,
+            );
             encoder.copy_buffer_to_buffer(&staging, 0, target, offset, size.get());
         }
     }
@@ -91,12 +95,12 @@ pub(crate) struct GrowableBuffer {
 impl GrowableBuffer {
     pub fn new(device: &wgpu::Device, label: &'static str, usage: BufferUsages) -> Self {
         let usage = usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        Self { label, buffer: wiring::buffer(device, label, MIN_BYTES, usage) }
+        Self { label, buffer: gpu_util::buffer(device, label, MIN_BYTES, usage) }
     }
 
     /// Swaps in a zeroed buffer, and gives the old one.
     pub fn replace(&mut self, device: &wgpu::Device, bytes: u64) -> wgpu::Buffer {
-        let new = wiring::buffer(device, self.label, bytes.max(MIN_BYTES), self.buffer.usage());
+        let new = gpu_util::buffer(device, self.label, bytes.max(MIN_BYTES), self.buffer.usage());
         std::mem::replace(&mut self.buffer, new)
     }
 

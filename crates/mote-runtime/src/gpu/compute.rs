@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 
 use super::buffer::{GrowableBuffer, Uploader};
 use crate::{
+    gpu_util::{self, BindingKind},
     timer::Timer,
-    wiring::{self, Slot},
 };
 
 /// No device allows fewer workgroups along one dimension.
@@ -32,20 +32,24 @@ impl ComputeStage {
     /// The workgroup size of the engine's shaders, unless one says otherwise.
     pub const GROUP_THREADS: u32 = 256;
 
-    pub fn layout(device: &wgpu::Device, label: &str, buffers: &[Slot]) -> wgpu::BindGroupLayout {
-        let slots = [&[Slot::DynamicUniform], buffers].concat();
-        wiring::layout(device, label, wgpu::ShaderStages::COMPUTE, &slots)
+    pub fn layout(
+        device: &wgpu::Device,
+        label: &str,
+        buffers: &[BindingKind],
+    ) -> wgpu::BindGroupLayout {
+        let slots = [&[BindingKind::DynamicUniform], buffers].concat();
+        gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &slots)
     }
 
     pub fn new(
         device: &wgpu::Device,
         files: &[&str],
         label: &'static str,
-        buffers: &[Slot],
+        buffers: &[BindingKind],
     ) -> Self {
         let layout = Self::layout(device, label, buffers);
-        let module = wiring::module(device, label, files);
-        let pipeline = wiring::compute(device, "particles", &module, label, &[&layout], &[]);
+        let module = gpu_util::module(device, label, files);
+        let pipeline = gpu_util::compute(device, "particles", &module, label, &[&layout], &[]);
         Self { label, layout, pipeline, group_threads: Self::GROUP_THREADS }
     }
 
@@ -172,14 +176,14 @@ impl PassRecorder {
                 Timer::measure(timer, encoder, label, |encoder| {
                     self.record_one(
                         &uploader.device,
-                        &mut wiring::compute_pass(encoder, label),
+                        &mut gpu_util::compute_pass(encoder, label),
                         pass,
                         offset,
                     );
                 });
             }
         } else if with_work.peek().is_some() {
-            let mut shared = wiring::compute_pass(encoder, label);
+            let mut shared = gpu_util::compute_pass(encoder, label);
             with_work.for_each(|(pass, offset)| {
                 self.record_one(&uploader.device, &mut shared, pass, offset)
             });
@@ -223,7 +227,7 @@ impl PassRecorder {
         });
         let resources =
             [uniforms].into_iter().chain(buffers.iter().map(|it| it.as_entire_binding()));
-        let group = wiring::group(device, stage.label, &stage.layout, resources);
+        let group = gpu_util::group(device, stage.label, &stage.layout, resources);
         if dispatch.caches_bind_group {
             self.bind_groups.push(CachedBindGroup {
                 layout: stage.layout.clone(),

@@ -10,8 +10,8 @@ use super::{
     MAGIC, Pack, PackError,
     index::{self, Index, Names, Span},
 };
-use crate::{
-    resources::{Bundle, Channels, Image, Model, Prepared, Resources, VectorField, Vertex},
+use crate::resources::{
+    Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex,
 };
 
 pub fn read(file: &[u8]) -> Result<Bundle, PackError> {
@@ -30,12 +30,12 @@ pub fn read(file: &[u8]) -> Result<Bundle, PackError> {
     let effects = index.effects.into_iter().map(|(name, stored)| {
         let document = Document::parse(Path::new("effect"), stored.text).map_err(unsupported)?;
         let resources = Resources {
-            pictures: named(stored.pictures, &pictures)?,
+            textures: named(stored.pictures, &pictures)?,
             models: named(stored.models, &models)?,
             fields: named(stored.fields, &fields)?,
             kernels: named(stored.kernels, &kernels)?,
         };
-        Ok((name, Prepared { effect: document.effect().map_err(damaged)?.clone(), resources }))
+        Ok((name, EffectBundle { effect: document.effect().map_err(damaged)?.clone(), resources }))
     });
     let scene = Document::parse(Path::new("scene"), index.scene).map_err(unsupported)?;
     Ok(Bundle {

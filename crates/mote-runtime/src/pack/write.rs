@@ -23,7 +23,7 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     let effects = bundle.effects.iter().map(|(name, prepared)| {
         let effect = index::Effect {
             text: prepared.effect.to_ron(),
-            pictures: pictures.add_all(&prepared.resources.pictures),
+            pictures: pictures.add_all(&prepared.resources.textures),
             models: models.add_all(&prepared.resources.models),
             fields: fields.add_all(&prepared.resources.fields),
             kernels: kernels.add_all(&prepared.resources.kernels),

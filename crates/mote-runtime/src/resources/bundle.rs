@@ -8,12 +8,12 @@ use super::{Model, Resources};
 
 /// An effect that is ready to play.
 #[derive(Clone, Debug, Default)]
-pub struct Prepared {
+pub struct EffectBundle {
     pub effect: Arc<mote_effect::Effect>,
     pub resources: Resources,
 }
 
-impl Prepared {
+impl EffectBundle {
     /// The effect as it plays: each parameter, set or not, applied to its fields and uniforms.
     pub fn driven(&self, overrides: &Overrides) -> Cow<'_, mote_effect::Effect> {
         self.effect.driven(overrides, &self.resources)
@@ -49,7 +49,7 @@ impl Uniforms for Resources {
 pub struct Bundle {
     pub scene: Arc<Scene>,
     /// By the name that the scene gives the file. An instance whose effect is not here does not play.
-    pub effects: BTreeMap<String, Prepared>,
+    pub effects: BTreeMap<String, EffectBundle>,
     pub level: Option<Arc<Model>>,
 }
 
@@ -58,7 +58,7 @@ impl Bundle {
     const LONE: &str = "";
 
     /// One instance of the effect, at the origin.
-    pub fn single(prepared: Prepared) -> Self {
+    pub fn single(prepared: EffectBundle) -> Self {
         let instance = Instance { effect: EffectFile(Self::LONE.into()), ..Instance::default() };
         Self {
             scene: Arc::new(Scene { instances: vec![instance], ..Scene::default() }),
@@ -68,7 +68,7 @@ impl Bundle {
     }
 
     /// The effect, if this was made by [`Bundle::single`].
-    pub fn lone_effect(&self) -> Option<&Prepared> {
+    pub fn lone_effect(&self) -> Option<&EffectBundle> {
         self.effects.get(Self::LONE)
     }
 
@@ -80,7 +80,7 @@ impl Bundle {
     }
 
     /// The instances that play, each with its index in the scene.
-    pub fn playing(&self) -> impl Iterator<Item = (usize, &Instance, &Prepared)> {
+    pub fn playing(&self) -> impl Iterator<Item = (usize, &Instance, &EffectBundle)> {
         let enabled = self.scene.instances.iter().enumerate().filter(|(_, it)| it.enabled);
         enabled.filter_map(|(index, it)| Some((index, it, self.effects.get(&*it.effect)?)))
     }

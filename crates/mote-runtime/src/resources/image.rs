@@ -1,4 +1,4 @@
-//! Decoded pictures, as a host hands them over.
+//! Decoded textures, as a host hands them over.
 
 use std::{fmt, sync::Arc};
 
@@ -6,7 +6,7 @@ use std::{fmt, sync::Arc};
 #[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Channels {
-    /// 8 bits each, with straight alpha: sRGB where the picture is used as colour, plain numbers where it is a normal map.
+    /// 8 bits each, with straight alpha: sRGB where the texture is used as colour, plain numbers where it is a normal map.
     Bytes(Vec<u8>),
     /// 16 bits each, read like [`Channels::Bytes`].
     Words(Vec<u16>),
@@ -14,7 +14,7 @@ pub enum Channels {
     Floats(Vec<f32>),
 }
 
-/// A picture for a look's textures. Clones share the pixels.
+/// A texture's pixels. Clones share the pixels.
 #[derive(Clone)]
 pub struct Image {
     size: [u32; 2],
@@ -37,7 +37,7 @@ impl Image {
             .then(|| Self { size, channels: Arc::new(channels) })
     }
 
-    /// A magenta chequerboard, to stand in for a picture that is missing or broken.
+    /// A magenta chequerboard, to stand in for a texture that is missing or broken.
     pub fn placeholder() -> Self {
         const SIDE: u32 = 32;
         let pixel = |at: u32| match (at % SIDE / 8 + at / SIDE / 8) % 2 {

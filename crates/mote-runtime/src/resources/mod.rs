@@ -9,7 +9,7 @@ mod model;
 
 use std::{collections::HashMap, sync::Arc};
 
-pub use bundle::{Bundle, Prepared};
+pub use bundle::{Bundle, EffectBundle};
 pub(crate) use bvh::build_bvh;
 pub use field::VectorField;
 pub use image::{Channels, Image};
@@ -19,19 +19,19 @@ use mote_kernel::Kernel;
 
 /// Each map is keyed by the name that the document gives the file.
 ///
-/// What is missing here does not stop an effect: a picture or a drawn model becomes a placeholder,
+/// What is missing here does not stop an effect: a texture or a drawn model becomes a placeholder,
 /// a mesh shape a point, and a collider, field or kernel is left out.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
-    pub pictures: HashMap<String, Image>,
+    pub textures: HashMap<String, Image>,
     pub models: HashMap<String, Arc<Model>>,
     pub fields: HashMap<String, Arc<VectorField>>,
     pub kernels: HashMap<String, Arc<Kernel>>,
 }
 
 impl Resources {
-    pub fn picture(&self, name: &str) -> Option<&Image> {
-        self.pictures.get(name)
+    pub fn texture(&self, name: &str) -> Option<&Image> {
+        self.textures.get(name)
     }
 
     pub fn model(&self, name: &str) -> Option<&Arc<Model>> {
@@ -46,7 +46,7 @@ impl Resources {
                     .iter()
                     .all(|(name, it)| second.get(name).is_some_and(|other| Arc::ptr_eq(it, other)))
         }
-        self.pictures == other.pictures
+        self.textures == other.textures
             && shared(&self.models, &other.models)
             && shared(&self.fields, &other.fields)
             && shared(&self.kernels, &other.kernels)

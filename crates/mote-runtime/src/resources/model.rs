@@ -26,7 +26,7 @@ impl Default for Vertex {
     }
 }
 
-/// A whole file's triangles in one space. A triangle's front is the side from which its corners run anticlockwise.
+/// A whole file's triangles in one space. A triangle's front is the side from which its vertices run anticlockwise.
 pub struct Model {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
@@ -60,7 +60,7 @@ impl Model {
             .then_some(Self { vertices, triangles, heap_data: ModelHeapData::default() })
     }
 
-    /// A box about the origin, with the whole picture on each face.
+    /// A box about the origin, with the whole texture on each face.
     pub fn cuboid(size: Vec3) -> Self {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
@@ -97,17 +97,17 @@ impl Model {
         self.triangles.len()
     }
 
-    /// The positions of each triangle's corners.
+    /// The positions of each triangle's vertices.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|at| self.vertices[at as usize].position))
     }
 
     /// Three for each triangle, each with a unit normal.
-    pub fn corners(&self) -> impl Iterator<Item = Vertex> {
+    pub fn triangle_vertices(&self) -> impl Iterator<Item = Vertex> {
         self.triangles.iter().zip(self.triangles()).flat_map(|(indices, [a, b, c])| {
             let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-            let corners = indices.map(|at| self.vertices[at as usize]);
-            corners.map(|corner| Vertex { normal: corner.normal.normalize_or(flat), ..corner })
+            let vertices = indices.map(|at| self.vertices[at as usize]);
+            vertices.map(|vertex| Vertex { normal: vertex.normal.normalize_or(flat), ..vertex })
         })
     }
 

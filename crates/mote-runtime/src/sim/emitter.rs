@@ -8,7 +8,7 @@ use super::pool::PageAllocation;
 use crate::{
     compile::{CompiledEmitter, EmissionState},
     gpu::HeapBlock,
-    records::RUN_RESET,
+    records::EMITTER_RESET,
 };
 
 /// An emitter's figures, as of the last step that has been read back from the GPU.
@@ -63,7 +63,7 @@ pub(super) struct EmitterState {
     pub row: u32,
     /// Tells it from earlier holders of that row, so that a late readback finds its own emitter or none.
     pub serial: u32,
-    /// `RUN_RESET` and `RUN_NEW_STREAMS`, until its next step.
+    /// `EMITTER_RESET` and `EMITTER_NEW_STREAMS`, until its next step.
     pub flags: u32,
     /// Its index in the list of the last step or view that it took part in, and that of its batch there.
     pub listed: u32,
@@ -83,7 +83,7 @@ impl EmitterState {
         Self {
             row,
             serial,
-            flags: RUN_RESET,
+            flags: EMITTER_RESET,
             listed: 0,
             batch: 0,
             needs_repacking: false,

@@ -13,13 +13,13 @@ use super::{
 use crate::{
     compile::{Program, SharedPipelines},
     gpu::{ComputeStage, GrowableBuffer, Heap, Pass, PassRecorder, Uploader},
+    gpu_util,
     records::{
-        BIRTHS_BYTES, CONTACT_SUBSTEPS, Dispatch, OUTCOME_BYTES, PAGE_BYTES, PAGE_SLOTS, PageMove,
-        PrepareDispatch, RUN_BYTES,
+        BIRTHS_BYTES, CONTACT_SUBSTEPS, DispatchRange, EMITTER_BYTES, OUTCOME_BYTES, PAGE_BYTES,
+        PAGE_SLOTS, PageMove, PrepareDispatch,
     },
     sort::SortBuffers,
     timer::Timer,
-    wiring,
 };
 
 /// The passes that every step may have, and those that each generation adds besides its batches.
@@ -33,7 +33,7 @@ pub(crate) struct Buffers {
     pub instance_table: GrowableBuffer,
     pub emitter_table: GrowableBuffer,
     // `prepare_step` and `prepare_view` fill these two.
-    pub runs: GrowableBuffer,
+    pub emitters: GrowableBuffer,
     pub pages: GrowableBuffer,
     births: GrowableBuffer,
     /// The neighbour grids, and then the counts of children.
@@ -62,8 +62,8 @@ pub(crate) struct GpuState {
     upkeep_recorder: PassRecorder,
 }
 
-fn over(items: &Range<u32>) -> Dispatch {
-    Dispatch { first: items.start, count: items.len() as u32, ..Dispatch::default() }
+fn over(items: &Range<u32>) -> DispatchRange {
+    DispatchRange { first: items.start, count: items.len() as u32, ..DispatchRange::default() }
 }
 
 fn slots(pages: &Range<u32>) -> u64 {
@@ -82,7 +82,7 @@ impl GpuState {
                 counters: storage("counters"),
                 instance_table: storage("instance table"),
                 emitter_table: storage("emitter table"),
-                runs: storage("listed emitters"),
+                emitters: storage("listed emitters"),
                 pages: storage("listed pages"),
                 births: storage("births"),
                 scratch: storage("grids and children"),
@@ -93,7 +93,7 @@ impl GpuState {
                     "simulator uniforms",
                     uniform_usage,
                 ),
-                grid_slot_count: wiring::buffer(device, "grid slot count", 4, count_usage),
+                grid_slot_count: gpu_util::buffer(device, "grid slot count", 4, count_usage),
                 grid_pairs: None,
             },
             heap: Heap::new(device),
@@ -112,7 +112,8 @@ impl GpuState {
         let it = &self.buffers;
         let lasting =
             [&it.pool, &it.counters, &it.instance_table, &it.emitter_table, &self.heap.buffer];
-        let working = [&it.runs, &it.pages, &it.births, &it.scratch, &it.outcomes, &it.dead_pages];
+        let working =
+            [&it.emitters, &it.pages, &it.births, &it.scratch, &it.outcomes, &it.dead_pages];
         let pairs = it.grid_pairs.as_ref().map_or(0, |pairs| 2 * pairs.input().size());
         let buffers = lasting.into_iter().chain(working).map(|it| it.buffer.size());
         buffers.sum::<u64>() + pairs + self.step_recorder.uploaded().size()
@@ -152,14 +153,16 @@ impl GpuState {
         self.view_recorder.release_buffers();
         if pages == 0 {
             // No step will come to fit these to their work.
-            let Buffers { scratch, pages, outcomes, runs, births, .. } = buffers;
-            [scratch, pages, outcomes, runs, births].into_iter().for_each(|it| it.fit(&device, 0));
+            let Buffers { scratch, pages, outcomes, emitters, births, .. } = buffers;
+            [scratch, pages, outcomes, emitters, births]
+                .into_iter()
+                .for_each(|it| it.fit(&device, 0));
             buffers.grid_pairs = None;
             return;
         }
         let data = [cast_slice(moves)];
         let uploaded = self.upkeep_recorder.reserve(&device, &data, 1);
-        let uniforms = Dispatch { table_length: moves.len() as u32, ..over(&(0..pages)) };
+        let uniforms = DispatchRange { table_length: moves.len() as u32, ..over(&(0..pages)) };
         let mut repack = self.pipelines.repack().dispatch(
             slots(&(0..pages)),
             uniforms,
@@ -173,7 +176,7 @@ impl GpuState {
     /// Sizes the lists for `plan`, and notes where its tables will lie in the upload.
     fn lay_out<'a>(&mut self, plan: &'a StepPlan, level: u32) -> [&'a [u8]; 5] {
         let device = &self.uploader.device;
-        self.buffers.runs.fit(device, plan.emitters.len() as u64 * RUN_BYTES);
+        self.buffers.emitters.fit(device, plan.emitters.len() as u64 * EMITTER_BYTES);
         self.buffers.pages.fit(device, u64::from(plan.pages) * PAGE_BYTES);
         let data = [
             cast_slice(&plan.emitters),
@@ -281,7 +284,7 @@ impl GpuState {
         self.step_recorder.record((&mut self.uploader, encoder), ("list pages", None), &data, &[]);
     }
 
-    /// Fills `runs` and `pages` for a view around `origin`. `view_data` is as `prepare.wgsl` describes it.
+    /// Fills `emitters` and `pages` for a view around `origin`. `view_data` is as `prepare.wgsl` describes it.
     pub fn prepare_view(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -312,15 +315,20 @@ impl Buffers {
         uniforms: PrepareDispatch,
         [listed, heap, last]: [&'a wgpu::Buffer; 3],
     ) -> Pass<'a> {
-        let [instances, emitters, counters, runs, pages] =
-            [&self.instance_table, &self.emitter_table, &self.counters, &self.runs, &self.pages]
-                .map(|it| &it.buffer);
+        let [instance_table, emitter_table, counters, emitters, pages] = [
+            &self.instance_table,
+            &self.emitter_table,
+            &self.counters,
+            &self.emitters,
+            &self.pages,
+        ]
+        .map(|it| &it.buffer);
         let threads = uniforms.emitter_count.max(uniforms.page_count);
         stage
             .dispatch(
                 threads.into(),
                 uniforms,
-                &[listed, instances, emitters, heap, counters, runs, pages, last],
+                &[listed, instance_table, emitter_table, heap, counters, emitters, pages, last],
             )
             .into()
     }
@@ -355,19 +363,20 @@ impl<'a> StepPasses<'a> {
     }
 
     fn pool(&self) -> PoolBuffers<'a> {
-        let Buffers { pool, pages, runs, .. } = self.buffers;
-        PoolBuffers { pool: &pool.buffer, pages: &pages.buffer, runs: &runs.buffer }
+        let Buffers { pool, pages, emitters, .. } = self.buffers;
+        PoolBuffers { pool: &pool.buffer, pages: &pages.buffer, emitters: &emitters.buffer }
     }
 
     /// Builds the neighbour grids, and works out flocking and contacts.
     fn neighbors(&self) -> Option<Vec<Pass<'a>>> {
         let (slot_count, key_bits) = (self.plan.grid_slots, self.plan.grid_key_bits());
         let pairs = self.buffers.grid_pairs.as_ref().filter(|_| slot_count > 0)?;
-        let (PoolBuffers { pool, pages, runs }, pipelines) = (self.pool(), self.pipelines);
-        let with = |pairs| [pool, pages, runs, self.heap, pairs, &self.buffers.scratch.buffer];
+        let (PoolBuffers { pool, pages, emitters }, pipelines) = (self.pool(), self.pipelines);
+        let with = |pairs| [pool, pages, emitters, self.heap, pairs, &self.buffers.scratch.buffer];
         let (all_pages, sorted) = (0..self.plan.pages, with(pairs.output(key_bits)));
         let each_slot = |stage: &'a ComputeStage, substep| {
-            let uniforms = Dispatch { first: substep, count: slot_count, ..Dispatch::default() };
+            let uniforms =
+                DispatchRange { first: substep, count: slot_count, ..DispatchRange::default() };
             stage.dispatch(slot_count.into(), uniforms, &sorted).into()
         };
         let mut passes = vec![
@@ -397,16 +406,16 @@ impl<'a> StepPasses<'a> {
         if listed_emitters.is_empty() {
             return None;
         }
-        let (PoolBuffers { pool, pages, runs }, pipelines) = (self.pool(), self.pipelines);
+        let (PoolBuffers { pool, pages, emitters }, pipelines) = (self.pool(), self.pipelines);
         let Buffers { births, scratch, counters, .. } = self.buffers;
-        let with_table = |items, table: &Range<u32>| Dispatch {
+        let with_table = |items, table: &Range<u32>| DispatchRange {
             table: self.first_index + table.start,
             table_length: table.len() as u32,
             ..over(items)
         };
         let counting =
-            [pool, pages, runs, self.heap, self.uploaded, &births.buffer, &scratch.buffer];
-        let admitting = [self.uploaded, runs, &births.buffer, &counters.buffer];
+            [pool, pages, emitters, self.heap, self.uploaded, &births.buffer, &scratch.buffer];
+        let admitting = [self.uploaded, emitters, &births.buffer, &counters.buffer];
         let event_threads = listed_events.len() as u64 * u64::from(ComputeStage::GROUP_THREADS);
         Some([
             pipelines
@@ -433,12 +442,12 @@ impl<'a> StepPasses<'a> {
             BatchWork::Own(passes) => passes.export(listed.clone(), self.pool()).map(Pass::from),
             BatchWork::Update(emitter) => {
                 let Program::Pooled(program) = &emitter.program else { return None };
-                let PoolBuffers { pool, pages, runs } = self.pool();
+                let PoolBuffers { pool, pages, emitters } = self.pool();
                 let Buffers { births, scratch, outcomes, .. } = self.buffers;
                 let buffers = [
                     pool,
                     pages,
-                    runs,
+                    emitters,
                     self.heap,
                     &births.buffer,
                     &scratch.buffer,
@@ -453,11 +462,14 @@ impl<'a> StepPasses<'a> {
     }
 
     fn reduce_counters(&self) -> Pass<'a> {
-        let PoolBuffers { pool, pages, runs } = self.pool();
+        let PoolBuffers { pool, pages, emitters } = self.pool();
         let Buffers { outcomes, counters, dead_pages, .. } = self.buffers;
-        let uniforms =
-            Dispatch { table_length: self.listing.emitter_count, ..over(&(0..self.plan.pages)) };
-        let buffers = [pages, runs, &outcomes.buffer, &counters.buffer, &dead_pages.buffer, pool];
+        let uniforms = DispatchRange {
+            table_length: self.listing.emitter_count,
+            ..over(&(0..self.plan.pages))
+        };
+        let buffers =
+            [pages, emitters, &outcomes.buffer, &counters.buffer, &dead_pages.buffer, pool];
         self.pipelines
             .reduce_counters()
             .dispatch(uniforms.count.max(uniforms.table_length).into(), uniforms, &buffers)

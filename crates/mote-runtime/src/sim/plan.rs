@@ -10,8 +10,8 @@ use crate::{
     compile::{CompiledEmitter, Program, SharedPipelines},
     gpu::{Dispatch, GrowableBuffer, Uploader},
     records::{
-        BIRTHS_BYTES, BirthRequest, CONTACT_ROWS, GRID_ROWS, ListedEmitter, ListedSpan,
-        OUTCOME_BYTES, PAGE_SLOTS, Pose, RUN_HAS_PARENTS,
+        BIRTHS_BYTES, BirthRequest, CONTACT_ROWS, EMITTER_HAS_PARENTS, GRID_ROWS, ListedEmitter,
+        ListedSpan, OUTCOME_BYTES, PAGE_SLOTS, Pose,
     },
 };
 
@@ -54,7 +54,7 @@ pub(super) struct ExtraReadback {
 pub(super) struct PoolBuffers<'a> {
     pub pool: &'a wgpu::Buffer,
     pub pages: &'a wgpu::Buffer,
-    pub runs: &'a wgpu::Buffer,
+    pub emitters: &'a wgpu::Buffer,
 }
 
 /// What a simulator's own passes are recorded with.
@@ -274,7 +274,7 @@ impl StepPlan {
 
     /// Has a listed emitter's births numbered only once its parents have been stepped.
     pub fn admit_after_parents(&mut self, emitter: &EmitterState) {
-        self.emitters[emitter.listed as usize].flags |= RUN_HAS_PARENTS;
+        self.emitters[emitter.listed as usize].flags |= EMITTER_HAS_PARENTS;
         self.generation(emitter.compiled.generation).emitters.push(emitter.listed);
     }
 

@@ -13,8 +13,8 @@ use super::{
     simulator::EmitterReadback,
 };
 use crate::{
+    gpu_util,
     records::{Counters, ListedSpan, PAGE_SLOTS},
-    wiring,
 };
 
 const MAX_SPARES: usize = 32;
@@ -82,7 +82,7 @@ impl Readbacks {
             Some(spare) => (spare.staging, spare.targets, spare.spans),
             None => {
                 let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-                (wiring::buffer(device, "readback", size, usage), Vec::new(), Vec::new())
+                (gpu_util::buffer(device, "readback", size, usage), Vec::new(), Vec::new())
             }
         };
         let mut end = 0;

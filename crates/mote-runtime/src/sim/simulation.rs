@@ -17,9 +17,9 @@ use crate::{
     compile::{Level, LoadedEffect, SharedPipelines},
     draw::CompiledLook,
     gpu::{GrowableBuffer, max_binding_bytes},
-    records::{Counters, PAGE_SLOTS, Pose, RUN_BYTES},
+    gpu_util,
+    records::{Counters, EMITTER_BYTES, PAGE_SLOTS, Pose},
     transform::Transform,
-    wiring,
 };
 
 /// The particle pool's figures.
@@ -152,7 +152,7 @@ impl Simulation {
 
     /// The most emitters that this device can hold, in all instances together.
     pub fn max_emitters(&self) -> usize {
-        (self.max_binding_bytes / RUN_BYTES) as usize
+        (self.max_binding_bytes / EMITTER_BYTES) as usize
     }
 
     pub fn stats(&self) -> PoolStats {
@@ -461,7 +461,7 @@ impl Simulation {
         let world = self.world.duplicate(&self.device, encoder);
         let mut copy = |source: &GrowableBuffer| {
             let usage = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-            let copy = wiring::buffer(&self.device, "checkpoint", source.buffer.size(), usage);
+            let copy = gpu_util::buffer(&self.device, "checkpoint", source.buffer.size(), usage);
             encoder.copy_buffer_to_buffer(&source.buffer, 0, &copy, 0, None);
             copy
         };

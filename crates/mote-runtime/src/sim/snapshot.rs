@@ -9,9 +9,9 @@ use super::{emitter::EmitterState, simulation::Simulation, store::InstanceId};
 use crate::{
     clock::STEPS_PER_SECOND,
     compile::CompiledEmitter,
-    records::{Counters, EmitterSettings, PAGE_SLOTS, ROW_BYTES, RUN_NEW_STREAMS},
+    gpu_util,
+    records::{Counters, EMITTER_NEW_STREAMS, EmitterSettings, PAGE_SLOTS, ROW_BYTES},
     transform::Transform,
-    wiring,
 };
 
 const SLOTS: usize = PAGE_SLOTS as usize;
@@ -80,7 +80,7 @@ impl Simulation {
         for instance in instances.iter().filter_map(|id| self.instance(*id)) {
             let copied = instance.emitters.iter().map(|emitter| CopiedEmitter {
                 compiled: emitter.state.compiled.clone(),
-                has_all_streams: emitter.state.flags & RUN_NEW_STREAMS == 0,
+                has_all_streams: emitter.state.flags & EMITTER_NEW_STREAMS == 0,
                 instance: instance.motion.stepped(),
                 id_limit: emitter.state.pages.id_limit(),
                 pages: self.copy_emitter(&emitter.state, max_pages, &mut copies),
@@ -89,7 +89,8 @@ impl Simulation {
         }
         let bytes = copies.0.iter().map(|(_, range)| range.end - range.start).sum::<u64>().max(16);
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let staging = wiring::buffer(&self.gpu.uploader.device, "particle snapshot", bytes, usage);
+        let staging =
+            gpu_util::buffer(&self.gpu.uploader.device, "particle snapshot", bytes, usage);
         let mut offset = 0;
         for (source, range) in copies.0 {
             encoder.copy_buffer_to_buffer(

@@ -2,7 +2,7 @@
 
 use half::slice::HalfFloatSliceExt;
 use image::{Rgba32FImage, RgbaImage};
-use mote_runtime::wiring;
+use mote_runtime::gpu_util;
 use wgpu::{BufferUsages, TextureUsages};
 
 use super::{Frame, Stage, compose};
@@ -37,7 +37,8 @@ fn read_float(
     pipeline: &wgpu::RenderPipeline,
 ) -> Result<Rgba32FImage, GpuError> {
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-    let target = wiring::texture(&gpu.device, "capture", frame.size(), Frame::COLOR_FORMAT, usage);
+    let target =
+        gpu_util::texture(&gpu.device, "capture", frame.size(), Frame::COLOR_FORMAT, usage);
     let mut encoder = encoder(gpu);
     compose(&mut encoder, pipeline, frame, &target);
     gpu.queue.submit([encoder.finish()]);
@@ -62,7 +63,7 @@ fn read_rows(gpu: &Gpu, texture: &wgpu::Texture, into: &mut [u8]) -> Result<(), 
     for (band, index) in into.chunks_mut(band_rows as usize * row_bytes).zip(0..) {
         let height = (band.len() / row_bytes) as u32;
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let staging = wiring::buffer(&gpu.device, "capture", (stride * height).into(), usage);
+        let staging = gpu_util::buffer(&gpu.device, "capture", (stride * height).into(), usage);
         let origin = wgpu::Origin3d { x: 0, y: index * band_rows, z: 0 };
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };

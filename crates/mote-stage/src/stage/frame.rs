@@ -1,6 +1,6 @@
 //! The render targets of one view.
 
-use mote_runtime::wiring::{self, Slot};
+use mote_runtime::gpu_util::{self, BindingKind};
 use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureUsages};
 
 use super::settings::StageUniforms;
@@ -18,17 +18,17 @@ pub(super) struct StageLayouts {
 impl StageLayouts {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            uniforms: wiring::layout(
+            uniforms: gpu_util::layout(
                 device,
                 "stage uniforms",
                 ShaderStages::VERTEX_FRAGMENT,
-                &[Slot::Uniform],
+                &[BindingKind::Uniform],
             ),
-            source: wiring::layout(
+            source: gpu_util::layout(
                 device,
                 "stage source",
                 ShaderStages::FRAGMENT,
-                &[Slot::Texture, Slot::Sampler],
+                &[BindingKind::Texture, BindingKind::Sampler],
             ),
         }
     }
@@ -69,25 +69,28 @@ impl Frame {
         let device = &gpu.device;
         let size = Self::fit(gpu, size);
         let layouts = StageLayouts::new(device);
-        let sampler = wiring::smooth_sampler(device, "stage");
+        let sampler = gpu_util::smooth_sampler(device, "stage");
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let copied = usage | TextureUsages::COPY_SRC;
         let render_target = |label, size, usage| {
-            let view = wiring::texture(device, label, size, Self::COLOR_FORMAT, usage);
+            let view = gpu_util::texture(device, label, size, Self::COLOR_FORMAT, usage);
             let resources =
                 [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-            RenderTarget { source: wiring::group(device, label, &layouts.source, resources), view }
+            RenderTarget {
+                source: gpu_util::group(device, label, &layouts.source, resources),
+                view,
+            }
         };
         let levels = (size[1] / MIN_BLOOM_HEIGHT).max(2).ilog2();
         let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let uniforms = wiring::buffer(
+        let uniforms = gpu_util::buffer(
             device,
             "stage uniforms",
             size_of::<StageUniforms>() as u64,
             uniform_usage,
         );
         Self {
-            uniform_group: wiring::group(
+            uniform_group: gpu_util::group(
                 device,
                 "stage uniforms",
                 &layouts.uniforms,
@@ -95,13 +98,13 @@ impl Frame {
             ),
             uniforms,
             color: render_target("stage colour", size, copied | TextureUsages::STORAGE_BINDING),
-            depth: wiring::texture(device, "stage depth", size, Self::DEPTH_FORMAT, usage),
+            depth: gpu_util::texture(device, "stage depth", size, Self::DEPTH_FORMAT, usage),
             bloom: (1..=levels)
                 .map(|level| {
                     render_target("stage bloom", size.map(|side| side.div_ceil(1 << level)), usage)
                 })
                 .collect(),
-            output: wiring::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),
+            output: gpu_util::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),
         }
     }
 

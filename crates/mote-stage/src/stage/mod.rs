@@ -11,7 +11,7 @@ mod settings;
 pub use frame::Frame;
 use mote_runtime::{
     View,
-    wiring::{self, Raster},
+    gpu_util::{self, Raster},
 };
 pub use scenery::Scenery;
 pub use settings::{Background, StageSettings};
@@ -43,8 +43,8 @@ impl Stage {
     pub fn new(gpu: &Gpu) -> Self {
         let device = &gpu.device;
         let StageLayouts { uniforms, source } = &StageLayouts::new(device);
-        let scenery = &wiring::module(device, "stage scenery", &[COMMON, BACKDROP, SCENERY]);
-        let post = &wiring::module(device, "stage post", &[COMMON, POST]);
+        let scenery = &gpu_util::module(device, "stage scenery", &[COMMON, BACKDROP, SCENERY]);
+        let post = &gpu_util::module(device, "stage post", &[COMMON, POST]);
         let fullscreen =
             |label, module, groups: &[&wgpu::BindGroupLayout], format, blend, depth| {
                 let entries = ["fullscreen", label];
@@ -56,7 +56,8 @@ impl Stage {
         let composite = |label, format| {
             fullscreen(label, post, &[uniforms, source, source], format, None, None)
         };
-        let no_test = wiring::depth_test(Frame::DEPTH_FORMAT, wgpu::CompareFunction::Always, false);
+        let no_test =
+            gpu_util::depth_test(Frame::DEPTH_FORMAT, wgpu::CompareFunction::Always, false);
         Self {
             backdrop: fullscreen("backdrop", scenery, &[uniforms], color, None, Some(no_test)),
             scenery: SceneryRenderer::new(device, scenery, uniforms),
@@ -95,7 +96,7 @@ impl Stage {
         };
         let color = (&frame.color.view, LoadOp::Clear(clear));
         let depth = Some((&frame.depth, Some(LoadOp::Clear(0.0))));
-        let mut pass = wiring::render_pass(encoder, "stage", color, depth);
+        let mut pass = gpu_util::render_pass(encoder, "stage", color, depth);
         pass.set_bind_group(0, &frame.uniform_group, &[]);
         if has_backdrop {
             pass.set_pipeline(&self.backdrop);
@@ -159,5 +160,5 @@ fn fullscreen_pass(
     groups: &[&wgpu::BindGroup],
     target: (&wgpu::TextureView, LoadOp<Color>),
 ) {
-    wiring::cover(wiring::render_pass(encoder, label, target, None), pipeline, groups);
+    gpu_util::cover(gpu_util::render_pass(encoder, label, target, None), pipeline, groups);
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{DVec3, Vec3, Vec4};
-use mote_runtime::wiring::{self, Raster, Slot};
+use mote_runtime::gpu_util::{self, BindingKind, Raster};
 
 use super::frame::Frame;
 use super::geometry::{Geometry, Placement};
@@ -41,7 +41,7 @@ impl SceneryRenderer {
         uniform_layout: &wgpu::BindGroupLayout,
     ) -> Self {
         let buffer_layout =
-            wiring::layout(device, "scenery", wgpu::ShaderStages::VERTEX, &[Slot::Read]);
+            gpu_util::layout(device, "scenery", wgpu::ShaderStages::VERTEX, &[BindingKind::Read]);
         let pipeline = |label, entries, blend: Option<wgpu::BlendState>| {
             let nearer = wgpu::CompareFunction::Greater;
             Raster {
@@ -52,7 +52,7 @@ impl SceneryRenderer {
                 constants: &[],
                 format: Frame::COLOR_FORMAT,
                 blend,
-                depth: Some(wiring::depth_test(Frame::DEPTH_FORMAT, nearer, blend.is_none())),
+                depth: Some(gpu_util::depth_test(Frame::DEPTH_FORMAT, nearer, blend.is_none())),
             }
             .build(device)
         };
@@ -135,8 +135,8 @@ impl SceneryRenderer {
     }
 
     fn bind(&self, device: &wgpu::Device, bytes: &[u8]) -> wgpu::BindGroup {
-        let buffer = wiring::filled_buffer(device, "scenery", bytes, wgpu::BufferUsages::STORAGE);
-        wiring::group(device, "scenery", &self.buffer_layout, [buffer.as_entire_binding()])
+        let buffer = gpu_util::filled_buffer(device, "scenery", bytes, wgpu::BufferUsages::STORAGE);
+        gpu_util::group(device, "scenery", &self.buffer_layout, [buffer.as_entire_binding()])
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 use image::RgbaImage;
 use mote_effect::{Document, Effect};
-use mote_runtime::authoring::{Bundle, Model, Prepared, Vertex};
+use mote_runtime::authoring::{Bundle, EffectBundle, Model, Vertex};
 use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 fn finished(
@@ -50,9 +50,9 @@ fn level(triangles: &[[Vec3; 3]]) -> Scenery {
     Scenery::new(&Bundle { level: Some(model(triangles)), ..Bundle::default() })
 }
 
-fn prepared(colliders: &str) -> Prepared {
+fn prepared(colliders: &str) -> EffectBundle {
     let effect = Effect::from_ron(&format!("Effect(version: 1, colliders: [{colliders}])"));
-    Prepared { effect: Arc::new(effect.unwrap()), ..Prepared::default() }
+    EffectBundle { effect: Arc::new(effect.unwrap()), ..EffectBundle::default() }
 }
 
 /// A scene whose instances have these fields, and one effect with these colliders.

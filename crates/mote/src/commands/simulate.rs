@@ -7,7 +7,7 @@ use mote_kernel::{DebugReading, DebugSite, Kernel};
 use mote_playback::Player;
 use mote_runtime::{
     EmitterStats,
-    authoring::{self, Bundle, InstanceExt, Prepared},
+    authoring::{self, Bundle, EffectBundle, InstanceExt},
 };
 use mote_stage::{Gpu, GpuError};
 use serde::Serialize;
@@ -81,7 +81,7 @@ fn emitters<'a>(
     let all = if with_particles { player.particles()? } else { Vec::new() };
     let (mut particles, mut emitters) = (all.into_iter().flatten(), Vec::new());
     for (placed, instance) in player.instances() {
-        let Prepared { effect, resources } = &bundle.effects[&*placed.file];
+        let EffectBundle { effect, resources } = &bundle.effects[&*placed.file];
         let first = emitters.len();
         for ((name, stats), settings) in instance.emitters().zip(&effect.emitters) {
             let EmitterStats { spawned, alive, dropped, non_finite, hits, .. } = stats;

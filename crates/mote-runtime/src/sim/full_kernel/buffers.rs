@@ -1,9 +1,9 @@
 //! The memory that one instance of a full kernel owns.
 
-use mote_kernel::{DEBUG_WORDS, MAX_DEBUG_SITES, full::Plan};
+use mote_kernel::{DEBUG_WORDS, MAX_DEBUG_SITES, full::ExecutionPlan};
 use wgpu::BufferUsages;
 
-use crate::wiring;
+use crate::gpu_util;
 
 // Words of the state buffer. Their twins are in shaders/full/state.wgsl.
 pub(super) const GRANTED: usize = 0;
@@ -38,7 +38,7 @@ pub(super) type Sides = Vec<bool>;
 impl KernelBuffers {
     pub const DEBUG_OFFSET: u64 = ALIGNED_WORDS as u64 * 4;
 
-    pub(super) fn new(device: &wgpu::Device, plan: &Plan) -> Self {
+    pub(super) fn new(device: &wgpu::Device, plan: &ExecutionPlan) -> Self {
         let sides = plan.stores.iter().map(|store| {
             let side = || zeroed(device, &store.name, store.bytes);
             std::iter::repeat_with(side).take(1 + usize::from(store.is_doubled)).collect()
@@ -74,5 +74,5 @@ pub(super) fn counter_word(store: usize, side: bool) -> u32 {
 
 fn zeroed(device: &wgpu::Device, label: &str, bytes: u64) -> wgpu::Buffer {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-    wiring::buffer(device, label, bytes, usage)
+    gpu_util::buffer(device, label, bytes, usage)
 }

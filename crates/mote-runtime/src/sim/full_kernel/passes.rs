@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mote_kernel::full::{Bound, List};
+use mote_kernel::full::{PassBinding, List};
 
 use super::{
     buffers::{KernelBuffers, counter_word},
@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     gpu::{ComputeStage, Dispatch},
+    gpu_util,
     records::{self, PAGE_SLOTS},
     sim::plan::{OwnPasses, PassContext, PoolBuffers},
-    wiring,
 };
 
 impl OwnPasses for KernelStep {
@@ -34,10 +34,10 @@ impl OwnPasses for KernelStep {
             );
         }
 
-        let mut pass = wiring::compute_pass(encoder, program.kernel.name());
+        let mut pass = gpu_util::compute_pass(encoder, program.kernel.name());
         let beside_state = |other: &wgpu::Buffer| {
             let resources = [buffers.state.as_entire_binding(), other.as_entire_binding()];
-            wiring::group(device, "full kernel script", &shared.layout, resources)
+            gpu_util::group(device, "full kernel script", &shared.layout, resources)
         };
         for (index, store) in program.plan.stores.iter().enumerate() {
             if self.is_first && store.list == (List::Dead { starts_full: true }) {
@@ -73,14 +73,14 @@ impl OwnPasses for KernelStep {
     fn export<'a>(
         &'a self,
         listed: Range<u32>,
-        PoolBuffers { pool, pages, runs }: PoolBuffers<'a>,
+        PoolBuffers { pool, pages, emitters }: PoolBuffers<'a>,
     ) -> Option<Dispatch<'a>> {
         let stores = self.program.plan.drawn.stores.iter();
         let sources = stores.map(|&store| self.buffers.side(store, self.sides_after[store]));
         let buffers: Vec<_> =
-            [pool, pages, runs, &self.buffers.state].into_iter().chain(sources).collect();
+            [pool, pages, emitters, &self.buffers.state].into_iter().chain(sources).collect();
         let count = listed.len() as u32;
-        let uniforms = records::Dispatch {
+        let uniforms = records::DispatchRange {
             first: listed.start,
             count,
             table: 0,
@@ -112,7 +112,7 @@ impl KernelStep {
                 size: wgpu::BufferSize::new(bytes),
             })
         };
-        let own = call.pass.bindings.iter().map(|&Bound { store, is_counter, is_spare }| {
+        let own = call.pass.bindings.iter().map(|&PassBinding { store, is_counter, is_spare }| {
             let side = call.sides[store] != is_spare;
             match is_counter {
                 true => part(&buffers.state, u64::from(counter_word(store, side)) * 4, 4),
@@ -129,7 +129,7 @@ impl KernelStep {
             &program.kernel.entries()[call.pass.entry].name,
             &program.entries[call.pass.entry].layout,
         );
-        wiring::group(device, name, layout, uniforms.into_iter().chain(own).chain(debug))
+        gpu_util::group(device, name, layout, uniforms.into_iter().chain(own).chain(debug))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Mat4;
-use mote_kernel::{Row, full::Moment};
+use mote_kernel::{Row, full::StepValues};
 
 use super::{
     buffers::{ALIVE, GRANTED, KernelBuffers, NON_FINITE, REFUSED, SEEN_BORN, Sides, TOTALS},
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     clock::STEPS_PER_SECOND,
     compile::{FullProgram, Program},
-    records::{self, BirthRequest, RUN_RESET},
+    records::{self, BirthRequest, EMITTER_RESET},
     sim::{
         emitter::EmitterState,
         plan::BirthBounds,
@@ -125,10 +125,10 @@ impl FullKernelSimulator {
     }
 }
 
-fn moment(work: &KernelStep) -> Moment {
+fn moment(work: &KernelStep) -> StepValues {
     let step_seconds = 1.0 / STEPS_PER_SECOND as f64;
     let key = records::hash(work.seed ^ records::hash(work.step as u32));
-    Moment {
+    StepValues {
         step_seconds: if work.stands_still { 0.0 } else { step_seconds },
         time: work.step as f64 * step_seconds,
         step: work.step as u32,
@@ -155,7 +155,7 @@ impl Simulator for FullKernelSimulator {
         let count = emitter.pages.id_limit().min(wanted).saturating_sub(held);
         step.plan.births.push(BirthRequest { count: count as u32, ..bytemuck::Zeroable::zeroed() });
         if work.is_first {
-            emitter.flags |= RUN_RESET;
+            emitter.flags |= EMITTER_RESET;
             emitter.counts.dropped += wanted - count;
         }
         let (state, debug) = (work.buffers.state.clone(), KernelBuffers::DEBUG_OFFSET);

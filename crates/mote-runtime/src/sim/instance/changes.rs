@@ -6,7 +6,7 @@ use super::{EmitterInstance, Instance};
 use crate::{
     compile::{Binding, CompiledEffect, CompiledEmitter, parameter_bit},
     gpu::{DirtyTable, Heap, HeapFull},
-    records::{EmitterRow, RUN_NEW_STREAMS},
+    records::{EMITTER_NEW_STREAMS, EmitterRow},
     sim::{emitter::EmitterState, pool::PageAllocator},
 };
 
@@ -190,7 +190,7 @@ impl ChangeContext<'_> {
         }
         if state.compiled.streams != compiled.streams {
             (state.needs_repacking, self.added_rows) = (true, Some(added_rows));
-            state.flags |= RUN_NEW_STREAMS;
+            state.flags |= EMITTER_NEW_STREAMS;
         }
         Some(emitter)
     }

@@ -1,5 +1,6 @@
 //! Sprites and meshes.
 
+use glam::Vec3;
 use mote_runtime::authoring::{Model, Vertex};
 
 use super::harness::*;
@@ -220,19 +221,28 @@ fn a_small_dot_keeps_its_light_and_a_thin_one_fades_toward_its_ends() {
 
 #[test]
 fn a_mesh_that_stops_keeps_its_heading() {
-    let fields = format!("{RIGHTWARD}, position: (-1, 0, 0), speed: 10, lifetime: 9, collision: Collision(bounce: 0, friction: 1)");
-    let arrow = emitter(&fields, "form: Mesh(file: \"cube\", facing: Velocity), size: 0.1, aspect: 10");
-    let scene = TestScene::of([arrow]).among("Plane(normal: (-1, 0, 0))").with(|it| it.level = false);
+    let fields = format!(
+        "{RIGHTWARD}, position: (-1, 0, 0), speed: 10, lifetime: 9, collision: Collision(bounce: 0, friction: 1)"
+    );
+    let arrow =
+        emitter(&fields, "form: Mesh(file: \"cube\", facing: Velocity), size: 0.1, aspect: 10");
+    let scene =
+        TestScene::of([arrow]).among("Plane(normal: (-1, 0, 0))").with(|it| it.level = false);
     scene.at(1.0).render().assert_bounds([-0.5, -0.05, 0.5, 0.05]);
 }
 
 #[test]
 fn a_slow_sprite_is_drawn_where_it_is_a_hundred_kilometres_out() {
     let middle = |x: f32, time| {
-        let slow = emitter(&format!("{RIGHTWARD}, position: ({x}, 0, 0), speed: 0.02, lifetime: 9"), "size: 0.03");
-        let camera = mote_stage::Camera::looking_at(Vec3::new(x, 0.0, DISTANCE / 16.0), Vec3::X * x);
+        let slow = emitter(
+            &format!("{RIGHTWARD}, position: ({x}, 0, 0), speed: 0.02, lifetime: 9"),
+            "size: 0.03",
+        );
+        let camera =
+            mote_stage::Camera::looking_at(Vec3::new(x, 0.0, DISTANCE / 16.0), Vec3::X * x);
         let image = TestScene { camera, ..TestScene::of([slow]).at(time) }.render();
-        let moment: f32 = image.0.enumerate_pixels().map(|(x, _, pixel)| x as f32 * pixel.0[0]).sum();
+        let moment: f32 =
+            image.0.enumerate_pixels().map(|(x, _, pixel)| x as f32 * pixel.0[0]).sum();
         moment / image.sum().x / (PIXELS_PER_METRE * 16.0)
     };
     assert_near(middle(1e5, 2.0) - middle(1e5, 0.0), 0.04, 0.01);

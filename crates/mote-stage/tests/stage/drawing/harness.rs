@@ -6,7 +6,10 @@ use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
 use mote_effect::Effect;
 use mote_playback::Player;
-use mote_runtime::{Engine, LoadedEffect, authoring::{BuildPolicy, Bundle, Channels, EngineExt, Image, Model, Prepared, Resources}};
+use mote_runtime::{
+    Engine, LoadedEffect,
+    authoring::{BuildPolicy, Bundle, Channels, EffectBundle, EngineExt, Image, Model, Resources},
+};
 use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
 pub const SIDE: u32 = 128;
@@ -97,7 +100,7 @@ impl TestScene {
     ) -> Self {
         let bytes = (0..size[0] * size[1]).flat_map(|at| texel(at % size[0], at / size[0]));
         let image = Image::new(size, Channels::Bytes(bytes.collect())).unwrap();
-        self.resources.pictures.insert(name.into(), image);
+        self.resources.textures.insert(name.into(), image);
         self
     }
 
@@ -149,7 +152,8 @@ impl TestScene {
     }
 
     pub fn compile(&self, engine: &Engine) -> LoadedEffect {
-        let prepared = Prepared { effect: self.effect().into(), resources: self.resources.clone() };
+        let prepared =
+            EffectBundle { effect: self.effect().into(), resources: self.resources.clone() };
         engine.compiler().compile(&prepared, &BuildPolicy::Now).unwrap()
     }
 
@@ -169,7 +173,7 @@ impl TestScene {
         let renderer = if self.baseline { &BASELINE } else { &RENDERER };
         let TestRenderer { gpu, stage, player } =
             &mut *renderer.lock().unwrap_or_else(PoisonError::into_inner);
-        let prepared = Prepared { effect: Arc::new(effect), resources: self.resources.clone() };
+        let prepared = EffectBundle { effect: Arc::new(effect), resources: self.resources.clone() };
         let bundle = Bundle::single(prepared);
         stage.set_scenery(gpu, &Scenery::new(&bundle));
         player.load(&bundle).unwrap();

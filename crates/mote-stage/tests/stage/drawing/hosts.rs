@@ -1,7 +1,7 @@
 //! Cameras and targets of kinds that a game has and the stage does not.
 
 use glam::camera::rh::proj::directx;
-use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, wiring};
+use mote_runtime::{DrawShortage, Engine, Shortage, Transform, View, gpu_util};
 use mote_stage::Frame;
 use wgpu::{Color, LoadOp, TextureFormat, TextureUsages};
 
@@ -58,7 +58,7 @@ fn draw_as_host(
 ) -> (Rendering, Option<Shortage>) {
     scene.play(|gpu, _, player| {
         let target = |format, usage| {
-            wiring::texture(
+            gpu_util::texture(
                 &gpu.device,
                 "host's",
                 scene.size,
@@ -70,7 +70,7 @@ fn draw_as_host(
         let depth = &target(TextureFormat::Depth24PlusStencil8, depth_usage);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let clear = LoadOp::Clear(Color::TRANSPARENT);
-        wiring::render_pass(
+        gpu_util::render_pass(
             &mut encoder,
             "clear",
             (color, clear),
@@ -87,7 +87,7 @@ fn draw_as_host(
         }
         let texture = if color_usage == TextureUsages::COPY_SRC { color } else { copy }.texture();
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = &wiring::buffer(&gpu.device, "pixels", (SIDE * SIDE * 4).into(), usage);
+        let buffer = &gpu_util::buffer(&gpu.device, "pixels", (SIDE * SIDE * 4).into(), usage);
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..Default::default() };
         encoder.copy_texture_to_buffer(

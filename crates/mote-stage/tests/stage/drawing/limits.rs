@@ -6,7 +6,7 @@ use glam::Vec3;
 use mote_playback::Player;
 use mote_runtime::{
     DrawShortage, Shortage,
-    authoring::{Bundle, Model, Prepared},
+    authoring::{Bundle, EffectBundle, Model},
 };
 use mote_stage::{Gpu, Stage};
 
@@ -29,7 +29,7 @@ static SMALL: LazyLock<Mutex<(Gpu, Stage, Player)>> = LazyLock::new(|| {
 fn on_small_device(scene: &TestScene) -> (Rendering, Option<Shortage>) {
     let (gpu, stage, player) = &mut *SMALL.lock().unwrap_or_else(PoisonError::into_inner);
     let prepared =
-        Prepared { effect: Arc::new(scene.effect()), resources: scene.resources.clone() };
+        EffectBundle { effect: Arc::new(scene.effect()), resources: scene.resources.clone() };
     player.load(&Bundle::single(prepared)).unwrap();
     player.seek(0.0);
     player.settle().unwrap();

@@ -32,7 +32,7 @@ fn deep_textures_are_srgb_and_float_ones_are_linear() {
         (Channels::Floats(vec![4.0, 0.25, f32::NAN, 0.5]), [4.0, 0.25, 0.0, 0.5]),
     ] {
         let mut scene = TestScene::sprite("size: 1, texture: \"deep\", blend: Alpha");
-        scene.resources.pictures.insert("deep".into(), Image::new([1, 1], channels).unwrap());
+        scene.resources.textures.insert("deep".into(), Image::new([1, 1], channels).unwrap());
         scene.render().assert_at(0.0, 0.0, wanted);
     }
 }
@@ -152,7 +152,7 @@ fn each_kind_of_png_is_drawn_as_it_is_stored() {
     ] {
         let mut scene = TestScene::sprite("size: 1, blend: Alpha, texture: \"sample\"");
         let picture = mote_assets::load_texture(&samples.join(name).with_extension("png"));
-        scene.resources.pictures.insert("sample".into(), picture.unwrap());
+        scene.resources.textures.insert("sample".into(), picture.unwrap());
         assert_eq!(scene.render().png(), centre, "{name}");
     }
 }

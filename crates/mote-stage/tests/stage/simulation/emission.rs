@@ -261,7 +261,8 @@ fn density_thins_births_and_far_instances_sleep() {
 
 #[test]
 fn a_ribbon_with_two_emissions_is_born_in_time_order() {
-    let ribbon = "emission: [Continuous(rate: 170), Continuous(rate: 230)], look: Look(form: Ribbon())";
+    let ribbon =
+        "emission: [Continuous(rate: 170), Continuous(rate: 230)], look: Look(form: Ribbon())";
     let ages: Vec<_> = Rig::emitter(ribbon).at(0.5).iter().map(|it| it.age).collect();
     assert_eq!(ages.len(), 200);
     assert!(ages.is_sorted_by(|older, newer| *older >= newer - 1e-6));

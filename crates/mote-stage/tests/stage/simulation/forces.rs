@@ -150,7 +150,12 @@ fn a_spring_pulls_particles_onto_its_sphere_as_a_damped_oscillator() {
     let spring = "speed: 0, lifetime: 9, forces: [Spring(position: (0, -3, 0), radius: 2, stiffness: 25, damping: 10)]";
     assert_near(after(0.4, spring).position.y, 3.0 * (-2f32).exp() - 1.0, 0.005);
     for settings in ["", ", stiffness: 1e6, damping: 2000"] {
-        let cloud = Rig::emitter(&format!("{CLOUD}, forces: [Spring(radius: 2{settings})]")).at(4.0);
-        assert_eq!(share(&cloud, |it| (it.position.length() - 2.0).abs() < 1e-3), 1.0, "{settings}");
+        let cloud =
+            Rig::emitter(&format!("{CLOUD}, forces: [Spring(radius: 2{settings})]")).at(4.0);
+        assert_eq!(
+            share(&cloud, |it| (it.position.length() - 2.0).abs() < 1e-3),
+            1.0,
+            "{settings}"
+        );
     }
 }

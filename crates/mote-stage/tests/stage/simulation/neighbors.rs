@@ -50,7 +50,9 @@ const BALLS: &str = r#"speed: 0, lifetime: 9, forces: [Gravity()], collision: Co
 #[test]
 fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
     // Ten layers of 25 fill a bin half a metre square to about a metre.
-    let poured = format!("emission: [Burst(count: 250)], shape: Box(size: (0.39, 2.5, 0.39)), position: (0, 1.4, 0), {BALLS}");
+    let poured = format!(
+        "emission: [Burst(count: 250)], shape: Box(size: (0.39, 2.5, 0.39)), position: (0, 1.4, 0), {BALLS}"
+    );
     let bin = "Box(position: (0, 3, 0), size: (0.5, 6, 0.5))";
     let pile = Rig::new(&format!("colliders: [{bin}], {}", one(&poured))).at(4.0);
     let nearest = |own: &Particle| {
@@ -65,7 +67,8 @@ fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
 #[test]
 fn a_stack_of_ten_balls_sinks_by_under_two_centimetres() {
     let kernel = b"fn spawn(p: ptr<function, Particle>, ctx: Context) { p.position.y = 0.05 + 0.1 * f32(p.id); }";
-    let balls = format!(r#"emission: [Burst(count: 10)], kernels: [Kernel(file: "a.wgsl")], {BALLS}"#);
+    let balls =
+        format!(r#"emission: [Burst(count: 10)], kernels: [Kernel(file: "a.wgsl")], {BALLS}"#);
     let fields = format!("colliders: [Plane()], {}", one(&balls));
     let stack = Rig::of(&bundle_with(&fields, &[("a.wgsl", kernel)])).at(3.0);
     assert_near(stack[9].position.y + 0.05, 0.99, 0.01);

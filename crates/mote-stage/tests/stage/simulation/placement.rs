@@ -15,7 +15,9 @@ fn floor_at(y: f32) -> [[Vec3; 3]; 1] {
 /// Where the particle of an instance with these scene fields is after two seconds.
 fn placed(effect: &str, scene_fields: &str, instance_fields: &str) -> Vec3 {
     let effect = format!("Effect(version: 1, {effect})");
-    let scene = format!(r#"Scene(version: 1, {scene_fields} instances: [Instance(effect: "a.ron", {instance_fields})])"#);
+    let scene = format!(
+        r#"Scene(version: 1, {scene_fields} instances: [Instance(effect: "a.ron", {instance_fields})])"#
+    );
     let files = [("a.ron", effect.as_bytes()), ("pit.glb", &glb(&floor_at(-3.0)))];
     Rig::of(&document_with(&scene, &files)).at(2.0)[0].position
 }
@@ -27,12 +29,21 @@ fn dropped_on(collider: &str) -> String {
 #[test]
 fn an_instance_takes_its_floor_along() {
     assert_at(placed(&dropped_on("Plane()"), "", "position: (8, -3, 0)"), [8.0, -3.0, 0.0], 1e-3);
-    assert_at(placed(&dropped_on("Plane(space: World)"), "", "position: (8, 2, 0)"), [8.0, 0.0, 0.0], 1e-3);
+    assert_at(
+        placed(&dropped_on("Plane(space: World)"), "", "position: (8, 2, 0)"),
+        [8.0, 0.0, 0.0],
+        1e-3,
+    );
 }
 
 #[test]
 fn a_level_replaces_stand_ins_and_no_other_collider() {
-    for (collider, y) in [("Plane()", -3.0), ("Plane(stand_in: false)", 0.0), ("Box()", 0.5), ("Box(stand_in: true)", -3.0)] {
+    for (collider, y) in [
+        ("Plane()", -3.0),
+        ("Plane(stand_in: false)", 0.0),
+        ("Box()", 0.5),
+        ("Box(stand_in: true)", -3.0),
+    ] {
         assert_near(placed(&dropped_on(collider), r#"level: "pit.glb","#, "").y, y, 1e-3);
     }
     let mut game = Game::new();
@@ -46,8 +57,17 @@ fn a_level_replaces_stand_ins_and_no_other_collider() {
 fn every_kind_of_collider_turns_and_scales_with_its_instance() {
     let thrown = "emission: [Burst(count: 1)], shape: Cone(angle: 0), position: (0.1, -2, 0.2), speed: 2, lifetime: 9,
         collision: Collision(bounce: 1, radius: 0.05)";
-    let transform = Transform { translation: Vec3::new(70.0, -3.0, 5.0), rotation: Quat::from_rotation_z(40f32.to_radians()), scale: 2.5 };
-    for collider in ["Plane(normal: (1, 2, 0))", "Sphere()", "Capsule(rotation: (0, 0, 70))", "Box(rotation: (20, 0, 0))"] {
+    let transform = Transform {
+        translation: Vec3::new(70.0, -3.0, 5.0),
+        rotation: Quat::from_rotation_z(40f32.to_radians()),
+        scale: 2.5,
+    };
+    for collider in [
+        "Plane(normal: (1, 2, 0))",
+        "Sphere()",
+        "Capsule(rotation: (0, 0, 70))",
+        "Box(rotation: (20, 0, 0))",
+    ] {
         let effect = format!("colliders: [{collider}], {}", one(thrown));
         let alone = placed(&effect, "", "");
         assert!(alone.distance(Vec3::new(0.1, 2.0, 0.2)) > 1.0, "it meets the {collider}");

@@ -120,7 +120,10 @@ fn duplicates_and_second_instances_differ() {
 #[test]
 fn a_mirrored_shape_mirrors_its_headings() {
     for shape in ["Hemisphere(surface: true)", "Cone()", "Disc()"] {
-        let born = |scale| Rig::emitter(&format!("emission: [Burst(count: 50)], shape: {shape}, scale: {scale}")).at(0.0);
+        let born = |scale| {
+            Rig::emitter(&format!("emission: [Burst(count: 50)], shape: {shape}, scale: {scale}"))
+                .at(0.0)
+        };
         for (plain, mirrored) in born("(1, 1, 1)").iter().zip(born("(-1, -1, 1)")) {
             let mirror = Vec3::new(-1.0, -1.0, 1.0);
             assert_at(mirrored.position, plain.position * mirror, 1e-5);

@@ -21,7 +21,10 @@ fn an_emitter_of_few_particles_keeps_them_all() {
 
 #[test]
 fn ribbons_and_emitters_that_opt_out_keep_every_birth() {
-    assert_eq!(alive_far_away("emission: [Continuous(rate: 1000)], look: Look(form: Ribbon())"), 500);
+    assert_eq!(
+        alive_far_away("emission: [Continuous(rate: 1000)], look: Look(form: Ribbon())"),
+        500
+    );
     assert_eq!(alive_far_away("emission: [Continuous(rate: 1000)], thin: false"), 500);
 }
 
@@ -29,7 +32,9 @@ fn ribbons_and_emitters_that_opt_out_keep_every_birth() {
 fn what_would_still_be_alive_is_there_when_the_camera_returns() {
     for (away, count) in [(500.0, 1), (500.0, 1000), (150.0, 1000)] {
         let mut game = Game::new();
-        let fields = format!("emission: [Burst(count: {count})], shape: Cone(angle: 0), speed: 2, lifetime: 60");
+        let fields = format!(
+            "emission: [Burst(count: {count})], shape: Cone(angle: 0), speed: 2, lifetime: 60"
+        );
         let id = game.spawn(&game.load(&one(&fields)));
         game.engine.thin_from(Vec3::Z * away);
         game.frames(89);

@@ -2,31 +2,49 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow, path::Path, time::Duration};
 
+use mote_export::OffscreenRenderer;
+use mote_playback::{Player, Trigger};
 use mote_runtime::authoring::Timer;
-use mote_stage::{Gpu, Player, Scenery, Studio, Trigger};
+use mote_stage::{Gpu, Scenery};
 
-use super::{Bench, Figures, frames};
+use super::{Bench, Figures, frames, screen};
 use crate::{Options, input::Input};
 
 /// It is framed as `mote render` frames it. Each trigger fires at the start, and what ends plays again and again.
-pub fn run(bench: &Bench, file: &Path, options: &Options, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+pub fn run(
+    bench: &Bench,
+    file: &Path,
+    options: &Options,
+    gpu: &Gpu,
+    figures: &mut Figures,
+) -> anyhow::Result<()> {
     let (bundle, sources) = Input::of(file).load_with_sources(options)?;
-    bench.png.iter().try_for_each(|png| sources.check_outputs(&[png]))?;
-    let mut studio = Studio::new(gpu, &bundle)?;
-    let triggers: BTreeSet<_> = bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
+    bench.png.iter().try_for_each(|png| sources.check_output(png))?;
+    let mut renderer = OffscreenRenderer::new(gpu, &bundle)?;
+    let triggers: BTreeSet<_> =
+        bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
     for name in &triggers {
-        studio.player.add_trigger(Trigger { name: (*name).to_owned(), time: 0.0, instance: None });
+        renderer.player.add_trigger(Trigger {
+            name: (*name).to_owned(),
+            time: 0.0,
+            instance: None,
+        });
     }
-    let mut screen = frames::Screen::new(bench, gpu);
-    screen.camera = studio.frame(&studio.survey_times(), frames::SIZE, None, &mut |_| ControlFlow::Continue(()))?;
+    let mut screen = screen::Screen::new(bench, gpu);
+    screen.camera = renderer
+        .frame(&renderer.framing_times(), screen::SIZE, None, &mut |_| ControlFlow::Continue(()))?;
     screen.set_scenery(gpu, &Scenery::new(&bundle));
 
-    let (player, timer) = (&mut studio.player, Timer::new(&gpu.device, &gpu.queue));
+    let (player, timer) = (&mut renderer.player, Timer::new(&gpu.device, &gpu.queue));
     player.time_whole_steps(timer.clone());
     player.set_timer(timer.clone().filter(|_| bench.passes));
     player.seek(0.0);
     let alive = |player: &Player| {
-        player.instances().flat_map(|(_, it)| it.emitters()).map(|(_, stats)| stats.alive).sum::<u64>()
+        player
+            .instances()
+            .flat_map(|(_, it)| it.emitters())
+            .map(|(_, stats)| stats.alive)
+            .sum::<u64>()
     };
     let (end, mut max_alive) = (bundle.end_time(), 0);
     frames::time(bench, gpu, timer.as_ref(), figures, || {

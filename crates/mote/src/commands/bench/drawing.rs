@@ -5,16 +5,15 @@ use mote_runtime::{DrawOptions, authoring::Timer};
 use mote_stage::Gpu;
 
 use super::{
-    Bench, Figures,
-    frames::{DRAW, Screen},
-    scenes,
+    Bench, Figures, scenes,
+    screen::{DRAW, Screen},
 };
 
 /// The population is steady by then.
 const MOMENT: f64 = 3.0;
 const WARM_UP_FRAMES: u32 = 3;
 /// The slower way can take a large part of a second a frame.
-const MOST_FRAMES: u32 = 15;
+const MAX_FRAMES: u32 = 15;
 
 /// Thick smoke at full and at half resolution.
 pub fn smoke(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
@@ -55,8 +54,8 @@ pub fn time(
     let timer = Timer::new(&gpu.device, &gpu.queue);
     player.set_timer(None);
     let mut times = Vec::new();
-    for number in 0..WARM_UP_FRAMES + bench.frames.min(MOST_FRAMES) {
-        screen.show(gpu, Some(player), timer.as_ref());
+    for number in 0..WARM_UP_FRAMES + bench.frames.min(MAX_FRAMES) {
+        screen.show(gpu, |encoder, view| player.draw(encoder, view), timer.as_ref());
         gpu.wait()?;
         let timings = timer.iter().filter_map(Timer::take).flatten();
         times.extend(timings.filter(|it| it.0 == DRAW && number >= WARM_UP_FRAMES).map(|it| it.1));

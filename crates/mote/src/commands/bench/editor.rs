@@ -44,8 +44,13 @@ pub fn reload(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow
 }
 
 pub fn open(options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
-    let report = bench::open(&options.for_editor(None)?, "builtin:explosion.ron").map_err(|error| anyhow!(error))?;
+    let report = bench::open(&options.for_editor(None)?, "builtin:explosion.ron")
+        .map_err(|error| anyhow!(error))?;
     figures.add_rounded("first_picture_ms", report.waits[0]);
-    figures.add_percentile("frame_ms_max", &mut report.frames.iter().map(|it| it.whole).collect::<Vec<_>>(), 100);
+    figures.add_percentile(
+        "frame_ms_max",
+        &mut report.frames.iter().map(|it| it.whole).collect::<Vec<_>>(),
+        100,
+    );
     Ok(())
 }

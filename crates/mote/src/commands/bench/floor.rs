@@ -3,27 +3,31 @@
 use mote_playback::Player;
 use mote_runtime::{
     authoring::Timer,
-    wiring::{self, Slot},
+    gpu_util::{self, BindingKind},
 };
 use mote_stage::Gpu;
 
-use super::{Bench, Figures, frames};
+use super::{Bench, Figures, frames, screen};
 
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
     let device = &gpu.device;
     let bytes = u64::from(bench.particles()).next_multiple_of(64) * 32;
     let most = device.limits().max_storage_buffer_binding_size.min(device.limits().max_buffer_size);
     anyhow::ensure!(bytes <= most, "this GPU's largest buffer holds {} particles", most / 32);
-    let rows = wiring::buffer(device, "floor", bytes, wgpu::BufferUsages::STORAGE);
-    let layout = wiring::layout(device, "floor", wgpu::ShaderStages::COMPUTE, &[Slot::Write]);
-    let module =
-        wiring::module(device, "floor", &[include_str!("../../../../../shaders/bench/floor.wgsl")]);
-    let pipeline = wiring::compute(device, "floor", &module, "touch", &[&layout], &[]);
-    let group = wiring::group(device, "floor", &layout, [rows.as_entire_binding()]);
+    let rows = gpu_util::buffer(device, "floor", bytes, wgpu::BufferUsages::STORAGE);
+    let layout =
+        gpu_util::layout(device, "floor", wgpu::ShaderStages::COMPUTE, &[BindingKind::Write]);
+    let module = gpu_util::module(
+        device,
+        "floor",
+        &[include_str!("../../../../../shaders/bench/floor.wgsl")],
+    );
+    let pipeline = gpu_util::compute(device, "floor", &module, "touch", &[&layout], &[]);
+    let group = gpu_util::group(device, "floor", &layout, [rows.as_entire_binding()]);
     let groups = bench.particles().div_ceil(256);
     let folds = groups.div_ceil(65_535);
 
-    let (screen, timer) = (frames::Screen::new(bench, gpu), Timer::new(device, &gpu.queue));
+    let (screen, timer) = (screen::Screen::new(bench, gpu), Timer::new(device, &gpu.queue));
     frames::time(bench, gpu, timer.as_ref(), figures, || {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("floor") };
         let mut encoder = device.create_command_encoder(&descriptor);

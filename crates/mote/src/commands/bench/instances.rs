@@ -4,13 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use glam::Vec3;
 use mote_effect::Effect;
+use mote_playback::Player;
 use mote_runtime::{
     Engine, InstanceId, Pack, Transform,
-    authoring::{Bundle, EngineExt, Prepared, Timer},
+    authoring::{Bundle, EffectBundle, EngineExt, Timer},
 };
-use mote_stage::{Camera, Gpu, Player};
+use mote_stage::{Camera, Gpu};
 
-use super::{Bench, Figures, frames};
+use super::{Bench, Figures, frames, screen};
 
 const METRES_APART: f32 = 2.0;
 const FRAME: Duration = Duration::from_nanos(16_666_666);
@@ -19,18 +20,23 @@ const FRAME: Duration = Duration::from_nanos(16_666_666);
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
     let effect = Arc::new(Effect::from_ron(include_str!("sparkler.ron"))?);
     let mut engine = Engine::new(&gpu.device, &gpu.queue);
-    let effect = engine.load(&Pack::from(Bundle::single(Prepared { effect, ..Prepared::default() })))?;
+    let effect = engine
+        .load(&Pack::from(Bundle::single(EffectBundle { effect, ..EffectBundle::default() })))?;
     let side = bench.emitters().isqrt();
     let spawn = |index: u32| {
-        let home = Vec3::new((index % side) as f32 - side as f32 / 2.0, 0.0, -((index / side) as f32)) * METRES_APART;
+        let home =
+            Vec3::new((index % side) as f32 - side as f32 / 2.0, 0.0, -((index / side) as f32))
+                * METRES_APART;
         (engine.spawn(&effect, Transform::at(home)), home)
     };
     let instances: Vec<(InstanceId, Vec3)> = (0..bench.emitters()).map(spawn).collect();
 
-    let (mut screen, timer) = (frames::Screen::new(bench, gpu), Timer::new(&gpu.device, &gpu.queue));
+    let (mut screen, timer) =
+        (screen::Screen::new(bench, gpu), Timer::new(&gpu.device, &gpu.queue));
     // From here all of them are in view.
     let width = side as f32 * METRES_APART;
-    screen.camera = Camera::looking_at(Vec3::new(0.0, 0.6, 0.5) * width, Vec3::NEG_Z * 0.35 * width);
+    screen.camera =
+        Camera::looking_at(Vec3::new(0.0, 0.6, 0.5) * width, Vec3::NEG_Z * 0.35 * width);
     engine.set_timer(timer.clone().filter(|_| bench.passes));
     let mut time = |figures: &mut Figures, is_animated: bool| {
         let mut seconds = 0.0_f32;
@@ -44,7 +50,9 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
             }
             engine.advance(FRAME);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            Timer::measure(timer.as_ref(), &mut encoder, Player::SIMULATE, |encoder| engine.simulate(encoder));
+            Timer::measure(timer.as_ref(), &mut encoder, Player::SIMULATE, |encoder| {
+                engine.simulate(encoder)
+            });
             gpu.queue.submit([encoder.finish()]);
             screen.show(gpu, |encoder, view| engine.draw(encoder, view), timer.as_ref());
             Ok(())
@@ -55,7 +63,8 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     time(&mut animated, true)?;
     figures.append("animated_", animated);
 
-    let emitters = instances.iter().filter_map(|(id, _)| engine.instance(*id)).flat_map(|it| it.emitters());
+    let emitters =
+        instances.iter().filter_map(|(id, _)| engine.instance(*id)).flat_map(|it| it.emitters());
     figures.add("alive", emitters.map(|(_, stats)| stats.alive).sum::<u64>());
     figures.add("gpu_bytes", engine.stats().allocated_bytes);
     screen.save(bench, gpu)

@@ -9,6 +9,7 @@ mod frames;
 mod instances;
 mod kernels;
 mod scenes;
+mod screen;
 mod seek;
 
 use std::path::PathBuf;
@@ -77,12 +78,22 @@ fn subject(text: &str) -> Result<Subject, String> {
     if text.contains(['.', '/', '\\', ':']) {
         return Ok(Subject::File(text.into()));
     }
-    Scenario::from_str(text, false).map(Subject::Scenario).map_err(|_| format!("give a file, or one of these:{}", scenario_list()))
+    Scenario::from_str(text, false)
+        .map(Subject::Scenario)
+        .map_err(|_| format!("give a file, or one of these:{}", scenario_list()))
 }
 
 fn scenario_list() -> String {
     let values = Scenario::value_variants().iter().filter_map(Scenario::to_possible_value);
-    values.map(|it| format!("\n  {:<10} {}", it.get_name(), it.get_help().map(ToString::to_string).unwrap_or_default())).collect()
+    values
+        .map(|it| {
+            format!(
+                "\n  {:<10} {}",
+                it.get_name(),
+                it.get_help().map(ToString::to_string).unwrap_or_default()
+            )
+        })
+        .collect()
 }
 
 #[derive(clap::Args)]
@@ -115,7 +126,12 @@ pub struct Bench {
 impl Bench {
     pub fn run(&self, options: &Options) -> anyhow::Result<()> {
         let refuse = |problem: &str| Err(console::WrongUsage(problem.into()).into());
-        let has_instances = |it| matches!(it, Scenario::Emitters | Scenario::Instances | Scenario::Dormant | Scenario::Editor);
+        let has_instances = |it| {
+            matches!(
+                it,
+                Scenario::Emitters | Scenario::Instances | Scenario::Dormant | Scenario::Editor
+            )
+        };
         if self.emitters.is_some() && !self.scenario().is_some_and(has_instances) {
             return refuse("only `emitters`, `instances`, `dormant` and `editor` take --emitters");
         }
@@ -124,20 +140,31 @@ impl Bench {
         }
         let gpu = Gpu::new(options.adapter.as_deref())?;
         let mut figures = Figures::default();
-        figures.add("scenario", match &self.subject {
-            Subject::Scenario(scenario) => format!("{scenario:?}").to_lowercase(),
-            Subject::File(file) => file.display().to_string(),
-        });
+        figures.add(
+            "scenario",
+            match &self.subject {
+                Subject::Scenario(scenario) => format!("{scenario:?}").to_lowercase(),
+                Subject::File(file) => file.display().to_string(),
+            },
+        );
         figures.add("adapter", gpu.adapter.get_info().name);
         figures.add("frames", self.frames);
         match &self.subject {
-            Subject::Scenario(scenario) => self.run_scenario(*scenario, options, &gpu, &mut figures)?,
+            Subject::Scenario(scenario) => {
+                self.run_scenario(*scenario, options, &gpu, &mut figures)?
+            }
             Subject::File(file) => document::run(self, file, options, &gpu, &mut figures)?,
         }
         Ok(console::output(|out| writeln!(out, "{figures}"))?)
     }
 
-    fn run_scenario(&self, scenario: Scenario, options: &Options, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+    fn run_scenario(
+        &self,
+        scenario: Scenario,
+        options: &Options,
+        gpu: &Gpu,
+        figures: &mut Figures,
+    ) -> anyhow::Result<()> {
         figures.add("particles", self.particles());
         figures.add("emitters", self.emitters());
         match scenario {

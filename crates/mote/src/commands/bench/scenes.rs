@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
 use mote_effect::{Effect, Instance, Scene};
-use mote_runtime::authoring::{Bundle, Channels, Image, Model, Prepared, Vertex};
+use mote_runtime::authoring::{Bundle, Channels, EffectBundle, Image, Model, Vertex};
 
 use super::{Bench, Scenario};
 
@@ -48,7 +48,8 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
         Some(Scenario::Pile) => {
             // About ten deep.
             let side = (alive / 10.0).sqrt() * 0.1;
-            let births = format!("shape: Box(size: ({side}, 1.5, {side})), position: (0, 1, 0), speed: 0");
+            let births =
+                format!("shape: Box(size: ({side}, 1.5, {side})), position: (0, 1, 0), speed: 0");
             let balls = "collision: Collision(radius: 0.05), neighbors: Neighbors(radius: 0.1, collision_radius: 0.05)";
             (format!("{births}, forces: [Gravity()], {balls}"), "form: Hidden")
         }
@@ -77,9 +78,11 @@ pub fn sheet_of_dots(bench: &Bench, pixels: u32) -> anyhow::Result<Bundle> {
 }
 
 fn one_emitter(fields: &str) -> anyhow::Result<Bundle> {
-    let effect = Effect::from_ron(&format!("Effect(version: 1, colliders: [Plane()], emitters: [Emitter({fields})])"))?;
-    let mut prepared = Prepared { effect: Arc::new(effect), ..Prepared::default() };
-    prepared.resources.pictures.extend(puff().map(|picture| ("puff".to_owned(), picture)));
+    let effect = Effect::from_ron(&format!(
+        "Effect(version: 1, colliders: [Plane()], emitters: [Emitter({fields})])"
+    ))?;
+    let mut prepared = EffectBundle { effect: Arc::new(effect), ..EffectBundle::default() };
+    prepared.resources.textures.extend(puff().map(|picture| ("puff".to_owned(), picture)));
     Ok(Bundle::single(prepared))
 }
 

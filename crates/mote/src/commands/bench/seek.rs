@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mote_playback::Player;
 use mote_stage::Gpu;
 
-use super::{Bench, Figures, frames::Screen, scenes};
+use super::{Bench, Figures, scenes, screen::Screen};
 
 const SECONDS: f64 = 10.0;
 
@@ -17,7 +17,7 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
         let start = Instant::now();
         player.seek(time);
         player.work(Duration::MAX)?;
-        screen.show(gpu, Some(player), None);
+        screen.show(gpu, |encoder, view| player.draw(encoder, view), None);
         gpu.wait().map(|()| start.elapsed().as_secs_f64() * 1e3)
     };
     // Loading again is an edit, after which no checkpoint is left. The first round builds the pipelines.

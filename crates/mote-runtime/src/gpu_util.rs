@@ -15,7 +15,7 @@ pub(crate) use files;
 
 /// What one binding holds.
 #[derive(Debug, Clone, Copy)]
-pub enum Slot {
+pub enum BindingKind {
     /// A uniform buffer.
     Uniform,
     /// A uniform buffer with a dynamic offset.
@@ -38,7 +38,7 @@ pub enum Slot {
     Written(wgpu::TextureFormat),
 }
 
-impl Slot {
+impl BindingKind {
     fn binding_type(self) -> wgpu::BindingType {
         let buffer = |ty| wgpu::BindingType::Buffer {
             ty,
@@ -77,9 +77,9 @@ pub fn layout(
     device: &wgpu::Device,
     label: &str,
     visibility: wgpu::ShaderStages,
-    slots: &[Slot],
+    slots: &[BindingKind],
 ) -> wgpu::BindGroupLayout {
-    let entry = |(slot, binding): (&Slot, u32)| wgpu::BindGroupLayoutEntry {
+    let entry = |(slot, binding): (&BindingKind, u32)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility,
         ty: slot.binding_type(),
