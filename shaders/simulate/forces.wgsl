@@ -81,7 +81,7 @@ fn accelerate_spring(force: SpringForce, state: ptr<function, ForceState>) {
     // Both terms are eased as an implicit step would ease them, so that no setting is unstable.
     let stiffness = force.stiffness * max(force.over_life, 0.0);
     let damping = force.damping * max(force.over_life, 0.0);
-    let easing = 1.0 + (0.5 * damping + 0.25 * stiffness * state.dt) * state.dt;
+    let easing = 1.0 + (0.5 * damping + stiffness * state.dt) * state.dt;
     add_local_acceleration(state, outward * ((stiffness * (force.radius - length(offset)) - damping * speed) / easing));
 }
 

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use glam::Vec3;
 use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
 use mote_assets::Assets;
+use mote_effect::{ParameterValue, Value};
 use mote_export::OffscreenRenderer;
 use mote_hlsl::Hlsl;
 use mote_kernel::Compiler;
@@ -84,9 +85,11 @@ impl GalleryRenderer {
 
     pub fn jpeg(&mut self, name: &str, view: &GalleryView) -> anyhow::Result<Vec<u8>> {
         let document = Assets::open(&repository().join(format!("effects/{name}.ron")))?;
-        let loaded = self.assets.load(&document.content, document.folder());
+        let mut loaded = self.assets.load(&document.content, document.folder());
         let problems: Vec<_> = loaded.located(&document).iter().map(|it| it.to_string()).collect();
         ensure!(problems.is_empty(), "{}", problems.join("\n"));
+
+        switch_toggles_on(&mut loaded.bundle);
 
         let path = |flight: fn(f32) -> Vec3| -> Path {
             Arc::new(move |time| Transform::at(flight(time as f32)))
@@ -110,5 +113,16 @@ impl GalleryRenderer {
             .into_rgb8()
             .write_with_encoder(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY))?;
         Ok(file)
+    }
+}
+
+/// The gallery shows each effect with all its optional parts.
+fn switch_toggles_on(bundle: &mut Bundle) {
+    for instance in &mut Arc::make_mut(&mut bundle.scene).instances {
+        let parameters =
+            bundle.effects.get(&*instance.effect).into_iter().flat_map(|it| &it.effect.parameters);
+        for toggle in parameters.filter(|it| matches!(it.value, ParameterValue::Toggle { .. })) {
+            instance.overrides.entry(toggle.name.clone()).or_insert(Value::Flag(true));
+        }
     }
 }

@@ -46,8 +46,6 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
         | Emission::AlongPath { inherit, .. } => inherit.normal,
         _ => false,
     };
-    let is_stream =
-        |it: &&Emission| matches!(it, Emission::Continuous { .. } | Emission::Distance { .. });
     Some(match &emitter.look.form {
         Form::Axis { axis: NOWHERE } => Fault::new(form.then("axis"), POINTS_NOWHERE),
         Form::Flat { normal: NOWHERE } => Fault::new(form.then("normal"), POINTS_NOWHERE),
@@ -55,9 +53,6 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
             if !emitter.emission.iter().any(inherits_normal) =>
         {
             Fault::new(form, "has no surface to follow, since no emission inherits the normal")
-        }
-        Form::Ribbon { .. } if emitter.emission.iter().filter(is_stream).count() > 1 => {
-            Fault::new(form, "a moving ribbon doubles back between its two streams; keep one")
         }
         _ => return None,
     })

@@ -95,11 +95,10 @@ pub fn courtyard() -> Mesh {
     yard
 }
 
-/// A rock face that looks along +Z, with a notch 2 m wide and 6 m up for a stream, over a flat pool.
+/// A rock face that looks along +Z, with a notch 2 m wide and 6 m up for a stream.
 pub fn cliff() -> Mesh {
-    let mut cliff = ground(40.0, 1, |_| 0.0);
+    let mut cliff = Mesh::block([-1.6, 0.0, -7.0], [1.6, 5.9, -1.7]);
     let mut rng = Rng::new(6);
-    cliff.add(Mesh::block([-1.6, 0.0, -7.0], [1.6, 5.9, -1.7]));
     for (column, tier) in (-6..=6).flat_map(|column: i32| (0..4).map(move |tier| (column, tier))) {
         let x = 1.25 * column as f32 + rng.between(-0.2, 0.2);
         let in_notch = column.abs() <= 1;

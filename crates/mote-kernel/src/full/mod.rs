@@ -14,7 +14,9 @@ use mote_effect::FullKernel;
 use self::buffers::BufferDeclaration;
 pub use self::entry::{ENTRY_POINT, EntryPoint};
 pub use self::inputs::{Count, CountInput, StepValues};
-pub use self::plan::{PassBinding, Drawn, Extent, List, MemberLayout, ExecutionPlan, PlannedPass, Store};
+pub use self::plan::{
+    Drawn, ExecutionPlan, Extent, List, MemberLayout, PassBinding, PlannedPass, Store,
+};
 use self::usage_analysis::UsageAnalysis;
 use crate::{
     KernelKind, Language, Program,

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use mote_effect::{Emitter, FullKernel};
 use mote_kernel::{
     DEBUG_WORDS, Kernel, Row,
-    full::{Drawn, ENTRY_POINT, EntryPoint, List, ExecutionPlan},
+    full::{Drawn, ENTRY_POINT, EntryPoint, ExecutionPlan, List},
 };
 use naga::ScalarKind;
 
@@ -167,7 +167,11 @@ fn cached_stage(
     )
 }
 
-fn check_limits(device: &wgpu::Device, kernel: &Kernel, plan: &ExecutionPlan) -> Result<(), String> {
+fn check_limits(
+    device: &wgpu::Device,
+    kernel: &Kernel,
+    plan: &ExecutionPlan,
+) -> Result<(), String> {
     let limits = device.limits();
     let within = |what: String, needed: u64, max: u64, unit: &str| match needed <= max {
         true => Ok(()),

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bake;
+mod bench;
 mod check;
 mod embedding;
 mod fmt;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mote_kernel::full::{PassBinding, List};
+use mote_kernel::full::{List, PassBinding};
 
 use super::{
     buffers::{KernelBuffers, counter_word},

@@ -80,8 +80,10 @@ fn each_analytic_collider_holds_from_both_sides() {
 #[test]
 fn a_moving_emitter_cannot_carry_local_particles_through_a_wall() {
     let riders = "space: Local, emission: [Burst(count: 500)], shape: Sphere(), lifetime: 9, collision: Collision(bounce: 0.3)";
-    let mut rig =
-        Rig::new(&format!("colliders: [Plane(normal: (1, 0, 0), height: 5, space: World)], {}", one(riders)));
+    let mut rig = Rig::new(&format!(
+        "colliders: [Plane(normal: (1, 0, 0), height: 5, space: World)], {}",
+        one(riders)
+    ));
     rig.set_path(Some(std::sync::Arc::new(|time| {
         mote_runtime::Transform::at(Vec3::X * 40.0 * time as f32)
     })));

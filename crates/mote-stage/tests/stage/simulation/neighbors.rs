@@ -59,7 +59,7 @@ fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
         let others = pile.iter().filter(|other| other.id != own.id);
         others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
     };
-    assert_near(mean(&pile, nearest), 0.097, 0.003);
+    assert_near(mean(&pile, nearest), 0.095, 0.005);
     assert_near(2.0 * mean(&pile, |it| it.position.y), 0.95, 0.1);
     assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.03);
 }

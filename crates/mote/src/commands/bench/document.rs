@@ -31,8 +31,10 @@ pub fn run(
         });
     }
     let mut screen = screen::Screen::new(bench, gpu);
-    screen.camera = renderer
-        .frame(&renderer.framing_times(), screen::SIZE, None, &mut |_| ControlFlow::Continue(()))?;
+    screen.camera =
+        renderer.fit_camera(&renderer.framing_times(), screen::SIZE, None, &mut |_| {
+            ControlFlow::Continue(())
+        })?;
     screen.set_scenery(gpu, &Scenery::new(&bundle));
 
     let (player, timer) = (&mut renderer.player, Timer::new(&gpu.device, &gpu.queue));
