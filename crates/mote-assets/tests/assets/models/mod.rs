@@ -50,7 +50,7 @@ fn binary_square() -> Vec<u8> {
 
 fn faces(model: &Model, way: Vec3) -> bool {
     model.triangles().all(|[a, b, c]| (b - a).cross(c - a).normalize().abs_diff_eq(way, 1e-6))
-        && model.corners().all(|corner| corner.normal.abs_diff_eq(way, 1e-6))
+        && model.triangle_vertices().all(|corner| corner.normal.abs_diff_eq(way, 1e-6))
 }
 
 #[test]

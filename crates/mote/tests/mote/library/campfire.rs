@@ -91,10 +91,12 @@ fn of_fifty_in_the_camp_far_ones_thin_out_and_then_sleep() {
     let thinning = camp.effects.values().next().unwrap().effect.thinning.clone().unwrap();
     for ((instance, whole), thinned) in camp.scene.instances.iter().zip(whole).zip(&thinned) {
         let distance = eye.as_dvec3().distance(instance.position.into());
-        assert!(
-            (thinned / whole - thinning.share(distance)).abs() < 0.1,
-            "{thinned} of {whole} at {distance} m"
-        );
+        // The burst of 18 is kept whole, and the stream keeps 24 alive over their life of 2.8 s.
+        let wanted = match thinning.share(distance) {
+            0.0 => 0.0,
+            share => 18.0 + ((whole - 18.0) * share).max(24.0 / 2.8),
+        };
+        assert!((thinned - wanted).abs() < 2.0, "{thinned} of {whole} at {distance} m");
     }
     assert!((1..25).contains(&thinned.iter().filter(|it| **it == 0.0).count()));
 }
