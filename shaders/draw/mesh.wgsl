@@ -6,6 +6,7 @@ const FACING_TUMBLE = 0u;
 const FACING_UPRIGHT = 1u;
 const FACING_VELOCITY = 2u;
 const FACING_SURFACE = 3u;
+const FACING_CAMERA = 4u;
 
 fn random_direction(key: u32, channel: u32) -> vec3f {
     let height = keyed_random(key, channel) * 2.0 - 1.0;
@@ -26,7 +27,10 @@ fn mesh_basis(drawable: Drawable, particle: DrawnParticle) -> mat3x3f {
     let facing = materials[drawable.material].mesh_facing;
     let up = vec3(0.0, 1.0, 0.0);
     var basis = rotate_basis(drawable.rotation, basis_from_up(up));
-    if facing != FACING_UPRIGHT {
+    if facing == FACING_CAMERA {
+        let view_axes = transpose(params.world_to_view);
+        basis = mat3x3(view_axes[0].xyz, view_axes[2].xyz, -view_axes[1].xyz);
+    } else if facing != FACING_UPRIGHT {
         basis = basis_from_up(direction_or(select(particle.heading, particle_normal(particle.slot), facing == FACING_SURFACE), up));
     }
     var spin_axis = basis[1];

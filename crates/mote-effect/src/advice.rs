@@ -49,7 +49,9 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
     Some(match &emitter.look.form {
         Form::Axis { axis: NOWHERE } => Fault::new(form.then("axis"), POINTS_NOWHERE),
         Form::Flat { normal: NOWHERE } => Fault::new(form.then("normal"), POINTS_NOWHERE),
-        Form::Surface | Form::Mesh { facing: MeshFacing::Surface, .. }
+        Form::Surface
+        | Form::Mesh { facing: MeshFacing::Surface, .. }
+        | Form::GeneratedMesh { facing: MeshFacing::Surface, .. }
             if !emitter.emission.iter().any(inherits_normal) =>
         {
             Fault::new(form, "has no surface to follow, since no emission inherits the normal")

@@ -31,7 +31,7 @@ record! {
         /// How a particle combines with what is behind it.
         blend: Blend = Blend::Additive => section("Material").linked(),
         /// The texture on each particle. Without it, a soft round dot; a ribbon is a soft line, and a mesh is plain.
-        texture: Option<TextureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Mesh", "plain color"), ("Hidden", "none")]),
+        texture: Option<TextureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Mesh", "plain color"), ("GeneratedMesh", "plain color"), ("Hidden", "none")]),
         /// Plays the texture as a sheet of frames.
         flipbook: Option<Flipbook> = None,
         /// Slides the texture right and up, in repeats a second. It wraps around.

@@ -1,6 +1,6 @@
 //! The shapes that particles are drawn as.
 
-use crate::{Blend, Curve, Gradient, Key, ModelFile, TextureFile, choice, record};
+use crate::{Blend, Curve, Gradient, Key, MeshShape, ModelFile, TextureFile, choice, record};
 
 choice! {
     /// What a particle is drawn as.
@@ -44,6 +44,29 @@ choice! {
             /// Where the model's +Y points. It spins about that axis.
             facing: MeshFacing = MeshFacing::Tumble,
         },
+        /// A ring, crescent, dome, spiral or other mesh that needs no file. The texture's width runs round it.
+        GeneratedMesh {
+            /// Which mesh it is.
+            shape: MeshShape = MeshShape::RING,
+            /// Where the mesh's +Y points. It spins about that axis.
+            facing: MeshFacing = MeshFacing::Upright,
+            /// Fades it over these shares of its length, at its start and at its end.
+            fade_ends: [f64; 2] = [0.0; 2] => between(0.0, 1.0),
+            /// Fades it over these shares of its width: at the inner edge or top, and at the outer edge or bottom.
+            fade_edges: [f64; 2] = [0.0; 2] => between(0.0, 1.0),
+            /// Multiplies the colour, from its start at 0 to its end at 1.
+            color_along: Gradient = Gradient::default(),
+            /// Multiplies the colour, from the inner edge or top at 0 to the outer edge or bottom at 1.
+            color_across: Gradient = Gradient::default(),
+            /// Turns the inner edge or top about +Y, which winds the texture round.
+            twist: f64 = 0.0 => unit("°").slider(-360.0, 360.0).limits(-1800.0, 1800.0),
+            /// Lays the texture's width across the mesh, and its height along it.
+            swap_uv: bool = false,
+            /// Quads along its length. Without it, enough to look round.
+            segments: Option<u32> = None => slider(1.0, 128.0).limits(1.0, 1024.0),
+            /// Quads across its width. Without it, enough for its shape.
+            rows: Option<u32> = None => slider(1.0, 32.0).limits(1.0, 256.0),
+        },
         /// Nothing, for particles that only leave a trail or set off others.
         Hidden,
     }
@@ -60,6 +83,18 @@ choice! {
         Velocity,
         /// Out of the surface where it was born.
         Surface,
+        /// At the camera.
+        Camera,
+    }
+}
+
+impl Form {
+    /// `None` unless it is a mesh.
+    pub fn mesh_facing(&self) -> Option<&MeshFacing> {
+        match self {
+            Self::Mesh { facing, .. } | Self::GeneratedMesh { facing, .. } => Some(facing),
+            _ => None,
+        }
     }
 }
 

@@ -43,10 +43,8 @@ impl Streams {
         streams.normal = streams.add(events.iter().any(|event| event.inherit.normal).into());
         streams.attributes = streams.add(hooks.attribute_rows);
         streams.hit = streams.add(emitter.collision.as_ref().map_or(0, |_| 2));
-        let faces_velocity = matches!(
-            look.form,
-            Form::Stretched { .. } | Form::Mesh { facing: MeshFacing::Velocity, .. }
-        );
+        let faces_velocity = matches!(look.form, Form::Stretched { .. })
+            || look.form.mesh_facing() == Some(&MeshFacing::Velocity);
         streams.heading = streams.add((faces_velocity && can_stop(emitter, hooks)).into());
         streams.trail = streams.add(history.map_or(0, |history| history.samples));
         let is_ribbon = matches!(look.form, Form::Ribbon { .. }) && drawn.is_none();

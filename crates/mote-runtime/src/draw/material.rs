@@ -9,7 +9,7 @@ use mote_effect::{
 };
 
 use super::{curves::CurveSource, records::*};
-use crate::resources::{Image, Model, Resources};
+use crate::resources::{Image, Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
 pub const SPLAT_FEATURES: u32 =
@@ -243,6 +243,12 @@ impl CompiledMaterial {
             Form::Mesh { file, facing } => {
                 self.set_mesh(resources.model(file).unwrap_or(&MISSING_MODEL), facing);
             }
+            Form::GeneratedMesh { facing, .. } => {
+                self.set_mesh(
+                    generated_model(&look.form).as_ref().unwrap_or(&MISSING_MODEL),
+                    facing,
+                );
+            }
         }
         self.set_feature(FEATURE_FLAT, matches!(self.record.form, FORM_FLAT | FORM_SURFACE));
     }
@@ -263,6 +269,7 @@ impl CompiledMaterial {
             MeshFacing::Upright => FACING_UPRIGHT,
             MeshFacing::Velocity => FACING_VELOCITY,
             MeshFacing::Surface => FACING_SURFACE,
+            MeshFacing::Camera => FACING_CAMERA,
         };
         let triangles_per_quad = if record.blend == BLEND_CUTOUT { OPAQUE_TRIANGLES } else { 1 };
         record.quads_per_particle = (model.triangle_count() as u32).div_ceil(triangles_per_quad);

@@ -3,6 +3,7 @@
 mod bundle;
 mod bvh;
 mod field;
+mod generated_mesh;
 mod image;
 mod mesh_data;
 mod model;
@@ -12,6 +13,7 @@ use std::{collections::HashMap, sync::Arc};
 pub use bundle::{Bundle, EffectBundle};
 pub(crate) use bvh::build_bvh;
 pub use field::VectorField;
+pub(crate) use generated_mesh::generated_model;
 pub use image::{Channels, Image};
 pub(crate) use mesh_data::area_distribution;
 pub use model::{Model, Vertex};

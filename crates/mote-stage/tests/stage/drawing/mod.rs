@@ -4,6 +4,7 @@ mod blending;
 mod compute_path;
 mod counts;
 mod forms;
+mod generated_meshes;
 mod harness;
 mod hosts;
 mod joins;
