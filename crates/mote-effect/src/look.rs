@@ -1,8 +1,8 @@
 //! How particles are drawn.
 
 use crate::{
-    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Ranged, TextureFile, Trail,
-    choice, record,
+    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Material, Ranged, TextureFile,
+    Trail, choice, record,
 };
 
 record! {
@@ -38,6 +38,8 @@ record! {
         scroll: [f64; 2] = [0.0; 2] => unit("/s").slider(-2.0, 2.0),
         /// Eats a particle away from its thinnest parts.
         erosion: Option<Erosion> = None,
+        /// What works out each pixel's colour from the settings above.
+        material: Material = Material::Plain,
         /// Shades particles by the sun and the ambient light. Without it, they show their own colour.
         light: Option<Light> = None,
         /// Fades a particle within this distance of the level behind it, which hides where they cross.

@@ -1,6 +1,8 @@
 //! The shapes that particles are drawn as.
 
-use crate::{Blend, Curve, Gradient, Key, MeshShape, ModelFile, TextureFile, choice, record};
+use crate::{
+    Blend, Curve, Gradient, Key, Material, MeshShape, ModelFile, TextureFile, choice, record,
+};
 
 choice! {
     /// What a particle is drawn as.
@@ -121,6 +123,8 @@ record! {
         tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
         /// Slides the texture toward the tail, in repeats a second.
         scroll: f64 = 0.0 => unit("/s").slider(-4.0, 4.0),
+        /// What works out each pixel's colour. The look's own material is for its particles alone.
+        material: Material = Material::Plain,
         /// Shades the trail by the sun and the ambient light, as smoke.
         lit: bool = false,
     }

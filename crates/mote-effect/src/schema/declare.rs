@@ -88,6 +88,7 @@ macro_rules! choice {
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
+        #[allow(clippy::large_enum_variant, reason = "a variant's fields are its form in files")]
         pub enum $name {
             $(
                 $(#[doc = $variant_doc])*
