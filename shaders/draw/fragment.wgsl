@@ -37,6 +37,9 @@ fn surface_of(in: Varyings) -> Surface {
     surface.position_ddy = dpdy(surface.position);
     surface.normal = in.normal;
     surface.pixel = vec2u(in.clip.xy);
+    if uses(surface, FEATURE_DECAL) {
+        surface.color *= project_decal(&surface, in.indices.x);
+    }
     return surface;
 }
 

@@ -28,6 +28,9 @@ fn particle_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) ->
     if HAS_MESHES && materials[drawable.material].form == FORM_MESH {
         return mesh_primitive(drawable, particle, part);
     }
+    if HAS_MESHES && materials[drawable.material].form == FORM_DECAL {
+        return decal_primitive(drawable, particle);
+    }
     return sprite_primitive(drawable, particle);
 }
 
@@ -61,7 +64,7 @@ fn is_in_frustum(primitive: Primitive) -> bool {
 // Rises with the layer, then toward the camera. Using a float's own bits keeps its full precision
 // from a quarter of a millimetre to a thousand kilometres.
 fn sort_key(drawable: Drawable, primitive: Primitive) -> u32 {
-    let by_age = materials[drawable.material].order != ORDER_DEPTH;
+    let by_age = materials[drawable.material].order != ORDER_DEPTH && materials[drawable.material].form != FORM_DECAL;
     let z = select(primitive.sort_z, point_in_view(emitters[drawable.emitter].pose.translation).z, by_age);
     let nearest = 1.0 / 4096.0;
     let depth = bitcast<u32>(clamp(-z, nearest, 1e6)) - bitcast<u32>(nearest);

@@ -32,6 +32,21 @@ fn material_state(index: u32, age: f32, lifetime: f32, key: u32, normalized_ages
     return state;
 }
 
+// The frame of a particle that is held, or whose frame a hook kernel may have set.
+fn controlled_frame(index: u32, particle: DrawnParticle) -> f32 {
+    let material = &materials[index];
+    let chosen = stored_rotation_and_frame(particle.slot).w;
+    if chosen >= 0.0 {
+        return f32(u32(chosen) % material.frames) + select(0.0, min(fract(chosen), 0.996), has(material.features, FEATURE_FRAME_BLEND));
+    }
+    let age = select(normalized_age(particle) * particle.lifetime, particle.age, has(material.options, OPTION_LOOP_FRAMES));
+    return flipbook_frame(index, age, particle.lifetime, particle.key);
+}
+
 fn particle_material_state(material: u32, particle: DrawnParticle) -> MaterialState {
-    return material_state(material, particle.age, particle.lifetime, particle.key, vec2(normalized_age(particle)));
+    var state = material_state(material, particle.age, particle.lifetime, particle.key, vec2(normalized_age(particle)));
+    if has_extra_settings(particle.slot.emitter) {
+        state.frame = controlled_frame(material, particle);
+    }
+    return state;
 }

@@ -23,7 +23,7 @@ fn axis_angle(axis: vec3f, angle: f32) -> vec4f {
 }
 
 // The model's unit axes in the world.
-fn mesh_basis(drawable: Drawable, particle: DrawnParticle) -> mat3x3f {
+fn mesh_basis(drawable: Drawable, particle: DrawnParticle, tilt: mat3x3f) -> mat3x3f {
     let facing = materials[drawable.material].mesh_facing;
     let up = vec3(0.0, 1.0, 0.0);
     var basis = rotate_basis(drawable.rotation, basis_from_up(up));
@@ -33,26 +33,24 @@ fn mesh_basis(drawable: Drawable, particle: DrawnParticle) -> mat3x3f {
     } else if facing != FACING_UPRIGHT {
         basis = basis_from_up(direction_or(select(particle.heading, particle_normal(particle.slot), facing == FACING_SURFACE), up));
     }
-    var spin_axis = basis[1];
+    var spin_axis = basis * tilt[1];
     if facing == FACING_TUMBLE {
         let direction = random_direction(particle.key, CHANNEL_POSE);
         basis = rotate_basis(axis_angle(direction, keyed_random(particle.key, CHANNEL_TWIST) * FULL_TURN), basis_from_up(direction));
         spin_axis = random_direction(particle.key, CHANNEL_TUMBLE);
     }
-    return rotate_basis(axis_angle(spin_axis, particle_angle(drawable, particle)), basis);
+    return rotate_basis(axis_angle(spin_axis, particle_angle(drawable, particle)), basis * tilt);
 }
 
 fn mesh_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Primitive {
     let material = &materials[drawable.material];
     let signed_size = particle_size(drawable, particle);
-    let size = abs(signed_size);
-    let basis = mesh_basis(drawable, particle);
+    let local = local_transform(drawable, particle);
+    let basis = mesh_basis(drawable, particle, local.rotation);
     // A negative size mirrors the model's X, and a negative aspect its Y.
-    let axes = mat3x3(
-        direction_in_view(basis[0]) * signed_size,
-        direction_in_view(basis[1]) * (size * material.aspect),
-        direction_in_view(basis[2]) * size,
-    );
+    let sides = vec3(signed_size, abs(signed_size) * vec2(material.aspect, 1.0)) * local.scale;
+    let size = max(abs(sides.x), max(abs(sides.y), abs(sides.z)));
+    let axes = mat3x3(direction_in_view(basis[0]) * sides.x, direction_in_view(basis[1]) * sides.y, direction_in_view(basis[2]) * sides.z);
     let position = point_in_view(particle.position);
     let origin = position - axes * vec3(material.pivot, 0.0);
     let triangle = part * select(1u, OPAQUE_TRIANGLES, material.blend == BLEND_CUTOUT);
@@ -64,7 +62,7 @@ fn mesh_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pri
     let color = premultiply(drawable.material, particle_color(drawable, particle), position, 1.0);
     let edges = array(make_edge(origin, axes[0], color), make_edge(axes[1], axes[2], color));
     let quad = Quad(edges, vec2(f32(triangle), 0.0), drawable.material, particle_material_state(drawable.material, particle));
-    let radius = material.mesh_radius * size * max(abs(material.aspect), 1.0);
+    let radius = material.mesh_radius * size;
     let visible = particle.alive && triangle < material.triangles && size > 0.0 && any(color > vec4(0.0));
     return Primitive(quad, visible, origin, radius, (origin + axes * centroid).z);
 }

@@ -16,14 +16,14 @@ fn occluder_bounds(primitive: Primitive, form: u32) -> vec4f {
     var edges = primitive.quad.edges;
     var low = vec2(1e9);
     var high = vec2(-1e9);
-    // A mesh is inside one box, and a strip's segment between a box at each end.
-    let corners = select(select(4u, 16u, form >= FORM_RIBBON), 8u, form == FORM_MESH);
+    // A mesh or a decal is inside one box, and a strip's segment between a box at each end.
+    let corners = select(select(4u, 16u, form >= FORM_RIBBON), 8u, form >= FORM_MESH);
     for (var corner = 0u; corner < corners; corner++) {
         let signs = vec3f(vec3(corner, corner >> 1u, corner >> 2u) & vec3(1u)) * 2.0 - 1.0;
         let edge = edges[select(corner >> 1u, corner >> 3u, form >= FORM_RIBBON)];
         var point = edge.middle + edge.half_width * signs.x;
         if form >= FORM_RIBBON {
-            point = edge.middle + signs * select(max(edges[0].half_width.x, edges[1].half_width.x), primitive.radius, form == FORM_MESH);
+            point = edge.middle + signs * select(max(edges[0].half_width.x, edges[1].half_width.x), primitive.radius, form >= FORM_MESH);
         }
         let clip = params.projection * vec4(point, 1.0);
         if clip.w < 1e-6 {

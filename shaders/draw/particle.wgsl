@@ -9,8 +9,6 @@ const CURVE_POINTS = 129u;
 const FULL_TURN = 6.2831853;
 
 // Random channels, as `keyed_random` takes them.
-const CHANNEL_SIZE_CURVE = 32u;
-const CHANNEL_COLOR_CURVE = 33u;
 const CHANNEL_ANGLE = 34u;
 const CHANNEL_SPIN = 35u;
 const CHANNEL_FRAME = 36u;
@@ -92,6 +90,9 @@ fn mix_curves(curve: CurveRef, other: CurveRef, fraction: f32, weight: f32) -> v
 
 // From 0 at birth to 1 at death.
 fn normalized_age(particle: DrawnParticle) -> f32 {
+    if holds_particles(particle.slot.emitter) {
+        return life_fraction_of(particle.slot, particle.age * STEPS_PER_SECOND, particle.lifetime);
+    }
     return saturate(particle.age / max(particle.lifetime, 1e-20));
 }
 
@@ -110,12 +111,25 @@ fn particle_color(drawable: Drawable, particle: DrawnParticle) -> vec4f {
     return base_color(particle.slot, particle.key) * mix_curves(material.color_curve, material.other_color_curve, normalized_age(particle), weight);
 }
 
+// The integral of a spin's curve over a held particle's age. While it waits, it spins on at the rate that it had.
+fn held_spin_seconds(integral: CurveRef, particle: DrawnParticle) -> f32 {
+    let lifetime = life_record(particle.slot, 0.0, particle.lifetime).first_lifetime;
+    let life = normalized_age(particle);
+    let spacing = 1.0 / f32(CURVE_POINTS - 1u);
+    let before = clamp(extra_settings(particle.slot.emitter).hold_at - 0.5 * spacing, 0.0, 1.0 - spacing);
+    let rate = (sample_curve(integral, before + spacing).x - sample_curve(integral, before).x) / spacing;
+    return sample_curve(integral, life).x * lifetime + rate * (particle.age - life * lifetime);
+}
+
 // In radians.
 fn particle_angle(drawable: Drawable, particle: DrawnParticle) -> f32 {
     let material = &materials[drawable.material];
     var seconds = particle.age * material.turn_curve.scale;
     if material.turn_curve.first != FLAT_CURVE {
         seconds = sample_curve(material.turn_curve, normalized_age(particle)).x * particle.lifetime;
+        if holds_particles(drawable.emitter) {
+            seconds = held_spin_seconds(material.turn_curve, particle);
+        }
     }
     let initial = mix(material.angle.x, material.angle.y, keyed_random(particle.key, CHANNEL_ANGLE));
     let turns = initial + mix(material.spin.x, material.spin.y, keyed_random(particle.key, CHANNEL_SPIN)) * seconds;

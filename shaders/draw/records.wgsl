@@ -69,12 +69,41 @@ struct CurveRef {
 // The `first` of a curve that is 1 throughout.
 const FLAT_CURVE = 0u;
 
+// A particle's size and angle on one axis. The first three are ranges, and angles are in degrees.
+struct AxisMotion {
+    size: vec2f,
+    angle: vec2f,
+    spin: vec2f,
+    size_curve: CurveRef,
+    angle_curve: CurveRef,
+}
+
+// Filled in only with `OPTION_AXES`.
+struct Axes {
+    x: AxisMotion,
+    y: AxisMotion,
+    z: AxisMotion,
+    padding: vec2f,
+}
+
+struct Decal {
+    // Half the box's height.
+    depth: f32,
+    // In radians.
+    max_angle: f32,
+    // 1 to fold the texture over slopes, and 0 to project it straight.
+    unfold: f32,
+    padding: f32,
+}
+
 // How an emitter's particles, or their trails, are drawn.
 struct Material {
     texture: AtlasRegion,
     normal_map: AtlasRegion,
     noise: AtlasRegion,
     motion_vectors: AtlasRegion,
+    axes: Axes,
+    decal: Decal,
     // A sprite's axis or normal, or a ribbon's normal, in the emitter's space.
     axis: vec3f,
     form: u32,
@@ -131,6 +160,7 @@ const FORM_SURFACE = 4u;
 const FORM_RIBBON = 5u;
 const FORM_TRAIL = 6u;
 const FORM_MESH = 7u;
+const FORM_DECAL = 8u;
 
 const BLEND_ADDITIVE = 0u;
 const BLEND_ALPHA = 1u;
@@ -149,6 +179,7 @@ const FEATURE_WRAP = 2u;
 const FEATURE_STRIP = 4u;
 const FEATURE_MESH = 8u;
 const FEATURE_FLAT = 16u;
+const FEATURE_DECAL = 0x40000000u;
 const FEATURE_FRAME_BLEND = 32u;
 const FEATURE_SOFT_EDGE = 64u;
 const FEATURE_EROSION = 128u;
@@ -161,6 +192,7 @@ const FEATURE_MOTION_VECTORS = 2048u;
 const OPTION_LOOP_FRAMES = 1u;
 const OPTION_RANDOM_START = 2u;
 const OPTION_WHITE_TRAIL = 4u;
+const OPTION_AXES = 256u;
 const OPTION_SPLAT = 8u;
 
 // The triangles in one quad of an opaque mesh. A blended mesh has one in each, so that they are sorted.

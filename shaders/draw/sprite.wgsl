@@ -47,14 +47,22 @@ fn sprite_primitive(drawable: Drawable, particle: DrawnParticle) -> Primitive {
 
     let pixel = pixel_size_at(position);
     let width = particle_size(drawable, particle);
-    let size = abs(width * vec2(1.0, material.aspect));
+    var signed_size = vec2(width, abs(width) * material.aspect);
+    var tilted = axes;
+    if has_local_transform(drawable) {
+        let local = local_transform(drawable, particle);
+        let basis = mat3x3(axes[0], axes[1], cross(axes[0], axes[1])) * local.rotation;
+        signed_size *= local.scale.xy;
+        tilted = mat2x3(basis[0], basis[1]);
+    }
+    let size = abs(signed_size);
     let drawn_size = max(size, vec2(pixel * material.min_pixels));
     // A negative size mirrors the sprite left to right, and a negative aspect top to bottom.
-    let half_size = drawn_size * select(vec2(0.5), vec2(-0.5), vec2(width, material.aspect) < vec2(0.0));
+    let half_size = drawn_size * select(vec2(0.5), vec2(-0.5), signed_size < vec2(0.0));
     let angle = particle_angle(drawable, particle);
     let turn = vec2(cos(angle), sin(angle));
-    var right = axes * turn * half_size.x;
-    var up = axes * vec2(-turn.y, turn.x) * half_size.y;
+    var right = tilted * turn * half_size.x;
+    var up = tilted * vec2(-turn.y, turn.x) * half_size.y;
     var center = position - 2.0 * (right * material.pivot.x + up * material.pivot.y);
 
     // A streak reaches back along the velocity, never past the particle's birth. Each side of the

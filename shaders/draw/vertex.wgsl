@@ -120,6 +120,13 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     if has(features, FEATURE_MESH) {
         return varyings_of(quad, features, 0u, mesh_corner(quad, min(corner, 2u)));
     }
+    if has(features, FEATURE_DECAL) {
+        var whole = quad_corner(quad, false, corner);
+        whole.weights = vec4(1.0, 0.0, 0.0, 0.0);
+        var out = varyings_of(quad, features, 0u, whole);
+        out.clip = decal_clip_position(quad, corner);
+        return out;
+    }
     return varyings_of(quad, features, corner >> 1u, quad_corner(quad, has(features, FEATURE_STRIP), corner));
 }
 

@@ -1,7 +1,11 @@
-// Replaces mesh.wgsl in the variants that draw only sprites, which then compile faster.
+// Replaces mesh.wgsl and decal.wgsl in the variants that draw only sprites, which then compile faster.
 
 const HAS_MESHES = false;
 
 fn mesh_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Primitive {
+    return Primitive();
+}
+
+fn decal_primitive(drawable: Drawable, particle: DrawnParticle) -> Primitive {
     return Primitive();
 }

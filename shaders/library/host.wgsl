@@ -22,3 +22,12 @@ fn host_neighbor_velocity() -> vec3f { return vec3f(); }
 // `atomicMax` and `atomicAdd` on the emitter's debug words, which are zero at the start of each step.
 fn host_debug_max(index: u32, value: u32) {}
 fn host_debug_add(index: u32, value: u32) {}
+
+// The fraction of the particle's life, which stands still while it is held.
+fn host_life_fraction(age: f32, lifetime: f32) -> f32 { return 0.0; }
+
+// The particle's stored angles and flipbook frame, and its scale. Only a stack that names them has them.
+fn host_rotation_and_frame() -> vec4f { return vec4f(); }
+fn host_set_rotation_and_frame(value: vec4f) {}
+fn host_scale() -> vec3f { return vec3f(); }
+fn host_set_scale(value: vec3f) {}

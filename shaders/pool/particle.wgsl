@@ -10,6 +10,8 @@ const CHANNEL_SPEED = 1u;
 const CHANNEL_SIZE = 2u;
 const CHANNEL_COLOR = 3u;
 const CHANNEL_SHAPE = 8u;
+const CHANNEL_SIZE_CURVE = 32u;
+const CHANNEL_COLOR_CURVE = 33u;
 
 /// Below this speed, in metres a second, a particle keeps the heading that it had.
 const SLOWEST_HEADING = 1e-3;
@@ -228,7 +230,7 @@ fn sample_particle_at(slot: Slot, steps_back: f32) -> ParticleSample {
     let motion = stream_values(slot, 1u);
     let settings = &emitters[slot.emitter].settings;
     let age = place.w - steps_back;
-    let life = life_fraction(age, motion.w);
+    let life = life_fraction_of(slot, age, motion.w);
 
     // A particle stops where it dies, which can be before the end of the step.
     let dead_for = max(place.w - motion.w * STEPS_PER_SECOND, 0.0);

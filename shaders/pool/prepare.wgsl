@@ -87,6 +87,7 @@ fn load_emitter(index: u32) -> EmitterInstance {
     let instance = &instance_table[emitter_table[head.x].instance];
     var emitter: EmitterInstance;
     emitter.settings = load_emitter_settings(emitter_table[head.x].settings);
+    emitter.block = emitter_table[head.x].settings;
     emitter.row = head.x;
     emitter.flags = (head.y & dispatch.flag_mask) | (instance.teleports << EMITTER_TELEPORTS_SHIFT);
     emitter.step = head.z;

@@ -34,6 +34,9 @@ struct Page {
 const SETTINGS_LOCAL = 1u;
 const SETTINGS_DIES_ON_HIT = 2u;
 const SETTINGS_SURFACE_ONLY = 4u;
+/// See extras.wgsl.
+const SETTINGS_HAS_EXTRAS = 8u;
+const SETTINGS_HOLDS = 16u;
 
 /// The start of an emitter's parameter block in the heap. Parameters write to it in place.
 struct EmitterSettings {
@@ -97,6 +100,8 @@ const EMITTER_RESET = 1u;
 const EMITTER_NEW_STREAMS = 2u;
 /// Some of its births come from other emitters, so the `admit` pass numbers them.
 const EMITTER_HAS_PARENTS = 4u;
+/// Its particles wait for the effect to stop, which it has not yet done.
+const EMITTER_HOLDING = 8u;
 /// The flags' bits from this one up count the instance's teleports.
 const EMITTER_TELEPORTS_SHIFT = 16u;
 
@@ -145,6 +150,8 @@ struct EmitterInstance {
     first_grid_slot: u32,
     /// The first of the outcomes that hold its kernels' debug words.
     debug: u32,
+    /// The heap address of its parameter block.
+    block: u32,
     settings: EmitterSettings,
 }
 

@@ -5,8 +5,9 @@ struct Newborn {
     velocity: vec3f,
     /// From the birth to the end of the step, in steps.
     age: f32,
-    /// Multiplies the emitter's own colour.
+    /// These multiply the emitter's own colour and size.
     tint: vec4f,
+    size: f32,
     /// The inherited surface normal, or zero.
     normal: vec3f,
     /// How far, in the world, it lies from its parent's centre, which is on the right side of every surface.
@@ -41,6 +42,7 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
         let travel = pose.translation - start.translation;
         origin.age = max(source.first_age - f32(nth - before) * source.age_spacing, 0.0);
         origin.tint = vec4f(1.0);
+        origin.size = 1.0;
         if !is_local(emitter) {
             let back = min(origin.age, 1.0);
             pose.rotation = normalize(mix(pose.rotation, start.rotation, back));

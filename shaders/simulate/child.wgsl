@@ -1,5 +1,24 @@
 // Finds a child's parent, from the counts that count_children.wgsl left in `scratch`.
 
+/// A ramp has a row of red, green, blue and size at each of these points of a life.
+const RAMP_POINTS = 129u;
+
+fn sample_ramp(address: u32, life: f32) -> vec4f {
+    let at = life * f32(RAMP_POINTS - 1u);
+    let before = min(u32(at), RAMP_POINTS - 2u);
+    return mix(heap_values(address + before), heap_values(address + before + 1u), at - f32(before));
+}
+
+/// What the look multiplies the parent's colour and size by, `steps_back` before the end of the step.
+/// Killing a particle cuts its life short, so its `LifeRecord` says how far it had come.
+fn over_life_factors(parent: Slot, ramps: u32, steps_back: f32) -> vec4f {
+    let record = life_record(parent, stream_values(parent, 0u).w, stream_values(parent, 1u).w);
+    let life = life_fraction_of(parent, record.age - steps_back, record.lifetime);
+    let key = particle_key(parent);
+    let weights = vec4f(vec3f(keyed_random(key, CHANNEL_COLOR_CURVE)), keyed_random(key, CHANNEL_SIZE_CURVE));
+    return mix(sample_ramp(ramps, life), sample_ramp(ramps + RAMP_POINTS, life), weights);
+}
+
 /// What child number `nth` of an event takes from its parent, in world space.
 fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
     let parent_pages = emitters[source.parent].page_count;
@@ -62,6 +81,17 @@ fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
     child.tint = vec4f(1.0);
     if (event.inherits & INHERIT_COLOR) != 0u {
         child.tint = base_color(parent, particle_key(parent));
+    }
+    child.size = 1.0;
+    if (event.inherits & (INHERIT_SIZE | INHERIT_SHOWN_SIZE)) != 0u {
+        child.size = abs(base_size(parent, particle_key(parent)));
+    }
+    if event.ramps != 0u {
+        let factors = over_life_factors(parent, event.ramps, child.age);
+        if (event.inherits & INHERIT_SHOWN_COLOR) != 0u {
+            child.tint = vec4f(base_color(parent, particle_key(parent)).rgb * factors.rgb, child.tint.a);
+        }
+        child.size *= select(1.0, abs(factors.w), (event.inherits & INHERIT_SHOWN_SIZE) != 0u);
     }
     if (event.inherits & INHERIT_NORMAL) != 0u {
         child.normal = select(particle_normal(parent), hit.normal, hit.happened);

@@ -6,6 +6,9 @@ const EVENT_ALONG_PATH = 2u;
 
 const INHERIT_COLOR = 1u;
 const INHERIT_NORMAL = 2u;
+const INHERIT_SIZE = 4u;
+const INHERIT_SHOWN_COLOR = 8u;
+const INHERIT_SHOWN_SIZE = 16u;
 
 struct ParentEvent {
     kind: u32,
@@ -17,12 +20,14 @@ struct ParentEvent {
     inherit_velocity: f32,
     /// Births along the path, for each second.
     rate: f32,
+    /// The parent's colour and size over life, for `sample_ramp`.
+    ramps: u32,
 }
 
 fn load_parent_event(address: u32) -> ParentEvent {
     let whole = heap[address];
     let real = heap_values(address + 1u);
-    return ParentEvent(whole.x, whole.y, whole.z, whole.w, real.x, real.y, real.z);
+    return ParentEvent(whole.x, whole.y, whole.z, whole.w, real.x, real.y, real.z, heap[address + 1u].w);
 }
 
 /// How many births a path has given by an age in steps.

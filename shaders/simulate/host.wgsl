@@ -62,3 +62,27 @@ fn host_debug_add(index: u32, value: u32) {
         atomicAdd(&outcomes[at].events, value);
     }
 }
+
+fn host_life_fraction(age: f32, lifetime: f32) -> f32 {
+    // A `spawn` hook runs before the particle has a `LifeRecord`, and at age 0.
+    if RICH && holds_particles(host_slot.emitter) && age > 0.0 {
+        return life_fraction_of(host_slot, age * STEPS_PER_SECOND, lifetime);
+    }
+    return saturate(age / max(lifetime, 1e-20));
+}
+
+fn host_rotation_and_frame() -> vec4f {
+    return stream_values(host_slot, extra_settings(host_slot.emitter).rotation_stream);
+}
+
+fn host_set_rotation_and_frame(value: vec4f) {
+    store_values(host_slot, extra_settings(host_slot.emitter).rotation_stream, value);
+}
+
+fn host_scale() -> vec3f {
+    return stream_values(host_slot, extra_settings(host_slot.emitter).scale_stream).xyz;
+}
+
+fn host_set_scale(value: vec3f) {
+    store_values(host_slot, extra_settings(host_slot.emitter).scale_stream, vec4f(value, 1.0));
+}

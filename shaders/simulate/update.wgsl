@@ -88,6 +88,9 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     state.dt = dt;
     state.time = time;
     state.life = life_fraction(progress.age - 0.5 * steps, p.lifetime);
+    if RICH && holds_particles(emitter) {
+        state.life = life_fraction_of(slot, progress.age - 0.5 * steps, p.lifetime);
+    }
     state.speed_scale = settings.speed_scale;
     state.acceleration = world_axes_in_simulation_space(emitter, emitters[emitter].acceleration);
     state.drag = emitters[emitter].drag;
@@ -167,9 +170,12 @@ fn store_particle(slot: Slot, p: Particle, progress: Progress) -> bool {
         store_values(slot, settings.color_stream, p.color);
         finite &= is_finite(p.color);
     }
-    if HOOKS && settings.size_stream != 0u {
+    if (RICH || HOOKS) && settings.size_stream != 0u {
         store_values(slot, settings.size_stream, vec4f(p.size));
         finite &= is_finite(vec4f(p.size));
+    }
+    if HOOKS && has_extra_settings(slot.emitter) {
+        finite &= hook_streams_are_finite(slot);
     }
     if RICH && settings.heading_stream != 0u {
         store_values(slot, settings.heading_stream, vec4f(progress.heading, 0.0));
@@ -217,7 +223,7 @@ fn update_particles(invocation: Invocation) {
         }
         let born = give_birth(slot, key, nth);
         let lifetime = keyed_range(settings.lifetime, key, CHANNEL_LIFETIME);
-        p = Particle(born.position, born.velocity, 0.0, lifetime, size_at_birth(emitter, key), color_at_birth(emitter, key) * born.tint, slot.id);
+        p = Particle(born.position, born.velocity, 0.0, lifetime, size_at_birth(emitter, key) * born.size, color_at_birth(emitter, key) * born.tint, slot.id);
         progress.age = born.age;
         progress.steps = born.age;
         progress.from_parent = born.from_parent;
@@ -250,6 +256,9 @@ fn update_particles(invocation: Invocation) {
     host_is_new = is_newborn || (emitters[emitter].flags & EMITTER_NEW_STREAMS) != 0u;
     if HOOKS {
         neighbor_centre = p.position;
+        if host_is_new && has_extra_settings(emitter) {
+            reset_hook_streams(slot);
+        }
         hooks_begin();
         if is_newborn {
             let dt = progress.steps * STEP_SECONDS;
@@ -257,6 +266,11 @@ fn update_particles(invocation: Invocation) {
             progress.age += p.age * STEPS_PER_SECOND;
             neighbor_centre = p.position;
         }
+    }
+
+    if RICH && has_extra_settings(emitter) {
+        let killed_at_spawn = p.age > 0.0 && p.age >= p.lifetime;
+        p.lifetime = record_life(slot, host_is_new, killed_at_spawn, progress.age, p.lifetime);
     }
 
     var substeps = 1.0;

@@ -40,12 +40,7 @@ impl Effect {
 }
 
 fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
-    let inherits_normal = |emission: &Emission| match emission {
-        Emission::OnDeath { inherit, .. }
-        | Emission::OnHit { inherit, .. }
-        | Emission::AlongPath { inherit, .. } => inherit.normal,
-        _ => false,
-    };
+    let inherits_normal = |emission: &Emission| emission.inherit().is_some_and(|it| it.normal);
     Some(match &emitter.look.form {
         Form::Axis { axis: NOWHERE } => Fault::new(form.then("axis"), POINTS_NOWHERE),
         Form::Flat { normal: NOWHERE } => Fault::new(form.then("normal"), POINTS_NOWHERE),
@@ -55,6 +50,9 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
             if !emitter.emission.iter().any(inherits_normal) =>
         {
             Fault::new(form, "has no surface to follow, since no emission inherits the normal")
+        }
+        Form::Decal { .. } if matches!(emitter.look.blend, Blend::Cutout { .. }) => {
+            Fault::new(form, "has no depth of its own to cut out, so the `Alpha` blend is used")
         }
         _ => return None,
     })

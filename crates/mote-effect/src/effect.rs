@@ -55,6 +55,8 @@ record! {
         shape: Shape = Shape::Point => section("Birth").linked().replaced_by("full_kernel"),
         /// How long each particle lives.
         lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0).replaced_by("full_kernel"),
+        /// Keeps particles alive until the effect stops, or the emitter's duration ends. Without it, they die at their lifetime.
+        until_stopped: Option<UntilStopped> = None => replaced_by("full_kernel"),
         /// The speed at birth, along the heading.
         speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0).replaced_by("full_kernel"),
         /// The share of a moving emitter's velocity that a particle starts with.
@@ -73,6 +75,14 @@ record! {
         full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look").linked(),
+    }
+}
+
+record! {
+    /// Holds a particle at one point of its life. When it is let go, it lives out the rest.
+    pub struct UntilStopped {
+        /// Where its curves and gradients wait, from birth at 0 to death at 1. What comes before fades it in, and what follows fades it out.
+        hold_at: f64 = 0.5 => between(0.0, 1.0),
     }
 }
 
@@ -118,7 +128,7 @@ impl Effect {
     /// `None` if the effect goes on, or may when it is moved or triggered.
     pub fn end_time(&self) -> Option<f64> {
         let births = self.emitters.iter().zip(self.last_birth_times()?);
-        let ends = births.filter(|(it, _)| it.enabled).map(|(it, last)| last + it.lifetime.max);
+        let ends = births.filter(|(it, _)| it.enabled).map(|(it, last)| it.last_death_time(last));
         let end = ends.fold(self.prewarm, f64::max) - self.prewarm;
         end.is_finite().then_some(end)
     }
@@ -133,7 +143,7 @@ impl Effect {
             let parents =
                 lineage.parents[index].iter().map(|&(_, at)| (&self.emitters[at], lasts[at]));
             let deaths =
-                parents.filter(|(it, _)| it.enabled).map(|(it, last)| last + it.lifetime.max);
+                parents.filter(|(it, _)| it.enabled).map(|(it, last)| it.last_death_time(last));
             let own = emitter.last_birth_time().unwrap_or(f64::INFINITY);
             lasts[index] = deaths.fold(own, f64::max).min(closing);
         }
@@ -156,6 +166,23 @@ impl Emitter {
     pub fn effective_seed(&self) -> u32 {
         let hash = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         self.seed.unwrap_or_else(|| self.name.bytes().fold(0x811c_9dc5, hash))
+    }
+
+    /// Where in their lives its particles are held, if they are.
+    pub fn hold_at(&self) -> Option<f64> {
+        self.until_stopped.as_ref().filter(|_| self.full_kernel.is_none()).map(|it| it.hold_at)
+    }
+
+    /// The longest that holding can add to a particle's life. It is infinite with no duration.
+    pub fn longest_hold(&self) -> f64 {
+        self.hold_at().map_or(0.0, |_| self.duration.unwrap_or(f64::INFINITY))
+    }
+
+    /// When its last particle dies, given its last birth. It is infinite if only a stop ends them.
+    pub fn last_death_time(&self, last_birth: f64) -> f64 {
+        let released = self.start + self.longest_hold();
+        let held = self.hold_at().map_or(0.0, |at| released + (1.0 - at) * self.lifetime.max);
+        held.max(last_birth + self.lifetime.max)
     }
 
     /// The length of a burst's cycle, given its `period` field.

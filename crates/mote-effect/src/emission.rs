@@ -80,8 +80,21 @@ record! {
         velocity: f64 = 0.0 => slider(0.0, 1.0),
         /// The parent's base colour multiplies the child's.
         color: bool = false,
+        /// The colour that the parent shows at that moment multiplies the child's. The child keeps its own alpha.
+        shown_color: bool = false,
+        /// The parent's base size multiplies the child's, so a child of size 1 is as large.
+        size: bool = false,
+        /// The size that the parent shows at that moment multiplies the child's.
+        shown_size: bool = false,
         /// The shape's up, and a flat particle, follow the normal of the surface that the parent hit.
         normal: bool = false,
+    }
+}
+
+impl Inherit {
+    /// Whether it depends on how far through its life the parent is.
+    pub fn follows_life(&self) -> bool {
+        self.shown_color || self.shown_size
     }
 }
 
@@ -131,6 +144,16 @@ impl Emission {
             Self::OnDeath { of, .. } | Self::OnHit { of, .. } | Self::AlongPath { of, .. } => {
                 Some(&of.0)
             }
+            _ => None,
+        }
+    }
+
+    /// What these births take from their parent, if they have one.
+    pub fn inherit(&self) -> Option<&Inherit> {
+        match self {
+            Self::OnDeath { inherit, .. }
+            | Self::OnHit { inherit, .. }
+            | Self::AlongPath { inherit, .. } => Some(inherit),
             _ => None,
         }
     }

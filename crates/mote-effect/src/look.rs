@@ -1,8 +1,8 @@
 //! How particles are drawn.
 
 use crate::{
-    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Material, Ranged, TextureFile,
-    Trail, choice, record,
+    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Material, Ranged,
+    RotationByAxis, SizeByAxis, TextureFile, Trail, choice, record,
 };
 
 record! {
@@ -18,6 +18,8 @@ record! {
         size_over_life: Curve = Curve::default(),
         /// Each particle takes a random curve between `size_over_life` and this one.
         other_size_over_life: Option<Curve> = None,
+        /// Stretches a sprite, mesh or decal on each axis. Without it, the same on all axes.
+        size_by_axis: Option<SizeByAxis> = None,
         /// Anything thinner is drawn this wide and fainter, so that it does not flicker. Meshes and cut-outs stay as they are.
         min_pixels: f64 = 1.0 => unit("px").slider(0.0, 4.0).limits(0.0, 1024.0),
         /// The base colour. Values above 1 glow.
@@ -52,6 +54,8 @@ record! {
         spin: Ranged = Ranged::exactly(0.0) => unit("°/s").slider(-360.0, 360.0),
         /// Multiplies the spin, from birth at 0 to death at 1.
         spin_over_life: Curve = Curve::default(),
+        /// Tilts and turns a sprite, mesh or decal on three axes. Without it, no tilt.
+        rotation_by_axis: Option<RotationByAxis> = None,
         /// The point that sits on the particle and that it turns about. (0, -0.5) is a sprite's foot.
         pivot: [f64; 2] = [0.0; 2] => slider(-0.5, 0.5),
         /// A strip along each particle's recent path.

@@ -26,6 +26,15 @@ choice! {
         },
         /// A sprite that lies on the surface where the particle was born.
         Surface,
+        /// A sprite projected onto the level: down the emitter's Y, or into the surface where it was born.
+        Decal {
+            /// How far above and below the particle it reaches. It fades over the last quarter.
+            depth: f64 = 0.5 => unit("m").slider(0.0, 3.0).limits(0.001, 1e6),
+            /// Surfaces that lean further than this from facing it stay bare. It fades over the last quarter.
+            max_angle: f64 = 120.0 => unit("°").between(1.0, 180.0),
+            /// Folds it over slopes and walls at its true size. When off, it is projected straight and stretches on them.
+            wrap: bool = true,
+        },
         /// One strip through all the emitter's particles, in the order of their births.
         Ribbon {
             /// Multiplies the width, from the newest end at 0 to the oldest at 1.

@@ -26,10 +26,13 @@ pub(crate) const EMITTER_BYTES: u64 = 512;
 pub(crate) const EMITTER_RESET: u32 = 1;
 pub(crate) const EMITTER_NEW_STREAMS: u32 = 2;
 pub(crate) const EMITTER_HAS_PARENTS: u32 = 4;
+pub(crate) const EMITTER_HOLDING: u32 = 8;
 
 pub(crate) const SETTINGS_LOCAL: u32 = 1;
 pub(crate) const SETTINGS_DIES_ON_HIT: u32 = 2;
 pub(crate) const SETTINGS_SURFACE_ONLY: u32 = 4;
+pub(crate) const SETTINGS_HAS_EXTRAS: u32 = 8;
+pub(crate) const SETTINGS_HOLDS: u32 = 16;
 
 /// Declares the shared structs. Shaders load the first from the heap, so its fields are listed too.
 macro_rules! records {
@@ -84,6 +87,11 @@ records! {
         ball_radius: f32,
         flocking: Vec3,
         ball_bounce: f32,
+    }
+
+    struct ExtraSettings {
+        rotation_stream, scale_stream, life_stream: u32,
+        hold_at: f32,
     }
 
     struct Pose {

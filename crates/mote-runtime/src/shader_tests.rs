@@ -105,7 +105,8 @@ fn every_shader_of_the_engine_is_in_a_module() {
 
 #[test]
 fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
-    let modules = Modules::of([prepare(), REPACK.into(), REDUCE_COUNTERS.into()]);
+    let modules =
+        Modules::of([prepare(), COUNT_CHILDREN.to_vec(), REPACK.into(), REDUCE_COUNTERS.into()]);
     modules.assert_layouts(records::LAYOUTS);
     let neighbors = Modules::of([NEIGHBORS.into()]);
     let constants = [

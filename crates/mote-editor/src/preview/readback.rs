@@ -245,6 +245,8 @@ fn table(particles: &[Particle], kernels: &[&Arc<Kernel>]) -> ParticleTable {
         cell("lifetime", &[particle.lifetime]);
         cell("size", particle.size.as_slice());
         cell("color", particle.color.as_slice().as_flattened());
+        cell("scale", particle.scale.map(|it| it.to_array()).as_slice().as_flattened());
+        cell("rotation", particle.rotation.map(|it| it.to_array()).as_slice().as_flattened());
         let mut rows = &particle.attributes[..];
         for kernel in kernels {
             let Some(own) = rows.split_off(..kernel.attribute_rows()) else { break };

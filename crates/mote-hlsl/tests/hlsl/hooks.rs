@@ -25,6 +25,22 @@ fn pair(
 }
 
 #[test]
+fn a_hook_keeps_a_rotation_a_scale_and_a_frame() {
+    let body = |vector| {
+        format!(
+            "set_rotation(p, get_rotation(p) + {vector}(60, 120, 0) * ctx.dt); set_frame(p, 3);
+             set_scale(p, {vector}(1, 2, get_frame(p)));"
+        )
+    };
+    for (name, text, kernel) in pair(["", ""], [&body("vec3f"), &body("float3")], "") {
+        let particle = &Play::new(&burst(1, &kernel), &[(name, &text)]).at(0.5)[0];
+        assert_near(particle.rotation.unwrap(), [30.0, 60.0, 0.0]);
+        assert_near(particle.scale.unwrap(), [1.0, 2.0, 3.0]);
+        assert_eq!((particle.frame, particle.size), (Some(3.0), None));
+    }
+}
+
+#[test]
 fn a_float_a_vector_and_a_float_read_back() {
     for (name, text, kernel) in pair(
         [

@@ -16,6 +16,9 @@ pub struct Linked {
     pub has_update: bool,
     pub writes_color: bool,
     pub writes_size: bool,
+    /// Whether it keeps a rotation or a flipbook frame for each particle, and whether it keeps a scale.
+    pub stores_rotation: bool,
+    pub stores_scale: bool,
     /// The `vec4`s that `host_attribute` is asked for.
     pub attribute_rows: u32,
     /// The `vec4`s that `host_uniform` is asked for.
@@ -70,7 +73,10 @@ pub(crate) fn link_hooks<'a>(
         &format!("fn hooks_begin() {{\n{begin}}}\nfn hooks_spawn({parameters}) {{\n{spawn}}}\n");
     code += &format!("fn hooks_update({parameters}) {{\n{update}}}\nfn hooks_end() {{\n{end}}}\n");
 
-    linked.wgsl = library::for_code(&code) + &code;
+    let helpers = library::for_code(&code);
+    linked.stores_rotation = helpers.contains("host_rotation_and_frame");
+    linked.stores_scale = helpers.contains("host_scale") || helpers.contains("host_set_scale");
+    linked.wgsl = helpers + &code;
     let mut hasher = DefaultHasher::new();
     linked.wgsl.hash(&mut hasher);
     Linked { hash: hasher.finish(), ..linked }

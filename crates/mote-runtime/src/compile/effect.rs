@@ -158,9 +158,14 @@ fn compile_emitters(
     let EffectSource { prepared, fields, lineage, colliders, .. } = &*source;
     let effect = &*prepared.effect.driven_by(fields, &parameters);
     let mut descendant_lifetimes = vec![0.0; effect.emitters.len()];
+    let mut passes_on_life = vec![false; effect.emitters.len()];
     for &child in lineage.order.iter().rev() {
-        let outlives: f64 = descendant_lifetimes[child] + effect.emitters[child].lifetime.max;
-        for &(_, parent) in &lineage.parents[child] {
+        let emitter = &effect.emitters[child];
+        let outlives: f64 =
+            descendant_lifetimes[child] + emitter.lifetime.max + emitter.longest_hold();
+        for &(entry, parent) in &lineage.parents[child] {
+            passes_on_life[parent] |=
+                emitter.emission[entry].inherit().is_some_and(|it| it.follows_life());
             descendant_lifetimes[parent] = outlives.max(descendant_lifetimes[parent]);
         }
     }
@@ -177,6 +182,7 @@ fn compile_emitters(
         lineage,
         colliders,
         descendant_lifetimes,
+        passes_on_life: &passes_on_life,
     };
     let emitters =
         collect_all(looks.iter().enumerate().map(|(index, look)| match reusable(index) {

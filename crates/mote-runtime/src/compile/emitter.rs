@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, ParameterNumbers, Space};
+use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, Look, ParameterNumbers, Space};
 use mote_kernel::{DebugSite, Kernel};
 
 use super::{
@@ -65,8 +65,10 @@ pub(crate) struct CompiledEmitter {
     pub program: Program,
     pub look: Arc<CompiledLook>,
     /// With the particle's own size, these give about how large it is drawn.
-    pub aspect: f32,
+    pub longest_side: f32,
     pub size_over_life: Curve,
+    /// Where in their lives its particles wait for the effect to stop, if they do.
+    pub hold_at: Option<f32>,
 }
 
 /// What an emitter needs of the effect around it.
@@ -79,6 +81,8 @@ pub(super) struct EffectInputs<'a> {
     pub colliders: &'a Arc<HeapData>,
     /// For each emitter, the longest that its descendants can outlive one of its particles, in seconds.
     pub descendant_lifetimes: &'a [f64],
+    /// For each emitter, whether a child inherits the colour or size that its particles show.
+    pub passes_on_life: &'a [bool],
 }
 
 /// A full kernel's emitter gives only the emission and the look.
@@ -137,7 +141,13 @@ impl CompiledEmitter {
             .filter_map(|pair| ParentEvent::new(inputs.effect, index, *pair, &mut block))
             .collect();
         let drawn = full.as_ref().map(|full| &full.plan.drawn);
-        let streams = Streams::new(emitter, &hooks.linked, drawn, &parent_events);
+        let streams = Streams::new(
+            emitter,
+            &hooks.linked,
+            drawn,
+            &parent_events,
+            inputs.passes_on_life[index],
+        );
         let anchor = anchor_position(inputs, index);
         let block_inputs =
             BlockInputs { streams, uniforms: &uniforms.rows, colliders: inputs.colliders, anchor };
@@ -154,7 +164,7 @@ impl CompiledEmitter {
                 || !emitter.speed_over_life.is_flat()
                 || !parent_events.is_empty()
                 || emitter.neighbors.is_some()
-                || streams.heading + streams.trail + streams.ribbon > 0;
+                || streams.heading + streams.trail + streams.ribbon + streams.life > 0;
             let variant = match (emitter.collision.is_some(), is_rich) {
                 (true, _) => Variant::Colliding,
                 (false, true) => Variant::Rich,
@@ -178,13 +188,17 @@ impl CompiledEmitter {
             events: &parent_events,
             resources: cx.resources,
         };
+        let mut bindings = targets.bind(fields);
+        for event in &parent_events {
+            bindings.recompile_mask |= event.ramp_parameters(inputs.fields);
+        }
         Ok(Self {
             name: emitter.name.clone(),
             seed: emitter.effective_seed(),
             is_local: emitter.space == Space::Local,
             can_play,
             schedule: Schedule::new(emitter, inputs.descendant_lifetimes[index]),
-            bindings: targets.bind(fields),
+            bindings,
             parent_events,
             generation,
             streams,
@@ -194,8 +208,9 @@ impl CompiledEmitter {
             parameters: inputs.parameters.clone(),
             program,
             look,
-            aspect: emitter.look.aspect as f32,
+            longest_side: longest_side(&emitter.look) as f32,
             size_over_life: emitter.look.size_over_life.clone(),
+            hold_at: emitter.hold_at().map(|it| it as f32),
         })
     }
 
@@ -206,6 +221,13 @@ impl CompiledEmitter {
             Program::FullKernel(full) => full.kernel.debug_sites(),
         }
     }
+}
+
+/// The most that a look stretches a particle along any axis, at birth.
+fn longest_side(look: &Look) -> f64 {
+    let axes = look.size_by_axis.iter().flat_map(|it| [it.x, it.y, it.z]);
+    let stretch = axes.map(|it| it.min.abs().max(it.max.abs())).reduce(f64::max);
+    look.aspect.abs().max(1.0) * stretch.unwrap_or(1.0)
 }
 
 pub(super) fn hook_program(stack: &[Arc<Kernel>], cx: Context<'_>) -> Arc<HookProgram> {

@@ -1,12 +1,17 @@
 //! Births from another emitter's particles, as `shaders/simulate/events.wgsl` reads them.
 
-use mote_effect::{Effect, Emission, Inherit};
+use std::sync::Arc;
 
+use mote_effect::{DrivenField, Effect, Emission, Inherit, Look, Step};
+
+use super::parameters::parameter_bit;
 use crate::{clock::STEPS_PER_SECOND, gpu::HeapData, records::hash};
 
 const ON_DEATH: u32 = 0;
 const ON_HIT: u32 = 1;
 const ALONG_PATH: u32 = 2;
+
+const RAMP_POINTS: u32 = 129;
 
 #[derive(Debug)]
 pub(crate) struct ParentEvent {
@@ -27,6 +32,7 @@ impl ParentEvent {
     /// The words, from its first, that hold its count and its rate.
     pub(super) const COUNT_WORD: usize = 1;
     pub(super) const RATE_WORD: usize = 6;
+    const RAMPS_WORD: usize = 7;
 
     /// Appends entry `entry` of the emission of emitter `child` to `block`. `None` if it has no parent.
     pub(super) fn new(
@@ -48,12 +54,18 @@ impl ParentEvent {
                 }
                 _ => return None,
             };
-        let inherits = u32::from(inherit.color) | u32::from(inherit.normal) << 1;
+        let inherits = u32::from(inherit.color)
+            | u32::from(inherit.normal) << 1
+            | u32::from(inherit.size) << 2
+            | u32::from(inherit.shown_color) << 3
+            | u32::from(inherit.shown_size) << 4;
         let salt = hash(effect.emitters[child].effective_seed() ^ hash(entry as u32));
         let row = block.rows();
         block.push_words([kind, count, inherits, salt]);
         block
             .push_words([probability, inherit.velocity, rate, 0.0].map(|it| (it as f32).to_bits()));
+        let ramps = inherit.follows_life().then(|| over_life_ramps(&effect.emitters[parent].look));
+        block.point_to(row as usize * 4 + Self::RAMPS_WORD, ramps);
 
         let collision = effect.emitters[parent].collision.as_ref();
         Some(Self {
@@ -65,6 +77,18 @@ impl ParentEvent {
             kind,
             probability: if kind == ON_HIT && collision.is_none() { 0.0 } else { probability },
         })
+    }
+
+    /// The mask of the parameters that drive the parent's curves, of which this event may hold a copy.
+    pub(super) fn ramp_parameters(&self, fields: &[DrivenField]) -> u64 {
+        let is_ramp = |field: &&DrivenField| {
+            matches!(&field.path[..], [Step::Name(look), Step::Name(name), ..]
+                if look == "look" && name.ends_with("_over_life"))
+        };
+        let own =
+            fields.iter().filter(|it| self.inherit.follows_life() && it.emitter == self.parent);
+        let parameters = own.filter(is_ramp).flat_map(|field| field.parameters());
+        parameters.fold(0, |mask, index| mask | parameter_bit(index))
     }
 
     /// The most children that so many parents give in a step, at this count or rate. With a
@@ -79,4 +103,20 @@ impl ParentEvent {
         let expected = parents as f64 * self.probability;
         parents.min((expected + 8.0 * expected.sqrt() + 24.0) as u64) * each
     }
+}
+
+/// A look's colour and size over life, then its other two, for `sample_ramp` in `shaders/simulate/child.wgsl`.
+fn over_life_ramps(look: &Look) -> Arc<HeapData> {
+    let other_color = look.other_color_over_life.as_ref().unwrap_or(&look.color_over_life);
+    let other_size = look.other_size_over_life.as_ref().unwrap_or(&look.size_over_life);
+    let mut data = HeapData::default();
+    for (color, size) in [(&look.color_over_life, &look.size_over_life), (other_color, other_size)]
+    {
+        for point in 0..RAMP_POINTS {
+            let life = f64::from(point) / f64::from(RAMP_POINTS - 1);
+            let [red, green, blue, _] = color.sample(life);
+            data.push_words([red, green, blue, size.sample(life)].map(|it| (it as f32).to_bits()));
+        }
+    }
+    Arc::new(data)
 }

@@ -65,7 +65,7 @@ pub(crate) struct Schedule {
     is_ribbon: bool,
     /// A full kernel's particles cannot be born with an age.
     takes_ages: bool,
-    /// How long its descendants can outlive one of its particles, in seconds.
+    /// How long its descendants can outlive one of its particles, and a particle can be held, in seconds.
     descendant_lifetime: f64,
     has_own_births: bool,
     /// For the parameters that it was compiled with.
@@ -233,7 +233,7 @@ impl Schedule {
             thins: emitter.thin && !is_ribbon,
             is_ribbon,
             takes_ages: emitter.full_kernel.is_none(),
-            descendant_lifetime,
+            descendant_lifetime: descendant_lifetime + emitter.longest_hold(),
             has_own_births: sources.iter().any(|source| !matches!(source, Source::Parent)),
             sources,
             initial: EmissionState {
@@ -264,6 +264,11 @@ impl Schedule {
     /// Whether its duration has run out before `step`.
     pub fn has_closed(&self, step: u64) -> bool {
         step.saturating_sub(1) * STEP > self.end
+    }
+
+    /// Whether its duration lasts to the end of `step`.
+    pub fn lasts_through(&self, step: u64) -> bool {
+        step * STEP <= self.end
     }
 
     pub fn is_endless(&self) -> bool {

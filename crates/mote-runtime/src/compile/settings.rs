@@ -1,4 +1,4 @@
-//! An emitter's parameter block: its `EmitterSettings`, then its parent events, forces and uniforms.
+//! An emitter's parameter block: its `EmitterSettings` and `ExtraSettings`, then its parent events, forces and uniforms.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     gpu::HeapData,
-    records::{self, EmitterSettings},
+    records::{self, EmitterSettings, ExtraSettings},
     transform::Transform,
 };
 
@@ -29,7 +29,9 @@ pub(super) use settings_word;
 
 /// A block that has room for the settings, and nothing after them yet.
 pub(super) fn empty_block() -> HeapData {
-    HeapData::of(&[EmitterSettings::default()])
+    // `EXTRA_SETTINGS_ROW` in `shaders/pool/extras.wgsl` follows from this size.
+    const { assert!(size_of::<EmitterSettings>() == 16 * 16) };
+    HeapData::of(&[0u32; (size_of::<EmitterSettings>() + size_of::<ExtraSettings>()) / 4])
 }
 
 /// What an emitter's block holds besides the emitter's own fields.
@@ -78,7 +80,12 @@ pub(super) fn pack(
         anchor_offset: vector(anchor) - vector(emitter.position),
         flags: flag(records::SETTINGS_LOCAL, emitter.space == Space::Local)
             | flag(records::SETTINGS_DIES_ON_HIT, collision.kill)
-            | flag(records::SETTINGS_SURFACE_ONLY, shape.surface_only),
+            | flag(records::SETTINGS_SURFACE_ONLY, shape.surface_only)
+            | flag(
+                records::SETTINGS_HAS_EXTRAS,
+                streams.rotation + streams.scale + streams.life > 0,
+            )
+            | flag(records::SETTINGS_HOLDS, emitter.hold_at().is_some()),
         shape_size: vector(shape.size),
         shape: shape.kind,
         shape_scale: vector(emitter.scale),
@@ -110,8 +117,14 @@ pub(super) fn pack(
         ball_bounce: bounce as f32,
         ..Default::default()
     };
-    let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&settings));
-    data.words_mut()[..words.len()].copy_from_slice(words);
+    let extras = ExtraSettings {
+        rotation_stream: streams.rotation,
+        scale_stream: streams.scale,
+        life_stream: streams.life,
+        hold_at: emitter.hold_at().unwrap_or(0.0) as f32,
+    };
+    let bytes = [bytemuck::bytes_of(&settings), bytemuck::bytes_of(&extras)].concat();
+    bytemuck::cast_slice_mut(data.words_mut())[..bytes.len()].copy_from_slice(&bytes);
     let has_mesh_shape = shape.mesh.is_some();
     data.point_to(settings_word!(shape_mesh), shape.mesh);
     data.point_to(settings_word!(speed_over_life), curve_samples(&emitter.speed_over_life));

@@ -20,6 +20,7 @@ pub const COUNT_CHILDREN: &[&str] = files![
     "pool/pose",
     "pool/heap",
     "pool/particle",
+    "pool/extras",
     "simulate/events",
     "simulate/count_children",
 ];
@@ -29,6 +30,7 @@ pub const NEIGHBORS: &[&str] = files![
     "pool/pose",
     "pool/heap",
     "pool/particle",
+    "pool/extras",
     "simulate/grid",
     "simulate/build_grid",
     "simulate/flock",
@@ -43,6 +45,7 @@ pub const FULL_EXPORT: &[&str] = files![
     "pool/pose",
     "pool/heap",
     "pool/particle",
+    "pool/extras",
     "pool/store",
     "full/state",
     "full/export"
@@ -64,11 +67,13 @@ const EVERY_UPDATE: &[&str] = files![
     "pool/pose",
     "pool/heap",
     "pool/particle",
+    "pool/extras",
     "pool/store",
     "simulate/outcome",
     "simulate/shapes",
     "simulate/birth",
     "simulate/integrate",
+    "simulate/extras",
     "simulate/host",
     "simulate/update",
 ];

@@ -14,6 +14,9 @@ pub(crate) struct Streams {
     pub color: u32,
     pub size: u32,
     pub normal: u32,
+    pub rotation: u32,
+    pub scale: u32,
+    pub life: u32,
     pub attributes: u32,
     pub attribute_rows: u32,
     pub hit: u32,
@@ -25,22 +28,31 @@ pub(crate) struct Streams {
 }
 
 impl Streams {
-    /// `drawn` is what its full kernel gives to drawing, if it has one.
+    /// `drawn` is what its full kernel gives to drawing, if it has one. `passes_on_life` says that a
+    /// child inherits what its particles show.
     pub(super) fn new(
         emitter: &Emitter,
         hooks: &Linked,
         drawn: Option<&Drawn>,
         events: &[ParentEvent],
+        passes_on_life: bool,
     ) -> Self {
         let look = &emitter.look;
         let history = look.trail.as_ref().map(|trail| trail.history());
         let mut streams =
             Self { count: 2, attribute_rows: hooks.attribute_rows, history, ..Self::default() };
-        let stores_color = hooks.writes_color || events.iter().any(|event| event.inherit.color);
+        let stores_color = hooks.writes_color
+            || events.iter().any(|event| event.inherit.color || event.inherit.shown_color);
+        let stores_size = hooks.writes_size
+            || events.iter().any(|event| event.inherit.size || event.inherit.shown_size);
         streams.color = streams.add((stores_color || drawn.is_some_and(Drawn::has_color)).into());
-        streams.size =
-            streams.add((hooks.writes_size || drawn.is_some_and(Drawn::has_size)).into());
+        streams.size = streams.add((stores_size || drawn.is_some_and(Drawn::has_size)).into());
         streams.normal = streams.add(events.iter().any(|event| event.inherit.normal).into());
+        streams.rotation = streams.add(hooks.stores_rotation.into());
+        streams.scale = streams.add(hooks.stores_scale.into());
+        let records_life =
+            emitter.hold_at().is_some() || (passes_on_life && emitter.full_kernel.is_none());
+        streams.life = streams.add(records_life.into());
         streams.attributes = streams.add(hooks.attribute_rows);
         streams.hit = streams.add(emitter.collision.as_ref().map_or(0, |_| 2));
         let faces_velocity = matches!(look.form, Form::Stretched { .. })
@@ -64,7 +76,7 @@ fn can_stop(emitter: &Emitter, hooks: &Linked) -> bool {
         Force::Drag { rate, over_life } | Force::Wind { rate, over_life, .. }
             if forces::is_constant(force) =>
         {
-            rate * over_life.scale * emitter.lifetime.max > STOPPING_DRAG
+            rate * over_life.scale * (emitter.lifetime.max + emitter.longest_hold()) > STOPPING_DRAG
         }
         Force::Drag { .. } | Force::Wind { .. } | Force::SpeedLimit { .. } => true,
         Force::Orbit { .. } | Force::VectorField { .. } => true,

@@ -79,6 +79,7 @@ impl CompiledMaterial {
     fn for_particles(look: &Look, resources: &Resources) -> Self {
         let mut material = Self::without_form(look, resources);
         material.set_form(look, resources);
+        material.set_axes(look);
         let Material { blend, features, .. } = material.record;
         material
             .set_option(OPTION_SPLAT, blend == BLEND_ADDITIVE && features & !SPLAT_FEATURES == 0);
@@ -228,6 +229,7 @@ impl CompiledMaterial {
             Form::Axis { axis } => (record.form, record.axis) = (FORM_AXIS, direction(*axis)),
             Form::Flat { normal } => (record.form, record.axis) = (FORM_FLAT, direction(*normal)),
             Form::Surface => record.form = FORM_SURFACE,
+            Form::Decal { depth, max_angle, wrap } => self.set_decal(*depth, *max_angle, *wrap),
             Form::Ribbon {
                 width_over_length,
                 color_over_length,
@@ -251,6 +253,18 @@ impl CompiledMaterial {
             }
         }
         self.set_feature(FEATURE_FLAT, matches!(self.record.form, FORM_FLAT | FORM_SURFACE));
+    }
+
+    fn set_decal(&mut self, depth: f64, max_degrees: f64, wrap: bool) {
+        let record = &mut self.record;
+        record.form = FORM_DECAL;
+        (record.decal.depth, record.decal.unfold) = (depth as f32, f32::from(wrap));
+        record.decal.max_angle = max_degrees.to_radians() as f32;
+        // It lies on the depth buffer, so it can neither write to it nor fade by its distance from it.
+        record.features = record.features & !FEATURE_SOFT_EDGE | FEATURE_DECAL | FEATURE_FLAT;
+        if record.blend == BLEND_CUTOUT {
+            record.blend = BLEND_ALPHA;
+        }
     }
 
     fn set_strip(&mut self, width: &Curve, color: &Gradient, tile_length: Option<f64>) {
@@ -286,7 +300,7 @@ impl CompiledMaterial {
     }
 
     /// The scale stays in the record, so a parameter that drives it resamples nothing.
-    fn set_curve(
+    pub(super) fn set_curve(
         &mut self,
         field: Field<CurveRef>,
         curve: &Curve,

@@ -12,6 +12,7 @@ mod fullscreen;
 mod interner;
 mod layouts;
 mod material;
+mod material_axes;
 mod material_cache;
 mod meshes;
 mod pipeline_builder;

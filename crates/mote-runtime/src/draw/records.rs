@@ -34,9 +34,26 @@ gpu_structs! {
         scale: f32,
     }
 
+    /// A particle's size and angle on one axis.
+    struct AxisMotion {
+        size, angle, spin: Vec2,
+        size_curve, angle_curve: CurveRef,
+    }
+
+    struct Axes {
+        x, y, z: AxisMotion,
+        padding: Vec2,
+    }
+
+    struct Decal {
+        depth, max_angle, unfold, padding: f32,
+    }
+
     /// How an emitter's particles, or their trails, are drawn.
     struct Material {
         texture, normal_map, noise, motion_vectors: AtlasRegion,
+        axes: Axes,
+        decal: Decal,
         axis: Vec3,
         form: u32,
         soft_edge, translucency, erosion_softness, blend_amount: f32,
@@ -72,7 +89,7 @@ macro_rules! constants {
 
 constants! {
     FORM_BILLBOARD = 0, FORM_STRETCHED = 1, FORM_AXIS = 2, FORM_FLAT = 3, FORM_SURFACE = 4,
-    FORM_RIBBON = 5, FORM_TRAIL = 6, FORM_MESH = 7,
+    FORM_RIBBON = 5, FORM_TRAIL = 6, FORM_MESH = 7, FORM_DECAL = 8,
     FACING_TUMBLE = 0, FACING_UPRIGHT = 1, FACING_VELOCITY = 2, FACING_SURFACE = 3,
     FACING_CAMERA = 4,
     BLEND_ADDITIVE = 0, BLEND_ALPHA = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3,
@@ -84,6 +101,7 @@ constants! {
     FEATURE_NORMAL_MAP = 1 << 10, FEATURE_MOTION_VECTORS = 1 << 11,
     OPTION_LOOP_FRAMES = 1, OPTION_RANDOM_START = 1 << 1, OPTION_WHITE_TRAIL = 1 << 2,
     OPTION_SPLAT = 1 << 3,
+    FEATURE_DECAL = 1 << 30, OPTION_AXES = 1 << 8,
     SHOW_COLOR = 0, SHOW_OVERDRAW = 1, SHOW_WIREFRAME = 2, SHOW_NORMALS = 3, SHOW_MOTION = 4,
     FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,
     OPAQUE_TRIANGLES = 16, MATERIAL_BITS = 20, STRIP_EXTRAS = 3, MOTION_EXTRAS = 2,

@@ -11,7 +11,7 @@ use super::{
     pipelines::PipelineCache,
     quad_passes::QueuePasses,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
-    records::{FEATURE_SOFT_EDGE, max_buffer_bytes},
+    records::{FEATURE_DECAL, FEATURE_SOFT_EDGE, max_buffer_bytes},
     scratch::{Scratch, ScratchSize},
     shortage::DrawShortage,
     targets::{self, DistortionTargets, HalfTargets, SplatTargets, TargetCache},
@@ -119,8 +119,11 @@ impl DrawList<'_> {
         })
     }
 
-    fn has_soft_edges(&self) -> bool {
-        self.renderer.lists.iter().any(|list| list.drawn_features & FEATURE_SOFT_EDGE != 0)
+    fn shades_by_depth(&self) -> bool {
+        self.renderer
+            .lists
+            .iter()
+            .any(|list| list.drawn_features & (FEATURE_SOFT_EDGE | FEATURE_DECAL) != 0)
     }
 
     fn shortages(&self, variants: &[Option<QueueVariant>]) -> Vec<DrawShortage> {
@@ -128,7 +131,7 @@ impl DrawList<'_> {
         let draws = |queue| options.show == Show::Color && !lists[queue as usize].chunks.is_empty();
         let is_split = |it: &QueueVariant| it.sorted && lists[it.queue as usize].chunks.len() > 1;
         let wants_depth =
-            self.has_soft_edges() || (options.half_resolution && draws(RenderQueue::Blended));
+            self.shades_by_depth() || (options.half_resolution && draws(RenderQueue::Blended));
         let distorts = draws(RenderQueue::Distortion);
         let all = [
             (lists.iter().any(|list| list.overflows), DrawShortage::Geometry),
@@ -150,7 +153,7 @@ impl DrawList<'_> {
         let any = |test: fn(&QueueVariant) -> bool| variants.iter().flatten().any(test);
         let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
         let reads_depth =
-            self.setup.can_read_depth() && (splats || halves || self.has_soft_edges());
+            self.setup.can_read_depth() && (splats || halves || self.shades_by_depth());
         let Self { renderer, view, setup } = self;
         let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
         let PipelineCache { device, layouts, sorter, .. } = &**pipelines;

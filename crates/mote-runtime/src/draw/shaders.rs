@@ -48,17 +48,25 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
         "library/hash",
         "pool/heap",
         "pool/particle",
+        "pool/extras",
         "draw/work_buffer",
         "draw/particle",
         "draw/material_state",
+        "draw/axes",
         "draw/sprite",
         "draw/items",
     ];
     let others: Files = match forms {
         FormLevel::Sprites => files!["draw/without_meshes", "draw/without_strips"],
-        FormLevel::Meshes => files!["draw/mesh", "draw/without_strips"],
+        FormLevel::Meshes => files!["draw/mesh", "draw/decal", "draw/without_strips"],
         FormLevel::Strips => {
-            files!["draw/mesh", "draw/ribbon_points", "draw/strip", "draw/strip_joins"]
+            files![
+                "draw/mesh",
+                "draw/decal",
+                "draw/ribbon_points",
+                "draw/strip",
+                "draw/strip_joins"
+            ]
         }
     };
     [COMMON, sprites, others].concat()
@@ -90,7 +98,7 @@ impl Module {
                     first,
                     COMMON,
                     SHADING,
-                    files!["draw/quads", "draw/vertex", "draw/fragment"],
+                    files!["draw/quads", "draw/decal_projection", "draw/vertex", "draw/fragment"],
                 ])
             }
             Self::Splat { forms, wide } => {

@@ -76,7 +76,7 @@ impl ShadingLevel {
 }
 
 fn least_forms_with(features: u32) -> FormLevel {
-    match (features & FEATURE_STRIP, features & FEATURE_MESH) {
+    match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL)) {
         (0, 0) => FormLevel::Sprites,
         (0, _) => FormLevel::Meshes,
         _ => FormLevel::Strips,

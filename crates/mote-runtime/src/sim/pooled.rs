@@ -11,7 +11,10 @@ use super::{
     pool::{Demand, PageAllocator},
     simulator::{Activity, EmitterReadback, Population, Simulator, StepContext},
 };
-use crate::{compile::Program, records::PAGE_SLOTS};
+use crate::{
+    compile::Program,
+    records::{EMITTER_HOLDING, PAGE_SLOTS},
+};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PooledSimulator {
@@ -86,6 +89,13 @@ impl Simulator for PooledSimulator {
             return false;
         }
         let has_parents = step.plan.births.len() > own_births;
+        if emitter.compiled.hold_at.is_some()
+            && !step.input.stopped
+            && emitter.is_enabled()
+            && emitter.compiled.schedule.lasts_through(step.input.step)
+        {
+            emitter.flags |= EMITTER_HOLDING;
+        }
         step.plan.join_batch(emitter);
         step.plan.add_emitter(emitter, step.owner, step.input.step, first_birth, self.bounds);
         if has_parents {

@@ -31,6 +31,10 @@ pub struct Particle {
     /// The base colour and size, where a kernel or a parent sets them.
     pub color: Option<[f32; 4]>,
     pub size: Option<f32>,
+    /// The scale, the rotation in degrees and the flipbook frame, where a kernel sets them.
+    pub scale: Option<Vec3>,
+    pub rotation: Option<Vec3>,
+    pub frame: Option<f32>,
     /// About how large it is drawn, before the instance's scale.
     pub shown_size: f32,
     /// The rows of its kernels' own attributes.
@@ -184,8 +188,7 @@ impl CopiedEmitter {
             space.rotation = self.instance.rotation * Quat::from_array(settings.rotation);
             space.scale = self.instance.scale;
         }
-        let size = settings.size[0].abs().max(settings.size[1].abs())
-            * self.compiled.aspect.abs().max(1.0);
+        let size = settings.size[0].abs().max(settings.size[1].abs()) * self.compiled.longest_side;
         slots.filter_map(|(id, slot)| self.particle(id, slot, (origin, space), size)).collect()
     }
 
@@ -196,7 +199,7 @@ impl CopiedEmitter {
         (origin, space): (DVec3, Transform),
         largest_size: f32,
     ) -> Option<Particle> {
-        let CompiledEmitter { streams, size_over_life, .. } = &*self.compiled;
+        let CompiledEmitter { streams, size_over_life, hold_at, .. } = &*self.compiled;
         let bits = |stream: u32| slot[stream as usize * SLOTS];
         let values = |stream| bits(stream).map(f32::from_bits);
         let stored = |stream| (stream != 0 && self.has_all_streams).then(|| values(stream));
@@ -204,6 +207,14 @@ impl CopiedEmitter {
         // The twin of `death_age` in `shaders/pool/particle.wgsl`.
         let death_age = lifetime * (60.0 * (1.0 - 4e-7_f64)) as f32;
         let size = stored(streams.size).map(|[size, ..]| size);
+        // The twin of `life_fraction_of` in `shaders/pool/extras.wgsl`.
+        let life =
+            hold_at.zip(stored(streams.life)).map_or(steps / death_age, |(hold_at, record)| {
+                let whole = (record[2] * STEPS_PER_SECOND as f32).max(1e-20);
+                (steps / whole).min(hold_at).max(1.0 - (death_age - steps) / whole)
+            });
+        let scale = stored(streams.scale).map(|[x, y, z, _]| Vec3::new(x, y, z));
+        let turned = stored(streams.rotation);
         let precise_position = origin + space.vector(Vec3::new(x, y, z)).as_dvec3();
         (0.0..death_age).contains(&steps).then(|| Particle {
             id,
@@ -214,8 +225,12 @@ impl CopiedEmitter {
             lifetime,
             color: stored(streams.color),
             size,
+            scale,
+            rotation: turned.map(|[x, y, z, _]| Vec3::new(x, y, z)),
+            frame: turned.map(|it| it[3]).filter(|frame| *frame >= 0.0),
             shown_size: size.map_or(largest_size, f32::abs)
-                * size_over_life.sample((steps / death_age).into()).abs() as f32,
+                * scale.map_or(1.0, |it| it.abs().max_element())
+                * size_over_life.sample(life.into()).abs() as f32,
             attributes: (0..streams.attribute_rows)
                 .map(|row| bits(streams.attributes + row))
                 .collect(),

@@ -151,6 +151,12 @@ struct Particle {
     size: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     color: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame: Option<f32>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     attributes: BTreeMap<String, Vec<f64>>,
 }
@@ -208,6 +214,9 @@ impl Particle {
             lifetime,
             size,
             color,
+            scale: particle.scale.map(Into::into),
+            rotation: particle.rotation.map(Into::into),
+            frame: particle.frame,
             attributes,
         }
     }

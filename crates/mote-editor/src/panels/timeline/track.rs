@@ -106,7 +106,7 @@ impl Track<'_> {
         let Emitter { start, duration, .. } = *emitter;
         let end = duration.map_or(last_birth, |duration| start + duration);
         let bar =
-            self.bar(start, end, self.span(last_birth, last_birth + emitter.lifetime.max, 6.0));
+            self.bar(start, end, self.span(last_birth, emitter.last_death_time(last_birth), 6.0));
         let edge = |x: f32| Rect::from_x_y_ranges(x - 4.0..=x + 4.0, bar.y_range());
         if let Some(time) = self.drag_handle(edge(bar.left()), "Start", start) {
             let time = if duration.is_some() { time.min(end) } else { time };

@@ -68,7 +68,7 @@ impl EmitterInstance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
-    /// They live out their lives, and still have their children.
+    /// They live out their lives, and still have their children. Those that are held `until_stopped` are let go.
     Drain,
     /// They vanish.
     Clear,

@@ -1,8 +1,10 @@
 //! Tests on pixels: effects are played, drawn, and read back as linear light.
 
+mod axes;
 mod blending;
 mod compute_path;
 mod counts;
+mod decals;
 mod forms;
 mod generated_meshes;
 mod harness;

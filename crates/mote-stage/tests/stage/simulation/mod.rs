@@ -4,6 +4,8 @@ mod children;
 mod collision;
 mod emission;
 mod forces;
+mod held;
+mod inheritance;
 mod kernels;
 mod motion;
 mod neighbors;
