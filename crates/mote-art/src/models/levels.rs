@@ -43,6 +43,23 @@ fn gable(length: f32, reach: f32, drop: f32) -> Mesh {
     roof.bent(|it| it - Vec3::Y * drop * it.z.abs() / reach)
 }
 
+/// Level ground, with three steps that rise toward -Z from 1 m behind the middle, and broken pillars.
+pub fn steps() -> Mesh {
+    let mut court = ground(44.0, 1, |_| 0.0);
+    for step in 0..3 {
+        let (inset, top) = (0.6 * step as f32, 0.22 * (step + 1) as f32);
+        court.add(Mesh::block(
+            [inset - 4.5, top - 0.22, inset - 8.0],
+            [4.5 - inset, top, -1.0 - inset],
+        ));
+    }
+    for (x, height) in [(-2.6, 2.9), (2.6, 1.7)] {
+        let pillar = [(0.0, height), (0.3, height), (0.34, 0.95), (0.46, 0.85), (0.46, 0.66)];
+        court.add(Mesh::lathe(10, &pillar).bent(|it| it + Vec3::new(x, 0.0, -3.0)));
+    }
+    court
+}
+
 /// A paved yard 44 m square. In its middle a shelter's roof, 2 cm thick, covers 6 m along X by
 /// 4.4 m, with its eaves 2.6 m up. Houses close the far sides, and a lamp stands at (4.5, 3.4, 2).
 pub fn courtyard() -> Mesh {

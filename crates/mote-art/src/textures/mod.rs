@@ -6,4 +6,5 @@ pub mod light;
 pub mod magic;
 pub mod nature;
 pub mod smoke;
+pub mod stylized;
 pub mod water;
