@@ -15,6 +15,7 @@ fn strip_uv(in: Varyings) -> vec3f {
 
 fn surface_of(in: Varyings) -> Surface {
     var surface: Surface;
+    surface.quad = in.indices.x;
     surface.material = in.indices.y & MATERIAL_MASK;
     surface.features = in.indices.z;
     surface.state = quads[in.indices.x].state;

@@ -35,10 +35,16 @@ fn particle_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) ->
 }
 
 fn item_primitive(drawable: Drawable, item: Item) -> Primitive {
+    var primitive: Primitive;
     if is_strip(drawable) {
-        return strip_primitive(drawable, item.particle, item.part);
+        primitive = strip_primitive(drawable, item.particle, item.part);
+    } else {
+        primitive = particle_primitive(drawable, item.particle, item.part);
     }
-    return particle_primitive(drawable, item.particle, item.part);
+    if HAS_MESHES && has(materials[drawable.material].features, FEATURE_DISPLACE) {
+        primitive.radius += UNBOUNDED_RADIUS;
+    }
+    return primitive;
 }
 
 fn find_drawable(cluster: u32) -> u32 {

@@ -6,6 +6,7 @@ override FEATURES: u32;
 
 // One pixel of one quad. Positions and directions are in view space.
 struct Surface {
+    quad: u32,
     material: u32,
     // The material's.
     features: u32,
@@ -150,12 +151,12 @@ fn incoming_light(surface: Surface, normal: vec3f, alpha: f32) -> vec3f {
 fn shade_surface(surface: Surface) -> Shading {
     let uvs = frame_uvs(surface);
     var shading: Shading;
-    shading.color = standard_color(surface, uvs);
-    if uses(surface, FEATURE_SOFT_EDGE) && params.has_depth != 0u {
-        shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) / materials[surface.material].soft_edge);
-    }
     if has(FEATURES, FEATURE_LIGHT) {
         shading.bump = surface_bump(surface, uvs);
+    }
+    shading.color = surface_color(surface, uvs, shading.bump);
+    if uses(surface, FEATURE_SOFT_EDGE) && params.has_depth != 0u {
+        shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) / materials[surface.material].soft_edge);
     }
     if uses(surface, FEATURE_LIGHT) {
         let light = incoming_light(surface, shading_normal(surface, shading.bump), shading.color.a);

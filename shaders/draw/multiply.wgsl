@@ -1,5 +1,5 @@
 // Blends with two outputs, which lets multiplying particles share the one depth order. This file
-// comes first in its module, as its directive must.
+// comes before any declaration in its module, as its directive must.
 enable dual_source_blending;
 
 struct DualSource {

@@ -13,6 +13,9 @@ fn occluder_word(level: u32, cell: vec2u) -> u32 {
 
 // The corners of a rectangle that holds the centre of every splat that could touch the primitive.
 fn occluder_bounds(primitive: Primitive, form: u32) -> vec4f {
+    if HAS_MESHES && primitive.radius >= UNBOUNDED_RADIUS {
+        return vec4(0.0, 0.0, 1.0, 1.0);
+    }
     var edges = primitive.quad.edges;
     var low = vec2(1e9);
     var high = vec2(-1e9);

@@ -45,6 +45,9 @@ struct DrawnParticle {
     key: u32,
 }
 
+// The radius of a primitive whose vertices a material moves. It is never culled.
+const UNBOUNDED_RADIUS = 1e12;
+
 // A quad, with its bounding sphere and sort depth in view space.
 struct Primitive {
     quad: Quad,
@@ -137,14 +140,16 @@ fn particle_angle(drawable: Drawable, particle: DrawnParticle) -> f32 {
 }
 
 // Converts a colour with straight alpha to the form that one premultiplied blend state can draw, and
-// applies `fade` and the near fade at a view-space `position`.
+// applies `fade` and the near fade at a view-space `position`. A material kernel is given its colour
+// apart, so for that this is the fade alone.
 fn premultiply(material: u32, color: vec4f, position: vec3f, fade: f32) -> vec4f {
     let blend = materials[material].blend;
     let alpha = saturate(color.a);
     let light = max(color.rgb, vec3(0.0)) * select(alpha, 1.0, blend == BLEND_PREMULTIPLIED);
     let near = materials[material].near_fade;
     let faded = fade * select(1.0, smoothstep(0.5, 1.0, -position.z / max(near, 1e-20)), near > 0.0);
-    return vec4(light, select(alpha, 0.0, blend == BLEND_ADDITIVE && params.show == SHOW_COLOR)) * faded;
+    let premultiplied = vec4(light, select(alpha, 0.0, blend == BLEND_ADDITIVE && params.show == SHOW_COLOR));
+    return select(premultiplied, vec4(1.0), has(materials[material].features, FEATURE_KERNEL)) * faded;
 }
 
 fn make_edge(middle: vec3f, half_width: vec3f, color: vec4f) -> Edge {

@@ -128,6 +128,10 @@ struct Material {
     light_curve: CurveRef,
     strip_width_curve: CurveRef,
     strip_color_curve: CurveRef,
+    // The id of its material kernel, and where that kernel's rows start in `material_data`.
+    kernel: u32,
+    first_data_row: u32,
+    kernel_padding: vec2u,
     features: u32,
     options: u32,
     blend: u32,
@@ -187,13 +191,18 @@ const FEATURE_LIGHT = 256u;
 const FEATURE_NOISE = 512u;
 const FEATURE_NORMAL_MAP = 1024u;
 const FEATURE_MOTION_VECTORS = 2048u;
+// These are for the variant that has material kernels linked in.
+const FEATURE_KERNEL = 65536u;
+const FEATURE_DISPLACE = 131072u;
+const FEATURE_DEPTH_BEHIND = 262144u;
 
-// Options matter only to the passes that build quads.
+// Options choose no shader variant.
 const OPTION_LOOP_FRAMES = 1u;
 const OPTION_RANDOM_START = 2u;
 const OPTION_WHITE_TRAIL = 4u;
 const OPTION_AXES = 256u;
 const OPTION_SPLAT = 8u;
+const OPTION_READS_COLOR = 16u;
 
 // The triangles in one quad of an opaque mesh. A blended mesh has one in each, so that they are sorted.
 const OPAQUE_TRIANGLES = 16u;
@@ -233,9 +242,11 @@ const MATERIAL_BITS = 20u;
 const MATERIAL_MASK = (1u << MATERIAL_BITS) - 1u;
 
 // A quad's extras are entries of `work` that only some queues have: three for the shape of a strip's
-// segment (strip_joins.wgsl), then two for velocities (motion.wgsl).
+// segment (strip_joins.wgsl), then two for velocities (motion.wgsl). The last four are for a material
+// kernel (material_inputs.wgsl).
 const STRIP_EXTRAS = 3u;
 const MOTION_EXTRAS = 2u;
+const MATERIAL_EXTRAS = 4u;
 
 @group(1) @binding(0) var<uniform> params: DrawParams;
 @group(1) @binding(1) var<storage> materials: array<Material>;
@@ -263,6 +274,10 @@ fn has(bits: u32, bit: u32) -> bool {
 
 fn first_extra_of(quad: u32) -> u32 {
     return params.first_extra + quad * params.extras_per_quad;
+}
+
+fn first_material_extra_of(quad: u32) -> u32 {
+    return first_extra_of(quad + 1u) - MATERIAL_EXTRAS;
 }
 
 fn edge_color(edge: Edge) -> vec4f {

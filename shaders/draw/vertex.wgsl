@@ -88,7 +88,8 @@ fn vertex_velocity(quad: u32, weights: vec4f) -> vec3f {
     return velocity;
 }
 
-fn varyings_of(quad: u32, features: u32, end: u32, vertex: Vertex) -> Varyings {
+fn varyings_of(quad: u32, features: u32, end: u32, placed: Vertex) -> Varyings {
+    let vertex = displaced(quad, features, end, placed);
     var out: Varyings;
     out.clip = params.projection * vec4(vertex.position, 1.0);
     out.indices = vec3(quad, quads[quad].material_and_sharpness, features);

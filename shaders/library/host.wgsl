@@ -31,3 +31,13 @@ fn host_rotation_and_frame() -> vec4f { return vec4f(); }
 fn host_set_rotation_and_frame(value: vec4f) {}
 fn host_scale() -> vec3f { return vec3f(); }
 fn host_set_scale(value: vec3f) {}
+
+// The rest is for material kernels. A texture is named by the first of its two rows.
+fn host_texture_size(row: u32) -> vec2u { return vec2u(); }
+fn host_sample(row: u32, mode: u32, uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f { return vec4f(); }
+fn host_sample_level(row: u32, mode: u32, uv: vec2f, level: f32) -> vec4f { return vec4f(); }
+fn host_look_texture(uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f { return vec4f(); }
+fn host_look_erosion(alpha: f32) -> f32 { return 1.0; }
+
+// Leaves this pixel out. The kernel runs on, so that the pixels around it keep their derivatives.
+fn host_discard() {}

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Severity};
+use mote_effect::{Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Material, Severity};
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
 };
@@ -49,9 +49,7 @@ impl KernelCache {
                     continue;
                 };
                 if kernel.kind() != KernelKind::Hook {
-                    let problem =
-                        format!("{} is a full kernel; use it as `full_kernel`", kernel.name());
-                    loaded.error(at.then("file"), problem);
+                    loaded.error(at.then("file"), misplaced(&kernel));
                     continue;
                 }
                 if kernel.walks_neighbors() && emitter.neighbors.is_none() {
@@ -60,6 +58,22 @@ impl KernelCache {
                 }
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.file.0.clone(), kernel);
+            }
+            for (place, material) in emitter.materials() {
+                let Material::Kernel { file, values } = material else { continue };
+                let at = FieldPath([&*FieldPath::emitter(index), &*place].concat());
+                let Some(kernel) = self.get(&at, file, &Defines::new(), search, finder, loaded)
+                else {
+                    continue;
+                };
+                let Some(packed) = kernel.pack_material(values, &resources.hook_stack(emitter))
+                else {
+                    loaded.error(at.then("file"), misplaced(&kernel));
+                    continue;
+                };
+                packed.warnings.into_iter().for_each(|it| loaded.warn(at.then("file"), it));
+                sampled.extend(check_values(&at, &kernel, values, loaded));
+                resources.kernels.insert(file.0.clone(), kernel);
             }
             let Some(used) = &emitter.full_kernel else { continue };
             let at = FieldPath::emitter(index).then("full_kernel");
@@ -122,6 +136,16 @@ impl KernelCache {
         loaded.kernels.insert(name.to_owned(), state);
         kernel
     }
+}
+
+/// Says where a kernel belongs.
+fn misplaced(kernel: &Kernel) -> String {
+    let advice = match kernel.kind() {
+        KernelKind::Hook => "a hook kernel; use it in `kernels`",
+        KernelKind::Full => "a full kernel; use it as `full_kernel`",
+        KernelKind::Material => "a material; use it as the look's `material`",
+    };
+    format!("{} is {advice}", kernel.name())
 }
 
 fn check_plan(

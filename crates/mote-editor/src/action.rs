@@ -37,6 +37,8 @@ pub enum Action {
     OpenExternally(PathBuf),
     Browse(FileField),
     NewKernel(Language, KernelKind),
+    /// Starts a material kernel, for the field at this path.
+    NewMaterial(Language, mote_effect::FieldPath),
     /// Lets a kernel that was held back run again.
     ReleaseKernel(PathBuf),
 

@@ -52,6 +52,8 @@ commands! {
     ExportFlipbook: "Export Flipbook…", Film, [CTRL B], "Bake the effect into a sheet that any engine can play.";
     NewWgslKernel: "New WGSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
     NewHlslKernel: "New HLSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
+    NewWgslMaterial: "New WGSL Material…", Palette, [], "Write a commented pixel shader and open it in your text editor.";
+    NewHlslMaterial: "New HLSL Material…", Palette, [], "Write a commented pixel shader and open it in your text editor.";
     Quit: "Quit", LogOut, [CTRL Q], "Close the editor.";
 
     Undo: "Undo", Undo2, [CTRL Z], "Take back the last edit.";

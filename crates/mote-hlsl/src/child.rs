@@ -39,8 +39,11 @@ fn answer() -> io::Result<()> {
         (mpsc::channel::<Vec<CompileJob>>(), mpsc::channel());
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         // glslang builds its table of intrinsics in its first compile, which takes longer than most kernels.
-        let empty =
-            CompileJob { source: "[numthreads(1, 1, 1)] void f() {}".into(), entry: "f".into() };
+        let empty = CompileJob {
+            source: "[numthreads(1, 1, 1)] void f() {}".into(),
+            entry: "f".into(),
+            is_pixel: false,
+        };
         drop(glslang::compile(&empty));
         let jobs = job_receiver.recv().ok()?;
         sender.send(jobs.iter().map(glslang::compile).collect::<Vec<_>>()).ok()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use mote_kernel::source::{Origin, SourceFault, Token, TokenKind, generated};
 use mote_kernel::wgsl::{self, ItemKind};
-use mote_kernel::{Label, Language, NUMBERED_CALL, Program};
+use mote_kernel::{KernelKind, Label, Language, NUMBERED_CALL, Program};
 use naga::proc::{CaseInsensitiveKeywordSet, NameKey, Namer};
 use naga::valid::ModuleInfo;
 use naga::{BinaryOperator, Block, Expression, FastHashMap, Module, Span, Statement, TypeInner};
@@ -283,7 +283,9 @@ fn assemble(text: &str, names: &NameMap, unit: &TranslationUnit) -> Program {
         }
     }
     tokens.extend(generated(CONSTANTS, Language::Wgsl, Origin::TOP));
-    if unit.entry.is_none() {
+    if unit.kind == KernelKind::Material {
+        tokens = crate::material::with_wrappers(&tokens, &unit.hooks);
+    } else if unit.kind == KernelKind::Hook {
         let hooks = generated(HOOKS, Language::Wgsl, Origin::TOP);
         let is_wanted = |item: &wgsl::Item<'_>| {
             item.is_named("call_hook") || unit.hooks.iter().any(|hook| item.is_named(&hook.text))

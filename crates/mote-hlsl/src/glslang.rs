@@ -7,13 +7,13 @@ use std::ptr;
 use glslang_sys::*;
 use serde::{Deserialize, Serialize};
 
-const STAGE: glslang_stage_t = glslang_stage_t::Compute;
-
 /// The source of one entry point.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CompileJob {
     pub source: String,
     pub entry: String,
+    /// Whether it is a pixel shader, and not a compute shader.
+    pub is_pixel: bool,
 }
 
 /// SPIR-V, or the compiler's log.
@@ -23,6 +23,7 @@ pub(crate) type CompileResult = Result<Vec<u32>, String>;
 pub(crate) fn compile(job: &CompileJob) -> CompileResult {
     let text = |text: &str| CString::new(text).map_err(|error| error.to_string());
     let (source, entry) = (text(&job.source)?, text(&job.entry)?);
+    let stage = if job.is_pixel { glslang_stage_t::Fragment } else { glslang_stage_t::Compute };
     let messages = glslang_messages_t::SPV_RULES
         | glslang_messages_t::VULKAN_RULES
         | glslang_messages_t::READ_HLSL
@@ -33,7 +34,7 @@ pub(crate) fn compile(job: &CompileJob) -> CompileResult {
     resource.limits = glslang_limits_t::default();
     let input = glslang_input_t {
         language: glslang_source_t::HLSL,
-        stage: STAGE,
+        stage,
         client: glslang_client_t::Vulkan,
         client_version: glslang_target_client_version_t::Vulkan1_1,
         target_language: glslang_target_language_t::SPIRV,
@@ -74,7 +75,7 @@ pub(crate) fn compile(job: &CompileJob) -> CompileResult {
         if glslang_program_link(program, messages.0) == 0 {
             return Err(log(glslang_program_get_info_log(program)));
         }
-        glslang_program_SPIRV_generate_with_options(program, STAGE, &mut options);
+        glslang_program_SPIRV_generate_with_options(program, stage, &mut options);
         // What it cannot translate it leaves out, and mentions only here.
         let remarks = glslang_program_SPIRV_get_messages(program);
         if !remarks.is_null() && log(remarks).contains("Missing functionality") {

@@ -13,6 +13,7 @@ mod crash;
 mod declarations;
 mod glslang;
 mod log;
+mod material;
 mod prelude;
 mod rewrite;
 mod spirv;

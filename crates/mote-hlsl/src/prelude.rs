@@ -23,9 +23,12 @@ pub(crate) struct Prelude {
 
 impl Prelude {
     /// Without the macros whose names the artist has `declared`.
-    pub fn new(declared: &BTreeSet<String>) -> Result<Self, SourceFault> {
+    pub fn new(declared: &BTreeSet<String>, kind: KernelKind) -> Result<Self, SourceFault> {
         let (mut macros, mut code) = (Macros::new(Language::Hlsl), Vec::new());
-        for line in hlsl(PRELUDE, Origin::TOP).chunk_by(|_, next| !next.starts_line) {
+        let own = if kind == KernelKind::Material { crate::material::PRELUDE } else { "" };
+        for line in
+            hlsl(&format!("{PRELUDE}{own}"), Origin::TOP).chunk_by(|_, next| !next.starts_line)
+        {
             match line {
                 // Until it is expanded, `CBUFFER_START(name)` looks like a function's declaration.
                 [hash, _, name, ..]

@@ -11,14 +11,15 @@ use mote_kernel::{
 use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
 use crate::glslang::CompileJob;
 use crate::prelude::{self, Prelude};
-use crate::rewrite;
+use crate::{material, rewrite};
 
 pub(crate) struct TranslationUnit {
     /// Line N of the compiler's source is token N − 1.
     pub tokens: Vec<Token>,
     /// A full kernel's entry point.
     pub entry: Option<Token>,
-    /// A hook kernel's hooks.
+    pub kind: KernelKind,
+    /// A hook kernel's hooks, or a material's `shade` and `displace`.
     pub hooks: Vec<Token>,
     /// The global variables by name, and the structs' members as `Struct.member`.
     pub labels: BTreeMap<String, Label>,
@@ -81,25 +82,38 @@ impl TranslationUnit {
         sources: &Sources,
         sites: &mut Vec<DebugSite>,
     ) -> Result<Self, SourceFault> {
-        let kind = if entry.is_some() { KernelKind::Full } else { KernelKind::Hook };
+        let kind = match KernelKind::of(tokens, Language::Hlsl) {
+            _ if entry.is_some() => KernelKind::Full,
+            Some(KernelKind::Material) => KernelKind::Material,
+            _ => KernelKind::Hook,
+        };
         let mut declared = names_in(tokens);
         let numbered = if declared.contains("debug") {
             tokens.to_vec()
         } else {
             number_debug_calls(tokens, sources, sites)?
         };
-        let mut prelude = Prelude::new(&declared)?;
+        let mut prelude = Prelude::new(&declared, kind)?;
         let globals = prelude::unity_globals(tokens, &declared, kind);
         let tokens = rewrite::unsigned_int([globals, prelude.expand(&numbered)?].concat());
         let tokens = rewrite::fixed_as_float(tokens);
         declared.append(&mut names_in(&tokens));
 
-        let roots = entry.as_ref().map_or(vec!["spawn", "update"], |name| vec![&*name.text]);
-        let tokens = rewrite::without_unused_foreign_code(&tokens, &roots, &declared);
-        rewrite::refuse_unsupported(&tokens, &declared)?;
+        let mut allowed = declared.clone();
+        let roots = match &entry {
+            Some(name) => vec![&*name.text],
+            None if kind == KernelKind::Material => {
+                allowed.extend(material::PIXEL_INTRINSICS.map(str::to_owned));
+                vec!["shade", "displace"]
+            }
+            None => vec!["spawn", "update"],
+        };
+        let tokens = rewrite::without_unused_foreign_code(&tokens, &roots, &allowed);
+        rewrite::refuse_unsupported(&tokens, &allowed)?;
         rewrite::refuse_missing_semicolons(&tokens)?;
         let hooks = match &entry {
             Some(name) => check_entry_point(&tokens, name).map(|()| Vec::new())?,
+            None if kind == KernelKind::Material => material::find_functions(&tokens)?,
             None => find_hooks(&tokens)?,
         };
         let (labels, functions) = describe(&tokens, sources);
@@ -107,19 +121,25 @@ impl TranslationUnit {
         let tokens = rewrite::rewrite(tokens, &declared, &mut uniforms)?;
 
         let helpers = prelude::helpers_for(&tokens, &declared, kind);
-        let ending = if entry.is_some() { Vec::new() } else { prelude::hooks_entry(&hooks)? };
+        let ending = match kind {
+            KernelKind::Full => Vec::new(),
+            KernelKind::Hook => prelude::hooks_entry(&hooks)?,
+            KernelKind::Material => material::entry(&hooks),
+        };
+        let tokens = [tokens, ending].concat();
         let tokens =
-            [prelude.code_for(&tokens), prelude::signatures(&helpers, kind), tokens, ending]
-                .concat();
+            [prelude.code_for(&tokens), prelude::signatures(&helpers, kind), tokens].concat();
         let contract = ["Particle", "Context"].into_iter().filter(|_| kind == KernelKind::Hook);
         let supplied = helpers.iter().map(|helper| helper.name).chain(contract).collect();
-        Ok(Self { tokens, entry, hooks, labels, uniforms, functions, supplied })
+        Ok(Self { tokens, entry, kind, hooks, labels, uniforms, functions, supplied })
     }
 
     pub fn job(&self) -> CompileJob {
         let lines: Vec<&str> = self.tokens.iter().map(|token| &*token.text).collect();
-        let entry = self.entry.as_ref().map_or("mote_hooks", |entry| &entry.text);
-        CompileJob { source: lines.join("\n"), entry: entry.to_owned() }
+        let is_pixel = self.kind == KernelKind::Material;
+        let own = if is_pixel { "mote_material" } else { "mote_hooks" };
+        let entry = self.entry.as_ref().map_or(own, |entry| &entry.text);
+        CompileJob { source: lines.join("\n"), entry: entry.to_owned(), is_pixel }
     }
 
     pub fn token_of_line(&self, line: u32) -> Option<&Token> {
@@ -228,7 +248,7 @@ fn find_hooks(tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
     if hooks.is_empty() && KernelKind::of(tokens, Language::Hlsl).is_none() {
         return Err(SourceFault::new(
             Origin::TOP,
-            "a kernel must define `spawn`, `update` or a `[numthreads]` entry point",
+            "a kernel must define `spawn`, `update`, `shade` or a `[numthreads]` entry point",
         ));
     }
     Ok(hooks)

@@ -9,9 +9,8 @@ use std::{
 use mote_effect::{Diagnostic, Severity};
 
 use crate::{
-    Kernel, KernelPath, Language, Portable, Program, SearchPath, Translation,
+    Kernel, KernelPath, Language, Portable, SearchPath, Translation,
     guard::guarded,
-    number_debug_calls,
     source::{Origin, SourceFault, Sources},
 };
 
@@ -115,7 +114,7 @@ impl Compiler {
             return Err(SourceFault::new(Origin::TOP, "the file is empty: it holds no code"));
         }
         let translation = match (language, &self.hlsl) {
-            (Language::Wgsl, _) => translate_wgsl(sources, defines)?,
+            (Language::Wgsl, _) => Translation::from_wgsl(sources, defines)?,
             (Language::Hlsl, Some(front_end)) => front_end.translate(sources, defines)?,
             (Language::Hlsl, None) => {
                 return Err(SourceFault::new(Origin::TOP, "this program has no HLSL compiler"));
@@ -129,20 +128,4 @@ impl Compiler {
         };
         Kernel::build(file.clone(), portable)
     }
-}
-
-fn translate_wgsl(
-    sources: &mut Sources,
-    defines: &[(String, String)],
-) -> Result<Translation, SourceFault> {
-    let mut tokens = sources.preprocess(defines)?.tokens;
-    let mut debug_sites = Vec::new();
-    if !crate::wgsl::items(&tokens).iter().any(|item| item.is_named("debug")) {
-        tokens = number_debug_calls(&tokens, sources, &mut debug_sites)?;
-    }
-    Ok(Translation {
-        programs: vec![Program::from_wgsl(tokens, sources)],
-        debug_sites,
-        warnings: Vec::new(),
-    })
 }

@@ -19,7 +19,10 @@ impl Kernel {
     /// Checks the settings against the code. A fault's path starts inside the settings.
     pub fn plan(&self, settings: &FullKernel) -> Result<ExecutionPlan, Fault> {
         let Some(full) = self.full() else {
-            let problem = format!("{} is a hook kernel: it belongs in `kernels`", self.name());
+            let problem = match self.material() {
+                Some(_) => format!("{} is a material: it belongs in the look", self.name()),
+                None => format!("{} is a hook kernel: it belongs in `kernels`", self.name()),
+            };
             return Err(Fault::new(FieldPath::default().then("file"), problem));
         };
         full.plan(settings, &self.uniforms, self.language())

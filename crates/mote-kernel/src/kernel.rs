@@ -5,11 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use mote_effect::{Diagnostic, Field};
 
 use crate::{
-    DebugSite, KernelKind, KernelPath, Language, Packed, Portable, Program, Row, Values,
+    DebugSite, KernelKind, KernelPath, Language, Packed, Portable, Program, Row, SearchPath,
+    Translation, Values,
     full::Full,
     guard::catching_panics,
     hooks::Hooks,
-    source::{Origin, SourceFault},
+    material::{MaterialNeeds, MaterialShader},
+    source::{Origin, SourceFault, Sources},
     uniforms::UniformLayout,
     wgsl::Lanes,
 };
@@ -18,6 +20,7 @@ use crate::{
 pub(crate) enum Body {
     Hooks(Hooks),
     Full(Full),
+    Material(MaterialShader),
 }
 
 #[derive(Debug)]
@@ -37,12 +40,14 @@ impl Kernel {
     ) -> Result<(Self, Vec<SourceFault>), SourceFault> {
         let mut warnings = std::mem::take(&mut portable.translation.warnings);
         let mut uniforms = UniformLayout::default();
-        let is_full = |program: &Program| {
-            KernelKind::of(&program.tokens, Language::Wgsl) == Some(KernelKind::Full)
-        };
+        let kind_of = |program: &Program| KernelKind::of(&program.tokens, Language::Wgsl);
+        let is_full = |program: &Program| kind_of(program) == Some(KernelKind::Full);
         let body = match portable.translation.programs.as_slice() {
             programs if programs.iter().any(is_full) => {
                 Body::Full(Full::new(programs, portable.language, &mut uniforms, &mut warnings)?)
+            }
+            [program] if kind_of(program) == Some(KernelKind::Material) => {
+                Body::Material(MaterialShader::new(program, &mut uniforms, &mut warnings)?)
             }
             [program] => Body::Hooks(Hooks::new(program, &mut uniforms, &mut warnings)?),
             _ => return Err(SourceFault::new(Origin::TOP, "a hook kernel is one program")),
@@ -50,6 +55,7 @@ impl Kernel {
         let mut hasher = DefaultHasher::new();
         match &body {
             Body::Hooks(hooks) => hooks.text.hash(&mut hasher),
+            Body::Material(material) => material.text.hash(&mut hasher),
             Body::Full(full) => full.entries.hash(&mut hasher),
         }
         Ok((Self { file, portable, hash: hasher.finish(), uniforms, body }, warnings))
@@ -61,6 +67,19 @@ impl Kernel {
         let built =
             catching_panics(|| Self::build(KernelPath::BuiltIn(name.as_str().into()), portable));
         built.map(|(kernel, _)| kernel).map_err(|fault| Diagnostic::error(name, fault.message))
+    }
+
+    /// Builds WGSL of Mote's own, which has no includes. It starts no thread.
+    pub fn from_wgsl(name: &str, text: &str) -> Result<Self, Diagnostic> {
+        let file = KernelPath::BuiltIn(name.into());
+        let mut sources =
+            Sources::new(file, text.to_owned(), Language::Wgsl, SearchPath::default());
+        let translation =
+            Translation::from_wgsl(&mut sources, &[]).map_err(|fault| sources.locate(&fault))?;
+        let (name, description) = (name.to_owned(), sources.description());
+        let portable = Portable { name, language: Language::Wgsl, description, translation };
+        let built = Self::build(KernelPath::BuiltIn(portable.name.as_str().into()), portable);
+        built.map(|(kernel, _)| kernel).map_err(|fault| sources.locate(&fault))
     }
 
     pub fn portable(&self) -> &Portable {
@@ -84,6 +103,7 @@ impl Kernel {
         match self.body {
             Body::Hooks(_) => KernelKind::Hook,
             Body::Full(_) => KernelKind::Full,
+            Body::Material(_) => KernelKind::Material,
         }
     }
 
@@ -140,17 +160,34 @@ impl Kernel {
         &self.portable.translation.debug_sites
     }
 
+    /// What selects this material among those that are [linked](crate::link_materials) together.
+    pub fn material_id(&self) -> u32 {
+        self.hash as u32
+    }
+
+    /// `None` if this is not a material.
+    pub fn material_needs(&self) -> Option<MaterialNeeds> {
+        self.material().map(|material| material.needs)
+    }
+
+    pub(crate) fn material(&self) -> Option<&MaterialShader> {
+        match &self.body {
+            Body::Material(material) => Some(material),
+            _ => None,
+        }
+    }
+
     pub(crate) fn hooks(&self) -> Option<&Hooks> {
         match &self.body {
             Body::Hooks(hooks) => Some(hooks),
-            Body::Full(_) => None,
+            _ => None,
         }
     }
 
     pub(crate) fn full(&self) -> Option<&Full> {
         match &self.body {
             Body::Full(full) => Some(full),
-            Body::Hooks(_) => None,
+            _ => None,
         }
     }
 }

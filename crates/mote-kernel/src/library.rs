@@ -19,7 +19,8 @@ pub const CONTRACT: &str = include_str!("../../../shaders/library/contract.wgsl"
 pub const HOST_STUBS: &str = include_str!("../../../shaders/library/host.wgsl");
 
 const FOR_HOOKS_ONLY: &str = include_str!("../../../shaders/library/particle.wgsl");
-const FILES: [&str; 10] = [
+const FOR_MATERIALS_ONLY: &str = include_str!("../../../shaders/library/material.wgsl");
+const FILES: [&str; 12] = [
     include_str!("../../../shaders/library/random.wgsl"),
     include_str!("../../../shaders/library/shapes.wgsl"),
     include_str!("../../../shaders/library/emitter.wgsl"),
@@ -30,6 +31,8 @@ const FILES: [&str; 10] = [
     include_str!("../../../shaders/library/color.wgsl"),
     include_str!("../../../shaders/library/math.wgsl"),
     include_str!("../../../shaders/library/debug.wgsl"),
+    FOR_MATERIALS_ONLY,
+    include_str!("../../../shaders/library/atlas_textures.wgsl"),
 ];
 
 static TOKENS: LazyLock<Vec<Token>> =
@@ -44,7 +47,8 @@ pub struct Helper {
     pub name: &'static str,
     pub doc: &'static str,
     pub item: Item<'static>,
-    pub hooks_only: bool,
+    /// The one kind of kernel that has it, unless all do.
+    only_for: Option<KernelKind>,
 }
 
 impl Helper {
@@ -58,8 +62,8 @@ impl Helper {
         &tokens[..body.unwrap_or(tokens.len())]
     }
 
-    fn serves(&self, kind: KernelKind) -> bool {
-        kind == KernelKind::Hook || !self.hooks_only
+    pub fn serves(&self, kind: KernelKind) -> bool {
+        self.only_for.is_none_or(|only| only == kind)
     }
 }
 
@@ -68,7 +72,12 @@ fn helpers_in(file: &'static str) -> impl Iterator<Item = Helper> {
         let doc = comment.strip_prefix("/// ")?;
         let name = declaration.split([' ', '(']).nth(1)?;
         let item = *ITEMS.iter().find(|item| item.is_named(name))?;
-        Some(Helper { name, doc, item, hooks_only: file == FOR_HOOKS_ONLY })
+        let only_for = match file {
+            FOR_HOOKS_ONLY => Some(KernelKind::Hook),
+            FOR_MATERIALS_ONLY => Some(KernelKind::Material),
+            _ => None,
+        };
+        Some(Helper { name, doc, item, only_for })
     })
 }
 

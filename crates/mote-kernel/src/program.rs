@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::source::{Origin, SourceFault, Sources, Token, is_at};
 use crate::wgsl::{self, ItemKind};
-use crate::{DebugSite, Language};
+use crate::{DebugSite, Language, number_debug_calls};
 
 /// A variable or a struct's member, as the artist declared it.
 ///
@@ -81,6 +81,21 @@ pub struct Translation {
     pub debug_sites: Vec<DebugSite>,
     #[serde(skip)]
     pub warnings: Vec<SourceFault>,
+}
+
+impl Translation {
+    pub(crate) fn from_wgsl(
+        sources: &mut Sources,
+        defines: &[(String, String)],
+    ) -> Result<Self, SourceFault> {
+        let mut tokens = sources.preprocess(defines)?.tokens;
+        let mut debug_sites = Vec::new();
+        if !wgsl::items(&tokens).iter().any(|item| item.is_named("debug")) {
+            tokens = number_debug_calls(&tokens, sources, &mut debug_sites)?;
+        }
+        let programs = vec![Program::from_wgsl(tokens, sources)];
+        Ok(Self { programs, debug_sites, warnings: Vec::new() })
+    }
 }
 
 /// All that [`Kernel::from_portable`](crate::Kernel::from_portable) needs: no files and no HLSL compiler.

@@ -9,5 +9,11 @@ pub fn template(language: Language, kind: KernelKind) -> &'static str {
         (Language::Hlsl, KernelKind::Hook) => include_str!("../../../shaders/templates/hook.hlsl"),
         (Language::Wgsl, KernelKind::Full) => include_str!("../../../shaders/templates/full.wgsl"),
         (Language::Hlsl, KernelKind::Full) => include_str!("../../../shaders/templates/full.hlsl"),
+        (Language::Wgsl, KernelKind::Material) => {
+            include_str!("../../../shaders/templates/material.wgsl")
+        }
+        (Language::Hlsl, KernelKind::Material) => {
+            include_str!("../../../shaders/templates/material.hlsl")
+        }
     }
 }

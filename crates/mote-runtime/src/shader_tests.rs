@@ -40,6 +40,10 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain([[FULL_EXPORT, &[&sources]].concat()]);
+    let materials =
+        mote_kernel::link_materials([&*compile(KernelKind::Material), &draw::STANDARD_KERNEL]);
+    let linked =
+        linked.chain([false, true].map(|on| draw::shaders::with_materials(on, &materials)));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
     modules.map(|files| files.join("\n")).chain(entries).collect()

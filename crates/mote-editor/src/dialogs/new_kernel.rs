@@ -4,13 +4,22 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use egui::{Key, TextEdit};
+use mote_effect::FieldPath;
 use mote_kernel::{KernelKind, Language, template};
 
 use super::{Outcome, buttons, modal};
 use crate::theme::{self, color};
 use crate::widgets::{primary_button, text_button};
 
+pub struct CreatedKernel {
+    pub path: PathBuf,
+    pub kind: KernelKind,
+    /// Where a material goes. Without it, to the selected emitter's look.
+    pub material_field: Option<FieldPath>,
+}
+
 pub struct NewKernel {
+    material_field: Option<FieldPath>,
     language: Language,
     kind: KernelKind,
     folder: PathBuf,
@@ -20,7 +29,11 @@ pub struct NewKernel {
 
 impl NewKernel {
     pub fn new(language: Language, kind: KernelKind, folder: PathBuf) -> Self {
-        Self { language, kind, folder, name: String::new(), failure: None }
+        Self { language, kind, folder, name: String::new(), failure: None, material_field: None }
+    }
+
+    pub fn for_material_at(self, field: FieldPath) -> Self {
+        Self { material_field: Some(field), ..self }
     }
 
     fn extension(&self) -> &'static str {
@@ -48,7 +61,7 @@ impl NewKernel {
     }
 
     /// Returns the file, once it is written.
-    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<(PathBuf, KernelKind)> {
+    pub fn show(&mut self, ctx: &egui::Context) -> Outcome<CreatedKernel> {
         modal(ctx, &format!("New {} kernel", self.extension().to_uppercase()), 420.0, |ui| {
             let enter = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             let edit = TextEdit::singleline(&mut self.name)
@@ -68,6 +81,11 @@ impl NewKernel {
                 KernelKind::Full,
                 "A full kernel, which replaces its simulation",
             );
+            ui.radio_value(
+                &mut self.kind,
+                KernelKind::Material,
+                "A material, which colours its pixels",
+            );
             let path = self.path();
             match (&self.failure, &path) {
                 (Some(failure), _) => ui.colored_label(color::ERROR, failure),
@@ -81,7 +99,10 @@ impl NewKernel {
                 (create.clicked() || enter, text_button(ui, "Cancel").clicked())
             });
             match path.ok().filter(|_| create).map(|path| (self.write(&path), path)) {
-                Some((Ok(()), path)) => return Outcome::Chosen((path, self.kind)),
+                Some((Ok(()), path)) => {
+                    let (kind, material_field) = (self.kind, self.material_field.clone());
+                    return Outcome::Chosen(CreatedKernel { path, kind, material_field });
+                }
                 Some((Err(error), path)) => {
                     self.failure = Some(format!("Cannot write {}: {error}", path.display()))
                 }

@@ -63,6 +63,7 @@ impl Editor {
             Action::OpenExternally(path) => self.open_externally(&path),
             Action::Browse(slot) => self.choose_asset(slot.kind, PathUse::Asset(slot)),
             Action::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
+            Action::NewMaterial(language, field) => self.ask_for_material_name(language, field),
             Action::ReleaseKernel(kernel) => self.release_kernel(kernel),
 
             Action::Seek(time) => {
@@ -124,6 +125,8 @@ impl Editor {
             ExportFlipbook => layout::reveal(&mut self.layout, Panel::Export),
             NewWgslKernel => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Hook),
             NewHlslKernel => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Hook),
+            NewWgslMaterial => self.ask_for_kernel_name(Language::Wgsl, KernelKind::Material),
+            NewHlslMaterial => self.ask_for_kernel_name(Language::Hlsl, KernelKind::Material),
 
             Undo => session.tab.document.undo(),
             Redo => session.tab.document.redo(),

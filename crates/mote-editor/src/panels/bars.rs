@@ -77,7 +77,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             &[
                 &[],
                 &[Save, SaveAs, SaveToPath, RestoreBackup, ExportFlipbook],
-                &[NewWgslKernel, NewHlslKernel],
+                &[NewWgslKernel, NewHlslKernel, NewWgslMaterial, NewHlslMaterial],
                 &[Quit],
             ],
         );

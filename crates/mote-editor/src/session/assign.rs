@@ -1,7 +1,7 @@
 //! Assigning a chosen texture, model or kernel to a field.
 
 use mote_effect::{
-    Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, Texture, TextureFile,
+    Described, FieldPath, Flipbook, FullKernel, Kernel, KernelFile, Material, Texture, TextureFile,
 };
 use mote_kernel::KernelKind;
 
@@ -49,7 +49,7 @@ impl Session {
         self.edit(&slot.label, Edit::Set { path, value });
     }
 
-    /// A hook kernel joins the stack, and a full one takes the simulation's place.
+    /// A hook kernel joins the stack, a full one takes the simulation's place, and a material shades the look.
     pub fn use_kernel(&mut self, name: String, kind: KernelKind) {
         let Some((index, emitter)) = self.tab.document.selected_emitter() else { return };
         let (path, file) = (FieldPath::emitter(index), KernelFile(name));
@@ -59,12 +59,18 @@ impl Session {
                     [&emitter.kernels[..], &[Kernel { file, ..Kernel::default() }]].concat();
                 self.edit("Add Kernel", Edit::set(path.then("kernels"), &stack));
             }
+            KernelKind::Material => self.use_material(path.then("look").then("material"), file),
             KernelKind::Full => {
                 let settings = FullKernel { file, ..FullKernel::default() };
                 self.edit("Full kernel", Edit::set(path.then("full_kernel"), &settings));
                 self.tab.pending_guess = Some((index, settings));
             }
         }
+    }
+
+    pub fn use_material(&mut self, field: FieldPath, file: KernelFile) {
+        let material = Material::Kernel { file, values: Default::default() };
+        self.edit("Material", Edit::set(field, &material));
     }
 
     /// Once a newly chosen full kernel has compiled, writes its guesses out as part of that same edit.

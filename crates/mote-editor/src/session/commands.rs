@@ -18,7 +18,8 @@ impl Session {
             (self.tab.document.selected_index(), self.tab.document.item_count());
         match command {
             AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
-            | NewWgslKernel | NewHlslKernel | MoveTool | RotateTool | ScaleTool | Snap | Gizmos
+            | NewWgslKernel | NewHlslKernel | NewWgslMaterial | NewHlslMaterial | MoveTool
+            | RotateTool | ScaleTool | Snap | Gizmos
                 if self.locks_emitters() =>
             {
                 false

@@ -13,6 +13,7 @@ pub(crate) fn refuse_unsupported(
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
         let is_member = index > 0 && tokens[index - 1].is(".");
         let problem = match (is_member, is_at(tokens, index + 1, "(")) {
+            (true, true) if declared.contains(&*token.text) => None,
             (true, true) => unsupported_method(&token.text),
             (true, false) => None,
             (false, _) if declared.contains(&*token.text) && !token.is("enum") => None,

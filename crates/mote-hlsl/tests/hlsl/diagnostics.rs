@@ -149,3 +149,17 @@ fn a_spare_process_serves_the_next_compile() {
     assert_eq!(compile(&first).unwrap().code_hash(), cold.code_hash());
     assert!(compile(&first).is_none());
 }
+
+#[test]
+fn a_mistake_in_a_material_has_its_place() {
+    let shade = "float4 shade(Surface s) { return s.color; }";
+    assert_refused([
+        ("float4 shade(Surface s) { return s.§colour; }".to_owned(), "colour"),
+        ("float4 shade(Surface s) { clip(§missing); return 1; }".to_owned(), "missing"),
+        ("float3 §shade(Surface s) { return 1; }".to_owned(), "float4 shade(Surface s)"),
+        (format!("{shade} void §displace(Vertex v) {{}}"), "inout Vertex"),
+        (format!("{shade} void §displace(inout Vertex v) {{ v.uv = ddx(v.uv); }}"), "no pixels"),
+        ("float4 §shade(Surface s) { debug(s.age); return 1; }".to_owned(), "as a colour"),
+        (format!("struct §Surface {{ float4 color; }}; {shade}"), "Mote declares"),
+    ]);
+}

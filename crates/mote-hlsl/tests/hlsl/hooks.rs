@@ -182,27 +182,29 @@ fn the_portal_gives_the_same_particles_in_both_languages() {
 
 #[test]
 fn every_helper_gives_the_same_numbers_in_both_languages() {
-    let calls = mote_kernel::library::helpers().iter().filter_map(|helper| {
-        let signature = mote_kernel::source::spell(helper.signature());
-        let (parameters, result) = signature.split_once('(')?.1.split_once(") -> ")?;
-        let argument = |ty: &str| match ty.split([',', '<']).next().unwrap_or_default() {
-            "f32" => "0.7",
-            "u32" => "3u",
-            "i32" => "3",
-            "vec3f" => "p.position",
-            "Curve" => "curve",
-            "Gradient" => "gradient",
-            _ => "p",
-        };
-        let arguments: Vec<&str> = parameters.split(": ").skip(1).map(argument).collect();
-        let as_vector = match result {
-            "f32" => " * emitter_position()",
-            "u32" => " % 1000u",
-            "vec3f" | "vec4f" => ".xyz",
-            _ => return None,
-        };
-        Some((format!("{}({}){as_vector}", helper.name, arguments.join(", ")), result == "u32"))
-    });
+    let helpers = mote_kernel::library::helpers().iter();
+    let calls =
+        helpers.filter(|it| it.serves(mote_kernel::KernelKind::Hook)).filter_map(|helper| {
+            let signature = mote_kernel::source::spell(helper.signature());
+            let (parameters, result) = signature.split_once('(')?.1.split_once(") -> ")?;
+            let argument = |ty: &str| match ty.split([',', '<']).next().unwrap_or_default() {
+                "f32" => "0.7",
+                "u32" => "3u",
+                "i32" => "3",
+                "vec3f" => "p.position",
+                "Curve" => "curve",
+                "Gradient" => "gradient",
+                _ => "p",
+            };
+            let arguments: Vec<&str> = parameters.split(": ").skip(1).map(argument).collect();
+            let as_vector = match result {
+                "f32" => " * emitter_position()",
+                "u32" => " % 1000u",
+                "vec3f" | "vec4f" => ".xyz",
+                _ => return None,
+            };
+            Some((format!("{}({}){as_vector}", helper.name, arguments.join(", ")), result == "u32"))
+        });
     let calls: Vec<(String, bool)> = calls.collect();
     let bodies = [("vec3f", "f32"), ("(float3)", "(float)")].map(|(vector, float)| {
         let case = |(id, (call, is_whole)): (usize, &(String, bool))| {

@@ -7,6 +7,7 @@ mod guesses;
 mod hooks;
 mod mangling;
 mod manual;
+mod materials;
 mod play;
 mod repairs;
 

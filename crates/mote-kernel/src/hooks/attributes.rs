@@ -17,7 +17,7 @@ use crate::{
 const MAX_ROWS: usize = 8;
 
 #[derive(Default)]
-pub(super) struct AttributeLayout {
+pub(crate) struct AttributeLayout {
     pub rows: usize,
     pub declarations: String,
     pub loads: String,
@@ -28,10 +28,10 @@ pub(super) struct AttributeLayout {
 #[derive(Debug)]
 pub(crate) struct Attribute {
     pub name: String,
-    variable: String,
-    lanes: Lanes,
-    first_word: usize,
-    initial: [u32; 4],
+    pub variable: String,
+    pub lanes: Lanes,
+    pub first_word: usize,
+    pub initial: [u32; 4],
 }
 
 impl Attribute {
@@ -47,7 +47,7 @@ impl Attribute {
     }
 }
 
-pub(super) fn find(
+pub(crate) fn find(
     checked: &CheckedModule<'_>,
     reached: &BTreeSet<&str>,
 ) -> Result<AttributeLayout, SourceFault> {

@@ -5,6 +5,7 @@ mod stack;
 
 use std::collections::BTreeSet;
 
+pub(crate) use attributes::{Attribute, find as find_attributes};
 use naga::{AddressSpace, Function, Module, Statement, TypeInner};
 pub use stack::Linked;
 pub(crate) use stack::link_hooks;
@@ -136,7 +137,7 @@ fn defined_hooks(checked: &CheckedModule<'_>) -> Result<[bool; 2], SourceFault> 
     if defined == [false; 2] {
         return Err(SourceFault::new(
             Origin::TOP,
-            "a kernel must define `spawn`, `update` or a `@compute` entry point",
+            "a kernel must define `spawn`, `update`, `shade` or a `@compute` entry point",
         ));
     }
     Ok(defined)

@@ -35,6 +35,13 @@ pub struct Sampling {
     pub mirror: bool,
 }
 
+impl Sampling {
+    /// As the `SAMPLER_` constants of `shaders/draw/material_host.wgsl` read it.
+    pub(crate) fn bits(self) -> u32 {
+        u32::from(self.nearest) | u32::from(self.clamp) << 1 | u32::from(self.mirror) << 2
+    }
+}
+
 /// What one binding of [`TEXTURE_GROUP`] holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TextureUse {
@@ -86,6 +93,14 @@ pub(crate) struct UniformLayout {
 impl UniformLayout {
     pub fn rows(&self) -> usize {
         self.words.div_ceil(4)
+    }
+
+    /// `None` for a binding that holds a texture.
+    pub fn sampling(&self, binding: usize) -> Option<Sampling> {
+        match self.bindings[binding] {
+            Binding::Sampler(_, sampling) => Some(sampling),
+            Binding::Texture(_) => None,
+        }
     }
 
     pub fn binding_count(&self) -> usize {

@@ -38,6 +38,11 @@ impl UniformAccess {
             .collect()
     }
 
+    /// Each texture's and sampler's name, with its binding.
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.bindings.iter().map(|(name, index)| (name.as_str(), *index))
+    }
+
     /// The declaration, with its binding if it is a texture or a sampler.
     pub fn bound(&self, item: &Item<'_>) -> Vec<Token> {
         let Some((name, index)) =

@@ -85,3 +85,21 @@ fn a_misspelt_annotation_is_a_warning() {
     assert!(compiled.kernel.is_some());
     assert!(compiled.diagnostics[0].to_string().starts_with("test.wgsl:1:14: warning: `@rang`"));
 }
+
+#[test]
+fn a_mistake_in_a_material_has_its_line_and_column() {
+    let shade = "fn shade(s: Surface) -> vec4f { return s.color; }";
+    let displacing = |body| format!("{shade} fn displace(v: ptr<function, Vertex>) {{ {body} }}");
+    assert_refused("fn shade(s: Surface) -> vec4f { return s.§colour; }", "colour");
+    assert_refused("§fn shade(s: Surface) -> vec3f { return s.normal; }", "-> vec4f");
+    assert_refused("fn shade(s: Surface) -> vec4f { §debug(1); return s.color; }", "as a colour");
+    assert_refused(&format!("struct §Surface {{ color: vec4f }} {shade}"), "Mote declares");
+    assert_refused(&format!("{shade} fn displace(v: §Vertex) {{}}"), "ptr<function, Vertex>");
+    assert_refused(&displacing("v.uv = §dpdx(v.uv);"), "no pixels");
+    assert_refused(&displacing("v.position += §look_texture(v.uv).xyz;"), "no pixels");
+    assert_refused(
+        &format!("var<storage> §all: vec3f; {}", displacing("v.normal = all;")),
+        "buffers",
+    );
+    assert_refused(&updating("", "p.size = §polar_uv(vec2f()).x;"), "polar_uv");
+}

@@ -171,7 +171,10 @@ fn compile_emitters(
     }
     let looks = effect.emitters.iter().enumerate().map(|(index, emitter)| match reusable(index) {
         Some(kept) => kept.look.clone(),
-        None => Arc::new(CompiledLook::new(&emitter.look, cx.resources)),
+        None => {
+            let hooks = cx.resources.hook_stack(emitter);
+            Arc::new(CompiledLook::new(&emitter.look, &hooks, cx.resources))
+        }
     });
     let looks: Vec<_> = looks.collect();
     let descendant_lifetimes = &descendant_lifetimes;
@@ -194,6 +197,11 @@ fn compile_emitters(
     let shared = cx.policy.run(jobs);
     let emitters = emitters?;
     shared?;
+    for emitter in &emitters {
+        if let Some(cause) = cx.compiler.drawing.refusal(&emitter.look) {
+            return Err(LoadError::Refused { emitter: emitter.name.clone(), cause });
+        }
+    }
     Ok(Arc::new(CompiledEffect {
         seed: effect.seed,
         prewarm: clock::whole_steps(effect.prewarm),

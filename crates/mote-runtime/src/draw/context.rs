@@ -54,6 +54,8 @@ pub struct PassContext<'a> {
     pub scratch: &'a Scratch,
     pub view: &'a View<'a>,
     pub particles: BindGroup,
+    /// Here only if some queue has material kernels.
+    pub material_kernels: Option<BindGroup>,
     pub timer: Option<&'a Timer>,
 }
 

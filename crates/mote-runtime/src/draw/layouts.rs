@@ -24,6 +24,8 @@ pub struct Layouts {
     pub work_and_output: BindGroupLayout,
     pub compact: BindGroupLayout,
     pub quads: BindGroupLayout,
+    /// Group 2 of a pipeline with material kernels: their data, the pool and the emitters.
+    pub material_kernels: BindGroupLayout,
     pub splat_buffer: BindGroupLayout,
     pub resolve_splats: BindGroupLayout,
     pub distort: BindGroupLayout,
@@ -54,6 +56,7 @@ impl Layouts {
             work_and_output: layout("draw work and output", compute, &[Write, Write]),
             compact: layout("compact", compute, &[Write, Read, Write, Write]),
             quads: layout("quads", raster, &[Read, Read]),
+            material_kernels: layout("material kernels", raster, &[Read; 3]),
             splat_buffer: layout("splat buffer", compute, sums),
             resolve_splats: layout("resolve splats", compute, &[Texels, Written(SPLAT_FORMAT)]),
             distort: layout("distort", raster, &[Texels, Texture, Sampler]),

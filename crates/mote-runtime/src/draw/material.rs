@@ -8,7 +8,9 @@ use mote_effect::{
     Trail,
 };
 
-use super::{curves::CurveSource, records::*};
+use mote_kernel::Kernel;
+
+use super::{curves::CurveSource, material_kernel::KernelUse, records::*};
 use crate::resources::{Image, Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
@@ -16,7 +18,7 @@ pub const SPLAT_FEATURES: u32 =
     FEATURE_TEXTURE | FEATURE_WRAP | FEATURE_FLAT | FEATURE_FRAME_BLEND | FEATURE_SOFT_EDGE;
 
 // Each is shared, so that compiling a look again uploads nothing.
-static MISSING_IMAGE: LazyLock<Image> = LazyLock::new(Image::placeholder);
+pub static MISSING_IMAGE: LazyLock<Image> = LazyLock::new(Image::placeholder);
 static MISSING_MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(Model::placeholder()));
 
 /// What a texture's stored values mean.
@@ -48,6 +50,7 @@ pub struct CompiledMaterial {
     pub curves: Vec<(Field<CurveRef>, CurveSource)>,
     pub textures: Vec<(Field<AtlasRegion>, TextureSource)>,
     pub model: Option<Arc<Model>>,
+    pub kernel: Option<KernelUse>,
 }
 
 /// All that drawing needs of an emitter. It is immutable: other settings make a new one, which is
@@ -60,11 +63,13 @@ pub(crate) struct CompiledLook {
 }
 
 impl CompiledLook {
-    /// A texture or model that `resources` lacks is drawn as a placeholder.
-    pub fn new(look: &Look, resources: &Resources) -> Self {
-        let trail = look.trail.as_ref().map(|it| CompiledMaterial::for_trail(look, it, resources));
-        let particles =
-            (look.form != Form::Hidden).then(|| CompiledMaterial::for_particles(look, resources));
+    /// A texture or model that `resources` lacks is drawn as a placeholder, and a material kernel is
+    /// left out. `hooks` are the emitter's hook kernels, whose attributes a material can read.
+    pub fn new(look: &Look, hooks: &[Arc<Kernel>], resources: &Resources) -> Self {
+        let trail =
+            look.trail.as_ref().map(|it| CompiledMaterial::for_trail(look, it, hooks, resources));
+        let particles = (look.form != Form::Hidden)
+            .then(|| CompiledMaterial::for_particles(look, hooks, resources));
         let materials = trail.into_iter().chain(particles).collect();
         Self { materials, cache_index: AtomicU32::new(u32::MAX) }
     }
@@ -76,17 +81,18 @@ impl CompiledLook {
 }
 
 impl CompiledMaterial {
-    fn for_particles(look: &Look, resources: &Resources) -> Self {
+    fn for_particles(look: &Look, hooks: &[Arc<Kernel>], resources: &Resources) -> Self {
         let mut material = Self::without_form(look, resources);
         material.set_form(look, resources);
         material.set_axes(look);
+        material.set_kernel(KernelUse::new(look, hooks, resources));
         let Material { blend, features, .. } = material.record;
         material
             .set_option(OPTION_SPLAT, blend == BLEND_ADDITIVE && features & !SPLAT_FEATURES == 0);
         material
     }
 
-    fn for_trail(look: &Look, trail: &Trail, resources: &Resources) -> Self {
+    fn for_trail(look: &Look, trail: &Trail, hooks: &[Arc<Kernel>], resources: &Resources) -> Self {
         let look = Look {
             blend: trail.blend.clone(),
             texture: trail.texture.clone(),
@@ -94,10 +100,13 @@ impl CompiledMaterial {
             light: trail.lit.then(Light::default),
             flipbook: None,
             erosion: None,
+            form: Form::Hidden,
+            material: trail.material.clone(),
             ..look.clone()
         };
         let mut material = Self::without_form(&look, resources);
         material.set_strip(&trail.width_over_length, &trail.color_over_length, trail.tile_length);
+        material.set_kernel(KernelUse::new(&look, hooks, resources));
         material.set_option(OPTION_WHITE_TRAIL, !trail.inherit_color);
         let record = &mut material.record;
         (record.form, record.quads_per_particle) = (FORM_TRAIL, trail.history().samples - 1);
@@ -289,6 +298,21 @@ impl CompiledMaterial {
         record.quads_per_particle = (model.triangle_count() as u32).div_ceil(triangles_per_quad);
         self.set_feature(FEATURE_MESH | FEATURE_WRAP, true);
         self.model = Some(model.clone());
+    }
+
+    /// Comes after the form, since a sprite's vertices are never displaced.
+    fn set_kernel(&mut self, used: Option<KernelUse>) {
+        let Some(KernelUse { kernel, needs, .. }) = &used else { return };
+        let has_vertices = self.record.features & (FEATURE_MESH | FEATURE_STRIP) != 0;
+        self.record.kernel = kernel.material_id();
+        self.set_feature(FEATURE_KERNEL, true);
+        self.set_feature(FEATURE_DISPLACE, needs.displaces && has_vertices);
+        self.set_feature(
+            FEATURE_DEPTH_BEHIND,
+            needs.reads_depth && self.record.blend != BLEND_CUTOUT,
+        );
+        self.set_option(OPTION_READS_COLOR, needs.reads_color);
+        self.kernel = used;
     }
 
     fn set_feature(&mut self, feature: u32, on: bool) {

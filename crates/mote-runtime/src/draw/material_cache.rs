@@ -15,6 +15,7 @@ use super::{
     atlas::Atlas,
     curves::CurveTexture,
     material::{CompiledLook, CompiledMaterial, Field},
+    material_data::{DataBlock, MaterialData},
     meshes::MeshStore,
     pipelines::PipelineCache,
     records::{AtlasRegion, MATERIAL_BITS, Material, max_buffer_bytes},
@@ -43,6 +44,7 @@ struct References {
     curves: Vec<u32>,
     textures: Vec<(Field<AtlasRegion>, u32)>,
     mesh: Option<u32>,
+    data: Option<DataBlock>,
 }
 
 #[derive(Debug)]
@@ -51,6 +53,7 @@ pub struct MaterialCache {
     pub curves: CurveTexture,
     pub meshes: MeshStore,
     pub atlas: Atlas,
+    pub data: MaterialData,
     looks: Vec<CachedLook>,
     /// The index in `looks` of each look's address, for when its own hint is wrong.
     indices: HashMap<usize, u32>,
@@ -72,6 +75,7 @@ impl MaterialCache {
             curves: CurveTexture::new(device),
             meshes: MeshStore::new(device),
             atlas: Atlas::new(device),
+            data: MaterialData::new(device),
             looks: Vec::new(),
             indices: HashMap::new(),
             rows: Vec::new(),
@@ -131,6 +135,14 @@ impl MaterialCache {
             field(record).first = first;
             references.curves.push(first);
         }
+        if let Some(used) = &material.kernel {
+            let Some(block) = self.data.add(used, &mut self.atlas) else {
+                self.free_row(row);
+                return None;
+            };
+            record.first_data_row = block.rows.start;
+            references.data = Some(block);
+        }
         let textures = material.textures.iter();
         references.textures.extend(textures.map(|(field, it)| (*field, self.atlas.acquire(it))));
         references.mesh = material.model.as_ref().map(|model| self.meshes.acquire(model));
@@ -139,7 +151,8 @@ impl MaterialCache {
     }
 
     fn free_row(&mut self, row: u32) {
-        let References { curves, textures, mesh } = &mut self.references[row as usize];
+        let References { curves, textures, mesh, data } = &mut self.references[row as usize];
+        data.take().into_iter().for_each(|block| self.data.remove(block, &mut self.atlas));
         curves.drain(..).for_each(|first| self.curves.release(first));
         textures.drain(..).for_each(|(_, handle)| self.atlas.release(handle));
         mesh.take().into_iter().for_each(|handle| self.meshes.release(handle));
@@ -196,6 +209,7 @@ impl MaterialCache {
             for (field, handle) in &references.textures {
                 self.atlas.locate(*handle, field(record));
             }
+            references.data.iter().for_each(|it| self.data.locate_textures(it, &self.atlas));
             if let Some(mesh) = references.mesh.map(|handle| self.meshes.get(handle)) {
                 (record.first_vertex, record.triangles) = (mesh.first_vertex, mesh.triangles);
                 record.mesh_radius = mesh.radius;
@@ -203,6 +217,7 @@ impl MaterialCache {
         }
         let offset = dirty.start as u64 * ROW_BYTES;
         uploader.write(encoder, &self.buffer, offset, bytemuck::cast_slice(&self.rows[dirty]));
+        self.data.upload(device, uploader, encoder);
         shortages.extend(self.shortages());
         self.is_full = false;
     }

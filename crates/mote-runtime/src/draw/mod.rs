@@ -14,6 +14,9 @@ mod layouts;
 mod material;
 mod material_axes;
 mod material_cache;
+mod material_data;
+mod material_kernel;
+mod material_pipelines;
 mod meshes;
 mod pipeline_builder;
 mod pipelines;
@@ -25,6 +28,7 @@ mod scratch;
 pub(crate) mod shaders;
 mod shortage;
 mod splat;
+mod standard_material;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -36,4 +40,6 @@ pub(crate) use material::CompiledLook;
 pub(crate) use pipelines::PipelineCache;
 pub(crate) use renderer::Renderer;
 pub use shortage::DrawShortage;
+#[cfg(test)]
+pub(crate) use standard_material::KERNEL as STANDARD_KERNEL;
 pub use view::{DrawOptions, Lighting, Show, View};

@@ -5,7 +5,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunct
 use super::{
     layouts::*,
     material::SPLAT_FEATURES,
-    shaders::{FormLevel, Module},
+    shaders::{self, FormLevel, Module},
     variants::{ComputeKey, QuadKey, RenderKey, RenderQueue, ShadingLevel},
 };
 use crate::gpu_util::{self, Raster};
@@ -47,6 +47,9 @@ impl PipelineBuilder<'_> {
             ComputeKey::CopyBatchItems => compaction("copy_batch_items"),
             ComputeKey::BuildQuads(forms) => geometry(Module::BuildQuads(forms), "build_quads"),
             ComputeKey::BuildMovingQuads => geometry(Module::BuildMovingQuads, "build_quads"),
+            ComputeKey::WriteMaterialInputs => {
+                geometry(Module::MaterialInputs, "write_material_inputs")
+            }
             ComputeKey::MapOccluders(forms) => splatting(forms, "map_occluders", 0),
             ComputeKey::Splat { only_dots } => {
                 splatting(FormLevel::Sprites, "splat", if only_dots { 0 } else { SPLAT_FEATURES })
@@ -60,7 +63,7 @@ impl PipelineBuilder<'_> {
         let Layouts { common, distort, half_resolution, one_texture, atlas_copy, .. } =
             self.layouts;
         let (module, label, format, groups) = match key {
-            RenderKey::Quads(key) => return self.quads(key),
+            RenderKey::Quads(key) => return self.quads(key, None),
             RenderKey::CopyColor(format) => {
                 (Module::Distort, "copy_color", format, vec![one_texture])
             }
@@ -94,7 +97,8 @@ impl PipelineBuilder<'_> {
         .build(self.device)
     }
 
-    fn quads(&self, key: QuadKey) -> wgpu::RenderPipeline {
+    /// `linked` is the WGSL of the material kernels that it has.
+    pub fn quads(&self, key: QuadKey, linked: Option<&str>) -> wgpu::RenderPipeline {
         use BlendFactor::*;
         let QuadKey { formats, queue, shading, show, dual_source } = key;
         let sum = |src_factor, dst_factor| BlendComponent {
@@ -123,11 +127,22 @@ impl PipelineBuilder<'_> {
             ShadingLevel::Dots => (Module::Dots, ["dot_vertex", "dot_fragment"], &[]),
             _ => (Module::Raster { dual_source }, [vertex, fragment], &constants),
         };
+        let Layouts { quads, common, material_kernels, .. } = self.layouts;
+        let (module, groups): (_, &[_]) = match linked {
+            Some(linked) => {
+                let files = shaders::with_materials(dual_source, linked);
+                (
+                    gpu_util::module(self.device, "materials", &files),
+                    &[quads, common, material_kernels],
+                )
+            }
+            None => ((self.module)(module), &[quads, common]),
+        };
         Raster {
             label: &format!("{queue:?} particles, {shading:?}"),
-            module: &(self.module)(module),
+            module: &module,
             entries,
-            groups: &[&self.layouts.quads, &self.layouts.common],
+            groups,
             constants,
             format: if queue == RenderQueue::Distortion {
                 DISPLACEMENT_FORMAT

@@ -9,9 +9,10 @@ use std::{
 use super::{
     layouts::Layouts,
     material::CompiledLook,
+    material_pipelines::{KernelSet, LinkedPipeline, MaterialPipelines},
     pipeline_builder::PipelineBuilder,
     shaders::Module,
-    variants::{ComputeKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup},
+    variants::{ComputeKey, QuadKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup},
     view::{Show, View},
 };
 use crate::{gpu_util, sort::Sorter};
@@ -55,6 +56,7 @@ pub(crate) struct PipelineCache {
     modules: OnceMap<Module, wgpu::ShaderModule>,
     compute: OnceMap<ComputeKey, wgpu::ComputePipeline>,
     render: OnceMap<RenderKey, wgpu::RenderPipeline>,
+    materials: Mutex<MaterialPipelines>,
     expectations: Mutex<Expectations>,
 }
 
@@ -70,6 +72,7 @@ impl PipelineCache {
             modules: OnceMap::new(),
             compute: OnceMap::new(),
             render: OnceMap::new(),
+            materials: Mutex::default(),
             expectations: Mutex::new(expectations),
         }
     }
@@ -92,10 +95,15 @@ impl PipelineCache {
         let setup = expected.setup;
         let mut needs = [QueueNeeds::default(); RenderQueue::ALL.len()];
         let (mut compute, mut render, mut sorts) = (Vec::new(), Vec::new(), false);
-        let mut has_textures = false;
+        let (mut has_textures, mut leases, mut links) = (false, Vec::new(), Vec::new());
         for material in looks.into_iter().flat_map(|look| &look.materials) {
-            needs[RenderQueue::of(&material.record, &setup) as usize].add(&material.record);
+            let queue = RenderQueue::of(&material.record, &setup);
+            needs[queue as usize].add(&material.record);
             has_textures |= !material.textures.is_empty();
+            if let Some(used) = &material.kernel {
+                has_textures |= !used.textures.is_empty();
+                leases.push(lock(&self.materials).lease(queue, used));
+            }
         }
         for queue in RenderQueue::ALL {
             let Some(variant) = QueueVariant::new(queue, &needs[queue as usize], &setup) else {
@@ -106,6 +114,7 @@ impl PipelineCache {
             extend_unique(&mut expected.occluder_keys, variant.map_occluders);
             expected.has_splats |= variant.splat.is_some();
             sorts |= variant.sorted;
+            links.extend(variant.has_kernels.then_some(variant.draw_quads));
         }
         // One effect's smoke can cover another's splats.
         if expected.has_splats {
@@ -121,7 +130,45 @@ impl PipelineCache {
         let render = render.map(|key| self.job(move |cache| drop(cache.render(key))));
         let compute = compute.map(|key| self.job(move |cache| drop(cache.compute(key))));
         let sort = sort.map(|stage| self.job(move |cache| _ = cache.sorter.pipeline(stage)));
-        render.chain(compute).chain(sort).collect()
+        // A job links the kernels that are loaded when it runs, so the effects of a scene share one build.
+        let links = links.into_iter().filter(|key| self.link_result(*key).is_none()).map(|key| {
+            let leases = leases.clone();
+            self.job(move |cache| {
+                let kernels = lock(&cache.materials).loaded(key.queue);
+                cache.link(key, &kernels);
+                drop(leases);
+            })
+        });
+        links.chain(render).chain(compute).chain(sort).collect()
+    }
+
+    /// Why the driver refused the material kernels of a look whose [builds](Self::missing) have run.
+    pub fn refusal(&self, look: &CompiledLook) -> Option<String> {
+        let mut materials = look.materials.iter().filter(|it| it.kernel.is_some());
+        materials.find_map(|material| {
+            let (setup, mut needs) = (lock(&self.expectations).setup, QueueNeeds::default());
+            needs.add(&material.record);
+            let queue = RenderQueue::of(&material.record, &setup);
+            self.link_result(QueueVariant::new(queue, &needs, &setup)?.draw_quads)?.err()
+        })
+    }
+
+    /// How linking all the loaded kernels of `key`'s queue went. `None` if it is still to be done.
+    fn link_result(&self, key: QuadKey) -> Option<Result<wgpu::RenderPipeline, String>> {
+        let mut materials = lock(&self.materials);
+        let loaded = materials.loaded(key.queue);
+        materials.find(key, &loaded)?.built.get().cloned()
+    }
+
+    /// A pipeline that has all of `kernels`, unless the driver refuses them.
+    pub(super) fn link(&self, key: QuadKey, kernels: &KernelSet) -> Option<wgpu::RenderPipeline> {
+        let linked = lock(&self.materials).find_or_add(key, kernels);
+        let LinkedPipeline { kernels, built, .. } = &*linked;
+        let build = || {
+            let text = mote_kernel::link_materials(kernels.values().map(Arc::as_ref));
+            gpu_util::checked(&self.device, || self.with_builder(|it| it.quads(key, Some(&text))))
+        };
+        built.get_or_init(build).as_ref().ok().cloned()
     }
 
     fn job(self: &Arc<Self>, build: impl FnOnce(&Self) + Send + 'static) -> BuildJob {
@@ -148,7 +195,10 @@ impl PipelineCache {
     #[cfg(test)]
     pub(super) fn built_count(&self) -> usize {
         let sort_stages = Sorter::STAGES.len() - self.sorter.missing_stages().count();
-        lock(&self.compute.0).len() + lock(&self.render.0).len() + sort_stages
+        lock(&self.compute.0).len()
+            + lock(&self.render.0).len()
+            + lock(&self.materials).count()
+            + sort_stages
     }
 }
 

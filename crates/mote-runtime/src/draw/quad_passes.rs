@@ -10,7 +10,7 @@ use super::{
     scratch::{PARAMS_STRIDE, Scratch},
     splat,
     targets::{DistortionTargets, HalfTargets, SplatTargets},
-    variants::{ComputeKey, QueueVariant, RenderQueue},
+    variants::{ComputeKey, QueueVariant, RenderKey, RenderQueue},
 };
 use crate::{
     gpu::Uploader,
@@ -170,6 +170,9 @@ impl QueuePasses<'_> {
         context.dispatch(&mut pass, ComputeKey::CopyBatchItems, groups.div_ceil(4));
         bind(&mut pass, [&context.particles, common, &output]);
         context.dispatch(&mut pass, self.variant.build_quads, groups);
+        if self.variant.has_kernels {
+            context.dispatch(&mut pass, ComputeKey::WriteMaterialInputs, groups);
+        }
     }
 
     fn draw_quads(
@@ -185,7 +188,15 @@ impl QueuePasses<'_> {
         let (color, depth) = self.attachments();
         let depth = Some((depth, queue.is_opaque().then_some(LoadOp::Load)));
         let mut pass = gpu_util::render_pass(encoder, "draw quads", (color, load), depth);
-        pass.set_pipeline(&context.pipelines.render(self.variant.draw_quads));
+        let key = self.variant.draw_quads;
+        if self.variant.has_kernels {
+            // Loading has reported any kernel that the driver refuses.
+            let Some(pipeline) = context.pipelines.link(key, &self.list.kernels) else { return };
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(2, context.material_kernels.as_ref(), &[]);
+        } else {
+            pass.set_pipeline(&context.pipelines.render(RenderKey::Quads(key)));
+        }
         pass.set_bind_group(0, &quads, &[]);
         pass.set_bind_group(1, common, &[]);
         let arguments = u64::from(1 + batch * DRAW_WORDS) * 4;

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use super::{material::CompiledMaterial, records::*, variants::QueueNeeds};
+use super::{
+    material::CompiledMaterial, material_pipelines::KernelSet, records::*, variants::QueueNeeds,
+};
 
 /// Quads are built and drawn a batch at a time, which bounds their memory.
 const USUAL_BATCH: u32 = 1 << 20;
@@ -49,6 +51,7 @@ pub struct Chunk {
 #[derive(Debug, Default)]
 pub struct QueueList {
     pub needs: QueueNeeds,
+    pub kernels: KernelSet,
     /// As `load_drawable` in `shaders/draw/particle.wgsl` reads them.
     pub drawables: Vec<[u32; 4]>,
     pub chunks: Vec<Chunk>,
@@ -73,6 +76,9 @@ impl QueueList {
     /// Has the queue's shaders and sort keys allow for a material.
     pub fn declare(&mut self, material: &CompiledMaterial) {
         self.needs.add(&material.record);
+        if let Some(used) = &material.kernel {
+            self.kernels.entry(material.record.kernel).or_insert_with(|| used.kernel.clone());
+        }
         let layer = layer_index(material);
         self.layers[layer as usize / 128] |= 1 << (layer % 128);
     }
@@ -170,8 +176,13 @@ impl ChunkLayout {
     pub fn new(chunk: &Chunk, extras_per_quad: u32, limits: &ChunkLimits) -> Self {
         let (items, blocks) = (chunk.clusters * CLUSTER_ITEMS, chunk.clusters.div_ceil(THREADS));
         let batch_size = items.div_ceil(FEW_BATCHES).next_multiple_of(USUAL_BATCH);
-        let batch_size =
-            batch_size.min(limits.batch_size).min(items.next_multiple_of(QUADS_PER_INSTANCE));
+        // The limit allows for the extras of strips and of motion, but not for a material's as well.
+        let allowed = STRIP_EXTRAS + MOTION_EXTRAS;
+        let max_instances =
+            limits.batch_size / QUADS_PER_INSTANCE * allowed / extras_per_quad.max(allowed);
+        let batch_size = batch_size
+            .min(max_instances * QUADS_PER_INSTANCE)
+            .min(items.next_multiple_of(QUADS_PER_INSTANCE));
         let first_ribbon_entry = 1 + chunk.drawables.len() as u32 + chunk.clusters + blocks;
         let first_batch_item = first_ribbon_entry + chunk.ribbon_entries;
         let first_extra = first_batch_item + batch_size / 4;

@@ -11,7 +11,7 @@ use super::{
     pipelines::PipelineCache,
     quad_passes::QueuePasses,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
-    records::{FEATURE_DECAL, FEATURE_SOFT_EDGE, max_buffer_bytes},
+    records::{FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_SOFT_EDGE, max_buffer_bytes},
     scratch::{Scratch, ScratchSize},
     shortage::DrawShortage,
     targets::{self, DistortionTargets, HalfTargets, SplatTargets, TargetCache},
@@ -119,11 +119,9 @@ impl DrawList<'_> {
         })
     }
 
-    fn shades_by_depth(&self) -> bool {
-        self.renderer
-            .lists
-            .iter()
-            .any(|list| list.drawn_features & (FEATURE_SOFT_EDGE | FEATURE_DECAL) != 0)
+    fn shading_reads_depth(&self) -> bool {
+        let features = FEATURE_SOFT_EDGE | FEATURE_DECAL | FEATURE_DEPTH_BEHIND;
+        self.renderer.lists.iter().any(|list| list.drawn_features & features != 0)
     }
 
     fn shortages(&self, variants: &[Option<QueueVariant>]) -> Vec<DrawShortage> {
@@ -131,7 +129,7 @@ impl DrawList<'_> {
         let draws = |queue| options.show == Show::Color && !lists[queue as usize].chunks.is_empty();
         let is_split = |it: &QueueVariant| it.sorted && lists[it.queue as usize].chunks.len() > 1;
         let wants_depth =
-            self.shades_by_depth() || (options.half_resolution && draws(RenderQueue::Blended));
+            self.shading_reads_depth() || (options.half_resolution && draws(RenderQueue::Blended));
         let distorts = draws(RenderQueue::Distortion);
         let all = [
             (lists.iter().any(|list| list.overflows), DrawShortage::Geometry),
@@ -153,7 +151,7 @@ impl DrawList<'_> {
         let any = |test: fn(&QueueVariant) -> bool| variants.iter().flatten().any(test);
         let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
         let reads_depth =
-            self.setup.can_read_depth() && (splats || halves || self.shades_by_depth());
+            self.setup.can_read_depth() && (splats || halves || self.shading_reads_depth());
         let Self { renderer, view, setup } = self;
         let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
         let PipelineCache { device, layouts, sorter, .. } = &**pipelines;
@@ -190,11 +188,24 @@ impl DrawList<'_> {
         });
 
         if variants.iter().any(Option::is_some) {
+            let material_kernels = variants.iter().flatten().any(|it| it.has_kernels).then(|| {
+                let buffers =
+                    [materials.data.buffer.as_entire_binding(), pool.clone(), emitters.clone()];
+                gpu_util::group(device, "material kernels", &layouts.material_kernels, buffers)
+            });
             let buffers = [pool, pages, emitters, heap];
             let particles = gpu_util::group(device, "drawn particles", &layouts.particles, buffers);
             let (shared, timer) = (&renderer.shared, renderer.timer.as_ref());
-            let context =
-                &PassContext { pipelines, shared, materials, scratch, view, particles, timer };
+            let context = &PassContext {
+                pipelines,
+                shared,
+                materials,
+                scratch,
+                view,
+                particles,
+                material_kernels,
+                timer,
+            };
             encoder.push_debug_group("draw particles");
             for variant in variants.iter().flatten() {
                 let is_opaque = variant.queue.is_opaque();

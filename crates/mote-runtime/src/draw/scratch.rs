@@ -13,7 +13,8 @@ use crate::{
 
 /// Memory that no draw has needed for this many draws is freed.
 pub const IDLE_DRAWS: u32 = 240;
-/// The most batches in a chunk, which has at most 16 times the items of the largest batch.
+/// The most batches in a chunk, which has at most 16 times the items of the largest batch,
+/// and 29 times those of a batch with every kind of extra.
 const MAX_BATCHES: u64 = 32;
 /// The spacing of `DrawParams` in their buffer: a multiple of every device's offset alignment.
 pub const PARAMS_STRIDE: u64 = 512;

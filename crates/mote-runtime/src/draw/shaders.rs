@@ -21,6 +21,7 @@ pub enum Module {
     BuildQuads(FormLevel),
     /// Builds every form, with velocities.
     BuildMovingQuads,
+    MaterialInputs,
     Compact,
     Dots,
     Raster {
@@ -41,7 +42,7 @@ pub enum Module {
 
 const COMMON: Files =
     files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
-const SHADING: Files = files!["draw/sampling", "draw/material"];
+const SHADING: Files = files!["draw/sampling", "draw/material", "draw/without_materials"];
 
 fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let sprites: Files = files![
@@ -90,6 +91,9 @@ impl Module {
             Self::BuildMovingQuads => {
                 join(&[&geometry(FormLevel::Strips), files!["draw/motion", "draw/build_quads"]])
             }
+            Self::MaterialInputs => {
+                join(&[&geometry(FormLevel::Strips), files!["draw/material_inputs"]])
+            }
             Self::Compact => join(&[COMMON, files!["draw/work_buffer", "draw/compact"]]),
             Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
             Self::Raster { dual_source } => {
@@ -98,7 +102,13 @@ impl Module {
                     first,
                     COMMON,
                     SHADING,
-                    files!["draw/quads", "draw/decal_projection", "draw/vertex", "draw/fragment"],
+                    files![
+                        "draw/quads",
+                        "draw/decal_projection",
+                        "draw/vertex",
+                        "draw/without_displacement",
+                        "draw/fragment"
+                    ],
                 ])
             }
             Self::Splat { forms, wide } => {
@@ -117,6 +127,23 @@ impl Module {
     }
 }
 
+/// The raster module, with the text of [`mote_kernel::link_materials`] in it.
+pub fn with_materials(dual_source: bool, linked: &str) -> Vec<&str> {
+    let first: Files = if dual_source { files!["draw/multiply"] } else { &[] };
+    let own: Files = files![
+        "library/hash",
+        "draw/sampling",
+        "draw/material",
+        "draw/material_host",
+        "draw/material_kernels",
+        "draw/quads",
+        "draw/decal_projection",
+        "draw/vertex",
+        "draw/fragment",
+    ];
+    [files!["draw/material_directives"], first, COMMON, own, &[linked]].concat()
+}
+
 /// Every module, as a device with and without each optional feature gets it.
 #[cfg(test)]
 pub fn all() -> Vec<Vec<&'static str>> {
@@ -125,7 +152,8 @@ pub fn all() -> Vec<Vec<&'static str>> {
         .map(|forms| [Cull(forms), BuildQuads(forms), Splat { forms, wide: false }]);
     let optional = [false, true].map(|on| [Raster { dual_source: on }, ResolveSplats { wide: on }]);
     let wide = Splat { forms: FormLevel::Sprites, wide: true };
-    let others = [wide, BuildMovingQuads, Compact, Dots, HalfResolution, Distort, Atlas];
+    let others =
+        [wide, BuildMovingQuads, MaterialInputs, Compact, Dots, HalfResolution, Distort, Atlas];
     let modules = [by_form.as_flattened(), optional.as_flattened(), &others].concat();
     modules.into_iter().map(Module::files).collect()
 }

@@ -35,7 +35,7 @@ impl Fixture {
     fn compile(&self, look: &str) -> Arc<CompiledLook> {
         let text = format!("Effect(version: 1, emitters: [Emitter(look: Look({look}))])");
         let effect = Effect::from_ron(&text).unwrap();
-        Arc::new(CompiledLook::new(&effect.emitters[0].look, &self.resources))
+        Arc::new(CompiledLook::new(&effect.emitters[0].look, &[], &self.resources))
     }
 
     /// Draws `slots` empty slots with each look.
@@ -79,6 +79,33 @@ fn effects_that_were_prepared_apart_are_drawn_together_with_no_build() {
         assert_eq!(fixture.pipelines.built_count(), before + count);
         assert!(fixture.pipelines.missing([&**look]).is_empty());
     }
+    let built = fixture.pipelines.built_count();
+    for chosen in 1..1 << looks.len() {
+        let some = looks.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
+        fixture.draw(&some.map(|(_, look)| look.clone()).collect::<Vec<_>>(), 64);
+    }
+    assert_eq!(fixture.pipelines.built_count(), built);
+}
+
+#[test]
+fn materials_that_were_prepared_apart_share_one_pipeline_and_draw_with_no_build() {
+    let mut fixture = Fixture::new();
+    for name in ["1", "2", "3"] {
+        let text = format!("fn shade(s: Surface) -> vec4f {{ return vec4f({name}); }}");
+        let kernel = mote_kernel::Kernel::from_wgsl(name, &text).unwrap();
+        fixture.resources.kernels.insert(name.into(), kernel.into());
+    }
+    let material = |name| fixture.compile(&format!("material: Kernel(file: \"{name}\")"));
+    let looks = [material(1), material(2), material(3), fixture.compile("blend: Multiply")];
+    let prepare = |looks: &[Arc<CompiledLook>]| {
+        let before = fixture.pipelines.built_count();
+        let jobs: Vec<_> = looks.iter().flat_map(|it| fixture.pipelines.missing([&**it])).collect();
+        jobs.into_iter().for_each(|job| job());
+        fixture.pipelines.built_count() - before
+    };
+    prepare(&looks[..1]);
+    assert_eq!((prepare(&looks[1..3]), prepare(&looks[..3])), (1, 0));
+    prepare(&looks[3..]);
     let built = fixture.pipelines.built_count();
     for chosen in 1..1 << looks.len() {
         let some = looks.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);

@@ -197,6 +197,7 @@ pub enum ComputeKey {
     CopyBatchItems,
     BuildQuads(FormLevel),
     BuildMovingQuads,
+    WriteMaterialInputs,
     MapOccluders(FormLevel),
     Splat { only_dots: bool },
     CopyTiles,
@@ -236,7 +237,9 @@ pub struct QueueVariant {
     pub splat: Option<ComputeKey>,
     pub cull: ComputeKey,
     pub build_quads: ComputeKey,
-    pub draw_quads: RenderKey,
+    pub draw_quads: QuadKey,
+    /// Whether `draw_quads` has material kernels linked in.
+    pub has_kernels: bool,
 }
 
 impl QueueVariant {
@@ -248,12 +251,15 @@ impl QueueVariant {
         if needs.is_empty() || (queue == RenderQueue::Distortion && !can_distort) {
             return None;
         }
-        let dual_source = is_blended && is_color && needs.multiplies;
         let half_resolution = is_blended
             && is_color
             && setup.options.half_resolution
             && setup.can_read_depth()
             && !needs.multiplies;
+        let has_kernels = needs.features & FEATURE_KERNEL != 0;
+        // Kernels are linked only into the top of each ladder, or another effect could call for a new link.
+        let may_multiply = has_kernels && setup.dual_source && !half_resolution;
+        let dual_source = is_blended && is_color && (needs.multiplies || may_multiply);
         let least_shading = match queue {
             _ if dual_source || !is_color => ShadingLevel::Full,
             RenderQueue::Blended => ShadingLevel::Dots,
@@ -279,13 +285,14 @@ impl QueueVariant {
             queue,
             sorted: is_blended && !show.is_geometry() && (occluders.is_some() || !is_color),
             half_resolution,
-            extras_per_quad,
+            extras_per_quad: extras_per_quad + if has_kernels { MATERIAL_EXTRAS } else { 0 },
             list_ribbon_points: needs.has_ribbons.then_some(ComputeKey::ListRibbonPoints),
             map_occluders: occluders.map(|it| ComputeKey::MapOccluders(least_forms_with(it))),
             splat: needs.splat_features.filter(|_| setup.can_splat()).map(splat),
             cull: ComputeKey::Cull(forms),
             build_quads,
-            draw_quads: RenderKey::Quads(QuadKey { formats, queue, shading, show, dual_source }),
+            draw_quads: QuadKey { formats, queue, shading, show, dual_source },
+            has_kernels,
         })
     }
 
@@ -295,14 +302,18 @@ impl QueueVariant {
         let splatting = self.splat.into_iter().flat_map(|splat| [splat, CopyTiles, ResolveSplats]);
         let compacting = [SumClusters, SumBlocks, Compact, CopyBatchItems];
         let building = [self.build_quads, self.cull].into_iter().chain(self.list_ribbon_points);
-        building.chain(splatting).chain(compacting)
+        building
+            .chain(self.has_kernels.then_some(WriteMaterialInputs))
+            .chain(splatting)
+            .chain(compacting)
     }
 
+    /// All that it uses but a pipeline with material kernels.
     pub fn render_keys(&self, setup: &ViewSetup) -> impl Iterator<Item = RenderKey> + use<> {
         let (format, distorts) = (setup.formats.color, self.queue == RenderQueue::Distortion);
         let can_copy = setup.color_usage.contains(TextureUsages::COPY_SRC);
         let all = [
-            (true, self.draw_quads),
+            (!self.has_kernels, RenderKey::Quads(self.draw_quads)),
             (self.half_resolution, RenderKey::DownsampleDepth),
             (self.half_resolution, RenderKey::Upsample(format)),
             (distorts, RenderKey::Distort(format)),

@@ -2,7 +2,9 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
-use mote_effect::{EffectFile, Emitter, Field, Instance, Overrides, Scene, Step, Uniforms};
+use mote_effect::{
+    EffectFile, Emitter, Field, Instance, Material, Overrides, Scene, Step, Uniforms,
+};
 
 use super::{Model, Resources};
 
@@ -35,6 +37,13 @@ impl Uniforms for Resources {
             [_, _, Step::Name(name)] => {
                 let used = emitter.full_kernel.as_ref();
                 (used.and_then(|it| self.kernels.get(&it.compiled_name())), name)
+            }
+            [place @ .., _, Step::Name(name)] => {
+                let file = emitter.materials().find_map(|(at, material)| match material {
+                    Material::Kernel { file, .. } if *at == *place => Some(file),
+                    _ => None,
+                });
+                (file.and_then(|file| self.kernels.get(&file.0)), name)
             }
             _ => return Ok(None),
         };

@@ -40,6 +40,12 @@ impl Resources {
         self.models.get(name)
     }
 
+    /// The hook kernels that run on an emitter's particles, in order.
+    pub fn hook_stack(&self, emitter: &mote_effect::Emitter) -> Vec<Arc<Kernel>> {
+        let uses = emitter.kernels.iter().filter(|_| emitter.full_kernel.is_none());
+        uses.filter_map(|it| self.kernels.get(&it.file.0).cloned()).collect()
+    }
+
     /// Whether both hold the very same files.
     pub fn is_same(&self, other: &Self) -> bool {
         fn shared<T>(first: &HashMap<String, Arc<T>>, second: &HashMap<String, Arc<T>>) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use mote_assets::KernelState;
-use mote_effect::{Content, Diagnostic, Effect, Emitter, FullKernel};
+use mote_effect::{Content, Diagnostic, Effect, Emitter, FullKernel, Material};
 use mote_kernel::{Kernel, ListedKernel, SearchPath};
 use mote_runtime::authoring::{Bundle, Model};
 use mote_stage::Scenery;
@@ -64,7 +64,11 @@ impl Loaded {
     pub fn has_broken_kernel(&self, emitter: &Emitter) -> bool {
         let hooks =
             emitter.kernels.iter().map(|it| &it.file).filter(|_| emitter.full_kernel.is_none());
-        let files = hooks.chain(emitter.full_kernel.as_ref().map(|it| &it.file));
+        let materials = emitter.materials().filter_map(|(_, material)| match material {
+            Material::Kernel { file, .. } => Some(file),
+            _ => None,
+        });
+        let files = hooks.chain(emitter.full_kernel.as_ref().map(|it| &it.file)).chain(materials);
         let mut kernels = files.filter_map(|file| self.kernels.get(&file.0));
         kernels.any(|loaded| loaded.stale || loaded.kernel.is_none())
     }

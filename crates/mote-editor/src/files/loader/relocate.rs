@@ -65,6 +65,7 @@ impl Loader {
         let mut effect = Effect::clone(effect);
         for emitter in &mut effect.emitters {
             emitter.kernels.iter_mut().for_each(|it| set_defaults(&it.file, &mut it.values));
+            emitter.material_kernels_mut().for_each(|(file, values)| set_defaults(file, values));
             emitter.full_kernel.iter_mut().for_each(|it| set_defaults(&it.file, &mut it.values));
         }
         effect.into()

@@ -3,8 +3,8 @@
 use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
-    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Record, Step, Texture,
-    Value, Widget,
+    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Material, Record, Step,
+    Texture, Value, Widget,
 };
 
 use super::field_ref::FieldRef;
@@ -146,6 +146,9 @@ impl<'a> Form<'a> {
             (Kind::File(kind), _) => return self.file(ui, rect, slot, *kind),
             (kind, _) if kind.is::<Texture>() => {
                 return self.file(ui, rect, slot, FileKind::Texture);
+            }
+            (kind, Value::Record(record)) if kind.is::<Material>() => {
+                return self.material(ui, rect, slot, record);
             }
             (Kind::List(kind), Value::List(entries)) => {
                 return self.list(ui, rect, slot, kind, entries);

@@ -24,7 +24,13 @@ impl Form<'_> {
         Some(Kernel { file: KernelFile(shown?.inner?), ..Kernel::default() }.to_value())
     }
 
-    fn kernel_entries(&mut self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
+    /// A menu entry for each kernel of a kind. Returns the one that was picked.
+    pub fn listed_kernels(
+        &mut self,
+        ui: &mut Ui,
+        kind: KernelKind,
+        current: &str,
+    ) -> Option<String> {
         let mut chosen = None;
         for listed in
             self.cx.tab.loaded.available.kernels.iter().filter(|listed| listed.kind == kind)
@@ -39,6 +45,11 @@ impl Form<'_> {
                 chosen = Some(listed.name.clone());
             }
         }
+        chosen
+    }
+
+    fn kernel_entries(&mut self, ui: &mut Ui, kind: KernelKind, current: &str) -> Option<String> {
+        let chosen = self.listed_kernels(ui, kind, current);
         ui.separator();
         for (label, language) in
             [("New WGSL Kernel…", Language::Wgsl), ("New HLSL Kernel…", Language::Hlsl)]
@@ -89,8 +100,7 @@ impl Form<'_> {
         kind: KernelKind,
         name: &str,
     ) -> Option<String> {
-        let file = self.cx.tab.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
-        let (rect, button) = split_right(rect, if file.is_some() { size::ROW + 3.0 } else { 0.0 });
+        let rect = self.edit_button(ui, rect, name);
         let mut chosen = None;
         let shown = or_none(name);
         let response =
@@ -99,6 +109,13 @@ impl Form<'_> {
         {
             response.on_hover_text(kernel.description());
         }
+        chosen
+    }
+
+    /// The button that opens a kernel, if it is a file on disk. Returns the rest of `rect`.
+    pub fn edit_button(&self, ui: &mut Ui, rect: Rect, name: &str) -> Rect {
+        let file = self.cx.tab.loaded.kernels.get(name).and_then(|loaded| loaded.path.clone());
+        let (rect, button) = split_right(rect, if file.is_some() { size::ROW + 3.0 } else { 0.0 });
         if let Some(file) = file
             && IconButton::new(Icon::Pencil, &format!("Edit {name}"))
                 .at(ui, split_right(button, size::ROW).1)
@@ -106,7 +123,7 @@ impl Form<'_> {
         {
             self.cx.send(Action::OpenExternally(file));
         }
-        chosen
+        rect
     }
 
     /// A line for a kernel that is not running as its file reads.

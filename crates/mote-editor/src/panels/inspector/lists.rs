@@ -185,18 +185,18 @@ impl NewEntry {
 }
 
 fn add_button(ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>, length: usize) -> Response {
-    let room = length < slot.field.max_length;
+    add_row_button(ui, rect, &slot.label.to_lowercase(), length < slot.field.max_length)
+}
+
+/// The button that adds to the list called `name`, if that has `room`.
+pub fn add_row_button(ui: &mut Ui, rect: Rect, name: &str, room: bool) -> Response {
     let response = ui.interact(
         rect,
         ui.make_persistent_id("add"),
         if room { egui::Sense::click() } else { egui::Sense::hover() },
     );
     response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Button,
-            room,
-            format!("Add to {}", slot.label.to_lowercase()),
-        )
+        egui::WidgetInfo::labeled(egui::Role::Button, room, format!("Add to {name}"))
     });
     let lit = room && (response.hovered() || response.has_focus());
     let (fill, tint) =

@@ -8,6 +8,7 @@ mod full_kernel;
 mod guesses;
 mod kernels;
 mod lists;
+mod material;
 mod numbers;
 mod parameters;
 mod pickers;

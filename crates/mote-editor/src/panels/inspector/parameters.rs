@@ -164,11 +164,13 @@ impl Form<'_> {
     /// The way to each of the emitter's numbers, its kernels' uniforms among them.
     fn drivable(&self, emitter: &Emitter) -> Vec<String> {
         let mut emitter = emitter.clone();
-        for kernel in &mut emitter.kernels {
-            for field in self.cx.tab.loaded.kernel(&kernel.file).iter().flat_map(|it| it.fields()) {
-                kernel.values.insert(field.name.clone(), field.default.clone());
+        let add_uniforms = |file: &str, values: &mut mote_kernel::Values| {
+            for field in self.cx.tab.loaded.kernel(file).iter().flat_map(|it| it.fields()) {
+                values.insert(field.name.clone(), field.default.clone());
             }
-        }
+        };
+        emitter.kernels.iter_mut().for_each(|it| add_uniforms(&it.file, &mut it.values));
+        emitter.material_kernels_mut().for_each(|(file, values)| add_uniforms(file, values));
         let mut found = Vec::new();
         collect_numbers(&Kind::Any, &emitter.to_value(), &FieldPath::default(), &mut found);
         found

@@ -105,9 +105,13 @@ impl TestScene {
     }
 
     /// Compiles WGSL that emitters can name as `k`.
-    pub fn kernel(mut self, source: &str) -> Self {
+    pub fn kernel(self, source: &str) -> Self {
+        self.kernel_named("k", source)
+    }
+
+    pub fn kernel_named(mut self, name: &str, source: &str) -> Self {
         let kernel = mote_kernel::Compiler::default().compile_source("k.wgsl", source);
-        self.resources.kernels.insert("k".into(), kernel.into_result().unwrap());
+        self.resources.kernels.insert(name.into(), kernel.into_result().unwrap());
         self
     }
 

@@ -1,0 +1,46 @@
+//! The rows of data that one use of a material kernel reads: its uniforms, then a slot for each
+//! texture and sampler, then one for each attribute.
+
+use std::sync::Arc;
+
+use super::SLOT_ROWS;
+use crate::{Kernel, Row, TextureUse, Values};
+
+/// A texture whose slot the renderer fills, once it has a place in the atlas.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MaterialTexture {
+    /// The first of the slot's two rows.
+    pub row: usize,
+    /// Empty for plain white.
+    pub file: String,
+    /// Whether it is data, which is not decoded from sRGB.
+    pub raw: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PackedMaterial {
+    pub rows: Vec<Row>,
+    pub textures: Vec<MaterialTexture>,
+    /// One for each attribute that the hooks do not give.
+    pub warnings: Vec<String>,
+}
+
+impl Kernel {
+    /// Packs `values`, for an emitter whose hook kernels are `stack`. `None` if this is not a material.
+    pub fn pack_material(&self, values: &Values, stack: &[Arc<Kernel>]) -> Option<PackedMaterial> {
+        let (shader, uniforms) = (self.material()?, self.pack(values));
+        let mut packed = PackedMaterial { rows: uniforms.rows, ..PackedMaterial::default() };
+        for used in uniforms.textures {
+            if let TextureUse::Texture { file, raw } = used {
+                packed.textures.push(MaterialTexture { row: packed.rows.len(), file, raw });
+            }
+            packed.rows.extend([[0; 4]; SLOT_ROWS]);
+        }
+        for attribute in &shader.attributes {
+            let (slot, warning) = attribute.resolve(stack);
+            packed.rows.extend(slot);
+            packed.warnings.extend(warning);
+        }
+        Some(packed)
+    }
+}

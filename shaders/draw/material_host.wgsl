@@ -1,0 +1,174 @@
+// What the renderer gives to linked material kernels. shaders/library/host.wgsl lists these functions.
+
+// Each material's uniforms, texture slots and attribute slots, as mote-kernel packs them.
+@group(2) @binding(0) var<storage> material_data: array<vec4u>;
+@group(2) @binding(1) var<storage> pool: array<vec4u>;
+@group(2) @binding(2) var<storage> emitters: array<EmitterInstance>;
+
+const SAMPLER_NEAREST = 1u;
+const SAMPLER_CLAMP = 2u;
+const SAMPLER_MIRROR = 4u;
+
+// The particle at a point of a quad. Along a ribbon's segment, it is a mix of two.
+struct MaterialInputs {
+    // The indices in `pool` of the particles at the quad's two edges.
+    slots: vec2u,
+    id: u32,
+    emitter: u32,
+    age: f32,
+    lifetime: f32,
+    life: f32,
+    // With straight alpha.
+    color: vec4f,
+}
+
+var<private> host_surface: Surface;
+var<private> host_inputs: MaterialInputs;
+var<private> host_first_row: u32;
+var<private> host_is_discarded: bool;
+
+fn host_uniform(index: u32) -> vec4u {
+    return material_data[host_first_row + index];
+}
+
+fn attribute_words(slot: u32, stream: u32, first_lane: u32) -> vec4u {
+    let words = pool[slot + stream * PAGE_SLOTS];
+    let lanes = (first_lane + vec4(0u, 1u, 2u, 3u)) % 4u;
+    return vec4(words[lanes.x], words[lanes.y], words[lanes.z], words[lanes.w]);
+}
+
+// `row` is the attribute's slot, which `MaterialAttribute::resolve` describes.
+fn host_attribute(row: u32) -> vec4u {
+    let place = host_uniform(row);
+    let initial = host_uniform(row + 1u);
+    let first_stream = emitters[host_inputs.emitter].settings.attribute_stream;
+    if place.x == 0xffffffffu || first_stream == 0u || has(emitters[host_inputs.emitter].flags, EMITTER_NEW_STREAMS) {
+        return initial;
+    }
+    let first = attribute_words(host_inputs.slots.x, first_stream + place.x, place.y) ^ initial;
+    if host_inputs.slots.x == host_inputs.slots.y {
+        return first;
+    }
+    let second = attribute_words(host_inputs.slots.y, first_stream + place.x, place.y) ^ initial;
+    if place.z == 0u {
+        return select(first, second, host_surface.along > 0.5);
+    }
+    return bitcast<vec4u>(mix(bitcast<vec4f>(first), bitcast<vec4f>(second), host_surface.along));
+}
+
+fn host_particle_key() -> u32 {
+    return hash_u32(hash_u32(host_inputs.id) ^ emitters[host_inputs.emitter].seed);
+}
+
+// A material's random numbers stay the same all through a particle's life.
+fn host_step() -> u32 {
+    return 0u;
+}
+
+// Where the view's own origin is in the true world.
+fn view_origin() -> vec3f {
+    return emitters[host_inputs.emitter].anchor - emitters[host_inputs.emitter].view_offset;
+}
+
+fn host_emitter_transform() -> mat4x3f {
+    let pose = emitters[host_inputs.emitter].pose;
+    return mat4x3(
+        vector_to_world(pose, vec3(1.0, 0.0, 0.0)),
+        vector_to_world(pose, vec3(0.0, 1.0, 0.0)),
+        vector_to_world(pose, vec3(0.0, 0.0, 1.0)),
+        pose.translation + view_origin(),
+    );
+}
+
+fn host_discard() {
+    host_is_discarded = true;
+}
+
+// A texture's slot holds its origin and size in the atlas, then its layer, its coarsest level and its own size.
+fn host_texture_size(row: u32) -> vec2u {
+    return host_uniform(row + 1u).zw;
+}
+
+// One bilinear tap. Within half a texel of a repeating texture's edge, the opposite edge is mixed in.
+fn sample_slot(row: u32, mode: u32, uv: vec2f, wanted_level: f32) -> vec4f {
+    let region = bitcast<vec4f>(host_uniform(row));
+    let layer_and_level = host_uniform(row + 1u).xy;
+    var level = clamp(wanted_level, 0.0, f32(layer_and_level.y));
+    var place = fract(uv);
+    if has(mode, SAMPLER_CLAMP) {
+        place = saturate(uv);
+    } else if has(mode, SAMPLER_MIRROR) {
+        place = 1.0 - abs(fract(uv * 0.5) * 2.0 - 1.0);
+    }
+    if has(mode, SAMPLER_NEAREST) {
+        level = round(level);
+        let texels = vec2f(max(host_texture_size(row) >> vec2(u32(level)), vec2(1u)));
+        place = (min(floor(place * texels), texels - 1.0) + 0.5) / texels;
+    }
+    let inset = 0.5 * exp2(ceil(level));
+    let inside = clamp(place * region.zw, vec2(inset), region.zw - inset);
+    let beyond = abs(place * region.zw - inside) / (2.0 * inset);
+    let is_seam = mode == 0u && any(beyond > vec2(0.0));
+    var sum = vec4(0.0);
+    for (var corner = 0u; corner < select(1u, 4u, is_seam); corner++) {
+        let is_opposite = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
+        let weights = select(1.0 - beyond, beyond, is_opposite);
+        // Whole 256ths add to the origin exactly, so the result does not depend on the atlas's layout.
+        let texel = region.xy + round(select(inside, region.zw - inside, is_opposite) * 256.0) / 256.0;
+        let color = textureSampleLevel(atlas, linear_sampler, texel * params.atlas_texel_size, layer_and_level.x, level);
+        sum += color * select(1.0, weights.x * weights.y, is_seam);
+    }
+    return sum;
+}
+
+fn host_sample_level(row: u32, mode: u32, uv: vec2f, level: f32) -> vec4f {
+    return sample_slot(row, mode, uv, level);
+}
+
+// Filters anisotropically, as `sample_cell` does.
+fn host_sample(row: u32, mode: u32, uv: vec2f, uv_ddx: vec2f, uv_ddy: vec2f) -> vec4f {
+    let size = bitcast<vec2f>(host_uniform(row).zw);
+    let ddx = uv_ddx * size;
+    let ddy = uv_ddy * size;
+    let major_axis = select(ddy, ddx, dot(ddx, ddx) > dot(ddy, ddy));
+    let major = max(length(major_axis), 1.0);
+    let minor = max(abs(ddx.x * ddy.y - ddx.y * ddy.x) / major, 1.0);
+    let taps = clamp(floor(major / minor + 0.37), 1.0, select(MAX_TAPS, 1.0, has(mode, SAMPLER_NEAREST)));
+    let level = log2(major / taps);
+    var sum = vec4(0.0);
+    for (var tap = 0.5; tap < taps; tap += 1.0) {
+        sum += sample_slot(row, mode, uv + major_axis / size * (tap / taps - 0.5), level);
+    }
+    return sum / taps;
+}
+
+// The premultiplied blend keeps colour and alpha apart, so its colours are passed as they are.
+fn host_is_premultiplied() -> bool {
+    return materials[host_surface.material].blend == BLEND_PREMULTIPLIED;
+}
+
+fn straight_texel(surface: Surface, texel: vec4f) -> vec4f {
+    if host_is_premultiplied() {
+        return texel;
+    }
+    if !uses(surface, FEATURE_TEXTURE) {
+        return vec4(1.0, 1.0, 1.0, texel.a);
+    }
+    // An EXR can hold light where it has no alpha.
+    let alpha = max(texel.a, select(0.0, 1e-4, any(texel.rgb > vec3(0.0))));
+    return vec4(texel.rgb / max(alpha, 1e-4), alpha);
+}
+
+fn host_look_texture(uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f {
+    var surface = host_surface;
+    surface.uv = uv;
+    surface.gradients = UvGradients(ddx, ddy);
+    return straight_texel(surface, base_texel(surface, frame_uvs(surface)));
+}
+
+fn host_look_erosion(alpha: f32) -> f32 {
+    if uses(host_surface, FEATURE_EROSION) {
+        return erosion_fade(host_surface, alpha);
+    }
+    return 1.0;
+}

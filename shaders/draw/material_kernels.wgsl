@@ -1,0 +1,135 @@
+// Calls the linked material kernels, through `hooks_shade` and `hooks_displace`, which switch on a material's kernel.
+//
+// Kernels work in world space and with straight alpha. The colour in the edges of their quads is only
+// the fade: see `premultiply`.
+
+// The `depth_behind` of a pixel with nothing behind it, in metres.
+const OPEN_DEPTH = 1e6;
+
+fn unpack_color(packed: vec2u) -> vec4f {
+    return vec4(unpack2x16float(packed.x), unpack2x16float(packed.y));
+}
+
+// Readies the `host_` functions, from the extras that material_inputs.wgsl wrote.
+fn begin_material(surface: Surface) {
+    host_surface = surface;
+    host_first_row = materials[surface.material].first_data_row;
+    let first = first_material_extra_of(surface.quad);
+    let ends = array(work[first], work[first + 1u]);
+    let colors = work[first + 2u];
+    let rest = work[first + 3u];
+    let start = vec3(bitcast<vec2f>(ends[0].zw), bitcast<f32>(rest.x));
+    let times = start + (vec3(bitcast<vec2f>(ends[1].zw), bitcast<f32>(rest.y)) - start) * surface.along;
+    let near = unpack_color(colors.xy);
+    let far = unpack_color(colors.zw);
+    let alpha = mix(near.a, far.a, surface.along);
+    // Weighting by alpha mixes them as premultiplied colours are mixed.
+    let weight = select(far.a * surface.along / max(alpha, 1e-9), surface.along, alpha <= 0.0 || host_is_premultiplied());
+    let id = select(ends[0].y, ends[1].y, surface.along > 0.5);
+    host_inputs = MaterialInputs(vec2(ends[0].x, ends[1].x), id, rest.z, times.x, times.y, times.z, vec4(mix(near.rgb, far.rgb, weight), alpha));
+}
+
+fn direction_in_world(view: vec3f) -> vec3f {
+    return (vec4(view, 0.0) * params.world_to_view).xyz;
+}
+
+fn point_in_world(view: vec3f) -> vec3f {
+    return direction_in_world(view - params.world_to_view[3].xyz) + view_origin();
+}
+
+fn effect_time() -> f32 {
+    return (f32(emitters[host_inputs.emitter].step) - emitters[host_inputs.emitter].look_back) * STEP_SECONDS;
+}
+
+// A mesh's origin, a sprite's or decal's middle, or the middle of a strip's width.
+fn center_in_world(surface: Surface) -> vec3f {
+    let edges = &quads[surface.quad].edges;
+    let along = select(0.5, surface.along, uses(surface, FEATURE_STRIP));
+    return point_in_world(mix(edges[0].middle, edges[1].middle, select(along, 0.0, uses(surface, FEATURE_MESH | FEATURE_DECAL))));
+}
+
+// `standard_color`, with straight alpha and no fade.
+fn look_color(surface: Surface, uvs: vec4f, vertex_color: vec4f) -> vec4f {
+    let texel = base_texel(surface, uvs);
+    let coverage = vertex_color.a * host_look_erosion(texel.a);
+    let factor = vec4(vertex_color.rgb * select(1.0, coverage, host_is_premultiplied()), coverage);
+    return host_inputs.color * straight_texel(surface, texel) * factor;
+}
+
+fn kernel_surface(surface: Surface, uvs: vec4f, bump: Bump) -> hook_Surface {
+    var s: hook_Surface;
+    s.vertex_color = select(vec4(1.0), surface.vertex_color, uses(surface, FEATURE_MESH));
+    if has(materials[surface.material].options, OPTION_READS_COLOR) {
+        s.color = look_color(surface, uvs, s.vertex_color);
+    }
+    s.depth_behind = OPEN_DEPTH;
+    if uses(surface, FEATURE_DEPTH_BEHIND) && params.has_depth != 0u {
+        s.depth_behind = clamp(depth_behind(surface), 0.0, OPEN_DEPTH);
+    }
+    s.uv = surface.uv;
+    s.position = point_in_world(surface.position);
+    s.normal = direction_in_world(direction_or(surface.normal, vec3(0.0, 0.0, 1.0)));
+    s.to_camera = direction_in_world(toward_camera(surface.position));
+    s.age = host_inputs.age;
+    s.lifetime = host_inputs.lifetime;
+    s.id = host_inputs.id;
+    s.time = effect_time();
+    s.life = host_inputs.life;
+    s.particle_color = host_inputs.color;
+    s.shading_normal = direction_in_world(shading_normal(surface, bump));
+    s.center = center_in_world(surface);
+    s.screen_uv = (vec2f(surface.pixel) + 0.5) / params.target_size;
+    return s;
+}
+
+fn surface_color(surface: Surface, uvs: vec4f, bump: Bump) -> vec4f {
+    if !uses(surface, FEATURE_KERNEL) {
+        return standard_color(surface, uvs);
+    }
+    begin_material(surface);
+    let shaded = hooks_shade(materials[surface.material].kernel, kernel_surface(surface, uvs, bump));
+    // A pixel with no number would spread over the whole image through the bloom.
+    let is_positive = bitcast<vec4u>(shaded) <= vec4(0x7f800000u);
+    let color = min(select(vec4(0.0), shaded, is_positive), vec4(vec3(LARGEST_HALF), 1.0));
+    let is_additive = materials[surface.material].blend == BLEND_ADDITIVE && SHOW == SHOW_COLOR;
+    let light = color.rgb * select(color.a, 1.0, host_is_premultiplied());
+    return vec4(light, select(color.a, 0.0, is_additive)) * select(surface.color.a, 0.0, host_is_discarded);
+}
+
+fn displaced(quad: u32, features: u32, end: u32, vertex: Vertex) -> Vertex {
+    if !has(features, FEATURE_DISPLACE) {
+        return vertex;
+    }
+    var surface: Surface;
+    surface.quad = quad;
+    surface.material = quads[quad].material_and_sharpness & MATERIAL_MASK;
+    surface.features = features;
+    surface.state = quads[quad].state;
+    surface.sharpness = vec2(1.0);
+    surface.along = f32(end);
+    begin_material(surface);
+
+    var v: hook_Vertex;
+    v.position = point_in_world(vertex.position);
+    v.normal = direction_in_world(vertex.normal);
+    v.uv = vertex.coordinates.xy;
+    v.vertex_color = vertex.color;
+    if has(features, FEATURE_STRIP) {
+        v.uv.y = saturate(0.5 + 0.5 * vertex.coordinates.y / max(vertex.coordinates.z, 1e-9));
+        v.vertex_color = vec4(1.0);
+    }
+    v.age = host_inputs.age;
+    v.lifetime = host_inputs.lifetime;
+    v.id = host_inputs.id;
+    v.time = effect_time();
+    v.life = host_inputs.life;
+    v.center = center_in_world(surface);
+    let before = v.position;
+    hooks_displace(materials[surface.material].kernel, &v);
+
+    var moved = vertex;
+    // Adding only the change keeps the precision that the view's own origin gives.
+    moved.position += direction_in_view(v.position - before);
+    moved.normal = direction_in_view(v.normal);
+    return moved;
+}

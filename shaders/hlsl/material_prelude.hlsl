@@ -1,0 +1,5 @@
+
+// A discarded pixel runs on, so that the pixels around it keep their derivatives.
+static bool mote_discarded;
+#define discard (mote_discarded = true)
+#define clip(x) (mote_discarded = any((x) < 0) || mote_discarded)
