@@ -69,7 +69,7 @@ fn build() -> Outcome<[PathBuf; 2]> {
     let mut build_peer = Command::new(cargo("build").get_program());
     finish(
         build_peer
-            .args(["build", "--locked", "--release", "--target-dir"])
+            .args(["build", "--locked", "--release", "--ignore-rust-version", "--target-dir"])
             .arg(&target)
             .current_dir(peer),
     )?;

@@ -42,6 +42,7 @@ fn a_kernel_is_dropped_in_tuned_broken_mended_and_saved() {
     desktop.until_lit(WHITE);
 
     project.write(KERNEL, PAINT);
+    desktop.click("Go to Kernels");
     desktop.click("Add to kernels");
     desktop.click("paint.wgsl");
     desktop.until_lit(RED);
