@@ -20,7 +20,7 @@ fn over_life_factors(parent: Slot, ramps: u32, steps_back: f32) -> vec4f {
 }
 
 /// What child number `nth` of an event takes from its parent, in world space.
-fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
+fn child_origin(source: Births, child_emitter: u32, nth: u32) -> Newborn {
     let parent_pages = emitters[source.parent].page_count;
     var found = 0u;
     var rest = nth;
@@ -76,7 +76,7 @@ fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn {
         child.position = hit.position + child.from_parent;
         child.velocity = vector_to_world(simulation_space(parent.emitter), stream_values(parent, 1u).xyz);
     }
-    child.position += emitters[parent.emitter].anchor - emitters[child_run].anchor;
+    child.position += emitters[parent.emitter].anchor - emitters[child_emitter].anchor;
     child.velocity *= event.inherit_velocity;
     child.tint = vec4f(1.0);
     if (event.inherits & INHERIT_COLOR) != 0u {

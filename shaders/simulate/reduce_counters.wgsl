@@ -62,7 +62,7 @@ fn reduce_counters(invocation: Invocation) {
     }
     workgroupBarrier();
 
-    let leading_run = pages[first].emitter;
+    let leading_emitter = pages[first].emitter;
     if index < dispatch.count {
         let page = pages[index];
         if atomicLoad(&outcomes[index].occupied) == 0u {
@@ -77,7 +77,7 @@ fn reduce_counters(invocation: Invocation) {
         }
         for (var kind = 0u; kind < 3u; kind++) {
             let count = extractBits(events, kind * 8u, 8u);
-            if count != 0u && page.emitter == leading_run {
+            if count != 0u && page.emitter == leading_emitter {
                 atomicAdd(&leading_sums[kind], count);
             } else {
                 count_events(page.emitter, kind, count);
@@ -87,7 +87,7 @@ fn reduce_counters(invocation: Invocation) {
     workgroupBarrier();
 
     if local < 3u {
-        count_events(leading_run, local, atomicLoad(&leading_sums[local]));
+        count_events(leading_emitter, local, atomicLoad(&leading_sums[local]));
     }
     if local < MASK_WORDS && first + local * 32u < dispatch.count {
         dead_pages[first / 32u + local] = atomicLoad(&dead_bits[local]);

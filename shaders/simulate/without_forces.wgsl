@@ -4,7 +4,7 @@ fn accelerate(state: ptr<function, ForceState>) {}
 fn constrain(state: ptr<function, ForceState>) {}
 fn cull(state: ptr<function, ForceState>) {}
 
-fn child_origin(source: Births, child_run: u32, nth: u32) -> Newborn { return Newborn(); }
+fn child_origin(source: Births, child: u32, nth: u32) -> Newborn { return Newborn(); }
 
 var<private> neighbor_centre: vec3f;
 fn add_neighbors(state: ptr<function, ForceState>, p: ptr<function, Particle>, listed: u32) -> vec3f { return vec3f(); }
