@@ -1,6 +1,5 @@
 // The first pass of a step or a view. From the persistent tables and the few words that the CPU
 // uploads each time, it assembles a `EmitterInstance` for each listed emitter, and the flat list of their pages.
-// Thread n takes both emitter n and page n.
 
 /// A row of the instance table.
 struct InstanceRow {
@@ -55,6 +54,9 @@ struct PrepareDispatch {
 
 /// Anchors lie on a grid of this many metres, so their differences are exact.
 const ANCHOR_SPACING = 64.0;
+const PREPARE_THREADS = 64u;
+/// No two emitters' loads and stores coalesce, so they are spread over many groups.
+const EMITTERS_PER_GROUP = 8u;
 const LISTED_ROWS = 3u;
 /// Marks a request for births as a parent's event.
 const FROM_PARENT = 0xffffffffu;
@@ -77,6 +79,17 @@ fn list_page(index: u32) {
         filled = u32(clamp(past_first, 0, i32(PAGE_SLOTS)));
     }
     pages[index] = Page(span.y + within * emitter_table[listed.x].streams, span.w, first_id, filled);
+}
+
+/// The first groups take the emitters, and the rest list the pages. Returns the thread's emitter, if it has one.
+fn claim_work(invocation: Invocation) -> u32 {
+    let group = group_index(invocation);
+    let emitter_groups = (dispatch.emitter_count + EMITTERS_PER_GROUP - 1u) / EMITTERS_PER_GROUP;
+    let page = (group - emitter_groups) * PREPARE_THREADS + invocation.local;
+    if group >= emitter_groups && page < dispatch.page_count {
+        list_page(page);
+    }
+    return select(dispatch.emitter_count, group * EMITTERS_PER_GROUP + invocation.local, invocation.local < EMITTERS_PER_GROUP);
 }
 
 /// All of a listed emitter but its poses and its anchor. The three rows are a `ListedEmitter` of records.rs.
@@ -149,12 +162,9 @@ fn expand_births(emitter: ptr<function, EmitterInstance>, request: vec4u) -> Bir
     return source;
 }
 
-@compute @workgroup_size(GROUP_THREADS)
+@compute @workgroup_size(PREPARE_THREADS)
 fn prepare_step(invocation: Invocation) {
-    let index = thread_index(invocation);
-    if index < dispatch.page_count {
-        list_page(index);
-    }
+    let index = claim_work(invocation);
     if index >= dispatch.emitter_count {
         return;
     }
@@ -179,12 +189,9 @@ fn prepare_step(invocation: Invocation) {
     emitters[index] = emitter;
 }
 
-@compute @workgroup_size(GROUP_THREADS)
+@compute @workgroup_size(PREPARE_THREADS)
 fn prepare_view(invocation: Invocation) {
-    let index = thread_index(invocation);
-    if index < dispatch.page_count {
-        list_page(index);
-    }
+    let index = claim_work(invocation);
     if index >= dispatch.emitter_count {
         return;
     }

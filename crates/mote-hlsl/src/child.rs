@@ -119,7 +119,11 @@ impl Hlsl {
         // It has answered or it never will. Ending a process that is already over does no harm.
         let _ = child.kill();
         let status = child.wait();
-        self.start_spare();
+        if self.spare.is_some() {
+            // Starting a process takes some milliseconds, which the reload should not wait for.
+            let compiler = self.clone();
+            thread::spawn(move || compiler.start_spare());
+        }
 
         if answer == Err(mpsc::RecvTimeoutError::Timeout) {
             let seconds = time_limit.as_secs_f64();

@@ -17,6 +17,10 @@ pub(crate) const GRID_ROWS: u32 = 4;
 pub(crate) const CONTACT_ROWS: u32 = 10;
 pub(crate) const CONTACT_SUBSTEPS: u32 = 8;
 
+/// What one workgroup of `prepare_step` or `prepare_view` takes: this many pages, or this many emitters.
+pub(crate) const PREPARE_THREADS: u32 = 64;
+pub(crate) const EMITTERS_PER_GROUP: u32 = 8;
+
 // The sizes of the structs that only the GPU reads and writes.
 pub(crate) const PAGE_BYTES: u64 = 16;
 pub(crate) const OUTCOME_BYTES: u64 = 8;

@@ -112,15 +112,17 @@ fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
     let modules =
         Modules::of([prepare(), COUNT_CHILDREN.to_vec(), REPACK.into(), REDUCE_COUNTERS.into()]);
     modules.assert_layouts(records::LAYOUTS);
-    let neighbors = Modules::of([NEIGHBORS.into()]);
+    let declaring = Modules::of([NEIGHBORS.into(), prepare()]);
     let constants = [
+        ("PREPARE_THREADS", records::PREPARE_THREADS),
+        ("EMITTERS_PER_GROUP", records::EMITTERS_PER_GROUP),
         ("GRID_ROWS", records::GRID_ROWS),
         ("CONTACT_ROWS", records::CONTACT_ROWS),
         ("CONTACT_SUBSTEPS", records::CONTACT_SUBSTEPS),
     ];
     constants
         .into_iter()
-        .for_each(|(name, value)| assert_eq!(neighbors.constant(name), Some(value), "{name}"));
+        .for_each(|(name, value)| assert_eq!(declaring.constant(name), Some(value), "{name}"));
     for (name, bytes) in [
         ("Page", records::PAGE_BYTES),
         ("Births", records::BIRTHS_BYTES),

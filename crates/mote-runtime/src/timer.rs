@@ -1,4 +1,4 @@
-//! Times stretches of a frame on the GPU, and hands the figures over when they come.
+//! Times scopes of a frame on the GPU, and hands the figures over when they come.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 
 use crate::gpu_util;
 
-/// Stretches past this many in a frame are not timed.
-const MOST_STRETCHES: usize = 1024;
+/// Scopes past this many in a frame are not timed.
+const MAX_SCOPES: usize = 1024;
 
 /// Milliseconds for each label, summed over one frame, in the order of their first use.
 pub type Timings = Vec<(&'static str, f64)>;
@@ -18,7 +18,7 @@ pub struct Timer {
     device: wgpu::Device,
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
-    milliseconds_a_tick: f64,
+    milliseconds_per_tick: f64,
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -33,7 +33,7 @@ impl Timer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Option<Self> {
         let features =
             wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
-        let count = 2 * MOST_STRETCHES as u32;
+        let count = 2 * MAX_SCOPES as u32;
         let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
         device.features().contains(features).then(|| Self {
             device: device.clone(),
@@ -43,7 +43,7 @@ impl Timer {
                 count,
             }),
             resolved: gpu_util::buffer(device, "timestamps", u64::from(count) * 8, usage),
-            milliseconds_a_tick: f64::from(queue.get_timestamp_period()) / 1e6,
+            milliseconds_per_tick: f64::from(queue.get_timestamp_period()) / 1e6,
             shared: Arc::default(),
         })
     }
@@ -58,8 +58,8 @@ impl Timer {
         let claim = |timer: &Self| {
             let labels = &mut timer.lock().labels;
             labels.push(label);
-            labels.truncate(MOST_STRETCHES + 1);
-            (labels.len() <= MOST_STRETCHES).then(|| 2 * (labels.len() as u32 - 1))
+            labels.truncate(MAX_SCOPES + 1);
+            (labels.len() <= MAX_SCOPES).then(|| 2 * (labels.len() as u32 - 1))
         };
         let Some((timer, first)) = timer.and_then(|timer| Some((timer, claim(timer)?))) else {
             return work(encoder);
@@ -73,7 +73,7 @@ impl Timer {
     /// Ends the frame, in an encoder that is submitted after all those that were measured.
     pub fn finish_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         let mut labels = std::mem::take(&mut self.lock().labels);
-        labels.truncate(MOST_STRETCHES);
+        labels.truncate(MAX_SCOPES);
         if labels.is_empty() {
             return;
         }
@@ -87,7 +87,7 @@ impl Timer {
             let stamps: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&bytes);
             let mut timings = Timings::new();
             for (label, [start, end]) in labels.into_iter().zip(stamps) {
-                let milliseconds = end.saturating_sub(start) as f64 * timer.milliseconds_a_tick;
+                let milliseconds = end.saturating_sub(start) as f64 * timer.milliseconds_per_tick;
                 match timings.iter_mut().find(|(known, _)| *known == label) {
                     Some((_, sum)) => *sum += milliseconds,
                     None => timings.push((label, milliseconds)),

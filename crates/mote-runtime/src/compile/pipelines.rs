@@ -9,6 +9,7 @@ use crate::{
         self,
         BindingKind::{Read, Write},
     },
+    records::PREPARE_THREADS,
     sort::Sorter,
 };
 
@@ -79,9 +80,9 @@ const CHILDREN_SLOTS: &[gpu_util::BindingKind] = &[Read, Read, Read, Read, Read,
 shared_pipelines! {
     device;
     Always prepare_step: ComputeStage =
-        ComputeStage::new(device, &shaders::prepare(), "prepare_step", &[Read, Read, Read, Read, Write, Write, Write, Write]);
+        ComputeStage { group_threads: PREPARE_THREADS, ..ComputeStage::new(device, &shaders::prepare(), "prepare_step", &[Read, Read, Read, Read, Write, Write, Write, Write]) };
     Always prepare_view: ComputeStage =
-        ComputeStage::new(device, &shaders::prepare(), "prepare_view", &[Read, Read, Read, Read, Write, Write, Write, Read]);
+        ComputeStage { group_threads: PREPARE_THREADS, ..ComputeStage::new(device, &shaders::prepare(), "prepare_view", &[Read, Read, Read, Read, Write, Write, Write, Read]) };
     Always reduce_counters: ComputeStage =
         ComputeStage::new(device, shaders::REDUCE_COUNTERS, "reduce_counters", &[Read, Read, Write, Write, Write, Read]);
     Always repack: ComputeStage = ComputeStage::new(device, shaders::REPACK, "repack", &[Read, Read, Write]);

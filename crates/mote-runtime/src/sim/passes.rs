@@ -15,8 +15,8 @@ use crate::{
     gpu::{ComputeStage, GrowableBuffer, Heap, Pass, PassRecorder, Uploader},
     gpu_util,
     records::{
-        BIRTHS_BYTES, CONTACT_SUBSTEPS, DispatchRange, EMITTER_BYTES, OUTCOME_BYTES, PAGE_BYTES,
-        PAGE_SLOTS, PageMove, PrepareDispatch,
+        BIRTHS_BYTES, CONTACT_SUBSTEPS, DispatchRange, EMITTER_BYTES, EMITTERS_PER_GROUP,
+        OUTCOME_BYTES, PAGE_BYTES, PAGE_SLOTS, PREPARE_THREADS, PageMove, PrepareDispatch,
     },
     sort::SortBuffers,
     timer::Timer,
@@ -323,7 +323,8 @@ impl Buffers {
             &self.pages,
         ]
         .map(|it| &it.buffer);
-        let threads = uniforms.emitter_count.max(uniforms.page_count);
+        let threads = uniforms.emitter_count.div_ceil(EMITTERS_PER_GROUP) * PREPARE_THREADS
+            + uniforms.page_count;
         stage
             .dispatch(
                 threads.into(),

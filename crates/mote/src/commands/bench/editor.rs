@@ -47,10 +47,10 @@ pub fn open(options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
     let report = bench::open(&options.for_editor(None)?, "builtin:explosion.ron")
         .map_err(|error| anyhow!(error))?;
     figures.add_rounded("first_picture_ms", report.waits[0]);
-    figures.add_percentile(
-        "frame_ms_max",
-        &mut report.frames.iter().map(|it| it.whole).collect::<Vec<_>>(),
-        100,
-    );
+    if let Some(slowest) = report.frames.iter().max_by(|a, b| a.whole.total_cmp(&b.whole)) {
+        figures.add_rounded("frame_ms_max", slowest.whole);
+        figures.add_rounded("its_cpu_interface_ms", slowest.interface);
+        figures.add_rounded("its_cpu_particles_ms", slowest.particles);
+    }
     Ok(())
 }

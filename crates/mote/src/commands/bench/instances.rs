@@ -1,6 +1,9 @@
 //! Many instances of a three-emitter effect, through the API that a game calls.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use glam::Vec3;
 use mote_effect::Effect;
@@ -38,30 +41,38 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     screen.camera =
         Camera::looking_at(Vec3::new(0.0, 0.6, 0.5) * width, Vec3::NEG_Z * 0.35 * width);
     engine.set_timer(timer.clone().filter(|_| bench.passes));
-    let mut time = |figures: &mut Figures, is_animated: bool| {
-        let mut seconds = 0.0_f32;
-        frames::time(bench, gpu, timer.as_ref(), figures, || {
-            seconds += FRAME.as_secs_f32();
-            let (sine, cosine) = (seconds * 2.0).sin_cos();
-            for (id, home) in instances.iter().filter(|_| is_animated) {
-                engine.set_parameter(*id, "Intensity", 1.0 + 0.25 * sine)?;
-                let moved = Transform::at(*home + Vec3::new(cosine, 0.0, sine) * 0.5);
-                engine.instance_mut(*id).into_iter().for_each(|it| it.set_transform(moved));
-            }
-            engine.advance(FRAME);
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            Timer::measure(timer.as_ref(), &mut encoder, Player::SIMULATE, |encoder| {
-                engine.simulate(encoder)
-            });
-            gpu.queue.submit([encoder.finish()]);
-            screen.show(gpu, |encoder, view| engine.draw(encoder, view), timer.as_ref());
-            Ok(())
-        })
+    let mut seconds = 0.0_f32;
+    let mut frame = |is_animated: bool| {
+        seconds += FRAME.as_secs_f32();
+        let (sine, cosine) = (seconds * 2.0).sin_cos();
+        for (id, home) in instances.iter().filter(|_| is_animated) {
+            engine.set_parameter(*id, "Intensity", 1.0 + 0.25 * sine)?;
+            let moved = Transform::at(*home + Vec3::new(cosine, 0.0, sine) * 0.5);
+            engine.instance_mut(*id).into_iter().for_each(|it| it.set_transform(moved));
+        }
+        engine.advance(FRAME);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        Timer::measure(timer.as_ref(), &mut encoder, Player::SIMULATE, |encoder| {
+            engine.simulate(encoder)
+        });
+        gpu.queue.submit([encoder.finish()]);
+        anyhow::Ok(screen.show(gpu, |encoder, view| engine.draw(encoder, view), timer.as_ref()))
     };
-    time(figures, false)?;
-    let mut animated = Figures::default();
-    time(&mut animated, true)?;
-    figures.append("animated_", animated);
+    for (prefix, is_animated) in [("", false), ("animated_", true)] {
+        let mut own = Figures::default();
+        frames::time(bench, gpu, timer.as_ref(), &mut own, || frame(is_animated).map(drop))?;
+        // As in a game, the GPU takes one frame while the CPU records the next.
+        let (started, mut in_flight) = (Instant::now(), None);
+        for _ in 0..bench.frames {
+            in_flight
+                .replace(frame(is_animated)?)
+                .into_iter()
+                .try_for_each(|earlier| gpu.wait_for(earlier))?;
+        }
+        gpu.wait()?;
+        own.add_rounded("pipelined_fps", f64::from(bench.frames) / started.elapsed().as_secs_f64());
+        figures.append(prefix, own);
+    }
 
     let emitters =
         instances.iter().filter_map(|(id, _)| engine.instance(*id)).flat_map(|it| it.emitters());

@@ -44,7 +44,7 @@ impl Screen {
         gpu: &Gpu,
         draw: impl FnOnce(&mut wgpu::CommandEncoder, &View<'_>),
         timer: Option<&Timer>,
-    ) {
+    ) -> wgpu::SubmissionIndex {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
         Timer::measure(timer, &mut encoder, DRAW, |encoder| {
@@ -53,7 +53,7 @@ impl Screen {
         });
         self.stage.finish(&mut encoder, &self.frame, &self.settings);
         timer.into_iter().for_each(|timer| timer.finish_frame(&mut encoder));
-        gpu.queue.submit([encoder.finish()]);
+        gpu.queue.submit([encoder.finish()])
     }
 
     pub fn save(&self, bench: &Bench, gpu: &Gpu) -> anyhow::Result<()> {
