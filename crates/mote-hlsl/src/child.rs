@@ -58,11 +58,17 @@ fn answer() -> io::Result<()> {
 
 /// A child that was started ahead of need, and waits for its jobs. It exits when its input is closed.
 #[derive(Debug, Default)]
-pub(crate) struct SpareProcess(Mutex<Option<Child>>);
+pub(crate) struct SpareProcess(Mutex<Option<thread::JoinHandle<io::Result<Child>>>>);
+
+impl SpareProcess {
+    fn take(&self) -> Option<Child> {
+        self.0.lock().ok()?.take()?.join().ok()?.ok()
+    }
+}
 
 impl Drop for SpareProcess {
     fn drop(&mut self) {
-        if let Ok(Some(child)) = self.0.get_mut() {
+        if let Some(mut child) = self.take() {
             let _ = child.kill();
             let _ = child.wait();
         }
@@ -81,7 +87,7 @@ impl Hlsl {
     }
 
     fn take_child(&self) -> io::Result<Child> {
-        let spare = self.spare.as_ref().and_then(|spare| spare.0.lock().ok()?.take());
+        let spare = self.spare.as_ref().and_then(|spare| spare.take());
         let running =
             spare.and_then(|mut child| matches!(child.try_wait(), Ok(None)).then_some(child));
         running.map_or_else(|| self.spawn_child(), Ok)
@@ -89,7 +95,9 @@ impl Hlsl {
 
     fn start_spare(&self) {
         if let Some(Ok(mut spare)) = self.spare.as_ref().map(|spare| spare.0.lock()) {
-            *spare = spare.take().or_else(|| self.spawn_child().ok());
+            // Starting a process takes some milliseconds, which a reload should not wait for.
+            let compiler = Self { spare: None, ..self.clone() };
+            spare.get_or_insert_with(|| thread::spawn(move || compiler.spawn_child()));
         }
     }
 
@@ -119,11 +127,7 @@ impl Hlsl {
         // It has answered or it never will. Ending a process that is already over does no harm.
         let _ = child.kill();
         let status = child.wait();
-        if self.spare.is_some() {
-            // Starting a process takes some milliseconds, which the reload should not wait for.
-            let compiler = self.clone();
-            thread::spawn(move || compiler.start_spare());
-        }
+        self.start_spare();
 
         if answer == Err(mpsc::RecvTimeoutError::Timeout) {
             let seconds = time_limit.as_secs_f64();

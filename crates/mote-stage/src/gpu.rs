@@ -146,6 +146,8 @@ impl Gpu {
             label: Some("mote"),
             required_features,
             required_limits,
+            // The default's blocks of 64 MiB and more each take a driver a frame or two to allocate.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))
         .map_err(|error| GpuError::Open {

@@ -203,3 +203,12 @@ fn every_shipped_file_is_in_the_saved_form_and_in_the_manual() {
         assert!(page.contains(&format!("(../effects/{name}.ron)")), "the manual lacks {name}");
     }
 }
+
+#[test]
+fn in_a_pit_the_fountains_jet_falls_to_its_own_basin() {
+    let mut set = Set::playing(&placed("fountain", ["position: (8, -3, 0)".to_owned()]));
+    set.seek(0.0);
+    let jet = set.particles("jet").swap_remove(0);
+    let falling_past_zero = jet.iter().filter(|it| it.position.y < -0.5 && it.velocity.y < -3.0);
+    assert!(falling_past_zero.count() > 500 && jet.iter().all(|it| it.position.y >= -3.001));
+}
