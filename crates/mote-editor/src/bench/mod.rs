@@ -71,10 +71,10 @@ pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> B
     Ok(rig.report(times, Vec::new()))
 }
 
-/// From saving a changed kernel to the end of the first frame that runs it.
+/// From saving a changed hook kernel or material to the end of the first frame that runs it.
 pub fn reload(
     options: &Options,
-    language: Language,
+    (language, kind): (Language, KernelKind),
     particles: u32,
     saves: usize,
 ) -> BenchResult<Report> {
@@ -84,16 +84,17 @@ pub fn reload(
     // A driver keeps what it has compiled between runs, so each run's code is its own.
     // The factors differ by more than a float's rounding, or two versions would be one code.
     let first = std::process::id() as usize % 900 * 100;
+    let (clock, hooks, material) = match kind {
+        KernelKind::Material => ("s.age", String::new(), format!("Kernel(file: {name:?})")),
+        _ => ("ctx.dt", format!("Kernel(file: {name:?})"), "Plain".to_owned()),
+    };
     let save = |version: usize| {
-        let scaled = format!("(ctx.dt * 1.{:05})", first + version);
-        std::fs::write(
-            &file,
-            mote_kernel::template(language, KernelKind::Hook).replace("ctx.dt", &scaled),
-        )
+        let scaled = format!("({clock} * 1.{:05})", first + version);
+        std::fs::write(&file, mote_kernel::template(language, kind).replace(clock, &scaled))
     };
     save(0)?;
     let emitter = format!(
-        "emission: [Continuous(rate: {particles})], kernels: [Kernel(file: {name:?})], look: Look(size: 0.005)"
+        "emission: [Continuous(rate: {particles})], kernels: [{hooks}], look: Look(size: 0.005, material: {material})"
     );
     let mut rig = HeadlessEditor::new(
         options,

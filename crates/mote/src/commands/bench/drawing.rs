@@ -51,6 +51,17 @@ pub fn time(
     figures: &mut Figures,
     key: &str,
 ) -> anyhow::Result<()> {
+    figures.add_percentile(key, &mut frame_times(bench, gpu, screen, player)?, 50);
+    Ok(())
+}
+
+/// The milliseconds on the GPU of each drawing of the player's present moment. Empty on a GPU with no timer.
+pub fn frame_times(
+    bench: &Bench,
+    gpu: &Gpu,
+    screen: &Screen,
+    player: &mut Player,
+) -> anyhow::Result<Vec<f64>> {
     let timer = Timer::new(&gpu.device, &gpu.queue);
     player.set_timer(None);
     let mut times = Vec::new();
@@ -60,11 +71,10 @@ pub fn time(
         let timings = timer.iter().filter_map(Timer::take).flatten();
         times.extend(timings.filter(|it| it.0 == DRAW && number >= WARM_UP_FRAMES).map(|it| it.1));
     }
-    figures.add_percentile(key, &mut times, 50);
-    Ok(())
+    Ok(times)
 }
 
-fn pause(player: &mut Player) -> anyhow::Result<()> {
+pub fn pause(player: &mut Player) -> anyhow::Result<()> {
     player.seek(MOMENT);
     Ok(player.settle()?)
 }

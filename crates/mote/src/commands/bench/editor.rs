@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use mote_editor::bench::{self, FrameTime};
-use mote_kernel::Language;
+use mote_kernel::{KernelKind, Language};
 
 use super::{Bench, Figures};
 use crate::Options;
@@ -26,9 +26,15 @@ pub fn scene(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow:
 }
 
 pub fn reload(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
-    for (name, language) in [("wgsl", Language::Wgsl), ("hlsl", Language::Hlsl)] {
+    for (name, language, kind) in [
+        ("wgsl", Language::Wgsl, KernelKind::Hook),
+        ("hlsl", Language::Hlsl, KernelKind::Hook),
+        ("wgsl_material", Language::Wgsl, KernelKind::Material),
+        ("hlsl_material", Language::Hlsl, KernelKind::Material),
+    ] {
         let saves = bench.frames.div_ceil(FRAMES_A_SAVE) as usize;
-        let report = bench::reload(&options.for_editor(None)?, language, bench.particles(), saves);
+        let report =
+            bench::reload(&options.for_editor(None)?, (language, kind), bench.particles(), saves);
         let mut report = report.map_err(|error| anyhow!(error))?;
         let mut frames: Vec<_> = report.frames.iter().map(|it| it.whole).collect();
         for (statistic, percent) in [("median", 50), ("max", 100)] {

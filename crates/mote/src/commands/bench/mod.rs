@@ -8,6 +8,7 @@ mod floor;
 mod frames;
 mod instances;
 mod kernels;
+mod materials;
 mod scenes;
 mod screen;
 mod seek;
@@ -45,6 +46,8 @@ enum Scenario {
     Smoke,
     /// Additive particles from 1 to 15 pixels wide, by compute and as quads
     Paths,
+    /// Sorted sprites of 16 emitters: with no material, with one, and with 16
+    Materials,
     /// Instances that wait for a trigger
     Dormant,
     /// The plain scene's step with its forces as a hook kernel in each language, and a full kernel
@@ -61,7 +64,7 @@ enum Scenario {
     Seek,
     /// The whole editor, on a scene of many torches of three emitters each
     Editor,
-    /// In the whole editor, from saving a kernel to its first picture
+    /// In the whole editor, from saving a hook kernel or a material to its first picture
     Reload,
     /// In the whole editor, from opening the explosion to its first picture
     Open,
@@ -170,6 +173,7 @@ impl Bench {
         match scenario {
             Scenario::Floor => floor::run(self, gpu, figures),
             Scenario::Smoke => drawing::smoke(self, gpu, figures),
+            Scenario::Materials => materials::run(self, gpu, figures),
             Scenario::Paths => drawing::paths(self, gpu, figures),
             Scenario::Instances => instances::run(self, gpu, figures),
             Scenario::Editor => editor::scene(self, options, figures),
@@ -193,6 +197,7 @@ impl Bench {
         let Some(scenario) = self.scenario() else { return 0 };
         match scenario {
             Scenario::Empty | Scenario::Dormant => 0,
+            Scenario::Materials => self.particles.unwrap_or(20_000),
             Scenario::Smoke => self.particles.unwrap_or(5000),
             Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),
             Scenario::Editor | Scenario::Instances | Scenario::Open => 0,
@@ -207,6 +212,7 @@ impl Bench {
             Scenario::Empty | Scenario::Floor => 0,
             Scenario::Emitters => self.emitters.unwrap_or(1000),
             Scenario::Editor | Scenario::Instances => self.emitters.unwrap_or(2000),
+            Scenario::Materials => materials::EMITTERS,
             Scenario::Dormant => self.emitters.unwrap_or(10_000),
             _ => 1,
         }

@@ -87,7 +87,7 @@ fn one_emitter(fields: &str) -> anyhow::Result<Bundle> {
 }
 
 /// A lumpy white blot.
-fn puff() -> Option<Image> {
+pub fn puff() -> Option<Image> {
     const SIDE: u32 = 256;
     let texel = |at: u32| {
         let [x, y] = [at % SIDE, at / SIDE].map(|it| it as f32 / SIDE as f32 * 2.0 - 1.0);
