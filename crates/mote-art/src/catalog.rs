@@ -53,6 +53,7 @@ pub const CATALOG: &[(&str, Recipe)] = &[
     ("textures/glow.png", Recipe::Texture(light::GLOW)),
     ("textures/haze_normals.png", Recipe::Texture(smoke::HAZE_NORMALS)),
     ("textures/hearth.png", Recipe::Texture(fire::HEARTH)),
+    ("textures/hexagons.png", Recipe::Texture(magic::HEXAGONS)),
     ("textures/leaf.png", Recipe::Texture(nature::LEAF)),
     ("textures/mist_2x2.png", Recipe::Texture(smoke::MIST)),
     ("textures/noise.png", Recipe::Texture(smoke::NOISE)),

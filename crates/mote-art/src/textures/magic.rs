@@ -17,10 +17,24 @@ pub const BOLT: Sheet = Sheet { cell: [256, 512], grid: [4, 1], paint: Paint::Ma
 /// Braided filaments for ribbons and trails. It tiles from left to right.
 pub const ENERGY_STRIP: Sheet =
     Sheet { cell: [512, 128], grid: [1, 1], paint: Paint::Mask(energy_strip) };
+/// A honeycomb with bright seams, four cells across and four rows down. It tiles.
+pub const HEXAGONS: Sheet = Sheet::single(256, Paint::Mask(hexagons));
 /// Streaks that wind into a dark eye.
 pub const SWIRL: Sheet = Sheet::single(512, Paint::Mask(swirl));
 /// For `crystal.glb`: bright edges and flaws, and a foot in shadow.
 pub const CRYSTAL: Sheet = Sheet::single(128, Paint::Shaded(crystal));
+
+fn hexagons(texel: Texel) -> f32 {
+    // Cells are one unit wide, and every other row is shifted by half a cell.
+    let period = Vec2::new(1.0, 3f32.sqrt());
+    let at = texel.at * Vec2::new(2.0, period.y);
+    let to_seam = |shift: Vec2| {
+        let offset = ((at + shift).rem_euclid(period) - period / 2.0).abs();
+        0.5 - offset.x.max(offset.dot(period / 2.0))
+    };
+    let distance = to_seam(Vec2::ZERO).max(to_seam(period / 2.0));
+    0.04 + 0.76 * smooth(0.028, 0.008, distance) + 0.2 * smooth(0.2, 0.0, distance)
+}
 
 /// The distance to an invented letter: a stave with a few twigs, within -1 to 1.
 fn rune(at: Vec2, letter: u32) -> f32 {
