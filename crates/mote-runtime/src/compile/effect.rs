@@ -40,7 +40,7 @@ pub(crate) struct EffectSource {
     colliders: Arc<HeapData>,
 }
 
-/// It never changes. All that differs between its instances is in their parameter blocks.
+/// An effect as the simulation runs it. It never changes: all that differs between its instances is in their parameter blocks.
 #[derive(Debug, Default)]
 pub(crate) struct CompiledEffect {
     pub source: Arc<EffectSource>,
@@ -157,18 +157,16 @@ fn compile_emitters(
 ) -> Result<Arc<CompiledEffect>, LoadError> {
     let EffectSource { prepared, fields, lineage, colliders, .. } = &*source;
     let effect = &*prepared.effect.driven_by(fields, &parameters);
-    let mut descendant_lifetimes = vec![0.0; effect.emitters.len()];
     let mut passes_on_life = vec![false; effect.emitters.len()];
-    for &child in lineage.order.iter().rev() {
-        let emitter = &effect.emitters[child];
-        let outlives: f64 =
-            descendant_lifetimes[child] + emitter.lifetime.max + emitter.longest_hold();
-        for &(entry, parent) in &lineage.parents[child] {
+    for (emitter, parents) in effect.emitters.iter().zip(&lineage.parents) {
+        for &(entry, parent) in parents {
             passes_on_life[parent] |=
                 emitter.emission[entry].inherit().is_some_and(|it| it.follows_life());
-            descendant_lifetimes[parent] = outlives.max(descendant_lifetimes[parent]);
         }
     }
+    // A parent's streams depend on what its children inherit.
+    let reusable =
+        |index: usize| reusable(index).filter(|kept| kept.passes_on_life == passes_on_life[index]);
     let looks = effect.emitters.iter().enumerate().map(|(index, emitter)| match reusable(index) {
         Some(kept) => kept.look.clone(),
         None => {
@@ -177,14 +175,12 @@ fn compile_emitters(
         }
     });
     let looks: Vec<_> = looks.collect();
-    let descendant_lifetimes = &descendant_lifetimes;
     let inputs = EffectInputs {
         effect,
         parameters: &parameters,
         fields,
         lineage,
         colliders,
-        descendant_lifetimes,
         passes_on_life: &passes_on_life,
     };
     let emitters =

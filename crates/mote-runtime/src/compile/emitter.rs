@@ -55,6 +55,8 @@ pub(crate) struct CompiledEmitter {
     /// 0 with no parent, and otherwise one more than any parent's.
     pub generation: usize,
     pub streams: Streams,
+    /// Whether a child inherits the colour or size that its particles show.
+    pub passes_on_life: bool,
     pub has_neighbors: bool,
     /// Whether its particles collide with each other.
     pub has_contacts: bool,
@@ -79,8 +81,6 @@ pub(super) struct EffectInputs<'a> {
     pub fields: &'a [DrivenField],
     pub lineage: &'a Lineage,
     pub colliders: &'a Arc<HeapData>,
-    /// For each emitter, the longest that its descendants can outlive one of its particles, in seconds.
-    pub descendant_lifetimes: &'a [f64],
     /// For each emitter, whether a child inherits the colour or size that its particles show.
     pub passes_on_life: &'a [bool],
 }
@@ -141,13 +141,12 @@ impl CompiledEmitter {
             .filter_map(|pair| ParentEvent::new(inputs.effect, index, *pair, &mut block))
             .collect();
         let drawn = full.as_ref().map(|full| &full.plan.drawn);
-        let streams = Streams::new(
-            emitter,
-            &hooks.linked,
-            drawn,
-            &parent_events,
-            inputs.passes_on_life[index],
-        );
+        let fields = inputs.fields;
+        let fields = &fields[fields.partition_point(|it| it.emitter < index)
+            ..fields.partition_point(|it| it.emitter <= index)];
+        let passes_on_life = inputs.passes_on_life[index];
+        let streams =
+            Streams::new(emitter, fields, &hooks.linked, drawn, &parent_events, passes_on_life);
         let anchor = anchor_position(inputs, index);
         let block_inputs =
             BlockInputs { streams, uniforms: &uniforms.rows, colliders: inputs.colliders, anchor };
@@ -179,9 +178,6 @@ impl CompiledEmitter {
             Program::Pooled(PooledProgram { hooks, stage, textures, batch_key: hasher.finish() })
         };
 
-        let fields = inputs.fields;
-        let fields = &fields[fields.partition_point(|it| it.emitter < index)
-            ..fields.partition_point(|it| it.emitter <= index)];
         let targets = BindingTargets {
             emitter,
             block: &block,
@@ -197,11 +193,12 @@ impl CompiledEmitter {
             seed: emitter.effective_seed(),
             is_local: emitter.space == Space::Local,
             can_play,
-            schedule: Schedule::new(emitter, inputs.descendant_lifetimes[index]),
+            schedule: Schedule::new(emitter),
             bindings,
             parent_events,
             generation,
             streams,
+            passes_on_life,
             has_neighbors: emitter.neighbors.is_some(),
             has_contacts: has_contacts(emitter),
             block: Arc::new(block.data),

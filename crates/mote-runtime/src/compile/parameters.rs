@@ -117,6 +117,8 @@ impl BindingTargets<'_> {
             }
             // A full kernel is given its pose by the CPU, and has no use for the rest.
             _ if !is_pooled => return None,
+            // The schedule measures the distance that this position travels.
+            ("position", ..) if emits_by_distance(emitter) => return None,
             ("position", ..) => floats(settings_word!(position)),
             ("rotation", ..) => encoded(settings_word!(rotation), Encoding::Rotation),
             ("scale", ..) => floats(settings_word!(shape_scale)),
@@ -154,6 +156,10 @@ impl BindingTargets<'_> {
         };
         Some(smallvec![one])
     }
+}
+
+fn emits_by_distance(emitter: &Emitter) -> bool {
+    emitter.emission.iter().any(|emission| matches!(emission, Emission::Distance { .. }))
 }
 
 /// Whether the times of its births depend on its lifetime, which is a burst's default period.

@@ -50,12 +50,12 @@ struct Burst {
     all_waves: u128,
 }
 
-/// When one emitter asks for births.
+/// The times of one emitter's births. All of its instances share it.
 #[derive(Debug)]
 pub(crate) struct Schedule {
     start: Ticks,
     end: Ticks,
-    /// After this time it asks for none.
+    /// The time of the last birth, or `Ticks::MAX` if there is no last.
     last: Ticks,
     sources: Vec<Source>,
     /// The emitter's position in its effect, for the distance that it travels.
@@ -63,10 +63,10 @@ pub(crate) struct Schedule {
     thins: bool,
     /// A ribbon joins its particles in the order of their ids.
     is_ribbon: bool,
-    /// A full kernel's particles cannot be born with an age.
+    /// Whether a particle can be born with an age above 0. A full kernel's cannot.
     takes_ages: bool,
-    /// How long its descendants can outlive one of its particles, and a particle can be held, in seconds.
-    descendant_lifetime: f64,
+    /// The most that holding can add to a particle's life, in seconds.
+    longest_hold: f64,
     has_own_births: bool,
     /// For the parameters that it was compiled with.
     initial: EmissionState,
@@ -76,8 +76,10 @@ pub(crate) struct Schedule {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EmissionState {
     pub sources: SmallVec<[SourceState; 1]>,
-    /// The longest, in seconds.
+    /// The longest lifetime of a particle, in seconds.
     pub lifetime: f32,
+    /// How long a particle's descendants can outlive it, in seconds.
+    pub descendant_lifetime: f32,
     pub enabled: bool,
 }
 
@@ -85,7 +87,7 @@ pub(crate) struct EmissionState {
 pub(crate) struct SourceState {
     /// The source's rate, count or spacing.
     pub amount: f64,
-    /// The part of a birth that it has gathered. It outlasts edits, so a changing rate is integrated.
+    /// The accumulated fraction of a birth, in units of [`ONE_BIRTH`]. It outlasts edits, so a changing rate is integrated.
     phase: u64,
     /// The fraction of a birth that thinning has left over.
     remainder: f64,
@@ -194,7 +196,7 @@ fn fixed_rate(rate: f64) -> u64 {
 }
 
 impl Schedule {
-    pub fn new(emitter: &Emitter, descendant_lifetime: f64) -> Self {
+    pub fn new(emitter: &Emitter) -> Self {
         let start = clock::ticks(emitter.start);
         let length = emitter.duration.map(clock::ticks);
         let source = |emission: &Emission| match emission {
@@ -233,7 +235,7 @@ impl Schedule {
             thins: emitter.thin && !is_ribbon,
             is_ribbon,
             takes_ages: emitter.full_kernel.is_none(),
-            descendant_lifetime: descendant_lifetime + emitter.longest_hold(),
+            longest_hold: emitter.longest_hold(),
             has_own_births: sources.iter().any(|source| !matches!(source, Source::Parent)),
             sources,
             initial: EmissionState {
@@ -242,6 +244,7 @@ impl Schedule {
                     .map(|amount| SourceState { amount, ..Default::default() })
                     .collect(),
                 lifetime: emitter.lifetime.max as f32,
+                descendant_lifetime: 0.0,
                 enabled: emitter.enabled,
             },
         }
@@ -254,6 +257,7 @@ impl Schedule {
             source.amount = initial.amount;
         }
         (state.lifetime, state.enabled) = (self.initial.lifetime, self.initial.enabled);
+        state.descendant_lifetime = 0.0;
     }
 
     /// Whether any of `step` lies within the emitter's start and duration.
@@ -285,9 +289,14 @@ impl Schedule {
         !self.has_own_births || step.saturating_sub(3) * STEP > self.last
     }
 
-    /// How long after a birth the particle or one of its descendants can be alive.
+    /// How long after a birth the particle or one of its descendants can be alive, in seconds.
+    pub fn horizon_seconds(&self, state: &EmissionState) -> f64 {
+        f64::from(state.lifetime) + f64::from(state.descendant_lifetime) + self.longest_hold
+    }
+
+    /// [`Self::horizon_seconds`], in ticks.
     pub fn horizon(&self, state: &EmissionState) -> Ticks {
-        clock::ticks(f64::from(state.lifetime) + self.descendant_lifetime)
+        clock::ticks(self.horizon_seconds(state))
     }
 
     /// Whether nothing that it has asked for can be alive at `step`.
@@ -308,7 +317,7 @@ impl Schedule {
         }
         let now = input.step * STEP;
         let span = now.saturating_sub(STEP).max(self.start)..now.min(self.end);
-        let lifetime = f64::from(state.lifetime);
+        let lifetimes = [f64::from(state.lifetime), self.horizon_seconds(state)];
         for (source, SourceState { amount, phase, remainder }) in
             self.sources.iter().zip(&mut state.sources)
         {
@@ -325,7 +334,7 @@ impl Schedule {
                 _ => 0.0,
             };
             let thinned_by = if matches!(source, Source::Distance) { rate } else { *amount };
-            let share = self.share(source, thinned_by, lifetime, input.density);
+            let share = self.share(source, thinned_by, lifetimes, input.density);
             let mut thinner = Thinner { sink, remainder, share };
             match source {
                 Source::Trigger { name } => {
@@ -370,7 +379,13 @@ impl Schedule {
     }
 
     /// The share of a source's births that are kept at an instance's `density`. `amount` is its rate or count.
-    fn share(&self, source: &Source, amount: f64, lifetime: f64, density: f64) -> f64 {
+    fn share(
+        &self,
+        source: &Source,
+        amount: f64,
+        [lifetime, horizon]: [f64; 2],
+        density: f64,
+    ) -> f64 {
         if density >= 1.0 || density == 0.0 {
             return density;
         }
@@ -384,7 +399,7 @@ impl Schedule {
             Source::Distance => (amount * lifetime, false),
             Source::Trigger { .. } | Source::Parent => (amount, false),
         };
-        if !self.thins || (!can_refill && lifetime + self.descendant_lifetime > SHORT_LIFE) {
+        if !self.thins || (!can_refill && horizon > SHORT_LIFE) {
             return 1.0;
         }
         density.max((FEW_PARTICLES / alive).min(1.0))
@@ -403,12 +418,12 @@ impl Schedule {
         // Step n holds the times after the end of step n - 1, up to and including its own.
         let [first, end] = [refill.steps.start, refill.steps.end]
             .map(|step| (step * STEP + 1).saturating_sub(STEP));
-        let lifetime = f64::from(state.lifetime);
+        let lifetimes = [f64::from(state.lifetime), self.horizon_seconds(state)];
         for (source, SourceState { amount, phase, remainder }) in
             self.sources.iter().zip(&mut state.sources)
         {
             let [had, wanted] =
-                refill.densities.map(|density| self.share(source, *amount, lifetime, density));
+                refill.densities.map(|density| self.share(source, *amount, lifetimes, density));
             let mut thinner = Thinner { sink, remainder, share: wanted - had };
             match source {
                 Source::Burst(burst)
@@ -500,7 +515,7 @@ mod tests {
 
     /// The time of each birth in the first `steps` steps, in seconds. The instance sleeps through `asleep`.
     fn birth_times_sleeping(emitter: &Emitter, steps: u64, asleep: Range<u64>) -> Vec<f64> {
-        let (schedule, mut state) = (Schedule::new(emitter, 0.0), EmissionState::default());
+        let (schedule, mut state) = (Schedule::new(emitter), EmissionState::default());
         schedule.reset_amounts(&mut state);
         let (mut times, refills) =
             (Vec::new(), [Refill { steps: asleep.clone(), densities: [0.0, 1.0] }]);

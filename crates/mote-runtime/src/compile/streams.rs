@@ -1,6 +1,6 @@
 //! Which rows of a page an emitter's particles need. Each optional stream costs 16 bytes a particle.
 
-use mote_effect::{Emitter, Force, Form, MeshFacing, Space, TrailHistory};
+use mote_effect::{DrivenField, Emitter, Force, Form, MeshFacing, Space, Step, TrailHistory};
 use mote_kernel::{Linked, full::Drawn};
 
 use super::{forces, parent_event::ParentEvent};
@@ -28,10 +28,11 @@ pub(crate) struct Streams {
 }
 
 impl Streams {
-    /// `drawn` is what its full kernel gives to drawing, if it has one. `passes_on_life` says that a
-    /// child inherits what its particles show.
+    /// `driven` are the emitter's fields that parameters drive. `drawn` is what its full kernel gives to
+    /// drawing, if it has one. `passes_on_life` says that a child inherits what its particles show.
     pub(super) fn new(
         emitter: &Emitter,
+        driven: &[DrivenField],
         hooks: &Linked,
         drawn: Option<&Drawn>,
         events: &[ParentEvent],
@@ -57,7 +58,7 @@ impl Streams {
         streams.hit = streams.add(emitter.collision.as_ref().map_or(0, |_| 2));
         let faces_velocity = matches!(look.form, Form::Stretched { .. })
             || look.form.mesh_facing() == Some(&MeshFacing::Velocity);
-        streams.heading = streams.add((faces_velocity && can_stop(emitter, hooks)).into());
+        streams.heading = streams.add((faces_velocity && can_stop(emitter, driven, hooks)).into());
         streams.trail = streams.add(history.map_or(0, |history| history.samples));
         let is_ribbon = matches!(look.form, Form::Ribbon { .. }) && drawn.is_none();
         streams.ribbon = streams.add((is_ribbon && emitter.space != Space::Local).into());
@@ -70,11 +71,20 @@ impl Streams {
     }
 }
 
-/// Whether a particle's velocity can become zero and stay so.
-fn can_stop(emitter: &Emitter, hooks: &Linked) -> bool {
-    let stops = |force: &Force| match force {
+/// Whether a particle's velocity can become zero and stay so, whatever values the parameters take.
+fn can_stop(emitter: &Emitter, driven: &[DrivenField], hooks: &Linked) -> bool {
+    let is_drag_driven = |index: usize| {
+        driven.iter().any(|field| match &field.path[..] {
+            [Step::Name(list), Step::Index(at), Step::Name(name), ..] => {
+                list == "forces" && *at == index && (name == "rate" || name == "over_life")
+            }
+            [Step::Name(name)] => name == "lifetime",
+            _ => false,
+        })
+    };
+    let stops = |(index, force): (usize, &Force)| match force {
         Force::Drag { rate, over_life } | Force::Wind { rate, over_life, .. }
-            if forces::is_constant(force) =>
+            if forces::is_constant(force) && !is_drag_driven(index) =>
         {
             rate * over_life.scale * (emitter.lifetime.max + emitter.longest_hold()) > STOPPING_DRAG
         }
@@ -86,5 +96,5 @@ fn can_stop(emitter: &Emitter, hooks: &Linked) -> bool {
         || emitter.neighbors.is_some()
         || emitter.full_kernel.is_some()
         || hooks.has_update
-        || emitter.forces.iter().any(stops)
+        || emitter.forces.iter().enumerate().any(stops)
 }

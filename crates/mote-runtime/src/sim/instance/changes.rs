@@ -129,6 +129,7 @@ impl Instance {
         cx: &mut ChangeContext<'_>,
     ) -> Result<(), HeapFull> {
         let (changed, values) = (std::mem::take(&mut self.changed_parameters), &self.parameters);
+        let mut has_new_lifetimes = changed == u64::MAX;
         for emitter in &mut self.emitters {
             let (simulator, state) = emitter.parts();
             let mask = state.compiled.bindings.block_mask & changed;
@@ -161,13 +162,32 @@ impl Instance {
                             simulator.set_uniforms(first as usize, &words[..length]);
                         }
                         Binding::Amount(entry) => state.emission.sources[entry].amount = numbers[0],
-                        Binding::Lifetime => state.emission.lifetime = numbers[1] as f32,
+                        Binding::Lifetime => {
+                            (state.emission.lifetime, has_new_lifetimes) = (numbers[1] as f32, true)
+                        }
                         Binding::Enabled => state.emission.enabled = numbers[0] == 1.0,
                     }
                 }
             }
         }
+        if has_new_lifetimes {
+            self.update_descendant_lifetimes();
+        }
         Ok(())
+    }
+
+    /// Tells each parent emitter how long its descendants can live, which is how far back a refill must go.
+    fn update_descendant_lifetimes(&mut self) {
+        let Some(effect) = self.effect.as_ref().filter(|it| it.has_parents) else { return };
+        self.emitters.iter_mut().for_each(|it| it.state.emission.descendant_lifetime = 0.0);
+        for &child in effect.order.iter().rev() {
+            let compiled = &effect.emitters[child];
+            let horizon = compiled.schedule.horizon_seconds(&self.emitters[child].state.emission);
+            for event in &compiled.parent_events {
+                let longest = &mut self.emitters[event.parent].state.emission.descendant_lifetime;
+                *longest = longest.max(horizon as f32);
+            }
+        }
     }
 }
 
