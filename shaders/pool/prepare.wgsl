@@ -1,5 +1,5 @@
 // The first pass of a step or a view. From the persistent tables and the few words that the CPU
-// uploads each time, it assembles a `EmitterInstance` for each listed emitter, and the flat list of their pages.
+// uploads each time, it assembles an `EmitterInstance` for each listed emitter, and the flat list of their pages.
 
 /// A row of the instance table.
 struct InstanceRow {

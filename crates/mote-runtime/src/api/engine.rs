@@ -29,7 +29,7 @@ pub enum Shortage {
     /// The level.
     #[error("the level's triangles do not fit in this GPU's largest buffer")]
     Level,
-    /// What one step works in.
+    /// The scratch buffers of one step.
     #[error(
         "the neighbour grids (at most 1,024) and the lists of births do not fit in this GPU's largest buffer"
     )]
@@ -47,7 +47,7 @@ pub struct Engine {
     pub(super) compiler: EffectCompiler,
     pub(super) simulation: Simulation,
     pub(super) renderer: Renderer,
-    /// Those that the host has yet to take, each once.
+    /// The shortages that the host has yet to take, without duplicates.
     shortages: Vec<Shortage>,
 }
 

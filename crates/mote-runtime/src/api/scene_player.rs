@@ -9,7 +9,7 @@ use crate::{
     sim::InstanceId,
 };
 
-/// The engine's instances that stand for those of one scene.
+/// Spawns a scene's instances in an engine, and keeps them in step with edits to the scene.
 #[derive(Clone, Debug, Default)]
 pub struct ScenePlayer {
     scene: LoadedScene,

@@ -53,7 +53,7 @@ pub(crate) struct CompiledEffect {
     pub has_parents: bool,
     /// Whether any emitter's simulator keeps state outside the pool.
     pub has_own_buffers: bool,
-    /// The union of its emitters' masks of the same name.
+    /// The parameters that need a recompile: the union of `EmitterBindings::recompile_mask` over the emitters.
     pub recompile_mask: u64,
     /// The values that it was compiled for.
     pub parameters: Arc<[ParameterNumbers]>,

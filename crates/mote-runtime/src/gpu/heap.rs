@@ -119,9 +119,9 @@ pub(crate) struct Heap {
     /// By the data's id. An entry is freed some time after its data has been dropped.
     shared: HashMap<u64, (Weak<HeapData>, Range<u32>)>,
     free_list: FreeList,
-    /// Each is an address and the rows that go there. Neighbours are merged.
+    /// Pending uploads, as an address and its rows. Adjacent ones are merged.
     uploads: Vec<(u32, Vec<Row>)>,
-    /// For `shaders/pool/scatter.wgsl`.
+    /// Pending (word index, value) pairs for `shaders/pool/scatter.wgsl`.
     word_updates: Vec<[u32; 2]>,
 }
 

@@ -46,7 +46,7 @@ pub(super) struct Counts {
     pub hits: u64,
 }
 
-/// What few emitters ever have, kept apart so that the rest stay small.
+/// Rarely used state, boxed to keep [`EmitterState`] small.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Uncommon {
     /// Births that were dropped before they reached the GPU.
@@ -61,7 +61,7 @@ pub(super) struct EmitterState {
     pub compiled: Arc<CompiledEmitter>,
     /// Its row in the emitter table, and in the counters.
     pub row: u32,
-    /// Tells it from earlier holders of that row, so that a late readback finds its own emitter or none.
+    /// Distinguishes the emitter from earlier holders of its row, so that a late readback finds its own emitter or none.
     pub serial: u32,
     /// `EMITTER_RESET` and `EMITTER_NEW_STREAMS`, until its next step.
     pub flags: u32,

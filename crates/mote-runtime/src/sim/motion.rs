@@ -14,7 +14,7 @@ pub type Path = Arc<dyn Fn(f64) -> Transform + Send + Sync>;
 pub(super) struct Motion {
     /// The transform that the host gave last.
     latest: Transform,
-    /// Empty while it stands still, as most instances always do.
+    /// Timed keyframes to interpolate between. Empty while the instance stands still, as most always do.
     keys: VecDeque<(Ticks, Transform)>,
     /// The last transform that was recorded, with its time.
     recorded: Option<(Ticks, Transform)>,

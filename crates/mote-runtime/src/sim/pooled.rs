@@ -18,10 +18,11 @@ use crate::{
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PooledSimulator {
-    /// At least as many as have been born.
+    /// An upper bound on the number of particles born so far.
     max_spawned: u64,
-    /// Over all its steps, and over those that have been read back.
+    /// The bounds on births, summed over all steps.
     bounds: BirthBounds,
+    /// The same sum over the steps that have been read back.
     known_bounds: BirthBounds,
     /// The ids in the pages that the last readback found dead.
     dead_ids: Vec<Range<u64>>,

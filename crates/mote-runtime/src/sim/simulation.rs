@@ -105,11 +105,12 @@ pub(crate) struct Simulation {
     level: Option<Level>,
     max_binding_bytes: u64,
     plan: StepPlan,
-    /// Whether the GPU's last list of emitters has every page that is held, so that a view can use it.
+    /// Whether the last uploaded list of emitters covers every allocated page, so that a view can reuse it.
     listing_is_complete: bool,
     // The rest is storage that each frame reuses.
-    /// The indices of the instances that have steps to take, and of those that may fall asleep.
+    /// The indices of the instances that have steps to take.
     behind: Vec<u32>,
+    /// The indices of the instances to test for sleep once the steps are taken.
     drowsy: Vec<u32>,
     view_instances: Vec<[u32; 2]>,
     view_poses: Vec<[Pose; 2]>,

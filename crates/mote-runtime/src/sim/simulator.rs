@@ -57,7 +57,7 @@ pub(super) trait Simulator {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Population {
-    /// At least as many as have lived at any time since the last readback.
+    /// An upper bound on the particles alive at any time since the last readback.
     pub max_alive: u64,
     /// Whether a slot can hold a new particle as soon as its last has died.
     pub reuses_slots: bool,

@@ -14,7 +14,7 @@ use crate::{
 /// Names an instance of an [`Engine`](crate::Engine). It is never used for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceId {
-    /// How many were spawned before it.
+    /// The number of instances spawned before this one, which tells apart the holders of one index.
     serial: u64,
     index: u32,
 }
@@ -24,7 +24,7 @@ pub(super) struct Entry {
     pub instance: Instance,
     serial: u64,
     is_awake: bool,
-    /// The priority under which it is counted.
+    /// The key of `InstanceStore::priorities` under which the instance is counted.
     counted_priority: i32,
 }
 
@@ -33,7 +33,7 @@ pub(super) struct Entry {
 pub(super) struct InstanceStore {
     pub entries: Vec<Option<Entry>>,
     pub table: DirtyTable<InstanceRow>,
-    /// In the order of spawning, once [tidied](Self::tidy). Until then it may name removed instances too.
+    /// The instances that are not asleep. [`Self::tidy`] puts them in the order of spawning, and drops removed ones.
     pub awake: Vec<InstanceId>,
     is_tidy: bool,
     /// How many instances have each priority, sleeping ones included.
@@ -73,7 +73,7 @@ impl InstanceStore {
         (entry.serial == id.serial).then_some(&entry.instance)
     }
 
-    /// Wakes it, since the host may be about to give it work.
+    /// Wakes the instance, since the host may be about to give it work.
     #[inline]
     pub fn get_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
         let entry = self
@@ -90,7 +90,7 @@ impl InstanceStore {
         Some(&mut entry.instance)
     }
 
-    /// By its index alone. It leaves a sleeper asleep.
+    /// The instance at `index`, whatever its serial. Unlike [`Self::get_mut`], this does not wake it.
     #[inline]
     pub fn at(&mut self, index: u32) -> Option<&mut Instance> {
         Some(&mut self.entries.get_mut(index as usize)?.as_mut()?.instance)
@@ -106,7 +106,7 @@ impl InstanceStore {
         Some(entry.instance)
     }
 
-    /// In no order.
+    /// Every instance, sleeping ones included, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
         let entries = self
             .entries

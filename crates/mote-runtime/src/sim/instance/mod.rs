@@ -30,7 +30,7 @@ pub(super) struct EmitterInstance {
     simulator: AnySimulator,
 }
 
-/// The usual simulator lies inline, since a step goes through tens of thousands of them.
+/// `PooledSimulator` is stored inline, not boxed, since a step goes through tens of thousands of them.
 #[derive(Clone, Debug)]
 enum AnySimulator {
     Pooled(PooledSimulator),
@@ -79,18 +79,19 @@ pub enum Stop {
 pub struct Instance {
     /// The effect that its emitters belong to. `None` until the first simulation.
     pub(super) effect: Option<Arc<CompiledEffect>>,
-    /// The effect that they are yet to be matched to.
+    /// A new or edited effect, which the next simulation matches the emitters to.
     incoming: Option<Arc<CompiledEffect>>,
     pub(super) emitters: Vec<EmitterInstance>,
     parameters: Vec<ParameterNumbers>,
-    /// The parameters whose values have not yet reached the emitters.
+    /// A bit mask of the parameters whose values have not yet reached the emitters.
     changed_parameters: u64,
+    /// `Stop::Clear` was asked for, so the next simulation drops every particle.
     clears: bool,
     /// Whether its row of the instance table holds its seed and, twice, its last transform.
     pub(super) row_is_still: bool,
     /// Whether any emitter took part in its last step.
     was_listed: bool,
-    /// A readback has found pages of its to free.
+    /// A readback has found pages whose particles are all dead, which the next step frees.
     pub(super) has_dead_pages: bool,
     visible: bool,
     seed: u32,
@@ -201,6 +202,7 @@ impl Instance {
     }
 
     /// Whether its particles are gone and it will have no more, so that it can be removed.
+    /// An emitter that a parameter has disabled counts as having no more.
     pub fn is_finished(&self) -> bool {
         let is_finished = |emitter: &EmitterInstance| {
             let is_empty =
