@@ -7,6 +7,7 @@
 mod density;
 mod emitter;
 mod full_kernel;
+mod gpu_state;
 mod instance;
 mod motion;
 mod passes;
@@ -16,14 +17,12 @@ mod pooled;
 mod readback;
 mod simulation;
 mod simulator;
-mod snapshot;
 mod store;
 
 pub use emitter::EmitterStats;
 pub use instance::{Instance, Stop};
 pub use motion::Path;
 pub use pool::Budget;
-pub use simulation::{Checkpoint, PoolStats};
+pub use simulation::{Checkpoint, Particle, PoolStats, Snapshot};
 pub(crate) use simulation::{Overflow, Simulation};
-pub use snapshot::{Particle, Snapshot};
 pub use store::InstanceId;

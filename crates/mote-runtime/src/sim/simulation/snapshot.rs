@@ -5,12 +5,13 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec3, Quat, Vec3};
 use wgpu::BufferUsages;
 
-use super::{emitter::EmitterState, simulation::Simulation, store::InstanceId};
+use super::Simulation;
 use crate::{
     clock::STEPS_PER_SECOND,
     compile::CompiledEmitter,
     gpu_util,
     records::{Counters, EMITTER_NEW_STREAMS, EmitterSettings, PAGE_SLOTS, ROW_BYTES},
+    sim::{emitter::EmitterState, store::InstanceId},
     transform::Transform,
 };
 

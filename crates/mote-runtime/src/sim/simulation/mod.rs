@@ -1,13 +1,18 @@
 //! Runs the steps: applies the host's changes, has each instance plan, and records the passes.
 
+mod checkpoint;
+mod snapshot;
+mod view;
+
 use std::{cmp::Reverse, sync::Arc};
 
+pub use checkpoint::Checkpoint;
 use glam::Vec3;
-use wgpu::BufferUsages;
+pub use snapshot::{Particle, Snapshot};
 
 use super::{
+    gpu_state::GpuState,
     instance::{ChangeContext, EmitterInstance, EmitterTable, Instance, StepResources},
-    passes::GpuState,
     plan::StepPlan,
     pool::{Budget, PageAllocator},
     store::{InstanceId, InstanceStore},
@@ -15,9 +20,7 @@ use super::{
 use crate::{
     clock::{self, Ticks},
     compile::{Level, LoadedEffect, SharedPipelines},
-    draw::CompiledLook,
-    gpu::{GrowableBuffer, max_binding_bytes},
-    gpu_util,
+    gpu::max_binding_bytes,
     records::{Counters, EMITTER_BYTES, PAGE_SLOTS, Pose},
     transform::Transform,
 };
@@ -55,15 +58,6 @@ pub(super) struct World {
 }
 
 impl World {
-    fn duplicate(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Self {
-        Self {
-            instances: self.instances.duplicate(device, encoder),
-            pool: self.pool.clone(),
-            emitters: self.emitters.clone(),
-            with_dead_pages: self.with_dead_pages.clone(),
-        }
-    }
-
     /// The memory that simulators have outside the pool.
     fn simulator_bytes(&self) -> u64 {
         if !self.instances.effects().any(|effect| effect.has_own_buffers) {
@@ -71,27 +65,6 @@ impl World {
         }
         let emitters = self.instances.all().flat_map(|(_, instance)| &instance.emitters);
         emitters.map(|emitter| emitter.simulator().gpu_bytes()).sum()
-    }
-
-    fn cpu_bytes(&self) -> u64 {
-        let instances = self.instances.entries.len() * size_of::<Instance>();
-        (instances + self.emitters.rows.len() * size_of::<EmitterInstance>()) as u64
-    }
-}
-
-/// The whole simulation at one step, kept on the GPU so that a seek need not start from nothing.
-#[derive(Debug)]
-pub struct Checkpoint {
-    world: World,
-    pool: wgpu::Buffer,
-    counters: wgpu::Buffer,
-    bytes: u64,
-}
-
-impl Checkpoint {
-    /// Roughly its memory, on the GPU and the CPU together.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
     }
 }
 
@@ -368,129 +341,5 @@ impl Simulation {
             u64::from(self.plan.pages) * u64::from(PAGE_SLOTS) == pool.held_slots();
         buffers.pool.grow(&self.device, encoder, pool.capacity_bytes());
         self.gpu.step(encoder, &mut self.plan, level);
-    }
-
-    /// The look of every emitter, with particles or without.
-    pub fn looks(&self) -> impl Iterator<Item = &Arc<CompiledLook>> {
-        self.world
-            .instances
-            .effects()
-            .flat_map(|effect| &effect.emitters)
-            .map(|emitter| &emitter.look)
-    }
-
-    /// Readies the pool for a view whose positions are relative to `origin`.
-    ///
-    /// `draw` is given each emitter to draw, in order: its look, its index in the list, and a bound on
-    /// the slots that it has used. `needs_motion` asks for each instance's transform a step earlier.
-    pub fn prepare_view(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        origin: Vec3,
-        needs_motion: bool,
-        mut draw: impl FnMut(&Arc<CompiledLook>, u32, u32),
-    ) {
-        if self.world.pool.held_slots() == 0 {
-            return;
-        }
-        self.world.instances.tidy();
-        if !std::mem::replace(&mut self.listing_is_complete, true) {
-            self.list_for_views(encoder);
-        }
-        let InstanceStore { entries, awake, now, .. } = &mut self.world.instances;
-        self.view_instances.resize(entries.len().next_multiple_of(2), [0; 2]);
-        self.view_poses.clear();
-        let mut is_empty = true;
-        for index in awake.iter().map(|id| id.index() as usize) {
-            let Some(instance) = entries[index].as_mut().map(|it| &mut it.instance) else {
-                continue;
-            };
-            instance.follow_clock(*now);
-            self.view_instances[index] = [0; 2];
-            let Some(look_back) = instance.look_back() else { continue };
-            self.view_instances[index][0] = look_back.to_bits();
-            if !(instance.row_is_still && instance.motion.is_still()) {
-                let transform = instance.transform();
-                let earlier = if needs_motion { instance.previous_transform() } else { transform };
-                self.view_poses.push([earlier.into(), transform.into()]);
-                self.view_instances[index][1] = self.view_poses.len() as u32;
-            }
-            for emitter in
-                instance.shown_emitters().filter(|it| !it.state.compiled.look.is_hidden())
-            {
-                let state = &emitter.state;
-                draw(&state.compiled.look, state.listed, emitter.simulator().used_slots(state));
-                is_empty = false;
-            }
-        }
-        if !is_empty {
-            let view_data = [
-                bytemuck::cast_slice(&self.view_instances),
-                bytemuck::cast_slice(&self.view_poses),
-            ];
-            self.gpu.prepare_view(encoder, origin, view_data);
-        }
-        self.gpu.uploader.finish(encoder);
-    }
-
-    fn list_for_views(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.plan.reset(self.max_binding_bytes);
-        let InstanceStore { entries, awake, .. } = &mut self.world.instances;
-        for id in awake {
-            let Some(entry) = &mut entries[id.index() as usize] else { continue };
-            let step = entry.instance.last_step().unwrap_or(0);
-            for emitter in
-                entry.instance.emitters.iter_mut().filter(|it| it.state.pages.pages() > 0)
-            {
-                self.plan.add_drawn(&mut emitter.state, step);
-            }
-        }
-        self.plan.finish();
-        self.gpu.list_for_views(encoder, &self.plan);
-    }
-
-    /// The memory that a checkpoint would take now.
-    pub fn checkpoint_bytes(&self) -> u64 {
-        let buffers = &self.gpu.buffers;
-        buffers.pool.buffer.size()
-            + buffers.counters.buffer.size()
-            + self.world.simulator_bytes()
-            + self.world.cpu_bytes()
-    }
-
-    pub fn checkpoint(&self, encoder: &mut wgpu::CommandEncoder) -> Checkpoint {
-        let world = self.world.duplicate(&self.device, encoder);
-        let mut copy = |source: &GrowableBuffer| {
-            let usage = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-            let copy = gpu_util::buffer(&self.device, "checkpoint", source.buffer.size(), usage);
-            encoder.copy_buffer_to_buffer(&source.buffer, 0, &copy, 0, None);
-            copy
-        };
-        let buffers = &self.gpu.buffers;
-        Checkpoint {
-            world,
-            pool: copy(&buffers.pool),
-            counters: copy(&buffers.counters),
-            bytes: self.checkpoint_bytes(),
-        }
-    }
-
-    /// Puts back the instances and particles of one of its own checkpoints.
-    pub fn restore(&mut self, encoder: &mut wgpu::CommandEncoder, checkpoint: &Checkpoint) {
-        self.gpu.readbacks.discard();
-        self.world = checkpoint.world.duplicate(&self.device, encoder);
-        self.world.pool.set_budget(self.budget);
-        self.world.emitters.rows.mark_all_dirty();
-        self.world.instances.table.mark_all_dirty();
-        self.listing_is_complete = false;
-        let buffers = &mut self.gpu.buffers;
-        for (target, copy) in
-            [(&mut buffers.pool, &checkpoint.pool), (&mut buffers.counters, &checkpoint.counters)]
-        {
-            if target.buffer.size() != copy.size() {
-                target.replace(&self.device, copy.size());
-            }
-            encoder.copy_buffer_to_buffer(copy, 0, &target.buffer, 0, None);
-        }
     }
 }
