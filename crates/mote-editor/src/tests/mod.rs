@@ -8,6 +8,7 @@ mod designer;
 mod export;
 mod history;
 mod inspector;
+mod materials;
 mod panels;
 mod preview;
 mod recovery;

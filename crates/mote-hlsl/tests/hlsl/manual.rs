@@ -9,7 +9,7 @@ const TUTORIAL: &str = include_str!("../../../../docs/first-kernel.md");
 const REFERENCE: &str = include_str!("../../../../docs/kernels.md");
 const LIBRARY: &str = include_str!("../../../../docs/kernel-library.md");
 
-fn listings<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+pub fn listings<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect()
 }
 

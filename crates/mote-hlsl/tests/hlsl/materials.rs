@@ -5,7 +5,11 @@ use image::Rgba32FImage;
 use mote_kernel::{KernelKind, Language, template};
 use mote_stage::{Background, Camera, Frame, Stage, StageSettings};
 
-use crate::play::{GPU, Play};
+use crate::{
+    compile,
+    manual::listings,
+    play::{GPU, Play},
+};
 
 const CARD: &str = "size: 2, blend: Alpha";
 
@@ -112,4 +116,24 @@ fn displace_moves_a_mesh_whose_shading_takes_derivatives() {
         shaded("size: 1, blend: Alpha, form: GeneratedMesh(shape: Plane, facing: Camera)", source);
     assert_pixel(&image, [32, 32], [0.0; 4]);
     assert_pixel(&image, [32, 16], [0.97, 1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn every_listing_compiles_and_the_tutorial_ends_alike_in_both_languages() {
+    const TUTORIAL: &str = include_str!("../../../../docs/first-material.md");
+    const REFERENCE: &str = include_str!("../../../../docs/materials.md");
+    let [hlsl, wgsl] = ["hlsl", "wgsl"].map(|language| {
+        let name = format!("orb.{language}");
+        let all = [listings(REFERENCE, language), listings(TUTORIAL, language)].concat();
+        all.iter().for_each(|it| assert_eq!(compile(&name, it).kind(), KernelKind::Material));
+        let orb = emitter("lifetime: 0.7", "form: GeneratedMesh(shape: Sphere), size: 2", &name);
+        render(&mut Play::new(&orb, &[(&name, all.last().unwrap())]))
+    });
+    assert!(hlsl.pixels().any(|pixel| pixel[0] > 2.0));
+    hlsl.enumerate_pixels().for_each(|(x, y, pixel)| assert_pixel(&wgsl, [x, y], pixel.0));
+    mote_effect::Effect::from_ron(listings(TUTORIAL, "ron")[0]).unwrap();
+    for look in listings(REFERENCE, "ron") {
+        mote_effect::Effect::from_ron(&format!("Effect(version: 1, emitters: [Emitter({look})])"))
+            .unwrap();
+    }
 }

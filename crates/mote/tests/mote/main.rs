@@ -7,6 +7,7 @@ mod check;
 mod embedding;
 mod fmt;
 mod library;
+mod materials;
 mod outputs;
 mod pack;
 mod project;

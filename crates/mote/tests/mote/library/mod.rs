@@ -4,6 +4,7 @@ mod campfire;
 mod explosion;
 mod projectile;
 mod rain;
+mod shield;
 
 use std::{
     fs,
