@@ -7,9 +7,9 @@
 cbuffer Params {
     float detail = 3;                         // @range(1, 10) Blobs of noise across the surface.
     float speed = 1;                          // @range(0, 4) How fast the noise rises.
-    float edge_width = 0.2;                   // @range(0.01, 0.5) How wide the hot edge is.
-    float3 edge_color = float3(6, 1.6, 0.25); // Values above 1 glow.
-    Curve burnt;                              // @default((0, 0.1), (1, 1)) How much is gone, from birth to death.
+    float edge_width = 0.12;                  // @range(0.01, 0.5) How wide the hot edge is.
+    float3 edge_color = float3(4, 0.8, 0.1);  // Values above 1 glow.
+    Curve burnt;                              // @default((0, 0.2), (1, 0.8)) How much is gone, from birth to death.
 };
 
 // Runs for each pixel, and returns linear colour with straight alpha. `return s.color;` draws the plain look.
@@ -19,9 +19,9 @@ float4 shade(Surface s) {
     float noise = fractal_noise(place, 3) * 0.7 + 0.5;
 
     // The faint parts of the look and the dark parts of the noise go first.
-    float left = sqrt(s.color.a) * (0.4 + noise) - sample_curve(burnt, s.life) * 1.2;
+    float left = sqrt(s.color.a) * noise * 1.5 - sample_curve(burnt, s.life) * 1.3;
     float heat = 1 - saturate(left / edge_width);
-    float3 color = lerp(s.color.rgb * noise * noise, edge_color, heat * heat);
+    float3 color = lerp(s.color.rgb * edge_color * (0.06 * noise * noise), edge_color, heat * heat);
     return float4(color, smooth_edge(0, left) * s.particle_color.a);
 
     // Try these:

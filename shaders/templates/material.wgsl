@@ -7,9 +7,9 @@
 struct Params {
     detail: f32,       // @range(1, 10) @default(3) Blobs of noise across the surface.
     speed: f32,        // @range(0, 4) @default(1) How fast the noise rises.
-    edge_width: f32,   // @range(0.01, 0.5) @default(0.2) How wide the hot edge is.
-    edge_color: vec3f, // @default(6, 1.6, 0.25) Values above 1 glow.
-    burnt: Curve,      // @default((0, 0.1), (1, 1)) How much is gone, from birth to death.
+    edge_width: f32,   // @range(0.01, 0.5) @default(0.12) How wide the hot edge is.
+    edge_color: vec3f, // @default(4, 0.8, 0.1) Values above 1 glow.
+    burnt: Curve,      // @default((0, 0.2), (1, 0.8)) How much is gone, from birth to death.
 }
 var<uniform> params: Params;
 
@@ -20,9 +20,9 @@ fn shade(s: Surface) -> vec4f {
     let noise = fractal_noise(place, 3) * 0.7 + 0.5;
 
     // The faint parts of the look and the dark parts of the noise go first.
-    let left = sqrt(s.color.a) * (0.4 + noise) - sample_curve(params.burnt, s.life) * 1.2;
+    let left = sqrt(s.color.a) * noise * 1.5 - sample_curve(params.burnt, s.life) * 1.3;
     let heat = 1.0 - saturate(left / params.edge_width);
-    let color = mix(s.color.rgb * noise * noise, params.edge_color, heat * heat);
+    let color = mix(s.color.rgb * params.edge_color * (0.06 * noise * noise), params.edge_color, heat * heat);
     return vec4f(color, smooth_edge(0.0, left) * s.particle_color.a);
 
     // Try these:

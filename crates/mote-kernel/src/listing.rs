@@ -3,7 +3,9 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use crate::{
-    KernelKind, KernelPath, Language, SearchPath, lookup::built_in_files, source::Sources,
+    KernelKind, KernelPath, Language, SearchPath,
+    lookup::built_in_files,
+    source::{Sources, Token},
 };
 
 /// Levels of folders that a listing looks into.
@@ -28,8 +30,13 @@ impl KernelPath {
     fn kind_and_description(&self, search: &SearchPath) -> Option<(KernelKind, String)> {
         let language = Language::of(&self.path())?;
         let mut sources = Sources::new(self.clone(), self.read().ok()?, language, search.clone());
-        let kind = KernelKind::of(sources.raw_tokens(), language)
-            .or_else(|| KernelKind::of(&sources.preprocess(&[]).ok()?.tokens, language))?;
+        // An include may have a helper of its own that is named `shade`.
+        let kind_of = |tokens: &[Token]| {
+            KernelKind::of(tokens, language)
+                .filter(|kind| *kind != KernelKind::Material || shades_a_surface(tokens))
+        };
+        let kind = kind_of(sources.raw_tokens())
+            .or_else(|| kind_of(&sources.preprocess(&[]).ok()?.tokens))?;
         Some((kind, sources.description()))
     }
 }
@@ -47,6 +54,15 @@ impl SearchPath {
         });
         listed.collect()
     }
+}
+
+/// Whether a function named `shade` takes Mote's own `Surface`.
+fn shades_a_surface(tokens: &[Token]) -> bool {
+    let takes_surface = |at: usize| {
+        tokens[at..].iter().take_while(|token| !token.is(")")).any(|token| token.is("Surface"))
+    };
+    (0..tokens.len()).any(|at| tokens[at].is("shade") && takes_surface(at))
+        && !tokens.windows(2).any(|pair| pair[0].is("struct") && pair[1].is("Surface"))
 }
 
 fn list_folder(

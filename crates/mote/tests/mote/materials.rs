@@ -26,9 +26,9 @@ fn a_material_follows_its_parameter_in_a_pack_with_no_sources_and_in_a_bake() {
     assert_eq!(sheet.get_pixel(24, 24).0[..3], [0.25, 0.25, 0.0]);
 
     fs::remove_dir_all(project.path("src")).unwrap();
-    let options = format!("--set Gain=3 --time 1 --size 8x8 --raw {FRONT}");
+    let options = format!("--set Gain=2 --time 1 --size 8x8 --raw {FRONT}");
     project.run(&format!("render a.motepack {options} --out a.exr"), 0);
-    assert_eq!(project.image("a.exr").into_rgb32f().get_pixel(4, 4).0, [0.75, 0.75, 0.0]);
+    assert_eq!(project.image("a.exr").into_rgb32f().get_pixel(4, 4).0, [0.5, 0.5, 0.0]);
 }
 
 #[test]
@@ -44,4 +44,13 @@ fn a_material_that_is_broken_or_misplaced_is_reported_at_its_place() {
     check(still("material: Kernel(file: \"wind.wgsl\")"), 1, "is a hook kernel");
     check(emitter("kernels: [Kernel(file: \"hot.hlsl\")]"), 1, "is a material");
     check(still("trail: Trail(material: Kernel(file: \"hot.hlsl\"))"), 0, "the attribute `heat`");
+}
+
+#[test]
+fn an_include_with_a_helper_named_shade_is_not_taken_for_a_material() {
+    let project = Project::new();
+    project.write("lighting.hlsl", "float3 shade(float3 normal) { return normal; }");
+    project
+        .write("lit.hlsl", "struct Surface { float3 n; }; float3 shade(Surface s) { return s.n; }");
+    project.write("wind.wgsl", WIND).run("check .", 0);
 }
