@@ -23,6 +23,6 @@ fn decal_primitive(drawable: Drawable, particle: DrawnParticle) -> Primitive {
     let material_and_sharpness = pack_material_and_sharpness(drawable.material, vec2(2.0));
     let quad = Quad(edges, vec2(0.0), material_and_sharpness, particle_material_state(drawable.material, particle));
     let visible = particle.alive && params.has_depth != 0u && all(abs(half_size) > vec3(1e-6)) && any(color > vec4(0.0));
-    // A decal lies on the level, so it is behind every other particle of its layer.
+    // All decals lie at one depth, so within a layer the newer cover the older.
     return Primitive(quad, visible, center, length(half_size), -1e30);
 }

@@ -114,10 +114,10 @@ impl PipelineBuilder<'_> {
             RenderQueue::Multiply => {
                 ("blended_fragment", blend(sum(Dst, OneMinusSrcAlpha), sum(Zero, One)))
             }
-            RenderQueue::Blended if dual_source => {
+            RenderQueue::Decals | RenderQueue::Blended if dual_source => {
                 ("dual_source_fragment", blend(sum(One, Src1), over))
             }
-            RenderQueue::Blended => ("blended_fragment", blend(over, over)),
+            RenderQueue::Decals | RenderQueue::Blended => ("blended_fragment", blend(over, over)),
             RenderQueue::Distortion => ("distortion_fragment", blend(sum(One, One), sum(One, One))),
         };
         let vertex =

@@ -175,11 +175,11 @@ impl DrawList<'_> {
         let distortion = renderer
             .distortion_targets
             .get(color, distorts, |size| DistortionTargets::new(device, size, color.format()));
-        let mut pending_depth_copy = renderer.depth_copies.get(depth, copies_depth, |size| {
+        let depth_copy = renderer.depth_copies.get(depth, copies_depth, |size| {
             targets::render_target(device, "copy of the scene's depth", size, depth.format())
         });
         let scene_depth = reads_depth.then(|| {
-            let readable = pending_depth_copy.map_or(depth, TextureView::texture);
+            let readable = depth_copy.map_or(depth, TextureView::texture);
             readable.create_view(&wgpu::TextureViewDescriptor {
                 label: Some("scene depth"),
                 aspect: wgpu::TextureAspect::DepthOnly,
@@ -207,12 +207,14 @@ impl DrawList<'_> {
                 timer,
             };
             encoder.push_debug_group("draw particles");
+            let mut copy_is_current = false;
             for variant in variants.iter().flatten() {
                 let is_opaque = variant.queue.is_opaque();
-                // The copy waits for the opaque queues, which write depth.
-                if let Some(copy) = pending_depth_copy.take_if(|_| !is_opaque) {
+                // The opaque queues write depth, and the others may read it.
+                if let Some(copy) = depth_copy.filter(|_| !is_opaque && !copy_is_current) {
                     targets::copy_texture(encoder, depth, copy.texture());
                 }
+                copy_is_current = !is_opaque;
                 let passes = QueuePasses {
                     context,
                     list: &lists[variant.queue as usize],

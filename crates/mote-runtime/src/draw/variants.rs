@@ -16,6 +16,8 @@ use super::{
 /// The groups that particles are drawn in, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RenderQueue {
+    /// They come before the particles that write depth, so they mark only the level.
+    Decals,
     OpaqueMeshes,
     Cutouts,
     /// Empty on a device with dual-source blending, where these join [`RenderQueue::Blended`].
@@ -25,8 +27,14 @@ pub enum RenderQueue {
 }
 
 impl RenderQueue {
-    pub const ALL: [Self; 5] =
-        [Self::OpaqueMeshes, Self::Cutouts, Self::Multiply, Self::Blended, Self::Distortion];
+    pub const ALL: [Self; 6] = [
+        Self::Decals,
+        Self::OpaqueMeshes,
+        Self::Cutouts,
+        Self::Multiply,
+        Self::Blended,
+        Self::Distortion,
+    ];
 
     pub fn of(material: &Material, setup: &ViewSetup) -> Self {
         match material.blend {
@@ -37,8 +45,14 @@ impl RenderQueue {
             BLEND_MULTIPLY if !setup.dual_source && setup.options.show == Show::Color => {
                 Self::Multiply
             }
+            _ if material.form == FORM_DECAL => Self::Decals,
             _ => Self::Blended,
         }
+    }
+
+    /// Whether it mixes blend modes, and so needs an order.
+    pub fn is_ordered(self) -> bool {
+        matches!(self, Self::Decals | Self::Blended)
     }
 
     pub fn is_opaque(self) -> bool {
@@ -259,7 +273,7 @@ impl QueueVariant {
         let has_kernels = needs.features & FEATURE_KERNEL != 0;
         // Kernels are linked only into the top of each ladder, or another effect could call for a new link.
         let may_multiply = has_kernels && setup.dual_source && !half_resolution;
-        let dual_source = is_blended && is_color && (needs.multiplies || may_multiply);
+        let dual_source = queue.is_ordered() && is_color && (needs.multiplies || may_multiply);
         let least_shading = match queue {
             _ if dual_source || !is_color => ShadingLevel::Full,
             RenderQueue::Blended => ShadingLevel::Dots,
@@ -283,7 +297,9 @@ impl QueueVariant {
         };
         Some(Self {
             queue,
-            sorted: is_blended && !show.is_geometry() && (occluders.is_some() || !is_color),
+            sorted: queue.is_ordered()
+                && !show.is_geometry()
+                && (needs.occluder_features.is_some() || !is_color),
             half_resolution,
             extras_per_quad: extras_per_quad + if has_kernels { MATERIAL_EXTRAS } else { 0 },
             list_ribbon_points: needs.has_ribbons.then_some(ComputeKey::ListRibbonPoints),

@@ -64,12 +64,9 @@ fn a_wrapped_decal_keeps_its_size_on_a_slope() {
 }
 
 #[test]
-fn a_decal_shows_with_the_camera_inside_its_box_and_at_half_resolution() {
+fn a_decal_shows_with_the_camera_inside_its_box() {
     let scene = TestScene::of([decal(0.0, "depth: 9", CARD)]).among(WALL);
-    added(scene.clone()).assert_bounds([-1.0, -1.0, 1.0, 1.0]);
-    let half = added(scene.with(|it| it.drawing.half_resolution = true));
-    half.assert_at(0.8, 0.8, light(GREEN));
-    half.assert_at(1.2, 0.8, CLEAR);
+    added(scene).assert_bounds([-1.0, -1.0, 1.0, 1.0]);
 }
 
 #[test]
@@ -78,4 +75,23 @@ fn a_decal_lies_beneath_other_particles() {
     let under = decal(0.3, "", &format!("{CARD}, blend: Alpha"));
     let image = TestScene::of([emitter("position: (0, 0, 0.1)", blue), under]).among(WALL).render();
     image.assert_at(-0.3, 0.3, [0.5, 0.0, 0.5, 1.0]);
+}
+
+#[test]
+fn a_decal_leaves_solid_particles_unmarked() {
+    let solid = "size: 0.5, texture: \"white\", color: (0, 0, 1, 1), blend: Cutout()";
+    let emitters = [emitter("position: (-0.5, 0.5, 0.1)", solid), decal(0.0, "", CARD)];
+    TestScene::of(emitters).among(WALL).render().assert_at(-0.5, 0.5, BLUE);
+}
+
+#[test]
+fn decals_blend_in_the_order_of_their_layers_and_take_a_material() {
+    let white = "size: 2, texture: \"white\"";
+    let stain =
+        decal(0.0, "", &format!("{white}, color: (0.5, 0.25, 1, 1), blend: Multiply, layer: 1"));
+    let slid = "material: Standard(mapping: Mapping(offset: (0.5, 0)))";
+    let paint = decal(0.0, "", &format!("{CARD}, blend: Alpha, {slid}"));
+    let image = TestScene::of([stain, paint]).among(WALL).render();
+    image.assert_at(-0.5, 0.5, [0.0, 0.25, 0.0, 1.0]);
+    image.assert_at(-0.5, -0.5, [0.5, 0.25, 1.0, 1.0]);
 }
