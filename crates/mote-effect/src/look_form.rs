@@ -74,9 +74,9 @@ choice! {
             /// Lays the texture's width across the mesh, and its height along it.
             swap_uv: bool = false,
             /// Quads along its length. Without it, enough to look round.
-            segments: Option<u32> = None => slider(1.0, 128.0).limits(1.0, 1024.0),
+            segments: Option<u32> = None => slider(1.0, 128.0).limits(1.0, 1024.0).starts_at(32.0),
             /// Quads across its width. Without it, enough for its shape.
-            rows: Option<u32> = None => slider(1.0, 32.0).limits(1.0, 256.0),
+            rows: Option<u32> = None => slider(1.0, 32.0).limits(1.0, 256.0).starts_at(8.0),
         },
         /// Nothing, for particles that only leave a trail or set off others.
         Hidden,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::ViewportCommand;
-use mote_effect::{Emitter, FieldPath, FileKind, Scene, relative_path};
+use mote_effect::{Collider, FieldPath, Emitter, FieldPath, FileKind, Scene, relative_path};
 use mote_kernel::{KernelKind, KernelPath, Language};
 use mote_runtime::Show;
 use mote_stage::Camera;
@@ -131,6 +131,8 @@ impl Editor {
             Undo => session.tab.document.undo(),
             Redo => session.tab.document.redo(),
             AddEmitter => self.insert(command.label(), vec![library::new_emitter()]),
+            AddMesh => self.insert(command.label(), vec![library::new_mesh_emitter()]),
+            AddDecal => self.add_decal(command.label()),
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
             Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { index }),
             Rename => {
@@ -202,6 +204,17 @@ impl Editor {
         let index =
             self.session.tab.document.selected_index().map_or(usize::MAX, |index| index + 1);
         self.add_and_replay(label, Edit::Insert { index, emitters });
+    }
+
+    /// A decal shows only on a level, so an effect with no stand-in for one is given the ground.
+    fn add_decal(&mut self, label: &str) {
+        let effect = self.session.tab.document.effect();
+        let mut colliders = effect.map(|it| it.colliders.clone()).unwrap_or_default();
+        if !colliders.iter().any(Collider::is_stand_in) {
+            colliders.push(Collider::GROUND);
+            self.session.edit(label, Edit::set(FieldPath::default().then("colliders"), &colliders));
+        }
+        self.insert(label, vec![library::new_decal_emitter()]);
     }
 
     pub(super) fn add_and_replay(&mut self, label: &str, edit: Edit) {

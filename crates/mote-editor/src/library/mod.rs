@@ -70,8 +70,19 @@ pub fn new_effect() -> Content {
 
 /// The format's own defaults emit nothing, and a new emitter has to show at once.
 pub fn new_emitter() -> Emitter {
-    Effect::from_ron(include_str!("new_effect.ron"))
-        .expect("a test adds an emitter")
-        .emitters
-        .remove(0)
+    first_emitter(include_str!("new_effect.ron"))
+}
+
+/// One still particle that is drawn as a large generated mesh.
+pub fn new_mesh_emitter() -> Emitter {
+    first_emitter(include_str!("new_mesh.ron"))
+}
+
+/// One still particle that is drawn as a decal.
+pub fn new_decal_emitter() -> Emitter {
+    first_emitter(include_str!("new_decal.ron"))
+}
+
+fn first_emitter(effect: &str) -> Emitter {
+    Effect::from_ron(effect).expect("a test adds each kind of emitter").emitters.remove(0)
 }

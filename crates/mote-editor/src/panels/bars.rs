@@ -89,7 +89,8 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             &[
                 &[Undo, Redo],
                 &[Cut, Copy, Paste],
-                &[cx.add_command(), Duplicate, Rename, Delete],
+                &[cx.add_command(), AddMesh, AddDecal],
+                &[Duplicate, Rename, Delete],
                 &[MoveUp, MoveDown],
             ],
         );

@@ -29,6 +29,7 @@ impl Session {
             Duplicate | Rename | Delete | Cut | Copy | SelectPrevious => selected.is_some(),
             Mute | Solo => self.tab.document.selected_emitter().is_some(),
             AddEmitter | PlaceEffect => command == self.add_command(),
+            AddMesh | AddDecal => self.allows(AddEmitter),
             Fire => !self.tab.trigger_names().is_empty(),
             MoveUp => selected.is_some_and(|index| index > 0),
             MoveDown => selected.is_some_and(|index| index + 1 < count),

@@ -1,6 +1,6 @@
 //! The inspector's rows.
 
-use mote_effect::{Described, Force, Input, Kind, Ranged, Shape, Value};
+use mote_effect::{Collider, Described, Force, Form, Input, Kind, MeshShape, Ranged, Shape, Value};
 
 use super::*;
 
@@ -13,6 +13,30 @@ fn a_field_takes_arithmetic_and_may_pass_its_slider_but_not_its_limits() {
     assert_eq!(app.emitter().speed, Ranged::exactly(50.0));
     app.enter("Lifetime", "-4");
     assert_eq!(app.emitter().lifetime, Ranged::exactly(0.0));
+}
+
+#[test]
+fn a_new_mesh_emitter_is_shaped_in_its_rows_and_each_step_is_undone() {
+    let mut app = App::on(TWO_EMITTERS);
+    for command in ["Add Decal Emitter", "Add Mesh Emitter"] {
+        app.click("Edit");
+        app.click(command);
+    }
+    assert_eq!(app.session().tab.document.effect().unwrap().colliders, [Collider::GROUND]);
+    let ring = app.emitter().look.form.clone();
+    app.enter("Width", "0.8");
+    app.click("Set segments");
+    app.click("Swap UV");
+    let Form::GeneratedMesh { shape, segments, swap_uv, .. } = app.emitter().look.form.clone()
+    else {
+        panic!("{ring:?}")
+    };
+    assert_eq!(
+        (shape, segments, swap_uv),
+        (MeshShape::Ring { width: 0.8, rise: 0.0 }, Some(32), true)
+    );
+    (0..3).for_each(|_| app.click("Undo"));
+    assert_eq!(app.emitter().look.form, ring);
 }
 
 #[test]

@@ -2,9 +2,6 @@
 
 /// `size_over_life` as "Size over life", and `_MaxSpeed` as "Max speed".
 pub fn title(name: &str) -> String {
-    if name == "fps" {
-        return "FPS".to_owned();
-    }
     let mut title = String::new();
     let mut previous = '_';
     for letter in name.trim_start_matches('_').chars() {
@@ -19,7 +16,9 @@ pub fn title(name: &str) -> String {
         }
         previous = letter;
     }
-    title
+    let is_acronym = |word: &str| ["fps", "uv"].iter().any(|it| word.eq_ignore_ascii_case(it));
+    let spelt = |word: &str| if is_acronym(word) { word.to_uppercase() } else { word.to_owned() };
+    title.split(' ').map(spelt).collect::<Vec<_>>().join(" ")
 }
 
 /// A count with its thousands apart: 1,234,567.

@@ -27,6 +27,7 @@ pub struct Hints {
     pub shown_while_set: bool,
     pub scalar_parameter: bool,
     pub before_compile: bool,
+    pub starts_at: Option<f64>,
     pub(super) absent_by: Option<(&'static str, VariantLabels)>,
 }
 

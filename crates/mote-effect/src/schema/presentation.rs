@@ -50,6 +50,12 @@ impl Field {
         self
     }
 
+    /// The number that this optional field is given when it is switched on.
+    pub fn starts_at(mut self, number: f64) -> Self {
+        self.hints.starts_at = Some(number);
+        self
+    }
+
     /// What this optional field's absence means for some variants of the choice `sibling`.
     pub fn absent_by(mut self, sibling: &'static str, labels: VariantLabels) -> Self {
         self.hints.absent_by = Some((sibling, labels));

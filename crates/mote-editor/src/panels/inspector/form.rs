@@ -244,8 +244,10 @@ impl<'a> Form<'a> {
         switched.then(|| match (on, inner) {
             (false, _) => Value::Absent,
             // Zero would make a duration or a period look broken.
-            (_, Kind::Number) => {
-                Value::Number(1f64.clamp(*slot.field.limits.start(), *slot.field.limits.end()))
+            (_, Kind::Number | Kind::Integer) => {
+                let usual = f64::from(*inner == Kind::Number);
+                let start = slot.field.hints.starts_at.unwrap_or(usual);
+                Value::Number(start.clamp(*slot.field.limits.start(), *slot.field.limits.end()))
             }
             _ => inner.fresh_value(),
         })
