@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::ViewportCommand;
-use mote_effect::{Collider, FieldPath, Emitter, FieldPath, FileKind, Scene, relative_path};
+use mote_effect::{Collider, Emitter, FieldPath, FileKind, Scene, relative_path};
 use mote_kernel::{KernelKind, KernelPath, Language};
 use mote_runtime::Show;
 use mote_stage::Camera;

@@ -108,7 +108,9 @@ fn bulk_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
     let usual_size = percentile(sizes, 0.5).unwrap_or_default();
     let corner = |particles: &[Particle], side: f32, share| {
         let edges = |axis: usize| {
-            particles.iter().map(move |it| it.position[axis] + side * it.shown_size.min(usual_size))
+            particles
+                .iter()
+                .map(move |it| it.shown_center[axis] + side * it.shown_size.min(usual_size))
         };
         Vec3::from([0, 1, 2].map(|axis| percentile(edges(axis), share).unwrap_or_default()))
     };

@@ -31,7 +31,7 @@ impl Player {
         let boxes = all.flat_map(|(placed, emitters)| {
             emitters.into_iter().flatten().map(|particle| {
                 let reach = particle.shown_size * placed.transform.scale / 2.0;
-                [particle.position - reach, particle.position + reach]
+                [particle.shown_center - reach, particle.shown_center + reach]
             })
         });
         Ok(boxes.reduce(|[low, high], [other_low, other_high]| {

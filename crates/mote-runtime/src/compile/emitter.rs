@@ -6,13 +6,14 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, Look, ParameterNumbers, Space};
+use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, ParameterNumbers, Space};
 use mote_kernel::{DebugSite, Kernel};
 
 use super::{
     context::{Context, LoadError},
     full_kernel::FullProgram,
     hook_program::{HookProgram, Variant},
+    look_bounds::LookBounds,
     parameters::{BindingTargets, EmitterBindings},
     parent_event::ParentEvent,
     schedule::Schedule,
@@ -67,7 +68,7 @@ pub(crate) struct CompiledEmitter {
     pub program: Program,
     pub look: Arc<CompiledLook>,
     /// With the particle's own size, these give about how large it is drawn.
-    pub longest_side: f32,
+    pub bounds: LookBounds,
     pub size_over_life: Curve,
     /// Where in their lives its particles wait for the effect to stop, if they do.
     pub hold_at: Option<f32>,
@@ -205,7 +206,7 @@ impl CompiledEmitter {
             parameters: inputs.parameters.clone(),
             program,
             look,
-            longest_side: longest_side(&emitter.look) as f32,
+            bounds: LookBounds::new(&emitter.look),
             size_over_life: emitter.look.size_over_life.clone(),
             hold_at: emitter.hold_at().map(|it| it as f32),
         })
@@ -218,13 +219,6 @@ impl CompiledEmitter {
             Program::FullKernel(full) => full.kernel.debug_sites(),
         }
     }
-}
-
-/// The most that a look stretches a particle along any axis, at birth.
-fn longest_side(look: &Look) -> f64 {
-    let axes = look.size_by_axis.iter().flat_map(|it| [it.x, it.y, it.z]);
-    let stretch = axes.map(|it| it.min.abs().max(it.max.abs())).reduce(f64::max);
-    look.aspect.abs().max(1.0) * stretch.unwrap_or(1.0)
 }
 
 pub(super) fn hook_program(stack: &[Arc<Kernel>], cx: Context<'_>) -> Arc<HookProgram> {

@@ -10,6 +10,7 @@ mod force_layout;
 mod forces;
 mod full_kernel;
 mod hook_program;
+mod look_bounds;
 mod parameters;
 mod parent_event;
 mod pipelines;

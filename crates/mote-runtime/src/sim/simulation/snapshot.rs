@@ -38,6 +38,8 @@ pub struct Particle {
     pub frame: Option<f32>,
     /// About how large it is drawn, before the instance's scale.
     pub shown_size: f32,
+    /// About where the middle of what is drawn is. A mesh may stand on its particle.
+    pub shown_center: Vec3,
     /// The rows of its kernels' own attributes.
     pub attributes: Vec<[u32; 4]>,
 }
@@ -189,8 +191,12 @@ impl CopiedEmitter {
             space.rotation = self.instance.rotation * Quat::from_array(settings.rotation);
             space.scale = self.instance.scale;
         }
-        let size = settings.size[0].abs().max(settings.size[1].abs()) * self.compiled.longest_side;
-        slots.filter_map(|(id, slot)| self.particle(id, slot, (origin, space), size)).collect()
+        let size = settings.size[0].abs().max(settings.size[1].abs());
+        let offset =
+            self.instance.vector(Quat::from_array(settings.rotation) * self.compiled.bounds.center);
+        slots
+            .filter_map(|(id, slot)| self.particle(id, slot, (origin, space), size, offset))
+            .collect()
     }
 
     fn particle(
@@ -199,6 +205,7 @@ impl CopiedEmitter {
         slot: &[[u32; 4]],
         (origin, space): (DVec3, Transform),
         largest_size: f32,
+        shown_offset: Vec3,
     ) -> Option<Particle> {
         let CompiledEmitter { streams, size_over_life, hold_at, .. } = &*self.compiled;
         let bits = |stream: u32| slot[stream as usize * SLOTS];
@@ -215,6 +222,9 @@ impl CopiedEmitter {
                 (steps / whole).min(hold_at).max(1.0 - (death_age - steps) / whole)
             });
         let scale = stored(streams.scale).map(|[x, y, z, _]| Vec3::new(x, y, z));
+        let drawn_size = size.map_or(largest_size, f32::abs)
+            * scale.map_or(1.0, |it| it.abs().max_element())
+            * size_over_life.sample(life.into()).abs() as f32;
         let turned = stored(streams.rotation);
         let precise_position = origin + space.vector(Vec3::new(x, y, z)).as_dvec3();
         (0.0..death_age).contains(&steps).then(|| Particle {
@@ -229,9 +239,8 @@ impl CopiedEmitter {
             scale,
             rotation: turned.map(|[x, y, z, _]| Vec3::new(x, y, z)),
             frame: turned.map(|it| it[3]).filter(|frame| *frame >= 0.0),
-            shown_size: size.map_or(largest_size, f32::abs)
-                * scale.map_or(1.0, |it| it.abs().max_element())
-                * size_over_life.sample(life.into()).abs() as f32,
+            shown_size: drawn_size * self.compiled.bounds.side,
+            shown_center: precise_position.as_vec3() + shown_offset * drawn_size,
             attributes: (0..streams.attribute_rows)
                 .map(|row| bits(streams.attributes + row))
                 .collect(),

@@ -95,3 +95,15 @@ fn decals_blend_in_the_order_of_their_layers_and_take_a_material() {
     image.assert_at(-0.5, 0.5, [0.0, 0.25, 0.0, 1.0]);
     image.assert_at(-0.5, -0.5, [0.5, 0.25, 1.0, 1.0]);
 }
+
+#[test]
+fn a_decal_is_projected_into_the_surface_that_its_parent_hit() {
+    let shot = "position: (0, 0, 1), shape: Cone(angle: 0), rotation: (-90, 0, 0), speed: 10,
+        collision: Collision(kill: true)";
+    let mark = "emission: [OnHit(of: \"e0\", inherit: Inherit(normal: true))]";
+    let emitters =
+        [emitter(shot, "form: Hidden"), emitter(mark, &format!("form: Decal(), {CARD}"))];
+    let image = added(TestScene::of(emitters).among(WALL).at(0.5));
+    image.assert_bounds([-1.0, -1.0, 1.0, 1.0]);
+    image.assert_at(0.5, 0.5, light(GREEN));
+}

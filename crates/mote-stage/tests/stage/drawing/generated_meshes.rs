@@ -35,3 +35,10 @@ fn a_dome_stands_on_its_particle_and_shows_both_sides() {
     dome.assert_at(0.1, 0.5, [0.5, 0.0, 0.0, 0.0]);
     dome.assert_at(0.1, -0.1, CLEAR);
 }
+
+#[test]
+fn the_bounds_of_a_tall_mesh_hold_all_of_it() {
+    let pillar = TestScene::sprite("form: GeneratedMesh(shape: Cylinder(height: 3)), size: 2");
+    let [low, high] = pillar.play(|_, _, player| player.bounds().unwrap().unwrap());
+    assert_eq!((low.y, high.y), (0.0, 6.0));
+}

@@ -129,6 +129,42 @@ fn soft_edges_work_with_any_depth_buffer_that_can_be_read_and_are_otherwise_repo
 }
 
 #[test]
+fn a_decal_lands_on_the_level_in_an_orthographic_view() {
+    let look = "form: Decal(), size: 2, texture: \"quadrants\", blend: Alpha";
+    let scene =
+        TestScene::of([emitter("rotation: (90, 0, 0)", look)]).among("Plane(normal: (0, 0, 1))");
+    let image = scene.play(|gpu, stage, player| {
+        let frame = Frame::new(gpu, scene.size);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut view = stage.begin(gpu, &mut encoder, &frame, &scene.camera, &scene.settings);
+        // The wall fills the view at one depth, so only the planes that give it that depth must change.
+        let on_wall = view.projection.project_point3(glam::Vec3::NEG_Z * DISTANCE).z;
+        let far = DISTANCE / (1.0 - on_wall);
+        view.projection = directx::orthographic(-4.0, 4.0, -4.0, 4.0, far, 0.0);
+        player.draw(&mut encoder, &view);
+        gpu.queue.submit([encoder.finish()]);
+        Rendering(stage.capture_linear(gpu, &frame).unwrap())
+    });
+    image.assert_at(0.45, 0.45, GREEN);
+    image.assert_at(-0.45, -0.45, BLUE);
+    assert!(image.at(0.55, 0.45).y < 0.5);
+}
+
+#[test]
+fn a_decal_marks_what_a_forward_depth_buffer_or_its_copy_holds() {
+    // The cleared buffer is a wall at the far plane, 100 m from the camera.
+    let fields = format!("position: (0, 0, {}), rotation: (90, 0, 0)", DISTANCE - 100.0);
+    let look = "form: Decal(depth: 5), size: 41.42, texture: \"quadrants\", blend: Alpha";
+    for usage in [TextureUsages::TEXTURE_BINDING, TextureUsages::COPY_SRC] {
+        let scene = TestScene::of([emitter(&fields, look)]);
+        let (image, shortage) = draw_as_host(&scene, TextureUsages::COPY_SRC, usage);
+        image.assert_bounds([-1.0, -1.0, 1.0, 1.0]);
+        image.assert_at(-0.5, 0.5, RED);
+        assert_eq!(shortage, None);
+    }
+}
+
+#[test]
 fn distortion_works_with_any_colour_target_that_can_be_read_and_is_otherwise_reported() {
     let square = emitter("", "size: 1, texture: \"white\", blend: Alpha");
     let lens = emitter("", "size: 3, texture: \"white\", blend: Distortion(strength: 0.5)");

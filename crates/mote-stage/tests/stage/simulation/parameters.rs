@@ -82,6 +82,22 @@ fn a_parameter_set_on_one_instance_matches_an_edit_and_leaves_the_others_alone()
 }
 
 #[test]
+fn a_parameter_on_a_parents_size_curve_reaches_the_child_that_inherits_it() {
+    let text = format!(
+        r#"{}, emitters: [
+            Emitter(name: "child", emission: [OnDeath(of: "parent", inherit: Inherit(shown_size: true))]),
+            Emitter(name: "parent", emission: [Burst(count: 1)], lifetime: 0.1, look: Look(size: 2))]"#,
+        adding_to("parent", "look.size_over_life.scale")
+    );
+    let mut game = Game::new();
+    let ids = set_edited_and_untouched(&mut game, &text, 2.0);
+    game.frame(0.25);
+    for (id, size) in ids.into_iter().zip([0.6, 0.6, 0.2]) {
+        assert_near(game.particles(id)[0].size.unwrap(), size, 1e-5);
+    }
+}
+
+#[test]
 fn an_emitter_that_a_parameter_moves_off_the_axis_emits_by_distance_as_it_turns() {
     let emitter = one(r#"name: "tip", emission: [Distance(spacing: 0.1)]"#);
     let mut game = Game::new();
