@@ -50,21 +50,19 @@ fn scene_derivative(pixel: vec2i, position: vec3f, step: vec2i) -> vec3f {
 }
 
 // Moves `surface` onto the level, and returns how much of the decal shows there.
-fn project_decal(surface: ptr<function, Surface>, quad: u32) -> f32 {
-    let decal = materials[surface.material].decal;
+fn project_decal(surface: ptr<function, Surface>, center: vec3f, axes: mat3x3f, unfolds: f32) -> f32 {
     let pixel = vec2i(surface.pixel);
     surface.position = scene_position(pixel);
     surface.position_ddx = scene_derivative(pixel, surface.position, vec2(1, 0));
     surface.position_ddy = scene_derivative(pixel, surface.position, vec2(0, 1));
     surface.normal = direction_or(cross(surface.position_ddy, surface.position_ddx), vec3(0.0, 0.0, 1.0));
 
-    let axes = decal_axes(quad);
     let half_size = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
     let to_local = transpose(mat3x3(axes[0] / half_size.x, axes[1] / half_size.y, axes[2] / half_size.z));
-    let local = to_local * (surface.position - quads[quad].edges[0].middle);
+    let local = to_local * (surface.position - center);
     let normal = to_local * surface.normal;
     // Turning a slope flat, about the line where it meets the decal's plane, keeps the texture's scale on it.
-    let unfold = normal.xy * (decal.unfold / max(1.0 + normal.z, 0.25));
+    let unfold = normal.xy * (unfolds / max(1.0 + normal.z, 0.25));
     let uv_scale = vec2(0.5, -0.5) / half_size.xy;
     let to_uv = mat3x2(vec2(uv_scale.x, 0.0), vec2(0.0, uv_scale.y), -unfold * uv_scale);
     let from_middle = to_uv * local;
@@ -72,7 +70,7 @@ fn project_decal(surface: ptr<function, Surface>, quad: u32) -> f32 {
     surface.gradients = UvGradients(to_uv * (to_local * surface.position_ddx), to_uv * (to_local * surface.position_ddy));
 
     let is_inside = all(abs(from_middle) < vec2(0.5)) && all(abs(local) < half_size);
-    let margins = 1.0 - vec2(abs(local.z) / half_size.z, acos(clamp(normal.z, -1.0, 1.0)) / decal.max_angle);
+    let margins = 1.0 - vec2(abs(local.z) / half_size.z, acos(clamp(normal.z, -1.0, 1.0)) / materials[surface.material].decal.max_angle);
     let fades = smoothstep(vec2(0.0), vec2(DECAL_FADE), margins);
     return select(0.0, fades.x * fades.y, is_inside);
 }

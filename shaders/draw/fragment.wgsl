@@ -39,7 +39,7 @@ fn surface_of(in: Varyings) -> Surface {
     surface.normal = in.normal;
     surface.pixel = vec2u(in.clip.xy);
     if uses(surface, FEATURE_DECAL) {
-        surface.color *= project_decal(&surface, in.indices.x);
+        surface.color *= project_decal(&surface, in.position_and_along.xyz, mat3x3(in.coordinates.xyz, in.normal, in.vertex_color.xyz), in.coordinates.w);
     }
     return surface;
 }

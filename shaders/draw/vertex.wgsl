@@ -108,6 +108,21 @@ fn varyings_of(quad: u32, features: u32, end: u32, placed: Vertex) -> Varyings {
     return out;
 }
 
+// A decal has no vertices to interpolate, so its varyings carry its box. A material takes derivatives of
+// what `project_decal` makes of them, and some drivers load no storage for the helper pixels of a triangle's edge.
+fn decal_varyings(quad: u32, features: u32, corner: u32) -> Varyings {
+    var vertex = quad_corner(quad, false, corner);
+    vertex.weights = vec4(1.0, 0.0, 0.0, 0.0);
+    var out = varyings_of(quad, features, 0u, vertex);
+    let axes = decal_axes(quad);
+    out.clip = decal_clip_position(quad, corner);
+    out.position_and_along = vec4(quads[quad].edges[0].middle, 0.0);
+    out.coordinates = vec4(axes[0], materials[out.indices.y & MATERIAL_MASK].decal.unfold);
+    out.normal = axes[1];
+    out.vertex_color = vec4(axes[2], 1.0);
+    return out;
+}
+
 fn features_of(quad: u32) -> u32 {
     return materials[quads[quad].material_and_sharpness & MATERIAL_MASK].features & FEATURES;
 }
@@ -122,11 +137,7 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
         return varyings_of(quad, features, 0u, mesh_corner(quad, min(corner, 2u)));
     }
     if has(features, FEATURE_DECAL) {
-        var whole = quad_corner(quad, false, corner);
-        whole.weights = vec4(1.0, 0.0, 0.0, 0.0);
-        var out = varyings_of(quad, features, 0u, whole);
-        out.clip = decal_clip_position(quad, corner);
-        return out;
+        return decal_varyings(quad, features, corner);
     }
     return varyings_of(quad, features, corner >> 1u, quad_corner(quad, has(features, FEATURE_STRIP), corner));
 }
