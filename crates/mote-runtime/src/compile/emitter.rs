@@ -14,7 +14,7 @@ use super::{
     full_kernel::FullProgram,
     hook_program::{HookProgram, Variant},
     look_bounds::LookBounds,
-    parameters::{BindingTargets, EmitterBindings},
+    parameters::{BindingTargets, EmitterBindings, parent_curve_parameters},
     parent_event::ParentEvent,
     schedule::Schedule,
     settings::{self, BlockInputs},
@@ -187,7 +187,7 @@ impl CompiledEmitter {
         };
         let mut bindings = targets.bind(fields);
         for event in &parent_events {
-            bindings.recompile_mask |= event.ramp_parameters(inputs.fields);
+            bindings.recompile_mask |= parent_curve_parameters(event, inputs.fields);
         }
         Ok(Self {
             name: emitter.name.clone(),

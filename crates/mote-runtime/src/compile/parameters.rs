@@ -168,3 +168,15 @@ fn has_period_from_lifetime(emitter: &Emitter) -> bool {
         matches!(emission, Emission::Burst { period: None, waves, repeat, .. } if *waves > 1 || *repeat != Repeat::Once)
     })
 }
+
+/// The mask of the parameters that drive a parent's over-life curves, if `event` holds a copy of those.
+pub(super) fn parent_curve_parameters(event: &ParentEvent, fields: &[DrivenField]) -> u64 {
+    let is_curve = |field: &&DrivenField| {
+        matches!(&field.path[..], [Step::Name(look), Step::Name(name), ..]
+            if look == "look" && name.ends_with("_over_life"))
+    };
+    let copied =
+        fields.iter().filter(|it| event.inherit.follows_life() && it.emitter == event.parent);
+    let parameters = copied.filter(is_curve).flat_map(|field| field.parameters());
+    parameters.fold(0, |mask, index| mask | parameter_bit(index))
+}

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use mote_effect::{DrivenField, Effect, Emission, Inherit, Look, Step};
+use mote_effect::{Effect, Emission, Inherit, Look};
 
-use super::parameters::parameter_bit;
 use crate::{clock::STEPS_PER_SECOND, gpu::HeapData, records::hash};
 
 const ON_DEATH: u32 = 0;
@@ -77,18 +76,6 @@ impl ParentEvent {
             kind,
             probability: if kind == ON_HIT && collision.is_none() { 0.0 } else { probability },
         })
-    }
-
-    /// The mask of the parameters that drive the parent's curves, of which this event may hold a copy.
-    pub(super) fn ramp_parameters(&self, fields: &[DrivenField]) -> u64 {
-        let is_ramp = |field: &&DrivenField| {
-            matches!(&field.path[..], [Step::Name(look), Step::Name(name), ..]
-                if look == "look" && name.ends_with("_over_life"))
-        };
-        let own =
-            fields.iter().filter(|it| self.inherit.follows_life() && it.emitter == self.parent);
-        let parameters = own.filter(is_ramp).flat_map(|field| field.parameters());
-        parameters.fold(0, |mask, index| mask | parameter_bit(index))
     }
 
     /// The most children that so many parents give in a step, at this count or rate. With a
