@@ -4,7 +4,7 @@
 // distance from that end, which makes the join round. Dividing for each pixel keeps the texture of a
 // tapering strip from kinking along the quad's diagonal.
 fn strip_uv(in: Varyings) -> vec3f {
-    let segment_length = bitcast<f32>(work[first_extra_of(in.indices.x) + 2u].z);
+    let segment_length = strip_segment_length(in);
     let past_end = max(max(-in.coordinates.w, in.coordinates.w - segment_length), 0.0);
     let offset = vec2(in.coordinates.y, past_end) / max(in.coordinates.z, 1e-9);
     let radius = length(offset);
@@ -14,6 +14,7 @@ fn strip_uv(in: Varyings) -> vec3f {
 }
 
 fn surface_of(in: Varyings) -> Surface {
+    read_material_varyings(in);
     var surface: Surface;
     surface.quad = in.indices.x;
     surface.material = in.indices.y & MATERIAL_MASK;

@@ -1,7 +1,8 @@
 // What the renderer gives to linked material kernels. shaders/library/host.wgsl lists these functions.
 
-// Each material's uniforms, texture slots and attribute slots, as mote-kernel packs them.
-@group(2) @binding(0) var<storage> material_data: array<vec4u>;
+// Each material's uniforms, texture slots and attribute slots, as mote-kernel packs them. It is a
+// texture for the reason that material_varyings.wgsl gives.
+@group(2) @binding(0) var material_data: texture_2d<u32>;
 @group(2) @binding(1) var<storage> pool: array<vec4u>;
 @group(2) @binding(2) var<storage> emitters: array<EmitterInstance>;
 
@@ -24,11 +25,10 @@ struct MaterialInputs {
 
 var<private> host_surface: Surface;
 var<private> host_inputs: MaterialInputs;
-var<private> host_first_row: u32;
 var<private> host_is_discarded: bool;
 
 fn host_uniform(index: u32) -> vec4u {
-    return material_data[host_first_row + index];
+    return textureLoad(material_data, data_texel(header.numbers.x + index), 0);
 }
 
 fn attribute_words(slot: u32, stream: u32, first_lane: u32) -> vec4u {
@@ -57,7 +57,7 @@ fn host_attribute(row: u32) -> vec4u {
 }
 
 fn host_particle_key() -> u32 {
-    return hash_u32(hash_u32(host_inputs.id) ^ emitters[host_inputs.emitter].seed);
+    return hash_u32(hash_u32(host_inputs.id) ^ header.numbers.w);
 }
 
 // A material's random numbers stay the same all through a particle's life.

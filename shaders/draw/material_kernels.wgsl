@@ -10,23 +10,29 @@ fn unpack_color(packed: vec2u) -> vec4f {
     return vec4(unpack2x16float(packed.x), unpack2x16float(packed.y));
 }
 
-// Readies the `host_` functions, from the extras that material_inputs.wgsl wrote.
+// Readies the `host_` functions. Only on a strip does the second edge differ from the header's.
 fn begin_material(surface: Surface) {
     host_surface = surface;
-    host_first_row = materials[surface.material].first_data_row;
     let first = first_material_extra_of(surface.quad);
-    let ends = array(work[first], work[first + 1u]);
-    let colors = work[first + 2u];
     let rest = work[first + 3u];
-    let start = vec3(bitcast<vec2f>(ends[0].zw), bitcast<f32>(rest.x));
-    let times = start + (vec3(bitcast<vec2f>(ends[1].zw), bitcast<f32>(rest.y)) - start) * surface.along;
-    let near = unpack_color(colors.xy);
-    let far = unpack_color(colors.zw);
-    let alpha = mix(near.a, far.a, surface.along);
-    // Weighting by alpha mixes them as premultiplied colours are mixed.
-    let weight = select(far.a * surface.along / max(alpha, 1e-9), surface.along, alpha <= 0.0 || host_is_premultiplied());
-    let id = select(ends[0].y, ends[1].y, surface.along > 0.5);
-    host_inputs = MaterialInputs(vec2(ends[0].x, ends[1].x), id, rest.z, times.x, times.y, times.z, vec4(mix(near.rgb, far.rgb, weight), alpha));
+    var times = header.clocks.xyz;
+    var color = unpack_color(header.color_and_length.xy);
+    var id = header.numbers.z;
+    var slots = work[first].xx;
+    if uses(surface, FEATURE_STRIP) {
+        let near = work[first];
+        let far = work[first + 1u];
+        times += (bitcast<vec3f>(vec3(far.zw, rest.y)) - bitcast<vec3f>(vec3(near.zw, rest.x))) * surface.along;
+        id += select(0u, far.y - near.y, surface.along > 0.5);
+        slots.y = far.x;
+        let far_color = unpack_color(work[first + 2u].zw);
+        let change = far_color - unpack_color(work[first + 2u].xy);
+        let alpha = color.a + change.a * surface.along;
+        // Weighting by alpha mixes them as premultiplied colours are mixed.
+        let weight = select(far_color.a * surface.along / max(alpha, 1e-9), surface.along, alpha <= 0.0 || host_is_premultiplied());
+        color = vec4(color.rgb + change.rgb * weight, alpha);
+    }
+    host_inputs = MaterialInputs(slots, id, rest.z, times.x, times.y, times.z, color);
 }
 
 fn direction_in_world(view: vec3f) -> vec3f {
@@ -35,10 +41,6 @@ fn direction_in_world(view: vec3f) -> vec3f {
 
 fn point_in_world(view: vec3f) -> vec3f {
     return direction_in_world(view - params.world_to_view[3].xyz) + view_origin();
-}
-
-fn effect_time() -> f32 {
-    return (f32(emitters[host_inputs.emitter].step) - emitters[host_inputs.emitter].look_back) * STEP_SECONDS;
 }
 
 // A mesh's origin, a sprite's or decal's middle, or the middle of a strip's width.
@@ -59,7 +61,7 @@ fn look_color(surface: Surface, uvs: vec4f, vertex_color: vec4f) -> vec4f {
 fn kernel_surface(surface: Surface, uvs: vec4f, bump: Bump) -> hook_Surface {
     var s: hook_Surface;
     s.vertex_color = select(vec4(1.0), surface.vertex_color, uses(surface, FEATURE_MESH));
-    if has(materials[surface.material].options, OPTION_READS_COLOR) {
+    if uses(surface, FEATURE_READS_COLOR) {
         s.color = look_color(surface, uvs, s.vertex_color);
     }
     s.depth_behind = OPEN_DEPTH;
@@ -73,7 +75,7 @@ fn kernel_surface(surface: Surface, uvs: vec4f, bump: Bump) -> hook_Surface {
     s.age = host_inputs.age;
     s.lifetime = host_inputs.lifetime;
     s.id = host_inputs.id;
-    s.time = effect_time();
+    s.time = header.clocks.w;
     s.life = host_inputs.life;
     s.particle_color = host_inputs.color;
     s.shading_normal = direction_in_world(shading_normal(surface, bump));
@@ -87,7 +89,7 @@ fn surface_color(surface: Surface, uvs: vec4f, bump: Bump) -> vec4f {
         return standard_color(surface, uvs);
     }
     begin_material(surface);
-    let shaded = hooks_shade(materials[surface.material].kernel, kernel_surface(surface, uvs, bump));
+    let shaded = hooks_shade(header.numbers.y, kernel_surface(surface, uvs, bump));
     // A pixel with no number would spread over the whole image through the bloom.
     let is_positive = bitcast<vec4u>(shaded) <= vec4(0x7f800000u);
     let color = min(select(vec4(0.0), shaded, is_positive), vec4(vec3(LARGEST_HALF), 1.0));
@@ -97,6 +99,7 @@ fn surface_color(surface: Surface, uvs: vec4f, bump: Bump) -> vec4f {
 }
 
 fn displaced(quad: u32, features: u32, end: u32, vertex: Vertex) -> Vertex {
+    load_header(quad, features);
     if !has(features, FEATURE_DISPLACE) {
         return vertex;
     }
@@ -121,11 +124,11 @@ fn displaced(quad: u32, features: u32, end: u32, vertex: Vertex) -> Vertex {
     v.age = host_inputs.age;
     v.lifetime = host_inputs.lifetime;
     v.id = host_inputs.id;
-    v.time = effect_time();
+    v.time = header.clocks.w;
     v.life = host_inputs.life;
     v.center = center_in_world(surface);
     let before = v.position;
-    hooks_displace(materials[surface.material].kernel, &v);
+    hooks_displace(header.numbers.y, &v);
 
     var moved = vertex;
     // Adding only the change keeps the precision that the view's own origin gives.

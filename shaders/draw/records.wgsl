@@ -195,6 +195,7 @@ const FEATURE_MOTION_VECTORS = 2048u;
 const FEATURE_KERNEL = 65536u;
 const FEATURE_DISPLACE = 131072u;
 const FEATURE_DEPTH_BEHIND = 262144u;
+const FEATURE_READS_COLOR = 524288u;
 
 // Options choose no shader variant.
 const OPTION_LOOP_FRAMES = 1u;
@@ -202,7 +203,6 @@ const OPTION_RANDOM_START = 2u;
 const OPTION_WHITE_TRAIL = 4u;
 const OPTION_AXES = 256u;
 const OPTION_SPLAT = 8u;
-const OPTION_READS_COLOR = 16u;
 
 // The triangles in one quad of an opaque mesh. A blended mesh has one in each, so that they are sorted.
 const OPAQUE_TRIANGLES = 16u;

@@ -3,21 +3,6 @@
 // Which `SHOW_` view this shader variant draws.
 override SHOW: u32;
 
-// Only geometry is interpolated. The fragment shader reads the rest through the two indices.
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    // The quad's index, its `material_and_sharpness`, and the material's features.
-    @location(0) @interpolate(flat) indices: vec3u,
-    // The view of motion puts a velocity in rgb, and the views of geometry put `edge_distances` here.
-    @location(1) color: vec4f,
-    // A UV in xy. On a strip, yzw are the distance across the spine, the half width and the distance
-    // along the segment: `strip_uv` turns them into v.
-    @location(2) coordinates: vec4f,
-    @location(3) position_and_along: vec4f,
-    @location(4) normal: vec3f,
-    @location(5) vertex_color: vec4f,
-}
-
 struct Vertex {
     // Its position, as weights on the four vectors of the quad's edges.
     weights: vec4f,
@@ -95,6 +80,7 @@ fn varyings_of(quad: u32, features: u32, end: u32, placed: Vertex) -> Varyings {
     out.indices = vec3(quad, quads[quad].material_and_sharpness, features);
     out.color = edge_color(quads[quad].edges[end]);
     out.coordinates = vertex.coordinates;
+    write_material_varyings(&out);
     if has(FEATURES, FEATURE_LIGHT) {
         out.position_and_along = vec4(vertex.position, f32(end));
         out.normal = vertex.normal;

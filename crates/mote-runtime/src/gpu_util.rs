@@ -202,6 +202,25 @@ pub fn checked<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Result<T,
     errors.last().map_or(Ok(built), |error| Err(error.to_string()))
 }
 
+/// Records the upload of whole rows of a texture. A row's bytes must be a multiple of 256.
+pub fn copy_rows(
+    device: &wgpu::Device,
+    encoder: &mut wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+    rows: std::ops::Range<usize>,
+    bytes: &[u8],
+) {
+    let buffer = &filled_buffer(device, "texture rows", bytes, wgpu::BufferUsages::COPY_SRC);
+    let bytes_per_row = Some((bytes.len() / rows.len()) as u32);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    let origin = wgpu::Origin3d { x: 0, y: rows.start as u32, z: 0 };
+    encoder.copy_buffer_to_texture(
+        wgpu::TexelCopyBufferInfo { buffer, layout },
+        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+        wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
+    );
+}
+
 /// One module of several WGSL files.
 pub fn module(device: &wgpu::Device, label: &str, files: &[&str]) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(files.join("\n").into());

@@ -6,7 +6,7 @@ use std::{
 };
 
 use mote_effect::{Curve, Gradient};
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     interner::Interner,
@@ -134,16 +134,7 @@ impl CurveTexture {
             rows = 0..used_rows;
         }
         let bytes = bytemuck::cast_slice(&self.texels[rows.start * WIDTH..rows.end * WIDTH]);
-        let buffer = &gpu_util::filled_buffer(device, "curves", bytes, BufferUsages::COPY_SRC);
-        let bytes_per_row = Some((bytes.len() / rows.len()) as u32);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        let texture = self.view.texture();
-        let origin = wgpu::Origin3d { x: 0, y: rows.start as u32, z: 0 };
-        encoder.copy_buffer_to_texture(
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-            wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
-        );
+        gpu_util::copy_rows(device, encoder, self.view.texture(), rows, bytes);
     }
 }
 

@@ -56,7 +56,7 @@ impl Layouts {
             work_and_output: layout("draw work and output", compute, &[Write, Write]),
             compact: layout("compact", compute, &[Write, Read, Write, Write]),
             quads: layout("quads", raster, &[Read, Read]),
-            material_kernels: layout("material kernels", raster, &[Read; 3]),
+            material_kernels: layout("material kernels", raster, &[Integers, Read, Read]),
             splat_buffer: layout("splat buffer", compute, sums),
             resolve_splats: layout("resolve splats", compute, &[Texels, Written(SPLAT_FORMAT)]),
             distort: layout("distort", raster, &[Texels, Texture, Sampler]),

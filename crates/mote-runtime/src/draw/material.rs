@@ -311,7 +311,7 @@ impl CompiledMaterial {
             FEATURE_DEPTH_BEHIND,
             needs.reads_depth && self.record.blend != BLEND_CUTOUT,
         );
-        self.set_option(OPTION_READS_COLOR, needs.reads_color);
+        self.set_feature(FEATURE_READS_COLOR, needs.reads_color);
         self.kernel = used;
     }
 

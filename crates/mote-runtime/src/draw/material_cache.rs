@@ -217,7 +217,7 @@ impl MaterialCache {
         }
         let offset = dirty.start as u64 * ROW_BYTES;
         uploader.write(encoder, &self.buffer, offset, bytemuck::cast_slice(&self.rows[dirty]));
-        self.data.upload(device, uploader, encoder);
+        self.data.upload(device, encoder);
         shortages.extend(self.shortages());
         self.is_full = false;
     }

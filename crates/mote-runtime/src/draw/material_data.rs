@@ -1,34 +1,31 @@
-//! The buffer of the rows that material kernels read: uniforms, texture slots and attribute slots.
+//! The texture of the rows that material kernels read, a texel each: uniforms, texture slots and attribute slots.
 
 use std::ops::Range;
 
 use mote_kernel::Row;
-use wgpu::BufferUsages;
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     atlas::Atlas,
     material_kernel::KernelUse,
-    records::{AtlasRegion, max_buffer_bytes},
+    records::{AtlasRegion, DATA_TEXTURE_WIDTH},
 };
-use crate::{
-    gpu::{RangeAllocator, Uploader},
-    gpu_util,
-};
+use crate::{gpu::RangeAllocator, gpu_util};
 
-const ROW_BYTES: u64 = size_of::<Row>() as u64;
+const WIDTH: usize = DATA_TEXTURE_WIDTH as usize;
 
-/// One material's part of the buffer.
+/// One material's part of the texture.
 #[derive(Debug)]
 pub struct DataBlock {
     pub rows: Range<u32>,
-    /// Each texture's slot in the buffer, its handle in the atlas, and its own size.
+    /// Each texture's slot, its handle in the atlas, and its own size.
     textures: Vec<(usize, u32, [u32; 2])>,
 }
 
 #[derive(Debug)]
 pub struct MaterialData {
-    pub buffer: wgpu::Buffer,
-    /// A copy of the buffer.
+    pub view: wgpu::TextureView,
+    /// A copy of the texture.
     rows: Vec<Row>,
     allocator: RangeAllocator,
     dirty: Option<Range<usize>>,
@@ -38,20 +35,20 @@ pub struct MaterialData {
 impl MaterialData {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            buffer: create_buffer(device, 1),
+            view: create_texture(device, 1),
             rows: Vec::new(),
             allocator: RangeAllocator::default(),
             dirty: None,
-            max_rows: (max_buffer_bytes(device) / ROW_BYTES) as u32,
+            max_rows: device.limits().max_texture_dimension_2d * DATA_TEXTURE_WIDTH,
         }
     }
 
-    /// `None` if the buffer is full.
+    /// `None` if the texture is full.
     pub fn add(&mut self, used: &KernelUse, atlas: &mut Atlas) -> Option<DataBlock> {
         let length = used.rows.len().max(1) as u32;
         let rows = self.allocator.take(length, 1).or_else(|| {
             let capacity = (self.allocator.capacity() + length).next_power_of_two();
-            self.allocator.grow_to(capacity.min(self.max_rows));
+            self.allocator.grow_to(capacity.clamp(DATA_TEXTURE_WIDTH, self.max_rows));
             self.allocator.take(length, 1)
         })?;
         let first = rows.start as usize;
@@ -81,19 +78,15 @@ impl MaterialData {
     }
 
     /// Rows go through the encoder, so that an earlier draw of the same submission still sees its own.
-    pub fn upload(
-        &mut self,
-        device: &wgpu::Device,
-        uploader: &mut Uploader,
-        encoder: &mut wgpu::CommandEncoder,
-    ) {
-        let Some(mut dirty) = self.dirty.take() else { return };
-        if self.rows.len() as u64 * ROW_BYTES > self.buffer.size() {
-            self.buffer = create_buffer(device, self.rows.len());
-            dirty = 0..self.rows.len();
+    pub fn upload(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) {
+        let Some(dirty) = self.dirty.take() else { return };
+        let (mut lines, height) =
+            (dirty.start / WIDTH..dirty.end.div_ceil(WIDTH), self.rows.len() / WIDTH);
+        if height > self.view.texture().height() as usize {
+            (self.view, lines) = (create_texture(device, height), 0..height);
         }
-        let offset = dirty.start as u64 * ROW_BYTES;
-        uploader.write(encoder, &self.buffer, offset, bytemuck::cast_slice(&self.rows[dirty]));
+        let bytes = bytemuck::cast_slice(&self.rows[lines.start * WIDTH..lines.end * WIDTH]);
+        gpu_util::copy_rows(device, encoder, self.view.texture(), lines, bytes);
     }
 
     fn mark_dirty(&mut self, rows: Range<usize>) {
@@ -102,7 +95,8 @@ impl MaterialData {
     }
 }
 
-fn create_buffer(device: &wgpu::Device, rows: usize) -> wgpu::Buffer {
-    let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-    gpu_util::buffer(device, "material data", rows as u64 * ROW_BYTES, usage)
+fn create_texture(device: &wgpu::Device, height: usize) -> wgpu::TextureView {
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    let size = [DATA_TEXTURE_WIDTH, height as u32];
+    gpu_util::texture(device, "material data", size, TextureFormat::Rgba32Uint, usage)
 }

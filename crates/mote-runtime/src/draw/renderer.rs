@@ -189,8 +189,11 @@ impl DrawList<'_> {
 
         if variants.iter().any(Option::is_some) {
             let material_kernels = variants.iter().flatten().any(|it| it.has_kernels).then(|| {
-                let buffers =
-                    [materials.data.buffer.as_entire_binding(), pool.clone(), emitters.clone()];
+                let buffers = [
+                    wgpu::BindingResource::TextureView(&materials.data.view),
+                    pool.clone(),
+                    emitters.clone(),
+                ];
                 gpu_util::group(device, "material kernels", &layouts.material_kernels, buffers)
             });
             let buffers = [pool, pages, emitters, heap];

@@ -106,7 +106,7 @@ impl Module {
                         "draw/quads",
                         "draw/decal_projection",
                         "draw/vertex",
-                        "draw/without_displacement",
+                        "draw/plain_varyings",
                         "draw/fragment"
                     ],
                 ])
@@ -136,6 +136,7 @@ pub fn with_materials(dual_source: bool, linked: &str) -> Vec<&str> {
         "draw/material",
         "draw/material_host",
         "draw/material_kernels",
+        "draw/material_varyings",
         "draw/quads",
         "draw/decal_projection",
         "draw/vertex",

@@ -206,6 +206,22 @@ fn derivatives_hold_beside_discarded_pixels() {
 }
 
 #[test]
+fn derivatives_hold_along_the_edges_of_triangles() {
+    let source = "var<uniform> tiling: f32; // @default(3)
+        fn shade(s: Surface) -> vec4f {
+            let uv = s.uv * tiling + s.time + s.lifetime + s.particle_color.r;
+            return vec4f(fwidth(uv), 0.0, 1.0);
+        }";
+    let widest = |scene: TestScene| scene.kernel_named("m", source).at(0.9).render().max();
+    let (look, across) = (format!("blend: Alpha, {MATERIAL}"), 3.0 / PIXELS_PER_METRE);
+    let mesh = TestScene::sprite(&format!(
+        "size: 1, form: GeneratedMesh(shape: Plane, facing: Camera), {look}"
+    ));
+    assert_near(widest(mesh).x, across, 0.02);
+    assert_near(widest(TestScene::of([ribbon("", &look)])).y, across, 0.02);
+}
+
+#[test]
 fn a_colour_that_is_not_a_number_is_drawn_as_black() {
     let body = "return vec4f(bitcast<f32>(0x7fc00000u + s.id), -1.0, 0.5, 2.0);";
     card(&shading(body)).render().assert_at(0.0, 0.0, [0.0, 0.0, 0.5, 1.0]);
