@@ -218,7 +218,9 @@ fn derivatives_hold_along_the_edges_of_triangles() {
         "size: 1, form: GeneratedMesh(shape: Plane, facing: Camera), {look}"
     ));
     assert_near(widest(mesh).x, across, 0.02);
-    assert_near(widest(TestScene::of([ribbon("", &look)])).y, across, 0.02);
+    // Past a segment's end, v is a distance from that end, so it can change along both axes at once.
+    let on_ribbon = widest(TestScene::of([ribbon("", &look)])).y;
+    assert!((across * 0.98..across * 2f32.sqrt()).contains(&on_ribbon), "{on_ribbon}");
 }
 
 #[test]
