@@ -1,8 +1,11 @@
 //! An effect and its emitters.
 
+use std::collections::BTreeMap;
+
 use crate::{
-    Collider, Collision, Curve, Emission, Force, FullKernel, Kernel, Look, Neighbors, Parameter,
-    Ranged, Shape, Space, Thinning, Widget, limits, record,
+    Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel, KernelFile,
+    KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Thinning, Widget,
+    limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -162,6 +165,25 @@ impl Effect {
 }
 
 impl Emitter {
+    /// The materials of its particles and of their trails, each with its path from the emitter.
+    pub fn materials(&self) -> impl Iterator<Item = (FieldPath, &Material)> {
+        let look = FieldPath::default().then("look");
+        let trail = self.look.trail.as_ref();
+        let trail = trail.map(|it| (look.then("trail").then("material"), &it.material));
+        std::iter::once((look.then("material"), &self.look.material)).chain(trail)
+    }
+
+    /// The file and the values of each of its material kernels.
+    pub fn material_kernels_mut(
+        &mut self,
+    ) -> impl Iterator<Item = (&KernelFile, &mut BTreeMap<String, KernelValue>)> {
+        let trail = self.look.trail.as_mut().map(|it| &mut it.material);
+        std::iter::once(&mut self.look.material).chain(trail).filter_map(|it| match it {
+            Material::Kernel { file, values } => Some((&*file, values)),
+            _ => None,
+        })
+    }
+
     /// `seed`, or else the FNV-1a hash of the name. Saved effects depend on this exact hash.
     pub fn effective_seed(&self) -> u32 {
         let hash = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);

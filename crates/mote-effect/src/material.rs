@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    Color, Curve, Emitter, FieldPath, Gradient, KernelFile, KernelValue, Key, TextureFile, choice,
-    record,
-};
+use crate::{Color, Curve, Gradient, KernelFile, KernelValue, Key, TextureFile, choice, record};
 
 choice! {
     /// What works out the colour of each pixel. The look's light, fades and blend then apply.
@@ -220,26 +217,5 @@ choice! {
         Dissolve,
         /// Nothing.
         Ignore,
-    }
-}
-
-impl Emitter {
-    /// The materials of its particles and of their trails, each with its path from the emitter.
-    pub fn materials(&self) -> impl Iterator<Item = (FieldPath, &Material)> {
-        let look = FieldPath::default().then("look");
-        let trail = self.look.trail.as_ref();
-        let trail = trail.map(|it| (look.then("trail").then("material"), &it.material));
-        std::iter::once((look.then("material"), &self.look.material)).chain(trail)
-    }
-
-    /// The file and the values of each of its material kernels.
-    pub fn material_kernels_mut(
-        &mut self,
-    ) -> impl Iterator<Item = (&KernelFile, &mut BTreeMap<String, KernelValue>)> {
-        let trail = self.look.trail.as_mut().map(|it| &mut it.material);
-        std::iter::once(&mut self.look.material).chain(trail).filter_map(|it| match it {
-            Material::Kernel { file, values } => Some((&*file, values)),
-            _ => None,
-        })
     }
 }

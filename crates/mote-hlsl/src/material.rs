@@ -6,8 +6,6 @@ use mote_kernel::{Language, wgsl};
 use crate::declarations::{Declaration, declarations};
 use crate::prelude::hlsl;
 
-/// Follows the prelude that all kernels have.
-pub(crate) const PRELUDE: &str = include_str!("../../../shaders/hlsl/material_prelude.hlsl");
 const ENTRY: &str = include_str!("../../../shaders/hlsl/material.hlsl");
 const WRAPPERS: &str = include_str!("../../../shaders/hlsl/material.wgsl");
 

@@ -10,6 +10,7 @@ use mote_kernel::{CONTRACT, KernelKind, Language};
 use crate::declarations::declarations;
 
 const PRELUDE: &str = include_str!("../../../shaders/hlsl/prelude.hlsl");
+const MATERIAL_PRELUDE: &str = include_str!("../../../shaders/hlsl/material_prelude.hlsl");
 const HOOKS_ENTRY: &str = include_str!("../../../shaders/hlsl/hooks.hlsl");
 
 pub(crate) fn hlsl(text: &str, origin: Origin) -> Vec<Token> {
@@ -25,7 +26,7 @@ impl Prelude {
     /// Without the macros whose names the artist has `declared`.
     pub fn new(declared: &BTreeSet<String>, kind: KernelKind) -> Result<Self, SourceFault> {
         let (mut macros, mut code) = (Macros::new(Language::Hlsl), Vec::new());
-        let own = if kind == KernelKind::Material { crate::material::PRELUDE } else { "" };
+        let own = if kind == KernelKind::Material { MATERIAL_PRELUDE } else { "" };
         for line in
             hlsl(&format!("{PRELUDE}{own}"), Origin::TOP).chunk_by(|_, next| !next.starts_line)
         {

@@ -1,14 +1,14 @@
 //! A material's `@attribute` variables, which read those of the emitter's hook kernels by name.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use naga::ScalarKind;
 
 use super::SLOT_ROWS;
 use crate::{
-    Kernel, Row,
+    Row,
     checked::CheckedModule,
-    hooks::{Attribute, find_attributes},
+    hooks::{Attribute, Hooks, find_attributes},
     source::SourceFault,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 const NOT_STORED: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub(super) struct MaterialAttribute(Attribute);
+pub(crate) struct MaterialAttribute(Attribute);
 
 pub(super) fn find(
     checked: &CheckedModule<'_>,
@@ -39,12 +39,15 @@ impl MaterialAttribute {
     /// the first lane and whether it holds floats, then the bits that the stored ones differ from.
     ///
     /// With no such attribute in `stack`, the slot gives the material's own initial value, and there is a warning.
-    pub fn resolve(&self, stack: &[Arc<Kernel>]) -> ([Row; SLOT_ROWS], Option<String>) {
+    pub fn resolve<'a>(
+        &self,
+        stack: impl Iterator<Item = &'a Hooks>,
+    ) -> ([Row; SLOT_ROWS], Option<String>) {
         let Self(own) = self;
         let mut first_row = 0;
         let mut problem =
             format!("no hook kernel of this emitter has the attribute `{}`", own.name);
-        for hooks in stack.iter().filter_map(|kernel| kernel.hooks()) {
+        for hooks in stack {
             match hooks.attributes.iter().find(|it| it.name == own.name) {
                 Some(it) if it.lanes == own.lanes => {
                     let is_float = u32::from(it.lanes.scalar == ScalarKind::Float);

@@ -1,15 +1,10 @@
 //! Joins material kernels into two functions that switch on a material's id.
 
 use super::MaterialShader;
-use crate::{Kernel, checked::place, library};
+use crate::{checked::place, library};
 
-/// WGSL that defines `hooks_shade` and `hooks_displace`, with `hook_Surface` and `hook_Vertex`. All its
-/// names start with `hook`. The kernels must differ in their [ids](Kernel::material_id).
-pub fn link_materials<'a>(kernels: impl IntoIterator<Item = &'a Kernel>) -> String {
-    link(kernels.into_iter().filter_map(|it| Some((it.material_id(), it.material()?))))
-}
-
-pub(super) fn link<'a>(shaders: impl IntoIterator<Item = (u32, &'a MaterialShader)>) -> String {
+/// Each shader comes with its id.
+pub(crate) fn link<'a>(shaders: impl IntoIterator<Item = (u32, &'a MaterialShader)>) -> String {
     let [mut code, mut shade, mut displace] = [const { String::new() }; 3];
     for (slot, (id, shader)) in shaders.into_iter().enumerate() {
         code += &place(&shader.text, slot, [0; 4]);

@@ -2,15 +2,13 @@
 
 mod attributes;
 mod link;
-mod pack;
 mod textures;
 
 use std::collections::BTreeSet;
 
-use attributes::MaterialAttribute;
-pub use link::link_materials;
+pub(crate) use attributes::MaterialAttribute;
+pub(crate) use link::link;
 use naga::{AddressSpace, Function, Handle, Type, TypeInner};
-pub use pack::{MaterialTexture, PackedMaterial};
 
 use crate::{
     KernelKind, NUMBERED_CALL, Program,
@@ -22,7 +20,7 @@ use crate::{
 };
 
 /// The rows that a texture or an attribute takes, after the material's uniforms.
-const SLOT_ROWS: usize = 2;
+pub(crate) const SLOT_ROWS: usize = 2;
 /// The helpers that take a derivative.
 const PIXEL_HELPERS: [&str; 2] = ["look_texture", "smooth_edge"];
 
@@ -39,7 +37,7 @@ pub(crate) struct MaterialShader {
     /// Its declarations, with `hooks{SLOT}_begin`.
     pub text: String,
     pub needs: MaterialNeeds,
-    attributes: Vec<MaterialAttribute>,
+    pub attributes: Vec<MaterialAttribute>,
 }
 
 impl MaterialShader {
@@ -76,7 +74,7 @@ impl MaterialShader {
             displaces,
         };
         let shader = Self { text, needs, attributes };
-        wgsl::parse_alone(&format!("{HOST_STUBS}{}", link::link([(0, &shader)])))?;
+        wgsl::parse_alone(&format!("{HOST_STUBS}{}", link([(0, &shader)])))?;
         Ok(shader)
     }
 }

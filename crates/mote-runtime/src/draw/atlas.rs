@@ -9,9 +9,9 @@ use super::{
     atlas_layout::{AtlasLayout, Placement, TextureShape},
     interner::Interner,
     layouts::ATLAS_FORMAT,
-    material::{Encoding, TextureSource},
     pipelines::PipelineCache,
     records::{AtlasCopy, AtlasRegion},
+    texture_source::{Encoding, TextureSource},
     variants::RenderKey,
 };
 use crate::{gpu_util, resources::Channels};

@@ -10,33 +10,20 @@ use mote_effect::{
 
 use mote_kernel::Kernel;
 
-use super::{curves::CurveSource, material_kernel::KernelUse, records::*};
-use crate::resources::{Image, Model, Resources, generated_model};
+use super::{
+    curves::CurveSource,
+    material_kernel::KernelUse,
+    records::*,
+    texture_source::{Encoding, MISSING_IMAGE, TextureSource},
+};
+use crate::resources::{Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
 pub const SPLAT_FEATURES: u32 =
     FEATURE_TEXTURE | FEATURE_WRAP | FEATURE_FLAT | FEATURE_FRAME_BLEND | FEATURE_SOFT_EDGE;
 
-// Each is shared, so that compiling a look again uploads nothing.
-pub static MISSING_IMAGE: LazyLock<Image> = LazyLock::new(Image::placeholder);
+// It is shared, so that compiling a look again uploads nothing.
 static MISSING_MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(Model::placeholder()));
-
-/// What a texture's stored values mean.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Encoding {
-    Straight,
-    Premultiplied,
-    /// Not a colour: a normal map, noise or motion vectors.
-    Data,
-}
-
-/// An image, as one material uses it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct TextureSource {
-    pub grid: [u32; 2],
-    pub encoding: Encoding,
-    pub image: Image,
-}
 
 /// Names a field of a material's record, for the material cache to fill in.
 pub type Field<T> = fn(&mut Material) -> &mut T;

@@ -9,8 +9,8 @@ use mote_effect::{Look, Material};
 use mote_kernel::{Kernel, MaterialNeeds, Row};
 
 use super::{
-    material::{Encoding, MISSING_IMAGE, TextureSource},
     standard_material,
+    texture_source::{Encoding, MISSING_IMAGE, TextureSource},
 };
 use crate::resources::{Channels, Image, Resources};
 

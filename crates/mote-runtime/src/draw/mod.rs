@@ -32,6 +32,7 @@ mod standard_material;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod texture_source;
 mod variants;
 mod view;
 

@@ -1,10 +1,18 @@
-//! The rows of data that one use of a material kernel reads: its uniforms, then a slot for each
-//! texture and sampler, then one for each attribute.
+//! What the renderer takes of material kernels: their linked code, and the rows of data that one use
+//! reads. Those are its uniforms, then a slot for each texture and sampler, then one for each attribute.
 
 use std::sync::Arc;
 
-use super::SLOT_ROWS;
-use crate::{Kernel, Row, TextureUse, Values};
+use crate::{
+    Kernel, Row, TextureUse, Values,
+    material::{SLOT_ROWS, link},
+};
+
+/// WGSL that defines `hooks_shade` and `hooks_displace`, with `hook_Surface` and `hook_Vertex`. All its
+/// names start with `hook`. The kernels must differ in their [ids](Kernel::material_id).
+pub fn link_materials<'a>(kernels: impl IntoIterator<Item = &'a Kernel>) -> String {
+    link(kernels.into_iter().filter_map(|it| Some((it.material_id(), it.material()?))))
+}
 
 /// A texture whose slot the renderer fills, once it has a place in the atlas.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +45,7 @@ impl Kernel {
             packed.rows.extend([[0; 4]; SLOT_ROWS]);
         }
         for attribute in &shader.attributes {
-            let (slot, warning) = attribute.resolve(stack);
+            let (slot, warning) = attribute.resolve(stack.iter().filter_map(|it| it.hooks()));
             packed.rows.extend(slot);
             packed.warnings.extend(warning);
         }
