@@ -7,10 +7,13 @@ struct FullDispatch {
     groups: vec3u,
     /// The threads that are wanted, which may be fewer than the groups hold.
     threads: u32,
+    /// The ids from these on are outside the pass's grid.
+    extent: vec3u,
     /// Real groups along X.
     fold: u32,
     seed: u32,
     step: u32,
     /// Tells this pass's random numbers from the others'.
     salt: u32,
+    unused: u32,
 }

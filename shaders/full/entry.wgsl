@@ -13,10 +13,12 @@ fn full_pass(
     }
     // Much code has no test of its own for the spare threads of the last group. Threads that work
     // in step with their group must all run.
-    if !FULL_IN_STEP && first + lane >= full_dispatch.threads {
+    let id = full_group_id(group);
+    let is_past_row = FULL_SIZE.y * FULL_SIZE.z == 1u && first + lane >= full_dispatch.threads;
+    if !FULL_IN_STEP && (is_past_row || any(id * FULL_SIZE + local >= full_dispatch.extent)) {
         return;
     }
     full_thread = first + lane;
     hook_random_begin(full_dispatch.salt);
-    full_call(full_group_id(group), local, lane);
+    full_call(id, local, lane);
 }

@@ -1,56 +1,17 @@
 // Copies a full kernel's particles into the pool, where they are drawn like any others. A thread
-// takes a slot. The kernel's buffers, `source_word` and a `Source` for each member follow this file.
+// takes a slot. The constants in capitals and the binding of `heap` follow this file.
 
 @group(0) @binding(0) var<uniform> dispatch: DispatchRange;
 @group(0) @binding(1) var<storage, read_write> pool: array<vec4u>;
 @group(0) @binding(2) var<storage> pages: array<Page>;
 @group(0) @binding(3) var<storage> emitters: array<EmitterInstance>;
 @group(0) @binding(4) var<storage, read_write> state: array<atomic<u32>>;
-/// Nothing here reads it, so it is never bound.
-@group(1) @binding(0) var<storage> heap: array<vec4u>;
-
-const FLOAT = 0u;
-const SIGNED = 1u;
-const UNSIGNED = 2u;
-
-/// Where a member lies, in words. Its width is 0 if the kernel has none.
-struct Source {
-    store: u32,
-    first_word: u32,
-    stride: u32,
-    width: u32,
-    scalar: u32,
-}
 
 /// The group's additions to `SEEN_BORN`, `NON_FINITE` and `ALIVE`, ten bits each.
 var<workgroup> sums: atomic<u32>;
 const ONE_BORN = 1u;
 const ONE_NON_FINITE = 1u << 10u;
 const ONE_ALIVE = 1u << 20u;
-
-fn member_word(source: Source, id: u32, lane: u32) -> u32 {
-    return source_word(source.store, source.first_word + id * source.stride + lane);
-}
-
-fn member_lane(source: Source, id: u32, lane: u32, otherwise: f32) -> f32 {
-    if lane >= source.width {
-        return otherwise;
-    }
-    let word = member_word(source, id, lane);
-    let whole = select(f32(word), f32(bitcast<i32>(word)), source.scalar == SIGNED);
-    return select(whole, bitcast<f32>(word), source.scalar == FLOAT);
-}
-
-fn member_vector(source: Source, id: u32) -> vec3f {
-    return vec3f(member_lane(source, id, 0u, 0.0), member_lane(source, id, 1u, 0.0), member_lane(source, id, 2u, 0.0));
-}
-
-fn member_color(id: u32) -> vec4f {
-    if COLOR.scalar != FLOAT {
-        return unpack4x8unorm(member_word(COLOR, id, 0u));
-    }
-    return vec4f(member_vector(COLOR, id), member_lane(COLOR, id, 3u, 1.0));
-}
 
 /// What the kernel's members say of a particle's life, in seconds.
 struct Life {
@@ -65,7 +26,9 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
     let left = member_lane(LIFE, slot.id, 0u, 1.0);
     let is_timed = LIFE.width > 0u && LIFE.scalar == FLOAT;
     let usual = keyed_range(emitters[slot.emitter].settings.lifetime, particle_key(slot), CHANNEL_LIFETIME);
-    var life = Life(left > 0.0, !was_alive, member_lane(AGE, slot.id, 0u, 0.0), member_lane(LIFETIME, slot.id, 0u, usual));
+    let is_reborn = KNOWS_BIRTHS && atomicLoad(&state[BIRTH_STEPS + slot.id]) == emitters[slot.emitter].step + 1u;
+    let is_dead = member_lane(DEAD, slot.id, 0u, 0.0) != 0.0;
+    var life = Life(left > 0.0 && !is_dead, !was_alive || is_reborn, member_lane(AGE, slot.id, 0u, 0.0), member_lane(LIFETIME, slot.id, 0u, usual));
     if AGE.width > 0u || (is_timed && LIFETIME.width > 0u) {
         life.age = select(max(life.lifetime - left, 0.0), life.age, AGE.width > 0u);
         life.is_new |= life.age < was_age * 0.9999;
@@ -76,19 +39,53 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
     if is_timed && LIFETIME.width == 0u {
         life.lifetime = life.age + left;
     }
-    let ends_by_age = LIFE.width == 0u && AGE.width > 0u && LIFETIME.width > 0u;
+    let ends_by_age = LIFE.width + DEAD.width == 0u && AGE.width > 0u && LIFETIME.width > 0u;
     life.alive &= !(life.age < 0.0) && !(ends_by_age && life.age >= life.lifetime);
     life.alive &= slot.id < atomicLoad(&state[SLOTS_IN_USE]);
     if atomicLoad(&state[CLOSED]) != 0u {
-        life.alive &= !life.is_new && (LIFE.width > 0u || ends_by_age);
+        life.alive &= !life.is_new && (LIFE.width + DEAD.width > 0u || ends_by_age);
     }
     // The kernel alone decides when it dies.
     life.lifetime = max(life.lifetime, life.age * 1.000002 + 1e-6);
     return life;
 }
 
-/// Gives what to add to the sums.
-fn export_slot(slot: Slot) -> u32 {
+/// A particle after the kernel's passes.
+struct Moved {
+    position: vec3f,
+    velocity: vec3f,
+    life: Life,
+}
+
+/// The point of the kernel's space that the pool's positions are relative to.
+fn kernel_origin(emitter: u32) -> vec3f {
+    return select(emitters[emitter].anchor, vec3f(0.0), is_local(emitter));
+}
+
+fn store_empty(slot: Slot) {
+    store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, AGE_EMPTY));
+}
+
+/// Pictures look back at a particle that died in the last step, and its children are born there.
+fn store_death(slot: Slot, place: vec4f, motion: vec4f) {
+    let lifetime = min(motion.w, (place.w + 1.0) * STEP_SECONDS);
+    store_values(slot, 0u, vec4f(place.xyz + motion.xyz * (lifetime - place.w * STEP_SECONDS), place.w + 1.0));
+    store_values(slot, 1u, vec4f(motion.xyz, lifetime));
+}
+
+/// Notes what a particle is like after its first step, for the message about a kernel that shows nothing.
+fn observe(position: vec3f, is_sized: bool, is_opaque: bool) {
+    if atomicLoad(&state[SEEN]) != SEEN_ALL {
+        let bits = bitcast<vec3u>(position);
+        let place = hash_u32(bits.x ^ hash_u32(bits.y ^ hash_u32(bits.z))) | 1u;
+        let other = atomicExchange(&state[ANY_PLACE], place);
+        let is_apart = other != 0u && other != place;
+        atomicOr(&state[SEEN], SEEN_ALIVE | (u32(is_apart) * SEEN_APART) | (u32(is_sized) * SEEN_SIZED) | (u32(is_opaque) * SEEN_OPAQUE));
+    }
+}
+
+/// Gives what to add to the sums. `spare` takes the particle that dies as the slot is refilled, unless it is the slot itself.
+fn export_slot(slot: Slot, spare: Slot) -> u32 {
     var place = vec4f(0.0, 0.0, 0.0, AGE_EMPTY);
     var motion = vec4f(0.0);
     // The pool has only now given it this slot.
@@ -105,39 +102,62 @@ fn export_slot(slot: Slot) -> u32 {
         place += vec4f(shift, 0.0);
         shift_trail(slot, shift);
     }
-    let life = read_life(slot, was_alive, place.w * STEP_SECONDS, motion.w);
-    if !life.alive {
+    var moved = Moved(vec3f(0.0), vec3f(0.0), read_life(slot, was_alive, place.w * STEP_SECONDS, motion.w));
+    if !moved.life.alive {
         if was_alive {
-            // Pictures look back at a particle that died in the last step, and its children are born there.
-            let lifetime = min(motion.w, (place.w + 1.0) * STEP_SECONDS);
-            store_values(slot, 0u, vec4f(place.xyz + motion.xyz * (lifetime - place.w * STEP_SECONDS), place.w + 1.0));
-            store_values(slot, 1u, vec4f(motion.xyz, lifetime));
+            store_death(slot, place, motion);
         } else if is_fresh || place.w != AGE_EMPTY {
-            store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, AGE_EMPTY));
+            store_empty(slot);
         }
         return 0u;
     }
-
-    let position = member_vector(POSITION, slot.id) - select(emitters[slot.emitter].anchor, vec3f(0.0), is_local(slot.emitter));
-    var velocity = member_vector(VELOCITY, slot.id);
-    if VELOCITY.width == 0u && KEEPS_SLOTS && !life.is_new {
-        velocity = (position - place.xyz) * STEPS_PER_SECOND;
-    }
     let settings = &emitters[slot.emitter].settings;
-    var finite = is_finite(vec4f(position, life.age)) && is_finite(vec4f(velocity, life.lifetime));
+    if HAS_SPARE_SLOTS && was_alive && moved.life.is_new && spare.id != slot.id {
+        for (var stream = 2u; stream < settings.streams; stream++) {
+            store_bits(spare, stream, stream_bits(slot, stream));
+        }
+        store_death(spare, place, motion);
+    }
+    if moved.life.is_new && settings.hit_stream != 0u {
+        store_bits(slot, settings.hit_stream, vec4u(0u));
+    }
+    if settings.normal_stream != 0u {
+        store_bits(slot, settings.normal_stream, vec4u(0u));
+    }
+
+    moved.position = member_vector(POSITION, slot.id) - kernel_origin(slot.emitter);
+    moved.velocity = member_vector(VELOCITY, slot.id);
+    let continues = KEEPS_SLOTS && !moved.life.is_new;
+    if VELOCITY.width == 0u && continues {
+        moved.velocity = (moved.position - place.xyz) * STEPS_PER_SECOND;
+    }
+    var finite = is_finite(vec4f(moved.position, moved.life.age)) && is_finite(vec4f(moved.velocity, moved.life.lifetime));
+    if finite && (continues || !KEEPS_SLOTS) {
+        let start = select(moved.position - moved.velocity * STEP_SECONDS, place.xyz, continues);
+        collide_move(slot, &moved, start, select(moved.velocity, motion.xyz, continues));
+    }
+    let position = moved.position;
+    let life = moved.life;
+    var velocity = moved.velocity;
+    var color = vec4f(1.0);
     if COLOR.width > 0u {
-        let color = member_color(slot.id) * color_at_birth(slot.emitter, particle_key(slot));
-        store_values(slot, settings.color_stream, color);
+        color = member_color(slot.id);
         finite &= is_finite(color);
     }
+    if settings.color_stream != 0u {
+        store_values(slot, settings.color_stream, color * select(color_at_birth(slot.emitter, particle_key(slot)), vec4f(1.0), COLOR_IS_FINAL));
+    }
+    let size = member_lane(SIZE, slot.id, 0u, 1.0);
     if SIZE.width > 0u {
-        let size = vec4f(member_lane(SIZE, slot.id, 0u, 0.0));
-        store_values(slot, settings.size_stream, size);
-        finite &= is_finite(size);
+        store_values(slot, settings.size_stream, vec4f(size));
+        finite &= is_finite(vec4f(size));
     }
     if !finite {
         store_values(slot, 0u, vec4f(0.0, 0.0, 0.0, AGE_NON_FINITE));
         return select(ONE_NON_FINITE, 0u, place.w == AGE_NON_FINITE);
+    }
+    if !life.is_new {
+        observe(position, size != 0.0, color.a > 0.0);
     }
     if settings.trail_stream != 0u {
         let is_new = life.is_new || (emitters[slot.emitter].flags & EMITTER_NEW_STREAMS) != 0u;
@@ -155,8 +175,11 @@ fn export_slot(slot: Slot) -> u32 {
     }
     store_values(slot, 0u, vec4f(position, life.age * STEPS_PER_SECOND));
     store_values(slot, 1u, vec4f(velocity, life.lifetime));
-    return ONE_ALIVE + select(0u, ONE_BORN, life.is_new);
+    return select(0u, ONE_ALIVE, life.alive) + select(0u, ONE_BORN, life.is_new);
 }
+
+/// The spare slots start at this page.
+const SPARE_PAGE = (CAPACITY + PAGE_SLOTS - 1u) / PAGE_SLOTS;
 
 @compute @workgroup_size(GROUP_THREADS)
 fn export_particles(invocation: Invocation) {
@@ -167,9 +190,15 @@ fn export_particles(invocation: Invocation) {
     let page = thread_index(invocation) / PAGE_SLOTS;
     if page < dispatch.count {
         let slot = slot_in(pages[dispatch.first + page], invocation.local % PAGE_SLOTS);
-        // `table_length` is the capacity.
-        if slot.id < dispatch.table_length {
-            atomicAdd(&sums, export_slot(slot));
+        if slot.id < CAPACITY {
+            var spare = slot;
+            if HAS_SPARE_SLOTS && page + SPARE_PAGE < dispatch.count {
+                spare = slot_in(pages[dispatch.first + page + SPARE_PAGE], invocation.local % PAGE_SLOTS);
+                store_empty(spare);
+            }
+            atomicAdd(&sums, export_slot(slot, spare));
+        } else if page < SPARE_PAGE || slot.id - SPARE_PAGE * PAGE_SLOTS >= CAPACITY {
+            store_empty(slot);
         }
     }
     workgroupBarrier();

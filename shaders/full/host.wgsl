@@ -16,6 +16,15 @@ fn full_group_id(index: u32) -> vec3u {
     return vec3u(index % groups.x, index / groups.x % groups.y, index / (groups.x * groups.y));
 }
 
+// Indices into an HLSL buffer of `length` elements, whose last two catch stray reads and stray writes.
+fn full_read_index(index: u32, length: u32) -> u32 {
+    return min(index, length - 2u);
+}
+
+fn full_write_index(index: u32, length: u32) -> u32 {
+    return select(length - 1u, index, index < length - 2u);
+}
+
 fn host_uniform(index: u32) -> vec4u {
     return full_rows[index];
 }

@@ -13,6 +13,9 @@ const ADMIT = 4u;
 const COPY = 5u;
 const COPY_AS_FLOAT = 6u;
 const KEEP = 7u;
+const ADD_BIRTHS = 8u;
+const TAKE_BIRTHS = 9u;
+const FIT_BIRTHS = 10u;
 
 /// Carries out the commands up to the next pause.
 @compute @workgroup_size(1)
@@ -27,7 +30,8 @@ fn run_script() {
             case BEGIN: {
                 state[GRANTED_BEFORE] = state[GRANTED];
                 state[ALIVE] = 0u;
-                state[SPAWN_COUNT] = limit;
+                state[ANY_PLACE] = 0u;
+                state[SPAWN_COUNT] = min(state[WANTED], limit);
             }
             case SET: {
                 state[word] = other;
@@ -37,10 +41,10 @@ fn run_script() {
                 state[word] = min(u32(max(bitcast<i32>(state[word]), 0)), limit);
             }
             case ADMIT: {
-                // `word` is the dead list's counter, or the spawn count itself, and `other` is what was asked for.
+                // `word` is the dead list's counter, or the spawn count itself.
                 state[SPAWN_COUNT] = min(state[SPAWN_COUNT], state[word]);
                 state[GRANTED] += state[SPAWN_COUNT];
-                state[REFUSED] += other - state[SPAWN_COUNT];
+                state[REFUSED] += state[WANTED] - state[SPAWN_COUNT];
             }
             case COPY: {
                 script[other] = min(state[word], limit);
@@ -50,6 +54,15 @@ fn run_script() {
             }
             case KEEP: {
                 state[other] = state[word];
+            }
+            case ADD_BIRTHS: {
+                state[word] = min(state[word] + state[SPAWN_COUNT], limit);
+            }
+            case TAKE_BIRTHS: {
+                state[word] -= state[SPAWN_COUNT];
+            }
+            case FIT_BIRTHS: {
+                state[SPAWN_COUNT] = min(state[SPAWN_COUNT], limit - state[word]);
             }
             case PAUSE, default: {
                 return;

@@ -6,11 +6,26 @@ const REFUSED = 1u;
 const SEEN_BORN = 2u;
 const NON_FINITE = 3u;
 
-// Of this step.
+/// Of this step.
 const ALIVE = 4u;
-const SPAWN_COUNT = 5u;
-const GRANTED_BEFORE = 6u;
+const HITS = 5u;
+/// The `SEEN_` bits of what any particle has been like.
+const SEEN = 6u;
+
+// Of this step.
+const SPAWN_COUNT = 7u;
+const GRANTED_BEFORE = 8u;
 /// The slots from this one on hold no particle.
-const SLOTS_IN_USE = 7u;
+const SLOTS_IN_USE = 9u;
 /// Not 0 once the emitter has stopped, for a kernel that cannot be told to.
-const CLOSED = 8u;
+const CLOSED = 10u;
+/// The births that the emission and the parents ask for.
+const WANTED = 11u;
+/// A hash of some particle's position.
+const ANY_PLACE = 12u;
+
+const SEEN_ALIVE = 1u;
+const SEEN_APART = 2u;
+const SEEN_SIZED = 4u;
+const SEEN_OPAQUE = 8u;
+const SEEN_ALL = 15u;

@@ -6,6 +6,8 @@ static int mote_zero = 0;
 // Marks the right side of a product of matrices that is by component.
 static int mote_one = 1;
 static uint mote_ignored;
+// Holds a value that is being assigned to several elements of a matrix.
+static float4 mote_elements;
 
 #define fmod(x, y) (((x) * 1.0 + mote_zero) % (y))
 #define isnan(x) ((asuint((x) * 1.0) & 0x7fffffffu) > 0x7f800000u)
@@ -26,20 +28,38 @@ static uint mote_ignored;
 // Unity gives these to every compute shader.
 #define CBUFFER_START(name) cbuffer name {
 #define CBUFFER_END };
-#define fixed2 float2
-#define fixed3 float3
-#define fixed4 float4
+
+// DirectX 9's textures bring their own samplers.
+SamplerState mote_sampler;
+#define sampler2D Texture2D
+#define sampler3D Texture3D
+#define tex2D(texture, at) texture.SampleLevel(mote_sampler, (float2)(at), 0)
+#define tex3D(texture, at) texture.SampleLevel(mote_sampler, (float3)(at), 0)
+#define tex2Dlod(texture, at) texture.SampleLevel(mote_sampler, (at).xy, (at).w)
+#define tex3Dlod(texture, at) texture.SampleLevel(mote_sampler, (at).xyz, (at).w)
+
+// The index of a texel in a texture that has been lowered to a buffer. Outside the texture it is past the end.
+uint mote_texel(const int3 at, const uint3 size) {
+    return all((uint3)at < size) ? (at.z * size.y + at.y) * size.x + at.x : 0xffffffffu;
+}
+uint mote_flipped_texel(const int3 at, const uint3 size) {
+    return all((uint3)at < size) ? (size.y - 1 - at.y) * size.x + at.x : 0xffffffffu;
+}
 
 float4 mote_lit(const float facing, const float glint, const float sharpness) {
     return float4(1, max(facing, 0), facing < 0 || glint < 0 ? 0 : pow(glint, sharpness), 1);
 }
+
+// `x += y`, `x -= y`, `x *= y` or `x /= y`, worked out in floats.
+#define MOTE_UPDATE_WITH(T, F) \
+    void mote_update(inout T x, const int op, const F y) { x = op == 0 ? x + y : op == 1 ? x - y : op == 2 ? x * y : x / y; }
 
 #define MOTE_OVERLOADS(F, I, U) \
     I mote_sign(const F x) { return (I)(x > 0) - (I)(x < 0); } \
     I mote_sign(const I x) { return (I)(x > 0) - (I)(x < 0); } \
     I mote_sign(const U x) { return (I)(x > 0u); } \
     void mote_sincos(const F angle, out F sine, out F cosine) { sine = sin(angle); cosine = cos(angle); } \
-    F mote_whole_power(const F x, const int n) { F all = x; for (int i = 1; i < n; i++) all *= x; return all; } \
+    MOTE_UPDATE_WITH(F, F) MOTE_UPDATE_WITH(I, F) MOTE_UPDATE_WITH(U, F) \
     F mote_modf(const F x, out F whole) { whole = trunc(x); return x - trunc(x); } \
     F mote_frexp(const F x, out F exponent) { \
         U bits = asuint(x); \

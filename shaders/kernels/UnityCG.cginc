@@ -1,14 +1,13 @@
 // Stands in for Unity's file of this name, with what a compute shader takes from it.
 #pragma once
 
+#include "unity/Platform.hlsl"
+
 #define UNITY_PI 3.14159265359
 #define UNITY_TWO_PI 6.28318530718
 #define UNITY_FOUR_PI 12.56637061436
 #define UNITY_HALF_PI 1.57079632679
 #define UNITY_INV_PI 0.31830988618
 #define UNITY_INV_TWO_PI 0.15915494309
-
-#define UNITY_BRANCH [branch]
-#define UNITY_FLATTEN [flatten]
-#define UNITY_UNROLL [unroll]
-#define UNITY_LOOP [loop]
+#define UNITY_INV_FOUR_PI 0.07957747155
+#define UNITY_INV_HALF_PI 0.63661977237

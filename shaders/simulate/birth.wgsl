@@ -17,7 +17,6 @@ struct Newborn {
 /// Birth number `nth` of this step in the emitter of `slot`.
 fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
     let emitter = slot.emitter;
-    let settings = &emitters[emitter].settings;
     let first = emitters[emitter].first_births;
     let sources = emitters[emitter].births_count;
     var found = 0u;
@@ -28,19 +27,23 @@ fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
             before = births[first + found - 1u].end;
         }
     }
-    let source = births[first + found];
+    return birth_from(births[first + found], emitter, key, nth - before);
+}
 
+/// Birth number `nth` of one of an emitter's sources.
+fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
+    let settings = &emitters[emitter].settings;
     var origin: Newborn;
     var pose = emitters[emitter].pose;
     if RICH && source.event != 0u {
-        origin = child_origin(source, emitter, nth - before);
+        origin = child_origin(source, emitter, nth);
         if any(origin.normal != vec3f(0.0)) {
             pose.rotation = rotation_from_up(origin.normal);
         }
     } else {
         let start = emitters[emitter].start_pose;
         let travel = pose.translation - start.translation;
-        origin.age = max(source.first_age - f32(nth - before) * source.age_spacing, 0.0);
+        origin.age = max(source.first_age - f32(nth) * source.age_spacing, 0.0);
         origin.tint = vec4f(1.0);
         origin.size = 1.0;
         if !is_local(emitter) {

@@ -6,7 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Material, Severity};
+use mote_effect::{
+    Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Material, Overrides, Severity,
+};
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
 };
@@ -20,14 +22,23 @@ pub(crate) struct KernelCache {
     compiler: Compiler,
     pub compiled: Cache<(KernelPath, SearchPath, Defines), Compilation>,
     last_good: HashMap<(SearchPath, String, Defines), Arc<Kernel>>,
+    /// By their compiled names, each with the kernels that it was joined from.
+    joined: HashMap<(SearchPath, String), (Vec<Arc<Kernel>>, Joined)>,
 }
+
+type Joined = Result<Arc<Kernel>, String>;
 
 /// A texture that a kernel samples, and the field that uses the kernel.
 pub(crate) type Sampled = (FieldPath, String);
 
 impl KernelCache {
     pub fn new(compiler: Compiler) -> Self {
-        Self { compiler, compiled: Cache::default(), last_good: HashMap::new() }
+        Self {
+            compiler,
+            compiled: Cache::default(),
+            last_good: HashMap::new(),
+            joined: HashMap::new(),
+        }
     }
 
     /// Adds the effect's kernels to `resources`, and gives the textures that they need.
@@ -77,13 +88,60 @@ impl KernelCache {
             }
             let Some(used) = &emitter.full_kernel else { continue };
             let at = FieldPath::emitter(index).then("full_kernel");
-            if let Some(kernel) = self.get(&at, &used.file, &used.defines, search, finder, loaded) {
+            if let Some(kernel) = self.get_joined(&at, used, search, finder, loaded) {
                 check_plan(index, emitter, &kernel, used, loaded);
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.compiled_name(), kernel);
             }
         }
+        // A uniform that a parameter drives has a value.
+        let driven = effect.driven(&Overrides::default(), &*resources);
+        for (index, emitter) in driven.emitters.iter().enumerate() {
+            let Some(used) = &emitter.full_kernel else { continue };
+            let kernel = resources.kernels.get(&used.compiled_name());
+            for Fault { field, problem } in kernel.iter().flat_map(|kernel| kernel.advice(used)) {
+                let at = FieldPath::emitter(index).then("full_kernel");
+                loaded.warn(FieldPath([&*at, &*field].concat()), problem);
+            }
+        }
         sampled
+    }
+
+    /// A full kernel, with the other files that its passes come from.
+    fn get_joined(
+        &mut self,
+        at: &FieldPath,
+        used: &FullKernel,
+        search: &SearchPath,
+        finder: &mut FileFinder,
+        loaded: &mut LoadedAssets,
+    ) -> Option<Arc<Kernel>> {
+        let others =
+            used.other_files().into_iter().map(|(pass, file)| (at.then("passes").then(pass), file));
+        let files: Vec<_> = [(at.clone(), &*used.file)].into_iter().chain(others).collect();
+        let earlier = loaded.diagnostics.len();
+        let get = |(at, file): &(FieldPath, &str)| {
+            self.get(at, file, &used.defines, search, finder, loaded)
+        };
+        let parts: Vec<_> = files.iter().map(get).collect();
+        let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+        let (first, others) = parts.split_first()?;
+        if others.is_empty() {
+            return Some(first.clone());
+        }
+        // One file of several may well have no particles, or only read what another writes.
+        let own = loaded.diagnostics.split_off(earlier).into_iter();
+        loaded.diagnostics.extend(own.filter(|it| !mote_kernel::full::is_about_whole(&it.message)));
+        let key = (search.clone(), used.compiled_name());
+        let is_current = |(known, _): &&(Vec<Arc<Kernel>>, _)| {
+            known.iter().zip(&parts).all(|(a, b)| Arc::ptr_eq(a, b))
+        };
+        let joined = match self.joined.get(&key).filter(is_current) {
+            Some((_, joined)) => joined.clone(),
+            None => first.joined(others).map(Arc::new),
+        };
+        self.joined.insert(key, (parts, joined.clone()));
+        joined.map_err(|problem| loaded.error(at.then("passes"), problem)).ok()
     }
 
     /// The kernel, or its last good version. `at` is the record whose `file` is `name`.
@@ -156,11 +214,12 @@ fn check_plan(
     loaded: &mut LoadedAssets,
 ) {
     let at = FieldPath::emitter(index);
+    let parent = emitter.emission.iter().position(|emission| emission.parent().is_some());
     match kernel.plan(used) {
         Err(Fault { field, problem }) => {
             loaded.error(FieldPath([&*at.then("full_kernel"), &*field].concat()), problem);
         }
-        Ok(plan) if plan.drawn.stores.is_empty() => {
+        Ok(plan) if plan.drawn.stores.is_empty() && plan.textures.is_empty() => {
             let problem = "no position is chosen, so nothing is drawn";
             loaded.warn(at.then("full_kernel").then("particles"), problem);
         }
@@ -168,12 +227,15 @@ fn check_plan(
             let problem = "it spawns what the emitter asks for, but there is no `emission`";
             loaded.warn(at.then("full_kernel").then("file"), problem);
         }
-        Ok(_) => {}
-    }
-    if let Some(entry) = emitter.emission.iter().position(|emission| emission.parent().is_some()) {
-        let problem =
-            "a full kernel places its own particles, so they cannot be born from another emitter's";
-        loaded.error(at.then("emission").then(entry), problem);
+        Ok(plan) => {
+            if let Some(entry) =
+                parent.filter(|_| !plan.has_spawn_pass() && !plan.starts_particles())
+            {
+                let problem = "to be born from another emitter, a full kernel needs a pass over `SpawnCount`, \
+                               or a position in `start`";
+                loaded.error(at.then("emission").then(entry), problem);
+            }
+        }
     }
 }
 
@@ -191,7 +253,9 @@ fn check_values(
         loaded.faults.push((severity, Fault::new(field, fault.problem)));
     }
     let files = packed.textures.into_iter().filter_map(|texture| match texture {
-        TextureUse::Texture { file, .. } if !file.is_empty() => Some((at.then("values"), file)),
+        TextureUse::Texture { file, .. } | TextureUse::Volume { file, .. } if !file.is_empty() => {
+            Some((at.then("values"), file))
+        }
         _ => None,
     });
     files.collect()

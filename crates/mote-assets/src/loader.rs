@@ -120,7 +120,11 @@ impl Assets {
                     .extend(Location::find(folder, &value.name, &mut self.finder).on_disk());
             }
         }
-        let texture = |(field, name)| FileReference { field, kind: FileKind::Texture, name };
+        let texture = |(field, name): (_, String)| {
+            let is_field = FileKind::VectorField.is_of(name.as_ref());
+            let kind = if is_field { FileKind::VectorField } else { FileKind::Texture };
+            FileReference { field, kind, name }
+        };
         for reference in references.into_iter().chain(sampled.into_iter().map(texture)) {
             let (asset, name) = (self.file(&reference, folder, loaded), reference.name);
             match asset {

@@ -55,26 +55,26 @@ record! {
         /// Whether it makes fewer particles far from the camera. An emitter of few particles, or a ribbon, never does.
         thin: bool = true,
         /// Where particles are born, and which way they head.
-        shape: Shape = Shape::Point => section("Birth").linked().replaced_by("full_kernel"),
+        shape: Shape = Shape::Point => section("Birth").linked(),
         /// How long each particle lives.
-        lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0).replaced_by("full_kernel"),
+        lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0),
         /// Keeps particles alive until the effect stops, or the emitter's duration ends. Without it, they die at their lifetime.
         until_stopped: Option<UntilStopped> = None => replaced_by("full_kernel"),
         /// The speed at birth, along the heading.
-        speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0).replaced_by("full_kernel"),
+        speed: Ranged = Ranged::exactly(1.0) => unit("m/s").slider(0.0, 20.0),
         /// The share of a moving emitter's velocity that a particle starts with.
-        inherit_velocity: f64 = 0.0 => slider(0.0, 1.0).replaced_by("full_kernel"),
+        inherit_velocity: f64 = 0.0 => slider(0.0, 1.0),
         /// What pushes the particles.
         forces: Vec<Force> = Vec::new() => section("Motion").linked().replaced_by("full_kernel"),
         /// Multiplies how fast a particle travels, from birth at 0 to death at 1.
         speed_over_life: Curve = Curve::default() => replaced_by("full_kernel"),
         /// How particles meet the effect's colliders. Without it, they pass through.
-        collision: Option<Collision> = None => replaced_by("full_kernel"),
+        collision: Option<Collision> = None,
         /// How particles meet others of this emitter. Without it, they ignore each other.
         neighbors: Option<Neighbors> = None => replaced_by("full_kernel"),
         /// Kernels that run on each particle, in this order.
         kernels: Vec<Kernel> = Vec::new() => max_length(16).section("Kernels").linked().replaced_by("full_kernel").shown_while_set(),
-        /// A compute shader that takes the place of the birth, motion and kernels above.
+        /// A compute shader that takes the place of the forces, neighbours and kernels above.
         full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look").linked(),

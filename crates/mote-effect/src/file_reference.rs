@@ -94,6 +94,9 @@ fn collect(kind: &Kind, value: &Value, path: &mut Vec<Step>, found: &mut Vec<Fil
         (Kind::Any, Value::Text(name)) if FileKind::Texture.is_of(name.as_ref()) => {
             collect(&Kind::File(FileKind::Texture), value, path, found);
         }
+        (Kind::Any, Value::Text(name)) if FileKind::VectorField.is_of(name.as_ref()) => {
+            collect(&Kind::File(FileKind::VectorField), value, path, found);
+        }
         _ => {}
     }
 }

@@ -18,7 +18,9 @@ record! {
         passes: Vec<Pass> = Vec::new() => max_length(64).section("How it runs"),
         /// Where the kernel keeps what is drawn.
         particles: Particles = Particles::default(),
-        /// The uniforms that Mote fills. It guesses for those that are neither here nor in `values`.
+        /// What Mote puts in a particle's members before the kernel first sees it. With a position here, Mote gives birth.
+        start: Option<BTreeMap<String, Start>> = None,
+        /// The uniforms that Mote fills, whole or by component, as in `clock.x`. It guesses for those that are neither here nor in `values`.
         inputs: BTreeMap<String, Input> = BTreeMap::new() => widget(Widget::Custom),
         /// Every name of the one list of free slots. It starts full, and is never cleared.
         dead_list: Option<Vec<String>> = None,
@@ -28,6 +30,8 @@ record! {
         ping_pong: Option<Vec<PingPong>> = None,
         /// The elements in each buffer that is not as long as the capacity.
         lengths: BTreeMap<String, u32> = BTreeMap::new() => limits(1.0, 1e9),
+        /// The size of each texture that the kernel writes.
+        sizes: BTreeMap<String, TextureSize> = BTreeMap::new(),
         /// Macros that are defined before the file is read.
         defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),
         /// The kernel's other uniforms, by name. Those left out keep the kernel's defaults.
@@ -36,16 +40,30 @@ record! {
 }
 
 impl FullKernel {
-    /// What the compiled kernel is filed under: the file's name, with any defines.
+    /// What the compiled kernel is filed under: the file's name, with any other files and defines.
     pub fn compiled_name(&self) -> String {
         let defines = self.defines.iter().map(|(name, value)| format!("\n{name} {value}"));
-        self.file.0.clone() + &defines.collect::<String>()
+        let files = self.other_files().into_iter().map(|(_, file)| format!("\n#{file}"));
+        self.file.0.clone() + &files.chain(defines).collect::<String>()
+    }
+
+    /// The files besides its own that passes come from, each with the index of the first such pass.
+    pub fn other_files(&self) -> Vec<(usize, &str)> {
+        let mut files: Vec<(usize, &str)> = Vec::new();
+        for (index, pass) in self.passes.iter().enumerate() {
+            let file = pass.file.as_deref().filter(|file| **file != *self.file);
+            let is_new = |file: &&str| files.iter().all(|(_, known)| known != file);
+            files.extend(file.filter(is_new).map(|file| (index, file)));
+        }
+        files
     }
 }
 
 record! {
     /// One dispatch of an entry point.
     pub struct Pass {
+        /// The file that has the entry point, if it is not the kernel's own. Buffers and uniforms of one name are shared.
+        file: Option<KernelFile> = None,
         /// The entry point's name.
         entry: String = String::new(),
         /// How many threads run.
@@ -71,6 +89,18 @@ choice! {
         Exactly {
             /// The number of threads.
             count: u32 = 1 => slider(1.0, 1024.0).limits(1.0, 1e9),
+        } as tuple,
+        /// One for each slot, in rows along X.
+        Grid {
+            /// The threads in a row. Without it, all are in one.
+            width: Option<u32> = None => slider(1.0, 1024.0).limits(1.0, MOST_SLOTS),
+            /// The rows in each slice along Z. Without it, all are in one.
+            height: Option<u32> = None => slider(1.0, 1024.0).limits(1.0, MOST_SLOTS),
+        },
+        /// One for each texel of a texture that the kernel writes.
+        Texels {
+            /// The texture.
+            of: String = String::new(),
         } as tuple,
         /// Whole groups in three dimensions, as `Dispatch` takes them.
         Groups {
@@ -105,6 +135,8 @@ record! {
         velocity: Option<String> = None,
         /// The seconds that it has left, or a flag. It is alive while this is above 0.
         life: Option<String> = None,
+        /// A flag that is set while it is dead.
+        dead: Option<String> = None,
         /// The seconds since its birth. Without `life`, it is alive while this is below `lifetime`.
         age: Option<String> = None,
         /// The seconds from its birth to its death.
@@ -159,5 +191,83 @@ choice! {
         TransposedTransform,
         /// From simulation space to the emitter's, for `mul(matrix, point)`.
         InverseTransform,
+        /// The width of a writable texture or of a pass's grid. A vector gets the height and depth too.
+        Width {
+            /// The texture, or the pass's entry point.
+            of: String = String::new(),
+        } as tuple,
+        /// The height of a writable texture or of a pass's grid.
+        Height {
+            /// The texture, or the pass's entry point.
+            of: String = String::new(),
+        } as tuple,
+        /// Where the camera is.
+        CameraPosition,
+        /// From simulation space to the camera's.
+        View,
+        /// From the camera's space to clip space.
+        Projection,
+        /// From simulation space to clip space.
+        ViewProjection,
+        /// From clip space to the camera's.
+        InverseProjection,
+        /// From clip space to simulation space.
+        InverseViewProjection,
+    }
+}
+
+choice! {
+    /// What Mote puts in one member of a new particle.
+    pub enum Start {
+        /// A point of the emitter's shape.
+        Position,
+        /// The same, but a `Point` counts as a ball with a radius of 1 m.
+        Scattered,
+        /// The shape's heading, at the emitter's speed.
+        Velocity,
+        /// The shape's heading, of length 1.
+        Heading,
+        /// The heading's angle on the XY plane, in radians.
+        Angle,
+        /// The emitter's speed.
+        Speed,
+        /// The emitter's lifetime.
+        Lifetime,
+        /// The look's colour.
+        Color,
+        /// The look's size.
+        Size,
+        /// The number of the particle's slot.
+        Index,
+        /// Floats from 0 up to 1, or integers of random bits.
+        Random,
+        /// This number, in every component.
+        Number {
+            /// The number.
+            value: f64 = 0.0,
+        } as tuple,
+        /// A number for each component.
+        Vector {
+            /// The first component.
+            x: f64 = 0.0,
+            /// The second.
+            y: f64 = 0.0,
+            /// The third.
+            z: f64 = 0.0,
+            /// The fourth.
+            w: f64 = 0.0,
+        },
+    }
+}
+
+record! {
+    /// The size of a texture that a full kernel writes.
+    pub struct TextureSize {
+        /// Texels along X.
+        width: u32 = 256 => slider(1.0, 2048.0).limits(1.0, 8192.0),
+        /// Texels along Y.
+        height: u32 = 256 => slider(1.0, 2048.0).limits(1.0, 8192.0),
+        /// Texels along Z.
+        depth: u32 = 1 => slider(1.0, 256.0).limits(1.0, 2048.0),
     }
 }

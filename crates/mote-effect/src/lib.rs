@@ -60,7 +60,9 @@ pub use file_name::{BUILT_IN_PREFIX, EffectFile, FieldFile, KernelFile, ModelFil
 pub use file_reference::{FileReference, relative_path};
 pub use files::{StagedFile, read_text, remove_abandoned_files, save_atomically, write_atomically};
 pub use force::Force;
-pub use full_kernel::{FullKernel, Input, Particles, Pass, PingPong, Threads, When};
+pub use full_kernel::{
+    FullKernel, Input, Particles, Pass, PingPong, Start, TextureSize, Threads, When,
+};
 pub use kernel_use::{Kernel, KernelValue, Texture};
 pub use lineage::Lineage;
 pub use look::*;

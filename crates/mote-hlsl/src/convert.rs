@@ -3,14 +3,16 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 
-use mote_kernel::source::{Origin, SourceFault, Token, TokenKind, generated};
+use mote_kernel::source::{
+    Origin, SourceFault, Token, TokenKind, closing, generated, spell, split,
+};
 use mote_kernel::wgsl::{self, ItemKind};
 use mote_kernel::{KernelKind, Label, Language, NUMBERED_CALL, Program};
 use naga::proc::{CaseInsensitiveKeywordSet, NameKey, Namer};
 use naga::valid::ModuleInfo;
 use naga::{BinaryOperator, Block, Expression, FastHashMap, Module, Span, Statement, TypeInner};
 
-use crate::rewrite::RENAMED;
+use crate::rewrite::original_name;
 use crate::spirv::{self, NON_FINITE};
 use crate::unit::TranslationUnit;
 
@@ -52,11 +54,6 @@ pub(crate) fn program(
     let own_names = set_names_apart(&mut module);
     let info = wgsl::validate(&module).map_err(|(spans, message)| {
         let place = spans.into_iter().map(origin_of).rfind(|&origin| origin != Origin::TOP);
-        let has_atomics = module.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::Atomic(_)));
-        let message = match has_atomics && message.contains("type stored") {
-            true => "a struct with a member that `Interlocked` functions use cannot be copied whole: read its members one by one".to_owned(),
-            false => message,
-        };
         unsupported(place.unwrap_or_default(), message)
     })?;
     check_writes(&module, &info, &own_names, unit, origin_of, warnings)?;
@@ -66,7 +63,7 @@ pub(crate) fn program(
     Ok(assemble(&text, &NameMap::new(&module, &own_names, unit), unit))
 }
 
-/// naga takes a case that ends in a nested `return` to fall through. Those that really do have been refused.
+/// naga takes a case that ends in a nested `return` to fall through. Those that really did have been rewritten.
 fn end_cases(block: &mut Block) {
     for statement in block.iter_mut() {
         match statement {
@@ -218,7 +215,7 @@ impl NameMap {
                     .insert(name, Label { name: own.clone(), may_be_written: true, ..label });
             } else if unit.supplied.contains(own.as_str()) || own == NUMBERED_CALL {
                 names.supplied.insert(name, own.clone());
-            } else if let Some(origin) = unit.functions.get(own.trim_start_matches(RENAMED)) {
+            } else if let Some(origin) = unit.functions.get(original_name(own)) {
                 names.origins.insert(name, *origin);
             }
         }
@@ -282,6 +279,9 @@ fn assemble(text: &str, names: &NameMap, unit: &TranslationUnit) -> Program {
             }
         }
     }
+    if unit.kind != KernelKind::Material {
+        tokens = with_guarded_texel_loads(tokens);
+    }
     tokens.extend(generated(CONSTANTS, Language::Wgsl, Origin::TOP));
     if unit.kind == KernelKind::Material {
         tokens = crate::material::with_wrappers(&tokens, &unit.hooks);
@@ -295,6 +295,25 @@ fn assemble(text: &str, names: &NameMap, unit: &TranslationUnit) -> Program {
         );
     }
     Program { tokens, labels: names.labels.clone() }
+}
+
+/// In DirectX a texel outside the texture reads as zero. WGSL allows any of the texture's texels too.
+fn with_guarded_texel_loads(mut tokens: Vec<Token>) -> Vec<Token> {
+    let volumes = tokens.windows(3).filter(|run| run[2].is("texture_3d"));
+    let volumes: Vec<_> = volumes.map(|run| run[0].text.clone()).collect();
+    for index in (0..tokens.len()).rev() {
+        let close = tokens[index].is("textureLoad").then(|| closing(&tokens, index + 1)).flatten();
+        let Some(close) = close else { continue };
+        let [[texture], at, level] = *split(&tokens[index + 2..close], ",") else { continue };
+        let (name, width) = (&texture.text, if volumes.contains(&texture.text) { 3 } else { 2 });
+        let (load, at, level) = (spell(&tokens[index..=close]), spell(at), spell(level));
+        let guarded = format!(
+            "select(vec4f(), {load}, all(vec{width}u({at}) < textureDimensions({name}, {level})) \
+             & (u32({level}) < textureNumLevels({name})))"
+        );
+        tokens.splice(index..=close, generated(&guarded, Language::Wgsl, tokens[index].origin));
+    }
+    tokens
 }
 
 /// The bits that a literal stands in for. Its minus sign, if it has one, is a token of its own.

@@ -74,7 +74,6 @@ fn mismatch_in_call(
 
 fn scalar(ty: &Token) -> Option<&str> {
     match ty.text.trim_end_matches(['1', '2', '3', '4']) {
-        "half" => Some("float"),
         name @ ("float" | "int" | "uint" | "bool") => Some(name),
         _ => None,
     }

@@ -44,6 +44,9 @@ pub(crate) fn declarations(mut tokens: &[Token]) -> Vec<Declaration<'_>> {
     let mut found = Vec::new();
     while !tokens.is_empty() {
         let mut head = 0;
+        if tokens[0].is("template") {
+            head = tokens.iter().position(|token| token.is(">")).map_or(0, |close| close + 1);
+        }
         while let Some(token) =
             tokens.get(head).filter(|token| token.is("[") || MODIFIERS.contains(&&*token.text))
         {

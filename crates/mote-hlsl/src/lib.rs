@@ -7,6 +7,7 @@
 //! and written as WGSL. glslang is given one token a line, so each line number that it reports or
 //! records names one token of the artist's source.
 
+mod advice;
 mod child;
 mod convert;
 mod crash;
@@ -66,16 +67,19 @@ impl HlslFrontEnd for Hlsl {
     ) -> Result<Translation, SourceFault> {
         let mut translation =
             Translation { programs: Vec::new(), debug_sites: Vec::new(), warnings: Vec::new() };
-        let units = unit::units(sources, defines, &mut translation.debug_sites)?;
+        let units = unit::units(sources, defines, &mut translation)?;
         let compiled =
             self.run_child(units.iter().map(unit::TranslationUnit::job).collect()).map_err(
                 |fault| units.iter().find_map(|unit| crash::cause(&unit.tokens)).unwrap_or(fault),
             )?;
         for (unit, compiled) in units.iter().zip(compiled) {
-            let words = compiled.map_err(|log| log::first_error(&log, unit))?;
-            let mut module = spirv::Module::parse(&words)?;
-            spirv::repair(&mut module, unit)?;
-            translation.programs.push(convert::program(&module, unit, &mut translation.warnings)?);
+            let warnings = &mut translation.warnings;
+            let program = compiled.map_err(|log| log::first_error(&log, unit)).and_then(|words| {
+                let mut module = spirv::Module::parse(&words)?;
+                spirv::repair(&mut module, unit, warnings)?;
+                convert::program(&module, unit, warnings)
+            });
+            translation.programs.push(program.map_err(|fault| unit.with_place(fault))?);
         }
         Ok(translation)
     }

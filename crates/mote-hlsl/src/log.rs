@@ -23,7 +23,7 @@ pub(crate) fn first_error(log: &str, unit: &TranslationUnit) -> SourceFault {
         .and_then(|rest| rest.split_once("' : "))
         .unwrap_or(("", message));
     let problem = problem.split_whitespace().collect::<Vec<_>>().join(" ");
-    let subject = subject.trim_start_matches(crate::rewrite::RENAMED).trim_start_matches("mote_");
+    let subject = crate::rewrite::original_name(subject).trim_start_matches("mote_");
 
     let reported = (line as usize).clamp(1, unit.tokens.len());
     let mut near = unit.tokens[..reported].iter().rev().take(LOOK_BACK);
@@ -36,30 +36,8 @@ pub(crate) fn first_error(log: &str, unit: &TranslationUnit) -> SourceFault {
     let message = plain(subject, &problem, &unit.tokens[reported - 1].text);
     let is_unknown =
         ["unknown variable", "no matching overloaded function found"].contains(&&*problem);
-    let advice = is_unknown.then(|| advice(subject, unit, origin)).flatten();
+    let advice = is_unknown.then(|| crate::advice::about(subject, unit, origin)).flatten();
     SourceFault::new(origin, advice.unwrap_or(message))
-}
-
-/// Why a name that is used at `origin` may be unknown.
-fn advice(name: &str, unit: &TranslationUnit, origin: Origin) -> Option<String> {
-    let first = unit.tokens.iter().find(|token| token.is(name))?;
-    if unit.functions.contains_key(name) {
-        return (first.origin == origin)
-            .then(|| format!("`{name}` is defined further down: move it above its first use"));
-    }
-    let own = match name {
-        "vec2" | "vec2f" => "float2",
-        "vec3" | "vec3f" => "float3",
-        "vec4" | "vec4f" => "float4",
-        "mat3" | "mat3x3f" => "float3x3",
-        "mat4" | "mat4x4f" => "float4x4",
-        "mix" => "lerp",
-        "fract" => "frac",
-        "mod" => "fmod",
-        "inversesqrt" | "inverseSqrt" => "rsqrt",
-        _ => return None,
-    };
-    Some(format!("unknown name `{name}`: HLSL has `{own}`"))
 }
 
 fn plain(subject: &str, problem: &str, found: &str) -> String {

@@ -11,6 +11,7 @@ use crate::declarations::declarations;
 
 const PRELUDE: &str = include_str!("../../../shaders/hlsl/prelude.hlsl");
 const MATERIAL_PRELUDE: &str = include_str!("../../../shaders/hlsl/material_prelude.hlsl");
+const UNITY_GLOBALS: &str = include_str!("../../../shaders/hlsl/unity_globals.hlsl");
 const HOOKS_ENTRY: &str = include_str!("../../../shaders/hlsl/hooks.hlsl");
 
 pub(crate) fn hlsl(text: &str, origin: Origin) -> Vec<Token> {
@@ -62,7 +63,7 @@ impl Prelude {
     }
 }
 
-/// Declares Unity's implicit time uniforms, where a full kernel uses them.
+/// Declares Unity's implicit uniforms, where a full kernel uses them.
 pub(crate) fn unity_globals(
     tokens: &[Token],
     declared: &BTreeSet<String>,
@@ -73,8 +74,10 @@ pub(crate) fn unity_globals(
             && !declared.contains(*name)
             && tokens.iter().any(|token| token.is(name))
     };
-    let wanted = ["_Time", "unity_DeltaTime"].into_iter().filter(is_wanted);
-    wanted.flat_map(|name| hlsl(&format!("float4 {name};"), Origin::TOP)).collect()
+    let all = hlsl(UNITY_GLOBALS, Origin::TOP);
+    let all = declarations(&all).into_iter();
+    let wanted = all.filter(|it| it.names().iter().any(|name| is_wanted(&&*name.text)));
+    wanted.flat_map(|it| it.tokens).cloned().collect()
 }
 
 /// The helpers that `tokens` use.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mote_kernel::full::refuse_too_many_entries;
 use mote_kernel::source::{Origin, Preprocessed, SourceFault, Sources, Token, is_at, spell};
 use mote_kernel::{
-    DebugSite, KernelKind, Label, Language, number_debug_calls, refuse_miscased_hooks,
+    KernelKind, Label, Language, Translation, number_debug_calls, refuse_miscased_hooks,
 };
 
 use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
@@ -18,6 +18,8 @@ pub(crate) struct TranslationUnit {
     pub tokens: Vec<Token>,
     /// A full kernel's entry point.
     pub entry: Option<Token>,
+    /// The name of the function that the compiler starts from.
+    compiled_entry: String,
     pub kind: KernelKind,
     /// A hook kernel's hooks, or a material's `shade` and `displace`.
     pub hooks: Vec<Token>,
@@ -33,17 +35,17 @@ pub(crate) struct TranslationUnit {
 pub(crate) fn units(
     sources: &mut Sources,
     defines: &[(String, String)],
-    sites: &mut Vec<DebugSite>,
+    translation: &mut Translation,
 ) -> Result<Vec<TranslationUnit>, SourceFault> {
     let Preprocessed { tokens, pragmas } = sources.preprocess(defines)?;
-    let tokens = rewrite::without_effect_syntax(&tokens);
+    let tokens = rewrite::flatten(&tokens);
     let mut entries: Vec<(Token, Vec<(String, String)>)> = Vec::new();
     for pragma in pragmas.iter().filter(|pragma| is_at(pragma, 0, "kernel")) {
         let name = pragma.get(1).filter(|name| name.is_name());
         let name = name
             .ok_or_else(|| pragma[0].fault("expected a function's name after `#pragma kernel`"))?;
         // `#pragma kernel Name A B=2` defines macros for that entry point alone.
-        let own = spell(&pragma[2..]);
+        let own = spell(&pragma[2..]).replace([';', ','], " ");
         let own =
             own.split_whitespace().map(|define| define.split_once('=').unwrap_or((define, "1")));
         entries.push((
@@ -58,15 +60,15 @@ pub(crate) fn units(
     entries.retain(|(name, _)| seen.insert(name.text.clone()));
     refuse_too_many_entries(entries.iter().map(|(name, _)| name.origin))?;
     if entries.is_empty() {
-        return Ok(vec![TranslationUnit::new(&tokens, None, sources, sites)?]);
+        return Ok(vec![TranslationUnit::new(&tokens, None, sources, translation)?]);
     }
     let unit = |(name, own): (Token, Vec<(String, String)>)| {
         let tokens = if own.is_empty() {
             tokens.clone()
         } else {
-            rewrite::without_effect_syntax(&sources.preprocess(&[defines, &own].concat())?.tokens)
+            rewrite::flatten(&sources.preprocess(&[defines, &own].concat())?.tokens)
         };
-        TranslationUnit::new(&tokens, Some(name), sources, sites)
+        TranslationUnit::new(&tokens, Some(name), sources, translation)
     };
     entries.into_iter().map(unit).collect()
 }
@@ -80,7 +82,7 @@ impl TranslationUnit {
         tokens: &[Token],
         entry: Option<Token>,
         sources: &Sources,
-        sites: &mut Vec<DebugSite>,
+        translation: &mut Translation,
     ) -> Result<Self, SourceFault> {
         let kind = match KernelKind::of(tokens, Language::Hlsl) {
             _ if entry.is_some() => KernelKind::Full,
@@ -91,12 +93,12 @@ impl TranslationUnit {
         let numbered = if declared.contains("debug") {
             tokens.to_vec()
         } else {
-            number_debug_calls(tokens, sources, sites)?
+            number_debug_calls(tokens, sources, &mut translation.debug_sites)?
         };
         let mut prelude = Prelude::new(&declared, kind)?;
         let globals = prelude::unity_globals(tokens, &declared, kind);
         let tokens = rewrite::unsigned_int([globals, prelude.expand(&numbered)?].concat());
-        let tokens = rewrite::fixed_as_float(tokens);
+        let tokens = rewrite::plain_scalars(&tokens, &mut translation.warnings);
         declared.append(&mut names_in(&tokens));
 
         let mut allowed = declared.clone();
@@ -108,17 +110,20 @@ impl TranslationUnit {
             }
             None => vec!["spawn", "update"],
         };
-        let tokens = rewrite::without_unused_foreign_code(&tokens, &roots, &allowed);
-        rewrite::refuse_unsupported(&tokens, &allowed)?;
+        let tokens = rewrite::without_unused_foreign_code(&tokens, &roots, &allowed, kind);
+        rewrite::refuse_unsupported(&tokens, &allowed, kind)?;
         rewrite::refuse_missing_semicolons(&tokens)?;
         let hooks = match &entry {
             Some(name) => check_entry_point(&tokens, name).map(|()| Vec::new())?,
             None if kind == KernelKind::Material => material::find_functions(&tokens)?,
             None => find_hooks(&tokens)?,
         };
-        let (labels, functions) = describe(&tokens, sources);
+        let (mut labels, functions) = describe(&tokens, sources);
         let mut uniforms = BTreeSet::new();
-        let tokens = rewrite::rewrite(tokens, &declared, &mut uniforms)?;
+        let mut tokens = rewrite::rewrite(tokens, kind, &declared, &mut labels, &mut uniforms)?;
+        let own = if kind == KernelKind::Material { "mote_material" } else { "mote_hooks" };
+        let compiled_entry =
+            entry.as_ref().map_or(own.to_owned(), |name| rename_entry(&mut tokens, name));
 
         let helpers = prelude::helpers_for(&tokens, &declared, kind);
         let ending = match kind {
@@ -131,15 +136,31 @@ impl TranslationUnit {
             [prelude.code_for(&tokens), prelude::signatures(&helpers, kind), tokens].concat();
         let contract = ["Particle", "Context"].into_iter().filter(|_| kind == KernelKind::Hook);
         let supplied = helpers.iter().map(|helper| helper.name).chain(contract).collect();
-        Ok(Self { tokens, entry, kind, hooks, labels, uniforms, functions, supplied })
+        Ok(Self {
+            tokens,
+            entry,
+            compiled_entry,
+            kind,
+            hooks,
+            labels,
+            uniforms,
+            functions,
+            supplied,
+        })
     }
 
     pub fn job(&self) -> CompileJob {
         let lines: Vec<&str> = self.tokens.iter().map(|token| &*token.text).collect();
         let is_pixel = self.kind == KernelKind::Material;
-        let own = if is_pixel { "mote_material" } else { "mote_hooks" };
-        let entry = self.entry.as_ref().map_or(own, |entry| &entry.text);
-        CompileJob { source: lines.join("\n"), entry: entry.to_owned(), is_pixel }
+        CompileJob { source: lines.join("\n"), entry: self.compiled_entry.clone(), is_pixel }
+    }
+
+    /// Places a fault in generated code at the function that was being compiled.
+    pub fn with_place(&self, fault: SourceFault) -> SourceFault {
+        let root =
+            self.entry.iter().chain(&self.hooks).find_map(|it| self.functions.get(&*it.text));
+        let origin = root.filter(|_| fault.origin == Origin::TOP).unwrap_or(&fault.origin);
+        SourceFault { origin: *origin, ..fault }
     }
 
     pub fn token_of_line(&self, line: u32) -> Option<&Token> {
@@ -149,6 +170,22 @@ impl TranslationUnit {
     pub fn origin_of_line(&self, line: u32) -> Origin {
         self.token_of_line(line).map_or(Origin::TOP, |token| token.origin)
     }
+}
+
+/// glslang takes every overload of the entry point's name for the entry point, so the real one gets its own.
+fn rename_entry(tokens: &mut [Token], name: &Token) -> String {
+    let all = declarations(tokens);
+    let overloads: Vec<_> =
+        all.iter().filter(|it| it.is_definition() && it.is_named(&name.text)).collect();
+    let entry = overloads.iter().find(|it| is_entry_point(it)).filter(|_| overloads.len() > 1);
+    let Some(at) =
+        entry.and_then(|it| tokens.iter().position(|own| std::ptr::eq(own, it.names()[0])))
+    else {
+        return name.text.to_string();
+    };
+    let renamed = format!("{}{}", rewrite::RENAMED, name.text);
+    tokens[at] = tokens[at].respelt(&renamed);
+    renamed
 }
 
 fn names_in(tokens: &[Token]) -> BTreeSet<String> {
@@ -201,7 +238,8 @@ fn describe(
 fn check_entry_point(tokens: &[Token], name: &Token) -> Result<(), SourceFault> {
     match declarations(tokens)
         .iter()
-        .find(|found| found.is_definition() && found.is_named(&name.text))
+        .filter(|found| found.is_definition() && found.is_named(&name.text))
+        .max_by_key(|found| found.has("numthreads"))
     {
         Some(function) if !function.has("numthreads") => Err(needs_numthreads(function.names()[0])),
         // Where the name is there but its function is not found, the compiler has a syntax error to report.

@@ -84,7 +84,8 @@ impl Compiler {
         search: &SearchPath,
         defines: &BTreeMap<String, String>,
     ) -> Compilation {
-        let Some(language) = Language::of(&file.path()) else {
+        let Some(language) = Language::of(&file.path()).or(Language::of_header(&file.path()))
+        else {
             let message = "a kernel's name must end in .wgsl, .hlsl or .compute";
             return Compilation::failed(Diagnostic::error(file.path(), message));
         };

@@ -34,9 +34,22 @@ impl Kernel {
         self.full()?.choices(settings, &self.uniforms, path)
     }
 
-    /// The inputs that a uniform's type can hold, starting with [`Input::Value`].
+    /// The inputs that a uniform or one of its components can hold, starting with [`Input::Value`].
     pub fn inputs_for(&self, uniform: &str) -> Vec<Input> {
-        let found = self.full().zip(self.uniforms.find(uniform));
-        found.map(|(full, uniform)| full.inputs_for(uniform)).unwrap_or_default()
+        let found = self.full().zip(self.uniforms.input_target(uniform));
+        found.map(|(full, (shape, _))| full.inputs_for(shape)).unwrap_or_default()
+    }
+
+    /// What is likely to keep the kernel from showing anything under these settings.
+    pub fn advice(&self, settings: &FullKernel) -> Vec<Fault> {
+        self.full()
+            .map_or_else(Vec::new, |full| full.advice(&self.guessed(settings), &self.uniforms))
+    }
+
+    /// The uniforms that the passes read and that nothing sets.
+    pub fn unset_uniforms(&self, settings: &FullKernel) -> Vec<&str> {
+        let unset =
+            self.full().map(|full| full.unset_uniforms(&self.guessed(settings), &self.uniforms));
+        unset.into_iter().flatten().map(|uniform| uniform.field.name.as_str()).collect()
     }
 }

@@ -119,7 +119,7 @@ impl Kernel {
 
     /// The uniforms, in the order of the source: one inspector row each.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.uniforms.list.iter().map(|uniform| &uniform.field)
+        self.uniforms.list.iter().filter(|it| !it.is_hidden()).map(|uniform| &uniform.field)
     }
 
     /// The uniforms for the GPU. A value that is left out or refused gives way to the default.

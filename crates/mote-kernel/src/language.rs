@@ -18,4 +18,10 @@ impl Language {
             _ => None,
         }
     }
+
+    /// The same for a file that is usually included. It is never listed, but a pass may come from it.
+    pub(crate) fn of_header(file: &Path) -> Option<Self> {
+        let extension = file.extension()?.to_str()?.to_ascii_lowercase();
+        ["hlsli", "cginc", "fx", "fxh"].contains(&&*extension).then_some(Self::Hlsl)
+    }
 }

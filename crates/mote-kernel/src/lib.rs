@@ -14,6 +14,7 @@ pub mod full;
 mod full_settings;
 mod guard;
 mod hooks;
+mod join;
 mod kernel;
 mod kind;
 mod language;

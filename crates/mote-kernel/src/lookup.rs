@@ -131,13 +131,34 @@ impl SearchPath {
             .or_else(|| in_any_case_or_built_in(folders, &name, finder))
     }
 
-    pub(crate) fn find_include(
+    /// Looks from the including file, then from the `earlier` ones, then among the stand-ins for Unity's files.
+    pub(crate) fn find_include<'a>(
+        &self,
+        name: &str,
+        from: &KernelPath,
+        mut earlier: impl Iterator<Item = &'a KernelPath>,
+        missed: &mut Vec<PathBuf>,
+    ) -> Option<KernelPath> {
+        let name = name.replace('\\', "/");
+        // A file that was copied out of its project may still name its includes from that project's root.
+        let mut tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
+        self.find_from(&name, from, missed)
+            .or_else(|| earlier.find_map(|file| self.find_from(&name, file, &mut Vec::new())))
+            .or_else(|| unity_stand_in(&name))
+            .or_else(|| {
+                let folder = from.on_disk()?.parent()?;
+                tails
+                    .find_map(|tail| FileFinder::default().find(folder, tail))
+                    .map(KernelPath::Disk)
+            })
+    }
+
+    fn find_from(
         &self,
         name: &str,
         from: &KernelPath,
         missed: &mut Vec<PathBuf>,
     ) -> Option<KernelPath> {
-        let name = name.replace('\\', "/");
         let file = match from {
             KernelPath::BuiltIn(path) => return KernelPath::built_in(&path.parent()?.join(name)),
             KernelPath::Disk(path) => path,
@@ -152,10 +173,24 @@ impl SearchPath {
         let near = [Some(folder), linked.as_deref(), self.kernel_folder.as_deref()];
         let near = near.into_iter().flatten();
         let far = roots.chain(own_kernels.as_deref());
-        first_file(near.clone(), &name, missed)
-            .or_else(|| first_file(far.clone(), &name, &mut Vec::new()))
-            .or_else(|| in_any_case_or_built_in(near.chain(far), &name, &mut FileFinder::default()))
+        first_file(near.clone(), name, missed)
+            .or_else(|| first_file(far.clone(), name, &mut Vec::new()))
+            .or_else(|| in_any_case_or_built_in(near.chain(far), name, &mut FileFinder::default()))
     }
+}
+
+/// Mote's own version of one of Unity's includes.
+fn unity_stand_in(name: &str) -> Option<KernelPath> {
+    let file = name.rsplit('/').next()?;
+    let own = match file {
+        "HLSLSupport.cginc" | "UnityShaderVariables.cginc" => "UnityCG.cginc",
+        _ if !name.contains("com.unity.render-pipelines") => return None,
+        "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => "unity/Common.hlsl",
+        "Random.hlsl" => "unity/Random.hlsl",
+        "Color.hlsl" => "unity/Color.hlsl",
+        _ => return None,
+    };
+    KernelPath::built_in(Path::new(own))
 }
 
 fn first_file<'a>(

@@ -22,6 +22,8 @@ pub struct Label {
     pub buffer_type: String,
     /// Whether a thread may change its own copy of a uniform, as in HLSL.
     pub may_be_written: bool,
+    /// For an entry point, the number of its file among those of a joined kernel.
+    pub file: usize,
     #[serde(skip)]
     pub origin: Origin,
 }

@@ -26,6 +26,8 @@ pub enum BindingKind {
     Write,
     /// A filterable 2D texture.
     Texture,
+    /// A filterable 3D texture.
+    Volume,
     /// A filterable array of 2D textures.
     TextureArray,
     /// A 2D texture that is only loaded from, such as a depth buffer.
@@ -55,6 +57,7 @@ impl BindingKind {
             Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
             Self::Write => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
             Self::Texture => texture(true, wgpu::TextureViewDimension::D2),
+            Self::Volume => texture(true, wgpu::TextureViewDimension::D3),
             Self::TextureArray => texture(true, wgpu::TextureViewDimension::D2Array),
             Self::Texels => texture(false, wgpu::TextureViewDimension::D2),
             Self::Integers => wgpu::BindingType::Texture {

@@ -9,7 +9,7 @@ use naga::{
 };
 
 use crate::{
-    compile::{Variant, export_sources, shaders::*},
+    compile::{Links, StageWriter, Variant, shaders::*},
     draw,
     gpu_util::files,
     records,
@@ -23,8 +23,13 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     };
     let (hooks, full) =
         (mote_kernel::link(&[compile(KernelKind::Hook)]), compile(KernelKind::Full));
-    let sources = export_sources(&full.plan(&Default::default()).unwrap().drawn, true).unwrap();
-    let whole: [&[&str]; 12] = [
+    let plan = full.plan(&Default::default()).unwrap();
+    let all = Links { has_emission: true, has_parents: true, reports_deaths: true, collides: true };
+    let writers = [Links::default(), all].map(|links| StageWriter { plan: &plan, links });
+    let stages: Vec<_> =
+        writers.iter().flat_map(|it| [it.export(), it.births()]).flatten().collect();
+    let stages = stages.iter().map(|it| [&it.files[..], &[&it.generated]].concat());
+    let whole: [&[&str]; 13] = [
         &prepare(),
         SCATTER,
         REPACK,
@@ -33,13 +38,14 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         COUNT_CHILDREN,
         NEIGHBORS,
         FULL_SCRIPT,
+        CAPTURE_DEPTH,
         files!["sort/radix"],
         files!["bench/floor"],
         files!["stage/common", "stage/backdrop", "stage/scenery"],
         files!["stage/common", "stage/post"],
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
-    let linked = steps.into_iter().chain([[FULL_EXPORT, &[&sources]].concat()]);
+    let linked = steps.into_iter().chain(stages);
     let materials =
         mote_kernel::link_materials([&*compile(KernelKind::Material), &draw::STANDARD_KERNEL]);
     let linked =

@@ -88,6 +88,10 @@ impl PlaybackArgs {
                 ));
             }
         }
+        let blank = player.instances().flat_map(|(_, instance)| instance.blank_emitters());
+        for (name, cause) in blank.collect::<BTreeSet<_>>() {
+            self.say(format!("emitter {name:?}: {cause}"));
+        }
         match player.take_shortage() {
             Some(shortage @ (Shortage::Effects | Shortage::Level)) => {
                 return Err(Diagnostic::error(&self.input.file, shortage));

@@ -145,6 +145,10 @@ impl Readback {
                 }));
             }
         }
+        let blank = player.instances().flat_map(|(_, instance)| instance.blank_emitters());
+        for (name, cause) in blank.collect::<std::collections::BTreeSet<_>>() {
+            problems.push(Diagnostic::warning(&file, format!("{name}: {cause}")));
+        }
         problems
     }
 

@@ -33,7 +33,7 @@ pub(crate) fn may_be_computed_scalar(value: &[Token], matrices: &BTreeSet<&str>)
 }
 
 fn is_float_matrix_type(ty: &Token) -> bool {
-    is_matrix_type(ty) && ["float", "half", "min16float"].iter().any(|it| ty.text.starts_with(it))
+    is_matrix_type(ty) && ty.text.starts_with("float")
 }
 
 /// glslang makes NaN of `(float4x4)0`, and crashes on `(float4x4)(a + b)`. It does spread a scalar
@@ -79,6 +79,36 @@ pub(super) fn integer_updates(tokens: &[Token]) -> Vec<Token> {
         let after = [token.respelt(operator), token.respelt("(")];
         Some(([&[token.respelt("=")], variable, &after].concat(), end))
     })
+}
+
+/// The same for `counts[i++] *= 0.5`, whose left side must be evaluated once. It is passed to a function.
+pub(super) fn indexed_integer_updates(mut tokens: Vec<Token>) -> Vec<Token> {
+    let integers: BTreeSet<String> = integer_names(&tokens).into_iter().map(Into::into).collect();
+    for index in (1..tokens.len()).rev() {
+        let operators = ["+=", "-=", "*=", "/="];
+        let Some(operator) = operators.iter().position(|it| tokens[index].is(it)) else { continue };
+        let (mut depth, end) = (0, value_end(&tokens, index + 1));
+        let start = (1..index).rfind(|&at| {
+            depth -= tokens[at].nesting();
+            depth == 0 && tokens[at].is_name() && !tokens[at - 1].is(".")
+        });
+        let Some(start) = start.filter(|_| variable_start(&tokens[..index]).is_none()) else {
+            continue;
+        };
+        let is_float = |it: &Token| it.kind == TokenKind::Number && integer(&it.text).is_none();
+        let holds_integers =
+            [start, index - 1].iter().any(|&at| integers.contains(&*tokens[at].text));
+        let may_be_float = |it: &Token| {
+            is_float(it) || (it.is_name() && !is_integer_type(it) && !integers.contains(&*it.text))
+        };
+        if holds_integers && tokens[index + 1..end].iter().any(may_be_float) {
+            let origin = tokens[index].origin;
+            tokens.splice(end..end, hlsl(")", origin));
+            tokens.splice(index..=index, hlsl(&format!(", {operator},"), origin));
+            tokens.splice(start..start, hlsl("mote_update(", origin));
+        }
+    }
+    tokens
 }
 
 /// glslang finds `mul(v, 2)` ambiguous, and `mul(v, 2.0)` clear.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{SourceFault, Token, TokenKind, closing, integer, is_at, split};
+use mote_kernel::source::{SourceFault, Token, TokenKind, closing, integer, is_at};
 
 use super::{PRODUCT_MARK, RENAMED};
 use crate::prelude::hlsl;
@@ -28,16 +28,6 @@ pub(crate) fn unsigned_int(tokens: Vec<Token>) -> Vec<Token> {
         }
     }
     rewritten
-}
-
-/// Unity's `fixed` is a float, where it stands as a type.
-pub(crate) fn fixed_as_float(mut tokens: Vec<Token>) -> Vec<Token> {
-    for index in 1..tokens.len() {
-        if tokens[index - 1].is("fixed") && tokens[index].is_name() {
-            tokens[index - 1] = tokens[index - 1].respelt("float");
-        }
-    }
-    tokens
 }
 
 /// glslang prefers its own `noise`, which crashes it, to the artist's.
@@ -76,8 +66,7 @@ pub(super) fn unsigned_literals(mut tokens: Vec<Token>) -> Vec<Token> {
 /// glslang folds `%` of two float constants to nonsense. Where an operand is visibly a float constant, the
 /// divisor gets a variable added, so that the GPU works it out.
 pub(super) fn unfolded_remainders(tokens: &[Token]) -> Vec<Token> {
-    let is_float_type =
-        |token: &Token| token.text.starts_with("float") || token.text.starts_with("half");
+    let is_float_type = |token: &Token| token.text.starts_with("float");
     let constants: BTreeSet<&str> = tokens
         .windows(3)
         .filter(|run| run[0].is("const") && is_float_type(&run[1]))
@@ -91,24 +80,6 @@ pub(super) fn unfolded_remainders(tokens: &[Token]) -> Vec<Token> {
     wrap_right_operands(tokens, "+ mote_zero", |index, end| {
         tokens[index].is("%") && tokens[product_start(tokens, index)..end].iter().any(is_float)
     })
-}
-
-/// DirectX multiplies `pow(x, 2)` out, and shaders count on that for a negative `x`, where a GPU's own `pow` gives NaN.
-pub(super) fn whole_powers(mut tokens: Vec<Token>, declared: &BTreeSet<String>) -> Vec<Token> {
-    for index in (0..tokens.len()).rev().filter(|_| !declared.contains("pow")) {
-        let is_call = tokens[index].is("pow") && is_at(&tokens, index + 1, "(");
-        let Some(close) = is_call.then(|| closing(&tokens, index + 1)).flatten() else { continue };
-        let [base, [exponent]] = *split(&tokens[index + 2..close], ",") else { continue };
-        let power = exponent.text.trim_end_matches(['f', 'F', 'h']).parse::<f64>().unwrap_or(0.0);
-        // The compiler works out a power of plain numbers rightly.
-        if base.iter().any(Token::is_name) && power.fract() == 0.0 && (1.0..=16.0).contains(&power)
-        {
-            let origin = tokens[index].origin;
-            tokens.splice(close - 2..close, hlsl(&format!(") * 1.0, {power}"), origin));
-            tokens.splice(index..=index, hlsl("mote_whole_power(", origin));
-        }
-    }
-    tokens
 }
 
 /// glslang makes `a * b` of two matrices a `mul`. Where both operands are visibly matrices, the
@@ -188,34 +159,38 @@ fn product_start(tokens: &[Token], end: usize) -> usize {
     before.map_or(0, |before| before + 1)
 }
 
-/// `m._m03_m13_m23` crashes glslang. Read from a variable, it becomes a vector of single elements.
-pub(super) fn matrix_swizzles(tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
-    let mut rewritten: Vec<Token> = Vec::with_capacity(tokens.len());
-    for (index, token) in tokens.iter().enumerate() {
-        let elements = swizzled_elements(token).filter(|_| index > 0 && tokens[index - 1].is("."));
-        let Some(elements) = elements else {
-            rewritten.push(token.clone());
+/// `m._m03_m13_m23` crashes glslang. It becomes a vector of single elements, or an assignment to each.
+pub(super) fn matrix_swizzles(mut tokens: Vec<Token>) -> Result<Vec<Token>, SourceFault> {
+    for index in (2..tokens.len()).rev() {
+        let token = tokens[index].clone();
+        let Some(elements) = swizzled_elements(&token).filter(|_| tokens[index - 1].is(".")) else {
             continue;
         };
-        let is_assigned = tokens
-            .get(index + 1)
-            .is_some_and(|next| ["=", "+=", "-=", "*=", "/="].contains(&&*next.text));
-        let Some(start) =
-            variable_start(&rewritten[..rewritten.len() - 1]).filter(|_| !is_assigned)
-        else {
-            return Err(token.fault(
-                "a swizzle of several matrix elements is only supported for reading a variable: use one element at a time",
-            ));
+        let start = variable_start(&tokens[..index - 1]).ok_or_else(|| {
+            token.fault(
+                "a swizzle of several matrix elements needs a variable: assign the matrix to one",
+            )
+        })?;
+        let code = |text: &str| hlsl(text, token.origin);
+        let element = |name: &String| [&tokens[start..index], &code(name)].concat();
+        let operator = tokens.get(index + 1).map(|it| it.text.clone());
+        let operator = operator.filter(|it| ["=", "+=", "-=", "*=", "/="].contains(&&**it));
+        let (end, replacement) = if let Some(operator) = operator {
+            let end = super::value_end(&tokens, index + 2);
+            let mut all = code(&format!("(mote_elements.{} =", &"xyzw"[..elements.len()]));
+            all.extend_from_slice(&tokens[index + 2..end]);
+            for (name, axis) in elements.iter().zip(["x", "y", "z", "w"]) {
+                let value = code(&format!("{operator} mote_elements.{axis}"));
+                all.extend([code(","), element(name), value].concat());
+            }
+            (end, all)
+        } else {
+            let all = elements.iter().map(element).collect::<Vec<_>>().join(&token.respelt(","));
+            (index + 1, [code(&format!("float{}(", elements.len())), all].concat())
         };
-        let matrix = rewritten.split_off(start);
-        rewritten.append(&mut hlsl(&format!("float{}(", elements.len()), token.origin));
-        for (position, element) in elements.iter().enumerate() {
-            rewritten.extend_from_slice(&matrix);
-            rewritten.push(token.respelt(element));
-            rewritten.push(token.respelt(if position + 1 < elements.len() { "," } else { ")" }));
-        }
+        tokens.splice(start..end, [replacement, code(")")].concat());
     }
-    Ok(rewritten)
+    Ok(tokens)
 }
 
 /// `_m00` and `_m11`, from `_m00_m11`.

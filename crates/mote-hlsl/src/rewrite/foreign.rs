@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use mote_kernel::KernelKind;
 use mote_kernel::source::{Token, is_at};
 
 use super::refuse_unsupported;
 use crate::declarations::{Declaration, DeclarationKind, declarations};
 
 /// Drops an effect file's `technique` blocks, and the annotations in `float x < string UIName = "X"; > = 1;`.
-pub(crate) fn without_effect_syntax(tokens: &[Token]) -> Vec<Token> {
+pub(super) fn without_effect_syntax(tokens: &[Token]) -> Vec<Token> {
     let (mut kept, mut index, mut depth) = (Vec::with_capacity(tokens.len()), 0, 0);
     while let Some(token) = tokens.get(index) {
         let rest = &tokens[index..];
@@ -39,15 +40,16 @@ pub(crate) fn without_unused_foreign_code(
     tokens: &[Token],
     roots: &[&str],
     declared: &BTreeSet<String>,
+    kind: KernelKind,
 ) -> Vec<Token> {
     let all = declarations(tokens);
     let names: Vec<Vec<&str>> =
         all.iter().map(|it| it.names().iter().map(|name| &*name.text).collect()).collect();
     let is_droppable = |it: &Declaration<'_>| {
-        (it.kind == DeclarationKind::Function && !it.type_name().is("template")) || it.is_resource()
+        matches!(it.kind, DeclarationKind::Function | DeclarationKind::Struct) || it.is_resource()
     };
     let is_foreign = |it: &Declaration<'_>| {
-        it.has("maxvertexcount") || refuse_unsupported(it.tokens, declared).is_err()
+        it.has("maxvertexcount") || refuse_unsupported(it.tokens, declared, kind).is_err()
     };
 
     // A declaration can only mention those before it, but for a function that has a prototype.

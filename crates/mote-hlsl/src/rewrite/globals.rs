@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use mote_kernel::source::{Token, closing, is_at, split};
+use mote_kernel::source::{Token, closing, is_at};
 
-use crate::declarations::{Declaration, DeclarationKind, declarations, is_texture_or_sampler};
+use crate::declarations::{Declaration, DeclarationKind, declarations};
 use crate::prelude::hlsl;
 
 /// Makes each uniform a `static` variable, which Mote fills.
@@ -85,30 +85,4 @@ fn declarators(variable: &Declaration<'_>) -> Vec<Token> {
         }
     }
     kept
-}
-
-/// Marks texture and sampler parameters `const`, without which glslang copies them into variables.
-pub(super) fn constant_texture_parameters(tokens: &[Token]) -> Vec<Token> {
-    let mut rewritten = Vec::with_capacity(tokens.len());
-    for declaration in declarations(tokens) {
-        let open = declaration.tokens.iter().skip(declaration.head).position(|token| token.is("("));
-        let list = open
-            .map(|open| declaration.head + open)
-            .and_then(|open| Some(open + 1..closing(declaration.tokens, open)?));
-        let Some(list) = list.filter(|_| declaration.kind == DeclarationKind::Function) else {
-            rewritten.extend_from_slice(declaration.tokens);
-            continue;
-        };
-        rewritten.extend_from_slice(&declaration.tokens[..list.start]);
-        let mut end = list.start;
-        for parameter in split(&declaration.tokens[list.clone()], ",") {
-            let ty = parameter.iter().position(is_texture_or_sampler);
-            rewritten.extend(ty.map(|ty| parameter[ty].respelt("const")));
-            end += parameter.len() + 1;
-            rewritten.extend_from_slice(&parameter[ty.unwrap_or(0)..]);
-            rewritten.push(declaration.tokens[end - 1].clone());
-        }
-        rewritten.extend_from_slice(&declaration.tokens[end..]);
-    }
-    rewritten
 }

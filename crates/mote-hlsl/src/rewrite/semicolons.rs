@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use mote_kernel::source::{SourceFault, Token, TokenKind, closing, is_at};
 
-const SCALARS: [&str; 9] =
-    ["float", "half", "int", "uint", "bool", "dword", "min16float", "min16int", "min16uint"];
+const SCALARS: [&str; 5] = ["float", "int", "uint", "bool", "dword"];
 
 pub(crate) fn refuse_missing_semicolons(tokens: &[Token]) -> Result<(), SourceFault> {
     let structs = tokens.windows(2).filter(|pair| pair[0].is("struct")).map(|pair| &*pair[1].text);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use mote_kernel::KernelKind;
 use mote_kernel::source::{SourceFault, Token, is_at};
 
 use crate::declarations::{DeclarationKind, declarations, is_buffer, is_texture_or_sampler};
@@ -9,6 +10,7 @@ use crate::declarations::{DeclarationKind, declarations, is_buffer, is_texture_o
 pub(crate) fn refuse_unsupported(
     tokens: &[Token],
     declared: &BTreeSet<String>,
+    kind: KernelKind,
 ) -> Result<(), SourceFault> {
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
         let is_member = index > 0 && tokens[index - 1].is(".");
@@ -16,7 +18,7 @@ pub(crate) fn refuse_unsupported(
             (true, true) if declared.contains(&*token.text) => None,
             (true, true) => unsupported_method(&token.text),
             (true, false) => None,
-            (false, _) if declared.contains(&*token.text) && !token.is("enum") => None,
+            (false, _) if declared.contains(&*token.text) => None,
             (false, true) => {
                 unsupported_function(&token.text).or_else(|| unsupported_word(&token.text))
             }
@@ -29,18 +31,22 @@ pub(crate) fn refuse_unsupported(
     for declaration in declarations(tokens) {
         let is_resource = |token: &&Token| is_buffer(token) || is_texture_or_sampler(token);
         let (refused, problem) = match declaration.kind {
-            DeclarationKind::Function => (
-                declaration.parameters().into_iter().flatten().find(|token| is_buffer(token)),
-                "a buffer as a parameter is not supported: use the global buffer directly",
-            ),
             DeclarationKind::Struct => (
                 declaration.members().iter().map(|member| member.type_name()).find(is_resource),
                 "a texture, sampler or buffer in a struct is not supported: declare it as a global",
             ),
+            _ if kind != KernelKind::Full
+                && declaration.type_name().text.starts_with("RWTexture") =>
+            {
+                (Some(declaration.type_name()), "only a full kernel can write to a texture")
+            }
+            _ if kind == KernelKind::Material && declaration.type_name().is("Texture3D") => {
+                (Some(declaration.type_name()), "a material can read only 2D textures")
+            }
             _ => (
                 Some(declaration.type_name())
-                    .filter(|ty| is_texture_or_sampler(ty) && !is_readable(ty)),
-                "this type is not supported: a kernel can read a `Texture2D` with a `SamplerState`, and write only to buffers",
+                    .filter(|ty| is_texture_or_sampler(ty) && !is_supported(ty)),
+                "this type is not supported: a kernel can read a `Texture2D` or a `Texture3D` with a `SamplerState`",
             ),
         };
         if let Some(token) = refused {
@@ -50,8 +56,9 @@ pub(crate) fn refuse_unsupported(
     Ok(())
 }
 
-fn is_readable(ty: &Token) -> bool {
-    ["Texture2D", "SamplerState", "sampler"].contains(&&*ty.text)
+fn is_supported(ty: &Token) -> bool {
+    ["Texture2D", "Texture3D", "SamplerState", "sampler"].contains(&&*ty.text)
+        || ty.text.starts_with("RWTexture")
 }
 
 fn unsupported_word(word: &str) -> Option<&'static str> {
@@ -62,10 +69,9 @@ fn unsupported_word(word: &str) -> Option<&'static str> {
         "operator" => Some(
             "operator overloads belong to HLSL 2021, and Mote reads Shader Model 5; write a function",
         ),
-        "enum" => Some("write `static const int` constants, and `@choices(...)` on a uniform"),
         "interface" => Some("call the functions directly"),
         "discard" => Some("it is for pixels; a hook ends a particle with `kill(p)`"),
-        "double" | "int64_t" | "uint64_t" | "float64_t" => Some("not every GPU has 64-bit numbers"),
+        "int64_t" | "uint64_t" => Some("not every GPU has 64-bit numbers"),
         _ => None,
     }
 }
@@ -78,7 +84,6 @@ fn unsupported_function(name: &str) -> Option<&'static str> {
         "ddx" | "ddy" | "ddx_fine" | "ddy_fine" | "ddx_coarse" | "ddy_coarse" | "fwidth" => {
             Some("a kernel has no pixels to take a derivative over")
         }
-        "tex2D" | "tex2Dlod" | "tex3D" | "tex3Dlod" => Some("call `SampleLevel` on a `Texture2D`"),
         _ if ["WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "QuadRead"]
             .iter()
             .any(|wave| name.starts_with(wave)) =>

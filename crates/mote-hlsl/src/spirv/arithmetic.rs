@@ -76,6 +76,23 @@ pub(super) fn copy_scalar_any(module: &mut Module) {
     }
 }
 
+/// glslang shifts an unsigned byte address into a signed index. naga gives a shift its operand's type.
+pub(super) fn cast_shifts(module: &mut Module) {
+    let types = module.types();
+    module.rewrite(|shift, fresh| {
+        let (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[ty, id, base, count]) =
+            (shift.op, &*shift.operands)
+        else {
+            return None;
+        };
+        let (own, shifted) = (types.of(base).filter(|&own| own != ty)?, fresh());
+        Some(vec![
+            shift.beside(shift.op, [own, shifted, base, count]),
+            shift.beside(Op::Bitcast, [ty, id, shifted]),
+        ])
+    });
+}
+
 /// WGSL has no `^` for flags.
 pub(super) fn compare_flags(module: &mut Module) {
     let types = module.types();

@@ -1,6 +1,10 @@
 //! SPIR-V as a list of instructions, each with the source line that it came from.
 
 mod arithmetic;
+mod atomics;
+mod checks;
+mod globals;
+mod powers;
 mod structure;
 
 use std::collections::HashMap;
@@ -9,6 +13,7 @@ use mote_kernel::source::{Origin, SourceFault};
 use spirv::Op;
 
 pub(crate) use self::arithmetic::NON_FINITE;
+use self::globals::Globals;
 use crate::unit::TranslationUnit;
 
 const HEADER_WORDS: usize = 5;
@@ -16,8 +21,15 @@ const HEADER_WORDS: usize = 5;
 const BOUND: usize = 3;
 
 /// Makes the module mean what the HLSL means, in a form that naga reads.
-pub(crate) fn repair(module: &mut Module, unit: &TranslationUnit) -> Result<(), SourceFault> {
-    structure::refuse_fall_through(module, unit)?;
+pub(crate) fn repair(
+    module: &mut Module,
+    unit: &TranslationUnit,
+    warnings: &mut Vec<SourceFault>,
+) -> Result<(), SourceFault> {
+    checks::check_group_size(module, unit)?;
+    checks::warn_of_truncation(module, unit, warnings);
+    atomics::refuse_misplaced(module, unit)?;
+    atomics::split_struct_copies(module);
     structure::merge_default_cases(module);
     structure::zero_undefined_values(module);
     structure::strip_layout(module);
@@ -28,6 +40,9 @@ pub(crate) fn repair(module: &mut Module, unit: &TranslationUnit) -> Result<(), 
     arithmetic::compare_flags(module);
     arithmetic::negate_unsigned(module);
     arithmetic::match_signedness(module);
+    arithmetic::cast_shifts(module);
+    powers::multiply_whole_powers(module);
+    powers::saturate_division_by_zero(module);
     arithmetic::stand_in_for_non_finite(module);
     Ok(())
 }
@@ -102,6 +117,38 @@ impl Module {
             }
         }
         self.instructions = rewritten;
+    }
+
+    /// Like [`Module::rewrite`], for replacements that need new types or constants.
+    fn rewrite_with_globals(
+        &mut self,
+        mut replace: impl FnMut(
+            &Instruction,
+            &mut dyn FnMut() -> u32,
+            &mut Globals,
+        ) -> Option<Vec<Instruction>>,
+    ) {
+        let mut globals = Globals::default();
+        self.rewrite(|instruction, fresh| replace(instruction, fresh, &mut globals));
+        let functions = self.instructions.iter().position(|it| it.op == Op::Function).unwrap_or(0);
+        self.instructions.splice(functions..functions, globals.0);
+    }
+
+    /// The bits of each constant that is a scalar, or has one value in all its components.
+    fn splat_constants(&self) -> HashMap<u32, u32> {
+        let mut constants = HashMap::new();
+        for instruction in &self.instructions {
+            let known = match (instruction.op, &*instruction.operands) {
+                (Op::Constant, &[_, id, bits]) => Some((id, bits)),
+                (Op::ConstantComposite | Op::CompositeConstruct, [_, id, first, rest @ ..]) => {
+                    let bits = constants.get(first).filter(|_| rest.iter().all(|it| it == first));
+                    bits.map(|bits| (*id, *bits))
+                }
+                _ => None,
+            };
+            constants.extend(known);
+        }
+        constants
     }
 
     fn types(&self) -> Types {

@@ -2,38 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mote_kernel::source::SourceFault;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::Module;
-use crate::unit::TranslationUnit;
-
-/// WGSL has no fall-through between `switch` cases.
-pub(super) fn refuse_fall_through(
-    module: &Module,
-    unit: &TranslationUnit,
-) -> Result<(), SourceFault> {
-    let mut cases: HashSet<u32> = HashSet::new();
-    for pair in module.instructions.windows(2) {
-        match (pair[1].op, pair[1].operands.as_slice()) {
-            (Op::Switch, [_, targets @ ..]) => {
-                let merge = pair[0].operands.first();
-                cases.extend(targets.iter().step_by(2).filter(|&target| Some(target) != merge));
-            }
-            (Op::Branch, [target]) if cases.contains(target) => {
-                let before = unit.tokens.iter().take(pair[1].line as usize);
-                let case = before.rev().find(|token| token.is("case") || token.is("default"));
-                let origin = case.map_or(unit.origin_of_line(pair[1].line), |case| case.origin);
-                return Err(SourceFault::new(
-                    origin,
-                    "a `case` that falls through to the next is not supported: end it with `break`",
-                ));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
 
 /// naga sends a `case` that shares its statements with `default` to the wrong ones. The default covers it.
 pub(super) fn merge_default_cases(module: &mut Module) {

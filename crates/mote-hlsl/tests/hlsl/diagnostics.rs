@@ -32,7 +32,14 @@ fn a_mistake_has_its_line_and_its_column_in_characters() {
         ("static float b;", "float a = length(p.velocity§)\nb = 2;", "expected `;`"),
         ("float §a\nfloat3 b;", "", "expected `;`"),
         ("", "p.size = 1\n§p.age = 2;", "expected `;`"),
-        ("", "p.size = §lenght(p.velocity);", "no function `lenght`"),
+        ("", "p.size = §lenght(p.velocity);", "no function `lenght`; did you mean `length`?"),
+        ("float _Speed;", "p.size = §_speed;", "did you mean `_Speed`?"),
+        (
+            "float fall(float3 v, float t) { return t; }",
+            "p.size = §fall(1);",
+            "`fall(float3 v, float t)`",
+        ),
+        ("", "p.size = §lerp(1, 2);", "`lerp(from, to, t)`"),
         ("", "p.velocity §= float2(1, 2);", "does not fit"),
         ("#define PUSH(v) p.velocity += v", "PUSH(§wind);", "wind"),
         ("", "p.id §= 3;", "can only be read"),
@@ -58,9 +65,11 @@ fn what_the_compiler_would_pass_in_silence_is_refused() {
             "would never run",
         ),
         ("#pragma kernel §Mian\n[numthreads(1,1,1)] void Main() {}", "no such function"),
+        ("[§numthreads(64, 1, -1)] void A() {}", "from 1 to 1024"),
+        ("[numthreads(1,1,1)] void A() { int n = §SORT_SIZE; }", "`defines`"),
         (
-            "struct C { uint n; }; RWStructuredBuffer<C> all;\n[numthreads(1,1,1)] void A() { InterlockedAdd(all[0].n, 1); C §c = all[0]; }",
-            "one by one",
+            "RWStructuredBuffer<int4> all;\n[numthreads(1,1,1)] void A() { §InterlockedAdd(all[0].x, 1); }",
+            "one component of a vector",
         ),
         ("#pragma kernel Main\nvoid §Main() {}", "needs `[numthreads"),
         ("void §Main(uint3 id : SV_DispatchThreadID) {}", "needs `[numthreads"),
@@ -75,25 +84,29 @@ fn what_the_compiler_would_pass_in_silence_is_refused() {
 #[test]
 fn an_unsupported_construct_is_named_with_what_to_write() {
     assert_refused(in_hooks(&[
-        ("§template<typename T> T twice(T x) { return x + x; }", "", "Shader Model 5"),
-        ("§enum Mode { Calm, Wild };", "", "static const int"),
         (
-            "float first(§StructuredBuffer<float> all) { return all[0]; }",
-            "p.size = first(none);",
-            "buffer as a parameter",
+            "§template<typename T> T twice(T x) { return x + x; }",
+            "p.size = twice(1);",
+            "Shader Model 5",
         ),
-        ("struct Map { §Texture2D picture; };", "", "in a struct"),
-        ("§RWTexture2D<float4> result;", "result[p.id.xx] = 1;", "write only to buffers"),
+        ("struct V { float x; V §operator+(V b) { return b; } };", "V v;", "Shader Model 5"),
+        ("§interface Field { float at(); };", "", "call the functions directly"),
+        ("§TextureCube sky;", "p.color = sky[0];", "`Texture2D` or a `Texture3D`"),
+        ("", "p.size = §ddx(p.age);", "no pixels"),
+        ("", "p.size = §normalize(p.age);", "ambiguous"),
+        ("", "§discard;", "`kill(p)`"),
+        ("", "§printf(1);", "`debug(value)`"),
+        ("struct Map { §Texture2D picture; };", "Map map;", "in a struct"),
+        ("§RWTexture2D<float4> result;", "result[p.id.xx] = 1;", "only a full kernel"),
         ("", "p.size = §noise(p.position);", "perlin_noise"),
         ("void next(inout uint s) { s++; }", "int seed = 1; next(§seed);", "`seed` as `uint`"),
         ("", "float all[3] = (float[3]§)1;", "a value for each element"),
         ("", "§float1x3 m = 0; p.size = m[0][1];", "write a vector"),
         ("", "float3x3 m = p.age; m §= p.age + 1;", "needs a cast"),
         ("float2x2 fill(float x) { §return x + 1; }", "p.size = fill(1)[0][0];", "needs a cast"),
-        ("", "§double x = 1;", "64-bit"),
+        ("", "§uint64_t x = 1;", "64-bit"),
         ("", "p.size = §WaveActiveSum(1);", "Shader Model 6"),
-        ("", "switch (p.id) { §case 0: p.size = 1; case 1: p.size += 2; break; }", "falls through"),
-        ("", "float4x4 m; m.§_m03_m13_m23 = p.position;", "one element at a time"),
+        ("float4x4 m;", "p.position = transpose(m).§_m03_m13_m23;", "needs a variable"),
     ]));
 }
 
@@ -103,6 +116,17 @@ fn a_write_to_a_uniform_is_warned_of_once() {
         compiler().compile_source("test.hlsl", &updating("float total;", "total = 1; total += 2;"));
     let [warning] = &*compiled.diagnostics else { panic!("{:?}", compiled.diagnostics) };
     assert!(warning.to_string().starts_with("test.hlsl:1:7: warning: `total` is a uniform"));
+}
+
+#[test]
+fn a_vector_that_is_cut_to_a_scalar_is_warned_of_unless_the_code_asks_for_it() {
+    let body = "p.size = p.velocity * 2;\np.age = (p.velocity * 2).x; p.age = (float)p.position; p.position.xy = p.velocity.zx;";
+    let compiled = compiler().compile_source("test.hlsl", &updating("", body));
+    let [warning] = &*compiled.diagnostics else { panic!("{:?}", compiled.diagnostics) };
+    assert!(
+        warning.to_string().starts_with("test.hlsl:3:8: warning: a vector of 3 is cut"),
+        "{warning}"
+    );
 }
 
 #[cfg(unix)]

@@ -317,7 +317,7 @@ fn what_the_gpu_cannot_hold_is_a_clear_error() {
     );
     assert!(
         refusal(&emitter("emission: [Burst()]", "fountain.compute", "capacity: 10000000"))
-            .ends_with("lower the capacity to 4194304 or less")
+            .ends_with("lower the capacity to 4194302 or less")
     );
     play.load(&emitter("emission: [Burst(count: 5)]", "fountain.compute", "")).unwrap();
     assert_eq!(play.at(0.5).len(), 5);

@@ -22,12 +22,14 @@ fn assert_guessed(name: &str, fields: &str) {
     let members = [
         &mut particles.velocity,
         &mut particles.life,
+        &mut particles.dead,
         &mut particles.age,
         &mut particles.lifetime,
         &mut particles.color,
         &mut particles.size,
     ];
     members.into_iter().for_each(|member| _ = member.get_or_insert_default());
+    wanted.start.get_or_insert_default();
     wanted.dead_list.get_or_insert_default();
     wanted.alive_lists.get_or_insert_default();
     wanted.ping_pong.get_or_insert_default();

@@ -5,11 +5,13 @@ mod diagnostics;
 mod full;
 mod guesses;
 mod hooks;
+mod host;
 mod mangling;
 mod manual;
 mod materials;
 mod play;
 mod repairs;
+mod textures;
 
 use std::sync::Arc;
 

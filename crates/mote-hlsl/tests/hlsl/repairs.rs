@@ -5,7 +5,7 @@ use crate::play::Play;
 /// Runs each case's statements, whose last is the value, in a thread of its own.
 /// `one` is a uniform, so that what it enters into is worked out by the GPU and not the compiler.
 #[track_caller]
-fn assert_values(declarations: &str, cases: &[(&str, f32)]) {
+pub fn assert_values(declarations: &str, cases: &[(&str, f32)]) {
     let body = cases.iter().enumerate().map(|(index, (case, _))| {
         let (before, value) = case.rsplit_once(';').unwrap_or(("", case));
         format!("if (thread.x == {index}) {{ {before}; results[{index}].position.x = (float)({value}); }}\n")
@@ -16,7 +16,7 @@ fn assert_values(declarations: &str, cases: &[(&str, f32)]) {
         body.collect::<String>()
     );
     let emitter = format!(
-        r#"Emitter(full_kernel: FullKernel(file: "test.hlsl", capacity: 64, dead_list: [], ping_pong: [],
+        r#"Emitter(full_kernel: FullKernel(file: "test.hlsl", capacity: 64, dead_list: [], ping_pong: [], start: {{}},
             passes: [Pass(entry: "Main", threads: Exactly({}), when: AtReset)],
             particles: Particles(buffer: "results", life: "", age: "", velocity: "", color: "", size: "")))"#,
         cases.len()
@@ -367,5 +367,104 @@ fn statics_are_initialised_before_a_hook_runs() {
     assert_eq!(
         Play::new(emitter, &[("test.hlsl", source)]).at(0.5)[0].position.to_array(),
         [7.0, 6.0, 0.0]
+    );
+}
+
+#[test]
+fn constant_powers_and_division_by_zero_are_as_in_directx() {
+    assert_values(
+        "static const float K = 5; uint none;",
+        &[
+            ("pow(-2 * one, K)", -32.0),
+            ("pow(-2 * one, 2 + 3)", -32.0),
+            ("pow(-2 * one, -2)", 0.25),
+            (
+                "pow(float3(1, -3, 0) * one, 0).y + pow(float2(1, -one), 21).y + pow((int)(-3 * one), 2)",
+                9.0,
+            ),
+            ("7u / none == 0xffffffff && 7u % none == 0xffffffff", 1.0),
+            ("uint2 q = uint2(8, 8) / uint2(none, 2); (q.x == 0xffffffff) + q.y", 5.0),
+            ("int i = none; int a[2] = { 4, 4 }; a[i++] *= 0.5; a[0] * 10 + i", 21.0),
+        ],
+    );
+}
+
+#[test]
+fn out_of_range_reads_give_zero_and_writes_nothing() {
+    assert_values(
+        "struct P { float3 at; float w; }; RWStructuredBuffer<P> all; RWStructuredBuffer<uint> sums; RWByteAddressBuffer bytes; Texture2D white;",
+        &[
+            (
+                "all[63].w = 1; all[thread.x + 64].w = 9; all[thread.x + 65].w = 9; P p = all[thread.x + 64]; p.w + all[63].w + all[thread.x - 9].w",
+                1.0,
+            ),
+            ("InterlockedAdd(sums[thread.x + 99], 3); sums[63] + sums[thread.x + 99]", 0.0),
+            ("bytes.Store(256, 7); bytes.Load(252) + bytes.Load3((thread.x * 32) << 2).x", 0.0),
+            (
+                "white.Load(int3(thread.x, 500, 0)).x + white[thread.xx].x + white[thread.yy].x + white.Load(int3(0, 0, 3)).x",
+                1.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn scopes_and_types_that_glslang_lacks() {
+    assert_values(
+        "namespace Fx { static const float GAP = 2; struct Dot { float GAP; }; namespace Deep { float gap() { return GAP; } } }
+         namespace Open { float three() { return 3; } } using namespace Open;
+         enum Mode { Calm, Wild = 5, Wilder, }; enum class Side : uint { Left, Right };
+         half twice(half v) { return 0; } float twice(float v) { return v + v; }
+         float Main(float a, float b) { return a + b; }
+         template<typename T> T unused(T v) { return v; }",
+        &[
+            ("Fx::Dot d; d.GAP = Fx::GAP; d.GAP + Fx::Deep::gap() + three()", 7.0),
+            ("Mode m = Wilder; m + Mode::Calm + (int)Side::Right", 7.0),
+            ("twice((half)one) + Main(1, one)", 4.0),
+            ("float32_t3 v = one; uint32_t n = 2; double d = 0.5; float fixed = 1; v.z + n + d + fixed", 4.5),
+            ("float s = 0; [unroll] for (int k = 0; k < 2; k++) s++; for (k = k; k < 5; k++) s++; s + k", 10.0),
+            ("int j = 7; for (int j = 0; j < 2; j++) {}; j", 7.0),
+            ("float x = 0; switch (one) { case 0: x = 9; case 1: x += 1; case 2: { x += 2; break; } default: x = 9; }; x", 3.0),
+            ("float4x4 m = 0; m._m03_m13_m23 = float3(1, 2, 3) * one; m._m03_m13 += 1; m[1][3] + m[2][3]", 6.0),
+        ],
+    );
+}
+
+#[test]
+fn resources_as_parameters_and_structs_with_atomics() {
+    assert_values(
+        "void put(RWStructuredBuffer<float> to, uint at, float v) { to[at] = v; }
+         void twice(RWStructuredBuffer<float> to, float v) { put(to, 0, v); put(to, 1, v); }
+         RWStructuredBuffer<float> first, second; Texture2D white; SamplerState filters[2]; sampler2D old;
+         float red(Texture2D from, SamplerState how) { return from.SampleLevel(how, 0.5, 0).r; }
+         struct Cell { float3 at; int bumps; }; RWStructuredBuffer<Cell> cells;",
+        &[
+            ("twice(first, 2); twice(second, 3); first[1] * second[0]", 6.0),
+            ("red(white, filters[1]) + tex2Dlod(old, float4(0, 0, 0, 0)).g", 2.0),
+            ("Cell c = { float3(1, 2, 3), 4 }; cells[1] = c; InterlockedAdd(cells[1].bumps, 1); Cell d = cells[1]; d.bumps + d.at.z", 8.0),
+        ],
+    );
+}
+
+#[test]
+fn unitys_includes_have_stand_ins() {
+    assert_values(
+        r#"#include "UnityCG.cginc"
+        #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl"
+        #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/Color.hlsl"
+        #pragma kernel Main;
+        TEXTURE2D(_White); SAMPLER(sampler_White);"#,
+        &[
+            (
+                "real3 v = SafeNormalize(real3(0, 2, 0) * one); v.y + Sq(3 * one) + Max3(1, 2, 3) + DegToRad(180) / PI",
+                14.0,
+            ),
+            (
+                "SAMPLE_TEXTURE2D_LOD(_White, sampler_White, 0.5, 0).r + LOAD_TEXTURE2D(_White, uint2(0, 0)).r",
+                2.0,
+            ),
+            ("dot(HsvToRgb(RgbToHsv(float3(0.2, 0.9, 0.4) * one)), float3(1, 10, 100))", 49.2),
+            ("Hash(thread.x) < 1 && Hash(1) != Hash(2)", 1.0),
+        ],
     );
 }

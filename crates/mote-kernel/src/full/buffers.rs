@@ -2,6 +2,7 @@
 
 use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
 
+use super::names::names_depth_buffer;
 use crate::{
     checked::CheckedModule,
     source::{Origin, SourceFault},
@@ -34,6 +35,8 @@ pub(super) struct BufferDeclaration {
     pub origin: Origin,
     pub purpose: BufferKind,
     pub has_counter: bool,
+    /// The coordinates of a texel, if it is a texture in the source, and otherwise 0.
+    pub dimensions: u32,
     /// The bytes before the array, or all of them if it has none.
     pub header_bytes: u32,
     /// The bytes of each element. It is 0 in a buffer of fixed size.
@@ -48,6 +51,12 @@ impl BufferDeclaration {
             "AppendStructuredBuffer" => BufferKind::Append,
             "ConsumeStructuredBuffer" => BufferKind::Consume,
             _ => BufferKind::Plain,
+        };
+        let dimensions = match label.buffer_type.trim_start_matches("RW") {
+            "Texture1D" => 1,
+            "Texture2D" => 2,
+            "Texture3D" | "Texture2DArray" => 3,
+            _ => 0,
         };
         let (offset, last) = match &types[ty].inner {
             TypeInner::Struct { members, .. } => {
@@ -68,6 +77,7 @@ impl BufferDeclaration {
             origin: label.origin,
             purpose,
             has_counter: false,
+            dimensions,
             header_bytes,
             stride,
             members,
@@ -79,13 +89,25 @@ impl BufferDeclaration {
         let places = |buffer: &Self| -> Vec<_> {
             buffer.members.iter().map(|member| (member.first_word, member.lanes.width)).collect()
         };
-        (self.header_bytes, self.stride, places(self))
-            == (other.header_bytes, other.stride, places(other))
+        (self.header_bytes, self.stride, self.dimensions, places(self))
+            == (other.header_bytes, other.stride, other.dimensions, places(other))
+    }
+
+    pub fn is_texture(&self) -> bool {
+        self.dimensions > 0
+    }
+
+    /// Whether it stands for the scene's depth buffer.
+    pub fn is_depth(&self) -> bool {
+        self.dimensions == 2 && self.stride == 4 && names_depth_buffer(&self.name)
     }
 
     pub fn holds_indices(&self) -> bool {
         let is_index = |member: &BufferMember| member.lanes.scalar != ScalarKind::Float;
-        self.header_bytes == 0 && self.stride == 4 && self.members.iter().all(is_index)
+        !self.is_texture()
+            && self.header_bytes == 0
+            && self.stride == 4
+            && self.members.iter().all(is_index)
     }
 
     pub fn holds_structs(&self) -> bool {

@@ -1,9 +1,14 @@
 //! The values that each setting of a full kernel may take, for the inspector's dropdowns.
 
-use mote_effect::{Described, FullKernel, Input, Step};
+use mote_effect::{Described, FullKernel, Input, Step, Threads};
 
-use super::{Full, buffers::BufferDeclaration, inputs, plan::roles};
-use crate::uniforms::{Uniform, UniformLayout};
+use super::{
+    Full,
+    buffers::BufferDeclaration,
+    inputs,
+    roles::{Role, roles},
+};
+use crate::uniforms::{UniformLayout, UniformType};
 
 impl Full {
     /// The names that the text at `path` may hold, or `None` if it names nothing in the code.
@@ -17,8 +22,21 @@ impl Full {
             Step::Name(name) => Some(name.as_str()),
             Step::Index(_) => None,
         });
+        let pass = match path.get(1) {
+            Some(&Step::Index(index)) => settings.passes.get(index),
+            _ => None,
+        };
+        let textures = self.buffer_names(|buffer| buffer.is_texture() && !buffer.is_depth());
         Some(match *names.collect::<Vec<_>>() {
-            ["passes", "entry"] => self.entry_names(),
+            ["passes", "entry"] => self.entry_names(pass?, settings),
+            ["passes", "threads", "of"] if matches!(pass?.threads, Threads::Texels { .. }) => {
+                textures
+            }
+            ["sizes"] => textures,
+            ["start"] => {
+                let main = self.buffer_named(settings.particles.buffer.as_deref()?)?;
+                [Role::Place, Role::Number].map(|role| self.member_names(main, role)).concat()
+            }
             ["passes", "threads", "of"] | ["inputs", _, "of"] | ["alive_lists"] => {
                 self.buffer_names(|buffer| buffer.has_counter)
             }
@@ -42,7 +60,7 @@ impl Full {
     }
 
     /// The inputs that a uniform's type can hold, starting with [`Input::Value`].
-    pub fn inputs_for(&self, uniform: &Uniform) -> Vec<Input> {
+    pub fn inputs_for(&self, shape: UniformType) -> Vec<Input> {
         let all = Input::choice_kind()
             .variants
             .iter()
@@ -51,7 +69,13 @@ impl Full {
             .buffer_names(|buffer| buffer.has_counter)
             .into_iter()
             .map(|of| Input::Counter { of });
-        let plain = all.filter(|input| !matches!(input, Input::Counter { .. }));
-        plain.chain(lists).filter(|input| inputs::fits(input, uniform.shape)).collect()
+        let grids =
+            self.entries.iter().filter(|it| !it.flow.strides.is_empty()).map(|it| it.name.clone());
+        let sized = self.buffer_names(BufferDeclaration::is_texture).into_iter().chain(grids);
+        let sizes = sized.flat_map(|of| [Input::Width { of: of.clone() }, Input::Height { of }]);
+        let plain = all.filter(|it| {
+            !matches!(it, Input::Counter { .. } | Input::Width { .. } | Input::Height { .. })
+        });
+        plain.chain(lists).chain(sizes).filter(|input| inputs::fits(input, shape)).collect()
     }
 }

@@ -4,9 +4,14 @@
 //! gives it the ids that it would have had in one long dispatch.
 
 use naga::valid::GlobalUse;
-use naga::{AddressSpace, Binding, BuiltIn, Handle, ShaderStage, Statement, Type, TypeInner};
+use naga::{AddressSpace, Binding, BuiltIn, Handle, Statement, Type, TypeInner};
 
-use super::buffers::{self, BufferDeclaration};
+use super::{
+    bounds,
+    buffers::{self, BufferDeclaration},
+    data_flow::DataFlow,
+    tracer::Tracer,
+};
 use crate::{
     Language,
     checked::{CheckedModule, place},
@@ -35,9 +40,12 @@ pub(super) struct BufferUse {
     pub is_written: bool,
 }
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub struct EntryPoint {
     pub name: String,
+    /// The number of its file, in a kernel that joins several.
+    pub(super) file: usize,
+    pub(super) flow: DataFlow,
     pub wgsl: String,
     pub group_size: [u32; 3],
     /// Of `groupshared` or `workgroup` memory.
@@ -47,21 +55,23 @@ pub struct EntryPoint {
     pub(super) uses: Vec<BufferUse>,
 }
 
+impl std::hash::Hash for EntryPoint {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.name, &self.wgsl, &self.uses).hash(state);
+    }
+}
+
 impl EntryPoint {
     pub(super) fn new(
         checked: &CheckedModule<'_>,
         index: usize,
         access: &UniformAccess,
         uniform_rows: usize,
+        language: Language,
         buffers: &mut Vec<BufferDeclaration>,
     ) -> Result<Self, SourceFault> {
         let (module, point) = (&checked.module, &checked.module.entry_points[index]);
         let label = checked.label(&point.name);
-        if point.stage != ShaderStage::Compute {
-            return Err(
-                label.fault(format!("`{}` is not `@compute`: a kernel does not draw", label.name))
-            );
-        }
         let reached = checked.reachable(&[&point.name]);
         checked.refuse_fragment_only(&reached)?;
 
@@ -86,7 +96,7 @@ impl EntryPoint {
             }
         }
         let [x, y, z] = point.workgroup_size;
-        let mut in_step = shared_bytes > 0 || (y, z) != (1, 1);
+        let mut in_step = shared_bytes > 0;
         for function in checked.functions_among(&reached) {
             wgsl::visit(&function.body, &mut |statement, _| {
                 in_step |=
@@ -94,10 +104,15 @@ impl EntryPoint {
             });
         }
 
+        let arrays =
+            bound.iter().zip(&uses).filter(|(_, it)| !it.is_counter && language == Language::Hlsl);
+        let arrays: Vec<&str> = arrays.map(|(name, _)| *name).collect();
         let declarations = checked.linkable(&reached, |item| {
             match bound.iter().position(|name| item.is_named(name)) {
                 Some(position) => as_bound(item, FIRST_BUFFER_BINDING + position as u32),
-                None if item.kind == ItemKind::Function => without_attributes(item.tokens),
+                None if item.kind == ItemKind::Function => {
+                    bounds::guarded(without_attributes(item.tokens), &arrays)
+                }
                 None => access.bound(item),
             }
         });
@@ -121,7 +136,17 @@ impl EntryPoint {
         let wgsl = library::for_code(&code) + &code;
         wgsl::parse_alone(&wgsl).map_err(|fault| label.fault(fault.message))?;
         let takes_ids = !ids.is_empty();
-        Ok(Self { name: label.name, wgsl, group_size: [x, y, z], shared_bytes, takes_ids, uses })
+        let flow = DataFlow::new(&Tracer::new(checked, &reached, buffers));
+        Ok(Self {
+            name: label.name,
+            file: label.file,
+            flow,
+            wgsl,
+            group_size: [x, y, z],
+            shared_bytes,
+            takes_ids,
+            uses,
+        })
     }
 
     pub fn group_threads(&self) -> u32 {

@@ -1,53 +1,18 @@
 //! Fills in what an effect leaves out of a [`FullKernel`], from the kernel's names and usage.
 
 use mote_effect::{FullKernel, Particles, Pass, PingPong, Threads, When};
-use naga::ScalarKind;
 
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
-use super::names::{has_word, rank, stem};
+use super::data_flow::DataFlow;
+use super::guess_start::Aliases;
+use super::names::{has_word, names_one_state, rank};
+use super::roles::{AGE, COLOR, DEAD_FLAG, FLAG, LIFE, LIFETIME, POSITION, Role, SIZE, VELOCITY};
+use super::tracer::Source;
 use super::{EntryPoint, Full};
 use crate::uniforms::UniformLayout;
 
 const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
 const ALIVE: &str = "alive alivelist live living active draw visible render";
-
-const POSITION: &str =
-    "position pos positions worldposition worldpos location loc translation center p";
-const VELOCITY: &str = "velocity vel velo velocities speed v";
-const COLOR: &str = "color colour col colors colours tint rgba rgb";
-const SIZE: &str = "size scale sizes radius width";
-const FLAG: &str = "alive isalive active isactive enabled";
-const LIFE: &str =
-    "life lives ttl timetolive lifeleft timeleft remaining remaininglife energy lifetime lifetimes";
-const AGE: &str = "age ages elapsed time timer t";
-const LIFETIME: &str = "lifetime lifespan maxlife maxlifetime maxage startlife startlifetime initiallife \
-                        totallife duration life";
-
-/// What a member is drawn as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Place,
-    Number,
-    Color,
-}
-
-impl Role {
-    pub fn accepts(self, member: &BufferMember) -> bool {
-        let is_float = member.lanes.scalar == ScalarKind::Float;
-        match self {
-            Self::Place => is_float && member.lanes.width >= 2,
-            Self::Number => member.lanes.width == 1,
-            // An integer holds four bytes, with red the lowest.
-            Self::Color => {
-                if is_float {
-                    member.lanes.width >= 3
-                } else {
-                    member.lanes.width == 1
-                }
-            }
-        }
-    }
-}
 
 impl Full {
     pub(crate) fn guess(&self, given: &FullKernel, uniforms: &UniformLayout) -> FullKernel {
@@ -55,22 +20,24 @@ impl Full {
         let dead = whole.dead_list.get_or_insert_with(|| self.guess_dead_list()).clone();
         let pairs = whole.ping_pong.get_or_insert_with(|| self.guess_pairs(&dead)).clone();
         let alive = whole.alive_lists.get_or_insert_with(|| self.guess_alive_lists(&dead)).clone();
-        if whole.passes.is_empty() {
-            whole.passes = self
-                .entries
-                .iter()
-                .map(|entry| self.guess_pass(entry, &dead, &alive, &pairs))
-                .collect();
-        }
         self.guess_particles(&mut whole.particles, &pairs);
-        for uniform in &uniforms.list {
-            let name = &uniform.field.name;
-            if !given.inputs.contains_key(name) && !given.values.contains_key(name) {
-                whole.inputs.extend(
-                    self.guess_input(uniform, &dead, &alive).map(|input| (name.clone(), input)),
-                );
-            }
+        self.guess_sizes(&mut whole, uniforms);
+        if whole.passes.is_empty() {
+            let pass = |entry| {
+                self.guess_pass(
+                    entry,
+                    &dead,
+                    &alive,
+                    &pairs,
+                    self.guess_extent(entry, &whole, uniforms),
+                )
+            };
+            whole.passes = self.entries.iter().map(pass).collect();
         }
+        if whole.start.is_none() {
+            whole.start = Some(self.guess_start(&whole));
+        }
+        self.guess_inputs(&mut whole, uniforms);
         whole
     }
 
@@ -80,8 +47,16 @@ impl Full {
         let named = |purpose| {
             lists.iter().any(|list| list.purpose == purpose && has_word(&list.name, DEAD))
         };
+        // Whatever its name, a list holds free slots if the passes that consume it make new particles.
+        let gives_slots = |list: &BufferDeclaration| {
+            let mut takers = self
+                .entries
+                .iter()
+                .filter(|it| self.buffer_named(&list.name).is_some_and(|own| it.counts(own)));
+            list.purpose == BufferKind::Consume && takers.all(|it| only_places(&it.flow))
+        };
         let is_neutral = |list: &BufferDeclaration, purpose| {
-            list.purpose == purpose && !has_word(&list.name, ALIVE)
+            list.purpose == purpose && (!has_word(&list.name, ALIVE) || gives_slots(list))
         };
         let is_consumed = lists.iter().any(|list| is_neutral(list, BufferKind::Consume));
         let is_dead = |list: &&&BufferDeclaration| {
@@ -104,7 +79,9 @@ impl Full {
 
     fn guess_pairs(&self, dead: &[String]) -> Vec<PingPong> {
         let mut free: Vec<usize> = (0..self.buffers.len())
-            .filter(|&index| !dead.contains(&self.buffers[index].name))
+            .filter(|&index| {
+                !dead.contains(&self.buffers[index].name) && !self.buffers[index].is_depth()
+            })
             .collect();
         let mut pairs = Vec::new();
         for by_name in [true, false] {
@@ -133,7 +110,7 @@ impl Full {
         let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
         first.has_same_layout(second)
             && match by_name {
-                true => stem(&first.name) == stem(&second.name) && (is_only_read || is_copied),
+                true => names_one_state(&first.name, &second.name) && (is_only_read || is_copied),
                 false => {
                     is_only_read && (first.holds_structs() || first.purpose == BufferKind::Consume)
                 }
@@ -146,6 +123,7 @@ impl Full {
         dead: &[String],
         alive: &[String],
         pairs: &[PingPong],
+        grid: Threads,
     ) -> Pass {
         let name = entry.name.as_str();
         let only_read = || {
@@ -162,16 +140,29 @@ impl Full {
         let spawns = !updates
             && (takes_slots
                 || (!is_alone && has_word(name, "emit emitter spawn birth insert add")));
+        // A pass that places every particle from nothing would undo, in each step, what another one does.
+        let only_starts = !spawns
+            && only_places(&entry.flow)
+            && !entry.flow.read.iter().any(|it| matches!(it, Source::Member(_)))
+            && self
+                .entries
+                .iter()
+                .any(|other| placed(&other.flow).any(|it| it.are_advanced(&other.flow)));
         let resets = !(is_alone || updates || takes_slots)
-            && has_word(name, "init initialize initialise setup reset start seed create")
+            && (only_starts
+                || has_word(
+                    name,
+                    "init initial initialize initialise initalize setup reset start seed create",
+                ))
             && !has_word(name, "counter counters count args arguments grid frame");
         let threads = match walked {
             _ if spawns && !resets => Threads::SpawnCount,
             _ if !entry.takes_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },
             Some(list) => Threads::Counter { of: list.clone() },
-            None => Threads::Capacity,
+            None => grid,
         };
         Pass {
+            file: None,
             entry: entry.name.clone(),
             threads,
             when: if resets { When::AtReset } else { When::EachStep },
@@ -234,7 +225,17 @@ impl Full {
         };
         let best =
             (0..self.buffers.len()).filter(has_place).map(|index| (score(&index), index)).max();
-        let best = best.filter(|((positioned, _, named, ..), _)| *positioned || *named);
+        // With no telling name, a vector that is added to in each step is a position.
+        let is_moved = |index: usize| {
+            let buffer = &self.buffers[index];
+            let places =
+                buffer.members.iter().filter(|it| Role::Place.accepts(it) && !buffer.is_texture());
+            let mut names = places
+                .map(|it| Aliases::one(if it.path.is_empty() { &buffer.name } else { &it.path }));
+            names.any(|name| self.entries.iter().any(|entry| name.are_advanced(&entry.flow)))
+        };
+        let best = best
+            .filter(|&((positioned, _, named, ..), index)| positioned || named || is_moved(index));
         let buffer = particles.buffer.get_or_insert_with(|| {
             best.map(|(_, index)| self.buffers[index].name.clone()).unwrap_or_default()
         });
@@ -244,14 +245,22 @@ impl Full {
             let owner = name.split('.').next().and_then(|owner| self.buffer_named(owner));
             owner.is_none_or(|owner| {
                 Some(owner) == main
-                    || (!self.buffers[owner].holds_structs() && self.is_written(owner))
+                    || (!self.buffers[owner].holds_structs()
+                        && self.is_written(owner)
+                        && !(self.buffers[owner].has_counter
+                            && self.buffers[owner].holds_indices())
+                        && main.is_some_and(|main| {
+                            self.buffers[main].dimensions == self.buffers[owner].dimensions
+                        }))
             })
         };
         let mut members = main.map(|main| self.drawable(main)).unwrap_or_default();
         members.retain(|(name, _)| is_near(name));
         let mut pick = RoleAssigner { members };
-        let Particles { position, velocity, life, age, lifetime, color, size, .. } = particles;
-        for given in [&*position, velocity, life, age, lifetime, color, size].into_iter().flatten()
+        let Particles { position, velocity, life, dead, age, lifetime, color, size, .. } =
+            particles;
+        for given in
+            [&*position, velocity, life, dead, age, lifetime, color, size].into_iter().flatten()
         {
             pick.members.retain(|(name, _)| name != given);
         }
@@ -270,7 +279,11 @@ impl Full {
         let timer = |name: &str| {
             // A timer is often kept in a position's or velocity's fourth component.
             let is_spare = name.ends_with(".w") && !has_word(name, COLOR);
-            best_of(name, LIFE).or(best_of(name, AGE)).or(is_spare.then_some(usize::MAX))
+            let is_span = has_word(name, "duration lifespan").then_some(300);
+            best_of(name, LIFE)
+                .or(best_of(name, AGE))
+                .or(is_span)
+                .or(is_spare.then_some(usize::MAX))
         };
         pick.fill(age, Role::Number, |name| match (rises(name), falls(name)) {
             (true, false) => timer(name),
@@ -283,9 +296,22 @@ impl Full {
             true => timer(name).map(|rank| rank.saturating_add(1).min(1000)),
             false => rank(name, LIFE).filter(|_| !has_age).map(|rank| rank + 1001),
         });
+        pick.fill(dead, Role::Number, |name| rank(name, DEAD_FLAG));
         pick.fill(lifetime, Role::Number, |name| rank(name, LIFETIME).filter(|_| !falls(name)));
         pick.fill(size, Role::Number, |name| rank(name.trim_end_matches(".x"), SIZE));
     }
+}
+
+/// The members that an entry point assigns to and that are named like positions.
+fn placed(flow: &DataFlow) -> impl Iterator<Item = Aliases> {
+    let members = flow.assignments.iter().map(|it| super::data_flow::without_component(&it.member));
+    members.filter(|name| has_word(name, POSITION)).map(Aliases::one)
+}
+
+/// Whether an entry point gives particles a position that owes nothing to their last.
+fn only_places(flow: &DataFlow) -> bool {
+    let moves = flow.increments.iter().any(|it| placed(flow).any(|name| name.are_in(&it.target)));
+    !moves && placed(flow).any(|name| name.are_set(flow))
 }
 
 /// Ranks a whole name before one that only has the word. A component goes by its vector's name only if it is the last.

@@ -3,32 +3,21 @@
 use mote_effect::Input;
 use naga::ScalarKind;
 
-use super::Full;
-use super::names::{has_word, rank};
 use crate::Row;
-use crate::uniforms::{Uniform, UniformType};
+use crate::uniforms::UniformType;
 use crate::wgsl::Lanes;
 
-const STEP: &str = "dt deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
-const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
-/// DirectX's samples mean the step by these, and others the clock.
-const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
-const STEP_NUMBER: &str =
-    "frame frameindex framecount framenumber framecounter stepindex stepnumber";
-const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
-                        maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
-                        numboids boidcount boidscount numbodies bodycount numagents instancecount";
-const SPAWN_COUNT: &str = "spawn spawncount emitcount numtoemit numtospawn emitnum numemit numspawn emissioncount \
-                           particlestoemit particlestospawn maxparticlesthisframe newparticles birthcount";
-const SPAWNED: &str =
-    "spawned spawnoffset emitoffset emitindex spawnindex emitstart spawnstart totalspawned";
-const RANDOM: &str = "seed randomseed randseed frameseed random randomvector";
-const POSITION: &str =
-    "emitterposition emitterpos emitposition emitpos emitterlocation spawnposition spawnpos";
-const TRANSFORM: &str = "transform localtoworld localtoworldmatrix objecttoworld emittertransform emittermatrix \
-                         emittertoworld world worldmatrix model modelmatrix";
-const INVERSE: &str =
-    "worldtolocal worldtolocalmatrix worldtoobject worldtoemitter inversetransform";
+const CAMERA_MATRICES: [Input; 5] = [
+    Input::View,
+    Input::Projection,
+    Input::ViewProjection,
+    Input::InverseProjection,
+    Input::InverseViewProjection,
+];
+
+pub(super) fn is_camera_matrix(input: &Input) -> bool {
+    CAMERA_MATRICES.contains(input)
+}
 
 /// The per-step values that the CPU supplies to a kernel's inputs.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +30,9 @@ pub struct StepValues {
     /// The columns of the matrix from the emitter's space to simulation space.
     pub transform: [[f32; 4]; 4],
     pub inverse_transform: [[f32; 4]; 4],
+    /// The camera's matrices, in the order of their inputs.
+    pub camera: [[[f32; 4]; 4]; 5],
+    pub camera_position: [f32; 3],
 }
 
 /// A number that only the GPU knows.
@@ -60,7 +52,7 @@ pub struct CountInput {
     pub is_float: bool,
 }
 
-/// A uniform that takes its value from the [`Moment`].
+/// A uniform that takes its value from the [`StepValues`].
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct CpuInput {
     pub input: Input,
@@ -68,6 +60,8 @@ pub(super) struct CpuInput {
     pub first_word: usize,
     /// Whether a matrix's vectors are its rows, as in HLSL.
     pub by_rows: bool,
+    /// The value of an input that never changes.
+    pub constant: [u32; 4],
 }
 
 /// Whether a uniform of this shape can take the input.
@@ -77,82 +71,35 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
         (Input::Transform | Input::TransposedTransform | Input::InverseTransform, _) => {
             matches!(shape, UniformType::Matrix { .. })
         }
+        _ if is_camera_matrix(input) => matches!(shape, UniformType::Matrix { .. }),
         (_, UniformType::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
-            Input::EmitterPosition => scalar == ScalarKind::Float && width >= 2,
-            Input::Random => scalar != ScalarKind::Bool,
+            Input::EmitterPosition | Input::CameraPosition => {
+                scalar == ScalarKind::Float && width >= 2
+            }
+            Input::Random | Input::Width { .. } => scalar != ScalarKind::Bool,
             _ => scalar != ScalarKind::Bool && width == 1,
         },
         _ => false,
     }
 }
 
-impl Full {
-    pub(super) fn guess_input(
-        &self,
-        uniform: &Uniform,
-        dead: &[String],
-        alive: &[String],
-    ) -> Option<Input> {
-        let whole = uniform.field.name.as_str();
-        let name = whole.rsplit('.').next().unwrap_or(whole);
-        // A uniform with a range is meant for the inspector.
-        if uniform.field.slider.is_some() {
-            return None;
-        }
-        let transform = if self.usage.transposed.contains(whole) {
-            Input::TransposedTransform
-        } else {
-            Input::Transform
-        };
-        let by_name = [
-            (STEP, Input::Step),
-            (ELAPSED, if self.usage.names_step { Input::Time } else { Input::Step }),
-            (TIME, Input::Time),
-            (STEP_NUMBER, Input::StepNumber),
-            (CAPACITY, Input::Capacity),
-            (SPAWN_COUNT, Input::SpawnCount),
-            (SPAWNED, Input::Spawned),
-            (RANDOM, Input::Random),
-            (POSITION, Input::EmitterPosition),
-            (TRANSFORM, transform),
-            (INVERSE, Input::InverseTransform),
-        ];
-        let named = by_name
-            .into_iter()
-            .find(|(list, _)| rank(name, list).is_some())
-            .map(|(_, input)| input);
-        let counted = || {
-            let lists = [(dead, "dead free"), (alive, "alive live active")];
-            let (lists, _) = lists
-                .into_iter()
-                .find(|(_, words)| has_word(name, words) && has_word(name, "count num"))?;
-            Some(Input::Counter { of: lists.first()?.clone() })
-        };
-        named.or_else(counted).filter(|input| fits(input, uniform.shape))
-    }
-}
-
-pub(super) fn names_step(uniform: &Uniform) -> bool {
-    uniform.field.name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
-}
-
 impl CpuInput {
-    pub fn write(&self, moment: &StepValues, capacity: u32, rows: &mut [Row]) {
+    pub fn write(&self, moment: &StepValues, rows: &mut [Row]) {
         let words = &mut rows.as_flattened_mut()[self.first_word..];
         match self.shape {
             UniformType::Lanes(lanes) => {
-                let numbers = self.numbers(moment, capacity, lanes);
+                let numbers = self.numbers(moment, lanes);
                 words
                     .iter_mut()
                     .zip(&numbers[..lanes.width])
                     .for_each(|(word, &number)| *word = lanes.encode(number));
             }
             UniformType::Matrix { count, .. } => {
-                let columns = if self.input == Input::InverseTransform {
-                    moment.inverse_transform
-                } else {
-                    moment.transform
+                let columns = match CAMERA_MATRICES.iter().position(|it| *it == self.input) {
+                    Some(index) => moment.camera[index],
+                    None if self.input == Input::InverseTransform => moment.inverse_transform,
+                    None => moment.transform,
                 };
                 let by_rows = self.by_rows != (self.input == Input::TransposedTransform);
                 for (at, word) in words[..count * 4].iter_mut().enumerate() {
@@ -165,7 +112,7 @@ impl CpuInput {
     }
 
     /// The four components of a step and of a time are those that Unity gives.
-    fn numbers(&self, moment: &StepValues, capacity: u32, lanes: Lanes) -> [f64; 4] {
+    fn numbers(&self, moment: &StepValues, lanes: Lanes) -> [f64; 4] {
         let StepValues { step_seconds: step, time, .. } = *moment;
         match self.input {
             Input::Step => [step, 1.0 / step.max(1e-6), step, 1.0 / step.max(1e-6)],
@@ -178,7 +125,11 @@ impl CpuInput {
                 ScalarKind::Sint => (bits >> 1).into(),
                 _ => bits.into(),
             }),
-            _ => [capacity.into(); 4],
+            Input::CameraPosition => {
+                let [x, y, z] = moment.camera_position.map(f64::from);
+                [x, y, z, 1.0]
+            }
+            _ => self.constant.map(f64::from),
         }
     }
 }

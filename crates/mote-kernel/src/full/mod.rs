@@ -1,23 +1,35 @@
 //! Full kernels: what their code declares, what Mote guesses from it, and the plan that runs them.
 
+mod advice;
+mod bounds;
 mod buffers;
 mod choices;
+mod data_flow;
 mod entry;
 mod guess;
+mod guess_inputs;
+mod guess_start;
+mod guess_threads;
 mod inputs;
+mod members;
 mod names;
 mod plan;
+mod plan_members;
+mod roles;
+mod tracer;
 mod usage_analysis;
 
-use mote_effect::FullKernel;
+use mote_effect::{FullKernel, Pass};
 
+pub use self::bounds::GUARD_ELEMENTS;
 use self::buffers::BufferDeclaration;
 pub use self::entry::{ENTRY_POINT, EntryPoint};
 pub use self::inputs::{Count, CountInput, StepValues};
-pub use self::plan::{
-    Drawn, ExecutionPlan, Extent, List, MemberLayout, PassBinding, PlannedPass, Store,
-};
+pub use self::members::{Drawn, MemberLayout, StartValue};
+pub use self::names::{names_depth_buffer, names_one_state};
+pub use self::plan::{DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, Store};
 use self::usage_analysis::UsageAnalysis;
+pub use crate::uniforms::SIZE_PREFIX;
 use crate::{
     KernelKind, Language, Program,
     checked::CheckedModule,
@@ -28,12 +40,26 @@ use crate::{
 /// As many as an effect may list in `passes`.
 const MAX_ENTRY_POINTS: usize = 64;
 
+const NO_PARTICLES: &str = "no buffer of particles with a position was found";
+const NOT_WRITTEN: &str = "no entry point writes";
+
+/// Whether a warning holds only if its file is the whole kernel.
+pub fn is_about_whole(warning: &str) -> bool {
+    warning.starts_with(NO_PARTICLES) || warning.starts_with(NOT_WRITTEN)
+}
+
 /// Refuses the first entry point past the limit, given where each is named.
 pub fn refuse_too_many_entries(
     mut origins: impl Iterator<Item = Origin>,
 ) -> Result<(), SourceFault> {
     let problem = format!("a kernel may have at most {MAX_ENTRY_POINTS} entry points");
     origins.nth(MAX_ENTRY_POINTS).map_or(Ok(()), |origin| Err(SourceFault::new(origin, problem)))
+}
+
+/// The number of a pass's file in a joined kernel. The kernel's own is 0.
+fn file_number(pass: &Pass, settings: &FullKernel) -> usize {
+    let mut others = settings.other_files().into_iter();
+    others.position(|(_, file)| Some(file) == pass.file.as_deref()).map_or(0, |index| index + 1)
 }
 
 #[derive(Debug, Default)]
@@ -65,12 +91,14 @@ impl Full {
         let accesses: Vec<_> = checked.iter().map(reflect).collect::<Result<_, _>>()?;
         for (checked, access) in checked.iter().zip(&accesses) {
             full.usage.analyze(checked, language);
-            for index in 0..checked.module.entry_points.len() {
+            let points = checked.module.entry_points.iter().enumerate();
+            for (index, _) in points.filter(|(_, it)| it.stage == naga::ShaderStage::Compute) {
                 full.entries.push(EntryPoint::new(
                     checked,
                     index,
                     access,
                     uniforms.rows(),
+                    language,
                     &mut full.buffers,
                 )?);
             }
@@ -80,7 +108,7 @@ impl Full {
             !label.buffer_type.is_empty() && full.buffer_named(&label.name).is_none()
         });
         full.unused = unused.map(|label| label.name.clone()).collect();
-        full.usage.names_step = uniforms.list.iter().any(inputs::names_step);
+        full.usage.names_step = uniforms.list.iter().any(guess_inputs::names_step);
         full.warn(uniforms, warnings);
         Ok(full)
     }
@@ -89,8 +117,16 @@ impl Full {
         self.buffers.iter().position(|buffer| buffer.name == name)
     }
 
-    fn entry_names(&self) -> Vec<String> {
-        self.entries.iter().map(|entry| entry.name.clone()).collect()
+    /// The index of a pass's entry point.
+    fn entry_of(&self, pass: &Pass, settings: &FullKernel) -> Option<usize> {
+        let file = file_number(pass, settings);
+        self.entries.iter().position(|entry| entry.file == file && entry.name == pass.entry)
+    }
+
+    /// The entry points of the file that a pass names.
+    fn entry_names(&self, pass: &Pass, settings: &FullKernel) -> Vec<String> {
+        let own = self.entries.iter().filter(|entry| entry.file == file_number(pass, settings));
+        own.map(|entry| entry.name.clone()).collect()
     }
 
     fn buffer_names(&self, wanted: impl Fn(&BufferDeclaration) -> bool) -> Vec<String> {
@@ -107,16 +143,29 @@ impl Full {
 
     fn warn(&self, uniforms: &UniformLayout, warnings: &mut Vec<SourceFault>) {
         let guessed = self.guess(&FullKernel::default(), uniforms);
-        if guessed.particles.position.as_deref().is_none_or(str::is_empty) {
-            let message = "no buffer of particles with a position was found: nothing is drawn \
-                           unless an effect names one in `particles`";
+        if guessed.particles.position.as_deref().is_none_or(str::is_empty)
+            && !self.buffers.iter().any(BufferDeclaration::is_texture)
+        {
+            let message = format!(
+                "{NO_PARTICLES}: nothing is drawn unless an effect names one in `particles`"
+            );
             warnings.push(SourceFault::new(Origin::TOP, message));
         }
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
         let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
-        for (index, BufferDeclaration { name, origin, .. }) in self.buffers.iter().enumerate() {
-            if !self.is_written(index) && !filled.contains(&name) {
-                let message = format!("no entry point writes `{name}`, so it holds only zeros");
+        let started = guessed.start.iter().flatten().filter_map(|(name, _)| name.split('.').next());
+        let started: Vec<&str> = started.chain(guessed.particles.buffer.as_deref()).collect();
+        for (index, buffer @ BufferDeclaration { name, origin, .. }) in
+            self.buffers.iter().enumerate()
+        {
+            if !(self.is_written(index)
+                || filled.contains(&name)
+                || started.contains(&&**name)
+                || buffer.is_depth())
+            {
+                let message = format!(
+                    "{NOT_WRITTEN} `{name}`, so it holds only zeros unless an effect fills it in `start`"
+                );
                 warnings.push(SourceFault::new(*origin, message));
             }
         }

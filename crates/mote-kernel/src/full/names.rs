@@ -36,9 +36,20 @@ pub(super) fn rank(name: &str, list: &str) -> Option<usize> {
     list.split(' ').position(|wanted| whole == wanted)
 }
 
+/// Whether a texture's name, such as Unity's `_CameraDepthTexture`, is that of the scene's depth buffer.
+pub fn names_depth_buffer(name: &str) -> bool {
+    has_word(name, "depth") && has_word(name, "camera scene buffer") && !has_word(name, "normals")
+}
+
+/// Whether two names differ only as `In` and `Out` do.
+pub fn names_one_state(first: &str, second: &str) -> bool {
+    stem(first) == stem(second)
+}
+
 /// The name without the words that tell one buffer of a pair from the other.
-pub(super) fn stem(name: &str) -> String {
+fn stem(name: &str) -> String {
     const SIDES: &str = "read write in out input output src dst source dest destination prev previous next \
-                         old new current cur last front back ping pong ro rw append consume buffer a b 0 1 2";
+                         old new current cur last front back ping pong ro rw append consume buffer a b 0 1 2 \
+                         r w tex texture srv uav";
     words(name).into_iter().filter(|word| rank(word, SIDES).is_none()).collect()
 }

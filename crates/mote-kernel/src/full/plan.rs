@@ -1,14 +1,16 @@
 //! A [`FullKernel`] checked against its code, with every name resolved.
 
-use mote_effect::{Fault, FieldPath, FullKernel, Input, Particles, Pass, Threads, When};
+use mote_effect::{Fault, FieldPath, FullKernel, Input, Pass, Threads, When};
 use naga::ScalarKind;
 
-use super::Full;
-use super::buffers::BufferMember;
-use super::guess::Role;
 use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
+use super::members::{Drawn, StartValue};
+use super::{Full, GUARD_ELEMENTS, SIZE_PREFIX};
 use crate::uniforms::{UniformLayout, UniformType};
 use crate::{Language, Row};
+
+/// The texels along each side of the copy of the depth buffer that kernels read.
+pub const DEPTH_SIDE: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
@@ -26,7 +28,17 @@ pub enum List {
 pub struct Store {
     pub name: String,
     pub length: u32,
+    /// With any guard elements.
     pub bytes: u64,
+    /// The bytes before the elements, and those of each.
+    pub header_bytes: u32,
+    pub stride: u32,
+    /// How many floats its first member has.
+    pub channels: u32,
+    /// In texels, if it is a texture.
+    pub size: Option<[u32; 3]>,
+    /// Whether it is the depth buffer, which the engine holds for all kernels.
+    pub is_depth: bool,
     pub list: List,
     /// Whether it is double-buffered for ping-pong.
     pub is_doubled: bool,
@@ -45,7 +57,22 @@ pub struct PassBinding {
 pub enum Extent {
     Threads(u32),
     Groups([u32; 3]),
+    /// Threads along each axis.
+    Grid([u32; 3]),
     Counted(Count),
+}
+
+impl Extent {
+    /// The groups along each axis, unless they all lie along X.
+    pub fn groups(self, group_size: [u32; 3]) -> Option<[u32; 3]> {
+        match self {
+            Self::Groups(groups) => Some(groups),
+            Self::Grid(threads) => {
+                Some(std::array::from_fn(|axis| threads[axis].div_ceil(group_size[axis])))
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,35 +88,6 @@ pub struct PlannedPass {
     pub swaps: Vec<usize>,
 }
 
-/// The offset and stride of one drawn member, in 32-bit words.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MemberLayout {
-    /// Its index among [`Drawn::stores`].
-    pub store: usize,
-    pub first_word: u32,
-    pub stride: u32,
-    pub width: u32,
-    pub scalar: ScalarKind,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Drawn {
-    /// The particles' own store comes first. There are none if nothing is drawn.
-    pub stores: Vec<usize>,
-    /// Position, velocity, life, age, lifetime, colour and size.
-    pub sources: [Option<MemberLayout>; 7],
-}
-
-impl Drawn {
-    pub fn has_color(&self) -> bool {
-        self.sources[5].is_some()
-    }
-
-    pub fn has_size(&self) -> bool {
-        self.sources[6].is_some()
-    }
-}
-
 /// How to run a full kernel. It does not depend on the uniforms' values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExecutionPlan {
@@ -98,6 +96,9 @@ pub struct ExecutionPlan {
     /// The reset passes come first.
     pub passes: Vec<PlannedPass>,
     pub drawn: Drawn,
+    pub start: Vec<StartValue>,
+    /// Each name of a writable texture, with its store.
+    pub textures: Vec<(String, usize)>,
     pub count_inputs: Vec<CountInput>,
     /// Whether the order of the GPU's threads can change the result.
     pub uses_counters: bool,
@@ -107,33 +108,49 @@ pub struct ExecutionPlan {
 impl ExecutionPlan {
     /// Writes the inputs that the CPU knows among the kernel's packed rows.
     pub fn feed(&self, moment: &StepValues, rows: &mut [Row]) {
-        self.feeds.iter().for_each(|feed| feed.write(moment, self.capacity, rows));
+        self.feeds.iter().for_each(|feed| feed.write(moment, rows));
     }
 
-    /// Whether the emitter's emission reaches the kernel.
-    pub fn takes_spawn_count(&self) -> bool {
+    /// Whether Mote gives birth to the particles, since no pass does.
+    pub fn starts_particles(&self) -> bool {
+        !self.takes_spawn_count() && self.start.iter().any(StartValue::is_position)
+    }
+
+    pub fn has_spawn_pass(&self) -> bool {
         self.passes.iter().any(|pass| pass.extent == Extent::Counted(Count::Spawn))
-            || self.count_inputs.iter().any(|input| input.count == Count::Spawn)
+    }
+
+    /// Whether what the kernel does depends on the view.
+    pub fn uses_camera(&self) -> bool {
+        let is_camera =
+            |input: &Input| *input == Input::CameraPosition || inputs::is_camera_matrix(input);
+        self.stores.iter().any(|store| store.is_depth)
+            || self.feeds.iter().any(|it| is_camera(&it.input))
+    }
+
+    /// Whether the kernel makes as many particles as the emission asks for.
+    pub fn takes_spawn_count(&self) -> bool {
+        self.has_spawn_pass() || self.count_inputs.iter().any(|input| input.count == Count::Spawn)
     }
 }
 
-fn field(name: &str) -> FieldPath {
+pub(super) fn field(name: &str) -> FieldPath {
     FieldPath::default().then(name)
 }
 
-fn unknown(field: FieldPath, what: &str, name: &str, known: &[String]) -> Fault {
+pub(super) fn unknown(field: FieldPath, what: &str, name: &str, known: &[String]) -> Fault {
     let known =
         if known.is_empty() { "none".to_owned() } else { known[..known.len().min(24)].join(", ") };
     Fault::new(field, format!("the kernel has no {what} `{name}`; it has {known}"))
 }
 
-struct Planner<'a> {
-    full: &'a Full,
+pub(super) struct Planner<'a> {
+    pub full: &'a Full,
     /// With every guess made.
-    settings: &'a FullKernel,
-    stores: Vec<Store>,
+    pub settings: &'a FullKernel,
+    pub stores: Vec<Store>,
     /// The store of each buffer.
-    store_of: Vec<usize>,
+    pub store_of: Vec<usize>,
     /// The buffers that are read and written.
     pairs: Vec<[usize; 2]>,
 }
@@ -153,9 +170,16 @@ impl Full {
             store_of: Vec::new(),
             pairs: Vec::new(),
         };
-        planner.lay_out_stores()?;
+        planner.lay_out_stores(language)?;
         let passes = planner.passes()?;
         let drawn = planner.drawn()?;
+        let start = planner.start(&drawn)?;
+        let textures = self
+            .buffers
+            .iter()
+            .zip(&planner.store_of)
+            .filter(|(it, _)| it.is_texture() && !it.is_depth());
+        let textures = textures.map(|(texture, &store)| (texture.name.clone(), store)).collect();
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
         let uses_counters =
             passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
@@ -164,6 +188,8 @@ impl Full {
             stores: planner.stores,
             passes,
             drawn,
+            start,
+            textures,
             count_inputs,
             uses_counters,
             feeds,
@@ -172,7 +198,7 @@ impl Full {
 }
 
 impl Planner<'_> {
-    fn buffer(&self, name: &str, field: FieldPath) -> Result<usize, Fault> {
+    pub fn buffer(&self, name: &str, field: FieldPath) -> Result<usize, Fault> {
         let names = || self.full.buffer_names(|_| true);
         self.full
             .buffer_named(name)
@@ -189,7 +215,7 @@ impl Planner<'_> {
             .ok_or_else(|| Fault::new(field, format!("`{name}` has no counter")))
     }
 
-    fn lay_out_stores(&mut self) -> Result<(), Fault> {
+    fn lay_out_stores(&mut self, language: Language) -> Result<(), Fault> {
         let (settings, buffers) = (self.settings, &self.full.buffers);
         // For each buffer, the first name of its memory.
         let mut first: Vec<usize> = (0..buffers.len()).collect();
@@ -241,14 +267,49 @@ impl Planner<'_> {
             lengths[self.store_of[self.buffer(name, field("lengths").then(name.as_str()))?]] =
                 length;
         }
-        for (&owner, length) in owners.iter().zip(lengths) {
-            let buffer = &buffers[owner];
-            let bytes =
-                u64::from(buffer.header_bytes) + u64::from(buffer.stride) * u64::from(length);
+        let mut sizes: Vec<_> = owners
+            .iter()
+            .map(|&it| buffers[it].is_depth().then_some([DEPTH_SIDE, DEPTH_SIDE, 1]))
+            .collect();
+        for (name, size) in &settings.sizes {
+            let (place, size) =
+                (field("sizes").then(name.as_str()), [size.width, size.height, size.depth]);
+            let texture = self
+                .full
+                .buffer_named(name)
+                .filter(|&it| buffers[it].is_texture() && !buffers[it].is_depth());
+            let known = self.full.buffer_names(|it| it.is_texture() && !it.is_depth());
+            let texture =
+                texture.ok_or_else(|| unknown(place.clone(), "writable texture", name, &known))?;
+            let size = std::array::from_fn(|axis| {
+                if axis < buffers[texture].dimensions as usize { size[axis] } else { 1 }
+            });
+            if size.into_iter().map(f64::from).product::<f64>() > 1e9 {
+                return Err(Fault::new(place, "a texture may have at most a billion texels"));
+            } else if sizes[self.store_of[texture]].replace(size).is_some_and(|other| other != size)
+            {
+                return Err(Fault::new(place, "the two textures of a pair must have one size"));
+            }
+        }
+        let guards = if language == Language::Hlsl { GUARD_ELEMENTS } else { 0 };
+        for ((&owner, length), size) in owners.iter().zip(lengths).zip(sizes) {
+            let (buffer, length) =
+                (&buffers[owner], size.map_or(length, |it: [u32; 3]| it.iter().product()));
+            let bytes = u64::from(buffer.header_bytes)
+                + u64::from(buffer.stride) * u64::from(length + guards);
             self.stores.push(Store {
                 name: buffer.name.clone(),
                 length,
                 bytes,
+                header_bytes: buffer.header_bytes,
+                stride: buffer.stride,
+                channels: buffer
+                    .members
+                    .first()
+                    .filter(|it| it.lanes.scalar == ScalarKind::Float)
+                    .map_or(0, |it| it.lanes.width as u32),
+                size,
+                is_depth: buffer.is_depth(),
                 list: List::None,
                 is_doubled: false,
             });
@@ -289,9 +350,14 @@ impl Planner<'_> {
         cleared: &mut Vec<usize>,
     ) -> Result<PlannedPass, Fault> {
         let entries = &self.full.entries;
-        let index = entries.iter().position(|entry| entry.name == pass.entry);
+        let index = self.full.entry_of(pass, self.settings);
         let index = index.ok_or_else(|| {
-            unknown(place.then("entry"), "entry point", &pass.entry, &self.full.entry_names())
+            unknown(
+                place.then("entry"),
+                "entry point",
+                &pass.entry,
+                &self.full.entry_names(pass, self.settings),
+            )
         })?;
         let (entry, at_reset) = (&entries[index], pass.when == When::AtReset);
         let extent = match pass.threads {
@@ -301,18 +367,19 @@ impl Planner<'_> {
             Threads::Counter { ref of } => {
                 Extent::Counted(Count::Counter(self.list(of, place.then("threads"))?))
             }
-            Threads::Groups { x, y, z } => {
-                if [x, y, z, entry.group_threads()].into_iter().map(f64::from).product::<f64>()
-                    > 1e9
-                {
-                    return Err(Fault::new(
-                        place.then("threads"),
-                        "a pass may run at most a billion threads",
-                    ));
-                }
-                Extent::Groups([x, y, z])
+            Threads::Grid { width, height } => {
+                Extent::Grid(grid_size(self.settings.capacity, width, height))
             }
+            Threads::Texels { ref of } => Extent::Grid(self.size_of(of, place.then("threads"))?),
+            Threads::Groups { x, y, z } => Extent::Groups([x, y, z]),
         };
+        let groups = extent.groups(entry.group_size).into_iter().flatten();
+        if groups.chain([entry.group_threads()]).map(f64::from).product::<f64>() > 1e9 {
+            return Err(Fault::new(
+                place.then("threads"),
+                "a pass may run at most a billion threads",
+            ));
+        }
         // A spawn pass writes only some slots, so it cannot make a whole new state.
         let is_whole = extent != Extent::Counted(Count::Spawn);
         let swapped = self
@@ -340,51 +407,22 @@ impl Planner<'_> {
         Ok(PlannedPass { entry: index, at_reset, extent, bindings, clears, swaps })
     }
 
-    fn drawn(&self) -> Result<Drawn, Fault> {
-        let (place, particles) = (field("particles"), &self.settings.particles);
-        let Some(name) = particles.buffer.as_deref().filter(|name| !name.is_empty()) else {
-            return Ok(Drawn::default());
-        };
-        let main = self.buffer(name, place.then("buffer"))?;
-        let mut drawn = Drawn { stores: vec![self.store_of[main]], ..Drawn::default() };
-        for (source, (role_name, role, name)) in drawn.sources.iter_mut().zip(roles(particles)) {
-            let (place, Some(name)) = (place.then(role_name), name.filter(|name| !name.is_empty()))
-            else {
-                continue;
-            };
-            let found = self.member(main, name).filter(|(_, member)| role.accepts(member));
-            let what = format!("member for a {role_name} named");
-            let (buffer, member) = found.ok_or_else(|| {
-                unknown(place.clone(), &what, name, &self.full.member_names(main, role))
-            })?;
-            let (store, buffer) = (self.store_of[buffer], &self.full.buffers[buffer]);
-            let index =
-                drawn.stores.iter().position(|&known| known == store).unwrap_or_else(|| {
-                    drawn.stores.push(store);
-                    drawn.stores.len() - 1
-                });
-            if self.stores[store].length < self.settings.capacity {
-                return Err(Fault::new(
-                    place,
-                    format!("`{}` is shorter than the capacity", buffer.name),
-                ));
-            }
-            *source = Some(MemberLayout {
-                store: index,
-                first_word: buffer.header_bytes / 4 + member.first_word,
-                stride: buffer.stride / 4,
-                width: member.lanes.width as u32,
-                scalar: member.lanes.scalar,
-            });
-        }
-        Ok(if drawn.sources[0].is_some() { drawn } else { Drawn::default() })
-    }
-
-    /// A member of the buffer `main`, or `buffer.member` of any.
-    fn member(&self, main: usize, name: &str) -> Option<(usize, BufferMember)> {
-        let within = |buffer: usize, path| Some((buffer, self.full.buffers[buffer].member(path)?));
-        let (owner, path) = name.split_once('.').unwrap_or((name, ""));
-        within(main, name).or_else(|| within(self.full.buffer_named(owner)?, path))
+    /// The size of a writable texture, or of the grid of a pass with this entry point.
+    fn size_of(&self, name: &str, place: FieldPath) -> Result<[u32; 3], Fault> {
+        let texture =
+            self.full.buffer_named(name).and_then(|it| self.stores[self.store_of[it]].size);
+        let grid = self.settings.passes.iter().filter(|pass| pass.entry == name).find_map(|pass| {
+            let Threads::Grid { width, height } = pass.threads else { return None };
+            Some(grid_size(self.settings.capacity, width, height))
+        });
+        texture.or(grid).ok_or_else(|| {
+            unknown(
+                place,
+                "writable texture or grid named",
+                name,
+                &self.full.buffer_names(|it| it.is_texture()),
+            )
+        })
     }
 
     fn inputs(
@@ -393,11 +431,17 @@ impl Planner<'_> {
         language: Language,
     ) -> Result<(Vec<CpuInput>, Vec<CountInput>), Fault> {
         let (mut feeds, mut counts) = (Vec::new(), Vec::new());
-        for (name, input) in &self.settings.inputs {
+        let hidden = uniforms.list.iter().filter_map(|uniform| {
+            let of = uniform.field.name.strip_prefix(SIZE_PREFIX)?;
+            self.full
+                .buffer_named(of)
+                .map(|_| (&uniform.field.name, Input::Width { of: of.to_owned() }))
+        });
+        let given = self.settings.inputs.iter().map(|(name, input)| (name, input.clone()));
+        for (name, ref input) in given.chain(hidden) {
             let place = field("inputs").then(name.as_str());
             let missing = || Fault::new(place.clone(), uniforms.no_such(name, "the kernel"));
-            let uniform = uniforms.find(name).ok_or_else(missing)?;
-            let (shape, first_word) = (uniform.shape, uniform.first_word);
+            let (shape, first_word) = uniforms.input_target(name).ok_or_else(missing)?;
             if !inputs::fits(input, shape) {
                 return Err(Fault::new(
                     place,
@@ -410,11 +454,22 @@ impl Planner<'_> {
                 Input::Spawned => Count::Spawned,
                 Input::Counter { of } => Count::Counter(self.list(of, place)?),
                 _ => {
+                    let constant = match input {
+                        Input::Width { of } => {
+                            let [width, height, depth] = self.size_of(of, place)?;
+                            [width, height, depth, 1]
+                        }
+                        Input::Height { of } => [self.size_of(of, place)?[1]; 4],
+                        _ => [self.settings.capacity; 4],
+                    };
+                    let is_transposed = inputs::is_camera_matrix(input)
+                        && self.full.usage.transposed.contains(name);
                     feeds.push(CpuInput {
                         input: input.clone(),
                         shape,
                         first_word,
-                        by_rows: language == Language::Hlsl,
+                        by_rows: language == Language::Hlsl && !is_transposed,
+                        constant,
                     });
                     continue;
                 }
@@ -427,15 +482,10 @@ impl Planner<'_> {
     }
 }
 
-/// The fields that name a member, in the order of [`Drawn::sources`].
-pub(super) fn roles(particles: &Particles) -> [(&'static str, Role, Option<&str>); 7] {
-    [
-        ("position", Role::Place, particles.position.as_deref()),
-        ("velocity", Role::Place, particles.velocity.as_deref()),
-        ("life", Role::Number, particles.life.as_deref()),
-        ("age", Role::Number, particles.age.as_deref()),
-        ("lifetime", Role::Number, particles.lifetime.as_deref()),
-        ("color", Role::Color, particles.color.as_deref()),
-        ("size", Role::Number, particles.size.as_deref()),
-    ]
+/// The smallest grid with these sides that has a thread for each slot.
+fn grid_size(capacity: u32, width: Option<u32>, height: Option<u32>) -> [u32; 3] {
+    let width = width.unwrap_or(capacity);
+    let rows = capacity.div_ceil(width);
+    let height = height.unwrap_or(rows);
+    [width, height, rows.div_ceil(height)]
 }

@@ -61,7 +61,9 @@ impl Sources {
 
     fn include(&mut self, name: &str, origin: Origin) -> Result<u32, SourceFault> {
         let from = &self.files[origin.file as usize].file;
-        let found = self.search.find_include(name, from, &mut self.missed);
+        // As in DirectX, the folders of the files that led here are searched too.
+        let earlier = self.files.iter().map(|it| &it.file).filter(|it| it.on_disk().is_some());
+        let found = self.search.find_include(name, from, earlier, &mut self.missed);
         let missing =
             format!("cannot find the include \"{name}\" beside this file or in the kernel folder");
         let found = found.ok_or_else(|| SourceFault::new(origin, missing))?;

@@ -24,6 +24,9 @@ pub type Values = BTreeMap<String, Value>;
 /// The bind group of a kernel's textures and samplers.
 pub const TEXTURE_GROUP: u32 = 1;
 
+/// Starts the name of the hidden uniform that holds the size of a writable texture.
+pub const SIZE_PREFIX: &str = "mote_size_";
+
 /// Samples of a curve or gradient, both ends included. `shaders/library/ramps.wgsl` reads them.
 const RAMP_SAMPLES: usize = 129;
 
@@ -40,6 +43,17 @@ impl Sampling {
     pub(crate) fn bits(self) -> u32 {
         u32::from(self.nearest) | u32::from(self.clamp) << 1 | u32::from(self.mirror) << 2
     }
+
+    /// From a sampler's annotations or, as in Unity, the words in its name.
+    pub fn of(name: &str, comment: &str) -> Self {
+        let name = name.to_ascii_lowercase();
+        let says = |word: &str| name.contains(word) || comment.contains(&format!("@{word}"));
+        Self {
+            nearest: says("nearest") || name.contains("point"),
+            clamp: says("clamp"),
+            mirror: says("mirror"),
+        }
+    }
 }
 
 /// What one binding of [`TEXTURE_GROUP`] holds.
@@ -47,6 +61,11 @@ impl Sampling {
 pub enum TextureUse {
     /// A 2D texture. An empty name is plain white. A `raw` one is data, and is not decoded from sRGB.
     Texture {
+        file: String,
+        raw: bool,
+    },
+    /// A 3D texture, from a vector field or from an image of its slices.
+    Volume {
         file: String,
         raw: bool,
     },
@@ -75,11 +94,26 @@ pub(crate) struct Uniform {
     pub first_word: usize,
 }
 
+impl UniformType {
+    /// The components of a scalar or a vector, and 0 for all else.
+    pub fn width(self) -> usize {
+        if let Self::Lanes(lanes) = self { lanes.width } else { 0 }
+    }
+}
+
+impl Uniform {
+    /// Whether Mote has declared it, and so fills it.
+    pub fn is_hidden(&self) -> bool {
+        self.field.name.starts_with(SIZE_PREFIX)
+    }
+}
+
 /// One binding of [`TEXTURE_GROUP`].
 #[derive(Debug, PartialEq)]
 enum Binding {
     /// The uniform with this index.
     Texture(usize),
+    Volume(usize),
     Sampler(String, Sampling),
 }
 
@@ -99,8 +133,24 @@ impl UniformLayout {
     pub fn sampling(&self, binding: usize) -> Option<Sampling> {
         match self.bindings[binding] {
             Binding::Sampler(_, sampling) => Some(sampling),
-            Binding::Texture(_) => None,
+            Binding::Texture(_) | Binding::Volume(_) => None,
         }
+    }
+
+    /// The vector and the index of the component that a name such as `clock.x` stands for.
+    pub fn component(&self, name: &str) -> Option<(&Uniform, usize)> {
+        let (vector, letter) = name.rsplit_once('.').filter(|(_, letter)| letter.len() == 1)?;
+        let (vector, lane) = (self.find(vector)?, "xyzw".find(letter).or("rgba".find(letter))?);
+        (vector.shape.width() > lane.max(1)).then_some((vector, lane))
+    }
+
+    /// The type and the first word of a uniform, or of one component.
+    pub fn input_target(&self, name: &str) -> Option<(UniformType, usize)> {
+        self.find(name).map(|whole| (whole.shape, whole.first_word)).or_else(|| {
+            let (vector, lane) = self.component(name)?;
+            let UniformType::Lanes(lanes) = vector.shape else { return None };
+            Some((UniformType::Lanes(Lanes { width: 1, ..lanes }), vector.first_word + lane))
+        })
     }
 
     pub fn binding_count(&self) -> usize {

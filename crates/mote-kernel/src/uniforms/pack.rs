@@ -44,12 +44,12 @@ impl UniformLayout {
             uniform.write(&value, packed.rows.as_flattened_mut());
             chosen.push(value);
         }
+        let file = |index: usize| Texture::from_value(&chosen[index]).unwrap_or_default().file.0;
+        let is_raw = |index: usize| self.list[index].shape == UniformType::Texture { raw: true };
         let texture_use = |binding: &Binding| match *binding {
             Binding::Sampler(_, sampling) => TextureUse::Sampler(sampling),
-            Binding::Texture(index) => TextureUse::Texture {
-                file: Texture::from_value(&chosen[index]).unwrap_or_default().file.0,
-                raw: self.list[index].shape == UniformType::Texture { raw: true },
-            },
+            Binding::Texture(at) => TextureUse::Texture { file: file(at), raw: is_raw(at) },
+            Binding::Volume(at) => TextureUse::Volume { file: file(at), raw: is_raw(at) },
         };
         packed.textures = self.bindings.iter().map(texture_use).collect();
         for name in values.keys().filter(|name| self.find(name).is_none()) {
@@ -67,8 +67,13 @@ impl UniformLayout {
     }
 
     pub fn no_such(&self, name: &str, kernel_name: &str) -> String {
-        let names: Vec<&str> =
-            self.list.iter().take(NAMES_SHOWN).map(|uniform| uniform.field.name.as_str()).collect();
+        let names: Vec<&str> = self
+            .list
+            .iter()
+            .filter(|it| !it.is_hidden())
+            .take(NAMES_SHOWN)
+            .map(|uniform| uniform.field.name.as_str())
+            .collect();
         let more = if self.list.len() > NAMES_SHOWN { " and more" } else { "" };
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         format!("{kernel_name} has no uniform `{name}`; it has {known}{more}")

@@ -188,31 +188,23 @@ impl UniformLayout {
         let annotations = Annotations::read(label)?;
         let binding = match inner {
             TypeInner::Image {
-                dim: ImageDimension::D2,
+                dim: dim @ (ImageDimension::D2 | ImageDimension::D3),
                 arrayed: false,
                 class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
             } => {
                 let shape = UniformType::Texture { raw: annotations.has("raw") };
-                Binding::Texture(self.add(
-                    label,
-                    annotations.field(&label.name, shape, None)?,
-                    shape,
-                )?)
+                let index = self.add(label, annotations.field(&label.name, shape, None)?, shape)?;
+                if *dim == ImageDimension::D3 {
+                    Binding::Volume(index)
+                } else {
+                    Binding::Texture(index)
+                }
             }
             TypeInner::Sampler { comparison: false } => {
-                // Unity sets a sampler's state from the words in its name.
-                let has_word = |word: &str| {
-                    annotations.has(word) || label.name.to_ascii_lowercase().contains(word)
-                };
-                let sampling = Sampling {
-                    nearest: has_word("nearest") || has_word("point"),
-                    clamp: has_word("clamp"),
-                    mirror: has_word("mirror"),
-                };
-                Binding::Sampler(label.name.clone(), sampling)
+                Binding::Sampler(label.name.clone(), Sampling::of(&label.name, &label.comment))
             }
             _ => {
-                let problem = "is not supported: a kernel can read 2D textures of floats, with plain samplers";
+                let problem = "is not supported: a kernel can read 2D and 3D textures of floats, with plain samplers";
                 return Err(label.fault(format!("the type of `{}` {problem}", label.name)));
             }
         };

@@ -118,6 +118,8 @@ impl Engine {
     /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
     /// particle, so any number of views may be drawn.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
+        let matrices = [view.world_to_camera, view.projection];
+        self.simulation.gpu.show_to_kernels(encoder, matrices, view.depth.texture());
         let (origin, world_to_camera) = camera_relative(view.world_to_camera);
         let view = View { world_to_camera, ..*view };
         let mut list = self.renderer.begin(&view);

@@ -13,12 +13,13 @@ use super::{
 };
 use crate::{
     draw::PipelineCache,
-    resources::{Image, Resources},
+    resources::{Image, Resources, VectorField},
 };
 
 /// Unused programs are kept up to these numbers, so that undoing an edit to a kernel builds nothing.
 const KEPT_HOOK_PROGRAMS: usize = 32;
 const KEPT_FULL_STAGES: usize = 256;
+const KEPT_FIELDS: usize = 4;
 
 /// Why an effect cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -107,8 +108,8 @@ impl BuildPolicy {
     }
 }
 
-/// A kernel's texture, as colour and as raw numbers.
-pub(super) type KernelTexture = [OnceLock<wgpu::TextureView>; 2];
+/// A kernel's texture, as colour and as raw numbers, and the same two as volumes.
+pub(super) type KernelTexture = [OnceLock<wgpu::TextureView>; 4];
 
 /// Compiles effects for one engine, on any thread. Clones share what has been built.
 #[derive(Clone, Debug)]
@@ -124,6 +125,8 @@ pub(super) struct CompilerState {
     pub hook_programs: SharedCache<Vec<u64>, HookProgram>,
     /// By their WGSL.
     pub full_stages: SharedCache<String, OnceLock<BuiltStage>>,
+    /// Vector fields as 3D textures, by their addresses.
+    pub kernel_fields: SharedCache<usize, OnceLock<(Arc<VectorField>, wgpu::TextureView)>>,
     /// The most recently used come first.
     pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<KernelTexture>)>>,
 }
@@ -142,6 +145,7 @@ impl EffectCompiler {
             drawing,
             hook_programs: SharedCache::new(KEPT_HOOK_PROGRAMS),
             full_stages: SharedCache::new(KEPT_FULL_STAGES),
+            kernel_fields: SharedCache::new(KEPT_FIELDS),
             kernel_textures: Default::default(),
         }))
     }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Curve, DrivenField, Effect, Emitter, Lineage, ParameterNumbers, Space};
+use mote_effect::{Curve, DrivenField, Effect, Emission, Emitter, Lineage, ParameterNumbers, Space};
 use mote_kernel::{DebugSite, Kernel};
 
 use super::{
@@ -86,22 +86,13 @@ pub(super) struct EffectInputs<'a> {
     pub passes_on_life: &'a [bool],
 }
 
-/// A full kernel's emitter gives only the emission and the look.
+/// A full kernel's emitter has no forces, neighbours or hook kernels.
 fn as_played(emitter: &Emitter) -> Cow<'_, Emitter> {
     if emitter.full_kernel.is_none() {
         return Cow::Borrowed(emitter);
     }
-    let Emitter { shape, forces, speed_over_life, collision, neighbors, kernels, .. } =
-        Emitter::default();
-    Cow::Owned(Emitter {
-        shape,
-        forces,
-        speed_over_life,
-        collision,
-        neighbors,
-        kernels,
-        ..emitter.clone()
-    })
+    let Emitter { forces, speed_over_life, neighbors, kernels, .. } = Emitter::default();
+    Cow::Owned(Emitter { forces, speed_over_life, neighbors, kernels, ..emitter.clone() })
 }
 
 /// A child's particles are born where its parent's are, wherever the child itself stands.
@@ -125,7 +116,10 @@ impl CompiledEmitter {
         let emitter = &*as_played(&inputs.effect.emitters[index]);
         let full = emitter.full_kernel.as_ref().and_then(|settings| {
             let kernel = cx.resources.kernels.get(&settings.compiled_name())?;
-            Some(FullProgram::new(emitter, kernel, settings, cx).map(Arc::new))
+            let mut entries = inputs.effect.emitters.iter().flat_map(|it| &it.emission);
+            let reports_deaths = entries
+                .any(|it| matches!(it, Emission::OnDeath { of, .. } if of.0 == emitter.name));
+            Some(FullProgram::new(emitter, kernel, settings, reports_deaths, cx).map(Arc::new))
         });
         let full = full.transpose()?;
         let uses = emitter.kernels.iter();
@@ -136,8 +130,7 @@ impl CompiledEmitter {
         let uniforms = mote_kernel::pack_stack(stack.iter().map(|it| (it.0.as_ref(), it.1)));
 
         let mut block = settings::empty_block();
-        let parents =
-            inputs.lineage.parents[index].iter().filter(|_| emitter.full_kernel.is_none());
+        let parents = inputs.lineage.parents[index].iter();
         let parent_events: Vec<_> = parents
             .filter_map(|pair| ParentEvent::new(inputs.effect, index, *pair, &mut block))
             .collect();

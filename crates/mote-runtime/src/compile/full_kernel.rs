@@ -1,20 +1,20 @@
 //! A full kernel with its settings, checked against the device and built.
 
-use std::{fmt::Write, sync::Arc};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use mote_effect::{Emitter, FullKernel};
+use mote_effect::{Emitter, FullKernel, Particles, Ranged, Shape};
 use mote_kernel::{
     DEBUG_WORDS, Kernel, Row,
-    full::{Drawn, ENTRY_POINT, EntryPoint, ExecutionPlan, List},
+    full::{ENTRY_POINT, EntryPoint, ExecutionPlan},
 };
-use naga::ScalarKind;
 
 use super::{
     context::{Context, LoadError, collect_all},
+    full_stages::{BirthSlots, Links, StageSource, StageWriter},
     hook_program::texture_layout,
     pipelines::BuiltStage,
-    shaders, textures,
+    textures,
 };
 use crate::{
     gpu::{ComputeStage, max_binding_bytes},
@@ -23,9 +23,13 @@ use crate::{
     transform::Transform,
 };
 
-/// The export pass's storage buffers, before the kernel's own.
-const EXPORT_SLOTS: [BindingKind; 4] =
-    [BindingKind::Write, BindingKind::Read, BindingKind::Read, BindingKind::Write];
+/// One of Mote's own passes, built for a kernel's buffers.
+#[derive(Debug)]
+pub(crate) struct LinkedStage {
+    pub stage: ComputeStage,
+    /// The stores that it binds last.
+    pub stores: Vec<usize>,
+}
 
 #[derive(Debug)]
 pub(crate) struct FullProgram {
@@ -34,15 +38,28 @@ pub(crate) struct FullProgram {
     /// The emitter's pose in its effect, and its scale. They are part of the transform that the kernel sees.
     pub pose: Transform,
     pub stretch: Vec3,
-    /// Whether a particle stays in one slot, as it does not in a buffer that is itself a list.
+    pub links: Links,
+    // `StageWriter` describes these five.
     pub keeps_slots: bool,
+    has_spare_slots: bool,
+    pub follows_spawn_pass: bool,
+    pub records_births: bool,
+    pub birth_slots: BirthSlots,
+    /// The emitter's shape, scale, speed and lifetime, if they act only when the buffers are new.
+    start_settings: Option<(Shape, [f64; 3], Ranged, Ranged)>,
+    // These two are for the message about a kernel that shows nothing.
+    pub particles: Particles,
+    pub unset_uniforms: Vec<String>,
     /// There is at least one, as a binding needs.
     pub rows: Vec<Row>,
     pub textures: Option<wgpu::BindGroup>,
     /// In the order of the kernel's entry points.
     pub entries: Vec<ComputeStage>,
     /// `None` if nothing is drawn.
-    pub export: Option<ComputeStage>,
+    pub export: Option<LinkedStage>,
+    /// `None` if Mote has no part in its births.
+    pub start: Option<LinkedStage>,
+    pub count_births: Option<LinkedStage>,
 }
 
 impl FullProgram {
@@ -50,8 +67,17 @@ impl FullProgram {
         emitter: &Emitter,
         kernel: &Arc<Kernel>,
         settings: &FullKernel,
+        reports_deaths: bool,
         cx: Context<'_>,
     ) -> Result<Self, LoadError> {
+        let links = Links {
+            has_emission: !emitter.emission.is_empty(),
+            has_parents: emitter.emission.iter().any(|entry| entry.parent().is_some()),
+            reports_deaths,
+            collides: emitter.collision.is_some(),
+        };
+        let start_settings =
+            (emitter.shape.clone(), emitter.scale, emitter.speed, emitter.lifetime);
         let pose = Transform::from_document(emitter.position, emitter.rotation, 1.0);
         let (emitter, stretch) = (&emitter.name, DVec3::from(emitter.scale).as_vec3());
         let refused = |cause| LoadError::Refused { emitter: emitter.to_owned(), cause };
@@ -82,34 +108,44 @@ impl FullProgram {
             cached_stage(format!("{kinds:?}{has_debug}{}", entry.wgsl), build, cx)?.map_err(refused)
         }));
 
-        let keeps_slots =
-            plan.drawn.stores.first().is_none_or(|&store| plan.stores[store].list != List::Alive);
-        let mut export = None;
-        if !plan.drawn.stores.is_empty() {
-            let sources =
-                export_sources(&plan.drawn, keeps_slots).expect("a string takes any text");
-            let slots =
-                [&EXPORT_SLOTS[..], &vec![BindingKind::Read; plan.drawn.stores.len()]].concat();
-            let (device, key) = (device.clone(), sources.clone());
-            let build = move || {
-                let files = [shaders::FULL_EXPORT, &[&sources]].concat();
-                gpu_util::checked(&device, || {
-                    ComputeStage::new(&device, &files, "export_particles", &slots)
-                })
-            };
-            export = Some(cached_stage(key, build, cx)?.map_err(refused)?);
-        }
+        let writer = StageWriter { plan: &plan, links };
+        let link = |source: Option<StageSource>, entry| {
+            source.map(|source| link_stage(source, entry, cx)?.map_err(refused)).transpose()
+        };
+        let export = link(writer.export(), "export_particles");
+        let start = link(writer.births(), "start_particles");
+        let count_births = link(writer.births().filter(|_| links.has_parents), "count_births");
         Ok(Self {
             kernel: kernel.clone(),
-            plan,
             pose,
             stretch,
-            keeps_slots,
+            links,
+            keeps_slots: writer.keeps_slots(),
+            has_spare_slots: writer.has_spare_slots(),
+            follows_spawn_pass: writer.follows_spawn_pass(),
+            records_births: writer.records_births(),
+            birth_slots: writer.birth_slots(),
+            start_settings: (plan.starts_particles() && !links.has_emission)
+                .then_some(start_settings),
+            particles: kernel.guessed(settings).particles,
+            unset_uniforms: kernel
+                .unset_uniforms(settings)
+                .into_iter()
+                .map(|it| format!("`{it}`"))
+                .collect(),
             rows: packed.rows,
             textures: textures?,
             entries: entries?,
-            export,
+            export: export?,
+            start: start?,
+            count_births: count_births?,
+            plan,
         })
+    }
+
+    /// Whether its particles are born when the emitter asks, rather than when the kernel likes.
+    pub fn follows_emission(&self) -> bool {
+        self.plan.takes_spawn_count() || (self.plan.starts_particles() && self.links.has_emission)
     }
 
     /// Refuses a capacity that the pool could never hold, at `streams` rows a page.
@@ -122,20 +158,22 @@ impl FullProgram {
         let max = max_binding_bytes(&cx.compiler.device).min(u32::MAX.into())
             / ROW_BYTES
             / u64::from(streams)
+            / (1 + u64::from(self.has_spare_slots))
             * u64::from(PAGE_SLOTS);
-        if u64::from(self.slots()) <= max {
+        if self.export.is_none() || u64::from(self.plan.capacity) <= max {
             return Ok(());
         }
         let cause = format!(
             "this GPU cannot draw {} of its particles: lower the capacity to {max} or less",
-            self.slots()
+            self.plan.capacity
         );
         Err(LoadError::Refused { emitter: emitter.to_owned(), cause })
     }
 
     /// The pool slots that an instance needs.
     pub fn slots(&self) -> u32 {
-        if self.export.is_some() { self.plan.capacity } else { 0 }
+        let capacity = if self.export.is_some() { self.plan.capacity } else { 0 };
+        capacity + if self.has_spare_slots { capacity.next_multiple_of(PAGE_SLOTS) } else { 0 }
     }
 
     pub fn debug_bytes(&self) -> u64 {
@@ -151,6 +189,10 @@ impl FullProgram {
         self.plan.capacity == old.plan.capacity
             && self.plan.stores == old.plan.stores
             && self.plan.drawn == old.plan.drawn
+            && self.plan.start == old.plan.start
+            && self.start_settings == old.start_settings
+            && (self.has_spare_slots, self.records_births)
+                == (old.has_spare_slots, old.records_births)
             && reset_code(self).eq(reset_code(old))
     }
 }
@@ -167,6 +209,26 @@ fn cached_stage(
     )
 }
 
+fn link_stage(
+    source: StageSource,
+    entry: &'static str,
+    cx: Context<'_>,
+) -> Result<Result<LinkedStage, String>, LoadError> {
+    let StageSource { files, generated, bindings, stores } = source;
+    let device = cx.compiler.device.clone();
+    let max = device.limits().max_storage_buffers_per_shader_stage as usize;
+    if bindings.len() > max {
+        let (used, max) = (stores.len(), max.saturating_sub(bindings.len() - stores.len()));
+        return Ok(Err(format!("its particles lie in {used} buffers, and this GPU allows {max}")));
+    }
+    let key = format!("{entry}{generated}");
+    let build = move || {
+        let files = [&files[..], &[&generated]].concat();
+        gpu_util::checked(&device, || ComputeStage::new(&device, &files, entry, &bindings))
+    };
+    Ok(cached_stage(key, build, cx)?.map(|stage| LinkedStage { stage, stores }))
+}
+
 fn check_limits(
     device: &wgpu::Device,
     kernel: &Kernel,
@@ -179,10 +241,14 @@ fn check_limits(
     };
     for store in &plan.stores {
         let max = max_binding_bytes(device);
-        let fitting = max / store.bytes.div_ceil(store.length.into()).max(1);
+        let elements = u64::from(store.stride) * u64::from(store.length);
+        let fitting = max.saturating_sub(store.bytes - elements) / u64::from(store.stride).max(1);
         let what = format!("`{}`, with {} elements,", store.name, store.length);
         let problem = within(what, store.bytes, max, "bytes in one buffer");
-        problem.map_err(|problem| format!("{problem}: lower the capacity to {fitting} or less"))?;
+        problem.map_err(|problem| match store.size {
+            Some(_) => format!("{problem}: give it at most {fitting} texels in `sizes`"),
+            None => format!("{problem}: lower the capacity to {fitting} or less"),
+        })?;
     }
     let max_buffers = limits.max_storage_buffers_per_shader_stage.into();
     for entry in kernel.entries() {
@@ -210,8 +276,7 @@ fn check_limits(
         let buffers = entry.buffer_count() + usize::from(!kernel.debug_sites().is_empty());
         within(what(), buffers as u64, max_buffers, "buffers and counters")?;
     }
-    let max_drawn = max_buffers.saturating_sub(EXPORT_SLOTS.len() as u64);
-    within("what is drawn".to_owned(), plan.drawn.stores.len() as u64, max_drawn, "buffers")
+    Ok(())
 }
 
 fn build_entry(
@@ -238,31 +303,4 @@ fn build_entry(
         });
         ComputeStage { label: ENTRY_POINT, layout, pipeline, group_threads: entry.group_threads() }
     })
-}
-
-/// What `shaders/full/export.wgsl` leaves to be declared.
-pub(crate) fn export_sources(drawn: &Drawn, keeps_slots: bool) -> Result<String, std::fmt::Error> {
-    let mut text = format!("const KEEPS_SLOTS = {keeps_slots};\n");
-    for (name, source) in ["POSITION", "VELOCITY", "LIFE", "AGE", "LIFETIME", "COLOR", "SIZE"]
-        .into_iter()
-        .zip(drawn.sources)
-    {
-        let members = source.map_or(String::new(), |it| {
-            let scalar = match it.scalar {
-                ScalarKind::Float => "FLOAT",
-                ScalarKind::Sint => "SIGNED",
-                _ => "UNSIGNED",
-            };
-            format!("{}, {}, {}, {}, {scalar}", it.store, it.first_word, it.stride, it.width)
-        });
-        writeln!(text, "const {name} = Source({members});")?;
-    }
-    let mut reads = String::new();
-    for store in 0..drawn.stores.len() {
-        let binding = 1 + EXPORT_SLOTS.len() + store;
-        writeln!(text, "@group(0) @binding({binding}) var<storage> source{store}: array<u32>;")?;
-        writeln!(reads, "    if store == {store}u {{ return source{store}[index]; }}")?;
-    }
-    writeln!(text, "fn source_word(store: u32, index: u32) -> u32 {{\n{reads}    return 0u;\n}}")?;
-    Ok(text)
 }

@@ -84,6 +84,7 @@ pub(super) fn texture_layout(
 ) -> Option<wgpu::BindGroupLayout> {
     let slot = |used: &TextureUse| match used {
         TextureUse::Texture { .. } => gpu_util::BindingKind::Texture,
+        TextureUse::Volume { .. } => gpu_util::BindingKind::Volume,
         TextureUse::Sampler(_) => gpu_util::BindingKind::Sampler,
     };
     let slots: Vec<_> = uses.iter().map(slot).collect();

@@ -9,6 +9,7 @@ mod encoding;
 mod force_layout;
 mod forces;
 mod full_kernel;
+mod full_stages;
 mod hook_program;
 mod look_bounds;
 mod parameters;
@@ -20,17 +21,23 @@ mod settings;
 pub(crate) mod shaders;
 mod shape;
 mod streams;
+mod texels;
 mod textures;
+mod volumes;
 
 pub use colliders::{Level, LevelError};
 pub use context::{BuildJob, BuildPolicy, EffectCompiler, LoadError};
 pub(crate) use effect::CompiledEffect;
 pub use effect::LoadedEffect;
 pub(crate) use emitter::{CompiledEmitter, Program};
-pub(crate) use full_kernel::FullProgram;
+pub(crate) use full_kernel::{FullProgram, LinkedStage};
+pub(crate) use full_stages::{ALIGNED_WORDS, BirthSlots, counter_word};
 pub(crate) use parameters::{Binding, parameter_bit};
 pub(crate) use pipelines::SharedPipelines;
 pub use scene::{LoadedScene, SceneInstance};
 pub(crate) use schedule::{BirthSink, EmissionState, FiredTrigger, Refill, StepInput};
 #[cfg(test)]
-pub(crate) use {full_kernel::export_sources, hook_program::Variant};
+pub(crate) use {
+    full_stages::{Links, StageWriter},
+    hook_program::Variant,
+};

@@ -115,7 +115,7 @@ impl BindingTargets<'_> {
                 let (word, lanes) = kernel.uniform_words(uniform)?;
                 Binding::FullKernel(word as u32, Encoding::Uniform(lanes))
             }
-            // A full kernel is given its pose by the CPU, and has no use for the rest.
+            // A full kernel is given its pose by the CPU, and starts again for the rest, so it is compiled anew.
             _ if !is_pooled => return None,
             // The schedule measures the distance that this position travels.
             ("position", ..) if emits_by_distance(emitter) => return None,

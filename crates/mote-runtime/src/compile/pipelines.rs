@@ -16,12 +16,13 @@ use crate::{
 /// A stage, or why the driver refused it.
 pub(super) type BuiltStage = Result<ComputeStage, String>;
 
-/// The pipelines that keep a full kernel's counters.
+/// The pipelines that every full kernel shares.
 #[derive(Debug)]
 pub(crate) struct ScriptPipelines {
     pub layout: wgpu::BindGroupLayout,
     pub run_script: wgpu::ComputePipeline,
     pub fill_list: wgpu::ComputePipeline,
+    pub capture_depth: ComputeStage,
 }
 
 /// What an effect can need of the shared pipelines.
@@ -109,6 +110,14 @@ impl ScriptPipelines {
         let module = gpu_util::module(device, label, shaders::FULL_SCRIPT);
         let [run_script, fill_list] = ["run_script", "fill_list"]
             .map(|entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]));
-        Self { layout, run_script, fill_list }
+        let capture_depth = {
+            let (label, slots) = ("capture_depth", [gpu_util::BindingKind::Texels, Write]);
+            let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &slots);
+            let module = gpu_util::module(device, label, shaders::CAPTURE_DEPTH);
+            let pipeline =
+                gpu_util::compute(device, "full kernel", &module, label, &[&layout], &[]);
+            ComputeStage { label, layout, pipeline, group_threads: 64 }
+        };
+        Self { layout, run_script, fill_list, capture_depth }
     }
 }

@@ -38,17 +38,16 @@ pub const NEIGHBORS: &[&str] = files![
     "simulate/solve_contacts",
 ];
 pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
-/// The sources of one kernel follow.
-pub const FULL_EXPORT: &[&str] = files![
+pub const CAPTURE_DEPTH: &[&str] = files!["full/capture_depth"];
+const EVERY_FULL_STAGE: &[&str] = files![
     "library/hash",
     "pool/records",
     "pool/pose",
     "pool/heap",
     "pool/particle",
     "pool/extras",
-    "pool/store",
     "full/state",
-    "full/export"
+    "full/members"
 ];
 
 const PREPARE: &[&str] = files![
@@ -105,4 +104,23 @@ pub fn update(is_rich: bool, collides: bool, linked_kernels: &str) -> Vec<&str> 
     };
     let colliding = if collides { COLLIDING } else { files!["simulate/without_collision"] };
     [EVERY_UPDATE, &rich, colliding, &[linked_kernels]].concat()
+}
+
+/// What is generated for one full kernel follows these files, and those of [`full_births`].
+pub fn full_export(collides: bool) -> Vec<&'static str> {
+    let own = files!["library/contract", "simulate/integrate", "full/collision"];
+    let colliding = if collides {
+        [COLLIDING, own].concat()
+    } else {
+        files!["full/without_collision"].to_vec()
+    };
+    [EVERY_FULL_STAGE, files!["pool/store", "full/export"], &colliding].concat()
+}
+
+pub fn full_births(has_parents: bool) -> Vec<&'static str> {
+    let parents: &[&str] = match has_parents {
+        true => files!["simulate/events", "simulate/child"],
+        false => files!["full/without_parents"],
+    };
+    [EVERY_FULL_STAGE, files!["simulate/shapes", "simulate/birth", "full/births"], parents].concat()
 }

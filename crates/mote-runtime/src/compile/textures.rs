@@ -10,6 +10,7 @@ use wgpu::util::DeviceExt;
 use super::{
     context::{Context, KernelTexture, LoadError, collect_all},
     hook_program::texture_layout,
+    texels::{halves, texels},
 };
 use crate::{
     gpu_util,
@@ -48,9 +49,13 @@ pub(super) fn bind(
     let Some(layout) = texture_layout(device, uses) else { return Ok(None) };
     let resources = collect_all(uses.iter().map(|used| match used {
         TextureUse::Sampler(sampling) => Ok(Resource::Sampler(sampler(device, *sampling))),
-        TextureUse::Texture { file, raw } => {
+        TextureUse::Texture { file, raw } | TextureUse::Volume { file, raw } => {
             let image = if file.is_empty() { WHITE.as_ref() } else { cx.resources.texture(file) };
             let image = image.cloned().unwrap_or_else(Image::placeholder);
+            if let TextureUse::Volume { .. } = used {
+                return super::volumes::view(file, (&cached(&image, cx), image), *raw, cx)
+                    .map(Resource::Texture);
+            }
             let (device, queue) = (device.clone(), cx.compiler.queue.clone());
             let (texture, label, raw) = (cached(&image, cx), file.clone(), *raw);
             let build = move |_: &_| upload(&device, &queue, &label, &image, raw);
@@ -99,12 +104,9 @@ fn upload(
     let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
     let mip_level_count = size.max_mips(wgpu::TextureDimension::D2);
     let (mut level, mut sides) = (texels(image.channels(), raw), [width as usize, height as usize]);
-    let mut halves: Vec<[f16; 4]> = Vec::with_capacity(level.len() * 3 / 2);
+    let mut data: Vec<[f16; 4]> = Vec::with_capacity(level.len() * 3 / 2);
     for _ in 0..mip_level_count {
-        let largest = Vec4::splat(f16::MAX.into());
-        halves.extend(
-            level.iter().map(|texel| texel.clamp(-largest, largest).to_array().map(f16::from_f32)),
-        );
+        data.extend(level.iter().map(halves));
         (level, sides) = halved(&level, sides);
     }
     let descriptor = wgpu::TextureDescriptor {
@@ -121,35 +123,9 @@ fn upload(
         queue,
         &descriptor,
         Default::default(),
-        bytemuck::cast_slice(&halves),
+        bytemuck::cast_slice(&data),
     );
     texture.create_view(&Default::default())
-}
-
-fn texels(channels: &Channels, raw: bool) -> Vec<Vec4> {
-    let linear = |value: f32| match value {
-        _ if raw => value,
-        ..=0.04045 => value / 12.92,
-        _ => ((value + 0.055) / 1.055).powf(2.4),
-    };
-    let decode = |[red, green, blue, alpha]: [f32; 4]| {
-        Vec4::new(linear(red), linear(green), linear(blue), alpha)
-    };
-    match channels {
-        Channels::Bytes(all) => all
-            .as_chunks()
-            .0
-            .iter()
-            .map(|texel| decode(texel.map(|it| f32::from(it) / 255.0)))
-            .collect(),
-        Channels::Words(all) => all
-            .as_chunks()
-            .0
-            .iter()
-            .map(|texel| decode(texel.map(|it| f32::from(it) / 65535.0)))
-            .collect(),
-        Channels::Floats(all) => all.as_chunks().0.iter().copied().map(Vec4::from_array).collect(),
-    }
 }
 
 fn halved(level: &[Vec4], [width, height]: [usize; 2]) -> (Vec<Vec4>, [usize; 2]) {

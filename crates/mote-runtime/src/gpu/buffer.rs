@@ -1,6 +1,5 @@
 //! Buffers that grow, and uploads in the order of an encoder's commands, so that several steps can share a submission.
 
-use bytemuck::Pod;
 use wgpu::{BufferUsages, util::StagingBelt};
 
 use crate::gpu_util;
@@ -121,16 +120,5 @@ impl GrowableBuffer {
             let old = self.replace(device, bytes);
             encoder.copy_buffer_to_buffer(&old, 0, &self.buffer, 0, old.size());
         }
-    }
-
-    /// Replaces its contents.
-    pub fn fill<T: Pod>(
-        &mut self,
-        uploader: &mut Uploader,
-        encoder: &mut wgpu::CommandEncoder,
-        records: &[T],
-    ) {
-        self.fit(&uploader.device, size_of_val(records) as u64);
-        uploader.write(encoder, &self.buffer, 0, bytemuck::cast_slice(records));
     }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use wgpu::BufferUsages;
 
 use super::{
+    camera::KernelCamera,
     passes::{Buffers, StepPasses, max_passes, over, slots},
-    plan::{BatchWork, PassContext, StepPlan},
+    plan::{BatchWork, StepPlan},
     readback::{ReadbackSources, Readbacks},
 };
 use crate::{
@@ -27,10 +28,11 @@ pub(crate) struct GpuState {
     pub uploader: Uploader,
     pub buffers: Buffers,
     pub heap: Heap,
+    pub camera: KernelCamera,
     pub(super) readbacks: Readbacks,
     /// With it, each pass is timed.
     pub timer: Option<Timer>,
-    pipelines: Arc<SharedPipelines>,
+    pub(super) pipelines: Arc<SharedPipelines>,
     /// Its buffer keeps the last list of emitters and spans, which `listing` describes.
     step_recorder: PassRecorder,
     listing: PrepareDispatch,
@@ -43,7 +45,6 @@ impl GpuState {
     pub fn new(device: &wgpu::Device, pipelines: Arc<SharedPipelines>) -> Self {
         let storage = |label| GrowableBuffer::new(device, label, BufferUsages::STORAGE);
         let count_usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-        let uniform_usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
         Self {
             uploader: Uploader::new(device),
             buffers: Buffers {
@@ -57,15 +58,11 @@ impl GpuState {
                 scratch: storage("grids and children"),
                 outcomes: storage("outcomes"),
                 dead_pages: storage("dead pages"),
-                simulator_uniforms: GrowableBuffer::new(
-                    device,
-                    "simulator uniforms",
-                    uniform_usage,
-                ),
                 grid_slot_count: gpu_util::buffer(device, "grid slot count", 4, count_usage),
                 grid_pairs: None,
             },
             heap: Heap::new(device),
+            camera: KernelCamera::default(),
             readbacks: Readbacks::default(),
             timer: None,
             pipelines,
@@ -179,7 +176,7 @@ impl GpuState {
     ) {
         let device = self.uploader.device.clone();
         self.fit_step_buffers(encoder, plan);
-        self.record_own_passes(encoder, plan);
+        self.upload_own_passes(encoder, plan);
         let data = self.lay_out(plan, level);
         let uploaded = self.step_recorder.reserve(&device, &data, max_passes(plan));
         let step = StepPasses {
@@ -228,20 +225,17 @@ impl GpuState {
         }
     }
 
-    fn record_own_passes(&mut self, encoder: &mut wgpu::CommandEncoder, plan: &StepPlan) {
+    fn upload_own_passes(&mut self, encoder: &mut wgpu::CommandEncoder, plan: &StepPlan) {
         for batch in &plan.batches {
             let BatchWork::Own(passes) = &batch.work else { continue };
-            Timer::measure(self.timer.as_ref(), encoder, passes.label(), |encoder| {
-                let (uploader, uniforms) =
-                    (&mut self.uploader, &mut self.buffers.simulator_uniforms);
-                passes.record(PassContext {
-                    uploader,
-                    encoder,
-                    pipelines: &self.pipelines,
-                    uniforms,
-                });
-            });
+            passes.upload(&mut self.uploader, encoder);
         }
+    }
+
+    /// Keeps a view's camera, and its depth if any full kernel reads that, for the next steps.
+    pub fn show_to_kernels(&mut self, encoder: &mut wgpu::CommandEncoder, matrices: [Mat4; 2], depth: &wgpu::Texture) {
+        [self.camera.world_to_camera, self.camera.projection] = matrices;
+        self.camera.capture_depth(&self.uploader.device, encoder, &self.pipelines, depth);
     }
 
     /// Uploads a list of emitters and pages for views, where the last step's does not serve.

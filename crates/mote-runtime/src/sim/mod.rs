@@ -4,6 +4,7 @@
 //! from the pool and joins the [`StepPlan`](plan::StepPlan). The plan becomes a list of compute passes,
 //! and the counters that those leave come back some frames later as a readback.
 
+mod camera;
 mod density;
 mod emitter;
 mod full_kernel;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::plan::{BatchWork, Generation, PoolBuffers, StepPlan};
+use super::plan::{BatchWork, Generation, PassContext, PoolBuffers, StepPlan};
 use crate::{
     compile::{Program, SharedPipelines},
     gpu::{ComputeStage, GrowableBuffer, Pass},
@@ -31,13 +31,12 @@ pub(crate) struct Buffers {
     pub(super) scratch: GrowableBuffer,
     pub(super) outcomes: GrowableBuffer,
     pub(super) dead_pages: GrowableBuffer,
-    pub(super) simulator_uniforms: GrowableBuffer,
     pub(super) grid_slot_count: wgpu::Buffer,
     pub(super) grid_pairs: Option<SortBuffers>,
 }
 
 pub(super) fn max_passes(plan: &StepPlan) -> usize {
-    FIXED_PASSES + plan.generations.len() * PASSES_PER_GENERATION + plan.batches.len()
+    FIXED_PASSES + plan.generations.len() * PASSES_PER_GENERATION + 2 * plan.batches.len()
 }
 
 pub(super) fn over(items: &Range<u32>) -> DispatchRange {
@@ -97,7 +96,12 @@ impl<'a> StepPasses<'a> {
         for (index, generation) in self.plan.generations.iter().enumerate() {
             passes.extend(self.children(generation).into_iter().flatten());
             let batches = self.plan.batches.iter().filter(|batch| batch.generation == index);
-            passes.extend(batches.filter_map(|batch| self.update(&batch.work, &batch.pages)));
+            for batch in batches {
+                if let BatchWork::Own(own) = &batch.work {
+                    passes.push(own.simulate(self.own_context()));
+                }
+                passes.extend(self.update(&batch.work, &batch.pages));
+            }
         }
         passes.push(self.reduce_counters());
         passes
@@ -106,6 +110,17 @@ impl<'a> StepPasses<'a> {
     fn pool(&self) -> PoolBuffers<'a> {
         let Buffers { pool, pages, emitters, .. } = self.buffers;
         PoolBuffers { pool: &pool.buffer, pages: &pages.buffer, emitters: &emitters.buffer }
+    }
+
+    fn own_context(&self) -> PassContext<'a> {
+        let (births, scratch) = (&self.buffers.births.buffer, &self.buffers.scratch.buffer);
+        PassContext {
+            pipelines: self.pipelines,
+            pool: self.pool(),
+            heap: self.heap,
+            births,
+            scratch,
+        }
     }
 
     /// Builds the neighbour grids, and works out flocking and contacts.
@@ -180,7 +195,9 @@ impl<'a> StepPasses<'a> {
 
     fn update(&self, work: &'a BatchWork, listed: &Range<u32>) -> Option<Pass<'a>> {
         match work {
-            BatchWork::Own(passes) => passes.export(listed.clone(), self.pool()).map(Pass::from),
+            BatchWork::Own(passes) => {
+                passes.export(listed.clone(), self.own_context()).map(Pass::from)
+            }
             BatchWork::Update(emitter) => {
                 let Program::Pooled(program) = &emitter.program else { return None };
                 let PoolBuffers { pool, pages, emitters } = self.pool();

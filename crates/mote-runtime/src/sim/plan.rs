@@ -8,7 +8,7 @@ use super::emitter::EmitterState;
 use crate::{
     clock::STEPS_PER_SECOND,
     compile::{CompiledEmitter, Program, SharedPipelines},
-    gpu::{Dispatch, GrowableBuffer, Uploader},
+    gpu::{Dispatch, Pass, Uploader},
     records::{
         BIRTHS_BYTES, BirthRequest, CONTACT_ROWS, EMITTER_HAS_PARENTS, GRID_ROWS, ListedEmitter,
         ListedSpan, OUTCOME_BYTES, PAGE_SLOTS, Pose,
@@ -57,25 +57,26 @@ pub(super) struct PoolBuffers<'a> {
     pub emitters: &'a wgpu::Buffer,
 }
 
-/// What a simulator's own passes are recorded with.
+/// What a simulator's own passes may use.
+#[derive(Clone, Copy)]
 pub(super) struct PassContext<'a> {
-    pub uploader: &'a mut Uploader,
-    pub encoder: &'a mut wgpu::CommandEncoder,
     pub pipelines: &'a SharedPipelines,
-    /// A uniform and storage buffer that any simulator may fill.
-    pub uniforms: &'a mut GrowableBuffer,
+    pub pool: PoolBuffers<'a>,
+    pub heap: &'a wgpu::Buffer,
+    pub births: &'a wgpu::Buffer,
+    pub scratch: &'a wgpu::Buffer,
 }
 
 /// The passes of one emitter whose simulator keeps its state outside the pool.
 pub(super) trait OwnPasses: Send {
-    /// Its name in the profiler.
-    fn label(&self) -> &'static str;
+    /// Fills its own buffers, ahead of all the step's passes.
+    fn upload(&self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder);
 
-    /// Records what needs nothing of the pool. It runs ahead of the shared passes.
-    fn record(&self, context: PassContext<'_>);
+    /// Steps its particles, once its parents have been stepped.
+    fn simulate<'a>(&'a self, context: PassContext<'a>) -> Pass<'a>;
 
-    /// The dispatch that writes its particles to its `pages` of the list.
-    fn export<'a>(&'a self, pages: Range<u32>, buffers: PoolBuffers<'a>) -> Option<Dispatch<'a>>;
+    /// The dispatch that then writes its particles to its `pages` of the list.
+    fn export<'a>(&'a self, pages: Range<u32>, context: PassContext<'a>) -> Option<Dispatch<'a>>;
 }
 
 pub(super) enum BatchWork {

@@ -1,6 +1,7 @@
 //! The interface between an emitter and whatever steps its particles.
 
 use super::{
+    camera::KernelCamera,
     emitter::EmitterState,
     plan::{BirthBounds, StepPlan},
     pool::PageAllocator,
@@ -38,6 +39,11 @@ pub(super) trait Simulator {
     }
 
     fn activity(&self) -> Activity;
+
+    /// Why it shows nothing, if it runs and that is so.
+    fn diagnosis(&self) -> Option<String> {
+        None
+    }
 
     /// Carries on under an edited program. Returns false if its particles cannot live on under it.
     fn set_program(&mut self, program: &Program) -> bool;
@@ -85,6 +91,7 @@ pub(super) struct StepContext<'a> {
     pub device: &'a wgpu::Device,
     pub pool: &'a mut PageAllocator,
     pub plan: &'a mut StepPlan,
+    pub camera: &'a mut KernelCamera,
     pub input: StepInput<'a>,
     /// The seed that the instance's emitters mix with their own.
     pub seed: u32,

@@ -1,9 +1,11 @@
 //! The memory that one instance of a full kernel owns.
 
-use mote_kernel::{DEBUG_WORDS, MAX_DEBUG_SITES, full::ExecutionPlan};
 use wgpu::BufferUsages;
 
-use crate::gpu_util;
+use crate::{
+    compile::{ALIGNED_WORDS, FullProgram, counter_word},
+    gpu_util,
+};
 
 // Words of the state buffer. Their twins are in shaders/full/state.wgsl.
 pub(super) const GRANTED: usize = 0;
@@ -11,23 +13,23 @@ pub(super) const REFUSED: usize = 1;
 pub(super) const SEEN_BORN: usize = 2;
 pub(super) const NON_FINITE: usize = 3;
 pub(super) const ALIVE: usize = 4;
-pub(super) const SPAWN_COUNT: u32 = 5;
-pub(super) const GRANTED_BEFORE: u32 = 6;
-pub(super) const SLOTS_IN_USE: u32 = 7;
-pub(super) const CLOSED: u32 = 8;
+pub(super) const HITS: usize = 5;
+pub(super) const SEEN: usize = 6;
+pub(super) const SPAWN_COUNT: u32 = 7;
+pub(super) const GRANTED_BEFORE: u32 = 8;
+pub(super) const SLOTS_IN_USE: u32 = 9;
+pub(super) const CLOSED: u32 = 10;
+pub(super) const WANTED: u32 = 11;
 
 /// The words at the start of the state buffer that are read back.
-pub(super) const TOTALS: usize = ALIVE + 1;
-
-/// No device asks for a larger alignment of bindings.
-pub(super) const ALIGNED_WORDS: usize = 64;
-const FIRST_COUNTER: usize =
-    ALIGNED_WORDS + (MAX_DEBUG_SITES * DEBUG_WORDS).next_multiple_of(ALIGNED_WORDS);
+pub(super) const TOTALS: usize = SEEN + 1;
 
 #[derive(Clone, Debug)]
 pub(super) struct KernelBuffers {
-    /// Mote's own words, the debug words, and a counter for each side of each store.
+    /// Mote's own words, the debug words, a counter for each side of each store, and any steps of birth.
     pub state: wgpu::Buffer,
+    /// What is uploaded for a step.
+    pub script: wgpu::Buffer,
     /// Each store's one or two sides.
     sides: Vec<Vec<wgpu::Buffer>>,
 }
@@ -38,13 +40,27 @@ pub(super) type Sides = Vec<bool>;
 impl KernelBuffers {
     pub const DEBUG_OFFSET: u64 = ALIGNED_WORDS as u64 * 4;
 
-    pub(super) fn new(device: &wgpu::Device, plan: &ExecutionPlan) -> Self {
+    pub(super) fn new(device: &wgpu::Device, program: &FullProgram) -> Self {
+        let plan = &program.plan;
         let sides = plan.stores.iter().map(|store| {
-            let side = || zeroed(device, &store.name, store.bytes);
+            let side = || zeroed(device, &store.name, if store.is_depth { 4 } else { store.bytes });
             std::iter::repeat_with(side).take(1 + usize::from(store.is_doubled)).collect()
         });
-        let state_bytes = u64::from(counter_word(plan.stores.len(), false)) * 4;
-        Self { state: zeroed(device, "full kernel counters", state_bytes), sides: sides.collect() }
+        let state_bytes = u64::from(
+            counter_word(plan.stores.len(), false)
+                + if program.records_births { plan.capacity } else { 0 },
+        ) * 4;
+        Self {
+            state: zeroed(device, "full kernel counters", state_bytes),
+            script: script_buffer(device, 4),
+            sides: sides.collect(),
+        }
+    }
+
+    pub fn fit_script(&mut self, device: &wgpu::Device, bytes: u64) {
+        if self.script.size() < bytes {
+            self.script = script_buffer(device, bytes.next_power_of_two());
+        }
     }
 
     pub fn side(&self, store: usize, side: bool) -> &wgpu::Buffer {
@@ -63,13 +79,13 @@ impl KernelBuffers {
             copy
         };
         let sides = self.sides.iter().map(|sides| sides.iter().map(&mut copy).collect()).collect();
-        Self { sides, state: copy(&self.state) }
+        Self { sides, state: copy(&self.state), script: script_buffer(device, 4) }
     }
 }
 
-/// Where the state buffer has the counter of one side of a store.
-pub(super) fn counter_word(store: usize, side: bool) -> u32 {
-    (FIRST_COUNTER + (2 * store + usize::from(side)) * ALIGNED_WORDS) as u32
+fn script_buffer(device: &wgpu::Device, bytes: u64) -> wgpu::Buffer {
+    let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+    gpu_util::buffer(device, "full kernel script", bytes, usage)
 }
 
 fn zeroed(device: &wgpu::Device, label: &str, bytes: u64) -> wgpu::Buffer {

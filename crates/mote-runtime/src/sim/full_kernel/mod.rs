@@ -1,10 +1,11 @@
 //! The simulator for emitters whose whole simulation is an artist's compute shader.
 //!
-//! It owns its buffers while it plays. In each step the kernel's passes run first, with a small
-//! script between them that keeps their counters. An export pass then copies what is drawn into
+//! It owns its buffers while it plays. In each step the kernel's passes run, with a small
+//! script between them that keeps their counters. Mote then gives any births of its own. An export pass copies what is drawn into
 //! ordinary pool pages, where a particle's id is its slot.
 
 mod buffers;
+mod diagnosis;
 mod passes;
 mod script;
 mod state;

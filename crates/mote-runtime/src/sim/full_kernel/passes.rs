@@ -5,141 +5,184 @@ use std::ops::Range;
 use mote_kernel::full::{List, PassBinding};
 
 use super::{
-    buffers::{KernelBuffers, counter_word},
-    script::{Call, DispatchRecord, Script},
-    work::KernelStep,
+    buffers::{KernelBuffers, Sides},
+    script::{Call, Callee, DispatchRecord, Script},
 };
 use crate::{
-    gpu::{ComputeStage, Dispatch},
+    compile::{LinkedStage, counter_word},
+    gpu::{ComputeStage, Dispatch, Pass, Uploader},
     gpu_util,
     records::{self, PAGE_SLOTS},
     sim::plan::{OwnPasses, PassContext, PoolBuffers},
 };
 
-impl OwnPasses for KernelStep {
-    fn label(&self) -> &'static str {
-        "full_kernel"
-    }
+/// The size that `ComputeStage` gives the binding of its uniforms.
+const STAGE_UNIFORM_BYTES: u64 = 48;
 
-    fn record(&self, PassContext { uploader, encoder, pipelines, uniforms }: PassContext<'_>) {
-        let (program, buffers, shared) = (&*self.program, &self.buffers, pipelines.script());
-        let script = Script::new(self);
-        uniforms.fill(uploader, encoder, &script.words);
-        let device = &uploader.device;
-        if program.debug_bytes() > 0 {
+pub(super) struct KernelPasses {
+    pub device: wgpu::Device,
+    pub buffers: KernelBuffers,
+    pub script: Script,
+    /// The engine's copy of the depth buffer, if the kernel reads it.
+    pub depth: Option<wgpu::Buffer>,
+    /// Whether the buffers are new.
+    pub is_first: bool,
+}
+
+impl OwnPasses for KernelPasses {
+    fn upload(&self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {
+        uploader.write(encoder, &self.buffers.script, 0, bytemuck::cast_slice(&self.script.words));
+        let debug_bytes = self.script.program.debug_bytes();
+        if debug_bytes > 0 {
             encoder.clear_buffer(
-                &buffers.state,
+                &self.buffers.state,
                 KernelBuffers::DEBUG_OFFSET,
-                Some(program.debug_bytes()),
+                Some(debug_bytes),
             );
         }
-
-        let mut pass = gpu_util::compute_pass(encoder, program.kernel.name());
-        let beside_state = |other: &wgpu::Buffer| {
-            let resources = [buffers.state.as_entire_binding(), other.as_entire_binding()];
-            gpu_util::group(device, "full kernel script", &shared.layout, resources)
-        };
-        for (index, store) in program.plan.stores.iter().enumerate() {
-            if self.is_first && store.list == (List::Dead { starts_full: true }) {
-                let groups =
-                    store.length.div_ceil(ComputeStage::GROUP_THREADS).min(u16::MAX.into());
-                dispatch(
-                    &mut pass,
-                    &shared.fill_list,
-                    &beside_state(buffers.side(index, false)),
-                    [groups, 1],
-                );
-            }
-        }
-        let commands = beside_state(&uniforms.buffer);
-        for call in &script.calls {
-            if call.follows_commands {
-                dispatch(&mut pass, &shared.run_script, &commands, [1, 1]);
-            }
-            if call.groups[0] > 0 {
-                let group = self.bind(device, &uniforms.buffer, call, script.rows_word);
-                pass.set_bind_group(1, program.textures.as_ref(), &[]);
-                dispatch(
-                    &mut pass,
-                    &program.entries[call.pass.entry].pipeline,
-                    &group,
-                    call.groups,
-                );
-            }
-        }
-        dispatch(&mut pass, &shared.run_script, &commands, [1, 1]);
     }
 
-    fn export<'a>(
-        &'a self,
-        listed: Range<u32>,
-        PoolBuffers { pool, pages, emitters }: PoolBuffers<'a>,
-    ) -> Option<Dispatch<'a>> {
-        let stores = self.program.plan.drawn.stores.iter();
-        let sources = stores.map(|&store| self.buffers.side(store, self.sides_after[store]));
+    fn simulate<'a>(&'a self, context: PassContext<'a>) -> Pass<'a> {
+        Pass::Custom("full_kernel", Box::new(move |pass| self.record(pass, context)))
+    }
+
+    fn export<'a>(&'a self, listed: Range<u32>, context: PassContext<'a>) -> Option<Dispatch<'a>> {
+        let (program, PoolBuffers { pool, pages, emitters }) = (&self.script.program, context.pool);
+        let export = program.export.as_ref()?;
+        let shared = [pool, pages, emitters, &self.buffers.state].into_iter();
+        let heap = program.links.collides.then_some(context.heap);
         let buffers: Vec<_> =
-            [pool, pages, emitters, &self.buffers.state].into_iter().chain(sources).collect();
+            shared.chain(heap).chain(self.stores(export, &self.script.sides)).collect();
         let count = listed.len() as u32;
-        let uniforms = records::DispatchRange {
-            first: listed.start,
-            count,
-            table: 0,
-            table_length: self.program.slots(),
-        };
-        let mut export = self.program.export.as_ref()?.dispatch(
-            u64::from(count) * u64::from(PAGE_SLOTS),
-            uniforms,
-            &buffers,
-        );
+        let uniforms = records::DispatchRange { first: listed.start, count, ..Default::default() };
+        let mut export =
+            export.stage.dispatch(u64::from(count) * u64::from(PAGE_SLOTS), uniforms, &buffers);
         export.caches_bind_group = false;
         Some(export)
     }
 }
 
-impl KernelStep {
-    fn bind(
-        &self,
-        device: &wgpu::Device,
-        script: &wgpu::Buffer,
-        call: &Call<'_>,
-        rows_word: usize,
-    ) -> wgpu::BindGroup {
-        let (program, buffers) = (&*self.program, &self.buffers);
-        let part = |buffer, offset: u64, bytes: u64| {
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                buffer,
-                offset,
-                size: wgpu::BufferSize::new(bytes),
-            })
+impl KernelPasses {
+    fn store(&self, store: usize, side: bool) -> &wgpu::Buffer {
+        let depth = self.depth.as_ref().filter(|_| self.script.program.plan.stores[store].is_depth);
+        depth.unwrap_or(self.buffers.side(store, side))
+    }
+
+    fn stores<'a>(
+        &'a self,
+        stage: &'a LinkedStage,
+        sides: &'a Sides,
+    ) -> impl Iterator<Item = &'a wgpu::Buffer> {
+        stage.stores.iter().map(|&store| self.buffers.side(store, sides[store]))
+    }
+
+    fn record(&self, pass: &mut wgpu::ComputePass<'_>, context: PassContext<'_>) {
+        let (program, buffers, shared) =
+            (&*self.script.program, &self.buffers, context.pipelines.script());
+        let beside_state = |other: wgpu::BindingResource<'_>| {
+            let resources = [buffers.state.as_entire_binding(), other];
+            gpu_util::group(&self.device, "full kernel script", &shared.layout, resources)
         };
-        let own = call.pass.bindings.iter().map(|&PassBinding { store, is_counter, is_spare }| {
+        for (index, store) in program.plan.stores.iter().enumerate() {
+            if self.is_first && store.list == (List::Dead { starts_full: true }) {
+                let groups =
+                    store.length.div_ceil(ComputeStage::GROUP_THREADS).min(u16::MAX.into());
+                let list =
+                    beside_state(part(buffers.side(index, false), 0, u64::from(store.length) * 4));
+                dispatch(pass, &shared.fill_list, (&list, &[]), [groups, 1]);
+            }
+        }
+        let commands = beside_state(buffers.script.as_entire_binding());
+        for call in &self.script.calls {
+            if call.follows_commands {
+                dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
+            }
+            let own = match call.callee {
+                _ if call.groups[0] == 0 => continue,
+                Callee::CountBirths => &program.count_births,
+                Callee::StartParticles => &program.start,
+                Callee::Pass(index) => {
+                    let stage = &program.entries[program.plan.passes[index].entry];
+                    pass.set_bind_group(1, program.textures.as_ref(), &[]);
+                    dispatch(
+                        pass,
+                        &stage.pipeline,
+                        (&self.bind_pass(index, call), &[]),
+                        call.groups,
+                    );
+                    continue;
+                }
+            };
+            if let Some(own) = own {
+                let (group, offset) =
+                    (self.bind_births(own, call, context), call.record_word as u32 * 4);
+                dispatch(pass, &own.stage.pipeline, (&group, &[offset]), call.groups);
+            }
+        }
+        dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
+    }
+
+    fn bind_births(
+        &self,
+        own: &LinkedStage,
+        call: &Call,
+        context: PassContext<'_>,
+    ) -> wgpu::BindGroup {
+        let PassContext {
+            pool: PoolBuffers { pool, pages, emitters }, heap, births, scratch, ..
+        } = context;
+        let parents = self.script.program.links.has_parents.then_some([pool, pages, scratch]);
+        let shared = [emitters, heap, births, &self.buffers.state]
+            .into_iter()
+            .chain(parents.into_iter().flatten());
+        let buffers =
+            shared.chain(self.stores(own, &call.sides)).map(wgpu::Buffer::as_entire_binding);
+        let resources =
+            [part(&self.buffers.script, 0, STAGE_UNIFORM_BYTES)].into_iter().chain(buffers);
+        gpu_util::group(&self.device, own.stage.label, &own.stage.layout, resources)
+    }
+
+    fn bind_pass(&self, index: usize, call: &Call) -> wgpu::BindGroup {
+        let (program, buffers) = (&*self.script.program, &self.buffers);
+        let pass = &program.plan.passes[index];
+        let own = pass.bindings.iter().map(|&PassBinding { store, is_counter, is_spare }| {
             let side = call.sides[store] != is_spare;
             match is_counter {
                 true => part(&buffers.state, u64::from(counter_word(store, side)) * 4, 4),
-                false => buffers.side(store, side).as_entire_binding(),
+                false => self.store(store, side).as_entire_binding(),
             }
         });
         let uniforms = [
-            part(script, call.record_word as u64 * 4, size_of::<DispatchRecord>() as u64),
-            part(script, rows_word as u64 * 4, size_of_val(&*self.uniforms) as u64),
+            part(&buffers.script, call.record_word as u64 * 4, size_of::<DispatchRecord>() as u64),
+            part(
+                &buffers.script,
+                self.script.rows_word as u64 * 4,
+                size_of_val(&*program.rows) as u64,
+            ),
         ];
         let debug = (program.debug_bytes() > 0)
             .then(|| part(&buffers.state, KernelBuffers::DEBUG_OFFSET, program.debug_bytes()));
-        let (name, layout) = (
-            &program.kernel.entries()[call.pass.entry].name,
-            &program.entries[call.pass.entry].layout,
-        );
-        gpu_util::group(device, name, layout, uniforms.into_iter().chain(own).chain(debug))
+        let (name, layout) =
+            (&program.kernel.entries()[pass.entry].name, &program.entries[pass.entry].layout);
+        gpu_util::group(&self.device, name, layout, uniforms.into_iter().chain(own).chain(debug))
     }
+}
+
+fn part(buffer: &wgpu::Buffer, offset: u64, bytes: u64) -> wgpu::BindingResource<'_> {
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+        buffer,
+        offset,
+        size: wgpu::BufferSize::new(bytes),
+    })
 }
 
 fn dispatch(
     pass: &mut wgpu::ComputePass<'_>,
     pipeline: &wgpu::ComputePipeline,
-    group: &wgpu::BindGroup,
+    (group, offsets): (&wgpu::BindGroup, &[u32]),
     [x, y]: [u32; 2],
 ) {
     pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, group, &[]);
+    pass.set_bind_group(0, group, offsets);
     pass.dispatch_workgroups(x, y, 1);
 }

@@ -1,16 +1,24 @@
 //! What is uploaded for one step of a full kernel: its uniforms, and the commands that keep its counters.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use mote_kernel::full::{Count, Extent, List, PlannedPass};
 
 use super::{
-    buffers::{self, ALIGNED_WORDS, Sides, counter_word},
+    buffers::{self, Sides},
     work::KernelStep,
 };
-use crate::compile::FullProgram;
+use crate::{
+    compile::{ALIGNED_WORDS, BirthSlots, FullProgram, counter_word},
+    gpu::ComputeStage,
+};
 
 /// No device allows fewer workgroups along one dimension.
 const MAX_GROUPS: u32 = 65_535;
+
+/// Counting the births, and filling each side at the reset and at birth.
+const OWN_CALLS: usize = 5;
 
 /// The twin of `FullDispatch` in `shaders/full/dispatch.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -19,10 +27,12 @@ pub(super) struct DispatchRecord {
     transform: [[f32; 4]; 4],
     groups: [u32; 3],
     threads: u32,
+    extent: [u32; 3],
     fold: u32,
     seed: u32,
     step: u32,
     salt: u32,
+    unused: u32,
 }
 
 /// The twins of the constants in `shaders/full/script.wgsl`.
@@ -36,34 +46,47 @@ enum Command {
     Copy,
     CopyAsFloat,
     Keep,
+    AddBirths,
+    TakeBirths,
+    FitBirths,
 }
 
-/// One pass that runs in this step.
-pub(super) struct Call<'a> {
-    pub pass: &'a PlannedPass,
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    /// The plan's pass with this index.
+    Pass(usize),
+    // These two are in `shaders/full/births.wgsl`.
+    CountBirths,
+    StartParticles,
+}
+
+/// One dispatch of this step.
+pub(super) struct Call {
+    pub callee: Callee,
     /// Whether commands must be carried out before it.
     pub follows_commands: bool,
-    /// Where the script has its `DispatchRecord`.
+    /// Where the script has its uniforms.
     pub record_word: usize,
     pub groups: [u32; 2],
     pub sides: Sides,
 }
 
-/// The place of the next command comes first, then a record for each pass, the rows, and the commands.
-pub(super) struct Script<'a> {
+/// The place of the next command comes first, then a record for each call, the rows, and the commands.
+pub(super) struct Script {
     pub words: Vec<u32>,
-    pub calls: Vec<Call<'a>>,
+    pub calls: Vec<Call>,
     pub rows_word: usize,
-    program: &'a FullProgram,
-    sides: Sides,
+    pub program: Arc<FullProgram>,
+    /// Once it is written, as the step leaves them.
+    pub sides: Sides,
     /// The length of `words` after the last pause.
     paused_at: usize,
 }
 
-impl<'a> Script<'a> {
-    pub fn new(work: &'a KernelStep) -> Self {
+impl Script {
+    pub fn new(work: &KernelStep) -> Self {
         let (program, plan) = (&*work.program, &work.program.plan);
-        let rows_word = (1 + plan.passes.len()) * ALIGNED_WORDS;
+        let rows_word = (1 + OWN_CALLS + 2 * plan.passes.len()) * ALIGNED_WORDS;
         let mut words = vec![0; rows_word];
         words.extend(work.uniforms.as_flattened());
         words[0] = words.len() as u32;
@@ -72,11 +95,16 @@ impl<'a> Script<'a> {
             words,
             calls: Vec::new(),
             rows_word,
-            program,
+            program: work.program.clone(),
             sides: work.sides_before.clone(),
         };
 
-        let max = work.asked.min(plan.capacity);
+        let max = work.asked.saturating_add(work.max_children).min(plan.capacity);
+        if work.max_children > 0 && program.count_births.is_some() {
+            script.push_call(Callee::CountBirths, &[work.listed], 1);
+        } else {
+            script.command(Command::Set, [buffers::WANTED, work.asked, 0]);
+        }
         script.command(Command::Begin, [0, 0, max]);
         let mut limit = buffers::SPAWN_COUNT;
         for (index, store) in plan.stores.iter().enumerate() {
@@ -91,21 +119,93 @@ impl<'a> Script<'a> {
         let spawns =
             passes.iter().position(|(_, pass)| pass.extent == Extent::Counted(Count::Spawn));
         let admitted_at = spawns.or(passes.iter().position(|(_, pass)| !pass.at_reset));
-        for (position, &(index, pass)) in passes.iter().enumerate() {
+        let resets = passes.iter().take_while(|(_, pass)| pass.at_reset).count();
+        for position in 0..=passes.len() {
+            if work.is_first && position == resets && !plan.start.is_empty() {
+                let lengths = plan.start.iter().map(|it| plan.stores[it.member.store].length);
+                script.start_particles(work, true, lengths.max().unwrap_or(0));
+            }
+            let Some(&(index, pass)) = passes.get(position) else { break };
             if admitted_at == Some(position) && plan.takes_spawn_count() {
-                script.command(Command::Admit, [limit, work.asked, 0]);
+                script.command(Command::Admit, [limit, 0, 0]);
             }
             script.call(index, pass, max, work);
+            if spawns == Some(position) && program.follows_spawn_pass {
+                script.start_particles(work, false, max);
+            }
+        }
+        if plan.starts_particles() && max > 0 {
+            script.give_births(work, max);
         }
 
         match plan.drawn.stores.first().filter(|_| !program.keeps_slots) {
             Some(&store) => script
                 .command(Command::Keep, [script.counter(store, false), buffers::SLOTS_IN_USE, 0]),
+            None if plan.starts_particles() && program.birth_slots == BirthSlots::InRing => {}
             None => script.command(Command::Set, [buffers::SLOTS_IN_USE, plan.capacity, 0]),
         }
         script.command(Command::Set, [buffers::CLOSED, work.is_closed.into(), 0]);
         script.pause();
         script
+    }
+
+    /// Takes slots for at most `max` births, as the kernel's host program would, and fills them.
+    fn give_births(&mut self, work: &KernelStep, max: u32) {
+        let plan = &work.program.plan;
+        let admit_all = [buffers::SPAWN_COUNT, 0, 0];
+        match work.program.birth_slots {
+            BirthSlots::FromDeadList(store) => {
+                self.command(Command::Admit, [self.counter(store, false), 0, 0]);
+                self.command(Command::TakeBirths, [self.counter(store, false), 0, 0]);
+            }
+            BirthSlots::Appended(store) => {
+                let list = [self.counter(store, false), 0, plan.capacity];
+                self.command(Command::FitBirths, list);
+                self.command(Command::Admit, admit_all);
+                self.command(Command::AddBirths, list);
+            }
+            BirthSlots::InRing | BirthSlots::FromZero => {
+                self.command(Command::Admit, admit_all);
+                self.command(Command::AddBirths, [buffers::SLOTS_IN_USE, 0, plan.capacity]);
+            }
+        }
+        self.start_particles(work, false, max);
+    }
+
+    fn start_particles(&mut self, work: &KernelStep, is_reset: bool, threads: u32) {
+        let plan = &work.program.plan;
+        let counter = match work.program.birth_slots {
+            BirthSlots::FromDeadList(store) | BirthSlots::Appended(store) => {
+                self.counter(store, false)
+            }
+            BirthSlots::InRing | BirthSlots::FromZero => 0,
+        };
+        // The twin of `BirthDispatch` in `shaders/full/births.wgsl`.
+        let record = [work.listed, is_reset.into(), counter, threads];
+        let groups = threads.div_ceil(ComputeStage::GROUP_THREADS);
+        self.push_call(Callee::StartParticles, &record, groups);
+        // A pass may leave out what never changes when it writes the back buffer, so that is filled too.
+        let is_paired =
+            |store: usize| plan.stores[store].is_doubled && plan.stores[store].list == List::None;
+        if (is_reset || plan.starts_particles())
+            && plan.start.iter().any(|it| is_paired(it.member.store))
+        {
+            let call = self.push_call(Callee::StartParticles, &record, groups);
+            call.sides.iter_mut().enumerate().for_each(|(store, side)| *side ^= is_paired(store));
+        }
+    }
+
+    /// Where the next call's record goes.
+    fn record_word(&self) -> usize {
+        (1 + self.calls.len()) * ALIGNED_WORDS
+    }
+
+    fn push_call(&mut self, callee: Callee, record: &[u32], groups: u32) -> &mut Call {
+        let (record_word, folds) = (self.record_word(), groups.div_ceil(MAX_GROUPS).max(1));
+        self.words[record_word..][..record.len()].copy_from_slice(record);
+        let (follows_commands, sides) = (self.pause(), self.sides.clone());
+        let groups = [groups.div_ceil(folds), folds];
+        self.calls.push_mut(Call { callee, follows_commands, record_word, groups, sides })
     }
 
     fn command(&mut self, command: Command, numbers: [u32; 3]) {
@@ -136,13 +236,15 @@ impl<'a> Script<'a> {
     }
 
     /// Adds the pass that is number `index` of the plan. `max_spawned` bounds the spawn count.
-    fn call(&mut self, index: usize, pass: &'a PlannedPass, max_spawned: u32, work: &KernelStep) {
-        let plan = &self.program.plan;
-        let group_threads = self.program.kernel.entries()[pass.entry].group_threads();
+    fn call(&mut self, index: usize, pass: &PlannedPass, max_spawned: u32, work: &KernelStep) {
+        let (plan, entry) = (&work.program.plan, &work.program.kernel.entries()[pass.entry]);
+        let (group_threads, groups) = (entry.group_threads(), pass.extent.groups(entry.group_size));
         // A count that only the GPU knows gets groups for the most that it can be. Those past it end at once.
         let threads = match pass.extent {
             Extent::Threads(threads) => threads,
-            Extent::Groups(groups) => groups.iter().product::<u32>() * group_threads,
+            Extent::Groups(_) | Extent::Grid(_) => {
+                groups.iter().flatten().product::<u32>() * group_threads
+            }
             Extent::Counted(Count::Counter(store)) => plan.stores[store].length,
             Extent::Counted(_) => max_spawned,
         };
@@ -150,21 +252,16 @@ impl<'a> Script<'a> {
         let folds = group_count.div_ceil(MAX_GROUPS).max(1);
         let record = DispatchRecord {
             transform: work.transform.to_cols_array_2d(),
-            groups: if let Extent::Groups(groups) = pass.extent {
-                groups
-            } else {
-                [group_count, 1, 1]
-            },
+            groups: groups.unwrap_or([group_count, 1, 1]),
             threads,
+            extent: if let Extent::Grid(size) = pass.extent { size } else { [u32::MAX; 3] },
             fold: group_count.div_ceil(folds),
             seed: work.seed,
             step: work.step as u32,
             salt: index as u32,
+            unused: 0,
         };
-        let record_word = (1 + index) * ALIGNED_WORDS;
-        let record_words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&record));
-        self.words[record_word..][..record_words.len()].copy_from_slice(record_words);
-
+        let record_word = self.record_word();
         if let Extent::Counted(count) = pass.extent {
             let target = record_word + std::mem::offset_of!(DispatchRecord, threads) / 4;
             self.command(Command::Copy, [self.word_of(count), target as u32, threads]);
@@ -179,14 +276,7 @@ impl<'a> Script<'a> {
         for bound in &pass.clears {
             self.command(Command::Set, [self.counter(bound.store, bound.is_spare), 0, 0]);
         }
-        let (follows_commands, sides) = (self.pause(), self.sides.clone());
-        self.calls.push(Call {
-            pass,
-            follows_commands,
-            record_word,
-            groups: [record.fold, folds],
-            sides,
-        });
+        self.push_call(Callee::Pass(index), bytemuck::cast_slice(&[record]), group_count);
 
         for bound in pass.bindings.iter().filter(|bound| bound.is_counter) {
             let store = &plan.stores[bound.store];

@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use mote_kernel::{Row, full::StepValues};
 
 use super::{
-    buffers::{ALIVE, GRANTED, KernelBuffers, NON_FINITE, REFUSED, SEEN_BORN, Sides, TOTALS},
-    work::{KernelStep, spawns},
+    buffers::{
+        ALIVE, GRANTED, HITS, KernelBuffers, NON_FINITE, REFUSED, SEEN, SEEN_BORN, Sides, TOTALS,
+    },
+    diagnosis::Observations,
+    passes::KernelPasses,
+    script::Script,
+    work::KernelStep,
 };
 use crate::{
     clock::STEPS_PER_SECOND,
     compile::{FullProgram, Program},
-    records::{self, BirthRequest, EMITTER_RESET},
+    records::{self, EMITTER_RESET},
     sim::{
+        camera::KernelCamera,
         emitter::EmitterState,
         plan::BirthBounds,
         pool::Demand,
@@ -43,6 +49,7 @@ pub(in crate::sim) struct FullKernelSimulator {
     uniforms: Vec<Row>,
     running: Option<Running>,
     has_begun: bool,
+    observations: Observations,
 }
 
 impl FullKernelSimulator {
@@ -52,29 +59,54 @@ impl FullKernelSimulator {
             uniforms: program.rows.clone(),
             running: None,
             has_begun: false,
+            observations: Observations::default(),
         }
+    }
+
+    /// Adds a request for each parent event, and gives the most children that they can have.
+    fn expect_children(&self, emitter: &EmitterState, step: &mut StepContext<'_>) -> u64 {
+        let is_open = emitter.is_enabled() && emitter.compiled.schedule.is_open(step.input.step);
+        let events = emitter
+            .compiled
+            .parent_events
+            .iter()
+            .filter(|_| is_open && self.program.records_births);
+        let mut total = 0;
+        for event in events {
+            let parent = step.parents[event.parent];
+            let amount = emitter.emission.sources[event.entry].amount;
+            let children = event.max_children(parent.population.max_alive, amount);
+            if let Some(listed) = parent.listed.filter(|_| children > 0) {
+                step.plan.add_parent_event(emitter.compiled.generation, event.row, listed);
+                total = children.saturating_add(total).min(u32::MAX.into());
+            }
+        }
+        total
     }
 
     /// Starts it, or lets it stop. `None` while it is dormant.
     fn work(
         &mut self,
         emitter: &EmitterState,
-        asked: u64,
-        context: &StepContext<'_>,
-    ) -> Option<KernelStep> {
+        (asked, max_children): (u64, u64),
+        context: &mut StepContext<'_>,
+    ) -> Option<KernelPasses> {
         let (step, schedule, plan) =
             (context.input.step, &emitter.compiled.schedule, &self.program.plan);
         let emits = context.instance_emits && emitter.is_enabled();
         let (is_open, may_ask) =
             (emits && schedule.is_open(step), emits && !schedule.is_over(step));
-        let is_asked = plan.takes_spawn_count();
-        let is_active = (is_asked && asked > 0) || (is_open && self.activity().starts_by_itself);
+        let (is_asked, has_parents) =
+            (self.program.follows_emission(), self.program.links.has_parents);
+        let is_active =
+            (is_asked && asked + max_children > 0) || (is_open && self.activity().starts_by_itself);
         // When a readback comes depends on the frame rate, so a kernel that is repeatable must keep its state between bursts.
         self.running.take_if(|running| {
             let is_empty = running.totals[ALIVE] == 0
                 && running.last_read_back.is_some_and(|read| read > running.last_active);
-            let is_idle = plan.uses_counters && step > running.last_active + IDLE_STEPS;
-            !is_active && is_empty && (!is_asked || !may_ask || is_idle)
+            let is_idle = step > running.last_active + IDLE_STEPS;
+            let is_over = !may_ask && (!has_parents || is_idle);
+            !is_active && is_empty && (!is_asked || is_over || (plan.uses_counters && is_idle))
         });
         let is_first = self.running.is_none();
         if is_first && !is_active {
@@ -82,7 +114,7 @@ impl FullKernelSimulator {
         }
         self.has_begun = true;
         let running = self.running.get_or_insert_with(|| Running {
-            buffers: KernelBuffers::new(context.device, plan),
+            buffers: KernelBuffers::new(context.device, &self.program),
             sides: vec![false; plan.stores.len()],
             first_step: step,
             last_active: step,
@@ -93,14 +125,22 @@ impl FullKernelSimulator {
             running.last_active = step;
         }
 
-        let Transform { translation, rotation, scale } = match emitter.compiled.is_local {
-            true => Transform::IDENTITY,
-            false => context.input.transforms[1].around(&self.program.pose),
+        let pose = context.input.transforms[1].around(&self.program.pose);
+        let (Transform { translation, rotation, scale }, space) = match emitter.compiled.is_local {
+            true => (Transform::IDENTITY, pose),
+            false => (pose, Transform::IDENTITY),
         };
-        let asked = if is_asked { asked as u32 } else { 0 };
+        let asked = match is_asked {
+            true => asked as u32,
+            // With no emission, Mote fills every slot at once.
+            false => u32::from(is_first && plan.starts_particles()) * plan.capacity,
+        };
+        // Mote's births are no part of the kernel, so only an emitter that has stopped must hide its particles.
+        let has_stopped =
+            if is_asked { !is_open && max_children == 0 && !has_parents } else { !is_open };
         let mut work = KernelStep {
             program: self.program.clone(),
-            buffers: running.buffers.clone(),
+            listed: context.plan.emitters.len() as u32,
             uniforms: self.uniforms.clone(),
             step,
             seed: records::hash(context.seed ^ records::hash(emitter.compiled.seed)),
@@ -111,21 +151,38 @@ impl FullKernelSimulator {
             ),
             is_first,
             asked,
-            stands_still: is_first && asked > 0 && !plan.passes.iter().any(spawns),
-            is_closed: !is_asked && !is_open,
+            max_children: max_children.min(plan.capacity.into()) as u32,
+            stands_still: is_first
+                && asked > 0
+                && plan.takes_spawn_count()
+                && !plan.has_spawn_pass(),
+            is_closed: !plan.takes_spawn_count() && has_stopped,
             sides_before: running.sides.clone(),
-            sides_after: Vec::new(),
         };
-        plan.feed(&moment(&work), &mut work.uniforms);
-        work.passes()
-            .flat_map(|(_, pass)| &pass.swaps)
-            .for_each(|&store| running.sides[store] ^= true);
-        work.sides_after.clone_from(&running.sides);
-        Some(work)
+        plan.feed(&moment(&work, context.camera, space), &mut work.uniforms);
+        let (script, device) = (Script::new(&work), context.device);
+        running.sides.clone_from(&script.sides);
+        running.buffers.fit_script(device, size_of_val(&*script.words) as u64);
+        let depth =
+            plan.stores.iter().any(|it| it.is_depth).then(|| context.camera.depth(device).clone());
+        Some(KernelPasses {
+            device: device.clone(),
+            buffers: running.buffers.clone(),
+            script,
+            depth,
+            is_first,
+        })
     }
 }
 
-fn moment(work: &KernelStep) -> StepValues {
+fn moment(work: &KernelStep, camera: &KernelCamera, space: Transform) -> StepValues {
+    let space = Mat4::from_scale_rotation_translation(
+        Vec3::splat(space.scale),
+        space.rotation,
+        space.translation,
+    );
+    let (camera, camera_position) =
+        if work.program.plan.uses_camera() { camera.inputs(space) } else { Default::default() };
     let step_seconds = 1.0 / STEPS_PER_SECOND as f64;
     let key = records::hash(work.seed ^ records::hash(work.step as u32));
     StepValues {
@@ -135,6 +192,8 @@ fn moment(work: &KernelStep) -> StepValues {
         random: [0, 1, 2, 3].map(|lane| records::hash(key ^ records::hash(lane))),
         transform: work.transform.to_cols_array_2d(),
         inverse_transform: work.transform.inverse_or_zero().to_cols_array_2d(),
+        camera,
+        camera_position,
     }
 }
 
@@ -142,18 +201,26 @@ impl Simulator for FullKernelSimulator {
     /// While it runs, it holds a pool slot for each of its own. The births that it lists give those their ids.
     fn plan_step(&mut self, emitter: &mut EmitterState, step: &mut StepContext<'_>) -> bool {
         let first_birth = step.plan.births.len();
+        step.plan.births.push(bytemuck::Zeroable::zeroed());
         let asked = step.schedule_births(emitter);
-        step.plan.births.truncate(first_birth);
-        let work = self.work(emitter, asked, step);
+        if !self.program.records_births {
+            step.plan.births.truncate(first_birth + 1);
+        }
+        let own_births = step.plan.births.len();
+        let max_children = self.expect_children(emitter, step);
+        let work = self.work(emitter, (asked, max_children), step);
         if work.as_ref().is_none_or(|work| work.is_first) {
             step.pool.release_all(&mut emitter.pages, 0);
         }
-        let Some(work) = work else { return false };
+        let Some(work) = work else {
+            step.plan.births.truncate(first_birth);
+            return false;
+        };
         // What a full pool refused, it asks for again in each step.
         let (held, wanted) = (emitter.pages.id_limit(), u64::from(self.program.slots()));
         step.pool.extend(&mut emitter.pages, wanted, Demand::Certain);
         let count = emitter.pages.id_limit().min(wanted).saturating_sub(held);
-        step.plan.births.push(BirthRequest { count: count as u32, ..bytemuck::Zeroable::zeroed() });
+        step.plan.births[first_birth].count = count as u32;
         if work.is_first {
             emitter.flags |= EMITTER_RESET;
             emitter.counts.dropped += wanted - count;
@@ -167,6 +234,9 @@ impl Simulator for FullKernelSimulator {
             first_birth,
             BirthBounds::default(),
         );
+        if step.plan.births.len() > own_births {
+            step.plan.admit_after_parents(emitter);
+        }
         step.plan.read_back(emitter, &state, 0..TOTALS as u64 * 4);
         step.plan.read_back(emitter, &state, debug..debug + self.program.debug_bytes());
         true
@@ -185,9 +255,15 @@ impl Simulator for FullKernelSimulator {
         };
         let before = std::mem::replace(&mut running.totals, *totals);
         let rise = |word: usize| u64::from(totals[word].wrapping_sub(before[word]));
+        let steps = readback.step - running.last_read_back.unwrap_or(running.first_step);
+        let is_due = totals[GRANTED] > 0 || !self.program.follows_emission();
+        let (has_non_finite, steps) =
+            (totals[NON_FINITE] > 0, if is_due { steps as u32 } else { 0 });
+        self.observations.add(totals[SEEN], totals[ALIVE], has_non_finite, steps);
         running.last_read_back = Some(readback.step);
+        emitter.counts.hits += rise(HITS);
         emitter.counts.spawned +=
-            rise(if self.program.plan.takes_spawn_count() { GRANTED } else { SEEN_BORN });
+            rise(if self.program.follows_emission() { GRANTED } else { SEEN_BORN });
         emitter.counts.dropped += rise(REFUSED);
         emitter.counts.non_finite += rise(NON_FINITE);
         emitter.set_alive(totals[ALIVE]);
@@ -196,13 +272,18 @@ impl Simulator for FullKernelSimulator {
     }
 
     fn population(&self, emitter: &EmitterState) -> Population {
-        Population { max_alive: emitter.pages.id_limit(), reuses_slots: true }
+        let max_alive = emitter.pages.id_limit().min(self.program.plan.capacity.into());
+        Population { max_alive, reuses_slots: true }
+    }
+
+    fn diagnosis(&self) -> Option<String> {
+        self.observations.diagnosis(&self.program)
     }
 
     fn activity(&self) -> Activity {
         Activity {
             is_running: self.running.is_some(),
-            starts_by_itself: !self.has_begun || !self.program.plan.takes_spawn_count(),
+            starts_by_itself: !self.has_begun || !self.program.follows_emission(),
             awaits_readback: false,
         }
     }
@@ -210,6 +291,7 @@ impl Simulator for FullKernelSimulator {
     fn set_program(&mut self, program: &Program) -> bool {
         let Program::FullKernel(program) = program else { return false };
         let continues = program.continues(&self.program);
+        self.observations = Observations::default();
         (self.program, self.uniforms) = (program.clone(), program.rows.clone());
         continues
     }

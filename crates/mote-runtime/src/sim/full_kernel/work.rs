@@ -8,12 +8,13 @@ use mote_kernel::{
     full::{Count, Extent, PlannedPass},
 };
 
-use super::buffers::{KernelBuffers, Sides};
+use super::buffers::Sides;
 use crate::compile::FullProgram;
 
 pub(super) struct KernelStep {
     pub program: Arc<FullProgram>,
-    pub buffers: KernelBuffers,
+    /// Its emitter's index in the step's list.
+    pub listed: u32,
     /// With this step's inputs.
     pub uniforms: Vec<Row>,
     pub step: u64,
@@ -24,12 +25,13 @@ pub(super) struct KernelStep {
     pub is_first: bool,
     /// The births that the emitter asks for.
     pub asked: u32,
+    /// The most that its parents can add to those.
+    pub max_children: u32,
     /// Whether every pass runs, with a step of no length.
     pub stands_still: bool,
     /// Whether what the kernel goes on making is hidden.
     pub is_closed: bool,
     pub sides_before: Sides,
-    pub sides_after: Sides,
 }
 
 impl KernelStep {
@@ -42,6 +44,6 @@ impl KernelStep {
     }
 }
 
-pub(super) fn spawns(pass: &PlannedPass) -> bool {
+fn spawns(pass: &PlannedPass) -> bool {
     pass.extent == Extent::Counted(Count::Spawn)
 }

@@ -7,6 +7,7 @@ use crate::{
     gpu::DirtyTable,
     records::{self, InstanceRow},
     sim::{
+        camera::KernelCamera,
         plan::StepPlan,
         pool::PageAllocator,
         simulator::{Parent, StepContext},
@@ -21,6 +22,7 @@ pub(in crate::sim) struct StepResources<'a> {
     pub device: &'a wgpu::Device,
     pub pool: &'a mut PageAllocator,
     pub plan: &'a mut StepPlan,
+    pub camera: &'a mut KernelCamera,
     pub instance_table: &'a mut DirtyTable<InstanceRow>,
     /// Storage that each instance reuses.
     pub parents: Vec<Parent>,
@@ -64,6 +66,7 @@ impl Instance {
             device: shared.device,
             pool: shared.pool,
             plan: shared.plan,
+            camera: shared.camera,
             input: StepInput {
                 step,
                 transforms,

@@ -312,8 +312,9 @@ impl Simulation {
         }
         self.plan.reset(self.max_binding_bytes);
         let InstanceStore { entries, table: instance_table, .. } = instances;
-        let (device, plan) = (&self.device, &mut self.plan);
-        let mut shared = StepResources { device, pool, plan, instance_table, parents: Vec::new() };
+        let (device, plan, camera) = (&self.device, &mut self.plan, &mut self.gpu.camera);
+        let mut shared =
+            StepResources { device, pool, plan, camera, instance_table, parents: Vec::new() };
         let mut served = None;
         self.behind.retain(|&index| {
             let Some(instance) = entries[index as usize].as_mut().map(|it| &mut it.instance) else {

@@ -1,0 +1,283 @@
+//! Mote as a kernel's host program: starting state, guesses from use, several files, and what it says when nothing shows.
+
+use glam::Vec3;
+use mote_effect::{FullKernel, Input, Start, Threads, When};
+
+use crate::{
+    compile,
+    play::{Play, assert_near},
+};
+
+const MOVER: &str = "
+    struct Dot { float3 position; float3 velocity; };
+    RWStructuredBuffer<Dot> dots; float deltaTime;
+    [numthreads(64, 1, 1)] void Go(uint3 id : SV_DispatchThreadID) { dots[id.x].position += dots[id.x].velocity * deltaTime; }";
+
+/// Its host program took slots from the list, and filled them.
+const MORTAL: &str = "
+    struct Dot { float3 position; float3 velocity; float life; float4 color; };
+    RWStructuredBuffer<Dot> dots; AppendStructuredBuffer<uint> deadList; float dt;
+    [numthreads(64, 1, 1)] void Update(uint id : SV_DispatchThreadID) {
+        Dot d = dots[id];
+        if (d.life <= 0) return;
+        d.velocity.y -= GRAVITY * dt; d.position += d.velocity * dt; d.life -= dt;
+        if (d.life <= 0) deadList.Append(id);
+        dots[id] = d;
+    }";
+
+/// Only a flag tells of a death, and `Emit` refills the slot in the same step.
+const REFILLED: &str = "
+    struct Dot { float3 position; int alive; int steps; };
+    RWStructuredBuffer<Dot> dots; AppendStructuredBuffer<uint> dead; ConsumeStructuredBuffer<uint> pool;
+    [numthreads(8, 1, 1)] void Update(uint id : SV_DispatchThreadID) {
+        if (dots[id].alive && ++dots[id].steps == 5) { dots[id].alive = 0; dead.Append(id); }
+    }
+    [numthreads(8, 1, 1)] void Emit() { uint k = pool.Consume(); dots[k].alive = 1; dots[k].steps = 0; dots[k].position = emitter_position() + float3(0, 0, 2); }";
+
+pub fn full(fields: &str, settings: &str) -> String {
+    format!(r#"Emitter(full_kernel: FullKernel(file: "k.compute", {settings}), {fields})"#)
+}
+
+pub fn play(source: &str, fields: &str, settings: &str) -> Play {
+    Play::new(&full(fields, settings), &[("k.compute", source)])
+}
+
+fn guessed(source: &str) -> FullKernel {
+    compile("k.compute", source).guessed(&FullKernel { capacity: 64, ..FullKernel::default() })
+}
+
+fn inputs(source: &str) -> Vec<(String, Input)> {
+    guessed(source).inputs.into_iter().collect()
+}
+
+#[test]
+fn with_no_start_up_pass_every_slot_starts_from_the_shape_and_speed() {
+    let fields = "position: (0, 5, 0), speed: 2, shape: Sphere(radius: 3, surface: true)";
+    let mut play = play(MOVER, fields, "capacity: 64");
+    play.player.keep_checkpoints(1 << 24);
+    let particles = play.at(1.0);
+    assert_eq!(particles.len(), 64);
+    for it in &particles {
+        assert_near(it.position, (Vec3::Y * 5.0 + it.velocity * 2.5).into());
+    }
+    play.at(2.0);
+    assert_eq!(play.at(1.0), particles);
+}
+
+#[test]
+fn with_an_emission_the_births_go_round_the_slots_and_each_replaces_a_death() {
+    let child = r#"Emitter(name: "b", lifetime: 100, emission: [OnDeath(of: "a", count: 1)])"#;
+    let parent = full(r#"name: "a", emission: [Continuous(rate: 60)]"#, "capacity: 40");
+    let mut play = Play::new(&format!("{parent}, {child}"), &[("k.compute", MOVER)]);
+    assert_eq!(play.at(0.5).len(), 30);
+    let counts: Vec<_> = play.all_at(1.0).iter().map(Vec::len).collect();
+    assert_eq!((counts, play.stats().spawned), (vec![40, 20], 60));
+}
+
+#[test]
+fn births_take_slots_from_a_dead_list_with_the_emitters_lifetime_and_colour() {
+    let fields =
+        "lifetime: 0.49, emission: [Continuous(rate: 60)], look: Look(color: (0.5, 2, 1, 1))";
+    let mut play = play(MORTAL, fields, r#"capacity: 32, defines: {"GRAVITY": "0"}"#);
+    let particles = play.at(2.0);
+    assert_eq!((particles.len(), play.stats().spawned, play.stats().dropped), (30, 120, 0));
+    assert!(particles.iter().all(|it| it.color == Some([0.5, 2.0, 1.0, 1.0])));
+}
+
+#[test]
+fn a_slot_that_is_refilled_in_the_same_step_reports_its_death() {
+    let child =
+        r#"Emitter(name: "b", speed: 0, lifetime: 100, emission: [OnDeath(of: "a", count: 1)])"#;
+    let parent = full(r#"name: "a", emission: [Continuous(rate: 60)]"#, "capacity: 5");
+    let mut play = Play::new(&format!("{parent}, {child}"), &[("k.compute", REFILLED)]);
+    let all = play.all_at(0.5);
+    assert_eq!((play.stats().spawned, all[0].len(), all[1].len()), (30, 5, 25));
+    all[1].iter().for_each(|it| assert_near(it.position, [0.0, 0.0, 2.0]));
+}
+
+#[test]
+fn a_full_kernel_is_born_where_its_parent_dies() {
+    let parent = r#"Emitter(name: "a", position: (7, 0, 0), speed: 0, lifetime: 0.2, emission: [Burst(count: 2)])"#;
+    let child =
+        full(r#"name: "b", speed: 0, emission: [OnDeath(of: "a", count: 3)]"#, "capacity: 8");
+    for (source, place) in [(MOVER, [7.0, 0.0, 0.0]), (REFILLED, [7.0, 0.0, 2.0])] {
+        let mut play = Play::new(&format!("{parent}, {child}"), &[("k.compute", source)]);
+        assert_eq!(play.all_at(0.15)[1], []);
+        let children = play.all_at(0.2).remove(1);
+        assert_eq!(children.len(), 6);
+        children.iter().for_each(|it| assert_near(it.position, place));
+    }
+}
+
+#[test]
+fn a_full_kernel_bounces_off_colliders_or_dies_on_them() {
+    let falling = |collision: &str| {
+        let fields = format!(
+            r#"name: "a", position: (0, 1, 0), speed: 0, lifetime: 10, emission: [Burst(count: 4)], collision: {collision}"#
+        );
+        let parent = full(&fields, r#"capacity: 4, defines: {"GRAVITY": "10"}"#);
+        let child =
+            r#"Emitter(name: "b", speed: 0, lifetime: 100, emission: [OnHit(of: "a", count: 1)])"#;
+        // The list of emitters is closed here, and the last bracket closes that of the colliders.
+        Play::new(&format!("{parent}, {child}], colliders: [Plane()"), &[("k.compute", MORTAL)])
+    };
+    let mut play = falling("Collision(bounce: 0.5)");
+    let all = play.all_at(0.6);
+    assert_eq!((all[0].len(), all[1].len(), play.stats().hits), (4, 4, 4));
+    assert!(all[0].iter().all(|it| (0.15..0.3).contains(&it.position.y)), "{:?}", all[0][0]);
+    assert!(play.at(3.0).iter().all(|it| (0.0..0.01).contains(&it.position.y)));
+    let counts: Vec<_> =
+        falling("Collision(kill: true)").all_at(0.6).iter().map(Vec::len).collect();
+    assert_eq!(counts, [0, 4]);
+}
+
+#[test]
+fn a_flag_of_the_dead_and_a_free_list_named_alive_are_told_by_their_use() {
+    for (member, dead, born, pool) in [
+        ("int isDead", "isDead = 1", "isDead = 0", "pool"),
+        ("bool alive", "alive = false", "alive = true", "alive"),
+    ] {
+        let source = format!(
+            "struct Dot {{ {member}; float3 position; }};
+            RWStructuredBuffer<Dot> dots; AppendStructuredBuffer<uint> dead; ConsumeStructuredBuffer<uint> {pool};
+            [numthreads(64, 1, 1)] void Init(uint3 id : SV_DispatchThreadID) {{ dots[id.x].{dead}; dead.Append(id.x); }}
+            [numthreads(64, 1, 1)] void Emit() {{ uint k = {pool}.Consume(); dots[k].{born}; dots[k].position = k; }}"
+        );
+        assert_eq!(
+            play(&source, "emission: [Continuous(rate: 10)]", "capacity: 64").at(1.0).len(),
+            10
+        );
+    }
+}
+
+#[test]
+fn inputs_and_passes_are_guessed_from_their_use() {
+    let source = "struct Bird { float3 p; float3 v; float3 forward; float mass; float3 force; };
+        RWStructuredBuffer<Bird> birds; int N, M, _MaxFishNum, maxNeighborCount; float2 clock; float pull;
+        [numthreads(64, 1, 1)] void Fly(uint3 id : SV_DispatchThreadID) {
+            if (id.x >= N) return;
+            Bird b = birds[id.x];
+            b.force = b.forward * sin(clock.y + _MaxFishNum + maxNeighborCount);
+            for (int i = 0; i < M; i++) b.force += normalize(birds[i].p - b.p) * pull;
+            b.v += b.force / b.mass; b.p += b.v * clock.x; birds[id.x] = b;
+        }";
+    let wanted = [
+        ("M", Input::Capacity),
+        ("N", Input::Capacity),
+        ("_MaxFishNum", Input::Capacity),
+        ("clock.x", Input::Step),
+        ("clock.y", Input::Time),
+    ];
+    assert_eq!(inputs(source), wanted.map(|(name, input)| (name.to_owned(), input)));
+    let wanted = [
+        ("forward", Start::Heading),
+        ("mass", Start::Number { value: 1.0 }),
+        ("p", Start::Scattered),
+        ("v", Start::Velocity),
+    ];
+    assert_eq!(
+        guessed(source).start.unwrap(),
+        wanted.map(|(name, it)| (name.to_owned(), it)).into()
+    );
+
+    let scatters = "[numthreads(64, 1, 1)] void Scatter(uint id : SV_DispatchThreadID) { dots[id].position = id; }";
+    let settings = guessed(&format!("{MOVER} {scatters}"));
+    assert_eq!(
+        (settings.passes[1].when.clone(), settings.start.unwrap().len()),
+        (When::AtReset, 0)
+    );
+}
+
+#[test]
+fn a_grid_of_threads_is_as_wide_as_the_code_indexes_it() {
+    let source = |group: &str, index: &str| {
+        format!(
+            "RWStructuredBuffer<float3> positions; uint side;
+            [numthreads({group})] void Go(uint3 id : SV_DispatchThreadID) {{ positions[{index}] = float3(id.xy, 1); }}"
+        )
+    };
+    for index in ["id.x + id.y * 8", "id.y * side + id.x"] {
+        let particles = play(&source("3, 3, 1", index), "", "capacity: 64").at(0.1);
+        assert!(
+            particles.iter().map(|it| it.position.as_uvec3()).eq((0..64).map(|id| glam::uvec3(
+                id % 8,
+                id / 8,
+                1
+            )))
+        );
+    }
+    for index in ["id.x + id.y * 2 + id.z * 16", "(id.z * 8 + id.y) * 2 + id.x"] {
+        let threads = guessed(&source("2, 2, 2", index)).passes.remove(0).threads;
+        assert_eq!(threads, Threads::Grid { width: Some(2), height: Some(8) });
+    }
+    let only_x = MOVER.replace("64, 1, 1", "8, 8, 1");
+    assert!(
+        play(&only_x, "", "capacity: 64")
+            .at(1.0)
+            .iter()
+            .all(|it| (it.position.length() - 1.0).abs() < 1e-3)
+    );
+}
+
+#[test]
+fn an_input_fills_one_component() {
+    let source = "RWStructuredBuffer<float3> positions; float2 clock = float2(9, 3);
+        [numthreads(64, 1, 1)] void Go(uint3 id : SV_DispatchThreadID) { positions[id.x].y += clock.x; positions[id.x].x = clock.y; }";
+    assert_near(
+        play(source, "", r#"capacity: 1, inputs: {"clock.x": Step}"#).at(1.0)[0].position,
+        [3.0, 1.0, 0.0],
+    );
+}
+
+#[test]
+fn passes_from_several_files_share_buffers_and_uniforms() {
+    let pass = |body: &str| {
+        format!(
+            "#include \"dot.hlsli\"\n[numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {{ {body}; debug(pace); }}"
+        )
+    };
+    let [start, step] = ["positions[id.x] = id.x * pace", "positions[id.x].y += pace"].map(pass);
+    let both = format!("#include \"dot.hlsli\"\n{step}");
+    let files = [
+        ("k.compute", &*both),
+        ("start.hlsli", &start),
+        ("dot.hlsli", "float pace; RWStructuredBuffer<float3> positions;"),
+    ];
+    let settings = r#"capacity: 2, values: {"pace": 2}, passes: [Pass(file: "start.hlsli", entry: "main", when: AtReset), Pass(entry: "main")]"#;
+    let mut play = Play::new(&full("", settings), &files);
+    assert_near(play.at(0.05)[1].position, [2.0, 8.0, 2.0]);
+    assert_eq!(play.debugged().iter().map(|it| it.1).collect::<Vec<_>>(), [2, 0]);
+}
+
+#[test]
+fn a_kernel_that_shows_nothing_is_told_why() {
+    let cause = |members: &str, body: &str| {
+        let source = format!(
+            "struct Dot {{ float3 position; {members} }}; RWStructuredBuffer<Dot> dots; float knob;
+            [numthreads(8, 1, 1)] void Init(uint id : SV_DispatchThreadID) {{ Dot d = (Dot)0; d.position = id; {body}; dots[id] = d; }}"
+        );
+        let mut play = play(&source, "", "capacity: 8");
+        play.at(0.5);
+        play.player.instances().next().unwrap().1.blank_emitters().next().map(|it| it.1)
+    };
+    assert_eq!(cause("", ""), None);
+    for (members, body, words) in [
+        ("", "d.position *= knob", "at one point"),
+        ("float life;", "d.life = knob", "`life` does not stay above 0"),
+        ("float size;", "d.size = knob", "size, `size`, is 0"),
+        ("float4 color;", "d.color = knob", "an alpha of 0"),
+        ("", "d.position /= knob", "NaN or infinite"),
+    ] {
+        let cause = cause(members, body).unwrap_or_default();
+        assert!(cause.contains(words) && cause.ends_with("are 0: `knob`"), "{words}: {cause}");
+    }
+}
+
+#[test]
+fn a_time_that_stays_zero_and_a_grid_of_unknown_size_are_warned_of() {
+    let source = "RWStructuredBuffer<float3> positions; float waveTime;
+        [numthreads(4, 4, 1)] void Go(uint3 id : SV_DispatchThreadID) { positions[id.x ^ id.y] = sin(waveTime); }";
+    let advice = compile("k.compute", source).advice(&FullKernel::default());
+    let [time, grid] = &*advice else { panic!("{advice:?}") };
+    assert!(time.problem.contains("`waveTime` stays 0") && grid.problem.contains("give its size"));
+}

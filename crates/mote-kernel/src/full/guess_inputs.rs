@@ -1,0 +1,266 @@
+//! Guesses what fills each uniform: by its name, and then by what the code does with it.
+
+use mote_effect::{FullKernel, Input, Threads, Value};
+use naga::ScalarKind;
+
+use super::{
+    Full,
+    data_flow::{Stride, without_component},
+    guess_start::Aliases,
+    guess_threads::{HEIGHT, WIDTH},
+    inputs::fits,
+    names::{has_word, rank},
+    roles::{AGE, LIFE},
+    tracer::Source,
+};
+use crate::uniforms::{Uniform, UniformLayout, UniformType};
+
+const STEP: &str = "dt deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
+const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
+/// DirectX's samples mean the step by these, and others the clock.
+const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
+const STEP_NUMBER: &str =
+    "frame frameindex framecount framenumber framecounter stepindex stepnumber";
+const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
+                        maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
+                        numboids boidcount boidscount numbodies bodycount numagents instancecount";
+const SPAWN_COUNT: &str = "spawn spawncount emitcount numtoemit numtospawn emitnum numemit numspawn emissioncount \
+                           particlestoemit particlestospawn maxparticlesthisframe newparticles birthcount";
+const SPAWNED: &str =
+    "spawned spawnoffset emitoffset emitindex spawnindex emitstart spawnstart totalspawned";
+const RANDOM: &str = "seed randomseed randseed frameseed random randomvector";
+const POSITION: &str =
+    "emitterposition emitterpos emitposition emitpos emitterlocation spawnposition spawnpos";
+const TRANSFORM: &str = "transform localtoworld localtoworldmatrix objecttoworld emittertransform emittermatrix \
+                         emittertoworld world worldmatrix model modelmatrix";
+const INVERSE: &str =
+    "worldtolocal worldtolocalmatrix worldtoobject worldtoemitter inversetransform";
+
+const PARTICLES: &str =
+    "particle particles boid boids agent agents body bodies fish bird birds instance instances";
+
+impl Full {
+    /// Adds an input for each uniform that the effect says nothing of, if one is likely.
+    pub(super) fn guess_inputs(&self, settings: &mut FullKernel, uniforms: &UniformLayout) {
+        let lists =
+            [&settings.dead_list, &settings.alive_lists].map(|it| it.clone().unwrap_or_default());
+        let is_open = |uniform: &&Uniform| {
+            let name = &uniform.field.name;
+            !uniform.is_hidden()
+                && !settings.values.contains_key(name)
+                && !settings.inputs.keys().any(|key| key == name || without_component(key) == name)
+        };
+        let open: Vec<&Uniform> = uniforms.list.iter().filter(is_open).collect();
+        let mut guesses = Vec::new();
+        for uniform in &open {
+            let (name, by_name) =
+                (&uniform.field.name, self.input_by_name(uniform, &lists[0], &lists[1]));
+            let by_use = |name: &str| {
+                let input = self.input_by_use(name, settings).filter(|_| is_unset(uniform))?;
+                fits(&input, uniforms.input_target(name)?.0).then_some(input)
+            };
+            let whole = match by_name {
+                Some(Input::Time) if uniform.shape.width() == 1 => {
+                    by_use(name).filter(|it| *it == Input::Step).or(by_name)
+                }
+                Some(_) => by_name,
+                None => by_use(name).or_else(|| self.input_by_words(uniform, settings)),
+            };
+            let components = ["x", "y", "z", "w"].map(|axis| format!("{name}.{axis}"));
+            let parts =
+                components.into_iter().filter_map(|name| Some((name.clone(), by_use(&name)?)));
+            let mut parts: Vec<_> = parts.filter(|_| whole.is_none()).collect();
+            // A clock is often packed beside the step.
+            if let [(step, Input::Step)] = &*parts
+                && uniform.shape.width() == 2
+                && has_word(name, "time times clock")
+            {
+                let other = if step.ends_with('x') { "y" } else { "x" };
+                parts.push((format!("{name}.{other}"), Input::Time));
+            }
+            guesses.extend(whole.map(|input| (name.clone(), input)).into_iter().chain(parts));
+        }
+        settings.inputs.extend(guesses);
+    }
+
+    /// `name` may end in a component.
+    fn input_by_use(&self, name: &str, settings: &FullKernel) -> Option<Input> {
+        let particles = &settings.particles;
+        let [position, velocity] = [&particles.position, &particles.velocity]
+            .map(|it| Aliases::new(it.as_deref(), settings));
+        let main = particles.buffer.as_deref().unwrap_or_default();
+        let pairs = settings.ping_pong.iter().flatten().map(|pair| [&*pair.read, &*pair.write]);
+        let mains: Vec<&str> =
+            pairs.filter(|pair| pair.contains(&main)).flatten().chain([main]).collect();
+        let mut found = Vec::new();
+        for pass in &settings.passes {
+            let Some(entry) = self.entry_of(pass, settings).map(|index| &self.entries[index])
+            else {
+                continue;
+            };
+            let flow = &entry.flow;
+            let is_timer = |source: &Source| matches!(source, Source::Member(it) if has_word(it, LIFE) || has_word(it, AGE));
+            let is_step = flow.increments.iter().filter(|it| it.uniform == name).any(|it| {
+                let is_assigned =
+                    position.assignments(flow).any(|sources| position.are_in(sources));
+                (is_assigned && position.are_in(&it.target) && velocity.are_in(&it.others))
+                    || (it.others.is_empty()
+                        && it.target.iter().any(is_timer)
+                        && self.counts_time(&it.target))
+            });
+            if is_step
+                && !self.usage.names_step
+                && !has_word(name, "speed rate scale decay fade factor")
+            {
+                found.push(Input::Step);
+            }
+            let extent = match &pass.threads {
+                Threads::Texels { of } => Some(of.clone()),
+                Threads::Grid { width: Some(_), .. } => Some(entry.name.clone()),
+                _ => None,
+            };
+            let is_stride = |it: &(_, Stride)| matches!(&it.1, Stride::Uniform(own) if own == name);
+            if let Some(of) = extent.clone().filter(|_| flow.strides.iter().any(is_stride)) {
+                found.push(Input::Width { of });
+            }
+            for (_, other) in flow.bounds.iter().filter(|(bound, _)| bound == name) {
+                let is_id = |it: &Source| matches!(it, Source::Thread(_) | Source::GroupId);
+                let is_plain =
+                    other.iter().all(|it| !matches!(it, Source::Member(_) | Source::Helper));
+                let [x, y] = [0, 1].map(|axis| other.contains(&Source::Thread(axis)));
+                let indexes_particles = flow
+                    .indices
+                    .iter()
+                    .any(|(buffer, index)| mains.contains(&&**buffer) && !index.is_disjoint(other));
+                found.extend(match (&pass.threads, extent.clone()) {
+                    _ if !is_plain => None,
+                    (_, Some(of)) if x && !y => Some(Input::Width { of }),
+                    (_, Some(of)) if y && !x => Some(Input::Height { of }),
+                    (Threads::SpawnCount, _) if other.iter().any(is_id) => Some(Input::SpawnCount),
+                    (Threads::Counter { of }, _) if other.iter().any(is_id) => {
+                        Some(Input::Counter { of: of.clone() })
+                    }
+                    _ => indexes_particles.then_some(Input::Capacity),
+                });
+            }
+        }
+        // A bound that several passes share must admit the threads of them all.
+        found.iter().find(|it| **it == Input::Capacity).or(found.first()).cloned()
+    }
+
+    /// Whether one of the members is counted up or down.
+    fn counts_time(&self, members: &super::tracer::Sources) -> bool {
+        let mut counted = self.usage.incremented.iter().chain(&self.usage.decremented);
+        counted.any(|name| members.contains(&Source::Member(name.clone())))
+    }
+
+    /// The last resort, for a name that only has telling words in it.
+    fn input_by_words(&self, uniform: &Uniform, settings: &FullKernel) -> Option<Input> {
+        let name = uniform.field.name.rsplit('.').next()?;
+        let is_count = has_word(name, "count num number amount total")
+            && !has_word(
+                name,
+                "per neighbor neighbors neighbour neighbours cell cells iteration step steps group groups",
+            );
+        let texture = self.buffers.iter().find(|it| it.is_texture()).map(|it| it.name.clone());
+        let takes_count = settings.passes.iter().any(|pass| pass.threads == Threads::SpawnCount);
+        let is_integer =
+            matches!(uniform.shape, UniformType::Lanes(it) if it.scalar != ScalarKind::Float);
+        let camera = [
+            (
+                "camerapos cameraposition campos worldspacecamerapos eyepos eyeposition",
+                Input::CameraPosition,
+            ),
+            ("view viewmatrix matrixv worldtocamera worldtocameramatrix", Input::View),
+            ("proj projection projmatrix projectionmatrix matrixp", Input::Projection),
+            (
+                "viewproj viewprojection viewprojmatrix viewprojectionmatrix matrixvp vp vpmatrix",
+                Input::ViewProjection,
+            ),
+            (
+                "invviewproj inverseviewprojection invviewprojection viewprojinv viewprojectioninv",
+                Input::InverseViewProjection,
+            ),
+            (
+                "invproj inverseprojection invprojection projectioninv projinv",
+                Input::InverseProjection,
+            ),
+        ];
+        let input = match texture {
+            Some(of) if rank(name, WIDTH).is_some() => Input::Width { of },
+            Some(of) if rank(name, HEIGHT).is_some() => Input::Height { of },
+            _ if is_count && takes_count && has_word(name, "emit spawn emission") => {
+                Input::SpawnCount
+            }
+            _ if is_count && has_word(name, "emit spawn emission dead alive") => return None,
+            _ if is_count
+                && (has_word(name, PARTICLES) || (is_integer && has_word(name, "max"))) =>
+            {
+                Input::Capacity
+            }
+            _ if has_word(name, "delta dt") && has_word(name, "time dt") => Input::Step,
+            _ if has_word(name, "time")
+                && has_word(name, "since total global elapsed current app game") =>
+            {
+                Input::Time
+            }
+            _ if has_word(name, "seeds") => Input::Random,
+            _ => camera.into_iter().find(|(list, _)| rank(name, list).is_some())?.1,
+        };
+        (is_unset(uniform) && fits(&input, uniform.shape)).then_some(input)
+    }
+
+    fn input_by_name(&self, uniform: &Uniform, dead: &[String], alive: &[String]) -> Option<Input> {
+        let whole = uniform.field.name.as_str();
+        let name = whole.rsplit('.').next().unwrap_or(whole);
+        // A uniform with a range is meant for the inspector.
+        if uniform.field.slider.is_some() {
+            return None;
+        }
+        let transform = if self.usage.transposed.contains(whole) {
+            Input::TransposedTransform
+        } else {
+            Input::Transform
+        };
+        let by_name = [
+            (STEP, Input::Step),
+            (ELAPSED, if self.usage.names_step { Input::Time } else { Input::Step }),
+            (TIME, Input::Time),
+            (STEP_NUMBER, Input::StepNumber),
+            (CAPACITY, Input::Capacity),
+            (SPAWN_COUNT, Input::SpawnCount),
+            (SPAWNED, Input::Spawned),
+            (RANDOM, Input::Random),
+            (POSITION, Input::EmitterPosition),
+            (TRANSFORM, transform),
+            (INVERSE, Input::InverseTransform),
+        ];
+        let named = by_name
+            .into_iter()
+            .find(|(list, _)| rank(name, list).is_some())
+            .map(|(_, input)| input);
+        let counted = || {
+            let lists = [(dead, "dead free"), (alive, "alive live active")];
+            let (lists, _) = lists
+                .into_iter()
+                .find(|(_, words)| has_word(name, words) && has_word(name, "count num"))?;
+            Some(Input::Counter { of: lists.first()?.clone() })
+        };
+        named.or_else(counted).filter(|input| fits(input, uniform.shape))
+    }
+}
+
+pub(super) fn names_step(uniform: &Uniform) -> bool {
+    uniform.field.name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
+}
+
+/// Whether the code gives a uniform neither a value nor a range, and so counts on its host.
+pub(super) fn is_unset(uniform: &Uniform) -> bool {
+    uniform.field.slider.is_none()
+        && match (&uniform.field.default, uniform.shape) {
+            (_, UniformType::Matrix { .. }) => true,
+            (Value::Number(number), _) => *number == 0.0,
+            (Value::Numbers(numbers), _) => numbers.iter().all(|number| *number == 0.0),
+            _ => false,
+        }
+}

@@ -1,0 +1,56 @@
+//! The members of a kernel's buffers that Mote draws, and those that it fills at birth.
+
+use mote_effect::Start;
+use naga::ScalarKind;
+
+/// The offset and stride of one member, in 32-bit words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MemberLayout {
+    /// Its index among the plan's stores.
+    pub store: usize,
+    pub first_word: u32,
+    pub stride: u32,
+    pub width: u32,
+    pub scalar: ScalarKind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drawn {
+    /// The particles' own store comes first. There are none if nothing is drawn.
+    pub stores: Vec<usize>,
+    /// Position, velocity, life, age, lifetime, colour, size and the flag of the dead.
+    pub sources: [Option<MemberLayout>; 8],
+}
+
+impl Drawn {
+    pub fn has_color(&self) -> bool {
+        self.sources[5].is_some()
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.sources[6].is_some()
+    }
+}
+
+/// A member that Mote fills.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StartValue {
+    pub member: MemberLayout,
+    pub value: Start,
+    /// Its index in [`Drawn::sources`], if it is drawn.
+    pub role: Option<usize>,
+}
+
+impl StartValue {
+    pub fn is_position(&self) -> bool {
+        self.role == Some(0)
+    }
+
+    pub fn is_life(&self) -> bool {
+        self.role == Some(2)
+    }
+
+    pub fn is_color(&self) -> bool {
+        self.role == Some(5)
+    }
+}

@@ -1,0 +1,87 @@
+//! Resolves the members that a full kernel's settings name.
+
+use mote_effect::{Fault, FieldPath, Start};
+
+use super::{
+    Full,
+    buffers::BufferMember,
+    members::{Drawn, MemberLayout, StartValue},
+    plan::{Planner, field, unknown},
+    roles::{Role, roles},
+};
+
+impl Full {
+    /// A member of the buffer `main`, or `buffer.member` of any.
+    pub(super) fn member(&self, main: usize, name: &str) -> Option<(usize, BufferMember)> {
+        let within = |buffer: usize, path| Some((buffer, self.buffers[buffer].member(path)?));
+        let (owner, path) = name.split_once('.').unwrap_or((name, ""));
+        within(main, name).or_else(|| within(self.buffer_named(owner)?, path))
+    }
+}
+
+impl Planner<'_> {
+    fn main_buffer(&self) -> Result<Option<usize>, Fault> {
+        let name = self.settings.particles.buffer.as_deref().filter(|name| !name.is_empty());
+        name.map(|name| self.buffer(name, field("particles").then("buffer"))).transpose()
+    }
+
+    fn layout(&self, (buffer, member): (usize, BufferMember)) -> MemberLayout {
+        let declared = &self.full.buffers[buffer];
+        MemberLayout {
+            store: self.store_of[buffer],
+            first_word: declared.header_bytes / 4 + member.first_word,
+            stride: declared.stride / 4,
+            width: member.lanes.width as u32,
+            scalar: member.lanes.scalar,
+        }
+    }
+
+    pub(super) fn drawn(&self) -> Result<Drawn, Fault> {
+        let Some(main) = self.main_buffer()? else { return Ok(Drawn::default()) };
+        let mut drawn = Drawn { stores: vec![self.store_of[main]], ..Drawn::default() };
+        for (source, (role_name, role, name)) in
+            drawn.sources.iter_mut().zip(roles(&self.settings.particles))
+        {
+            let Some(name) = name.filter(|name| !name.is_empty()) else { continue };
+            let place = field("particles").then(role_name);
+            let found = self.full.member(main, name).filter(|(_, member)| role.accepts(member));
+            let what = format!("member for a {role_name} named");
+            let missing =
+                || unknown(place.clone(), &what, name, &self.full.member_names(main, role));
+            let member = self.layout(found.ok_or_else(missing)?);
+            let store = &self.stores[member.store];
+            if store.length < self.settings.capacity {
+                return Err(Fault::new(
+                    place,
+                    format!("`{}` is shorter than the capacity", store.name),
+                ));
+            } else if !drawn.stores.contains(&member.store) {
+                drawn.stores.push(member.store);
+            }
+            *source = Some(member);
+        }
+        Ok(if drawn.sources[0].is_some() { drawn } else { Drawn::default() })
+    }
+
+    pub(super) fn start(&self, drawn: &Drawn) -> Result<Vec<StartValue>, Fault> {
+        let main = self.main_buffer()?.or((!self.stores.is_empty()).then_some(0));
+        let one = |(name, value): (&String, &Start)| {
+            let place: FieldPath = field("start").then(name.as_str());
+            let found = main.and_then(|main| self.full.member(main, name));
+            let known = |main| {
+                [Role::Place, Role::Number].map(|it| self.full.member_names(main, it)).concat()
+            };
+            let missing = || unknown(place, "member", name, &main.map(known).unwrap_or_default());
+            let member = self.layout(found.ok_or_else(missing)?);
+            let is_it = |it: &Option<MemberLayout>| {
+                it.is_some_and(|it| (it.store, it.first_word) == (member.store, member.first_word))
+            };
+            Ok(StartValue {
+                member,
+                value: value.clone(),
+                role: drawn.sources.iter().position(is_it),
+            })
+        };
+        self.settings.start.iter().flatten().map(one).collect()
+    }
+}

@@ -1,0 +1,402 @@
+//! Traces a value back to the buffer members, uniforms and thread ids that it is worked out from.
+//!
+//! It ignores the order of statements and tells no two calls of a function apart, which is enough for a guess.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use naga::valid::FunctionInfo;
+use naga::{
+    AddressSpace, Binding, BuiltIn, Expression, Function, GlobalVariable, Handle, LocalVariable,
+    ScalarKind, Statement, Type, TypeInner,
+};
+
+use super::buffers::{BufferDeclaration, joined};
+use crate::{checked::CheckedModule, wgsl};
+
+const AXES: [&str; 4] = ["x", "y", "z", "w"];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Source {
+    /// The last part of a member's path, or the name of a buffer whose elements have none. It may end in a component.
+    Member(String),
+    /// It may end in a component.
+    Uniform(String),
+    /// One axis of the id within the whole dispatch.
+    Thread(u32),
+    /// An id of a group, or within one.
+    GroupId,
+    /// The result of a library function, such as a random number.
+    Helper,
+    /// A variable on the way, such as a loop's counter.
+    Local(usize, Handle<LocalVariable>),
+}
+
+pub(super) type Sources = BTreeSet<Source>;
+
+/// An expression of one of [`Tracer::functions`], or one component of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Value {
+    function: usize,
+    expression: Handle<Expression>,
+    lane: Option<u32>,
+}
+
+impl Value {
+    pub fn whole(function: usize, expression: Handle<Expression>) -> Self {
+        Self { function, expression, lane: None }
+    }
+
+    /// All of another expression of the same function.
+    pub fn with(self, expression: Handle<Expression>) -> Self {
+        Self::whole(self.function, expression)
+    }
+
+    fn lane(self, lane: Option<u32>) -> Self {
+        Self { lane, ..self }
+    }
+}
+
+/// Memory that values pass through.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Variable {
+    Local(usize, Handle<LocalVariable>),
+    Global(Handle<GlobalVariable>),
+    /// A member of a struct that no buffer holds.
+    Member(String),
+}
+
+pub(super) struct Tracer<'a> {
+    pub checked: &'a CheckedModule<'a>,
+    /// Those that the entry point reaches.
+    pub functions: Vec<(&'a Function, &'a FunctionInfo)>,
+    buffers: &'a [BufferDeclaration],
+    /// What is passed for each function's parameters, and under `None` what it returns.
+    passed: HashMap<(usize, Option<u32>), Vec<Value>>,
+    helper_arguments: HashMap<Value, Vec<Value>>,
+    /// Each value with the component that it is stored in, if only in one.
+    stored: HashMap<Variable, Vec<(Value, Option<u32>)>>,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(
+        checked: &'a CheckedModule<'a>,
+        reached: &BTreeSet<&str>,
+        buffers: &'a [BufferDeclaration],
+    ) -> Self {
+        let is_reached = |name: &str| reached.contains(name) && checked.declares(name);
+        let all = checked.functions_with_info();
+        let functions: Vec<_> =
+            all.filter(|it| it.0.name.as_deref().is_some_and(is_reached)).collect();
+        let (passed, helper_arguments, stored) = Default::default();
+        let mut tracer = Self {
+            checked,
+            functions: functions.clone(),
+            buffers,
+            passed,
+            helper_arguments,
+            stored,
+        };
+        let mut stores = Vec::new();
+        for (index, (function, _)) in functions.iter().enumerate() {
+            let at = |expression| Value::whole(index, expression);
+            wgsl::visit(&function.body, &mut |statement, _| match *statement {
+                Statement::Store { pointer, value } => stores.push((at(pointer), at(value))),
+                Statement::Return { value: Some(value) } => {
+                    tracer.passed.entry((index, None)).or_default().push(at(value));
+                }
+                Statement::Call { function, ref arguments, result } => {
+                    let arguments = arguments.iter().copied().map(at);
+                    let Some(callee) = tracer.index_of(function) else {
+                        let call = result.map(|result| (at(result), arguments.collect()));
+                        return tracer.helper_arguments.extend(call);
+                    };
+                    for (argument, position) in arguments.zip(0..) {
+                        tracer.passed.entry((callee, Some(position))).or_default().push(argument);
+                    }
+                }
+                _ => {}
+            });
+        }
+        for (pointer, value) in stores {
+            for (variable, lane) in tracer.variables(pointer) {
+                tracer.stored.entry(variable).or_default().push((value, lane));
+            }
+        }
+        tracer
+    }
+
+    fn index_of(&self, function: Handle<Function>) -> Option<usize> {
+        let function = &self.checked.module.functions[function];
+        self.functions.iter().position(|(own, _)| std::ptr::eq(*own, function))
+    }
+
+    pub fn is_helper(&self, function: Handle<Function>) -> bool {
+        self.index_of(function).is_none()
+    }
+
+    pub fn expression(&self, value: Value) -> &'a Expression {
+        &self.functions[value.function].0.expressions[value.expression]
+    }
+
+    /// The type of a value, or of what it points at, with its handle if it has one.
+    fn type_of(&self, value: Value) -> (Option<Handle<Type>>, &'a TypeInner) {
+        let (types, ty) =
+            (&self.checked.module.types, &self.functions[value.function].1[value.expression].ty);
+        match ty.inner_with(types) {
+            TypeInner::Pointer { base, .. } => (Some(*base), &types[*base].inner),
+            inner => (ty.handle(), inner),
+        }
+    }
+
+    fn is_vector(&self, value: Value) -> bool {
+        matches!(self.type_of(value).1, TypeInner::Vector { .. } | TypeInner::ValuePointer { .. })
+    }
+
+    pub fn is_integer(&self, value: Value) -> bool {
+        self.type_of(value).1.scalar_kind().is_some_and(|kind| kind != ScalarKind::Float)
+    }
+
+    pub fn member_name(&self, ty: Handle<Type>, index: usize) -> Option<String> {
+        let Type { name, inner: TypeInner::Struct { members, .. } } =
+            &self.checked.module.types[ty]
+        else {
+            return None;
+        };
+        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
+        Some(self.checked.label(&key).name)
+    }
+
+    /// Whether some buffer's elements have a member of this name.
+    pub fn is_stored(&self, name: &str) -> bool {
+        let mut members = self.buffers.iter().flat_map(|buffer| &buffer.members);
+        members.any(|member| member.path.rsplit('.').next() == Some(name))
+    }
+
+    /// The value without the casts and splats around it.
+    pub fn unconverted(&self, mut value: Value) -> Value {
+        loop {
+            value = value.with(match *self.expression(value) {
+                Expression::As { expr: inner, .. } | Expression::Splat { value: inner, .. } => {
+                    inner
+                }
+                _ => return value,
+            });
+        }
+    }
+
+    /// The buffer whose array of elements this is.
+    pub fn buffer(&self, array: Value) -> Option<String> {
+        let is_array = matches!(
+            self.type_of(array).1,
+            TypeInner::Array { size: naga::ArraySize::Dynamic, .. }
+        );
+        let root = match *self.expression(array) {
+            Expression::AccessIndex { base, .. } => array.with(base),
+            _ => array,
+        };
+        let Expression::GlobalVariable(global) = *self.expression(root) else { return None };
+        let name = self.checked.module.global_variables[global].name.as_deref()?;
+        is_array.then(|| self.checked.label(name).name)
+    }
+
+    /// The buffer member that a value points at, or is read from as it stands.
+    pub fn member(&self, value: Value) -> Option<String> {
+        match *self.expression(value) {
+            Expression::Load { pointer } => self.member(value.with(pointer)),
+            Expression::AccessIndex { base, index } if self.is_vector(value.with(base)) => {
+                Some(joined(&self.member(value.with(base))?, AXES[index as usize]))
+            }
+            Expression::Access { base, .. } | Expression::AccessIndex { base, .. }
+                if self.buffer(value.with(base)).is_some() =>
+            {
+                let is_struct = matches!(self.type_of(value).1, TypeInner::Struct { .. });
+                self.buffer(value.with(base)).filter(|_| !is_struct)
+            }
+            Expression::AccessIndex { base, index } if self.uniform(value).is_none() => {
+                let name = self.member_name(self.type_of(value.with(base)).0?, index as usize);
+                name.filter(|name| self.is_stored(name))
+            }
+            _ => None,
+        }
+    }
+
+    /// The uniform, or the component of one, that a value is.
+    pub fn uniform(&self, value: Value) -> Option<String> {
+        let value = self.unconverted(value);
+        match *self.expression(value) {
+            Expression::Load { pointer } => self.uniform(value.with(pointer)),
+            Expression::GlobalVariable(global) => {
+                let name = self.checked.module.global_variables[global].name.as_deref()?;
+                let label = self.checked.is_uniform(name).then(|| self.checked.label(name))?;
+                let is_struct = matches!(self.type_of(value).1, TypeInner::Struct { .. });
+                Some(if label.transparent && is_struct { String::new() } else { label.name })
+            }
+            Expression::AccessIndex { base, index } => {
+                let (base, index) = (value.with(base), index as usize);
+                let owner = self.uniform(base)?;
+                Some(match self.type_of(base) {
+                    (Some(ty), TypeInner::Struct { .. }) => {
+                        joined(&owner, &self.member_name(ty, index)?)
+                    }
+                    (_, TypeInner::Array { .. }) => format!("{owner}[{index}]"),
+                    _ if self.is_vector(base) => joined(&owner, AXES[index]),
+                    _ => owner,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The variables that a pointer may lead to, each with the component if it is to only one.
+    fn variables(&self, pointer: Value) -> Vec<(Variable, Option<u32>)> {
+        let (mut pending, mut seen, mut found) = (vec![pointer], HashSet::new(), Vec::new());
+        while let Some(it) = pending.pop() {
+            if !seen.insert(it) {
+                continue;
+            }
+            match *self.expression(it) {
+                Expression::LocalVariable(local) => {
+                    found.push((Variable::Local(it.function, local), it.lane))
+                }
+                Expression::GlobalVariable(global) => {
+                    found.push((Variable::Global(global), it.lane))
+                }
+                Expression::FunctionArgument(position) => {
+                    pending.extend(self.passed_for(it, Some(position)));
+                }
+                Expression::AccessIndex { base, index } if self.is_vector(it.with(base)) => {
+                    pending.push(it.with(base).lane(Some(index)));
+                }
+                Expression::AccessIndex { base, index } => {
+                    let owner = self.type_of(it.with(base)).0;
+                    match owner.and_then(|ty| self.member_name(ty, index as usize)) {
+                        Some(name) => found.push((Variable::Member(name), it.lane)),
+                        None => pending.push(it.with(base).lane(it.lane)),
+                    }
+                }
+                Expression::Access { base, .. } => pending.push(it.with(base).lane(it.lane)),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn passed_for(&self, value: Value, position: Option<u32>) -> impl Iterator<Item = Value> {
+        let all = self.passed.get(&(value.function, position)).into_iter().flatten();
+        all.map(move |it| it.lane(value.lane))
+    }
+
+    fn stored_in(&self, variable: &Variable, lane: Option<u32>) -> impl Iterator<Item = Value> {
+        let all = self.stored.get(variable).into_iter().flatten();
+        all.filter_map(move |&(value, own)| match own {
+            None => Some(value.lane(lane)),
+            Some(_) => (lane.is_none() || lane == own).then_some(value),
+        })
+    }
+
+    pub fn trace(&self, values: impl IntoIterator<Item = Value>) -> Sources {
+        let mut pending: Vec<Value> = values.into_iter().collect();
+        let (mut seen, mut sources) = (HashSet::new(), Sources::new());
+        while let Some(value) = pending.pop() {
+            if !seen.insert(value) {
+                continue;
+            }
+            let axis =
+                value.lane.filter(|_| self.is_vector(value)).map_or("", |it| AXES[it as usize]);
+            if let Some(name) = self.uniform(value) {
+                sources.insert(Source::Uniform(joined(&name, axis)));
+            } else if let Some(name) = self.member(value) {
+                sources.insert(Source::Member(joined(&name, axis)));
+            } else {
+                self.step_back(value, &mut pending, &mut sources);
+            }
+        }
+        sources
+    }
+
+    /// Adds what `value` is directly made of to `pending`, or to `sources` if the trail ends there.
+    fn step_back(&self, value: Value, pending: &mut Vec<Value>, sources: &mut Sources) {
+        let same_lane = |expression| value.with(expression).lane(value.lane);
+        match *self.expression(value) {
+            Expression::Load { pointer: it }
+            | Expression::As { expr: it, .. }
+            | Expression::Unary { expr: it, .. } => {
+                pending.push(same_lane(it));
+            }
+            Expression::Splat { value: it, .. } | Expression::Relational { argument: it, .. } => {
+                pending.push(value.with(it));
+            }
+            Expression::Binary { left, right, .. } => pending.extend([left, right].map(same_lane)),
+            Expression::Select { condition, accept, reject } => {
+                pending.extend([condition, accept, reject].map(same_lane));
+            }
+            Expression::Math { arg, arg1, arg2, .. } => {
+                pending
+                    .extend([Some(arg), arg1, arg2].into_iter().flatten().map(|it| value.with(it)));
+            }
+            Expression::Swizzle { size, vector, pattern } => {
+                let lanes = (0..size as u32).filter(|&at| value.lane.is_none_or(|lane| lane == at));
+                pending.extend(
+                    lanes.map(|at| value.with(vector).lane(Some(pattern[at as usize] as u32))),
+                );
+            }
+            Expression::Compose { ref components, .. } => {
+                let are_scalars = components.iter().all(|&it| !self.is_vector(value.with(it)));
+                let lane = value.lane.filter(|_| are_scalars && self.is_vector(value));
+                let wanted =
+                    components.iter().zip(0..).filter(|(_, at)| lane.is_none_or(|it| it == *at));
+                pending.extend(wanted.map(|(&it, _)| value.with(it)));
+            }
+            Expression::AccessIndex { base, index } if self.is_vector(value.with(base)) => {
+                pending.push(value.with(base).lane(Some(index)));
+            }
+            Expression::AccessIndex { base, index } => {
+                let owner = self.type_of(value.with(base)).0;
+                let member = owner.and_then(|ty| self.member_name(ty, index as usize));
+                pending.extend(member.iter().flat_map(|it| {
+                    self.stored_in(&Variable::Member(it.clone()), value.lane).collect::<Vec<_>>()
+                }));
+                pending.push(same_lane(base));
+            }
+            Expression::Access { base, .. } => pending.push(value.with(base)),
+            Expression::ImageSample { coordinate, .. }
+            | Expression::ImageLoad { coordinate, .. } => {
+                sources.insert(Source::Helper);
+                pending.push(value.with(coordinate));
+            }
+            Expression::LocalVariable(local) => {
+                sources.insert(Source::Local(value.function, local));
+                pending.extend(self.stored_in(&Variable::Local(value.function, local), value.lane));
+            }
+            Expression::GlobalVariable(global) => {
+                let space = self.checked.module.global_variables[global].space;
+                if !matches!(space, AddressSpace::Storage { .. }) {
+                    pending.extend(self.stored_in(&Variable::Global(global), value.lane));
+                }
+            }
+            Expression::FunctionArgument(position) => {
+                match self.functions[value.function].0.arguments[position as usize].binding {
+                    Some(Binding::BuiltIn(BuiltIn::GlobalInvocationId)) => {
+                        let axes =
+                            (0..3).filter(|&axis| value.lane.is_none_or(|lane| lane == axis));
+                        sources.extend(axes.map(Source::Thread));
+                    }
+                    Some(_) => drop(sources.insert(Source::GroupId)),
+                    None => pending.extend(self.passed_for(value, Some(position))),
+                }
+            }
+            Expression::CallResult(function) => match self.index_of(function) {
+                Some(function) => {
+                    pending.extend(self.passed_for(Value { function, ..value }, None))
+                }
+                None => {
+                    sources.insert(Source::Helper);
+                    pending
+                        .extend(self.helper_arguments.get(&value.lane(None)).into_iter().flatten());
+                }
+            },
+            Expression::AtomicResult { .. } => drop(sources.insert(Source::Helper)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, and the births.
+
+use mote_effect::Start;
+use mote_kernel::full::{Count, ExecutionPlan, List, MemberLayout, StartValue};
+use naga::ScalarKind;
+
+use super::shaders;
+use crate::gpu_util::BindingKind::{self, Read, Write};
+
+/// No device asks for a larger alignment of bindings.
+pub(crate) const ALIGNED_WORDS: usize = 64;
+/// Mote's own words and the debug words come before this one of the state buffer.
+const FIRST_COUNTER: usize = ALIGNED_WORDS
+    + (mote_kernel::MAX_DEBUG_SITES * mote_kernel::DEBUG_WORDS).next_multiple_of(ALIGNED_WORDS);
+
+/// Where the state buffer has the counter of one side of a store.
+pub(crate) fn counter_word(store: usize, side: bool) -> u32 {
+    (FIRST_COUNTER + (2 * store + usize::from(side)) * ALIGNED_WORDS) as u32
+}
+
+/// How a full kernel's emitter stands to the rest of its effect.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Links {
+    pub has_emission: bool,
+    pub has_parents: bool,
+    /// Whether another emitter is born from its deaths.
+    pub reports_deaths: bool,
+    pub collides: bool,
+}
+
+/// Which slots a step's births take. The twins are in `shaders/full/births.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BirthSlots {
+    FromZero,
+    InRing,
+    FromDeadList(usize),
+    Appended(usize),
+}
+
+/// A module, and what it binds after its uniforms.
+#[derive(Clone, Debug)]
+pub(crate) struct StageSource {
+    pub files: Vec<&'static str>,
+    pub generated: String,
+    pub bindings: Vec<BindingKind>,
+    /// The kernel's stores, which are the last bindings.
+    pub stores: Vec<usize>,
+}
+
+pub(crate) struct StageWriter<'a> {
+    pub plan: &'a ExecutionPlan,
+    pub links: Links,
+}
+
+impl StageWriter<'_> {
+    /// Whether a particle stays in one slot, as it does not in a buffer that is itself a list.
+    pub fn keeps_slots(&self) -> bool {
+        self.plan
+            .drawn
+            .stores
+            .first()
+            .is_none_or(|&store| self.plan.stores[store].list != List::Alive)
+    }
+
+    /// Whether each slot has a second one in the pool, to show a death in the step that refills it.
+    pub fn has_spare_slots(&self) -> bool {
+        self.links.reports_deaths && self.keeps_slots()
+    }
+
+    pub fn birth_slots(&self) -> BirthSlots {
+        let plan = self.plan;
+        let dead = plan.stores.iter().position(|store| matches!(store.list, List::Dead { .. }));
+        let reads_offset = plan.count_inputs.iter().any(|input| input.count == Count::Spawned);
+        match dead {
+            _ if !self.keeps_slots() => BirthSlots::Appended(plan.drawn.stores[0]),
+            Some(store) => BirthSlots::FromDeadList(store),
+            None if plan.starts_particles() || reads_offset || plan.uses_counters => {
+                BirthSlots::InRing
+            }
+            None => BirthSlots::FromZero,
+        }
+    }
+
+    /// Whether Mote must know which slots the kernel's own spawn pass has filled.
+    pub fn follows_spawn_pass(&self) -> bool {
+        let marks_births =
+            self.has_spare_slots() && matches!(self.birth_slots(), BirthSlots::FromDeadList(_));
+        self.plan.has_spawn_pass()
+            && !self.plan.drawn.stores.is_empty()
+            && (self.links.has_parents || marks_births)
+    }
+
+    /// Whether the state buffer ends with the step of each slot's last birth.
+    pub fn records_births(&self) -> bool {
+        self.plan.starts_particles() || self.follows_spawn_pass()
+    }
+
+    pub fn export(&self) -> Option<StageSource> {
+        let (stores, collides) = (self.plan.drawn.stores.clone(), self.links.collides);
+        let is_final = |it: &StartValue| it.is_color() && it.value == Start::Color;
+        let generated = format!(
+            "const KEEPS_SLOTS = {};\nconst HAS_SPARE_SLOTS = {};\nconst COLOR_IS_FINAL = {};\n\
+             const KNOWS_BIRTHS = {};\n{} var<storage> heap: array<vec4u>;\n",
+            self.keeps_slots(),
+            self.has_spare_slots(),
+            self.plan.start.iter().any(is_final),
+            self.records_births() && self.keeps_slots(),
+            // What nothing reads is never bound.
+            if collides { "@group(0) @binding(5)" } else { "@group(1) @binding(0)" },
+        );
+        let bindings =
+            [&[Write, Read, Read, Write][..], if collides { &[Read] } else { &[] }].concat();
+        let source =
+            StageSource { files: shaders::full_export(collides), generated, bindings, stores };
+        (!source.stores.is_empty()).then(|| self.with_stores(source, collides))
+    }
+
+    pub fn births(&self) -> Option<StageSource> {
+        let (plan, has_parents, slots) = (self.plan, self.links.has_parents, self.birth_slots());
+        if plan.start.is_empty() && !self.records_births() {
+            return None;
+        }
+        let (slots, dead_list) = match slots {
+            BirthSlots::FromZero => ("FROM_ZERO", None),
+            BirthSlots::InRing => ("IN_RING", None),
+            BirthSlots::FromDeadList(store) => ("FROM_DEAD_LIST", Some(store)),
+            BirthSlots::Appended(_) => ("APPENDED", None),
+        };
+        let filled = plan.start.iter().map(|it| it.member.store);
+        let mut stores: Vec<usize> =
+            plan.drawn.stores.iter().copied().chain(filled).chain(dead_list).collect();
+        stores.sort_unstable();
+        stores.dedup();
+        let mut generated = format!(
+            "const RICH = {has_parents};\nconst SLOTS = SLOTS_{slots};\nconst DEAD_LIST = {}u;\n\
+             const HOST_GIVES_BIRTH = {};\nconst MOVES_AT_BIRTH = {};\n",
+            dead_list.unwrap_or(0),
+            plan.starts_particles(),
+            plan.start.iter().any(|it| it.value == Start::Velocity),
+        );
+        for (name, binding) in
+            ["pool: array<vec4u>", "pages: array<Page>", "scratch: array<vec4u>"].iter().zip(5..)
+        {
+            generated += &format!(
+                "@group({}) @binding({binding}) var<storage> {name};\n",
+                u8::from(!has_parents)
+            );
+        }
+        let clear = plan.drawn.stores.iter().map(|&store| {
+            let words = plan.stores[store].stride / 4;
+            let first = plan.stores[store].header_bytes / 4;
+            format!(
+                "    for (var word = 0u; word < {words}u; word++) {{ set_source_word({store}u, {first}u + id * {words}u + word, 0u); }}\n"
+            )
+        });
+        generated += &format!("fn clear_particle(id: u32) {{\n{}}}\n", clear.collect::<String>());
+        let fill: String = plan.start.iter().map(|it| self.fill(it)).collect();
+        generated +=
+            &format!("fn fill_members(id: u32, start: StartState, is_birth: bool) {{\n{fill}}}\n");
+        let bindings =
+            [&[Read, Read, Read, Write][..], if has_parents { &[Read; 3] } else { &[] }].concat();
+        let files = shaders::full_births(has_parents);
+        Some(self.with_stores(StageSource { files, generated, bindings, stores }, true))
+    }
+
+    /// The statement that gives one member its first value.
+    fn fill(&self, start: &StartValue) -> String {
+        let source = source_of(Some(start.member));
+        let set = |value: &str| format!("set_member({source}, id, vec4f({value}))");
+        let number = |value: f64| format!("{:e}", value.clamp(-3e38, 3e38));
+        let statement = match start.value {
+            Start::Position => set("start.position, 1.0"),
+            Start::Scattered => set("start.position + start.scatter, 1.0"),
+            Start::Velocity => set("start.velocity, 0.0"),
+            Start::Heading if start.member.width == 2 => {
+                set("direction_or(vec3f(start.heading.xy, 0.0), vec3f(0.0, 1.0, 0.0)), 0.0")
+            }
+            Start::Heading => set("start.heading, 0.0"),
+            Start::Angle => set("atan2(start.heading.y, start.heading.x + 1e-20)"),
+            Start::Speed => set("start.speed"),
+            Start::Lifetime => set("start.lifetime"),
+            Start::Color => format!("set_member_color({source}, id, start.color)"),
+            Start::Size => set("start.size"),
+            Start::Index => set("f32(id)"),
+            Start::Random => format!("set_random({source}, id, start.key)"),
+            Start::Number { value } => set(&number(value)),
+            Start::Vector { x, y, z, w } => set(&[x, y, z, w].map(number).join(", ")),
+        };
+        // A slot stays dead until Mote gives birth in it.
+        let when =
+            if start.is_life() && self.plan.starts_particles() { " && is_birth" } else { "" };
+        format!(
+            "    if id < {}u{when} {{ {statement}; }}\n",
+            self.plan.stores[start.member.store].length
+        )
+    }
+
+    /// Declares the stores, and what `shaders/full/members.wgsl` needs to reach them.
+    fn with_stores(&self, mut stage: StageSource, writes: bool) -> StageSource {
+        let text = &mut stage.generated;
+        *text += &format!(
+            "const CAPACITY = {}u;\nconst BIRTH_STEPS = {}u;\n",
+            self.plan.capacity,
+            counter_word(self.plan.stores.len(), false)
+        );
+        let names = ["POSITION", "VELOCITY", "LIFE", "AGE", "LIFETIME", "COLOR", "SIZE", "DEAD"];
+        for (name, source) in names.into_iter().zip(self.plan.drawn.sources) {
+            *text += &format!("const {name} = {};\n", source_of(source));
+        }
+        let (mut loads, mut stores) = (String::new(), String::new());
+        for store in &stage.stores {
+            stage.bindings.push(if writes { Write } else { Read });
+            let (binding, access) =
+                (stage.bindings.len(), if writes { "read_write" } else { "read" });
+            *text += &format!(
+                "@group(0) @binding({binding}) var<storage, {access}> source{store}: array<u32>;\n"
+            );
+            loads += &format!("    if store == {store}u {{ return source{store}[index]; }}\n");
+            if writes {
+                stores += &format!("    if store == {store}u {{ source{store}[index] = word; }}\n");
+            }
+        }
+        *text += &format!(
+            "fn source_word(store: u32, index: u32) -> u32 {{\n{loads}    return 0u;\n}}\n"
+        );
+        *text += &format!("fn set_source_word(store: u32, index: u32, word: u32) {{\n{stores}}}\n");
+        stage
+    }
+}
+
+fn source_of(member: Option<MemberLayout>) -> String {
+    let members = member.map_or(String::new(), |it| {
+        let scalar = match it.scalar {
+            ScalarKind::Float => "FLOAT",
+            ScalarKind::Sint => "SIGNED",
+            _ => "UNSIGNED",
+        };
+        format!("{}, {}, {}, {}, {scalar}", it.store, it.first_word, it.stride, it.width)
+    });
+    format!("Source({members})")
+}

@@ -1,0 +1,71 @@
+//! Says why a full kernel that runs shows nothing.
+
+use crate::compile::FullProgram;
+
+// Bits of the state's word `SEEN`. Their twins are in shaders/full/state.wgsl.
+const ALIVE: u32 = 1;
+const APART: u32 = 2;
+const SIZED: u32 = 4;
+const OPAQUE: u32 = 8;
+
+/// The steps that a kernel gets to show something.
+const PATIENCE: u32 = 12;
+
+/// What has been read back since the kernel's code or settings last changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Observations {
+    seen: u32,
+    /// The steps since it should first have had a particle.
+    steps: u32,
+    peak: u32,
+    has_non_finite: bool,
+}
+
+impl Observations {
+    pub fn add(&mut self, seen: u32, alive: u32, has_non_finite: bool, steps: u32) {
+        self.seen |= seen;
+        self.peak = self.peak.max(alive);
+        self.has_non_finite |= has_non_finite;
+        self.steps = self.steps.saturating_add(steps);
+    }
+
+    pub fn diagnosis(&self, program: &FullProgram) -> Option<String> {
+        let particles = &program.particles;
+        let named = |member: &Option<String>| member.clone().filter(|name| !name.is_empty());
+        let lacks = |bit: u32| self.seen & bit == 0;
+        let symptom = if self.steps < PATIENCE || program.export.is_none() {
+            return None;
+        } else if lacks(ALIVE) && self.has_non_finite {
+            "every particle is NaN or infinite, as after a division by 0".to_owned()
+        } else if lacks(ALIVE) {
+            match (named(&particles.life), named(&particles.dead), named(&particles.lifetime)) {
+                (Some(life), ..) => {
+                    format!("no particle lives on, since `{life}` does not stay above 0")
+                }
+                (_, Some(dead), _) => format!("no particle lives on, since `{dead}` is set"),
+                (.., Some(span)) => {
+                    format!("no particle lives on, since none stays younger than its `{span}`")
+                }
+                _ => "no particle lives on, since its buffer is a list that stays empty".to_owned(),
+            }
+        } else if let Some(size) = named(&particles.size).filter(|_| lacks(SIZED)) {
+            format!("every particle's size, `{size}`, is 0")
+        } else if let Some(color) = named(&particles.color).filter(|_| lacks(OPAQUE)) {
+            format!("every particle's colour, `{color}`, has an alpha of 0")
+        } else if lacks(APART) && self.peak > 1 {
+            let remedy = match program.plan.starts_particles() {
+                true => "give the emitter a `shape`",
+                false => "check `particles.position` and the passes",
+            };
+            format!("all its particles are at one point: {remedy}")
+        } else {
+            return None;
+        };
+        Some(match &*program.unset_uniforms {
+            [] => symptom,
+            unset => {
+                format!("{symptom}. These uniforms have no value, and are 0: {}", unset.join(", "))
+            }
+        })
+    }
+}
