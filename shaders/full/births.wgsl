@@ -99,7 +99,7 @@ fn start_state(source: Births, nth: u32, key: u32) -> StartState {
     start.speed = keyed_range(settings.speed, key, CHANNEL_SPEED);
     start.lifetime = keyed_range(settings.lifetime, key, CHANNEL_LIFETIME);
     start.color = color_at_birth(emitter, key) * born.tint;
-    start.size = size_at_birth(emitter, key);
+    start.size = size_at_birth(emitter, key) * born.size;
     start.key = key;
     return start;
 }

@@ -147,8 +147,8 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
     if settings.color_stream != 0u {
         store_values(slot, settings.color_stream, color * select(color_at_birth(slot.emitter, particle_key(slot)), vec4f(1.0), COLOR_IS_FINAL));
     }
-    let size = member_lane(SIZE, slot.id, 0u, 1.0);
-    if SIZE.width > 0u {
+    let size = member_lane(SIZE, slot.id, 0u, size_at_birth(slot.emitter, particle_key(slot)));
+    if settings.size_stream != 0u {
         store_values(slot, settings.size_stream, vec4f(size));
         finite &= is_finite(vec4f(size));
     }

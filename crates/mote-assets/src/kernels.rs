@@ -7,7 +7,8 @@ use std::{
 };
 
 use mote_effect::{
-    Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, Material, Overrides, Severity,
+    Content, Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, KERNEL_TEXTURE_PREFIX,
+    Material, Overrides, Severity,
 };
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
@@ -239,6 +240,35 @@ fn check_plan(
     }
 }
 
+/// Checks that a full kernel writes each texture that is named as a kernel's.
+pub(crate) fn check_kernel_textures(
+    effect: &Arc<Effect>,
+    resources: &Resources,
+    loaded: &mut LoadedAssets,
+) {
+    let references = Content::Effect(effect.clone()).kernel_texture_references();
+    let used = effect
+        .emitters
+        .iter()
+        .filter_map(|it| it.full_kernel.as_ref())
+        .filter(|_| !references.is_empty());
+    let plans = used.filter_map(|it| resources.kernels.get(&it.compiled_name())?.plan(it).ok());
+    let mut known = Vec::new();
+    for plan in plans {
+        let floats = plan.textures.iter().filter(|(_, store)| plan.stores[*store].channels > 0);
+        known.extend(floats.map(|(name, _)| format!("{KERNEL_TEXTURE_PREFIX}{name}")));
+    }
+    for unknown in references.into_iter().filter(|it| !known.contains(&it.name)) {
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        loaded.error(
+            unknown.field,
+            format!(
+                "no full kernel of this effect writes such a texture of floats; there are {known}"
+            ),
+        );
+    }
+}
+
 fn check_values(
     at: &FieldPath,
     kernel: &Kernel,
@@ -253,7 +283,9 @@ fn check_values(
         loaded.faults.push((severity, Fault::new(field, fault.problem)));
     }
     let files = packed.textures.into_iter().filter_map(|texture| match texture {
-        TextureUse::Texture { file, .. } | TextureUse::Volume { file, .. } if !file.is_empty() => {
+        TextureUse::Texture { file, .. } | TextureUse::Volume { file, .. }
+            if !file.is_empty() && !file.starts_with(KERNEL_TEXTURE_PREFIX) =>
+        {
             Some((at.then("values"), file))
         }
         _ => None,

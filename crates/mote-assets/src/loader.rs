@@ -134,6 +134,7 @@ impl Assets {
                 Some(Asset::Document(_)) | None => {}
             }
         }
+        crate::kernels::check_kernel_textures(effect, &resources, loaded);
         let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
         let warnings = warnings.chain(unmapped_meshes(effect, &resources));
         loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));

@@ -75,6 +75,8 @@ pub struct TracedParticle {
 /// The living particles of one emitter.
 #[derive(Default)]
 pub struct ParticleTable {
+    /// The textures that the emitter's full kernel writes.
+    pub textures: Vec<KernelPicture>,
     pub source: EmitterId,
     /// The emitter's counters, in this instance alone.
     pub emitter: EmitterStats,
@@ -141,4 +143,10 @@ impl Stats {
         self.history.push_back(self.sample(frame_milliseconds));
         self.history.drain(..self.history.len().saturating_sub(HISTORY));
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct KernelPicture {
+    pub caption: String,
+    pub image: std::sync::Arc<egui::ColorImage>,
 }

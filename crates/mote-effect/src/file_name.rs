@@ -7,6 +7,9 @@ use crate::{FileKind, Kind, schema::describe};
 /// Starts the name of a file that is built into Mote.
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 
+/// Starts the name of a texture that one of the effect's full kernels writes, in place of a file's.
+pub const KERNEL_TEXTURE_PREFIX: &str = "kernel:";
+
 macro_rules! file_types {
     ($($name:ident: $kind:ident),*) => {$(
         /// A path relative to the document, with forward slashes. Empty until one is chosen.

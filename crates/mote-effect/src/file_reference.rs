@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{BUILT_IN_PREFIX, Content, FieldPath, FileKind, Kind, Step, Value};
+use crate::{
+    BUILT_IN_PREFIX, Content, FieldPath, FileKind, KERNEL_TEXTURE_PREFIX, Kind, Step, Value,
+};
 
 /// A place where a document names a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +16,19 @@ pub struct FileReference {
 
 impl Content {
     pub fn file_references(&self) -> Vec<FileReference> {
+        let mut found = self.references();
+        found.retain(|it| !it.name.starts_with(KERNEL_TEXTURE_PREFIX));
+        found
+    }
+
+    /// The places that name a full kernel's texture rather than a file.
+    pub fn kernel_texture_references(&self) -> Vec<FileReference> {
+        let mut found = self.references();
+        found.retain(|it| it.name.starts_with(KERNEL_TEXTURE_PREFIX));
+        found
+    }
+
+    fn references(&self) -> Vec<FileReference> {
         let mut found = Vec::new();
         collect(&self.kind(), &self.to_value(), &mut Vec::new(), &mut found);
         found

@@ -56,7 +56,10 @@ pub use emission::{Emission, EmitterName, Inherit, Repeat};
 pub use fault::Fault;
 pub use file_kind::FileKind;
 pub use file_lookup::{FileFinder, link_target_folder, nearest_kernel_folder, refuse_lfs_pointer};
-pub use file_name::{BUILT_IN_PREFIX, EffectFile, FieldFile, KernelFile, ModelFile, TextureFile};
+pub use file_name::{
+    BUILT_IN_PREFIX, EffectFile, FieldFile, KERNEL_TEXTURE_PREFIX, KernelFile, ModelFile,
+    TextureFile,
+};
 pub use file_reference::{FileReference, relative_path};
 pub use files::{StagedFile, read_text, remove_abandoned_files, save_atomically, write_atomically};
 pub use force::Force;

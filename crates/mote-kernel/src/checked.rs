@@ -29,7 +29,7 @@ pub(crate) struct CheckedModule<'a> {
     pub module: Module,
     pub info: ModuleInfo,
     program: &'a Program,
-    kind: KernelKind,
+    pub kind: KernelKind,
     tokens: Vec<Token>,
     rendered: RenderedTokens,
     declared: BTreeSet<String>,

@@ -65,6 +65,7 @@ pub use wgpu;
 /// What Mote's own editor and commands need. It may change in any release.
 #[doc(hidden)]
 pub mod authoring {
+    pub use crate::sim::TextureSnapshot;
     pub use crate::{
         api::{EngineExt, InstanceExt, ScenePlayer},
         clock::step_at,

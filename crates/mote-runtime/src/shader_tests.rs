@@ -23,13 +23,15 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     };
     let (hooks, full) =
         (mote_kernel::link(&[compile(KernelKind::Hook)]), compile(KernelKind::Full));
+    let materials =
+        mote_kernel::link_materials([&*compile(KernelKind::Material), &draw::STANDARD_KERNEL]);
     let plan = full.plan(&Default::default()).unwrap();
     let all = Links { has_emission: true, has_parents: true, reports_deaths: true, collides: true };
     let writers = [Links::default(), all].map(|links| StageWriter { plan: &plan, links });
     let stages: Vec<_> =
         writers.iter().flat_map(|it| [it.export(), it.births()]).flatten().collect();
     let stages = stages.iter().map(|it| [&it.files[..], &[&it.generated]].concat());
-    let whole: [&[&str]; 13] = [
+    let whole: [&[&str]; _] = [
         &prepare(),
         SCATTER,
         REPACK,
@@ -39,6 +41,7 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         NEIGHBORS,
         FULL_SCRIPT,
         CAPTURE_DEPTH,
+        SHOW_TEXTURE,
         files!["sort/radix"],
         files!["bench/floor"],
         files!["stage/common", "stage/backdrop", "stage/scenery"],
@@ -46,8 +49,6 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain(stages);
-    let materials =
-        mote_kernel::link_materials([&*compile(KernelKind::Material), &draw::STANDARD_KERNEL]);
     let linked =
         linked.chain([false, true].map(|on| draw::shaders::with_materials(on, &materials)));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);

@@ -4,6 +4,7 @@ pub mod bars;
 mod command_widgets;
 mod export;
 mod inspector;
+mod kernel_textures;
 mod library;
 mod outliner;
 mod particles;

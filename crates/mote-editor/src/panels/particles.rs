@@ -58,6 +58,7 @@ fn list(ui: &mut Ui, cx: &PanelContext<'_>, source: EmitterId, clock_start: f64)
         return;
     };
     debug_lines(ui, &table.debug);
+    super::kernel_textures::show(ui, &table.textures);
     let figures = &table.emitter;
     let traced = stats.traced.as_ref().filter(|it| it.source == source);
     let marked = traced.and_then(|it| table.ids.binary_search(&it.id).ok());

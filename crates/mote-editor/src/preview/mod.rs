@@ -4,6 +4,7 @@ mod auto_frame;
 mod bundle_sync;
 
 mod readback;
+mod texture_view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -181,9 +181,15 @@ impl Readback {
             );
             let own = instance.debug_readings().filter(|(emitter, _)| *emitter == source.emitter);
             let debug = own.map(|(_, reading)| reading.clone()).collect();
+            let textures = player.kernel_textures(place, source.emitter)?;
+            let textures = textures
+                .iter()
+                .map(|(it, bytes)| super::texture_view::picture(it, bytes))
+                .collect();
             session.tab.stats.table = Some(ParticleTable {
                 source,
                 debug,
+                textures,
                 ..table(&particles, &stack.collect::<Vec<_>>())
             });
             (self.table_read, self.table_outdated, self.frames_pending) =

@@ -40,9 +40,6 @@ pub(crate) fn refuse_unsupported(
             {
                 (Some(declaration.type_name()), "only a full kernel can write to a texture")
             }
-            _ if kind == KernelKind::Material && declaration.type_name().is("Texture3D") => {
-                (Some(declaration.type_name()), "a material can read only 2D textures")
-            }
             _ => (
                 Some(declaration.type_name())
                     .filter(|ty| is_texture_or_sampler(ty) && !is_supported(ty)),

@@ -243,6 +243,7 @@ impl Full {
         // Other buffers count only where they are plain arrays, one for each quantity.
         let is_near = |name: &str| {
             let owner = name.split('.').next().and_then(|owner| self.buffer_named(owner));
+            let owner = owner.filter(|_| main.is_none_or(|main| self.buffers[main].member(name).is_none()));
             owner.is_none_or(|owner| {
                 Some(owner) == main
                     || (!self.buffers[owner].holds_structs()

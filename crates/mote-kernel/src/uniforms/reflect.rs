@@ -9,7 +9,7 @@ use super::{
     UniformType,
 };
 use crate::{
-    Label, Language,
+    KernelKind, Label, Language,
     checked::{CheckedModule, SLOT},
     source::{SourceFault, Token, generated},
     wgsl::{Item, Lanes, constant_numbers},
@@ -103,7 +103,11 @@ impl UniformLayout {
         for (name, handle) in checked.globals() {
             let (global, label) = (&checked.module.global_variables[handle], checked.label(name));
             let inner = &checked.module.types[global.ty].inner;
-            if global.space == naga::AddressSpace::Handle {
+            if matches!(inner, TypeInner::Image { dim: ImageDimension::D3, .. })
+                && checked.kind == KernelKind::Material
+            {
+                return Err(label.fault("a material can read only 2D textures"));
+            } else if global.space == naga::AddressSpace::Handle {
                 access.bindings.insert(name.to_owned(), self.bind(&label, inner)?);
             }
             if !checked.is_uniform(name) {

@@ -1,7 +1,7 @@
 //! Reads particles back. All of this waits for the GPU.
 
 use glam::Vec3;
-use mote_runtime::authoring::{EngineExt, Particle};
+use mote_runtime::authoring::{EngineExt, Particle, TextureSnapshot};
 use mote_stage::GpuError;
 
 use super::Player;
@@ -22,6 +22,23 @@ impl Player {
         let snapshot = self.engine.snapshot(&mut encoder, self.scene.ids(), max_pages);
         self.gpu.queue.submit([encoder.finish()]);
         Ok(snapshot.particles(&self.gpu.read(&snapshot.staging)?))
+    }
+
+    /// Each texture that an emitter's full kernel writes, with its bytes. `instance` counts the playing ones.
+    pub fn kernel_textures(
+        &self,
+        instance: usize,
+        emitter: usize,
+    ) -> Result<Vec<(TextureSnapshot, Vec<u8>)>, GpuError> {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("read kernel textures") };
+        let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
+        let id = self.scene.ids().get(instance);
+        let all = id.map(|id| self.engine.snapshot_textures(&mut encoder, *id, emitter));
+        self.gpu.queue.submit([encoder.finish()]);
+        all.into_iter()
+            .flatten()
+            .map(|it| self.gpu.read(&it.staging).map(|bytes| (it, bytes)))
+            .collect()
     }
 
     /// The lowest and highest corner of a box around the living particles, with their sizes. `None` with none alive.

@@ -128,6 +128,8 @@ impl Engine {
         self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
             list.push(look, listed, slots)
         });
+        let textures = self.simulation.shown_textures(encoder, |image| list.shows(image));
+        list.set_kernel_textures(textures);
         let (gpu, buffers) = (&self.simulation.gpu, &self.simulation.gpu.buffers);
         let [pool, pages, emitters, heap] =
             [&buffers.pool, &buffers.pages, &buffers.emitters, &gpu.heap.buffer]

@@ -6,6 +6,7 @@ use super::engine::Engine;
 use crate::{
     clock,
     compile::EffectCompiler,
+    sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
 };
@@ -43,6 +44,14 @@ pub trait EngineExt {
     /// Puts back the instances and particles of one of this engine's checkpoints, under the ids that they had then.
     fn restore(&mut self, encoder: &mut wgpu::CommandEncoder, checkpoint: &Checkpoint);
 
+    /// Records a copy of each texture that the full kernel of one emitter writes.
+    fn snapshot_textures(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instance: InstanceId,
+        emitter: usize,
+    ) -> Vec<TextureSnapshot>;
+
     /// Records a copy of the particles of `instances`. Of an emitter with more than `max_pages`, evenly spaced pages are taken.
     fn snapshot(
         &self,
@@ -53,6 +62,27 @@ pub trait EngineExt {
 }
 
 impl EngineExt for Engine {
+    fn snapshot_textures(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instance: InstanceId,
+        emitter: usize,
+    ) -> Vec<TextureSnapshot> {
+        let (device, mut all) = (&self.simulation.gpu.uploader.device, Vec::new());
+        for (_, texture) in self
+            .instance(instance)
+            .into_iter()
+            .flat_map(Instance::kernel_textures)
+            .filter(|it| it.0 == emitter)
+        {
+            // The two names of a pair are one texture.
+            if texture.name == texture.store.name {
+                all.push(texture.snapshot(device, encoder));
+            }
+        }
+        all
+    }
+
     fn compiler(&self) -> &EffectCompiler {
         &self.compiler
     }

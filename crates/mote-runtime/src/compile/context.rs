@@ -20,6 +20,7 @@ use crate::{
 const KEPT_HOOK_PROGRAMS: usize = 32;
 const KEPT_FULL_STAGES: usize = 256;
 const KEPT_FIELDS: usize = 4;
+const KEPT_IMAGES: usize = 64;
 
 /// Why an effect cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -127,6 +128,8 @@ pub(super) struct CompilerState {
     pub full_stages: SharedCache<String, OnceLock<BuiltStage>>,
     /// Vector fields as 3D textures, by their addresses.
     pub kernel_fields: SharedCache<usize, OnceLock<(Arc<VectorField>, wgpu::TextureView)>>,
+    /// What stands for kernels' writable textures in looks.
+    pub kernel_images: SharedCache<u64, Option<Image>>,
     /// The most recently used come first.
     pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<KernelTexture>)>>,
 }
@@ -146,6 +149,7 @@ impl EffectCompiler {
             hook_programs: SharedCache::new(KEPT_HOOK_PROGRAMS),
             full_stages: SharedCache::new(KEPT_FULL_STAGES),
             kernel_fields: SharedCache::new(KEPT_FIELDS),
+            kernel_images: SharedCache::new(KEPT_IMAGES),
             kernel_textures: Default::default(),
         }))
     }

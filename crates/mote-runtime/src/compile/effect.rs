@@ -167,11 +167,12 @@ fn compile_emitters(
     // A parent's streams depend on what its children inherit.
     let reusable =
         |index: usize| reusable(index).filter(|kept| kept.passes_on_life == passes_on_life[index]);
+    let resources = super::kernel_images::with_resources(effect, cx);
     let looks = effect.emitters.iter().enumerate().map(|(index, emitter)| match reusable(index) {
         Some(kept) => kept.look.clone(),
         None => {
             let hooks = cx.resources.hook_stack(emitter);
-            Arc::new(CompiledLook::new(&emitter.look, &hooks, cx.resources))
+            Arc::new(CompiledLook::new(&emitter.look, &hooks, &resources))
         }
     });
     let looks: Vec<_> = looks.collect();

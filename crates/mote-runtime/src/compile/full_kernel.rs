@@ -20,6 +20,7 @@ use crate::{
     gpu::{ComputeStage, max_binding_bytes},
     gpu_util::{self, BindingKind},
     records::{PAGE_SLOTS, ROW_BYTES},
+    resources::Image,
     transform::Transform,
 };
 
@@ -53,6 +54,8 @@ pub(crate) struct FullProgram {
     /// There is at least one, as a binding needs.
     pub rows: Vec<Row>,
     pub textures: Option<wgpu::BindGroup>,
+    /// For each texture that it writes, what stands for that in looks.
+    pub images: Vec<Option<Image>>,
     /// In the order of the kernel's entry points.
     pub entries: Vec<ComputeStage>,
     /// `None` if nothing is drawn.
@@ -79,6 +82,7 @@ impl FullProgram {
         let start_settings =
             (emitter.shape.clone(), emitter.scale, emitter.speed, emitter.lifetime);
         let pose = Transform::from_document(emitter.position, emitter.rotation, 1.0);
+        let images_of = |plan: &ExecutionPlan| super::kernel_images::of(emitter, plan, cx);
         let (emitter, stretch) = (&emitter.name, DVec3::from(emitter.scale).as_vec3());
         let refused = |cause| LoadError::Refused { emitter: emitter.to_owned(), cause };
         let plan = kernel.plan(settings);
@@ -133,6 +137,7 @@ impl FullProgram {
                 .into_iter()
                 .map(|it| format!("`{it}`"))
                 .collect(),
+            images: images_of(&plan),
             rows: packed.rows,
             textures: textures?,
             entries: entries?,

@@ -12,6 +12,7 @@ mod full_kernel;
 mod full_stages;
 mod hook_program;
 mod look_bounds;
+mod kernel_images;
 mod parameters;
 mod parent_event;
 mod pipelines;

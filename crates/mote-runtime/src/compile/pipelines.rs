@@ -7,7 +7,7 @@ use crate::{
     gpu::ComputeStage,
     gpu_util::{
         self,
-        BindingKind::{Read, Write},
+        BindingKind::{Read, Texels, Uniform, Write, Written},
     },
     records::PREPARE_THREADS,
     sort::Sorter,
@@ -23,6 +23,7 @@ pub(crate) struct ScriptPipelines {
     pub run_script: wgpu::ComputePipeline,
     pub fill_list: wgpu::ComputePipeline,
     pub capture_depth: ComputeStage,
+    pub show_texture: ComputeStage,
 }
 
 /// What an effect can need of the shared pipelines.
@@ -110,14 +111,16 @@ impl ScriptPipelines {
         let module = gpu_util::module(device, label, shaders::FULL_SCRIPT);
         let [run_script, fill_list] = ["run_script", "fill_list"]
             .map(|entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]));
-        let capture_depth = {
-            let (label, slots) = ("capture_depth", [gpu_util::BindingKind::Texels, Write]);
-            let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &slots);
-            let module = gpu_util::module(device, label, shaders::CAPTURE_DEPTH);
+        let over_texels = |label, files, slots: &[_]| {
+            let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, slots);
+            let module = gpu_util::module(device, label, files);
             let pipeline =
                 gpu_util::compute(device, "full kernel", &module, label, &[&layout], &[]);
             ComputeStage { label, layout, pipeline, group_threads: 64 }
         };
-        Self { layout, run_script, fill_list, capture_depth }
+        let capture_depth = over_texels("capture_depth", shaders::CAPTURE_DEPTH, &[Texels, Write]);
+        let slots = [Read, Uniform, Written(wgpu::TextureFormat::Rgba32Uint)];
+        let show_texture = over_texels("show_texture", shaders::SHOW_TEXTURE, &slots);
+        Self { layout, run_script, fill_list, capture_depth, show_texture }
     }
 }

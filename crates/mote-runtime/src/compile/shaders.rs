@@ -38,6 +38,7 @@ pub const NEIGHBORS: &[&str] = files![
     "simulate/solve_contacts",
 ];
 pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
+pub const SHOW_TEXTURE: &[&str] = files!["full/show_texture"];
 pub const CAPTURE_DEPTH: &[&str] = files!["full/capture_depth"];
 const EVERY_FULL_STAGE: &[&str] = files![
     "library/hash",

@@ -14,7 +14,10 @@ use super::{
     texture_source::{Encoding, TextureSource},
     variants::RenderKey,
 };
-use crate::{gpu_util, resources::Channels};
+use crate::{
+    gpu_util,
+    resources::{Channels, Image},
+};
 
 /// Unused textures stay until they take this many texels, and more than those in use.
 const MAX_IDLE_TEXELS: u64 = 1 << 22;
@@ -43,7 +46,7 @@ impl Hash for TextureKey {
     }
 }
 
-/// A new texture makes a new GPU texture, so nothing that an earlier draw reads ever changes.
+/// A new texture makes a new GPU texture, so only [`Atlas::overwrite`] changes what an earlier draw reads.
 #[derive(Debug)]
 pub struct Atlas {
     pub view: wgpu::TextureView,
@@ -121,6 +124,47 @@ impl Atlas {
         true
     }
 
+    /// Whether this very image is in use.
+    pub fn holds(&self, image: &Image) -> bool {
+        self.keys.iter().any(|(_, key)| std::ptr::eq(key.0.image.channels(), image.channels()))
+    }
+
+    /// Fills the places of `image`, with their mip levels, from a texture that holds the bits of floats.
+    pub fn overwrite(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        pipelines: &PipelineCache,
+        image: &Image,
+        texture: &wgpu::TextureView,
+    ) {
+        let is_it = |it: &&(TextureSource, _)| it.0.image == *image;
+        for (source, placement) in self.contents.iter().filter(is_it) {
+            let (origin, size) = (placement.origin, placement.cell_size * UVec2::from(source.grid));
+            let mut group = bind_source(pipelines, source, placement, texture, 0.0);
+            let mut key = RenderKey::AtlasCopy;
+            for level in 0..=placement.cell_size.min_element().ilog2() {
+                let target = mip_view(self.view.texture(), placement.layer, level);
+                let mut pass =
+                    gpu_util::render_pass(encoder, "kernel texture", (&target, LoadOp::Load), None);
+                pass.set_scissor_rect(
+                    origin.x >> level,
+                    origin.y >> level,
+                    size.x >> level,
+                    size.y >> level,
+                );
+                gpu_util::cover(pass, &pipelines.render(key), &[&group]);
+                let finer = [BindingResource::TextureView(&target)];
+                group = gpu_util::group(
+                    &pipelines.device,
+                    "kernel texture",
+                    &pipelines.layouts.one_texture,
+                    finer,
+                );
+                key = RenderKey::AtlasDownsample;
+            }
+        }
+    }
+
     fn needs_rebuild(&self) -> bool {
         let mut is_used = vec![false; self.contents.len()];
         for (handle, _) in self.keys.iter() {
@@ -172,7 +216,7 @@ impl Atlas {
 fn upload_source(
     queue: &wgpu::Queue,
     pipelines: &PipelineCache,
-    TextureSource { image, grid, encoding }: &TextureSource,
+    source @ TextureSource { image, .. }: &TextureSource,
     placement: &Placement,
 ) -> wgpu::BindGroup {
     use wgpu::TextureFormat::*;
@@ -183,8 +227,19 @@ fn upload_source(
         Channels::Floats(all) => (Rgba32Uint, 0.0, bytemuck::cast_slice(all)),
     };
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    let source = gpu_util::texture(device, "atlas source", image.size(), format, usage);
-    gpu_util::write_rows(queue, source.texture(), 0, bytes);
+    let texture = gpu_util::texture(device, "atlas source", image.size(), format, usage);
+    gpu_util::write_rows(queue, texture.texture(), 0, bytes);
+    bind_source(pipelines, source, placement, &texture, max_value)
+}
+
+fn bind_source(
+    pipelines: &PipelineCache,
+    TextureSource { grid, encoding, .. }: &TextureSource,
+    placement: &Placement,
+    texture: &wgpu::TextureView,
+    max_value: f32,
+) -> wgpu::BindGroup {
+    let device = &pipelines.device;
     let copy = AtlasCopy {
         origin: placement.origin,
         cell_size: placement.cell_size,
@@ -196,7 +251,7 @@ fn upload_source(
     };
     let (bytes, usage) = (bytemuck::bytes_of(&copy), wgpu::BufferUsages::UNIFORM);
     let copy = gpu_util::filled_buffer(device, "atlas copy", bytes, usage);
-    let resources = [copy.as_entire_binding(), BindingResource::TextureView(&source)];
+    let resources = [copy.as_entire_binding(), BindingResource::TextureView(texture)];
     gpu_util::group(device, "atlas copy", &pipelines.layouts.atlas_copy, resources)
 }
 

@@ -18,7 +18,7 @@ use super::{
     variants::{QueueVariant, RenderQueue, ViewSetup},
     view::{Show, View},
 };
-use crate::{gpu::Uploader, gpu_util, timer::Timer};
+use crate::{gpu::Uploader, gpu_util, resources::Image, timer::Timer};
 
 const QUEUES: usize = RenderQueue::ALL.len();
 
@@ -64,7 +64,12 @@ impl Renderer {
         self.pipelines.expect_view(view);
         self.materials.begin_draw();
         self.lists.iter_mut().for_each(QueueList::clear);
-        DrawList { setup: ViewSetup::of(&self.pipelines.device, view), renderer: self, view }
+        DrawList {
+            setup: ViewSetup::of(&self.pipelines.device, view),
+            renderer: self,
+            view,
+            kernel_textures: Vec::new(),
+        }
     }
 }
 
@@ -73,9 +78,20 @@ pub(crate) struct DrawList<'a> {
     renderer: &'a mut Renderer,
     view: &'a View<'a>,
     setup: ViewSetup,
+    kernel_textures: Vec<(Image, wgpu::TextureView)>,
 }
 
 impl DrawList<'_> {
+    /// Whether a look uses this very image.
+    pub fn shows(&self, image: &Image) -> bool {
+        self.renderer.materials.atlas.holds(image)
+    }
+
+    /// Has each texture, which holds the bits of floats, take the place of its image in this view.
+    pub fn set_kernel_textures(&mut self, textures: Vec<(Image, wgpu::TextureView)>) {
+        self.kernel_textures = textures;
+    }
+
     /// Notes the look of an emitter that has nothing to draw just now.
     ///
     /// The looks of all emitters choose the shaders and fill the atlas. So the picture does not depend
@@ -152,11 +168,14 @@ impl DrawList<'_> {
         let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
         let reads_depth =
             self.setup.can_read_depth() && (splats || halves || self.shading_reads_depth());
-        let Self { renderer, view, setup } = self;
+        let Self { renderer, view, setup, kernel_textures } = self;
         let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
         let PipelineCache { device, layouts, sorter, .. } = &**pipelines;
 
         materials.upload(pipelines, &renderer.queue, uploader, encoder, &mut shortages);
+        for (image, texture) in &kernel_textures {
+            materials.atlas.overwrite(encoder, pipelines, image, texture);
+        }
         lists.iter_mut().for_each(QueueList::rank_layers);
         let sizes = variants.iter().flatten().flat_map(|variant| {
             let layout = |chunk| ChunkLayout::new(chunk, variant.extras_per_quad, limits);

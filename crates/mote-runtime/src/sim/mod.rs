@@ -10,6 +10,7 @@ mod emitter;
 mod full_kernel;
 mod gpu_state;
 mod instance;
+mod kernel_texture;
 mod motion;
 mod passes;
 mod plan;
@@ -22,6 +23,7 @@ mod store;
 
 pub use emitter::EmitterStats;
 pub use instance::{Instance, Stop};
+pub use kernel_texture::TextureSnapshot;
 pub use motion::Path;
 pub use pool::Budget;
 pub use simulation::{Checkpoint, Particle, PoolStats, Snapshot};

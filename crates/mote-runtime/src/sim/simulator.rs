@@ -3,6 +3,7 @@
 use super::{
     camera::KernelCamera,
     emitter::EmitterState,
+    kernel_texture::KernelTexture,
     plan::{BirthBounds, StepPlan},
     pool::PageAllocator,
 };
@@ -39,6 +40,11 @@ pub(super) trait Simulator {
     }
 
     fn activity(&self) -> Activity;
+
+    /// The textures that its kernel writes, while it runs.
+    fn textures(&self) -> Vec<KernelTexture<'_>> {
+        Vec::new()
+    }
 
     /// Why it shows nothing, if it runs and that is so.
     fn diagnosis(&self) -> Option<String> {

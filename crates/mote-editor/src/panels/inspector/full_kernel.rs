@@ -62,11 +62,16 @@ impl Form<'_> {
         self.inputs(ui, &kernel, &settings, &slot.path);
         self.settings(ui, &settings, &slot.path, below);
         self.guessed = None;
-        let again = text_button(ui, "Guess again")
-            .on_hover_text("Keeps the capacity, the defines and the values.");
+        let again = text_button(ui, "Guess again").on_hover_text(
+            "Keeps the capacity, the defines, the values and any passes from other files.",
+        );
         if again.clicked() {
+            // The passes are all that names the other files.
+            let passes =
+                if stored.other_files().is_empty() { Vec::new() } else { stored.passes.clone() };
             let FullKernel { file, capacity, defines, values, .. } = stored;
-            let bare = FullKernel { file, capacity, defines, values, ..FullKernel::default() };
+            let bare =
+                FullKernel { file, capacity, passes, defines, values, ..FullKernel::default() };
             self.set(slot, kernel.guessed(&bare).to_value());
         }
     }
@@ -95,38 +100,65 @@ impl Form<'_> {
         self.uniforms(ui, &own, &settings.values, &path.then("values"));
         let open_to_input =
             own.into_iter().filter(|field| kernel.inputs_for(&field.name).len() > 1);
-        let fields: Vec<_> = filled.into_iter().chain(open_to_input).collect();
+        let mut fields = Vec::new();
+        for name in filled.into_iter().chain(open_to_input).map(|field| &field.name) {
+            let by_component = components(kernel, name).filter(|it| *source_of(it) != Input::Value);
+            fields.extend([name.clone()].into_iter().chain(by_component));
+        }
         if fields.is_empty() {
             return;
         }
         heading(ui, "What fills each uniform");
         indented(ui, |ui| {
-            for name in fields.iter().map(|field| field.name.as_str()) {
+            for name in &fields {
                 let (rect, current) = (Row::new(ui, name, "").field, source_of(name));
                 dropdown(ui, rect, &format!("Source of {name}"), &describe(current).0, |ui| {
-                    for input in kernel.inputs_for(name) {
-                        let (label, help) = describe(&input);
-                        let entry =
-                            menu_entry(ui, (input == *current).then_some(Icon::Check), &label, "");
-                        if entry.on_hover_text(help).clicked() {
-                            let mut settings = settings.clone();
-                            settings
-                                .values
-                                .retain(|other, _| other != name || input == Input::Value);
-                            settings.inputs.insert(name.to_owned(), input);
-                            self.cx.edit("Input", Edit::set(path.clone(), &settings));
-                        }
+                    self.input_entries(ui, kernel, name, settings, path);
+                    for component in components(kernel, name).filter(|_| *current == Input::Value) {
+                        ui.menu_button(&component, |ui| {
+                            self.input_entries(ui, kernel, &component, settings, path)
+                        });
                     }
                 });
             }
         });
     }
+
+    /// A menu's entries for what may fill the uniform or component `name`.
+    fn input_entries(
+        &mut self,
+        ui: &mut Ui,
+        kernel: &Kernel,
+        name: &str,
+        settings: &FullKernel,
+        path: &FieldPath,
+    ) {
+        let current = settings.inputs.get(name).unwrap_or(&Input::Value);
+        for input in kernel.inputs_for(name) {
+            let (label, help) = describe(&input);
+            let entry = menu_entry(ui, (input == *current).then_some(Icon::Check), &label, "");
+            if entry.on_hover_text(help).clicked() {
+                let mut settings = settings.clone();
+                settings.values.retain(|other, _| other != name || input == Input::Value);
+                settings.inputs.insert(name.to_owned(), input);
+                self.cx.edit("Input", Edit::set(path.clone(), &settings));
+            }
+        }
+    }
+}
+
+/// The names of a vector uniform's components.
+fn components<'a>(kernel: &'a Kernel, name: &'a str) -> impl Iterator<Item = String> + 'a {
+    let all = ["x", "y", "z", "w"].into_iter().map(move |axis| format!("{name}.{axis}"));
+    all.filter(|component| !kernel.inputs_for(component).is_empty())
 }
 
 fn describe(input: &Input) -> (String, &'static str) {
     let Value::Record(record) = input.to_value() else { return Default::default() };
     let label = match input {
         Input::Counter { of } => format!("Counter of {of}"),
+        Input::Width { of } => format!("Width of {of}"),
+        Input::Height { of } => format!("Height of {of}"),
         _ => title(record.kind.name),
     };
     (label, &record.kind.doc)

@@ -104,8 +104,11 @@ impl Form<'_> {
         entries: &BTreeMap<String, Value>,
     ) {
         if add_button(ui, rect, slot, entries.len()).clicked() {
-            let free = (1..)
-                .map(|number| format!("NAME_{number}"))
+            let known = self.guessed.as_ref().and_then(|it| it.choices(&slot.path));
+            let free = known
+                .into_iter()
+                .flatten()
+                .chain((1..).map(|number| format!("NAME_{number}")))
                 .find(|name| !entries.contains_key(name));
             self.set_entry(
                 slot,

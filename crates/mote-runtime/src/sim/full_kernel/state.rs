@@ -21,6 +21,7 @@ use crate::{
     sim::{
         camera::KernelCamera,
         emitter::EmitterState,
+        kernel_texture::KernelTexture,
         plan::BirthBounds,
         pool::Demand,
         simulator::{Activity, EmitterReadback, Population, Simulator, StepContext},
@@ -274,6 +275,18 @@ impl Simulator for FullKernelSimulator {
     fn population(&self, emitter: &EmitterState) -> Population {
         let max_alive = emitter.pages.id_limit().min(self.program.plan.capacity.into());
         Population { max_alive, reuses_slots: true }
+    }
+
+    fn textures(&self) -> Vec<KernelTexture<'_>> {
+        let (Some(running), plan) = (&self.running, &self.program.plan) else { return Vec::new() };
+        let all = plan.textures.iter().zip(&self.program.images);
+        all.map(|((name, store), image)| KernelTexture {
+            name,
+            store: &plan.stores[*store],
+            buffer: running.buffers.side(*store, running.sides[*store]),
+            image: image.as_ref(),
+        })
+        .collect()
     }
 
     fn diagnosis(&self) -> Option<String> {

@@ -13,6 +13,7 @@ use super::{
     density::DensityHistory,
     emitter::{EmitterState, EmitterStats},
     full_kernel::FullKernelSimulator,
+    kernel_texture::KernelTexture,
     motion::{Motion, Path},
     pooled::PooledSimulator,
     simulator::Simulator,
@@ -223,6 +224,15 @@ impl Instance {
     pub fn blank_emitters(&self) -> impl Iterator<Item = (&str, String)> {
         let all = self.emitters.iter();
         all.filter_map(|it| Some((it.state.compiled.name.as_str(), it.simulator().diagnosis()?)))
+    }
+
+    /// The textures that its full kernels write, each with its emitter's index.
+    pub(crate) fn kernel_textures(&self) -> impl Iterator<Item = (usize, KernelTexture<'_>)> {
+        let has_any = self.effect.as_ref().is_some_and(|effect| effect.has_own_buffers);
+        let emitters = self.emitters.iter().enumerate().take_while(move |_| has_any);
+        emitters.flat_map(|(index, it)| {
+            it.simulator().textures().into_iter().map(move |it| (index, it))
+        })
     }
 
     /// Where it is drawn.

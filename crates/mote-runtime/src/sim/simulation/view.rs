@@ -5,9 +5,34 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Simulation;
-use crate::{draw::CompiledLook, sim::store::InstanceStore};
+use crate::{resources::Image, draw::CompiledLook, sim::store::InstanceStore};
 
 impl Simulation {
+    /// Copies the kernel textures that looks show, each with the image that stands for it.
+    /// Instances of one effect share its looks, so the first gives them their textures.
+    pub fn shown_textures(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        is_shown: impl Fn(&Image) -> bool,
+    ) -> Vec<(Image, wgpu::TextureView)> {
+        let (instances, mut shown) = (&self.world.instances, Vec::<(Image, _)>::new());
+        let awake = instances
+            .awake
+            .iter()
+            .filter_map(|id| Some(&instances.entries[id.index() as usize].as_ref()?.instance));
+        for (_, texture) in awake.flat_map(|instance| instance.kernel_textures()) {
+            let is_new = |image: &&Image| {
+                shown.iter().all(|(it, _)| !std::ptr::eq(it.channels(), image.channels()))
+            };
+            if let Some(image) = texture.image.filter(is_new).filter(|it| is_shown(it)) {
+                let view =
+                    texture.to_texture(&self.device, encoder, &self.gpu.pipelines, image.size());
+                shown.push((image.clone(), view));
+            }
+        }
+        shown
+    }
+
     /// The look of every emitter, with particles or without.
     pub fn looks(&self) -> impl Iterator<Item = &Arc<CompiledLook>> {
         self.world

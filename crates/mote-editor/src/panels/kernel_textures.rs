@@ -1,0 +1,39 @@
+//! The textures that a full kernel writes, above the table of its particles.
+
+use std::sync::Arc;
+
+use egui::{ColorImage, Image, TextureHandle, TextureOptions, Ui, Vec2};
+
+use crate::stats::KernelPicture;
+use crate::theme::color;
+
+const SIDE: f32 = 96.0;
+const ENLARGED_SIDE: f32 = 400.0;
+
+pub fn show(ui: &mut Ui, pictures: &[KernelPicture]) {
+    if pictures.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        for (index, picture) in pictures.iter().enumerate() {
+            let texture = uploaded(ui, index, &picture.image);
+            let sized = |side| Image::new(&texture).fit_to_exact_size(Vec2::splat(side));
+            ui.add(sized(SIDE)).on_hover_ui(|ui| drop(ui.add(sized(ENLARGED_SIDE))));
+            ui.colored_label(color::TEXT_FAINT, &picture.caption);
+        }
+    });
+}
+
+/// The image as a texture, which is uploaded again only when the image is a new one.
+fn uploaded(ui: &Ui, index: usize, image: &Arc<ColorImage>) -> TextureHandle {
+    let id = ui.id().with(("kernel texture", index));
+    let known = ui.data(|data| data.get_temp::<(Arc<ColorImage>, TextureHandle)>(id));
+    known.filter(|(known, _)| Arc::ptr_eq(known, image)).map(|(_, texture)| texture).unwrap_or_else(
+        || {
+            let texture =
+                ui.ctx().load_texture("kernel texture", image.clone(), TextureOptions::NEAREST);
+            ui.data_mut(|data| data.insert_temp(id, (image.clone(), texture.clone())));
+            texture
+        },
+    )
+}
