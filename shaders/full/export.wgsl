@@ -76,7 +76,7 @@ fn store_death(slot: Slot, place: vec4f, motion: vec4f) {
 /// Notes what a particle is like after its first step, for the message about a kernel that shows nothing.
 fn observe(position: vec3f, is_sized: bool, is_opaque: bool) {
     if atomicLoad(&state[SEEN]) != SEEN_ALL {
-        let bits = bitcast<vec3u>(position);
+        let bits = select(bitcast<vec3u>(position), vec3u(0u), position == vec3f(0.0));
         let place = hash_u32(bits.x ^ hash_u32(bits.y ^ hash_u32(bits.z))) | 1u;
         let other = atomicExchange(&state[ANY_PLACE], place);
         let is_apart = other != 0u && other != place;

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, pictures: &[KernelPicture]) {
 
 /// The image as a texture, which is uploaded again only when the image is a new one.
 fn uploaded(ui: &Ui, index: usize, image: &Arc<ColorImage>) -> TextureHandle {
-    let id = ui.id().with(("kernel texture", index));
+    let id = ui.scope_id().with(("kernel texture", index));
     let known = ui.data(|data| data.get_temp::<(Arc<ColorImage>, TextureHandle)>(id));
     known.filter(|(known, _)| Arc::ptr_eq(known, image)).map(|(_, texture)| texture).unwrap_or_else(
         || {

@@ -51,7 +51,7 @@ pub(crate) fn rewrite(
     uniforms: &mut BTreeSet<String>,
 ) -> Result<Vec<Token>, SourceFault> {
     let tokens = resources::single_samplers(tokens);
-    let mut tokens = resources::specialised_functions(&tokens)?;
+    let mut tokens = resources::texture_lengths(&resources::specialised_functions(&tokens)?);
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;
     }

@@ -1,12 +1,13 @@
 //! Makes every use of a buffer, texture or sampler name a global, as WGSL needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mote_kernel::source::{SourceFault, Token, closing, is_at, spell, split};
 
 use crate::declarations::{
     Declaration, DeclarationKind, declarations, is_buffer, is_texture_or_sampler,
 };
+use crate::prelude::hlsl;
 
 /// Joins a function's name to those of the resources that a copy of it is for.
 pub(super) const COPY_MARK: &str = "_mote_for_";
@@ -17,10 +18,12 @@ pub(super) fn specialised_functions(tokens: &[Token]) -> Result<Vec<Token>, Sour
     let (generic, plain): (Vec<_>, Vec<_>) = declarations(tokens).into_iter().partition(|it| {
         it.kind == DeclarationKind::Function && it.parameters().into_iter().any(takes_resource)
     });
-    let globals = plain.iter().filter(|it| it.is_resource()).flat_map(Declaration::names);
+    let globals = plain.iter().filter(|it| it.is_resource()).flat_map(|it| {
+        it.names().into_iter().map(|name| (&*name.text, element_of(&it.tokens[..it.after_type()])))
+    });
     let mut specialiser = Specialiser {
         generic,
-        globals: globals.map(|name| &*name.text).collect(),
+        globals: globals.collect(),
         made: BTreeSet::new(),
         output: Vec::with_capacity(tokens.len()),
     };
@@ -33,9 +36,15 @@ fn takes_resource(parameter: &[Token]) -> bool {
     before_name.iter().any(|token| is_buffer(token) || is_texture_or_sampler(token))
 }
 
+/// What stands in the angle brackets of a resource's type.
+fn element_of(ty: &[Token]) -> &str {
+    ty.windows(2).find(|pair| pair[1].is(">")).map_or("float4", |pair| &pair[0].text)
+}
+
 struct Specialiser<'a> {
     generic: Vec<Declaration<'a>>,
-    globals: BTreeSet<&'a str>,
+    /// Each with the type of its elements.
+    globals: BTreeMap<&'a str, &'a str>,
     made: BTreeSet<String>,
     output: Vec<Token>,
 }
@@ -55,13 +64,27 @@ impl Specialiser<'_> {
             let close = (!overloads.is_empty()).then(|| closing(&tokens, index + 1)).flatten();
             let Some(close) = close else { continue };
             let arguments = split(&tokens[index + 2..close], ",");
-            let is_global = |it: &[Token]| matches!(it, [it] if self.globals.contains(&*it.text));
+            let is_global =
+                |it: &[Token]| matches!(it, [it] if self.globals.contains_key(&*it.text));
             overloads.retain(|function| {
                 let mut parameters = function.parameters().into_iter().enumerate();
                 parameters.all(|(at, parameter)| {
                     takes_resource(parameter) == arguments.get(at).is_some_and(|it| is_global(it))
                 })
             });
+            let has_elements = |function: &Declaration<'_>| {
+                let mut pairs = function
+                    .parameters()
+                    .into_iter()
+                    .zip(&arguments)
+                    .filter(|it| takes_resource(it.0));
+                pairs.all(|(parameter, argument)| {
+                    self.globals[&*argument[0].text] == element_of(parameter)
+                })
+            };
+            if overloads.iter().any(has_elements) {
+                overloads.retain(has_elements);
+            }
             let (resources, rest): (Vec<&[Token]>, Vec<_>) =
                 arguments.iter().partition(|it| is_global(it));
             if overloads.is_empty() {
@@ -120,4 +143,37 @@ pub(super) fn single_samplers(mut tokens: Vec<Token>) -> Vec<Token> {
         }
     }
     tokens
+}
+
+/// DirectX gives a texture's size as its `Length`. That becomes a call of `GetDimensions`.
+pub(super) fn texture_lengths(tokens: &[Token]) -> Vec<Token> {
+    let is_length = |run: &[Token]| run[1].is(".") && run[2].is("Length");
+    let (mut rewritten, mut measured) = (Vec::with_capacity(tokens.len()), BTreeSet::new());
+    for declaration in declarations(tokens) {
+        let mut own = declaration.tokens.to_vec();
+        for index in (0..own.len().saturating_sub(2)).rev() {
+            if is_length(&own[index..]) && measured.contains(&own[index].text) {
+                let call = hlsl(&format!("mote_length_{}()", own[index].text), own[index].origin);
+                own.splice(index..index + 3, call);
+            }
+        }
+        rewritten.append(&mut own);
+        let (ty, parts) = match declaration.type_name().text.trim_start_matches("RW") {
+            "Texture2D" => ("uint2", "size.x, size.y"),
+            "Texture3D" => ("uint3", "size.x, size.y, size.z"),
+            _ => continue,
+        };
+        for name in declaration.names() {
+            let own = &name.text;
+            if tokens.windows(3).any(|run| run[0].is(own) && is_length(run)) {
+                let body = format!("{ty} size; {own}.GetDimensions({parts}); return size;");
+                rewritten.append(&mut hlsl(
+                    &format!("{ty} mote_length_{own}() {{ {body} }}"),
+                    name.origin,
+                ));
+                measured.insert(own.clone());
+            }
+        }
+    }
+    rewritten
 }

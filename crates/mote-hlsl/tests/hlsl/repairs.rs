@@ -435,12 +435,13 @@ fn resources_as_parameters_and_structs_with_atomics() {
     assert_values(
         "void put(RWStructuredBuffer<float> to, uint at, float v) { to[at] = v; }
          void twice(RWStructuredBuffer<float> to, float v) { put(to, 0, v); put(to, 1, v); }
+         void twice(RWStructuredBuffer<int> to, float v) {}
          RWStructuredBuffer<float> first, second; Texture2D white; SamplerState filters[2]; sampler2D old;
          float red(Texture2D from, SamplerState how) { return from.SampleLevel(how, 0.5, 0).r; }
          struct Cell { float3 at; int bumps; }; RWStructuredBuffer<Cell> cells;",
         &[
             ("twice(first, 2); twice(second, 3); first[1] * second[0]", 6.0),
-            ("red(white, filters[1]) + tex2Dlod(old, float4(0, 0, 0, 0)).g", 2.0),
+            ("red(white, filters[1]) + tex2Dlod(old, float4(0, 0, 0, 0)).g + white.Length.y", 3.0),
             ("Cell c = { float3(1, 2, 3), 4 }; cells[1] = c; InterlockedAdd(cells[1].bumps, 1); Cell d = cells[1]; d.bumps + d.at.z", 8.0),
         ],
     );

@@ -243,7 +243,8 @@ impl Full {
         // Other buffers count only where they are plain arrays, one for each quantity.
         let is_near = |name: &str| {
             let owner = name.split('.').next().and_then(|owner| self.buffer_named(owner));
-            let owner = owner.filter(|_| main.is_none_or(|main| self.buffers[main].member(name).is_none()));
+            let owner =
+                owner.filter(|_| main.is_none_or(|main| self.buffers[main].member(name).is_none()));
             owner.is_none_or(|owner| {
                 Some(owner) == main
                     || (!self.buffers[owner].holds_structs()
@@ -311,7 +312,11 @@ fn placed(flow: &DataFlow) -> impl Iterator<Item = Aliases> {
 
 /// Whether an entry point gives particles a position that owes nothing to their last.
 fn only_places(flow: &DataFlow) -> bool {
-    let moves = flow.increments.iter().any(|it| placed(flow).any(|name| name.are_in(&it.target)));
+    let mut by_member = flow
+        .increments
+        .iter()
+        .filter(|it| it.others.iter().any(|it| matches!(it, Source::Member(_))));
+    let moves = by_member.any(|it| placed(flow).any(|name| name.are_in(&it.target)));
     !moves && placed(flow).any(|name| name.are_set(flow))
 }
 

@@ -208,7 +208,7 @@ impl UniformLayout {
                 Binding::Sampler(label.name.clone(), Sampling::of(&label.name, &label.comment))
             }
             _ => {
-                let problem = "is not supported: a kernel can read 2D and 3D textures of floats, with plain samplers";
+                let problem = "is not supported: a kernel can read 3D or 2D textures of floats, with plain samplers";
                 return Err(label.fault(format!("the type of `{}` {problem}", label.name)));
             }
         };

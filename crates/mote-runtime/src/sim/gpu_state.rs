@@ -233,7 +233,12 @@ impl GpuState {
     }
 
     /// Keeps a view's camera, and its depth if any full kernel reads that, for the next steps.
-    pub fn show_to_kernels(&mut self, encoder: &mut wgpu::CommandEncoder, matrices: [Mat4; 2], depth: &wgpu::Texture) {
+    pub fn show_to_kernels(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        matrices: [Mat4; 2],
+        depth: &wgpu::Texture,
+    ) {
         [self.camera.world_to_camera, self.camera.projection] = matrices;
         self.camera.capture_depth(&self.uploader.device, encoder, &self.pipelines, depth);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Simulation;
-use crate::{resources::Image, draw::CompiledLook, sim::store::InstanceStore};
+use crate::{draw::CompiledLook, resources::Image, sim::store::InstanceStore};
 
 impl Simulation {
     /// Copies the kernel textures that looks show, each with the image that stands for it.
