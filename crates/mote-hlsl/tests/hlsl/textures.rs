@@ -1,8 +1,10 @@
 //! Writable textures and volumes.
 
+use mote_stage::{Camera, Frame, Scenery, Stage, StageSettings};
+
 use crate::{
     host::{full, play},
-    play::{Play, assert_near},
+    play::{GPU, Play, assert_near},
     repairs::assert_values,
 };
 
@@ -63,4 +65,58 @@ fn a_volume_comes_from_a_vector_field_or_an_image_of_slices() {
     slices.save(play.folder.path().join("slices.png")).unwrap();
     play.load(&from("slices.png")).unwrap();
     assert_near(play.at(0.2)[0].position, [1.0, 0.0, 1.0]);
+}
+
+/// Draws a view of the origin, and gives its middle pixel.
+fn draw(play: &mut Play, camera: &Camera) -> [f32; 4] {
+    let (mut stage, frame, settings) = (
+        Stage::new(&GPU),
+        Frame::new(&GPU, [32, 32]),
+        StageSettings { level: true, ..StageSettings::raw() },
+    );
+    stage.set_scenery(&GPU, &Scenery::new(&play.bundle));
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    let view = stage.begin(&GPU, &mut encoder, &frame, camera, &settings);
+    play.player.draw(&mut encoder, &view);
+    stage.finish(&mut encoder, &frame, &settings);
+    GPU.queue.submit([encoder.finish()]);
+    stage.capture_linear(&GPU, &frame).unwrap()[(16, 16)].0
+}
+
+#[test]
+fn a_look_draws_the_texture_that_a_kernel_has_just_written() {
+    let source = "RWTexture2D<float4> paint; float time;
+        [numthreads(8, 8, 1)] void Paint(uint3 id : SV_DispatchThreadID) { paint[id.xy] = float4(time, 0.25, 0, 1); }";
+    let sprite = r#"Emitter(name: "b", emission: [Burst(count: 1)], speed: 0, lifetime: 9, look: Look(size: 50, texture: "kernel:paint"))"#;
+    let painter = full("", r#"sizes: {"paint": TextureSize(width: 16, height: 16)}"#);
+    let mut play = Play::new(&format!("{painter}, {sprite}"), &[("k.compute", source)]);
+    for time in [1.0, 0.5] {
+        play.at(time);
+        assert_near(
+            glam::Vec3::from_slice(&draw(&mut play, &Camera::default())),
+            [time as f32, 0.25, 0.0],
+        );
+    }
+    let [(snapshot, bytes)] = &*play.player.kernel_textures(0, 0).unwrap() else { panic!() };
+    assert_eq!((snapshot.size, &bytes[4..8]), ([16, 16, 1], &0.25f32.to_ne_bytes()[..]));
+}
+
+#[test]
+fn a_kernel_sees_the_camera_and_the_depth_of_the_last_view() {
+    let source = "RWStructuredBuffer<float3> positions; Texture2D<float> _CameraDepthTexture; SamplerState point_clamp; float4x4 _InvViewProj;
+        [numthreads(1, 1, 1)] void Look() {
+            float4 seen = mul(_InvViewProj, float4(0, -0.5, _CameraDepthTexture.SampleLevel(point_clamp, float2(0.5, 0.25), 0), 1));
+            positions[0] = seen.xyz / seen.w;
+            positions[1] = _WorldSpaceCameraPos;
+        }";
+    let emitters = format!(
+        "{}], colliders: [Box(size: (99, 1, 99), position: (0, -1.5, 0), stand_in: true)",
+        full("", "capacity: 2")
+    );
+    let (mut play, camera) = (Play::new(&emitters, &[("k.compute", source)]), Camera::default());
+    play.at(0.1);
+    draw(&mut play, &camera);
+    let particles = play.after(0.1);
+    assert!((particles[0].position.y + 1.0).abs() < 0.2, "{:?}", particles[0]);
+    assert_near(particles[1].position, camera.eye().into());
 }
