@@ -189,6 +189,20 @@ fn inputs_and_passes_are_guessed_from_their_use() {
 }
 
 #[test]
+fn a_kernel_that_respawns_through_its_variables_is_left_to_start_itself() {
+    let source =
+        "struct Dot { float3 position; float life; }; RWStructuredBuffer<Dot> dots; float dt;
+        [numthreads(64, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            float3 at = dots[id].position;
+            float life = dots[id].life - dt;
+            if (life <= 0) { at = id; life = 1 + id; }
+            dots[id].position = at + dt;
+            dots[id].life = life;
+        }";
+    assert_eq!(guessed(source).start.unwrap().len(), 0);
+}
+
+#[test]
 fn a_grid_of_threads_is_as_wide_as_the_code_indexes_it() {
     let source = |group: &str, index: &str| {
         format!(

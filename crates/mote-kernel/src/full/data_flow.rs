@@ -94,8 +94,11 @@ impl DataFlow {
 
     fn assign(&mut self, tracer: &Tracer<'_>, member: Option<String>, value: Value) {
         let Some(member) = member else { return };
-        if tracer.member(value).as_ref() != Some(&member) {
-            self.assignments.push(Assignment { member, sources: tracer.trace([value]) });
+        for value in tracer.alternatives(value) {
+            if tracer.member(value).as_ref() != Some(&member) {
+                self.assignments
+                    .push(Assignment { member: member.clone(), sources: tracer.trace([value]) });
+            }
         }
     }
 

@@ -79,7 +79,13 @@ impl Full {
                 member.assignments(flow).any(|sources| varies(sources) && !member.are_in(sources))
             };
             let respawns = timers.iter().any(|timer| timer.are_set(flow));
+            // The position may pass through one variable whether or not it is new, but a new span of life shows a birth.
+            let is_fresh = |it: &Sources| {
+                varies(it) && [&position, &timers[0], &timers[1]].iter().all(|own| !own.are_in(it))
+            };
+            let renews = timers[0].assignments(flow).any(is_fresh);
             match is_birth {
+                false if renews && position.are_advanced(flow) => true,
                 true => is_given(&position) || is_given(&velocity),
                 false if is_advanced => respawns && (position.are_set(flow) || is_given(&velocity)),
                 false => position.are_set(flow),

@@ -294,6 +294,19 @@ impl<'a> Tracer<'a> {
         })
     }
 
+    /// The values that a local variable may hold, if `value` is one that is only assigned whole. Otherwise, itself.
+    pub fn alternatives(&self, value: Value) -> Vec<Value> {
+        let stores = || {
+            let Expression::Load { pointer } = *self.expression(value) else { return None };
+            let Expression::LocalVariable(local) = *self.expression(value.with(pointer)) else {
+                return None;
+            };
+            let stores = self.stored.get(&Variable::Local(value.function, local))?;
+            stores.iter().map(|&(value, lane)| lane.is_none().then_some(value)).collect()
+        };
+        stores().unwrap_or_else(|| vec![value])
+    }
+
     pub fn trace(&self, values: impl IntoIterator<Item = Value>) -> Sources {
         let mut pending: Vec<Value> = values.into_iter().collect();
         let (mut seen, mut sources) = (HashSet::new(), Sources::new());

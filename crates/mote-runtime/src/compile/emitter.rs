@@ -6,7 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use mote_effect::{Curve, DrivenField, Effect, Emission, Emitter, Lineage, ParameterNumbers, Space};
+use mote_effect::{
+    Curve, DrivenField, Effect, Emission, Emitter, Lineage, ParameterNumbers, Space,
+};
 use mote_kernel::{DebugSite, Kernel};
 
 use super::{
