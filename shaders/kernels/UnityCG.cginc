@@ -1,7 +1,7 @@
 // Stands in for Unity's file of this name, with what a compute shader takes from it.
 #pragma once
 
-#include "unity/Platform.hlsl"
+#include "unity/Platform.hlsli"
 
 #define UNITY_PI 3.14159265359
 #define UNITY_TWO_PI 6.28318530718

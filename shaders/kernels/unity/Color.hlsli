@@ -1,7 +1,7 @@
 // Stands in for Color.hlsl of Unity's render pipelines.
 #pragma once
 
-#include "Common.hlsl"
+#include "Common.hlsli"
 
 float Luminance(float3 rgb) { return dot(rgb, float3(0.2126, 0.7152, 0.0722)); }
 float Luminance(float4 rgba) { return Luminance(rgba.rgb); }

@@ -1,8 +1,8 @@
 // Stands in for Common.hlsl of Unity's render pipelines, with what compute shaders take from it.
 #pragma once
 
-#include "Platform.hlsl"
-#include "Random.hlsl"
+#include "Platform.hlsli"
+#include "Random.hlsli"
 
 #define real float
 #define real2 float2
