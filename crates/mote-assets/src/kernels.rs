@@ -258,6 +258,18 @@ pub(crate) fn check_kernel_textures(
         let floats = plan.textures.iter().filter(|(_, store)| plan.stores[*store].channels > 0);
         known.extend(floats.map(|(name, _)| format!("{KERNEL_TEXTURE_PREFIX}{name}")));
     }
+    // A kernel with no particles is only of use if a look shows its texture.
+    for (index, emitter) in effect.emitters.iter().enumerate().filter(|_| references.is_empty()) {
+        let Some(used) = &emitter.full_kernel else { continue };
+        let plan = resources.kernels.get(&used.compiled_name()).and_then(|it| it.plan(used).ok());
+        let blank = plan.filter(|plan| plan.drawn.stores.is_empty());
+        if let Some((name, _)) = blank.as_ref().and_then(|plan| plan.textures.first()) {
+            let problem = format!(
+                "no position is chosen, and no look has `texture: \"{KERNEL_TEXTURE_PREFIX}{name}\"`, so nothing is drawn"
+            );
+            loaded.warn(FieldPath::emitter(index).then("full_kernel").then("particles"), problem);
+        }
+    }
     for unknown in references.into_iter().filter(|it| !known.contains(&it.name)) {
         let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
         loaded.error(

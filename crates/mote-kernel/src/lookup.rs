@@ -185,7 +185,9 @@ fn unity_stand_in(name: &str) -> Option<KernelPath> {
     let own = match file {
         "HLSLSupport.cginc" | "UnityShaderVariables.cginc" => "UnityCG.cginc",
         _ if !name.contains("com.unity.render-pipelines") => return None,
-        "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => "unity/Common.hlsli",
+        "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => {
+            "unity/Common.hlsli"
+        }
         "Random.hlsl" => "unity/Random.hlsli",
         "Color.hlsl" => "unity/Color.hlsli",
         _ => return None,

@@ -203,6 +203,20 @@ fn a_kernel_that_respawns_through_its_variables_is_left_to_start_itself() {
 }
 
 #[test]
+fn a_kernel_that_only_ends_its_particles_or_never_moves_them_is_started_by_mote() {
+    let source = "struct Dot { float3 position; float3 velocity; float age; float alive; }; RWStructuredBuffer<Dot> dots; float dt;
+        [numthreads(64, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            dots[id].age += dt;
+            dots[id].alive = dots[id].age < 2;
+            dots[id].position += dots[id].velocity * dt;
+            dots[id].velocity = sin(dots[id].position);
+        }";
+    assert!(guessed(source).start.unwrap().keys().eq(["alive", "position", "velocity"]));
+    let still = compile("k.compute", &source.replace("position += dots[id].velocity *", "age +="));
+    assert!(still.advice(&FullKernel::default())[0].problem.ends_with("never move"));
+}
+
+#[test]
 fn a_grid_of_threads_is_as_wide_as_the_code_indexes_it() {
     let source = |group: &str, index: &str| {
         format!(

@@ -3,7 +3,8 @@
 use mote_effect::{Fault, FieldPath, FullKernel, Input, Threads};
 
 use super::{
-    Full, data_flow::without_component, guess_inputs::is_unset, names::has_word, tracer::Source,
+    Full, data_flow::without_component, guess_inputs::is_unset, guess_start::Aliases,
+    names::has_word, tracer::Source,
 };
 use crate::uniforms::{Uniform, UniformLayout};
 
@@ -63,6 +64,15 @@ impl Full {
                 let problem = "reads its thread's Y, but its groups lie along X: give its size as a `Grid` or as `Groups`";
                 advise("passes", format!("`{}` {problem}", entry.name));
             }
+        }
+        let position = settings.particles.position.as_deref().unwrap_or_default();
+        let aliases = Aliases::new(Some(position), settings);
+        let is_filled = settings.start.iter().any(|start| start.contains_key(position));
+        if is_filled && flows.iter().all(|(flow, _)| aliases.assignments(flow).next().is_none()) {
+            advise(
+                "particles",
+                format!("no pass changes `{position}`, so the particles never move"),
+            );
         }
         advice
     }

@@ -78,12 +78,12 @@ impl Full {
             let is_given = |member: &Aliases| {
                 member.assignments(flow).any(|sources| varies(sources) && !member.are_in(sources))
             };
-            let respawns = timers.iter().any(|timer| timer.are_set(flow));
-            // The position may pass through one variable whether or not it is new, but a new span of life shows a birth.
-            let is_fresh = |it: &Sources| {
-                varies(it) && [&position, &timers[0], &timers[1]].iter().all(|own| !own.are_in(it))
+            let is_new = |it: &Sources| {
+                [&position, &timers[0], &timers[1]].iter().all(|own| !own.are_in(it))
             };
-            let renews = timers[0].assignments(flow).any(is_fresh);
+            let respawns = timers.iter().any(|timer| timer.assignments(flow).any(is_new));
+            // The position may pass through one variable whether or not it is new, but a new span of life shows a birth.
+            let renews = timers[0].assignments(flow).any(|it| varies(it) && is_new(it));
             match is_birth {
                 false if renews && position.are_advanced(flow) => true,
                 true => is_given(&position) || is_given(&velocity),
@@ -181,6 +181,8 @@ impl Full {
 fn by_name(name: &str, member: &BufferMember, place: &Start) -> Option<Start> {
     let (is_float, width) = (member.lanes.scalar == ScalarKind::Float, member.lanes.width);
     Some(match (is_float, width) {
+        // A particle that started at its goal would have no direction to it.
+        _ if has_word(name, "target goal destination") => return None,
         (true, 2..) if has_word(name, POSITION) || has_word(name, "origin home") => place.clone(),
         (true, 2..) if has_word(name, "velocity vel") => Start::Velocity,
         (true, 2..) if has_word(name, "direction directions dir forward heading") => Start::Heading,
