@@ -24,10 +24,10 @@ pub(crate) struct KernelCache {
     pub compiled: Cache<(KernelPath, SearchPath, Defines), Compilation>,
     last_good: HashMap<(SearchPath, String, Defines), Arc<Kernel>>,
     /// By their compiled names, each with the kernels that it was joined from.
-    joined: HashMap<(SearchPath, String), (Vec<Arc<Kernel>>, Joined)>,
+    joined: HashMap<(SearchPath, String), Joined>,
 }
 
-type Joined = Result<Arc<Kernel>, String>;
+type Joined = (Vec<Arc<Kernel>>, Result<Arc<Kernel>, String>);
 
 /// A texture that a kernel samples, and the field that uses the kernel.
 pub(crate) type Sampled = (FieldPath, String);
