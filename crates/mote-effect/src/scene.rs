@@ -29,7 +29,7 @@ record! {
         rotation: [f64; 3] = [0.0; 3] => unit("°").slider(-180.0, 180.0),
         /// Multiplies the effect's size.
         scale: f64 = 1.0 => slider(0.1, 10.0).limits(1e-6, 1e6),
-        /// Makes this copy's random choices its own. Without it, its place in the list does.
+        /// Makes this copy's random choices its own. Without it, its position in the list is the seed.
         seed: Option<u32> = None,
         /// When it begins, on the scene's clock.
         start: f64 = 0.0 => unit("s").non_negative(10.0),

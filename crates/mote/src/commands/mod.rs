@@ -24,7 +24,7 @@ pub enum Command {
     Bake(bake::Bake),
     /// Write one self-contained file for a game. Needs no GPU.
     Pack(pack::Pack),
-    /// Time a fixed scene, and print one line of JSON.
+    /// Time an effect, a scene, a pack or a built-in scenario, and print one line of JSON.
     Bench(bench::Bench),
 }
 

@@ -209,7 +209,9 @@ fn every_shipped_file_is_in_the_saved_form_and_in_the_manual() {
 fn in_a_pit_the_fountains_jet_falls_to_its_own_basin() {
     let mut set = Set::playing(&placed("fountain", ["position: (8, -3, 0)".to_owned()]));
     set.seek(0.0);
-    let jet = set.particles("jet").swap_remove(0);
-    let falling_past_zero = jet.iter().filter(|it| it.position.y < -0.5 && it.velocity.y < -3.0);
-    assert!(falling_past_zero.count() > 500 && jet.iter().all(|it| it.position.y >= -3.001));
+    for name in ["jet", "crown"] {
+        let heights: Vec<_> = set.particles(name)[0].iter().map(|it| it.position.y).collect();
+        assert!(heights.iter().filter(|y| **y < -2.8).count() > 200, "{name}");
+        assert!(heights.iter().all(|y| *y >= -3.001), "{name}");
+    }
 }
