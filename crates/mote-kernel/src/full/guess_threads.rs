@@ -100,7 +100,12 @@ impl Full {
     /// Gives a size to each writable texture that has none.
     pub(super) fn guess_sizes(&self, settings: &mut FullKernel, uniforms: &UniformLayout) {
         let named = |list, suffix: &str| {
-            let mut names = uniforms.list.iter().map(|it| &it.field.name);
+            // A uniform with a range is a setting of the artist's, such as a width in metres.
+            let mut names = uniforms
+                .list
+                .iter()
+                .filter(|it| it.field.slider.is_none())
+                .map(|it| &it.field.name);
             names.find_map(|name| {
                 let name = rank(name, list).map(|_| format!("{name}{suffix}"))?;
                 (suffix.is_empty() || uniforms.component(&name).is_some()).then_some(())?;
