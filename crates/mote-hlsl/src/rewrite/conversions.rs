@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mote_kernel::source::{Token, TokenKind, closing, integer, is_at, split};
 
-use super::expressions::{is_matrix_type, matrix_names, operand_end, variable_start};
+use super::expressions::{is_matrix_type, matrix_names, operand_end, value_end, variable_start};
 use crate::prelude::hlsl;
 
 /// glslang crashes on `float3x3 m = a + b`. With a cast, [`scalars_cast_to_matrices`] mends it.
@@ -144,17 +144,6 @@ fn wrap(tokens: &[Token], open: impl Fn(usize) -> Option<(Vec<Token>, usize)>) -
         }
     }
     rewritten
-}
-
-/// The index after the right side of an assignment, which starts at `start`.
-pub(crate) fn value_end(tokens: &[Token], start: usize) -> usize {
-    let (mut depth, mut choices) = (0, 0);
-    let length = tokens[start..].iter().position(|token| {
-        depth += token.nesting();
-        choices += i32::from(token.is("?")) - i32::from(token.is(":"));
-        depth < 0 || choices < 0 || token.is(";") || (depth == 0 && token.is(","))
-    });
-    length.map_or(tokens.len(), |length| start + length)
 }
 
 fn is_integer_type(token: &Token) -> bool {

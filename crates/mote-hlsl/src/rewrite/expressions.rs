@@ -129,6 +129,17 @@ fn wrap_right_operands(
     rewritten
 }
 
+/// The index after the right side of an assignment, which starts at `start`.
+pub(crate) fn value_end(tokens: &[Token], start: usize) -> usize {
+    let (mut depth, mut choices) = (0, 0);
+    let length = tokens[start..].iter().position(|token| {
+        depth += token.nesting();
+        choices += i32::from(token.is("?")) - i32::from(token.is(":"));
+        depth < 0 || choices < 0 || token.is(";") || (depth == 0 && token.is(","))
+    });
+    length.map_or(tokens.len(), |length| start + length)
+}
+
 /// The index after the unary expression that starts at `index`.
 pub(super) fn operand_end(tokens: &[Token], mut index: usize) -> usize {
     let is_value = |token: &Token| matches!(token.kind, TokenKind::Name | TokenKind::Number);
@@ -176,7 +187,7 @@ pub(super) fn matrix_swizzles(mut tokens: Vec<Token>) -> Result<Vec<Token>, Sour
         let operator = tokens.get(index + 1).map(|it| it.text.clone());
         let operator = operator.filter(|it| ["=", "+=", "-=", "*=", "/="].contains(&&**it));
         let (end, replacement) = if let Some(operator) = operator {
-            let end = super::value_end(&tokens, index + 2);
+            let end = value_end(&tokens, index + 2);
             let mut all = code(&format!("(mote_elements.{} =", &"xyzw"[..elements.len()]));
             all.extend_from_slice(&tokens[index + 2..end]);
             for (name, axis) in elements.iter().zip(["x", "y", "z", "w"]) {

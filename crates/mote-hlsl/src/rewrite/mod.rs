@@ -14,8 +14,8 @@ mod unsupported;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use conversions::{may_be_computed_scalar, value_end};
-pub(crate) use expressions::{is_matrix_type, matrix_names, unsigned_int};
+pub(crate) use conversions::may_be_computed_scalar;
+pub(crate) use expressions::{is_matrix_type, matrix_names, unsigned_int, value_end};
 pub(crate) use foreign::without_unused_foreign_code;
 use mote_kernel::source::{SourceFault, Token};
 use mote_kernel::{KernelKind, Label};

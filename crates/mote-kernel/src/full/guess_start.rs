@@ -86,6 +86,8 @@ impl Full {
             let renews = timers[0].assignments(flow).any(|it| varies(it) && is_new(it));
             match is_birth {
                 false if renews && position.are_advanced(flow) => true,
+                // Where particles can be dead, a constant position only clears the slot.
+                true if timers[0].0.is_empty() && position.are_set(flow) => true,
                 true => is_given(&position) || is_given(&velocity),
                 false if is_advanced => respawns && (position.are_set(flow) || is_given(&velocity)),
                 false => position.are_set(flow),
