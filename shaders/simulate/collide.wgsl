@@ -62,6 +62,8 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     velocity += carrying;
     start_velocity += carrying - impulse;
     var resting_on = vec3f(0.0);
+    // Contacts with other particles act unevenly over the step. This is what that adds to a steady force's displacement.
+    var uneven = select(vec3f(0.0), separation + impulse * (0.5 * time * free.speed_scale), emitter.settings.ball_radius > 0.0);
 
     // A child first goes from its parent to its place in the shape, and stops at what lies between.
     var placing = any(progress.from_parent != vec3f(0.0));
@@ -126,11 +128,14 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
                 velocity = crease * dot(velocity, crease);
             }
             let grip = friction * (pressing * time * STEPS_PER_SECOND + select(closing, 0.0, is_hit));
-            velocity *= saturate(1.0 - grip / max(length(velocity), 1e-20));
+            let kept = saturate(1.0 - grip / max(length(velocity), 1e-20));
+            velocity *= kept;
+            uneven *= kept;
             displacement = 0.5 * (start_velocity + velocity) * time;
             resting_on = normal;
         }
-        displacement *= free.speed_scale;
+        uneven = along_surface(uneven, normal) * (1.0 - contact.at);
+        displacement = displacement * free.speed_scale + uneven;
         let slide = along_surface(displacement, normal);
         let lift = contact.lift + contact.curvature * 0.6 * dot(slide, slide);
         displacement += normal * max(min(lift, contact.lift + length(displacement)) - dot(displacement, normal), 0.0);

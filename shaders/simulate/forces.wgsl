@@ -78,11 +78,12 @@ fn accelerate_spring(force: SpringForce, state: ptr<function, ForceState>) {
     let offset = local_position(state) - force.position;
     let outward = direction_or(offset, vec3f(0.0, 1.0, 0.0));
     let speed = dot(vector_from_world(state.space, state.velocity), outward);
-    // Both terms are eased as an implicit step would ease them, so that no setting is unstable.
+    // Both terms level off at what stops a particle within a step or two, so that no setting is unstable.
+    let dt = max(state.dt, 1e-4);
+    let decay = force.damping * max(force.over_life, 0.0) * dt;
     let stiffness = force.stiffness * max(force.over_life, 0.0);
-    let damping = force.damping * max(force.over_life, 0.0);
-    let easing = 1.0 + (0.5 * damping + stiffness * state.dt) * state.dt;
-    add_local_acceleration(state, outward * ((stiffness * (force.radius - length(offset)) - damping * speed) / easing));
+    let pull = stiffness * (force.radius - length(offset)) / (1.0 + 0.5 * decay + stiffness * dt * dt);
+    add_local_acceleration(state, outward * (pull - speed * (1.0 - exp(-decay)) / dt));
 }
 
 fn accelerate_vortex(force: VortexForce, state: ptr<function, ForceState>) {

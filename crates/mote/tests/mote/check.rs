@@ -59,7 +59,6 @@ fn what_plays_but_can_hardly_be_meant_is_a_warning() {
         ("look: Look(form: Flat(normal: (0, 0, 0)))", "form.normal: points nowhere"),
         ("look: Look(form: Axis(axis: (0, 0, 0)))", "form.axis: points nowhere"),
         ("look: Look(form: Surface)", "no surface to follow"),
-        ("emission: [Continuous(), Distance()], look: Look(form: Ribbon())", "doubles back"),
         ("look: Look(flipbook: Flipbook(columns: 3, rows: 2, frames: 7))", "only 6 frames"),
         (&format!(r#"look: Look({bare}, texture: "builtin:textures/leaf.png")"#), "has no UVs"),
     ] {

@@ -49,7 +49,7 @@ const BALLS: &str = r#"speed: 0, lifetime: 9, forces: [Gravity()], collision: Co
 
 #[test]
 fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
-    // Ten layers of 25 fill a bin half a metre square to about a metre.
+    // At the 58% packing of poured balls between walls, 250 fill a bin half a metre square to 0.9 m.
     let poured = format!(
         "emission: [Burst(count: 250)], shape: Box(size: (0.39, 2.5, 0.39)), position: (0, 1.4, 0), {BALLS}"
     );
@@ -60,7 +60,7 @@ fn a_bin_of_balls_ten_deep_keeps_its_height_and_settles() {
         others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
     };
     assert_near(mean(&pile, nearest), 0.095, 0.005);
-    assert_near(2.0 * mean(&pile, |it| it.position.y), 0.95, 0.1);
+    assert_near(2.0 * mean(&pile, |it| it.position.y), 0.9, 0.07);
     assert_near(mean(&pile, |it| it.velocity.length()), 0.0, 0.03);
 }
 
