@@ -29,7 +29,7 @@ fn euler_rotation(degrees: vec3f) -> mat3x3f {
 }
 
 fn has_local_transform(drawable: Drawable) -> bool {
-    return has(materials[drawable.material].options, OPTION_AXES) || has_extra_settings(drawable.emitter);
+    return HAS_EXTRAS && (has(materials[drawable.material].options, OPTION_AXES) || has_extra_settings(drawable.emitter));
 }
 
 fn local_transform(drawable: Drawable, particle: DrawnParticle) -> LocalTransform {

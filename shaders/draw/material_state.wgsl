@@ -45,7 +45,7 @@ fn controlled_frame(index: u32, particle: DrawnParticle) -> f32 {
 
 fn particle_material_state(material: u32, particle: DrawnParticle) -> MaterialState {
     var state = material_state(material, particle.age, particle.lifetime, particle.key, vec2(normalized_age(particle)));
-    if has_extra_settings(particle.slot.emitter) {
+    if HAS_EXTRAS && has_extra_settings(particle.slot.emitter) {
         state.frame = controlled_frame(material, particle);
     }
     return state;

@@ -1,6 +1,8 @@
 // Builds the quads of a mesh particle. Each holds the model's transform, and names a few of its triangles.
 
 const HAS_MESHES = true;
+// Whether the shader allows for `FEATURE_EXTRAS`.
+const HAS_EXTRAS = true;
 
 const FACING_TUMBLE = 0u;
 const FACING_UPRIGHT = 1u;

@@ -93,7 +93,7 @@ fn mix_curves(curve: CurveRef, other: CurveRef, fraction: f32, weight: f32) -> v
 
 // From 0 at birth to 1 at death.
 fn normalized_age(particle: DrawnParticle) -> f32 {
-    if holds_particles(particle.slot.emitter) {
+    if HAS_EXTRAS && holds_particles(particle.slot.emitter) {
         return life_fraction_of(particle.slot, particle.age * STEPS_PER_SECOND, particle.lifetime);
     }
     return saturate(particle.age / max(particle.lifetime, 1e-20));
@@ -130,7 +130,7 @@ fn particle_angle(drawable: Drawable, particle: DrawnParticle) -> f32 {
     var seconds = particle.age * material.turn_curve.scale;
     if material.turn_curve.first != FLAT_CURVE {
         seconds = sample_curve(material.turn_curve, normalized_age(particle)).x * particle.lifetime;
-        if holds_particles(drawable.emitter) {
+        if HAS_EXTRAS && holds_particles(drawable.emitter) {
             seconds = held_spin_seconds(material.turn_curve, particle);
         }
     }

@@ -183,6 +183,8 @@ const FEATURE_WRAP = 2u;
 const FEATURE_STRIP = 4u;
 const FEATURE_MESH = 8u;
 const FEATURE_FLAT = 16u;
+// Its particles are held, or scaled or turned on three axes.
+const FEATURE_EXTRAS = 0x20000000u;
 const FEATURE_DECAL = 0x40000000u;
 const FEATURE_FRAME_BLEND = 32u;
 const FEATURE_SOFT_EDGE = 64u;

@@ -252,7 +252,9 @@ pub(crate) fn check_kernel_textures(
         .iter()
         .filter_map(|it| it.full_kernel.as_ref())
         .filter(|_| !references.is_empty());
-    let plans = used.filter_map(|it| resources.kernels.get(&it.compiled_name())?.plan(it).ok());
+    let plans = used.map(|it| resources.kernels.get(&it.compiled_name())?.plan(it).ok());
+    // A kernel that is broken has an error of its own, and its textures are unknown.
+    let Some(plans) = plans.collect::<Option<Vec<_>>>() else { return };
     let mut known = Vec::new();
     for plan in plans {
         let floats = plan.textures.iter().filter(|(_, store)| plan.stores[*store].channels > 0);

@@ -172,7 +172,11 @@ fn compile_emitters(
         Some(kept) => kept.look.clone(),
         None => {
             let hooks = cx.resources.hook_stack(emitter);
-            Arc::new(CompiledLook::new(&emitter.look, &hooks, &resources))
+            let look = CompiledLook::new(&emitter.look, &hooks, &resources);
+            let linked = &hook_program(&hooks, cx).linked;
+            let has_extras =
+                emitter.hold_at().is_some() || linked.stores_rotation || linked.stores_scale;
+            Arc::new(if has_extras { look.with_extras() } else { look })
         }
     });
     let looks: Vec<_> = looks.collect();

@@ -19,8 +19,12 @@ use super::{
 use crate::resources::{Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
-pub const SPLAT_FEATURES: u32 =
-    FEATURE_TEXTURE | FEATURE_WRAP | FEATURE_FLAT | FEATURE_FRAME_BLEND | FEATURE_SOFT_EDGE;
+pub const SPLAT_FEATURES: u32 = FEATURE_EXTRAS
+    | FEATURE_TEXTURE
+    | FEATURE_WRAP
+    | FEATURE_FLAT
+    | FEATURE_FRAME_BLEND
+    | FEATURE_SOFT_EDGE;
 
 // It is shared, so that compiling a look again uploads nothing.
 static MISSING_MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(Model::placeholder()));
@@ -59,6 +63,12 @@ impl CompiledLook {
             .then(|| CompiledMaterial::for_particles(look, hooks, resources));
         let materials = trail.into_iter().chain(particles).collect();
         Self { materials, cache_index: AtomicU32::new(u32::MAX) }
+    }
+
+    /// For an emitter whose particles are held, or are turned or scaled by a hook. Only such looks get shaders that allow for that.
+    pub fn with_extras(mut self) -> Self {
+        self.materials.iter_mut().for_each(|it| it.record.features |= FEATURE_EXTRAS);
+        self
     }
 
     /// Whether it draws nothing at all.

@@ -6,7 +6,7 @@ use mote_effect::{Curve, Look, Ranged};
 use super::{
     curves::CurveSource,
     material::{CompiledMaterial, Field},
-    records::{CurveRef, OPTION_AXES},
+    records::{CurveRef, FEATURE_EXTRAS, OPTION_AXES},
 };
 
 impl CompiledMaterial {
@@ -18,6 +18,7 @@ impl CompiledMaterial {
         let turn = look.rotation_by_axis.clone().unwrap_or_default();
         let range = |it: Ranged| Vec2::new(it.min as f32, it.max as f32);
         self.record.options |= OPTION_AXES;
+        self.record.features |= FEATURE_EXTRAS;
         let axes = &mut self.record.axes;
         for (axis, size, angle, spin) in [
             (&mut axes.x, size.x, turn.x, turn.x_spin),

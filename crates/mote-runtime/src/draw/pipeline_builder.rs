@@ -51,8 +51,8 @@ impl PipelineBuilder<'_> {
                 geometry(Module::MaterialInputs, "write_material_inputs")
             }
             ComputeKey::MapOccluders(forms) => splatting(forms, "map_occluders", 0),
-            ComputeKey::Splat { only_dots } => {
-                splatting(FormLevel::Sprites, "splat", if only_dots { 0 } else { SPLAT_FEATURES })
+            ComputeKey::Splat { only_dots, forms } => {
+                splatting(forms, "splat", if only_dots { 0 } else { SPLAT_FEATURES })
             }
             ComputeKey::CopyTiles => resolving("copy_tiles"),
             ComputeKey::ResolveSplats => resolving("resolve_splats"),

@@ -11,6 +11,7 @@ type Files = &'static [&'static str];
 pub enum FormLevel {
     #[default]
     Sprites,
+    /// Decals too, and sprites that are held, or scaled or turned on three axes.
     Meshes,
     Strips,
 }

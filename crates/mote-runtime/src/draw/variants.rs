@@ -71,8 +71,8 @@ pub enum ShadingLevel {
 
 impl ShadingLevel {
     pub fn features(self) -> u32 {
-        // Without a texture or light, these two change nothing.
-        const DOTS: u32 = FEATURE_WRAP | FEATURE_FLAT;
+        // Without a texture or light, the first two change nothing. The third only shapes the quad.
+        const DOTS: u32 = FEATURE_WRAP | FEATURE_FLAT | FEATURE_EXTRAS;
         const TEXTURED: u32 = DOTS | FEATURE_TEXTURE | FEATURE_STRIP;
         const SHADED: u32 = TEXTURED
             | FEATURE_MESH
@@ -90,7 +90,7 @@ impl ShadingLevel {
 }
 
 fn least_forms_with(features: u32) -> FormLevel {
-    match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL)) {
+    match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL | FEATURE_EXTRAS)) {
         (0, 0) => FormLevel::Sprites,
         (0, _) => FormLevel::Meshes,
         _ => FormLevel::Strips,
@@ -213,7 +213,7 @@ pub enum ComputeKey {
     BuildMovingQuads,
     WriteMaterialInputs,
     MapOccluders(FormLevel),
-    Splat { only_dots: bool },
+    Splat { only_dots: bool, forms: FormLevel },
     CopyTiles,
     ResolveSplats,
 }
@@ -294,6 +294,7 @@ impl QueueVariant {
         let occluders = needs.occluder_features.filter(|_| is_blended);
         let splat = |features| ComputeKey::Splat {
             only_dots: ShadingLevel::least_with(features) == ShadingLevel::Dots,
+            forms: least_forms_with(features),
         };
         Some(Self {
             queue,
