@@ -214,6 +214,24 @@ impl<'a> CheckedModule<'a> {
         Ok(())
     }
 
+    /// Fails at the first of the `reached` globals that threads share: a buffer or workgroup memory.
+    pub(crate) fn refuse_buffers(
+        &self,
+        reached: &BTreeSet<&str>,
+        problem: &str,
+    ) -> Result<(), SourceFault> {
+        use naga::AddressSpace::{Handle, Private};
+        for (name, handle) in self.globals() {
+            if reached.contains(name)
+                && !matches!(self.module.global_variables[handle].space, Private | Handle)
+            {
+                let label = self.label(name);
+                return Err(label.fault(format!("`{}` cannot be used: {problem}", label.name)));
+            }
+        }
+        Ok(())
+    }
+
     pub fn functions_among(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &naga::Function> {
         self.functions()
             .filter(|function| function.name.as_deref().is_some_and(|name| names.contains(name)))

@@ -158,15 +158,7 @@ fn refuse_shared_memory(
     checked: &CheckedModule<'_>,
     reached: &BTreeSet<&str>,
 ) -> Result<(), SourceFault> {
-    for (name, handle) in checked.globals() {
-        let space = checked.module.global_variables[handle].space;
-        if reached.contains(name) && !matches!(space, AddressSpace::Private | AddressSpace::Handle)
-        {
-            let label = checked.label(name);
-            let problem = "a hook kernel has no buffers or shared memory: use an `@attribute`, or write a full kernel";
-            return Err(label.fault(format!("`{}` cannot be used: {problem}", label.name)));
-        }
-    }
+    checked.refuse_buffers(reached, "a hook kernel has no buffers or shared memory: use an `@attribute`, or write a full kernel")?;
     let mut fault = None;
     for function in checked.functions_among(reached) {
         wgsl::visit(&function.body, &mut |statement, span| match statement {

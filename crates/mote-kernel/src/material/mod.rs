@@ -146,15 +146,10 @@ fn refuse_shared_memory(
     checked: &CheckedModule<'_>,
     reached: &BTreeSet<&str>,
 ) -> Result<(), SourceFault> {
-    for (name, handle) in checked.globals() {
-        let space = checked.module.global_variables[handle].space;
-        if reached.contains(name) && !matches!(space, AddressSpace::Private | AddressSpace::Handle)
-        {
-            let label = checked.label(name);
-            let problem = "a material has no buffers: use a uniform, a texture or an `@attribute`";
-            return Err(label.fault(format!("`{}` cannot be used: {problem}", label.name)));
-        }
-    }
+    checked.refuse_buffers(
+        reached,
+        "a material has no buffers: use a uniform, a texture or an `@attribute`",
+    )?;
     let mut fault = None;
     for function in checked.functions_among(reached) {
         wgsl::visit(&function.body, &mut |statement, span| {

@@ -120,8 +120,7 @@ pub const WORK_ENTRY_BYTES: u64 = 16;
 
 /// The size of the largest storage buffer that the renderer makes on `device`.
 pub fn max_buffer_bytes(device: &wgpu::Device) -> u64 {
-    let limits = device.limits();
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !0xffff
+    crate::gpu::max_binding_bytes(device).min(1 << 31) & !0xffff
 }
 
 #[test]

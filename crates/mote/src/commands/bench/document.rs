@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::ControlFlow, path::Path, time::Duration};
 
 use mote_export::OffscreenRenderer;
-use mote_playback::{Player, Trigger};
+use mote_playback::Trigger;
 use mote_runtime::authoring::Timer;
 use mote_stage::{Gpu, Scenery};
 
@@ -41,16 +41,9 @@ pub fn run(
     player.time_whole_steps(timer.clone());
     player.set_timer(timer.clone().filter(|_| bench.passes));
     player.seek(0.0);
-    let alive = |player: &Player| {
-        player
-            .instances()
-            .flat_map(|(_, it)| it.emitters())
-            .map(|(_, stats)| stats.alive)
-            .sum::<u64>()
-    };
     let (end, mut max_alive) = (bundle.end_time(), 0);
     frames::time(bench, gpu, timer.as_ref(), figures, || {
-        let alive = alive(player);
+        let alive = frames::sum(player, |it| it.alive);
         max_alive = alive.max(max_alive);
         let is_spent = !triggers.is_empty() && alive == 0 && player.time() > 0.5;
         if is_spent || end.is_some_and(|end| triggers.is_empty() && player.time() >= end) {

@@ -94,7 +94,8 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
     count(bench, &mut player, figures)
 }
 
-fn sum(player: &Player, of: fn(mote_runtime::EmitterStats) -> u64) -> u64 {
+/// One of the figures, summed over every emitter of every instance.
+pub fn sum(player: &Player, of: fn(mote_runtime::EmitterStats) -> u64) -> u64 {
     let emitters = player.instances().flat_map(|(_, instance)| instance.emitters());
     emitters.map(|(_, stats)| of(stats)).sum()
 }
