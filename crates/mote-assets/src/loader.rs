@@ -163,6 +163,7 @@ impl Assets {
             }
         }
         check_overrides(&bundle, loaded);
+        check_tweaks(&bundle, loaded);
         bundle
     }
 
@@ -257,6 +258,23 @@ fn check_overrides(bundle: &Bundle, loaded: &mut LoadedAssets) {
             {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
                 loaded.warn(at.then(name.as_str()), problem);
+            }
+        }
+    }
+}
+
+/// A tweak that no longer fits its effect stays in the scene, in case the artist's change is taken back.
+/// Of the instances that share one, only the first gets a warning.
+fn check_tweaks(bundle: &Bundle, loaded: &mut LoadedAssets) {
+    let mut checked = HashSet::new();
+    for (index, instance, prepared) in bundle.playing() {
+        for (entry, tweak) in instance.tweaks.iter().enumerate() {
+            if checked.insert((&instance.effect, format!("{tweak:?}")))
+                && let Err(fault) = prepared.effect.check_tweak(tweak, &prepared.resources)
+            {
+                let at = FieldPath::default().then("instances").then(index).then("tweaks");
+                let at = FieldPath([&at.then(entry)[..], &fault.field[..]].concat());
+                loaded.warn(at, format!("this tweak is ignored: {}", fault.problem));
             }
         }
     }

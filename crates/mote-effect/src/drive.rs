@@ -6,9 +6,9 @@ use std::{
 };
 
 use crate::{
-    Described, Drive, DriveMode, DrivenField, Effect, Emitter, Fault, Field, FieldPath, Kind,
-    Overrides, Parameter, ParameterNumbers, Step, Value, check_field, driven_field::ResolvedDrive,
-    limits,
+    Described, Drive, DriveMode, DrivenField, Effect, Emitter, EmitterName, Fault, Field,
+    FieldPath, Kind, Overrides, Parameter, ParameterNumbers, Step, Value, check_field,
+    driven_field::ResolvedDrive, limits,
 };
 
 /// What only an emitter's kernels know: the uniform that a path such as `kernels[0].values.strength` names.
@@ -24,15 +24,15 @@ impl Uniforms for () {
     }
 }
 
-/// The numbers that a drive reaches in one emitter.
-struct Target<'a> {
+/// The numbers that a drive or a tweak reaches in one emitter.
+pub(crate) struct Target<'a> {
     /// From the emitter to the whole value.
-    path: &'a [Step],
-    field: &'a Field,
+    pub path: &'a [Step],
+    pub field: &'a Field,
     /// Without any `Optional` around it.
-    kind: &'a Kind,
+    pub kind: &'a Kind,
     /// One of the value's numbers, or all of them.
-    component: Option<usize>,
+    pub component: Option<usize>,
 }
 
 impl Effect {
@@ -66,7 +66,7 @@ impl Effect {
             let parameter_width = numbers_of(&declared.field().default).len();
             for drive in &declared.drives {
                 let Ok(path) = drive.field.parse::<FieldPath>() else { continue };
-                for (index, emitter) in self.reached_by(drive) {
+                for (index, emitter) in self.reached_by(&drive.emitter) {
                     let tree = trees[index].get_or_insert_with(|| emitter.to_value());
                     let path = with_whole_uniform_name(&path, emitter, uniforms);
                     let found = target(emitter, tree, &path, uniforms).ok().flatten();
@@ -111,14 +111,7 @@ impl Effect {
         for field in fields {
             let tree =
                 trees[field.emitter].get_or_insert_with(|| self.emitters[field.emitter].to_value());
-            let value = field.value(parameters);
-            if let Some(slot) = tree.get_mut(&field.path) {
-                *slot = value;
-            } else if let [around @ .., Step::Name(name)] = &field.path[..]
-                && let Some(Value::Map(map)) = tree.get_mut(around)
-            {
-                map.insert(name.clone(), value);
-            }
+            store(tree, &field.path, field.value(parameters));
         }
         let mut driven = Cow::Borrowed(self);
         for (index, tree) in trees.iter().enumerate() {
@@ -188,8 +181,9 @@ impl Effect {
         }
     }
 
-    fn reached_by(&self, drive: &Drive) -> impl Iterator<Item = (usize, &Emitter)> {
-        let name = &drive.emitter.0;
+    /// The emitter of this name, or every emitter if the name is empty.
+    pub(crate) fn reached_by(&self, name: &EmitterName) -> impl Iterator<Item = (usize, &Emitter)> {
+        let name = &name.0;
         self.emitters.iter().enumerate().filter(move |(_, it)| name.is_empty() || it.name == *name)
     }
 
@@ -204,7 +198,7 @@ impl Effect {
         let path: FieldPath = drive.field.parse().map_err(|problem| ("field", problem))?;
         let width = numbers_of(&parameter.field().default).len();
         let mut first_problem = None;
-        for (index, emitter) in self.reached_by(drive) {
+        for (index, emitter) in self.reached_by(&drive.emitter) {
             let tree = trees[index].get_or_insert_with(|| emitter.to_value());
             let path = with_whole_uniform_name(&path, emitter, uniforms);
             match target(emitter, tree, &path, uniforms) {
@@ -227,7 +221,7 @@ impl Effect {
 }
 
 /// A uniform such as `wind.speed` or `points[2]` is one key of `values`, but reads as several steps.
-fn with_whole_uniform_name(
+pub(crate) fn with_whole_uniform_name(
     path: &FieldPath,
     emitter: &Emitter,
     uniforms: &impl Uniforms,
@@ -245,7 +239,7 @@ fn with_whole_uniform_name(
 }
 
 /// `None` for a uniform of a kernel that is not at hand.
-fn target<'a>(
+pub(crate) fn target<'a>(
     emitter: &Emitter,
     tree: &Value,
     path: &'a [Step],
@@ -295,13 +289,13 @@ fn target<'a>(
 
 impl Target<'_> {
     /// Whether a parameter of `width` numbers can drive it.
-    fn takes(&self, width: usize) -> bool {
+    pub fn takes(&self, width: usize) -> bool {
         let own = if self.component.is_some() { 1 } else { width_of(self.kind) };
         own > 0 && (width == 1 || (own.min(width) >= 3 && own <= 4))
     }
 
     /// The numbers that the document holds. `None` for an optional field that is left out, unless `how` sets it.
-    fn own_numbers(&self, tree: &Value, how: &DriveMode) -> Option<Vec<f64>> {
+    pub fn own_numbers(&self, tree: &Value, how: &DriveMode) -> Option<Vec<f64>> {
         let mut numbers = numbers_of(tree.get(self.path).unwrap_or(&self.field.default));
         if numbers.is_empty() && *how != DriveMode::Set {
             return None;
@@ -309,6 +303,17 @@ impl Target<'_> {
         // A colour may be written without its alpha.
         numbers.resize(width_of(self.kind), if numbers.is_empty() { 0.0 } else { 1.0 });
         Some(numbers)
+    }
+}
+
+/// Replaces the value at `path`. A uniform that was left at its default gains an entry.
+pub(crate) fn store(tree: &mut Value, path: &[Step], value: Value) {
+    if let Some(slot) = tree.get_mut(path) {
+        *slot = value;
+    } else if let [around @ .., Step::Name(name)] = path
+        && let Some(Value::Map(map)) = tree.get_mut(around)
+    {
+        map.insert(name.clone(), value);
     }
 }
 
@@ -333,7 +338,7 @@ fn numbers_of(value: &Value) -> Vec<f64> {
 }
 
 /// The one limit that spans two fields, and so is not held by a field's own.
-fn keep_periods_playable(emitter: &mut Emitter) {
+pub(crate) fn keep_periods_playable(emitter: &mut Emitter) {
     for emission in &mut emitter.emission {
         if let crate::Emission::Burst { period: Some(period), repeat, .. } = emission
             && *repeat != crate::Repeat::Once

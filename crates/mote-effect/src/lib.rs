@@ -42,6 +42,7 @@ mod schema;
 mod shape;
 mod space;
 mod text;
+mod tweak;
 
 pub use check::check_field;
 pub use collision::{Collider, Collision, Neighbors};
@@ -84,3 +85,4 @@ pub use schema::{
 pub use shape::Shape;
 pub use space::Space;
 pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};
+pub use tweak::Tweak;

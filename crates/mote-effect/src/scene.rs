@@ -1,6 +1,6 @@
 //! Effects placed in a level.
 
-use crate::{EffectFile, ModelFile, Overrides, Widget, limits, record};
+use crate::{EffectFile, ModelFile, Overrides, Tweak, Widget, limits, record};
 
 record! {
     /// A level, and the effects placed in it.
@@ -21,8 +21,14 @@ record! {
         name: String = String::new() => section("Instance").widget(Widget::ItemName).no_reset(),
         /// The effect's file.
         effect: EffectFile = EffectFile::default() => no_reset(),
+        /// The outliner lists instances with the same group together. It changes nothing in how they play.
+        group: String = String::new(),
         /// When off, the instance does not play.
         enabled: bool = true,
+        /// Leaves it out of the editor's viewport. Games and commands still play it.
+        hidden: bool = false => widget(Widget::Outliner),
+        /// Keeps it from being picked, dragged or deleted in the editor.
+        locked: bool = false => widget(Widget::Outliner),
         /// Where the effect's origin stands.
         position: [f64; 3] = [0.0; 3] => unit("m").slider(-50.0, 50.0),
         /// Turns it about X, then Y, then Z.
@@ -37,6 +43,8 @@ record! {
         priority: i32 = 0 => slider(-5.0, 5.0).limits(-100.0, 100.0),
         /// Values for the effect's parameters, by name. Those left out keep their defaults.
         overrides: Overrides = Overrides::new() => section("Parameters").widget(Widget::Overrides),
+        /// Fields of the effect's emitters that differ in this copy.
+        tweaks: Vec<Tweak> = Vec::new() => section("Tweaks").widget(Widget::Tweaks),
     }
 }
 

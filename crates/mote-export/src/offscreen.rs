@@ -50,7 +50,7 @@ impl OffscreenRenderer {
         self.stage.set_scenery(&self.gpu, &Scenery::new(bundle));
 
         let durations = bundle.playing().map(|(_, instance, prepared)| {
-            let effect = prepared.driven(&instance.overrides);
+            let effect = prepared.as_placed(instance);
             let settled = effect.emitters.iter().map(|it| it.start + 2.0 * it.lifetime.max);
             instance.start + effect.end_time().unwrap_or_else(|| settled.fold(0.0, f64::max))
         });

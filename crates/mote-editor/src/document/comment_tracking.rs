@@ -2,7 +2,7 @@
 
 use mote_effect::{Comments, Content, Described, Effect, FieldPath, Value};
 
-use super::edit::{Edit, item_count, item_path};
+use super::edit::{Edit, item_count, item_path, shift, take};
 use super::excerpt::Excerpt;
 use super::names::free_name;
 
@@ -26,15 +26,15 @@ impl ListChange {
             Edit::Rearrange { ref path, ref order } => {
                 Some(Self { path: path.clone(), order: order.clone() })
             }
-            Edit::Duplicate { index } if index < count => {
-                let copy = if content.scene().is_some() { count } else { index + 1 };
-                reordered(&|order| order.insert(copy, index))
+            Edit::Duplicate { ref indices } => {
+                let after_last = indices.last().filter(|&&last| last < count)? + 1;
+                let copy = if content.scene().is_some() { count } else { after_last };
+                reordered(&|order| drop(order.splice(copy..copy, indices.iter().copied())))
             }
-            Edit::Remove { index } => reordered(&|order| order.retain(|&other| other != index)),
-            Edit::Move { from, to } if from.max(to) < count => reordered(&|order| {
-                order.remove(from);
-                order.insert(to, from);
-            }),
+            Edit::Remove { ref indices } => reordered(&|order| drop(take(order, indices))),
+            Edit::Move { ref indices, to } if to + indices.len() <= count => {
+                reordered(&|order| drop(shift(order, indices, to)))
+            }
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! The changes that can be made to an effect or a scene.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use mote_effect::{
@@ -9,8 +10,10 @@ use mote_effect::{
 
 use super::excerpt::{Destination, Excerpt};
 use super::names::{free_name, instance_name};
+use super::selection::Selection;
 
 /// An index counts the document's items: an effect's emitters, or a scene's instances.
+/// A list of indices is in ascending order, with none twice.
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Replaces one value. In a map, this adds the entry if need be, and `Absent` removes it.
@@ -18,6 +21,8 @@ pub enum Edit {
         path: FieldPath,
         value: Value,
     },
+    /// Replaces several values, or none of them if any is refused.
+    SetAll(Vec<(FieldPath, Value)>),
     /// Makes a list of the entries that stood at these places. Parameters follow the fields that they drive.
     Rearrange {
         path: FieldPath,
@@ -37,13 +42,14 @@ pub enum Edit {
     /// Adds an instance, with a seed and a name of its own.
     Place(Instance),
     Duplicate {
-        index: usize,
+        indices: Vec<usize>,
     },
     Remove {
-        index: usize,
+        indices: Vec<usize>,
     },
+    /// Gathers the items in a run that starts at `to`.
     Move {
-        from: usize,
+        indices: Vec<usize>,
         to: usize,
     },
     Rename {
@@ -58,31 +64,45 @@ impl Edit {
         Self::Set { path, value: value.to_value() }
     }
 
-    /// The content after this edit, checked. `selected` follows the item that the edit is about.
+    /// Whether it leaves every list and record as it stands, as each frame of a drag does.
+    pub(super) fn sets_only_numbers(&self) -> bool {
+        let is_numeric = |value: &Value| matches!(value, Value::Number(_) | Value::Numbers(_));
+        match self {
+            Self::Set { value, .. } => is_numeric(value),
+            Self::SetAll(values) => values.iter().all(|(_, value)| is_numeric(value)),
+            _ => false,
+        }
+    }
+
+    /// The content after this edit, checked. `selected` follows the items that the edit is about.
     pub(super) fn applied(
         self,
         content: &Content,
-        selected: &mut Option<usize>,
+        selected: &mut Selection,
     ) -> Result<Content, Fault> {
-        let furthest = match self {
-            Self::Duplicate { index } | Self::Remove { index } | Self::Rename { index, .. } => {
-                Some(index)
+        let furthest = match &self {
+            Self::Rename { index, .. } => Some(*index),
+            Self::Duplicate { indices } | Self::Remove { indices } => indices.last().copied(),
+            Self::Move { indices, to } => {
+                indices.last().map(|&last| last.max(to + indices.len() - 1))
             }
-            Self::Move { from, to } => Some(from.max(to)),
             _ => None,
         };
         if furthest.is_some_and(|index| index >= item_count(content)) {
             return Err(gone(FieldPath::default()));
         }
-        let is_checked = content.scene().is_some() && self.touches_at_most_one_instance();
+        let is_checked = content.scene().is_some() && self.checks_its_own_instances();
         let content = match (self, content) {
             (Self::Replace(other), _) => other,
-            (Self::Set { path, value }, Content::Scene(scene)) if is_checked => {
-                set_in_scene(scene, path, value)?.into()
-            }
             (Self::Set { path, value }, _) => {
-                let in_emitter = path.first() == Some(&"emitters".into());
-                let mut content = with_value(content, path, value)?;
+                return Self::SetAll(vec![(path, value)]).applied(content, selected);
+            }
+            (Self::SetAll(values), Content::Scene(scene)) if is_checked => {
+                set_in_scene(scene, values)?.into()
+            }
+            (Self::SetAll(values), _) => {
+                let in_emitter = values.iter().any(|it| it.0.first() == Some(&"emitters".into()));
+                let mut content = with_values(content, values)?;
                 if let (Content::Effect(effect), true) = (&mut content, in_emitter) {
                     Arc::make_mut(effect).drop_dangling_drives();
                 }
@@ -99,73 +119,71 @@ impl Edit {
         if !is_checked {
             content.check()?;
         }
-        let last = item_count(&content).checked_sub(1);
-        *selected = selected.zip(last).map(|(index, last)| index.min(last));
+        let (count, had_selection) = (item_count(&content), !selected.is_empty());
+        selected.retain(|index| index < count);
+        if had_selection && selected.is_empty() {
+            selected.extend(count.checked_sub(1));
+        }
         Ok(content)
     }
 
     /// In a scene, such an edit converts and checks only what it touches, and not thousands of instances.
-    fn touches_at_most_one_instance(&self) -> bool {
+    fn checks_its_own_instances(&self) -> bool {
+        let is_narrow =
+            |path: &FieldPath| path.len() > 2 || path.first() != Some(&"instances".into());
         match self {
-            Self::Set { path, .. } => path.len() > 2 || path.first() != Some(&"instances".into()),
+            Self::SetAll(values) => values.iter().all(|(path, _)| is_narrow(path)),
             Self::Replace(_) | Self::Rearrange { .. } => false,
             _ => true,
         }
     }
 
-    fn on_emitters(
-        self,
-        mut effect: Effect,
-        selected: &mut Option<usize>,
-    ) -> Result<Effect, Fault> {
-        match self {
+    fn on_emitters(self, mut effect: Effect, selected: &mut Selection) -> Result<Effect, Fault> {
+        let same = Destination::SameDocument;
+        let reached = match self {
             Self::Insert { index, emitters } => {
                 let new = Effect { emitters, prewarm: effect.prewarm, ..Effect::default() };
-                let to = Destination::SameDocument;
-                *selected = Some(Excerpt::whole(new).insert_into(&mut effect, index, to));
+                Excerpt::whole(new).insert_into(&mut effect, index, same)
             }
-            Self::Import { index, excerpt, to } => {
-                *selected = Some(excerpt.insert_into(&mut effect, index, to));
+            Self::Import { index, excerpt, to } => excerpt.insert_into(&mut effect, index, to),
+            Self::Duplicate { indices } => {
+                let after_last = indices.last().map_or(0, |last| last + 1);
+                Excerpt::of(&effect, indices).insert_into(&mut effect, after_last, same)
             }
-            Self::Duplicate { index } => {
-                let (copy, to) = (Excerpt::of(&effect, [index]), Destination::SameDocument);
-                *selected = Some(copy.insert_into(&mut effect, index + 1, to));
+            Self::Remove { indices } => {
+                indices.iter().rev().for_each(|&index| drop(effect.remove_emitter(index)));
+                Vec::from_iter(indices.first().copied())
             }
-            Self::Remove { index } => {
-                effect.remove_emitter(index);
-                *selected = Some(index);
-            }
-            Self::Move { from, to } => *selected = Some(shift(&mut effect.emitters, from, to)),
+            Self::Move { indices, to } => shift(&mut effect.emitters, &indices, to).collect(),
             Self::Rename { index, name } if name.trim().is_empty() => {
                 let field = FieldPath::emitter(index).then("name");
                 return Err(Fault::new(field, "an emitter needs a name"));
             }
-            Self::Rename { index, name } => effect.rename_emitter(index, name.trim()),
+            Self::Rename { index, name } => {
+                effect.rename_emitter(index, name.trim());
+                return Ok(effect);
+            }
             _ => return Err(Fault::new(FieldPath::default(), "only a scene holds instances")),
-        }
+        };
+        *selected = Selection::from_iter(reached);
         Ok(effect)
     }
 
-    fn on_instances(self, mut scene: Scene, selected: &mut Option<usize>) -> Result<Scene, Fault> {
+    fn on_instances(self, mut scene: Scene, selected: &mut Selection) -> Result<Scene, Fault> {
         match self {
-            Self::Place(instance) => {
-                let names: HashSet<_> = scene.instances.iter().map(|it| it.name.as_str()).collect();
-                let name = free_name(instance_name(&instance), |name| names.contains(name));
-                let index = scene.place(Instance { name, ..instance });
-                check_instance(&scene, index)?;
-                *selected = Some(index);
+            Self::Place(instance) => *selected = place(&mut scene, vec![instance])?,
+            Self::Duplicate { indices } => {
+                let copies = indices.iter().map(|&index| scene.instances[index].clone()).collect();
+                *selected = place(&mut scene, copies)?;
             }
-            Self::Duplicate { index } => {
-                return Self::Place(scene.instances[index].clone()).on_instances(scene, selected);
-            }
-            Self::Remove { index } => {
+            Self::Remove { indices } => {
                 scene.pin_seeds();
-                scene.instances.remove(index);
-                *selected = Some(index);
+                take(&mut scene.instances, &indices);
+                *selected = Selection::from_iter(indices.first().copied());
             }
-            Self::Move { from, to } => {
+            Self::Move { indices, to } => {
                 scene.pin_seeds();
-                *selected = Some(shift(&mut scene.instances, from, to));
+                *selected = shift(&mut scene.instances, &indices, to).collect();
             }
             Self::Rename { index, name } => {
                 scene.instances[index].name = name.trim().to_owned();
@@ -177,6 +195,18 @@ impl Edit {
     }
 }
 
+/// Adds instances with names and seeds of their own. They are shown and unlocked, ready to be moved.
+fn place(scene: &mut Scene, instances: Vec<Instance>) -> Result<Selection, Fault> {
+    let mut names: HashSet<_> = scene.instances.iter().map(|it| it.name.clone()).collect();
+    let placed = instances.into_iter().map(|instance| {
+        let name = free_name(instance_name(&instance), |name| names.contains(name));
+        names.insert(name.clone());
+        let index = scene.place(Instance { name, hidden: false, locked: false, ..instance });
+        check_instance(scene, index).map(|()| index)
+    });
+    placed.collect()
+}
+
 fn check_instance(scene: &Scene, index: usize) -> Result<(), Fault> {
     if scene.instances.len() > limits::INSTANCES {
         let problem = format!("a scene holds at most {} instances", limits::INSTANCES);
@@ -186,20 +216,28 @@ fn check_instance(scene: &Scene, index: usize) -> Result<(), Fault> {
         .check()
 }
 
-/// Sets and checks the value in a copy of the scene that has no instance but the one on `path`.
-fn set_in_scene(scene: &Scene, mut path: FieldPath, value: Value) -> Result<Scene, Fault> {
-    let touched = match &mut path.0[..] {
-        [_, Step::Index(index), ..] => Some(std::mem::take(index)),
-        _ => None,
-    };
+/// Sets and checks the values in a copy of the scene that has only the instances on their paths.
+fn set_in_scene(scene: &Scene, mut values: Vec<(FieldPath, Value)>) -> Result<Scene, Fault> {
     let mut small = scene.clone();
     let mut instances = std::mem::take(&mut small.instances);
-    small.instances.extend(touched.and_then(|index| instances.get(index).cloned()));
-    let edited = with_value(&small.into(), path.clone(), value)?;
+    // From an instance's index in the scene to its index in the copy.
+    let mut touched = HashMap::new();
+    for (path, _) in &mut values {
+        if let [Step::Name(list), Step::Index(index), ..] = &mut path.0[..]
+            && list == "instances"
+        {
+            let instance = instances.get(*index).ok_or_else(|| gone(FieldPath::default()))?;
+            *index = *touched.entry(*index).or_insert_with(|| {
+                small.instances.push(instance.clone());
+                small.instances.len() - 1
+            });
+        }
+    }
+    let edited = with_values(&small.into(), values)?;
     edited.check()?;
-    let mut edited = Scene::clone(edited.scene().ok_or_else(|| gone(path))?);
-    if let Some((index, instance)) = touched.zip(edited.instances.pop()) {
-        instances[index] = instance;
+    let mut edited = Scene::clone(edited.scene().ok_or_else(|| gone(FieldPath::default()))?);
+    for (index, in_copy) in touched {
+        instances[index] = std::mem::take(&mut edited.instances[in_copy]);
     }
     Ok(Scene { instances, ..edited })
 }
@@ -216,34 +254,47 @@ pub(super) fn item_path(content: &Content, index: usize) -> FieldPath {
     FieldPath::default().then(list).then(index)
 }
 
-fn shift<T>(items: &mut Vec<T>, from: usize, to: usize) -> usize {
-    let item = items.remove(from);
-    items.insert(to, item);
-    to
+/// Removes the items at `indices`, and returns them.
+pub(super) fn take<T>(items: &mut Vec<T>, indices: &[usize]) -> Vec<T> {
+    let mut is_taken = (0..).map(|index| indices.binary_search(&index).is_ok());
+    items.extract_if(.., |_| is_taken.next() == Some(true)).collect()
+}
+
+/// Gathers the items at `indices` in a run that starts at `to`, and returns that run.
+pub(super) fn shift<T>(items: &mut Vec<T>, indices: &[usize], to: usize) -> Range<usize> {
+    let taken = take(items, indices);
+    let to = to.min(items.len());
+    let run = to..to + taken.len();
+    items.splice(to..to, taken);
+    run
 }
 
 fn gone(path: FieldPath) -> Fault {
     Fault::new(path, "it is no longer there")
 }
 
-fn with_value(content: &Content, path: FieldPath, value: Value) -> Result<Content, Fault> {
+fn with_values(content: &Content, values: Vec<(FieldPath, Value)>) -> Result<Content, Fault> {
     let mut tree = content.to_value();
-    let (last, parents) = path.split_last().ok_or_else(|| gone(path.clone()))?;
-    match (tree.get_mut(parents).ok_or_else(|| gone(path.clone()))?, last, value) {
-        (Value::Map(map), Step::Name(name), Value::Absent) => drop(map.remove(name)),
-        (Value::Map(map), Step::Name(name), value) => drop(map.insert(name.clone(), value)),
-        (parent, _, value) => {
-            *parent.get_mut(std::slice::from_ref(last)).ok_or_else(|| gone(path.clone()))? = value;
+    let first = values.first().map(|(path, _)| path.clone()).unwrap_or_default();
+    for (path, value) in values {
+        let (last, parents) = path.split_last().ok_or_else(|| gone(path.clone()))?;
+        match (tree.get_mut(parents).ok_or_else(|| gone(path.clone()))?, last, value) {
+            (Value::Map(map), Step::Name(name), Value::Absent) => drop(map.remove(name)),
+            (Value::Map(map), Step::Name(name), value) => drop(map.insert(name.clone(), value)),
+            (parent, _, value) => {
+                let slot = parent.get_mut(std::slice::from_ref(last));
+                *slot.ok_or_else(|| gone(path.clone()))? = value;
+            }
         }
     }
-    Content::from_value(&tree).ok_or_else(|| Fault::new(path, "cannot hold that value"))
+    Content::from_value(&tree).ok_or_else(|| Fault::new(first, "cannot hold that value"))
 }
 
 fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Content, Fault> {
     let tree = content.to_value();
     let entries = order.iter().map(|&index| tree.get(&path.then(index)).cloned());
     let list = entries.collect::<Option<_>>().ok_or_else(|| gone(path.clone()))?;
-    let mut content = with_value(content, path.clone(), Value::List(list))?;
+    let mut content = with_values(content, vec![(path.clone(), Value::List(list))])?;
     if let Content::Effect(effect) = &mut content {
         let effect = Arc::make_mut(effect);
         effect.follow_list_edit(&path, |old| order.iter().position(|&index| index == old));

@@ -46,10 +46,11 @@ impl Excerpt {
     }
 
     /// Inserts the emitters at `index`, so that they and those already there all look as they did.
-    /// Returns the index of the first that was asked for.
-    pub fn insert_into(mut self, effect: &mut Effect, index: usize, to: Destination) -> usize {
+    /// Returns the indices of those that were asked for.
+    pub fn insert_into(mut self, effect: &mut Effect, index: usize, to: Destination) -> Vec<usize> {
         self.fit_to(effect, to);
-        let first = self.effect.emitters.iter().position(|it| self.selected.contains(&it.name));
+        let asked: Vec<_> =
+            self.effect.emitters.iter().map(|it| self.selected.contains(&it.name)).collect();
         let mut incoming = self.effect;
         make_unique(&mut incoming, effect);
         merge_parameters(effect, &incoming, to);
@@ -65,7 +66,7 @@ impl Excerpt {
             let is_known = |parent: &str| parent.is_empty() || names.contains(parent);
             emitter.emission.retain(|emission| emission.parent().is_none_or(is_known));
         }
-        index + first.unwrap_or_default()
+        (index..).zip(asked).filter_map(|(index, is_asked)| is_asked.then_some(index)).collect()
     }
 
     /// Moves the emitters to the clock of `effect`, and leaves out the ancestors that it already has.

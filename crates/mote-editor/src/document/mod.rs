@@ -5,19 +5,21 @@ mod comments;
 mod edit;
 mod excerpt;
 mod names;
+mod selection;
 mod storage;
 mod stored;
 
 pub use edit::Edit;
 pub use excerpt::{Destination, Excerpt};
 pub use names::free_name;
+pub use selection::Selection;
 pub use stored::UnsavedWork;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mote_effect::{
-    Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene, Value,
+    Comments, Content, Effect, Emitter, Fault, FieldPath, Instance, LineEnding, Scene,
 };
 
 use crate::paths::name_of;
@@ -32,15 +34,15 @@ struct Snapshot {
     label: String,
     content: Content,
     comments: Comments,
-    selected: Option<usize>,
+    selected: Selection,
 }
 
 pub struct Document {
     content: Content,
     comments: Comments,
     line_ending: LineEnding,
-    /// The item in the inspector. Without one, the document's own settings show.
-    selected: Option<usize>,
+    /// The items in the inspector. With none, the document's own settings show.
+    selected: Selection,
     /// Where the effect's paths start from.
     folder: PathBuf,
     stored: Option<Stored>,
@@ -57,6 +59,7 @@ pub struct Document {
 impl Document {
     pub fn untitled(content: Content, folder: PathBuf) -> Self {
         let selected = content.effect().filter(|it| !it.emitters.is_empty()).map(|_| 0);
+        let selected = Selection::from_iter(selected);
         let clean = Some((content.clone(), Comments::default()));
         Self {
             content,
@@ -128,39 +131,43 @@ impl Document {
         })
     }
 
+    pub fn selection(&self) -> &Selection {
+        &self.selected
+    }
+
+    /// The active item of the selection.
     pub fn selected_index(&self) -> Option<usize> {
-        self.selected.filter(|&index| index < self.item_count())
+        self.selected.active().filter(|&index| index < self.item_count())
     }
 
     pub fn selected_emitter(&self) -> Option<(usize, &Emitter)> {
-        self.selected.and_then(|index| Some((index, self.emitters().get(index)?)))
+        self.selected.active().and_then(|index| Some((index, self.emitters().get(index)?)))
     }
 
     pub fn selected_instance(&self) -> Option<(usize, &Instance)> {
-        self.selected.and_then(|index| Some((index, self.instances().get(index)?)))
+        self.selected.active().and_then(|index| Some((index, self.instances().get(index)?)))
     }
 
     pub fn select(&mut self, item: Option<usize>) {
-        self.selected = item;
+        self.set_selection(Selection::from_iter(item));
+    }
+
+    pub fn set_selection(&mut self, mut selection: Selection) {
+        selection.retain(|index| index < self.item_count());
+        self.selected = selection;
     }
 
     /// The one way to change the content. An edit that would leave it faulty changes nothing.
     pub fn apply(&mut self, label: &str, edit: Edit) -> Result<(), Fault> {
-        let mut selected = self.selected;
+        let mut selected = self.selected.clone();
         let (content, comments) = self.after(edit, &mut selected)?;
         self.advance_to(Snapshot { label: label.to_owned(), content, comments, selected });
         Ok(())
     }
 
-    fn after(
-        &self,
-        edit: Edit,
-        selected: &mut Option<usize>,
-    ) -> Result<(Content, Comments), Fault> {
+    fn after(&self, edit: Edit, selected: &mut Selection) -> Result<(Content, Comments), Fault> {
         // Following comments converts the whole scene, which is too slow for each frame of a drag.
-        if let (Edit::Set { value: Value::Number(_) | Value::Numbers(_), .. }, Some(_)) =
-            (&edit, self.scene())
-        {
+        if self.scene().is_some() && edit.sets_only_numbers() {
             return Ok((edit.applied(&self.content, selected)?, self.comments.clone()));
         }
         let (list_change, import) =
@@ -193,7 +200,7 @@ impl Document {
 
     /// Completes the last edit, so that one undo takes back both.
     pub fn amend(&mut self, edit: Edit) -> Result<(), Fault> {
-        let mut selected = self.selected;
+        let mut selected = self.selected.clone();
         (self.content, self.comments) = self.after(edit, &mut selected)?;
         self.selected = selected;
         Ok(())

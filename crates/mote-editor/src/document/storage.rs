@@ -83,7 +83,7 @@ impl Document {
         label: &str,
         other: &mote_effect::Document,
     ) -> Result<(), Diagnostic> {
-        let (edit, mut selected) = (Edit::Replace(other.content.clone()), self.selected);
+        let (edit, mut selected) = (Edit::Replace(other.content.clone()), self.selected.clone());
         let content =
             edit.applied(&self.content, &mut selected).map_err(|fault| other.locate(&fault))?;
         self.end_gesture();

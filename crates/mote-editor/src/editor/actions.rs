@@ -110,6 +110,7 @@ impl Editor {
         let name = selected
             .map(|index| session.tab.document.item_name(index).to_owned())
             .unwrap_or_default();
+        let indices = session.tab.document.selection().to_vec();
         let end = session.tab.end_time();
         let (playback, camera) = (&mut session.tab.playback, &mut session.tab.view.camera);
         match command {
@@ -134,19 +135,19 @@ impl Editor {
             AddMesh => self.insert(command.label(), vec![library::new_mesh_emitter()]),
             AddDecal => self.add_decal(command.label()),
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
-            Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { index }),
+            Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { indices }),
             Rename => {
                 session.tab.view.wants_rename = true;
                 layout::reveal(&mut self.layout, Panel::Outliner);
             }
-            Delete => session.edit(&format!("Delete {name}"), Edit::Remove { index }),
+            Delete => session.edit(&format!("Delete {name}"), Edit::Remove { indices }),
             Cut => self.actions.extend([Copy, Delete].map(Action::Run)),
             Copy => self.copy(),
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             SelectPrevious => session.tab.document.select(index.checked_sub(1)),
             SelectNext => session.tab.document.select(Some(selected.map_or(0, |index| index + 1))),
-            MoveUp => session.edit("Reorder", Edit::Move { from: index, to: index - 1 }),
-            MoveDown => session.edit("Reorder", Edit::Move { from: index, to: index + 1 }),
+            MoveUp => session.edit("Reorder", Edit::Move { indices, to: index - 1 }),
+            MoveDown => session.edit("Reorder", Edit::Move { indices, to: index + 1 }),
             Mute => session.tab.view.visibility.muted.toggle(&name),
             Solo => session.tab.view.visibility.soloed.toggle(&name),
 

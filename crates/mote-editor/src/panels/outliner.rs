@@ -177,6 +177,6 @@ fn reorder(ui: &Ui, cx: &PanelContext<'_>, row: &Response, index: usize) {
     );
     if let Some(Dragged(from)) = row.dnd_release_payload::<Dragged>().as_deref() {
         let gap = index + usize::from(below);
-        cx.edit("Reorder", Edit::Move { from: *from, to: gap - usize::from(*from < gap) });
+        cx.edit("Reorder", Edit::Move { indices: vec![*from], to: gap - usize::from(*from < gap) });
     }
 }

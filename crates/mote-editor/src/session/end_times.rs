@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mote_effect::{Content, Effect, Overrides, Scene};
+use mote_effect::{Content, Effect, Instance, Overrides, Scene};
 
 use crate::files::loader::Loaded;
 
@@ -33,7 +33,7 @@ impl EndTimes {
         }
     }
 
-    /// An instance whose effect and overrides are unchanged keeps its duration.
+    /// An instance whose effect, tweaks and overrides are unchanged keeps its duration.
     fn update_scene(&mut self, scene: &Arc<Scene>, loaded: &Loaded) {
         let mut without_overrides = BTreeMap::new();
         let removed = self.scene.instances.len().saturating_sub(scene.instances.len());
@@ -41,11 +41,13 @@ impl EndTimes {
             let effect = loaded.effect(&instance.effect)?;
             let cached = [index, index + removed].into_iter().find_map(|old| {
                 let (source, duration) = self.durations.get(old)?.as_ref()?;
-                let same_overrides = self.scene.instances[old].overrides == instance.overrides;
-                (Arc::ptr_eq(source, effect) && same_overrides).then_some(*duration)
+                let Instance { overrides, tweaks, .. } = &self.scene.instances[old];
+                let is_alike = *overrides == instance.overrides && *tweaks == instance.tweaks;
+                (Arc::ptr_eq(source, effect) && is_alike).then_some(*duration)
             });
-            let compute = || duration(effect, &instance.overrides);
-            let duration = cached.unwrap_or_else(|| match instance.overrides.is_empty() {
+            let compute = || duration(&effect.tweaked(&instance.tweaks, &()), &instance.overrides);
+            let is_plain = instance.overrides.is_empty() && instance.tweaks.is_empty();
+            let duration = cached.unwrap_or_else(|| match is_plain {
                 true => *without_overrides.entry(&*instance.effect).or_insert_with(compute),
                 false => compute(),
             });

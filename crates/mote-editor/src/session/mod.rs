@@ -67,7 +67,7 @@ impl Session {
 
     /// Applies an edit, or says why not.
     pub fn edit(&mut self, label: &str, edit: Edit) {
-        if self.locks_emitters() && !matches!(edit, Edit::Set { .. }) {
+        if self.locks_emitters() && !matches!(edit, Edit::Set { .. } | Edit::SetAll(_)) {
             self.notify_error(format!("{label} needs the artist's view"));
         } else if let Err(fault) = self.tab.edit(label, edit) {
             self.notify_error(format!("{label} was not changed: {}", fault.problem));

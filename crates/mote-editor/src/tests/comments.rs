@@ -64,16 +64,16 @@ fn edit(
     match which {
         1 => {
             model.remove(index);
-            Edit::Remove { index }
+            Edit::Remove { indices: vec![index] }
         }
         2 => {
             let moved = model.remove(index);
             model.insert(other, moved);
-            Edit::Move { from: index, to: other }
+            Edit::Move { indices: vec![index], to: other }
         }
         3 => {
             model.insert(if is_scene { model.len() } else { index + 1 }, model[index].clone());
-            Edit::Duplicate { index }
+            Edit::Duplicate { indices: vec![index] }
         }
         4 => Edit::Rename { index, name: format!("e{}", second.index(6)) },
         5 if !forces.is_empty() => {

@@ -29,12 +29,12 @@ fn some_edit(effect: &Effect, (which, first, second, number): (u8, Index, Index,
     let [index, other] = [first, second].map(|it| it.index(effect.emitters.len() + 1));
     match which {
         0 => Edit::Insert { index, emitters: effect.emitters.iter().take(2).cloned().collect() },
-        1 => Edit::Remove { index },
-        2 => Edit::Move { from: index, to: other },
+        1 => Edit::Remove { indices: vec![index] },
+        2 => Edit::Move { indices: vec![index], to: other },
         3 => {
             Edit::Rename { index, name: second.get(&["sparks", "火花", " ", "ash"]).to_string() }
         }
-        4 => Edit::Duplicate { index },
+        4 => Edit::Duplicate { indices: vec![index] },
         5 => Edit::Rearrange {
             path: FieldPath::emitter(index).then("emission"),
             order: vec![0; other],

@@ -8,10 +8,12 @@ pub enum Widget {
     Auto,
     /// The name of an emitter or instance. Editing it is a rename, which references follow.
     ItemName,
-    /// The list of emitters or instances, which the outliner shows in place of the inspector.
+    /// Shown by the outliner in place of the inspector, as the list of emitters or instances is.
     Outliner,
     /// One row for each parameter of the instance's effect.
     Overrides,
+    /// The timing, rates and bursts of each emitter of the instance's effect.
+    Tweaks,
     /// Drawn by the editor of the record that holds it.
     Custom,
 }

@@ -9,3 +9,4 @@ mod reading;
 mod round_trip;
 mod saving;
 mod timing;
+mod tweaks;

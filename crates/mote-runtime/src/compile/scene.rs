@@ -1,8 +1,9 @@
 //! A whole scene, compiled. Its instances share their effects, and differ in their parameters.
+//! Those with tweaks share an effect that is compiled for those tweaks.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use mote_effect::Scene;
+use mote_effect::{Instance, Scene};
 
 use super::{
     colliders::Level,
@@ -22,7 +23,7 @@ pub struct SceneInstance {
     pub index: usize,
     /// The name of its effect's file.
     pub file: Arc<str>,
-    /// With its overrides.
+    /// With its tweaks and overrides.
     pub effect: LoadedEffect,
     pub transform: Transform,
     pub seed: u32,
@@ -37,8 +38,22 @@ pub struct LoadedScene {
     pub(crate) document: Arc<Scene>,
     pub(crate) instances: Arc<[SceneInstance]>,
     pub(crate) level: Option<Level>,
-    /// By the names of their files, with their parameters at the defaults.
-    effects: Arc<BTreeMap<Arc<str>, LoadedEffect>>,
+    effects: Arc<BTreeMap<EffectKey, SharedEffect>>,
+}
+
+/// The name of an effect's file, and an instance's tweaks as text, which is empty for none.
+type EffectKey = (Arc<str>, String);
+
+/// What the instances with one key share.
+#[derive(Debug)]
+struct SharedEffect {
+    untweaked: EffectBundle,
+    /// With its parameters at their defaults.
+    effect: LoadedEffect,
+}
+
+fn tweaks_key(instance: &Instance) -> String {
+    if instance.tweaks.is_empty() { String::new() } else { format!("{:?}", instance.tweaks) }
 }
 
 impl EffectCompiler {
@@ -49,40 +64,42 @@ impl EffectCompiler {
         previous: &LoadedScene,
         policy: &BuildPolicy,
     ) -> Result<LoadedScene, LoadError> {
-        let files: BTreeMap<&str, &EffectBundle> =
-            bundle.playing().map(|(_, it, prepared)| (&*it.effect, prepared)).collect();
-        let effects = collect_all(files.into_iter().map(|(file, prepared)| {
-            let kept = previous
-                .effects
-                .get(file)
-                .filter(|it| it.compiled.source.prepared.is_same(prepared));
-            let mut effect = kept.cloned().map_or_else(|| self.compile(prepared, policy), Ok)?;
+        let wanted: BTreeMap<_, _> = bundle
+            .playing()
+            .map(|(_, it, prepared)| ((&*it.effect, tweaks_key(it)), (&it.tweaks, prepared)))
+            .collect();
+        let effects = collect_all(wanted.into_iter().map(|((file, text), (tweaks, prepared))| {
+            let key: EffectKey = (Arc::from(file), text);
+            let mut effect = match previous.effects.get(&key) {
+                Some(kept) if kept.untweaked.is_same(prepared) => kept.effect.clone(),
+                _ => self.compile(&prepared.tweaked(tweaks), policy)?,
+            };
             effect.thinning =
                 prepared.effect.thinning.as_ref().unwrap_or(&bundle.scene.thinning).clone();
-            Ok((Arc::from(file), effect))
+            Ok((key, SharedEffect { untweaked: prepared.clone(), effect }))
         }));
         let level = bundle.level.as_ref().map(|model| Level::of(model, policy)).transpose();
         let (effects, level) = (BTreeMap::from_iter(effects?), level?);
+        let by_name: BTreeMap<_, _> =
+            effects.iter().map(|((file, text), it)| ((&**file, &**text), (file, it))).collect();
 
-        // By their files and their parameters' bits, the effects that an instance's overrides make.
-        let key = |file: &Arc<str>, parameters: &[[f64; 4]]| {
-            (file.clone(), bytemuck::cast_slice::<_, u64>(parameters).to_vec())
+        // The effects that overrides make, by their sources' addresses and their parameters' bits.
+        // `previous` keeps its sources alive, so no new one has the address of an old one.
+        let key = |effect: &LoadedEffect| {
+            let bits = bytemuck::cast_slice::<_, u64>(&effect.parameters[..]).to_vec();
+            (Arc::as_ptr(&effect.compiled.source).addr(), bits)
         };
-        let is_current = |it: &&SceneInstance| {
-            effects.get(&it.file).is_some_and(|effect: &LoadedEffect| {
-                Arc::ptr_eq(&effect.compiled.source, &it.effect.compiled.source)
-            })
-        };
-        let earlier = previous.instances.iter().filter(is_current);
-        let mut overridden: BTreeMap<_, _> = earlier
-            .map(|it| (key(&it.file, &it.effect.parameters), it.effect.compiled.clone()))
+        let mut overridden: BTreeMap<_, _> = previous
+            .instances
+            .iter()
+            .map(|it| (key(&it.effect), it.effect.compiled.clone()))
             .collect();
         let instances = collect_all(bundle.playing().filter_map(|(index, instance, prepared)| {
-            let (file, effect) = effects.get_key_value(&*instance.effect)?;
-            let mut effect = effect.clone();
+            let (file, shared) = *by_name.get(&(&*instance.effect, &*tweaks_key(instance)))?;
+            let mut effect = shared.effect.clone();
             if !instance.overrides.is_empty() {
                 effect.parameters = prepared.effect.parameter_numbers(&instance.overrides).into();
-                let key = key(file, &effect.parameters);
+                let key = key(&effect);
                 let known = overridden.get(&key).cloned();
                 match known.map_or_else(
                     || self.specialize(&effect.compiled, &effect.parameters, policy),
@@ -118,6 +135,6 @@ impl EffectCompiler {
 
     /// Jobs for the pipelines that edits to the settings of a scene's effects could come to need.
     pub fn warm_up_jobs(&self, scene: &LoadedScene) -> Vec<BuildJob> {
-        self.variant_jobs(scene.effects.values())
+        self.variant_jobs(scene.effects.values().map(|it| &it.effect))
     }
 }

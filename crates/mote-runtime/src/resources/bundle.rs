@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use mote_effect::{
-    EffectFile, Emitter, Field, Instance, Material, Overrides, Scene, Step, Uniforms,
+    EffectFile, Emitter, Field, Instance, Material, Overrides, Scene, Step, Tweak, Uniforms,
 };
 
 use super::{Model, Resources};
@@ -19,6 +19,25 @@ impl EffectBundle {
     /// The effect as it plays: each parameter, set or not, applied to its fields and uniforms.
     pub fn driven(&self, overrides: &Overrides) -> Cow<'_, mote_effect::Effect> {
         self.effect.driven(overrides, &self.resources)
+    }
+
+    /// The effect as `instance` plays it: with its tweaks, and then its parameters.
+    pub fn as_placed(&self, instance: &Instance) -> Cow<'_, mote_effect::Effect> {
+        match self.effect.tweaked(&instance.tweaks, &self.resources) {
+            Cow::Borrowed(_) => self.driven(&instance.overrides),
+            Cow::Owned(tweaked) => {
+                Cow::Owned(tweaked.driven(&instance.overrides, &self.resources).into_owned())
+            }
+        }
+    }
+
+    /// A copy with `tweaks` applied, which shares the files.
+    pub fn tweaked(&self, tweaks: &[Tweak]) -> Self {
+        let effect = match self.effect.tweaked(tweaks, &self.resources) {
+            Cow::Borrowed(_) => self.effect.clone(),
+            Cow::Owned(tweaked) => Arc::new(tweaked),
+        };
+        Self { effect, resources: self.resources.clone() }
     }
 
     /// Whether both would play alike.
@@ -84,7 +103,7 @@ impl Bundle {
     /// When the last particle of the last instance has died. `None` if something goes on.
     pub fn end_time(&self) -> Option<f64> {
         self.playing().try_fold(0.0, |latest: f64, (_, instance, prepared)| {
-            Some(latest.max(instance.start + prepared.driven(&instance.overrides).end_time()?))
+            Some(latest.max(instance.start + prepared.as_placed(instance).end_time()?))
         })
     }
 

@@ -14,4 +14,5 @@ mod project;
 mod releases;
 mod render;
 mod simulate;
+mod tweaks;
 mod window;

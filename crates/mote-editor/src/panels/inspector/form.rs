@@ -67,7 +67,7 @@ impl<'a> Form<'a> {
             open = heading.and_then(|it| it.section).map_or(open, |title| section(ui, title));
             match (field.hints.widget, value) {
                 _ if !open => {}
-                (Widget::Outliner, _) => {}
+                (Widget::Outliner | Widget::Tweaks, _) => {}
                 (Widget::Overrides, _) => self.overrides(ui, &slot.path),
                 _ if field.kind.is::<Option<FullKernel>>() => self.full_kernel(ui, &slot),
                 (_, Value::Record(inner)) if field.section == Some(inner.kind.name) => {
