@@ -6,9 +6,9 @@ use mote_kernel::{KernelKind, Language};
 use mote_stage::Camera;
 
 use crate::command::Command;
-use crate::document::Edit;
+use crate::document::{Edit, Selection};
 use crate::export::ExportOptions;
-use crate::files::preferences::StagePreferences;
+use crate::files::preferences::{StagePreferences, Variation};
 use crate::layout::Panel;
 use crate::library::{AssetSource, ThumbnailKey};
 use crate::preview_motion::PreviewMotion;
@@ -27,6 +27,10 @@ pub enum Action {
     /// Adds the emitters of another effect to this one.
     AddEmittersOf(AssetSource),
     Select(Option<usize>),
+    SetSelection(Selection),
+    SearchOutliner(String),
+    /// Folds a group in the outliner, or unfolds it.
+    FoldGroup(String),
 
     Run(Command),
     ShowPanel(Panel),
@@ -61,6 +65,7 @@ pub enum Action {
     /// Makes clicks in the viewport place this effect.
     StartPlacing(AssetSource),
     StopPlacing,
+    SetVariation(Variation),
     /// The outliner has opened the text box that the Rename command asked for.
     RenameStarted,
 

@@ -9,11 +9,13 @@ impl Document {
         &self.comments
     }
 
-    /// The comments on the entries of `part`, which was copied from this document with the item at `index`.
-    pub fn comments_of_copy(&self, part: &Content, index: usize) -> Comments {
+    /// The comments on the entries of `part`, which was copied from this document with its selection.
+    pub fn comments_of_copy(&self, part: &Content) -> Comments {
         let (mut all, mut copied) = (self.comments.clone(), Comments::default());
         if part.scene().is_some() {
-            copied.set(&self.item_path(0), all.at(&self.item_path(index)).clone());
+            for (to, from) in self.selection().iter().enumerate() {
+                copied.set(&self.item_path(to), all.at(&self.item_path(from)).clone());
+            }
             return copied;
         }
         let part = part.to_value();

@@ -1,5 +1,6 @@
 //! The effect or scene being edited, its history and its file.
 
+mod arranging;
 mod comment_tracking;
 mod comments;
 mod edit;
@@ -9,6 +10,7 @@ mod selection;
 mod storage;
 mod stored;
 
+pub use arranging::without_hidden;
 pub use edit::Edit;
 pub use excerpt::{Destination, Excerpt};
 pub use names::free_name;

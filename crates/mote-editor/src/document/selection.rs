@@ -25,8 +25,32 @@ impl Selection {
         self.iter().collect()
     }
 
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.indices.is_empty()
+    }
+
+    pub fn contains(&self, index: usize) -> bool {
+        self.indices.contains(&index)
+    }
+
+    /// Adds an item and makes it the active one.
+    pub fn activate(&mut self, index: usize) {
+        self.indices.insert(index);
+        self.active = Some(index);
+    }
+
+    /// Adds `items`, with the first as the active one, or removes them if all are here already.
+    /// They are in ascending order.
+    pub fn toggle(&mut self, items: &[usize]) {
+        if items.iter().all(|&index| self.contains(index)) {
+            self.retain(|index| items.binary_search(&index).is_err());
+        } else {
+            items.iter().rev().for_each(|&index| self.activate(index));
+        }
     }
 
     pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {

@@ -54,6 +54,14 @@ impl Editor {
             Action::DropFile(path) => self.use_file(&path),
             Action::AddEmittersOf(origin) => self.add_emitters_of(&origin),
             Action::Select(item) => session.tab.document.select(item),
+            Action::SetSelection(selection) => session.tab.document.set_selection(selection),
+            Action::SearchOutliner(text) => session.tab.view.outline.search = text,
+            Action::FoldGroup(name) => {
+                let collapsed = &mut session.tab.view.outline.collapsed;
+                if !collapsed.remove(&name) {
+                    collapsed.insert(name);
+                }
+            }
 
             Action::Run(command) if session.allows(command) => self.run(command),
             Action::Run(_) => {}
@@ -84,7 +92,10 @@ impl Editor {
             Action::ToggleSolo(name) => session.tab.view.visibility.soloed.toggle(&name),
             Action::StartPlacing(origin) => self.start_placing(origin),
             Action::StopPlacing => session.tab.view.placing = None,
-            Action::RenameStarted => session.tab.view.wants_rename = false,
+            Action::SetVariation(variation) => session.preferences.variation = variation,
+            Action::RenameStarted => {
+                (session.tab.view.wants_rename, session.tab.view.group_to_rename) = (false, None)
+            }
 
             Action::SetExport(options) => session.export.options = options,
             Action::Bake => self.bake(),
@@ -105,11 +116,7 @@ impl Editor {
         use Command::*;
         let session = &mut self.session;
         let selected = session.tab.document.selected_index();
-        // A command that needs a selection is only allowed with one.
-        let index = selected.unwrap_or_default();
-        let name = selected
-            .map(|index| session.tab.document.item_name(index).to_owned())
-            .unwrap_or_default();
+        let is_on = session.is_on(command) == Some(true);
         let indices = session.tab.document.selection().to_vec();
         let end = session.tab.end_time();
         let (playback, camera) = (&mut session.tab.playback, &mut session.tab.view.camera);
@@ -137,19 +144,35 @@ impl Editor {
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
             Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { indices }),
             Rename => {
-                session.tab.view.wants_rename = true;
+                session.tab.start_rename();
                 layout::reveal(&mut self.layout, Panel::Outliner);
             }
-            Delete => session.edit(&format!("Delete {name}"), Edit::Remove { indices }),
+            Delete => self.delete_selection(),
             Cut => self.actions.extend([Copy, Delete].map(Action::Run)),
             Copy => self.copy(),
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            SelectPrevious => session.tab.document.select(index.checked_sub(1)),
-            SelectNext => session.tab.document.select(Some(selected.map_or(0, |index| index + 1))),
-            MoveUp => session.edit("Reorder", Edit::Move { indices, to: index - 1 }),
-            MoveDown => session.edit("Reorder", Edit::Move { indices, to: index + 1 }),
-            Mute => session.tab.view.visibility.muted.toggle(&name),
-            Solo => session.tab.view.visibility.soloed.toggle(&name),
+            SelectPrevious => {
+                session.tab.document.select(session.tab.derived.outline.previous(selected))
+            }
+            SelectNext => session.tab.document.select(session.tab.derived.outline.next(selected)),
+            SelectAll => self.select_all(),
+            SelectNone => session.tab.document.select(None),
+            InvertSelection => self.invert_selection(),
+            SelectSameEffect => self.select_same_effect(),
+            Group => self.group_selection(),
+            Ungroup => self.set_on_selection(command.label(), "group", &String::new()),
+            Hide => self.set_on_selection(if is_on { "Show" } else { "Hide" }, "hidden", &!is_on),
+            HideOthers => self.hide_others(command.label()),
+            ShowAll => self.clear_on_all(command.label(), "hidden"),
+            Lock => self.set_on_selection(if is_on { "Unlock" } else { "Lock" }, "locked", &!is_on),
+            UnlockAll => self.clear_on_all(command.label(), "locked"),
+            DropToLevel => self.drop_to_level(command.label()),
+            MoveUp | MoveDown => {
+                if let Some(edit) = session.tab.document.step_in_list(command == MoveDown) {
+                    session.edit("Reorder", edit);
+                }
+            }
+            Mute | Solo => self.mark_emitters(command == Solo),
 
             PlayPause => playback.playing ^= true,
             Restart => playback.restart(),
@@ -170,6 +193,8 @@ impl Editor {
             MoveTool => self.set_tool(Tool::Move),
             RotateTool => self.set_tool(Tool::Rotate),
             ScaleTool => self.set_tool(Tool::Scale),
+            BoxSelect => session.tab.view.box_select ^= true,
+            OwnPivots => session.viewport.own_pivots ^= true,
             Snap => session.preferences.snap ^= true,
             Gizmos => session.preferences.gizmos ^= true,
             Colliders => session.preferences.collider_outlines ^= true,

@@ -38,14 +38,15 @@ impl Editor {
 
     pub(super) fn copy(&mut self) {
         let document = &self.session.tab.document;
-        let Some(index) = document.selected_index() else { return };
+        let indices = document.selection().to_vec();
         let (content, selected) = match document.content() {
             Content::Effect(effect) => {
-                let Excerpt { effect, selected, .. } = Excerpt::of(effect, [index]);
+                let Excerpt { effect, selected, .. } = Excerpt::of(effect, indices.iter().copied());
                 (Content::from(effect), selected)
             }
             Content::Scene(scene) => {
-                let instances = vec![scene.instances[index].clone()];
+                let instances =
+                    indices.iter().map(|&index| scene.instances[index].clone()).collect();
                 (Scene { instances, ..Scene::default() }.into(), BTreeSet::new())
             }
         };
@@ -57,10 +58,10 @@ impl Editor {
             selected,
         };
         let header = serde_json::json!(header);
-        let comments = document.comments_of_copy(&content, index);
+        let comments = document.comments_of_copy(&content);
         let body = content.to_commented_ron(&comments, LineEnding::Lf);
         self.ctx.copy_text(format!("{HEADER_PREFIX}{header}\n{body}"));
-        self.session.notify(format!("Copied {}", document.item_name(index)));
+        self.session.notify(format!("Copied {}", document.describe(&indices)));
     }
 
     pub(super) fn paste(&mut self, text: &str) {
@@ -92,6 +93,7 @@ impl Editor {
                 self.insert_excerpt("Paste", excerpt, to);
             }
             (Content::Scene(scene), Content::Scene(_)) if !scene.instances.is_empty() => {
+                let first = document.item_count();
                 for (from, instance) in scene.instances.iter().enumerate() {
                     let index = self.session.tab.document.item_count();
                     self.session.edit("Paste", Edit::Place(instance.clone()));
@@ -103,6 +105,8 @@ impl Editor {
                         );
                     }
                 }
+                let document = &mut self.session.tab.document;
+                document.set_selection((first..document.item_count()).collect());
             }
             _ => self.session.notify_error(format!("The clipboard does not hold {wanted}")),
         }

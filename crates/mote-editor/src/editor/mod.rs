@@ -10,6 +10,7 @@ mod new_kernel;
 mod open_save;
 mod prompts;
 mod recovery_state;
+mod selection_commands;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};

@@ -28,6 +28,7 @@ pub struct Preferences {
     pub collider_outlines: bool,
     /// Whether the inspector shows only what a level designer needs.
     pub designer: bool,
+    pub variation: Variation,
     pub stage: StagePreferences,
     /// Kernels that may have cost the GPU. They do not run until the user asks.
     pub held_kernels: BTreeSet<PathBuf>,
@@ -44,6 +45,7 @@ impl Default for Preferences {
             gizmos: true,
             collider_outlines: true,
             designer: false,
+            variation: Variation::default(),
             stage: StagePreferences::default(),
             held_kernels: BTreeSet::new(),
         }
@@ -85,6 +87,18 @@ impl Preferences {
             self.recent.truncate(MAX_RECENT);
         }
     }
+}
+
+/// How far each newly placed copy may differ, at random.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Variation {
+    /// About the vertical, either way.
+    pub turn_degrees: f64,
+    /// Larger or smaller.
+    pub scale_percent: f64,
+    /// The latest start.
+    pub delay_seconds: f64,
 }
 
 /// The stage's settings, in the terms that the panel shows.

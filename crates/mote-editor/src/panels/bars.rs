@@ -95,13 +95,20 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             ],
         );
     });
+    ui.menu_button("Select", |ui| {
+        menu(ui, cx, &[&[SelectAll, SelectNone, InvertSelection, SelectSameEffect, BoxSelect]]);
+        if cx.tab.document.scene().is_some() {
+            let arranging = [Group, Ungroup, DropToLevel];
+            menu(ui, cx, &[&[], &arranging, &[Hide, HideOthers, ShowAll], &[Lock, UnlockAll]]);
+        }
+    });
     ui.menu_button("View", |ui| {
         let views = [Command::Frame, ViewFront, ViewSide, ViewTop, ViewDefault];
         menu(
             ui,
             cx,
             &[
-                &[MoveTool, RotateTool, ScaleTool, Snap],
+                &[MoveTool, RotateTool, ScaleTool, OwnPivots, Snap],
                 &[Gizmos, Colliders, Grid, Overdraw, Wireframe],
                 &[Mute, Solo],
                 &views,

@@ -9,6 +9,7 @@ mod library;
 mod outliner;
 mod particles;
 pub mod problems;
+mod selecting;
 mod stage;
 mod statistics;
 mod timeline;

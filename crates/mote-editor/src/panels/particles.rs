@@ -37,7 +37,7 @@ fn choose_source(ui: &mut Ui, cx: &PanelContext<'_>) -> Option<(EmitterId, f64)>
     if let Some(effect) = cx.tab.document.effect() {
         return Some((EmitterId { instance: 0, emitter: index }, -effect.prewarm));
     }
-    let instance = cx.tab.document.instances().get(index).filter(|it| it.enabled)?;
+    let instance = cx.tab.document.instances().get(index).filter(|it| it.enabled && !it.hidden)?;
     let effect = cx.tab.loaded.effect(&instance.effect)?;
     let names: Vec<_> = effect.emitters.iter().map(|it| it.name.as_str()).zip(0..).collect();
     let id = ui.make_persistent_id(("emitter", &*instance.effect));

@@ -127,13 +127,12 @@ fn percentile(numbers: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
     numbers.get((share * numbers.len() as f32) as usize).copied()
 }
 
-/// The selected instance, else all of them, else the level.
+/// The selected instances, else all of them, else the level.
 fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
     let document = &session.tab.document;
-    let instances = document
-        .selected_instance()
-        .map_or(document.instances(), |(_, it)| std::slice::from_ref(it));
-    let corners = instances.iter().flat_map(|it| {
+    let is_framed = |index| document.selection().is_empty() || document.selection().contains(index);
+    let instances = document.instances().iter().enumerate().filter(|(index, _)| is_framed(*index));
+    let corners = instances.flat_map(|(_, it)| {
         [DVec3::new(-1.0, 0.0, -1.0), DVec3::new(1.0, 2.0, 1.0)]
             .map(|way| (DVec3::from(it.position) + way * INSTANCE_REACH * it.scale).as_vec3())
     });

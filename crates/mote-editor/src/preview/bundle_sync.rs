@@ -10,7 +10,7 @@ use std::sync::Arc;
 use mote_effect::Content;
 use mote_runtime::authoring::Bundle;
 
-use crate::document::is_same;
+use crate::document::{is_same, without_hidden};
 use crate::session::Session;
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl BundleSync {
             (_, Content::Effect(effect)) => {
                 bundle.effects.values_mut().for_each(|it| it.effect = effect.clone())
             }
-            (_, Content::Scene(scene)) => bundle.scene = scene.clone(),
+            (_, Content::Scene(scene)) => bundle.scene = without_hidden(scene),
         }
         let was = std::mem::replace(&mut self.last_sent, bundle);
         (!plays_the_same(&was, &self.last_sent)).then(|| self.last_sent.clone())

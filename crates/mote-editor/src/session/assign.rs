@@ -20,15 +20,18 @@ fn grid_in(name: &str) -> Option<(u32, u32)> {
 }
 
 impl Session {
-    /// Without a name, an optional slot is left empty.
+    /// Without a name, an optional slot is left empty. The rest of the selection follows the active item.
     pub fn set_file(&mut self, slot: &FileField, name: Option<String>) {
-        let path = slot.path.clone();
-        let own_look = self
-            .tab
-            .document
-            .selected_emitter()
-            .map(|(index, it)| (FieldPath::emitter(index).then("look"), &it.look));
-        if let Some((at, look)) = own_look.filter(|(at, _)| at.then("texture") == path) {
+        for path in self.tab.document.paths_in_selection(&slot.path) {
+            self.set_file_at(slot, path, name.clone());
+        }
+    }
+
+    fn set_file_at(&mut self, slot: &FileField, path: FieldPath, name: Option<String>) {
+        let emitters = self.tab.document.emitters().iter().enumerate();
+        let mut looks =
+            emitters.map(|(index, it)| (FieldPath::emitter(index).then("look"), &it.look));
+        if let Some((at, look)) = looks.find(|(at, _)| at.then("texture") == path) {
             // A flipbook that came with the last sheet's name goes with it.
             let kept = look
                 .flipbook

@@ -14,26 +14,34 @@ impl Session {
     /// Whether the command can do anything now.
     pub fn allows(&self, command: Command) -> bool {
         use Command::*;
-        let (selected, count) =
-            (self.tab.document.selected_index(), self.tab.document.item_count());
+        let document = &self.tab.document;
+        let (selected, instances) = (document.selected_index(), document.instances());
         match command {
             AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
             | NewWgslKernel | NewHlslKernel | NewWgslMaterial | NewHlslMaterial | MoveTool
-            | RotateTool | ScaleTool | Snap | Gizmos
+            | RotateTool | ScaleTool | Snap | Gizmos | BoxSelect | OwnPivots
                 if self.locks_emitters() =>
             {
                 false
             }
             Undo => self.tab.document.undo_label().is_some(),
             Redo => self.tab.document.redo_label().is_some(),
-            Duplicate | Rename | Delete | Cut | Copy | SelectPrevious => selected.is_some(),
+            Duplicate | Rename | Copy | SelectPrevious | SelectNone => selected.is_some(),
+            Delete | Cut => document.unlocked_selection().next().is_some(),
+            SelectAll | InvertSelection => document.item_count() > 0,
+            SelectSameEffect | Group | Hide | HideOthers | Lock => {
+                document.selected_instance().is_some()
+            }
+            Ungroup => document.selected_instances().any(|(_, it)| !it.group.is_empty()),
+            DropToLevel => document.selected_instances().any(|(_, it)| !it.locked),
+            ShowAll => instances.iter().any(|it| it.hidden),
+            UnlockAll => instances.iter().any(|it| it.locked),
             Mute | Solo => self.tab.document.selected_emitter().is_some(),
             AddEmitter | PlaceEffect => command == self.add_command(),
             AddMesh | AddDecal => self.allows(AddEmitter),
             Fire => !self.tab.trigger_names().is_empty(),
-            MoveUp => selected.is_some_and(|index| index > 0),
-            MoveDown => selected.is_some_and(|index| index + 1 < count),
-            SelectNext => selected.map_or(0, |index| index + 1) < count,
+            MoveUp | MoveDown => document.step_in_list(command == MoveDown).is_some(),
+            SelectNext => self.tab.derived.outline.next(selected).is_some(),
             ClearLoopRange => self.tab.playback.range.is_some(),
             _ => true,
         }
@@ -44,10 +52,18 @@ impl Session {
         let selected_in = |names: &NameSet| {
             self.tab.document.selected_emitter().is_some_and(|(_, it)| names.contains(&it.name))
         };
+        let all_selected = |test: fn(&mote_effect::Instance) -> bool| {
+            let mut selected = self.tab.document.selected_instances().peekable();
+            selected.peek().is_some() && selected.all(|(_, it)| test(it))
+        };
         Some(match command {
             Command::Loop => self.tab.playback.looping,
             Command::Mute => selected_in(&self.tab.view.visibility.muted),
             Command::Solo => selected_in(&self.tab.view.visibility.soloed),
+            Command::Hide => all_selected(|it| it.hidden),
+            Command::Lock => all_selected(|it| it.locked),
+            Command::BoxSelect => self.tab.view.box_select,
+            Command::OwnPivots => self.viewport.own_pivots,
             Command::MoveTool => self.viewport.tool == Tool::Move,
             Command::RotateTool => self.viewport.tool == Tool::Rotate,
             Command::ScaleTool => self.viewport.tool == Tool::Scale,

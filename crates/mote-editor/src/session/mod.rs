@@ -4,13 +4,17 @@ mod assign;
 mod commands;
 mod end_times;
 mod file_field;
+mod ground;
 mod item_colors;
+mod outline;
 mod tab;
 mod trial;
 mod viewport;
 mod visibility;
 
 pub use file_field::FileField;
+pub use ground::{GroundFollower, floor_below, surface_above};
+pub use outline::OutlineRow;
 pub use trial::KernelTrial;
 pub use viewport::Tool;
 

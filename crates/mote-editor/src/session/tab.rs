@@ -7,6 +7,7 @@ use mote_stage::Camera;
 
 use super::end_times::EndTimes;
 use super::item_colors::ItemColors;
+use super::outline::{Outline, OutlineFilter, OutlineRow};
 use super::visibility::Visibility;
 use crate::document::{Document, Edit, is_same};
 use crate::files::loader::Loaded;
@@ -43,6 +44,11 @@ pub struct View {
     pub wants_framing: bool,
     /// Set to have the outliner start renaming the selection.
     pub wants_rename: bool,
+    /// Set to have the outliner start renaming this group.
+    pub group_to_rename: Option<String>,
+    pub outline: OutlineFilter,
+    /// Whether a drag in the viewport selects, and does not orbit.
+    pub box_select: bool,
 }
 
 /// What is computed from the document once for each edit or load, and not in each frame.
@@ -52,6 +58,7 @@ pub struct Derived {
     source: Option<(Content, u64)>,
     pub colors: ItemColors,
     pub end_times: EndTimes,
+    pub outline: Outline,
 }
 
 impl Tab {
@@ -61,6 +68,7 @@ impl Tab {
             camera: Camera { yaw: last_camera.yaw, pitch: last_camera.pitch, ..Camera::default() },
             motion: PreviewMotion::suited_to(document.effect()),
             wants_framing: true,
+            box_select: document.scene().is_some(),
             ..View::default()
         };
         let (loaded, playback, stats, derived) = Default::default();
@@ -84,7 +92,29 @@ impl Tab {
         Ok(())
     }
 
+    /// Has the outliner rename the group that is selected whole, or else the active item.
+    pub fn start_rename(&mut self) {
+        let (selected, view) = (self.document.selection().to_vec(), &mut self.view);
+        let Some(active) = self.document.selected_index() else { return };
+        view.group_to_rename = self.derived.outline.rows.iter().find_map(|row| match row {
+            OutlineRow::Group { name, members, .. }
+                if members.len() > 1 && *members == selected =>
+            {
+                Some(name.clone())
+            }
+            _ => None,
+        });
+        view.wants_rename = view.group_to_rename.is_none();
+        if view.wants_rename {
+            view.outline.collapsed.remove(self.document.group_of(active));
+            if self.derived.outline.position(active).is_none() {
+                view.outline.search.clear();
+            }
+        }
+    }
+
     pub fn update_derived(&mut self) {
+        self.derived.outline.update(&self.document, &self.view.outline);
         let Self { document, loaded, derived, .. } = self;
         let (content, serial) = (document.content(), loaded.serial);
         if derived.source.as_ref().is_some_and(|it| is_same(&it.0, content) && it.1 == serial) {
@@ -117,7 +147,9 @@ impl Tab {
             Content::Effect(effect) => {
                 effect.emitters[index].enabled && self.is_shown(&effect.emitters[index].name)
             }
-            Content::Scene(scene) => scene.instances[index].enabled,
+            Content::Scene(scene) => {
+                scene.instances[index].enabled && !scene.instances[index].hidden
+            }
         }
     }
 
@@ -142,20 +174,23 @@ impl Tab {
         self.derived.end_times.last_births.get(index).copied()
     }
 
-    /// The triggers of the effect, of the selected instance, or else of every effect in the scene.
+    /// The triggers of the effect, of the selected instances, or else of every effect in the scene.
     pub fn trigger_names(&self) -> BTreeSet<&str> {
-        let effects = match (self.document.effect(), self.document.selected_instance()) {
-            (Some(effect), _) => vec![effect],
-            (_, Some((_, instance))) => self.loaded.effect(&instance.effect).into_iter().collect(),
-            _ => self.loaded.effects().collect(),
+        let files: BTreeSet<_> =
+            self.document.selected_instances().map(|(_, it)| &*it.effect).collect();
+        let effects = match self.document.effect() {
+            Some(effect) => vec![effect],
+            None if files.is_empty() => self.loaded.effects().collect(),
+            None => files.into_iter().filter_map(|file| self.loaded.effect(file)).collect(),
         };
         effects.into_iter().flat_map(|effect| effect.trigger_names()).collect()
     }
 
-    /// Fires a trigger of the selected instance, or else of all.
+    /// Fires a trigger of the selected instances, or else of all.
     pub fn fire(&mut self, trigger: String) {
-        let instance = self.document.selected_instance().map(|(index, _)| index);
-        self.playback.fired.push((instance, trigger));
+        let selected = self.document.selected_instances().map(|(index, _)| Some(index));
+        let all = self.document.selected_instance().is_none().then_some(None);
+        self.playback.fired.extend(selected.chain(all).map(|instance| (instance, trigger.clone())));
         self.playback.playing = true;
     }
 

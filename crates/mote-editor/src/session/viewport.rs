@@ -5,6 +5,8 @@ use std::path::PathBuf;
 #[derive(Default)]
 pub struct Viewport {
     pub tool: Tool,
+    /// Whether several items turn and grow each about its own origin, and not about their centre.
+    pub own_pivots: bool,
     pub show: mote_runtime::Show,
     /// A model that stands around a lone effect, to judge it against.
     pub level: Option<PathBuf>,

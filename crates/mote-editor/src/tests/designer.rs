@@ -24,7 +24,7 @@ fn scene() -> App {
 }
 
 impl App {
-    fn instances(&self) -> &[Instance] {
+    pub(super) fn instances(&self) -> &[Instance] {
         self.session().tab.document.instances()
     }
 

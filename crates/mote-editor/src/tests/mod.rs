@@ -14,6 +14,8 @@ mod preview;
 mod recovery;
 mod reload;
 mod save_as;
+mod selection;
+mod tweaks;
 mod window;
 
 use std::fs;

@@ -103,14 +103,14 @@ impl<'a> Number<'a> {
             let typed = TextBox::new(id, self.name).show(ui, rect, &value.to_string());
             typed.and_then(|text| self.parse(&text, value, arity, &mut message))
         } else {
-            let dragged = self.slide(ui, id, rect, value);
+            let dragged = self.slide(ui, id, rect, value, None);
             dragged.map(|value| NumberInput::One(constrained(value, self.whole, &self.limits).0))
         };
         feedback(ui, id, rect, message);
         input
     }
 
-    fn parse(
+    pub(super) fn parse(
         &self,
         text: &str,
         current: f64,
@@ -134,16 +134,29 @@ impl<'a> Number<'a> {
     }
 
     /// The box while it is not being typed into. Returns the value that it is dragged to.
-    fn slide(&self, ui: &Ui, id: Id, rect: Rect, value: f64) -> Option<f64> {
+    /// With a `mixed` tooltip, it stands for several values that differ, and shows none of them.
+    pub(super) fn slide(
+        &self,
+        ui: &Ui,
+        id: Id,
+        rect: Rect,
+        value: f64,
+        mixed: Option<&str>,
+    ) -> Option<f64> {
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo {
-            value: Some(value),
+            value: mixed.is_none().then_some(value),
+            current_text_value: mixed.map(|_| super::MIXED.to_owned()),
             ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
         });
         if response.clicked() {
             start_typing(ui, id);
         }
-        self.paint(ui, &response, value);
+        self.paint(ui, &response, mixed.is_none().then_some(value));
+        let response = match mixed {
+            Some(tooltip) => response.on_hover_text(tooltip),
+            None => response,
+        };
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         self.dragged(ui, id, &response, value)
     }
@@ -186,7 +199,7 @@ impl<'a> Number<'a> {
         }
     }
 
-    fn paint(&self, ui: &Ui, response: &Response, value: f64) {
+    fn paint(&self, ui: &Ui, response: &Response, value: Option<f64>) {
         let (rect, painter) = (response.rect, ui.painter());
         let lit = response.hovered() || response.dragged();
         painter.rect_filled(
@@ -194,8 +207,11 @@ impl<'a> Number<'a> {
             size::RADIUS,
             if lit { color::CONTROL_HOVER } else { color::CONTROL },
         );
-        if let Some(slider) =
-            self.slider.as_ref().filter(|slider| self.bar && slider.end() > slider.start())
+        if let Some((slider, value)) = self
+            .slider
+            .as_ref()
+            .filter(|slider| self.bar && slider.end() > slider.start())
+            .zip(value)
         {
             let x = |value| {
                 rect.left()
@@ -221,10 +237,12 @@ impl<'a> Number<'a> {
             );
         }
         let inside = rect.shrink2(vec2(6.0, 0.0));
-        let text =
-            self.decimals.map_or_else(|| compact(value), |decimals| format!("{value:.decimals$}"));
-        let taken =
-            paint_text(ui, inside.with_max_x(rect.right()), &text, theme::body(), color::TEXT);
+        let (text, tint) = match (value, self.decimals) {
+            (Some(value), Some(decimals)) => (format!("{value:.decimals$}"), color::TEXT),
+            (Some(value), None) => (compact(value), color::TEXT),
+            (None, _) => (super::MIXED.to_owned(), color::TEXT_FAINT),
+        };
+        let taken = paint_text(ui, inside.with_max_x(rect.right()), &text, theme::body(), tint);
         let unit = painter.layout_no_wrap(self.unit.to_owned(), theme::small(), color::TEXT_DIM);
         let place = Align2::RIGHT_CENTER.anchor_size(inside.right_center(), unit.size());
         if place.left() > taken.right() + 2.0 {

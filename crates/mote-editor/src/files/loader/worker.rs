@@ -212,7 +212,8 @@ impl Worker {
                 None
             });
         let level = preview_level.clone().or(found.bundle.level.clone());
-        let scenery = Arc::new(Scenery::new(&Bundle { level, ..found.bundle.clone() }));
+        let scene = crate::document::without_hidden(&found.bundle.scene);
+        let scenery = Arc::new(Scenery::new(&Bundle { level, scene, ..found.bundle.clone() }));
         let mote_assets::LoadedAssets { bundle, kernels, mut watched, .. } = found;
         watched.extend(request.level.clone());
         let (content, available) = (Some(request.content.clone()), self.available.clone());

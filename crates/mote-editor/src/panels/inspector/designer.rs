@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Parameter, Value};
+use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Value};
 
 use super::field_ref::FieldRef;
 use super::form::Form;
@@ -73,10 +73,8 @@ impl Form<'_> {
     pub fn overrides(&mut self, ui: &mut Ui, path: &FieldPath) {
         let Some((_, instance)) = self.cx.tab.document.selected_instance() else { return };
         let Some(effect) = self.cx.tab.loaded.effect(&instance.effect) else { return };
-        let (fields, instance): (Vec<_>, _) =
-            (effect.parameters.iter().map(Parameter::field).collect(), instance.clone());
-        self.uniforms(ui, &fields.iter().collect::<Vec<_>>(), &instance.overrides, path);
-        if fields.is_empty() {
+        self.parameter_rows(ui, &effect.parameters, path);
+        if effect.parameters.is_empty() {
             ui.weak("This effect exposes no parameters.");
         }
         if !instance.effect.starts_with(BUILT_IN_PREFIX) {

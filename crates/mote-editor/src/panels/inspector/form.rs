@@ -9,6 +9,8 @@ use mote_effect::{
 
 use super::field_ref::FieldRef;
 use super::guesses::GuessedSettings;
+use super::shared::mark_mixed;
+use super::targets::Targets;
 use crate::context::PanelContext;
 use crate::document::Edit;
 use crate::theme::{self, color, size};
@@ -24,11 +26,13 @@ pub struct Form<'a> {
     pub(super) guessed: Option<GuessedSettings>,
     /// A record that takes the edits, where the rows are not the document's.
     detached: Option<Value>,
+    /// The values that take the edits, where the rows stand for several items or for a placed copy.
+    pub(super) targets: Option<Targets>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(cx: &'a PanelContext<'a>) -> Self {
-        Self { cx, guessed: None, detached: None }
+        Self { cx, guessed: None, detached: None, targets: None }
     }
 
     /// Shows a record that is no part of the document, and gives it back as edited.
@@ -56,6 +60,22 @@ impl<'a> Form<'a> {
         self.edit(&slot.label, edit);
     }
 
+    /// An edit of a guess first writes all the guesses out, so that the effect keeps what the artist saw.
+    pub fn edit(&mut self, label: &str, edit: Edit) {
+        if let Some(GuessedSettings { settings, path, .. }) = &self.guessed {
+            self.cx.edit(label, Edit::set(path.clone(), settings));
+        }
+        match (&mut self.targets, edit) {
+            (Some(targets), Edit::Set { path, value }) if targets.covers(&path) => {
+                targets.set(label, &path, &value)
+            }
+            (Some(targets), Edit::Rearrange { path, order }) if targets.covers(&path) => {
+                targets.rearrange(label, &path, &order)
+            }
+            (_, edit) => self.cx.edit(label, edit),
+        }
+    }
+
     /// A record at the top of the inspector. Its fields' headings fold, and so do those of a record that has one.
     pub fn sections(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
         let mut open = record.kind.fields[0].section.is_some()
@@ -67,8 +87,12 @@ impl<'a> Form<'a> {
             open = heading.and_then(|it| it.section).map_or(open, |title| section(ui, title));
             match (field.hints.widget, value) {
                 _ if !open => {}
-                (Widget::Outliner | Widget::Tweaks, _) => {}
+                (Widget::Outliner, _) => {}
+                (Widget::ItemName, _) if self.is_shared(&slot) => self.selection_row(ui),
+                (Widget::Tweaks, _) => self.tweaks(ui),
                 (Widget::Overrides, _) => self.overrides(ui, &slot.path),
+                // A full kernel's rows come from guesses about one emitter's kernel.
+                _ if field.kind.is::<Option<FullKernel>>() && self.is_shared(&slot) => {}
                 _ if field.kind.is::<Option<FullKernel>>() => self.full_kernel(ui, &slot),
                 (_, Value::Record(inner)) if field.section == Some(inner.kind.name) => {
                     ui.push_id(&field.name, |ui| self.sections(ui, inner, &slot.path));
@@ -76,6 +100,15 @@ impl<'a> Form<'a> {
                 _ => self.field(ui, &slot),
             }
         }
+    }
+
+    /// Stands in place of the name while several items are selected.
+    fn selection_row(&self, ui: &mut Ui) {
+        let document = &self.cx.tab.document;
+        let tooltip = "An edit applies to each selected item that has the field.";
+        let rect = Row::new(ui, "Selected", tooltip).field;
+        let text = document.describe(&document.selection().to_vec());
+        paint_text(ui, rect, &text, theme::strong(), color::ACCENT);
     }
 
     pub fn fields(&mut self, ui: &mut Ui, record: &Record, path: &FieldPath) {
@@ -90,7 +123,7 @@ impl<'a> Form<'a> {
     /// A labelled row, and whatever unfolds under it.
     pub fn field(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let resettable = !slot.field.hints.no_reset
-            && *slot.value != slot.field.default
+            && (*slot.value != slot.field.default || self.differs(slot))
             && *slot.kind != Kind::EmitterName;
         ui.push_id(&slot.field.name, |ui| {
             let (rect, reset) = self.row(ui, slot, resettable);
@@ -112,9 +145,17 @@ impl<'a> Form<'a> {
             names => (color::HANDLE, format!("{}\nDriven by {names}.", slot.field.doc)),
         };
         let row = Row::tinted(ui, &slot.label, &tooltip, tint);
-        let (mut reset, exposable) = (false, self.can_expose(slot));
-        if resettable || exposable {
+        let (mut reset, exposable) = (false, self.can_expose(slot) && !self.is_shared(slot));
+        let differs = self.differs(slot);
+        if resettable || exposable || differs {
             row.label.context_menu(|ui| {
+                if let Some(active) = self.cx.tab.document.selected_index().filter(|_| differs) {
+                    let label =
+                        format!("Set all to that of {}", self.cx.tab.document.item_name(active));
+                    if menu_entry(ui, Some(Icon::Equal), &label, "").clicked() {
+                        self.set(slot, slot.value.clone());
+                    }
+                }
                 reset = resettable
                     && menu_entry(ui, Some(Icon::RotateCcw), "Reset to default", "").clicked();
                 if exposable {
@@ -132,6 +173,20 @@ impl<'a> Form<'a> {
 
     /// The control in `rect`. Records, lists and open editors add rows below it.
     pub fn control(&mut self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>) {
+        if self.shared_numbers(ui, rect, slot) {
+            return;
+        }
+        if !self.is_mixed(slot) {
+            return self.control_for_kind(ui, rect, slot);
+        }
+        // A text box starts empty, so that typing the active item's own text counts as a change.
+        let empty = Value::Text(String::new());
+        let value = if *slot.kind == Kind::Text { &empty } else { slot.value };
+        self.control_for_kind(ui, rect, &FieldRef { value, ..slot.clone() });
+        mark_mixed(ui, rect, slot);
+    }
+
+    fn control_for_kind(&mut self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>) {
         let name = slot.label.as_str();
         let edited = match (slot.kind, slot.value) {
             (Kind::Optional(inner), value)

@@ -16,14 +16,6 @@ use crate::widgets::{
 };
 
 impl Form<'_> {
-    /// An edit of a guess first writes all the guesses out, so that the effect keeps what the artist saw.
-    pub fn edit(&mut self, label: &str, edit: Edit) {
-        if let Some(GuessedSettings { settings, path, .. }) = &self.guessed {
-            self.cx.edit(label, Edit::set(path.clone(), settings));
-        }
-        self.cx.edit(label, edit);
-    }
-
     pub fn full_kernel(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let stored = FullKernel::from_value(slot.value);
         let rect = self.row(ui, slot, false).0;

@@ -75,7 +75,7 @@ impl Form<'_> {
             let is_port = stem_of(&file) == stem_of(&kernel.file);
             let base = if is_port { kernel.clone() } else { Kernel::default() };
             let chosen = Kernel { file: KernelFile(file), ..base };
-            self.cx.edit("Kernel", Edit::set(path.clone(), &chosen));
+            self.edit("Kernel", Edit::set(path.clone(), &chosen));
         }
         self.kernel_state(ui, &kernel.file);
         let Some(compiled) = self.compiled(&kernel.file) else { return };

@@ -10,9 +10,13 @@ mod kernels;
 mod lists;
 mod material;
 mod numbers;
+mod overrides;
 mod parameters;
 mod pickers;
+mod shared;
 mod suggestions;
+mod targets;
+mod tweaks;
 
 pub use form::Form;
 
@@ -29,8 +33,7 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         (Content::Effect(effect), _) if cx.preferences.designer => {
             return sectioned(ui, |ui| form.designer_view(ui, effect));
         }
-        (Content::Effect(effect), Some(index)) => effect.emitters[index].to_value(),
-        (Content::Scene(scene), Some(index)) => scene.instances[index].to_value(),
+        (_, Some(index)) => item_value(document.content(), index),
         (Content::Effect(effect), None) => {
             let (parameters, colliders) = (effect.parameters.clone(), effect.colliders.clone());
             let thinning = effect.thinning.clone();
@@ -48,7 +51,20 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         ui.add_space(-ui.spacing().item_spacing.y);
     }
     let path = selected.map_or_else(FieldPath::default, |index| document.item_path(index));
-    sectioned(ui, |ui| form.sections(ui, &record, &path));
+    if document.selection().len() < 2 {
+        return sectioned(ui, |ui| form.sections(ui, &record, &path));
+    }
+    let values = document.selection_from_active().map(|it| item_value(document.content(), it));
+    form.for_selection(values.collect(), |form| {
+        sectioned(ui, |ui| form.sections(ui, &record, &path));
+    });
+}
+
+fn item_value(content: &Content, index: usize) -> Value {
+    match content {
+        Content::Effect(effect) => effect.emitters[index].to_value(),
+        Content::Scene(scene) => scene.instances[index].to_value(),
+    }
 }
 
 /// The headings in `record`, and in the records inside it, that have a link at the top of the panel.

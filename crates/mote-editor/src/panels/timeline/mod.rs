@@ -97,9 +97,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         ..Default::default()
     };
     let area = egui::ScrollArea::vertical().scroll_source(wheel);
-    let (count, selected) = (cx.tab.document.item_count(), cx.tab.document.selected_index());
-    rows(ui, area, size::ROW + 2.0, count, selected, false, |ui, index| {
-        track::show(ui, cx, &own_scale, &content, index)
+    let outline = &cx.tab.derived.outline;
+    let active = cx.tab.document.selected_index().and_then(|index| outline.position(index));
+    rows(ui, area, size::ROW + 2.0, outline.listed.len(), active, false, |ui, row| {
+        track::show(ui, cx, &own_scale, &content, outline.listed[row])
     });
     loop_range(ui, ruler, tracks, &scale, cx);
     paint_playhead(ui, lanes, &scale, cx);

@@ -1,12 +1,13 @@
 //! One emitter's track: when it emits, when it bursts, and how long its particles outlast it.
 
 use egui::{Rect, Sense, Shape, Ui, pos2, vec2};
-use mote_effect::{Content, Emission, Emitter, FieldPath, limits};
+use mote_effect::{Content, Emission, Emitter, FieldPath, Value, limits};
 
 use super::{NAMES, TimeScale, drag_handle};
 use crate::action::Action;
 use crate::context::PanelContext;
 use crate::document::Edit;
+use crate::panels::selecting::click_row;
 use crate::theme::{self, color, size};
 use crate::widgets::{paint_text, snapped};
 
@@ -26,7 +27,7 @@ pub fn show(
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Track of {name}"))
     });
-    let selected = cx.tab.document.selected_index() == Some(index);
+    let selected = cx.tab.document.selection().contains(index);
     if selected {
         ui.painter().rect_filled(row, 0, color::TEXT.gamma_multiply(0.05));
     }
@@ -39,8 +40,9 @@ pub fn show(
 
     let mut lane_ui = ui.new_child(egui::UiBuilder::new().max_rect(lane));
     lane_ui.shrink_clip_rect(lane);
-    let path = cx.tab.document.item_path(index);
-    let mut track = Track { ui: &lane_ui, cx, scale, lane, tint, name, path, touched: false };
+    let (path, clicked, grabbed) = (cx.tab.document.item_path(index), response.clicked(), false);
+    let mut track =
+        Track { ui: &lane_ui, cx, scale, lane, tint, name, index, path, clicked, grabbed };
     match content {
         Content::Effect(effect) => {
             let emitter = &effect.emitters[index];
@@ -53,7 +55,9 @@ pub fn show(
             track.bar(scene.instances[index].start, end, Rect::NOTHING);
         }
     }
-    if !selected && (response.clicked() || track.touched) {
+    if track.clicked {
+        click_row(ui, cx, &[index]);
+    } else if track.grabbed && !selected {
         cx.send(Action::Select(Some(index)));
     }
 }
@@ -65,8 +69,11 @@ struct Track<'a> {
     lane: Rect,
     tint: egui::Color32,
     name: &'a str,
+    index: usize,
     path: FieldPath,
-    touched: bool,
+    clicked: bool,
+    /// Whether a drag has just begun on it.
+    grabbed: bool,
 }
 
 impl Track<'_> {
@@ -81,12 +88,33 @@ impl Track<'_> {
     fn drag_handle(&mut self, rect: Rect, part: &str, start_time: f64) -> Option<f64> {
         let (response, time) =
             drag_handle(self.ui, rect, &format!("{part} of {}", self.name), self.scale, start_time);
-        self.touched |= response.clicked() || response.drag_started();
-        time
+        self.clicked |= response.clicked();
+        self.grabbed |= response.drag_started();
+        time.filter(|_| !self.cx.tab.document.is_locked(self.index))
     }
 
     fn set(&self, label: &str, path: FieldPath, seconds: f64) {
         self.cx.edit(label, Edit::set(path, &snapped(seconds, 1e-4)));
+    }
+
+    /// Moves this track's start to `time`. If it is selected, the rest of the selection keeps in step with it.
+    fn slide_to(&self, time: f64) {
+        let document = &self.cx.tab.document;
+        let start_of = |index: usize| match document.content() {
+            Content::Effect(effect) => effect.emitters[index].start,
+            Content::Scene(scene) => scene.instances[index].start,
+        };
+        let moved = match document.selection().contains(self.index) {
+            true => document.unlocked_selection().collect(),
+            false => vec![self.index],
+        };
+        let earliest = moved.iter().map(|&index| start_of(index)).fold(f64::INFINITY, f64::min);
+        let shift = (time - start_of(self.index)).max(-earliest);
+        let starts = moved.into_iter().map(|index| {
+            let start = snapped(start_of(index) + shift, 1e-4);
+            (document.item_path(index).then("start"), Value::Number(start))
+        });
+        self.cx.edit("Start", Edit::SetAll(starts.collect()));
     }
 
     /// A bar that slides as a whole, by itself or by its `tail`.
@@ -97,7 +125,7 @@ impl Track<'_> {
             (color::WELL.lerp_to_gamma(self.tint, 0.42), (1.0, self.tint.gamma_multiply(0.8)));
         painter.rect(bar, size::RADIUS, fill, outline, egui::StrokeKind::Inside);
         if let Some(time) = self.drag_handle(bar.union(tail), "Span", start) {
-            self.set("Start", self.path.then("start"), time);
+            self.slide_to(time);
         }
         bar
     }
@@ -156,7 +184,7 @@ impl Track<'_> {
             ));
             let part = format!("Wave {} of burst {}", wave + 1.0, entry + 1);
             match self.drag_handle(Rect::from_center_size(center, vec2(11.0, 14.0)), &part, time) {
-                Some(time) if wave == 0.0 => self.set("Start", self.path.then("start"), time),
+                Some(time) if wave == 0.0 => self.slide_to(time),
                 Some(time) => {
                     let period = ((time - start) / wave * waves).max(limits::SHORTEST_PERIOD);
                     self.set(

@@ -3,6 +3,7 @@
 mod gizmo;
 mod markers;
 mod navigation;
+mod parameter_handles;
 mod placing;
 mod projection;
 mod shapes;
@@ -22,6 +23,7 @@ use crate::panels::command_widgets::command_button;
 use crate::paths::name_of;
 use crate::preview_motion::MotionPath;
 use crate::theme::{self, color, size};
+use markers::PointerUse;
 use projection::Projection;
 
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
@@ -45,22 +47,40 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     // The camera moves first, so that the handles are drawn with the same camera as this frame's image.
     let mut camera = cx.tab.view.camera;
     let held = view.id.with("held");
-    if !(view.dragged_by(egui::PointerButton::Primary)
-        && ui.data(|data| data.get_temp(held)).unwrap_or(false))
-    {
+    let placing = cx.tab.view.placing.is_some();
+    let stands_still = cx.tab.motion().path == MotionPath::Still;
+    let shows_handles = cx.preferences.gizmos && stands_still && !cx.locks_emitters();
+    let drags = view.dragged_by(egui::PointerButton::Primary);
+    let drags_handle = drags && ui.data(|data| data.get_temp(held)).unwrap_or(false);
+    let may_box = cx.tab.view.box_select && shows_handles && !placing;
+    // A drag stays what it began as, though Alt is let go before the button.
+    let orbits = view.id.with("orbits");
+    if view.drag_started() {
+        let alt = ui.input(|input| input.modifiers.alt);
+        ui.data_mut(|data| data.insert_temp(orbits, alt));
+    }
+    let is_boxing =
+        drags && may_box && !drags_handle && ui.data(|data| data.get_temp(orbits)) != Some(true);
+    if !drags_handle && !is_boxing {
         navigation::navigate(ui, &view, &mut camera);
     }
     if camera != cx.tab.view.camera {
         cx.send(Action::SetCamera(camera));
     }
     let projection = Projection::new(camera, rect);
-    let placing = cx.tab.view.placing.is_some();
-    let stands_still = cx.tab.motion().path == MotionPath::Still;
-    let shows_handles = cx.preferences.gizmos && stands_still && !cx.locks_emitters();
-    let on_handle = shows_handles && !placing && gizmo::show(ui, &view, &projection, cx);
+    let mut on_handle = shows_handles && !placing && gizmo::show(ui, &view, &projection, cx);
+    if cx.preferences.gizmos && stands_still && !placing {
+        on_handle |= parameter_handles::show(ui, &view, &projection, cx, on_handle);
+    }
     ui.data_mut(|data| data.insert_temp(held, on_handle));
     if shows_handles {
-        markers::show(ui, &view, &projection, cx, on_handle || placing);
+        let pointer_use = match (placing, is_boxing, on_handle) {
+            (true, ..) => PointerUse::Placing,
+            (_, true, _) => PointerUse::Boxing,
+            (.., true) => PointerUse::OnHandle,
+            _ => PointerUse::Free,
+        };
+        markers::show(ui, &view, &projection, cx, pointer_use);
     }
     if placing {
         placing::show(ui, &view, &projection, cx);
@@ -76,7 +96,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         inside,
         Layout::left_to_right(egui::Align::Min),
         cx,
-        &[MoveTool, RotateTool, ScaleTool, Snap],
+        &[BoxSelect, MoveTool, RotateTool, ScaleTool, OwnPivots, Snap],
     );
     toolbar(
         ui,
@@ -188,6 +208,7 @@ fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
         if banner(&mut ui, Icon::MapPin, color::ACCENT, &text, "Done") {
             cx.send(Action::StopPlacing);
         }
+        placing::variation_bar(&mut ui, cx);
     }
     for (name, kernel) in &cx.tab.loaded.kernels {
         let name = name_of(name.as_ref());

@@ -1,6 +1,8 @@
 //! Placing effects in a scene by clicking on its level.
 
-use egui::{CursorIcon, Key, Pos2, Response, Stroke, Ui};
+use std::hash::{BuildHasher, RandomState};
+
+use egui::{CursorIcon, Key, Pos2, Response, Stroke, Ui, vec2};
 use glam::{DVec3, Vec3};
 use mote_effect::{EffectFile, Instance};
 
@@ -8,8 +10,9 @@ use super::projection::{Projection, arc};
 use crate::action::Action;
 use crate::context::PanelContext;
 use crate::document::Edit;
-use crate::theme::color;
-use crate::widgets::snapped;
+use crate::files::preferences::Variation;
+use crate::theme::{color, size};
+use crate::widgets::{Number, snapped};
 
 /// The point of the level or of a stand-in under `place`, or else of the ground at y = 0.
 fn ground_under(projection: &Projection, cx: &PanelContext<'_>, place: Pos2) -> Option<DVec3> {
@@ -37,6 +40,52 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     }
     if view.clicked() {
         let effect = EffectFile(origin.reference(cx.tab.document.folder()));
-        cx.edit("Place", Edit::Place(Instance { effect, position, ..Instance::default() }));
+        let instance = Instance { effect, position, ..Instance::default() };
+        cx.edit("Place", Edit::Place(varied(instance, cx.preferences.variation)));
+    }
+}
+
+/// The instance with a random turn, scale and start.
+fn varied(instance: Instance, variation: Variation) -> Instance {
+    let random = RandomState::new();
+    let [turn, scale, delay] = [0, 1, 2].map(|it| random.hash_one(it) as f64 / u64::MAX as f64);
+    let growth = (2.0 * scale - 1.0) * variation.scale_percent / 100.0;
+    Instance {
+        rotation: [0.0, snapped((2.0 * turn - 1.0) * variation.turn_degrees, 1.0), 0.0],
+        scale: snapped(1.0 + growth, 0.01).max(0.01),
+        start: snapped(delay * variation.delay_seconds, 0.01).max(0.0),
+        ..instance
+    }
+}
+
+/// The settings for how much each placed copy differs.
+pub fn variation_bar(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let mut variation = cx.preferences.variation;
+    let Variation { turn_degrees, scale_percent, delay_seconds } = &mut variation;
+    let rows = [
+        ("Turn ±", Number::new("Vary turn").unit("°").within(0.0..=180.0), turn_degrees),
+        ("Scale ±", Number::new("Vary scale").unit("%").within(0.0..=90.0), scale_percent),
+        (
+            "Delay",
+            Number::new("Vary start").unit("s").slider(0.0..=10.0).limits(0.0..=3600.0),
+            delay_seconds,
+        ),
+    ];
+    let frame = egui::Frame::NONE.fill(color::OVERLAY).corner_radius(size::PANEL_RADIUS);
+    frame.inner_margin(vec2(10.0, 4.0)).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            ui.label("Vary")
+                .on_hover_text("Each copy gets a random turn, scale and start, up to these.");
+            for (label, number, value) in rows {
+                ui.add_space(size::GAP);
+                ui.weak(label);
+                let (_, rect) = ui.allocate_space(vec2(58.0, size::ROW));
+                number.show(ui, rect, value);
+            }
+        });
+    });
+    if variation != cx.preferences.variation {
+        cx.send(Action::SetVariation(variation));
     }
 }

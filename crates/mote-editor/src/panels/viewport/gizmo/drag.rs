@@ -1,128 +1,132 @@
-//! Turns a drag of a handle into a new value for the selection.
+//! Turns a drag of a handle into an edit of the selection.
 
 use std::sync::Arc;
 
 use egui::Pos2;
-use glam::{DQuat, DVec3, EulerRot, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 use mote_effect::Described;
 use mote_stage::Scenery;
 
+use super::change::{DraggedItem, GizmoChange, POSITION_STEP, Rules};
 use super::parts::{ARM, HandleKind};
 use super::target::GizmoTarget;
 use crate::context::PanelContext;
+use crate::document::Edit;
 use crate::panels::viewport::projection::Projection;
-use crate::session::Tool;
+use crate::session::{GroundFollower, Tool};
 use crate::widgets::snapped;
+
+/// More instances than this slide at their heights, since each casts a ray at the level in every frame.
+const MAX_GROUND_FOLLOWERS: usize = 256;
 
 /// Each frame of a drag works from where it began, so rounding never adds up.
 #[derive(Clone)]
 pub struct GizmoDrag {
     pub part: usize,
-    pub kind: HandleKind,
-    pub from: Pos2,
-    pub target: GizmoTarget,
+    kind: HandleKind,
+    from: Pos2,
+    /// Where the gizmo stood.
+    target: GizmoTarget,
+    items: Arc<[DraggedItem]>,
     /// Stand-ins move with the instance, so it slides over them as they stood at the start.
-    pub scenery: Arc<Scenery>,
+    scenery: Arc<Scenery>,
 }
 
 impl GizmoDrag {
-    /// The undo label, and the selection's field with its new value, for a pointer at `to`.
-    pub fn result(
+    pub fn begin(
+        cx: &PanelContext<'_>,
+        (part, kind): (usize, HandleKind),
+        from: Pos2,
+        target: GizmoTarget,
+        items: Vec<(usize, GizmoTarget)>,
+    ) -> Self {
+        let (scenery, eye) = (cx.tab.loaded.scenery.clone(), cx.tab.view.camera.eye());
+        let slides = matches!(kind, HandleKind::Center)
+            && target.is_instance
+            && (2..=MAX_GROUND_FOLLOWERS).contains(&items.len());
+        let items = items.into_iter().map(|(index, start)| {
+            let follower =
+                || GroundFollower::new(&scenery, start.position.into(), index, eye.y.into());
+            DraggedItem { index, ground: slides.then(follower).flatten(), start }
+        });
+        Self { part, kind, from, target, items: items.collect(), scenery }
+    }
+
+    /// The undo label and the edit, for a pointer at `to`.
+    pub fn edit(
         &self,
         projection: &Projection,
         cx: &PanelContext<'_>,
         to: Pos2,
         snap: bool,
-    ) -> Option<(&'static str, &'static str, mote_effect::Value)> {
+    ) -> Option<(&'static str, Edit)> {
+        let (change, is_several) = (self.change(projection, cx, to, snap)?, self.items.len() > 1);
+        let change = if snap && is_several { change.snapped() } else { change };
+        let pivot = (is_several && !cx.viewport.own_pivots).then(|| self.target.position.into());
+        let rules = Rules { pivot, snap: snap && !is_several, scenery: &self.scenery };
+        let values = self.items.iter().flat_map(|item| {
+            let path = cx.tab.document.item_path(item.index);
+            change
+                .fields(item, &rules)
+                .into_iter()
+                .map(move |(name, value)| (path.then(name), value))
+        });
+        Some((change.label(), Edit::SetAll(values.collect())))
+    }
+
+    fn change(
+        &self,
+        projection: &Projection,
+        cx: &PanelContext<'_>,
+        to: Pos2,
+        snap: bool,
+    ) -> Option<GizmoChange> {
         let (target, to_world) = (&self.target, self.target.transform());
         let (origin, tool) = (Vec3::from(to_world.translation), cx.viewport.tool);
         let step = |coarse, fine| if snap { coarse } else { fine };
         let along_axis = |at, axis| {
-            Some(projection.along(to, at, axis)? - projection.along(self.from, at, axis)?)
+            let along = |place| projection.along(place, at, axis);
+            Some(f64::from(along(to)? - along(self.from)?))
         };
-        let in_plane = |normal| {
-            Some(
-                projection.on_plane(to, origin, normal)?
-                    - projection.on_plane(self.from, origin, normal)?,
-            )
-        };
-        // Only the numbers that the drag is about get rounded.
-        let changed = |start: [f64; 3], change: DVec3, step| {
-            [0, 1, 2]
-                .map(|i| {
-                    if change[i].abs() < 1e-5 {
-                        start[i]
-                    } else {
-                        snapped(start[i] + change[i], step)
-                    }
-                })
-                .to_value()
-        };
-        let moved = |offset: Vec3| {
-            ("Move", "position", changed(target.position, offset.as_dvec3(), step(0.25, 0.001)))
-        };
-        let scaled = |growth: Vec3| {
-            if target.is_instance {
-                let factor = 1.0 + f64::from(growth[growth.abs().max_position()]);
-                return (
-                    "Scale",
-                    "scale",
-                    snapped(target.scale[0] * factor, step(0.1, 0.001)).max(0.01).to_value(),
-                );
-            }
-            let base =
-                DVec3::from(target.scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }));
-            (
-                "Scale",
-                "scale",
-                changed(
-                    target.scale,
-                    base * growth.as_dvec3().max(DVec3::NEG_ONE),
-                    step(0.1, 0.001),
-                ),
-            )
+        let in_plane = |normal: Vec3| {
+            let on_plane = |place| projection.on_plane(place, origin, normal);
+            Some((on_plane(to)? - on_plane(self.from)?).reject_from(normal).as_dvec3())
         };
         Some(match self.kind {
             HandleKind::Axis(axis) => {
-                moved(Vec3::AXES[axis] * along_axis(origin, Vec3::AXES[axis])?)
+                GizmoChange::Move(DVec3::AXES[axis] * along_axis(origin, Vec3::AXES[axis])?)
             }
-            HandleKind::Plane(axis) => {
-                moved(in_plane(Vec3::AXES[axis])?.reject_from(Vec3::AXES[axis]))
+            HandleKind::Plane(axis) => GizmoChange::Move(in_plane(Vec3::AXES[axis])?),
+            HandleKind::Center if tool != Tool::Move => {
+                let growth = ((to.x - self.from.x) - (to.y - self.from.y)) / ARM;
+                GizmoChange::Scale(DVec3::splat(growth.into()))
             }
-            HandleKind::Center if tool == Tool::Move && target.is_instance => {
+            HandleKind::Center if !target.is_instance => {
+                GizmoChange::Move(in_plane(projection.ahead())?)
+            }
+            HandleKind::Center if self.items.len() > 1 => GizmoChange::Slide(in_plane(Vec3::Y)?),
+            HandleKind::Center => {
                 // Where the only floor is the instance's own, it keeps its height.
                 let ground = if self.scenery.has_floor() { origin } else { Vec3::ZERO };
                 let on_ground = || Some(projection.on_plane(to, ground, Vec3::Y)?.as_dvec3());
-                let own = cx.tab.document.selected_index();
-                let hit = projection.on_scenery(to, &self.scenery, own).or_else(on_ground)?;
-                // Snapping the height would lift it off the surface.
-                let steps = [step(0.25, 0.001), 0.001, step(0.25, 0.001)];
-                ("Move", "position", [0, 1, 2].map(|i| snapped(hit[i], steps[i])).to_value())
-            }
-            HandleKind::Center if tool == Tool::Move => moved(in_plane(projection.ahead())?),
-            HandleKind::Center => {
-                scaled(Vec3::splat(((to.x - self.from.x) - (to.y - self.from.y)) / ARM))
+                let own = self.items.first().map(|item| item.index);
+                GizmoChange::Place(
+                    projection.on_scenery(to, &self.scenery, own).or_else(on_ground)?,
+                )
             }
             HandleKind::Stretch(axis) => {
                 let arm = target.orientation().as_quat()
                     * Vec3::AXES[axis]
                     * ARM
                     * projection.metres_per_point(origin);
-                scaled(Vec3::AXES[axis] * along_axis(origin, arm)?)
+                GizmoChange::Scale(DVec3::AXES[axis] * along_axis(origin, arm)?)
             }
             HandleKind::Ring(axis) => {
                 let degrees = snapped(
                     self.turned(projection, origin, Vec3::AXES[axis], to)?.into(),
                     step(15.0, 0.1),
                 );
-                let turned = DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
-                    * target.orientation();
-                let angles = <[f64; 3]>::from(turned.to_euler(EulerRot::XYZEx));
-                (
-                    "Rotate",
-                    "rotation",
-                    angles.map(|angle| snapped(angle.to_degrees(), 0.01)).to_value(),
-                )
+                GizmoChange::Rotate(DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()))
             }
             HandleKind::Shape(handle) => {
                 let growth = along_axis(
@@ -132,10 +136,11 @@ impl GizmoDrag {
                 let (mut shape, field) =
                     (target.shape.to_value(), handle.declaration(&target.shape)?);
                 let number = handle.number(&mut shape)?;
-                let step = if field.unit == "°" { step(5.0, 0.1) } else { step(0.25, 0.001) };
-                *number = snapped(*number + f64::from(growth), step)
+                let step =
+                    if field.unit == "°" { step(5.0, 0.1) } else { step(POSITION_STEP, 0.001) };
+                *number = snapped(*number + growth, step)
                     .clamp(*field.limits.start(), *field.limits.end());
-                ("Resize Shape", "shape", shape)
+                GizmoChange::Shape(shape)
             }
         })
     }

@@ -1,43 +1,47 @@
 //! The handles that move, turn and scale the selection, and resize an emitter's shape.
 
+mod change;
 mod drag;
 mod parts;
 mod target;
+
+pub use target::GizmoTarget;
 
 use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
 
 use super::projection::Projection;
 use super::shapes::ShapeOutline;
 use crate::context::PanelContext;
-use crate::document::Edit;
 use crate::theme::color;
 use drag::GizmoDrag;
 use parts::{paint, parts};
-use target::GizmoTarget;
 
 const PICK_RADIUS: f32 = 7.0;
 
 /// Returns whether it has the pointer, which the camera must then leave alone.
 pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext<'_>) -> bool {
-    let Some((index, target)) =
-        cx.tab.document.selected_index().zip(GizmoTarget::selected(&cx.tab.document))
-    else {
-        return false;
-    };
+    let items = GizmoTarget::selected(&cx.tab.document);
+    let Some(target) = GizmoTarget::pivot(&items) else { return false };
     let painter = ui.painter_at(view.rect);
-    let outline = ShapeOutline::of(&target.shape);
-    // The emitter's scale stretches its shape, and not its forces.
-    let unscaled = GizmoTarget { scale: [1.0; 3], ..target.clone() }.transform();
-    let forces = cx.tab.document.selected_emitter().map_or(&[][..], |(_, it)| &it.forces);
-    for (lines, to_world, tint) in [
-        (&outline.lines, target.transform(), color::HANDLE.gamma_multiply(0.55)),
-        (&ShapeOutline::of_forces(forces), unscaled, color::WARNING.gamma_multiply(0.45)),
-    ] {
-        for line in lines {
-            let points: Vec<_> = line.iter().map(|at| to_world.transform_point3(*at)).collect();
-            projection.paint_line(&painter, &points, Stroke::new(1.0, tint));
+    for (index, item) in items.iter().filter(|(_, it)| !it.is_instance) {
+        // The emitter's scale stretches its shape, and not its forces.
+        let unscaled = GizmoTarget { scale: [1.0; 3], ..item.clone() }.transform();
+        let forces = ShapeOutline::of_forces(&cx.tab.document.emitters()[*index].forces);
+        for (lines, to_world, tint) in [
+            (
+                ShapeOutline::of(&item.shape).lines,
+                item.transform(),
+                color::HANDLE.gamma_multiply(0.55),
+            ),
+            (forces, unscaled, color::WARNING.gamma_multiply(0.45)),
+        ] {
+            for line in lines {
+                let points: Vec<_> = line.iter().map(|at| to_world.transform_point3(*at)).collect();
+                projection.paint_line(&painter, &points, Stroke::new(1.0, tint));
+            }
         }
     }
+    let outline = ShapeOutline::of(&target.shape);
     let tool = cx.viewport.tool;
     let parts = parts(projection, &target, tool, &outline.handles);
 
@@ -55,13 +59,8 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     if pressed {
         let from = origin.filter(|_| view.is_pointer_button_down_on() && !modifiers.alt);
         drag = from.and_then(|from| {
-            nearest(from).map(|part| GizmoDrag {
-                part,
-                kind: parts[part].kind,
-                from,
-                target: target.clone(),
-                scenery: cx.tab.loaded.scenery.clone(),
-            })
+            let part = nearest(from)?;
+            Some(GizmoDrag::begin(cx, (part, parts[part].kind), from, target.clone(), items))
         });
     }
     let drag = drag.filter(|_| view.is_pointer_button_down_on());
@@ -75,8 +74,8 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     }
     if let (Some(drag), Some(to), true) = (&drag, view.interact_pointer_pos(), view.dragged()) {
         let snap = cx.preferences.snap != modifiers.command;
-        if let Some((label, field, value)) = drag.result(projection, cx, to, snap) {
-            cx.edit(label, Edit::Set { path: cx.tab.document.item_path(index).then(field), value });
+        if let Some((label, edit)) = drag.edit(projection, cx, to, snap) {
+            cx.edit(label, edit);
         }
     }
     let held = drag.is_some() || hovered.is_some();

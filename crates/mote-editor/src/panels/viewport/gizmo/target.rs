@@ -1,10 +1,11 @@
 //! What the gizmo acts on.
 
 use glam::{Affine3A, DQuat, DVec3, EulerRot};
+use mote_effect::{Content, Emitter, Instance, Shape};
 
 use crate::document::Document;
 
-/// The selected emitter or instance, as the gizmo sees it.
+/// An emitter, an instance or the centre of several, as the gizmo sees it.
 #[derive(Clone)]
 pub struct GizmoTarget {
     pub position: [f64; 3],
@@ -12,25 +13,38 @@ pub struct GizmoTarget {
     pub scale: [f64; 3],
     /// An instance has no shape, scales only evenly, and slides over the level when held by its centre.
     pub is_instance: bool,
-    pub shape: mote_effect::Shape,
+    pub shape: Shape,
 }
 
 impl GizmoTarget {
-    pub fn selected(document: &Document) -> Option<Self> {
-        let emitter = document.selected_emitter().map(|(_, it)| Self {
-            position: it.position,
-            rotation: it.rotation,
-            scale: it.scale,
-            is_instance: false,
-            shape: it.shape.clone(),
-        });
-        emitter.or(document.selected_instance().map(|(_, it)| Self {
-            position: it.position,
-            rotation: it.rotation,
-            scale: [it.scale; 3],
-            is_instance: true,
-            shape: mote_effect::Shape::Point,
-        }))
+    pub fn of_emitter(emitter: &Emitter) -> Self {
+        let Emitter { position, rotation, scale, .. } = *emitter;
+        Self { position, rotation, scale, is_instance: false, shape: emitter.shape.clone() }
+    }
+
+    pub fn of_instance(instance: &Instance) -> Self {
+        let Instance { position, rotation, scale, .. } = *instance;
+        Self { position, rotation, scale: [scale; 3], is_instance: true, shape: Shape::Point }
+    }
+
+    /// The selected items that are not locked, with their indices.
+    pub fn selected(document: &Document) -> Vec<(usize, Self)> {
+        let target = |index: usize| match document.content() {
+            Content::Effect(effect) => Self::of_emitter(&effect.emitters[index]),
+            Content::Scene(scene) => Self::of_instance(&scene.instances[index]),
+        };
+        document.unlocked_selection().map(|index| (index, target(index))).collect()
+    }
+
+    /// Where the gizmo stands: on a lone item, or at the mean of several, which a turn does not move.
+    pub fn pivot(items: &[(usize, Self)]) -> Option<Self> {
+        let (_, first) = items.first()?;
+        if items.len() == 1 {
+            return Some(first.clone());
+        }
+        let sum: DVec3 = items.iter().map(|(_, it)| DVec3::from(it.position)).sum();
+        let position = (sum / items.len() as f64).into();
+        Some(Self { position, rotation: [0.0; 3], scale: [1.0; 3], shape: Shape::Point, ..*first })
     }
 
     pub fn orientation(&self) -> DQuat {

@@ -1,0 +1,148 @@
+//! Rows that stand for several selected items, and say where their values differ.
+
+use egui::{Align2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+use mote_effect::{Curve, FieldPath, Gradient, Kind, Value};
+
+use super::field_ref::FieldRef;
+use super::form::Form;
+use super::targets::{Change, ChangeKind, Targets, same_shape};
+use crate::document::Edit;
+use crate::theme::{self, color, size};
+use crate::widgets::{Arity, MIXED, Number, NumberInput, TextBox, columns, paint_text};
+
+impl Form<'_> {
+    /// Whether the row edits more than one item.
+    pub fn is_shared(&self, slot: &FieldRef<'_>) -> bool {
+        self.targets.as_ref().is_some_and(|targets| targets.shares(&slot.path))
+    }
+
+    fn shared_values<'a>(&'a self, slot: &'a FieldRef<'_>) -> Vec<(usize, &'a Value)> {
+        let targets = self.targets.as_ref().filter(|targets| targets.shares(&slot.path));
+        targets.map_or_else(Vec::new, |it| it.values_at(&slot.path, &slot.field.default))
+    }
+
+    /// Whether the items differ anywhere in this field, the rows under it included.
+    pub fn differs(&self, slot: &FieldRef<'_>) -> bool {
+        self.shared_values(slot).iter().any(|(_, value)| *value != slot.value)
+    }
+
+    /// Whether the items differ in what this row's own control shows.
+    pub fn is_mixed(&self, slot: &FieldRef<'_>) -> bool {
+        let is_whole = slot.kind.is::<Curve>() || slot.kind.is::<Gradient>();
+        self.shared_values(slot).iter().any(|(_, value)| match (slot.kind, slot.value) {
+            (Kind::Optional(_), own) => (*own == Value::Absent) != (**value == Value::Absent),
+            (_, own @ (Value::Record(_) | Value::List(_))) if !is_whole => !same_shape(own, value),
+            (_, own) => own != *value,
+        })
+    }
+
+    /// Shows a field of numbers that several items share. Returns false for any other field.
+    /// Each component is edited by itself, so typing a height leaves the items where they stand.
+    pub fn shared_numbers(&mut self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>) -> bool {
+        let (names, arity): (Vec<_>, _) = match (slot.kind, slot.value) {
+            _ if !self.is_shared(slot) => return false,
+            (Kind::Number | Kind::Integer, Value::Number(_)) => (vec![""], Arity::Scalar),
+            (&Kind::Vector(length @ ..=4), Value::Numbers(_)) => {
+                ([" X", " Y", " Z", " W"][..length].into(), Arity::Vector(length))
+            }
+            (Kind::Ranged, Value::Numbers(_)) if self.differs(slot) => {
+                (vec![" minimum", " maximum"], Arity::Range)
+            }
+            _ => return false,
+        };
+        let numbers_of = |value: &Value| match value {
+            Value::Number(number) if names.len() == 1 => Some(vec![*number]),
+            Value::Numbers(numbers) if numbers.len() == names.len() => Some(numbers.clone()),
+            _ => None,
+        };
+        let Some(shown) = numbers_of(slot.value) else { return false };
+        let values = self.shared_values(slot).into_iter();
+        let mut values: Vec<_> = values.map(|(target, it)| (target, numbers_of(it))).collect();
+        // A spread runs in the list's order, whichever item is active.
+        let items = self.targets.as_ref().map_or(&[][..], |targets| &targets.items);
+        values.sort_by_key(|(target, _)| items.get(*target));
+        for (component, (cell, name)) in columns(rect, names.len()).zip(&names).enumerate() {
+            let name = format!("{}{name}", slot.label);
+            let is_axis = matches!(arity, Arity::Vector(_));
+            let stripe = color::AXES.get(component).copied().filter(|_| is_axis);
+            let number = Number { stripe, bar: !is_axis, ..slot.number(&name) };
+            let own =
+                values.iter().map(|(_, numbers)| numbers.as_ref().unwrap_or(&shown)[component]);
+            let inputs = number.input_each(ui, cell, &own.collect::<Vec<_>>(), arity);
+            for ((target, numbers), input) in values.iter().zip(inputs.unwrap_or_default()) {
+                let mut numbers = numbers.clone().unwrap_or_else(|| shown.clone());
+                match input {
+                    NumberInput::One(one) => numbers[component] = one,
+                    NumberInput::All(all) => numbers = all,
+                }
+                let value = match (arity, &numbers[..]) {
+                    (Arity::Scalar, _) => Value::Number(numbers[0]),
+                    // One end of a range pushes the other along.
+                    (Arity::Range, [min, max]) if min > max => {
+                        Value::Numbers(vec![numbers[component]; 2])
+                    }
+                    _ => Value::Numbers(numbers),
+                };
+                if let Some(targets) = &mut self.targets {
+                    targets.set_one(&slot.label, *target, &slot.path, value);
+                }
+            }
+        }
+        true
+    }
+
+    /// Shows `rows` for all the selected items, whose `values` start with the active one's.
+    pub fn for_selection(&mut self, values: Vec<Value>, rows: impl FnOnce(&mut Self)) {
+        let document = &self.cx.tab.document;
+        let items: Vec<_> = document.selection_from_active().collect();
+        self.targets = Some(Targets::new(document.item_path(items[0]), items, values));
+        rows(self);
+        let Some(Targets { items, label, changes, .. }) = self.targets.take() else { return };
+        let mut values = Vec::new();
+        for Change { target, path, kind } in changes {
+            let path = FieldPath([&document.item_path(items[target])[..], &path[..]].concat());
+            match kind {
+                ChangeKind::Set(value) => values.push((path, value)),
+                ChangeKind::Rearrange(order) => {
+                    self.cx.edit(&label, Edit::Rearrange { path, order })
+                }
+            }
+        }
+        if !values.is_empty() {
+            self.cx.edit(&label, Edit::SetAll(values));
+        }
+    }
+}
+
+/// Covers the value that a control shows, which is only the active item's. The control still takes the clicks.
+pub fn mark_mixed(ui: &Ui, rect: Rect, slot: &FieldRef<'_>) {
+    let mark = ui.interact(
+        rect,
+        ui.make_persistent_id(("mixed", matches!(slot.kind, Kind::Optional(_)))),
+        Sense::hover(),
+    );
+    mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} is mixed", slot.label)));
+    let painter = ui.painter();
+    match slot.kind {
+        Kind::Flag | Kind::Optional(_) if !is_file(slot.kind) => {
+            let square = Align2::LEFT_CENTER.anchor_size(rect.left_center(), Vec2::splat(16.0));
+            painter.rect_filled(square, size::RADIUS, color::CONTROL_HOVER);
+            painter.hline(square.x_range().shrink(4.0), square.center().y, (2.0, color::TEXT));
+        }
+        Kind::List(_) | Kind::Map(_) => {
+            let end = rect.right_center() - vec2(size::PADDING, 0.0);
+            painter.text(end, Align2::RIGHT_CENTER, MIXED, theme::small(), color::TEXT_DIM);
+        }
+        Kind::Text if TextBox::is_open(ui, ui.make_persistent_id(&slot.label)) => {}
+        _ => {
+            // A dropdown's arrow, or the end of a swatch, stays in sight.
+            let cover = rect.with_max_x((rect.right() - size::ROW).max(rect.left()));
+            painter.rect_filled(cover, size::RADIUS, color::CONTROL);
+            paint_text(ui, cover.shrink2(vec2(6.0, 0.0)), MIXED, theme::body(), color::TEXT_FAINT);
+        }
+    }
+}
+
+fn is_file(kind: &Kind) -> bool {
+    matches!(kind, Kind::Optional(inner) if matches!(**inner, Kind::File(_)))
+}
