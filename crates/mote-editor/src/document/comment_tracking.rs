@@ -33,7 +33,7 @@ impl ListChange {
             }
             Edit::Remove { ref indices } => reordered(&|order| drop(take(order, indices))),
             Edit::Move { ref indices, to } if to + indices.len() <= count => {
-                reordered(&|order| drop(shift(order, indices, to)))
+                reordered(&|order| _ = shift(order, indices, to))
             }
             _ => None,
         }

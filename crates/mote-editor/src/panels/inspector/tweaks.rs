@@ -69,7 +69,12 @@ impl Form<'_> {
         }
         for (emitter, own) in prepared.effect.emitters.iter().enumerate() {
             ui.push_id((&*active.effect, &own.name), |ui| {
-                card(ui, |ui, header| self.emitter_card(ui, header, &copies, emitter));
+                // A folded card is only its header, with no gap for rows under it.
+                let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+                card(ui, |ui, header| {
+                    ui.spacing_mut().item_spacing.y = gap;
+                    self.emitter_card(ui, header, &copies, emitter);
+                });
             });
         }
         if copies.instances.iter().any(|(_, it)| !it.tweaks.is_empty()) {
