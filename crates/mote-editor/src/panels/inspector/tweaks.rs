@@ -217,9 +217,11 @@ fn with_tweak(
 fn card_header(ui: &Ui, rect: Rect, emitter: &Emitter, differs: bool, starts_open: bool) -> bool {
     let id = ui.make_persistent_id("unfolded");
     let header = ui.interact(rect, id, Sense::CLICK);
+    // `clicked` locks the context, so it cannot be called inside `data_mut`.
+    let clicked = header.clicked();
     let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, starts_open);
-        *open ^= header.clicked();
+        *open ^= clicked;
         *open
     });
     let name = format!("Tweaks of {}", emitter.name);
