@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mote_effect::Content;
+use mote_effect::{Content, Scene};
 use mote_runtime::authoring::Bundle;
 
 use crate::document::{is_same, without_hidden};
@@ -66,9 +66,23 @@ fn files_of(content: &Content) -> BTreeSet<String> {
     content.file_references().into_iter().map(|reference| reference.name).chain(compiled).collect()
 }
 
+/// The scene without what only the editor reads, so that grouping or locking replays nothing.
+fn unlabelled(scene: &Scene) -> Scene {
+    let mut scene = scene.clone();
+    for instance in &mut scene.instances {
+        (instance.name, instance.group, instance.locked) = Default::default();
+    }
+    scene
+}
+
 fn plays_the_same(first: &Bundle, second: &Bundle) -> bool {
+    // This spares each frame of a drag the copying of thousands of instances.
+    let mut pairs = first.scene.instances.iter().zip(&second.scene.instances);
+    let only_labels_may_differ =
+        pairs.any(|(a, b)| (&a.name, &a.group, a.locked) != (&b.name, &b.group, b.locked));
     let mut effects = first.effects.values().zip(second.effects.values());
-    first.scene == second.scene
+    (first.scene == second.scene
+        || (only_labels_may_differ && unlabelled(&first.scene) == unlabelled(&second.scene)))
         && first.level.as_ref().map(Arc::as_ptr) == second.level.as_ref().map(Arc::as_ptr)
         && first.effects.keys().eq(second.effects.keys())
         && effects.all(|(first, second)| first.is_same(second))

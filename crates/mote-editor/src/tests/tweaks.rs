@@ -39,6 +39,9 @@ fn one_copy_gets_a_smaller_burst_that_is_marked_saved_reverted_and_undone() {
     let mut app = yard("");
     app.select(&["a"]);
     assert!(!app.shows("Revert"));
+    app.click("Tweaks of sparks");
+    assert!(!app.shows("Count"));
+    app.click("Tweaks of sparks");
     app.drag("Count", vec2(-20.0, 0.0));
     app.undo_once();
     app.enter("Count", "50");

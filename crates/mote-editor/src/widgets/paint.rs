@@ -20,6 +20,15 @@ pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32)
     taken
 }
 
+/// Paints a short text on a dark plate, so that it can be read over any picture.
+pub fn paint_tag(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) {
+    let galley = painter.layout_no_wrap(text.to_owned(), theme::small(), color);
+    let padding = egui::vec2(4.0, 1.0);
+    let plate = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+    painter.rect_filled(plate, theme::size::RADIUS, theme::color::OVERLAY);
+    painter.galley(plate.min + padding, galley, color);
+}
+
 /// Paints a plotted line, with a faint fill of its colour down to `floor`.
 pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Color32) {
     let mut wash = egui::Mesh::default();

@@ -58,7 +58,9 @@ pub fn of_instances(
     let lock = if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
     for ((icon, verb), field, on) in [(hide, "hidden", hidden), (lock, "locked", locked)] {
         let label = format!("{verb} {name}");
-        if switch(ui, text, icon, &label, on) {
+        if !hovered && !on {
+            text.max.x -= size::ROW + 2.0;
+        } else if switch(ui, text, icon, &label, on) {
             cx.edit(&label, document.set_each(items.iter().copied(), field, &!on));
         }
     }

@@ -7,7 +7,8 @@ use super::projection::Projection;
 use crate::action::Action;
 use crate::context::PanelContext;
 use crate::document::Selection;
-use crate::theme::{self, color};
+use crate::theme::color;
+use crate::widgets::paint_tag;
 
 /// How near the pointer has to be to pick a dot, in points.
 const PICK_RADIUS: f32 = 16.0;
@@ -79,7 +80,7 @@ pub fn show(
     if let Some((index, place)) = nearest {
         let (label, name) = (place + vec2(10.0, 0.0), document.item_name(index));
         painter.circle_stroke(place, 6.0, (1.0, color::TEXT));
-        painter.text(label, Align2::LEFT_CENTER, name, theme::small(), color::TEXT);
+        paint_tag(&painter, label, Align2::LEFT_CENTER, name, color::TEXT);
     }
     match nearest {
         _ if !view.clicked() => {}

@@ -13,8 +13,8 @@ use super::gizmo::GizmoTarget;
 use super::projection::{Projection, arc, distance_to_segment};
 use crate::context::PanelContext;
 use crate::document::Edit;
-use crate::theme::{self, color};
-use crate::widgets::snapped;
+use crate::theme::color;
+use crate::widgets::{paint_tag, snapped};
 
 /// Half the length of a position's axes, in points.
 const ARM: f32 = 26.0;
@@ -244,16 +244,8 @@ impl ParameterHandle {
         }
         let Some(knob) = projection.project(self.knob()) else { return };
         painter.circle(knob, 5.0, tint(None, color::HANDLE), (1.0, color::CHROME));
-        for (offset, tint) in [(vec2(-7.0, -5.0), color::CHROME), (vec2(-8.0, -6.0), color::HANDLE)]
-        {
-            painter.text(
-                knob + offset,
-                Align2::RIGHT_BOTTOM,
-                &self.parameter.name,
-                theme::small(),
-                tint,
-            );
-        }
+        let name = &self.parameter.name;
+        paint_tag(painter, knob - vec2(7.0, 7.0), Align2::RIGHT_BOTTOM, name, color::HANDLE);
     }
 }
 

@@ -115,6 +115,10 @@ pub fn paint(painter: &Painter, part: &ScreenHandle, lit: bool) {
         painter.add(Shape::convex_polygon(corners, tint.gamma_multiply(0.3), (1.0, tint)));
         return;
     }
+    // A dark edge keeps a handle in sight over bright particles.
+    for segment in &part.segments {
+        painter.line_segment(*segment, (4.0, color::BACKDROP));
+    }
     for segment in &part.segments {
         painter.line_segment(*segment, (2.0, tint));
     }
@@ -132,7 +136,7 @@ pub fn paint(painter: &Painter, part: &ScreenHandle, lit: bool) {
         (HandleKind::Stretch(_), _) => {
             painter.rect_filled(egui::Rect::from_center_size(knob, egui::Vec2::splat(9.0)), 1, tint)
         }
-        (HandleKind::Center, _) => painter.circle_stroke(knob, 6.0, (1.5, tint)),
+        (HandleKind::Center, _) => painter.circle(knob, 6.0, color::BACKDROP, (1.5, tint)),
         _ => painter.circle(knob, 4.0, tint, (1.0, color::CHROME)),
     };
 }
