@@ -70,7 +70,7 @@ commands! {
     Paste: "Paste", ClipboardPaste, [CTRL V], "Add the emitters or instances on the clipboard.";
     SelectPrevious: "Select Previous", ChevronUp, [PLAIN ArrowUp], "Select the one above.";
     SelectNext: "Select Next", ChevronDown, [PLAIN ArrowDown], "Select the one below.";
-    SelectAll: "Select All", ListChecks, [CTRL A], "Select all that the outliner lists.";
+    SelectAll: "Select All", ListChecks, [CTRL A], "Select all that the outliner lists, except what is hidden.";
     SelectNone: "Select None", SquareDashed, [ALT A, CTRL_SHIFT A], "Select nothing, and show the document's own settings.";
     InvertSelection: "Invert Selection", Contrast, [CTRL I], "Select what is not selected.";
     SelectSameEffect: "Select Same Effect", Copy, [SHIFT S], "Select every instance of the selected effects.";

@@ -1,6 +1,6 @@
 //! The changes that can be made to an effect or a scene.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use mote_effect::{
 };
 
 use super::excerpt::{Destination, Excerpt};
-use super::names::{free_name, instance_name};
+use super::names::{NameAllocator, free_name, instance_name};
 use super::selection::Selection;
 
 /// An index counts the document's items: an effect's emitters, or a scene's instances.
@@ -173,7 +173,7 @@ impl Edit {
         match self {
             Self::Place(instance) => *selected = place(&mut scene, vec![instance])?,
             Self::Duplicate { indices } => {
-                let copies = indices.iter().map(|&index| scene.instances[index].clone()).collect();
+                let copies = copies_of(&scene, &indices);
                 *selected = place(&mut scene, copies)?;
             }
             Self::Remove { indices } => {
@@ -195,12 +195,34 @@ impl Edit {
     }
 }
 
+/// The copies of a whole group make a new group. Any others join their originals'.
+fn copies_of(scene: &Scene, indices: &[usize]) -> Vec<Instance> {
+    let mut copies: Vec<_> = indices.iter().map(|&index| scene.instances[index].clone()).collect();
+    let sizes = |instances: &[Instance]| {
+        let mut sizes = BTreeMap::<String, usize>::new();
+        for instance in instances.iter().filter(|it| !it.group.is_empty()) {
+            *sizes.entry(instance.group.clone()).or_default() += 1;
+        }
+        sizes
+    };
+    let all = sizes(&scene.instances);
+    let mut names = NameAllocator::new(all.keys().map(String::as_str));
+    let whole = sizes(&copies).into_iter().filter(|(group, size)| *size > 1 && all[group] == *size);
+    let renamed: HashMap<_, _> =
+        whole.map(|(group, _)| (group.clone(), names.take(&group))).collect();
+    for copy in &mut copies {
+        if let Some(group) = renamed.get(&copy.group) {
+            copy.group.clone_from(group);
+        }
+    }
+    copies
+}
+
 /// Adds instances with names and seeds of their own. They are shown and unlocked, ready to be moved.
 fn place(scene: &mut Scene, instances: Vec<Instance>) -> Result<Selection, Fault> {
-    let mut names: HashSet<_> = scene.instances.iter().map(|it| it.name.clone()).collect();
+    let mut names = NameAllocator::new(scene.instances.iter().map(|it| it.name.as_str()));
     let placed = instances.into_iter().map(|instance| {
-        let name = free_name(instance_name(&instance), |name| names.contains(name));
-        names.insert(name.clone());
+        let name = names.take(instance_name(&instance));
         let index = scene.place(Instance { name, hidden: false, locked: false, ..instance });
         check_instance(scene, index).map(|()| index)
     });

@@ -12,10 +12,12 @@ use crate::session::{floor_below, surface_above};
 use crate::widgets::snapped;
 
 impl Editor {
-    /// Selects those of the items that the outliner lists for which `wanted` holds.
+    /// Selects those of the items that the outliner lists for which `wanted` holds. Hidden ones
+    /// are left out, since they would then be moved or deleted unseen.
     fn select_listed(&mut self, wanted: impl Fn(usize) -> bool) {
         let tab = &mut self.session.tab;
         let mut selection = tab.document.selection().clone();
+        let wanted = |index| wanted(index) && !tab.document.is_hidden(index);
         let listed: Vec<_> =
             tab.derived.outline.listed.iter().copied().filter(|&index| wanted(index)).collect();
         let kept: HashSet<_> = listed.iter().copied().collect();

@@ -274,6 +274,9 @@ fn a_group_is_named_folded_joined_and_searched() {
     assert!(app.harness.query_by_role_and_label(Role::TreeItem, "a").is_none());
     app.select(&["gate"]);
     assert_eq!(app.selected(), "a c d");
+    app.press_with(CTRL, Key::D);
+    assert_eq!(app.each(|it| it.group.clone())[4..], ["gate 2"; 3]);
+    app.press_with(CTRL, Key::Z);
 
     app.enter("Search the outliner", "GATE torch");
     app.press_with(CTRL, Key::A);
@@ -291,6 +294,8 @@ fn hidden_and_locked_instances_are_out_of_reach() {
     assert!(!shown.instances[0].enabled && app.each(|it| it.enabled)[0]);
     app.drag_between([-4.0, 0.0, -4.0], [4.0, 0.0, 1.0]);
     assert_eq!(app.selected(), "c");
+    app.press_with(CTRL, Key::A);
+    assert_eq!(app.selected(), "b c d");
     app.select(&["b", "c"]);
     app.drag("Span of c", vec2(60.0, 0.0));
     app.drag_between([0.0, 0.0, -3.0], [1.0, 0.0, -3.0]);
