@@ -57,7 +57,7 @@ choice! {
         },
         /// The triangles of a model, such as a level.
         Mesh {
-            /// A glTF model.
+            /// A glTF, FBX or OBJ model.
             file: ModelFile = ModelFile::default(),
             /// Where the model's origin stands.
             position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),

@@ -12,10 +12,12 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    pub fn extensions(self) -> &'static [&'static str] {
+    pub const fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Texture => &["png", "jpg", "jpeg", "tga", "exr"],
-            Self::Model => &["glb", "gltf"],
+            Self::Texture => {
+                &["png", "jpg", "jpeg", "tga", "exr", "dds", "ktx2", "tif", "tiff", "webp", "hdr"]
+            }
+            Self::Model => &["glb", "gltf", "fbx", "obj"],
             Self::Kernel => &["wgsl", "hlsl", "compute"],
             Self::VectorField => &["fga"],
             Self::Effect => &["ron"],

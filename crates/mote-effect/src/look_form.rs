@@ -50,7 +50,7 @@ choice! {
         },
         /// A model, scaled by the particle's size. For a solid one, use the `Cutout` blend and a light.
         Mesh {
-            /// A glTF model.
+            /// A glTF, FBX or OBJ model.
             file: ModelFile = ModelFile::default(),
             /// Where the model's +Y points. It spins about that axis.
             facing: MeshFacing = MeshFacing::Tumble,

@@ -65,7 +65,7 @@ choice! {
         },
         /// Evenly by area on a model's surface, heading along the normal.
         Mesh {
-            /// A glTF model.
+            /// A glTF, FBX or OBJ model.
             file: ModelFile = ModelFile::default(),
         },
     }

@@ -18,6 +18,7 @@ use crate::location::Location;
 /// The extensions that a model may require: those that Mote applies, and those that leave geometry alone.
 const ACCEPTED_EXTENSIONS: &str = "
     EXT_mesh_gpu_instancing KHR_mesh_quantization KHR_node_visibility KHR_texture_transform
+    EXT_meshopt_compression KHR_meshopt_compression KHR_draco_mesh_compression
     EXT_lights_ies EXT_lights_image_based EXT_texture_astc EXT_texture_avif EXT_texture_webp
     KHR_animation_pointer KHR_interactivity KHR_lights_punctual KHR_materials_anisotropy
     KHR_materials_clearcoat KHR_materials_common KHR_materials_diffuse_transmission
@@ -56,7 +57,19 @@ impl File {
         };
         list(&json["images"]).iter().for_each(|image| drop(locate(image)));
         let buffers = list(&json["buffers"]).iter().map(|it| (locate(it), OnceCell::new()));
-        Ok(Self { buffers: buffers.collect(), json, binary, bytes_left: MAX_FILE_BYTES.into() })
+        let buffers = buffers.collect();
+        let mut file = Self { buffers, json, binary, bytes_left: MAX_FILE_BYTES.into() };
+        super::meshopt::decompress(&mut file)?;
+        super::draco::decompress(&mut file)?;
+        Ok(file)
+    }
+
+    /// Adds a buffer of decompressed bytes, and gives its index.
+    pub fn add_buffer(&mut self, bytes: Vec<u8>) -> Result<usize, ModelFault> {
+        let left = self.bytes_left.get().checked_sub(bytes.len() as u64);
+        self.bytes_left.set(left.ok_or(ModelFault::TooLarge)?);
+        self.buffers.push((None, bytes.into()));
+        Ok(self.buffers.len() - 1)
     }
 
     /// An object of one of the top-level arrays. `user` is the property that holds `index`.

@@ -1,7 +1,10 @@
-//! Reads the triangles of a glTF model, posed as its default scene is at rest.
+//! Reads the triangles of a glTF, FBX or OBJ model, posed as its default scene is at rest.
 
 mod accessor;
+mod draco;
+mod fbx;
 mod file;
+mod meshopt;
 mod nodes;
 mod primitive;
 mod schema;
@@ -26,8 +29,12 @@ enum ModelFault {
     Unreadable(#[from] std::io::Error),
     #[error("cannot read the model's buffer {file}: {1}", file = .0.display())]
     Buffer(PathBuf, std::io::Error),
-    #[error("this is not a glTF model; export it as .glb or .gltf")]
+    #[error("this is not a glTF model; export it as .glb, .gltf, .fbx or .obj")]
     NotGltf,
+    #[error("this is a {0} file, which Mote does not read; export it as .glb, .gltf, .fbx or .obj")]
+    OtherFormat(&'static str),
+    #[error("cannot decode the model's {0} data: {1}")]
+    Undecodable(&'static str, String),
     #[error("the model is cut short")]
     CutShort,
     #[error("the model is not valid glTF 2.0: {0}")]
@@ -55,7 +62,8 @@ enum ModelFault {
 
 /// The model's external buffers are added to `watched`.
 pub(super) fn read(location: &Location, watched: &mut Vec<PathBuf>) -> Result<Model, Diagnostic> {
-    let model = File::open(location, watched).and_then(|file| pose(&file));
+    let model = fbx::read_unless_gltf(location);
+    let model = model.unwrap_or_else(|| File::open(location, watched).and_then(|file| pose(&file)));
     model.map_err(|fault| Diagnostic::error(location.path(), fault))
 }
 

@@ -19,10 +19,7 @@ pub fn resolve_alpha(image: &mut RgbaImage, file: &mut (impl Read + Seek)) -> io
     if denials == [true; 2] || (denials.contains(&true) && is_flat()) {
         image.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
     } else if attributes == Some(PREMULTIPLIED) {
-        for pixel in image.pixels_mut().filter(|pixel| pixel.0[3] > 0) {
-            let scale = 255.0 / f32::from(pixel.0[3]);
-            pixel.0[..3].iter_mut().for_each(|it| *it = (f32::from(*it) * scale).round() as u8);
-        }
+        super::pixels::unpremultiply(image, u8::MAX);
     }
     Ok(())
 }

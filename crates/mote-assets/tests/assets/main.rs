@@ -3,4 +3,5 @@
 
 mod loading;
 mod models;
+mod studio_textures;
 mod textures;

@@ -4,7 +4,7 @@ use image::{DynamicImage, Rgba};
 use mote_assets::{decode_texture, load_texture};
 use mote_runtime::authoring::{Channels, Image};
 
-fn stored(image: &Image, x: u32, y: u32) -> [f32; 4] {
+pub fn stored(image: &Image, x: u32, y: u32) -> [f32; 4] {
     let first = (y * image.size()[0] + x) as usize * 4;
     std::array::from_fn(|channel| match image.channels() {
         Channels::Bytes(all) => all[first + channel].into(),
@@ -47,9 +47,11 @@ fn a_bad_texture_is_refused_by_name_and_cause() {
         ("empty.tga", &[], "cannot decode"),
         ("notes.txt", b"hello", "not a PNG"),
         ("a.gif", b"GIF89a", "not a PNG"),
-        ("a.dds", b"DDS |", "a DDS image"),
-        ("a.tif", b"II*\0", "a TIFF image"),
-        ("misnamed.png", b"RIFF\0\0\0\0WEBP", "a WebP image"),
+        ("a.dds", b"DDS |", "cannot decode"),
+        ("a.tif", b"II*\0", "cannot decode"),
+        ("misnamed.png", b"RIFF\0\0\0\0WEBP", "cannot decode"),
+        ("a.psd", b"8BPS", "a Photoshop image"),
+        ("a.ktx", b"\xabKTX 11\xbb", "a KTX 1 image"),
     ] {
         let message = decode_texture(Path::new(name), bytes).unwrap_err().to_string();
         assert!(message.starts_with(name) && message.contains(cause), "{message}");

@@ -99,7 +99,7 @@ fn surroundings(ui: &mut Ui, cx: &PanelContext<'_>, look: &mut StagePreferences)
     let rect = Row::new(
         ui,
         "Level",
-        "A glTF model to judge the effect against. It takes the place of the stand-in colliders.",
+        "A model to judge the effect against. It takes the place of the stand-in colliders.",
     )
     .field;
     let current = cx.viewport.level.as_deref().map_or_else(|| "None".to_owned(), name_of);

@@ -1,3 +1,5 @@
+mod compression;
+mod fbx;
 mod posing;
 
 use std::{fs, path::Path};
@@ -97,9 +99,7 @@ fn a_mirrored_node_still_faces_outward() {
 
 #[test]
 fn a_bad_model_is_refused_by_name_and_cause() {
-    let draco = r#""extensionsRequired": ["KHR_draco_mesh_compression"], "asset""#;
     for (from, to, cause) in [
-        (r#""asset""#, draco, "needs KHR_draco_mesh_compression"),
         (r#""asset""#, r#""extensionsRequired": ["EXT_made_up"], "asset""#, "needs EXT_made_up"),
         (r#""2.0""#, r#""1.0""#, "is glTF 1.0"),
         ("square%20data", "gone", "gone.bin"),
