@@ -72,6 +72,9 @@ fn shown_color(in: Varyings) -> vec4f {
     if SHOW == SHOW_MOTION {
         return vec4(screen_velocity(surface, in.color.xyz), 0.0, 1.0) * shading.color.a;
     }
+    if SHOW == SHOW_EMISSION || SHOW == SHOW_DEPTH || SHOW == SHOW_OCCLUDER_DEPTH {
+        return baked_view(surface, shading.color);
+    }
     return shading.color;
 }
 

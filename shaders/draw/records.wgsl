@@ -7,6 +7,8 @@ struct DrawParams {
     projection: mat4x4f,
     // A depth buffer value d is at view-space z = (d * x + y) / (d * z + w).
     unproject: vec4f,
+    // For the views of depth: in x the metres from the camera that are shown as 0, and in y the metres in a unit.
+    depth_view: vec4f,
     // In view space.
     to_sun: vec3f,
     // A pixel's height in metres where clip w is 1.
@@ -48,6 +50,9 @@ const SHOW_OVERDRAW = 1u;
 const SHOW_WIREFRAME = 2u;
 const SHOW_NORMALS = 3u;
 const SHOW_MOTION = 4u;
+const SHOW_EMISSION = 5u;
+const SHOW_DEPTH = 6u;
+const SHOW_OCCLUDER_DEPTH = 7u;
 
 // Where a texture's grid of flipbook cells is in the atlas, in texels.
 struct AtlasRegion {

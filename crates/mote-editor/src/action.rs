@@ -7,7 +7,6 @@ use mote_stage::Camera;
 
 use crate::command::Command;
 use crate::document::{Edit, Selection};
-use crate::export::ExportOptions;
 use crate::files::preferences::{StagePreferences, Variation};
 use crate::layout::Panel;
 use crate::library::{AssetSource, ThumbnailKey};
@@ -69,7 +68,6 @@ pub enum Action {
     /// The outliner has opened the text box that the Rename command asked for.
     RenameStarted,
 
-    SetExport(ExportOptions),
     Bake,
     CancelBake,
     SaveSheet,

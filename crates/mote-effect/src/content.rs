@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Comments, Described, Effect, Fault, Field, Kind, LineEnding, Scene, Value, check_field, text,
+    BakeSettings, Comments, Described, Effect, Fault, Field, Kind, LineEnding, Scene, Value,
+    check_field, text,
 };
 
 /// An effect or a scene. Clones share it.
@@ -39,6 +40,13 @@ impl Content {
 
     pub fn scene(&self) -> Option<&Arc<Scene>> {
         if let Self::Scene(scene) = self { Some(scene) } else { None }
+    }
+
+    pub fn bake_settings(&self) -> &BakeSettings {
+        match self {
+            Self::Effect(effect) => &effect.bake,
+            Self::Scene(scene) => &scene.bake,
+        }
     }
 
     /// Content that passes can be played, and saved and read again.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel, KernelFile,
-    KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Thinning, Widget,
-    limits, record,
+    BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel,
+    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Thinning,
+    Widget, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -20,6 +20,8 @@ record! {
         prewarm: f64 = 0.0 => unit("s").slider(0.0, 10.0).limits(0.0, limits::PREWARM),
         /// How a placed copy thins out with distance. Without it, the scene decides.
         thinning: Option<Thinning> = None,
+        /// How `mote bake` and the editor's export panel make its flipbook sheets.
+        bake: BakeSettings = BakeSettings::default() => widget(Widget::ExportPanel),
         /// What a designer or a game may set.
         parameters: Vec<Parameter> = Vec::new() => section("Parameters"),
         /// What colliding particles meet, besides the level.
@@ -112,7 +114,7 @@ impl Effect {
         let drives = self.parameters.iter_mut().flat_map(|parameter| &mut parameter.drives);
         let mentions =
             emissions.filter_map(Emission::parent_mut).chain(drives.map(|it| &mut it.emitter));
-        for mention in mentions.filter(|mention| mention.0 == old_name) {
+        for mention in mentions.chain(&mut self.bake.hide).filter(|mention| mention.0 == old_name) {
             name.clone_into(&mut mention.0);
         }
     }
@@ -123,6 +125,7 @@ impl Effect {
         for emitter in &mut self.emitters {
             emitter.emission.retain(|emission| emission.parent() != Some(&removed.name));
         }
+        self.bake.hide.retain(|name| name.0 != removed.name);
         self.drop_dangling_drives();
         removed
     }

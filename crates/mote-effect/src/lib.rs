@@ -6,6 +6,7 @@
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
 mod advice;
+mod bake;
 mod check;
 mod collision;
 mod content;
@@ -44,6 +45,9 @@ mod space;
 mod text;
 mod tweak;
 
+pub use bake::{
+    Alpha, BakeCamera, BakeSettings, ChannelPacking, PackedChannel, SheetFormat, TargetEngine,
+};
 pub use check::check_field;
 pub use collision::{Collider, Collision, Neighbors};
 pub use content::Content;

@@ -1,14 +1,16 @@
 //! Effects placed in a level.
 
-use crate::{EffectFile, ModelFile, Overrides, Tweak, Widget, limits, record};
+use crate::{BakeSettings, EffectFile, ModelFile, Overrides, Tweak, Widget, limits, record};
 
 record! {
     /// A level, and the effects placed in it.
     pub struct Scene {
-        /// A glTF model. It hides the particles behind it, and colliding particles meet it.
+        /// A glTF, FBX or OBJ model. It hides the particles behind it, and colliding particles meet it.
         level: Option<ModelFile> = None,
         /// How instances thin out with distance, unless their effect says.
         thinning: Thinning = Thinning::default(),
+        /// How `mote bake` and the editor's export panel make its flipbook sheets.
+        bake: BakeSettings = BakeSettings::default() => widget(Widget::ExportPanel),
         /// The placed effects.
         instances: Vec<Instance> = Vec::new() => max_length(limits::INSTANCES).widget(Widget::Outliner),
     }

@@ -26,6 +26,8 @@ pub enum RenderError {
 pub enum ExportError {
     #[error("{}: an image's name must end in .png or .exr", .0.display())]
     Extension(PathBuf),
+    #[error("{}: a sheet's name must end in .png, .tga or .exr", .0.display())]
+    SheetExtension(PathBuf),
     #[error("{}: cannot write the file: {cause}", path.display())]
     Write { path: PathBuf, cause: ImageError },
     #[error("{} would replace the input {}; choose another name", output.display(), input.display())]

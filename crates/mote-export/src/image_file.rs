@@ -1,20 +1,21 @@
-//! Encodes PNG, animated PNG and EXR files, and writes each atomically.
+//! Encodes PNG, animated PNG, TGA and EXR files, and writes each atomically.
 
 use std::{
     fs::File,
-    io::{self, BufReader, Cursor, Write},
+    io::{self, BufReader, Cursor, Read, Write},
     path::Path,
 };
 
 use half::f16;
 use image::{ImageFormat, ImageResult, Rgba32FImage, RgbaImage};
+use mote_effect::SheetFormat;
 
-use crate::ExportError;
+use crate::{ExportError, srgb};
 
-/// The `Software` metadata of motion and normal sheets. It tells a later bake that it may replace them.
+/// The `Software` metadata of the sheets beside the colour sheet. It tells a later bake that it may replace them.
 const DATA_SHEET_SOFTWARE: &str = "Mote bake";
 
-/// The image formats that Mote writes.
+/// The formats of rendered images.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OutputFormat {
     /// 8-bit sRGB with straight alpha.
@@ -39,27 +40,74 @@ pub(crate) fn save_linear(image: &Rgba32FImage, path: &Path) -> Result<(), Expor
     save(path, encode_exr(image, None))
 }
 
-/// Encodes non-colour data with no transfer function: from 0 to 1 in a PNG of 16 bits, or in an EXR.
+/// Encodes non-colour data with no transfer function. A PNG has 16 bits from 0 to 1, and a TGA has 8.
 pub(crate) fn encode_data_sheet(
     sheet: &Rgba32FImage,
-    format: OutputFormat,
+    format: &SheetFormat,
 ) -> ImageResult<Vec<u8>> {
-    if format == OutputFormat::Exr {
-        return encode_exr(sheet, Some(DATA_SHEET_SOFTWARE));
+    let size = sheet.dimensions();
+    match format {
+        SheetFormat::Exr => encode_exr(sheet, Some(DATA_SHEET_SOFTWARE)),
+        SheetFormat::Tga => {
+            let bytes: Vec<_> = sheet.iter().map(|share| (share * 255.0).round() as u8).collect();
+            encode_tga(&bytes, size, DATA_SHEET_SOFTWARE)
+        }
+        SheetFormat::Png => {
+            let words = sheet.iter().flat_map(|it| ((it * 65535.0).round() as u16).to_be_bytes());
+            encode_marked_png(&words.collect::<Vec<_>>(), size, png::BitDepth::Sixteen)
+        }
     }
-    let words = sheet.iter().flat_map(|share| ((share * 65535.0).round() as u16).to_be_bytes());
+}
+
+/// Like [`encode_data_sheet`] for light, which a PNG or TGA holds in 8-bit sRGB.
+pub(crate) fn encode_light_sheet(
+    sheet: &Rgba32FImage,
+    format: &SheetFormat,
+) -> ImageResult<Vec<u8>> {
+    let (size, bytes) = (sheet.dimensions(), || srgb::to_premultiplied_srgb(sheet));
+    match format {
+        SheetFormat::Exr => encode_data_sheet(sheet, format),
+        SheetFormat::Tga => encode_tga(&bytes(), size, DATA_SHEET_SOFTWARE),
+        SheetFormat::Png => encode_marked_png(&bytes(), size, png::BitDepth::Eight),
+    }
+}
+
+fn encode_marked_png(
+    rgba: &[u8],
+    (width, height): (u32, u32),
+    depth: png::BitDepth,
+) -> ImageResult<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, sheet.width(), sheet.height());
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
     let encode = || {
         encoder.add_text_chunk("Software".into(), DATA_SHEET_SOFTWARE.into())?;
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&words.collect::<Vec<_>>())?;
+        writer.write_image_data(rgba)?;
         writer.finish()
     };
     encode().map_err(io::Error::from)?;
+    Ok(bytes)
+}
+
+/// An uncompressed TGA with its rows from the bottom, which every engine reads. `id` is its image ID.
+pub(crate) fn encode_tga(
+    rgba: &[u8],
+    (width, height): (u32, u32),
+    id: &str,
+) -> ImageResult<Vec<u8>> {
+    const TRUE_COLOR: u8 = 2;
+    let mut bytes = vec![id.len() as u8, 0, TRUE_COLOR, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    for side in [width, height] {
+        bytes.extend(u16::try_from(side).map_err(io::Error::other)?.to_le_bytes());
+    }
+    // The bits of a pixel, and of its alpha.
+    bytes.extend([32, 8]);
+    bytes.extend(id.bytes());
+    let pixels = rgba.rchunks(width as usize * 4).flat_map(|row| row.as_chunks::<4>().0);
+    bytes.extend(pixels.flat_map(|&[red, green, blue, alpha]| [blue, green, red, alpha]));
     Ok(bytes)
 }
 
@@ -74,7 +122,12 @@ pub(crate) fn is_data_sheet(path: &Path) -> bool {
         let metadata = exr::meta::MetaData::read_from_file(path, false).ok()?;
         Some(metadata.headers.first()?.own_attributes.software_name.as_ref()?.to_string())
     };
-    in_png().or_else(in_exr).is_some_and(|software| software == DATA_SHEET_SOFTWARE)
+    let in_tga = || {
+        let mut start = [0; 18 + DATA_SHEET_SOFTWARE.len()];
+        File::open(path).ok()?.read_exact(&mut start).ok()?;
+        String::from_utf8(start[18..].to_vec()).ok()
+    };
+    in_png().or_else(in_exr).or_else(in_tga).is_some_and(|software| software == DATA_SHEET_SOFTWARE)
 }
 
 /// Saves an animated PNG that loops. `frame` gives each of `count` images of `size`, in turn.

@@ -12,7 +12,10 @@ mod offscreen;
 mod source_files;
 mod srgb;
 
-pub use bake::{Alpha, BakeSettings, BakeView, Framing, SheetFiles, Sheets, bake};
+pub use bake::{
+    BakeView, SheetFiles, Sheets, bake, check_bake, fire_all_triggers, hidden_in_bake,
+    sheet_format_of,
+};
 pub use error::{ExportError, RenderError};
 pub use frame::save_frame;
 pub use image_file::{OutputFormat, save_animation, save_png};

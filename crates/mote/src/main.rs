@@ -1,6 +1,7 @@
 //! The `mote` program: the editor, and the commands that need no window.
 
 mod arguments;
+mod bake_args;
 mod commands;
 mod console;
 mod input;

@@ -28,6 +28,10 @@ pub struct PlaybackArgs {
 }
 
 impl PlaybackArgs {
+    pub fn has_triggers(&self) -> bool {
+        !self.trigger.is_empty()
+    }
+
     /// Sets up a player that has loaded `bundle`.
     pub fn configure(&self, player: &mut Player, bundle: &Bundle) -> Result<(), Diagnostic> {
         let emitters: usize = bundle.playing().map(|(.., it)| it.effect.emitters.len()).sum();

@@ -19,6 +19,10 @@ pub struct SubjectArgs {
 }
 
 impl SubjectArgs {
+    pub fn hides_emitters(&self) -> bool {
+        !self.hide.is_empty()
+    }
+
     /// A renderer that plays `bundle` as the flags say.
     pub fn renderer(&self, gpu: &Gpu, bundle: &Bundle) -> anyhow::Result<OffscreenRenderer> {
         let index = |name: &String| {

@@ -97,7 +97,6 @@ impl Editor {
                 (session.tab.view.wants_rename, session.tab.view.group_to_rename) = (false, None)
             }
 
-            Action::SetExport(options) => session.export.options = options,
             Action::Bake => self.bake(),
             Action::CancelBake => session.export.cancel(),
             Action::SaveSheet => self.ask_where_to_save_sheet(),

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use mote_assets::Assets;
-use mote_export::{OutputFormat, SourceFiles};
+use mote_effect::SheetFormat;
+use mote_export::SourceFiles;
 
 use super::Editor;
 use super::dialog::{AfterClose, PathUse, Picker};
@@ -25,9 +26,10 @@ impl Editor {
 
     /// Keeps the outline of a fitted cell up to date, while the viewport shows it.
     pub(super) fn update_fit_preview(&mut self) {
-        let Session { viewport, export, .. } = &self.session;
-        let is_shown = viewport.shows_guide && viewport.texture.is_some() && export.options.fits;
-        let can_play = self.has_loaded_document() && export.options.settings.check().is_ok();
+        let Session { viewport, tab, .. } = &self.session;
+        let is_shown = viewport.shows_guide && viewport.texture.is_some();
+        let can_play =
+            self.has_loaded_document() && tab.document.content().bake_settings().check().is_ok();
         let wanted =
             (is_shown && can_play).then(|| (self.session.playable(), self.session.bake_request()));
         self.session.export.update_fit_preview(&self.ctx, self.options.adapter.as_deref(), wanted);
@@ -44,8 +46,11 @@ impl Editor {
 
     pub(super) fn ask_where_to_save_sheet(&mut self) {
         let Some(baked) = &self.session.export.baked else { return };
-        let extensions: &[_] =
-            if baked.request.format == OutputFormat::Png { &["png"] } else { &["exr"] };
+        let extensions: &[_] = match baked.request.settings.format {
+            SheetFormat::Png => &["png"],
+            SheetFormat::Tga => &["tga"],
+            SheetFormat::Exr => &["exr"],
+        };
         let new_name =
             Some(format!("{}_sheet.{}", stem_of(&self.session.tab.document.name()), extensions[0]));
         let folder = self.session.tab.document.folder().to_owned();

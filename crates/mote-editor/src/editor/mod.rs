@@ -126,7 +126,6 @@ impl Editor {
         self.session.tab.update_derived();
         self.session.library.receive(ui);
         self.session.export.receive(ui);
-        self.session.export.update_end_time(self.session.tab.end_time());
         let typing = ui.text_edit_focused();
         let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {

@@ -4,41 +4,28 @@ mod fit_preview;
 mod request;
 mod task;
 
-pub use request::{BakeRequest, fire_all_triggers};
+pub use mote_export::fire_all_triggers;
+pub use request::BakeRequest;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use fit_preview::FitPreview;
-use mote_export::{
-    Alpha, BakeSettings, BakeView, OutputFormat, SheetFiles, Sheets, SourceFiles, bake,
-};
+use mote_effect::Alpha;
+use mote_export::{BakeView, SheetFiles, Sheets, SourceFiles, bake};
 use mote_runtime::authoring::Bundle;
 use task::BackgroundTask;
-
-use crate::playback::MAX_TIME;
 
 /// The longest side of the sheet's preview texture, in pixels.
 const PREVIEW_SIDE: u32 = 2048;
 
-/// What the export panel's rows set.
-#[derive(Clone, PartialEq)]
-pub struct ExportOptions {
-    pub settings: BakeSettings,
-    pub format: OutputFormat,
-    /// Whether the cells fit the effect, or show just what the viewport's camera does.
-    pub fits: bool,
-}
-
+#[derive(Default)]
 pub struct Export {
-    pub options: ExportOptions,
     pub baked: Option<BakedSheet>,
     pub failure: Option<String>,
     task: Option<(Phase, BackgroundTask<TaskResult>)>,
     fit_preview: FitPreview,
-    /// The end that the document gave, which the user may since have replaced.
-    default_end: f64,
 }
 
 pub struct BakedSheet {
@@ -61,39 +48,9 @@ enum TaskResult {
     Saved(PathBuf),
 }
 
-impl Default for Export {
-    fn default() -> Self {
-        Self {
-            options: ExportOptions {
-                settings: BakeSettings::default(),
-                format: OutputFormat::Png,
-                fits: true,
-            },
-            baked: None,
-            failure: None,
-            task: None,
-            fit_preview: FitPreview::default(),
-            default_end: BakeSettings::default().end,
-        }
-    }
-}
-
 impl Export {
-    /// Keeps the sheet's layout, and leaves its span to the new document.
     pub fn begin_document(&mut self) {
-        (self.options.settings.start, self.options.settings.end) = (0.0, self.default_end);
-        (self.baked, self.failure, self.task) = (None, None, None);
-        self.fit_preview = FitPreview::default();
-    }
-
-    /// The sheet ends with the document, until the user sets another end.
-    pub fn update_end_time(&mut self, end_time: Option<f64>) {
-        let end = end_time
-            .filter(|end| *end > 0.0)
-            .map_or(BakeSettings::default().end, |end| end.min(MAX_TIME));
-        if self.options.settings.end == std::mem::replace(&mut self.default_end, end) {
-            self.options.settings.end = end;
-        }
+        *self = Self::default();
     }
 
     /// What is being done, and how much of it is.
@@ -121,7 +78,7 @@ impl Export {
             BackgroundTask::start(ctx, move |progress| {
                 let mut renderer =
                     request.renderer(adapter.as_deref(), &bundle.unwrap_or_default())?;
-                Ok(request.framing.resolve(&mut renderer, &request.settings, progress)?)
+                Ok(BakeView::resolve(&mut renderer, &request.settings, progress)?)
             })
         });
         self.fit_preview.guide = baked.map(|it| it.sheets.view).or(self.fit_preview.guide);
@@ -140,8 +97,7 @@ impl Export {
     ) {
         let task = BackgroundTask::start(ctx, move |progress| {
             let mut renderer = request.renderer(adapter.as_deref(), &bundle)?;
-            let sheets =
-                bake(&mut renderer, &request.settings, request.framing, request.format, progress)?;
+            let sheets = bake(&mut renderer, &request.settings, progress)?;
             let picture = Arc::new(preview_of(&sheets));
             Ok(TaskResult::BakedSheet(Box::new(BakedSheet {
                 request,

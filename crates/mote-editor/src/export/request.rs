@@ -1,10 +1,7 @@
 //! What to bake, and the offscreen renderer that is set up for it.
 
-use std::collections::BTreeSet;
-
-use mote_effect::Content;
-use mote_export::{BakeSettings, Framing, OffscreenRenderer, OutputFormat};
-use mote_playback::Trigger;
+use mote_effect::{BakeSettings, Content};
+use mote_export::{OffscreenRenderer, fire_all_triggers, hidden_in_bake};
 use mote_runtime::authoring::Bundle;
 use mote_stage::Gpu;
 
@@ -15,9 +12,8 @@ use crate::preview_motion::PreviewMotion;
 #[derive(Clone, PartialEq)]
 pub struct BakeRequest {
     pub content: Content,
+    /// The document's, with its end filled in.
     pub settings: BakeSettings,
-    pub format: OutputFormat,
-    pub framing: Framing,
     pub motion: PreviewMotion,
     pub hidden_emitters: Vec<usize>,
 }
@@ -30,17 +26,12 @@ impl BakeRequest {
     ) -> Result<OffscreenRenderer, TaskError> {
         let mut renderer = OffscreenRenderer::new(&Gpu::new(adapter)?, bundle)?;
         renderer.player.set_path(self.motion.as_path());
-        renderer.player.hide_emitters(self.hidden_emitters.clone());
-        fire_all_triggers(&mut renderer, bundle);
+        let mut hidden = hidden_in_bake(&self.settings, bundle)?;
+        hidden.extend(&self.hidden_emitters);
+        renderer.player.hide_emitters(hidden);
+        if self.settings.fire_triggers {
+            fire_all_triggers(&mut renderer, bundle);
+        }
         Ok(renderer)
-    }
-}
-
-/// An effect that waits for a trigger would otherwise show nothing.
-pub fn fire_all_triggers(renderer: &mut OffscreenRenderer, bundle: &Bundle) {
-    renderer.player.clear_triggers();
-    let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
-    for name in BTreeSet::from_iter(names) {
-        renderer.player.add_trigger(Trigger { name: name.to_owned(), time: 0.0, instance: None });
     }
 }

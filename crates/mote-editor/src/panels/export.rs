@@ -2,19 +2,19 @@
 
 use egui::{Color32, Rect, Sense, Ui, Vec2, pos2, vec2};
 use lucide_icons::Icon;
-use mote_effect::Described;
-use mote_export::{BakeSettings, OutputFormat};
+use mote_effect::{BakeCamera, Described, FieldPath, Value};
+use mote_stage::Camera;
 
 use super::inspector::Form;
 use crate::action::Action;
 use crate::context::PanelContext;
+use crate::document::Edit;
 use crate::export::{BakedSheet, Phase};
 use crate::paths::name_of;
 use crate::theme::{color, size};
 use crate::widgets::color::paint_checkers;
 use crate::widgets::{
-    IconButton, Row, compact, paint_icon, primary_button, sectioned, select, split_right,
-    text_button,
+    IconButton, compact, paint_icon, primary_button, sectioned, select, split_right, text_button,
 };
 
 const PREVIEW_HEIGHT: f32 = 190.0;
@@ -32,31 +32,36 @@ struct PreviewState {
 }
 
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
-    let mut options = cx.export.options.clone();
+    let settings = cx.tab.document.content().bake_settings();
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
         preview(ui, cx.export.baked.as_ref());
         buttons(ui, cx);
-    });
-    sectioned(ui, |ui| {
-        let edited = Form::detached(ui, cx, options.settings.to_value());
-        if let Some(settings) = BakeSettings::from_value(&edited) {
-            options.settings = settings;
+        let help = "Bakes from the viewport's direction, or with perspective from its very place.";
+        if text_button(ui, "Use the viewport's view").on_hover_text(help).clicked() {
+            let camera = as_in_viewport(&settings.camera, &cx.tab.view.camera);
+            cx.edit("Bake camera", Edit::set(settings_path().then("camera"), &camera));
         }
-        if !crate::widgets::section(ui, "Output") {
-            return;
-        }
-        let help =
-            "Fitting looks from the viewport's direction, with no perspective, and clips no cell.";
-        let rect = Row::new(ui, "Camera", help).field;
-        let cameras = [("Fit the effect", true), ("As in the viewport", false)];
-        select(ui, rect, "Camera", &cameras, &mut options.fits);
-        let help = "A PNG is 8-bit sRGB. An EXR holds linear light, and is never tone mapped.";
-        let rect = Row::new(ui, "Format", help).field;
-        let formats = [("PNG", OutputFormat::Png), ("EXR", OutputFormat::Exr)];
-        select(ui, rect, "Format", &formats, &mut options.format);
     });
-    if options != cx.export.options {
-        cx.send(Action::SetExport(options));
+    if let Value::Record(record) = settings.to_value() {
+        sectioned(ui, |ui| Form::new(cx).sections(ui, &record, &settings_path()));
+    }
+}
+
+fn settings_path() -> FieldPath {
+    FieldPath::default().then("bake")
+}
+
+/// The same kind of camera as `old`, with numbers short enough to read in the file.
+fn as_in_viewport(old: &BakeCamera, viewport: &Camera) -> BakeCamera {
+    let rounded = |number: f32| (f64::from(number) * 1000.0).round() / 1000.0;
+    match *old {
+        BakeCamera::Fit { crop, .. } => {
+            BakeCamera::Fit { yaw: rounded(viewport.yaw), pitch: rounded(viewport.pitch), crop }
+        }
+        BakeCamera::Perspective { .. } => BakeCamera::Perspective {
+            position: viewport.eye().to_array().map(rounded),
+            target: viewport.target.to_array().map(rounded),
+        },
     }
 }
 
@@ -124,8 +129,8 @@ fn buttons(ui: &mut Ui, cx: &PanelContext<'_>) {
         .iter()
         .any(|it| it.is_error())
         .then(|| "mend the effect's problems first".to_owned());
-    let obstacle = cx.export.options.settings.check().err().or(unsound);
     let request = cx.bake_request();
+    let obstacle = request.settings.check().err().or(unsound);
     let export = &cx.export;
     ui.horizontal(|ui| {
         if let Some((task, share)) = export.progress() {
@@ -167,5 +172,9 @@ fn buttons(ui: &mut Ui, cx: &PanelContext<'_>) {
             drop(ui.colored_label(color::TEXT_DIM, format!("Saved as {}", name_of(path))))
         }
         _ => {}
+    }
+    if !request.hidden_emitters.is_empty() {
+        let note = "Muted emitters are left out here, but only those under Hide are saved with the effect.";
+        ui.colored_label(color::TEXT_DIM, note);
     }
 }

@@ -20,14 +20,14 @@ pub use viewport::Tool;
 
 use std::time::{Duration, Instant};
 
-use mote_export::Framing;
+use mote_effect::BakeSettings;
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, StageSettings};
 use tab::Tab;
 use viewport::Viewport;
 
 use crate::document::{Document, Edit};
-use crate::export::{BakeRequest, Export, ExportOptions};
+use crate::export::{BakeRequest, Export};
 use crate::files::preferences::Preferences;
 use crate::library::Library;
 
@@ -100,15 +100,13 @@ impl Session {
         settings
     }
 
-    /// The request for a bake of the current document, view and options.
+    /// The request for a bake of the current document, as the viewport plays it.
     pub fn bake_request(&self) -> BakeRequest {
-        let camera @ Camera { yaw, pitch, .. } = self.tab.view.camera;
-        let ExportOptions { settings, format, fits } = self.export.options.clone();
+        let settings = self.tab.document.content().bake_settings();
         BakeRequest {
             content: self.tab.document.content().clone(),
-            settings,
-            format,
-            framing: if fits { Framing::Fit { yaw, pitch } } else { Framing::Through(camera) },
+            settings: settings
+                .with_default_end(self.tab.end_time().map(|end| end.min(BakeSettings::MAX_TIME))),
             motion: self.tab.motion(),
             hidden_emitters: self.tab.hidden_emitters(),
         }

@@ -14,6 +14,8 @@ pub enum Widget {
     Overrides,
     /// The timing, rates and bursts of each emitter of the instance's effect.
     Tweaks,
+    /// Shown by the export panel in place of the inspector.
+    ExportPanel,
     /// Drawn by the editor of the record that holds it.
     Custom,
 }

@@ -1,19 +1,21 @@
 //! The files of a bake: their names, and which of them may be replaced.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
-use mote_effect::{limits, read_text};
+use mote_effect::{BakeSettings, SheetFormat, limits, read_text};
 use serde_json::Value;
 
-use super::{BakeSettings, flipbook_effect};
+use super::{flipbook_effect, sheet_kind::SheetKind};
 use crate::{ExportError, SourceFiles, image_file};
 
 /// Where a bake is saved.
 #[derive(Clone, Debug)]
 pub struct SheetFiles {
     pub(super) color: PathBuf,
-    pub(super) motion: Option<PathBuf>,
-    pub(super) normals: Option<PathBuf>,
+    pub(super) data: BTreeMap<SheetKind, PathBuf>,
     pub(super) description: PathBuf,
     /// An effect that plays the sheet back.
     pub(super) effect: Option<PathBuf>,
@@ -22,10 +24,10 @@ pub struct SheetFiles {
 impl SheetFiles {
     /// The colour sheet at `sheet`, and the side files that go with it.
     pub(super) fn new(sheet: &Path, settings: &BakeSettings) -> Self {
+        let kinds = SheetKind::ALL.into_iter().filter(|kind| kind.is_written(settings));
         Self {
             color: sheet.into(),
-            motion: settings.motion_vectors.then(|| sibling(sheet, "_motion")),
-            normals: settings.normals.then(|| sibling(sheet, "_normals")),
+            data: kinds.map(|kind| (kind, sibling(sheet, kind.suffix()))).collect(),
             description: sheet.with_extension("json"),
             effect: None,
         }
@@ -39,7 +41,7 @@ impl SheetFiles {
         sources: &SourceFiles,
     ) -> Result<Self, ExportError> {
         let files = Self { effect: effect.map(Path::to_owned), ..Self::new(sheet, settings) };
-        let data_sheets = files.motion.iter().chain(&files.normals);
+        let data_sheets = files.data.values();
         let all = [&files.color, &files.description].into_iter().chain(data_sheets.clone());
         sources
             .check_outputs(&all.chain(&files.effect).map(PathBuf::as_path).collect::<Vec<_>>())?;
@@ -64,6 +66,14 @@ impl SheetFiles {
     }
 }
 
+/// The format that `path`'s extension names.
+pub fn sheet_format_of(path: &Path) -> Result<SheetFormat, ExportError> {
+    let extension = path.extension().unwrap_or_default();
+    let format =
+        SheetFormat::ALL.into_iter().find(|it| extension.eq_ignore_ascii_case(it.extension()));
+    format.ok_or_else(|| ExportError::SheetExtension(path.into()))
+}
+
 /// `None` unless the file is a sheet's description.
 fn read_description(path: &Path) -> Option<Value> {
     let json: Value = serde_json::from_str(&read_text(path, limits::FILE_BYTES).ok()?).ok()?;
@@ -78,6 +88,6 @@ pub(super) fn file_name(path: &Path) -> String {
 /// `fire_motion.png` for `fire.png`.
 fn sibling(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(suffix);
+    name.push(format!("_{suffix}"));
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }

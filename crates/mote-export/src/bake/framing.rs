@@ -1,24 +1,14 @@
 //! Chooses the camera and projection of a bake.
 
-use glam::{Mat4, Vec2, Vec3, camera::rh::proj::directx};
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, camera::rh::proj::directx};
+use mote_effect::{BakeCamera, BakeSettings};
 use mote_stage::{Camera, StageSettings};
 
-use super::BakeSettings;
+use super::coverage::{Coverage, PROBE_SIDE};
 use crate::{OffscreenRenderer, Progress, RenderError};
 
-/// The side, in pixels, of the small renders in which the effect's outline is measured.
-const PROBE_SIDE: u32 = 192;
-/// The least channel value that counts as visible. It is a tenth of a PNG's first step.
-const MIN_VISIBLE: f32 = 3e-5;
-
-/// How the camera is chosen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Framing {
-    /// Without perspective, from these angles of a [`Camera`], as close as shows all of every cell.
-    Fit { yaw: f32, pitch: f32 },
-    /// Just what this camera sees.
-    Through(Camera),
-}
+/// The most times that a fit renders every frame.
+const MAX_REFINEMENTS: u32 = 8;
 
 /// The camera and projection with which a sheet is rendered.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +17,8 @@ pub struct BakeView {
     /// The metres that a cell's image covers at the camera's target, without its padding.
     pub size: Vec2,
     pub orthographic: bool,
+    /// The shares of the image over which it fades out: at its left and top, then at its right and bottom.
+    pub(super) edge_fades: [Vec2; 2],
 }
 
 impl BakeView {
@@ -44,81 +36,97 @@ impl BakeView {
         self.orthographic
             .then(|| directx::orthographic(-half.x, half.x, -half.y, half.y, depth, 0.0))
     }
-}
 
-impl Framing {
+    /// The metres that a rendered depth of 1 stands for. It keeps depths in the range of half floats.
+    pub(super) fn depth_unit(&self) -> f32 {
+        self.size.max_element() / 2.0
+    }
+
     /// The view to bake in. A fit simulates and renders every cell to find it.
     pub fn resolve(
-        self,
         renderer: &mut OffscreenRenderer,
         settings: &BakeSettings,
         progress: Progress<'_>,
-    ) -> Result<BakeView, RenderError> {
-        let pixels = Vec2::from(settings.content_size().map(|side| side as f32));
-        let (yaw, pitch) = match self {
-            Self::Fit { yaw, pitch } => (yaw, pitch),
-            Self::Through(camera) => {
+    ) -> Result<Self, RenderError> {
+        let pixels = UVec2::from(settings.content_size()).as_vec2();
+        match settings.camera {
+            BakeCamera::Perspective { position, target } => {
+                let [eye, target] = [position, target].map(|it| DVec3::from(it).as_vec3());
+                let camera = Camera::looking_at(eye, target);
                 let size = pixels / pixels.y * camera.height_at_target();
-                return Ok(BakeView { camera, size, orthographic: false });
+                Ok(Self { camera, size, orthographic: false, edge_fades: [Vec2::ZERO; 2] })
             }
-        };
-        let times = settings.times();
-        let bounds = renderer.bounds_over(&times, &mut |share| progress(share * 0.4))?;
+            BakeCamera::Fit { yaw, pitch, crop } => {
+                let camera = Camera { yaw: yaw as f32, pitch: pitch as f32, ..Camera::default() };
+                let tight = Self::fit(renderer, camera, crop as f32, &settings.times(), progress)?;
+                let room = (pixels - 3.0).max(pixels / 2.0);
+                let size = pixels * (tight.size / room).max_element();
+                // A cell of another shape has room to spare along one axis, which the fades take up.
+                let spare = (size - tight.size) / 2.0;
+                let edge_fades = tight.edge_fades.map(|fade| {
+                    let widened = (fade * tight.size + spare) / size;
+                    Vec2::select(fade.cmpgt(Vec2::ZERO), widened, Vec2::ZERO)
+                });
+                Ok(Self { size, edge_fades, ..tight })
+            }
+        }
+    }
+
+    /// The smallest view, of any shape, from the camera's direction.
+    fn fit(
+        renderer: &mut OffscreenRenderer,
+        camera: Camera,
+        crop: f32,
+        times: &[f64],
+        progress: Progress<'_>,
+    ) -> Result<Self, RenderError> {
+        let bounds = renderer.bounds_over(times, &mut |share| progress(share * 0.4))?;
         let [low, high] = bounds.unwrap_or([Vec3::splat(-0.5), Vec3::splat(0.5)]);
         let reach = low.distance(high).clamp(1e-3, 1e6);
-        let camera = Camera {
-            target: low.midpoint(high),
-            distance: reach * 16.0 + 10.0,
-            yaw,
-            pitch,
-            ..Camera::default()
-        };
-        let mut view = BakeView { camera, size: Vec2::splat(reach * 1.25), orthographic: true };
+        let camera = Camera { target: low.midpoint(high), distance: reach * 16.0 + 10.0, ..camera };
+        let size = Vec2::splat(reach * 1.25);
+        let mut view = Self { camera, size, orthographic: true, edge_fades: [Vec2::ZERO; 2] };
 
         // Particle positions ignore streaks, trails, meshes and fading, so the fit is refined on renders.
-        for _ in 0..6 {
-            let seen = outline(renderer, &view, &times, &mut |share| progress(0.4 + share * 0.6))?;
-            let Some([low, high]) = seen else { break };
-            if low.min_element() <= -0.5 || high.max_element() >= 0.5 {
+        let mut was_cropped = [Vec2::ZERO; 2];
+        for _ in 0..MAX_REFINEMENTS {
+            let coverage = view.coverage(renderer, times, &mut |it| progress(0.4 + it * 0.6))?;
+            let Some(outline) = coverage.outline(crop) else { break };
+            let (low, high) = (outline.low, outline.high);
+            let at_edge = [low.cmple(Vec2::splat(-0.5)), high.cmpge(Vec2::splat(0.5))];
+            if (0..2).any(|side| (at_edge[side] & was_cropped[side].cmpeq(Vec2::ZERO)).any()) {
                 view.size *= 3.0;
                 continue;
             }
             let middle = low.midpoint(high) * view.size * Vec2::new(1.0, -1.0);
             view.camera.fly(middle.extend(0.0));
-            view.size *= high - low + 2.0 / PROBE_SIDE as f32;
+            let kept = high - low + 2.0 / PROBE_SIDE as f32;
+            view.size *= kept;
+            // What an earlier pass cropped may lie just outside this one's view.
+            was_cropped = [0, 1].map(|side| was_cropped[side].max(outline.fades[side] / kept));
+            view.edge_fades = was_cropped;
             // An outline of a few pixels is only a rough one.
             if (high - low).max_element() > 0.2 {
                 break;
             }
             view.size = Vec2::splat(view.size.max_element() * 1.5);
         }
-        let room = (pixels - 3.0).max(pixels / 2.0);
-        Ok(BakeView { size: pixels * (view.size / room).max_element(), ..view })
+        Ok(view)
     }
-}
 
-/// The bounding rectangle of the visible pixels at these times, from -0.5 to 0.5 across and down the view.
-fn outline(
-    renderer: &mut OffscreenRenderer,
-    view: &BakeView,
-    times: &[f64],
-    progress: Progress<'_>,
-) -> Result<Option<[Vec2; 2]>, RenderError> {
-    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    renderer.for_each_time(times, progress, |renderer| {
-        renderer.render_with_projection(
-            &view.camera,
-            view.projection(),
-            &StageSettings::clear(),
-            [PROBE_SIDE; 2],
-        )?;
-        for (x, y, pixel) in renderer.read_linear()?.enumerate_pixels() {
-            if pixel.0.iter().any(|channel| *channel > MIN_VISIBLE) {
-                let corner = Vec2::new(x as f32, y as f32);
-                (low, high) = (low.min(corner), high.max(corner + 1.0));
-            }
-        }
-        Ok(())
-    })?;
-    Ok(low.is_finite().then(|| [low, high].map(|corner| corner / PROBE_SIDE as f32 - 0.5)))
+    fn coverage(
+        &self,
+        renderer: &mut OffscreenRenderer,
+        times: &[f64],
+        progress: Progress<'_>,
+    ) -> Result<Coverage, RenderError> {
+        let (mut coverage, stage) = (Coverage::default(), StageSettings::clear());
+        renderer.for_each_time(times, progress, |renderer| {
+            let size = [PROBE_SIDE; 2];
+            renderer.render_with_projection(&self.camera, self.projection(), &stage, size)?;
+            coverage.add(&renderer.read_linear()?);
+            Ok(())
+        })?;
+        Ok(coverage)
+    }
 }

@@ -1,33 +1,44 @@
 //! A finished bake, and its files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use glam::Vec2;
 use image::{Rgba32FImage, RgbaImage};
-use mote_effect::{Effect, TextureFile, link_target_folder, relative_path};
+use mote_effect::{
+    Alpha, BakeSettings, Effect, SheetFormat, TextureFile, link_target_folder, relative_path,
+};
 
 use super::{
-    Alpha, BakeSettings, BakeView, SheetFiles, files::file_name, flipbook_effect::FlipbookEffect,
+    BakeView, SheetFiles,
+    encode::content_fraction,
+    files::file_name,
+    flipbook_effect::FlipbookEffect,
     pixels,
+    sheet_kind::{SheetKind, is_motion_green_up, is_normal_green_up},
 };
-use crate::{ExportError, OutputFormat, file_set::FileSet, image_file, srgb};
+use crate::{ExportError, file_set::FileSet, image_file, srgb};
 
 /// What [`bake`](super::bake) made.
 pub struct Sheets {
     pub settings: BakeSettings,
-    pub format: OutputFormat,
     pub view: BakeView,
     /// Linear, with premultiplied alpha.
     pub color: Rgba32FImage,
-    /// Red and green hold `0.5 + 0.5 × motion / motion_strength`: the share of a cell moved in a frame, right and down.
-    pub motion: Option<Rgba32FImage>,
-    pub motion_strength: f32,
-    /// `0.5 + 0.5 × normal`, with red to the right and green up.
-    pub normals: Option<Rgba32FImage>,
+    /// The other sheets, with the numbers that their files hold.
+    pub(super) data: BTreeMap<SheetKind, Rgba32FImage>,
+    /// The share of a cell moved in a frame where the motion sheet holds 1.
+    pub(super) motion_strength: Option<f32>,
+    /// The light where a sheet's emission is 1.
+    pub(super) emissive_strength: Option<f32>,
+    /// The metres beyond the camera's target where the depth sheet holds 0 and 1.
+    pub(super) depth_range: Option<[f32; 2]>,
 }
 
 impl Sheets {
-    /// The colour sheet as its PNG holds it.
+    /// The colour sheet as a PNG or TGA holds it.
     pub fn color_bytes(&self) -> RgbaImage {
         if self.settings.alpha == Alpha::Premultiplied {
             return srgb::to_premultiplied_srgb(&self.color);
@@ -43,14 +54,22 @@ impl Sheets {
         let mut add = |path: &Path, encoded: image::ImageResult<Vec<u8>>| {
             set.add(path, &encoded.map_err(|cause| ExportError::write(path, cause))?)
         };
-        let color = match self.format {
-            OutputFormat::Png => image_file::encode_png(&self.color_bytes()),
-            OutputFormat::Exr => image_file::encode_exr(&self.color, None),
+        let format = &self.settings.format;
+        let color = match format {
+            SheetFormat::Png => image_file::encode_png(&self.color_bytes()),
+            SheetFormat::Tga => {
+                image_file::encode_tga(&self.color_bytes(), self.color.dimensions(), "")
+            }
+            SheetFormat::Exr => image_file::encode_exr(&self.color, None),
         };
         add(&files.color, color)?;
-        for pair in [(&self.motion, &files.motion), (&self.normals, &files.normals)] {
-            if let (Some(sheet), Some(path)) = pair {
-                add(path, image_file::encode_data_sheet(sheet, self.format))?;
+        for (kind, sheet) in &self.data {
+            match (kind, files.data.get(kind)) {
+                (_, None) => {}
+                (SheetKind::Emissive, Some(path)) => {
+                    add(path, image_file::encode_light_sheet(sheet, format))?
+                }
+                (_, Some(path)) => add(path, image_file::encode_data_sheet(sheet, format))?,
             }
         }
         set.add(&files.description, format!("{:#}\n", self.description(files)).as_bytes())?;
@@ -65,31 +84,30 @@ impl Sheets {
 
     /// An effect, to be kept in `folder`, that plays the sheets saved at `path` where the baked effect stood.
     pub fn playback(&self, path: &Path, folder: &Path) -> Effect {
-        let BakeSettings { columns, rows, start, end, loop_fade, .. } = self.settings;
+        let BakeSettings { columns, rows, start, loop_fade, .. } = self.settings;
         let file = |path: &Path| TextureFile(relative_path(path, folder));
         let size = self.world_size();
+        // Mote's looks read motion with green pointing down.
+        let motion = SheetFiles::new(path, &self.settings).data.remove(&SheetKind::Motion);
+        let motion = motion.filter(|_| !is_motion_green_up(&self.settings.engine));
         let playback = FlipbookEffect {
             position: self.view.camera.target.to_array().map(shortest_f64),
-            seconds: end - start,
+            seconds: self.settings.end_time() - start,
             width: shortest_f64(size.x),
             aspect: shortest_f64(size.y / size.x),
-            premultiplied: self.is_premultiplied(),
+            premultiplied: self.settings.is_premultiplied(),
             texture: file(path),
             grid: [columns, rows],
             fps: loop_fade.map(|_| self.settings.frame_rate().min(1000.0)),
-            motion_vectors: SheetFiles::new(path, &self.settings).motion.as_deref().map(file),
-            motion_strength: shortest_f64(self.motion_strength),
+            motion_vectors: motion.as_deref().map(file),
+            motion_strength: shortest_f64(self.motion_strength.unwrap_or_default()),
         };
         playback.effect()
     }
 
     /// The metres that a whole cell covers.
     pub fn world_size(&self) -> Vec2 {
-        self.view.size / self.settings.content_fraction()
-    }
-
-    fn is_premultiplied(&self) -> bool {
-        self.format == OutputFormat::Exr || self.settings.alpha == Alpha::Premultiplied
+        self.view.size / content_fraction(&self.settings)
     }
 
     fn description(&self, files: &SheetFiles) -> serde_json::Value {
@@ -97,7 +115,9 @@ impl Sheets {
         let origin = camera.view().transform_point3(glam::Vec3::ZERO);
         let shrink = if self.view.orthographic { 1.0 } else { camera.distance / -origin.z };
         let pivot = origin.truncate() * shrink / self.world_size() * Vec2::new(1.0, -1.0) + 0.5;
-        serde_json::json!({
+        let green = |is_up| if is_up { "up" } else { "down" };
+        let packing = settings.pack.as_ref().map(|it| it.channels().map(|it| format!("{it:?}")));
+        let mut json = serde_json::json!({
             "generator": "Mote",
             "sheet": file_name(&files.color),
             "columns": settings.columns,
@@ -107,9 +127,9 @@ impl Sheets {
             "padding": settings.padding,
             "fps": settings.frame_rate(),
             "start": settings.start,
-            "end": settings.end,
+            "end": settings.end_time(),
             "loop": settings.loop_fade.is_some(),
-            "alpha": if self.is_premultiplied() { "premultiplied" } else { "straight" },
+            "alpha": if settings.is_premultiplied() { "premultiplied" } else { "straight" },
             "world_size": self.world_size().to_array().map(shortest_f64),
             "pivot": pivot.to_array().map(shortest_f64),
             "camera": {
@@ -117,10 +137,18 @@ impl Sheets {
                 "target": camera.target.to_array().map(shortest_f64),
                 "orthographic": self.view.orthographic,
             },
-            "motion_vectors": files.motion.as_deref().map(file_name),
-            "motion_strength": self.motion.as_ref().map(|_| shortest_f64(self.motion_strength)),
-            "normals": files.normals.as_deref().map(file_name),
-        })
+            "engine": format!("{:?}", settings.engine).to_lowercase(),
+            "motion_green": green(is_motion_green_up(&settings.engine)),
+            "normals_green": green(is_normal_green_up(&settings.engine)),
+            "motion_strength": self.motion_strength.map(shortest_f64),
+            "emissive_strength": self.emissive_strength.map(shortest_f64),
+            "depth_range": self.depth_range.map(|range| range.map(shortest_f64)),
+            "packed_channels": packing,
+        });
+        for kind in SheetKind::ALL {
+            json[kind.key()] = files.data.get(&kind).map(|path| file_name(path)).into();
+        }
+        json
     }
 }
 

@@ -8,7 +8,7 @@ gpu_structs! {
     /// The camera, and one batch of one render queue.
     struct DrawParams {
         world_to_view, projection: Mat4,
-        unproject: Vec4,
+        unproject, depth_view: Vec4,
         to_sun: Vec3,
         pixel_size: f32,
         sun: Vec3,
@@ -107,6 +107,7 @@ constants! {
     FEATURE_KERNEL = 1 << 16, FEATURE_DISPLACE = 1 << 17, FEATURE_DEPTH_BEHIND = 1 << 18,
     FEATURE_READS_COLOR = 1 << 19, MATERIAL_EXTRAS = 4,
     SHOW_COLOR = 0, SHOW_OVERDRAW = 1, SHOW_WIREFRAME = 2, SHOW_NORMALS = 3, SHOW_MOTION = 4,
+    SHOW_EMISSION = 5, SHOW_DEPTH = 6, SHOW_OCCLUDER_DEPTH = 7,
     FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,
     OPAQUE_TRIANGLES = 16, MATERIAL_BITS = 20, STRIP_EXTRAS = 3, MOTION_EXTRAS = 2,
     DATA_TEXTURE_WIDTH = 2048, CURVE_POINTS = 129, FLAT_CURVE = 0,

@@ -108,6 +108,7 @@ impl Module {
                         "draw/decal_projection",
                         "draw/vertex",
                         "draw/plain_varyings",
+                        "draw/bake_views",
                         "draw/fragment"
                     ],
                 ])
@@ -141,6 +142,7 @@ pub fn with_materials(dual_source: bool, linked: &str) -> Vec<&str> {
         "draw/quads",
         "draw/decal_projection",
         "draw/vertex",
+        "draw/bake_views",
         "draw/fragment",
     ];
     [files!["draw/material_directives"], first, COMMON, own, &[linked]].concat()

@@ -55,11 +55,21 @@ pub struct DrawOptions {
     /// Additive sprites no longer than this many pixels are drawn by a compute shader, not as quads.
     /// The picture is the same either way. 0 turns that off.
     pub compute_pixels: f32,
+    /// The metres from the camera that [`Show::Depth`] shows as 0. Half floats are most precise near it.
+    pub depth_origin: f32,
+    /// The metres that [`Show::Depth`] shows as 1.
+    pub depth_unit: f32,
 }
 
 impl Default for DrawOptions {
     fn default() -> Self {
-        Self { show: Show::Color, half_resolution: false, compute_pixels: 4.0 }
+        Self {
+            show: Show::Color,
+            half_resolution: false,
+            compute_pixels: 4.0,
+            depth_origin: 0.0,
+            depth_unit: 1.0,
+        }
     }
 }
 
@@ -90,6 +100,13 @@ pub enum Show {
     /// How fast the particles cross the view, in its widths to the right and its heights down each
     /// second, premultiplied by their coverage.
     Motion,
+    /// The light of additive particles, of unlit ones brighter than white, and of lit ones as the view lights them.
+    Emission,
+    /// The mean depth at which the particles stop a ray, and its mean square, premultiplied by their
+    /// coverage. A sprite counts as a ball. [`DrawOptions::depth_origin`] and [`DrawOptions::depth_unit`] give the scale.
+    Depth,
+    /// Like [`Show::Depth`], without the additive particles, which block no light.
+    OccluderDepth,
 }
 
 impl Show {
@@ -101,6 +118,9 @@ impl Show {
             Self::Wireframe => records::SHOW_WIREFRAME,
             Self::Normals => records::SHOW_NORMALS,
             Self::Motion => records::SHOW_MOTION,
+            Self::Emission => records::SHOW_EMISSION,
+            Self::Depth => records::SHOW_DEPTH,
+            Self::OccluderDepth => records::SHOW_OCCLUDER_DEPTH,
         }
     }
 
@@ -156,6 +176,7 @@ impl View<'_> {
                 inverse.z_axis.w,
                 inverse.w_axis.w,
             ),
+            depth_view: Vec4::new(self.options.depth_origin, self.options.depth_unit, 0.0, 0.0),
             to_sun: self
                 .world_to_camera
                 .transform_vector3(self.lighting.to_sun)

@@ -2,68 +2,34 @@
 
 use std::path::PathBuf;
 
-use mote_export::{Alpha, BakeSettings, Framing, OutputFormat, SheetFiles, bake};
+use mote_effect::{BUILT_IN_PREFIX, BakeCamera, BakeSettings, Diagnostic};
+use mote_export::{
+    SheetFiles, bake, check_bake, fire_all_triggers, hidden_in_bake, sheet_format_of,
+};
 use mote_runtime::authoring::Bundle;
 use mote_stage::Gpu;
 
 use crate::{
     Options,
-    arguments::{self, MAX_SECONDS},
+    bake_args::BakeArgs,
     console::{self, WrongUsage},
     progress::Bar,
     render_args::{CameraArgs, SubjectArgs},
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "A flag replaces the setting that the file saves under `bake`. \
+    The defaults apply where it saves none. A switch is turned off as in --normals=false.")]
 pub struct Bake {
     #[command(flatten)]
     subject: SubjectArgs,
-    /// The sheet, a .png or .exr. A .json beside it describes it.
+    /// The sheet, a .png, .tga or .exr. A .json beside it describes it. [default: NAME_sheet.png]
     #[arg(long, short, value_name = "SHEET")]
-    out: PathBuf,
-    /// Columns and rows of cells
-    #[arg(long, value_name = "CxR", value_parser = arguments::size, default_value = "8x8")]
-    grid: [u32; 2],
-    /// A cell's size in pixels: one number, or WxH
-    #[arg(long, value_name = "SIZE", value_parser = arguments::size, default_value = "256")]
-    cell: [u32; 2],
-    /// The time of the first cell
-    #[arg(long, value_name = "S", value_parser = arguments::seconds, default_value = "0", allow_negative_numbers = true)]
-    start: f64,
-    /// The time of the cell that would follow the last [default: the effect's end, or 2 s after the start]
-    #[arg(long, value_name = "E", value_parser = arguments::seconds, allow_negative_numbers = true)]
-    end: Option<f64>,
-    /// Make a seamless loop, cross-faded over this share of the cells
-    #[arg(long = "loop", value_name = "SHARE", num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
-    loop_fade: Option<f64>,
+    out: Option<PathBuf>,
     #[command(flatten)]
     camera_args: CameraArgs,
-    /// Turn the fitted view about +Y, in degrees from the front
-    #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
-    #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
-    yaw: f32,
-    /// Raise the fitted view, in degrees above level
-    #[arg(long, value_name = "DEGREES", value_parser = arguments::number, default_value = "0")]
-    #[arg(allow_negative_numbers = true, conflicts_with_all = ["camera", "target"])]
-    pitch: f32,
-    /// Leave out bloom and tone mapping
-    #[arg(long)]
-    raw: bool,
-    /// Write a PNG with premultiplied alpha, which also holds additive light
-    #[arg(long)]
-    premultiplied: bool,
-    /// Draw N×N samples for each pixel
-    #[arg(long, value_name = "N", default_value = "1")]
-    supersample: u32,
-    /// A clear border inside each cell, in pixels
-    #[arg(long, value_name = "PIXELS", default_value = "0")]
-    padding: u32,
-    /// Also write SHEET_motion, which says how each cell moves into the next
-    #[arg(long)]
-    motion_vectors: bool,
-    /// Also write SHEET_normals
-    #[arg(long)]
-    normals: bool,
+    #[command(flatten)]
+    flags: BakeArgs,
     /// Also write an effect that plays the sheet back
     #[arg(long, value_name = "FILE")]
     effect: Option<PathBuf>,
@@ -71,64 +37,67 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
-        let format = OutputFormat::of(&self.out).map_err(|error| WrongUsage(error.to_string()))?;
-        let (bundle, sources) = self.subject.playback.input.load_with_sources(options)?;
-        let settings = self.settings(self.end(&bundle)?);
-        settings.check().map_err(WrongUsage)?;
-        let files = || SheetFiles::checked(&self.out, self.effect.as_deref(), &settings, &sources);
-        files()?;
+        let format = self.out.as_deref().map(sheet_format_of).transpose();
+        let format = format.map_err(|error| WrongUsage(error.to_string()))?;
+        let playback = &self.subject.playback;
+        let (bundle, sources) = playback.input.load_with_sources(options)?;
+        let mut settings = self.settings(&bundle)?;
+        settings.format = format.unwrap_or(settings.format);
+        let out = self.out.clone().unwrap_or_else(|| self.default_out(&settings));
+        let files = |it: &_| SheetFiles::checked(&out, self.effect.as_deref(), it, &sources);
+        files(&settings)?;
         let gpu = Gpu::new(options.adapter.as_deref())?;
-        settings.check_for(&gpu)?;
+        check_bake(&settings, &gpu)?;
+
         let mut renderer = self.subject.renderer(&gpu, &bundle)?;
+        if !self.subject.hides_emitters() {
+            let hidden = hidden_in_bake(&settings, &bundle);
+            let hidden = hidden.map_err(|error| Diagnostic::error(&playback.input.file, error))?;
+            renderer.player.hide_emitters(hidden);
+        }
+        if settings.fire_triggers && !playback.has_triggers() {
+            fire_all_triggers(&mut renderer, &bundle);
+        }
 
         let bar = Bar::start()?;
-        let framing = if self.camera_args.is_given() {
-            Framing::Through(self.camera_args.camera(
-                &mut renderer,
-                &settings.times(),
-                settings.content_size(),
-                &bar,
-            )?)
-        } else {
-            Framing::Fit { yaw: self.yaw, pitch: self.pitch.clamp(-90.0, 90.0) }
-        };
-        let sheets = bake(&mut renderer, &settings, framing, format, &mut bar.phase("Baking"))?;
+        if self.camera_args.is_given() {
+            let (times, size) = (settings.times(), settings.content_size());
+            let camera = self.camera_args.camera(&mut renderer, &times, size, &bar)?;
+            let [position, target] = [camera.eye(), camera.target].map(|it| it.as_dvec3().into());
+            settings.camera = BakeCamera::Perspective { position, target };
+        }
+        let sheets = bake(&mut renderer, &settings, &mut bar.phase("Baking"))?;
         drop(bar);
-        self.subject.playback.report(&mut renderer.player)?;
+        playback.report(&mut renderer.player)?;
 
         // A bake can take minutes, in which a file may appear under one of the names.
-        Ok(console::list(&sheets.save(&files()?)?)?)
+        Ok(console::list(&sheets.save(&files(&settings)?)?)?)
     }
 
-    fn end(&self, bundle: &Bundle) -> Result<f64, WrongUsage> {
-        let own =
-            bundle.end_time().map(|end| (end * 1e6).round() / 1e6).filter(|end| *end > self.start);
-        match self.end.or(own) {
-            Some(end) if end > MAX_SECONDS => Err(WrongUsage(format!(
+    /// The document's settings, with the flags applied and the end filled in.
+    fn settings(&self, bundle: &Bundle) -> Result<BakeSettings, WrongUsage> {
+        let saved = bundle.lone_effect().map_or(&bundle.scene.bake, |it| &it.effect.bake);
+        let settings = self.flags.applied_to(saved.clone()).with_default_end(bundle.end_time());
+        let (end, limit) = (settings.end_time(), BakeSettings::MAX_TIME);
+        if end > limit {
+            return Err(WrongUsage(format!(
                 "{} lasts {end} s, until its last particle's lifetime is over, and a bake reaches \
-                 {MAX_SECONDS} s at most; shorten it, or choose a part with --end",
+                 {limit} s at most; shorten it, or choose a part with --end",
                 self.subject.playback.input.file.display()
-            ))),
-            end => Ok(end.unwrap_or((self.start + 2.0).min(MAX_SECONDS))),
+            )));
         }
+        settings.check().map_err(WrongUsage)?;
+        Ok(settings)
     }
 
-    fn settings(&self, end: f64) -> BakeSettings {
-        let ([columns, rows], [cell_width, cell_height]) = (self.grid, self.cell);
-        BakeSettings {
-            columns,
-            rows,
-            cell_width,
-            cell_height,
-            padding: self.padding,
-            start: self.start,
-            end,
-            loop_fade: self.loop_fade,
-            supersample: self.supersample,
-            raw: self.raw,
-            alpha: if self.premultiplied { Alpha::Premultiplied } else { Alpha::Straight },
-            motion_vectors: self.motion_vectors,
-            normals: self.normals,
-        }
+    fn default_out(&self, settings: &BakeSettings) -> PathBuf {
+        let stem =
+            self.subject.playback.input.file.file_stem().unwrap_or_default().to_string_lossy();
+        format!(
+            "{}_sheet.{}",
+            stem.trim_start_matches(BUILT_IN_PREFIX),
+            settings.format.extension()
+        )
+        .into()
     }
 }

@@ -36,7 +36,7 @@ fn render(project: &Project, arguments: &str) -> Rgba32FImage {
     project.image("live.exr").into_rgba32f()
 }
 
-fn description(project: &Project) -> serde_json::Value {
+pub fn description(project: &Project) -> serde_json::Value {
     serde_json::from_slice(&project.read("sheet.json")).unwrap()
 }
 

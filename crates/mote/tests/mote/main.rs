@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bake;
+mod bake_sheets;
 mod bench;
 mod check;
 mod embedding;

@@ -92,7 +92,7 @@ fn two_outputs_may_not_share_a_name() {
 #[test]
 fn a_bake_replaces_its_own_side_files_and_no_others() {
     let project = sources();
-    for format in ["png", "exr"] {
+    for format in ["png", "tga", "exr"] {
         let all = format!("{QUICK_BAKE} --out a.{format} --motion-vectors --effect back.ron");
         project.run(&all, 0);
         project.run(&format!("{QUICK_BAKE} --out a.{format}"), 0);

@@ -24,31 +24,16 @@ pub struct Form<'a> {
     pub cx: &'a PanelContext<'a>,
     /// Set while a full kernel's settings are being shown.
     pub(super) guessed: Option<GuessedSettings>,
-    /// A record that takes the edits, where the rows are not the document's.
-    detached: Option<Value>,
     /// The values that take the edits, where the rows stand for several items or for a placed copy.
     pub(super) targets: Option<Targets>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(cx: &'a PanelContext<'a>) -> Self {
-        Self { cx, guessed: None, detached: None, targets: None }
-    }
-
-    /// Shows a record that is no part of the document, and gives it back as edited.
-    pub fn detached(ui: &mut Ui, cx: &'a PanelContext<'a>, value: Value) -> Value {
-        let mut form = Self { detached: Some(value.clone()), ..Self::new(cx) };
-        if let Value::Record(record) = &value {
-            form.sections(ui, record, &FieldPath::default());
-        }
-        form.detached.unwrap_or(value)
+        Self { cx, guessed: None, targets: None }
     }
 
     pub fn set(&mut self, slot: &FieldRef<'_>, value: Value) {
-        if let Some(own) = self.detached.as_mut().and_then(|it| it.get_mut(&slot.path)) {
-            *own = value;
-            return;
-        }
         let edit = match (&slot.path[..], value) {
             ([_, Step::Index(index), _], Value::Text(name))
                 if slot.field.hints.widget == Widget::ItemName =>
@@ -87,7 +72,7 @@ impl<'a> Form<'a> {
             open = heading.and_then(|it| it.section).map_or(open, |title| section(ui, title));
             match (field.hints.widget, value) {
                 _ if !open => {}
-                (Widget::Outliner, _) => {}
+                (Widget::Outliner | Widget::ExportPanel, _) => {}
                 (Widget::ItemName, _) if self.is_shared(&slot) => self.selection_row(ui),
                 (Widget::Tweaks, _) => self.tweaks(ui),
                 (Widget::Overrides, _) => self.overrides(ui, &slot.path),
@@ -221,7 +206,11 @@ impl<'a> Form<'a> {
                 one_of(ui, rect, name, current, || names).map(Value::Text)
             }
             (Kind::EmitterName, Value::Text(current)) => {
-                one_of(ui, rect, name, current, || self.other_emitters()).map(Value::Text)
+                let all =
+                    || self.cx.tab.document.emitters().iter().map(|it| it.name.clone()).collect();
+                let is_any = slot.path.first() == Some(&"bake".into());
+                let names = || if is_any { all() } else { self.other_emitters() };
+                one_of(ui, rect, name, current, names).map(Value::Text)
             }
             (_, Value::Flag(on)) => {
                 checkbox(ui, rect, name, &mut { *on }).then_some(Value::Flag(!on))

@@ -37,11 +37,19 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         (Content::Effect(effect), None) => {
             let (parameters, colliders) = (effect.parameters.clone(), effect.colliders.clone());
             let thinning = effect.thinning.clone();
-            Effect { emitters: Vec::new(), parameters, colliders, thinning, ..**effect }.to_value()
+            Effect {
+                emitters: Vec::new(),
+                bake: Default::default(),
+                parameters,
+                colliders,
+                thinning,
+                ..**effect
+            }
+            .to_value()
         }
         (Content::Scene(scene), None) => {
             let (level, thinning) = (scene.level.clone(), scene.thinning.clone());
-            Scene { instances: Vec::new(), level, thinning }.to_value()
+            Scene { instances: Vec::new(), bake: Default::default(), level, thinning }.to_value()
         }
     };
     let Value::Record(record) = value else { return };

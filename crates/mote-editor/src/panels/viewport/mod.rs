@@ -118,18 +118,11 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     }
 }
 
-/// What a cell of the flipbook holds: the camera's view, or else what was fitted.
+/// What a cell of the flipbook covers, in the plane of the bake's target.
 fn frame_guide(ui: &Ui, projection: &Projection, cx: &PanelContext<'_>) {
     let (painter, rect, export) = (ui.painter_at(projection.rect), projection.rect, &cx.export);
     let stroke = egui::Stroke::new(1.0, color::ACCENT);
-    if !export.options.fits {
-        let [width, height] = export.options.settings.content_size().map(|side| side as f32);
-        let cell = Rect::from_center_size(rect.center(), vec2(width / height, 1.0) * rect.height());
-        for outside in [rect.with_max_x(cell.left()), rect.with_min_x(cell.right())] {
-            painter.rect_filled(outside, 0, color::BACKDROP);
-        }
-        painter.rect_stroke(cell, 0, stroke, egui::StrokeKind::Inside);
-    } else if let Some(guide) = export.guide() {
+    if let Some(guide) = export.guide() {
         let corners = guide.corners();
         projection.paint_line(&painter, &[0, 1, 2, 3, 0].map(|corner| corners[corner]), stroke);
         // A few far-flung sparks can put the whole outline out of sight.
