@@ -41,8 +41,11 @@ pub struct File {
 }
 
 impl File {
-    /// The files that the model names are added to `watched`, whether or not they come to be read.
-    pub fn open(location: &Location, watched: &mut Vec<PathBuf>) -> Result<Self, ModelFault> {
+    /// Like [`File::open`], with compressed geometry left as it is.
+    pub fn open_as_stored(
+        location: &Location,
+        watched: &mut Vec<PathBuf>,
+    ) -> Result<Self, ModelFault> {
         let (mut json, binary) = parse(&location.read(MAX_FILE_BYTES)?)?;
         normalize_integers(&mut json);
         check_support(&json)?;
@@ -57,11 +60,7 @@ impl File {
         };
         list(&json["images"]).iter().for_each(|image| drop(locate(image)));
         let buffers = list(&json["buffers"]).iter().map(|it| (locate(it), OnceCell::new()));
-        let buffers = buffers.collect();
-        let mut file = Self { buffers, json, binary, bytes_left: MAX_FILE_BYTES.into() };
-        super::meshopt::decompress(&mut file)?;
-        super::draco::decompress(&mut file)?;
-        Ok(file)
+        Ok(Self { buffers: buffers.collect(), json, binary, bytes_left: MAX_FILE_BYTES.into() })
     }
 
     /// Adds a buffer of decompressed bytes, and gives its index.

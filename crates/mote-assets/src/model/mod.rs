@@ -1,6 +1,7 @@
 //! Reads the triangles of a glTF, FBX or OBJ model, posed as its default scene is at rest.
 
 mod accessor;
+mod compression;
 mod draco;
 mod fbx;
 mod file;

@@ -1,6 +1,6 @@
 //! Renders the layers of one cell at the renderer's current time.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2};
 use image::Rgba32FImage;
 use mote_effect::{BakeSettings, PackedChannel, SheetFormat};
 use mote_runtime::Show;
@@ -94,7 +94,7 @@ impl CellRenderer<'_> {
     }
 
     fn data(&mut self, show: Show) -> Result<Rgba32FImage, RenderError> {
-        self.supersampled(&data_stage(show, self.view))
+        self.supersampled(&self.view.data_stage(show))
     }
 
     /// Averages an even grid of samples in each pixel. Where one enlarged pass cannot hold them all,
@@ -125,14 +125,4 @@ impl CellRenderer<'_> {
         mean.iter_mut().for_each(|sum| *sum /= (samples * samples) as f32);
         Ok(mean)
     }
-}
-
-/// The stage for a view of anything but colour. Depth is counted from the camera's target.
-pub fn data_stage(show: Show, view: &BakeView) -> StageSettings {
-    let mut stage = StageSettings::clear();
-    stage.drawing.show = show;
-    stage.drawing.depth_origin = view.camera.distance;
-    stage.drawing.depth_unit = view.depth_unit();
-    (stage.lighting.sun, stage.lighting.ambient) = (Vec3::ZERO, Vec3::ZERO);
-    stage
 }

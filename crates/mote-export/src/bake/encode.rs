@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use image::{Rgba, Rgba32FImage};
 use mote_effect::{BakeSettings, ChannelPacking, PackedChannel, SheetFormat};
 
 use super::{
     BakeView, Sheets,
     cell::Layer,
+    framing::content_fraction,
     pixels::{self, peak, unpremultiply, weighted_quantile},
     sheet_kind::{SheetKind, is_motion_green_up, is_normal_green_up},
 };
@@ -49,11 +50,6 @@ pub fn encode(
     data.retain(|kind, _| kind.is_written(settings));
     let settings = settings.clone();
     Sheets { settings, view, color, data, motion_strength, emissive_strength, depth_range }
-}
-
-/// The share of a cell's width and height that is not padding.
-pub fn content_fraction(settings: &BakeSettings) -> Vec2 {
-    UVec2::from(settings.content_size()).as_vec2() / UVec2::from(settings.cell_size()).as_vec2()
 }
 
 /// Converts velocity from views a second to cells a frame, scaled to fill the range.

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, camera::rh::proj::directx};
 use mote_effect::{BakeCamera, BakeSettings};
+use mote_runtime::Show;
 use mote_stage::{Camera, StageSettings};
 
 use super::coverage::{Coverage, PROBE_SIDE};
@@ -9,6 +10,11 @@ use crate::{OffscreenRenderer, Progress, RenderError};
 
 /// The most times that a fit renders every frame.
 const MAX_REFINEMENTS: u32 = 8;
+
+/// The share of a cell's width and height that is not padding.
+pub fn content_fraction(settings: &BakeSettings) -> Vec2 {
+    UVec2::from(settings.content_size()).as_vec2() / UVec2::from(settings.cell_size()).as_vec2()
+}
 
 /// The camera and projection with which a sheet is rendered.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +46,16 @@ impl BakeView {
     /// The metres that a rendered depth of 1 stands for. It keeps depths in the range of half floats.
     pub(super) fn depth_unit(&self) -> f32 {
         self.size.max_element() / 2.0
+    }
+
+    /// The stage for a view of anything but colour. It is unlit, and depth is counted from the camera's target.
+    pub(super) fn data_stage(&self, show: Show) -> StageSettings {
+        let mut stage = StageSettings::clear();
+        stage.drawing.show = show;
+        stage.drawing.depth_origin = self.camera.distance;
+        stage.drawing.depth_unit = self.depth_unit();
+        (stage.lighting.sun, stage.lighting.ambient) = (Vec3::ZERO, Vec3::ZERO);
+        stage
     }
 
     /// The view to bake in. A fit simulates and renders every cell to find it.

@@ -13,9 +13,9 @@ use mote_effect::{
 
 use super::{
     BakeView, SheetFiles,
-    encode::content_fraction,
     files::file_name,
     flipbook_effect::FlipbookEffect,
+    framing::content_fraction,
     pixels,
     sheet_kind::{SheetKind, is_motion_green_up, is_normal_green_up},
 };

@@ -9,7 +9,7 @@ use image::Rgba32FImage;
 use mote_runtime::Show;
 use mote_stage::Camera;
 
-use super::{BakeView, cell::data_stage, pixels};
+use super::{BakeView, pixels};
 use crate::{OffscreenRenderer, RenderError};
 
 /// Toward each light, in the camera's space: right, top and back, then left, bottom and front.
@@ -135,7 +135,7 @@ impl ShadowMap {
         camera.fly(center);
         let size = Vec2::splat(width);
         let light = BakeView { camera, size, orthographic: true, ..*view };
-        let stage = data_stage(Show::OccluderDepth, &light);
+        let stage = light.data_stage(Show::OccluderDepth);
         renderer.render_with_projection(&camera, light.projection(), &stage, [side; 2])?;
 
         let scale = Vec3::new(1.0 / width, -1.0 / width, -1.0 / light.depth_unit());
