@@ -53,7 +53,7 @@ pub fn light_maps(
         for (channel, to_light) in lights.into_iter().enumerate() {
             let shadows = ShadowMap::render(renderer, view, to_light, &receivers, side)?;
             // Most normals face the front light, whose map would otherwise clip to white.
-            let neutral = if to_light == Vec3::Z { 0.75 } else { 0.3 };
+            let neutral = if to_light == Vec3::Z { 0.7 } else { 0.3 };
             for Receiver { pixel: (x, y), alpha, normal, points } in &receivers {
                 let lit = points.iter().map(|point| shadows.light_at(*point)).sum::<f32>();
                 let detail = 1.0 + NORMAL_DETAIL * alpha * (normal.dot(to_light) - neutral);
@@ -70,8 +70,8 @@ pub fn light_maps(
 /// Light from the camera casts no shadow that the camera sees, and would look flat. So the front map
 /// takes ambient occlusion from the four side maps.
 fn darken_creases([positive, negative]: &mut [Rgba32FImage; 2]) {
-    /// The mean of the side maps on an open surface.
-    const OPEN: f32 = 0.65;
+    /// The mean of the side maps on an open surface that faces the camera, which each side light grazes.
+    const OPEN: f32 = 0.52;
     for (a, b) in positive.pixels().zip(negative.pixels_mut()).filter(|(a, _)| a[3] > 0.0) {
         let sides = (a[0] + a[1] + b[0] + b[1]) / (4.0 * a[3]);
         b[2] *= 0.4 + 0.6 * (sides / OPEN).min(1.0);
