@@ -4,7 +4,7 @@
 //! on with placeholders, and the commands stop at the first error.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -43,6 +43,8 @@ pub struct Assets {
     files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
     /// Holds folders' listings for the length of one load.
     finder: FileFinder,
+    /// Effects that a scene plays in place of what their files hold, by those files' real paths.
+    pub unsaved_effects: HashMap<PathBuf, Arc<Effect>>,
 }
 
 impl Assets {
@@ -53,6 +55,7 @@ impl Assets {
             kernels: KernelCache::new(compiler),
             files: Cache::default(),
             finder: FileFinder::default(),
+            unsaved_effects: HashMap::new(),
         }
     }
 
@@ -175,7 +178,10 @@ impl Assets {
         loaded: &mut LoadedAssets,
     ) -> EffectBundle {
         let mut own = LoadedAssets::default();
-        let prepared = self.effect(effect, document.folder(), &mut own);
+        let unsaved =
+            document.file.canonicalize().ok().and_then(|it| self.unsaved_effects.get(&it));
+        let effect = unsaved.unwrap_or(effect).clone();
+        let prepared = self.effect(&effect, document.folder(), &mut own);
         own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));
         loaded.kernels.append(&mut own.kernels);
         loaded.watched.append(&mut own.watched);

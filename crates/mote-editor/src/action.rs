@@ -7,9 +7,10 @@ use mote_stage::Camera;
 
 use crate::command::Command;
 use crate::document::{Edit, Selection};
+use crate::files::loader::MissingFile;
 use crate::files::preferences::{StagePreferences, Variation};
 use crate::layout::Panel;
-use crate::library::{AssetSource, ThumbnailKey};
+use crate::library::{AssetSource, Filter, ThumbnailKey};
 use crate::preview_motion::PreviewMotion;
 use crate::session::FileField;
 use crate::stats::{EmitterId, TracedParticle};
@@ -22,7 +23,10 @@ pub enum Action {
     /// Gives the selected emitter a kernel.
     UseKernel(String, KernelKind),
     Paste(String),
-    DropFile(PathBuf),
+    /// Puts a dropped file to its likeliest use.
+    UseAsset(AssetSource),
+    /// Adds an instance of an effect at this position.
+    Place(AssetSource, [f64; 3]),
     /// Adds the emitters of another effect to this one.
     AddEmittersOf(AssetSource),
     Select(Option<usize>),
@@ -34,9 +38,7 @@ pub enum Action {
     Run(Command),
     ShowPanel(Panel),
     Open(AssetSource),
-    /// Starts a second editor, so that a scene can be watched while its effect is changed.
-    OpenInNewWindow(PathBuf),
-    /// Opens a file in the program that the system has for it.
+    /// Opens a file or folder in the program that the system has for it.
     OpenExternally(PathBuf),
     Browse(FileField),
     NewKernel(Language, KernelKind),
@@ -44,6 +46,28 @@ pub enum Action {
     NewMaterial(Language, mote_effect::FieldPath),
     /// Lets a kernel that was held back run again.
     ReleaseKernel(PathBuf),
+
+    ShowTab(u64),
+    CloseTab(u64),
+    CloseOtherTabs(u64),
+    /// Gives a tab this position, from the left.
+    MoveTab(u64, usize),
+    /// Stops editing a tab's effect in its level.
+    ShowAlone(u64),
+
+    FilterLibrary(Filter),
+    /// Has the library show rows, or else tiles.
+    ListLibrary(bool),
+    SelectAsset(AssetSource),
+    ShowInLibrary(PathBuf),
+    /// Asks for a file's or folder's new name.
+    RenameFile(PathBuf),
+    /// From one whole path to another.
+    MoveFile(PathBuf, PathBuf),
+    DuplicateFile(PathBuf),
+    /// In this folder.
+    NewFolder(PathBuf),
+    Relink(MissingFile),
 
     /// Pauses at a time.
     Seek(f64),
@@ -63,6 +87,8 @@ pub enum Action {
     ToggleSolo(String),
     /// Makes clicks in the viewport place this effect.
     StartPlacing(AssetSource),
+    /// Like `StartPlacing`, with no complaint about a file that cannot be placed.
+    ArmPlacing(AssetSource),
     StopPlacing,
     SetVariation(Variation),
     /// The outliner has opened the text box that the Rename command asked for.

@@ -45,15 +45,19 @@ commands! {
     NewScene: "New Scene", Map, [CTRL_SHIFT N], "Start a scene, to place effects in a level.";
     Open: "Open…", FolderOpen, [CTRL O], "Choose an effect or a scene with the system's dialog.";
     OpenPath: "Open by Path…", Keyboard, [CTRL_ALT O], "Type the path of an effect or a scene.";
+    OpenProject: "Open Project Folder…", FolderRoot, [], "Choose the folder that the library lists, and in which renames are followed.";
     Save: "Save", Save, [CTRL S], "Write the document to its file.";
     SaveAs: "Save As…", SaveAll, [CTRL_SHIFT S], "Save under another name. Files that it uses stay linked.";
     SaveToPath: "Save to Path…", Keyboard, [CTRL_ALT S], "Type the path to save under.";
+    SaveAll: "Save All", SaveAll, [], "Save every open document that has changes.";
+    RenameFile: "Rename or Move File…", FolderInput, [], "Give the document's file another name or folder, and update all that names it.";
     RestoreBackup: "Restore Backup…", ArchiveRestore, [], "Go back to a version that a save replaced.";
     ExportFlipbook: "Export Flipbook…", Film, [CTRL B], "Bake the effect into a sheet that any engine can play.";
     NewWgslKernel: "New WGSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
     NewHlslKernel: "New HLSL Kernel…", FileCode, [], "Write a commented kernel and open it in your text editor.";
     NewWgslMaterial: "New WGSL Material…", Palette, [], "Write a commented pixel shader and open it in your text editor.";
     NewHlslMaterial: "New HLSL Material…", Palette, [], "Write a commented pixel shader and open it in your text editor.";
+    CloseTab: "Close Tab", X, [CTRL W], "Close the document in front.";
     Quit: "Quit", LogOut, [CTRL Q], "Close the editor.";
 
     Undo: "Undo", Undo2, [CTRL Z], "Take back the last edit.";
@@ -117,6 +121,9 @@ commands! {
     ViewDefault: "Default View", Video, [PLAIN Num5], "Look from a little above and to the side.";
 
     DesignerView: "Designer View", SlidersVertical, [CTRL E], "Show only the exposed parameters, and the bursts and rates.";
+    EditInPlace: "Edit Effect in Place", SquarePen, [PLAIN P], "Edit the selected instance's effect where it stands in the scene, or go back to the scene.";
+    NextTab: "Next Tab", ChevronRight, [CTRL Tab, CTRL PageDown], "Show the document to the right.";
+    PreviousTab: "Previous Tab", ChevronLeft, [CTRL_SHIFT Tab, CTRL PageUp], "Show the document to the left.";
     Palette: "Command Palette…", Search, [CTRL K, CTRL_SHIFT P], "Find any command by its name.";
     ResetLayout: "Reset Layout", LayoutDashboard, [], "Put every panel back in its first place.";
 }
@@ -157,7 +164,17 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            New | NewScene | Open | OpenPath | Save | SaveAs | SaveToPath | Quit | Palette
+            New | NewScene
+                | Open
+                | OpenPath
+                | Save
+                | SaveAs
+                | SaveToPath
+                | Quit
+                | Palette
+                | CloseTab
+                | NextTab
+                | PreviousTab
         )
     }
 }

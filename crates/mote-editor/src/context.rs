@@ -40,7 +40,7 @@ impl<'a> PanelContext<'a> {
 
     /// Asks for the thumbnail if it is not ready.
     pub fn thumbnail(&self, subject: ThumbnailKey) -> Option<SizedTexture> {
-        let texture = self.library.thumbnail(&subject);
+        let texture = self.library.thumbnails.get(&subject);
         if texture.is_none() {
             self.demand(Demand::Thumbnail(subject));
         }

@@ -73,13 +73,13 @@ pub fn default_layout() -> Layout {
         0.74,
         vec![Panel::Inspector, Panel::Stage, Panel::Export],
     );
-    let [top, _] = tree.split_below(
-        rest,
+    let [middle, left] = tree.split_left(rest, 0.235, vec![Panel::Outliner]);
+    tree.split_below(
+        middle,
         0.72,
         vec![Panel::Timeline, Panel::Problems, Panel::Statistics, Panel::Particles],
     );
-    let [_, left] = tree.split_left(top, 0.235, vec![Panel::Outliner]);
-    tree.split_below(left, 0.5, vec![Panel::Library]);
+    tree.split_below(left, 0.42, vec![Panel::Library]);
     layout
 }
 

@@ -89,6 +89,22 @@ impl Document {
         self.content.to_commented_ron(&self.comments(), self.line_ending())
     }
 
+    /// The text to save for an edit of this document. A text in the saved form stays in it, and
+    /// any other keeps its own layout and spelling wherever the edit does not reach.
+    pub fn edited(&self, content: &Content, comments: &Comments) -> String {
+        let new = content.to_commented_ron(comments, LineEnding::Lf);
+        let old = self.content.to_commented_ron(&self.comments(), LineEnding::Lf);
+        let reads_as_new = |merged: &String| {
+            Self::parse(&self.file, merged.clone()).is_ok_and(|read| {
+                read.content == *content
+                    && read.formatted().split_whitespace().eq(new.split_whitespace())
+            })
+        };
+        let merged = (old != self.normalized).then(|| text::merge(&self.normalized, &old, &new));
+        let merged = merged.flatten().filter(reads_as_new);
+        self.line_ending().apply(merged.unwrap_or(new))
+    }
+
     /// The fault as an error at its field, or at the nearest thing around it that the file spells out.
     pub fn locate(&self, fault: &Fault) -> Diagnostic {
         let place = Place::at_byte(&self.normalized, self.outline.offset_of(&fault.field));

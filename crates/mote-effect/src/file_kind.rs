@@ -24,6 +24,12 @@ impl FileKind {
         }
     }
 
+    /// The kind that a file's name says it is.
+    pub fn of(file: &Path) -> Option<Self> {
+        let kinds = [Self::Effect, Self::Texture, Self::Model, Self::Kernel, Self::VectorField];
+        kinds.into_iter().find(|kind| kind.is_of(file))
+    }
+
     /// Whether the file's name ends as one of this kind does, in any case.
     pub fn is_of(self, file: &Path) -> bool {
         let extension = file.extension().unwrap_or_default();

@@ -131,6 +131,11 @@ impl SearchPath {
             .or_else(|| in_any_case_or_built_in(folders, &name, finder))
     }
 
+    /// The file that `#include "name"` in `includer` leads to, whatever has included that.
+    pub fn find_include_of(&self, name: &str, includer: &KernelPath) -> Option<KernelPath> {
+        self.find_include(name, includer, std::iter::empty(), &mut Vec::new())
+    }
+
     /// Looks from the including file, then from the `earlier` ones, then among the stand-ins for Unity's files.
     pub(crate) fn find_include<'a>(
         &self,

@@ -43,6 +43,7 @@ impl Input {
     }
 
     fn read(&self, options: &Options) -> anyhow::Result<(Bundle, Vec<PathBuf>)> {
+        recover_move(&self.file)?;
         let mut files = vec![self.file.clone()];
         let mut bundle = if is_pack(&self.file) {
             read_pack(&self.file)?.bundle().clone()
@@ -61,6 +62,11 @@ impl Input {
         }
         Ok((bundle, files))
     }
+}
+
+/// Settles any move that was interrupted in the project that holds `path`, so that no command reads half of one.
+pub fn recover_move(path: &Path) -> Result<(), mote_project::MoveError> {
+    mote_project::recover(path).map(|recovered| recovered.into_iter().for_each(console::say))
 }
 
 pub fn is_pack(file: &Path) -> bool {

@@ -3,6 +3,10 @@
 //! Frames are paced at 60 a second, so that each takes one step. A frame's time runs from the start
 //! of its interface to the end of its work on the GPU, with no overlap between frames.
 
+mod library;
+
+pub use library::{LibraryReport, library};
+
 use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -4,6 +4,8 @@ pub mod backups;
 pub mod new_kernel;
 pub mod palette;
 pub mod path;
+pub mod relink;
+pub mod rename;
 
 use egui::{Align, Frame, Id, Key, Layout, Modal, Modifiers, Ui};
 

@@ -19,6 +19,7 @@ const MAX_LISTED: usize = 200;
 pub struct PathRequest {
     pub title: &'static str,
     pub verb: &'static str,
+    /// With none, a folder is asked for.
     pub extensions: &'static [&'static str],
     pub folder: PathBuf,
     /// The name to offer for a file that is to be written. Without one, the file must exist.
@@ -48,13 +49,13 @@ pub enum PathDialog {
 impl PathDialog {
     /// The dialog is awaited on a thread of its own, so the effect plays on behind it.
     pub fn system(ctx: &egui::Context, wanted: PathRequest) -> Self {
-        let dialog = rfd::AsyncFileDialog::new()
-            .set_title(wanted.title)
-            .set_directory(&wanted.folder)
-            .add_filter(wanted.extensions.join(", "), wanted.extensions);
+        let dialog =
+            rfd::AsyncFileDialog::new().set_title(wanted.title).set_directory(&wanted.folder);
+        let filtered = dialog.clone().add_filter(wanted.extensions.join(", "), wanted.extensions);
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match &wanted.new_name {
-            Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
-            None => Box::pin(dialog.pick_file()),
+            Some(name) => Box::pin(filtered.set_file_name(name).save_file()),
+            None if wanted.extensions.is_empty() => Box::pin(dialog.pick_folder()),
+            None => Box::pin(filtered.pick_file()),
         };
         let (sender, answer) = mpsc::channel();
         let ctx = ctx.clone();
@@ -198,6 +199,11 @@ impl TypedPathDialog {
             let is_folder = self.path().is_dir();
             let path = self.wanted.completed(self.path());
             let (verb, usable, note) = match (self.wanted.new_name.is_some(), path.is_file()) {
+                _ if self.wanted.extensions.is_empty() => (
+                    self.wanted.verb,
+                    is_folder,
+                    if is_folder { "" } else { "There is no such folder." },
+                ),
                 _ if is_folder => (
                     self.wanted.verb,
                     false,

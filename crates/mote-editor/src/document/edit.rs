@@ -170,6 +170,7 @@ impl Edit {
     }
 
     fn on_instances(self, mut scene: Scene, selected: &mut Selection) -> Result<Scene, Fault> {
+        let unseeded: Vec<_> = scene.instances.iter().map(|it| it.seed.is_none()).collect();
         match self {
             Self::Place(instance) => *selected = place(&mut scene, vec![instance])?,
             Self::Duplicate { indices } => {
@@ -190,6 +191,10 @@ impl Edit {
                 check_instance(&scene, index)?;
             }
             _ => return Err(Fault::new(FieldPath::default(), "only an effect holds emitters")),
+        }
+        // An instance that has kept its place needs no seed written out, which keeps the diff small.
+        for ((index, instance), was_unseeded) in (0..).zip(&mut scene.instances).zip(unseeded) {
+            instance.seed.take_if(|seed| was_unseeded && *seed == index);
         }
         Ok(scene)
     }

@@ -5,6 +5,7 @@ mod comment_tracking;
 mod comments;
 mod edit;
 mod excerpt;
+mod moving;
 mod names;
 mod selection;
 mod storage;
@@ -124,6 +125,11 @@ impl Document {
 
     pub fn name(&self) -> String {
         self.path().map_or_else(|| self.title.clone(), name_of)
+    }
+
+    /// Whether it has no file and has never been edited, so that closing it loses nothing.
+    pub fn is_untouched(&self) -> bool {
+        self.stored.is_none() && self.undo.is_empty() && self.redo.is_empty() && !self.is_modified()
     }
 
     pub fn is_modified(&self) -> bool {

@@ -39,7 +39,16 @@ impl Document {
 
     /// The text that a save would write.
     pub fn text(&self) -> String {
-        self.content.to_commented_ron(&self.comments, self.line_ending)
+        self.text_of(&self.content)
+    }
+
+    /// The file's own layout is kept wherever `content` agrees with it.
+    fn text_of(&self, content: &Content) -> String {
+        let read = |it: &Stored| mote_effect::Document::parse(&it.path, it.text.to_string()).ok();
+        match self.stored.as_ref().and_then(read) {
+            Some(file) => file.edited(content, &self.comments),
+            None => content.to_commented_ron(&self.comments, self.line_ending),
+        }
     }
 
     pub fn unsaved_work(&self) -> Option<UnsavedWork> {
@@ -115,7 +124,7 @@ impl Document {
             if stays { content.clone() } else { moved(content, &folder) }
         };
         let content = relocate(&self.content);
-        let text = content.to_commented_ron(&self.comments, self.line_ending);
+        let text = self.text_of(&content);
         if text.len() as u64 > limits::FILE_BYTES {
             return Err(io::Error::other(
                 "the effect is larger than the largest file that Mote reads",

@@ -1,24 +1,21 @@
 //! What each action and each named command does.
 
-use std::path::Path;
-
 use egui::ViewportCommand;
-use mote_effect::{Collider, Emitter, FieldPath, FileKind, Scene, relative_path};
-use mote_kernel::{KernelKind, KernelPath, Language};
+use mote_effect::{Collider, Emitter, FieldPath, FileKind, Scene};
+use mote_kernel::{KernelKind, Language};
 use mote_runtime::Show;
 use mote_stage::Camera;
 
 use super::Editor;
-use super::dialog::{AfterClose, Dialog, PathUse, Picker};
+use super::dialog::{AfterSave, Dialog, PathUse, Picker};
 use crate::action::{Action, Demand};
 use crate::command::Command;
 use crate::dialogs::path::PathRequest;
 use crate::document::Edit;
 use crate::layout::{self, Panel};
-use crate::library::{self, AssetSource};
-use crate::paths::name_of;
+use crate::library;
 use crate::playback::SPEEDS;
-use crate::session::{FileField, Tool};
+use crate::session::Tool;
 
 impl Editor {
     /// Applies the queued actions, and any that they queue in turn.
@@ -51,7 +48,8 @@ impl Editor {
             Action::SetFile(slot, name) => session.set_file(&slot, name),
             Action::UseKernel(name, kind) => session.use_kernel(name, kind),
             Action::Paste(text) => self.paste(&text),
-            Action::DropFile(path) => self.use_file(&path),
+            Action::UseAsset(source) => self.use_asset(source),
+            Action::Place(source, position) => self.place(&source, position),
             Action::AddEmittersOf(origin) => self.add_emitters_of(&origin),
             Action::Select(item) => session.tab.document.select(item),
             Action::SetSelection(selection) => session.tab.document.set_selection(selection),
@@ -66,13 +64,35 @@ impl Editor {
             Action::Run(command) if session.allows(command) => self.run(command),
             Action::Run(_) => {}
             Action::ShowPanel(panel) => layout::reveal(&mut self.layout, panel),
-            Action::Open(origin) => self.confirm_then(AfterClose::Open(origin)),
-            Action::OpenInNewWindow(file) => self.open_in_new_window(&file),
+            Action::Open(origin) => _ = self.open(&origin),
             Action::OpenExternally(path) => self.open_externally(&path),
             Action::Browse(slot) => self.choose_asset(slot.kind, PathUse::Asset(slot)),
             Action::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
             Action::NewMaterial(language, field) => self.ask_for_material_name(language, field),
             Action::ReleaseKernel(kernel) => self.release_kernel(kernel),
+
+            Action::ShowTab(id) => self.show_tab(id),
+            Action::CloseTab(id) => self.ask_to_close(id),
+            Action::CloseOtherTabs(id) => self.close_others(id),
+            Action::MoveTab(id, position) => session.move_tab(id, position),
+            Action::ShowAlone(id) => self.show_alone(id),
+
+            Action::FilterLibrary(filter) => {
+                (session.library.filter, session.library.wants_scroll) = (filter, false)
+            }
+            Action::ListLibrary(on) => session.preferences.library_as_list = on,
+            Action::SelectAsset(source) => {
+                (session.library.selected, session.library.wants_scroll) = (Some(source), false)
+            }
+            Action::ShowInLibrary(file) => self.show_in_library(&file),
+            Action::RenameFile(path) => self.ask_for_new_name(&path),
+            Action::MoveFile(from, to) => {
+                let outcome = self.move_file(&from, &to);
+                self.report_move(outcome);
+            }
+            Action::DuplicateFile(file) => self.duplicate_file(&file),
+            Action::NewFolder(parent) => self.new_folder(&parent),
+            Action::Relink(missing) => self.ask_to_relink(missing),
 
             Action::Seek(time) => {
                 session.tab.playback.playing = false;
@@ -91,6 +111,9 @@ impl Editor {
             Action::ToggleMute(name) => session.tab.view.visibility.muted.toggle(&name),
             Action::ToggleSolo(name) => session.tab.view.visibility.soloed.toggle(&name),
             Action::StartPlacing(origin) => self.start_placing(origin),
+            Action::ArmPlacing(origin) => {
+                session.tab.view.placing = origin.check_placeable().is_ok().then_some(origin)
+            }
             Action::StopPlacing => session.tab.view.placing = None,
             Action::SetVariation(variation) => session.preferences.variation = variation,
             Action::RenameStarted => {
@@ -106,7 +129,7 @@ impl Editor {
             Action::Demand(Demand::GpuTimings) => session.tab.stats.wanted.timing = true,
             Action::Demand(Demand::ParticleTable(of)) => session.tab.stats.wanted.table = Some(of),
             Action::Demand(Demand::Thumbnail(subject)) => {
-                session.library.request_thumbnail(subject, &session.preferences.held_kernels)
+                session.library.thumbnails.request(subject)
             }
         }
     }
@@ -120,11 +143,17 @@ impl Editor {
         let end = session.tab.end_time();
         let (playback, camera) = (&mut session.tab.playback, &mut session.tab.view.camera);
         match command {
-            New => self.confirm_then(AfterClose::New(library::new_effect())),
-            NewScene => self.confirm_then(AfterClose::New(Scene::default().into())),
-            Open => self.confirm_then(AfterClose::Choose(Picker::System)),
-            OpenPath => self.confirm_then(AfterClose::Choose(Picker::Typed)),
-            Quit => self.confirm_then(AfterClose::Quit),
+            New => self.open_untitled(library::new_effect()),
+            NewScene => self.open_untitled(Scene::default().into()),
+            Open => self.ask_what_to_open(Picker::System),
+            OpenPath => self.ask_what_to_open(Picker::Typed),
+            OpenProject => self.choose_project(),
+            CloseTab => self.ask_to_close(self.session.tab.id),
+            Quit => self.ask_to_quit(),
+            SaveAll => self.proceed_to(AfterSave::SaveOthers(self.session.tab.id)),
+            RenameFile => self
+                .actions
+                .extend(session.tab.document.path().map(|it| Action::RenameFile(it.into()))),
             Save => self.save(None),
             SaveAs => self.save_as(Picker::System, None),
             SaveToPath => self.save_as(Picker::Typed, None),
@@ -215,6 +244,9 @@ impl Editor {
                 session.preferences.designer ^= true;
                 layout::reveal(&mut self.layout, Panel::Inspector);
             }
+            EditInPlace => self.toggle_in_place(),
+            NextTab => self.show_tab(self.session.tab_beside(1)),
+            PreviousTab => self.show_tab(self.session.tab_beside(-1)),
             Palette => self.dialogs.push(Dialog::Palette(Default::default())),
             ResetLayout => self.layout = layout::default_layout(),
         }
@@ -256,18 +288,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn start_placing(&mut self, origin: AssetSource) {
-        match origin.open(self.session.tab.document.folder()) {
-            Ok(document) if document.scene().is_some() => self.session.notify_error(format!(
-                "{} is a scene, and only an effect can be placed",
-                origin.name()
-            )),
-            Ok(_) => self.session.tab.view.placing = Some(origin),
-            Err(error) => self.session.notify_error(error.to_string()),
-        }
-    }
-
-    fn choose_asset(&mut self, kind: FileKind, purpose: PathUse) {
+    pub(super) fn choose_asset(&mut self, kind: FileKind, purpose: PathUse) {
         let folder = self.session.tab.document.folder().to_owned();
         let wanted = PathRequest {
             title: "Choose a file",
@@ -277,58 +298,5 @@ impl Editor {
             new_name: None,
         };
         self.ask_for_path(Picker::System, wanted, purpose);
-    }
-
-    /// Puts a dropped file to its likeliest use.
-    fn use_file(&mut self, path: &Path) {
-        let is = |kind: FileKind| kind.is_of(path);
-        let name = relative_path(path, self.session.tab.document.folder());
-        let in_scene = self.session.tab.document.scene().is_some();
-        match self.session.tab.document.selected_emitter().map(|(index, _)| index) {
-            _ if is(FileKind::Effect) => {
-                let origin = AssetSource::File(path.to_owned());
-                let places = in_scene && origin.open(path).is_ok_and(|it| it.effect().is_some());
-                self.actions.push(if places {
-                    Action::StartPlacing(origin)
-                } else {
-                    Action::Open(origin)
-                });
-            }
-            _ if is(FileKind::Model) && in_scene => {
-                self.session.edit("Level", Edit::set(FieldPath::default().then("level"), &name))
-            }
-            _ if is(FileKind::Model) => self.session.viewport.level = Some(path.to_owned()),
-            _ if self.session.locks_emitters() => {
-                self.session
-                    .notify_error(format!("Using {} needs the artist's view", name_of(path)));
-            }
-            Some(_) if is(FileKind::Kernel) => {
-                match KernelPath::Disk(path.to_owned()).kind(&self.session.tab.loaded.search) {
-                    Some(kind) => self.session.use_kernel(name, kind),
-                    None => self.session.notify_error(format!(
-                        "{} has no `spawn`, `update` or compute entry point",
-                        name_of(path)
-                    )),
-                }
-            }
-            Some(index) if is(FileKind::Texture) => {
-                let path = FieldPath::emitter(index).then("look").then("texture");
-                let slot = FileField {
-                    path,
-                    label: "Texture".to_owned(),
-                    kind: FileKind::Texture,
-                    in_texture: false,
-                };
-                self.session.set_file(&slot, Some(name));
-            }
-            None if is(FileKind::Kernel) || is(FileKind::Texture) => {
-                self.session
-                    .notify_error(format!("Select the emitter that is to use {}", name_of(path)));
-            }
-            _ => self.session.notify_error(format!(
-                "{} is not an effect, kernel, texture or model",
-                name_of(path)
-            )),
-        }
     }
 }

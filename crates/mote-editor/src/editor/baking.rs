@@ -7,9 +7,9 @@ use mote_effect::SheetFormat;
 use mote_export::SourceFiles;
 
 use super::Editor;
-use super::dialog::{AfterClose, PathUse, Picker};
+use super::dialog::{PathUse, Picker};
 use crate::dialogs::path::PathRequest;
-use crate::document::is_same;
+use crate::document::{Document, is_same};
 use crate::paths::stem_of;
 use crate::session::Session;
 
@@ -76,8 +76,10 @@ impl Editor {
     pub(super) fn play_sheet(&mut self) {
         let Some(baked) = &self.session.export.baked else { return };
         let Some(path) = &baked.saved_at else { return };
-        self.confirm_then(AfterClose::New(
-            baked.sheets.playback(path, self.session.tab.document.folder()).into(),
+        let folder = self.session.tab.document.folder();
+        self.open_document(Document::untitled(
+            baked.sheets.playback(path, folder).into(),
+            folder.to_owned(),
         ));
     }
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use super::Editor;
 use super::dialog::Dialog;
+use super::recovery_state::CrashRecovery;
 use crate::document::is_same;
 use crate::files::recovery::RecoveryFile;
 use crate::files::watchdog::FrameGuard;
-use crate::session::KernelTrial;
+use crate::session::{KernelTrial, Tab};
 
 /// For this many frames after a kernel changes, it alone is blamed for a lost or stalled GPU.
 const RECENT_FRAMES: u64 = 120;
@@ -23,34 +24,36 @@ impl Drop for Editor {
 
 impl Editor {
     pub(super) fn offer_recovery(&mut self) {
+        let mut unsaved = Vec::new();
         for mut slot in RecoveryFile::abandoned(&self.folders.recovery) {
             self.session.preferences.held_kernels.append(&mut slot.record.on_trial);
             self.session.preferences.held_kernels.append(&mut slot.record.stalled);
             // The suspects have to be on disk before the record that names them can go.
             self.store_preferences();
-            if slot.record.unsaved.is_some() {
-                self.dialogs.push(Dialog::Recover(slot))
-            } else {
-                slot.discard()
-            }
+            if slot.record.unsaved.is_some() { unsaved.push(slot) } else { slot.discard() }
+        }
+        if !unsaved.is_empty() {
+            self.dialogs.push(Dialog::Recover(unsaved));
         }
     }
 
+    /// Opens the work in a tab, which takes the place of one that has the same file as it was saved.
     pub(super) fn recover(&mut self, slot: RecoveryFile) {
-        match slot.document() {
-            Ok(document) => {
-                // Any other record waits for the next start, since recovering it would replace this one.
-                self.dialogs.clear();
-                self.crash_recovery.recorder.replace_slot(Some(slot));
-                self.replace_document(document);
-            }
-            Err(error) => self.dialogs.push(Dialog::Unreadable(error)),
-        }
+        let document = match slot.document() {
+            Ok(document) => document,
+            Err(error) => return self.dialogs.push(Dialog::Unreadable(error)),
+        };
+        document.path().into_iter().for_each(|file| self.recover_move(file));
+        self.open_document(document);
+        self.crash_recovery.recorder.adopt(self.session.tab.id, slot);
+        self.close_saved_copies();
     }
 
     /// Records unsaved changes now, for the next start to offer.
     pub fn autosave(&mut self) {
-        self.queue_record();
+        // A save changes what is to be recorded, and not the content.
+        self.crash_recovery.recorded.remove(&self.session.tab.id);
+        self.queue_records(true);
         self.crash_recovery.recorder.flush();
     }
 
@@ -60,11 +63,22 @@ impl Editor {
         self.crash_recovery.recorder.flusher()
     }
 
-    fn queue_record(&mut self) {
-        let (crash_recovery, document) = (&mut self.crash_recovery, &self.session.tab.document);
-        crash_recovery.recorded = Some(document.content().clone());
-        if !self.closed {
-            crash_recovery.recorder.queue(document.unsaved_work(), crash_recovery.on_trial.clone());
+    /// Queues each tab that has changed since it was last queued.
+    fn queue_records(&mut self, with_kernels: bool) {
+        let CrashRecovery { recorder, recorded, on_trial, .. } = &mut self.crash_recovery;
+        if self.closed {
+            return;
+        }
+        for Tab { id, document, .. } in self.session.tabs() {
+            if !recorded
+                .insert(*id, document.content().clone())
+                .is_some_and(|it| is_same(&it, document.content()))
+            {
+                recorder.queue_work(*id, document.unsaved_work());
+            }
+        }
+        if with_kernels {
+            recorder.queue_kernels(on_trial.clone());
         }
     }
 
@@ -79,11 +93,7 @@ impl Editor {
         if trial_is_over {
             crash_recovery.on_trial.clear();
         }
-        let content = self.session.tab.document.content();
-        if trial_is_over || !crash_recovery.recorded.as_ref().is_some_and(|it| is_same(it, content))
-        {
-            self.queue_record();
-        }
+        self.queue_records(trial_is_over);
         if trial_is_over || !self.ctx.input(|input| input.pointer.any_down()) {
             self.crash_recovery.recorder.flush_in_background();
         }
@@ -95,12 +105,20 @@ impl Editor {
 
     /// Takes what the loader has finished. A kernel that has changed goes on record before it can run.
     pub(super) fn receive_loads(&mut self) {
-        let changes = self.loader.receive(&mut self.session.tab.loaded);
-        changes.changed_files.iter().for_each(|path| self.session.library.forget(path));
+        let (front, level) = (self.session.tab.id, self.session.level().map(|(it, _)| it.id));
+        let (mut files, mut kernels) = (Vec::new(), Vec::new());
+        // Other tabs' loads wait until they are shown.
+        for tab in self.session.tabs_mut().filter(|it| it.id == front || Some(it.id) == level) {
+            let loader = self.background_loaders.get_mut(&tab.id).unwrap_or(&mut self.loader);
+            let changes = loader.receive(&mut tab.loaded);
+            tab.file_touched |= changes.document_touched;
+            files.extend(changes.changed_files);
+            kernels.extend(changes.changed_kernels);
+        }
+        self.session.library.thumbnails.forget(&files);
         self.session.store_guesses();
-        self.file_touched |= changes.document_touched;
-        if !changes.changed_kernels.is_empty() {
-            self.put_on_trial(changes.changed_kernels);
+        if !kernels.is_empty() {
+            self.put_on_trial(kernels);
         }
     }
 
@@ -123,7 +141,10 @@ impl Editor {
 
     /// The user's running kernels that have just changed, or failing those, all of them.
     fn suspect_kernels(&self) -> BTreeSet<PathBuf> {
-        let files = self.session.tab.loaded.kernels.values().filter_map(|it| it.path.as_ref());
+        let playing =
+            self.session.level().map(|(level, _)| level).into_iter().chain([&self.session.tab]);
+        let files =
+            playing.flat_map(|it| it.loaded.kernels.values()).filter_map(|it| it.path.as_ref());
         let held = &self.session.preferences.held_kernels;
         let running: BTreeSet<_> = files.filter(|file| !held.contains(*file)).cloned().collect();
         let recent = &self.crash_recovery.recently_changed & &running;
@@ -143,8 +164,7 @@ impl Editor {
         self.crash_recovery.on_trial.clear();
         self.store_preferences();
         self.autosave();
-        self.session.library.forget_textures();
-        self.session.export.forget_textures();
+        self.session.forget_textures();
         let playback = &mut self.session.tab.playback;
         playback.reached = None;
         playback.restart();

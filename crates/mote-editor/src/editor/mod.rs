@@ -1,6 +1,7 @@
 //! The editor without its window: one frame of interface, and what follows from it.
 
 mod actions;
+mod assets;
 mod baking;
 mod clipboard;
 mod crash_recovery;
@@ -8,10 +9,13 @@ mod dialog;
 mod external_programs;
 mod new_kernel;
 mod open_save;
+mod project;
 mod prompts;
 mod recovery_state;
 mod selection_commands;
+mod tabs;
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -38,7 +42,10 @@ pub struct Editor {
     id: u64,
     ctx: egui::Context,
     layout: Layout,
+    /// The front tab's.
     loader: Loader,
+    /// By the ids of their tabs.
+    background_loaders: HashMap<u64, Loader>,
     options: Options,
     crash_recovery: CrashRecovery,
     folders: UserFolders,
@@ -50,8 +57,6 @@ pub struct Editor {
     pub actions: Vec<Action>,
     /// Commands that wait a frame, for a text box to hand over what was typed.
     deferred: Vec<Command>,
-    /// The document's file has been touched, and not yet compared.
-    file_touched: bool,
     closed: bool,
 }
 
@@ -67,6 +72,7 @@ impl Editor {
                 |name| AssetSource::named(Path::new(""), name),
             )
         };
+        let recovered = mote_project::recover(options.file.as_deref().unwrap_or(&working_folder()));
         let document = options
             .file
             .as_ref()
@@ -90,6 +96,7 @@ impl Editor {
                 .and_then(SavedLayout::build)
                 .unwrap_or_else(layout::default_layout),
             loader: Loader::start(ctx, options),
+            background_loaders: HashMap::new(),
             options: options.clone(),
             crash_recovery: CrashRecovery::new(ctx, folders.recovery.clone()),
             stored_preferences: preferences.clone(),
@@ -98,17 +105,21 @@ impl Editor {
             dialogs: Vec::new(),
             actions: Vec::new(),
             deferred: Vec::new(),
-            file_touched: false,
             closed: false,
         };
+        editor.session.report_recovery(recovered);
         editor.begin_document();
+        if options.file.is_none() {
+            editor.restore_tabs();
+        }
+        editor.follow_project();
         editor.offer_recovery();
         Ok(editor)
     }
 
     /// Starts the thumbnail thread, which opens a GPU device of its own. Later calls do nothing.
     pub fn start_thumbnails(&mut self) {
-        self.session.library.start(&self.ctx, &self.options, &self.folders.thumbnails);
+        self.session.library.thumbnails.start(&self.ctx, &self.options, &self.folders.thumbnails);
     }
 
     pub fn title(&self) -> String {
@@ -124,7 +135,7 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui) {
         self.receive_loads();
         self.session.tab.update_derived();
-        self.session.library.receive(ui);
+        self.session.library.update(self.session.tab.placed_effects());
         self.session.export.receive(ui);
         let typing = ui.text_edit_focused();
         let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
@@ -137,6 +148,7 @@ impl Editor {
         self.session.tab.stats.wanted = Default::default();
         let cx = PanelContext::new(&self.session);
         panels::bars::menu_bar(ui, &cx);
+        panels::tab_bar::show(ui, &cx);
         panels::bars::status_bar(ui, &cx);
         panels::show(ui, &mut self.layout, &cx);
         self.actions.extend(cx.into_actions());
@@ -150,7 +162,8 @@ impl Editor {
         self.apply_actions();
         self.check_external_change();
         self.session.tab.update_derived();
-        self.loader.request(&self.session.tab.document, self.session.viewport.level.as_deref());
+        self.request_loads();
+        self.session.library.thumbnails.end_frame(ui, &self.session.preferences.held_kernels);
         self.update_fit_preview();
         self.autosave_in_background();
         if !ui.input(|input| input.pointer.any_down()) {
@@ -195,7 +208,9 @@ impl Editor {
             .ctx
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped {
-            Some(path) if self.dialogs.is_empty() => self.actions.push(Action::DropFile(path)),
+            Some(path) if self.dialogs.is_empty() => {
+                self.actions.push(Action::UseAsset(AssetSource::File(path)))
+            }
             // An open dialog is about the current document, which a dropped file could replace.
             Some(_) => {
                 self.session.notify_error("Answer the dialog, then drop the file again".to_owned())

@@ -2,49 +2,54 @@
 
 use std::path::{Path, PathBuf};
 
-use mote_effect::{Content, FileKind};
+use mote_effect::{Content, Diagnostic, FileKind};
 
 use super::Editor;
-use super::dialog::{AfterClose, Dialog, PathUse, Picker};
+use super::dialog::{AfterSave, Dialog, PathUse, Picker};
 use crate::dialogs::backups::BackupList;
 use crate::dialogs::path::{PathDialog, PathRequest};
-use crate::document::Document;
 use crate::files::backups::{Backups, Version};
 
 impl Editor {
-    /// Proceeds to `next`, after asking whether to save any unsaved changes.
-    pub(super) fn confirm_then(&mut self, next: AfterClose) {
-        if !self.session.tab.document.is_modified() {
-            self.proceed_to(next);
-        } else if !self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Unsaved(_))) {
-            self.dialogs.push(Dialog::Unsaved(next));
+    /// Quits, after asking whether to save any unsaved changes.
+    pub(super) fn ask_to_quit(&mut self) {
+        if self.session.modified_tabs().next().is_none() {
+            self.quit();
+        } else if !matches!(self.dialogs.last(), Some(Dialog::Unsaved(AfterSave::Quit))) {
+            self.dialogs.push(Dialog::Unsaved(AfterSave::Quit));
         }
     }
 
-    pub(super) fn proceed_to(&mut self, next: AfterClose) {
-        let folder = self.session.tab.document.folder().to_owned();
-        match next {
-            AfterClose::New(content) => self.replace_document(Document::untitled(content, folder)),
-            AfterClose::Choose(picker) => {
-                let wanted = PathRequest {
-                    title: "Open an effect or a scene",
-                    verb: "Open",
-                    extensions: FileKind::Effect.extensions(),
-                    folder,
-                    new_name: None,
-                };
-                self.ask_for_path(picker, wanted, PathUse::Open);
+    pub(super) fn quit(&mut self) {
+        self.closed = true;
+        self.remember_tabs();
+        self.store_preferences();
+        self.crash_recovery.recorder.discard();
+    }
+
+    /// A save that fails or is cancelled ends the chain, with its tab in front.
+    pub(super) fn proceed_to(&mut self, next: AfterSave) {
+        let modified = self.session.modified_tabs().next().map(|tab| tab.id);
+        match (next, modified) {
+            (AfterSave::CloseTab, _) => self.close_tab(self.session.tab.id),
+            (_, Some(id)) => {
+                self.show_tab(id);
+                self.save(Some(next));
             }
-            AfterClose::Open(origin) => match origin.open(&folder) {
-                Ok(document) => self.replace_document(document),
-                Err(error) => self.dialogs.push(Dialog::Unreadable(error)),
-            },
-            AfterClose::Quit => {
-                self.closed = true;
-                self.store_preferences();
-                self.crash_recovery.close();
-            }
+            (AfterSave::SaveOthers(first), None) => self.show_tab(first),
+            (AfterSave::Quit, None) => self.quit(),
         }
+    }
+
+    pub(super) fn ask_what_to_open(&mut self, picker: Picker) {
+        let wanted = PathRequest {
+            title: "Open an effect or a scene",
+            verb: "Open",
+            extensions: FileKind::Effect.extensions(),
+            folder: self.session.tab.document.folder().to_owned(),
+            new_name: None,
+        };
+        self.ask_for_path(picker, wanted, PathUse::Open);
     }
 
     pub(super) fn ask_for_path(&mut self, picker: Picker, wanted: PathRequest, purpose: PathUse) {
@@ -55,23 +60,7 @@ impl Editor {
         self.dialogs.push(Dialog::Path(dialog, purpose));
     }
 
-    pub(super) fn replace_document(&mut self, document: Document) {
-        self.session.open(document);
-        self.begin_document();
-        self.autosave();
-    }
-
-    /// Starts loading for a document that has just been opened, and adds it to the recent files.
-    pub(super) fn begin_document(&mut self) {
-        let session = &mut self.session;
-        self.loader.begin_document();
-        if let Some(path) = session.tab.document.path() {
-            session.preferences.remember(path);
-            mote_effect::remove_abandoned_files(session.tab.document.folder());
-        }
-    }
-
-    pub(super) fn save(&mut self, then: Option<AfterClose>) {
+    pub(super) fn save(&mut self, then: Option<AfterSave>) {
         let document = &self.session.tab.document;
         match document.path().map(Path::to_owned) {
             None => self.save_as(Picker::System, then),
@@ -80,7 +69,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn save_as(&mut self, picker: Picker, then: Option<AfterClose>) {
+    pub(super) fn save_as(&mut self, picker: Picker, then: Option<AfterSave>) {
         let document = &self.session.tab.document;
         let title = if document.scene().is_some() { "Save the scene" } else { "Save the effect" };
         let new_name = Some(format!("{}.ron", crate::paths::stem_of(&document.name())));
@@ -95,7 +84,7 @@ impl Editor {
         self.ask_for_path(picker, wanted, PathUse::Save(then));
     }
 
-    pub(super) fn save_to(&mut self, path: &Path, then: Option<AfterClose>) {
+    pub(super) fn save_to(&mut self, path: &Path, then: Option<AfterSave>) {
         let own = self.session.tab.document.path().and_then(|own| own.canonicalize().ok());
         if own.is_some() && own == path.canonicalize().ok() {
             self.save(then)
@@ -104,7 +93,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn write(&mut self, path: &Path, then: Option<AfterClose>) {
+    pub(super) fn write(&mut self, path: &Path, then: Option<AfterSave>) {
         let session = &mut self.session;
         let old_folder = session.tab.document.folder().to_owned();
         let replaced = Version::on_disk(path);
@@ -116,7 +105,7 @@ impl Editor {
         }
         session.tab.file_problem = None;
         session.preferences.remember(path);
-        session.library.forget(path);
+        session.library.thumbnails.forget(&[path.to_owned()]);
         let backups = Backups::of(path, &self.folders.backups);
         match replaced.and_then(|version| version.map_or(Ok(()), |it| backups.keep(&it))) {
             Ok(()) => session.notify(format!("Saved {}", path.display())),
@@ -126,6 +115,8 @@ impl Editor {
                 self.folders.backups.display()
             )),
         }
+        self.close_saved_copies();
+        self.follow_project();
         self.autosave();
         if let Some(next) = then {
             self.proceed_to(next);
@@ -148,12 +139,17 @@ impl Editor {
     }
 
     pub(super) fn check_external_change(&mut self) {
-        if !self.dialogs.is_empty() || !std::mem::take(&mut self.file_touched) {
+        if !self.dialogs.is_empty() || !std::mem::take(&mut self.session.tab.file_touched) {
             return;
         }
         match (self.session.tab.document.changed_outside(), self.session.tab.document.is_modified())
         {
-            (false, _) => self.session.tab.file_problem = None,
+            (false, _) => {
+                let gone = self.session.tab.document.path().filter(|path| !path.exists());
+                let problem =
+                    "the file has been moved or deleted; a save would write it here again";
+                self.session.tab.file_problem = gone.map(|path| Diagnostic::warning(path, problem));
+            }
             (true, false) => self.reload(),
             (true, true) => self.dialogs.push(Dialog::ChangedOutside),
         }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use mote_effect::{Diagnostic, relative_path};
 
 use super::Editor;
-use super::dialog::{AfterClose, Dialog, PathUse, Picker};
+use super::dialog::{AfterSave, Dialog, PathUse, Picker};
 use crate::context::PanelContext;
 use crate::dialogs::backups::time_ago;
 use crate::dialogs::{Outcome, ask, buttons, modal};
+use crate::files::recovery::RecoveryFile;
 use crate::library::AssetSource;
 use crate::panels::problems::show_diagnostic;
 use crate::paths::name_of;
-use crate::widgets::primary_button;
+use crate::widgets::{counted, primary_button};
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -22,6 +23,7 @@ enum Answer {
     Overwrite,
     Reload,
     Recover,
+    Proceed,
 }
 
 impl Editor {
@@ -42,6 +44,26 @@ impl Editor {
                 self.handle_outcome(kernel.show(&ctx), Self::use_new_kernel)
             }
             Dialog::Backups(list) => self.handle_outcome(list.show(&ctx), Self::restore_backup),
+            Dialog::Rename(rename) => match rename.show(&ctx) {
+                Outcome::Chosen(to) => {
+                    rename.failure = self
+                        .move_file(&rename.path, &to)
+                        .err()
+                        .map(|it| format!("Nothing was changed: {it}"));
+                    rename.failure.is_some()
+                }
+                outcome => matches!(outcome, Outcome::Pending),
+            },
+            Dialog::Relink(relink) => {
+                let cx = PanelContext::new(&self.session);
+                let outcome = relink.show(&ctx, &cx);
+                self.actions.extend(cx.into_actions());
+                let (missing, everywhere) = (relink.missing.clone(), relink.everywhere);
+                self.handle_outcome(outcome, |editor, found| match found {
+                    Some(found) => editor.relink(&missing, &found, everywhere),
+                    None => editor.choose_asset(missing.kind, PathUse::Relink(missing, everywhere)),
+                })
+            }
             Dialog::Unreadable(error) => matches!(show_unreadable(&ctx, error), Outcome::Pending),
             question => match self.ask_question(question) {
                 Outcome::Chosen(answer) => {
@@ -65,7 +87,9 @@ impl Editor {
 
     fn use_path(&mut self, path: PathBuf, purpose: &mut PathUse) {
         match purpose {
-            PathUse::Open => self.proceed_to(AfterClose::Open(AssetSource::File(path))),
+            PathUse::Open => _ = self.open(&AssetSource::File(path)),
+            PathUse::Project => self.open_project(&path),
+            PathUse::Relink(missing, everywhere) => self.relink(missing, &path, *everywhere),
             PathUse::Save(then) => self.save_to(&path, then.take()),
             PathUse::Asset(slot) => self
                 .session
@@ -80,12 +104,37 @@ impl Editor {
         let (ctx, name) = (&self.ctx, self.session.tab.document.name());
         let (cancel, save_as) = (("Cancel", None), ("Save As…", Some(Answer::SaveAs)));
         match question {
-            Dialog::Unsaved(_) => ask(
-                ctx,
-                &format!("Save the changes to {name}?"),
-                "They will be lost if you go on without saving.",
-                &[("Save", Some(Answer::Save)), ("Don't Save", Some(Answer::Discard)), cancel],
-            ),
+            Dialog::Unsaved(next) => {
+                let tabs = self.session.modified_tabs();
+                let tabs =
+                    tabs.filter(|it| *next == AfterSave::Quit || it.id == self.session.tab.id);
+                let names: Vec<_> = tabs.map(|it| it.document.name()).collect();
+                let lost = "They will be lost if you go on without saving.";
+                let (subject, text, save) = match &names[..] {
+                    [only] => (only.clone(), lost.to_owned(), "Save"),
+                    _ => (
+                        counted(names.len() as u64, "document"),
+                        format!("{}\n\n{lost}", listed(names)),
+                        "Save All",
+                    ),
+                };
+                let answers =
+                    [(save, Some(Answer::Save)), ("Don't Save", Some(Answer::Discard)), cancel];
+                ask(ctx, &format!("Save the changes to {subject}?"), &text, &answers)
+            }
+            Dialog::MoveWarnings(plan) => {
+                let lines =
+                    plan.warnings.iter().map(|it| format!("{}: {}", name_of(&it.file), it.message));
+                let answers = [cancel, ("Go On", Some(Answer::Proceed))];
+                ask(ctx, "Some files cannot be updated", &listed(lines.collect()), &answers)
+            }
+            Dialog::CopyBuiltIn(built_in) => {
+                let text = format!(
+                    "A built-in effect cannot change. Mote can write a copy as {}, and have this scene use that.",
+                    self.path_for_copy(built_in).display()
+                );
+                ask(ctx, "Edit a copy?", &text, &[("Copy and Edit", Some(Answer::Proceed)), cancel])
+            }
             Dialog::Overwrite(_) => ask(
                 ctx,
                 &format!("Overwrite {name}?"),
@@ -103,15 +152,16 @@ impl Editor {
                 "You have unsaved changes here too. If you reload, Undo brings them back.",
                 &[("Keep Mine", None), ("Reload", Some(Answer::Reload))],
             ),
-            Dialog::Recover(slot) => {
-                let name = slot
-                    .record
-                    .file
-                    .as_ref()
-                    .map_or_else(|| "an untitled document".into(), |(path, _)| name_of(path));
+            Dialog::Recover(slots) => {
+                let lines = slots.iter().map(|slot| {
+                    let file = slot.record.file.as_ref();
+                    let name = file
+                        .map_or_else(|| "An untitled document".into(), |(path, _)| name_of(path));
+                    format!("{name}, kept {}", time_ago(slot.age().unwrap_or_default()))
+                });
                 let text = format!(
-                    "Mote ended before your changes to {name} were saved. It kept them {}.",
-                    time_ago(slot.age().unwrap_or_default())
+                    "Mote ended before these changes were saved.\n\n{}",
+                    listed(lines.collect())
                 );
                 let answers = [
                     ("Recover", Some(Answer::Recover)),
@@ -124,14 +174,31 @@ impl Editor {
             | Dialog::Path(..)
             | Dialog::NewKernel(_)
             | Dialog::Backups(_)
+            | Dialog::Rename(_)
+            | Dialog::Relink(_)
             | Dialog::Unreadable(_) => Outcome::Pending,
         }
     }
 
     fn apply_answer(&mut self, answer: Answer, question: Dialog) {
         let then = match (question, answer) {
-            (Dialog::Recover(slot), Answer::Recover) => return self.recover(slot),
-            (Dialog::Recover(slot), _) => return slot.discard(),
+            (Dialog::Recover(slots), Answer::Recover) => {
+                return slots.into_iter().for_each(|slot| self.recover(slot));
+            }
+            (Dialog::Recover(slots), _) => {
+                return slots.into_iter().for_each(RecoveryFile::discard);
+            }
+            (Dialog::MoveWarnings(plan), _) => {
+                let outcome = self.apply_move(&plan);
+                return self.report_move(outcome);
+            }
+            (Dialog::CopyBuiltIn(name), _) => return self.edit_copy_in_place(&name),
+            (Dialog::Unsaved(AfterSave::Quit), Answer::Save) => {
+                // A dialog underneath is about the front tab, which saving the others changes.
+                self.dialogs.clear();
+                return self.proceed_to(AfterSave::Quit);
+            }
+            (Dialog::Unsaved(AfterSave::Quit), _) => return self.quit(),
             (Dialog::Unsaved(next), _) => Some(next),
             (Dialog::Overwrite(then) | Dialog::SaveFailed(_, then), _) => then,
             _ => None,
@@ -145,6 +212,16 @@ impl Editor {
             _ => {}
         }
     }
+}
+
+/// One line for each of the first few, and a count of the rest.
+fn listed(mut lines: Vec<String>) -> String {
+    const SHOWN: usize = 8;
+    if lines.len() > SHOWN + 1 {
+        let rest = lines.drain(SHOWN..).count();
+        lines.push(format!("and {rest} more"));
+    }
+    lines.join("\n")
 }
 
 fn show_unreadable(ctx: &egui::Context, error: &Diagnostic) -> Outcome<()> {

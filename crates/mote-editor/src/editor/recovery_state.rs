@@ -1,6 +1,6 @@
 //! What the editor keeps between frames in order to recover from a crash.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use mote_effect::Content;
@@ -10,8 +10,8 @@ use crate::files::watchdog::Watchdog;
 
 pub struct CrashRecovery {
     pub recorder: Recorder,
-    /// The content that the recorder was last given.
-    pub recorded: Option<Content>,
+    /// The content that the recorder was last given for each tab.
+    pub recorded: HashMap<u64, Content>,
     pub watchdog: Watchdog,
     /// The kernels of the session's trial, which are held back if the process ends during it.
     pub on_trial: BTreeSet<PathBuf>,
@@ -26,7 +26,7 @@ impl CrashRecovery {
         let (on_trial, recently_changed) = Default::default();
         Self {
             recorder,
-            recorded: None,
+            recorded: HashMap::new(),
             watchdog,
             on_trial,
             recently_changed,
@@ -34,7 +34,8 @@ impl CrashRecovery {
         }
     }
 
-    pub fn close(&mut self) {
-        self.recorder.replace_slot(None);
+    pub fn forget_tab(&mut self, id: u64) {
+        self.recorded.remove(&id);
+        self.recorder.queue_work(id, None);
     }
 }

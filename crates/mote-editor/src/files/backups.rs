@@ -53,6 +53,16 @@ impl Backups {
         Self { folder: root.join(format!("{name}-{hash:016x}")), file }
     }
 
+    /// Has the backups of a file, or of the files in a folder, follow it to its new path.
+    pub fn follow_move(from: &Path, to: &Path, root: &Path) {
+        let inner = mote_project::scan(to).files.into_iter();
+        let inner = inner.filter_map(|new| Some((from.join(new.strip_prefix(to).ok()?), new)));
+        for (old, new) in inner.chain([(from.to_owned(), to.to_owned())]) {
+            // Most files have none.
+            fs::rename(Self::of(&old, root).folder, Self::of(&new, root).folder).ok();
+        }
+    }
+
     /// Newest first.
     pub fn list(&self) -> Vec<Backup> {
         let backup = |entry: fs::DirEntry| {

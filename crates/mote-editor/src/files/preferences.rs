@@ -21,6 +21,12 @@ pub struct Preferences {
     pub layout: Option<SavedLayout>,
     /// Newest first.
     pub recent: Vec<PathBuf>,
+    /// The folders that the user has opened as projects, newest first.
+    pub projects: Vec<PathBuf>,
+    /// The files that had tabs at the last quit, and the one that was in front.
+    pub open_files: Vec<PathBuf>,
+    pub front_file: Option<PathBuf>,
+    pub library_as_list: bool,
     pub window_points: [f32; 2],
     pub zoom: f32,
     pub snap: bool,
@@ -39,6 +45,10 @@ impl Default for Preferences {
         Self {
             layout: None,
             recent: Vec::new(),
+            projects: Vec::new(),
+            open_files: Vec::new(),
+            front_file: None,
+            library_as_list: false,
             window_points: [1440.0, 900.0],
             zoom: 1.0,
             snap: false,
@@ -80,12 +90,20 @@ impl Preferences {
     }
 
     pub fn remember(&mut self, file: &Path) {
-        // JSON cannot hold a path that is not text, and one such would stop every save.
-        if file.to_str().is_some() {
-            self.recent.retain(|other| other != file);
-            self.recent.insert(0, file.to_owned());
-            self.recent.truncate(MAX_RECENT);
-        }
+        put_first(&mut self.recent, file);
+    }
+
+    pub fn remember_project(&mut self, root: &Path) {
+        put_first(&mut self.projects, root);
+    }
+}
+
+fn put_first(recent: &mut Vec<PathBuf>, path: &Path) {
+    // JSON cannot hold a path that is not text, and one such would stop every save.
+    if path.to_str().is_some() {
+        recent.retain(|other| other != path);
+        recent.insert(0, path.to_owned());
+        recent.truncate(MAX_RECENT);
     }
 }
 

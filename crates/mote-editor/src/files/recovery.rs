@@ -1,6 +1,7 @@
 //! Autosave, and finding what an editor that died has left.
 //!
-//! Each running editor has a record of its own, and holds the lock of a file beside it.
+//! A running editor has a record for each unsaved document and one for its suspect kernels, and holds
+//! the lock of a file beside each.
 //! The system frees the lock when the process ends, however it ends, so a free lock marks an abandoned record.
 
 use std::collections::BTreeSet;
@@ -29,11 +30,10 @@ pub struct RecoveryRecord {
 }
 
 impl RecoveryRecord {
-    pub fn of(work: Option<UnsavedWork>, on_trial: BTreeSet<PathBuf>) -> Self {
-        let Some(work) = work else { return Self { on_trial, ..Self::default() } };
+    pub fn of(work: UnsavedWork) -> Self {
         let unsaved = Some(work.text());
         let file = work.file.map(|(path, text)| (path, text.to_string()));
-        Self { unsaved, folder: work.folder, file, on_trial, ..Self::default() }
+        Self { unsaved, folder: work.folder, file, ..Self::default() }
     }
 }
 

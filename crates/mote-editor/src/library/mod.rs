@@ -1,66 +1,105 @@
-//! The effects and files that there are to choose from, and their thumbnails.
+//! The project's files and the built-in ones, with their thumbnails.
 
+mod browser;
+mod index;
 mod render_thumbnail;
 mod source;
+mod thumbnail_cache;
 mod thumbnails;
 
+pub use browser::{Filter, Section};
+pub use index::{Asset, Index, searchable};
 pub use source::{AssetSource, ThumbnailKey};
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use egui::load::SizedTexture;
-use egui::{TextureHandle, TextureOptions};
+use index::{Indexer, relative_folder};
 use mote_effect::{Content, Effect, Emitter};
-
-use crate::options::Options;
-use thumbnails::Thumbnails;
+use thumbnail_cache::ThumbnailCache;
 
 #[derive(Default)]
 pub struct Library {
-    /// `None` for a thumbnail that is being rendered, or that failed.
-    textures: HashMap<ThumbnailKey, Option<TextureHandle>>,
-    thumbnails: Option<Thumbnails>,
+    pub thumbnails: ThumbnailCache,
+    pub filter: Filter,
+    pub selected: Option<AssetSource>,
+    /// Set to have the panel scroll to the selected file, once that is listed.
+    pub wants_scroll: bool,
+    indexer: Option<Indexer>,
+    index: Arc<Index>,
+    is_scanned: bool,
+    sections: Vec<Section>,
+    /// The filter and the placed effects that `sections` was made for, unless the index has changed since.
+    listed_for: Option<(Filter, Vec<AssetSource>)>,
 }
 
 impl Library {
-    pub fn start(&mut self, ctx: &egui::Context, options: &Options, cache_folder: &Path) {
-        if self.thumbnails.is_none() {
-            self.thumbnails =
-                Some(Thumbnails::start(ctx.clone(), options.clone(), cache_folder.to_owned()));
-            ctx.request_repaint();
+    /// The real path of the project's folder.
+    pub fn root(&self) -> Option<&Path> {
+        Some(&self.indexer.as_ref()?.root)
+    }
+
+    pub fn set_root(&mut self, ctx: &egui::Context, root: PathBuf) {
+        if self.root() != Some(&root) {
+            self.indexer = Some(Indexer::start(ctx.clone(), root));
+            (self.index, self.is_scanned, self.listed_for, self.filter.folder) = Default::default();
         }
     }
 
-    pub fn thumbnail(&self, subject: &ThumbnailKey) -> Option<SizedTexture> {
-        self.textures.get(subject)?.as_ref().map(SizedTexture::from_handle)
+    /// Whether the project, if there is one, has been scanned.
+    pub fn is_listed(&self) -> bool {
+        self.indexer.is_none() || self.is_scanned
     }
 
-    /// Has the thumbnail made, unless that has been asked for already.
-    pub fn request_thumbnail(&mut self, subject: ThumbnailKey, held_kernels: &BTreeSet<PathBuf>) {
-        let Some(thumbnails) = &self.thumbnails else { return };
-        self.textures.entry(subject).or_insert_with_key(|subject| {
-            thumbnails.request(subject.clone(), held_kernels.clone());
-            None
-        });
+    pub fn index(&self) -> &Arc<Index> {
+        &self.index
     }
 
-    pub fn receive(&mut self, ctx: &egui::Context) {
-        for (subject, picture) in self.thumbnails.iter().flat_map(Thumbnails::finished) {
-            self.textures.insert(
-                subject,
-                Some(ctx.load_texture("thumbnail", picture, TextureOptions::LINEAR)),
-            );
+    /// What the panel lists.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// Takes any new index, and lists again if anything has changed. `placed` is the front scene's effects.
+    pub fn update(&mut self, placed: Vec<AssetSource>) {
+        for (index, changed) in self.indexer.iter().flat_map(|it| it.updates.try_iter()) {
+            (self.index, self.is_scanned, self.listed_for) = (Arc::new(index), true, None);
+            self.thumbnails.forget(&changed);
+        }
+        if !self.listed_for.as_ref().is_some_and(|it| it.0 == self.filter && it.1 == placed) {
+            let real = |source: &AssetSource| match source {
+                AssetSource::File(path) => AssetSource::File(mote_project::real_path(path)),
+                built_in => built_in.clone(),
+            };
+            let files: Vec<_> = placed.iter().map(real).collect();
+            self.sections =
+                self.filter.sections(&self.index, &files, self.root().unwrap_or(Path::new("")));
+            self.listed_for = Some((self.filter.clone(), placed));
         }
     }
 
-    pub fn forget(&mut self, changed: &Path) {
-        self.textures.retain(|(_, origin), _| origin.path() != changed);
+    /// Shows the folder that holds a file of the project, with the file selected.
+    pub fn reveal(&mut self, file: &Path) {
+        let Some((indexer, folder)) = self.indexer.as_ref().zip(file.parent()) else { return };
+        indexer.refresh();
+        self.filter =
+            Filter { folder: relative_folder(folder, &indexer.root), ..Filter::default() };
+        (self.selected, self.wants_scroll) = (Some(AssetSource::File(file.to_owned())), true);
     }
 
-    /// A new device has none of the old one's textures.
-    pub fn forget_textures(&mut self) {
-        self.textures.clear();
+    /// Keeps the shown folder and the selection through a move.
+    pub fn follow_move(&mut self, from: &Path, to: &Path) {
+        let Some(indexer) = &self.indexer else { return };
+        indexer.refresh();
+        let moved =
+            |path: &Path| Some(to.iter().chain(path.strip_prefix(from).ok()?).collect::<PathBuf>());
+        if let Some(folder) = moved(&indexer.root.join(&self.filter.folder)) {
+            self.filter.folder = relative_folder(&folder, &indexer.root);
+        }
+        if let Some(file) = self.selected.as_ref().and_then(|it| moved(it.path())) {
+            self.wants_scroll = from.parent() == to.parent();
+            self.selected = Some(AssetSource::File(file));
+        }
     }
 }
 

@@ -28,15 +28,12 @@ impl AssetSource {
         }
     }
 
-    pub fn built_in() -> impl Iterator<Item = Self> {
-        built_in::names(FileKind::Effect).into_iter().map(Self::BuiltIn)
-    }
-
     pub fn welcome() -> Self {
         Self::BuiltIn(WELCOME.to_owned())
     }
 
-    pub(super) fn path(&self) -> &Path {
+    /// For a built-in file, its name.
+    pub fn path(&self) -> &Path {
         match self {
             Self::File(path) => path,
             Self::BuiltIn(name) => Path::new(name),
@@ -53,6 +50,14 @@ impl AssetSource {
         match self {
             Self::File(path) => relative_path(path, folder),
             Self::BuiltIn(name) => name.clone(),
+        }
+    }
+
+    /// Says why not, if a scene cannot have an instance of it.
+    pub fn check_placeable(&self) -> Result<(), String> {
+        match self.open(Path::new("")).map_err(|error| error.to_string())?.effect() {
+            Some(_) => Ok(()),
+            None => Err(format!("{} is a scene, and only an effect can be placed", self.name())),
         }
     }
 

@@ -1,10 +1,10 @@
-//! Draws thumbnails on a thread and a device of their own, so that none can hold up the viewport.
+//! Draws thumbnails on threads and a device of their own, so that none can hold up the viewport.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use egui::ColorImage;
@@ -23,52 +23,106 @@ use crate::options::Options;
 /// How long an effect whose kernel may have stopped the GPU is left alone, unless it changes.
 const QUARANTINE: Duration = Duration::from_secs(24 * 3600);
 
-/// A thumbnail to render, and the kernels that it must not run.
-type ThumbnailRequest = (ThumbnailKey, BTreeSet<PathBuf>);
+/// The device is closed after this long with nothing to draw.
+const IDLE: Duration = Duration::from_secs(3);
 
-pub struct Thumbnails {
-    requests: mpsc::Sender<ThumbnailRequest>,
-    finished: mpsc::Receiver<(ThumbnailKey, ColorImage)>,
+#[derive(Default)]
+struct Queue {
+    /// What the last frame asked for, in order.
+    waiting: Vec<ThumbnailKey>,
+    in_progress: Vec<ThumbnailKey>,
+    finished: Vec<(ThumbnailKey, Option<ColorImage>)>,
+    /// The kernels that no thumbnail may run.
+    held_kernels: BTreeSet<PathBuf>,
+    is_closed: bool,
 }
 
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    wake: Condvar,
+}
+
+/// One thread draws effects and models, and another decodes textures, which so never wait behind a slow effect.
+pub struct Thumbnails(Arc<Shared>);
+
 impl Thumbnails {
-    pub fn start(ctx: egui::Context, options: Options, cache_folder: PathBuf) -> Self {
-        let ((requests, inbox), (outbox, finished)) =
-            (mpsc::channel::<ThumbnailRequest>(), mpsc::channel());
-        std::thread::spawn(move || {
-            let mut renderer = ThumbnailRenderer { options, cache_folder, offscreen: None };
-            let mut waiting = Vec::new();
-            loop {
-                waiting.extend(inbox.try_iter());
-                // Pictures and models are quick, and a picker is open for them now.
-                let next = waiting.iter().position(|((kind, _), _)| *kind != FileKind::Effect);
-                let next = (!waiting.is_empty()).then(|| waiting.remove(next.unwrap_or(0)));
-                if next.is_none() {
-                    renderer.offscreen = None;
-                }
-                let Some((subject, held)) = next.or_else(|| inbox.recv().ok()) else { return };
-                let Some(picture) = renderer.thumbnail(&subject, &held) else { continue };
-                let size = [picture.width(), picture.height()].map(|side| side as usize);
-                if outbox
-                    .send((subject, ColorImage::from_rgba_unmultiplied(size, &picture)))
-                    .is_err()
-                {
-                    return;
-                }
-                ctx.request_repaint();
-            }
-        });
-        Self { requests, finished }
-    }
-
-    pub fn request(&self, subject: ThumbnailKey, held_kernels: BTreeSet<PathBuf>) {
-        if self.requests.send((subject, held_kernels)).is_err() {
-            tracing::warn!("the thread that draws thumbnails has stopped");
+    pub fn start(ctx: &egui::Context, options: &Options, cache_folder: &Path) -> Self {
+        let shared = Arc::<Shared>::default();
+        for takes_textures in [true, false] {
+            let (ctx, shared) = (ctx.clone(), shared.clone());
+            let (options, cache_folder) = (options.clone(), cache_folder.to_owned());
+            let renderer = ThumbnailRenderer { options, cache_folder, offscreen: None };
+            std::thread::spawn(move || shared.serve(&ctx, renderer, takes_textures));
         }
+        Self(shared)
     }
 
-    pub fn finished(&self) -> impl Iterator<Item = (ThumbnailKey, ColorImage)> {
-        self.finished.try_iter()
+    /// Replaces all earlier requests, and returns the finished thumbnails. `None` is one that failed.
+    pub fn exchange(
+        &self,
+        mut wanted: Vec<ThumbnailKey>,
+        held_kernels: &BTreeSet<PathBuf>,
+    ) -> Vec<(ThumbnailKey, Option<ColorImage>)> {
+        let mut queue = self.0.lock();
+        wanted.retain(|it| {
+            !queue.in_progress.contains(it) && queue.finished.iter().all(|(done, _)| done != it)
+        });
+        if queue.waiting != wanted {
+            self.0.wake.notify_all();
+        }
+        queue.waiting = wanted;
+        queue.held_kernels.clone_from(held_kernels);
+        std::mem::take(&mut queue.finished)
+    }
+}
+
+impl Drop for Thumbnails {
+    fn drop(&mut self) {
+        self.0.lock().is_closed = true;
+        self.0.wake.notify_all();
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn serve(&self, ctx: &egui::Context, mut renderer: ThumbnailRenderer, takes_textures: bool) {
+        let next = |queue: &Queue| {
+            queue
+                .waiting
+                .iter()
+                .position(|(kind, _)| (*kind == FileKind::Texture) == takes_textures)
+        };
+        loop {
+            let patience = if renderer.offscreen.is_some() { IDLE } else { Duration::MAX };
+            let woken = self.wake.wait_timeout_while(self.lock(), patience, |it| {
+                !it.is_closed && next(it).is_none()
+            });
+            let (mut queue, _) = woken.unwrap_or_else(PoisonError::into_inner);
+            if queue.is_closed {
+                return;
+            }
+            let subject = next(&queue).map(|at| queue.waiting.remove(at));
+            queue.in_progress.extend(subject.clone());
+            let held = queue.held_kernels.clone();
+            drop(queue);
+            let Some(subject) = subject else {
+                renderer.offscreen = None;
+                continue;
+            };
+            let picture = renderer.thumbnail(&subject, &held).map(|picture| {
+                let size = [picture.width(), picture.height()].map(|side| side as usize);
+                ColorImage::from_rgba_unmultiplied(size, &picture)
+            });
+            let mut queue = self.lock();
+            queue.in_progress.retain(|other| *other != subject);
+            queue.finished.push((subject, picture));
+            drop(queue);
+            ctx.request_repaint();
+        }
     }
 }
 

@@ -40,14 +40,6 @@ pub fn menu_bar(ui: &mut Ui, cx: &PanelContext<'_>) {
                     }
                     ui.add_space(size::PADDING);
                     roles(ui, cx);
-                    ui.add_space(size::PADDING);
-                    let modified = cx.tab.document.is_modified();
-                    let name = format!(
-                        "{}{}",
-                        cx.tab.document.name(),
-                        if modified { "  •  unsaved" } else { "" }
-                    );
-                    ui.add(egui::Label::new(RichText::new(name).color(color::TEXT_DIM)).truncate());
                 });
             }
         });
@@ -56,7 +48,7 @@ pub fn menu_bar(ui: &mut Ui, cx: &PanelContext<'_>) {
 
 fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
     ui.menu_button("File", |ui| {
-        menu(ui, cx, &[&[New, NewScene, Open, OpenPath]]);
+        menu(ui, cx, &[&[New, NewScene, Open, OpenPath, OpenProject]]);
         ui.add_enabled_ui(!cx.preferences.recent.is_empty(), |ui| {
             let entry = menu_entry(ui, Some(Icon::History), "Open Recent", "›");
             egui::containers::menu::SubMenu::new().show(ui, &entry, |ui| {
@@ -76,9 +68,9 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             cx,
             &[
                 &[],
-                &[Save, SaveAs, SaveToPath, RestoreBackup, ExportFlipbook],
+                &[Save, SaveAs, SaveToPath, SaveAll, RenameFile, RestoreBackup, ExportFlipbook],
                 &[NewWgslKernel, NewHlslKernel, NewWgslMaterial, NewHlslMaterial],
-                &[Quit],
+                &[CloseTab, Quit],
             ],
         );
     });
@@ -92,6 +84,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
                 &[cx.add_command(), AddMesh, AddDecal],
                 &[Duplicate, Rename, Delete],
                 &[MoveUp, MoveDown],
+                &[EditInPlace],
             ],
         );
     });
@@ -124,7 +117,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
         );
     });
     ui.menu_button("Window", |ui| {
-        menu(ui, cx, &[&[Palette, DesignerView], &[]]);
+        menu(ui, cx, &[&[Palette, DesignerView], &[NextTab, PreviousTab], &[]]);
         for panel in Panel::ALL {
             if menu_entry(ui, Some(panel.icon()), panel.title(), "").clicked() {
                 cx.send(Action::ShowPanel(panel));

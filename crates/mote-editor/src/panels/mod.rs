@@ -1,5 +1,6 @@
 //! The docked panels and the bars. Each reads a `PanelContext`, and changes nothing but by sending actions.
 
+pub mod assets;
 pub mod bars;
 mod command_widgets;
 mod export;
@@ -12,6 +13,7 @@ pub mod problems;
 mod selecting;
 mod stage;
 mod statistics;
+pub mod tab_bar;
 mod timeline;
 mod viewport;
 
@@ -39,6 +41,7 @@ pub fn show(ui: &mut Ui, layout: &mut Layout, cx: &PanelContext<'_>) {
             .show_inside(ui, &mut Panels(cx));
         shares(layout).zip(kept).for_each(|(share, kept)| *share = kept);
     });
+    assets::show_dragged(ui, cx);
 }
 
 fn shares(layout: &mut Layout) -> impl Iterator<Item = &mut f32> {

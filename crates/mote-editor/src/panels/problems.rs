@@ -9,7 +9,7 @@ use crate::action::Action;
 use crate::context::PanelContext;
 use crate::paths::name_of;
 use crate::theme::{self, color, size};
-use crate::widgets::{empty_state, menu_entry, scrolling};
+use crate::widgets::{empty_state, menu_entry, scrolling, text_button};
 
 /// How much of a long source line shows on either side of the fault, in characters.
 const CONTEXT: usize = 70;
@@ -20,8 +20,18 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         return empty_state(ui, Icon::CircleCheck, "Nothing is wrong");
     }
     scrolling(ui, |ui| {
+        for missing in &cx.tab.loaded.missing {
+            ui.horizontal(|ui| {
+                let name = name_of(&missing.path);
+                if text_button(ui, "Relink…").accessible_name(format!("Relink {name}")).clicked()
+                {
+                    cx.send(Action::Relink(missing.clone()));
+                }
+                ui.add(egui::Label::new(format!("{name} is missing")).truncate());
+            });
+        }
         for (index, problem) in problems.iter().enumerate() {
-            if index > 0 {
+            if index > 0 || !cx.tab.loaded.missing.is_empty() {
                 ui.separator();
             }
             let document = &cx.tab.document;

@@ -53,6 +53,7 @@ fn emitters(ui: &mut Ui, cx: &PanelContext<'_>) {
         let bar = Some((emitter.share, tint));
         if (TableRow { bar, ..TableRow::new(&emitter.name, &figures, FIGURE) }).show(ui).clicked()
             && cx.tab.document.effect().is_some()
+            && emitter.effect.is_none()
         {
             cx.send(Action::Select(Some(index)));
         }

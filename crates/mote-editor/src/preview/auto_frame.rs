@@ -100,7 +100,9 @@ impl AutoFrame {
 fn bulk_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
     const PAGES: u32 = 32;
     const OUTLIER_SHARE: f32 = 0.1;
-    let mut emitters: Vec<_> = player.sample_particles(PAGES)?.into_iter().flatten().collect();
+    // An effect that is edited in a level is the first of its instances.
+    let mut emitters: Vec<_> =
+        player.sample_particles(PAGES)?.into_iter().take(1).flatten().collect();
     emitters.retain(|particles| !particles.is_empty());
     let sizes = emitters
         .iter()

@@ -11,12 +11,15 @@ use mote_effect::{Content, Scene};
 use mote_runtime::authoring::Bundle;
 
 use crate::document::{is_same, without_hidden};
-use crate::session::Session;
+use crate::session::{InPlace, Session};
+
+/// The tab's id and its load's serial number, and the same for any level that it is edited in.
+type Loads = (u64, u64, Option<(InPlace, u64)>);
 
 #[derive(Default)]
 pub struct BundleSync {
-    /// The content, the load's serial number and the held kernels at the last call.
-    seen: Option<(Content, u64, BTreeSet<PathBuf>)>,
+    /// The content, the loads and the held kernels at the last call.
+    seen: Option<(Content, Loads, BTreeSet<PathBuf>)>,
     last_sent: Bundle,
 }
 
@@ -28,12 +31,16 @@ impl BundleSync {
             &session.tab.loaded,
             &session.preferences.held_kernels,
         );
-        if self.seen.as_ref().is_some_and(|seen| {
-            is_same(&seen.0, content) && seen.1 == loaded.serial && seen.2 == *held
-        }) {
+        let level = session.tab.view.in_place.zip(session.level().map(|(it, _)| it.loaded.serial));
+        let loads = (session.tab.id, loaded.serial, level);
+        if self
+            .seen
+            .as_ref()
+            .is_some_and(|seen| is_same(&seen.0, content) && seen.1 == loads && seen.2 == *held)
+        {
             return None;
         }
-        self.seen = Some((content.clone(), loaded.serial, held.clone()));
+        self.seen = Some((content.clone(), loads, held.clone()));
         let mut bundle = session.playable();
         bundle.level = loaded.preview_level.clone().or(bundle.level);
         match (&loaded.content, content) {
@@ -48,6 +55,7 @@ impl BundleSync {
             }
             (_, Content::Scene(scene)) => bundle.scene = without_hidden(scene),
         }
+        let bundle = session.in_level(&bundle).unwrap_or(bundle);
         let was = std::mem::replace(&mut self.last_sent, bundle);
         (!plays_the_same(&was, &self.last_sent)).then(|| self.last_sent.clone())
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use auto_frame::AutoFrame;
-use bundle_sync::BundleSync;
+pub use bundle_sync::BundleSync;
 use glam::Vec3;
 use mote_playback::{Player, Trigger};
 use mote_runtime::Transform;
@@ -38,6 +38,8 @@ pub struct Preview {
     auto_frame: AutoFrame,
     readback: Readback,
 
+    /// The id of the tab that the player's triggers belong to.
+    tab: u64,
     /// What the stage has been given, and where the preview motion had carried it.
     scenery: (Arc<Scenery>, Option<Transform>),
     motion: PreviewMotion,
@@ -71,6 +73,7 @@ impl Preview {
             auto_frame: AutoFrame::default(),
             readback: Readback::new(gpu),
 
+            tab: session.tab.id,
             scenery: Default::default(),
             motion: PreviewMotion::default(),
             hidden: Vec::new(),
@@ -123,13 +126,17 @@ impl Preview {
     }
 
     fn sync_with_session(&mut self, session: &mut Session) {
+        if std::mem::replace(&mut self.tab, session.tab.id) != session.tab.id {
+            self.player.clear_triggers();
+            (self.auto_frame, self.last_played, self.outdated) = (AutoFrame::default(), None, true);
+        }
         if let Some(bundle) = self.bundle_sync.next(session) {
             self.player.edit(bundle);
             self.readback.clear_errors();
             session.tab.stats.traced = None;
             self.outdated = true;
         }
-        let in_scene = session.tab.document.scene().is_some();
+        let in_scene = session.tab.document.scene().is_some() || session.level().is_some();
         let motion = session.tab.motion();
         if std::mem::replace(&mut self.motion, motion) != motion {
             self.player.set_path(motion.as_path());
@@ -153,7 +160,7 @@ impl Preview {
     fn update_scenery(&mut self, session: &Session) {
         let carried = self.player.instances().next().filter(|_| self.motion.as_path().is_some());
         let transform = carried.map(|(_, instance)| instance.transform());
-        let scenery = &session.tab.loaded.scenery;
+        let scenery = &session.level().map_or(&session.tab, |(level, _)| level).loaded.scenery;
         if !Arc::ptr_eq(&self.scenery.0, scenery) || self.scenery.1 != transform {
             let moved = transform.map(|transform| scenery.moved(transform));
             self.stage.set_scenery(&self.gpu, moved.as_ref().unwrap_or(scenery));

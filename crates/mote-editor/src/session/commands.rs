@@ -42,6 +42,12 @@ impl Session {
             Fire => !self.tab.trigger_names().is_empty(),
             MoveUp | MoveDown => document.step_in_list(command == MoveDown).is_some(),
             SelectNext => self.tab.derived.outline.next(selected).is_some(),
+            SaveAll => self.modified_tabs().next().is_some(),
+            RenameFile => self.tab.document.path().is_some_and(|it| it.exists()),
+            EditInPlace => {
+                self.level().is_some() || self.tab.document.selected_instance().is_some()
+            }
+            NextTab | PreviousTab => self.tabs().nth(1).is_some(),
             ClearLoopRange => self.tab.playback.range.is_some(),
             _ => true,
         }
@@ -70,6 +76,7 @@ impl Session {
             Command::Overdraw => self.viewport.show == mote_runtime::Show::Overdraw,
             Command::Wireframe => self.viewport.show == mote_runtime::Show::Wireframe,
             Command::DesignerView => self.preferences.designer,
+            Command::EditInPlace => self.level().is_some(),
             Command::Snap => self.preferences.snap,
             Command::Gizmos => self.preferences.gizmos,
             Command::Colliders => self.preferences.collider_outlines,

@@ -5,9 +5,11 @@ mod commands;
 mod end_times;
 mod file_field;
 mod ground;
+mod in_place;
 mod item_colors;
 mod outline;
 mod tab;
+mod tabs;
 mod trial;
 mod viewport;
 mod visibility;
@@ -15,15 +17,18 @@ mod visibility;
 pub use file_field::FileField;
 pub use ground::{GroundFollower, floor_below, surface_above};
 pub use outline::OutlineRow;
+pub use tab::{InPlace, Tab};
 pub use trial::KernelTrial;
 pub use viewport::Tool;
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use mote_effect::BakeSettings;
+use mote_project::{MoveError, Recovered};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, StageSettings};
-use tab::Tab;
+use tabs::BackgroundTab;
 use viewport::Viewport;
 
 use crate::document::{Document, Edit};
@@ -32,11 +37,16 @@ use crate::files::preferences::Preferences;
 use crate::library::Library;
 
 pub struct Session {
-    /// The open document. Nothing outside it needs resetting when another takes its place.
+    /// The document in front, which the panels show.
     pub tab: Tab,
+    background: HashMap<u64, BackgroundTab>,
+    /// The ids of all the tabs, from left to right.
+    tab_order: Vec<u64>,
+    last_tab_id: u64,
     pub viewport: Viewport,
     pub preferences: Preferences,
     pub library: Library,
+    /// The front document's.
     pub export: Export,
     /// Set while the GPU has yet to finish a step with the kernels that last changed.
     pub kernel_trial: Option<KernelTrial>,
@@ -54,6 +64,9 @@ impl Session {
     pub fn new(document: Document, preferences: Preferences) -> Self {
         Self {
             tab: Tab::new(0, document, Camera::default()),
+            background: HashMap::new(),
+            tab_order: vec![0],
+            last_tab_id: 0,
             viewport: Viewport::default(),
             preferences,
             library: Library::default(),
@@ -63,10 +76,11 @@ impl Session {
         }
     }
 
-    /// Replaces the open document.
-    pub fn open(&mut self, document: Document) {
-        self.tab = Tab::new(self.tab.id + 1, document, self.tab.view.camera);
-        self.export.begin_document();
+    /// A new device has none of the old one's textures.
+    pub fn forget_textures(&mut self) {
+        self.library.thumbnails.clear();
+        self.export.forget_textures();
+        self.background.values_mut().for_each(|it| it.export.forget_textures());
     }
 
     /// Applies an edit, or says why not.
@@ -93,6 +107,14 @@ impl Session {
         self.notice = Some(Notice { text, is_error: true, until });
     }
 
+    /// Says what was done about an interrupted move, if there was one.
+    pub fn report_recovery(&mut self, outcome: Result<Option<Recovered>, MoveError>) {
+        match outcome {
+            Ok(recovered) => recovered.into_iter().for_each(|it| self.notify_error(it.to_string())),
+            Err(error) => self.notify_error(error.to_string()),
+        }
+    }
+
     pub fn stage_settings(&self) -> StageSettings {
         let mut settings = self.preferences.stage.settings();
         settings.drawing.show = self.viewport.show;
@@ -114,7 +136,11 @@ impl Session {
 
     /// What has been loaded, without the kernels that are held back.
     pub fn playable(&self) -> Bundle {
-        let (mut bundle, held) = (self.tab.loaded.bundle.clone(), &self.preferences.held_kernels);
+        self.without_held_kernels(self.tab.loaded.bundle.clone())
+    }
+
+    fn without_held_kernels(&self, mut bundle: Bundle) -> Bundle {
+        let held = &self.preferences.held_kernels;
         for prepared in bundle.effects.values_mut() {
             prepared.resources.kernels.retain(|_, kernel| {
                 kernel.file().on_disk().is_none_or(|file| !held.contains(file))

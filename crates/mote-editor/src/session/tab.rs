@@ -1,8 +1,9 @@
 //! One open document, with all the state that goes when it is closed.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use mote_effect::{Content, Diagnostic, Fault, FullKernel};
+use mote_effect::{Content, Diagnostic, Fault, FullKernel, relative_path};
 use mote_stage::Camera;
 
 use super::end_times::EndTimes;
@@ -28,6 +29,8 @@ pub struct Tab {
     pub derived: Derived,
     /// Why the document's own file, changed by another program, could not be read again.
     pub file_problem: Option<Diagnostic>,
+    /// The document's file has been touched, and not yet compared.
+    pub file_touched: bool,
     /// An emitter's index and its newly chosen full kernel, until that has compiled.
     pub(super) pending_guess: Option<(usize, FullKernel)>,
 }
@@ -40,6 +43,7 @@ pub struct View {
     pub visibility: Visibility,
     /// The effect that each click in the viewport places.
     pub placing: Option<AssetSource>,
+    pub in_place: Option<InPlace>,
     /// Set to have the camera fitted to the particles.
     pub wants_framing: bool,
     /// Set to have the outliner start renaming the selection.
@@ -49,6 +53,13 @@ pub struct View {
     pub outline: OutlineFilter,
     /// Whether a drag in the viewport selects, and does not orbit.
     pub box_select: bool,
+}
+
+/// The instance, in another tab's scene, at which an effect is being edited.
+#[derive(Clone, Copy, PartialEq)]
+pub struct InPlace {
+    pub scene_tab: u64,
+    pub instance: usize,
 }
 
 /// What is computed from the document once for each edit or load, and not in each frame.
@@ -72,8 +83,19 @@ impl Tab {
             ..View::default()
         };
         let (loaded, playback, stats, derived) = Default::default();
-        let (file_problem, pending_guess) = (None, None);
-        Self { id, document, loaded, playback, view, stats, derived, file_problem, pending_guess }
+        let (file_problem, file_touched, pending_guess) = Default::default();
+        Self {
+            id,
+            document,
+            loaded,
+            playback,
+            view,
+            stats,
+            derived,
+            file_problem,
+            file_touched,
+            pending_guess,
+        }
     }
 
     /// A renamed emitter keeps its colour, mute and solo. A new one gets none from an earlier holder of its name.
@@ -136,9 +158,21 @@ impl Tab {
         (0..emitters.len()).filter(|&index| !is_shown(&emitters[index].name)).collect()
     }
 
-    /// A scene has no preview motion.
+    /// How the document names a kernel's file: as the kernel lists do, or else by its path.
+    pub fn kernel_name(&self, file: &Path) -> String {
+        let (real, mut listed) = (file.canonicalize().ok(), self.loaded.available.kernels.iter());
+        let found =
+            listed.find(|it| it.file.on_disk().is_some_and(|it| it.canonicalize().ok() == real));
+        found.map_or_else(|| relative_path(file, self.document.folder()), |it| it.name.clone())
+    }
+
+    /// A scene has no preview motion, and nor has an effect that is edited in one.
     pub fn motion(&self) -> PreviewMotion {
-        if self.document.scene().is_some() { PreviewMotion::default() } else { self.view.motion }
+        if self.document.scene().is_some() || self.view.in_place.is_some() {
+            PreviewMotion::default()
+        } else {
+            self.view.motion
+        }
     }
 
     /// Whether the item at `index` is enabled and not hidden.
@@ -192,6 +226,12 @@ impl Tab {
         let all = self.document.selected_instance().is_none().then_some(None);
         self.playback.fired.extend(selected.chain(all).map(|instance| (instance, trigger.clone())));
         self.playback.playing = true;
+    }
+
+    /// The files of the effects that the scene places.
+    pub fn placed_effects(&self) -> Vec<AssetSource> {
+        let names = self.loaded.bundle.effects.keys().filter(|_| self.document.scene().is_some());
+        names.map(|name| AssetSource::named(self.document.folder(), name)).collect()
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -13,6 +13,11 @@ fn opened(project: &Project, text: &str) -> Document {
     Document::open(&project.path("fire.ron")).unwrap()
 }
 
+/// What a save would write, laid out in the saved form.
+fn formatted(document: &Document) -> String {
+    mote_effect::Document::parse(Path::new("saved"), document.text()).unwrap().formatted()
+}
+
 fn path(text: &str) -> FieldPath {
     text.parse().unwrap()
 }
@@ -115,7 +120,8 @@ fn check(document: &Document, model: &Model) -> Result<(), TestCaseError> {
         count += 3;
     }
     prop_assert_eq!(comments.all_lines().len(), count, "{}", text);
-    prop_assert!(text.starts_with("// head\n") && text.ends_with("// last\n    ],\n)\n// foot\n"));
+    prop_assert!(text.starts_with("// head\n") && text.ends_with("// foot\n"));
+    prop_assert!(read.formatted().ends_with("// last\n    ],\n)\n// foot\n"));
     Ok(())
 }
 
@@ -187,7 +193,7 @@ fn comments_stay_with_drives_keys_uniforms_and_fields_that_an_edit_only_touches(
     );
     let mut after = |edit: Edit| {
         document.apply("Edit", edit).unwrap();
-        document.text().split_whitespace().collect::<Vec<_>>().join(" ")
+        formatted(&document).split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let text = after(Edit::Rearrange { path: path("emitters[0].forces"), order: vec![1] });
     assert!(
@@ -233,7 +239,7 @@ fn comments_and_line_endings_come_through_a_crash_and_several_saves_with_no_ques
         app.press_with(CTRL, Key::S);
     }
     let saved = project.read("fire.ron");
-    assert!(saved.contains("speed: 9,\r\n") && !saved.replace("\r\n", "").contains('\n'));
+    assert!(saved.contains(" speed: 9") && !saved.replace("\r\n", "").contains('\n'));
     check(&opened(&project, &saved.replace('\r', "")), &commented(false).1).unwrap();
 }
 
@@ -266,11 +272,7 @@ fn a_pasted_item_brings_its_comments_and_those_of_what_comes_with_it() {
     source.paste(&copied);
     assert_eq!(["child", "born", "parent", "head"].map(|it| count(&source, it)), [2, 2, 1, 1]);
     assert!(
-        source
-            .session()
-            .tab
-            .document
-            .text()
+        formatted(&source.session().tab.document)
             .contains("/* child */ Emitter(\n            name: \"child 2\"")
     );
 

@@ -69,7 +69,8 @@ fn a_drive_follows_its_field_through_edits() {
 
     app.click("Effect");
     app.click("Settings of Intensity");
-    app.choose("Field", "lifetime");
+    app.click("Field");
+    app.write_line("lifet");
     app.choose("Emitter", "Every emitter");
     assert_eq!(drives(&app), [" lifetime"]);
 }

@@ -69,7 +69,11 @@ fn a_link_scrolls_to_its_section_and_collision_offers_a_ground() {
     app.harness.set_size(vec2(1280.0, 500.0));
     app.settle();
     app.click("Go to Motion");
-    assert!(app.rect("Motion").top() < 110.0, "{:?}", app.rect("Motion"));
+    assert!(
+        app.rect("Motion").top() < app.rect("Go to Motion").bottom() + 20.0,
+        "{:?}",
+        app.rect("Motion")
+    );
     app.click("Set collision");
     app.click("Nothing to hit. Add a ground plane");
     assert!(app.effect().colliders.len() == 1 && !app.shows("Nothing to hit"));

@@ -11,10 +11,12 @@ mod inspector;
 mod materials;
 mod panels;
 mod preview;
+mod project;
 mod recovery;
 mod reload;
 mod save_as;
 mod selection;
+mod tabs;
 mod tweaks;
 mod window;
 
@@ -86,7 +88,10 @@ impl Project {
         let folders = UserFolders::inside(&self.path("user/settings"));
         *harness.state_mut() = Some(Editor::new(&harness.ctx, &options, folders).unwrap());
         let mut app = App { harness, project: self.clone() };
-        app.until("the first load", |app| app.session().tab.loaded.is_ready());
+        app.until("the first load", |app| {
+            let library = &app.session().library;
+            app.session().tab.loaded.is_ready() && library.is_listed()
+        });
         app.settle();
         app
     }

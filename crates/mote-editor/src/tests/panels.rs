@@ -201,12 +201,13 @@ fn the_library_is_searched_and_opens_or_lends_an_effect() {
     );
     let mut app = project.start(Some("fire.ron"));
     app.enter("Search the library", "zeph blue");
+    app.asset("Blue zephyr");
     assert!(app.harness.query_all_by_role(Role::ListItem).count() == 1);
     app.clicks_at(app.rect("Blue zephyr").center(), PointerButton::Secondary, 1);
     app.click("Add its emitters to this effect");
     assert_eq!((app.names(), app.emitter().speed.max), (vec!["sparks", "smoke 2", "smoke"], 9.0));
-    app.click("Blue zephyr");
-    app.click("Don't Save");
+    app.open_asset("Blue zephyr");
+    assert_eq!(app.tabs(), ["fire.ron*", "blue_zephyr.ron"]);
     assert_eq!(app.names(), ["smoke"]);
 }
 

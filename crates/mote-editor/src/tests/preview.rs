@@ -156,3 +156,26 @@ fn a_kernel_that_has_run_a_step_is_not_blamed_for_a_kill() {
     drop(playing);
     assert!(project.start(Some("fire.ron")).session().preferences.held_kernels.is_empty());
 }
+
+#[test]
+fn each_tab_gets_its_own_frame_back_and_an_effect_in_place_plays_at_its_instance() {
+    let mut playing = GpuApp::new("emission: [Burst(count: 5)], lifetime: 99", "", "0.5");
+    let alone = playing.numbers();
+    playing.app.project.write(
+        "camp.ron",
+        r#"Scene(version: 1, instances: [Instance(effect: "fire.ron", position: (-9, 0, 0)),
+            Instance(name: "right", effect: "fire.ron", position: (9, 0, 0), start: 3)])"#,
+    );
+    playing.app.drop_file("camp.ron");
+    playing.app.enter("Time", "4");
+    playing.until("the scene", |app| app.session().tab.stats.alive() == 10);
+    playing.app.show_tab("fire.ron");
+    assert_eq!(playing.numbers(), alone);
+
+    playing.app.show_tab("camp.ron");
+    playing.app.click("right");
+    playing.app.press(Key::P);
+    playing.app.enter("Count", "7");
+    playing.until("both copies", |app| app.session().tab.stats.alive() == 14);
+    assert!((playing.numbers()[0] - 9.0).abs() < 0.1);
+}

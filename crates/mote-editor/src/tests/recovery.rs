@@ -53,13 +53,11 @@ fn closing_with_changes_asks() {
 }
 
 #[test]
-fn a_dropped_effect_opens_only_once_the_changes_are_settled() {
+fn a_dropped_effect_opens_in_a_tab_and_leaves_the_changes_alone() {
     let mut app = edited();
     app.project.write("other.ron", CHANGED);
     app.drop_file("other.ron");
-    assert_eq!(app.effect().seed, 0);
-    app.press(Key::Enter);
-    assert!(app.project.read("fire.ron").contains("speed: 7"));
+    assert_eq!(app.tabs(), ["fire.ron*", "other.ron"]);
     assert_eq!(app.effect().seed, 9);
     assert_eq!(
         app.session().preferences.recent,
@@ -144,9 +142,9 @@ fn two_editors_that_die_are_both_recovered_and_a_living_one_is_left_alone() {
         (first.editor().title().as_str(), first.names()),
         ("Untitled* - Mote", vec!["never saved"])
     );
-    let mut second = project.start(None);
-    second.click("Recover");
-    second.press_with(CTRL, Key::S);
+    assert!(!project.start(None).shows("Recover"));
+    first.show_tab("fire.ron");
+    first.press_with(CTRL, Key::S);
     assert!(project.read("fire.ron").contains("speed: 7"));
 }
 

@@ -16,6 +16,41 @@ pub fn dropdown(
     current: &str,
     entries: impl FnOnce(&mut Ui),
 ) -> Response {
+    let response = dropdown_button(ui, rect, name, current);
+    Popup::menu(&response).gap(2.0).show(|ui| {
+        ui.set_min_width(rect.width() - 14.0);
+        egui::ScrollArea::vertical().max_height(420.0).min_scrolled_height(420.0).show(ui, entries);
+    });
+    response
+}
+
+/// A dropdown with a search box over its entries, which are given its text and return the choice.
+pub fn search_dropdown<T>(
+    ui: &mut Ui,
+    rect: Rect,
+    name: &str,
+    current: &str,
+    hint: &'static str,
+    entries: impl FnOnce(&mut Ui, &str) -> Option<T>,
+) -> Option<T> {
+    let response = dropdown_button(ui, rect, name, current);
+    let id = response.id.with("query");
+    let mut query: String =
+        ui.data(|data| data.get_temp(id)).filter(|_| !response.clicked()).unwrap_or_default();
+    let popup = Popup::menu(&response)
+        .gap(2.0)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    let shown = popup.show(|ui| {
+        ui.set_width((rect.width() - 14.0).max(300.0));
+        super::text::search_box(ui, hint, &mut query).request_focus();
+        ui.data_mut(|data| data.insert_temp(id, query.clone()));
+        let area = egui::ScrollArea::vertical().max_height(380.0).min_scrolled_height(380.0);
+        area.show(ui, |ui| entries(ui, &query)).inner.inspect(|_| ui.close())
+    });
+    shown?.inner
+}
+
+fn dropdown_button(ui: &Ui, rect: Rect, name: &str, current: &str) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(current.to_owned()),
@@ -26,10 +61,6 @@ pub fn dropdown(
     let (text, arrow) = split_right(rect, size::ROW - 2.0);
     paint_text(ui, text.with_min_x(text.left() + 6.0), current, theme::body(), color::TEXT);
     paint_icon(ui, arrow.center(), Icon::ChevronDown, 12.0, color::TEXT_DIM);
-    Popup::menu(&response).gap(2.0).show(|ui| {
-        ui.set_min_width(rect.width() - 14.0);
-        egui::ScrollArea::vertical().max_height(420.0).min_scrolled_height(420.0).show(ui, entries);
-    });
     response
 }
 

@@ -20,11 +20,11 @@ mod text;
 
 pub use button::{IconButton, checkbox, primary_button, text_button};
 pub use format::{counted, grouped, round_step, snapped, title};
-pub use menu::{dropdown, menu_entry, one_of, or_none, select};
+pub use menu::{dropdown, menu_entry, one_of, or_none, search_dropdown, select};
 pub use number::{Number, compact};
 pub use number_each::MIXED;
 pub use number_input::{Arity, NumberInput};
-pub use paint::{paint_area, paint_icon, paint_tag, paint_text};
+pub use paint::{paint_area, paint_caption, paint_icon, paint_tag, paint_text};
 pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use scroll::{empty_state, rows, scrolling, sectioned};
 pub use text::{TextBox, search_box, start_typing};

@@ -29,6 +29,21 @@ pub fn paint_tag(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, 
     painter.galley(plate.min + padding, galley, color);
 }
 
+/// Like [`paint_text`], with the ellipsis in the middle, since files' names often differ only at their ends.
+pub fn paint_caption(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) {
+    let mut letters: Vec<_> = text.chars().collect();
+    let width = |letter: char| ui.fonts_mut(|fonts| fonts.glyph_width(&font, letter));
+    let mut excess = letters.iter().map(|it| width(*it)).sum::<f32>() - rect.width();
+    if excess > 0.0 {
+        excess += width('…') + 1.0;
+        while excess > 0.0 && !letters.is_empty() {
+            excess -= width(letters.remove((letters.len() - 1) / 2));
+        }
+        letters.insert(letters.len() / 2, '…');
+    }
+    paint_text(ui, rect, &String::from_iter(letters), font, color);
+}
+
 /// Paints a plotted line, with a faint fill of its colour down to `floor`.
 pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Color32) {
     let mut wash = egui::Mesh::default();

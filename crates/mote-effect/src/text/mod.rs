@@ -2,8 +2,10 @@
 
 mod comments;
 mod line_ending;
+mod merge;
 mod outline;
 mod read;
+mod syntax;
 mod tokens;
 mod typos;
 mod write;
@@ -12,6 +14,7 @@ use std::path::Path;
 
 pub use comments::Comments;
 pub use line_ending::LineEnding;
+pub(crate) use merge::merge;
 pub(crate) use outline::Outline;
 pub(crate) use read::read;
 pub use typos::explain_merge_marker;

@@ -7,7 +7,7 @@ use crate::{
 };
 
 const LINE_WIDTH: usize = 100;
-const INDENT: &str = "    ";
+pub(super) const INDENT: &str = "    ";
 
 /// A part of a document, in the form that [`value_from_ron`](crate::value_from_ron) reads.
 pub fn value_to_ron(kind: &Kind, value: &Value) -> String {

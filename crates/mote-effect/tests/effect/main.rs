@@ -8,5 +8,6 @@ mod parameters;
 mod reading;
 mod round_trip;
 mod saving;
+mod small_diffs;
 mod timing;
 mod tweaks;

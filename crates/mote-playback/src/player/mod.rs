@@ -301,7 +301,10 @@ impl Player {
     }
 
     fn apply_hidden_emitters(&mut self) {
-        for id in self.scene.ids() {
+        // The indices are those of a lone effect, which may stand among a scene's others.
+        let placed = self.scene.placed().iter().zip(self.scene.ids());
+        let has_lone = placed.clone().any(|(it, _)| *it.file == *Bundle::LONE);
+        for (_, id) in placed.filter(|(it, _)| !has_lone || *it.file == *Bundle::LONE) {
             self.engine
                 .instance_mut(*id)
                 .into_iter()

@@ -83,7 +83,7 @@ pub struct Bundle {
 
 impl Bundle {
     /// No instance of a scene is played under this name, which is that of a file not yet chosen.
-    const LONE: &str = "";
+    pub const LONE: &str = "";
 
     /// One instance of the effect, at the origin.
     pub fn single(prepared: EffectBundle) -> Self {

@@ -13,7 +13,7 @@ use mote_kernel::{Compiler, KernelPath, SearchPath};
 use crate::{
     Options,
     console::{self, counted},
-    input::{is_pack, read_pack},
+    input::{is_pack, read_pack, recover_move},
 };
 
 #[derive(clap::Args)]
@@ -37,6 +37,7 @@ impl Check {
             includes: Vec::new(),
         };
         for path in &self.paths {
+            recover_move(path)?;
             let before = checker.files;
             if path.is_dir() {
                 checker.folder(path)
@@ -90,6 +91,8 @@ impl Checker<'_> {
             let path = entry.path();
             // Links to folders are not followed, so a loop of them does no harm.
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                let unsettled = recover_move(&path).err();
+                self.add(unsettled.map(|error| Diagnostic::error(&path, error)));
                 self.folder(&path);
             } else if FileKind::Kernel.is_of(&path) {
                 let kernel = KernelPath::Disk(path.clone());

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mote_effect::{Diagnostic, Document, limits, save_atomically};
 
-use crate::console;
+use crate::{console, input::recover_move};
 
 #[derive(clap::Args)]
 pub struct Fmt {
@@ -18,6 +18,7 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self) -> anyhow::Result<()> {
+        self.files.iter().try_for_each(|file| recover_move(file))?;
         let errors: Vec<_> = self.files.iter().filter_map(|file| self.format(file).err()).collect();
         Ok(console::report(&errors)?)
     }

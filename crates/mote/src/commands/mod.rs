@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod check;
 mod fmt;
+mod mv;
 mod pack;
 mod render;
 mod simulate;
@@ -14,8 +15,12 @@ use crate::Options;
 pub enum Command {
     /// Check effects, scenes, kernels and packs. Needs no GPU.
     Check(check::Check),
-    /// Rewrite files as the editor would save them. Needs no GPU.
+    /// Rewrite files in the saved form, with defaults left out. Needs no GPU.
     Fmt(fmt::Fmt),
+    /// Move or rename a file or folder, and update all that names it. Needs no GPU.
+    Mv(mv::Move),
+    /// Point all that names a missing file at another. Needs no GPU.
+    Relink(mv::Relink),
     /// Print the state at a time as JSON.
     Simulate(simulate::Simulate),
     /// Draw an image, a numbered sequence or an animation.
@@ -33,6 +38,8 @@ impl Command {
         match self {
             Self::Check(command) => command.run(options),
             Self::Fmt(command) => command.run(),
+            Self::Mv(command) => command.run(options),
+            Self::Relink(command) => command.run(options),
             Self::Simulate(command) => command.run(options),
             Self::Render(command) => command.run(options),
             Self::Bake(command) => command.run(options),

@@ -9,6 +9,7 @@ mod embedding;
 mod fmt;
 mod library;
 mod materials;
+mod moving;
 mod outputs;
 mod pack;
 mod project;

@@ -9,6 +9,8 @@ use mote_kernel::{Kernel, ListedKernel, SearchPath};
 use mote_runtime::authoring::{Bundle, Model};
 use mote_stage::Scenery;
 
+use super::missing::MissingFile;
+
 /// The loaded files of one version of the document.
 #[derive(Default)]
 pub struct Loaded {
@@ -19,6 +21,7 @@ pub struct Loaded {
     pub problems: Vec<Diagnostic>,
     /// The emitter or instance that a problem is in.
     pub problem_items: HashMap<Diagnostic, usize>,
+    pub missing: Vec<MissingFile>,
     /// The Stage panel's level. A lone effect plays in it, but is baked without it.
     pub preview_level: Option<Arc<Model>>,
     pub scenery: Arc<Scenery>,
@@ -28,7 +31,7 @@ pub struct Loaded {
     pub serial: u64,
 }
 
-/// The files that the inspector and the library offer.
+/// The files that the inspector offers.
 #[derive(Default, PartialEq)]
 pub struct AvailableFiles {
     pub kernels: Vec<ListedKernel>,

@@ -1,6 +1,7 @@
 //! Loads what the effect names, off the UI thread, and again whenever one of those files changes.
 
 mod loaded;
+mod missing;
 mod preview_level;
 mod relocate;
 mod worker;
@@ -10,7 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 pub use loaded::Loaded;
+pub use missing::MissingFile;
 use mote_assets::KernelState;
+use mote_effect::Effect;
 use mote_kernel::Kernel;
 use worker::{LoadRequest, LoadResult, Message};
 
@@ -26,6 +29,7 @@ pub struct DiskChanges {
     pub changed_kernels: Vec<PathBuf>,
 }
 
+/// Each tab has its own, so that its files stay loaded while another is in front.
 pub struct Loader {
     requests: mpsc::Sender<Message>,
     results: mpsc::Receiver<LoadResult>,
@@ -33,8 +37,6 @@ pub struct Loader {
     /// The latest version of each kernel file that has compiled, by its real path.
     compiled: HashMap<PathBuf, Arc<Kernel>>,
     sent: Option<LoadRequest>,
-    /// Counts documents, so that what was loaded for the last one is never shown for this one.
-    generation: u64,
 }
 
 impl Loader {
@@ -45,28 +47,22 @@ impl Loader {
             .map(|folder| std::path::absolute(folder).unwrap_or(folder.clone()));
         let (requests, results) =
             worker::start(ctx.clone(), options.compiler.clone(), kernel_folder.clone());
-        Self {
-            requests,
-            results,
-            kernel_folder,
-            compiled: HashMap::new(),
-            sent: None,
-            generation: 0,
-        }
-    }
-
-    pub fn begin_document(&mut self) {
-        self.generation += 1;
+        Self { requests, results, kernel_folder, compiled: HashMap::new(), sent: None }
     }
 
     /// Asks for the files that the document now names, unless it is unchanged. Loaded files are cached.
-    pub fn request(&mut self, document: &Document, preview_level: Option<&Path>) {
+    pub fn request(
+        &mut self,
+        document: &Document,
+        preview_level: Option<&Path>,
+        unsaved_effects: Vec<(PathBuf, Arc<Effect>)>,
+    ) {
         let request = LoadRequest {
-            generation: self.generation,
             content: document.content().clone(),
             folder: document.folder().to_owned(),
             file: document.path().map(Path::to_owned),
             level: preview_level.map(Path::to_owned),
+            unsaved_effects,
         };
         if !self.sent.as_ref().is_some_and(|sent| sent.is_same(&request)) {
             self.send(Message::Load(request.clone()));
@@ -83,8 +79,7 @@ impl Loader {
     /// Replaces `current` with whatever has finished loading.
     pub fn receive(&mut self, current: &mut Loaded) -> DiskChanges {
         let mut changes = DiskChanges::default();
-        for result in self.results.try_iter().filter(|result| result.generation == self.generation)
-        {
+        for result in self.results.try_iter() {
             changes.document_touched |= result.document_touched;
             for state in result.loaded.kernels.values() {
                 let path = state.path.as_ref().and_then(|path| path.canonicalize().ok());

@@ -5,12 +5,13 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
 use mote_assets::Assets;
-use mote_effect::{Content, Diagnostic, Document, FileKind, Step, relative_path};
+use mote_effect::{Content, Diagnostic, Document, Effect, FileKind, Step, relative_path};
 use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::Bundle;
 use mote_stage::Scenery;
 
 use super::loaded::{AvailableFiles, Loaded};
+use super::missing::missing_files;
 use super::preview_level::PreviewLevel;
 use crate::document::is_same;
 use crate::files::watcher::Watcher;
@@ -24,11 +25,12 @@ const MAX_LISTED: usize = 2000;
 
 #[derive(Clone)]
 pub struct LoadRequest {
-    pub generation: u64,
     pub content: Content,
     pub folder: PathBuf,
     pub file: Option<PathBuf>,
     pub level: Option<PathBuf>,
+    /// The effects that a scene plays in place of what their files hold.
+    pub unsaved_effects: Vec<(PathBuf, Arc<Effect>)>,
 }
 
 impl LoadRequest {
@@ -36,11 +38,11 @@ impl LoadRequest {
         is_same(&self.content, &other.content)
             && self.has_same_location(other)
             && self.level == other.level
+            && self.unsaved_effects == other.unsaved_effects
     }
 
     fn has_same_location(&self, other: &Self) -> bool {
-        (self.generation, &self.folder, &self.file)
-            == (other.generation, &other.folder, &other.file)
+        (&self.folder, &self.file) == (&other.folder, &other.file)
     }
 }
 
@@ -51,7 +53,6 @@ pub enum Message {
 }
 
 pub struct LoadResult {
-    pub generation: u64,
     pub loaded: Loaded,
     pub changed: Vec<PathBuf>,
     pub document_touched: bool,
@@ -182,7 +183,7 @@ impl Worker {
             )),
         }
         let document_touched = request.file.as_ref().is_some_and(|file| changed.contains(file));
-        LoadResult { generation: request.generation, loaded, changed, document_touched }
+        LoadResult { loaded, changed, document_touched }
     }
 
     /// Also returns the files that were read or looked for.
@@ -193,6 +194,10 @@ impl Worker {
         changed: &[PathBuf],
     ) -> (Loaded, Vec<PathBuf>) {
         self.assets.forget(changed);
+        let unsaved = request.unsaved_effects.iter();
+        self.assets.unsaved_effects = unsaved
+            .filter_map(|(file, it)| Some((file.canonicalize().ok()?, it.clone())))
+            .collect();
         let found = self.assets.load(&request.content, &request.folder);
         let mut problems = problems_of(&found, request);
         let faults = problems.iter().zip(&found.faults);
@@ -205,6 +210,14 @@ impl Worker {
             _ => None,
         });
         let problem_items = problem_items.collect();
+        let missing = problems.iter().any(Diagnostic::is_error).then(|| {
+            missing_files(
+                &request.content,
+                &request.folder,
+                &found.bundle,
+                self.kernel_folder.as_deref(),
+            )
+        });
         let level_file = request.level.as_deref().filter(|_| request.content.effect().is_some());
         let preview_level =
             self.preview_level.load(level_file, changed).unwrap_or_else(|problem| {
@@ -223,6 +236,7 @@ impl Worker {
             kernels,
             problems,
             problem_items,
+            missing: missing.unwrap_or_default(),
             preview_level,
             scenery,
             available,
@@ -275,6 +289,5 @@ fn list(folder: &Path, depth: usize) -> (Vec<PathBuf>, Vec<PathBuf>) {
 }
 
 fn is_asset(path: &Path) -> bool {
-    use FileKind::*;
-    [Texture, Model, VectorField, Effect].iter().any(|kind| kind.is_of(path))
+    FileKind::of(path).is_some_and(|kind| kind != FileKind::Kernel)
 }

@@ -2,12 +2,12 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mote_effect::{BUILT_IN_PREFIX, Described, Effect, Emission, FieldPath, Value};
+use mote_effect::{Described, Effect, Emission, FieldPath, Value};
 
 use super::field_ref::FieldRef;
 use super::form::Form;
 use super::lists::card;
-use crate::action::Action;
+use crate::command::Command;
 use crate::theme::{self, color, size};
 use crate::widgets::{paint_text, section};
 
@@ -77,21 +77,14 @@ impl Form<'_> {
         if effect.parameters.is_empty() {
             ui.weak("This effect exposes no parameters.");
         }
-        if !instance.effect.starts_with(BUILT_IN_PREFIX) {
-            ui.add_space(size::PADDING);
-            let icon = egui::RichText::new(Icon::ExternalLink.unicode()).font(theme::icon(13.0));
-            let button = ui.button((icon, "Edit the effect")).accessible_name("Edit the effect");
-            if button
-                .on_hover_text(
-                    "Opens it in a second window. Each save there updates every instance here.",
-                )
-                .clicked()
-            {
-                let folder = self.cx.tab.document.folder();
-                let file = mote_effect::FileFinder::default().find(folder, &instance.effect);
-                let file = file.unwrap_or_else(|| folder.join(&*instance.effect));
-                self.cx.send(Action::OpenInNewWindow(file));
-            }
+        ui.add_space(size::PADDING);
+        let icon = egui::RichText::new(Icon::SquarePen.unicode()).font(theme::icon(13.0));
+        let button = ui.button((icon, "Edit the effect")).accessible_name("Edit the effect");
+        if button
+            .on_hover_text("Opens it in a tab, where it stands in this scene. Every copy follows.")
+            .clicked()
+        {
+            self.cx.run(Command::EditInPlace);
         }
     }
 }

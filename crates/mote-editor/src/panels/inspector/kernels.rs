@@ -1,27 +1,54 @@
 //! A kernel in the inspector: its file, its state and its uniforms.
 
-use egui::{Popup, Rect, Response, RichText, Ui};
+use egui::{Id, Popup, Rect, Response, RichText, Ui};
 use lucide_icons::Icon;
-use mote_effect::{Described, Field, FieldPath, Kernel, KernelFile, Value};
-use mote_kernel::{KernelKind, Language, Values};
+use mote_effect::{Described, Field, FieldPath, FileKind, Kernel, KernelFile, Value};
+use mote_kernel::{KernelKind, KernelPath, Language, Values};
 
 use super::field_ref::FieldRef;
 use super::form::Form;
 use crate::action::Action;
 use crate::document::Edit;
 use crate::layout::Panel;
+use crate::library::Asset;
+use crate::panels::assets::dropped;
 use crate::paths::stem_of;
 use crate::theme::{self, color, size};
 use crate::widgets::{IconButton, Row, dropdown, menu_entry, or_none, paint_text, split_right};
 
 impl Form<'_> {
-    pub fn add_kernel_menu(&mut self, button: &Response) -> Option<Value> {
+    pub fn add_kernel_menu(&mut self, ui: &Ui, button: &Response) -> Option<Value> {
         let shown = Popup::menu(button).gap(2.0).show(|ui| {
             ui.set_min_width(button.rect.width() - 14.0);
             let area = egui::ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0);
             area.show(ui, |ui| self.kernel_entries(ui, KernelKind::Hook, "")).inner
         });
-        Some(Kernel { file: KernelFile(shown?.inner?), ..Kernel::default() }.to_value())
+        let name = shown.and_then(|it| it.inner).or(self.dropped_kernel(
+            ui,
+            button.rect,
+            KernelKind::Hook,
+        ))?;
+        Some(Kernel { file: KernelFile(name), ..Kernel::default() }.to_value())
+    }
+
+    /// The name of a kernel of this kind that has just been dropped on `rect`.
+    pub fn dropped_kernel(&self, ui: &Ui, rect: Rect, kind: KernelKind) -> Option<String> {
+        let fits = |asset: &Asset| {
+            let Some(file) = asset.path().filter(|_| asset.kind == Some(FileKind::Kernel)) else {
+                return false;
+            };
+            // Finding the kind reads the file, so it is done once for each drag.
+            let (id, pressed) =
+                (Id::unique("dragged kernel"), ui.input(|it| it.pointer.press_start_time()));
+            let known = ui.data(|data| data.get_temp::<(Option<f64>, Option<KernelKind>)>(id));
+            let known = known.filter(|it| it.0 == pressed || pressed.is_none()).map(|it| it.1);
+            let own = known.unwrap_or_else(|| {
+                KernelPath::Disk(file.to_owned()).kind(&self.cx.tab.loaded.search)
+            });
+            ui.data_mut(|data| data.insert_temp(id, (pressed, own)));
+            own == Some(kind)
+        };
+        Some(self.cx.tab.kernel_name(dropped(ui, rect, fits)?.path()?))
     }
 
     /// A menu entry for each kernel of a kind. Returns the one that was picked.
@@ -109,7 +136,7 @@ impl Form<'_> {
         {
             response.on_hover_text(kernel.description());
         }
-        chosen
+        chosen.or(self.dropped_kernel(ui, rect, kind).filter(|it| it != name))
     }
 
     /// The button that opens a kernel, if it is a file on disk. Returns the rest of `rect`.

@@ -30,7 +30,7 @@ impl Form<'_> {
                 added = variants(ui, choice, None)
                     .map(|variant| Value::Record(self.fresh_record(variant)));
             })),
-            _ if kind.is::<Kernel>() => added = self.add_kernel_menu(&add),
+            _ if kind.is::<Kernel>() => added = self.add_kernel_menu(ui, &add),
             _ if kind.is::<Parameter>() => {
                 added = add.clicked().then(|| self.fresh_parameter("Intensity").to_value())
             }

@@ -26,6 +26,13 @@ impl Form<'_> {
         dropdown(ui, rect, &slot.label, shown, |ui| {
             chosen = self.material_entries(ui, slot, &material, record)
         });
+        if let Some(file) =
+            self.dropped_kernel(ui, rect, KernelKind::Material).filter(|it| it != shown)
+        {
+            chosen = Some(
+                Material::Kernel { file: KernelFile(file), values: Default::default() }.to_value(),
+            );
+        }
         match &material {
             Material::Plain => {}
             Material::Standard { .. } => indented(ui, |ui| self.standard_parts(ui, slot, record)),

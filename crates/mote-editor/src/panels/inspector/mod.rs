@@ -2,6 +2,7 @@
 
 mod choices;
 mod designer;
+mod drive_field;
 mod field_ref;
 mod form;
 mod full_kernel;

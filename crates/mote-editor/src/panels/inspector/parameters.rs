@@ -131,11 +131,10 @@ impl Form<'_> {
         let emitters = self.cx.tab.document.emitters();
         let reached = emitters.iter().filter(|it| name.is_empty() || it.name == *name);
         let fields = || {
-            Vec::from_iter(
-                reached.flat_map(|it| self.drivable(it)).collect::<std::collections::BTreeSet<_>>(),
-            )
+            let mut seen = std::collections::HashSet::new();
+            reached.flat_map(|it| self.drivable(it)).filter(|it| seen.insert(it.clone())).collect()
         };
-        let new_field = one_of(ui, header, "Field", current, fields);
+        let new_field = super::drive_field::pick_field(ui, header, current, fields);
         let names = || {
             [EVERY_EMITTER]
                 .into_iter()

@@ -1,6 +1,7 @@
 //! Choosing a texture, model or other file, by its preview.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::{Rect, Ui, Vec2, vec2};
 use lucide_icons::Icon;
@@ -9,14 +10,17 @@ use mote_effect::{BUILT_IN_PREFIX, Described, FileKind, Kind, Texture, Value};
 use super::field_ref::FieldRef;
 use super::form::Form;
 use crate::action::Action;
-use crate::library::AssetSource;
+use crate::library::{Asset, AssetSource, searchable};
+use crate::panels::assets::dropped;
 use crate::paths::name_of;
 use crate::session::FileField;
 use crate::theme::{self, color, size};
-use crate::widgets::{dropdown, heading, menu_entry, paint_icon, paint_text};
+use crate::widgets::{heading, menu_entry, paint_caption, paint_icon, search_dropdown};
 
 const TILE: f32 = 64.0;
 const COLUMNS: usize = 4;
+/// How many tiles each heading of the list has at most.
+const MAX_OFFERED: usize = 100;
 
 impl Form<'_> {
     pub fn file(&self, ui: &mut Ui, rect: Rect, slot: &FieldRef<'_>, kind: FileKind) {
@@ -35,7 +39,7 @@ impl Form<'_> {
         let optional = matches!(slot.field.kind, Kind::Optional(_));
         let nothing =
             if optional { crate::widgets::title(slot.absent_label) } else { "None".to_owned() };
-        let mut rect = rect;
+        let (whole, mut rect) = (rect, rect);
         if !current.is_empty() && kind != FileKind::VectorField {
             let square = Rect::from_min_size(rect.min, Vec2::splat(size::ROW));
             self.paint_preview(ui, square, kind, current);
@@ -48,31 +52,79 @@ impl Form<'_> {
             rect = rect.with_min_x((square.right() + 3.0).min(rect.right()));
         }
         let shown = if current.is_empty() { nothing.clone() } else { short_name(current) };
-        dropdown(ui, rect, &slot.label, &shown, |ui| {
-            if menu_entry(
-                ui,
-                Some(if current.is_empty() { Icon::Check } else { Icon::X }),
-                &nothing,
-                "",
-            )
-            .clicked()
-            {
-                self.cx.send(Action::SetFile(target.clone(), (!optional).then(String::new)));
-            }
-            if menu_entry(ui, Some(Icon::FolderOpen), "Browse…", "").clicked() {
-                self.cx.send(Action::Browse(target.clone()));
-            }
-            let available = self.cx.tab.loaded.available.clone();
-            let near =
-                available.files.iter().filter(|name| kind.is_of(name.as_ref())).cloned().collect();
-            for (title, names) in
-                [("Beside the effect", near), ("Built in", mote_assets::built_in::names(kind))]
-            {
-                if let Some(name) = self.tiles(ui, title, kind, &names, current) {
-                    self.cx.send(Action::SetFile(target.clone(), Some(name)));
+        let folder = self.cx.tab.document.folder();
+        let chosen =
+            search_dropdown(ui, rect, &slot.label, &shown, "Search the files", |ui, query| {
+                let clear = Action::SetFile(target.clone(), (!optional).then(String::new));
+                let mut entries = vec![
+                    (if current.is_empty() { Icon::Check } else { Icon::X }, &*nothing, clear),
+                    (Icon::FolderOpen, "Browse…", Action::Browse(target.clone())),
+                ];
+                let missing = self.cx.tab.loaded.missing.iter().find(|it| it.name == current);
+                entries.extend(
+                    missing.map(|it| (Icon::Unlink, "Relink…", Action::Relink(it.clone()))),
+                );
+                let file = Some(folder.join(current)).filter(|file| file.is_file());
+                entries.extend(
+                    file.map(|it| (Icon::Locate, "Show in the library", Action::ShowInLibrary(it))),
+                );
+                let mut chosen = None;
+                for (icon, label, action) in entries.into_iter().filter(|_| query.is_empty()) {
+                    if menu_entry(ui, Some(icon), label, "").clicked() {
+                        chosen = Some(action);
+                    }
                 }
+                let name = self.offered_files(ui, kind, current, query);
+                name.map(|name| Action::SetFile(target.clone(), Some(name))).or(chosen)
+            });
+        let dropped = dropped(ui, whole, |it| it.kind == Some(kind));
+        let dropped = dropped.map(|it| Action::SetFile(target, Some(it.source.reference(folder))));
+        chosen.or(dropped).into_iter().for_each(|action| self.cx.send(action));
+    }
+
+    /// The files of a kind that match the search, nearest first. Returns the name of one that is picked.
+    fn offered_files(
+        &self,
+        ui: &mut Ui,
+        kind: FileKind,
+        current: &str,
+        query: &str,
+    ) -> Option<String> {
+        let (query, folder) = (searchable(query), self.cx.tab.document.folder());
+        let near: Vec<_> = self
+            .cx
+            .tab
+            .loaded
+            .available
+            .files
+            .iter()
+            .filter(|name| {
+                kind.is_of(name.as_ref())
+                    && query.split_whitespace().all(|word| searchable(name).contains(word))
+            })
+            .take(MAX_OFFERED)
+            .cloned()
+            .collect();
+        let names = |assets: &[Arc<Asset>]| -> Vec<_> {
+            let found = assets
+                .iter()
+                .filter(|it| it.kind == Some(kind) && it.matches(query.split_whitespace()));
+            let names = found.map(|it| it.source.reference(folder));
+            names.filter(|name| !near.contains(name)).take(MAX_OFFERED).collect()
+        };
+        let (others, built_in) = (names(&self.cx.library.index().assets), names(Asset::built_in()));
+        let shelves =
+            [("Beside the document", near), ("In the project", others), ("Built in", built_in)];
+        let enter = !query.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut chosen =
+            shelves.iter().find_map(|(_, names)| names.first()).filter(|_| enter).cloned();
+        for (title, names) in &shelves {
+            chosen = self.tiles(ui, title, kind, names, current).or(chosen);
+            if names.len() == MAX_OFFERED {
+                ui.weak("Search to find the others.");
             }
-        });
+        }
+        chosen
     }
 
     fn tiles(
@@ -105,7 +157,7 @@ impl Form<'_> {
                     let (picture, caption) =
                         tile.shrink(3.0).split_top_bottom_at_y(tile.top() + 3.0 + TILE);
                     self.paint_preview(ui, picture, kind, name);
-                    paint_text(
+                    paint_caption(
                         ui,
                         caption,
                         crate::paths::stem_of(name),

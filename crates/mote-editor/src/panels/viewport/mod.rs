@@ -1,5 +1,6 @@
 //! The rendered image, and the controls that overlay it.
 
+mod dropping;
 mod gizmo;
 mod markers;
 mod navigation;
@@ -68,9 +69,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         cx.send(Action::SetCamera(camera));
     }
     let projection = Projection::new(camera, rect);
-    let mut on_handle = shows_handles && !placing && gizmo::show(ui, &view, &projection, cx);
+    let local = cx.effect_transform().map_or(projection, |it| projection.inside(it));
+    let mut on_handle = shows_handles && !placing && gizmo::show(ui, &view, &local, cx);
     if cx.preferences.gizmos && stands_still && !placing {
-        on_handle |= parameter_handles::show(ui, &view, &projection, cx, on_handle);
+        on_handle |= parameter_handles::show(ui, &view, &local, cx, on_handle);
     }
     ui.data_mut(|data| data.insert_temp(held, on_handle));
     if shows_handles {
@@ -80,13 +82,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
             (.., true) => PointerUse::OnHandle,
             _ => PointerUse::Free,
         };
-        markers::show(ui, &view, &projection, cx, pointer_use);
+        markers::show(ui, &view, &local, cx, pointer_use);
     }
     if placing {
         placing::show(ui, &view, &projection, cx);
     }
+    dropping::show(ui, &view, &projection, cx);
 
-    if cx.viewport.shows_guide {
+    if cx.viewport.shows_guide && cx.level().is_none() {
         frame_guide(ui, &projection, cx);
     }
 
@@ -192,7 +195,7 @@ fn compass(ui: &Ui, center: egui::Pos2, camera: &mote_stage::Camera, cx: &PanelC
     }
 }
 
-/// Banners for placing mode, and for kernels that are stale or held back.
+/// Banners for placing and editing in place, and for missing files and kernels that are stale or held back.
 fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(egui::Align::Min)));
@@ -202,6 +205,27 @@ fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
             cx.send(Action::StopPlacing);
         }
         placing::variation_bar(&mut ui, cx);
+    }
+    if let Some((level, _)) = cx.level() {
+        let text = format!("Editing every copy of {}.", cx.tab.document.name());
+        if banner(
+            &mut ui,
+            Icon::SquarePen,
+            color::ACCENT,
+            &text,
+            &format!("Back to {}", level.document.name()),
+        ) {
+            cx.run(EditInPlace);
+        }
+    }
+    if let [first, others @ ..] = &cx.tab.loaded.missing[..] {
+        let text = match others.len() {
+            0 => format!("{} is missing.", name_of(&first.path)),
+            more => format!("{} and {more} more are missing.", name_of(&first.path)),
+        };
+        if banner(&mut ui, Icon::Unlink, color::ERROR, &text, "Relink…") {
+            cx.send(Action::Relink(first.clone()));
+        }
     }
     for (name, kernel) in &cx.tab.loaded.kernels {
         let name = name_of(name.as_ref());

@@ -26,8 +26,24 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
         return cx.send(Action::StopPlacing);
     }
     let pointer = view.hover_pos().filter(|_| !view.dragged());
-    let ground = pointer.and_then(|place| ground_under(projection, cx, place));
-    let (Some(origin), Some(mut ground)) = (&cx.tab.view.placing, ground) else { return };
+    let position = pointer.and_then(|place| mark(ui, projection, cx, place));
+    if let Some((origin, position)) =
+        cx.tab.view.placing.as_ref().zip(position).filter(|_| view.clicked())
+    {
+        let effect = EffectFile(origin.reference(cx.tab.document.folder()));
+        let instance = Instance { effect, position, ..Instance::default() };
+        cx.edit("Place", Edit::Place(varied(instance, cx.preferences.variation)));
+    }
+}
+
+/// Draws a ring where an effect would land under `place`, and returns that position.
+pub fn mark(
+    ui: &Ui,
+    projection: &Projection,
+    cx: &PanelContext<'_>,
+    place: Pos2,
+) -> Option<[f64; 3]> {
+    let mut ground = ground_under(projection, cx, place)?;
     if cx.preferences.snap != ui.input(|input| input.modifiers.command) {
         [ground.x, ground.z] = [ground.x, ground.z].map(|at| snapped(at, 0.25));
     }
@@ -36,13 +52,13 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     let radius = 22.0 * projection.metres_per_point(ground);
     let ring = arc(ground, Vec3::X * radius, Vec3::Z * radius, 360.0);
     for line in [&ring[..], &[ground, ground + Vec3::Y * radius * 1.5]] {
-        projection.paint_line(&ui.painter_at(view.rect), line, Stroke::new(1.5, color::ACCENT));
+        projection.paint_line(
+            &ui.painter_at(projection.rect),
+            line,
+            Stroke::new(1.5, color::ACCENT),
+        );
     }
-    if view.clicked() {
-        let effect = EffectFile(origin.reference(cx.tab.document.folder()));
-        let instance = Instance { effect, position, ..Instance::default() };
-        cx.edit("Place", Edit::Place(varied(instance, cx.preferences.variation)));
-    }
+    Some(position)
 }
 
 /// The instance with a random turn, scale and start.

@@ -1,7 +1,8 @@
 //! Converts between world space and the viewport's screen points.
 
 use egui::{Painter, Pos2, Rect, Stroke};
-use glam::{DVec3, Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec2, Vec3};
+use mote_runtime::Transform;
 use mote_stage::{Camera, Scenery};
 
 #[derive(Clone, Copy)]
@@ -10,12 +11,28 @@ pub struct Projection {
     pub rect: Rect,
     /// From positions relative to the camera's target. It is made once, for thousands of points.
     to_clip: Mat4,
+    /// Turns the camera's directions into the space that points are in.
+    to_local: Quat,
 }
 
 impl Projection {
     pub fn new(camera: Camera, rect: Rect) -> Self {
         let to_clip = camera.projection(rect.aspect_ratio()) * camera.view_from_target();
-        Self { camera, rect, to_clip }
+        Self { camera, rect, to_clip, to_local: Quat::IDENTITY }
+    }
+
+    /// The same view of points in the space of an instance that stands at `transform`.
+    pub fn inside(mut self, Transform { translation, rotation, scale }: Transform) -> Self {
+        self.to_local = rotation.inverse();
+        self.camera.target = self.to_local * (self.camera.target - translation) / scale;
+        self.camera.distance /= scale;
+        self.to_clip *=
+            Mat4::from_scale_rotation_translation(Vec3::splat(scale), rotation, Vec3::ZERO);
+        self
+    }
+
+    fn eye_offset(&self) -> Vec3 {
+        self.to_local * self.camera.eye_offset()
     }
 
     fn size(&self) -> Vec2 {
@@ -30,7 +47,7 @@ impl Projection {
     }
 
     pub fn ahead(&self) -> Vec3 {
-        self.camera.rotation() * Vec3::NEG_Z
+        self.to_local * self.camera.rotation() * Vec3::NEG_Z
     }
 
     /// The length that one point of the screen covers at `point`.
@@ -40,15 +57,17 @@ impl Projection {
     }
 
     pub fn ray(&self, place: Pos2) -> Vec3 {
-        self.camera
-            .ray(Vec2::new(place.x - self.rect.left(), place.y - self.rect.top()), self.size())
+        self.to_local
+            * self
+                .camera
+                .ray(Vec2::new(place.x - self.rect.left(), place.y - self.rect.top()), self.size())
     }
 
     /// The point of a plane that lies under `place`.
     pub fn on_plane(&self, place: Pos2, origin: Vec3, normal: Vec3) -> Option<Vec3> {
         let ray = self.ray(place);
         let distance = self.eye_to(origin).dot(normal) / ray.dot(normal);
-        let offset = self.camera.eye_offset() + ray * distance;
+        let offset = self.eye_offset() + ray * distance;
         (distance.is_finite() && distance > 0.0).then(|| self.camera.target + offset)
     }
 
@@ -59,13 +78,13 @@ impl Projection {
         scenery: &Scenery,
         ignored: Option<usize>,
     ) -> Option<DVec3> {
-        let eye = self.camera.target.as_dvec3() + self.camera.eye_offset().as_dvec3();
+        let eye = self.camera.target.as_dvec3() + self.eye_offset().as_dvec3();
         scenery.raycast(eye, self.ray(place).as_dvec3(), ignored)
     }
 
     /// The vector from the eye to `point`, which stays precise far from the origin.
     pub fn eye_to(&self, point: Vec3) -> Vec3 {
-        point - self.camera.target - self.camera.eye_offset()
+        point - self.camera.target - self.eye_offset()
     }
 
     /// How many times `axis`, from `origin`, comes nearest to lying under `place`.

@@ -60,3 +60,13 @@ pub fn open(options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
     }
     Ok(())
 }
+
+pub fn library(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
+    let mut report = bench::library(&options.for_editor(None)?, bench.frames as usize)
+        .map_err(|error| anyhow!(error))?;
+    figures.add_rounded("listing_ms", report.listing);
+    figures.add_percentile("cpu_interface_ms_median", &mut report.frames, 50);
+    figures.add_percentile("keystroke_ms_max", &mut report.keystrokes, 100);
+    figures.add_rounded("rename_ms", report.rename);
+    Ok(())
+}

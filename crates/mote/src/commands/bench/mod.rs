@@ -68,6 +68,8 @@ enum Scenario {
     Reload,
     /// In the whole editor, from opening the explosion to its first picture
     Open,
+    /// In the whole editor, listing and searching a project of 10,000 files, and a rename in it
+    Library,
 }
 
 #[derive(Clone)]
@@ -179,6 +181,7 @@ impl Bench {
             Scenario::Editor => editor::scene(self, options, figures),
             Scenario::Reload => editor::reload(self, options, figures),
             Scenario::Open => editor::open(options, figures),
+            Scenario::Library => editor::library(self, options, figures),
             Scenario::Kernel => kernels::run(self, gpu, &options.compiler()?, figures),
             Scenario::Seek => seek::run(self, gpu, figures),
             _ => frames::run(self, gpu, figures),
@@ -200,7 +203,7 @@ impl Bench {
             Scenario::Materials => self.particles.unwrap_or(20_000),
             Scenario::Smoke => self.particles.unwrap_or(5000),
             Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),
-            Scenario::Editor | Scenario::Instances | Scenario::Open => 0,
+            Scenario::Editor | Scenario::Instances | Scenario::Open | Scenario::Library => 0,
             Scenario::Seek | Scenario::Reload => self.particles.unwrap_or(100_000),
             _ => self.particles.unwrap_or(1_000_000),
         }
