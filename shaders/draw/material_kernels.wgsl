@@ -3,6 +3,9 @@
 // Kernels work in world space and with straight alpha. The colour in the edges of their quads is only
 // the fade: see `premultiply`.
 
+// For motion vectors, a vertex is displaced again this many seconds later.
+const DISPLACE_AHEAD = 0.25 * STEP_SECONDS;
+
 // The `depth_behind` of a pixel with nothing behind it, in metres.
 const OPEN_DEPTH = 1e6;
 
@@ -127,12 +130,45 @@ fn displaced(quad: u32, features: u32, end: u32, vertex: Vertex) -> Vertex {
     v.time = header.clocks.w;
     v.life = host_inputs.life;
     v.center = center_in_world(surface);
-    let before = v.position;
-    hooks_displace(header.numbers.y, &v);
 
     var moved = vertex;
-    // Adding only the change keeps the precision that the view's own origin gives.
-    moved.position += direction_in_view(v.position - before);
-    moved.normal = direction_in_view(v.normal);
+    var first_offset: vec3f;
+    // A loop, so that the kernels are inlined once.
+    for (var nth = 0u; nth <= u32(SHOW == SHOW_MOTION); nth++) {
+        var own = v;
+        let clocks = header.clocks;
+        if nth == 1u {
+            own = vertex_ahead(quad, features, vertex.weights, v);
+        }
+        let before = own.position;
+        hooks_displace(header.numbers.y, &own);
+        header.clocks = clocks;
+        // Adding only the change keeps the precision that the view's own origin gives.
+        let offset = direction_in_view(own.position - before);
+        if nth == 0u {
+            first_offset = offset;
+            moved.position += offset;
+            moved.normal = direction_in_view(own.normal);
+        } else {
+            moved.added_velocity = (offset - first_offset) / DISPLACE_AHEAD;
+        }
+    }
     return moved;
+}
+
+// A kernel's vertex `DISPLACE_AHEAD` later. It also moves on the clocks that the `host_` functions read.
+fn vertex_ahead(quad: u32, features: u32, weights: vec4f, v: hook_Vertex) -> hook_Vertex {
+    let center_weights = weights * select(vec4(1.0, 0.0, 0.0, 0.0), vec4(1.0, 0.0, 1.0, 0.0), has(features, FEATURE_STRIP));
+    // The life of a held particle stands still, and so falls behind its age.
+    let is_held = abs(v.life * v.lifetime - v.age) > 1e-3 * v.lifetime;
+    var ahead = v;
+    ahead.position += direction_in_world(vertex_velocity(quad, weights)) * DISPLACE_AHEAD;
+    ahead.center += direction_in_world(vertex_velocity(quad, center_weights)) * DISPLACE_AHEAD;
+    ahead.age += DISPLACE_AHEAD;
+    ahead.life += select(DISPLACE_AHEAD / max(v.lifetime, 1e-9), 0.0, is_held);
+    ahead.time += DISPLACE_AHEAD;
+    host_inputs.age = ahead.age;
+    host_inputs.life = ahead.life;
+    header.clocks.w = ahead.time;
+    return ahead;
 }

@@ -12,6 +12,8 @@ struct Vertex {
     color: vec4f,
     // Each is 0 along one side of the quad or triangle.
     edge_distances: vec4f,
+    // What a material's `displace` adds to its velocity, for the view of motion vectors.
+    added_velocity: vec3f,
 }
 
 // `corner` has the side in bit 0 and the edge in bit 1.
@@ -87,7 +89,7 @@ fn varyings_of(quad: u32, features: u32, end: u32, placed: Vertex) -> Varyings {
         out.vertex_color = vertex.color;
     }
     if SHOW == SHOW_MOTION {
-        out.color = vec4(vertex_velocity(quad, vertex.weights), out.color.a);
+        out.color = vec4(vertex_velocity(quad, vertex.weights) + vertex.added_velocity, out.color.a);
     } else if SHOW == SHOW_OVERDRAW || SHOW == SHOW_WIREFRAME {
         out.color = vertex.edge_distances;
     }

@@ -11,15 +11,19 @@ struct Progress {
 
 const ONE_HIT = 1u;
 
-/// Leaves the particle so near its end that the kernel's next step kills it, and frees its slot.
-fn end_life(id: u32, lifetime: f32) {
+/// Leaves a timer so near its end that the kernel's next step kills the particle, and frees its slot.
+/// A kernel passes over a particle whose flag says that it is dead, so that slot is freed here.
+fn end_life(id: u32) {
     if LIFE.width > 0u && LIFE.scalar == FLOAT {
         set_member(LIFE, id, vec4f(1e-6));
     } else if AGE.width > 0u && LIFETIME.width > 0u {
-        set_member(AGE, id, vec4f(lifetime * 0.99999));
+        set_member(AGE, id, vec4f(member_lane(LIFETIME, id, 0u, 0.0) * 0.99999));
     } else {
         set_member(LIFE, id, vec4f(0.0));
         set_member(DEAD, id, vec4f(1.0));
+        if FREED_SLOTS.width > 0u {
+            set_member_words(FREED_SLOTS, atomicAdd(&state[FREED_COUNTER], 1u), vec4u(id), 1u);
+        }
     }
 }
 
@@ -45,7 +49,7 @@ fn collide_move(slot: Slot, p: ptr<function, Moved>, start: vec3f, old_velocity:
     if progress.events != 0u {
         atomicAdd(&state[HITS], 1u);
         if (emitters[slot.emitter].settings.flags & SETTINGS_DIES_ON_HIT) != 0u {
-            end_life(slot.id, p.life.lifetime);
+            end_life(slot.id);
             p.life.lifetime = particle.lifetime;
             p.life.alive = false;
         }

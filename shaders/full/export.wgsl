@@ -28,7 +28,7 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
     let usual = keyed_range(emitters[slot.emitter].settings.lifetime, particle_key(slot), CHANNEL_LIFETIME);
     let is_reborn = KNOWS_BIRTHS && atomicLoad(&state[BIRTH_STEPS + slot.id]) == emitters[slot.emitter].step + 1u;
     let is_dead = member_lane(DEAD, slot.id, 0u, 0.0) != 0.0;
-    var life = Life(left > 0.0 && !is_dead, !was_alive || is_reborn, member_lane(AGE, slot.id, 0u, 0.0), member_lane(LIFETIME, slot.id, 0u, usual));
+    var life = Life(left > 0.0 && !is_dead, !was_alive || is_reborn, member_seconds(AGE, slot.id, 0.0), member_seconds(LIFETIME, slot.id, usual));
     if AGE.width > 0u || (is_timed && LIFETIME.width > 0u) {
         life.age = select(max(life.lifetime - left, 0.0), life.age, AGE.width > 0u);
         life.is_new |= life.age < was_age * 0.9999;
@@ -44,6 +44,12 @@ fn read_life(slot: Slot, was_alive: bool, was_age: f32, was_lifetime: f32) -> Li
     life.alive &= slot.id < atomicLoad(&state[SLOTS_IN_USE]);
     if atomicLoad(&state[CLOSED]) != 0u {
         life.alive &= !life.is_new && (LIFE.width + DEAD.width > 0u || ends_by_age);
+    }
+    if !KEEPS_SLOTS {
+        // The next step moves it to another slot, so only the lifetime that it leaves here can tell of its death.
+        let expires = (is_timed && left - STEP_SECONDS <= 0.0) || (ends_by_age && life.age + STEP_SECONDS >= life.lifetime);
+        let next_age = life.age + STEP_SECONDS;
+        life.lifetime = select(max(life.lifetime, next_age * 1.00001), min(life.lifetime, next_age * 0.99999), expires);
     }
     // The kernel alone decides when it dies.
     life.lifetime = max(life.lifetime, life.age * 1.000002 + 1e-6);
@@ -74,17 +80,17 @@ fn store_death(slot: Slot, place: vec4f, motion: vec4f) {
 }
 
 /// Notes what a particle is like after its first step, for the message about a kernel that shows nothing.
-fn observe(position: vec3f, is_sized: bool, is_opaque: bool) {
+fn observe(position: vec3f, is_sized: bool, is_opaque: bool, has_moved: bool) {
     if atomicLoad(&state[SEEN]) != SEEN_ALL {
         let bits = select(bitcast<vec3u>(position), vec3u(0u), position == vec3f(0.0));
         let place = hash_u32(bits.x ^ hash_u32(bits.y ^ hash_u32(bits.z))) | 1u;
         let other = atomicExchange(&state[ANY_PLACE], place);
         let is_apart = other != 0u && other != place;
-        atomicOr(&state[SEEN], SEEN_ALIVE | (u32(is_apart) * SEEN_APART) | (u32(is_sized) * SEEN_SIZED) | (u32(is_opaque) * SEEN_OPAQUE));
+        atomicOr(&state[SEEN], SEEN_ALIVE | (u32(is_apart) * SEEN_APART) | (u32(is_sized) * SEEN_SIZED) | (u32(is_opaque) * SEEN_OPAQUE) | (u32(has_moved) * SEEN_MOVED));
     }
 }
 
-/// Gives what to add to the sums. `spare` takes the particle that dies as the slot is refilled, unless it is the slot itself.
+/// Gives what to add to the sums. `spare` takes a particle that dies as the slot is refilled or the list moves on, unless it is the slot itself.
 fn export_slot(slot: Slot, spare: Slot) -> u32 {
     var place = vec4f(0.0, 0.0, 0.0, AGE_EMPTY);
     var motion = vec4f(0.0);
@@ -103,20 +109,22 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
         shift_trail(slot, shift);
     }
     var moved = Moved(vec3f(0.0), vec3f(0.0), read_life(slot, was_alive, place.w * STEP_SECONDS, motion.w));
+    let settings = &emitters[slot.emitter].settings;
+    let is_replaced = moved.life.alive && moved.life.is_new;
+    let has_expired = place.w + 1.0 >= death_age(motion.w);
+    if HAS_SPARE_SLOTS && was_alive && select(has_expired, is_replaced, KEEPS_SLOTS) && spare.id != slot.id {
+        for (var stream = 2u; stream < settings.streams; stream++) {
+            store_bits(spare, stream, stream_bits(slot, stream));
+        }
+        store_death(spare, place, motion);
+    }
     if !moved.life.alive {
-        if was_alive {
+        if was_alive && KEEPS_SLOTS {
             store_death(slot, place, motion);
         } else if is_fresh || place.w != AGE_EMPTY {
             store_empty(slot);
         }
         return 0u;
-    }
-    let settings = &emitters[slot.emitter].settings;
-    if HAS_SPARE_SLOTS && was_alive && moved.life.is_new && spare.id != slot.id {
-        for (var stream = 2u; stream < settings.streams; stream++) {
-            store_bits(spare, stream, stream_bits(slot, stream));
-        }
-        store_death(spare, place, motion);
     }
     if moved.life.is_new && settings.hit_stream != 0u {
         store_bits(slot, settings.hit_stream, vec4u(0u));
@@ -157,7 +165,10 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
         return select(ONE_NON_FINITE, 0u, place.w == AGE_NON_FINITE);
     }
     if !life.is_new {
-        observe(position, size != 0.0, color.a > 0.0);
+        // Its velocity at birth may carry it for a step or two, though the kernel stops it at once.
+        let is_past_birth = place.w >= 2.0 || AGE.width + LIFETIME.width > 0u;
+        let has_moved = is_past_birth && any(position != place.xyz);
+        observe(position, size != 0.0, color.a > 0.0, has_moved || !SHOULD_MOVE || !KEEPS_SLOTS);
     }
     if settings.trail_stream != 0u {
         let is_new = life.is_new || (emitters[slot.emitter].flags & EMITTER_NEW_STREAMS) != 0u;

@@ -27,6 +27,11 @@ fn member_lane(source: Source, id: u32, lane: u32, otherwise: f32) -> f32 {
     return select(whole, bitcast<f32>(word), source.scalar == FLOAT);
 }
 
+/// An integer counts steps.
+fn member_seconds(source: Source, id: u32, otherwise: f32) -> f32 {
+    return member_lane(source, id, 0u, otherwise) * select(STEP_SECONDS, 1.0, source.scalar == FLOAT);
+}
+
 fn member_vector(source: Source, id: u32) -> vec3f {
     return vec3f(member_lane(source, id, 0u, 0.0), member_lane(source, id, 1u, 0.0), member_lane(source, id, 2u, 0.0));
 }

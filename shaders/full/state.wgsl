@@ -28,4 +28,5 @@ const SEEN_ALIVE = 1u;
 const SEEN_APART = 2u;
 const SEEN_SIZED = 4u;
 const SEEN_OPAQUE = 8u;
-const SEEN_ALL = 15u;
+const SEEN_MOVED = 16u;
+const SEEN_ALL = 31u;

@@ -7,8 +7,8 @@ use std::{
 };
 
 use mote_effect::{
-    Content, Effect, Emitter, Fault, FieldPath, FileFinder, FullKernel, KERNEL_TEXTURE_PREFIX,
-    Material, Overrides, Severity,
+    Content, Effect, Emission, Fault, FieldPath, FileFinder, FileKind, FileReference, FullKernel,
+    KERNEL_TEXTURE_PREFIX, Material, Overrides, Severity, Value,
 };
 use mote_kernel::{
     Compilation, Compiler, Kernel, KernelKind, KernelPath, SearchPath, TextureUse, Values,
@@ -90,7 +90,7 @@ impl KernelCache {
             let Some(used) = &emitter.full_kernel else { continue };
             let at = FieldPath::emitter(index).then("full_kernel");
             if let Some(kernel) = self.get_joined(&at, used, search, finder, loaded) {
-                check_plan(index, emitter, &kernel, used, loaded);
+                check_plan(index, effect, &kernel, used, loaded);
                 sampled.extend(check_values(&at, &kernel, &used.values, loaded));
                 resources.kernels.insert(used.compiled_name(), kernel);
             }
@@ -209,12 +209,15 @@ fn misplaced(kernel: &Kernel) -> String {
 
 fn check_plan(
     index: usize,
-    emitter: &Emitter,
+    effect: &Effect,
     kernel: &Kernel,
     used: &FullKernel,
     loaded: &mut LoadedAssets,
 ) {
-    let at = FieldPath::emitter(index);
+    let (at, emitter) = (FieldPath::emitter(index), &effect.emitters[index]);
+    let mut emissions = effect.emitters.iter().flat_map(|it| &it.emission);
+    let reports_deaths =
+        emissions.any(|it| matches!(it, Emission::OnDeath { of, .. } if of.0 == emitter.name));
     let parent = emitter.emission.iter().position(|emission| emission.parent().is_some());
     match kernel.plan(used) {
         Err(Fault { field, problem }) => {
@@ -229,6 +232,11 @@ fn check_plan(
             loaded.warn(at.then("full_kernel").then("file"), problem);
         }
         Ok(plan) => {
+            if reports_deaths && !plan.keeps_slots() && !plan.drawn.has_timer() {
+                let problem = "its particles are in a list, so `OnDeath` sees only the deaths that a collision \
+                               or a timer causes: choose a float `life`, or an `age` and a `lifetime`";
+                loaded.warn(at.then("full_kernel").then("particles"), problem);
+            }
             if let Some(entry) =
                 parent.filter(|_| !plan.has_spawn_pass() && !plan.starts_particles())
             {
@@ -246,7 +254,8 @@ pub(crate) fn check_kernel_textures(
     resources: &Resources,
     loaded: &mut LoadedAssets,
 ) {
-    let references = Content::Effect(effect.clone()).kernel_texture_references();
+    let mut references = Content::Effect(effect.clone()).kernel_texture_references();
+    references.extend(material_references(effect));
     let used = effect
         .emitters
         .iter()
@@ -255,11 +264,7 @@ pub(crate) fn check_kernel_textures(
     let plans = used.map(|it| resources.kernels.get(&it.compiled_name())?.plan(it).ok());
     // A kernel that is broken has an error of its own, and its textures are unknown.
     let Some(plans) = plans.collect::<Option<Vec<_>>>() else { return };
-    let mut known = Vec::new();
-    for plan in plans {
-        let floats = plan.textures.iter().filter(|(_, store)| plan.stores[*store].channels > 0);
-        known.extend(floats.map(|(name, _)| format!("{KERNEL_TEXTURE_PREFIX}{name}")));
-    }
+    let known: Vec<_> = plans.iter().flat_map(|plan| plan.drawable_textures()).collect();
     // A kernel with no particles is only of use if a look shows its texture.
     for (index, emitter) in effect.emitters.iter().enumerate().filter(|_| references.is_empty()) {
         let Some(used) = &emitter.full_kernel else { continue };
@@ -281,6 +286,25 @@ pub(crate) fn check_kernel_textures(
             ),
         );
     }
+}
+
+/// The values of material kernels that name a full kernel's texture.
+fn material_references(effect: &Effect) -> Vec<FileReference> {
+    let mut found = Vec::new();
+    for (index, emitter) in effect.emitters.iter().enumerate() {
+        for (at, material) in emitter.materials() {
+            let Material::Kernel { values, .. } = material else { continue };
+            let at = FieldPath([&*FieldPath::emitter(index), &*at].concat()).then("values");
+            found.extend(values.iter().filter_map(|(uniform, value)| match value {
+                Value::Text(name) if name.starts_with(KERNEL_TEXTURE_PREFIX) => {
+                    let (field, name) = (at.then(uniform.as_str()), name.clone());
+                    Some(FileReference { field, kind: FileKind::Texture, name })
+                }
+                _ => None,
+            }));
+        }
+    }
+    found
 }
 
 fn check_values(

@@ -147,6 +147,8 @@ impl Stats {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct KernelPicture {
+    pub name: String,
+    /// Its size and its range of values.
     pub caption: String,
     pub image: std::sync::Arc<egui::ColorImage>,
 }

@@ -5,6 +5,9 @@ use crate::{
     RotationByAxis, SizeByAxis, TextureFile, Trail, choice, record,
 };
 
+/// The forms that give a particle no shape of its own to stretch or turn.
+const WITHOUT_AXES: &[&str] = &["Ribbon", "Hidden"];
+
 record! {
     /// How an emitter's particles are drawn.
     pub struct Look {
@@ -13,13 +16,13 @@ record! {
         /// The width of a particle. A negative one mirrors it left to right.
         size: Ranged = Ranged::exactly(0.1) => unit("m").slider(0.0, 2.0),
         /// The height of a sprite or mesh, as a multiple of what it would be. A negative one mirrors it top to bottom.
-        aspect: f64 = 1.0 => slider(0.0, 4.0),
+        aspect: f64 = 1.0 => slider(0.0, 4.0).unused_by("form", WITHOUT_AXES),
         /// Multiplies the size, from birth at 0 to death at 1.
         size_over_life: Curve = Curve::default(),
         /// Each particle takes a random curve between `size_over_life` and this one.
         other_size_over_life: Option<Curve> = None,
         /// Stretches a sprite, mesh or decal on each axis. Without it, the same on all axes.
-        size_by_axis: Option<SizeByAxis> = None,
+        size_by_axis: Option<SizeByAxis> = None => unused_by("form", WITHOUT_AXES),
         /// Anything thinner is drawn this wide and fainter, so that it does not flicker. Meshes and cut-outs stay as they are.
         min_pixels: f64 = 1.0 => unit("px").slider(0.0, 4.0).limits(0.0, 1024.0),
         /// The base colour. Values above 1 glow.
@@ -49,15 +52,15 @@ record! {
         /// Fades a particle nearer to the camera than this. It is gone at half the distance.
         near_fade: f64 = 0.0 => unit("m").non_negative(5.0),
         /// How far a sprite or mesh is turned at birth, anticlockwise.
-        angle: Ranged = Ranged::exactly(0.0) => unit("°").slider(-180.0, 180.0).section("Rotation"),
+        angle: Ranged = Ranged::exactly(0.0) => unit("°").slider(-180.0, 180.0).section("Rotation").unused_by("form", WITHOUT_AXES),
         /// How fast it turns.
-        spin: Ranged = Ranged::exactly(0.0) => unit("°/s").slider(-360.0, 360.0),
+        spin: Ranged = Ranged::exactly(0.0) => unit("°/s").slider(-360.0, 360.0).unused_by("form", WITHOUT_AXES),
         /// Multiplies the spin, from birth at 0 to death at 1.
-        spin_over_life: Curve = Curve::default(),
+        spin_over_life: Curve = Curve::default() => unused_by("form", WITHOUT_AXES),
         /// Tilts and turns a sprite, mesh or decal on three axes. Without it, no tilt.
-        rotation_by_axis: Option<RotationByAxis> = None,
+        rotation_by_axis: Option<RotationByAxis> = None => unused_by("form", WITHOUT_AXES),
         /// The point that sits on the particle and that it turns about. (0, -0.5) is a sprite's foot.
-        pivot: [f64; 2] = [0.0; 2] => slider(-0.5, 0.5),
+        pivot: [f64; 2] = [0.0; 2] => slider(-0.5, 0.5).unused_by("form", WITHOUT_AXES),
         /// A strip along each particle's recent path.
         trail: Option<Trail> = None => section("Trail"),
         /// A higher layer is drawn over a lower one, however far away it is.

@@ -62,7 +62,12 @@ impl OffscreenRenderer {
         let [width, height] = size.as_uvec2().to_array();
         let mut brightness = vec![0.0_f32; (width * height) as usize];
         self.for_each_time(times, progress, |renderer| {
-            renderer.render(camera, &StageSettings::clear(), [width, height])?;
+            renderer.render_with_projection(
+                camera,
+                None,
+                &StageSettings::clear(),
+                [width, height],
+            )?;
             for (value, pixel) in brightness.iter_mut().zip(renderer.read_linear()?.pixels()) {
                 *value = pixel.0.into_iter().fold(*value, f32::max).min(1.0);
             }

@@ -125,16 +125,22 @@ impl OffscreenRenderer {
     }
 
     /// Renders the current time, for [`Self::read_srgb`], [`Self::read_linear`] or [`Self::save`].
+    /// Kernels that read the camera are first replayed, if they have seen another.
     pub fn render(
         &mut self,
         camera: &Camera,
         settings: &StageSettings,
         size: [u32; 2],
     ) -> Result<(), RenderError> {
+        if self.player.set_camera(*camera, size) {
+            self.player.seek(self.player.time());
+            self.player.settle()?;
+        }
         self.render_with_projection(camera, None, settings, size)
     }
 
     /// `projection` replaces the camera's for the particles, so `settings` must hide the backdrop and scenery.
+    /// Kernels keep the camera that they have.
     pub(crate) fn render_with_projection(
         &mut self,
         camera: &Camera,

@@ -6,7 +6,6 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use mote_kernel::source::{Origin, SourceFault};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -21,6 +20,13 @@ const MAX_TIME_LIMITS: u32 = 6;
 struct Request {
     jobs: Vec<CompileJob>,
     time_limit: Duration,
+}
+
+pub(crate) enum ChildFailure {
+    /// With the process's exit status.
+    Crash(String),
+    /// It could not be started, or ran out of time, as the message says.
+    NoAnswer(String),
 }
 
 /// The whole work of the child process: reads jobs from standard input, and answers on standard output.
@@ -104,12 +110,14 @@ impl Hlsl {
     pub(crate) fn run_child(
         &self,
         jobs: Vec<CompileJob>,
-    ) -> Result<Vec<CompileResult>, SourceFault> {
-        let fault = |message: String| SourceFault::new(Origin::TOP, message);
+    ) -> Result<Vec<CompileResult>, ChildFailure> {
         let (count, time_limit) =
             (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
         let unstarted = |error| {
-            fault(format!("cannot start the HLSL compiler, {}: {error}", self.program.display()))
+            ChildFailure::NoAnswer(format!(
+                "cannot start the HLSL compiler, {}: {error}",
+                self.program.display()
+            ))
         };
         let mut child = self.take_child().map_err(unstarted)?;
 
@@ -131,7 +139,7 @@ impl Hlsl {
 
         if answer == Err(mpsc::RecvTimeoutError::Timeout) {
             let seconds = time_limit.as_secs_f64();
-            return Err(fault(format!(
+            return Err(ChildFailure::NoAnswer(format!(
                 "the HLSL compiler did not finish within {seconds} s, and was stopped"
             )));
         }
@@ -140,8 +148,7 @@ impl Hlsl {
         let compiled =
             lines.find_map(|line| serde_json::from_slice::<Vec<CompileResult>>(line).ok());
         compiled.filter(|compiled| compiled.len() == count).ok_or_else(|| {
-            let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
-            fault(format!("the HLSL compiler crashed on this kernel ({status}); try writing your last change another way"))
+            ChildFailure::Crash(status.map_or_else(|error| error.to_string(), |it| it.to_string()))
         })
     }
 }

@@ -8,6 +8,7 @@
 //! records names one token of the artist's source.
 
 mod advice;
+mod bisect;
 mod child;
 mod convert;
 mod crash;
@@ -25,8 +26,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use child::ChildFailure;
 pub use child::serve;
-use mote_kernel::source::{SourceFault, Sources};
+use mote_kernel::source::{Origin, SourceFault, Sources, Token};
 use mote_kernel::{HlslFrontEnd, Translation};
 
 /// The hidden subcommand with which a program must call [`serve`].
@@ -57,6 +59,32 @@ impl Hlsl {
     pub fn with_spare_process(self) -> Self {
         Self { spare: Some(Arc::default()), ..self }
     }
+
+    /// Names a known cause of the failure, or else finds the place of a crash.
+    fn explain(&self, failure: ChildFailure, units: &[unit::TranslationUnit]) -> SourceFault {
+        let known = units.iter().find_map(|unit| crash::cause(&unit.tokens));
+        let status = match (known, failure) {
+            (Some(fault), _) => return fault,
+            (_, ChildFailure::NoAnswer(message)) => return SourceFault::new(Origin::TOP, message),
+            (_, ChildFailure::Crash(status)) => status,
+        };
+        let crashes = |job| matches!(self.run_child(vec![job]), Err(ChildFailure::Crash(_)));
+        let crashed = |place: &str, origin| {
+            let advice = "try writing it another way";
+            SourceFault::new(
+                origin,
+                format!("the HLSL compiler crashed on this {place} ({status}); {advice}"),
+            )
+        };
+        let Some(unit) = units.iter().find(|unit| units.len() == 1 || crashes(unit.job())) else {
+            return crashed("kernel", Origin::TOP);
+        };
+        let crashes_on = |tokens: &[Token]| crashes(unit.job_for(tokens));
+        match bisect::first_crashing_statement(&unit.tokens, crashes_on) {
+            Some(origin) => crashed("statement", origin),
+            None => unit.with_place(crashed("kernel", Origin::TOP)),
+        }
+    }
 }
 
 impl HlslFrontEnd for Hlsl {
@@ -68,10 +96,8 @@ impl HlslFrontEnd for Hlsl {
         let mut translation =
             Translation { programs: Vec::new(), debug_sites: Vec::new(), warnings: Vec::new() };
         let units = unit::units(sources, defines, &mut translation)?;
-        let compiled =
-            self.run_child(units.iter().map(unit::TranslationUnit::job).collect()).map_err(
-                |fault| units.iter().find_map(|unit| crash::cause(&unit.tokens)).unwrap_or(fault),
-            )?;
+        let compiled = self.run_child(units.iter().map(unit::TranslationUnit::job).collect());
+        let compiled = compiled.map_err(|failure| self.explain(failure, &units))?;
         for (unit, compiled) in units.iter().zip(compiled) {
             let warnings = &mut translation.warnings;
             let program = compiled.map_err(|log| log::first_error(&log, unit)).and_then(|words| {

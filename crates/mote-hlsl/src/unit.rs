@@ -150,7 +150,12 @@ impl TranslationUnit {
     }
 
     pub fn job(&self) -> CompileJob {
-        let lines: Vec<&str> = self.tokens.iter().map(|token| &*token.text).collect();
+        self.job_for(&self.tokens)
+    }
+
+    /// The job for the same entry point in other `tokens`.
+    pub fn job_for(&self, tokens: &[Token]) -> CompileJob {
+        let lines: Vec<&str> = tokens.iter().map(|token| &*token.text).collect();
         let is_pixel = self.kind == KernelKind::Material;
         CompileJob { source: lines.join("\n"), entry: self.compiled_entry.clone(), is_pixel }
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{ColorImage, Image, TextureHandle, TextureOptions, Ui, Vec2};
+use egui::{ColorImage, Image, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 
 use crate::stats::KernelPicture;
-use crate::theme::color;
+use crate::theme::{color, size};
 
 const SIDE: f32 = 96.0;
+const CAPTION_WIDTH: f32 = 130.0;
 const ENLARGED_SIDE: f32 = 400.0;
 
 pub fn show(ui: &mut Ui, pictures: &[KernelPicture]) {
@@ -18,8 +19,17 @@ pub fn show(ui: &mut Ui, pictures: &[KernelPicture]) {
         for (index, picture) in pictures.iter().enumerate() {
             let texture = uploaded(ui, index, &picture.image);
             let sized = |side| Image::new(&texture).fit_to_exact_size(Vec2::splat(side));
-            ui.add(sized(SIDE)).on_hover_ui(|ui| drop(ui.add(sized(ENLARGED_SIDE))));
-            ui.colored_label(color::TEXT_FAINT, &picture.caption);
+            let card = vec2(SIDE + size::PADDING + CAPTION_WIDTH, SIDE);
+            ui.allocate_ui_with_layout(card, egui::Layout::left_to_right(egui::Align::Min), |ui| {
+                ui.set_min_size(card);
+                ui.spacing_mut().item_spacing.x = size::PADDING;
+                ui.add(sized(SIDE).alt_text(format!("Texture {}", picture.name)))
+                    .on_hover_ui(|ui| drop(ui.add(sized(ENLARGED_SIDE))));
+                ui.vertical(|ui| {
+                    ui.colored_label(color::TEXT, &picture.name);
+                    ui.colored_label(color::TEXT_DIM, &picture.caption);
+                });
+            });
         }
     });
 }

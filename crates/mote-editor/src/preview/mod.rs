@@ -147,7 +147,11 @@ impl Preview {
             self.player.set_viewer(viewer);
             self.viewer_moved = Some(Instant::now());
         }
-        // A paused scene thins out anew once the camera has come to rest.
+        let camera = session.tab.view.camera;
+        if session.viewport.pixels.is_some_and(|size| self.player.set_camera(camera, size)) {
+            self.viewer_moved = Some(Instant::now());
+        }
+        // Once the camera has come to rest, a paused frame is thinned anew and kernels that read the camera replay.
         self.outdated |=
             self.viewer_moved.take_if(|moved| moved.elapsed() >= CAMERA_REST).is_some();
         let hidden = session.tab.hidden_emitters();

@@ -40,8 +40,10 @@ pub fn picture(texture: &TextureSnapshot, bytes: &[u8]) -> KernelPicture {
     } else {
         format!("{width} × {height}")
     };
+    let decimals = if texture.channels == 0 { 0 } else { 3 };
     KernelPicture {
-        caption: format!("{}: {sides}, from {low:.3} to {high:.3}", texture.name),
+        name: texture.name.clone(),
+        caption: format!("{sides}\n{low:.decimals$} to {high:.decimals$}"),
         image: ColorImage::new(size, texels.iter().map(color).collect()).into(),
     }
 }

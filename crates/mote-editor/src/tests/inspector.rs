@@ -218,6 +218,40 @@ fn a_full_kernel_shows_its_guesses_as_dropdowns_and_the_effect_keeps_them() {
 }
 
 #[test]
+fn one_component_of_a_uniform_takes_an_input_from_its_own_menu() {
+    let project = Project::new();
+    project.write(
+        "kernels/own.wgsl",
+        &FULL
+            .replace("rise: f32", "rise: f32, wind: vec2f")
+            .replace("params.rise", "params.wind.y"),
+    );
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl"))])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    let inputs = |app: &App| app.emitter().full_kernel.clone().unwrap().inputs;
+    assert!(!app.shows("Source of wind.y"));
+    app.choose("Source of wind", "wind.y");
+    app.click_at(app.harness.get_all_by_label("Step number").last().unwrap().rect().center());
+    assert_eq!(inputs(&app)["wind.y"], Input::StepNumber);
+    app.choose("Source of wind.y", "Value");
+    assert!(inputs(&app)["wind.y"] == Input::Value && !app.shows("Source of wind.y"));
+}
+
+#[test]
+fn a_ribbon_shows_no_rows_for_turning_or_stretching_unless_they_are_set() {
+    let mut app =
+        App::on("Effect(version: 1, emitters: [Emitter(look: Look(size_by_axis: SizeByAxis()))])");
+    assert!(app.shows("Set rotation by axis") && app.shows("Pivot"));
+    app.choose("Form", "Ribbon");
+    assert!(!app.shows("Set rotation by axis") && !app.shows("Pivot"));
+    app.click("Set size by axis");
+    assert!(!app.shows("Set size by axis"));
+}
+
+#[test]
 fn a_renamed_define_leaves_no_entry_under_its_old_name() {
     let project = Project::new();
     project.write("kernels/own.wgsl", FULL);

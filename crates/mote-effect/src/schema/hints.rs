@@ -32,6 +32,7 @@ pub struct Hints {
     pub scalar_parameter: bool,
     pub before_compile: bool,
     pub starts_at: Option<f64>,
+    pub(super) unused_by: Option<(&'static str, &'static [&'static str])>,
     pub(super) absent_by: Option<(&'static str, VariantLabels)>,
 }
 

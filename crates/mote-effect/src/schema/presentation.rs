@@ -38,6 +38,12 @@ impl Field {
         self
     }
 
+    /// The field has no effect for these variants of the choice `sibling`, and is hidden once it is at its default.
+    pub fn unused_by(mut self, sibling: &'static str, variants: &'static [&'static str]) -> Self {
+        self.hints.unused_by = Some((sibling, variants));
+        self.shown_while_set()
+    }
+
     /// A new parameter for this vector is one multiplier, not a vector that is added.
     pub fn scalar_parameter(mut self) -> Self {
         self.hints.scalar_parameter = true;
@@ -86,7 +92,10 @@ impl Record {
         let replacement = field.hints.replaced_by.and_then(|name| self.value_of(name));
         let stays =
             field.hints.shown_while_set && self.value_of(&field.name) != Some(&field.default);
-        replacement.is_some_and(|value| *value != Value::Absent) && !stays
+        let is_unused = field.hints.unused_by.is_some_and(|(sibling, variants)| {
+            matches!(self.value_of(sibling), Some(Value::Record(it)) if variants.contains(&it.kind.name))
+        });
+        (is_unused || replacement.is_some_and(|value| *value != Value::Absent)) && !stays
     }
 
     /// [`Field::absent_label`], given the record's other fields.
@@ -119,6 +128,10 @@ mod tests {
             for field in &record.fields {
                 if let Some(sibling) = field.hints.replaced_by {
                     assert!(matches!(kind_of(sibling), Some(Kind::Optional(_))), "{}", field.name);
+                }
+                if let Some((sibling, variants)) = field.hints.unused_by {
+                    let Some(Kind::Choice(choice)) = kind_of(sibling) else { panic!("{sibling}") };
+                    assert!(variants.iter().all(|name| choice.variant_names.contains(name)));
                 }
                 if let Some((sibling, labels)) = field.hints.absent_by {
                     let Some(Kind::Choice(choice)) = kind_of(sibling) else { panic!("{sibling}") };

@@ -31,6 +31,7 @@ pub fn bake(
     check_bake(settings, &renderer.gpu)?;
     let fitting = if matches!(settings.camera, BakeCamera::Fit { .. }) { 0.4 } else { 0.0 };
     let view = BakeView::resolve(renderer, settings, &mut |share| progress(share * fitting))?;
+    renderer.player.set_camera(view.camera, settings.content_size());
 
     let (width, height) =
         (settings.columns * settings.cell_width, settings.rows * settings.cell_height);

@@ -1,5 +1,6 @@
 //! Repairs to the tokens, before the compiler sees them. Each is one small pass.
 
+mod buffer_sizes;
 mod conversions;
 mod expressions;
 mod foreign;
@@ -51,7 +52,8 @@ pub(crate) fn rewrite(
     uniforms: &mut BTreeSet<String>,
 ) -> Result<Vec<Token>, SourceFault> {
     let tokens = resources::single_samplers(tokens);
-    let mut tokens = resources::texture_lengths(&resources::specialised_functions(&tokens)?);
+    let tokens = resources::texture_lengths(&resources::specialised_functions(&tokens)?);
+    let mut tokens = buffer_sizes::buffer_sizes(&tokens);
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;
     }

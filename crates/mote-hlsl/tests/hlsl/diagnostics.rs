@@ -92,6 +92,12 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("struct V { float x; V §operator+(V b) { return b; } };", "V v;", "Shader Model 5"),
         ("§interface Field { float at(); };", "", "call the functions directly"),
         ("§TextureCube sky;", "p.color = sky[0];", "`Texture2D` or a `Texture3D`"),
+        ("§Texture2DArray frames;", "p.color = frames[p.id.xxx];", "`Texture2D` or a `Texture3D`"),
+        (
+            "float first(float3x3 m) { return m[0][0]; }",
+            "p.age = 1; if (p.id > 2) { p.age = 2; §p.size = first(p.age + 1); } p.age = 3;",
+            "crashed on this statement",
+        ),
         ("", "p.size = §ddx(p.age);", "no pixels"),
         ("", "p.size = §normalize(p.age);", "ambiguous"),
         ("", "§discard;", "`kill(p)`"),
@@ -142,9 +148,25 @@ fn a_crash_or_a_hang_of_the_compiler_is_a_plain_message() {
             .to_string()
     };
     assert!(
-        message("kill -SEGV $$").starts_with("test.hlsl:1:1: error: the HLSL compiler crashed")
+        message("kill -SEGV $$").starts_with("test.hlsl:2:6: error: the HLSL compiler crashed")
     );
     assert!(message("exec sleep 600").contains("did not finish within 0.1 s"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_crash_of_no_known_cause_is_placed_at_its_statement() {
+    let mut stand_in = front_end();
+    let script =
+        r#"jobs=$(cat); case $jobs in *4242*) kill -SEGV $$;; esac; printf %s "$jobs" | "$0" "$1""#;
+    let real = [stand_in.program.clone().into(), mote_hlsl::SUBCOMMAND.into()];
+    stand_in.arguments = [["-c".into(), script.into()], real].concat();
+    stand_in.program = "sh".into();
+    let helper = "float twice(float x) {\nfor (int i = 0; i < 2; i++) { x += 1;\n  x *= 4242; }\nreturn x; }";
+    let source = updating(helper, "p.age = 1; p.size = twice(2);");
+    let said = &Compiler::with_hlsl(stand_in).compile_source("test.hlsl", &source).diagnostics[0];
+    let wanted = "test.hlsl:3:3: error: the HLSL compiler crashed on this statement";
+    assert!(said.to_string().starts_with(wanted), "{said}");
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Mote as a kernel's host program: starting state, guesses from use, several files, and what it says when nothing shows.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use mote_effect::{FullKernel, Input, Start, Threads, When};
+use mote_runtime::authoring::Model;
 
 use crate::{
     compile,
-    play::{Play, assert_near},
+    play::{GPU, Play, assert_near},
 };
 
 const MOVER: &str = "
@@ -132,6 +135,133 @@ fn a_full_kernel_bounces_off_colliders_or_dies_on_them() {
 }
 
 #[test]
+fn a_full_kernel_lands_on_each_kind_of_collider_and_on_a_level() {
+    let fields = "position: (0, 3, 0), speed: 0, lifetime: 10, emission: [Burst(count: 4)], collision: Collision(bounce: 0)";
+    let emitter = full(fields, r#"capacity: 4, defines: {"GRAVITY": "10"}"#);
+    let assert_rests = |play: &mut Play, what: &str| {
+        let heights: Vec<_> = play.at(1.0).iter().map(|it| it.position.y).collect();
+        assert!(
+            heights.len() == 4 && heights.iter().all(|it| (1.0..1.02).contains(it)),
+            "{what}: {heights:?}"
+        );
+    };
+    let mut play = Play::empty(&GPU, &[("k.compute", MORTAL)]);
+    for collider in
+        ["Sphere(radius: 1)", "Box(size: (2, 2, 2))", "Capsule(radius: 1, rotation: (0, 0, 90))"]
+    {
+        play.load(&format!("{emitter}], colliders: [{collider}")).unwrap();
+        assert_rests(&mut play, collider);
+    }
+    let (rock, cube) = ("builtin:models/rock.glb", Arc::new(Model::cuboid(Vec3::splat(2.0))));
+    play.load(&format!("{emitter}], colliders: [Mesh(file: {rock:?})")).unwrap();
+    play.bundle
+        .effects
+        .values_mut()
+        .for_each(|it| drop(it.resources.models.insert(rock.into(), cube.clone())));
+    play.player.load(&play.bundle).unwrap();
+    assert_rests(&mut play, "a mesh");
+    // The level takes the place of this stand-in.
+    play.load(&format!("{emitter}], colliders: [Plane(height: 2)")).unwrap();
+    play.bundle.level = Some(cube);
+    play.player.load(&play.bundle).unwrap();
+    assert_rests(&mut play, "the level");
+}
+
+#[test]
+fn a_collision_that_kills_a_particle_with_no_timer_frees_its_slot() {
+    let source = "struct Dot { float3 position; bool alive; };
+        RWStructuredBuffer<Dot> dots; ConsumeStructuredBuffer<uint> pool;
+        [numthreads(8, 1, 1)] void Emit() { uint k = pool.Consume(); dots[k].alive = true; dots[k].position = float3(k, 1, 0); }
+        [numthreads(8, 1, 1)] void Update(uint id : SV_DispatchThreadID) { if (dots[id].alive) dots[id].position.y -= 0.3; }";
+    let emitter =
+        full("emission: [Continuous(rate: 60)], collision: Collision(kill: true)", "capacity: 8");
+    let mut play = Play::new(&format!("{emitter}], colliders: [Plane()"), &[("k.compute", source)]);
+    assert_eq!(play.at(1.0).len(), 3);
+    assert_eq!((play.stats().spawned, play.stats().dropped, play.stats().hits), (60, 0, 57));
+}
+
+#[test]
+fn a_death_in_a_list_of_particles_is_placed_by_its_timer() {
+    let timers = [
+        ("float life;", "d.life = 0.105 + 0.1 * id", "(d.life -= dt) > 0"),
+        ("float age, lifetime;", "d.lifetime = 0.105 + 0.1 * id", "(d.age += dt) < d.lifetime"),
+    ];
+    for (members, birth, survives) in timers {
+        let source = format!(
+            "struct Dot {{ float3 position; {members} }}; float dt;
+            ConsumeStructuredBuffer<Dot> dotsIn; AppendStructuredBuffer<Dot> dotsOut;
+            [numthreads(8, 1, 1)] void Update() {{ Dot d = dotsIn.Consume(); if ({survives}) dotsOut.Append(d); }}
+            [numthreads(8, 1, 1)] void Emit(uint id : SV_DispatchThreadID) {{ Dot d = (Dot)0; d.position.x = id; {birth}; dotsOut.Append(d); }}"
+        );
+        let parent = full(r#"name: "a", emission: [Burst(count: 5)]"#, "capacity: 8");
+        let child = r#"Emitter(name: "b", speed: 0, lifetime: 100, emission: [OnDeath(of: "a", count: 1)])"#;
+        let mut play = Play::new(&format!("{parent}, {child}"), &[("k.compute", &source)]);
+        for (time, deaths) in [(0.05, 0), (0.25, 2), (1.0, 5)] {
+            let all = play.all_at(time);
+            let places: Vec<_> = all[1].iter().map(|it| it.position.x).collect();
+            assert_eq!(
+                (all[0].len(), &*places),
+                (5 - deaths, &[0.0, 1.0, 2.0, 3.0, 4.0][..deaths])
+            );
+        }
+    }
+}
+
+#[test]
+fn an_integer_timer_counts_steps() {
+    let kernel = |members: &str, count: &str| {
+        format!(
+            "struct Dot {{ float3 position; float3 velocity; {members} }}; RWStructuredBuffer<Dot> dots;
+            [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{ dots[id].{count}; dots[id].position += dots[id].velocity; }}"
+        )
+    };
+    for source in [kernel("int life;", "life -= 1"), kernel("uint age, lifetime;", "age += 1")] {
+        let mut play = play(&source, "lifetime: 0.5, emission: [Burst(count: 3)]", "capacity: 8");
+        let young = play.at(0.25);
+        assert_near(
+            Vec3::new(young.len() as f32, young[0].age, young[0].lifetime),
+            [3.0, 0.25, 0.5],
+        );
+        assert_eq!((play.at(0.48).len(), play.at(0.52).len()), (3, 0));
+    }
+}
+
+#[test]
+fn buffers_beside_the_drawn_one_are_started_and_a_time_that_scales_a_move_is_the_step() {
+    let source = "struct Dot { float3 position; float4 color; }; RWStructuredBuffer<Dot> particles;
+        struct Car { float2 pos; float2 dir; float velocity; }; RWStructuredBuffer<Car> cars; float dt;
+        struct Paint { float4 col; }; StructuredBuffer<Paint> paints;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            cars[id].pos += cars[id].dir * cars[id].velocity * dt;
+            particles[id].position = cars[id].pos.xyy; particles[id].color = paints[id].col;
+        }";
+    assert!(guessed(source).start.unwrap().keys().eq([
+        "cars.dir",
+        "cars.pos",
+        "cars.velocity",
+        "paints.col"
+    ]));
+    let steered = MOVER.replace("velocity", "heading").replace("deltaTime", "_Time");
+    assert_eq!(inputs(&steered), [("_Time".to_owned(), Input::Step)]);
+}
+
+#[test]
+fn a_kernel_whose_particles_stand_still_is_told_why() {
+    let source = MOVER
+        .replace("float deltaTime", "float deltaTime, pace")
+        .replace("* deltaTime;", "* deltaTime; dots[id.x].velocity *= pace;");
+    let cause = |values: &str| {
+        let mut play =
+            play(&source, "shape: Sphere()", &format!("capacity: 8, values: {{{values}}}"));
+        play.at(0.5);
+        play.player.instances().next().unwrap().1.blank_emitters().next().map(|it| it.1)
+    };
+    let said = cause("").unwrap();
+    assert!(said.starts_with("no particle moves") && said.ends_with("are 0: `pace`"), "{said}");
+    assert_eq!(cause(r#""pace": 1"#), None);
+}
+
+#[test]
 fn a_flag_of_the_dead_and_a_free_list_named_alive_are_told_by_their_use() {
     for (member, dead, born, pool) in [
         ("int isDead", "isDead = 1", "isDead = 0", "pool"),
@@ -200,6 +330,17 @@ fn a_kernel_that_respawns_through_its_variables_is_left_to_start_itself() {
             dots[id].life = life;
         }";
     assert_eq!(guessed(source).start.unwrap().len(), 0);
+}
+
+#[test]
+fn a_kernel_that_respawns_but_never_sets_a_velocity_gets_the_emitters() {
+    let source =
+        "struct Dot { uint age; float3 position; float3 velocity; }; RWStructuredBuffer<Dot> dots;
+        [numthreads(64, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            if (dots[id].age > 90) { dots[id].age = 0; dots[id].position = 0; return; }
+            dots[id].position += dots[id].velocity; dots[id].age += 1;
+        }";
+    assert_eq!(guessed(source).start.unwrap(), [("velocity".to_owned(), Start::Velocity)].into());
 }
 
 #[test]

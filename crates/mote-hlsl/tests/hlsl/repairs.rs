@@ -208,12 +208,17 @@ fn buffers_hold_what_was_stored_however_they_are_packed() {
     assert_values(
         "struct Tight { float3 pos; float3 vel; float life; uint seed; float2x2 m; bool on; float list[3]; };
          RWStructuredBuffer<Tight> tight : register(u0); StructuredBuffer<float> zeros : register(t0);
-         RWBuffer<float4> typed : register(u0); Buffer<uint> none;",
+         RWBuffer<float4> typed : register(u0); Buffer<uint> none; StructuredBuffer<float3> points;
+         static const int TWO = 2; struct Pair { Tight both[TWO]; half3 a, b[2]; }; StructuredBuffer<Pair> pairs;",
         &[
             ("tight[0].vel = float3(1, 2, 3); tight[0].life = 4; tight[1].pos = 9; tight[0].vel.z + tight[0].life", 7.0),
             ("Tight t = (Tight)0; t.m = float2x2(1, 2, 3, 4); t.on = true; t.list[2] = 5; tight[2] = t; Tight u = tight[2]; u.on * u.m[0][1] * u.list[2]", 10.0),
             ("typed[3] = float4(1, 2, 3, 4); typed[3].w + zeros[1] + none[0]", 4.0),
             ("uint count, stride; tight.GetDimensions(count, stride); count", 64.0),
+            ("uint count, stride; tight.GetDimensions(count, stride); stride", 64.0),
+            ("uint2 size; points.GetDimensions(size.x, size.y); size.y", 12.0),
+            ("uint count, stride; pairs.GetDimensions(count, stride); stride", 164.0),
+            ("float sum = 0; for (uint i = 0; i < points.Length; i++) sum += one; sum", 64.0),
             ("uint count; typed.GetDimensions(count); count", 64.0),
             ("typed[4] = 6; typed.Load(4).y", 6.0),
         ],

@@ -1,5 +1,13 @@
 //! Writable textures and volumes.
 
+use std::{sync::Arc, time::Duration};
+
+use glam::{Vec3, vec3};
+use mote_effect::Instance;
+use mote_runtime::{
+    Engine, Transform,
+    authoring::{BuildPolicy, EngineExt},
+};
 use mote_stage::{Camera, Frame, Scenery, Stage, StageSettings};
 
 use crate::{
@@ -93,7 +101,7 @@ fn a_look_draws_the_texture_that_a_kernel_has_just_written() {
     for time in [1.0, 0.5] {
         play.at(time);
         assert_near(
-            glam::Vec3::from_slice(&draw(&mut play, &Camera::default())),
+            Vec3::from_slice(&draw(&mut play, &Camera::default())),
             [time as f32, 0.25, 0.0],
         );
     }
@@ -102,21 +110,89 @@ fn a_look_draws_the_texture_that_a_kernel_has_just_written() {
 }
 
 #[test]
-fn a_kernel_sees_the_camera_and_the_depth_of_the_last_view() {
+fn each_instance_shows_its_own_kernel_texture_and_none_before_its_kernel_starts() {
+    let source = "RWTexture2D<float4> paint;
+        [numthreads(8, 8, 1)] void Paint(uint3 id : SV_DispatchThreadID) { paint[id.xy] = float4(emitter_position().x, 1, 0, 1); }";
+    let material = "Texture2D map; SamplerState smooth; float4 shade(Surface s) { return map.Sample(smooth, s.uv); }";
+    let painter = full("start: 0.5", r#"sizes: {"paint": TextureSize(width: 16, height: 16)}"#);
+    for look in [
+        r#"texture: "kernel:paint""#,
+        r#"material: Kernel(file: "m.hlsl", values: {"map": "kernel:paint"})"#,
+    ] {
+        let sprite = format!(
+            r#"Emitter(name: "b", emission: [Burst(count: 1)], speed: 0, lifetime: 9, look: Look(size: 2, {look}))"#
+        );
+        let mut play = Play::new(
+            &format!("{painter}, {sprite}"),
+            &[("k.compute", source), ("m.hlsl", material)],
+        );
+        let scene = Arc::make_mut(&mut play.bundle.scene);
+        let placed = |x| Instance { position: [x, 0.0, 0.0], ..scene.instances[0].clone() };
+        scene.instances = [4.0, 8.0, 12.0].map(placed).into();
+        play.player.load(&play.bundle).unwrap();
+        for (time, painted) in [(1.0, 1.0), (0.25, 0.0)] {
+            play.at(time);
+            for x in [4.0, 8.0, 12.0] {
+                let pixel = draw(&mut play, &Camera::looking_at(vec3(x, 0.0, 2.0), Vec3::X * x));
+                assert_near(Vec3::from_slice(&pixel), [x * painted, painted, 0.0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_image_starts_at_its_top_left_as_in_directx() {
+    let source = "RWStructuredBuffer<float3> positions; Texture2D<float4> rows; SamplerState point_clamp;
+        [numthreads(1, 1, 1)] void Go() { positions[0] = rows.SampleLevel(point_clamp, 0.1, 0).rgb + rows[uint2(0, 0)].rgb; }";
+    let mut play = Play::empty(&GPU, &[("k.compute", source)]);
+    let rows = image::RgbImage::from_fn(1, 2, |_, y| [[255, 0, 0], [0, 0, 255]][y as usize].into());
+    rows.save(play.folder.path().join("rows.png")).unwrap();
+    play.load(&full("", r#"capacity: 1, values: {"rows": "rows.png"}"#)).unwrap();
+    assert_near(play.at(0.1)[0].position, [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_kernel_sees_the_camera_and_the_depth_from_its_first_step_and_seeks_exactly() {
     let source = "RWStructuredBuffer<float3> positions; Texture2D<float> _CameraDepthTexture; SamplerState point_clamp; float4x4 _InvViewProj;
         [numthreads(1, 1, 1)] void Look() {
             float4 seen = mul(_InvViewProj, float4(0, -0.5, _CameraDepthTexture.SampleLevel(point_clamp, float2(0.5, 0.25), 0), 1));
-            positions[0] = seen.xyz / seen.w;
-            positions[1] = _WorldSpaceCameraPos;
+            positions[0] += seen.xyz / seen.w / 60;
+            positions[1] += _WorldSpaceCameraPos / 60;
         }";
     let emitters = format!(
         "{}], colliders: [Box(size: (99, 1, 99), position: (0, -1.5, 0), stand_in: true)",
-        full("", "capacity: 2")
+        full("", "capacity: 2, start: {}")
     );
-    let (mut play, camera) = (Play::new(&emitters, &[("k.compute", source)]), Camera::default());
-    play.at(0.1);
-    draw(&mut play, &camera);
-    let particles = play.after(0.1);
-    assert!((particles[0].position.y + 1.0).abs() < 0.2, "{:?}", particles[0]);
-    assert_near(particles[1].position, camera.eye().into());
+    let mut play = Play::new(&emitters, &[("k.compute", source)]);
+    play.player.keep_checkpoints(1 << 24);
+    let first = play.at(1.0);
+    assert!((first[0].position.y + 1.0).abs() < 0.02, "{:?}", first[0]);
+    assert_near(first[1].position, Camera::default().eye().into());
+
+    let other = Camera::looking_at(vec3(0.0, 3.0, 4.0), Vec3::ZERO);
+    draw(&mut play, &other);
+    play.at(2.0);
+    assert_eq!(play.at(1.0), first);
+    assert!(play.player.set_camera(other, [1, 1]));
+    assert_near(play.at(1.0)[1].position, [0.0, 3.0, 4.0]);
+}
+
+#[test]
+fn in_a_game_a_kernel_sees_the_camera_of_the_last_view() {
+    let source = "RWStructuredBuffer<float3> positions; [numthreads(1, 1, 1)] void Look() { positions[0] = _WorldSpaceCameraPos; }";
+    let (bundle, camera) = (play(source, "", "capacity: 1").bundle, Camera::default());
+    let mut engine = Engine::new(&GPU.device, &GPU.queue);
+    let effect =
+        engine.compiler().compile(bundle.lone_effect().unwrap(), &BuildPolicy::Now).unwrap();
+    let id = engine.spawn(&effect, Transform::IDENTITY);
+    let (stage, frame) = (Stage::new(&GPU), Frame::new(&GPU, [32, 32]));
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    let view = stage.begin(&GPU, &mut encoder, &frame, &camera, &StageSettings::raw());
+    engine.draw(&mut encoder, &view);
+    engine.advance(Duration::from_millis(100));
+    engine.simulate(&mut encoder);
+    let snapshot = engine.snapshot(&mut encoder, &[id], 1);
+    GPU.queue.submit([encoder.finish()]);
+    let particles = snapshot.particles(&GPU.read(&snapshot.staging).unwrap());
+    assert_near(particles[0][0][0].position, camera.eye().into());
 }

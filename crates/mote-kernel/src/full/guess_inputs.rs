@@ -15,7 +15,7 @@ use super::{
 };
 use crate::uniforms::{Uniform, UniformLayout, UniformType};
 
-const STEP: &str = "dt deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
+const STEP: &str = "dt dtime deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
 const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
@@ -103,7 +103,11 @@ impl Full {
             let is_step = flow.increments.iter().filter(|it| it.uniform == name).any(|it| {
                 let is_assigned =
                     position.assignments(flow).any(|sources| position.are_in(sources));
-                (is_assigned && position.are_in(&it.target) && velocity.are_in(&it.others))
+                // A clock that scaled each step's move would speed the particles up without end.
+                let scales_move = velocity.are_in(&it.others)
+                    || (rank(name, TIME).is_some()
+                        && it.others.iter().any(|it| matches!(it, Source::Member(_))));
+                (is_assigned && position.are_in(&it.target) && scales_move)
                     || (it.others.is_empty()
                         && it.target.iter().any(is_timer)
                         && self.counts_time(&it.target))

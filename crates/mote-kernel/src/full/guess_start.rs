@@ -10,7 +10,7 @@ use super::{
     buffers::{BufferMember, joined},
     data_flow::{DataFlow, has_member, without_component},
     names::{has_word, rank},
-    roles::{POSITION, roles},
+    roles::{COLOR, POSITION, roles},
     tracer::{Source, Sources},
 };
 
@@ -120,7 +120,8 @@ impl Full {
 
         let is_flag = |name: &Option<String>| {
             let member = name.as_deref().and_then(|name| self.member(main, name));
-            member.is_some_and(|(_, member)| member.lanes.scalar != ScalarKind::Float)
+            let counts_down = name.as_ref().is_some_and(|it| self.usage.decremented.contains(it));
+            !counts_down && member.is_some_and(|(_, it)| it.lanes.scalar != ScalarKind::Float)
         };
         let life =
             if is_flag(&particles.life) { Start::Number { value: 1.0 } } else { Start::Lifetime };
@@ -134,6 +135,7 @@ impl Full {
             start.extend(name.clone().filter(|name| !name.is_empty()).map(|name| (name, value)));
         }
         let constant = [
+            (&particles.velocity, Start::Velocity),
             (&particles.lifetime, Start::Lifetime),
             (&particles.color, Start::Color),
             (&particles.size, Start::Size),
@@ -159,8 +161,16 @@ impl Full {
             })
         };
         for (index, buffer) in self.buffers.iter().enumerate() {
-            if index != main
-                && (buffer.holds_structs() || buffer.is_texture() || is_back_buffer(&buffer.name))
+            // A buffer in which each thread has its own element holds more of each particle.
+            let mut indices = flows.iter().flat_map(|(flow, _)| &flow.indices);
+            let is_parallel = !buffer.has_counter
+                && indices.any(|(name, by)| {
+                    *name == buffer.name
+                        && by.contains(&Source::Thread(0))
+                        && by.iter().all(|it| !matches!(it, Source::Member(_)))
+                });
+            let is_foreign = buffer.holds_structs() && !is_parallel;
+            if index != main && (is_foreign || buffer.is_texture() || is_back_buffer(&buffer.name))
             {
                 continue;
             }
@@ -168,10 +178,15 @@ impl Full {
                 let is_own = index == main && !member.path.is_empty();
                 let name = joined(if is_own { "" } else { &buffer.name }, &member.path);
                 let is_read = flows.iter().any(|(flow, _)| aliases(&name).are_in(&flow.read));
-                let is_unset = if is_host { !is_set(&name, true) } else { !is_assigned(&name) };
+                let is_unset = match (is_host, index == main) {
+                    (true, _) => !is_set(&name, true),
+                    (false, true) => !is_assigned(&name),
+                    (false, false) => is_parallel && !is_set(&name, false),
+                };
                 let is_drawn = drawn.iter().any(|(owner, it)| *owner == index && it == member);
-                if is_read && is_unset && !is_drawn && (is_host || index == main) {
-                    start.extend(by_name(&name, member, &place).map(|value| (name, value)));
+                if is_read && is_unset && !is_drawn {
+                    let own = if member.path.is_empty() { &buffer.name } else { &member.path };
+                    start.extend(by_name(own, member, &place).map(|value| (name, value)));
                 }
             }
         }
@@ -192,9 +207,11 @@ fn by_name(name: &str, member: &BufferMember, place: &Start) -> Option<Start> {
             Start::Vector { x: 0.0, y: 0.0, z: 0.0, w: 1.0 }
         }
         (true, 1) if has_word(name, "angle heading") => Start::Angle,
-        (true, 1) if has_word(name, "speed") => Start::Speed,
+        (true, 1) if has_word(name, "speed velocity") => Start::Speed,
+        (true, 3..) if has_word(name, COLOR) => Start::Color,
+        (true, _) if has_word(name, "size scale radius") => Start::Size,
         (true, 1) if has_word(name, "lifetime lifespan life") => Start::Lifetime,
-        (true, 1) if has_word(name, "mass masses weight") => Start::Number { value: 1.0 },
+        (true, 1) if has_word(name, "mass masses weight density") => Start::Number { value: 1.0 },
         (false, 1) if rank(name, "id idx index uuid particleid particleindex").is_some() => {
             Start::Index
         }

@@ -23,6 +23,18 @@ pub struct Drawn {
 }
 
 impl Drawn {
+    /// Whether a timer or a flag says which particles are alive.
+    pub fn has_life(&self) -> bool {
+        self.sources[2].or(self.sources[7]).is_some()
+    }
+
+    /// Whether a member says in advance when a particle will die.
+    pub fn has_timer(&self) -> bool {
+        let [_, _, life, age, lifetime, ..] = self.sources;
+        let ends_by_age = !self.has_life() && age.and(lifetime).is_some();
+        ends_by_age || life.is_some_and(|it| it.scalar == ScalarKind::Float)
+    }
+
     pub fn has_color(&self) -> bool {
         self.sources[5].is_some()
     }

@@ -1,8 +1,11 @@
 //! A [`FullKernel`] checked against its code, with every name resolved.
 
-use mote_effect::{Fault, FieldPath, FullKernel, Input, Pass, Threads, When};
+use mote_effect::{
+    Fault, FieldPath, FullKernel, Input, KERNEL_TEXTURE_PREFIX, Pass, Threads, When,
+};
 use naga::ScalarKind;
 
+use super::guess_start::Aliases;
 use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, StartValue};
 use super::{Full, GUARD_ELEMENTS, SIZE_PREFIX};
@@ -102,6 +105,8 @@ pub struct ExecutionPlan {
     pub count_inputs: Vec<CountInput>,
     /// Whether the order of the GPU's threads can change the result.
     pub uses_counters: bool,
+    /// Whether a pass works a new position out from the old one.
+    pub moves_particles: bool,
     feeds: Vec<CpuInput>,
 }
 
@@ -114,6 +119,17 @@ impl ExecutionPlan {
     /// Whether Mote gives birth to the particles, since no pass does.
     pub fn starts_particles(&self) -> bool {
         !self.takes_spawn_count() && self.start.iter().any(StartValue::is_position)
+    }
+
+    /// Whether a particle stays in one slot, as it does not in a buffer that is itself a list.
+    pub fn keeps_slots(&self) -> bool {
+        self.drawn.stores.first().is_none_or(|&store| self.stores[store].list != List::Alive)
+    }
+
+    /// The textures of floats that it writes, as a look names them.
+    pub fn drawable_textures(&self) -> Vec<String> {
+        let floats = self.textures.iter().filter(|(_, store)| self.stores[*store].channels > 0);
+        floats.map(|(name, _)| format!("{KERNEL_TEXTURE_PREFIX}{name}")).collect()
     }
 
     pub fn has_spawn_pass(&self) -> bool {
@@ -183,6 +199,11 @@ impl Full {
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
         let uses_counters =
             passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
+        let position = Aliases::new(settings.particles.position.as_deref(), settings);
+        let moves_particles = self
+            .flows(settings)
+            .iter()
+            .any(|(flow, is_birth)| !is_birth && position.are_advanced(flow));
         Ok(ExecutionPlan {
             capacity: settings.capacity,
             stores: planner.stores,
@@ -192,6 +213,7 @@ impl Full {
             textures,
             count_inputs,
             uses_counters,
+            moves_particles,
             feeds,
         })
     }

@@ -5,6 +5,7 @@
 
 mod async_loader;
 mod checkpoints;
+mod kernel_view;
 mod reading;
 
 use std::time::{Duration, Instant};
@@ -12,11 +13,12 @@ use std::time::{Duration, Instant};
 use async_loader::AsyncLoader;
 use checkpoints::Checkpoints;
 use glam::Vec3;
+use kernel_view::KernelView;
 use mote_runtime::{
     Engine, Instance, LoadError, LoadedScene, View,
     authoring::{Bundle, EngineExt, InstanceExt, Path, SceneInstance, ScenePlayer, Timer, step_at},
 };
-use mote_stage::{Gpu, GpuError};
+use mote_stage::{Camera, Gpu, GpuError};
 
 const STEP: f64 = 1.0 / 60.0;
 /// A seek waits for a readback this often, so that the pages of the dead come back.
@@ -51,6 +53,7 @@ pub struct Player {
     triggers: Vec<Trigger>,
     hidden_emitters: Vec<usize>,
     viewer: Option<Vec3>,
+    kernel_view: KernelView,
     whole_steps_timer: Option<Timer>,
     error: Option<LoadError>,
 }
@@ -80,6 +83,7 @@ impl Player {
             triggers: Vec::new(),
             hidden_emitters: Vec::new(),
             viewer: None,
+            kernel_view: KernelView::new(),
             whole_steps_timer: None,
             error: None,
         }
@@ -115,11 +119,13 @@ impl Player {
 
     /// Plays `bundle` from now on, and waits for whatever must be built.
     pub fn load(&mut self, bundle: &Bundle) -> Result<(), LoadError> {
+        self.kernel_view.set_bundle(&self.gpu, bundle);
         self.loader.load_now(bundle, self.scene.scene()).map(|scene| self.set_scene(&scene))
     }
 
     /// Like [`Player::load`], but never waits: until a new kernel or model is built, the old bundle plays on.
     pub fn edit(&mut self, bundle: Bundle) {
+        self.kernel_view.set_bundle(&self.gpu, &bundle);
         let outcome = self.loader.request(bundle, self.scene.scene());
         self.take_outcome(outcome);
     }
@@ -176,6 +182,17 @@ impl Player {
         if self.engine.set_viewer(eye) {
             self.diverge();
         }
+    }
+
+    /// Sets the camera that full kernels read, for an image of `size`. Like an edit, it applies from now
+    /// on, and the next seek replays with it. Returns whether any kernel will see a change.
+    pub fn set_camera(&mut self, camera: Camera, size: [u32; 2]) -> bool {
+        let [width, height] = size.map(|side| side.max(1) as f32);
+        let matters = self.kernel_view.set_camera(camera, width / height);
+        if matters {
+            self.diverge();
+        }
+        matters
     }
 
     /// The time that is shown once the player is not [busy](Player::is_busy).
@@ -337,6 +354,7 @@ impl Player {
     fn submit_steps(&mut self, max_steps: u32) -> wgpu::SubmissionIndex {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("simulate") };
         let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
+        self.kernel_view.pin(&self.gpu, &mut encoder, &mut self.engine);
         if self.seeking {
             self.rewind_or_skip(&mut encoder);
         }

@@ -118,8 +118,9 @@ impl Engine {
     /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
     /// particle, so any number of views may be drawn.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
-        let matrices = [view.world_to_camera, view.projection];
-        self.simulation.gpu.show_to_kernels(encoder, matrices, view.depth.texture());
+        if !self.simulation.gpu.camera.is_pinned {
+            self.simulation.gpu.show_to_kernels(encoder, view);
+        }
         let (origin, world_to_camera) = camera_relative(view.world_to_camera);
         let view = View { world_to_camera, ..*view };
         let mut list = self.renderer.begin(&view);
@@ -128,8 +129,7 @@ impl Engine {
         self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
             list.push(look, listed, slots)
         });
-        let textures = self.simulation.shown_textures(encoder, |image| list.shows(image));
-        list.set_kernel_textures(textures);
+        list.set_kernel_textures(self.simulation.take_kernel_textures());
         let (gpu, buffers) = (&self.simulation.gpu, &self.simulation.gpu.buffers);
         let [pool, pages, emitters, heap] =
             [&buffers.pool, &buffers.pages, &buffers.emitters, &gpu.heap.buffer]

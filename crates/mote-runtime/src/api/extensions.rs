@@ -6,6 +6,7 @@ use super::engine::Engine;
 use crate::{
     clock,
     compile::EffectCompiler,
+    draw::View,
     sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
@@ -32,6 +33,12 @@ pub trait EngineExt {
 
     /// The most steps that any instance has yet to take.
     fn steps_behind(&self) -> u64;
+
+    /// How many instances a frame spends time on.
+    fn awake_instances(&self) -> usize;
+
+    /// Has full kernels read this view's camera and depth from now on, whatever is drawn.
+    fn pin_kernel_view(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>);
 
     /// Takes in the counters that the GPU has sent back. Returns whether more are on their way.
     fn apply_readbacks(&mut self) -> bool;
@@ -110,6 +117,17 @@ impl EngineExt for Engine {
 
     fn steps_behind(&self) -> u64 {
         self.simulation.steps_behind()
+    }
+
+    fn awake_instances(&self) -> usize {
+        self.simulation.awake_instances()
+    }
+
+    fn pin_kernel_view(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
+        let gpu = &mut self.simulation.gpu;
+        gpu.camera.is_pinned = true;
+        gpu.camera.depth(&gpu.uploader.device);
+        gpu.show_to_kernels(encoder, view);
     }
 
     fn apply_readbacks(&mut self) -> bool {

@@ -40,8 +40,7 @@ pub(crate) struct FullProgram {
     pub pose: Transform,
     pub stretch: Vec3,
     pub links: Links,
-    // `StageWriter` describes these five.
-    pub keeps_slots: bool,
+    // `StageWriter` describes these four.
     has_spare_slots: bool,
     pub follows_spawn_pass: bool,
     pub records_births: bool,
@@ -124,7 +123,6 @@ impl FullProgram {
             pose,
             stretch,
             links,
-            keeps_slots: writer.keeps_slots(),
             has_spare_slots: writer.has_spare_slots(),
             follows_spawn_pass: writer.follows_spawn_pass(),
             records_births: writer.records_births(),

@@ -1,7 +1,9 @@
 //! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, and the births.
 
 use mote_effect::Start;
-use mote_kernel::full::{Count, ExecutionPlan, List, MemberLayout, StartValue};
+use mote_kernel::full::{
+    Count, ExecutionPlan, Extent, List, MemberLayout, PlannedPass, StartValue,
+};
 use naga::ScalarKind;
 
 use super::shaders;
@@ -53,18 +55,19 @@ pub(crate) struct StageWriter<'a> {
 }
 
 impl StageWriter<'_> {
-    /// Whether a particle stays in one slot, as it does not in a buffer that is itself a list.
-    pub fn keeps_slots(&self) -> bool {
-        self.plan
-            .drawn
-            .stores
-            .first()
-            .is_none_or(|&store| self.plan.stores[store].list != List::Alive)
-    }
-
     /// Whether each slot has a second one in the pool, to show a death in the step that refills it.
     pub fn has_spare_slots(&self) -> bool {
-        self.links.reports_deaths && self.keeps_slots()
+        self.links.reports_deaths
+    }
+
+    /// The dead list that takes the slot of a particle whose flag a collision clears. A kernel that
+    /// walks a list of the living meets the particle again, and frees the slot itself.
+    fn list_of_killed(&self) -> Option<usize> {
+        let BirthSlots::FromDeadList(store) = self.birth_slots() else { return None };
+        let walks_list =
+            |pass: &PlannedPass| matches!(pass.extent, Extent::Counted(Count::Counter(_)));
+        let frees = self.links.collides && self.plan.drawn.has_life();
+        (frees && !self.plan.passes.iter().any(walks_list)).then_some(store)
     }
 
     pub fn birth_slots(&self) -> BirthSlots {
@@ -72,7 +75,7 @@ impl StageWriter<'_> {
         let dead = plan.stores.iter().position(|store| matches!(store.list, List::Dead { .. }));
         let reads_offset = plan.count_inputs.iter().any(|input| input.count == Count::Spawned);
         match dead {
-            _ if !self.keeps_slots() => BirthSlots::Appended(plan.drawn.stores[0]),
+            _ if !self.plan.keeps_slots() => BirthSlots::Appended(plan.drawn.stores[0]),
             Some(store) => BirthSlots::FromDeadList(store),
             None if plan.starts_particles() || reads_offset || plan.uses_counters => {
                 BirthSlots::InRing
@@ -96,15 +99,28 @@ impl StageWriter<'_> {
     }
 
     pub fn export(&self) -> Option<StageSource> {
-        let (stores, collides) = (self.plan.drawn.stores.clone(), self.links.collides);
+        let (mut stores, collides) = (self.plan.drawn.stores.clone(), self.links.collides);
+        let freed = self.list_of_killed();
+        stores.extend(freed.filter(|store| !self.plan.drawn.stores.contains(store)));
+        let freed_slots = freed.map(|store| MemberLayout {
+            store,
+            first_word: self.plan.stores[store].header_bytes / 4,
+            stride: self.plan.stores[store].stride / 4,
+            width: 1,
+            scalar: ScalarKind::Uint,
+        });
         let is_final = |it: &StartValue| it.is_color() && it.value == Start::Color;
         let generated = format!(
             "const KEEPS_SLOTS = {};\nconst HAS_SPARE_SLOTS = {};\nconst COLOR_IS_FINAL = {};\n\
-             const KNOWS_BIRTHS = {};\n{} var<storage> heap: array<vec4u>;\n",
-            self.keeps_slots(),
+             const KNOWS_BIRTHS = {};\nconst SHOULD_MOVE = {};\nconst FREED_SLOTS = {};\n\
+             const FREED_COUNTER = {}u;\n{} var<storage> heap: array<vec4u>;\n",
+            self.plan.keeps_slots(),
             self.has_spare_slots(),
             self.plan.start.iter().any(is_final),
-            self.records_births() && self.keeps_slots(),
+            self.records_births() && self.plan.keeps_slots(),
+            self.plan.moves_particles,
+            source_of(freed_slots),
+            counter_word(freed.unwrap_or(0), false),
             // What nothing reads is never bound.
             if collides { "@group(0) @binding(5)" } else { "@group(1) @binding(0)" },
         );
@@ -178,6 +194,9 @@ impl StageWriter<'_> {
             Start::Heading => set("start.heading, 0.0"),
             Start::Angle => set("atan2(start.heading.y, start.heading.x + 1e-20)"),
             Start::Speed => set("start.speed"),
+            Start::Lifetime if start.member.scalar != ScalarKind::Float => {
+                set("ceil(start.lifetime * STEPS_PER_SECOND - 1e-3)")
+            }
             Start::Lifetime => set("start.lifetime"),
             Start::Color => format!("set_member_color({source}, id, start.color)"),
             Start::Size => set("start.size"),

@@ -40,6 +40,19 @@ pub(super) fn of(emitter: &Emitter, plan: &ExecutionPlan, cx: Context<'_>) -> Ve
     plan.textures.iter().map(image).collect()
 }
 
+/// A copy of such an image that the atlas keeps apart from those with other numbers. Number 0 is the image itself.
+pub(crate) fn numbered_image(image: &Image, number: u32) -> Image {
+    let copy = match image.channels() {
+        Channels::Bytes(bytes) if number > 0 => {
+            let mut bytes = bytes.clone();
+            bytes[..3].iter_mut().zip(number.to_le_bytes()).for_each(|(byte, own)| *byte ^= own);
+            Image::new(image.size(), Channels::Bytes(bytes))
+        }
+        _ => None,
+    };
+    copy.unwrap_or_else(|| image.clone())
+}
+
 /// The effect's resources, with each such image under the name that a look gives it.
 pub(super) fn with_resources<'a>(effect: &Effect, cx: Context<'a>) -> Cow<'a, Resources> {
     let mut resources = Cow::Borrowed(cx.resources);

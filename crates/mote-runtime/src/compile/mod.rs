@@ -33,6 +33,7 @@ pub use effect::LoadedEffect;
 pub(crate) use emitter::{CompiledEmitter, Program};
 pub(crate) use full_kernel::{FullProgram, LinkedStage};
 pub(crate) use full_stages::{ALIGNED_WORDS, BirthSlots, counter_word};
+pub(crate) use kernel_images::numbered_image;
 pub(crate) use parameters::{Binding, parameter_bit};
 pub(crate) use pipelines::SharedPipelines;
 pub use scene::{LoadedScene, SceneInstance};

@@ -124,11 +124,6 @@ impl Atlas {
         true
     }
 
-    /// Whether this very image is in use.
-    pub fn holds(&self, image: &Image) -> bool {
-        self.keys.iter().any(|(_, key)| std::ptr::eq(key.0.image.channels(), image.channels()))
-    }
-
     /// Fills the places of `image`, with their mip levels, from a texture that holds the bits of floats.
     pub fn overwrite(
         &self,

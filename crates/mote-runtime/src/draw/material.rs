@@ -16,7 +16,7 @@ use super::{
     records::*,
     texture_source::{Encoding, MISSING_IMAGE, TextureSource},
 };
-use crate::resources::{Model, Resources, generated_model};
+use crate::resources::{Image, Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
 pub const SPLAT_FEATURES: u32 = FEATURE_EXTRAS
@@ -33,7 +33,7 @@ static MISSING_MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(Model::pl
 pub type Field<T> = fn(&mut Material) -> &mut T;
 
 /// One thing that an emitter draws: its particles, or their trails.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct CompiledMaterial {
     /// Lacks the GPU locations of the curves, textures and model below.
     pub record: Material,
@@ -69,6 +69,33 @@ impl CompiledLook {
     pub fn with_extras(mut self) -> Self {
         self.materials.iter_mut().for_each(|it| it.record.features |= FEATURE_EXTRAS);
         self
+    }
+
+    /// Whether one of its textures is this very image.
+    pub fn shows(&self, image: &Image) -> bool {
+        self.materials.iter().any(|material| {
+            let of_kernel = material.kernel.iter().flat_map(|it| &it.textures).map(|it| &it.1);
+            material
+                .textures
+                .iter()
+                .map(|it| &it.1)
+                .chain(of_kernel)
+                .any(|it| it.image.is_same(image))
+        })
+    }
+
+    /// A copy in which the second image of each pair takes the place of the first, which has its size.
+    pub fn with_images<'a>(&self, pairs: impl Iterator<Item = &'a (Image, Image)>) -> Self {
+        let mut materials = self.materials.clone();
+        for (old, new) in pairs {
+            for CompiledMaterial { textures, kernel, .. } in &mut materials {
+                let of_kernel =
+                    kernel.iter_mut().flat_map(|it| &mut it.textures).map(|it| &mut it.1);
+                let all = textures.iter_mut().map(|it| &mut it.1).chain(of_kernel);
+                all.filter(|it| it.image.is_same(old)).for_each(|it| it.image = new.clone());
+            }
+        }
+        Self { materials, cache_index: AtomicU32::new(u32::MAX) }
     }
 
     /// Whether it draws nothing at all.

@@ -21,7 +21,7 @@ static WHITE: LazyLock<Option<Image>> =
 #[derive(Debug)]
 pub struct KernelLease(pub Arc<Kernel>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct KernelUse {
     pub kernel: Arc<Kernel>,
     pub needs: MaterialNeeds,

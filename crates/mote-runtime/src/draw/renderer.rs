@@ -82,11 +82,6 @@ pub(crate) struct DrawList<'a> {
 }
 
 impl DrawList<'_> {
-    /// Whether a look uses this very image.
-    pub fn shows(&self, image: &Image) -> bool {
-        self.renderer.materials.atlas.holds(image)
-    }
-
     /// Has each texture, which holds the bits of floats, take the place of its image in this view.
     pub fn set_kernel_textures(&mut self, textures: Vec<(Image, wgpu::TextureView)>) {
         self.kernel_textures = textures;

@@ -107,6 +107,16 @@ impl Bundle {
         })
     }
 
+    /// Whether a full kernel of one of its effects reads the camera or the depth buffer.
+    pub fn reads_camera(&self) -> bool {
+        self.effects.values().any(|EffectBundle { effect, resources }| {
+            effect.emitters.iter().filter_map(|it| it.full_kernel.as_ref()).any(|settings| {
+                let kernel = resources.kernels.get(&settings.compiled_name());
+                kernel.and_then(|it| it.plan(settings).ok()).is_some_and(|it| it.uses_camera())
+            })
+        })
+    }
+
     /// The instances that play, each with its index in the scene.
     pub fn playing(&self) -> impl Iterator<Item = (usize, &Instance, &EffectBundle)> {
         let enabled = self.scene.instances.iter().enumerate().filter(|(_, it)| it.enabled);

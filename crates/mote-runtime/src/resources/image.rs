@@ -58,6 +58,11 @@ impl Image {
         Arc::strong_count(&self.channels) > 1
     }
 
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.channels, &other.channels)
+    }
+
     /// The stored values.
     pub fn channels(&self) -> &Channels {
         &self.channels
@@ -66,8 +71,7 @@ impl Image {
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
-        self.size == other.size
-            && (Arc::ptr_eq(&self.channels, &other.channels) || self.channels == other.channels)
+        self.size == other.size && (self.is_same(other) || self.channels == other.channels)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The view that full kernels see: the last one that was drawn.
+//! The view that full kernels see: the last one that was drawn, unless one is pinned.
 
 use glam::Mat4;
 use mote_kernel::full::{DEPTH_SIDE, GUARD_ELEMENTS};
@@ -9,12 +9,14 @@ use crate::{compile::SharedPipelines, gpu_util};
 pub(crate) struct KernelCamera {
     pub world_to_camera: Mat4,
     pub projection: Mat4,
-    /// Made when a kernel first reads it.
+    /// Whether it stays as it is when a view is drawn.
+    pub is_pinned: bool,
+    /// Made when a kernel first reads it, or when a view is pinned.
     depth: Option<wgpu::Buffer>,
 }
 
 impl KernelCamera {
-    pub(super) fn depth(&mut self, device: &wgpu::Device) -> &wgpu::Buffer {
+    pub fn depth(&mut self, device: &wgpu::Device) -> &wgpu::Buffer {
         let bytes = u64::from(DEPTH_SIDE * DEPTH_SIDE + GUARD_ELEMENTS) * 4;
         let create =
             || gpu_util::buffer(device, "kernel depth", bytes, wgpu::BufferUsages::STORAGE);

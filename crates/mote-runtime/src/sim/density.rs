@@ -18,6 +18,12 @@ impl DensityHistory {
         self.stretches.last().map_or(1.0, |(_, density)| *density)
     }
 
+    /// For how many steps before `step` the density has been 0.
+    pub fn steps_asleep(&self, step: u64) -> u64 {
+        let sleep = self.stretches.last().filter(|(_, density)| *density == 0.0);
+        sleep.map_or(0, |(first, _)| step - first)
+    }
+
     /// Whether the next step would act on `requested`.
     pub fn would_change(&self, requested: f64) -> bool {
         let current = self.density();

@@ -70,6 +70,8 @@ pub(super) struct EmitterState {
     pub batch: u32,
     /// Its streams have changed, and the pool is yet to be repacked for that.
     pub needs_repacking: bool,
+    /// Its held particles are neither stepped nor drawn, since its instance sleeps.
+    pub is_paused: bool,
     pub pages: PageAllocation,
     pub emission: EmissionState,
     pub counts: Counts,
@@ -87,6 +89,7 @@ impl EmitterState {
             listed: 0,
             batch: 0,
             needs_repacking: false,
+            is_paused: false,
             pages: PageAllocation::new(compiled.streams.count),
             emission: EmissionState::default(),
             counts: Counts::default(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use wgpu::BufferUsages;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     compile::SharedPipelines,
+    draw::View,
     gpu::{GrowableBuffer, Heap, PassRecorder, Uploader},
     gpu_util,
     records::{
@@ -233,14 +234,15 @@ impl GpuState {
     }
 
     /// Keeps a view's camera, and its depth if any full kernel reads that, for the next steps.
-    pub fn show_to_kernels(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        matrices: [Mat4; 2],
-        depth: &wgpu::Texture,
-    ) {
-        [self.camera.world_to_camera, self.camera.projection] = matrices;
-        self.camera.capture_depth(&self.uploader.device, encoder, &self.pipelines, depth);
+    pub fn show_to_kernels(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
+        (self.camera.world_to_camera, self.camera.projection) =
+            (view.world_to_camera, view.projection);
+        self.camera.capture_depth(
+            &self.uploader.device,
+            encoder,
+            &self.pipelines,
+            view.depth.texture(),
+        );
     }
 
     /// Uploads a list of emitters and pages for views, where the last step's does not serve.

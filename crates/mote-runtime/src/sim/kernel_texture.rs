@@ -25,6 +25,12 @@ pub struct TextureSnapshot {
     pub staging: wgpu::Buffer,
 }
 
+/// A zeroed texture whose texels are the bits of four floats.
+pub(super) fn blank_texture(device: &wgpu::Device, size: [u32; 2]) -> wgpu::TextureView {
+    let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
+    gpu_util::texture(device, "kernel texture", size, wgpu::TextureFormat::Rgba32Uint, usage)
+}
+
 impl KernelTexture<'_> {
     /// Copies it to a texture of `size` whose texels are the bits of four floats.
     pub fn to_texture(
@@ -35,9 +41,7 @@ impl KernelTexture<'_> {
         size: [u32; 2],
     ) -> wgpu::TextureView {
         let stage = &pipelines.script().show_texture;
-        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
-        let view =
-            gpu_util::texture(device, stage.label, size, wgpu::TextureFormat::Rgba32Uint, usage);
+        let view = blank_texture(device, size);
         let format = [self.store.channels, self.store.stride / 4, 0, 0];
         let format = gpu_util::filled_buffer(
             device,

@@ -12,6 +12,7 @@ use super::{
     simulator::{Activity, EmitterReadback, Population, Simulator, StepContext},
 };
 use crate::{
+    clock::STEPS_PER_SECOND,
     compile::Program,
     records::{EMITTER_HOLDING, PAGE_SLOTS},
 };
@@ -86,15 +87,20 @@ impl Simulator for PooledSimulator {
         }
         self.reserve(emitter, step.pool, bounds);
         let has_work = std::mem::take(&mut self.needs_readback) || bounds != BirthBounds::default();
-        if !has_work && emitter.pages.pages() == 0 {
+        let holds = emitter.compiled.hold_at.is_some()
+            && !step.input.stopped
+            && emitter.is_enabled()
+            && emitter.compiled.schedule.lasts_through(step.input.step);
+        // Held particles never drain, so they pause once any others would have died.
+        emitter.is_paused = holds
+            && !has_work
+            && emitter.compiled.schedule.holds_without_end()
+            && step.steps_asleep as f32 > emitter.emission.lifetime * STEPS_PER_SECOND as f32;
+        if emitter.is_paused || (!has_work && emitter.pages.pages() == 0) {
             return false;
         }
         let has_parents = step.plan.births.len() > own_births;
-        if emitter.compiled.hold_at.is_some()
-            && !step.input.stopped
-            && emitter.is_enabled()
-            && emitter.compiled.schedule.lasts_through(step.input.step)
-        {
+        if holds {
             emitter.flags |= EMITTER_HOLDING;
         }
         step.plan.join_batch(emitter);

@@ -103,6 +103,8 @@ pub(super) struct StepContext<'a> {
     pub seed: u32,
     /// False once the instance has stopped, and while it sleeps.
     pub instance_emits: bool,
+    /// For how many steps the instance's density has been 0.
+    pub steps_asleep: u64,
     /// The instance's index in the store, and the emitter's in its effect.
     pub owner: [u32; 2],
     /// By their indices in the effect. Parents are planned before their children.

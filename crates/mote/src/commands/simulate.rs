@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use glam::Vec3;
 use mote_export::{RenderError, seek_in_chunks};
 use mote_kernel::{DebugReading, DebugSite, Kernel};
 use mote_playback::Player;
@@ -9,7 +10,7 @@ use mote_runtime::{
     EmitterStats,
     authoring::{self, Bundle, EffectBundle, InstanceExt},
 };
-use mote_stage::{Gpu, GpuError};
+use mote_stage::{Camera, Gpu, GpuError};
 use serde::Serialize;
 
 use crate::{Options, arguments, console, playback::PlaybackArgs, progress::Bar};
@@ -29,6 +30,15 @@ pub struct Simulate {
     /// Feed the clock frames of 1/N s, as a host would. The result is the same.
     #[arg(long, value_name = "N", value_parser = arguments::frame_rate)]
     fps: Option<f64>,
+    /// Where the camera stands, for kernels that read it [default: as in a new viewport]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    camera: Option<Vec3>,
+    /// What that camera looks at [default: 0,1,0]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    target: Option<Vec3>,
+    /// The size of that camera's image, which gives its aspect ratio
+    #[arg(long, value_name = "WxH", value_parser = arguments::size, default_value = "1280x720")]
+    size: [u32; 2],
 }
 
 impl Simulate {
@@ -37,6 +47,9 @@ impl Simulate {
         let mut player = Player::new(&Gpu::new(options.adapter.as_deref())?);
         player.load(&bundle)?;
         self.playback.configure(&mut player, &bundle)?;
+        let usual = Camera::default();
+        let eye = self.camera.unwrap_or(usual.eye());
+        player.set_camera(Camera::looking_at(eye, self.target.unwrap_or(usual.target)), self.size);
         let time = (self.time * STEPS_PER_SECOND).round() / STEPS_PER_SECOND;
         self.play(&mut player, time)?;
         self.playback.report(&mut player)?;

@@ -140,3 +140,18 @@ fn update(p: ptr<function, Particle>, ctx: Context) {
         &["warning", "fountain.compute uses counters"],
     );
 }
+
+#[test]
+fn a_kernel_gets_the_camera_of_a_simulation_and_of_a_single_frame() {
+    let project = Project::new();
+    let source = "RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Follow() { positions[0] += (_WorldSpaceCameraPos - float3(0, 0, 2)) / 60; }";
+    let fields = r#"full_kernel: FullKernel(file: "k.compute", capacity: 1, start: {}), look: Look(size: 1)"#;
+    project.write("k.compute", source).write("a.ron", emitter(fields));
+    let view = "a.ron --time 1 --camera 30,0,2 --target 30,0,0";
+    let state = project.simulate(&format!("{view} --particles"));
+    let x = state["emitters"][0]["particles"][0]["position"][0].as_f64().unwrap();
+    assert!((x - 30.0).abs() < 1e-3, "{x}");
+    project.run(&format!("render {view} --raw --size 16x16 --out a.png"), 0);
+    assert!(project.image("a.png").to_rgb8()[(8, 8)][0] > 200);
+}

@@ -82,6 +82,35 @@ fn a_kernel_is_dropped_in_tuned_broken_mended_and_saved() {
 }
 
 #[test]
+fn each_texture_that_a_kernel_writes_is_shown_and_offered_to_looks() {
+    let source = "RWTexture2D<float> heat; RWTexture3D<int> counts;
+        [numthreads(8, 8, 1)] void Warm(uint3 id : SV_DispatchThreadID) { heat[id.xy] = id.x * 0.5; }
+        [numthreads(4, 4, 4)] void Count(uint3 id : SV_DispatchThreadID) { counts[id] = (int)id.z - 2; }";
+    let project = Project::new();
+    let fields = r#"full_kernel: FullKernel(file: "own.compute", sizes: {"heat": TextureSize(width: 8, height: 4)})"#;
+    project.write("own.compute", source).write("a.ron", emitter(fields));
+    let mut desktop = Desktop::new(&project);
+    desktop.start("a.ron", "1");
+    desktop.click("Particles");
+    desktop.until_shown("8 × 4\n0.000 to 3.500");
+    desktop.until_shown("32 × 32 × 32\n-2 to 29");
+    let side = |name: &str, edges: [usize; 2]| {
+        let picture = desktop.widget(&format!("Texture {name}")).unwrap();
+        let [from, to] = edges.map(|edge| picture["pixels"][edge].as_f64().unwrap());
+        to - from
+    };
+    assert_eq!(
+        (side("heat", [0, 2]), side("heat", [1, 3]), side("counts", [1, 3])),
+        (96.0, 48.0, 96.0)
+    );
+
+    desktop.click("Go to Material");
+    desktop.click("Texture");
+    desktop.until_shown("kernel:heat");
+    assert!(!desktop.shows("kernel:counts"));
+}
+
+#[test]
 fn the_window_survives_any_size() {
     let project = lamp(r#"kernels: [Kernel(file: "paint.wgsl")]"#);
     project.write(KERNEL, PAINT);

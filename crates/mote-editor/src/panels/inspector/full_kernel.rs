@@ -1,6 +1,6 @@
 //! A full kernel in the inspector: what Mote has guessed of it, as dropdowns.
 
-use egui::Ui;
+use egui::{Atom, AtomExt, Ui, vec2};
 use lucide_icons::Icon;
 use mote_effect::{Described, Field, FieldPath, FullKernel, Input, Value, Widget};
 use mote_kernel::{Kernel, KernelKind};
@@ -107,7 +107,9 @@ impl Form<'_> {
                 dropdown(ui, rect, &format!("Source of {name}"), &describe(current).0, |ui| {
                     self.input_entries(ui, kernel, name, settings, path);
                     for component in components(kernel, name).filter(|_| *current == Input::Value) {
-                        ui.menu_button(&component, |ui| {
+                        // It lines the name up with those of the entries, which leave room for a tick.
+                        let indent = Atom::default().atom_size(vec2(size::ROW, 0.0));
+                        ui.menu_button((indent, &component), |ui| {
                             self.input_entries(ui, kernel, &component, settings, path)
                         });
                     }

@@ -282,6 +282,11 @@ impl Schedule {
         self.last == Ticks::MAX
     }
 
+    /// Whether its particles are held until the host stops it.
+    pub fn holds_without_end(&self) -> bool {
+        self.longest_hold == f64::INFINITY
+    }
+
     /// Whether it asks for births only when it is moved or triggered.
     pub fn needs_the_host(&self) -> bool {
         self.sources.iter().all(|it| !matches!(it, Source::Stream { .. } | Source::Burst(_)))

@@ -1,4 +1,4 @@
-//! Says why a full kernel that runs shows nothing.
+//! Says why a full kernel that runs shows nothing, or nothing that moves.
 
 use crate::compile::FullProgram;
 
@@ -7,6 +7,7 @@ const ALIVE: u32 = 1;
 const APART: u32 = 2;
 const SIZED: u32 = 4;
 const OPAQUE: u32 = 8;
+const MOVED: u32 = 16;
 
 /// The steps that a kernel gets to show something.
 const PATIENCE: u32 = 12;
@@ -58,6 +59,8 @@ impl Observations {
                 false => "check `particles.position` and the passes",
             };
             format!("all its particles are at one point: {remedy}")
+        } else if let Some(position) = named(&particles.position).filter(|_| lacks(MOVED)) {
+            format!("no particle moves, since what is added to `{position}` stays 0")
         } else {
             return None;
         };

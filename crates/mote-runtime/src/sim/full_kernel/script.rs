@@ -138,7 +138,7 @@ impl Script {
             script.give_births(work, max);
         }
 
-        match plan.drawn.stores.first().filter(|_| !program.keeps_slots) {
+        match plan.drawn.stores.first().filter(|_| !plan.keeps_slots()) {
             Some(&store) => script
                 .command(Command::Keep, [script.counter(store, false), buffers::SLOTS_IN_USE, 0]),
             None if plan.starts_particles() && program.birth_slots == BirthSlots::InRing => {}

@@ -21,6 +21,7 @@ use super::{
 use crate::{
     clock::{self, STEP, Ticks},
     compile::{CompiledEffect, FiredTrigger, LoadedEffect, Program, parameter_bit},
+    resources::Image,
     transform::Transform,
 };
 
@@ -178,6 +179,7 @@ impl Instance {
     }
 
     /// Keeps this share of the births, from 0 to 1. At 0 it sleeps: it drains, and then costs nothing.
+    /// Particles that are held `until_stopped` pause, unseen, until it wakes.
     ///
     /// Short of 0, ribbons, emitters of few particles and those that opt out keep all their births. When
     /// the share rises, the particles that were left out and would still be alive appear with their true ages.
@@ -228,11 +230,23 @@ impl Instance {
 
     /// The textures that its full kernels write, each with its emitter's index.
     pub(crate) fn kernel_textures(&self) -> impl Iterator<Item = (usize, KernelTexture<'_>)> {
-        let has_any = self.effect.as_ref().is_some_and(|effect| effect.has_own_buffers);
-        let emitters = self.emitters.iter().enumerate().take_while(move |_| has_any);
-        emitters.flat_map(|(index, it)| {
+        self.emitters.iter().enumerate().flat_map(|(index, it)| {
             it.simulator().textures().into_iter().map(move |it| (index, it))
         })
+    }
+
+    /// The images that stand for those textures in looks, whether or not the kernels run.
+    pub(super) fn kernel_images(&self) -> impl Iterator<Item = &Image> {
+        let images = self.emitters.iter().flat_map(|it| match &it.state.compiled.program {
+            Program::FullKernel(program) => &program.images[..],
+            Program::Pooled(_) => &[],
+        });
+        images.flatten()
+    }
+
+    #[inline]
+    pub(super) fn has_full_kernels(&self) -> bool {
+        self.effect.as_ref().is_some_and(|effect| effect.has_own_buffers)
     }
 
     /// Where it is drawn.
@@ -333,10 +347,13 @@ impl Instance {
         let is_idle = |emitter: &EmitterInstance| {
             let (schedule, activity) =
                 (&emitter.state.compiled.schedule, emitter.simulator().activity());
-            let waits_for_the_host = schedule.is_endless()
-                && (self.density.density() == 0.0
-                    || (schedule.needs_the_host() && !activity.starts_by_itself));
-            emitter.state.pages.pages() == 0
+            let waits_for_the_host = match self.density.density() == 0.0 {
+                true => schedule.is_endless() || schedule.holds_without_end(),
+                false => {
+                    schedule.is_endless() && schedule.needs_the_host() && !activity.starts_by_itself
+                }
+            };
+            (emitter.state.pages.pages() == 0 || emitter.state.is_paused)
                 && !activity.awaits_readback
                 && !activity.is_running
                 && (waits_for_the_host || self.has_stopped_emitting(emitter))
@@ -425,8 +442,11 @@ impl Instance {
     /// The emitters that have something to draw.
     #[inline]
     pub(super) fn shown_emitters(&self) -> impl Iterator<Item = &EmitterInstance> {
-        let emitters =
-            self.emitters.iter().enumerate().filter(|(_, it)| it.state.pages.pages() > 0);
+        let emitters = self
+            .emitters
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.state.pages.pages() > 0 && !it.state.is_paused);
         emitters.filter(|(index, _)| !self.hidden_emitters.contains(index)).map(|(_, it)| it)
     }
 }

@@ -77,6 +77,7 @@ impl Instance {
             },
             seed: self.mixed_seed,
             instance_emits: self.emits_in(step) && density > 0.0,
+            steps_asleep: self.density.steps_asleep(step),
             owner: [index, 0],
             parents: &mut shared.parents,
         };

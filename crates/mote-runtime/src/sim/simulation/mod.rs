@@ -1,6 +1,7 @@
 //! Runs the steps: applies the host's changes, has each instance plan, and records the passes.
 
 mod checkpoint;
+mod instance_textures;
 mod snapshot;
 mod view;
 
@@ -8,6 +9,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 pub use checkpoint::Checkpoint;
 use glam::Vec3;
+use instance_textures::InstanceTextures;
 pub use snapshot::{Particle, Snapshot};
 
 use super::{
@@ -87,6 +89,7 @@ pub(crate) struct Simulation {
     drowsy: Vec<u32>,
     view_instances: Vec<[u32; 2]>,
     view_poses: Vec<[Pose; 2]>,
+    instance_textures: InstanceTextures,
 }
 
 impl Simulation {
@@ -112,6 +115,7 @@ impl Simulation {
             drowsy: Vec::new(),
             view_instances: Vec::new(),
             view_poses: Vec::new(),
+            instance_textures: InstanceTextures::default(),
         }
     }
 
@@ -184,6 +188,10 @@ impl Simulation {
         let instances = &self.world.instances;
         let awake = instances.awake.iter().filter_map(|id| instances.get(*id));
         awake.map(|instance| instance.steps_behind(instances.now)).max().unwrap_or(0)
+    }
+
+    pub fn awake_instances(&self) -> usize {
+        self.world.instances.awake.len()
     }
 
     /// Hands the readbacks that have arrived to their emitters. Returns whether more are on their way.

@@ -8,29 +8,9 @@ use super::Simulation;
 use crate::{draw::CompiledLook, resources::Image, sim::store::InstanceStore};
 
 impl Simulation {
-    /// Copies the kernel textures that looks show, each with the image that stands for it.
-    /// Instances of one effect share its looks, so the first gives them their textures.
-    pub fn shown_textures(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        is_shown: impl Fn(&Image) -> bool,
-    ) -> Vec<(Image, wgpu::TextureView)> {
-        let (instances, mut shown) = (&self.world.instances, Vec::<(Image, _)>::new());
-        let awake = instances
-            .awake
-            .iter()
-            .filter_map(|id| Some(&instances.entries[id.index() as usize].as_ref()?.instance));
-        for (_, texture) in awake.flat_map(|instance| instance.kernel_textures()) {
-            let is_new = |image: &&Image| {
-                shown.iter().all(|(it, _)| !std::ptr::eq(it.channels(), image.channels()))
-            };
-            if let Some(image) = texture.image.filter(is_new).filter(|it| is_shown(it)) {
-                let view =
-                    texture.to_texture(&self.device, encoder, &self.gpu.pipelines, image.size());
-                shown.push((image.clone(), view));
-            }
-        }
-        shown
+    /// The images that stand for kernel textures in the looks of the view that was just prepared, each with its content.
+    pub fn take_kernel_textures(&mut self) -> Vec<(Image, wgpu::TextureView)> {
+        self.instance_textures.finish()
     }
 
     /// The look of every emitter, with particles or without.
@@ -78,11 +58,18 @@ impl Simulation {
                 self.view_poses.push([earlier.into(), transform.into()]);
                 self.view_instances[index][1] = self.view_poses.len() as u32;
             }
+            let has_kernels = instance.has_full_kernels();
+            if has_kernels {
+                let pipelines = &self.gpu.pipelines;
+                self.instance_textures.add_instance(instance, &self.device, encoder, pipelines);
+            }
             for emitter in
                 instance.shown_emitters().filter(|it| !it.state.compiled.look.is_hidden())
             {
                 let state = &emitter.state;
-                draw(&state.compiled.look, state.listed, emitter.simulator().used_slots(state));
+                let look = &state.compiled.look;
+                let look = if has_kernels { self.instance_textures.look(look) } else { look };
+                draw(look, state.listed, emitter.simulator().used_slots(state));
                 is_empty = false;
             }
         }

@@ -99,3 +99,29 @@ fn an_instance_carries_and_turns_its_local_particles() {
     });
     assert_velocity(&image, [0.8, 0.0], [2.0, 0.8]);
 }
+
+#[test]
+fn what_a_material_displaces_moves_with_it() {
+    let material = "blend: Alpha, material: Kernel(file: \"m\")";
+    let displacing = |change: &str, fields: &str, form: &str| {
+        let source = format!(
+            "fn shade(s: Surface) -> vec4f {{ return vec4f(1.0); }}
+            fn displace(v: ptr<function, Vertex>) {{ {change}; }}"
+        );
+        moving(fields, &format!("size: 1, form: {form}, {material}"))
+            .kernel_named("m", &source)
+            .render()
+    };
+    let card = "GeneratedMesh(shape: Plane, facing: Camera)";
+    let clocks = "v.position += vec3f(v.time, v.age + v.life, 0.0)";
+    assert_velocity(&displacing(clocks, "", card), [0.5, 1.0], [1.0, 2.0]);
+    // A shear turns travel to the right into a rise.
+    let (shear, travel) = ("v.position.y += 0.5 * v.position.x", format!("{RIGHTWARD}, speed: 2"));
+    assert_velocity(&displacing(shear, &travel, card), [1.0, 0.5], [2.0, 1.0]);
+    let stream = format!("{travel}, emission: [Continuous(rate: 20)]");
+    assert_velocity(
+        &displacing("v.position.y += v.time", &stream, "Ribbon()"),
+        [0.5, 0.5],
+        [2.0, 1.0],
+    );
+}

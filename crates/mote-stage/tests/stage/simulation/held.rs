@@ -1,6 +1,6 @@
 //! Particles that live until their effect stops.
 
-use mote_runtime::Stop;
+use mote_runtime::{Stop, authoring::EngineExt};
 
 use super::rig::*;
 
@@ -66,4 +66,26 @@ fn a_hook_sees_the_held_life_and_can_still_kill() {
     assert_near(rig.at(0.1)[0].size.unwrap(), 0.2, 1e-4);
     assert_near(rig.at(0.9)[0].size.unwrap(), 0.4, 1e-4);
     assert_eq!(rig.at(1.1), []);
+}
+
+#[test]
+fn one_whose_instance_sleeps_pauses_until_it_wakes_or_stops() {
+    let mut game = Game::new();
+    let id = game.start(&one(&format!("{ONE}, until_stopped: UntilStopped()")));
+    game.frames(60);
+    game.instance(id).set_density(0.0);
+    game.frames(120);
+    // It went on for its lifetime of 0.5 s.
+    assert_near(game.particles(id)[0].age, 1.5, 0.04);
+    assert_eq!(game.engine.awake_instances(), 0);
+    game.instance(id).set_density(1.0);
+    game.frames(60);
+    let [woken] = &*game.particles(id) else { panic!("it was lost, or born again") };
+    assert_near(woken.age, 2.5, 0.04);
+
+    game.instance(id).set_density(0.0);
+    game.frames(60);
+    game.instance(id).stop(Stop::Drain);
+    game.frames(30);
+    assert!(game.instance(id).is_finished());
 }

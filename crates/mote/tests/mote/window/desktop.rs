@@ -50,7 +50,7 @@ impl<'a> Desktop<'a> {
         let tabs = |panels: &[&str]| json!({"Tabs": {"panels": panels, "front": 0}});
         let split =
             |stacked, parts| json!({"Split": {"stacked": stacked, "share": 0.7, "parts": parts}});
-        let left = split(true, [tabs(&["Viewport"]), tabs(&["Timeline", "Problems"])]);
+        let left = split(true, [tabs(&["Viewport"]), tabs(&["Timeline", "Problems", "Particles"])]);
         let layout = split(false, [left, tabs(&["Inspector"])]);
         let stage = json!({"background": [0, 0, 0], "grid": false, "bloom": 0});
         let settings =
