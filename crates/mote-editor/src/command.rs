@@ -63,6 +63,7 @@ commands! {
     Undo: "Undo", Undo2, [CTRL Z], "Take back the last edit.";
     Redo: "Redo", Redo2, [CTRL Y, CTRL_SHIFT Z], "Make the undone edit again.";
     AddEmitter: "Add Emitter", Plus, [SHIFT A], "Add an emitter to the effect.";
+    AddSprite: "Add Sprite Emitter", Sun, [], "Add one still particle that fades, for a flash or a glow.";
     AddMesh: "Add Mesh Emitter", Shapes, [], "Add one still particle that is drawn as a ring, crescent, dome or other generated mesh.";
     AddDecal: "Add Decal Emitter", Stamp, [], "Add one still particle that is projected onto the level.";
     PlaceEffect: "Place Effect…", MapPin, [], "Choose an effect's file, then click in the viewport to place it.";

@@ -167,6 +167,7 @@ impl Editor {
             Undo => session.tab.document.undo(),
             Redo => session.tab.document.redo(),
             AddEmitter => self.insert(command.label(), vec![library::new_emitter()]),
+            AddSprite => self.insert(command.label(), vec![library::new_sprite_emitter()]),
             AddMesh => self.insert(command.label(), vec![library::new_mesh_emitter()]),
             AddDecal => self.add_decal(command.label()),
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),

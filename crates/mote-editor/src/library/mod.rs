@@ -112,6 +112,11 @@ pub fn new_emitter() -> Emitter {
     first_emitter(include_str!("new_effect.ron"))
 }
 
+/// One still particle that fades.
+pub fn new_sprite_emitter() -> Emitter {
+    first_emitter(include_str!("new_sprite.ron"))
+}
+
 /// One still particle that is drawn as a large generated mesh.
 pub fn new_mesh_emitter() -> Emitter {
     first_emitter(include_str!("new_mesh.ron"))

@@ -81,7 +81,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             &[
                 &[Undo, Redo],
                 &[Cut, Copy, Paste],
-                &[cx.add_command(), AddMesh, AddDecal],
+                &[cx.add_command(), AddSprite, AddMesh, AddDecal],
                 &[Duplicate, Rename, Delete],
                 &[MoveUp, MoveDown],
                 &[EditInPlace],

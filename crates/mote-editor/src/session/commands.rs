@@ -38,7 +38,7 @@ impl Session {
             UnlockAll => instances.iter().any(|it| it.locked),
             Mute | Solo => self.tab.document.selected_emitter().is_some(),
             AddEmitter | PlaceEffect => command == self.add_command(),
-            AddMesh | AddDecal => self.allows(AddEmitter),
+            AddSprite | AddMesh | AddDecal => self.allows(AddEmitter),
             Fire => !self.tab.trigger_names().is_empty(),
             MoveUp | MoveDown => document.step_in_list(command == MoveDown).is_some(),
             SelectNext => self.tab.derived.outline.next(selected).is_some(),

@@ -76,3 +76,37 @@ fn a_new_material_goes_to_the_row_that_asked_for_it() {
         matches!(&look.trail.as_ref().unwrap().material, Material::Kernel { file, .. } if file.0 == "burn.wgsl")
     );
 }
+
+#[test]
+fn a_new_gradient_map_runs_from_dark_to_bright() {
+    let mut app = with_look("material: Standard()");
+    app.choose("Add to parts", "Gradient map");
+    let Material::Standard { gradient_map: Some(map), .. } = &app.emitter().look.material else {
+        panic!("it was not added")
+    };
+    assert!(map.colors.len() > 2 && map.colors.is_sorted_by(|a, b| a[1] < b[1]));
+}
+
+#[test]
+fn a_texture_is_found_by_typing_part_of_its_name() {
+    let mut app = with_look("");
+    app.click("Texture");
+    app.click("Search");
+    app.write("SLA");
+    assert!(app.shows("textures/slash.png") && !app.shows("textures/beam.png"));
+    app.press(Key::Enter);
+    assert_eq!(app.emitter().look.texture.as_deref(), Some("builtin:textures/slash.png"));
+    assert!(!app.shows("Browse…"));
+    app.choose("Texture", "builtin:textures/beam.png");
+    assert_eq!(app.emitter().look.texture.as_deref(), Some("builtin:textures/beam.png"));
+    assert!(!app.shows("Browse…"));
+}
+
+#[test]
+fn a_sprite_emitter_is_one_still_particle() {
+    let mut app = with_look("");
+    app.command("Add Sprite Emitter");
+    let Emitter { name, emission, speed, .. } = app.emitter();
+    assert!(matches!(emission[..], [mote_effect::Emission::Burst { count: 1, .. }]));
+    assert_eq!((name.as_str(), speed.max), ("sprite", 0.0));
+}

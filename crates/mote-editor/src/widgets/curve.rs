@@ -18,12 +18,14 @@ const TANGENT_LENGTH: f32 = 30.0;
 
 type CurvePreset = (&'static str, CurveBlend, &'static [(f64, f64)]);
 
-const PRESETS: [CurvePreset; 8] = [
+const PRESETS: [CurvePreset; 10] = [
     ("Constant", CurveBlend::Linear, &[]),
     ("Rise", CurveBlend::Linear, &[(0.0, 0.0), (1.0, 1.0)]),
     ("Fall", CurveBlend::Linear, &[(0.0, 1.0), (1.0, 0.0)]),
     ("Swell", CurveBlend::Smooth, &[(0.0, 0.0), (0.08, 0.4), (0.35, 0.8), (1.0, 1.0)]),
     ("Hold, then fall", CurveBlend::Smooth, &[(0.0, 1.0), (0.6, 1.0), (1.0, 0.0)]),
+    ("Wait, then rise", CurveBlend::Linear, &[(0.0, 0.0), (0.3, 0.0), (1.0, 1.0)]),
+    ("Valley", CurveBlend::Linear, &[(0.0, 1.0), (0.5, 0.0), (1.0, 1.0)]),
     ("Bell", CurveBlend::Smooth, &[(0.0, 0.0), (0.5, 1.0), (1.0, 0.0)]),
     ("Pop", CurveBlend::Smooth, &[(0.0, 0.0), (0.1, 1.0), (0.4, 0.35), (1.0, 0.0)]),
     (

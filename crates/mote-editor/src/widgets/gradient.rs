@@ -19,7 +19,21 @@ const REACH: f32 = 7.0;
 
 type GradientPreset = (&'static str, &'static [[f64; 4]], &'static [[f64; 2]]);
 
-const PRESETS: [GradientPreset; 6] = [
+/// From dark to white-hot, as a gradient map wants. The presets for a life run the other way.
+pub const FIRE_MAP: &[[f64; 4]] = &[
+    [0.0, 0.05, 0.0, 0.0],
+    [0.35, 1.2, 0.08, 0.01],
+    [0.7, 5.0, 1.6, 0.15],
+    [1.0, 14.0, 11.0, 6.0],
+];
+const ICE_MAP: &[[f64; 4]] = &[
+    [0.0, 0.02, 0.0, 0.1],
+    [0.35, 0.03, 0.15, 1.5],
+    [0.7, 0.6, 3.0, 6.0],
+    [1.0, 11.0, 14.0, 17.0],
+];
+
+const PRESETS: [GradientPreset; 8] = [
     ("White", &[], &[]),
     ("Fade out", &[], &[[0.0, 1.0], [1.0, 0.0]]),
     ("Fade in and out", &[], &[[0.0, 0.0], [0.15, 1.0], [0.6, 1.0], [1.0, 0.0]]),
@@ -38,6 +52,8 @@ const PRESETS: [GradientPreset; 6] = [
         &[[0.0, 1.5, 3.0, 4.0], [0.4, 0.2, 0.7, 3.0], [1.0, 0.8, 0.05, 1.2]],
         &[[0.6, 1.0], [1.0, 0.0]],
     ),
+    ("Fire map", FIRE_MAP, &[]),
+    ("Ice map", ICE_MAP, &[]),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

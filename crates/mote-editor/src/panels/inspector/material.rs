@@ -2,7 +2,7 @@
 
 use egui::{Popup, Rect, Ui};
 use lucide_icons::Icon;
-use mote_effect::{Described, Field, KernelFile, Kind, Material, Record, Value};
+use mote_effect::{Described, Field, Gradient, KernelFile, Kind, Material, Record, Value};
 use mote_kernel::{KernelKind, Language};
 
 use super::field_ref::FieldRef;
@@ -11,6 +11,7 @@ use super::lists::{add_row_button, card};
 use crate::action::Action;
 use crate::paths::stem_of;
 use crate::theme::{self, color, size};
+use crate::widgets::gradient::FIRE_MAP;
 use crate::widgets::{
     IconButton, Row, dropdown, heading, menu_entry, or_none, paint_text, split_right, title,
 };
@@ -110,7 +111,12 @@ impl Form<'_> {
             ui.set_min_width(rect.width() - 14.0);
             for (part, kind) in unused {
                 if menu_entry(ui, None, &part.label, "").on_hover_text(&part.field.doc).clicked() {
-                    self.set(&part, kind.fresh_value());
+                    // A white gradient map would only flatten the texture.
+                    let map = Gradient { colors: FIRE_MAP.to_vec(), alphas: Vec::new() };
+                    self.set(
+                        &part,
+                        if kind.is::<Gradient>() { map.to_value() } else { kind.fresh_value() },
+                    );
                 }
             }
         });
@@ -125,7 +131,7 @@ impl Form<'_> {
             ui.interact(header, ui.make_persistent_id("title"), egui::Sense::hover())
                 .on_hover_text(doc);
             match part.value {
-                Value::Record(record) if !part.kind.is::<mote_effect::Gradient>() => {
+                Value::Record(record) if !part.kind.is::<Gradient>() => {
                     self.fields(ui, record, &part.path)
                 }
                 _ => {

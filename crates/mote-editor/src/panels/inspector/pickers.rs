@@ -74,7 +74,9 @@ impl Form<'_> {
                         chosen = Some(action);
                     }
                 }
-                let name = self.offered_files(ui, kind, current, query);
+                let is_drawn = kind == FileKind::Texture && slot.path.contains(&"look".into());
+                let written = if is_drawn { self.kernel_textures() } else { Vec::new() };
+                let name = self.offered_files(ui, kind, written, current, query);
                 name.map(|name| Action::SetFile(target.clone(), Some(name))).or(chosen)
             });
         let dropped = dropped(ui, whole, |it| it.kind == Some(kind));
@@ -87,10 +89,14 @@ impl Form<'_> {
         &self,
         ui: &mut Ui,
         kind: FileKind,
+        mut kernel_textures: Vec<String>,
         current: &str,
         query: &str,
     ) -> Option<String> {
         let (query, folder) = (searchable(query), self.cx.tab.document.folder());
+        let matches =
+            |name: &String| query.split_whitespace().all(|word| searchable(name).contains(word));
+        kernel_textures.retain(matches);
         let near: Vec<_> = self
             .cx
             .tab
@@ -98,10 +104,7 @@ impl Form<'_> {
             .available
             .files
             .iter()
-            .filter(|name| {
-                kind.is_of(name.as_ref())
-                    && query.split_whitespace().all(|word| searchable(name).contains(word))
-            })
+            .filter(|name| kind.is_of(name.as_ref()) && matches(name))
             .take(MAX_OFFERED)
             .cloned()
             .collect();
@@ -114,7 +117,7 @@ impl Form<'_> {
         };
         let (others, built_in) = (names(&self.cx.library.index().assets), names(Asset::built_in()));
         let shelves =
-            [("Beside the document", near), ("In the project", others), ("Built in", built_in)];
+            [("Written by kernels", kernel_textures), ("Beside the document", near), ("In the project", others), ("Built in", built_in)];
         let enter = !query.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let mut chosen =
             shelves.iter().find_map(|(_, names)| names.first()).filter(|_| enter).cloned();
@@ -125,6 +128,13 @@ impl Form<'_> {
             }
         }
         chosen
+    }
+
+    /// The names under which a look can draw what the effect's full kernels write.
+    fn kernel_textures(&self) -> Vec<String> {
+        let used = self.cx.tab.document.emitters().iter().filter_map(|it| it.full_kernel.as_ref());
+        let plans = used.filter_map(|it| self.cx.tab.loaded.full_kernel(it)?.plan(it).ok());
+        plans.flat_map(|plan| plan.drawable_textures()).collect()
     }
 
     fn tiles(
