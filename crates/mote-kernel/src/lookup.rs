@@ -151,10 +151,12 @@ impl SearchPath {
             .or_else(|| earlier.find_map(|file| self.find_from(&name, file, &mut Vec::new())))
             .or_else(|| unity_stand_in(&name))
             .or_else(|| {
-                let folder = from.on_disk()?.parent()?;
-                tails
-                    .find_map(|tail| FileFinder::default().find(folder, tail))
-                    .map(KernelPath::Disk)
+                let file = std::path::absolute(from.on_disk()?).ok()?;
+                let above = |tail| {
+                    let mut folders = file.ancestors().skip(1);
+                    folders.find_map(|folder| FileFinder::default().find(folder, tail))
+                };
+                tails.find_map(above).map(KernelPath::Disk)
             })
     }
 

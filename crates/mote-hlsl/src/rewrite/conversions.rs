@@ -1,10 +1,11 @@
 //! Repairs where a value changes its type.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mote_kernel::source::{Token, TokenKind, closing, integer, is_at, split};
 
 use super::expressions::{is_matrix_type, matrix_names, operand_end, value_end, variable_start};
+use crate::declarations::declarations;
 use crate::prelude::hlsl;
 
 /// glslang crashes on `float3x3 m = a + b`. With a cast, [`scalars_cast_to_matrices`] mends it.
@@ -126,6 +127,39 @@ pub(super) fn whole_factors(mut tokens: Vec<Token>, declared: &BTreeSet<String>)
         }
     }
     tokens
+}
+
+/// DirectX gives a scalar parameter the first component of a vector variable. glslang finds no such function.
+pub(super) fn vectors_passed_as_scalars(tokens: &[Token]) -> Vec<Token> {
+    let is_scalar = |ty: &str| ["float", "int", "uint"].contains(&ty);
+    let is_vector = |ty: &Token| ty.text.strip_suffix(['2', '3', '4']).is_some_and(is_scalar);
+    let vectors: BTreeSet<&str> =
+        tokens.windows(2).filter(|it| is_vector(&it[0])).map(|it| &*it[1].text).collect();
+    let (all, mut casts) = (declarations(tokens), BTreeMap::new());
+    for function in all.iter().filter(|it| it.is_definition()) {
+        let [name] = *function.names() else { continue };
+        if all.iter().filter(|it| it.is_definition() && it.is_named(&name.text)).count() > 1 {
+            continue;
+        }
+        let is_call = |&at: &usize| {
+            tokens[at].is(&name.text) && is_at(tokens, at + 1, "(") && !tokens[at - 1].is(".")
+        };
+        for call in (1..tokens.len()).filter(is_call) {
+            let Some(close) = closing(tokens, call + 1) else { continue };
+            let (arguments, mut at) = (split(&tokens[call + 2..close], ","), call + 2);
+            for (parameter, argument) in function.parameters().into_iter().zip(arguments) {
+                if let ([ty, _], [variable]) = (parameter, argument)
+                    && is_scalar(&ty.text)
+                    && variable.is_name()
+                    && vectors.contains(&*variable.text)
+                {
+                    casts.insert(at, format!("(({}){}", ty.text, variable.text));
+                }
+                at += argument.len() + 1;
+            }
+        }
+    }
+    wrap(tokens, |index| Some((hlsl(casts.get(&index)?, tokens[index].origin), index + 1)))
 }
 
 /// Where `open` gives tokens and an end for an index, they replace the token there and a bracket closes at that end.

@@ -51,7 +51,7 @@ pub(crate) fn rewrite(
     labels: &mut BTreeMap<String, Label>,
     uniforms: &mut BTreeSet<String>,
 ) -> Result<Vec<Token>, SourceFault> {
-    let tokens = resources::single_samplers(tokens);
+    let tokens = resources::single_samplers(conversions::vectors_passed_as_scalars(&tokens));
     let tokens = resources::texture_lengths(&resources::specialised_functions(&tokens)?);
     let mut tokens = buffer_sizes::buffer_sizes(&tokens);
     if kind == KernelKind::Full {

@@ -389,6 +389,42 @@ fn a_grid_of_threads_is_as_wide_as_the_code_indexes_it() {
 }
 
 #[test]
+fn a_timer_goes_the_way_that_the_step_takes_it() {
+    let timers = |body: &str| {
+        let source = format!(
+            "struct Dot {{ float3 position; float age, lifespan; }}; RWStructuredBuffer<Dot> dots; float dt, period;
+            [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{ {body}; }}"
+        );
+        let particles = guessed(&source).particles;
+        [particles.age.unwrap(), particles.life.unwrap()]
+    };
+    assert_eq!(timers("float left = dots[id].age; left -= dt; dots[id].age = left"), ["", "age"]);
+    assert_eq!(
+        timers("if (dots[id].age > period) dots[id].age -= period; dots[id].age += dt"),
+        ["age", ""]
+    );
+}
+
+#[test]
+fn rows_that_are_longer_than_the_capacity_leave_one_row_of_threads() {
+    let source = "RWStructuredBuffer<float3> positions;
+        [numthreads(16, 16, 1)] void Go(uint3 id : SV_DispatchThreadID) { positions[id.x + id.y * 16 * 32] = 1; }";
+    assert_eq!(guessed(source).passes[0].threads, Threads::Grid { width: Some(64), height: None });
+}
+
+#[test]
+fn an_include_named_from_a_projects_root_is_found_in_the_folders_above() {
+    let mut play = Play::empty(&GPU, &[]);
+    for folder in ["Demo", "Shared"] {
+        std::fs::create_dir(play.folder.path().join(folder)).unwrap();
+    }
+    play.write("Shared/mover.cginc", MOVER);
+    play.write("Demo/k.compute", "#include \"/Assets/Shared/mover.cginc\"");
+    play.load(&full("", "capacity: 3").replace("k.compute", "Demo/k.compute")).unwrap();
+    assert_eq!(play.at(0.1).len(), 3);
+}
+
+#[test]
 fn an_input_fills_one_component() {
     let source = "RWStructuredBuffer<float3> positions; float2 clock = float2(9, 3);
         [numthreads(64, 1, 1)] void Go(uint3 id : SV_DispatchThreadID) { positions[id.x].y += clock.x; positions[id.x].x = clock.y; }";

@@ -474,3 +474,11 @@ fn unitys_includes_have_stand_ins() {
         ],
     );
 }
+
+#[test]
+fn a_vector_variable_gives_its_first_component_to_a_scalar_parameter() {
+    assert_values(
+        "float sum(float2 a, uint b, float c) { return a.y + b + c; }",
+        &[("float2 v = float2(2.5, 10) * one; float c = 100; sum(v, v, c)", 112.0)],
+    );
+}

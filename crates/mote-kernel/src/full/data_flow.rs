@@ -18,6 +18,7 @@ pub(super) struct Assignment {
 #[derive(Debug)]
 pub(super) struct Increment {
     pub target: Sources,
+    pub is_subtracted: bool,
     pub uniform: String,
     pub others: Sources,
 }
@@ -134,6 +135,7 @@ impl DataFlow {
                 if let [uniform] = *uniforms {
                     self.increments.extend(tracer.uniform(uniform).map(|uniform| Increment {
                         target: tracer.trace([left]),
+                        is_subtracted: op == Subtract,
                         uniform,
                         others: tracer.trace(others),
                     }));
@@ -152,7 +154,16 @@ impl DataFlow {
                         Expression::Literal(Literal::I32(it)) => Some(Stride::Constant(it as u32)),
                         _ => tracer.uniform(factor).map(Stride::Uniform),
                     };
-                    let found = stride.map(|stride| (tracer.trace([other]), stride));
+                    let mut found = stride.map(|stride| (tracer.trace([other]), stride));
+                    // As in `id.y * 16 * 32`, whose first product has just been noted.
+                    if let Expression::Binary { op: Multiply, .. } = tracer.expression(other)
+                        && let Some((sources, Stride::Constant(outer))) = &mut found
+                        && let Some((earlier, Stride::Constant(inner))) = self.strides.last()
+                        && earlier == sources
+                    {
+                        *outer = outer.saturating_mul(*inner);
+                        self.strides.pop();
+                    }
                     self.strides.extend(found.filter(|(sources, _)| {
                         [1, 2].iter().any(|&axis| sources.contains(&Source::Thread(axis)))
                     }));

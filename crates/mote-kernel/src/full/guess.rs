@@ -4,6 +4,7 @@ use mote_effect::{FullKernel, Particles, Pass, PingPong, Threads, When};
 
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
 use super::data_flow::DataFlow;
+use super::guess_inputs::is_step_name;
 use super::guess_start::Aliases;
 use super::names::{has_word, names_one_state, rank};
 use super::roles::{AGE, COLOR, DEAD_FLAG, FLAG, LIFE, LIFETIME, POSITION, Role, SIZE, VELOCITY};
@@ -199,6 +200,21 @@ impl Full {
             .collect()
     }
 
+    /// Whether the step is taken from a member or added to it, perhaps by way of a variable. `None` if neither or both.
+    fn counts_down(&self, member: &str) -> Option<bool> {
+        let member = Aliases::new(Some(member), &FullKernel::default());
+        let is_only_source = |it: &Source| match it {
+            Source::Member(_) => member.are_in(&[it.clone()].into()),
+            _ => true,
+        };
+        let steps = self.entries.iter().flat_map(|entry| &entry.flow.increments).filter(|it| {
+            let is_member = member.are_in(&it.target) && it.target.iter().all(is_only_source);
+            is_member && it.others.is_empty() && is_step_name(&it.uniform)
+        });
+        let mut directions = steps.map(|it| it.is_subtracted);
+        directions.next().filter(|first| directions.all(|other| other == *first))
+    }
+
     fn guess_particles(&self, particles: &mut Particles, pairs: &[PingPong]) {
         let score = |&index: &usize| {
             let buffer = &self.buffers[index];
@@ -274,10 +290,12 @@ impl Full {
         let does = |members: &std::collections::BTreeSet<String>, name: &str| {
             members.iter().any(|member| name == member || name.ends_with(&format!(".{member}")))
         };
-        let (falls, rises) = (
-            |name: &str| does(&self.usage.decremented, name),
-            |name: &str| does(&self.usage.incremented, name),
-        );
+        let falls = |name: &str| {
+            self.counts_down(name).unwrap_or_else(|| does(&self.usage.decremented, name))
+        };
+        let rises = |name: &str| {
+            self.counts_down(name).map_or_else(|| does(&self.usage.incremented, name), |it| !it)
+        };
         let timer = |name: &str| {
             // A timer is often kept in a position's or velocity's fourth component.
             let is_spare = name.ends_with(".w") && !has_word(name, COLOR);

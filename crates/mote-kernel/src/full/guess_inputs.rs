@@ -255,7 +255,11 @@ impl Full {
 }
 
 pub(super) fn names_step(uniform: &Uniform) -> bool {
-    uniform.field.name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
+    is_step_name(&uniform.field.name)
+}
+
+pub(super) fn is_step_name(name: &str) -> bool {
+    name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
 }
 
 /// Whether the code gives a uniform neither a value nor a range, and so counts on its host.

@@ -215,7 +215,7 @@ fn by_name(name: &str, member: &BufferMember, place: &Start) -> Option<Start> {
         (false, 1) if rank(name, "id idx index uuid particleid particleindex").is_some() => {
             Start::Index
         }
-        _ if has_word(name, "seed seeds random rand rnd rng noise phase") => Start::Random,
+        _ if has_word(name, "seed seeds random rand rnd rng noise phase offset") => Start::Random,
         _ => return None,
     })
 }

@@ -73,8 +73,8 @@ impl Full {
         match rows.filter(|_| has_rows && indexes_by(1)) {
             Some((row, stride)) => {
                 let even = side(settings.capacity, 2 + u32::from(is_cube));
-                let width = length(stride).filter(|it| (1..=settings.capacity).contains(it));
-                let width = width.unwrap_or(even);
+                let width = length(stride).filter(|it| *it > 0).unwrap_or(even);
+                let width = width.min(settings.capacity).max(1);
                 // Either `z * width * height + y * width`, or `(z * height + y) * width`.
                 let slices = flow.strides.iter().filter(|it| !it.0.contains(&Source::Thread(1)));
                 let area =
