@@ -313,8 +313,8 @@ fn inputs_and_passes_are_guessed_from_their_use() {
     let scatters = "[numthreads(64, 1, 1)] void Scatter(uint id : SV_DispatchThreadID) { dots[id].position = id; }";
     let settings = guessed(&format!("{MOVER} {scatters}"));
     assert_eq!(
-        (settings.passes[1].when.clone(), settings.start.unwrap().len()),
-        (When::AtReset, 0)
+        (settings.passes[1].when.clone(), settings.start.unwrap()),
+        (When::AtReset, [("velocity".to_owned(), Start::Velocity)].into())
     );
 }
 

@@ -16,11 +16,11 @@ use crate::{
 /// The address of a shared image's pixels, and the number of a copy of it.
 type CopyId = (usize, u32);
 
-/// Each entry also holds its original, so that no other can get that address.
+/// Each entry holds the original and then the copy, so that no other can get the original's address.
 #[derive(Default)]
 struct Copies {
     images: HashMap<CopyId, (Image, Image)>,
-    looks: HashMap<(usize, Vec<CopyId>), (Arc<CompiledLook>, Arc<CompiledLook>)>,
+    looks: HashMap<(usize, Vec<CopyId>), [Arc<CompiledLook>; 2]>,
 }
 
 /// Copies are numbered within a view, so instances that come and go upload nothing new.
@@ -78,10 +78,10 @@ impl InstanceTextures {
         }
         let entry = looks.entry((Arc::as_ptr(look).addr(), ids)).or_insert_with_key(|key| {
             spare.looks.remove(key).unwrap_or_else(|| {
-                (look.clone(), Arc::new(look.with_images(key.1.iter().map(|id| &images[id]))))
+                [look.clone(), Arc::new(look.with_images(key.1.iter().map(|id| &images[id])))]
             })
         });
-        &entry.1
+        &entry[1]
     }
 
     /// Ends a view, and gives each image of its looks with the texture that takes its place.
