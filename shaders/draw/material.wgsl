@@ -80,6 +80,9 @@ fn base_texel(surface: Surface, uvs: vec4f) -> vec4f {
     if uses(surface, FEATURE_TEXTURE) {
         return sample_flipbook(materials[surface.material].texture, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
     }
+    if uses(surface, FEATURE_SIX_WAY) {
+        return sample_flipbook(materials[surface.material].six_way_a, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients).aaaa;
+    }
     if uses(surface, FEATURE_STRIP) {
         return vec4(line_profile(from_center(surface).y, surface.sharpness.x));
     }
@@ -114,6 +117,19 @@ fn depth_behind(surface: Surface) -> f32 {
     return surface.position.z - view_z(textureLoad(scene_depth, min(surface.pixel, textureDimensions(scene_depth) - 1u), 0).r);
 }
 
+// The texture's right and up, and the normal of the side that is seen. They come from the gradients,
+// so they are right on mirrored and two-sided surfaces.
+fn tangent_frame(surface: Surface) -> mat3x3f {
+    let ddx = surface.gradients.ddx;
+    let ddy = surface.gradients.ddy;
+    let scale = sign(ddx.x * ddy.y - ddx.y * ddy.x) * 1e6;
+    let right = direction_or((surface.position_ddx * ddy.y - surface.position_ddy * ddx.y) * scale, vec3(0.0));
+    let up = direction_or((surface.position_ddx * ddy.x - surface.position_ddy * ddx.x) * scale, vec3(0.0));
+    let normal = direction_or(surface.normal, vec3(0.0, 0.0, 1.0));
+    let is_back = dot(normal, cross(surface.position_ddy, surface.position_ddx)) < 0.0;
+    return mat3x3(right, up, select(normal, -normal, is_back));
+}
+
 // Without a normal map, a sprite is shaded as a ball and a strip as a tube.
 fn surface_bump(surface: Surface, uvs: vec4f) -> Bump {
     let offset = from_center(surface);
@@ -122,30 +138,13 @@ fn surface_bump(surface: Surface, uvs: vec4f) -> Bump {
         let region = materials[surface.material].normal_map;
         local = sample_flipbook(region, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients).xyz * 2.0 - 1.0;
     }
-    // The tangent frame comes from the gradients, so it is right on mirrored and two-sided surfaces.
-    let ddx = surface.gradients.ddx;
-    let ddy = surface.gradients.ddy;
-    let scale = sign(ddx.x * ddy.y - ddx.y * ddy.x) * 1e6;
-    let right = direction_or((surface.position_ddx * ddy.y - surface.position_ddy * ddx.y) * scale, vec3(0.0));
-    let up = direction_or((surface.position_ddx * ddy.x - surface.position_ddy * ddx.x) * scale, vec3(0.0));
-    let normal = direction_or(surface.normal, vec3(0.0, 0.0, 1.0));
-    let is_back = dot(normal, cross(surface.position_ddy, surface.position_ddx)) < 0.0;
-    return Bump(right * local.x + up * local.y, select(normal, -normal, is_back) * local.z);
+    let frame = tangent_frame(surface);
+    return Bump(frame[0] * local.x + frame[1] * local.y, frame[2] * local.z);
 }
 
 fn shading_normal(surface: Surface, bump: Bump) -> vec3f {
     let is_plane = uses(surface, FEATURE_FLAT) && !uses(surface, FEATURE_NORMAL_MAP);
     return direction_or(bump.outward + select(bump.tangential, vec3(0.0), is_plane), vec3(0.0, 0.0, 1.0));
-}
-
-fn incoming_light(surface: Surface, normal: vec3f, alpha: f32) -> vec3f {
-    let translucency = materials[surface.material].translucency;
-    let diffuse = saturate((dot(normal, params.to_sun) + translucency) / (1.0 + translucency));
-    // Seen against the sun, thin parts let the most light through.
-    let backlit = saturate(-dot(toward_camera(surface.position), params.to_sun));
-    let transmitted = translucency * backlit * backlit * (1.0 - 0.7 * alpha);
-    let sky = 1.0 + 0.35 * dot(normal, params.world_to_view[1].xyz);
-    return params.ambient * sky + params.sun * (diffuse + transmitted);
 }
 
 fn shade_surface(surface: Surface) -> Shading {
@@ -159,8 +158,7 @@ fn shade_surface(surface: Surface) -> Shading {
         shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) / materials[surface.material].soft_edge);
     }
     if uses(surface, FEATURE_LIGHT) {
-        let light = incoming_light(surface, shading_normal(surface, shading.bump), shading.color.a);
-        shading.color *= vec4(mix(vec3(1.0), light, between_edges(surface, surface.state.light)), 1.0);
+        shading.color = vec4(lit_color(surface, uvs, shading_normal(surface, shading.bump), shading.color), shading.color.a);
     }
     return shading;
 }

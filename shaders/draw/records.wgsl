@@ -43,6 +43,12 @@ struct DrawParams {
     first_batch_item: u32,
     first_extra: u32,
     extras_per_quad: u32,
+    // A bit for each section of `light_grid` that is filled.
+    light_sections: u32,
+    // For light/gather.wgsl: the section, and the lights that come before those of particles.
+    gathered_section: u32,
+    host_lights: u32,
+    light_padding: u32,
 }
 
 const SHOW_COLOR = 0u;
@@ -101,12 +107,25 @@ struct Decal {
     padding: f32,
 }
 
+// What makes a particle a light or a shadow caster.
+struct SourceSettings {
+    intensity: f32,
+    range: f32,
+    radius: f32,
+    shadow: f32,
+}
+
 // How an emitter's particles, or their trails, are drawn.
 struct Material {
     texture: AtlasRegion,
     normal_map: AtlasRegion,
     noise: AtlasRegion,
     motion_vectors: AtlasRegion,
+    six_way_a: AtlasRegion,
+    six_way_b: AtlasRegion,
+    six_way_emission: vec3f,
+    six_way_padding: f32,
+    source: SourceSettings,
     axes: Axes,
     decal: Decal,
     // A sprite's axis or normal, or a ribbon's normal, in the emitter's space.
@@ -198,6 +217,7 @@ const FEATURE_LIGHT = 256u;
 const FEATURE_NOISE = 512u;
 const FEATURE_NORMAL_MAP = 1024u;
 const FEATURE_MOTION_VECTORS = 2048u;
+const FEATURE_SIX_WAY = 0x1000000u;
 // These are for the variant that has material kernels linked in.
 const FEATURE_KERNEL = 65536u;
 const FEATURE_DISPLACE = 131072u;
@@ -263,6 +283,9 @@ const MATERIAL_EXTRAS = 4u;
 @group(1) @binding(4) var atlas: texture_2d_array<f32>;
 @group(1) @binding(5) var linear_sampler: sampler;
 @group(1) @binding(6) var scene_depth: texture_2d<f32>;
+// See light/grid.wgsl and light/tiles.wgsl.
+@group(1) @binding(7) var light_grid: texture_2d<u32>;
+@group(1) @binding(8) var light_map: texture_2d<f32>;
 
 const DATA_TEXTURE_WIDTH = 2048u;
 
@@ -277,6 +300,10 @@ fn mesh_vertex_texel(vertex: u32, texel: u32) -> vec4u {
 
 fn has(bits: u32, bit: u32) -> bool {
     return (bits & bit) != 0u;
+}
+
+fn has_section(section: u32) -> bool {
+    return has(params.light_sections, 1u << section);
 }
 
 fn first_extra_of(quad: u32) -> u32 {

@@ -86,7 +86,7 @@ fn sprite_primitive(drawable: Drawable, particle: DrawnParticle) -> Primitive {
     var quad: Quad;
     quad.material_and_sharpness = pack_material_and_sharpness(drawable.material, (drawn_size + stretch) / pixel);
     quad.state = particle_material_state(drawable.material, particle);
-    let is_dot = !has(material.features, FEATURE_TEXTURE) && material.blend != BLEND_CUTOUT;
+    let is_dot = !has(material.features, FEATURE_TEXTURE | FEATURE_SIX_WAY) && material.blend != BLEND_CUTOUT;
     let brightness = select(1.0, dot_brightness(unpack_sharpness(quad.material_and_sharpness)), is_dot);
     let color = premultiply(drawable.material, particle_color(drawable, particle), position, coverage.x * coverage.y * brightness);
     quad.edges = array(make_edge(center - up, right, color), make_edge(center + up, right, color));

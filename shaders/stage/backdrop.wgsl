@@ -1,4 +1,4 @@
-// The dark studio and its grid in metres, traced for each pixel.
+// The dark studio or the sky, and the grid in metres, traced for each pixel.
 
 const ZENITH = vec3(0.0035, 0.0042, 0.0068);
 const HORIZON = vec3(0.0125, 0.0148, 0.0215);
@@ -10,7 +10,13 @@ const Z_AXIS = vec3(0.03, 0.075, 0.22);
 // What lies behind everything, along a unit ray.
 fn sky(ray: vec3f) -> vec3f {
     let haze = 1.0 / (1.0 + ray.y * ray.y * 40.0);
-    return mix(stage.background, mix(select(FLOOR, ZENITH, ray.y > 0.0), HORIZON, haze), stage.studio);
+    if stage.backdrop == BACKDROP_SKY {
+        // Light from the sun's side of the sky gathers in the haze.
+        let toward_sun = saturate(dot(ray, stage.to_sun));
+        let glow = stage.sun * (toward_sun * toward_sun * (0.02 + 0.1 * haze) / (1.0 + 30.0 * (1.0 - toward_sun)));
+        return mix(select(stage.sky_below, stage.zenith, ray.y > 0.0), stage.background, haze) + glow;
+    }
+    return select(stage.background, mix(select(FLOOR, ZENITH, ray.y > 0.0), HORIZON, haze), stage.backdrop == BACKDROP_STUDIO);
 }
 
 @fragment

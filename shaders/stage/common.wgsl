@@ -3,6 +3,8 @@
 struct StageUniforms {
     // From positions relative to `origin`.
     relative_to_clip: mat4x4f,
+    relative_to_view: mat4x4f,
+    relative_to_shadow: array<mat4x4f, 2>,
     // The ray through the middle of the view, and how it changes toward the right and top edges.
     ahead: vec4f,
     right: vec4f,
@@ -19,10 +21,21 @@ struct StageUniforms {
     sun: vec3f,
     exposure: f32,
     ambient: vec3f,
-    tone_map: f32,
-    // A flat background, used in place of the studio where `studio` is 0.
+    tone_map: u32,
+    // A flat background's colour, or the sky's at the horizon.
     background: vec3f,
-    studio: f32,
+    backdrop: u32,
+    zenith: vec3f,
+    bloom_spread: f32,
+    // What a white surface gives back of the sky when it faces up, and down.
+    sky_above: vec3f,
+    bloom_threshold: f32,
+    sky_below: vec3f,
+    // A bit for each section of the particles' light grid that is filled.
+    light_sections: u32,
+    // The colour and gloss of surfaces that have no material.
+    ground: vec3f,
+    gloss: f32,
     // The X and Z of `origin`, modulo the grid's widest spacing.
     grid_offset: vec2f,
     // The render target's size, in pixels.
@@ -30,6 +43,10 @@ struct StageUniforms {
     // The height, relative to `origin`, of an endless floor that has pads above it.
     floor_under_pads: f32,
 }
+
+const BACKDROP_FLAT = 0u;
+const BACKDROP_STUDIO = 1u;
+const BACKDROP_SKY = 2u;
 
 @group(0) @binding(0) var<uniform> stage: StageUniforms;
 

@@ -1,11 +1,7 @@
-// Bloom, tone mapping and the encoding for a display.
+// Bloom, and the tone mapped encoding for a display.
 
 // Far above any useful brightness, and low enough that sums of it stay finite in half floats.
 const BRIGHTEST = 4096.0;
-// The share of each bloom level that comes from the wider ones.
-const SPREAD = 0.62;
-// Tone mapping leaves everything below this as it is.
-const KNEE = 0.5;
 
 @group(1) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(1) var smooth_sampler: sampler;
@@ -31,20 +27,39 @@ fn bloom_downsample(screen: Screen) -> @location(0) vec4f {
     return vec4(finite(diagonal_taps(screen.uv, texel * 0.75) / 4.0), 1.0);
 }
 
-// Doubles the picture. Its alpha blends it into the level above.
+// The part of a colour that glows, with a soft knee at the threshold.
+fn glowing(color: vec3f) -> vec3f {
+    let peak = max(max(color.r, color.g), max(color.b, 1e-9));
+    return color * smoothstep(0.5, 1.5, peak / max(stage.bloom_threshold, 1e-9));
+}
+
+// The first halving. The threshold applies to each tap, so that a thin bright line keeps its glow.
+@fragment
+fn bloom_prefilter(screen: Screen) -> @location(0) vec4f {
+    let texel = 0.75 / vec2f(textureDimensions(source));
+    var sum = vec3(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let side = vec2f(vec2(corner & 1u, corner >> 1u)) * 2.0 - 1.0;
+        sum += glowing(finite(tap(screen.uv, texel, side.x, side.y)));
+    }
+    return vec4(sum / 4.0, 1.0);
+}
+
+// Doubles the picture. Its alpha is the share of the level above that comes from the wider ones.
 @fragment
 fn bloom_upsample(screen: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     let uv = screen.uv;
     let sides = tap(uv, texel, -1.2, 0.0) + tap(uv, texel, 1.2, 0.0) + tap(uv, texel, 0.0, -1.2) + tap(uv, texel, 0.0, 1.2);
-    return vec4((sides + 2.0 * diagonal_taps(uv, texel * 0.55)) / 12.0, SPREAD);
+    return vec4((sides + 2.0 * diagonal_taps(uv, texel * 0.55)) / 12.0, stage.bloom_spread);
 }
 
 fn exposed(screen: Screen) -> vec4f {
     var scene = textureLoad(source, vec2u(screen.pixel.xy), 0);
     if stage.bloom > 0.0 {
         let spread = textureSampleLevel(glow, smooth_sampler, screen.uv, 0.0).rgb;
-        scene = vec4(mix(finite(scene.rgb), spread, stage.bloom), scene.a);
+        let sharp = finite(scene.rgb);
+        scene = vec4(sharp + (spread - glowing(sharp)) * stage.bloom, scene.a);
     }
     return vec4(scene.rgb * stage.exposure, scene.a);
 }
@@ -54,25 +69,10 @@ fn linear_light(screen: Screen) -> @location(0) vec4f {
     return exposed(screen);
 }
 
-fn shoulder(light: vec3f) -> vec3f {
-    let over = max(light - KNEE, vec3(0.0));
-    return min(light, vec3(KNEE)) + over * (1.0 - KNEE) / (over + 1.0 - KNEE);
-}
-
-// Compressing each channel alone turns every bright orange lemon yellow, and compressing all alike
-// leaves flames flat. Half of each keeps the hue and lets it warm, and only a fierce core whitens.
-fn tone_map(light: vec3f) -> vec3f {
-    let peak = max(max(light.r, light.g), max(light.b, 1e-6));
-    let shown_peak = shoulder(vec3(peak)).x;
-    let color = mix(light * (shown_peak / peak), shoulder(light), 0.5);
-    let excess = (peak - shown_peak) / 20.0;
-    return mix(color, vec3(shown_peak), excess * excess / (1.0 + excess * excess + excess));
-}
-
 @fragment
 fn toned_light(screen: Screen) -> @location(0) vec4f {
     let scene = exposed(screen);
-    return vec4(select(scene.rgb, tone_map(finite(scene.rgb)), stage.tone_map > 0.0), scene.a);
+    return vec4(select(scene.rgb, tone_map(finite(scene.rgb)), stage.tone_map != TONE_MAP_OFF), scene.a);
 }
 
 fn to_srgb(light: vec3f) -> vec3f {
@@ -87,11 +87,8 @@ fn dither(pixel: vec2f) -> f32 {
 @fragment
 fn display(screen: Screen) -> @location(0) vec4f {
     let scene = exposed(screen);
-    var light = finite(scene.rgb);
-    if stage.tone_map > 0.0 {
-        light = tone_map(light);
-    }
-    let steps = to_srgb(saturate(light)) * 255.0 + dither(screen.pixel.xy) * stage.tone_map * 0.98;
+    let light = tone_map(finite(scene.rgb));
+    let steps = to_srgb(saturate(light)) * 255.0 + dither(screen.pixel.xy) * f32(stage.tone_map != TONE_MAP_OFF) * 0.98;
     // Rounding here makes the bytes the same on every adapter.
     return vec4(round(steps) / 255.0, saturate(scene.a));
 }

@@ -19,7 +19,7 @@ use mote_stage::{Camera, Gpu, StageSettings};
 use crate::repository;
 
 const SIZE: [u32; 2] = [640, 360];
-/// The level's edges are not antialiased, so the image is drawn this many times larger.
+/// The edges of cut-out particles are not antialiased, so the image is drawn this many times larger.
 const SUPERSAMPLING: u32 = 2;
 const JPEG_QUALITY: u8 = 88;
 
@@ -110,7 +110,7 @@ impl GalleryRenderer {
         renderer.player.seek(0.0);
         renderer.seek(view.time, &mut |_| ControlFlow::Continue(()))?;
         let camera = Camera::looking_at(view.eye.into(), view.target.into());
-        let settings = StageSettings { grid: false, ..StageSettings::default() };
+        let settings = StageSettings { grid: false, ..StageSettings::of(loaded.bundle.stage()) };
         renderer.render(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
 
         let image = DynamicImage::from(renderer.read_srgb()?).resize_exact(

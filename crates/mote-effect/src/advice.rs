@@ -70,6 +70,7 @@ fn on_flipbook(look: &Look, path: FieldPath) -> Option<Fault> {
         Blend::Distortion { normal_map, .. } => normal_map.as_ref(),
         _ => look.light.as_ref().and_then(|light| light.normal_map.as_ref()),
     };
-    (look.texture.is_none() && normal_map.is_none())
+    let has_light_maps = look.light.as_ref().is_some_and(|light| light.six_way.is_some());
+    (look.texture.is_none() && normal_map.is_none() && !has_light_maps)
         .then(|| Fault::new(path, "has no frames to play, since the look has no `texture`"))
 }

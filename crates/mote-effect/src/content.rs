@@ -49,6 +49,13 @@ impl Content {
         }
     }
 
+    pub fn stage(&self) -> &crate::Stage {
+        match self {
+            Self::Effect(effect) => &effect.stage,
+            Self::Scene(scene) => &scene.stage,
+        }
+    }
+
     /// Content that passes can be played, and saved and read again.
     pub fn check(&self) -> Result<(), Fault> {
         check_field(&Field::new("", "", self.kind(), Value::Absent), &self.to_value())?;

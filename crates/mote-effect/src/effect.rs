@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel,
-    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Thinning,
+    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Stage, Thinning,
     Widget, limits, record,
 };
 
@@ -20,6 +20,8 @@ record! {
         prewarm: f64 = 0.0 => unit("s").slider(0.0, 10.0).limits(0.0, limits::PREWARM),
         /// How a placed copy thins out with distance. Without it, the scene decides.
         thinning: Option<Thinning> = None,
+        /// The surroundings, light and camera that the editor and `mote render` use.
+        stage: Stage = Stage::default() => widget(Widget::Stage),
         /// How `mote bake` and the editor's export panel make its flipbook sheets.
         bake: BakeSettings = BakeSettings::default() => widget(Widget::ExportPanel),
         /// What a designer or a game may set.

@@ -1,7 +1,7 @@
 //! How particles are drawn.
 
 use crate::{
-    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Material, Ranged,
+    Blend, Color, Curve, Erosion, Flipbook, Form, Gradient, Light, Material, PointLight, Ranged,
     RotationByAxis, SizeByAxis, TextureFile, Trail, choice, record,
 };
 
@@ -45,8 +45,10 @@ record! {
         erosion: Option<Erosion> = None,
         /// What works out each pixel's colour from the settings above.
         material: Material = Material::Plain,
-        /// Shades particles by the sun and the ambient light. Without it, they show their own colour.
+        /// Shades particles by the sun, the ambient light and point lights. Without it, they show their own colour.
         light: Option<Light> = None,
+        /// Makes each particle a light, whatever its form. Without it, they light nothing.
+        point_light: Option<PointLight> = None,
         /// Fades a particle within this distance of the level behind it, which hides where they cross.
         soft_edge: f64 = 0.0 => unit("m").non_negative(2.0),
         /// Fades a particle nearer to the camera than this. It is gone at half the distance.

@@ -63,15 +63,3 @@ record! {
         noise_scroll: [f64; 2] = [0.0; 2] => unit("/s").slider(-2.0, 2.0),
     }
 }
-
-record! {
-    /// Shading by the sun and the ambient light.
-    pub struct Light {
-        /// From its own colour at 0 to fully shaded at 1, over life: a fireball can cool into lit smoke.
-        amount: Curve = Curve::default(),
-        /// How much sunlight passes through to the far side, as in smoke.
-        translucency: f64 = 0.3 => between(0.0, 1.0),
-        /// The surface's slopes, with green up, in the texture's layout. Without it, a sprite is shaded as a ball.
-        normal_map: Option<TextureFile> = None,
-    }
-}

@@ -1,6 +1,6 @@
 //! Effects placed in a level.
 
-use crate::{BakeSettings, EffectFile, ModelFile, Overrides, Tweak, Widget, limits, record};
+use crate::{BakeSettings, EffectFile, ModelFile, Overrides, Stage, Tweak, Widget, limits, record};
 
 record! {
     /// A level, and the effects placed in it.
@@ -9,6 +9,8 @@ record! {
         level: Option<ModelFile> = None,
         /// How instances thin out with distance, unless their effect says.
         thinning: Thinning = Thinning::default(),
+        /// The surroundings, light and camera that the editor and `mote render` use.
+        stage: Stage = Stage::default() => widget(Widget::Stage),
         /// How `mote bake` and the editor's export panel make its flipbook sheets.
         bake: BakeSettings = BakeSettings::default() => widget(Widget::ExportPanel),
         /// The placed effects.

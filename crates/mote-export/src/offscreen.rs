@@ -153,7 +153,10 @@ impl OffscreenRenderer {
         frame.resize(gpu, Self::check_size(gpu, "the image", size.map(u64::from))?);
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("image") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
-        let mut view = stage.begin(gpu, &mut encoder, frame, camera, settings);
+        let mut view =
+            stage.begin_lit(gpu, &mut encoder, frame, camera, settings, |encoder, view| {
+                player.gather_lights(encoder, view)
+            });
         view.projection = projection.unwrap_or(view.projection);
         player.draw(&mut encoder, &view);
         stage.finish(&mut encoder, frame, settings);

@@ -44,8 +44,19 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         SHOW_TEXTURE,
         files!["sort/radix"],
         files!["bench/floor"],
-        files!["stage/common", "stage/backdrop", "stage/scenery"],
-        files!["stage/common", "stage/post"],
+        files![
+            "stage/common",
+            "stage/backdrop",
+            "stage/placement",
+            "light/grid",
+            "light/lookup",
+            "stage/lighting",
+            "stage/solid"
+        ],
+        files!["stage/common", "stage/placement", "stage/outline"],
+        files!["stage/common", "stage/resolve_depth"],
+        files!["stage/common", "stage/mipmap"],
+        files!["stage/common", "stage/tone_map", "stage/post"],
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain(stages);

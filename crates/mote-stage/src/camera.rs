@@ -59,6 +59,21 @@ impl Camera {
         }
     }
 
+    /// The view that a document has saved, if it has one.
+    pub fn saved_in(stage: &mote_effect::Stage) -> Option<Self> {
+        let saved = stage.camera.as_ref()?;
+        let [eye, target] =
+            [saved.position, saved.target].map(|it| glam::DVec3::from(it).as_vec3());
+        Some(Self::looking_at(eye, target)).filter(|it| it.distance <= MAX_DISTANCE)
+    }
+
+    /// This view as a document saves it, to a thousandth of its distance.
+    pub fn to_saved(&self) -> mote_effect::StageCamera {
+        let scale = 10f64.powi(3 - self.distance.log10().floor().min(3.0) as i32);
+        let rounded = |point: Vec3| ((point.as_dvec3() * scale).round() / scale).to_array();
+        mote_effect::StageCamera { position: rounded(self.eye()), target: rounded(self.target) }
+    }
+
     /// Turns the camera's own axes (+X right, +Y up, -Z ahead) into the world's.
     pub fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)

@@ -43,7 +43,7 @@ impl SubjectArgs {
 /// The arguments that place the camera.
 #[derive(clap::Args)]
 pub struct CameraArgs {
-    /// Where the camera stands [default: where it sees the whole effect]
+    /// Where the camera stands [default: where it sees the whole effect, or for `render` the saved camera]
     #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     camera: Option<Vec3>,
     /// What the camera looks at [default: the middle of the effect]

@@ -36,8 +36,12 @@ pub struct File {
     binary: Option<Vec<u8>>,
     /// For each buffer: its own file, if it has one, and its bytes once they are read.
     buffers: Vec<(Option<Location>, OnceCell<Vec<u8>>)>,
+    /// The file of each image that has one.
+    images: Vec<Option<Location>>,
     /// The bytes that may still be read from external buffers.
     bytes_left: Cell<u64>,
+    /// The same for external images.
+    image_bytes_left: Cell<u64>,
 }
 
 impl File {
@@ -58,9 +62,16 @@ impl File {
             watched.extend(file.on_disk());
             Some(file)
         };
-        list(&json["images"]).iter().for_each(|image| drop(locate(image)));
+        let images = list(&json["images"]).iter().map(&mut locate).collect();
         let buffers = list(&json["buffers"]).iter().map(|it| (locate(it), OnceCell::new()));
-        Ok(Self { buffers: buffers.collect(), json, binary, bytes_left: MAX_FILE_BYTES.into() })
+        Ok(Self {
+            buffers: buffers.collect(),
+            images,
+            json,
+            binary,
+            bytes_left: MAX_FILE_BYTES.into(),
+            image_bytes_left: MAX_FILE_BYTES.into(),
+        })
     }
 
     /// Adds a buffer of decompressed bytes, and gives its index.
@@ -82,6 +93,14 @@ impl File {
         let object = self.json[array].get(index).ok_or_else(|| ModelFault::Invalid(missing()))?;
         T::deserialize(object)
             .map_err(|error| ModelFault::Invalid(format!("{array}[{index}]: {error}")))
+    }
+
+    /// The path and the bytes of an image that has a file of its own.
+    pub fn external_image(&self, index: usize) -> Option<(PathBuf, Vec<u8>)> {
+        let file = self.images.get(index)?.as_ref()?;
+        let bytes = file.read(self.image_bytes_left.get()).ok()?;
+        self.image_bytes_left.update(|left| left.saturating_sub(bytes.len() as u64));
+        Some((file.path().into(), bytes.into_owned()))
     }
 
     /// The bytes of the buffer that the buffer view `view` names.

@@ -5,6 +5,7 @@ mod compression;
 mod draco;
 mod fbx;
 mod file;
+mod material;
 mod meshopt;
 mod nodes;
 mod primitive;
@@ -69,7 +70,7 @@ pub(super) fn read(location: &Location, watched: &mut Vec<PathBuf>) -> Result<Mo
 }
 
 fn pose(file: &File) -> Result<Model, ModelFault> {
-    let mut all = Triangles::default();
+    let (mut all, mut parts) = (Triangles::default(), material::PartList::new(file));
     for placement in nodes::placements(file)? {
         let mesh: schema::Mesh = file.get("meshes", placement.mesh, &placement.user)?;
         let weights = placement.morph_weights.as_ref().or(mesh.weights.as_ref());
@@ -89,10 +90,12 @@ fn pose(file: &File) -> Result<Model, ModelFault> {
                 return Err(ModelFault::TooLarge);
             }
             instances.into_iter().for_each(|instance| all.append(&part, node * instance));
+            parts.extend_to(all.triangles.len(), primitive.material);
         }
     }
     if all.triangles.is_empty() {
         return Err(ModelFault::Empty);
     }
-    Model::new(all.vertices, all.triangles).ok_or(ModelFault::NotFinite)
+    let model = Model::new(all.vertices, all.triangles).ok_or(ModelFault::NotFinite)?;
+    Ok(model.with_parts(parts.parts))
 }

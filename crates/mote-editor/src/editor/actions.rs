@@ -227,7 +227,11 @@ impl Editor {
             Snap => session.preferences.snap ^= true,
             Gizmos => session.preferences.gizmos ^= true,
             Colliders => session.preferences.collider_outlines ^= true,
-            Grid => session.preferences.stage.grid ^= true,
+            Grid => {
+                let grid = !session.tab.document.content().stage().grid;
+                let path = mote_effect::FieldPath::default().then("stage").then("grid");
+                session.edit("Grid", crate::document::Edit::set(path, &grid));
+            }
             Overdraw | Wireframe => {
                 let show = if command == Overdraw { Show::Overdraw } else { Show::Wireframe };
                 session.viewport.show =

@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use glam::{DVec3, EulerRot, Quat, Vec3};
 use mote_effect::limits;
-use mote_runtime::Lighting;
-use mote_stage::{Background, StageSettings};
+use mote_runtime::DrawOptions;
 use serde::{Deserialize, Serialize};
 
 use crate::layout::SavedLayout;
@@ -119,64 +117,26 @@ pub struct Variation {
     pub delay_seconds: f64,
 }
 
-/// The stage's settings, in the terms that the panel shows.
+/// The settings of the Stage panel that suit a machine, and so are not saved in documents.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StagePreferences {
-    /// Without one, the studio's gradient.
-    pub background: Option<[f64; 3]>,
-    pub grid: bool,
-    pub bloom: f64,
-    pub exposure_stops: f64,
-    pub tone_map: bool,
-    pub sun_heading_degrees: f64,
-    pub sun_height_degrees: f64,
-    pub sun: [f64; 3],
-    pub ambient: [f64; 3],
     pub half_resolution: bool,
     pub compute_pixels: f64,
 }
 
 impl Default for StagePreferences {
     fn default() -> Self {
-        let settings = StageSettings::default();
-        let to_sun = settings.lighting.to_sun.as_dvec3().normalize();
-        Self {
-            background: None,
-            grid: settings.grid,
-            bloom: settings.bloom.into(),
-            exposure_stops: settings.exposure.into(),
-            tone_map: settings.tone_map,
-            sun_heading_degrees: to_sun.x.atan2(to_sun.z).to_degrees(),
-            sun_height_degrees: to_sun.y.asin().to_degrees(),
-            sun: settings.lighting.sun.as_dvec3().into(),
-            ambient: settings.lighting.ambient.as_dvec3().into(),
-            half_resolution: settings.drawing.half_resolution,
-            compute_pixels: settings.drawing.compute_pixels.into(),
-        }
+        let DrawOptions { half_resolution, compute_pixels, .. } = DrawOptions::default();
+        Self { half_resolution, compute_pixels: compute_pixels.into() }
     }
 }
 
 impl StagePreferences {
-    pub fn settings(&self) -> StageSettings {
-        let linear = |rgb| DVec3::from(rgb).as_vec3();
-        let [heading, height] =
-            [self.sun_heading_degrees, self.sun_height_degrees].map(|it| it.to_radians() as f32);
-        let to_sun = Quat::from_euler(EulerRot::YXZ, heading, -height, 0.0) * Vec3::Z;
-        let mut drawing = mote_runtime::DrawOptions::default();
-        drawing.half_resolution = self.half_resolution;
-        drawing.compute_pixels = self.compute_pixels as f32;
-        StageSettings {
-            drawing,
-            background: self
-                .background
-                .map_or(Background::Studio, |rgb| Background::Flat(linear(rgb))),
-            grid: self.grid,
-            bloom: self.bloom as f32,
-            exposure: self.exposure_stops as f32,
-            tone_map: self.tone_map,
-            lighting: Lighting::new(to_sun, linear(self.sun), linear(self.ambient)),
-            ..StageSettings::default()
-        }
+    pub fn draw_options(&self) -> DrawOptions {
+        let mut options = DrawOptions::default();
+        options.half_resolution = self.half_resolution;
+        options.compute_pixels = self.compute_pixels as f32;
+        options
     }
 }

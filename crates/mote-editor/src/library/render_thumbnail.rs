@@ -36,11 +36,10 @@ pub fn render_thumbnail(
         None => vec![STEADY_SECONDS],
     };
     let is_model = bundle.scene.instances.is_empty();
-    let settings = StageSettings {
-        grid: false,
-        exposure: if is_model { 2.0 } else { 0.0 },
-        ..StageSettings::default()
-    };
+    let mut settings = StageSettings { grid: false, ..StageSettings::of(bundle.stage()) };
+    if is_model {
+        settings.ground = glam::Vec3::splat(0.3);
+    }
     let mut pictures = Vec::new();
     renderer.player.seek(0.0);
     for time in times {

@@ -1,10 +1,13 @@
-//! What surrounds the effect in the viewport. None of it is saved with the effect.
+//! What surrounds the effect in the viewport. The document saves all but the level, drawing and preview motion.
 
 use egui::Ui;
 use lucide_icons::Icon;
+use mote_effect::{Backdrop, Color, Described, FieldPath, Stage, ToneMap};
+use mote_stage::Camera;
 
 use crate::action::Action;
 use crate::context::PanelContext;
+use crate::document::Edit;
 use crate::files::preferences::StagePreferences;
 use crate::paths::name_of;
 use crate::preview_motion::{MotionPath, PreviewMotion};
@@ -13,85 +16,144 @@ use crate::widgets::{
     self, Number, Row, checkbox, dropdown, menu_entry, section, sectioned, select, text_button,
 };
 
-const BACKGROUNDS: [(&str, Option<[f64; 3]>); 5] = [
-    ("Studio", None),
-    ("Black", Some([0.0; 3])),
-    ("Grey", Some([0.18; 3])),
-    ("White", Some([1.0; 3])),
-    ("Daylight", Some([0.25, 0.45, 0.8])),
+const fn solid(red: f64, green: f64, blue: f64) -> Backdrop {
+    Backdrop::Solid { color: Color([red, green, blue, 1.0]) }
+}
+
+const fn sky([a, b, c]: [f64; 3], [d, e, f]: [f64; 3]) -> Backdrop {
+    Backdrop::Sky { zenith: Color([a, b, c, 1.0]), horizon: Color([d, e, f, 1.0]) }
+}
+
+const BACKGROUNDS: [(&str, Backdrop); 7] = [
+    ("Studio", Backdrop::Studio),
+    ("Black", solid(0.0, 0.0, 0.0)),
+    ("Grey", solid(0.18, 0.18, 0.18)),
+    ("White", solid(1.0, 1.0, 1.0)),
+    ("Daylight", sky([0.12, 0.25, 0.6], [0.5, 0.6, 0.72])),
+    ("Dusk", sky([0.02, 0.035, 0.1], [0.3, 0.13, 0.07])),
+    ("Night", sky([0.003, 0.005, 0.014], [0.012, 0.02, 0.04])),
+];
+
+const TONE_MAPS: [(&str, ToneMap); 4] = [
+    ("ACES", ToneMap::Aces),
+    ("AgX", ToneMap::AgX),
+    ("Khronos neutral", ToneMap::Neutral),
+    ("None", ToneMap::Off),
 ];
 
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
-    let (mut edited_look, mut edited_motion) = (cx.preferences.stage, cx.tab.view.motion);
+    let saved = cx.tab.document.content().stage();
+    let (mut stage, mut drawing, mut edited_motion) =
+        (saved.clone(), cx.preferences.stage, cx.tab.view.motion);
     sectioned(ui, |ui| {
-        let look = &mut edited_look;
         if section(ui, "Surroundings") {
-            surroundings(ui, cx, look);
+            surroundings(ui, &mut stage);
+            level(ui, cx);
         }
         if section(ui, "Light") {
-            let heading = Number::new("Sun heading").unit("°").slider(-180.0..=180.0);
-            number(
-                ui,
-                heading,
-                "Where the sun stands, turning from +Z toward +X.",
-                &mut look.sun_heading_degrees,
-            );
-            let height = Number::new("Sun height").unit("°").within(-90.0..=90.0);
-            number(ui, height, "The sun's angle above the horizon.", &mut look.sun_height_degrees);
-            color(ui, "Sun", "The sun's light on lit particles and on the level.", &mut look.sun);
-            color(ui, "Ambient", "The light that comes from all around.", &mut look.ambient);
+            stage_number(ui, "Sun heading", "sun_heading", &mut stage.sun_heading);
+            stage_number(ui, "Sun height", "sun_height", &mut stage.sun_height);
+            color(ui, "Sun", help("sun"), &mut stage.sun);
+            color(ui, "Ambient", help("ambient"), &mut stage.ambient);
+            flag(ui, "Shadows", help("shadows"), &mut stage.shadows);
         }
         if section(ui, "Camera") {
-            let exposure =
-                Number::new("Exposure").unit("EV").slider(-6.0..=6.0).limits(-16.0..=16.0);
-            number(ui, exposure, "Each stop doubles the light.", &mut look.exposure_stops);
-            number(
-                ui,
-                Number::new("Bloom").within(0.0..=1.0),
-                "The share of light that spreads into a glow.",
-                &mut look.bloom,
-            );
-            flag(
-                ui,
-                "Tone mapping",
-                "Rolls highlights off, where otherwise they clip.",
-                &mut look.tone_map,
-            );
+            camera(ui, cx, &mut stage);
         }
         if section(ui, "Drawing") {
+            flag(ui, "Anti-aliasing", help("anti_aliasing"), &mut stage.anti_aliasing);
             let help = "Draws blended quads at half the size, which speeds thick smoke up.";
-            flag(ui, "Half resolution", help, &mut look.half_resolution);
+            flag(ui, "Half resolution", help, &mut drawing.half_resolution);
             let most = mote_runtime::DrawOptions::MOST_COMPUTE_PIXELS.into();
             let pixels = Number::new("Compute up to").unit("px").within(0.0..=most);
             let help =
                 "Additive particles up to this wide are painted by compute. 0 draws all as quads.";
-            number(ui, pixels, help, &mut look.compute_pixels);
+            number(ui, pixels, help, &mut drawing.compute_pixels);
         }
         if cx.tab.document.effect().is_some() && section(ui, "Preview motion") {
             motion(ui, &mut edited_motion);
         }
         ui.add_space(size::PADDING);
         if text_button(ui, "Reset the stage").clicked() {
-            (*look, edited_motion) = Default::default();
+            (stage, drawing, edited_motion) =
+                (Stage::default(), StagePreferences::default(), PreviewMotion::default());
             cx.send(Action::ClearPreviewLevel);
         }
     });
-    if edited_look != cx.preferences.stage {
-        cx.send(Action::SetStage(edited_look));
+    // Each field is set apart, so that the comments beside the others stay.
+    if stage != *saved {
+        let (before, after) = (saved.to_value(), stage.to_value());
+        for name in Stage::record_kind().field_names {
+            let field = FieldPath::default().then(*name);
+            if let Some(value) = after.get(&field).filter(|it| Some(*it) != before.get(&field)) {
+                let path = FieldPath::default().then("stage").then(*name);
+                cx.edit("Stage", Edit::Set { path, value: value.clone() });
+            }
+        }
+    }
+    if drawing != cx.preferences.stage {
+        cx.send(Action::SetStage(drawing));
     }
     if edited_motion != cx.tab.view.motion {
         cx.send(Action::SetMotion(edited_motion));
     }
 }
 
-fn surroundings(ui: &mut Ui, cx: &PanelContext<'_>, look: &mut StagePreferences) {
+fn surroundings(ui: &mut Ui, stage: &mut Stage) {
     let rect =
         Row::new(ui, "Background", "An effect should read against both dark and light.").field;
-    select(ui, rect, "Background", &BACKGROUNDS, &mut look.background);
-    if let Some(background) = &mut look.background {
-        color(ui, "Background color", "", background);
+    let preset = BACKGROUNDS.iter().find(|(_, it)| *it == stage.backdrop);
+    dropdown(ui, rect, "Background", preset.map_or("Custom", |it| it.0), |ui| {
+        for (name, backdrop) in BACKGROUNDS {
+            if menu_entry(ui, (backdrop == stage.backdrop).then_some(Icon::Check), name, "")
+                .clicked()
+            {
+                stage.backdrop = backdrop;
+            }
+        }
+    });
+    match &mut stage.backdrop {
+        Backdrop::Studio => {}
+        Backdrop::Solid { color: solid } => color(ui, "Background color", "", solid),
+        Backdrop::Sky { zenith, horizon } => {
+            color(ui, "Zenith", "The sky's light from straight above.", zenith);
+            color(ui, "Horizon", "The sky's light at the horizon, and the haze.", horizon);
+        }
     }
-    flag(ui, "Grid", "Lines on the ground, a metre apart.", &mut look.grid);
+    flag(ui, "Grid", help("grid"), &mut stage.grid);
+    color(ui, "Ground", help("ground"), &mut stage.ground);
+    stage_number(ui, "Gloss", "gloss", &mut stage.gloss);
+}
+
+fn camera(ui: &mut Ui, cx: &PanelContext<'_>, stage: &mut Stage) {
+    let rect = Row::new(ui, "Saved view", help("camera")).field;
+    let (now, saved) = (cx.tab.view.camera.to_saved(), Camera::saved_in(stage));
+    let state = match saved {
+        None => "None",
+        Some(_) if stage.camera.as_ref() == Some(&now) => "This view",
+        Some(_) => "Another view",
+    };
+    dropdown(ui, rect, "Saved view", state, |ui| {
+        if menu_entry(ui, Some(Icon::Camera), "Save this view", "").clicked() {
+            stage.camera = Some(now);
+        }
+        let Some(saved) = saved else { return };
+        if menu_entry(ui, None, "Go to the saved view", "").clicked() {
+            cx.send(Action::SetCamera(saved));
+        }
+        if menu_entry(ui, None, "Forget the saved view", "").clicked() {
+            stage.camera = None;
+        }
+    });
+    stage_number(ui, "Exposure", "exposure", &mut stage.exposure);
+    let rect = Row::new(ui, "Tone mapping", help("tone_map")).field;
+    select(ui, rect, "Tone mapping", &TONE_MAPS, &mut stage.tone_map);
+    stage_number(ui, "Bloom", "bloom", &mut stage.bloom);
+    stage_number(ui, "Bloom spread", "bloom_spread", &mut stage.bloom_spread);
+    stage_number(ui, "Bloom threshold", "bloom_threshold", &mut stage.bloom_threshold);
+}
+
+fn level(ui: &mut Ui, cx: &PanelContext<'_>) {
     // A scene has a level of its own.
     if cx.tab.document.scene().is_some() {
         return;
@@ -148,7 +210,23 @@ fn flag(ui: &mut Ui, name: &str, tooltip: &str, on: &mut bool) {
     checkbox(ui, rect, name, on);
 }
 
-fn color(ui: &mut Ui, name: &str, tooltip: &str, rgb: &mut [f64; 3]) {
+fn color(ui: &mut Ui, name: &str, tooltip: &str, color: &mut Color) {
     let rect = Row::new(ui, name, tooltip).field;
-    widgets::color::field(ui, rect, name, rgb);
+    widgets::color::field(ui, rect, name, &mut color.0[..3]);
+}
+
+fn declared(name: &str) -> Option<&'static mote_effect::Field> {
+    Stage::record_kind().fields.iter().find(|field| field.name == name)
+}
+
+fn help(name: &str) -> &'static str {
+    declared(name).map_or("", |field| &field.doc)
+}
+
+/// A row with the unit, range and description that the stage's field `name` is declared with.
+fn stage_number(ui: &mut Ui, label: &str, name: &str, value: &mut f64) {
+    if let Some(field) = declared(name) {
+        let row = Number::new(label).unit(&field.unit).limits(field.limits.clone());
+        number(ui, Number { slider: field.slider.clone(), ..row }, &field.doc, value);
+    }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mote_effect::{Content, Scene};
+use mote_effect::{Content, Scene, Stage};
 use mote_runtime::authoring::Bundle;
 
 use crate::document::{is_same, without_hidden};
@@ -55,9 +55,20 @@ impl BundleSync {
             }
             (_, Content::Scene(scene)) => bundle.scene = without_hidden(scene),
         }
-        let bundle = session.in_level(&bundle).unwrap_or(bundle);
+        let mut bundle = session.in_level(&bundle).unwrap_or(bundle);
+        clear_stages(&mut bundle);
         let was = std::mem::replace(&mut self.last_sent, bundle);
         (!plays_the_same(&was, &self.last_sent)).then(|| self.last_sent.clone())
+    }
+}
+
+/// The player has no use for a stage, and would simulate a paused frame again for each change to one.
+fn clear_stages(bundle: &mut Bundle) {
+    if bundle.scene.stage != Stage::default() {
+        Arc::make_mut(&mut bundle.scene).stage = Stage::default();
+    }
+    for prepared in bundle.effects.values_mut().filter(|it| it.effect.stage != Stage::default()) {
+        Arc::make_mut(&mut prepared.effect).stage = Stage::default();
     }
 }
 

@@ -242,7 +242,14 @@ impl Preview {
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("viewport") });
         let timer = self.readback.timer();
         let view = Timer::measure(timer, &mut encoder, "stage", |encoder| {
-            self.stage.begin(&self.gpu, encoder, &self.frame, &camera, &settings)
+            self.stage.begin_lit(
+                &self.gpu,
+                encoder,
+                &self.frame,
+                &camera,
+                &settings,
+                |encoder, view| self.player.gather_lights(encoder, view),
+            )
         });
         self.player.draw(&mut encoder, &view);
         Timer::measure(timer, &mut encoder, "bloom and tone", |encoder| {

@@ -80,7 +80,7 @@ impl Session {
             Command::Snap => self.preferences.snap,
             Command::Gizmos => self.preferences.gizmos,
             Command::Colliders => self.preferences.collider_outlines,
-            Command::Grid => self.preferences.stage.grid,
+            Command::Grid => self.tab.document.content().stage().grid,
             _ => return None,
         })
     }

@@ -116,7 +116,8 @@ impl Session {
     }
 
     pub fn stage_settings(&self) -> StageSettings {
-        let mut settings = self.preferences.stage.settings();
+        let mut settings = StageSettings::of(self.tab.document.content().stage());
+        settings.drawing = self.preferences.stage.draw_options();
         settings.drawing.show = self.viewport.show;
         settings.collider_outlines = self.preferences.collider_outlines;
         settings

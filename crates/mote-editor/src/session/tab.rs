@@ -73,12 +73,17 @@ pub struct Derived {
 }
 
 impl Tab {
-    /// The camera looks from the same direction as `last_camera`.
+    /// Unless the document has saved a camera, it looks from the same direction as `last_camera`.
     pub fn new(id: u64, document: Document, last_camera: Camera) -> Self {
+        let saved = Camera::saved_in(document.content().stage());
         let view = View {
-            camera: Camera { yaw: last_camera.yaw, pitch: last_camera.pitch, ..Camera::default() },
+            camera: saved.unwrap_or(Camera {
+                yaw: last_camera.yaw,
+                pitch: last_camera.pitch,
+                ..Camera::default()
+            }),
             motion: PreviewMotion::suited_to(document.effect()),
-            wants_framing: true,
+            wants_framing: saved.is_none(),
             box_select: document.scene().is_some(),
             ..View::default()
         };

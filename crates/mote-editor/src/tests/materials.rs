@@ -91,7 +91,7 @@ fn a_new_gradient_map_runs_from_dark_to_bright() {
 fn a_texture_is_found_by_typing_part_of_its_name() {
     let mut app = with_look("");
     app.click("Texture");
-    app.click("Search");
+    app.click("Search the files");
     app.write("SLA");
     assert!(app.shows("textures/slash.png") && !app.shows("textures/beam.png"));
     app.press(Key::Enter);

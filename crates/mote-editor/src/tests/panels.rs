@@ -159,18 +159,24 @@ fn the_gizmo_moves_along_one_axis_and_a_handle_resizes_the_shape() {
 }
 
 #[test]
-fn the_stage_and_the_layout_are_remembered() {
+fn the_stage_is_saved_in_the_document_and_the_layout_is_remembered() {
     let mut app = App::on(TWO_EMITTERS);
     app.click("Stage");
     app.enter("Exposure", "-2");
     app.choose("Background", "White");
+    app.choose("Saved view", "Save this view");
+    let (content, camera) =
+        (app.session().tab.document.content().clone(), app.session().tab.view.camera);
     let next = app.project.start(None);
     assert!(next.shows("Exposure"));
-    let settings = next.session().preferences.stage.settings();
+    let reopened = App::on(&content.to_ron());
+    let settings = reopened.session().stage_settings();
     assert_eq!(
         (settings.exposure, settings.background),
         (-2.0, mote_stage::Background::Flat(Vec3::ONE))
     );
+    let view = &reopened.session().tab.view;
+    assert!(!view.wants_framing && view.camera.eye().abs_diff_eq(camera.eye(), 0.01));
 }
 
 #[test]

@@ -10,6 +10,8 @@ pub enum Widget {
     ItemName,
     /// Shown by the outliner in place of the inspector, as the list of emitters or instances is.
     Outliner,
+    /// The stage, which has a panel of its own.
+    Stage,
     /// One row for each parameter of the instance's effect.
     Overrides,
     /// The timing, rates and bursts of each emitter of the instance's effect.

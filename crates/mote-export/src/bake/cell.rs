@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2};
 use image::Rgba32FImage;
 use mote_effect::{BakeSettings, PackedChannel, SheetFormat};
 use mote_runtime::Show;
-use mote_stage::StageSettings;
+use mote_stage::{StageSettings, ToneMap};
 
 use super::{BakeView, pixels, six_way};
 use crate::{OffscreenRenderer, RenderError};
@@ -82,7 +82,7 @@ impl CellRenderer<'_> {
         if self.settings.raw {
             return self.supersampled(&StageSettings::clear());
         }
-        let tone_map = self.settings.format != SheetFormat::Exr;
+        let tone_map = if self.settings.format == SheetFormat::Exr { ToneMap::Off } else { ToneMap::Neutral };
         let sharp = StageSettings { tone_map, ..StageSettings::clear() };
         let mut image = self.supersampled(&sharp)?;
         let glowing =

@@ -261,6 +261,15 @@ impl Player {
         }
     }
 
+    /// Records the clustering of the particles' lights and shadows, for the stage.
+    pub fn gather_lights(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+    ) -> Option<mote_runtime::authoring::LightGrid> {
+        self.engine.gather_lights(encoder, view)
+    }
+
     /// Records the particles' drawing.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
         self.engine.draw(encoder, view);

@@ -7,7 +7,9 @@ use glam::{DMat4, Mat4, Vec3};
 use crate::{
     clock,
     compile::{EffectCompiler, Level, LoadedEffect, SharedPipelines},
-    draw::{DrawShortage, ParticleBuffers, PipelineCache, Renderer, Show, View},
+    draw::{
+        DrawList, DrawShortage, ParticleBuffers, PipelineCache, PointLight, Renderer, Show, View,
+    },
     sim::{Budget, Instance, InstanceId, Overflow, PoolStats, Simulation},
     transform::Transform,
 };
@@ -121,22 +123,64 @@ impl Engine {
         if !self.simulation.gpu.camera.is_pinned {
             self.simulation.gpu.show_to_kernels(encoder, view);
         }
+        let shortages = self.with_draw_list(encoder, view, true, |list, encoder, buffers| {
+            list.draw(encoder, buffers)
+        });
+        shortages.into_iter().for_each(|shortage| self.report(Shortage::Drawing(shortage)));
+    }
+
+    /// The particles' lights, for the host's own renderer. Call it once a frame, after [`simulate`](Self::simulate).
+    ///
+    /// It records a copy of the present lights, and returns the newest copy that has arrived, which is
+    /// a frame or two old. There are at most 8,192, and past 4,096 those far from `view` thin out first.
+    pub fn read_lights(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+    ) -> &[PointLight] {
+        if self.has_light_sources() {
+            self.with_draw_list(
+                encoder,
+                &View { lights: &[], ..*view },
+                false,
+                |list, encoder, buffers| list.gather_lights(encoder, buffers, true),
+            );
+        } else {
+            self.renderer.light_readback.clear();
+        }
+        self.renderer.light_readback.latest()
+    }
+
+    pub(super) fn has_light_sources(&self) -> bool {
+        self.simulation.looks().any(|look| look.has_sources())
+    }
+
+    /// Lists the emitters of `view`, and leaves the passes to `record`. Only shading needs kernels' textures.
+    pub(super) fn with_draw_list<T>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+        shades: bool,
+        record: impl FnOnce(DrawList<'_>, &mut wgpu::CommandEncoder, ParticleBuffers<'_>) -> T,
+    ) -> T {
         let (origin, world_to_camera) = camera_relative(view.world_to_camera);
-        let view = View { world_to_camera, ..*view };
-        let mut list = self.renderer.begin(&view);
+        let relative = View { world_to_camera, ..*view };
+        let mut list = self.renderer.begin(&relative);
+        list.world_to_camera = view.world_to_camera;
         self.simulation.looks().for_each(|look| list.declare(look));
         let needs_motion = view.options.show == Show::Motion;
         self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
             list.push(look, listed, slots)
         });
-        list.set_kernel_textures(self.simulation.take_kernel_textures());
+        let kernel_textures = self.simulation.take_kernel_textures();
+        if shades {
+            list.set_kernel_textures(kernel_textures);
+        }
         let (gpu, buffers) = (&self.simulation.gpu, &self.simulation.gpu.buffers);
         let [pool, pages, emitters, heap] =
             [&buffers.pool, &buffers.pages, &buffers.emitters, &gpu.heap.buffer]
                 .map(|it| it.buffer.as_entire_binding());
-        for shortage in list.draw(encoder, ParticleBuffers { pool, pages, emitters, heap }) {
-            self.report(Shortage::Drawing(shortage));
-        }
+        record(list, encoder, ParticleBuffers { pool, pages, emitters, heap })
     }
 
     /// The pool's figures.

@@ -6,7 +6,7 @@ use super::engine::Engine;
 use crate::{
     clock,
     compile::EffectCompiler,
-    draw::View,
+    draw::{LightGrid, View},
     sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
@@ -30,6 +30,13 @@ pub trait EngineExt {
 
     /// Like [`Engine::simulate`], with at most `max_steps` steps. Returns whether some instance is still behind its clock.
     fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool;
+
+    /// Records the clustering of a view's lights and shadow casters, for the stage. `None` if it has neither.
+    fn gather_lights(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+    ) -> Option<LightGrid>;
 
     /// The most steps that any instance has yet to take.
     fn steps_behind(&self) -> u64;
@@ -113,6 +120,19 @@ impl EngineExt for Engine {
 
     fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool {
         self.record_steps(encoder, max_steps)
+    }
+
+    fn gather_lights(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+    ) -> Option<LightGrid> {
+        if view.lights.is_empty() && !self.has_light_sources() {
+            return None;
+        }
+        self.with_draw_list(encoder, view, false, |list, encoder, buffers| {
+            list.gather_lights(encoder, buffers, false)
+        })
     }
 
     fn steps_behind(&self) -> u64 {

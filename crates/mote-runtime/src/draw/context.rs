@@ -29,6 +29,7 @@ pub struct SharedResources {
     pub indices: wgpu::Buffer,
     /// Fills a binding that a pass has no texture for.
     pub dummy_texture: TextureView,
+    pub dummy_integers: TextureView,
     pub empty_group: BindGroup,
 }
 
@@ -37,11 +38,18 @@ impl SharedResources {
         let quad = |quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner);
         let indices: Vec<_> = (0..QUADS_PER_INSTANCE as u16).flat_map(quad).collect();
         let (indices, index_usage) = (bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
-        let (format, usage) = (wgpu::TextureFormat::R32Float, wgpu::TextureUsages::TEXTURE_BINDING);
+        let (format, usage) = (wgpu::TextureFormat::R16Float, wgpu::TextureUsages::TEXTURE_BINDING);
         Self {
             sampler: gpu_util::smooth_sampler(device, "particles"),
             indices: gpu_util::filled_buffer(device, "quad indices", indices, index_usage),
             dummy_texture: gpu_util::texture(device, "dummy", [1, 1], format, usage),
+            dummy_integers: gpu_util::texture(
+                device,
+                "dummy",
+                [1, 1],
+                wgpu::TextureFormat::R32Uint,
+                usage,
+            ),
             empty_group: gpu_util::group(device, "empty", &layouts.empty, []),
         }
     }
@@ -56,6 +64,12 @@ pub struct PassContext<'a> {
     pub particles: BindGroup,
     /// Here only if some queue has material kernels.
     pub material_kernels: Option<BindGroup>,
+    /// The host's own matrix. That of `view` takes positions relative to a point near the camera.
+    pub world_to_camera: glam::Mat4,
+    /// A bit for each section of `light_grid` that is filled. With none, both textures are absent.
+    pub light_sections: u32,
+    pub light_grid: Option<TextureView>,
+    pub light_map: Option<TextureView>,
     pub timer: Option<&'a Timer>,
 }
 
@@ -71,6 +85,16 @@ impl PassContext<'_> {
 
     /// Group 1, with the `index`th parameters of the scratch buffer.
     pub fn common_group(&self, index: u32, depth: Option<&TextureView>) -> BindGroup {
+        self.common_group_with(index, depth, self.light_map.as_ref())
+    }
+
+    /// Lets the pass that writes the light map leave it out.
+    pub fn common_group_with(
+        &self,
+        index: u32,
+        depth: Option<&TextureView>,
+        light_map: Option<&TextureView>,
+    ) -> BindGroup {
         let MaterialCache { buffer, curves, meshes, atlas, .. } = self.materials;
         let resources = [
             BindingResource::Buffer(wgpu::BufferBinding {
@@ -84,6 +108,10 @@ impl PassContext<'_> {
             BindingResource::TextureView(&atlas.view),
             BindingResource::Sampler(&self.shared.sampler),
             BindingResource::TextureView(depth.unwrap_or(&self.shared.dummy_texture)),
+            BindingResource::TextureView(
+                self.light_grid.as_ref().unwrap_or(&self.shared.dummy_integers),
+            ),
+            BindingResource::TextureView(light_map.unwrap_or(&self.shared.dummy_texture)),
         ];
         let PipelineCache { device, layouts, .. } = self.pipelines;
         gpu_util::group(device, "draw common", &layouts.common, resources)

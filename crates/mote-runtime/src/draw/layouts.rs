@@ -9,6 +9,8 @@ pub const ATLAS_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// The only colour format that splats can be resolved into.
 pub const SPLAT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DISPLACEMENT_FORMAT: TextureFormat = TextureFormat::Rg16Float;
+pub const LIGHT_GRID_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
+pub const LIGHT_MAP_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const HALF_COLOR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const HALF_DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -28,6 +30,9 @@ pub struct Layouts {
     pub material_kernels: BindGroupLayout,
     pub splat_buffer: BindGroupLayout,
     pub resolve_splats: BindGroupLayout,
+    pub gather_lights: BindGroupLayout,
+    pub cluster_lights: BindGroupLayout,
+    pub light_quads: BindGroupLayout,
     pub distort: BindGroupLayout,
     pub half_resolution: BindGroupLayout,
     pub one_texture: BindGroupLayout,
@@ -46,7 +51,8 @@ impl Layouts {
             .features()
             .contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
             && device.limits().max_storage_buffers_per_shader_stage > 8;
-        let common = [Uniform, Read, Texels, Integers, TextureArray, Sampler, Texels];
+        let common =
+            [Uniform, Read, Texels, Integers, TextureArray, Sampler, Texels, Integers, Texture];
         let sums: &[BindingKind] = if wide_atomics { &[Write, Write] } else { &[Write] };
         Self {
             particles: layout("drawn particles", compute, &[Read; 4]),
@@ -59,6 +65,9 @@ impl Layouts {
             material_kernels: layout("material kernels", raster, &[Integers, Read, Read]),
             splat_buffer: layout("splat buffer", compute, sums),
             resolve_splats: layout("resolve splats", compute, &[Texels, Written(SPLAT_FORMAT)]),
+            gather_lights: layout("gather lights", compute, &[Write; 3]),
+            cluster_lights: layout("cluster lights", compute, &[Read, Written(LIGHT_GRID_FORMAT)]),
+            light_quads: layout("light quads", compute, &[Read, Read, Written(LIGHT_MAP_FORMAT)]),
             distort: layout("distort", raster, &[Texels, Texture, Sampler]),
             half_resolution: layout("half resolution", raster, &[Texels; 2]),
             one_texture: layout("one texture", raster, &[Texels]),

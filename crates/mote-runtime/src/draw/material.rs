@@ -49,6 +49,8 @@ pub struct CompiledMaterial {
 #[derive(Debug)]
 pub(crate) struct CompiledLook {
     pub(super) materials: Vec<CompiledMaterial>,
+    /// The colours, sizes and settings of particles that are lights or shadow casters. It is never drawn.
+    pub(super) source: Option<CompiledMaterial>,
     /// Where the material cache last put it, which spares the cache a look-up.
     pub(super) cache_index: AtomicU32,
 }
@@ -62,7 +64,8 @@ impl CompiledLook {
         let particles = (look.form != Form::Hidden)
             .then(|| CompiledMaterial::for_particles(look, hooks, resources));
         let materials = trail.into_iter().chain(particles).collect();
-        Self { materials, cache_index: AtomicU32::new(u32::MAX) }
+        let source = CompiledMaterial::for_sources(look);
+        Self { materials, source, cache_index: AtomicU32::new(u32::MAX) }
     }
 
     /// For an emitter whose particles are held, or are turned or scaled by a hook. Only such looks get shaders that allow for that.
@@ -98,9 +101,14 @@ impl CompiledLook {
         Self { materials, cache_index: AtomicU32::new(u32::MAX) }
     }
 
-    /// Whether it draws nothing at all.
+    /// Whether it draws nothing and lights nothing.
     pub fn is_hidden(&self) -> bool {
-        self.materials.is_empty()
+        self.materials.is_empty() && !self.has_sources()
+    }
+
+    /// Whether its particles are lights or shadow casters.
+    pub fn has_sources(&self) -> bool {
+        self.source.is_some()
     }
 }
 
@@ -114,6 +122,21 @@ impl CompiledMaterial {
         material
             .set_option(OPTION_SPLAT, blend == BLEND_ADDITIVE && features & !SPLAT_FEATURES == 0);
         material
+    }
+
+    fn for_sources(look: &Look) -> Option<Self> {
+        let shadow = look.light.as_ref().map_or(0.0, |light| light.shadow as f32);
+        let mut source = SourceSettings { shadow, ..Default::default() };
+        if let Some(light) = &look.point_light {
+            [source.intensity, source.range, source.radius] =
+                [light.intensity, light.range, light.radius].map(|it| it as f32);
+        }
+        (look.point_light.is_some() || shadow > 0.0).then(|| {
+            let mut material = Self::default();
+            material.record.source = source;
+            material.set_over_life(look);
+            material
+        })
     }
 
     fn for_trail(look: &Look, trail: &Trail, hooks: &[Arc<Kernel>], resources: &Resources) -> Self {
@@ -191,6 +214,10 @@ impl CompiledMaterial {
             self.set_feature(FEATURE_LIGHT, true);
             self.set_curve(|it| &mut it.light_curve, &light.amount, CurveSource::Curve);
             self.record.translucency = light.translucency as f32;
+            if let Some(maps) = &light.six_way {
+                self.record.six_way_emission =
+                    glam::DVec4::from(maps.emission.0).truncate().as_vec3();
+            }
         }
     }
 
@@ -234,6 +261,11 @@ impl CompiledMaterial {
         add(|it| &mut it.normal_map, FEATURE_NORMAL_MAP, normal_map, grid, Encoding::Data);
         add(|it| &mut it.noise, FEATURE_NOISE, noise, [1, 1], Encoding::Data);
         add(|it| &mut it.motion_vectors, motion_features, motion, grid, Encoding::Data);
+        let six_way = look.light.as_ref().and_then(|light| light.six_way.as_ref());
+        if let Some(maps) = six_way.filter(|it| !it.map_a.is_empty() && !it.map_b.is_empty()) {
+            add(|it| &mut it.six_way_a, FEATURE_SIX_WAY, Some(&maps.map_a), grid, Encoding::Data);
+            add(|it| &mut it.six_way_b, FEATURE_SIX_WAY, Some(&maps.map_b), grid, Encoding::Data);
+        }
     }
 
     fn set_blend(&mut self, blend: &Blend) {

@@ -32,8 +32,8 @@ const SWEEP_INTERVAL: u64 = 64;
 pub struct CachedLook {
     /// It also keeps another look from getting this one's address.
     look: Weak<CompiledLook>,
-    /// Those of its materials that there was room for.
-    pub rows: [Option<u32>; 2],
+    /// Those of its materials that there was room for, and then that of its source.
+    pub rows: [Option<u32>; 3],
     /// The last draw that asked for it.
     last_draw: u64,
 }
@@ -101,14 +101,16 @@ impl MaterialCache {
             if index == self.looks.len() {
                 self.looks.push(CachedLook {
                     look: Arc::downgrade(look),
-                    rows: [None; 2],
+                    rows: [None; 3],
                     last_draw: 0,
                 });
             }
             look.cache_index.store(index as u32, Relaxed);
         }
         let is_first = std::mem::replace(&mut self.looks[index].last_draw, self.draw) != self.draw;
-        for (nth, material) in look.materials.iter().enumerate().filter(|_| is_first) {
+        for (nth, material) in
+            look.materials.iter().chain(&look.source).enumerate().filter(|_| is_first)
+        {
             if self.looks[index].rows[nth].is_none() {
                 self.looks[index].rows[nth] = self.add_row(material);
                 self.is_full |= self.looks[index].rows[nth].is_none();

@@ -11,6 +11,7 @@ mod curves;
 mod fullscreen;
 mod interner;
 mod layouts;
+mod light;
 mod material;
 mod material_axes;
 mod material_cache;
@@ -39,8 +40,8 @@ mod view;
 pub(crate) use context::ParticleBuffers;
 pub(crate) use material::CompiledLook;
 pub(crate) use pipelines::PipelineCache;
-pub(crate) use renderer::Renderer;
+pub(crate) use renderer::{DrawList, Renderer};
 pub use shortage::DrawShortage;
 #[cfg(test)]
 pub(crate) use standard_material::KERNEL as STANDARD_KERNEL;
-pub use view::{DrawOptions, Lighting, Show, View};
+pub use view::{DrawOptions, LightGrid, Lighting, PointLight, Show, View};

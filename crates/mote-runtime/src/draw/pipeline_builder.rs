@@ -6,7 +6,7 @@ use super::{
     layouts::*,
     material::SPLAT_FEATURES,
     shaders::{self, FormLevel, Module},
-    variants::{ComputeKey, QuadKey, RenderKey, RenderQueue, ShadingLevel},
+    variants::{ComputeKey, LightPass, QuadKey, RenderKey, RenderQueue, ShadingLevel},
 };
 use crate::gpu_util::{self, Raster};
 
@@ -36,6 +36,14 @@ impl PipelineBuilder<'_> {
             let groups = [empty, common, &self.layouts.resolve_splats, splat_buffer];
             build(Module::ResolveSplats { wide }, entry, &groups, &[])
         };
+        let gathering = |entry| {
+            build(
+                Module::GatherLights,
+                entry,
+                &[particles, common, &self.layouts.gather_lights],
+                &[],
+            )
+        };
         match key {
             ComputeKey::ListRibbonPoints => {
                 geometry(Module::Cull(FormLevel::Strips), "list_ribbon_points")
@@ -56,6 +64,22 @@ impl PipelineBuilder<'_> {
             }
             ComputeKey::CopyTiles => resolving("copy_tiles"),
             ComputeKey::ResolveSplats => resolving("resolve_splats"),
+            ComputeKey::Light(LightPass::Weigh) => gathering("weigh_sources"),
+            ComputeKey::Light(LightPass::ChooseThreshold) => gathering("choose_threshold"),
+            ComputeKey::Light(LightPass::Count) => gathering("count_sources"),
+            ComputeKey::Light(LightPass::Write) => gathering("write_sources"),
+            ComputeKey::Light(LightPass::Cluster) => build(
+                Module::ClusterLights,
+                "cluster_sources",
+                &[&self.layouts.cluster_lights],
+                &[],
+            ),
+            ComputeKey::Light(LightPass::Quads) => build(
+                Module::LightQuads,
+                "light_quads",
+                &[empty, common, &self.layouts.light_quads],
+                &[],
+            ),
         }
     }
 

@@ -12,7 +12,9 @@ use super::{
     material_pipelines::{KernelSet, LinkedPipeline, MaterialPipelines},
     pipeline_builder::PipelineBuilder,
     shaders::Module,
-    variants::{ComputeKey, QuadKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup},
+    variants::{
+        ComputeKey, LightPass, QuadKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup,
+    },
     view::{Show, View},
 };
 use crate::{gpu_util, sort::Sorter};
@@ -96,6 +98,10 @@ impl PipelineCache {
         let mut needs = [QueueNeeds::default(); RenderQueue::ALL.len()];
         let (mut compute, mut render, mut sorts) = (Vec::new(), Vec::new(), false);
         let (mut has_textures, mut leases, mut links) = (false, Vec::new(), Vec::new());
+        let looks: Vec<_> = looks.into_iter().collect();
+        if looks.iter().any(|look| look.has_sources()) {
+            compute.extend(LightPass::ALL.map(ComputeKey::Light));
+        }
         for material in looks.into_iter().flat_map(|look| &look.materials) {
             let queue = RenderQueue::of(&material.record, &setup);
             needs[queue as usize].add(&material.record);

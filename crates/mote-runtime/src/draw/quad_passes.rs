@@ -5,8 +5,9 @@ use wgpu::{BindGroup, CommandEncoder, LoadOp, TextureView};
 use super::{
     context::{PassContext, bind},
     fullscreen,
+    light::LightMap,
     queue_list::{Chunk, ChunkLayout, ChunkLimits, QueueList},
-    records::{DRAW_WORDS, DrawParams, OPAQUE_TRIANGLES, THREADS, WORK_ENTRY_BYTES},
+    records::{DRAW_WORDS, DrawParams, FEATURE_LIGHT, OPAQUE_TRIANGLES, THREADS, WORK_ENTRY_BYTES},
     scratch::{PARAMS_STRIDE, Scratch},
     splat,
     targets::{DistortionTargets, HalfTargets, SplatTargets},
@@ -57,6 +58,10 @@ impl QueuePasses<'_> {
             for (common, batch) in batch_groups.iter().zip(0..) {
                 let groups = layout.batch_groups(batch);
                 context.timed(encoder, "build quads", |it| self.build_quads(it, common, groups));
+                if self.list.drawn_features & FEATURE_LIGHT != 0 && !self.variant.queue.is_opaque()
+                {
+                    LightMap::record(context, encoder, 1 + batch, groups * THREADS);
+                }
                 let load = std::mem::replace(&mut load, LoadOp::Load);
                 context.timed(encoder, "draw quads", |it| self.draw_quads(it, common, batch, load));
             }
@@ -110,6 +115,7 @@ impl QueuePasses<'_> {
             first_batch_item: layout.first_batch_item,
             first_extra: layout.first_extra,
             extras_per_quad: self.variant.extras_per_quad,
+            light_sections: self.context.light_sections,
             ..view.camera_params(target.texture())
         };
         let batches = (0..layout.batches()).map(|batch| params(self.attachments().0, batch));

@@ -20,6 +20,7 @@ gpu_structs! {
         show, sorted, drawable_count, cluster_count, layer_bits: u32,
         first_quad, batch_size, batch_count, vertices_per_quad: u32,
         first_ribbon_entry, first_batch_item, first_extra, extras_per_quad: u32,
+        light_sections, gathered_section, host_lights, light_padding: u32,
     }
 
     /// Where a texture's cells are in the atlas.
@@ -49,9 +50,25 @@ gpu_structs! {
         depth, max_angle, unfold, padding: f32,
     }
 
+    /// What makes a particle a light or a shadow caster.
+    struct SourceSettings {
+        intensity, range, radius, shadow: f32,
+    }
+
+    /// A light in view space, or a shadow caster in sun space.
+    struct LightSource {
+        position: Vec3,
+        range: f32,
+        color: Vec3,
+        radius: f32,
+    }
+
     /// How an emitter's particles, or their trails, are drawn.
     struct Material {
-        texture, normal_map, noise, motion_vectors: AtlasRegion,
+        texture, normal_map, noise, motion_vectors, six_way_a, six_way_b: AtlasRegion,
+        six_way_emission: Vec3,
+        six_way_padding: f32,
+        source: SourceSettings,
         axes: Axes,
         decal: Decal,
         axis: Vec3,
@@ -106,6 +123,9 @@ constants! {
     FEATURE_EXTRAS = 1 << 29, FEATURE_DECAL = 1 << 30, OPTION_AXES = 1 << 8,
     FEATURE_KERNEL = 1 << 16, FEATURE_DISPLACE = 1 << 17, FEATURE_DEPTH_BEHIND = 1 << 18,
     FEATURE_READS_COLOR = 1 << 19, MATERIAL_EXTRAS = 4,
+    FEATURE_SIX_WAY = 1 << 24, SECTION_LIGHTS = 0, SECTION_CASTERS = 1, SECTION_ROWS = 528,
+    GRID_WIDTH = 128, SOURCE_BUDGET = 4096, MAX_HOST_LIGHTS = 1024,
+    LIGHT_MAP_COLUMNS = 1024, LIGHT_MAP_SAMPLES = 1 << 17, MAX_TILE_SIDE = 32,
     SHOW_COLOR = 0, SHOW_OVERDRAW = 1, SHOW_WIREFRAME = 2, SHOW_NORMALS = 3, SHOW_MOTION = 4,
     SHOW_EMISSION = 5, SHOW_DEPTH = 6, SHOW_OCCLUDER_DEPTH = 7,
     FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,

@@ -6,17 +6,20 @@ use wgpu::{TextureUsages, TextureView};
 
 use super::{
     context::{ParticleBuffers, PassContext, SharedResources},
+    light::{LightGatherer, LightMap, LightReadback},
     material::CompiledLook,
     material_cache::MaterialCache,
     pipelines::PipelineCache,
     quad_passes::QueuePasses,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
-    records::{FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_SOFT_EDGE, max_buffer_bytes},
+    records::{
+        FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_LIGHT, FEATURE_SOFT_EDGE, max_buffer_bytes,
+    },
     scratch::{Scratch, ScratchSize},
     shortage::DrawShortage,
     targets::{self, DistortionTargets, HalfTargets, SplatTargets, TargetCache},
     variants::{QueueVariant, RenderQueue, ViewSetup},
-    view::{Show, View},
+    view::{LightGrid, Show, View},
 };
 use crate::{gpu::Uploader, gpu_util, resources::Image, timer::Timer};
 
@@ -25,6 +28,7 @@ const QUEUES: usize = RenderQueue::ALL.len();
 /// Everything between the particle pool and the pixels.
 pub(crate) struct Renderer {
     pub timer: Option<Timer>,
+    pub light_readback: LightReadback,
     pub(super) materials: MaterialCache,
     queue: wgpu::Queue,
     pipelines: Arc<PipelineCache>,
@@ -33,6 +37,8 @@ pub(crate) struct Renderer {
     limits: ChunkLimits,
     lists: [QueueList; QUEUES],
     scratch: Scratch,
+    lights: LightGatherer,
+    light_map: LightMap,
     splat_targets: TargetCache<SplatTargets>,
     half_targets: TargetCache<HalfTargets>,
     distortion_targets: TargetCache<DistortionTargets>,
@@ -51,6 +57,9 @@ impl Renderer {
             limits: ChunkLimits::new(device),
             lists: Default::default(),
             scratch: Scratch::new(device, &pipelines.sorter, ScratchSize::default()),
+            lights: LightGatherer::default(),
+            light_map: LightMap::default(),
+            light_readback: LightReadback::default(),
             splat_targets: TargetCache::default(),
             half_targets: TargetCache::default(),
             distortion_targets: TargetCache::default(),
@@ -64,7 +73,9 @@ impl Renderer {
         self.pipelines.expect_view(view);
         self.materials.begin_draw();
         self.lists.iter_mut().for_each(QueueList::clear);
+        self.lights.clear();
         DrawList {
+            world_to_camera: view.world_to_camera,
             setup: ViewSetup::of(&self.pipelines.device, view),
             renderer: self,
             view,
@@ -75,6 +86,8 @@ impl Renderer {
 
 /// The emitters of one view. Adding one neither allocates nor hashes, unless its look is new.
 pub(crate) struct DrawList<'a> {
+    /// The matrix for the host's lights, where that of the view has another origin.
+    pub world_to_camera: glam::Mat4,
     renderer: &'a mut Renderer,
     view: &'a View<'a>,
     setup: ViewSetup,
@@ -99,7 +112,10 @@ impl DrawList<'_> {
     /// Particles at one depth are drawn in the order of these calls.
     pub fn push(&mut self, look: &Arc<CompiledLook>, emitter: u32, slots: u32) {
         let rows = self.rows_of(look);
-        let Renderer { lists, limits, .. } = self.renderer;
+        let Renderer { lists, limits, lights, .. } = self.renderer;
+        if let Some((source, row)) = look.source.as_ref().zip(rows[look.materials.len()]) {
+            lights.push((&source.record.source, row), emitter, slots);
+        }
         for (material, row) in look.materials.iter().zip(rows) {
             if let Some(row) = row.filter(|_| slots > 0) {
                 let queue = RenderQueue::of(&material.record, &self.setup);
@@ -108,7 +124,7 @@ impl DrawList<'_> {
         }
     }
 
-    fn rows_of(&mut self, look: &Arc<CompiledLook>) -> [Option<u32>; 2] {
+    fn rows_of(&mut self, look: &Arc<CompiledLook>) -> [Option<u32>; 3] {
         let (cached, is_first) = self.renderer.materials.get(look);
         for material in look.materials.iter().filter(|_| is_first) {
             let queue = RenderQueue::of(&material.record, &self.setup);
@@ -151,6 +167,43 @@ impl DrawList<'_> {
         all.into_iter().filter_map(|(is_short, shortage)| is_short.then_some(shortage)).collect()
     }
 
+    /// Records only the gathering of the view's lights and shadow casters. `None` if it has neither.
+    /// `read_back` also sends the lights to the renderer's [`LightReadback`].
+    pub fn gather_lights(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        ParticleBuffers { pool, pages, emitters, heap }: ParticleBuffers<'_>,
+        read_back: bool,
+    ) -> Option<LightGrid> {
+        let Self { renderer, view, world_to_camera, .. } = self;
+        let Renderer { pipelines, materials, uploader, lights, .. } = renderer;
+        let PipelineCache { device, layouts, .. } = &**pipelines;
+        materials.upload(pipelines, &renderer.queue, uploader, encoder, &mut Vec::new());
+        let sections = lights.sections(view.lights);
+        let texture = (sections != 0).then(|| lights.reserve(device));
+        let buffers = [pool, pages, emitters, heap];
+        let context = &PassContext {
+            pipelines,
+            shared: &renderer.shared,
+            materials,
+            scratch: &renderer.scratch,
+            view,
+            particles: gpu_util::group(device, "drawn particles", &layouts.particles, buffers),
+            material_kernels: None,
+            world_to_camera,
+            light_sections: sections,
+            light_grid: None,
+            light_map: None,
+            timer: None,
+        };
+        lights.record(context, encoder, uploader);
+        uploader.finish(encoder);
+        if read_back {
+            renderer.light_readback.request(device, encoder, lights, world_to_camera);
+        }
+        Some(LightGrid { texture: texture?, sections })
+    }
+
     /// Records the view's passes, and returns the limits that it ran into.
     pub fn draw(
         self,
@@ -163,7 +216,7 @@ impl DrawList<'_> {
         let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
         let reads_depth =
             self.setup.can_read_depth() && (splats || halves || self.shading_reads_depth());
-        let Self { renderer, view, setup, kernel_textures } = self;
+        let Self { renderer, view, setup, kernel_textures, world_to_camera } = self;
         let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
         let PipelineCache { device, layouts, sorter, .. } = &**pipelines;
 
@@ -176,7 +229,14 @@ impl DrawList<'_> {
             let layout = |chunk| ChunkLayout::new(chunk, variant.extras_per_quad, limits);
             lists[variant.queue as usize].chunks.iter().map(layout).map(ScratchSize::of)
         });
-        scratch.fit(device, sorter, sizes.fold(ScratchSize::default(), ScratchSize::max));
+        let needed = sizes.fold(ScratchSize::default(), ScratchSize::max);
+        scratch.fit(device, sorter, needed);
+        let is_lit = view.options.show == Show::Color
+            && lists.iter().any(|list| list.drawn_features & FEATURE_LIGHT != 0);
+        let light_sections = if is_lit { renderer.lights.sections(view.lights) } else { 0 };
+        let light_grid = (light_sections != 0).then(|| renderer.lights.reserve(device));
+        let light_map =
+            (light_sections != 0).then(|| renderer.light_map.reserve(device, needed.quads));
 
         let (color, depth) = (view.color.texture(), view.depth.texture());
         let distorts = variants[RenderQueue::Distortion as usize].is_some();
@@ -221,9 +281,18 @@ impl DrawList<'_> {
                 view,
                 particles,
                 material_kernels,
+                world_to_camera,
+                light_sections,
+                light_grid,
+                light_map,
                 timer,
             };
             encoder.push_debug_group("draw particles");
+            if light_sections != 0 {
+                context.timed(encoder, "gather lights", |it| {
+                    renderer.lights.record(context, it, uploader)
+                });
+            }
             let mut copy_is_current = false;
             for variant in variants.iter().flatten() {
                 let is_opaque = variant.queue.is_opaque();

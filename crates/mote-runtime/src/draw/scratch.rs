@@ -24,7 +24,7 @@ pub const PARAMS_STRIDE: u64 = 512;
 pub struct ScratchSize {
     items: u32,
     work_entries: u32,
-    quads: u32,
+    pub quads: u32,
 }
 
 impl ScratchSize {

@@ -39,11 +39,22 @@ pub enum Module {
     HalfResolution,
     Distort,
     Atlas,
+    GatherLights,
+    ClusterLights,
+    LightQuads,
 }
 
 const COMMON: Files =
     files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
-const SHADING: Files = files!["draw/sampling", "draw/material", "draw/without_materials"];
+const SHADING: Files = files![
+    "draw/sampling",
+    "draw/material",
+    "draw/without_materials",
+    "light/grid",
+    "light/lookup",
+    "light/tiles",
+    "light/surface"
+];
 
 fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let sprites: Files = files![
@@ -125,6 +136,15 @@ impl Module {
             }
             Self::Distort => join(&[files!["draw/fullscreen", "draw/distort"]]),
             Self::Atlas => join(&[files!["draw/half_floats", "draw/fullscreen", "draw/atlas"]]),
+            Self::GatherLights => join(&[
+                &geometry(FormLevel::Meshes),
+                files!["light/grid", "light/list", "light/gather"],
+            ]),
+            Self::ClusterLights => join(&[files!["light/grid", "light/list", "light/cluster"]]),
+            Self::LightQuads => join(&[
+                COMMON,
+                files!["light/grid", "light/lookup", "light/tiles", "light/light_quads"],
+            ]),
         }
     }
 }
@@ -136,6 +156,10 @@ pub fn with_materials(dual_source: bool, linked: &str) -> Vec<&str> {
         "library/hash",
         "draw/sampling",
         "draw/material",
+        "light/grid",
+        "light/lookup",
+        "light/tiles",
+        "light/surface",
         "draw/material_host",
         "draw/material_kernels",
         "draw/material_varyings",
@@ -158,6 +182,12 @@ pub fn all() -> Vec<Vec<&'static str>> {
     let wide = Splat { forms: FormLevel::Sprites, wide: true };
     let others =
         [wide, BuildMovingQuads, MaterialInputs, Compact, Dots, HalfResolution, Distort, Atlas];
-    let modules = [by_form.as_flattened(), optional.as_flattened(), &others].concat();
+    let modules = [
+        by_form.as_flattened(),
+        optional.as_flattened(),
+        &others,
+        &[GatherLights, ClusterLights, LightQuads],
+    ]
+    .concat();
     modules.into_iter().map(Module::files).collect()
 }

@@ -216,6 +216,23 @@ pub enum ComputeKey {
     Splat { only_dots: bool, forms: FormLevel },
     CopyTiles,
     ResolveSplats,
+    Light(LightPass),
+}
+
+/// The passes of `shaders/light`, in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LightPass {
+    Weigh,
+    ChooseThreshold,
+    Count,
+    Write,
+    Cluster,
+    Quads,
+}
+
+impl LightPass {
+    pub const ALL: [Self; 6] =
+        [Self::Weigh, Self::ChooseThreshold, Self::Count, Self::Write, Self::Cluster, Self::Quads];
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

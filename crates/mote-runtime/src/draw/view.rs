@@ -26,6 +26,8 @@ pub struct View<'a> {
     pub projection: Mat4,
     /// What lit particles are lit by.
     pub lighting: Lighting,
+    /// The host's own lights, which reach lit particles as those of particles do. The first 1,024 count.
+    pub lights: &'a [PointLight],
     /// How to draw.
     pub options: DrawOptions,
 }
@@ -39,7 +41,7 @@ impl<'a> View<'a> {
         projection: Mat4,
     ) -> Self {
         let (lighting, options) = Default::default();
-        Self { color, depth, world_to_camera, projection, lighting, options }
+        Self { color, depth, world_to_camera, projection, lighting, lights: &[], options }
     }
 }
 
@@ -157,6 +159,36 @@ impl Default for Lighting {
             ambient: Vec3::new(0.16, 0.19, 0.26),
         }
     }
+}
+
+/// A light that shines alike in all directions, and casts no shadow.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct PointLight {
+    /// In the world.
+    pub position: Vec3,
+    /// What a white surface gives back when it faces the light from 1 m, in linear RGB.
+    pub color: Vec3,
+    /// At distance d, the light is `color * (1 - (d / range)^6)^2 / sqrt(d^4 + radius^4)`, and nothing beyond `range`.
+    pub range: f32,
+    /// The size of the source, within which the inverse square levels off.
+    pub radius: f32,
+}
+
+impl PointLight {
+    /// A small source, 5 cm in radius.
+    pub const fn new(position: Vec3, color: Vec3, range: f32) -> Self {
+        Self { position, color, range, radius: 0.05 }
+    }
+}
+
+/// A view's lights and shadow casters, for a shader that includes `shaders/light/lookup.wgsl`.
+/// It holds until the engine is given another view.
+#[derive(Debug, Clone)]
+pub struct LightGrid {
+    pub texture: wgpu::TextureView,
+    /// A bit for each section that is filled.
+    pub sections: u32,
 }
 
 impl View<'_> {

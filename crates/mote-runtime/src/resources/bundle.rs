@@ -100,6 +100,11 @@ impl Bundle {
         self.effects.get(Self::LONE)
     }
 
+    /// The stage of the lone effect, or else of the scene.
+    pub fn stage(&self) -> &mote_effect::Stage {
+        self.lone_effect().map_or(&self.scene.stage, |it| &it.effect.stage)
+    }
+
     /// When the last particle of the last instance has died. `None` if something goes on.
     pub fn end_time(&self) -> Option<f64> {
         self.playing().try_fold(0.0, |latest: f64, (_, instance, prepared)| {

@@ -7,6 +7,7 @@ mod generated_mesh;
 mod image;
 mod mesh_data;
 mod model;
+mod surface_material;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -60,3 +61,4 @@ impl Resources {
             && shared(&self.kernels, &other.kernels)
     }
 }
+pub use surface_material::{LazyImage, ModelPart, SurfaceMaterial};

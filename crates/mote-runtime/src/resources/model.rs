@@ -7,6 +7,7 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::ModelPart;
 use crate::gpu::HeapData;
 
 /// One vertex of a [`Model`].
@@ -30,6 +31,7 @@ impl Default for Vertex {
 pub struct Model {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
+    parts: Vec<ModelPart>,
     pub(crate) heap_data: ModelHeapData,
 }
 
@@ -56,8 +58,9 @@ impl Model {
                 && it.uv.is_finite()
                 && it.color.is_finite()
         });
-        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite)
-            .then_some(Self { vertices, triangles, heap_data: ModelHeapData::default() })
+        ((1..=Self::MAX_TRIANGLES).contains(&triangles.len()) && indexed && finite).then_some(
+            Self { vertices, triangles, parts: Vec::new(), heap_data: ModelHeapData::default() },
+        )
     }
 
     /// A box about the origin, with the whole texture on each face.
@@ -72,7 +75,17 @@ impl Model {
             }));
             triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|at| first + at)));
         }
-        Self { vertices, triangles, heap_data: ModelHeapData::default() }
+        Self { vertices, triangles, parts: Vec::new(), heap_data: ModelHeapData::default() }
+    }
+
+    /// Gives its triangles their materials. The parts follow one another, and cover them all.
+    pub fn with_parts(self, parts: Vec<ModelPart>) -> Self {
+        Self { parts, ..self }
+    }
+
+    /// Empty for a model that did not come from a glTF file.
+    pub fn parts(&self) -> &[ModelPart] {
+        &self.parts
     }
 
     /// Stands in for a model that is missing or broken.

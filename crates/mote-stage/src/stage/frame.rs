@@ -1,5 +1,7 @@
 //! The render targets of one view.
 
+use std::sync::OnceLock;
+
 use mote_runtime::gpu_util::{self, BindingKind};
 use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureUsages};
 
@@ -41,6 +43,19 @@ pub(super) struct RenderTarget {
     pub source: wgpu::BindGroup,
 }
 
+/// Where the scenery is drawn with anti-aliasing.
+#[derive(Debug)]
+pub(super) struct MultisampledTargets {
+    pub color: wgpu::TextureView,
+    pub depth: wgpu::TextureView,
+}
+
+impl MultisampledTargets {
+    pub const SAMPLES: u32 = 4;
+    /// A larger frame would take over half a gigabyte more, and its pixels are too small to need it.
+    const MAX_PIXELS: u64 = 12 << 20;
+}
+
 /// The render targets of one view. Each view in one submission needs its own.
 #[derive(Debug)]
 pub struct Frame {
@@ -50,6 +65,7 @@ pub struct Frame {
     pub(super) depth: wgpu::TextureView,
     /// Bloom's levels, from half size down. There is always one.
     pub(super) bloom: Vec<RenderTarget>,
+    multisampled: OnceLock<MultisampledTargets>,
     output: wgpu::TextureView,
 }
 
@@ -104,6 +120,7 @@ impl Frame {
                     render_target("stage bloom", size.map(|side| side.div_ceil(1 << level)), usage)
                 })
                 .collect(),
+            multisampled: OnceLock::new(),
             output: gpu_util::texture(device, "stage output", size, Self::OUTPUT_FORMAT, copied),
         }
     }
@@ -130,6 +147,31 @@ impl Frame {
     /// The finished image, in [`Frame::OUTPUT_FORMAT`].
     pub fn output(&self) -> &wgpu::TextureView {
         &self.output
+    }
+
+    /// Made on first use. `None` for a huge frame.
+    pub(super) fn multisampled(&self, gpu: &Gpu) -> Option<&MultisampledTargets> {
+        let size = self.output.texture().size();
+        let target = |format| {
+            let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("multisampled stage"),
+                size,
+                mip_level_count: 1,
+                sample_count: MultisampledTargets::SAMPLES,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+                view_formats: &[],
+            });
+            texture.create_view(&Default::default())
+        };
+        let create = || MultisampledTargets {
+            color: target(Self::COLOR_FORMAT),
+            depth: target(Self::DEPTH_FORMAT),
+        };
+        let fits =
+            u64::from(size.width) * u64::from(size.height) <= MultisampledTargets::MAX_PIXELS;
+        fits.then(|| self.multisampled.get_or_init(create))
     }
 
     fn fit(gpu: &Gpu, size: [u32; 2]) -> [u32; 2] {

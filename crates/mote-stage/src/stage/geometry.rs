@@ -73,6 +73,16 @@ impl Geometry {
         Box::new(revolve(profile, facets))
     }
 
+    /// The normal at a primitive's vertex, or zero where its faces are flat.
+    pub fn normal_at(&self, position: Vec3) -> Vec3 {
+        match self {
+            Self::Model(_) | Self::Cube => Vec3::ZERO,
+            Self::Sphere => position,
+            Self::Cylinder => position.with_y(0.0),
+            Self::Disc | Self::Plane => Vec3::Y,
+        }
+    }
+
     /// The lowest and highest corner of the box around the triangles.
     pub fn bounds(&self) -> [Vec3; 2] {
         let grow = |[low, high]: [Vec3; 2], point| [low.min(point), high.max(point)];

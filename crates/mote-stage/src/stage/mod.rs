@@ -3,35 +3,45 @@
 mod capture;
 mod frame;
 mod geometry;
+mod materials;
+mod pipelines;
 mod planes;
+mod scene_passes;
 mod scenery;
 mod scenery_renderer;
 mod settings;
+mod shadows;
 
 pub use frame::Frame;
 use mote_runtime::{
     View,
+    authoring::LightGrid,
     gpu_util::{self, Raster},
 };
 pub use scenery::Scenery;
 pub use settings::{Background, StageSettings};
 use wgpu::{Color, LoadOp};
 
-use self::{frame::StageLayouts, scenery_renderer::SceneryRenderer, settings::StageUniforms};
+use self::{frame::StageLayouts, scene_passes::ScenePasses};
 use crate::{Camera, Gpu};
 
-const COMMON: &str = include_str!("../../../../shaders/stage/common.wgsl");
-const BACKDROP: &str = include_str!("../../../../shaders/stage/backdrop.wgsl");
-const SCENERY: &str = include_str!("../../../../shaders/stage/scenery.wgsl");
-const POST: &str = include_str!("../../../../shaders/stage/post.wgsl");
+/// The text of a WGSL file under `shaders/`.
+macro_rules! shader {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/", $name, ".wgsl"))
+    };
+}
+use shader;
+
+const COMMON: &str = shader!("stage/common");
 
 /// The stage's pipelines and scenery. One serves any number of [`Frame`]s.
 ///
 /// To render a frame, call [`Stage::begin`], draw the particles into the view that it returns, then call [`Stage::finish`].
 #[derive(Debug)]
 pub struct Stage {
-    backdrop: wgpu::RenderPipeline,
-    scenery: SceneryRenderer,
+    scene: ScenePasses,
+    bloom_prefilter: wgpu::RenderPipeline,
     bloom_downsample: wgpu::RenderPipeline,
     bloom_upsample: wgpu::RenderPipeline,
     display: wgpu::RenderPipeline,
@@ -43,24 +53,23 @@ impl Stage {
     pub fn new(gpu: &Gpu) -> Self {
         let device = &gpu.device;
         let StageLayouts { uniforms, source } = &StageLayouts::new(device);
-        let scenery = &gpu_util::module(device, "stage scenery", &[COMMON, BACKDROP, SCENERY]);
-        let post = &gpu_util::module(device, "stage post", &[COMMON, POST]);
-        let fullscreen =
-            |label, module, groups: &[&wgpu::BindGroupLayout], format, blend, depth| {
-                let entries = ["fullscreen", label];
-                Raster { label, module, entries, groups, constants: &[], format, blend, depth }
-                    .build(device)
-            };
-        let color = Frame::COLOR_FORMAT;
-        let bloom = |label, blend| fullscreen(label, post, &[uniforms, source], color, blend, None);
-        let composite = |label, format| {
-            fullscreen(label, post, &[uniforms, source, source], format, None, None)
+        let post = &gpu_util::module(
+            device,
+            "stage post",
+            &[COMMON, shader!("stage/tone_map"), shader!("stage/post")],
+        );
+        let fullscreen = |label, groups: &[&wgpu::BindGroupLayout], format, blend| {
+            let (module, entries) = (post, ["fullscreen", label]);
+            Raster { label, module, entries, groups, constants: &[], format, blend, depth: None }
+                .build(device)
         };
-        let no_test =
-            gpu_util::depth_test(Frame::DEPTH_FORMAT, wgpu::CompareFunction::Always, false);
+        let color = Frame::COLOR_FORMAT;
+        let bloom = |label, blend| fullscreen(label, &[uniforms, source], color, blend);
+        let composite =
+            |label, format| fullscreen(label, &[uniforms, source, source], format, None);
         Self {
-            backdrop: fullscreen("backdrop", scenery, &[uniforms], color, None, Some(no_test)),
-            scenery: SceneryRenderer::new(device, scenery, uniforms),
+            scene: ScenePasses::new(device, uniforms),
+            bloom_prefilter: bloom("bloom_prefilter", None),
             bloom_downsample: bloom("bloom_downsample", None),
             bloom_upsample: bloom("bloom_upsample", Some(wgpu::BlendState::ALPHA_BLENDING)),
             display: composite("display", Frame::OUTPUT_FORMAT),
@@ -71,10 +80,10 @@ impl Stage {
 
     /// Replaces the level and colliders that are drawn. Their triangles show from both sides.
     pub fn set_scenery(&mut self, gpu: &Gpu, scenery: &Scenery) {
-        self.scenery.upload(&gpu.device, scenery);
+        self.scene.set_scenery(gpu, scenery);
     }
 
-    /// Clears the frame and draws what stands behind and among the particles.
+    /// Clears the frame and draws what stands behind and among the particles, untouched by their light.
     pub fn begin<'a>(
         &self,
         gpu: &Gpu,
@@ -83,29 +92,25 @@ impl Stage {
         camera: &Camera,
         settings: &StageSettings,
     ) -> View<'a> {
-        let size = glam::UVec2::from(frame.size()).as_vec2();
-        let uniforms =
-            StageUniforms::new(camera, size, self.scenery.shading, &settings.effective());
-        gpu.queue.write_buffer(&frame.uniforms, 0, bytemuck::bytes_of(&uniforms));
-        let (clear, has_backdrop) = match settings.background {
-            Background::Studio => (Color::BLACK, true),
-            Background::Flat(it) => {
-                (Color { r: it.x.into(), g: it.y.into(), b: it.z.into(), a: 1.0 }, settings.grid)
-            }
-            Background::Clear => (Color::TRANSPARENT, false),
-        };
-        let color = (&frame.color.view, LoadOp::Clear(clear));
-        let depth = Some((&frame.depth, Some(LoadOp::Clear(0.0))));
-        let mut pass = gpu_util::render_pass(encoder, "stage", color, depth);
-        pass.set_bind_group(0, &frame.uniform_group, &[]);
-        if has_backdrop {
-            pass.set_pipeline(&self.backdrop);
-            pass.draw(0..3, 0..1);
-        }
-        self.scenery.draw(&mut pass, settings);
+        self.begin_lit(gpu, encoder, frame, camera, settings, |_, _| None)
+    }
+
+    /// Like [`Stage::begin`], with the particles' lights and shadows. `gather_lights` is called only if they can show.
+    pub fn begin_lit<'a>(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &'a Frame,
+        camera: &Camera,
+        settings: &StageSettings,
+        gather_lights: impl FnOnce(&mut wgpu::CommandEncoder, &View<'_>) -> Option<LightGrid>,
+    ) -> View<'a> {
         let projection = camera.projection(frame.aspect());
         let mut view = View::new(&frame.color.view, &frame.depth, camera.view(), projection);
-        (view.lighting, view.options) = (settings.lighting, settings.drawing);
+        (view.lighting, view.options) = (settings.particle_lighting(), settings.drawing);
+        let lights =
+            self.scene.shows_solids(settings).then(|| gather_lights(encoder, &view)).flatten();
+        self.scene.record(gpu, encoder, frame, (camera, settings), lights.as_ref());
         view
     }
 
@@ -118,11 +123,13 @@ impl Stage {
     ) {
         let replace = LoadOp::Clear(Color::TRANSPARENT);
         if settings.effective().bloom > 0.0 {
-            for (from, to) in std::iter::once(&frame.color).chain(&frame.bloom).zip(&frame.bloom) {
+            let first = (&frame.color, &self.bloom_prefilter);
+            let rest = frame.bloom.iter().map(|level| (level, &self.bloom_downsample));
+            for ((from, pipeline), to) in std::iter::once(first).chain(rest).zip(&frame.bloom) {
                 fullscreen_pass(
                     encoder,
                     "bloom downsample",
-                    &self.bloom_downsample,
+                    pipeline,
                     &[&frame.uniform_group, &from.source],
                     (&to.view, replace),
                 );

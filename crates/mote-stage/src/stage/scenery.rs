@@ -78,7 +78,17 @@ impl Scenery {
         for (geometry, placement) in surfaces {
             scenery.push(geometry, Style::Solid, placement);
         }
+        scenery.decode_textures();
         scenery
+    }
+
+    /// The editor makes its scenery on a worker thread, so this spares the thread that uploads it.
+    fn decode_textures(&self) {
+        for batch in self.solids() {
+            let Geometry::Model(model) = &batch.geometry else { continue };
+            let materials = model.parts().iter().filter_map(|part| part.material.as_ref());
+            materials.flat_map(|it| it.textures.iter().flatten()).for_each(|image| _ = image.get());
+        }
     }
 
     /// A lone effect's scenery, with its instance moved from the origin to `transform`.

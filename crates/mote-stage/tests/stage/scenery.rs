@@ -3,8 +3,9 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 use image::RgbaImage;
 use mote_effect::{Document, Effect};
+use mote_runtime::Lighting;
 use mote_runtime::authoring::{Bundle, EffectBundle, Model, Vertex};
-use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings};
+use mote_stage::{Background, Camera, Frame, Gpu, Scenery, Stage, StageSettings, ToneMap};
 
 fn finished(
     gpu: &Gpu,
@@ -168,18 +169,47 @@ fn bloom_spreads_light_without_adding_any_and_survives_infinity() {
 }
 
 #[test]
-fn tone_mapping_keeps_fire_orange_and_leaves_shadows_alone() {
+fn each_tone_map_keeps_fire_orange_until_it_goes_white_hot() {
     let gpu = Gpu::new(None).unwrap();
     let stage = Stage::new(&gpu);
-    let toned = |color| {
-        let settings = StageSettings { tone_map: true, ..flat(color) };
+    let toned = |tone_map, color| {
+        let settings = StageSettings { tone_map, ..flat(color) };
         shot(&gpu, &stage, [1, 1], &Camera::default(), &settings).get_pixel(0, 0).0.map(f32::from)
     };
-    let [red, green, blue, _] = toned(Vec3::new(8.0, 2.0, 0.2));
-    let hue = 60.0 * (green - blue) / (red - blue);
-    assert!(red > 240.0 && blue < 140.0 && (25.0..42.0).contains(&hue), "{red} {green} {blue}");
-    assert!(toned(Vec3::new(800.0, 200.0, 20.0))[2] > 240.0);
-    assert!((toned(Vec3::splat(0.216))[0] - 128.0).abs() <= 1.0);
+    let fire = Vec3::new(1.0, 0.25, 0.025);
+    // What each operator's own definition makes of 18% grey.
+    for (tone_map, grey) in
+        [(ToneMap::Aces, 117.0), (ToneMap::AgX, 128.0), (ToneMap::Neutral, 105.0)]
+    {
+        let [red, green, blue, _] = toned(tone_map, fire);
+        let hue = 60.0 * (green - blue) / (red - blue);
+        assert!(
+            red > 200.0 && blue < 110.0 && (20.0..42.0).contains(&hue),
+            "{tone_map:?}: {red} {green} {blue}"
+        );
+        assert!(toned(tone_map, fire * 800.0)[2] > 240.0, "{tone_map:?}");
+        let shown = toned(tone_map, Vec3::splat(0.18))[0];
+        assert!((shown - grey).abs() <= 2.0, "{tone_map:?}: {shown}");
+        assert_eq!(toned(tone_map, Vec3::ZERO)[..3], [0.0; 3]);
+    }
+    assert!(toned(StageSettings::default().tone_map, fire * 40.0)[2] > 235.0);
+    assert_eq!(toned(ToneMap::Off, fire * 4.0), [255.0, 255.0, 89.0, 255.0]);
+}
+
+#[test]
+fn bloom_has_a_threshold_and_a_spread() {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    stage.set_scenery(&gpu, &level(&WALL));
+    let glow = |bloom_threshold, bloom_spread, x| {
+        let settings =
+            StageSettings { bloom: 0.5, bloom_threshold, bloom_spread, ..sunlit(Vec3::Z) };
+        let frame = finished(&gpu, &stage, [64, 64], &facing_wall(), &settings);
+        stage.capture_linear(&gpu, &frame).unwrap().get_pixel(x, 32)[0]
+    };
+    assert!(glow(0.5, 0.6, 34) > 0.05);
+    assert_eq!((glow(3.0, 0.6, 34), glow(3.0, 0.6, 30)), (0.0, 1.0));
+    assert!(glow(0.0, 0.9, 44) > 4.0 * glow(0.0, 0.2, 44));
 }
 
 #[test]
@@ -257,4 +287,114 @@ fn the_image_is_the_same_a_hundred_kilometres_out() {
         let differing = near.iter().zip(far.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count();
         assert!(differing < 10, "{differing} channels differ");
     }
+}
+
+/// One sun and nothing else, on white solids.
+fn sunlit(to_sun: Vec3) -> StageSettings {
+    let lighting = Lighting::new(to_sun, Vec3::ONE, Vec3::ZERO);
+    StageSettings {
+        level: true,
+        shadows: true,
+        ground: Vec3::ONE,
+        lighting,
+        ..StageSettings::raw()
+    }
+}
+
+#[test]
+fn the_suns_shadow_falls_where_the_geometry_says() {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    let slab = "Plane(), Box(position: (2, 2, 0), size: (1, 0.01, 1), stand_in: true)";
+    // The far box widens the scenery past the near cascade.
+    for others in ["", ", Box(position: (200, 0, 0), stand_in: true)"] {
+        stage.set_scenery(
+            &gpu,
+            &Scenery::new(&Bundle::single(prepared(&format!("{slab}{others}")))),
+        );
+        let camera = Camera::looking_at(Vec3::Y * 8.0, Vec3::ZERO);
+        // Turning the sun must draw the map again.
+        for (to_sun, middle) in
+            [(Vec3::new(1.0, 1.0, 0.0), [0.0, 0.0]), (Vec3::new(1.0, 1.0, 0.5), [0.0, -1.0])]
+        {
+            let frame = finished(&gpu, &stage, [128; 2], &camera, &sunlit(to_sun));
+            let image = stage.capture_linear(&gpu, &frame).unwrap();
+            let at = |[x, z]: [f32; 2]| {
+                let place = camera
+                    .project(Vec3::new(middle[0] + x, 0.0, middle[1] + z), Vec2::splat(128.0))
+                    .unwrap();
+                image.get_pixel(place.x as u32, place.y as u32)[0]
+            };
+            assert_eq!([[0.0, 0.0], [0.4, 0.4], [-0.4, -0.4]].map(at), [0.0; 3]);
+            for lit in [[0.6, 0.0], [-0.6, 0.0], [0.0, 0.6], [0.0, -0.6]].map(at) {
+                assert!((lit - to_sun.normalize().y).abs() < 0.01, "{lit}");
+            }
+        }
+    }
+}
+
+#[test]
+fn anti_aliasing_gives_an_edge_its_coverage() {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    stage.set_scenery(&gpu, &level(&WALL));
+    let settings = StageSettings { anti_aliasing: true, ..sunlit(Vec3::Z) };
+    let frame = finished(&gpu, &stage, [5, 5], &facing_wall(), &settings);
+    let image = stage.capture_linear(&gpu, &frame).unwrap();
+    assert_eq!([1, 2, 3].map(|x| (image.get_pixel(x, 2)[0] * 10.0).round()), [10.0, 5.0, 0.0]);
+}
+
+#[test]
+fn a_sky_lights_the_scenery() {
+    let gpu = Gpu::new(None).unwrap();
+    let mut stage = Stage::new(&gpu);
+    stage.set_scenery(&gpu, &Scenery::new(&Bundle::single(prepared("Plane()"))));
+    let background = Background::Sky { zenith: Vec3::Z, horizon: Vec3::Z };
+    let settings = StageSettings { background, ground: Vec3::splat(0.5), ..sunlit(Vec3::NEG_Y) };
+    let frame =
+        finished(&gpu, &stage, [1, 1], &Camera::looking_at(Vec3::Y * 0.2, Vec3::ZERO), &settings);
+    let [red, _, blue, _] = stage.capture_linear(&gpu, &frame).unwrap().get_pixel(0, 0).0;
+    assert!(red < 0.001 && (blue - 0.5).abs() < 0.01, "{red} {blue}");
+}
+
+#[test]
+fn a_level_shows_its_materials_and_textures() {
+    let folder = tempfile::tempdir().unwrap();
+    let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 0], [188, 188, 188, 255]];
+    let texture = RgbaImage::from_raw(2, 2, texels.concat()).unwrap();
+    texture.save(folder.path().join("paint.png")).unwrap();
+    let positions = [[-1f32, 1.0, 0.0], [-1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [1.0, -1.0, 0.0]];
+    let uvs = [[0f32, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
+    let numbers = [positions.concat(), uvs.concat()].concat();
+    std::fs::write(folder.path().join("wall.bin"), bytemuck::cast_slice(&numbers)).unwrap();
+    let model = r#"{"asset": {"version": "2.0"},
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "mode": 5, "material": 0}]}],
+        "materials": [{"alphaMode": "MASK", "emissiveFactor": [0, 0, 0.25], "pbrMetallicRoughness":
+            {"baseColorFactor": [0.5, 1, 1, 1], "metallicFactor": 0, "baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0, "sampler": 0}], "samplers": [{"magFilter": 9728}], "images": [{"uri": "paint.png"}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4},
+            {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "type": "VEC2", "count": 4}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80}], "buffers": [{"uri": "wall.bin", "byteLength": 80}]}"#;
+    std::fs::write(folder.path().join("wall.gltf"), model).unwrap();
+    let document =
+        Document::parse("scene".as_ref(), "Scene(version: 1, level: \"wall.gltf\")".to_owned())
+            .unwrap();
+    let gpu = Gpu::new(None).unwrap();
+    let corners = || {
+        let loaded = mote_assets::Assets::new(Default::default(), None)
+            .load(&document.content, folder.path());
+        let mut stage = Stage::new(&gpu);
+        stage.set_scenery(&gpu, &Scenery::new(&loaded.bundle));
+        let frame = finished(&gpu, &stage, [16; 2], &facing_wall(), &sunlit(Vec3::Z));
+        let image = stage.capture_linear(&gpu, &frame).unwrap();
+        [[4, 4], [12, 4], [4, 12], [12, 12]]
+            .map(|[x, y]| Vec3::from_slice(&image.get_pixel(x, y).0))
+    };
+    let wanted = [[0.5, 0.0, 0.25], [0.0, 1.0, 0.25], [0.0; 3], [0.25, 0.5, 0.75]];
+    for (got, wanted) in corners().into_iter().zip(wanted) {
+        assert!(got.abs_diff_eq(wanted.into(), 0.02), "{got}, not {wanted:?}");
+    }
+    // A broken texture leaves the factors.
+    std::fs::write(folder.path().join("paint.png"), "not an image").unwrap();
+    assert!(corners().iter().all(|it| it.abs_diff_eq(Vec3::new(0.5, 1.0, 1.25), 0.02)));
 }

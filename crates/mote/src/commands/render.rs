@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mote_effect::Diagnostic;
-use mote_export::{OffscreenRenderer, OutputFormat, SourceFiles, save_animation};
-use mote_stage::{Background, Gpu, StageSettings};
+use mote_effect::{Diagnostic, Stage};
+use mote_export::{OffscreenRenderer, OutputFormat, RenderError, SourceFiles, save_animation};
+use mote_stage::{Background, Camera, Gpu, StageSettings};
 
 use crate::{
     Options,
@@ -46,7 +46,7 @@ pub struct Render {
     /// A flat background in linear R,G,B with no grid, or `clear` for none
     #[arg(long, value_name = "COLOUR", value_parser = arguments::background)]
     background: Option<Background>,
-    /// Brighten by this many stops
+    /// Brighten by this many stops, on top of the file's own exposure
     #[arg(long, value_name = "STOPS", value_parser = arguments::number, default_value = "0", allow_negative_numbers = true)]
     exposure: f32,
 }
@@ -59,9 +59,10 @@ impl Render {
         OffscreenRenderer::check_size(&gpu, "the image", self.size.map(u64::from))?;
         self.prepare_outputs(&sources)?;
         let mut renderer = self.subject.renderer(&gpu, &bundle)?;
+        let stage = Some(bundle.stage()).filter(|_| !self.raw);
         let written = match self.frames.clone() {
-            Some(frames) => self.sequence(&mut renderer, frames)?,
-            None => self.still(&mut renderer)?,
+            Some(frames) => self.sequence(&mut renderer, stage, frames)?,
+            None => self.still(&mut renderer, stage)?,
         };
         self.subject.playback.report(&mut renderer.player)?;
         Ok(console::list(&written)?)
@@ -97,9 +98,24 @@ impl Render {
         }?)
     }
 
-    fn settings(&self) -> StageSettings {
-        let mut settings = if self.raw { StageSettings::raw() } else { StageSettings::default() };
-        settings.exposure = self.exposure.clamp(-24.0, 24.0);
+    /// The saved camera, unless a flag places another.
+    fn camera(
+        &self,
+        renderer: &mut OffscreenRenderer,
+        stage: Option<&Stage>,
+        times: &[f64],
+        bar: &Bar,
+    ) -> Result<Camera, RenderError> {
+        match stage.and_then(Camera::saved_in).filter(|_| !self.camera_args.is_given()) {
+            Some(saved) => Ok(saved),
+            None => self.camera_args.camera(renderer, times, self.size, bar),
+        }
+    }
+
+    /// `stage` is the document's, unless the image is raw.
+    fn settings(&self, stage: Option<&Stage>) -> StageSettings {
+        let mut settings = stage.map_or_else(StageSettings::raw, StageSettings::of);
+        settings.exposure = (settings.exposure + self.exposure).clamp(-24.0, 24.0);
         if let Some(background) = self.background {
             (settings.background, settings.grid) = (background, false);
             settings.level &= background != Background::Clear;
@@ -107,11 +123,15 @@ impl Render {
         settings
     }
 
-    fn still(&self, renderer: &mut OffscreenRenderer) -> anyhow::Result<Vec<PathBuf>> {
+    fn still(
+        &self,
+        renderer: &mut OffscreenRenderer,
+        stage: Option<&Stage>,
+    ) -> anyhow::Result<Vec<PathBuf>> {
         let (bar, time) = (Bar::start()?, self.time.unwrap_or_default());
         renderer.seek(time, &mut bar.phase("Simulating"))?;
-        let camera = self.camera_args.camera(renderer, &[time], self.size, &bar)?;
-        renderer.render(&camera, &self.settings(), self.size)?;
+        let camera = self.camera(renderer, stage, &[time], &bar)?;
+        renderer.render(&camera, &self.settings(stage), self.size)?;
         renderer.save(&self.out)?;
         Ok(vec![self.out.clone()])
     }
@@ -119,12 +139,12 @@ impl Render {
     fn sequence(
         &self,
         renderer: &mut OffscreenRenderer,
+        stage: Option<&Stage>,
         frames: Range<u32>,
     ) -> anyhow::Result<Vec<PathBuf>> {
-        let (bar, settings) = (Bar::start()?, self.settings());
+        let (bar, settings) = (Bar::start()?, self.settings(stage));
         // The camera does not depend on the frame range, so that the parts of a split job match.
-        let camera =
-            self.camera_args.camera(renderer, &renderer.framing_times(), self.size, &bar)?;
+        let camera = self.camera(renderer, stage, &renderer.framing_times(), &bar)?;
         let mut progress = bar.phase("Rendering");
         let mut render = |renderer: &mut OffscreenRenderer, frame: u32| {
             let done = |share| (f64::from(frame - frames.start) + share) / frames.len() as f64;

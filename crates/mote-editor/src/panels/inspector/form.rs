@@ -72,7 +72,7 @@ impl<'a> Form<'a> {
             open = heading.and_then(|it| it.section).map_or(open, |title| section(ui, title));
             match (field.hints.widget, value) {
                 _ if !open => {}
-                (Widget::Outliner | Widget::ExportPanel, _) => {}
+                (Widget::Outliner | Widget::ExportPanel | Widget::Stage, _) => {}
                 (Widget::ItemName, _) if self.is_shared(&slot) => self.selection_row(ui),
                 (Widget::Tweaks, _) => self.tweaks(ui),
                 (Widget::Overrides, _) => self.overrides(ui, &slot.path),

@@ -50,7 +50,7 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         }
         (Content::Scene(scene), None) => {
             let (level, thinning) = (scene.level.clone(), scene.thinning.clone());
-            Scene { instances: Vec::new(), bake: Default::default(), level, thinning }.to_value()
+            Scene { instances: Vec::new(), level, thinning, ..Scene::default() }.to_value()
         }
     };
     let Value::Record(record) = value else { return };

@@ -148,7 +148,14 @@ impl TestScene {
     pub fn draw(&self, gpu: &Gpu, stage: &Stage, player: &mut Player) -> Rendering {
         let frame = Frame::new(gpu, self.size);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let view = stage.begin(gpu, &mut encoder, &frame, &self.camera, &self.settings);
+        let view = stage.begin_lit(
+            gpu,
+            &mut encoder,
+            &frame,
+            &self.camera,
+            &self.settings,
+            |encoder, view| player.gather_lights(encoder, view),
+        );
         player.draw(&mut encoder, &view);
         stage.finish(&mut encoder, &frame, &self.settings);
         gpu.queue.submit([encoder.finish()]);

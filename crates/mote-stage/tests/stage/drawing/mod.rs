@@ -10,6 +10,7 @@ mod generated_meshes;
 mod harness;
 mod hosts;
 mod joins;
+mod lights;
 mod limits;
 mod material_kernels;
 mod materials;

@@ -51,7 +51,7 @@ pub fn run(
         }
         player.advance(1.0 / 60.0);
         player.work(Duration::MAX)?;
-        screen.show(gpu, |encoder, view| player.draw(encoder, view), timer.as_ref());
+        screen.show_lit(gpu, player, timer.as_ref());
         Ok(())
     })?;
     screen.save(bench, gpu)?;

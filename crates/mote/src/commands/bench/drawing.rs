@@ -28,6 +28,28 @@ pub fn smoke(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<
     screen.save(bench, gpu)
 }
 
+/// Thick smoke under the sun, then with self-shadowing, then among lights. Every light of the longer range reaches all the smoke.
+pub fn lights(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
+    const LIGHTS: u32 = 4096;
+    let (screen, mut player) = (Screen::new(bench, gpu), Player::new(gpu));
+    figures.add("lights", LIGHTS);
+    for (key, shadow, range) in [
+        ("gpu_draw_sun_ms_median", 0.0, None),
+        ("gpu_draw_shadowed_ms_median", 0.1, None),
+        ("gpu_draw_range_10_ms_median", 0.0, Some(10.0)),
+        ("gpu_draw_ms_median", 0.0, Some(3.0)),
+    ] {
+        let lights = range.map(|it| scenes::lights(LIGHTS, it)).transpose()?.unwrap_or_default();
+        player.load(&scenes::changed_smoke(bench, |effect| {
+            effect.emitters[0].look.light.iter_mut().for_each(|light| light.shadow = shadow);
+            effect.emitters.extend_from_slice(&lights);
+        })?)?;
+        pause(&mut player)?;
+        time(bench, gpu, &screen, &mut player, figures, key)?;
+    }
+    screen.save(bench, gpu)
+}
+
 /// Additive particles of each width, by compute and as quads.
 pub fn paths(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
     let (mut screen, mut player) = (Screen::new(bench, gpu), Player::new(gpu));

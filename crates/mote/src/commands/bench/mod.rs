@@ -44,6 +44,8 @@ enum Scenario {
     Dust,
     /// Large, lit, soft sprites, at full and at half resolution
     Smoke,
+    /// The same smoke under the sun alone, among 4,096 point lights, and shadowing itself
+    Lights,
     /// Additive particles from 1 to 15 pixels wide, by compute and as quads
     Paths,
     /// Sorted sprites of 16 emitters: with no material, with one, and with 16
@@ -175,6 +177,7 @@ impl Bench {
         match scenario {
             Scenario::Floor => floor::run(self, gpu, figures),
             Scenario::Smoke => drawing::smoke(self, gpu, figures),
+            Scenario::Lights => drawing::lights(self, gpu, figures),
             Scenario::Materials => materials::run(self, gpu, figures),
             Scenario::Paths => drawing::paths(self, gpu, figures),
             Scenario::Instances => instances::run(self, gpu, figures),
@@ -201,7 +204,7 @@ impl Bench {
         match scenario {
             Scenario::Empty | Scenario::Dormant => 0,
             Scenario::Materials => self.particles.unwrap_or(20_000),
-            Scenario::Smoke => self.particles.unwrap_or(5000),
+            Scenario::Smoke | Scenario::Lights => self.particles.unwrap_or(5000),
             Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),
             Scenario::Editor | Scenario::Instances | Scenario::Open | Scenario::Library => 0,
             Scenario::Seek | Scenario::Reload => self.particles.unwrap_or(100_000),

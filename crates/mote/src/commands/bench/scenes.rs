@@ -25,7 +25,7 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     let (motion, look) = match bench.scenario() {
         Some(Scenario::Simulate) => (plain, "form: Hidden"),
         Some(Scenario::Alpha | Scenario::Sort) => (plain, "size: 0.02, blend: Alpha"),
-        Some(Scenario::Smoke) => (plain, SMOKE),
+        Some(Scenario::Smoke | Scenario::Lights) => (plain, SMOKE),
         // A metre is 130 pixels at the camera's distance.
         Some(Scenario::Dust) => (plain, "size: 0.0077, color: (0.01, 0.01, 0.01, 1)"),
         Some(Scenario::Curl) => (format!("{BALL}, forces: [{FALL}, CurlNoise()]"), "form: Hidden"),
@@ -67,6 +67,27 @@ pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
     bundle.scene = Arc::new(Scene { instances, ..Scene::default() });
     bundle.level = (bench.scenario() == Some(Scenario::Collide)).then(cave).flatten().map(Arc::new);
     Ok(bundle)
+}
+
+/// The smoke of [`bundle`], after `change` to its effect.
+pub fn changed_smoke(bench: &Bench, change: impl Fn(&mut Effect)) -> anyhow::Result<Bundle> {
+    let mut bundle = bundle(bench)?;
+    bundle.effects.values_mut().for_each(|it| change(Arc::make_mut(&mut it.effect)));
+    Ok(bundle)
+}
+
+/// Still lights from orange to blue, spread through the smoke.
+pub fn lights(count: u32, range: f64) -> anyhow::Result<Vec<mote_effect::Emitter>> {
+    let light = format!("PointLight(intensity: {}, range: {range})", 20.0 / f64::from(count));
+    let look = format!(
+        "form: Hidden, color: (1, 0.3, 0, 1), other_color: (0, 0.3, 1, 1), point_light: {light}"
+    );
+    let births = format!(
+        "emission: [Burst(count: {count})], shape: Sphere(radius: 4), position: (0, -1, 0)"
+    );
+    let emitter =
+        format!("Emitter(name: \"lights\", {births}, lifetime: 60, speed: 0, look: Look({look}))");
+    Ok(Effect::from_ron(&format!("Effect(version: 1, emitters: [{emitter}])"))?.emitters)
 }
 
 /// Still particles of one width, spread over the view.

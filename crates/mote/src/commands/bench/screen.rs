@@ -1,6 +1,7 @@
 //! The render target that every benchmark draws into.
 
 use glam::Vec3;
+use mote_playback::Player;
 use mote_runtime::{DrawOptions, View, authoring::Timer};
 use mote_stage::{Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
@@ -45,12 +46,32 @@ impl Screen {
         draw: impl FnOnce(&mut wgpu::CommandEncoder, &View<'_>),
         timer: Option<&Timer>,
     ) -> wgpu::SubmissionIndex {
-        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
-        let mut encoder = gpu.device.create_command_encoder(&descriptor);
-        Timer::measure(timer, &mut encoder, DRAW, |encoder| {
+        self.submit(gpu, timer, |encoder| {
             let view = self.stage.begin(gpu, encoder, &self.frame, &self.camera, &self.settings);
             draw(encoder, &view);
+        })
+    }
+
+    /// Like [`Screen::show`], with the particles' lights on the scenery.
+    pub fn show_lit(&self, gpu: &Gpu, player: &mut Player, timer: Option<&Timer>) {
+        self.submit(gpu, timer, |encoder| {
+            let Self { stage, frame, camera, settings } = self;
+            let view = stage.begin_lit(gpu, encoder, frame, camera, settings, |encoder, view| {
+                player.gather_lights(encoder, view)
+            });
+            player.draw(encoder, &view);
         });
+    }
+
+    fn submit(
+        &self,
+        gpu: &Gpu,
+        timer: Option<&Timer>,
+        draw: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> wgpu::SubmissionIndex {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
+        let mut encoder = gpu.device.create_command_encoder(&descriptor);
+        Timer::measure(timer, &mut encoder, DRAW, draw);
         self.stage.finish(&mut encoder, &self.frame, &self.settings);
         timer.into_iter().for_each(|timer| timer.finish_frame(&mut encoder));
         gpu.queue.submit([encoder.finish()])

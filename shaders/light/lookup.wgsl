@@ -1,0 +1,93 @@
+// Sums the lights and the shadows of grid.wgsl at a point.
+
+// Walks the sources of one cluster, in the order of their indices.
+struct ClusterWalk {
+    rows: vec3u,
+    next_column: u32,
+    columns: u32,
+    // The bits that are still to be visited, and the index of the first bit of `words.x`.
+    words: vec4u,
+    first: u32,
+}
+
+const NO_SOURCE = 0xffffffffu;
+
+fn walk_cluster(section: u32, position: vec3f) -> ClusterWalk {
+    let rows = slabs_at(position) + vec3(0u, 1u, 2u) * AXIS_SLABS + section * SECTION_ROWS;
+    let count = textureLoad(light_grid, count_texel(section), 0).x;
+    return ClusterWalk(rows, 0u, (count + MASK_BITS - 1u) / MASK_BITS, vec4(0u), 0u);
+}
+
+fn next_source(walk: ptr<function, ClusterWalk>) -> u32 {
+    while walk.words.x == 0u {
+        if any(walk.words != vec4(0u)) {
+            walk.words = vec4(walk.words.yzw, 0u);
+            walk.first += 32u;
+        } else if walk.next_column < walk.columns {
+            let column = walk.next_column;
+            walk.words = textureLoad(light_grid, vec2(column, walk.rows.x), 0) & textureLoad(light_grid, vec2(column, walk.rows.y), 0) & textureLoad(light_grid, vec2(column, walk.rows.z), 0);
+            walk.first = column * MASK_BITS;
+            walk.next_column += 1u;
+        } else {
+            return NO_SOURCE;
+        }
+    }
+    let bit = firstTrailingBit(walk.words.x);
+    walk.words.x &= walk.words.x - 1u;
+    return walk.first + bit;
+}
+
+fn load_source(section: u32, index: u32) -> LightSource {
+    let texel = source_texel(section, index);
+    let place = bitcast<vec4f>(textureLoad(light_grid, texel, 0));
+    let light = bitcast<vec4f>(textureLoad(light_grid, texel + vec2(1u, 0u), 0));
+    return LightSource(place.xyz, place.w, light.xyz, light.w);
+}
+
+struct PointLighting {
+    // What a white surface would give back if it faced every light.
+    total: vec3f,
+    // The mean of the unit vectors toward the lights, by their brightness. It is shorter the more they disagree.
+    direction: vec3f,
+    // What a white surface with the given normal gives back.
+    diffuse: vec3f,
+}
+
+// `wrap` lets light reach around the surface. Every light counts as at least `blur` metres in radius.
+fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32, blur: f32) -> PointLighting {
+    var sum: PointLighting;
+    var walk = walk_cluster(SECTION_LIGHTS, position);
+    for (var index = next_source(&walk); index != NO_SOURCE; index = next_source(&walk)) {
+        let source = load_source(SECTION_LIGHTS, index);
+        let offset = source.position - position;
+        let squared = dot(offset, offset);
+        let reach = squared / (source.range * source.range);
+        let window = saturate(1.0 - reach * reach * reach);
+        let radius = max(source.radius, blur);
+        // The inverse square, levelled off within the radius.
+        let light = source.color * (window * window * inverseSqrt(squared * squared + radius * radius * radius * radius + 1e-12));
+        let to_light = offset * inverseSqrt(squared + 1e-12);
+        sum.total += light;
+        sum.direction += to_light * luminance_of(light);
+        sum.diffuse += light * max(dot(normal, to_light) + wrap, 0.0);
+    }
+    sum.diffuse /= 1.0 + wrap;
+    sum.direction /= max(luminance_of(sum.total), 1e-20);
+    return sum;
+}
+
+// The share of sunlight that reaches a point past the casters. Each one's density falls as 1 - r².
+fn caster_transmittance(position: vec3f, to_sun: vec3f) -> f32 {
+    let point = in_sun_space(position, to_sun);
+    var optical_depth = 0.0;
+    var walk = walk_cluster(SECTION_CASTERS, point);
+    for (var index = next_source(&walk); index != NO_SOURCE; index = next_source(&walk)) {
+        let caster = load_source(SECTION_CASTERS, index);
+        let local = (point - caster.position) / caster.range;
+        let squared = saturate(1.0 - dot(local.xy, local.xy));
+        let half_chord = sqrt(squared);
+        let entry = clamp(local.z, -half_chord, half_chord);
+        optical_depth += caster.color.x * (squared * (0.5 * half_chord - 0.75 * entry) + 0.25 * entry * entry * entry);
+    }
+    return exp(-optical_depth);
+}

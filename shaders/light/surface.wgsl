@@ -1,0 +1,94 @@
+// Lights one pixel of a particle: by its normal, or by six-way light maps.
+
+// The light at a pixel, other than the ambient light.
+struct LocalLight {
+    points: PointLighting,
+    // The share of the sun's light that the casters let through.
+    sunlit: f32,
+}
+
+// Estimates the mean of max(cosine + wrap, 0) over some lights from their mean direction. It is exact
+// for one light, and nearly so for light from all around.
+fn mean_diffuse(normal: vec3f, direction: vec3f, wrap: f32) -> f32 {
+    let mean = dot(normal, direction) + wrap;
+    let variance = 0.25 * saturate(0.998 - dot(direction, direction));
+    return 0.5 * (mean + sqrt(mean * mean + variance)) / (1.0 + wrap);
+}
+
+fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
+    var light = LocalLight(PointLighting(), 1.0);
+    if params.light_sections == 0u {
+        return light;
+    }
+    if has_light_tile(surface.material, surface.features) {
+        let side = floor(ideal_tile_side());
+        let at = select(vec2(surface.uv.x, 1.0 - surface.uv.y), vec2(0.5, surface.along), uses(surface, FEATURE_STRIP));
+        let uv = (tile_origin(surface.quad, side) + 0.5 + saturate(at) * (side - 1.0)) / vec2f(textureDimensions(light_map));
+        let total = textureSampleLevel(light_map, linear_sampler, uv, 0.0);
+        let direction = textureSampleLevel(light_map, linear_sampler, uv + vec2(0.5, 0.0), 0.0).xyz;
+        return LocalLight(PointLighting(total.rgb, direction, total.rgb * mean_diffuse(normal, direction, wrap)), total.a);
+    }
+    if has_section(SECTION_LIGHTS) {
+        light.points = sum_point_lights(surface.position, normal, wrap, 0.0);
+    }
+    if has_section(SECTION_CASTERS) {
+        light.sunlit = caster_transmittance(surface.position, params.to_sun);
+    }
+    return light;
+}
+
+// Seen against a light, thin parts let the most through.
+fn backlight(surface: Surface, to_light: vec3f, alpha: f32) -> f32 {
+    let behind = saturate(-dot(toward_camera(surface.position), to_light));
+    return materials[surface.material].translucency * behind * behind * (1.0 - 0.7 * alpha);
+}
+
+fn light_by_normal(surface: Surface, normal: vec3f, alpha: f32, local: LocalLight) -> vec3f {
+    let wrap = materials[surface.material].translucency;
+    let sun = saturate((dot(normal, params.to_sun) + wrap) / (1.0 + wrap)) + backlight(surface, params.to_sun, alpha);
+    let sky = 1.0 + 0.35 * dot(normal, params.world_to_view[1].xyz);
+    let points = local.points.diffuse + local.points.total * backlight(surface, local.points.direction, alpha);
+    return params.ambient * sky + params.sun * (sun * local.sunlit) + points;
+}
+
+// A pixel's brightness when lit along the positive and the negative axes of `frame`.
+struct SixWay {
+    frame: mat3x3f,
+    positive: vec3f,
+    negative: vec3f,
+    emission: f32,
+}
+
+fn sample_six_way(surface: Surface, uvs: vec4f) -> SixWay {
+    let material = &materials[surface.material];
+    let a = sample_flipbook(material.six_way_a, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
+    let b = sample_flipbook(material.six_way_b, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
+    return SixWay(tangent_frame(surface), vec3(a.rg, b.b), vec3(b.rg, a.b), b.a);
+}
+
+// What `direction` lacks of unit length counts as light from all around.
+fn six_way_response(maps: SixWay, direction: vec3f) -> f32 {
+    let local = direction * maps.frame;
+    let weights = local * local;
+    let scattered = saturate(1.0 - dot(local, local)) / 6.0;
+    return dot(weights, select(maps.negative, maps.positive, local > vec3(0.0))) + dot(maps.positive + maps.negative, vec3(scattered));
+}
+
+fn light_by_six_way(maps: SixWay, local: LocalLight) -> vec3f {
+    // More of the ambient light comes from above.
+    let sky = params.ambient * six_way_response(maps, params.world_to_view[1].xyz * 0.5);
+    let sun = params.sun * (six_way_response(maps, params.to_sun) * local.sunlit);
+    return sky + sun + local.points.total * six_way_response(maps, local.points.direction);
+}
+
+// `color` is premultiplied, and so is the result.
+fn lit_color(surface: Surface, uvs: vec4f, normal: vec3f, color: vec4f) -> vec3f {
+    let amount = between_edges(surface, surface.state.light);
+    let local = local_light(surface, normal, materials[surface.material].translucency);
+    if uses(surface, FEATURE_SIX_WAY) {
+        let maps = sample_six_way(surface, uvs);
+        let glow = materials[surface.material].six_way_emission * (maps.emission * color.a);
+        return color.rgb * mix(vec3(1.0), light_by_six_way(maps, local), amount) + glow;
+    }
+    return color.rgb * mix(vec3(1.0), light_by_normal(surface, normal, color.a, local), amount);
+}
