@@ -122,7 +122,8 @@ fn solid_fragment(in: SolidVertex) -> @location(0) vec4f {
     if TEXTURED && color.a < material.alpha_cutoff {
         discard;
     }
-    let far = length(from_eye) / stage.haze_distance;
+    // The haze sets in steeply, so that it leaves the subject alone.
+    let far = dot(from_eye, from_eye) / (stage.haze_distance * stage.haze_distance);
     let haze = f32(stage.backdrop != BACKDROP_FLAT) * far * far / (1.0 + far * far);
     return vec4(min(mix(light, sky(-to_eye), haze), vec3(65504.0)), 1.0);
 }

@@ -65,6 +65,8 @@ pub const CATALOG: &[(&str, Recipe)] = &[
     ("textures/slash.png", Recipe::Texture(stylized::SLASH)),
     ("textures/smoke_4x4.png", Recipe::Texture(smoke::PUFF)),
     ("textures/smoke_4x4_normals.png", Recipe::Texture(smoke::PUFF_NORMALS)),
+    ("textures/smoke_4x4_six_a.png", Recipe::Texture(smoke::PUFF_SIX_A)),
+    ("textures/smoke_4x4_six_b.png", Recipe::Texture(smoke::PUFF_SIX_B)),
     ("textures/snowflake_2x2.png", Recipe::Texture(nature::SNOWFLAKE)),
     ("textures/speed_lines.png", Recipe::Texture(stylized::SPEED_LINES)),
     ("textures/splash_4x2.png", Recipe::Texture(water::SPLASH)),

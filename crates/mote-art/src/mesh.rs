@@ -13,6 +13,8 @@ use crate::noise::Rng;
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
+    /// Linear. Empty for a mesh that is not painted.
+    pub colors: Vec<Vec3>,
     pub triangles: Vec<[u16; 3]>,
 }
 
@@ -33,6 +35,7 @@ impl Mesh {
         Self {
             positions: uvs.iter().map(|&uv| place(uv)).collect(),
             uvs,
+            colors: Vec::new(),
             triangles: triangles.collect(),
         }
     }
@@ -91,6 +94,13 @@ impl Mesh {
         self
     }
 
+    /// Gives each vertex a colour, from its position.
+    pub fn painted(mut self, paint: impl Fn(Vec3) -> Vec3) -> Self {
+        self.colors = self.positions.iter().copied().map(paint).collect();
+        self
+    }
+
+    /// Either all the parts of a mesh are painted, or none.
     pub fn add(&mut self, part: Self) {
         let first = self.positions.len();
         let moved =
@@ -98,26 +108,28 @@ impl Mesh {
         self.triangles.extend(part.triangles.iter().map(|it| it.map(moved)));
         self.positions.extend(part.positions);
         self.uvs.extend(part.uvs);
+        self.colors.extend(part.colors);
     }
 
     pub fn glb(&self) -> Vec<u8> {
         const FLOAT: u32 = 5126;
         const UNSIGNED_SHORT: u32 = 5123;
-        let parts: [&[u8]; 3] = [
+        let parts: [&[u8]; 4] = [
             bytemuck::cast_slice(&self.positions),
             bytemuck::cast_slice(&self.uvs),
+            bytemuck::cast_slice(&self.colors),
             bytemuck::cast_slice(&self.triangles),
         ];
-        let views = [0, 1, 2].map(|index| {
+        let views = (0..4).filter(|index| !parts[*index].is_empty()).map(|index| {
             let offset: usize = parts[..index].iter().map(|it| it.len()).sum();
             json!({"buffer": 0, "byteOffset": offset, "byteLength": parts[index].len()})
         });
-        let binary = parts.concat();
+        let (views, binary): (Vec<_>, _) = (views.collect(), parts.concat());
         let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
             self.positions.iter().copied().reduce(pick).map(|it| it.to_array())
         };
         let count = self.positions.len();
-        let document = json!({
+        let mut document = json!({
             "asset": {"version": "2.0", "generator": "mote-art"},
             "scene": 0,
             "scenes": [{"nodes": [0]}],
@@ -127,11 +139,20 @@ impl Mesh {
                 {"bufferView": 0, "componentType": FLOAT, "type": "VEC3", "count": count,
                     "min": corner(Vec3::min), "max": corner(Vec3::max)},
                 {"bufferView": 1, "componentType": FLOAT, "type": "VEC2", "count": count},
-                {"bufferView": 2, "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": 3 * self.triangles.len()},
+                {"bufferView": views.len() - 1, "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": 3 * self.triangles.len()},
             ],
             "bufferViews": views,
             "buffers": [{"byteLength": binary.len()}],
         });
+        if let (Some(accessors), false) =
+            (document["accessors"].as_array_mut(), self.colors.is_empty())
+        {
+            assert_eq!(self.colors.len(), count, "a part is not painted");
+            accessors.push(
+                json!({"bufferView": 2, "componentType": FLOAT, "type": "VEC3", "count": count}),
+            );
+            document["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = 3.into();
+        }
         // The writer works the length out itself.
         let header = Header { magic: *b"glTF", version: 2, length: 0 };
         let file = Glb {

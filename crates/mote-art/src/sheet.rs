@@ -48,6 +48,8 @@ pub enum Paint {
     /// A grey and an alpha.
     Shaded(fn(Texel) -> Vec2),
     Color(fn(Texel) -> Vec4),
+    /// Four numbers, stored as they are.
+    Data(fn(Texel) -> Vec4),
     /// Unit vectors, with +Y up.
     Normals(fn(Texel) -> Vec3),
     /// A number, stored as it is.
@@ -87,6 +89,7 @@ impl Sheet {
             Paint::Mask(paint) | Paint::Glow(paint) => Vec3::ONE.extend(paint(texel)),
             Paint::Shaded(paint) => srgb(glam::Vec2Swizzles::xxxy(paint(texel))),
             Paint::Color(paint) => srgb(paint(texel)),
+            Paint::Data(paint) => paint(texel),
             Paint::Normals(paint) => (paint(texel) * 0.5 + 0.5).extend(1.0),
             Paint::Number(paint) => Vec3::splat(paint(texel)).extend(1.0),
         };
@@ -98,7 +101,7 @@ impl Sheet {
         let (format, channels): (_, &[usize]) = match self.paint {
             Paint::Mask(_) | Paint::Shaded(_) => (ExtendedColorType::La8, &[0, 3]),
             Paint::Glow(_) => (ExtendedColorType::La16, &[0, 3]),
-            Paint::Color(_) => (ExtendedColorType::Rgba8, &[0, 1, 2, 3]),
+            Paint::Color(_) | Paint::Data(_) => (ExtendedColorType::Rgba8, &[0, 1, 2, 3]),
             Paint::Normals(_) => (ExtendedColorType::Rgb8, &[0, 1, 2]),
             Paint::Number(_) => (ExtendedColorType::L8, &[0]),
         };

@@ -32,6 +32,13 @@ fn check_model(path: &str, file: &[u8], mesh: &Mesh) {
     let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
     let indices = mesh.triangles.as_flattened().iter().map(|&it| u32::from(it));
     assert!(reader.read_indices().expect(path).into_u32().eq(indices), "{path} is out of date");
+    let colors: Vec<_> =
+        reader.read_colors(0).into_iter().flat_map(|it| it.into_rgb_f32()).collect();
+    let is_same = |(stored, made): (&[f32; 3], &Vec3)| made.abs_diff_eq(Vec3::from(*stored), 1e-3);
+    assert!(
+        colors.len() == mesh.colors.len() && colors.iter().zip(&mesh.colors).all(is_same),
+        "{path} is out of date"
+    );
     let stored =
         reader.read_positions().expect(path).zip(reader.read_tex_coords(0).expect(path).into_f32());
     for ((position, uv), (made, made_uv)) in stored.zip(mesh.positions.iter().zip(&mesh.uvs)) {

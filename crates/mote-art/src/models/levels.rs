@@ -167,7 +167,18 @@ pub fn camp() -> Mesh {
     let height = |at: Vec2| {
         smooth(40.0, 70.0, at.length()) * (7.0 + 7.0 * fractal((at * 0.04).extend(0.0), 2))
     };
-    let (mut camp, mut rng) = (ground(140.0, 28, height), Rng::new(12));
+    let grass = |at: Vec3| {
+        let trodden = smooth(0.3, -0.3, fractal(at * 0.12, 2) + at.length() / 40.0 - 0.6);
+        Vec3::new(0.075, 0.11, 0.04).lerp(Vec3::new(0.17, 0.135, 0.09), trodden)
+    };
+    let canvases = [
+        [0.62, 0.54, 0.4],
+        [0.5, 0.1, 0.06],
+        [0.55, 0.5, 0.42],
+        [0.16, 0.26, 0.36],
+        [0.6, 0.38, 0.12],
+    ];
+    let (mut camp, mut rng) = (ground(140.0, 28, height).painted(grass), Rng::new(12));
     for (radius, count) in [(9.5, 7), (17.5, 13), (25.5, 19)] {
         for index in 0..count {
             let turn = (index as f32 + rng.between(-0.2, 0.2)) * TAU / count as f32;
@@ -176,6 +187,9 @@ pub fn camp() -> Mesh {
             } else {
                 Mesh::lathe(4, &[(0.0, 1.9), (1.9, 0.0)])
             };
+            // The canvas is muddy toward its hem.
+            let canvas = Vec3::from(canvases[index % canvases.len()]);
+            let tent = tent.painted(|at| canvas * (0.65 + 0.2 * at.y));
             camp.add(tent.placed(standing(
                 1.0,
                 turn,
@@ -186,7 +200,12 @@ pub fn camp() -> Mesh {
     for _ in 0..70 {
         let at = rng.heading() * rng.between(36.0, 60.0);
         let (size, turn) = (rng.between(6.0, 11.0), rng.between(0.0, TAU));
-        camp.add(pine().placed(standing(size, turn, Vec3::new(at.x, height(at), at.y))));
+        let needles = |at: Vec3| Vec3::new(0.03, 0.07, 0.035) * (0.7 + at.y);
+        camp.add(pine().painted(needles).placed(standing(
+            size,
+            turn,
+            Vec3::new(at.x, height(at), at.y),
+        )));
     }
     camp
 }

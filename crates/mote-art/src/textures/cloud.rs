@@ -56,6 +56,18 @@ impl Cloud {
         Vec3::from(Vec3::AXES.map(slope)).normalize_or(Vec3::Z)
     }
 
+    /// The share of the light from a direction that reaches a point. A second, weaker extinction stands in for multiple scattering.
+    pub fn light_at(&self, point: Vec3, to_light: Vec3) -> f32 {
+        let [softness, density] = [self.softness, self.density].map(|[a, b]| a.lerp(b, self.age));
+        let (mut optical_depth, mut travelled, mut step) = (0.0, 0.0, 0.03);
+        while (point + to_light * travelled).length() < 1.0 {
+            let gas = self.gas(point + to_light * (travelled + 0.5 * step));
+            optical_depth += smooth(0.0, softness, gas.depth) * density * step;
+            (travelled, step) = (travelled + step, step * 1.25);
+        }
+        0.65 * (-0.7 * optical_depth).exp() + 0.35 * (-0.14 * optical_depth).exp()
+    }
+
     /// The mean of `shade` over the gas that is seen at a place, and the opacity there.
     pub fn march(&self, at: Vec2, empty: Vec3, shade: impl Fn(&Gas) -> Vec3) -> Vec4 {
         const STEP: f32 = 0.014;

@@ -16,7 +16,7 @@ pub const FLAME: Sheet = Sheet { cell: [128, 256], grid: [8, 4], paint: Paint::S
 /// Four jets of burning gas, from the cell's foot.
 pub const BLAST: Sheet = Sheet { cell: [128, 256], grid: [4, 1], paint: Paint::Shaded(blast) };
 pub const SCORCH: Sheet = Sheet::single(256, Paint::Mask(scorch));
-/// The firelight on `hearth.glb`: a log in the upper half, and a stone in the lower.
+/// The surface of `hearth.glb`: a charred log with pale cracks in the upper half, and a stone in the lower.
 pub const HEARTH: Sheet = Sheet::single(256, Paint::Shaded(hearth));
 
 /// The light of gas at a heat from 0 to 1: dull red, then orange, then pale yellow.
@@ -94,11 +94,11 @@ fn hearth(texel: Texel) -> Vec2 {
     let heat = texel.at.x * 0.5 + 0.5;
     let grain = 1.0 + 0.7 * fractal(texel.in_noise(Vec2::new(7.0, 22.0)), 3);
     if texel.at.y < 0.0 {
-        return Vec2::new((0.002 + 0.11 * heat.powi(3)) * grain, 1.0);
+        return Vec2::new((0.2 - 0.13 * heat) * grain, 1.0);
     }
     let place = texel.in_noise(Vec2::new(5.5, 8.0));
     let [first, second] = cells(place, IVec3::new(ENDLESS, 8, ENDLESS));
     let cracks =
         bell(second - first, 0.09) * smooth(0.2, 0.8, heat + 0.4 * fractal(place * 0.5, 2));
-    Vec2::new((0.004 + 0.03 * heat * heat) * grain + 0.75 * cracks, 1.0)
+    Vec2::new((0.06 - 0.05 * heat) * grain + 0.75 * cracks, 1.0)
 }

@@ -1,6 +1,6 @@
 //! Smoke, mist and noise.
 
-use glam::{FloatExt, IVec3, Vec2, Vec3};
+use glam::{FloatExt, IVec3, Vec2, Vec3, Vec4};
 
 use super::cloud::Cloud;
 use crate::{
@@ -13,6 +13,11 @@ use crate::{
 pub const PUFF: Sheet = Sheet { cell: [256; 2], grid: [4, 4], paint: Paint::Shaded(puff) };
 pub const PUFF_NORMALS: Sheet =
     Sheet { cell: [128; 2], grid: [4, 4], paint: Paint::Normals(puff_normal) };
+/// The puff's six-way light maps. Its glow is that of fire in its creases, which dies as it spreads.
+pub const PUFF_SIX_A: Sheet =
+    Sheet { cell: [128; 2], grid: [4, 4], paint: Paint::Data(puff_six_a) };
+pub const PUFF_SIX_B: Sheet =
+    Sheet { cell: [128; 2], grid: [4, 4], paint: Paint::Data(puff_six_b) };
 /// Four ragged, thin clouds.
 pub const MIST: Sheet = Sheet { cell: [256; 2], grid: [2, 2], paint: Paint::Mask(mist) };
 /// Four folded veils, as rise from a candle.
@@ -34,6 +39,27 @@ fn puff(texel: Texel) -> Vec2 {
 fn puff_normal(texel: Texel) -> Vec3 {
     let cloud = puff_cloud(texel);
     cloud.march(texel.at, Vec3::Z, |gas| cloud.normal(gas)).truncate().normalize_or(Vec3::Z)
+}
+
+/// How bright the puff is when lit from each of three sides, and its opacity.
+fn puff_lit_from(texel: Texel, sides: [Vec3; 3]) -> Vec4 {
+    let cloud = puff_cloud(texel);
+    let seen = cloud.march(texel.at, texel.at.extend(0.0), |gas| gas.point);
+    Vec3::from(sides.map(|side| cloud.light_at(seen.truncate(), side))).extend(seen.w)
+}
+
+fn puff_six_a(texel: Texel) -> Vec4 {
+    puff_lit_from(texel, [Vec3::X, Vec3::Y, Vec3::NEG_Z])
+}
+
+fn puff_six_b(texel: Texel) -> Vec4 {
+    let fuel = smooth(0.6, 0.0, texel.phase);
+    let fire = puff_cloud(texel).march(texel.at, Vec3::ZERO, |gas| {
+        let heat =
+            fuel * (1.25 - 0.9 * gas.openness()) * smooth(0.95, 0.3, gas.point.truncate().length());
+        Vec3::splat(heat.min(1.0).powi(3))
+    });
+    puff_lit_from(texel, [Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z]).with_w(fire.x)
 }
 
 fn mist(texel: Texel) -> f32 {

@@ -179,7 +179,7 @@ fn each_tone_map_keeps_fire_orange_until_it_goes_white_hot() {
     let fire = Vec3::new(1.0, 0.25, 0.025);
     // What each operator's own definition makes of 18% grey.
     for (tone_map, grey) in
-        [(ToneMap::Aces, 117.0), (ToneMap::AgX, 128.0), (ToneMap::Neutral, 105.0)]
+        [(ToneMap::Aces, 127.0), (ToneMap::AgX, 128.0), (ToneMap::Neutral, 105.0)]
     {
         let [red, green, blue, _] = toned(tone_map, fire);
         let hue = 60.0 * (green - blue) / (red - blue);

@@ -40,7 +40,8 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
             let thinning = effect.thinning.clone();
             Effect {
                 emitters: Vec::new(),
-                bake: Default::default(),
+                stage: Default::default(),
+bake: Default::default(),
                 parameters,
                 colliders,
                 thinning,
@@ -50,7 +51,8 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         }
         (Content::Scene(scene), None) => {
             let (level, thinning) = (scene.level.clone(), scene.thinning.clone());
-            Scene { instances: Vec::new(), level, thinning, ..Scene::default() }.to_value()
+            let stage = scene.stage.clone();
+            Scene { instances: Vec::new(), level, thinning, stage }.to_value()
         }
     };
     let Value::Record(record) = value else { return };

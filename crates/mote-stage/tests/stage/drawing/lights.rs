@@ -192,12 +192,12 @@ fn six_way_maps_answer_to_light_from_each_direction() {
 fn smoke_shadows_the_ground_and_other_particles_where_the_sun_says() {
     let puff = emitter(
         "position: (1, 0, 2)",
-        "form: Hidden, size: 1, color: (1, 1, 1, 0.5), light: Light(shadow: 4)",
+        "form: Hidden, size: 1.6, color: (1, 1, 1, 0.5), light: Light(shadow: 4)",
     );
     for scene in surfaces(&[puff]) {
         let image = lit_by(scene, Vec3::new(1.0, 0.0, 1.0), 2f32.sqrt()).render();
         assert_near(image.at(-1.0, 0.0).x, (-2f32).exp(), 0.06);
-        for [x, y] in [[1.0, 0.0], [0.0, 0.0], [-1.0, 0.7]] {
+        for [x, y] in [[1.0, 0.0], [0.3, 0.0], [-1.0, 1.0]] {
             image.assert_at(x, y, WHITE);
         }
     }

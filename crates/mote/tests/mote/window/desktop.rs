@@ -52,9 +52,7 @@ impl<'a> Desktop<'a> {
             |stacked, parts| json!({"Split": {"stacked": stacked, "share": 0.7, "parts": parts}});
         let left = split(true, [tabs(&["Viewport"]), tabs(&["Timeline", "Problems", "Particles"])]);
         let layout = split(false, [left, tabs(&["Inspector"])]);
-        let stage = json!({"background": [0, 0, 0], "grid": false, "bloom": 0});
-        let settings =
-            json!({"window_points": SIZE, "stage": stage, "gizmos": false, "layout": layout});
+        let settings = json!({"window_points": SIZE, "gizmos": false, "layout": layout});
         project.write("user/config/mote/editor.json", settings.to_string());
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
