@@ -192,12 +192,15 @@ fn host_sources(lights: &[PointLight], world_to_camera: Mat4) -> Vec<LightSource
     let to_view = world_to_camera.as_dmat4();
     let sources = lights.iter().map(|light| LightSource {
         position: to_view.transform_point3(light.position.as_dvec3()).as_vec3(),
-        range: light.range.min(1e12),
+        range: light.range.clamp(0.0, 1e12),
         color: light.color.max(glam::Vec3::ZERO),
-        radius: light.radius.max(0.0).min(1e6),
+        radius: light.radius.clamp(0.0, 1e6),
     });
     let is_valid = |it: &LightSource| {
-        it.position.length() < 1e12 && it.range > 1e-6 && it.color.element_sum() < 1e24
+        it.position.length() < 1e12
+            && it.range > 1e-6
+            && it.radius >= 0.0
+            && it.color.element_sum() < 1e24
     };
     sources.filter(is_valid).take(MAX_HOST_LIGHTS as usize).collect()
 }
