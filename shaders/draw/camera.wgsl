@@ -23,6 +23,15 @@ fn view_z(depth: f32) -> f32 {
     return ratio.x / max(ratio.y, 1e-12);
 }
 
+// The view-space z of the opaque scene.
+fn scene_z_at(pixel: vec2u) -> f32 {
+    return view_z(textureLoad(scene_depth, min(pixel, textureDimensions(scene_depth) - 1u), 0).r);
+}
+
+fn is_depth_reversed() -> bool {
+    return view_z(1.0) > view_z(0.0);
+}
+
 fn clip_w(position: vec3f) -> f32 {
     return params.projection[2].w * position.z + params.projection[3].w;
 }

@@ -13,7 +13,7 @@ fn decal_axes(quad: u32) -> mat3x3f {
 // A corner of the rectangle, in clip space. It has the depth of the box's nearest corner, so the depth
 // test rejects whatever stands in front of the box.
 fn decal_clip_position(quad: u32, corner: u32) -> vec4f {
-    let near_plane = f32(view_z(1.0) > view_z(0.0));
+    let near_plane = f32(is_depth_reversed());
     let side = vec2(corner & 1u, corner >> 1u) == vec2(1u);
     var low = vec3(1e9);
     var high = vec3(-1e9);

@@ -1,46 +1,15 @@
 // The fragment shaders: each fills in a `Surface`, shades it, and writes what its render queue needs.
 
-// A strip's UV, and in z whether the pixel is inside the strip. Past a segment's end, v follows the
-// distance from that end, which makes the join round. Dividing for each pixel keeps the texture of a
-// tapering strip from kinking along the quad's diagonal.
-fn strip_uv(in: Varyings) -> vec3f {
-    let segment_length = strip_segment_length(in);
-    let past_end = max(max(-in.coordinates.w, in.coordinates.w - segment_length), 0.0);
-    let offset = vec2(in.coordinates.y, past_end) / max(in.coordinates.z, 1e-9);
-    let radius = length(offset);
-    // v stays short of 0 and 1, where a wrapping texture would show its other edge.
-    let v = 0.5 + min(radius, 0.9999) * select(0.5, -0.5, offset.x < 0.0);
-    return vec3(in.coordinates.x, v, f32(radius <= 1.001));
-}
+// A blend state scales all channels by one alpha. So a queue that multiplies is drawn once for each
+// channel, and this is the one being written.
+override CHANNEL = 0u;
 
 fn surface_of(in: Varyings) -> Surface {
-    read_material_varyings(in);
-    var surface: Surface;
-    surface.quad = in.indices.x;
-    surface.material = in.indices.y & MATERIAL_MASK;
-    surface.features = in.indices.z;
-    surface.state = quads[in.indices.x].state;
-    surface.sharpness = unpack_sharpness(in.indices.y);
-    surface.along = in.position_and_along.w;
-    surface.color = in.color;
-    surface.vertex_color = in.vertex_color;
-    surface.uv = in.coordinates.xy;
-    // The gradients come from a v that is neither rounded nor clamped, and so is smooth.
-    var smooth_uv = surface.uv;
-    if uses(surface, FEATURE_STRIP) {
-        let uv_and_coverage = strip_uv(in);
-        surface.uv = uv_and_coverage.xy;
-        surface.color *= uv_and_coverage.z;
-        smooth_uv.y *= 0.5 / max(in.coordinates.z, 1e-9);
-    }
-    surface.gradients = UvGradients(dpdx(smooth_uv), dpdy(smooth_uv));
-    surface.position = in.position_and_along.xyz;
-    surface.position_ddx = dpdx(surface.position);
-    surface.position_ddy = dpdy(surface.position);
-    surface.normal = in.normal;
-    surface.pixel = vec2u(in.clip.xy);
-    if uses(surface, FEATURE_DECAL) {
-        surface.color *= project_decal(&surface, in.position_and_along.xyz, mat3x3(in.coordinates.xyz, in.normal, in.vertex_color.xyz), in.coordinates.w);
+    let uv = smooth_uv(in.coordinates, in.indices.z);
+    let position = in.position_and_along.xyz;
+    var surface = interpolated_surface(in, UvGradients(dpdx(uv), dpdy(uv)), dpdx(position), dpdy(position));
+    if uses(surface, FEATURE_SOFT_EDGE | FEATURE_DEPTH_BEHIND) {
+        surface.scene_z = scene_z_at(surface.pixel);
     }
     return surface;
 }
@@ -84,6 +53,12 @@ fn blended_fragment(in: Varyings) -> @location(0) vec4f {
 }
 
 @fragment
+fn channel_fragment(in: Varyings) -> @location(0) vec4f {
+    let color = nearest_half(shown_color(in));
+    return select(color, vec4(vec3(0.0), 1.0 - multiply_factor(color)[CHANNEL]), has(in.indices.z, FEATURE_MULTIPLY));
+}
+
+@fragment
 fn opaque_fragment(in: Varyings) -> @location(0) vec4f {
     let color = shown_color(in);
     if nearest_half(color).a < max(materials[in.indices.y & MATERIAL_MASK].blend_amount, 1e-4) {
@@ -103,13 +78,8 @@ fn geometry_fragment(in: Varyings) -> @location(0) vec4f {
     return select(vec4(WIRE_COLOR, 1.0) * wire, vec4(OVERDRAW_STEP, 0.0), SHOW == SHOW_OVERDRAW);
 }
 
-// Writes how far the texture is displaced, as a fraction of the view.
 @fragment
 fn distortion_fragment(in: Varyings) -> @location(0) vec4f {
     let surface = surface_of(in);
-    let shading = shade_surface(surface);
-    let direction = shading.bump.tangential + select(vec3(0.0), shading.bump.outward, uses(surface, FEATURE_MESH));
-    let to_camera = toward_camera(surface.position);
-    let metres = (direction - to_camera * dot(direction, to_camera)).xy * (materials[surface.material].blend_amount * shading.color.a);
-    return vec4(metres * vec2(params.projection[0].x, -params.projection[1].y) * (0.5 / clip_w(surface.position)), 0.0, 0.0);
+    return vec4(displacement_of(surface, shade_surface(surface)), 0.0, 0.0);
 }

@@ -4,6 +4,23 @@
 // The `FEATURE_` bits that this shader variant has.
 override FEATURES: u32;
 
+// False in a variant that draws only blended particles.
+override HAS_CUTOUTS = true;
+// False in one that has `FEATURE_LIGHT` only for its normals.
+override HAS_LIGHTING = true;
+
+// The values that hardly change over a few pixels of a quad, so that a tile can work them out once.
+struct QuadConstants {
+    // The texture, or without one, the first six-way map.
+    texture: CellSampler,
+    // The second six-way map, or without one, the normal map.
+    lighting_map: CellSampler,
+    // How much light counts at the quad's two edges.
+    light_amounts: vec2f,
+    inverse_soft_edge: f32,
+    translucency: f32,
+}
+
 // One pixel of one quad. Positions and directions are in view space.
 struct Surface {
     quad: u32,
@@ -24,7 +41,12 @@ struct Surface {
     position_ddx: vec3f,
     position_ddy: vec3f,
     normal: vec3f,
+    // Unit vectors: the texture's right and up, and the normal on the side that is seen.
+    tangent_frame: mat3x3f,
     pixel: vec2u,
+    // The z of the opaque scene at this pixel.
+    scene_z: f32,
+    constants: QuadConstants,
 }
 
 // A shading normal in two parts, which add up to it.
@@ -41,7 +63,39 @@ struct Shading {
 }
 
 fn uses(surface: Surface, feature: u32) -> bool {
-    return has(FEATURES, feature) && has(surface.features, feature);
+    return has(surface.features, FEATURES & feature);
+}
+
+fn sampler_of(surface: Surface, region: AtlasRegion) -> CellSampler {
+    return cell_sampler(region, floor(surface.state.frame), surface.gradients);
+}
+
+// It reads only the surface's material, features, state and gradients.
+fn quad_constants(surface: Surface) -> QuadConstants {
+    let material = &materials[surface.material];
+    var constants: QuadConstants;
+    if uses(surface, FEATURE_TEXTURE | FEATURE_SIX_WAY) {
+        var region = material.texture;
+        if uses(surface, FEATURE_SIX_WAY) && !uses(surface, FEATURE_TEXTURE) {
+            region = material.six_way_a;
+        }
+        constants.texture = sampler_of(surface, region);
+    }
+    if uses(surface, FEATURE_SIX_WAY | FEATURE_NORMAL_MAP) {
+        var region = material.normal_map;
+        if uses(surface, FEATURE_SIX_WAY) {
+            region = material.six_way_b;
+        }
+        constants.lighting_map = sampler_of(surface, region);
+    }
+    if uses(surface, FEATURE_SOFT_EDGE) {
+        constants.inverse_soft_edge = 1.0 / material.soft_edge;
+    }
+    if uses(surface, FEATURE_LIGHT) {
+        constants.light_amounts = unpack2x16unorm(surface.state.light);
+        constants.translucency = material.translucency;
+    }
+    return constants;
 }
 
 fn between_edges(surface: Surface, packed: u32) -> f32 {
@@ -56,7 +110,7 @@ fn from_center(surface: Surface) -> vec2f {
 }
 
 fn frame_blend(surface: Surface) -> f32 {
-    return select(0.0, fract(surface.state.frame), has(FEATURES, FEATURE_FRAME_BLEND));
+    return select(0.0, fract(surface.state.frame), uses(surface, FEATURE_FRAME_BLEND));
 }
 
 // Where to sample this flipbook frame and the next, after scrolling and motion vectors.
@@ -68,20 +122,17 @@ fn frame_uvs(surface: Surface) -> vec4f {
     if !uses(surface, FEATURE_MOTION_VECTORS) {
         return uv.xyxy;
     }
-    let region = materials[surface.material].motion_vectors;
-    let frame = floor(surface.state.frame);
-    let stored = vec4(sample_cell(region, frame, uv, surface.gradients).xy, sample_cell(region, next_frame(region, frame), uv, surface.gradients).xy);
+    let cells = sampler_of(surface, materials[surface.material].motion_vectors);
+    let stored = vec4(sample_cell(cells, cells.origin, uv).xy, sample_cell(cells, cells.next_origin, uv).xy);
     let blend = frame_blend(surface);
     return uv.xyxy + (stored * 2.0 - 1.0) * materials[surface.material].motion_strength * vec2(-blend, 1.0 - blend).xxyy;
 }
 
 // The texture's premultiplied colour, or the form's default profile.
 fn base_texel(surface: Surface, uvs: vec4f) -> vec4f {
-    if uses(surface, FEATURE_TEXTURE) {
-        return sample_flipbook(materials[surface.material].texture, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
-    }
-    if uses(surface, FEATURE_SIX_WAY) {
-        return sample_flipbook(materials[surface.material].six_way_a, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients).aaaa;
+    if uses(surface, FEATURE_TEXTURE | FEATURE_SIX_WAY) {
+        let texel = sample_flipbook(surface.constants.texture, frame_blend(surface), uvs);
+        return select(texel, texel.aaaa, uses(surface, FEATURE_SIX_WAY) && !uses(surface, FEATURE_TEXTURE));
     }
     if uses(surface, FEATURE_STRIP) {
         return vec4(line_profile(from_center(surface).y, surface.sharpness.x));
@@ -93,7 +144,8 @@ fn erosion_fade(surface: Surface, alpha: f32) -> f32 {
     var thickness = alpha;
     if uses(surface, FEATURE_NOISE) {
         let uv = fract(surface.uv + unpack2x16unorm(surface.state.noise_scroll));
-        thickness = sample_cell(materials[surface.material].noise, 0.0, uv, surface.gradients).r;
+        let region = materials[surface.material].noise;
+        thickness = sample_cell(cell_sampler(region, 0.0, surface.gradients), region.origin, uv).r;
     }
     let softness = materials[surface.material].erosion_softness;
     return saturate((thickness + softness - between_edges(surface, surface.state.erosion) * (1.0 + softness)) / softness);
@@ -114,37 +166,27 @@ fn standard_color(surface: Surface, uvs: vec4f) -> vec4f {
 
 // The metres along the view's axis from the surface to the opaque scene behind it.
 fn depth_behind(surface: Surface) -> f32 {
-    return surface.position.z - view_z(textureLoad(scene_depth, min(surface.pixel, textureDimensions(scene_depth) - 1u), 0).r);
-}
-
-// The texture's right and up, and the normal of the side that is seen. They come from the gradients,
-// so they are right on mirrored and two-sided surfaces.
-fn tangent_frame(surface: Surface) -> mat3x3f {
-    let ddx = surface.gradients.ddx;
-    let ddy = surface.gradients.ddy;
-    let scale = sign(ddx.x * ddy.y - ddx.y * ddy.x) * 1e6;
-    let right = direction_or((surface.position_ddx * ddy.y - surface.position_ddy * ddx.y) * scale, vec3(0.0));
-    let up = direction_or((surface.position_ddx * ddy.x - surface.position_ddy * ddx.x) * scale, vec3(0.0));
-    let normal = direction_or(surface.normal, vec3(0.0, 0.0, 1.0));
-    let is_back = dot(normal, cross(surface.position_ddy, surface.position_ddx)) < 0.0;
-    return mat3x3(right, up, select(normal, -normal, is_back));
+    return surface.position.z - surface.scene_z;
 }
 
 // Without a normal map, a sprite is shaded as a ball and a strip as a tube.
 fn surface_bump(surface: Surface, uvs: vec4f) -> Bump {
     let offset = from_center(surface);
     var local = vec3(offset, sqrt(max(1.0 - dot(offset, offset), 0.04)));
-    if uses(surface, FEATURE_NORMAL_MAP) {
-        let region = materials[surface.material].normal_map;
-        local = sample_flipbook(region, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients).xyz * 2.0 - 1.0;
+    if uses(surface, FEATURE_NORMAL_MAP) && !uses(surface, FEATURE_SIX_WAY) {
+        local = sample_flipbook(surface.constants.lighting_map, frame_blend(surface), uvs).xyz * 2.0 - 1.0;
     }
-    let frame = tangent_frame(surface);
+    let frame = surface.tangent_frame;
     return Bump(frame[0] * local.x + frame[1] * local.y, frame[2] * local.z);
 }
 
 fn shading_normal(surface: Surface, bump: Bump) -> vec3f {
     let is_plane = uses(surface, FEATURE_FLAT) && !uses(surface, FEATURE_NORMAL_MAP);
     return direction_or(bump.outward + select(bump.tangential, vec3(0.0), is_plane), vec3(0.0, 0.0, 1.0));
+}
+
+fn max_channel(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
 }
 
 fn shade_surface(surface: Surface) -> Shading {
@@ -155,9 +197,9 @@ fn shade_surface(surface: Surface) -> Shading {
     }
     shading.color = surface_color(surface, uvs, shading.bump);
     if uses(surface, FEATURE_SOFT_EDGE) && params.has_depth != 0u {
-        shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) / materials[surface.material].soft_edge);
+        shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) * surface.constants.inverse_soft_edge);
     }
-    if uses(surface, FEATURE_LIGHT) {
+    if HAS_LIGHTING && uses(surface, FEATURE_LIGHT) && any(shading.color != vec4(0.0)) {
         shading.color = vec4(lit_color(surface, uvs, shading_normal(surface, shading.bump), shading.color), shading.color.a);
     }
     return shading;

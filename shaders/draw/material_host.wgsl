@@ -125,7 +125,7 @@ fn host_sample_level(row: u32, mode: u32, uv: vec2f, level: f32) -> vec4f {
     return sample_slot(row, mode, uv, level);
 }
 
-// Filters anisotropically, as `sample_cell` does.
+// Filters anisotropically, as `cell_sampler` does.
 fn host_sample(row: u32, mode: u32, uv: vec2f, uv_ddx: vec2f, uv_ddy: vec2f) -> vec4f {
     let size = bitcast<vec2f>(host_uniform(row).zw);
     let ddx = uv_ddx * size;
@@ -163,6 +163,7 @@ fn host_look_texture(uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f {
     var surface = host_surface;
     surface.uv = uv;
     surface.gradients = UvGradients(ddx, ddy);
+    surface.constants = quad_constants(surface);
     return straight_texel(surface, base_texel(surface, frame_uvs(surface)));
 }
 

@@ -16,6 +16,7 @@ fn unpack_color(packed: vec2u) -> vec4f {
 // Readies the `host_` functions. Only on a strip does the second edge differ from the header's.
 fn begin_material(surface: Surface) {
     host_surface = surface;
+    host_is_discarded = false;
     let first = first_material_extra_of(surface.quad);
     let rest = work[first + 3u];
     var times = header.clocks.xyz;

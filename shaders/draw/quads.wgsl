@@ -1,4 +1,4 @@
-// The buffers that the vertex and fragment shaders read.
+// The buffers that the vertex, fragment and tile shaders read.
 
 const QUADS_PER_INSTANCE = 256u;
 

@@ -49,7 +49,23 @@ struct DrawParams {
     gathered_section: u32,
     host_lights: u32,
     light_padding: u32,
+    // The rest are for the shaders in shaders/tiles.
+    tile_flags: u32,
+    // The finest level of bins that a sort key can number.
+    first_bin_level: u32,
+    // The most quads that a tile takes in one dispatch.
+    max_tile_quads: u32,
+    // Differs from one batch of a queue to the next, and is never 0.
+    batch_serial: u32,
 }
+
+// The distortion map is filled, and bends this queue.
+const TILES_DISTORTED = 1u;
+// Another dispatch may go on from this one's layers.
+const TILES_CONTINUED = 2u;
+// Another batch lies behind this one.
+const TILES_MORE_BEHIND = 4u;
+const TILES_COUNT_SAMPLES = 8u;
 
 const SHOW_COLOR = 0u;
 const SHOW_OVERDRAW = 1u;
@@ -210,6 +226,7 @@ const FEATURE_FLAT = 16u;
 // Its particles are held, or scaled or turned on three axes.
 const FEATURE_EXTRAS = 0x20000000u;
 const FEATURE_DECAL = 0x40000000u;
+const FEATURE_MULTIPLY = 0x80000000u;
 const FEATURE_FRAME_BLEND = 32u;
 const FEATURE_SOFT_EDGE = 64u;
 const FEATURE_EROSION = 128u;
@@ -230,6 +247,8 @@ const OPTION_RANDOM_START = 2u;
 const OPTION_WHITE_TRAIL = 4u;
 const OPTION_AXES = 256u;
 const OPTION_SPLAT = 8u;
+// Its texture may hold values above 1.
+const OPTION_HDR_TEXTURE = 0x80000000u;
 
 // The triangles in one quad of an opaque mesh. A blended mesh has one in each, so that they are sorted.
 const OPAQUE_TRIANGLES = 16u;

@@ -21,13 +21,30 @@ struct UvGradients {
     ddy: vec2f,
 }
 
-// Samples one cell of a region. `frame` is a whole number.
-//
-// Anisotropic filtering is done here, with taps along the footprint's longer side, since a sampler's
-// own would reach into the next cell. Taps stay half a texel inside the cell at the coarser mip level.
-fn sample_cell(region: AtlasRegion, frame: f32, uv: vec2f, gradients: UvGradients) -> vec4f {
+// What sampling a region's cells takes, other than a UV.
+struct CellSampler {
+    // In texels: those of this frame and of the next.
+    origin: vec2f,
+    next_origin: vec2f,
+    cell_size: vec2f,
+    level: f32,
+    // Taps stay this far inside the cell: half a texel at the coarser mip level.
+    inset: f32,
+    // From one tap to the next, in half floats.
+    tap_step: u32,
+    // The count of taps is in the low four bits.
+    layer_and_taps: u32,
+}
+
+// `frame` is a whole number.
+fn cell_origin(region: AtlasRegion, frame: f32) -> vec2f {
     let row = floor((frame + 0.5) / region.columns);
-    let origin = region.origin + vec2(frame - row * region.columns, row) * region.cell_size;
+    return region.origin + vec2(frame - row * region.columns, row) * region.cell_size;
+}
+
+// Anisotropic filtering is done with taps along the footprint's longer side, since a sampler's own
+// would reach into the next cell.
+fn cell_sampler(region: AtlasRegion, frame: f32, gradients: UvGradients) -> CellSampler {
     let ddx = gradients.ddx * region.cell_size;
     let ddy = gradients.ddy * region.cell_size;
     let major_axis = select(ddy, ddx, dot(ddx, ddx) > dot(ddy, ddy));
@@ -35,26 +52,36 @@ fn sample_cell(region: AtlasRegion, frame: f32, uv: vec2f, gradients: UvGradient
     let minor = max(abs(ddx.x * ddy.y - ddx.y * ddy.x) / major, 1.0);
     let taps = clamp(floor(major / minor + 0.37), 1.0, MAX_TAPS);
     let level = clamp(log2(major / taps), 0.0, region.max_level);
-    let inset = 0.5 * exp2(ceil(level));
+    let next_frame = select(frame + 1.0, 0.0, frame + 1.0 >= region.frames);
+    let tap_step = pack2x16float(clamp(major_axis / taps, vec2(-LARGEST_HALF), vec2(LARGEST_HALF)));
+    return CellSampler(cell_origin(region, frame), cell_origin(region, next_frame), region.cell_size, level, 0.5 * exp2(ceil(level)), tap_step, (u32(region.layer) << 4u) | (u32(taps) & 15u));
+}
+
+fn sample_tap(cells: CellSampler, origin: vec2f, at: vec2f) -> vec4f {
+    let inside = clamp(at, vec2(cells.inset), cells.cell_size - cells.inset);
+    // Whole 256ths add to the origin exactly, so the result does not depend on the atlas's layout.
+    let texel = origin + round(inside * 256.0) / 256.0;
+    return textureSampleLevel(atlas, linear_sampler, texel * params.atlas_texel_size, cells.layer_and_taps >> 4u, cells.level);
+}
+
+// `origin` is one of the sampler's two.
+fn sample_cell(cells: CellSampler, origin: vec2f, uv: vec2f) -> vec4f {
+    if (cells.layer_and_taps & 15u) <= 1u {
+        return sample_tap(cells, origin, uv * cells.cell_size);
+    }
+    let taps = f32(cells.layer_and_taps & 15u);
     var sum = vec4(0.0);
-    for (var tap = 0.5; tap < taps; tap += 1.0) {
-        let inside = clamp(uv * region.cell_size + major_axis * (tap / taps - 0.5), vec2(inset), region.cell_size - inset);
-        // Whole 256ths add to the origin exactly, so the result does not depend on the atlas's layout.
-        let texel = origin + round(inside * 256.0) / 256.0;
-        sum += textureSampleLevel(atlas, linear_sampler, texel * params.atlas_texel_size, i32(region.layer), level);
+    for (var tap = 0.5 - 0.5 * taps; tap < 0.5 * taps; tap += 1.0) {
+        sum += sample_tap(cells, origin, uv * cells.cell_size + unpack2x16float(cells.tap_step) * tap);
     }
     return sum / taps;
 }
 
-fn next_frame(region: AtlasRegion, frame: f32) -> f32 {
-    return select(frame + 1.0, 0.0, frame + 1.0 >= region.frames);
-}
-
 // Samples a flipbook's frame at `uvs.xy`, blended with the next frame at `uvs.zw`.
-fn sample_flipbook(region: AtlasRegion, frame: f32, blend: f32, uvs: vec4f, gradients: UvGradients) -> vec4f {
-    let texel = sample_cell(region, frame, uvs.xy, gradients);
+fn sample_flipbook(cells: CellSampler, blend: f32, uvs: vec4f) -> vec4f {
+    let texel = sample_cell(cells, cells.origin, uvs.xy);
     if blend > 0.0 {
-        return mix(texel, sample_cell(region, next_frame(region, frame), uvs.zw, gradients), blend);
+        return mix(texel, sample_cell(cells, cells.next_origin, uvs.zw), blend);
     }
     return texel;
 }

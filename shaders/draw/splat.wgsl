@@ -1,5 +1,7 @@
 // Rasterises small additive sprites in a compute shader, pixel for pixel as the hardware would.
 
+@group(2) @binding(1) var distortion_map: texture_2d<f32>;
+
 // A sprite on screen. One that is small enough stays a parallelogram under perspective.
 struct Splat {
     is_small: bool,
@@ -45,6 +47,7 @@ fn draw_splat(material: u32, quad: Quad, shape: Splat) {
     surface.sharpness = unpack_sharpness(quad.material_and_sharpness);
     surface.color = edge_color(quad.edges[0]);
     surface.gradients = UvGradients(to_sprite[0] * to_uv, to_sprite[1] * to_uv);
+    surface.constants = quad_constants(surface);
     // Stochastic rounding keeps the sum of many faint particles unbiased.
     let rounding = f32(hash_u32(bitcast<u32>(shape.center.x)) >> 16u) / 65536.0;
 
@@ -57,6 +60,7 @@ fn draw_splat(material: u32, quad: Quad, shape: Splat) {
             surface.position.z = dot(shape.z, vec3(1.0, at));
             surface.pixel = vec2u(pixel);
             let scene_z = view_z_ratio(textureLoad(scene_depth, pixel, 0).r);
+            surface.scene_z = scene_z.x / max(scene_z.y, 1e-12);
             let units = vec3u(min(shade_surface(surface).color.rgb, vec3(LARGEST_HALF)) * LIGHT_UNITS + rounding);
             if surface.position.z * scene_z.y >= scene_z.x && any(units > vec3(0u)) {
                 add_light(pixel_index(surface.pixel), units);
@@ -64,6 +68,11 @@ fn draw_splat(material: u32, quad: Quad, shape: Splat) {
         }
         pixel = select(vec2(pixel.x + 1, pixel.y), vec2(first.x, pixel.y + 1), pixel.x == last.x);
     }
+}
+
+// Splats are added after distortion, so one that lies behind it must become a quad.
+fn is_bent(shape: Splat) -> bool {
+    return has(params.tile_flags, TILES_DISTORTED) && is_behind(distortion_at(vec2u(clamp(shape.center, vec2(0.0), params.target_size - 1.0))), shape.z.x);
 }
 
 // Draws the sprites that it can, and marks the rest to become quads. A thread takes an item.
@@ -79,7 +88,7 @@ fn splat(invocation: Invocation) {
     }
     let visible = is_in_frustum(primitive);
     let shape = project_splat(primitive);
-    let is_splat = visible && shape.is_small && !(params.sorted != 0u && is_occluded(shape.center / params.target_size, sort_key(drawable, primitive)));
+    let is_splat = visible && shape.is_small && !is_bent(shape) && !(params.sorted != 0u && is_occluded(shape.center / params.target_size, sort_key(drawable, primitive)));
     write_visibility(item, index, owns_cluster, visible && !is_splat);
     if is_splat {
         draw_splat(drawable.material, primitive.quad, shape);

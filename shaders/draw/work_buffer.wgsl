@@ -1,4 +1,4 @@
-// The scratch buffer in which a render queue is culled and compacted, and a prefix sum over a workgroup.
+// The scratch buffer in which a render queue is culled and compacted.
 //
 // A drawable is one material on one emitter. An item is one quad that it might draw, and a cluster is
 // 64 items of one drawable. `work` holds, in order: the count of visible items, the drawables, the
@@ -23,27 +23,4 @@ fn cluster_entry(cluster: u32) -> u32 {
 // Holds the count of its own visible items, and of those in all earlier blocks.
 fn block_entry(block: u32) -> u32 {
     return cluster_entry(params.cluster_count) + block;
-}
-
-var<workgroup> addends: array<u32, THREADS>;
-var<workgroup> subtotals: array<u32, 16>;
-
-// The sum of `value` over the threads before this one, and over all of them.
-fn prefix_sum(thread: u32, value: u32) -> vec2u {
-    addends[thread] = value;
-    workgroupBarrier();
-    var before = 0u;
-    for (var other = thread & ~15u; other < thread; other++) {
-        before += addends[other];
-    }
-    if thread % 16u == 15u {
-        subtotals[thread / 16u] = before + value;
-    }
-    workgroupBarrier();
-    var total = 0u;
-    for (var other = 0u; other < 16u; other++) {
-        before += select(0u, subtotals[other], other < thread / 16u);
-        total += subtotals[other];
-    }
-    return vec2(before, total);
 }

@@ -20,7 +20,7 @@ fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
     if params.light_sections == 0u {
         return light;
     }
-    if has_light_tile(surface.material, surface.features) {
+    if !uses(surface, FEATURE_MESH | FEATURE_DECAL) && (!HAS_CUTOUTS || has_light_tile(surface.material, surface.features)) {
         let side = floor(ideal_tile_side());
         let at = select(vec2(surface.uv.x, 1.0 - surface.uv.y), vec2(0.5, surface.along), uses(surface, FEATURE_STRIP));
         let uv = (tile_origin(surface.quad, side) + 0.5 + saturate(at) * (side - 1.0)) / vec2f(textureDimensions(light_map));
@@ -40,11 +40,11 @@ fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
 // Seen against a light, thin parts let the most through.
 fn backlight(surface: Surface, to_light: vec3f, alpha: f32) -> f32 {
     let behind = saturate(-dot(toward_camera(surface.position), to_light));
-    return materials[surface.material].translucency * behind * behind * (1.0 - 0.7 * alpha);
+    return surface.constants.translucency * behind * behind * (1.0 - 0.7 * alpha);
 }
 
 fn light_by_normal(surface: Surface, normal: vec3f, alpha: f32, local: LocalLight) -> vec3f {
-    let wrap = materials[surface.material].translucency;
+    let wrap = surface.constants.translucency;
     let sun = saturate((dot(normal, params.to_sun) + wrap) / (1.0 + wrap)) + backlight(surface, params.to_sun, alpha);
     let sky = 1.0 + 0.35 * dot(normal, params.world_to_view[1].xyz);
     let points = local.points.diffuse + local.points.total * backlight(surface, local.points.direction, alpha);
@@ -60,10 +60,13 @@ struct SixWay {
 }
 
 fn sample_six_way(surface: Surface, uvs: vec4f) -> SixWay {
-    let material = &materials[surface.material];
-    let a = sample_flipbook(material.six_way_a, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
-    let b = sample_flipbook(material.six_way_b, floor(surface.state.frame), frame_blend(surface), uvs, surface.gradients);
-    return SixWay(tangent_frame(surface), vec3(a.rg, b.b), vec3(b.rg, a.b), b.a);
+    var first_map = surface.constants.texture;
+    if uses(surface, FEATURE_TEXTURE) {
+        first_map = sampler_of(surface, materials[surface.material].six_way_a);
+    }
+    let a = sample_flipbook(first_map, frame_blend(surface), uvs);
+    let b = sample_flipbook(surface.constants.lighting_map, frame_blend(surface), uvs);
+    return SixWay(surface.tangent_frame, vec3(a.rg, b.b), vec3(b.rg, a.b), b.a);
 }
 
 // What `direction` lacks of unit length counts as light from all around.
@@ -83,8 +86,8 @@ fn light_by_six_way(maps: SixWay, local: LocalLight) -> vec3f {
 
 // `color` is premultiplied, and so is the result.
 fn lit_color(surface: Surface, uvs: vec4f, normal: vec3f, color: vec4f) -> vec3f {
-    let amount = between_edges(surface, surface.state.light);
-    let local = local_light(surface, normal, materials[surface.material].translucency);
+    let amount = mix(surface.constants.light_amounts.x, surface.constants.light_amounts.y, surface.along);
+    let local = local_light(surface, normal, surface.constants.translucency);
     if uses(surface, FEATURE_SIX_WAY) {
         let maps = sample_six_way(surface, uvs);
         let glow = materials[surface.material].six_way_emission * (maps.emission * color.a);

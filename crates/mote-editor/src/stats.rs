@@ -14,6 +14,8 @@ pub struct Stats {
     pub pool: PoolStats,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
     pub passes: Vec<(&'static str, f64)>,
+    /// Those of the last drawing in which they were wanted.
+    pub samples: mote_runtime::authoring::SampleCounts,
     pub table: Option<ParticleTable>,
     pub problems: Vec<Diagnostic>,
     /// The frames in which the effect played, oldest first.

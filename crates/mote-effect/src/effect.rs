@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::{
     BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel,
-    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Stage, Thinning,
-    Widget, limits, record,
+    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Stage,
+    Thinning, Widget, limits, record,
 };
 
 /// The version of the file format that this release writes.

@@ -43,7 +43,9 @@ pub use link::{PackedStack, link, pack_stack};
 pub use listing::ListedKernel;
 pub use lookup::{KernelPath, SearchPath, default_kernel_folder};
 pub use material::MaterialNeeds;
-pub use material_use::{MaterialTexture, PackedMaterial, link_materials};
+pub use material_use::{
+    MaterialTexture, PackedMaterial, link_materials, link_materials_for_compute,
+};
 pub use program::{Label, Portable, Program, Translation};
 pub use template::template;
 pub use uniforms::{Packed, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values};

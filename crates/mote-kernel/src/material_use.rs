@@ -5,13 +5,21 @@ use std::sync::Arc;
 
 use crate::{
     Kernel, Row, TextureUse, Values,
-    material::{SLOT_ROWS, link},
+    material::{SLOT_ROWS, for_compute, link},
 };
 
 /// WGSL that defines `hooks_shade` and `hooks_displace`, with `hook_Surface` and `hook_Vertex`. All its
 /// names start with `hook`. The kernels must differ in their [ids](Kernel::material_id).
 pub fn link_materials<'a>(kernels: impl IntoIterator<Item = &'a Kernel>) -> String {
     link(kernels.into_iter().filter_map(|it| Some((it.material_id(), it.material()?))))
+}
+
+/// Like [`link_materials`], for a compute shader that has subgroups and declares `host_to_neighbors`:
+/// the steps, 1 or -1, from a pixel to the others in its 2 by 2 block. `None` if the kernels do not link.
+pub fn link_materials_for_compute<'a>(
+    kernels: impl IntoIterator<Item = &'a Kernel>,
+) -> Option<String> {
+    for_compute(&link_materials(kernels))
 }
 
 /// A texture whose slot the renderer fills, once it has a place in the atlas.

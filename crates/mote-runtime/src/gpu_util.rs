@@ -290,6 +290,15 @@ pub struct Raster<'a> {
 impl Raster<'_> {
     /// Builds the pipeline.
     pub fn build(self, device: &wgpu::Device) -> wgpu::RenderPipeline {
+        self.build_masked(device, wgpu::ColorWrites::ALL)
+    }
+
+    /// Builds a pipeline that writes only some channels.
+    pub fn build_masked(
+        self,
+        device: &wgpu::Device,
+        write_mask: wgpu::ColorWrites,
+    ) -> wgpu::RenderPipeline {
         let options =
             wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -308,7 +317,7 @@ impl Raster<'_> {
                 targets: &[Some(wgpu::ColorTargetState {
                     format: self.format,
                     blend: self.blend,
-                    write_mask: wgpu::ColorWrites::ALL,
+                    write_mask,
                 })],
             }),
             primitive: Default::default(),

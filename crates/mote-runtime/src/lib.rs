@@ -55,7 +55,7 @@ mod transform;
 
 pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
 pub use compile::{BuildJob, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
-pub use draw::{DrawOptions, DrawShortage, Lighting, PointLight, Show, View};
+pub use draw::{DrawOptions, DrawPath, DrawShortage, Lighting, PointLight, Show, View};
 pub use glam;
 pub use pack::{Pack, PackError};
 pub use sim::{Budget, EmitterStats, Instance, InstanceId, PoolStats, Stop};
@@ -70,7 +70,7 @@ pub mod authoring {
         api::{EngineExt, InstanceExt, ScenePlayer},
         clock::step_at,
         compile::{BuildPolicy, EffectCompiler, SceneInstance},
-        draw::LightGrid,
+        draw::{LightGrid, SampleCounter, SampleCounts},
         resources::{Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex},
         resources::{LazyImage, ModelPart, SurfaceMaterial},
         sim::{Checkpoint, Particle, Path, Snapshot},

@@ -23,8 +23,9 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     };
     let (hooks, full) =
         (mote_kernel::link(&[compile(KernelKind::Hook)]), compile(KernelKind::Full));
-    let materials =
-        mote_kernel::link_materials([&*compile(KernelKind::Material), &draw::STANDARD_KERNEL]);
+    let kernels = [&*compile(KernelKind::Material), &draw::STANDARD_KERNEL];
+    let materials = mote_kernel::link_materials(kernels);
+    let for_compute = mote_kernel::link_materials_for_compute(kernels).unwrap();
     let plan = full.plan(&Default::default()).unwrap();
     let all = Links { has_emission: true, has_parents: true, reports_deaths: true, collides: true };
     let writers = [Links::default(), all].map(|links| StageWriter { plan: &plan, links });
@@ -60,8 +61,9 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain(stages);
-    let linked =
-        linked.chain([false, true].map(|on| draw::shaders::with_materials(on, &materials)));
+    let linked = linked
+        .chain([draw::shaders::raster(Some(&materials))])
+        .chain([false, true].map(|distorts| draw::shaders::tiles(distorts, Some(&for_compute))));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
     modules.map(|files| files.join("\n")).chain(entries).collect()
@@ -117,7 +119,7 @@ fn every_module_is_valid_and_translates() {
 #[test]
 fn every_shader_of_the_engine_is_in_a_module() {
     let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
-    for folder in ["bench", "draw", "pool", "simulate", "sort", "stage"] {
+    for folder in ["bench", "draw", "pool", "simulate", "sort", "stage", "tiles"] {
         for file in fs::read_dir(shaders.join(folder)).unwrap().map(|it| it.unwrap().path()) {
             let text = fs::read_to_string(&file).unwrap();
             assert!(TEXTS.iter().any(|module| module.contains(&text)), "{}", file.display());

@@ -8,7 +8,7 @@ use std::{
 /// Features that Mote uses where the adapter has them, and does without elsewhere.
 const WANTED_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
     .union(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
-    .union(wgpu::Features::DUAL_SOURCE_BLENDING)
+    .union(wgpu::Features::SUBGROUP)
     .union(wgpu::Features::SHADER_INT64)
     .union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
 

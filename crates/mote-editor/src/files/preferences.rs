@@ -121,21 +121,25 @@ pub struct Variation {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StagePreferences {
-    pub half_resolution: bool,
+    /// Whether to blend in tiles. Without a choice, the engine decides.
+    pub tiles: Option<bool>,
     pub compute_pixels: f64,
 }
 
 impl Default for StagePreferences {
     fn default() -> Self {
-        let DrawOptions { half_resolution, compute_pixels, .. } = DrawOptions::default();
-        Self { half_resolution, compute_pixels: compute_pixels.into() }
+        Self { tiles: None, compute_pixels: DrawOptions::default().compute_pixels.into() }
     }
 }
 
 impl StagePreferences {
     pub fn draw_options(&self) -> DrawOptions {
         let mut options = DrawOptions::default();
-        options.half_resolution = self.half_resolution;
+        options.path = match self.tiles {
+            None => mote_runtime::DrawPath::Auto,
+            Some(false) => mote_runtime::DrawPath::Quads,
+            Some(true) => mote_runtime::DrawPath::Tiles,
+        };
         options.compute_pixels = self.compute_pixels as f32;
         options
     }

@@ -62,8 +62,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         }
         if section(ui, "Drawing") {
             flag(ui, "Anti-aliasing", help("anti_aliasing"), &mut stage.anti_aliasing);
-            let help = "Draws blended quads at half the size, which speeds thick smoke up.";
-            flag(ui, "Half resolution", help, &mut drawing.half_resolution);
+            let help = "Tiles skip what thick smoke hides. Quads use the rasteriser, which shades every layer.";
+            let paths = [("Automatic", None), ("Quads", Some(false)), ("Tiles", Some(true))];
+            let rect = Row::new(ui, "Blend with", help).field;
+            select(ui, rect, "Blend with", &paths, &mut drawing.tiles);
             let most = mote_runtime::DrawOptions::MOST_COMPUTE_PIXELS.into();
             let pixels = Number::new("Compute up to").unit("px").within(0.0..=most);
             let help =

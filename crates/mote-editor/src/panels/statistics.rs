@@ -78,6 +78,21 @@ fn pool_meter(ui: &mut Ui, pool: PoolStats) {
 fn passes(ui: &mut Ui, cx: &PanelContext<'_>) {
     let stats = &cx.tab.stats;
     let total = stats.gpu_milliseconds();
+    TableRow::header(ui, "Samples", &[""], &[0.0]);
+    for (name, count, help) in [
+        (
+            "Covered",
+            stats.samples.covered,
+            "The blended quads' area in pixels, with every layer counted. Small additive particles that are drawn by compute are left out.",
+        ),
+        (
+            "Shaded",
+            stats.samples.shaded,
+            "How many of those were shaded. Tiles skip the layers that cannot show.",
+        ),
+    ] {
+        TableRow::new(name, &[(grouped(count), color::TEXT)], &[90.0]).show(ui).on_hover_text(help);
+    }
     if stats.passes.is_empty() {
         return TableRow::header(ui, "GPU time", &["not measured"], &[70.0]);
     }

@@ -9,7 +9,9 @@ use mote_effect::Diagnostic;
 use mote_kernel::Kernel;
 use mote_playback::Player;
 use mote_runtime::Instance;
-use mote_runtime::authoring::{EffectBundle, InstanceExt, Particle, SceneInstance, Timer};
+use mote_runtime::authoring::{
+    EffectBundle, InstanceExt, Particle, SampleCounter, SceneInstance, Timer,
+};
 use mote_stage::{Gpu, GpuError};
 
 use crate::paths::stem_of;
@@ -30,6 +32,7 @@ pub struct Readback {
     gpu: Gpu,
     timer: Option<Timer>,
     timing: bool,
+    samples: SampleCounter,
     table_read: Instant,
     table_outdated: bool,
     frames_pending: u32,
@@ -44,6 +47,7 @@ impl Readback {
             gpu: gpu.clone(),
             timer,
             timing: false,
+            samples: SampleCounter::default(),
             table_read: Instant::now(),
             table_outdated: true,
             frames_pending: 0,
@@ -76,6 +80,8 @@ impl Readback {
         if switched {
             self.timing ^= true;
             player.set_timer(self.timer().cloned());
+            player.set_sample_counter(self.timing.then(|| self.samples.clone()));
+            self.frames_pending = LATENCY_FRAMES;
             session.tab.stats.passes.clear();
         }
         switched
@@ -98,6 +104,7 @@ impl Readback {
             self.gpu.queue.submit([encoder.finish()]);
             timer.take().into_iter().for_each(|timings| session.tab.stats.record_passes(&timings));
         }
+        session.tab.stats.samples = self.samples.take().unwrap_or(session.tab.stats.samples);
         if player.is_busy() && !session.tab.playback.playing {
             return Ok(());
         }

@@ -267,10 +267,10 @@ fn the_table_finds_the_first_nan() {
 fn the_stage_sets_how_particles_are_drawn() {
     let mut app = App::on(TWO_EMITTERS);
     app.click("Stage");
-    app.click("Half resolution");
+    app.choose("Blend with", "Quads");
     app.enter("Compute up to", "9");
     let drawing = app.session().stage_settings().drawing;
-    assert_eq!((drawing.half_resolution, drawing.compute_pixels), (true, 9.0));
+    assert_eq!((drawing.path, drawing.compute_pixels), (mote_runtime::DrawPath::Quads, 9.0));
 }
 
 #[test]

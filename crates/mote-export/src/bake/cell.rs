@@ -82,7 +82,8 @@ impl CellRenderer<'_> {
         if self.settings.raw {
             return self.supersampled(&StageSettings::clear());
         }
-        let tone_map = if self.settings.format == SheetFormat::Exr { ToneMap::Off } else { ToneMap::Neutral };
+        let tone_map =
+            if self.settings.format == SheetFormat::Exr { ToneMap::Off } else { ToneMap::Neutral };
         let sharp = StageSettings { tone_map, ..StageSettings::clear() };
         let mut image = self.supersampled(&sharp)?;
         let glowing =

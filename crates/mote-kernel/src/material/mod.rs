@@ -1,12 +1,14 @@
 //! A material kernel, as WGSL that can be linked with any others into the renderer's shaders.
 
 mod attributes;
+mod compute;
 mod link;
 mod textures;
 
 use std::collections::BTreeSet;
 
 pub(crate) use attributes::MaterialAttribute;
+pub(crate) use compute::for_compute;
 pub(crate) use link::link;
 use naga::{AddressSpace, Function, Handle, Type, TypeInner};
 

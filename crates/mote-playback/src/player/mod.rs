@@ -112,6 +112,11 @@ impl Player {
         self.engine.set_timer(timer);
     }
 
+    /// Counts the samples of each drawing.
+    pub fn set_sample_counter(&mut self, counter: Option<mote_runtime::authoring::SampleCounter>) {
+        self.engine.set_sample_counter(counter);
+    }
+
     /// Times the simulation as one stretch, [`Player::SIMULATE`], which does not slow it.
     pub fn time_whole_steps(&mut self, timer: Option<Timer>) {
         self.whole_steps_timer = timer;

@@ -6,7 +6,7 @@ use super::engine::Engine;
 use crate::{
     clock,
     compile::EffectCompiler,
-    draw::{LightGrid, View},
+    draw::{LightGrid, SampleCounter, View},
     sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
@@ -24,6 +24,9 @@ pub trait EngineExt {
 
     /// Times each pass, which costs a little.
     fn set_timer(&mut self, timer: Option<Timer>);
+
+    /// Counts the samples of each view, which costs a little.
+    fn set_sample_counter(&mut self, counter: Option<SampleCounter>);
 
     /// Like [`Engine::thin_from`]. Without a viewer nothing is thinned. Returns whether any density has changed.
     fn set_viewer(&mut self, eye: Option<Vec3>) -> bool;
@@ -107,6 +110,10 @@ impl EngineExt for Engine {
 
     fn set_time(&mut self, seconds: f64) {
         self.simulation.set_time(clock::ticks(seconds));
+    }
+
+    fn set_sample_counter(&mut self, counter: Option<SampleCounter>) {
+        self.renderer.sample_counter = counter;
     }
 
     fn set_timer(&mut self, timer: Option<Timer>) {

@@ -70,6 +70,9 @@ pub struct PassContext<'a> {
     pub light_sections: u32,
     pub light_grid: Option<TextureView>,
     pub light_map: Option<TextureView>,
+    /// Here only if tiles draw the view's distortion.
+    pub distortion_map: Option<&'a TextureView>,
+    pub counts_samples: bool,
     pub timer: Option<&'a Timer>,
 }
 

@@ -6,13 +6,11 @@ use crate::gpu_util::{self, BindingKind};
 
 /// Linear and premultiplied, so that filtering is right and bright EXRs stay bright.
 pub const ATLAS_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-/// The only colour format that splats can be resolved into.
-pub const SPLAT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// The only colour format that compute shaders write.
+pub const STORED_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DISPLACEMENT_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 pub const LIGHT_GRID_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 pub const LIGHT_MAP_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-pub const HALF_COLOR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-pub const HALF_DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Debug)]
 pub struct Layouts {
@@ -21,7 +19,8 @@ pub struct Layouts {
     pub empty: BindGroupLayout,
     /// Group 1 of nearly every pass, as `shaders/draw/records.wgsl` declares it.
     pub common: BindGroupLayout,
-    pub work: BindGroupLayout,
+    /// The work buffer, and the distortion map.
+    pub splat_inputs: BindGroupLayout,
     /// The work buffer, and the sort keys or the quads.
     pub work_and_output: BindGroupLayout,
     pub compact: BindGroupLayout,
@@ -34,7 +33,11 @@ pub struct Layouts {
     pub cluster_lights: BindGroupLayout,
     pub light_quads: BindGroupLayout,
     pub distort: BindGroupLayout,
-    pub half_resolution: BindGroupLayout,
+    pub binning: BindGroupLayout,
+    pub walk_tile: BindGroupLayout,
+    pub copy_undrawn: BindGroupLayout,
+    pub resolve_tiles: BindGroupLayout,
+    pub written_color: BindGroupLayout,
     pub one_texture: BindGroupLayout,
     pub atlas_copy: BindGroupLayout,
     /// Whether a splat takes one 64-bit atomic a pixel, or three of 32 bits.
@@ -58,18 +61,26 @@ impl Layouts {
             particles: layout("drawn particles", compute, &[Read; 4]),
             empty: layout("empty", compute, &[]),
             common: layout("draw common", compute | raster, &common),
-            work: layout("draw work", compute, &[Write]),
+            splat_inputs: layout("splat inputs", compute, &[Write, Texels]),
             work_and_output: layout("draw work and output", compute, &[Write, Write]),
             compact: layout("compact", compute, &[Write, Read, Write, Write]),
-            quads: layout("quads", raster, &[Read, Read]),
-            material_kernels: layout("material kernels", raster, &[Integers, Read, Read]),
+            quads: layout("quads", compute | raster, &[Read, Read]),
+            material_kernels: layout("material kernels", compute | raster, &[Integers, Read, Read]),
             splat_buffer: layout("splat buffer", compute, sums),
-            resolve_splats: layout("resolve splats", compute, &[Texels, Written(SPLAT_FORMAT)]),
+            resolve_splats: layout("resolve splats", compute, &[Texels, Written(STORED_FORMAT)]),
             gather_lights: layout("gather lights", compute, &[Write; 3]),
             cluster_lights: layout("cluster lights", compute, &[Read, Written(LIGHT_GRID_FORMAT)]),
             light_quads: layout("light quads", compute, &[Read, Read, Written(LIGHT_MAP_FORMAT)]),
             distort: layout("distort", raster, &[Texels, Texture, Sampler]),
-            half_resolution: layout("half resolution", raster, &[Texels; 2]),
+            binning: layout("binning", compute, &[Write; 2]),
+            walk_tile: layout(
+                "walk tile",
+                compute,
+                &[Write, Write, Write, Texels, Texels, Written(STORED_FORMAT)],
+            ),
+            copy_undrawn: layout("copy undrawn", compute, &[Read, Texels]),
+            resolve_tiles: layout("resolve tiles", compute | raster, &[Read, Texture, Texels]),
+            written_color: layout("written colour", compute, &[Written(STORED_FORMAT)]),
             one_texture: layout("one texture", raster, &[Texels]),
             atlas_copy: layout("atlas copy", raster, &[Uniform, Integers]),
             wide_atomics,

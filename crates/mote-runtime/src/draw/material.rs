@@ -16,7 +16,7 @@ use super::{
     records::*,
     texture_source::{Encoding, MISSING_IMAGE, TextureSource},
 };
-use crate::resources::{Image, Model, Resources, generated_model};
+use crate::resources::{Channels, Image, Model, Resources, generated_model};
 
 /// The features that a material may have and still be splatted.
 pub const SPLAT_FEATURES: u32 = FEATURE_EXTRAS
@@ -266,6 +266,9 @@ impl CompiledMaterial {
             add(|it| &mut it.six_way_a, FEATURE_SIX_WAY, Some(&maps.map_a), grid, Encoding::Data);
             add(|it| &mut it.six_way_b, FEATURE_SIX_WAY, Some(&maps.map_b), grid, Encoding::Data);
         }
+        let is_hdr =
+            |(_, it): &(_, TextureSource)| matches!(it.image.channels(), Channels::Floats(_));
+        self.set_option(OPTION_HDR_TEXTURE, self.textures.iter().any(is_hdr));
     }
 
     fn set_blend(&mut self, blend: &Blend) {
@@ -282,6 +285,7 @@ impl CompiledMaterial {
             // A cut-out cannot be made fainter to make up for being wider, and has no depth to read.
             (record.min_pixels, record.soft_edge) = (0.0, 0.0);
         }
+        self.set_feature(FEATURE_MULTIPLY, matches!(blend, Blend::Multiply));
     }
 
     fn set_form(&mut self, look: &Look, resources: &Resources) {

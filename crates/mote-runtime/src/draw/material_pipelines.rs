@@ -1,6 +1,6 @@
 //! The pipelines that have material kernels linked in.
 //!
-//! One draw call serves a whole render queue, so its pipeline needs every kernel of that queue. A loader
+//! One draw or dispatch serves a whole render queue, so its pipeline needs every kernel of that queue. A loader
 //! links all the kernels of the effects that are loaded, and a draw takes any pipeline that has those it
 //! needs. So effects that were loaded apart are drawn together with no build.
 
@@ -13,7 +13,7 @@ use mote_kernel::Kernel;
 
 use super::{
     material_kernel::{KernelLease, KernelUse},
-    variants::{QuadKey, RenderQueue},
+    variants::{LinkKey, RenderQueue},
 };
 
 /// The least recently used pipelines past this number are dropped. The rest make an undo instant.
@@ -22,12 +22,28 @@ const KEPT_PIPELINES: usize = 32;
 /// Kernels by their material ids.
 pub type KernelSet = BTreeMap<u32, Arc<Kernel>>;
 
+#[derive(Debug, Clone)]
+pub enum Pipeline {
+    Render(wgpu::RenderPipeline),
+    Compute(wgpu::ComputePipeline),
+}
+
+impl Pipeline {
+    pub fn render(self) -> Option<wgpu::RenderPipeline> {
+        if let Self::Render(pipeline) = self { Some(pipeline) } else { None }
+    }
+
+    pub fn compute(self) -> Option<wgpu::ComputePipeline> {
+        if let Self::Compute(pipeline) = self { Some(pipeline) } else { None }
+    }
+}
+
 #[derive(Debug)]
 pub struct LinkedPipeline {
-    pub key: QuadKey,
+    pub key: LinkKey,
     pub kernels: KernelSet,
     /// The pipeline, or why the driver refused it.
-    pub built: OnceLock<Result<wgpu::RenderPipeline, String>>,
+    pub built: OnceLock<Result<Pipeline, String>>,
 }
 
 #[derive(Debug, Default)]
@@ -58,7 +74,7 @@ impl MaterialPipelines {
 
     /// The best pipeline that has all of `kernels`: a built one before any other, then the smallest.
     /// One that the driver refused counts only if it has no other kernel, which might be the cause.
-    pub fn find(&mut self, key: QuadKey, kernels: &KernelSet) -> Option<Arc<LinkedPipeline>> {
+    pub fn find(&mut self, key: LinkKey, kernels: &KernelSet) -> Option<Arc<LinkedPipeline>> {
         let serves = |it: &LinkedPipeline| {
             it.key == key
                 && kernels.keys().all(|id| it.kernels.contains_key(id))
@@ -72,7 +88,7 @@ impl MaterialPipelines {
     }
 
     /// Like [`MaterialPipelines::find`], but adds a pipeline, not yet built, where there is none.
-    pub fn find_or_add(&mut self, key: QuadKey, kernels: &KernelSet) -> Arc<LinkedPipeline> {
+    pub fn find_or_add(&mut self, key: LinkKey, kernels: &KernelSet) -> Arc<LinkedPipeline> {
         self.find(key, kernels).unwrap_or_else(|| {
             self.pipelines.drain(..self.pipelines.len().saturating_sub(KEPT_PIPELINES - 1));
             let added = LinkedPipeline { key, kernels: kernels.clone(), built: OnceLock::new() };

@@ -1,7 +1,7 @@
 //! The renderer: from the particle pool to pixels.
 //!
 //! Compute passes cull each view's particles, sort them once across all emitters, and build a quad
-//! for each, so the vertex shader only reads quads in order and one indirect draw covers them all.
+//! for each. The quads are then binned into screen tiles and blended by compute, or else rasterised.
 //! Small additive particles that nothing covers skip all that, and are splatted by a compute pass.
 
 mod atlas;
@@ -23,8 +23,10 @@ mod pipeline_builder;
 mod pipelines;
 mod quad_passes;
 mod queue_list;
+mod queue_needs;
 mod records;
 mod renderer;
+mod sample_counter;
 mod scratch;
 pub(crate) mod shaders;
 mod shortage;
@@ -34,14 +36,19 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod texture_source;
+mod tile_buffers;
+mod tile_passes;
 mod variants;
 mod view;
+mod view_passes;
+mod view_setup;
 
 pub(crate) use context::ParticleBuffers;
 pub(crate) use material::CompiledLook;
 pub(crate) use pipelines::PipelineCache;
 pub(crate) use renderer::{DrawList, Renderer};
+pub use sample_counter::{SampleCounter, SampleCounts};
 pub use shortage::DrawShortage;
 #[cfg(test)]
 pub(crate) use standard_material::KERNEL as STANDARD_KERNEL;
-pub use view::{DrawOptions, LightGrid, Lighting, PointLight, Show, View};
+pub use view::{DrawOptions, DrawPath, LightGrid, Lighting, PointLight, Show, View};

@@ -1,12 +1,17 @@
 //! Builds the pipeline that a key names.
 
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction};
+use std::sync::Arc;
+
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites};
 
 use super::{
     layouts::*,
     material::SPLAT_FEATURES,
+    material_pipelines::{KernelSet, Pipeline},
+    queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
+    records::{FEATURE_LIGHT, FEATURE_TEXTURE},
     shaders::{self, FormLevel, Module},
-    variants::{ComputeKey, LightPass, QuadKey, RenderKey, RenderQueue, ShadingLevel},
+    variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue},
 };
 use crate::gpu_util::{self, Raster};
 
@@ -29,7 +34,7 @@ impl PipelineBuilder<'_> {
         let compaction =
             |entry| build(Module::Compact, entry, &[empty, common, &self.layouts.compact], &[]);
         let splatting = |forms, entry, features: u32| {
-            let groups = [particles, common, &self.layouts.work, splat_buffer];
+            let groups = [particles, common, &self.layouts.splat_inputs, splat_buffer];
             build(Module::Splat { forms, wide }, entry, &groups, &[("FEATURES", features.into())])
         };
         let resolving = |entry| {
@@ -41,6 +46,26 @@ impl PipelineBuilder<'_> {
                 Module::GatherLights,
                 entry,
                 &[particles, common, &self.layouts.gather_lights],
+                &[],
+            )
+        };
+        let binning = |module, entry, constants: &[_]| {
+            build(
+                module,
+                entry,
+                &[&self.layouts.quads, common, empty, &self.layouts.binning],
+                constants,
+            )
+        };
+        let bounding = |entry, has_corners: bool| {
+            let features = if has_corners { u32::MAX } else { !TRIANGLE_FEATURES };
+            binning(Module::Tiles { distorts: false }, entry, &[("FEATURES", features.into())])
+        };
+        let resolving_tiles = |entry, inputs| {
+            build(
+                Module::ResolveTiles,
+                entry,
+                &[empty, common, inputs, &self.layouts.written_color],
                 &[],
             )
         };
@@ -80,11 +105,24 @@ impl PipelineBuilder<'_> {
                 &[empty, common, &self.layouts.light_quads],
                 &[],
             ),
+            ComputeKey::BoundQuads { has_corners } => bounding("bound_quads", has_corners),
+            ComputeKey::MeasureQuads => bounding("measure_quads", true),
+            ComputeKey::PlacePairs => binning(Module::Pairs, "place_pairs", &[]),
+            ComputeKey::WritePairs => binning(Module::Pairs, "write_pairs", &[]),
+            ComputeKey::FindRanges => binning(Module::Pairs, "find_ranges", &[]),
+            ComputeKey::WalkTile { features, distorts } => {
+                let groups = [&self.layouts.quads, common, empty, &self.layouts.walk_tile];
+                build(Module::Tiles { distorts }, "walk_tile", &groups, &tile_constants(features))
+            }
+            ComputeKey::CopyUndrawn => resolving_tiles("copy_undrawn", &self.layouts.copy_undrawn),
+            ComputeKey::ResolveTiles => {
+                resolving_tiles("resolve_tiles", &self.layouts.resolve_tiles)
+            }
         }
     }
 
     pub fn render(&self, key: RenderKey) -> wgpu::RenderPipeline {
-        let Layouts { common, distort, half_resolution, one_texture, atlas_copy, .. } =
+        let Layouts { empty, common, distort, resolve_tiles, one_texture, atlas_copy, .. } =
             self.layouts;
         let (module, label, format, groups) = match key {
             RenderKey::Quads(key) => return self.quads(key, None),
@@ -92,22 +130,17 @@ impl PipelineBuilder<'_> {
                 (Module::Distort, "copy_color", format, vec![one_texture])
             }
             RenderKey::Distort(format) => (Module::Distort, "distort", format, vec![distort]),
-            RenderKey::DownsampleDepth => (
-                Module::HalfResolution,
-                "downsample_depth",
-                HALF_COLOR_FORMAT,
-                vec![half_resolution, common],
+            RenderKey::ResolveTiles(format) => (
+                Module::ResolveTiles,
+                "resolve_fragment",
+                format,
+                vec![empty, common, resolve_tiles],
             ),
-            RenderKey::Upsample(format) => {
-                (Module::HalfResolution, "upsample", format, vec![half_resolution, common])
-            }
             RenderKey::AtlasCopy => (Module::Atlas, "copy_texture", ATLAS_FORMAT, vec![atlas_copy]),
             RenderKey::AtlasDownsample => {
                 (Module::Atlas, "downsample", ATLAS_FORMAT, vec![one_texture])
             }
         };
-        let replace_depth = gpu_util::depth_test(HALF_DEPTH_FORMAT, CompareFunction::Always, true);
-        let blends = matches!(key, RenderKey::Upsample(_));
         Raster {
             label,
             module: &(self.module)(module),
@@ -115,16 +148,43 @@ impl PipelineBuilder<'_> {
             groups: &groups,
             constants: &[],
             format,
-            blend: blends.then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            depth: (key == RenderKey::DownsampleDepth).then_some(replace_depth),
+            blend: None,
+            depth: None,
         }
         .build(self.device)
     }
 
+    /// `None` if the kernels do not link.
+    pub fn linked(&self, key: LinkKey, kernels: &KernelSet) -> Option<Pipeline> {
+        let kernels = kernels.values().map(Arc::as_ref);
+        let Layouts { quads, common, material_kernels, binning, walk_tile, .. } = self.layouts;
+        let (entry, own, features) = match key {
+            LinkKey::Quads(key) => {
+                let linked = mote_kernel::link_materials(kernels);
+                return Some(Pipeline::Render(self.quads(key, Some(&linked))));
+            }
+            LinkKey::BoundQuads(_) => ("bound_quads", binning, u32::MAX),
+            LinkKey::WalkTile(_, features) => ("walk_tile", walk_tile, features),
+        };
+        let linked = mote_kernel::link_materials_for_compute(kernels)?;
+        let files = shaders::tiles(key.queue() == RenderQueue::Distortion, Some(&linked));
+        let module = gpu_util::module(self.device, "materials", &files);
+        let (groups, constants) =
+            ([quads, common, material_kernels, own], tile_constants(features));
+        Some(Pipeline::Compute(gpu_util::compute(
+            self.device,
+            "materials",
+            &module,
+            entry,
+            &groups,
+            &constants,
+        )))
+    }
+
     /// `linked` is the WGSL of the material kernels that it has.
-    pub fn quads(&self, key: QuadKey, linked: Option<&str>) -> wgpu::RenderPipeline {
+    fn quads(&self, key: QuadKey, linked: Option<&str>) -> wgpu::RenderPipeline {
         use BlendFactor::*;
-        let QuadKey { formats, queue, shading, show, dual_source } = key;
+        let QuadKey { formats, queue, shading, show, channel } = key;
         let sum = |src_factor, dst_factor| BlendComponent {
             src_factor,
             dst_factor,
@@ -135,26 +195,25 @@ impl PipelineBuilder<'_> {
         let (fragment, blend) = match queue {
             _ if show.is_geometry() => ("geometry_fragment", blend(over, over)),
             RenderQueue::OpaqueMeshes | RenderQueue::Cutouts => ("opaque_fragment", None),
-            RenderQueue::Multiply => {
-                ("blended_fragment", blend(sum(Dst, OneMinusSrcAlpha), sum(Zero, One)))
-            }
-            RenderQueue::Decals | RenderQueue::Blended if dual_source => {
-                ("dual_source_fragment", blend(sum(One, Src1), over))
-            }
+            _ if channel.is_some() => ("channel_fragment", blend(over, over)),
             RenderQueue::Decals | RenderQueue::Blended => ("blended_fragment", blend(over, over)),
             RenderQueue::Distortion => ("distortion_fragment", blend(sum(One, One), sum(One, One))),
         };
         let vertex =
             if queue == RenderQueue::OpaqueMeshes { "opaque_mesh_vertex" } else { "quad_vertex" };
-        let constants = [("FEATURES", shading.features().into()), ("SHOW", show.code().into())];
+        let constants = [
+            ("FEATURES", shading.features().into()),
+            ("SHOW", show.code().into()),
+            ("CHANNEL", channel.unwrap_or(0).into()),
+        ];
         let (module, entries, constants): (_, _, &[_]) = match shading {
             ShadingLevel::Dots => (Module::Dots, ["dot_vertex", "dot_fragment"], &[]),
-            _ => (Module::Raster { dual_source }, [vertex, fragment], &constants),
+            _ => (Module::Raster, [vertex, fragment], &constants),
         };
         let Layouts { quads, common, material_kernels, .. } = self.layouts;
         let (module, groups): (_, &[_]) = match linked {
             Some(linked) => {
-                let files = shaders::with_materials(dual_source, linked);
+                let files = shaders::raster(Some(linked));
                 (
                     gpu_util::module(self.device, "materials", &files),
                     &[quads, common, material_kernels],
@@ -180,6 +239,20 @@ impl PipelineBuilder<'_> {
                 blend.is_none(),
             )),
         }
-        .build(self.device)
+        .build_masked(
+            self.device,
+            channel.map_or(ColorWrites::ALL, |it| ColorWrites::from_bits_retain(1 << it)),
+        )
     }
+}
+
+/// `FEATURE_LIGHT` also gives a variant its normals and positions, which triangles and kernels need.
+fn tile_constants(features: u32) -> [(&'static str, f64); 3] {
+    let normals = if features & FEATURE_TEXTURE == 0 { 0 } else { FEATURE_LIGHT };
+    let is_lit = u32::from(features & FEATURE_LIGHT != 0);
+    [
+        ("FEATURES", (features | normals).into()),
+        ("HAS_LIGHTING", is_lit.into()),
+        ("HAS_CUTOUTS", 0.0),
+    ]
 }

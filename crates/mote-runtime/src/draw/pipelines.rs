@@ -9,13 +9,13 @@ use std::{
 use super::{
     layouts::Layouts,
     material::CompiledLook,
-    material_pipelines::{KernelSet, LinkedPipeline, MaterialPipelines},
+    material_pipelines::{KernelSet, LinkedPipeline, MaterialPipelines, Pipeline},
     pipeline_builder::PipelineBuilder,
+    queue_needs::QueueNeeds,
     shaders::Module,
-    variants::{
-        ComputeKey, LightPass, QuadKey, QueueNeeds, QueueVariant, RenderKey, RenderQueue, ViewSetup,
-    },
+    variants::{ComputeKey, LightPass, LinkKey, QueueVariant, RenderKey, RenderQueue},
     view::{Show, View},
+    view_setup::ViewSetup,
 };
 use crate::{gpu_util, sort::Sorter};
 
@@ -45,8 +45,8 @@ impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
 #[derive(Debug)]
 struct Expectations {
     setup: ViewSetup,
-    has_splats: bool,
-    occluder_keys: Vec<ComputeKey>,
+    /// For each queue, the distinct needs of every mix of the effects that have been prepared.
+    mixes: [Vec<QueueNeeds>; RenderQueue::ALL.len()],
 }
 
 /// Shared by a renderer and the loaders that prepare its effects. It starts no thread.
@@ -66,7 +66,7 @@ impl PipelineCache {
     /// Builds no pipeline.
     pub fn new(device: &wgpu::Device) -> Self {
         let setup = ViewSetup::assumed(device);
-        let expectations = Expectations { setup, has_splats: false, occluder_keys: Vec::new() };
+        let expectations = Expectations { setup, mixes: Default::default() };
         Self {
             device: device.clone(),
             layouts: Layouts::new(device),
@@ -81,10 +81,13 @@ impl PipelineCache {
 
     /// Has [`PipelineCache::missing`] prepare for views with this one's formats and options. Every
     /// draw calls it. The views of anything but colour are for debugging and baking, and are ignored.
-    pub fn expect_view(&self, view: &View<'_>) {
+    pub fn expect_view(&self, view: &View<'_>) -> ViewSetup {
+        let mut expected = lock(&self.expectations);
+        let setup = expected.setup.with_view(&self.device, view);
         if view.options.show == Show::Color {
-            lock(&self.expectations).setup = ViewSetup::of(&self.device, view);
+            expected.setup = setup;
         }
+        setup
     }
 
     /// The builds that are still needed to draw the looks of one effect, alone or together with any
@@ -111,20 +114,28 @@ impl PipelineCache {
                 leases.push(lock(&self.materials).lease(queue, used));
             }
         }
-        for queue in RenderQueue::ALL {
-            let Some(variant) = QueueVariant::new(queue, &needs[queue as usize], &setup) else {
+        needs[RenderQueue::Blended as usize].is_distorted =
+            !needs[RenderQueue::Distortion as usize].is_empty();
+        for (queue, own) in RenderQueue::ALL.into_iter().zip(needs) {
+            if own.is_empty() && !own.is_distorted {
                 continue;
-            };
-            extend_unique(&mut compute, variant.compute_keys());
-            extend_unique(&mut render, variant.render_keys(&setup));
-            extend_unique(&mut expected.occluder_keys, variant.map_occluders);
-            expected.has_splats |= variant.splat.is_some();
-            sorts |= variant.sorted;
-            links.extend(variant.has_kernels.then_some(variant.draw_quads));
-        }
-        // One effect's smoke can cover another's splats.
-        if expected.has_splats {
-            compute.extend(&expected.occluder_keys);
+            }
+            let has_kernels = !lock(&self.materials).loaded(queue).is_empty();
+            let mixes = &mut expected.mixes[queue as usize];
+            let with_own: Vec<_> = mixes.iter().map(|it| it.union(own)).chain([own]).collect();
+            for mix in with_own {
+                if mixes.iter().all(|known| known.levels() != mix.levels()) {
+                    mixes.push(mix);
+                }
+                let variant = QueueVariant::new(queue, &mix, &setup);
+                let Some(variant) = variant.filter(|it| has_kernels || !it.has_kernels) else {
+                    continue;
+                };
+                extend_unique(&mut compute, variant.compute_keys(&setup));
+                extend_unique(&mut render, variant.render_keys(&setup));
+                extend_unique(&mut links, variant.link_keys());
+                sorts |= variant.sorted || variant.tiles.is_some();
+            }
         }
         if has_textures {
             render.extend([RenderKey::AtlasCopy, RenderKey::AtlasDownsample]);
@@ -140,7 +151,7 @@ impl PipelineCache {
         let links = links.into_iter().filter(|key| self.link_result(*key).is_none()).map(|key| {
             let leases = leases.clone();
             self.job(move |cache| {
-                let kernels = lock(&cache.materials).loaded(key.queue);
+                let kernels = lock(&cache.materials).loaded(key.queue());
                 cache.link(key, &kernels);
                 drop(leases);
             })
@@ -155,24 +166,26 @@ impl PipelineCache {
             let (setup, mut needs) = (lock(&self.expectations).setup, QueueNeeds::default());
             needs.add(&material.record);
             let queue = RenderQueue::of(&material.record, &setup);
-            self.link_result(QueueVariant::new(queue, &needs, &setup)?.draw_quads)?.err()
+            let variant = QueueVariant::new(queue, &needs, &setup)?;
+            variant.link_keys().find_map(|key| self.link_result(key)?.err())
         })
     }
 
     /// How linking all the loaded kernels of `key`'s queue went. `None` if it is still to be done.
-    fn link_result(&self, key: QuadKey) -> Option<Result<wgpu::RenderPipeline, String>> {
+    fn link_result(&self, key: LinkKey) -> Option<Result<Pipeline, String>> {
         let mut materials = lock(&self.materials);
-        let loaded = materials.loaded(key.queue);
+        let loaded = materials.loaded(key.queue());
         materials.find(key, &loaded)?.built.get().cloned()
     }
 
     /// A pipeline that has all of `kernels`, unless the driver refuses them.
-    pub(super) fn link(&self, key: QuadKey, kernels: &KernelSet) -> Option<wgpu::RenderPipeline> {
+    pub(super) fn link(&self, key: LinkKey, kernels: &KernelSet) -> Option<Pipeline> {
         let linked = lock(&self.materials).find_or_add(key, kernels);
         let LinkedPipeline { kernels, built, .. } = &*linked;
         let build = || {
-            let text = mote_kernel::link_materials(kernels.values().map(Arc::as_ref));
-            gpu_util::checked(&self.device, || self.with_builder(|it| it.quads(key, Some(&text))))
+            let built =
+                gpu_util::checked(&self.device, || self.with_builder(|it| it.linked(key, kernels)));
+            built?.ok_or_else(|| "the materials cannot be linked".to_owned())
         };
         built.get_or_init(build).as_ref().ok().cloned()
     }

@@ -4,14 +4,16 @@ use wgpu::{BindGroup, CommandEncoder, LoadOp, TextureView};
 
 use super::{
     context::{PassContext, bind},
-    fullscreen,
     light::LightMap,
+    material_pipelines::Pipeline,
     queue_list::{Chunk, ChunkLayout, ChunkLimits, QueueList},
-    records::{DRAW_WORDS, DrawParams, FEATURE_LIGHT, OPAQUE_TRIANGLES, THREADS, WORK_ENTRY_BYTES},
+    records::*,
     scratch::{PARAMS_STRIDE, Scratch},
     splat,
-    targets::{DistortionTargets, HalfTargets, SplatTargets},
-    variants::{ComputeKey, QueueVariant, RenderKey, RenderQueue},
+    targets::{DistortionTargets, SplatTargets, TileTargets},
+    tile_buffers,
+    tile_passes::TilePasses,
+    variants::{ComputeKey, LinkKey, QueueVariant, RenderKey, RenderQueue},
 };
 use crate::{
     gpu::Uploader,
@@ -26,80 +28,98 @@ pub struct QueuePasses<'a> {
     /// Each of these is here only if the queue uses it.
     pub scene_depth: Option<&'a TextureView>,
     pub splats: Option<&'a SplatTargets>,
-    pub half: Option<&'a HalfTargets>,
+    pub tiles: Option<&'a TileTargets>,
     pub distortion: Option<&'a DistortionTargets>,
 }
 
 impl QueuePasses<'_> {
+    /// It leaves splats, tiles and distortion to be resolved into the colour target.
     pub fn record(&self, encoder: &mut CommandEncoder, uploader: &mut Uploader) {
-        let context = self.context;
-        let view_group = &context.common_group(0, self.scene_depth);
+        let (context, Scratch { work, quads, bins, .. }) = (self.context, self.context.scratch);
+        let quads_group =
+            &context.buffer_group("quads", &context.pipelines.layouts.quads, [quads, work]);
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut load = if self.distortion.is_some() { clear } else { LoadOp::Load };
         self.splats.into_iter().for_each(|targets| splat::clear(encoder, targets));
-        for (index, chunk) in self.list.chunks.iter().enumerate() {
-            let layout = &ChunkLayout::new(chunk, self.variant.extras_per_quad, self.limits);
-            self.upload(encoder, uploader, chunk, layout);
-            let depth = self.half.map(|half| &half.depth).or(self.scene_depth);
-            let batch_groups: Vec<_> =
-                (1..=layout.batches()).map(|index| context.common_group(index, depth)).collect();
-            self.cull(encoder, chunk, layout, [view_group, &batch_groups[0]]);
+        for index in self.in_order(self.list.chunks.len() as u32) {
+            let chunk = &self.list.chunks[index as usize];
+            let layout = &ChunkLayout::new(chunk, self.variant, self.limits);
+            self.upload(encoder, uploader, index, layout);
+            let batch_groups: Vec<_> = (0..layout.batches())
+                .map(|batch| context.common_group(batch, self.scene_depth))
+                .collect();
+            self.cull(encoder, chunk, layout, &batch_groups[0]);
             if self.variant.sorted {
                 context.timed(encoder, "sort", |encoder| {
                     let (sorter, pairs) = (&context.pipelines.sorter, &context.scratch.pairs);
                     sorter.sort(&mut compute_pass(encoder, "sort"), pairs, layout.items, u32::BITS);
                 });
             }
-            if let Some(half) = self.half.filter(|_| index == 0) {
-                context.timed(encoder, "downsample depth", |encoder| {
-                    fullscreen::downsample_depth(context, encoder, half, view_group);
-                });
-            }
-            for (common, batch) in batch_groups.iter().zip(0..) {
-                let groups = layout.batch_groups(batch);
+            for batch in self.in_order(layout.batches()) {
+                let (common, groups) = (&batch_groups[batch as usize], layout.batch_groups(batch));
                 context.timed(encoder, "build quads", |it| self.build_quads(it, common, groups));
                 if self.list.drawn_features & FEATURE_LIGHT != 0 && !self.variant.queue.is_opaque()
                 {
-                    LightMap::record(context, encoder, 1 + batch, groups * THREADS);
+                    LightMap::record(context, encoder, batch, groups * THREADS);
+                }
+                let (variant, kernels) = (self.variant, &self.list.kernels);
+                let binning = bins.as_ref().map(|bins| TilePasses {
+                    context,
+                    variant,
+                    kernels,
+                    bins,
+                    quads_group,
+                    common,
+                    groups,
+                });
+                if let (Some(passes), Some(tiles), Some(targets)) =
+                    (&binning, variant.tiles, self.tiles)
+                {
+                    passes.draw(encoder, tiles, targets);
+                    continue;
+                }
+                if let Some(passes) =
+                    binning.filter(|_| context.counts_samples && !variant.queue.is_opaque())
+                {
+                    passes.measure(encoder);
                 }
                 let load = std::mem::replace(&mut load, LoadOp::Load);
-                context.timed(encoder, "draw quads", |it| self.draw_quads(it, common, batch, load));
+                context.timed(encoder, "draw quads", |it| {
+                    self.draw_quads(it, [quads_group, common], batch, load)
+                });
             }
-        }
-        if let Some(half) = self.half {
-            context.timed(encoder, "upsample", |it| {
-                fullscreen::upsample(context, it, half, view_group)
-            });
-        }
-        if let Some(targets) = self.splats {
-            context.timed(encoder, "resolve splats", |it| {
-                splat::resolve(context, it, targets, view_group)
-            });
-        }
-        if let Some(targets) = self.distortion {
-            context.timed(encoder, "distort", |it| fullscreen::distort(context, it, targets));
         }
     }
 
-    /// The colour and depth attachments of the queue's quads.
-    fn attachments(&self) -> (&TextureView, &TextureView) {
-        match (self.half, self.distortion) {
-            (Some(half), _) => (&half.color, &half.depth),
-            (_, Some(distortion)) => (&distortion.displacements, self.context.view.depth),
-            _ => (self.context.view.color, self.context.view.depth),
-        }
+    /// Chunks and batches are numbered from the back. The rasteriser starts there, and tiles at the front.
+    fn in_order(&self, count: u32) -> impl Iterator<Item = u32> + use<> {
+        let from_front = self.tiles.is_some();
+        (0..count).map(move |index| if from_front { count - 1 - index } else { index })
+    }
+
+    fn tile_flags(&self, is_last: bool, layout: &ChunkLayout) -> u32 {
+        let follows_decals = self.variant.queue != RenderQueue::Decals;
+        let repeats = self.variant.tiles.is_some_and(|it| layout.batch_size > it.max_tile_quads);
+        let flags = [
+            (follows_decals && self.context.distortion_map.is_some(), TILES_DISTORTED),
+            (repeats || !is_last, TILES_CONTINUED),
+            (!is_last, TILES_MORE_BEHIND),
+            (self.context.counts_samples, TILES_COUNT_SAMPLES),
+        ];
+        flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum()
     }
 
     fn upload(
         &self,
         encoder: &mut CommandEncoder,
         uploader: &mut Uploader,
-        chunk: &Chunk,
+        chunk_index: u32,
         layout: &ChunkLayout,
     ) {
         let PassContext { view, scratch, materials, .. } = self.context;
+        let (chunk, color) = (&self.list.chunks[chunk_index as usize], view.color.texture());
         let is_unindexed = self.variant.queue == RenderQueue::OpaqueMeshes;
-        let params = |target: &TextureView, batch| DrawParams {
+        let params = |batch: u32| DrawParams {
             has_depth: self.scene_depth.is_some().into(),
             atlas_texel_size: materials.atlas.texel_size(),
             splat_pixels: self.splats.map_or(0.0, |_| view.options.splat_pixels()),
@@ -116,11 +136,14 @@ impl QueuePasses<'_> {
             first_extra: layout.first_extra,
             extras_per_quad: self.variant.extras_per_quad,
             light_sections: self.context.light_sections,
-            ..view.camera_params(target.texture())
+            tile_flags: self.tile_flags(chunk_index == 0 && batch == 0, layout),
+            first_bin_level: tile_buffers::first_bin_level([color.width(), color.height()]),
+            max_tile_quads: self.variant.tiles.map_or(0, |it| it.max_tile_quads),
+            batch_serial: (chunk_index << 16) + batch + 1,
+            ..view.camera_params(color)
         };
-        let batches = (0..layout.batches()).map(|batch| params(self.attachments().0, batch));
         let mut bytes = Vec::new();
-        for params in std::iter::once(params(view.color, 0)).chain(batches) {
+        for params in (0..layout.batches()).map(params) {
             bytes.resize(bytes.len().next_multiple_of(PARAMS_STRIDE as usize), 0);
             bytes.extend_from_slice(bytemuck::bytes_of(&params));
         }
@@ -135,7 +158,7 @@ impl QueuePasses<'_> {
         encoder: &mut CommandEncoder,
         chunk: &Chunk,
         layout: &ChunkLayout,
-        common_groups @ [_, common]: [&BindGroup; 2],
+        common: &BindGroup,
     ) {
         let (context, item_groups) = (self.context, layout.items.div_ceil(THREADS));
         let buffers = [&context.scratch.work, context.scratch.pairs.spare()];
@@ -150,13 +173,13 @@ impl QueuePasses<'_> {
         }
         if let Some(targets) = self.splats {
             context.timed(encoder, "splat", |encoder| {
-                splat::draw(context, encoder, (self.variant, layout.items), targets, common_groups);
+                splat::draw(context, encoder, (self.variant, layout.items), targets, common);
             });
         }
         context.timed(encoder, "cull", |encoder| {
             let mut pass = compute_pass(encoder, "cull");
-            // The splat pass has culled every material that can be splatted.
-            if self.splats.is_none() || self.list.needs.has_quads {
+            // The splat pass has culled every material that can be splatted, but has written no sort keys.
+            if self.splats.is_none() || self.list.needs.has_quads || self.variant.sorted {
                 bind(&mut pass, [&context.particles, common, &keys]);
                 context.dispatch(&mut pass, self.variant.cull, item_groups);
             }
@@ -184,33 +207,33 @@ impl QueuePasses<'_> {
     fn draw_quads(
         &self,
         encoder: &mut CommandEncoder,
-        common: &BindGroup,
+        [quads, common]: [&BindGroup; 2],
         batch: u32,
         load: LoadOp<wgpu::Color>,
     ) {
         let (context, queue) = (self.context, self.variant.queue);
-        let Scratch { work, quads, draws, .. } = context.scratch;
-        let quads = context.buffer_group("quads", &context.pipelines.layouts.quads, [quads, work]);
-        let (color, depth) = self.attachments();
-        let depth = Some((depth, queue.is_opaque().then_some(LoadOp::Load)));
+        let color = self.distortion.map_or(context.view.color, |it| &it.displacements);
+        let depth = Some((context.view.depth, queue.is_opaque().then_some(LoadOp::Load)));
         let mut pass = gpu_util::render_pass(encoder, "draw quads", (color, load), depth);
-        let key = self.variant.draw_quads;
-        if self.variant.has_kernels {
-            // Loading has reported any kernel that the driver refuses.
-            let Some(pipeline) = context.pipelines.link(key, &self.list.kernels) else { return };
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(2, context.material_kernels.as_ref(), &[]);
-        } else {
-            pass.set_pipeline(&context.pipelines.render(RenderKey::Quads(key)));
-        }
-        pass.set_bind_group(0, &quads, &[]);
+        pass.set_bind_group(0, quads, &[]);
         pass.set_bind_group(1, common, &[]);
-        let arguments = u64::from(1 + batch * DRAW_WORDS) * 4;
-        if queue == RenderQueue::OpaqueMeshes {
-            pass.draw_indirect(draws, arguments);
-        } else {
-            pass.set_index_buffer(context.shared.indices.slice(..), wgpu::IndexFormat::Uint16);
-            pass.draw_indexed_indirect(draws, arguments);
+        let (draws, arguments) = (&context.scratch.draws, u64::from(1 + batch * DRAW_WORDS) * 4);
+        for key in self.variant.quad_keys() {
+            if self.variant.has_kernels {
+                let linked = context.pipelines.link(LinkKey::Quads(key), &self.list.kernels);
+                // Loading has reported any kernel that the driver refuses.
+                let Some(pipeline) = linked.and_then(Pipeline::render) else { return };
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(2, context.material_kernels.as_ref(), &[]);
+            } else {
+                pass.set_pipeline(&context.pipelines.render(RenderKey::Quads(key)));
+            }
+            if queue == RenderQueue::OpaqueMeshes {
+                pass.draw_indirect(draws, arguments);
+            } else {
+                pass.set_index_buffer(context.shared.indices.slice(..), wgpu::IndexFormat::Uint16);
+                pass.draw_indexed_indirect(draws, arguments);
+            }
         }
     }
 

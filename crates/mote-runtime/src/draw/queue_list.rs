@@ -5,13 +5,17 @@
 use std::ops::Range;
 
 use super::{
-    material::CompiledMaterial, material_pipelines::KernelSet, records::*, variants::QueueNeeds,
+    material::CompiledMaterial, material_pipelines::KernelSet, queue_needs::QueueNeeds, records::*,
+    tile_buffers::FIRST_ENTRY_BYTE, variants::QueueVariant,
 };
 
 /// Quads are built and drawn a batch at a time, which bounds their memory.
-const USUAL_BATCH: u32 = 1 << 20;
+const USUAL_BATCH: u32 = 1 << 21;
+/// Tiles store the corners of strips and meshes, which makes each quad four times as large.
+const TILE_BATCH_WITH_CORNERS: u32 = 1 << 18;
+pub const MAX_TILE_BATCH: u32 = MAX_QUAD_GROUPS * THREADS;
 /// Even an empty batch takes time, so batches grow where there would be more than this many.
-const FEW_BATCHES: u32 = 8;
+const FEW_BATCHES: u32 = 4;
 /// A sort key has room for this many bits of layer before depth loses any precision.
 const MIN_LAYER_BITS: u32 = 4;
 /// The most items of a queue. More would take so long that a driver might reset the GPU.
@@ -22,6 +26,7 @@ const MAX_ITEMS: u32 = 1 << 28;
 pub struct ChunkLimits {
     pub items: u32,
     pub batch_size: u32,
+    pub bin_entries: u32,
     ribbon_entries: u32,
 }
 
@@ -33,6 +38,7 @@ impl ChunkLimits {
         Self {
             items: (bytes / crate::sort::PAIR_BYTES).min(MAX_ITEMS.into()) as u32,
             batch_size: batch_size / QUADS_PER_INSTANCE * QUADS_PER_INSTANCE,
+            bin_entries: ((bytes - FIRST_ENTRY_BYTE) / WORK_ENTRY_BYTES) as u32,
             ribbon_entries: (bytes / 4 / WORK_ENTRY_BYTES) as u32,
         }
     }
@@ -170,12 +176,23 @@ pub struct ChunkLayout {
     pub first_batch_item: u32,
     pub first_extra: u32,
     pub work_entries: u32,
+    /// What a batch takes of the binning buffer, or 0 if it is rasterised.
+    pub bin_entries: u32,
 }
 
 impl ChunkLayout {
-    pub fn new(chunk: &Chunk, extras_per_quad: u32, limits: &ChunkLimits) -> Self {
+    pub fn new(chunk: &Chunk, variant: &QueueVariant, limits: &ChunkLimits) -> Self {
         let (items, blocks) = (chunk.clusters * CLUSTER_ITEMS, chunk.clusters.div_ceil(THREADS));
-        let batch_size = items.div_ceil(FEW_BATCHES).next_multiple_of(USUAL_BATCH);
+        let extras_per_quad = variant.extras_per_quad;
+        // Where tiles' batches divide affects their rounding, so it must not depend on how many slots are empty.
+        let (batch_size, bin_entries_per_quad) = match variant.tiles {
+            Some(tiles) if tiles.has_corners => {
+                let fitting = limits.bin_entries / (1 + CORNER_ENTRIES) / THREADS * THREADS;
+                (TILE_BATCH_WITH_CORNERS.min(fitting), 1 + CORNER_ENTRIES)
+            }
+            Some(_) => (MAX_TILE_BATCH, 1),
+            None => (items.div_ceil(FEW_BATCHES).next_multiple_of(USUAL_BATCH), 0),
+        };
         // The limit allows for the extras of strips and of motion, but not for a material's as well.
         let allowed = STRIP_EXTRAS + MOTION_EXTRAS;
         let max_instances =
@@ -195,6 +212,7 @@ impl ChunkLayout {
             first_batch_item,
             first_extra,
             work_entries,
+            bin_entries: batch_size * bin_entries_per_quad,
         }
     }
 

@@ -21,6 +21,7 @@ gpu_structs! {
         first_quad, batch_size, batch_count, vertices_per_quad: u32,
         first_ribbon_entry, first_batch_item, first_extra, extras_per_quad: u32,
         light_sections, gathered_section, host_lights, light_padding: u32,
+        tile_flags, first_bin_level, max_tile_quads, batch_serial: u32,
     }
 
     /// Where a texture's cells are in the atlas.
@@ -131,6 +132,10 @@ constants! {
     FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,
     OPAQUE_TRIANGLES = 16, MATERIAL_BITS = 20, STRIP_EXTRAS = 3, MOTION_EXTRAS = 2,
     DATA_TEXTURE_WIDTH = 2048, CURVE_POINTS = 129, FLAT_CURVE = 0,
+    FEATURE_MULTIPLY = 1 << 31, OPTION_HDR_TEXTURE = 1 << 31,
+    TILES_DISTORTED = 1, TILES_CONTINUED = 1 << 1, TILES_MORE_BEHIND = 1 << 2,
+    TILES_COUNT_SAMPLES = 1 << 3, TILE_PIXELS = 8, MAX_BINS = 65535, MAX_QUAD_GROUPS = 8192,
+    CORNER_ENTRIES = 20, SPARE_PAIRS = 1 << 20, MAX_MEAN_PAIRS = 32,
     THREADS = 256, CLUSTER_ITEMS = 64, QUADS_PER_INSTANCE = 256, DRAW_WORDS = 5,
 }
 

@@ -10,16 +10,18 @@ use super::{
     material::CompiledLook,
     material_cache::MaterialCache,
     pipelines::PipelineCache,
-    quad_passes::QueuePasses,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
     records::{
         FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_LIGHT, FEATURE_SOFT_EDGE, max_buffer_bytes,
     },
+    sample_counter::SampleCounter,
     scratch::{Scratch, ScratchSize},
     shortage::DrawShortage,
-    targets::{self, DistortionTargets, HalfTargets, SplatTargets, TargetCache},
-    variants::{QueueVariant, RenderQueue, ViewSetup},
+    targets::{self, DistortionTargets, SplatTargets, TargetCache, TileTargets},
+    variants::{QueueVariant, RenderQueue},
     view::{LightGrid, Show, View},
+    view_passes::ViewPasses,
+    view_setup::ViewSetup,
 };
 use crate::{gpu::Uploader, gpu_util, resources::Image, timer::Timer};
 
@@ -29,6 +31,7 @@ const QUEUES: usize = RenderQueue::ALL.len();
 pub(crate) struct Renderer {
     pub timer: Option<Timer>,
     pub light_readback: LightReadback,
+    pub sample_counter: Option<SampleCounter>,
     pub(super) materials: MaterialCache,
     queue: wgpu::Queue,
     pipelines: Arc<PipelineCache>,
@@ -40,7 +43,9 @@ pub(crate) struct Renderer {
     lights: LightGatherer,
     light_map: LightMap,
     splat_targets: TargetCache<SplatTargets>,
-    half_targets: TargetCache<HalfTargets>,
+    /// Without and with the planes that hold each pixel's layers.
+    tile_targets: [TargetCache<TileTargets>; 2],
+    distortion_maps: TargetCache<TextureView>,
     distortion_targets: TargetCache<DistortionTargets>,
     depth_copies: TargetCache<TextureView>,
 }
@@ -50,6 +55,7 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pipelines: Arc<PipelineCache>) -> Self {
         Self {
             timer: None,
+            sample_counter: None,
             materials: MaterialCache::new(device),
             queue: queue.clone(),
             shared: SharedResources::new(&pipelines),
@@ -61,7 +67,8 @@ impl Renderer {
             light_map: LightMap::default(),
             light_readback: LightReadback::default(),
             splat_targets: TargetCache::default(),
-            half_targets: TargetCache::default(),
+            tile_targets: Default::default(),
+            distortion_maps: TargetCache::default(),
             distortion_targets: TargetCache::default(),
             depth_copies: TargetCache::default(),
             pipelines,
@@ -70,13 +77,12 @@ impl Renderer {
 
     /// Starts the list of what `view` shows. Any number of views may share one submission.
     pub fn begin<'a>(&'a mut self, view: &'a View<'a>) -> DrawList<'a> {
-        self.pipelines.expect_view(view);
         self.materials.begin_draw();
         self.lists.iter_mut().for_each(QueueList::clear);
         self.lights.clear();
         DrawList {
             world_to_camera: view.world_to_camera,
-            setup: ViewSetup::of(&self.pipelines.device, view),
+            setup: self.pipelines.expect_view(view),
             renderer: self,
             view,
             kernel_textures: Vec::new(),
@@ -129,6 +135,8 @@ impl DrawList<'_> {
         for material in look.materials.iter().filter(|_| is_first) {
             let queue = RenderQueue::of(&material.record, &self.setup);
             self.renderer.lists[queue as usize].declare(material);
+            let blended = &mut self.renderer.lists[RenderQueue::Blended as usize];
+            blended.needs.is_distorted |= queue == RenderQueue::Distortion;
         }
         cached.rows
     }
@@ -155,14 +163,12 @@ impl DrawList<'_> {
         let (lists, options) = (&self.renderer.lists, self.view.options);
         let draws = |queue| options.show == Show::Color && !lists[queue as usize].chunks.is_empty();
         let is_split = |it: &QueueVariant| it.sorted && lists[it.queue as usize].chunks.len() > 1;
-        let wants_depth =
-            self.shading_reads_depth() || (options.half_resolution && draws(RenderQueue::Blended));
         let distorts = draws(RenderQueue::Distortion);
         let all = [
             (lists.iter().any(|list| list.overflows), DrawShortage::Geometry),
             (variants.iter().flatten().any(is_split), DrawShortage::DepthOrder),
             (distorts && !self.setup.can_read_color(), DrawShortage::ColorUsage),
-            (wants_depth && !self.setup.can_read_depth(), DrawShortage::DepthUsage),
+            (self.shading_reads_depth() && !self.setup.can_read_depth(), DrawShortage::DepthUsage),
         ];
         all.into_iter().filter_map(|(is_short, shortage)| is_short.then_some(shortage)).collect()
     }
@@ -194,6 +200,8 @@ impl DrawList<'_> {
             light_sections: sections,
             light_grid: None,
             light_map: None,
+            distortion_map: None,
+            counts_samples: false,
             timer: None,
         };
         lights.record(context, encoder, uploader);
@@ -213,9 +221,9 @@ impl DrawList<'_> {
         let variants = self.variants();
         let mut shortages = self.shortages(&variants);
         let any = |test: fn(&QueueVariant) -> bool| variants.iter().flatten().any(test);
-        let (splats, halves) = (any(|it| it.splat.is_some()), any(|it| it.half_resolution));
+        let (splats, tiles) = (any(|it| it.splat.is_some()), any(|it| it.tiles.is_some()));
         let reads_depth =
-            self.setup.can_read_depth() && (splats || halves || self.shading_reads_depth());
+            self.setup.can_read_depth() && (splats || tiles || self.shading_reads_depth());
         let Self { renderer, view, setup, kernel_textures, world_to_camera } = self;
         let Renderer { pipelines, materials, uploader, lists, limits, scratch, .. } = renderer;
         let PipelineCache { device, layouts, sorter, .. } = &**pipelines;
@@ -225,11 +233,18 @@ impl DrawList<'_> {
             materials.atlas.overwrite(encoder, pipelines, image, texture);
         }
         lists.iter_mut().for_each(QueueList::rank_layers);
-        let sizes = variants.iter().flatten().flat_map(|variant| {
-            let layout = |chunk| ChunkLayout::new(chunk, variant.extras_per_quad, limits);
-            lists[variant.queue as usize].chunks.iter().map(layout).map(ScratchSize::of)
-        });
-        let needed = sizes.fold(ScratchSize::default(), ScratchSize::max);
+        let counts_samples = renderer.sample_counter.is_some();
+        let (mut needed, mut keeps_layers) = (ScratchSize::default(), false);
+        for variant in variants.iter().flatten() {
+            let chunks = &lists[variant.queue as usize].chunks;
+            for layout in chunks.iter().map(|chunk| ChunkLayout::new(chunk, variant, limits)) {
+                needed = needed.max(ScratchSize::of(layout, counts_samples));
+                let is_split = chunks.len() > 1 || layout.batches() > 1;
+                keeps_layers |= variant.tiles.is_some_and(|tiles| {
+                    is_split || tiles.distorts || layout.batch_size > tiles.max_tile_quads
+                });
+            }
+        }
         scratch.fit(device, sorter, needed);
         let is_lit = view.options.show == Show::Color
             && lists.iter().any(|list| list.drawn_features & FEATURE_LIGHT != 0);
@@ -239,16 +254,26 @@ impl DrawList<'_> {
             (light_sections != 0).then(|| renderer.light_map.reserve(device, needed.quads));
 
         let (color, depth) = (view.color.texture(), view.depth.texture());
-        let distorts = variants[RenderQueue::Distortion as usize].is_some();
+        let distorts_in_tiles =
+            variants[RenderQueue::Distortion as usize].map(|it| it.tiles.is_some());
         let copies_depth =
             reads_depth && !setup.depth_usage.contains(TextureUsages::TEXTURE_BINDING);
         let splats = renderer
             .splat_targets
             .get(color, splats, |size| SplatTargets::new(device, layouts, size));
-        let half = renderer.half_targets.get(color, halves, |size| HalfTargets::new(device, size));
-        let distortion = renderer
-            .distortion_targets
-            .get(color, distorts, |size| DistortionTargets::new(device, size, color.format()));
+        let [without_planes, with_planes] = &mut renderer.tile_targets;
+        let tiles = [(without_planes, false), (with_planes, true)].map(|(cache, has_planes)| {
+            let wanted = tiles && has_planes == keeps_layers;
+            cache.get(color, wanted, |size| TileTargets::new(device, size, has_planes))
+        });
+        let distortion_map =
+            renderer.distortion_maps.get(color, distorts_in_tiles == Some(true), |size| {
+                targets::stored_texture(device, "distortion map", size)
+            });
+        let distortion =
+            renderer.distortion_targets.get(color, distorts_in_tiles == Some(false), |size| {
+                DistortionTargets::new(device, size, color.format())
+            });
         let depth_copy = renderer.depth_copies.get(depth, copies_depth, |size| {
             targets::render_target(device, "copy of the scene's depth", size, depth.format())
         });
@@ -285,35 +310,31 @@ impl DrawList<'_> {
                 light_sections,
                 light_grid,
                 light_map,
+                distortion_map,
+                counts_samples,
                 timer,
             };
-            encoder.push_debug_group("draw particles");
             if light_sections != 0 {
                 context.timed(encoder, "gather lights", |it| {
                     renderer.lights.record(context, it, uploader)
                 });
             }
-            let mut copy_is_current = false;
-            for variant in variants.iter().flatten() {
-                let is_opaque = variant.queue.is_opaque();
-                // The opaque queues write depth, and the others may read it.
-                if let Some(copy) = depth_copy.filter(|_| !is_opaque && !copy_is_current) {
-                    targets::copy_texture(encoder, depth, copy.texture());
-                }
-                copy_is_current = !is_opaque;
-                let passes = QueuePasses {
-                    context,
-                    list: &lists[variant.queue as usize],
-                    variant,
-                    limits,
-                    scene_depth: scene_depth.as_ref().filter(|_| !is_opaque),
-                    splats: splats.filter(|_| variant.splat.is_some()),
-                    half: half.filter(|_| variant.half_resolution),
-                    distortion: distortion.filter(|_| variant.queue == RenderQueue::Distortion),
-                };
-                passes.record(encoder, uploader);
-            }
-            encoder.pop_debug_group();
+            let passes = ViewPasses {
+                context,
+                setup: &setup,
+                lists,
+                variants: &variants,
+                limits,
+                scene_depth: scene_depth.as_ref(),
+                depth_copy,
+                splats,
+                tiles: tiles[usize::from(keeps_layers)],
+                distortion,
+            };
+            passes.record(encoder, uploader);
+        }
+        if let Some(counter) = &renderer.sample_counter {
+            counter.read(device, encoder, scratch.bins.as_ref());
         }
         uploader.finish(encoder);
         shortages

@@ -3,8 +3,9 @@
 use wgpu::BufferUsages;
 
 use super::{
-    queue_list::{ChunkLayout, ChunkLimits},
+    queue_list::{ChunkLayout, ChunkLimits, MAX_TILE_BATCH},
     records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, WORK_ENTRY_BYTES, max_buffer_bytes},
+    tile_buffers::BinBuffers,
 };
 use crate::{
     gpu_util,
@@ -13,9 +14,8 @@ use crate::{
 
 /// Memory that no draw has needed for this many draws is freed.
 pub const IDLE_DRAWS: u32 = 240;
-/// The most batches in a chunk, which has at most 16 times the items of the largest batch,
-/// and 29 times those of a batch with every kind of extra.
-const MAX_BATCHES: u64 = 32;
+/// The most batches in a chunk: the most items of a queue, over the batch of tiles with corners.
+const MAX_BATCHES: u64 = 1024;
 /// The spacing of `DrawParams` in their buffer: a multiple of every device's offset alignment.
 pub const PARAMS_STRIDE: u64 = 512;
 
@@ -25,11 +25,21 @@ pub struct ScratchSize {
     items: u32,
     work_entries: u32,
     pub quads: u32,
+    /// The quads that are binned at once, and their entries in the binning buffer.
+    binned_quads: u32,
+    bin_entries: u32,
 }
 
 impl ScratchSize {
-    pub fn of(layout: ChunkLayout) -> Self {
-        Self { items: layout.items, work_entries: layout.work_entries, quads: layout.batch_size }
+    /// The counts of samples are in the binning buffer, so they need one even with no tiles.
+    pub fn of(layout: ChunkLayout, counts_samples: bool) -> Self {
+        Self {
+            items: layout.items,
+            work_entries: layout.work_entries,
+            quads: layout.batch_size,
+            binned_quads: layout.bin_entries.min(layout.batch_size).max(counts_samples.into()),
+            bin_entries: layout.bin_entries.max(counts_samples.into()),
+        }
     }
 
     pub fn max(self, other: Self) -> Self {
@@ -37,6 +47,8 @@ impl ScratchSize {
             items: self.items.max(other.items),
             work_entries: self.work_entries.max(other.work_entries),
             quads: self.quads.max(other.quads),
+            binned_quads: self.binned_quads.max(other.binned_quads),
+            bin_entries: self.bin_entries.max(other.bin_entries),
         }
     }
 
@@ -45,6 +57,7 @@ impl ScratchSize {
         let limits = ChunkLimits::new(device);
         let grown =
             |count: u32| (count + (count / 4).max(1 << 14)).next_multiple_of(QUADS_PER_INSTANCE);
+        let grown_if_used = |count| if count == 0 { 0 } else { grown(count) };
         let max_entries = (max_buffer_bytes(device) / WORK_ENTRY_BYTES) as u32;
         Self {
             items: grown(self.items).min(limits.items),
@@ -52,19 +65,23 @@ impl ScratchSize {
             quads: grown(self.quads)
                 .min(self.quads.next_power_of_two().max(1 << 14))
                 .min(limits.batch_size),
+            binned_quads: grown_if_used(self.binned_quads).min(MAX_TILE_BATCH),
+            bin_entries: grown_if_used(self.bin_entries).min(limits.bin_entries),
         }
     }
 }
 
 #[derive(Debug)]
 pub struct Scratch {
-    /// One `DrawParams` for the view itself, then one for each batch.
+    /// One `DrawParams` for each batch.
     pub params: wgpu::Buffer,
     pub work: wgpu::Buffer,
     /// The count of visible items, then each batch's indirect draw.
     pub draws: wgpu::Buffer,
     pub pairs: SortBuffers,
     pub quads: wgpu::Buffer,
+    /// Here only once a draw has needed them.
+    pub bins: Option<BinBuffers>,
     size: ScratchSize,
     recent_peak: ScratchSize,
     draws_since_peak_reset: u32,
@@ -77,7 +94,7 @@ impl Scratch {
         let (storage, copied) = (BufferUsages::STORAGE, BufferUsages::COPY_DST);
         let draw_bytes = (1 + MAX_BATCHES * u64::from(DRAW_WORDS)) * 4;
         let draws = buffer("indirect draws", draw_bytes, storage | BufferUsages::INDIRECT);
-        let params_bytes = (1 + MAX_BATCHES) * PARAMS_STRIDE;
+        let params_bytes = MAX_BATCHES * PARAMS_STRIDE;
         Self {
             params: buffer("draw params", params_bytes, BufferUsages::UNIFORM | copied),
             work: buffer(
@@ -87,6 +104,8 @@ impl Scratch {
             ),
             pairs: sorter.buffers(device, size.items, &draws),
             quads: buffer("quads", u64::from(size.quads) * QUAD_BYTES, storage),
+            bins: (size.bin_entries > 0)
+                .then(|| BinBuffers::new(device, sorter, size.binned_quads, size.bin_entries)),
             draws,
             size,
             recent_peak: needed,

@@ -25,9 +25,13 @@ pub enum Module {
     MaterialInputs,
     Compact,
     Dots,
-    Raster {
-        dual_source: bool,
+    Raster,
+    /// Bounds and walks quads. `distorts` fills the distortion map, where otherwise it blends.
+    Tiles {
+        distorts: bool,
     },
+    Pairs,
+    ResolveTiles,
     /// `wide` sums light with 64-bit atomics.
     Splat {
         forms: FormLevel,
@@ -36,7 +40,6 @@ pub enum Module {
     ResolveSplats {
         wide: bool,
     },
-    HalfResolution,
     Distort,
     Atlas,
     GatherLights,
@@ -49,7 +52,6 @@ const COMMON: Files =
 const SHADING: Files = files![
     "draw/sampling",
     "draw/material",
-    "draw/without_materials",
     "light/grid",
     "light/lookup",
     "light/tiles",
@@ -63,6 +65,7 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
         "pool/particle",
         "pool/extras",
         "draw/work_buffer",
+        "draw/prefix_sum",
         "draw/particle",
         "draw/material_state",
         "draw/axes",
@@ -106,33 +109,37 @@ impl Module {
             Self::MaterialInputs => {
                 join(&[&geometry(FormLevel::Strips), files!["draw/material_inputs"]])
             }
-            Self::Compact => join(&[COMMON, files!["draw/work_buffer", "draw/compact"]]),
-            Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
-            Self::Raster { dual_source } => {
-                let first: Files = if dual_source { files!["draw/multiply"] } else { &[] };
-                join(&[
-                    first,
-                    COMMON,
-                    SHADING,
-                    files![
-                        "draw/quads",
-                        "draw/decal_projection",
-                        "draw/vertex",
-                        "draw/plain_varyings",
-                        "draw/bake_views",
-                        "draw/fragment"
-                    ],
-                ])
+            Self::Compact => {
+                join(&[COMMON, files!["draw/work_buffer", "draw/prefix_sum", "draw/compact"]])
             }
+            Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
+            Self::Raster => raster(None),
+            Self::Tiles { distorts } => tiles(distorts, None),
+            Self::Pairs => join(&[
+                COMMON,
+                files![
+                    "draw/quads",
+                    "draw/prefix_sum",
+                    "tiles/layers",
+                    "tiles/binning",
+                    "tiles/pairs"
+                ],
+            ]),
+            Self::ResolveTiles => join(&[
+                COMMON,
+                files!["draw/fullscreen", "tiles/layers", "tiles/distortion_map", "tiles/resolve"],
+            ]),
             Self::Splat { forms, wide } => {
-                let own = files!["draw/occluders", "draw/splat"];
+                let own = files![
+                    "draw/without_materials",
+                    "tiles/distortion_map",
+                    "draw/occluders",
+                    "draw/splat"
+                ];
                 join(&[&geometry(forms), SHADING, splat_buffer(wide), own])
             }
             Self::ResolveSplats { wide } => {
                 join(&[COMMON, splat_buffer(wide), files!["draw/resolve_splats"]])
-            }
-            Self::HalfResolution => {
-                join(&[COMMON, files!["draw/fullscreen", "draw/half_resolution"]])
             }
             Self::Distort => join(&[files!["draw/fullscreen", "draw/distort"]]),
             Self::Atlas => join(&[files!["draw/half_floats", "draw/fullscreen", "draw/atlas"]]),
@@ -149,27 +156,45 @@ impl Module {
     }
 }
 
-/// The raster module, with the text of [`mote_kernel::link_materials`] in it.
-pub fn with_materials(dual_source: bool, linked: &str) -> Vec<&str> {
-    let first: Files = if dual_source { files!["draw/multiply"] } else { &[] };
+/// All that takes a quad to its shaded pixels. `linked` is the text of its material kernels, if it has any.
+fn quad_shading(linked: Option<&str>) -> Vec<&str> {
+    let materials: Files = match linked {
+        Some(_) => files![
+            "library/hash",
+            "draw/material_host",
+            "draw/material_kernels",
+            "draw/material_varyings"
+        ],
+        None => files!["draw/without_materials", "draw/plain_varyings"],
+    };
+    let quads: Files =
+        files!["draw/quads", "draw/decal_projection", "draw/corners", "draw/surface"];
+    [COMMON, SHADING, materials, quads, linked.as_slice()].concat()
+}
+
+/// The vertex and fragment shaders, with any text from [`mote_kernel::link_materials`].
+pub fn raster(linked: Option<&str>) -> Vec<&str> {
+    let first: Files = if linked.is_some() { files!["draw/material_directives"] } else { &[] };
+    [first, &quad_shading(linked), files!["draw/vertex", "draw/bake_views", "draw/fragment"]]
+        .concat()
+}
+
+/// The shaders that bound and walk quads, with any text from [`mote_kernel::link_materials_for_compute`].
+pub fn tiles(distorts: bool, linked: Option<&str>) -> Vec<&str> {
     let own: Files = files![
-        "library/hash",
-        "draw/sampling",
-        "draw/material",
-        "light/grid",
-        "light/lookup",
-        "light/tiles",
-        "light/surface",
-        "draw/material_host",
-        "draw/material_kernels",
-        "draw/material_varyings",
-        "draw/quads",
-        "draw/decal_projection",
-        "draw/vertex",
-        "draw/bake_views",
-        "draw/fragment",
+        "tiles/layers",
+        "tiles/distortion_map",
+        "tiles/binning",
+        "tiles/bounds",
+        "tiles/sprites",
+        "tiles/triangles",
+        "tiles/round",
+        "tiles/walk"
     ];
-    [files!["draw/material_directives"], first, COMMON, own, &[linked]].concat()
+    let pixels: Files =
+        if linked.is_some() { files!["tiles/pixel_blocks"] } else { files!["tiles/single_pixels"] };
+    let output: Files = if distorts { files!["tiles/distort"] } else { files!["tiles/blend"] };
+    [&quad_shading(linked), own, pixels, output].concat()
 }
 
 /// Every module, as a device with and without each optional feature gets it.
@@ -178,16 +203,23 @@ pub fn all() -> Vec<Vec<&'static str>> {
     use Module::*;
     let by_form = [FormLevel::Sprites, FormLevel::Meshes, FormLevel::Strips]
         .map(|forms| [Cull(forms), BuildQuads(forms), Splat { forms, wide: false }]);
-    let optional = [false, true].map(|on| [Raster { dual_source: on }, ResolveSplats { wide: on }]);
+    let optional = [false, true].map(|on| [Tiles { distorts: on }, ResolveSplats { wide: on }]);
     let wide = Splat { forms: FormLevel::Sprites, wide: true };
-    let others =
-        [wide, BuildMovingQuads, MaterialInputs, Compact, Dots, HalfResolution, Distort, Atlas];
-    let modules = [
-        by_form.as_flattened(),
-        optional.as_flattened(),
-        &others,
-        &[GatherLights, ClusterLights, LightQuads],
-    ]
-    .concat();
+    let others = [
+        wide,
+        BuildMovingQuads,
+        MaterialInputs,
+        Compact,
+        Dots,
+        Raster,
+        Pairs,
+        ResolveTiles,
+        Distort,
+        Atlas,
+        GatherLights,
+        ClusterLights,
+        LightQuads,
+    ];
+    let modules = [by_form.as_flattened(), optional.as_flattened(), &others].concat();
     modules.into_iter().map(Module::files).collect()
 }

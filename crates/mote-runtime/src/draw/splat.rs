@@ -1,36 +1,36 @@
-//! The compute path: small additive sprites are summed in a buffer, which is then added to the colour target.
+//! Splats: small additive sprites are summed in a buffer, which is then added to the colour target.
 
-use wgpu::{BindGroup, CommandEncoder};
+use wgpu::{BindGroup, BindingResource, CommandEncoder};
 
 use super::{
     context::{PassContext, bind},
+    pipelines::PipelineCache,
     records::THREADS,
     targets::SplatTargets,
     variants::{ComputeKey, QueueVariant},
 };
-use crate::gpu_util::compute_pass;
+use crate::gpu_util::{self, compute_pass};
 
 pub fn clear(encoder: &mut CommandEncoder, targets: &SplatTargets) {
     encoder.clear_buffer(&targets.buffer, 0, Some(SplatTargets::header_bytes(targets.size)));
 }
 
-/// Draws the items that it can. `quads_group` has the parameters that the rest are built with, which
-/// at half resolution differ from those in `view_group`.
+/// Draws the items that it can.
 pub fn draw(
     context: &PassContext<'_>,
     encoder: &mut CommandEncoder,
     (variant, items): (&QueueVariant, u32),
     targets: &SplatTargets,
-    [view_group, quads_group]: [&BindGroup; 2],
+    common: &BindGroup,
 ) {
-    let layout = &context.pipelines.layouts.work;
-    let work = context.buffer_group("splat", layout, [&context.scratch.work]);
+    let PipelineCache { device, layouts, .. } = context.pipelines;
+    let map = context.distortion_map.unwrap_or(&context.shared.dummy_texture);
+    let inputs = [context.scratch.work.as_entire_binding(), BindingResource::TextureView(map)];
+    let inputs = gpu_util::group(device, "splat", &layouts.splat_inputs, inputs);
     let mut pass = compute_pass(encoder, "splat");
-    for (key, common) in [(variant.map_occluders, quads_group), (variant.splat, view_group)] {
-        if let Some(key) = key {
-            bind(&mut pass, [&context.particles, common, &work, &targets.group]);
-            context.dispatch(&mut pass, key, items.div_ceil(THREADS));
-        }
+    bind(&mut pass, [&context.particles, common, &inputs, &targets.group]);
+    for key in [variant.map_occluders, variant.splat].into_iter().flatten() {
+        context.dispatch(&mut pass, key, items.div_ceil(THREADS));
     }
 }
 

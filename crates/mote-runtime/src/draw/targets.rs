@@ -4,7 +4,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::{
     layouts::*,
-    records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_SIDE},
+    records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_PIXELS, TILE_SIDE},
     scratch::IDLE_DRAWS,
 };
 use crate::gpu_util;
@@ -70,21 +70,38 @@ impl DistortionTargets {
     }
 }
 
-/// Where blended particles are drawn at half resolution.
+/// Where tiles are blended. Between render queues, no tile is marked as drawn.
 #[derive(Debug)]
-pub struct HalfTargets {
-    pub color: wgpu::TextureView,
-    pub depth: wgpu::TextureView,
+pub struct TileTargets {
+    /// What `shaders/tiles/layers.wgsl` describes.
+    pub state: wgpu::Buffer,
+    pub blended: wgpu::TextureView,
+    pub size: [u32; 2],
 }
 
-impl HalfTargets {
-    pub fn new(device: &wgpu::Device, full_size: [u32; 2]) -> Self {
-        let size = full_size.map(|side| side.div_ceil(2));
-        Self {
-            color: render_target(device, "half-resolution particles", size, HALF_COLOR_FORMAT),
-            depth: render_target(device, "half-resolution depth", size, HALF_DEPTH_FORMAT),
-        }
+impl TileTargets {
+    pub fn new(device: &wgpu::Device, size: [u32; 2], has_planes: bool) -> Self {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let bytes = Self::state_bytes(size, has_planes);
+        let state = gpu_util::buffer(device, "tile state", bytes, usage);
+        Self { state, blended: stored_texture(device, "blended tiles", size), size }
     }
+
+    pub fn state_bytes(size: [u32; 2], has_planes: bool) -> u64 {
+        let entries = if has_planes { 1 + 2 * TILE_PIXELS * TILE_PIXELS } else { 1 };
+        area(size.map(|side| side.div_ceil(TILE_PIXELS))) * u64::from(entries) * 16
+    }
+
+    /// Marks every tile as not drawn.
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.state, 0, Some(Self::state_bytes(self.size, false)));
+    }
+}
+
+/// A texture that one compute shader writes and another reads.
+pub fn stored_texture(device: &wgpu::Device, label: &str, size: [u32; 2]) -> wgpu::TextureView {
+    let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+    gpu_util::texture(device, label, size, STORED_FORMAT, usage)
 }
 
 /// What `shaders/draw/splat_buffer.wgsl` describes. Between draws its sums are all zero.
@@ -105,10 +122,9 @@ impl SplatTargets {
             .wide_atomics
             .then(|| gpu_util::buffer(device, "64-bit splat sums", area(size) * 8, usage));
         let buffers = std::iter::once(&buffer).chain(&wide).map(wgpu::Buffer::as_entire_binding);
-        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
         Self {
             group: gpu_util::group(device, "splats", &layouts.splat_buffer, buffers),
-            color_copy: gpu_util::texture(device, "colour under splats", size, SPLAT_FORMAT, usage),
+            color_copy: stored_texture(device, "colour under splats", size),
             buffer,
             size,
         }

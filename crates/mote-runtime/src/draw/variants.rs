@@ -1,17 +1,18 @@
-//! Decides which render queue draws a material, and with which shader variants.
-//!
-//! A queue uses the least variant that serves all its materials. Each kind of variant is a ladder, so
-//! several effects together need no pipeline that one of them does not need alone. The occluder map is
-//! the one exception: see [`PipelineCache::missing`](super::PipelineCache::missing).
+//! Decides which render queue draws a material, on which path, and with which pipelines.
 
-use wgpu::{CompareFunction, TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
-    layouts::{HALF_COLOR_FORMAT, HALF_DEPTH_FORMAT, SPLAT_FORMAT},
+    queue_needs::{QueueNeeds, ShadingLevel, TRIANGLE_FEATURES, least_forms_with, tile_features},
     records::*,
     shaders::FormLevel,
-    view::{DrawOptions, Show, View},
+    view::{DrawPath, Show},
+    view_setup::{TargetFormats, ViewSetup},
 };
+
+/// Mesa's software driver ends a shader's loops after 65,535 iterations in all. So there, a tile takes
+/// this many quads in a dispatch, and the rest in further ones.
+const SOFTWARE_TILE_QUADS: u32 = 4096;
 
 /// The groups that particles are drawn in, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,21 +21,14 @@ pub enum RenderQueue {
     Decals,
     OpaqueMeshes,
     Cutouts,
-    /// Empty on a device with dual-source blending, where these join [`RenderQueue::Blended`].
-    Multiply,
     Blended,
+    /// Tiles draw it before [`RenderQueue::Blended`], so as to know which of those it bends.
     Distortion,
 }
 
 impl RenderQueue {
-    pub const ALL: [Self; 6] = [
-        Self::Decals,
-        Self::OpaqueMeshes,
-        Self::Cutouts,
-        Self::Multiply,
-        Self::Blended,
-        Self::Distortion,
-    ];
+    pub const ALL: [Self; 5] =
+        [Self::Decals, Self::OpaqueMeshes, Self::Cutouts, Self::Blended, Self::Distortion];
 
     pub fn of(material: &Material, setup: &ViewSetup) -> Self {
         match material.blend {
@@ -42,9 +36,6 @@ impl RenderQueue {
             _ if setup.options.show.is_geometry() => Self::Blended,
             BLEND_CUTOUT => Self::Cutouts,
             BLEND_DISTORTION => Self::Distortion,
-            BLEND_MULTIPLY if !setup.dual_source && setup.options.show == Show::Color => {
-                Self::Multiply
-            }
             _ if material.form == FORM_DECAL => Self::Decals,
             _ => Self::Blended,
         }
@@ -57,147 +48,6 @@ impl RenderQueue {
 
     pub fn is_opaque(self) -> bool {
         matches!(self, Self::OpaqueMeshes | Self::Cutouts)
-    }
-}
-
-/// How much of the material function a fragment shader has. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum ShadingLevel {
-    Dots,
-    Textured,
-    Shaded,
-    Full,
-}
-
-impl ShadingLevel {
-    pub fn features(self) -> u32 {
-        // Without a texture or light, the first two change nothing. The third only shapes the quad.
-        const DOTS: u32 = FEATURE_WRAP | FEATURE_FLAT | FEATURE_EXTRAS;
-        const TEXTURED: u32 = DOTS | FEATURE_TEXTURE | FEATURE_STRIP;
-        const SHADED: u32 = TEXTURED
-            | FEATURE_MESH
-            | FEATURE_FRAME_BLEND
-            | FEATURE_SOFT_EDGE
-            | FEATURE_EROSION
-            | FEATURE_LIGHT;
-        [DOTS, TEXTURED, SHADED, u32::MAX][self as usize]
-    }
-
-    fn least_with(features: u32) -> Self {
-        let mut lean = [Self::Dots, Self::Textured, Self::Shaded].into_iter();
-        lean.find(|level| features & !level.features() == 0).unwrap_or(Self::Full)
-    }
-}
-
-fn least_forms_with(features: u32) -> FormLevel {
-    match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL | FEATURE_EXTRAS)) {
-        (0, 0) => FormLevel::Sprites,
-        (0, _) => FormLevel::Meshes,
-        _ => FormLevel::Strips,
-    }
-}
-
-/// What a render pipeline must know of its targets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TargetFormats {
-    pub color: TextureFormat,
-    pub depth: TextureFormat,
-    /// Passes for a fragment that is at least as near.
-    pub depth_compare: CompareFunction,
-}
-
-/// All about a view and its device that decides which pipelines draw it.
-#[derive(Debug, Clone, Copy)]
-pub struct ViewSetup {
-    pub formats: TargetFormats,
-    pub options: DrawOptions,
-    pub color_usage: TextureUsages,
-    pub depth_usage: TextureUsages,
-    pub dual_source: bool,
-}
-
-impl ViewSetup {
-    /// The view that pipelines are built for until a real one is known: HDR, with reversed depth.
-    pub fn assumed(device: &wgpu::Device) -> Self {
-        Self {
-            formats: TargetFormats {
-                color: TextureFormat::Rgba16Float,
-                depth: TextureFormat::Depth32Float,
-                depth_compare: CompareFunction::GreaterEqual,
-            },
-            options: DrawOptions::default(),
-            color_usage: TextureUsages::all(),
-            depth_usage: TextureUsages::all(),
-            dual_source: device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING),
-        }
-    }
-
-    pub fn of(device: &wgpu::Device, view: &View<'_>) -> Self {
-        let (z, w) = (view.projection.z_axis, view.projection.w_axis);
-        let (color, depth) = (view.color.texture(), view.depth.texture());
-        let is_reversed = z.z * w.w > w.z * z.w;
-        let depth_compare =
-            if is_reversed { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
-        Self {
-            formats: TargetFormats { color: color.format(), depth: depth.format(), depth_compare },
-            options: view.options,
-            color_usage: color.usage(),
-            depth_usage: depth.usage(),
-            ..Self::assumed(device)
-        }
-    }
-
-    /// Whether shaders can read the colour target, or else a copy of it.
-    pub fn can_read_color(&self) -> bool {
-        self.color_usage.intersects(TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC)
-    }
-
-    /// Whether shaders can read the depth buffer, or else a copy of it.
-    pub fn can_read_depth(&self) -> bool {
-        self.depth_usage.intersects(TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC)
-    }
-
-    fn can_splat(&self) -> bool {
-        self.options.splat_pixels() > 0.0
-            && self.formats.color == SPLAT_FORMAT
-            && self
-                .color_usage
-                .contains(TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING)
-            && self.can_read_depth()
-    }
-}
-
-/// The union of what one queue's materials need.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct QueueNeeds {
-    pub features: u32,
-    pub has_ribbons: bool,
-    pub multiplies: bool,
-    /// The features of the materials that cover what is behind them, if there are any.
-    pub occluder_features: Option<u32>,
-    /// The features of the materials that can be splatted, if there are any.
-    pub splat_features: Option<u32>,
-    /// Whether any material cannot be splatted.
-    pub has_quads: bool,
-}
-
-impl QueueNeeds {
-    pub fn add(&mut self, material: &Material) {
-        self.features |= material.features;
-        self.has_ribbons |= material.form == FORM_RIBBON;
-        self.multiplies |= material.blend == BLEND_MULTIPLY;
-        if material.blend != BLEND_ADDITIVE {
-            *self.occluder_features.get_or_insert(0) |= material.features;
-        }
-        if material.options & OPTION_SPLAT == 0 {
-            self.has_quads = true;
-        } else {
-            *self.splat_features.get_or_insert(0) |= material.features;
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.has_quads && self.splat_features.is_none()
     }
 }
 
@@ -216,6 +66,14 @@ pub enum ComputeKey {
     Splat { only_dots: bool, forms: FormLevel },
     CopyTiles,
     ResolveSplats,
+    BoundQuads { has_corners: bool },
+    MeasureQuads,
+    PlacePairs,
+    WritePairs,
+    FindRanges,
+    WalkTile { features: u32, distorts: bool },
+    CopyUndrawn,
+    ResolveTiles,
     Light(LightPass),
 }
 
@@ -241,7 +99,8 @@ pub struct QuadKey {
     pub queue: RenderQueue,
     pub shading: ShadingLevel,
     pub show: Show,
-    pub dual_source: bool,
+    /// The one channel that it writes, in a queue that multiplies.
+    pub channel: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -249,10 +108,76 @@ pub enum RenderKey {
     Quads(QuadKey),
     CopyColor(TextureFormat),
     Distort(TextureFormat),
-    DownsampleDepth,
-    Upsample(TextureFormat),
+    ResolveTiles(TextureFormat),
     AtlasCopy,
     AtlasDownsample,
+}
+
+/// A pipeline that has material kernels linked in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkKey {
+    Quads(QuadKey),
+    BoundQuads(RenderQueue),
+    /// With its features.
+    WalkTile(RenderQueue, u32),
+}
+
+impl LinkKey {
+    pub fn queue(self) -> RenderQueue {
+        match self {
+            Self::Quads(QuadKey { queue, .. })
+            | Self::BoundQuads(queue)
+            | Self::WalkTile(queue, _) => queue,
+        }
+    }
+}
+
+/// How tiles draw a queue.
+#[derive(Debug, Clone, Copy)]
+pub struct TileVariant {
+    pub features: u32,
+    pub has_corners: bool,
+    /// Whether a material kernel moves those corners.
+    pub displaces: bool,
+    /// Whether it fills the distortion map.
+    pub distorts: bool,
+    pub max_tile_quads: u32,
+    /// These two serve where no material kernel is linked in.
+    pub bound_quads: ComputeKey,
+    pub walk_tile: ComputeKey,
+}
+
+impl TileVariant {
+    /// `None` for a queue that is rasterised.
+    ///
+    /// Tiles never shade more samples than a rasteriser, but binning has a cost of its own. So by default
+    /// they are used where they can shade fewer, which takes particles that cover others, and where they
+    /// alone are right, which is under distortion. Materials use them too, to need only one pipeline. Decals
+    /// seldom pile up, and a software adapter's rasteriser is much faster than its compute shaders.
+    fn new(queue: RenderQueue, needs: &QueueNeeds, setup: &ViewSetup) -> Option<Self> {
+        let has = |features| needs.features & features != 0;
+        let distorts = queue == RenderQueue::Distortion;
+        let gains = match queue {
+            RenderQueue::Decals => has(FEATURE_MULTIPLY),
+            _ => needs.occluder_features.is_some() || has(FEATURE_KERNEL),
+        };
+        let is_wanted = match setup.options.path {
+            DrawPath::Auto => distorts || needs.is_distorted || (gains && !setup.is_software),
+            path => path == DrawPath::Tiles,
+        };
+        let is_possible =
+            setup.can_tile() && !queue.is_opaque() && (setup.has_subgroups || !has(FEATURE_KERNEL));
+        let features = if distorts { u32::MAX } else { tile_features(needs.features) };
+        (is_wanted && is_possible).then(|| Self {
+            features,
+            has_corners: has(TRIANGLE_FEATURES),
+            displaces: has(FEATURE_DISPLACE),
+            distorts,
+            max_tile_quads: if setup.is_software { SOFTWARE_TILE_QUADS } else { u32::MAX },
+            bound_quads: ComputeKey::BoundQuads { has_corners: features & TRIANGLE_FEATURES != 0 },
+            walk_tile: ComputeKey::WalkTile { features, distorts },
+        })
+    }
 }
 
 /// How one queue of one view is drawn.
@@ -260,7 +185,6 @@ pub enum RenderKey {
 pub struct QueueVariant {
     pub queue: RenderQueue,
     pub sorted: bool,
-    pub half_resolution: bool,
     pub extras_per_quad: u32,
     pub list_ribbon_points: Option<ComputeKey>,
     /// Runs only together with `splat`.
@@ -268,9 +192,12 @@ pub struct QueueVariant {
     pub splat: Option<ComputeKey>,
     pub cull: ComputeKey,
     pub build_quads: ComputeKey,
-    pub draw_quads: QuadKey,
-    /// Whether `draw_quads` has material kernels linked in.
+    /// `None` if the rasteriser draws it.
+    pub tiles: Option<TileVariant>,
+    /// Whether its shading has material kernels linked in.
     pub has_kernels: bool,
+    draw_quads: QuadKey,
+    multiplies: bool,
 }
 
 impl QueueVariant {
@@ -282,26 +209,16 @@ impl QueueVariant {
         if needs.is_empty() || (queue == RenderQueue::Distortion && !can_distort) {
             return None;
         }
-        let half_resolution = is_blended
-            && is_color
-            && setup.options.half_resolution
-            && setup.can_read_depth()
-            && !needs.multiplies;
+        let tiles = TileVariant::new(queue, needs, setup);
         let has_kernels = needs.features & FEATURE_KERNEL != 0;
-        // Kernels are linked only into the top of each ladder, or another effect could call for a new link.
-        let may_multiply = has_kernels && setup.dual_source && !half_resolution;
-        let dual_source = queue.is_ordered() && is_color && (needs.multiplies || may_multiply);
+        let multiplies = is_color && needs.features & FEATURE_MULTIPLY != 0;
         let least_shading = match queue {
-            _ if dual_source || !is_color => ShadingLevel::Full,
+            _ if multiplies || !is_color => ShadingLevel::Full,
             RenderQueue::Blended => ShadingLevel::Dots,
             RenderQueue::Distortion => ShadingLevel::Shaded,
             _ => ShadingLevel::Textured,
         };
         let shading = ShadingLevel::least_with(needs.features).max(least_shading);
-        let mut formats = setup.formats;
-        if half_resolution {
-            (formats.color, formats.depth) = (HALF_COLOR_FORMAT, HALF_DEPTH_FORMAT);
-        }
         let forms = least_forms_with(needs.features);
         let (build_quads, extras_per_quad) = match (show, forms) {
             (Show::Motion, _) => (ComputeKey::BuildMovingQuads, STRIP_EXTRAS + MOTION_EXTRAS),
@@ -313,46 +230,81 @@ impl QueueVariant {
             only_dots: ShadingLevel::least_with(features) == ShadingLevel::Dots,
             forms: least_forms_with(features),
         };
+        let is_split = needs.is_distorted && tiles.is_some();
         Some(Self {
             queue,
             sorted: queue.is_ordered()
                 && !show.is_geometry()
-                && (needs.occluder_features.is_some() || !is_color),
-            half_resolution,
+                && (needs.occluder_features.is_some() || !is_color || is_split),
             extras_per_quad: extras_per_quad + if has_kernels { MATERIAL_EXTRAS } else { 0 },
             list_ribbon_points: needs.has_ribbons.then_some(ComputeKey::ListRibbonPoints),
             map_occluders: occluders.map(|it| ComputeKey::MapOccluders(least_forms_with(it))),
             splat: needs.splat_features.filter(|_| setup.can_splat()).map(splat),
             cull: ComputeKey::Cull(forms),
             build_quads,
-            draw_quads: QuadKey { formats, queue, shading, show, dual_source },
+            tiles,
             has_kernels,
+            draw_quads: QuadKey { formats: setup.formats, queue, shading, show, channel: None },
+            multiplies,
         })
     }
 
-    /// All that it uses but the sort and the occluder map, the slowest to build first.
-    pub fn compute_keys(&self) -> impl Iterator<Item = ComputeKey> {
+    /// The draws of each batch: none in tiles, one for each channel if it multiplies, or else one.
+    pub fn quad_keys(&self) -> impl Iterator<Item = QuadKey> + use<> {
+        let (key, multiplies) = (self.draw_quads, self.multiplies);
+        let draws = match self.tiles {
+            Some(_) => 0,
+            None if multiplies => 4,
+            None => 1,
+        };
+        (0..draws).map(move |channel| QuadKey { channel: multiplies.then_some(channel), ..key })
+    }
+
+    /// The pipelines that have material kernels linked in.
+    pub fn link_keys(&self) -> impl Iterator<Item = LinkKey> {
+        let walk = self.tiles.map(|it| LinkKey::WalkTile(self.queue, it.features));
+        let bound = self.tiles.filter(|it| it.displaces).map(|_| LinkKey::BoundQuads(self.queue));
+        self.quad_keys().map(LinkKey::Quads).chain(walk).chain(bound).filter(|_| self.has_kernels)
+    }
+
+    /// All that it uses but the sort and those, the slowest to build first.
+    pub fn compute_keys(&self, setup: &ViewSetup) -> impl Iterator<Item = ComputeKey> + use<> {
         use ComputeKey::*;
-        let splatting = self.splat.into_iter().flat_map(|splat| [splat, CopyTiles, ResolveSplats]);
+        let tiling = self.tiles.map(|tiles| {
+            let all = [
+                (!self.has_kernels, tiles.walk_tile),
+                (!tiles.displaces, tiles.bound_quads),
+                (true, PlacePairs),
+                (true, WritePairs),
+                (true, FindRanges),
+                (tiles.distorts, CopyUndrawn),
+                (setup.can_store_color(), ResolveTiles),
+            ];
+            all.into_iter().filter_map(|(is_used, key)| is_used.then_some(key))
+        });
+        let occluders = self.map_occluders;
+        let splatting =
+            self.splat.map(|splat| [splat, CopyTiles, ResolveSplats].into_iter().chain(occluders));
         let compacting = [SumClusters, SumBlocks, Compact, CopyBatchItems];
-        let building = [self.build_quads, self.cull].into_iter().chain(self.list_ribbon_points);
-        building
+        (tiling.into_iter().flatten())
+            .chain([self.build_quads, self.cull])
+            .chain(self.list_ribbon_points)
             .chain(self.has_kernels.then_some(WriteMaterialInputs))
-            .chain(splatting)
+            .chain(splatting.into_iter().flatten())
             .chain(compacting)
     }
 
-    /// All that it uses but a pipeline with material kernels.
-    pub fn render_keys(&self, setup: &ViewSetup) -> impl Iterator<Item = RenderKey> + use<> {
-        let (format, distorts) = (setup.formats.color, self.queue == RenderQueue::Distortion);
+    /// All that it uses but those with material kernels.
+    pub fn render_keys(&self, setup: &ViewSetup) -> impl Iterator<Item = RenderKey> {
+        let format = setup.formats.color;
+        let distorts = self.queue == RenderQueue::Distortion && self.tiles.is_none();
         let can_copy = setup.color_usage.contains(TextureUsages::COPY_SRC);
         let all = [
-            (!self.has_kernels, RenderKey::Quads(self.draw_quads)),
-            (self.half_resolution, RenderKey::DownsampleDepth),
-            (self.half_resolution, RenderKey::Upsample(format)),
+            (self.tiles.is_some() && !setup.can_store_color(), RenderKey::ResolveTiles(format)),
             (distorts, RenderKey::Distort(format)),
             (distorts && !can_copy, RenderKey::CopyColor(format)),
         ];
-        all.into_iter().filter_map(|(is_used, key)| is_used.then_some(key))
+        let quads = self.quad_keys().filter(|_| !self.has_kernels).map(RenderKey::Quads);
+        quads.chain(all.into_iter().filter_map(|(is_used, key)| is_used.then_some(key)))
     }
 }

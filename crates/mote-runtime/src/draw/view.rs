@@ -11,12 +11,12 @@ use super::records::{self, DrawParams};
 #[non_exhaustive]
 pub struct View<'a> {
     /// Linear colour with premultiplied alpha, best in `Rgba16Float`, not multisampled. It is
-    /// drawn over, never cleared. Distortion needs it to allow `COPY_SRC` or `TEXTURE_BINDING`. Small
-    /// additive particles draw fastest if it is `Rgba16Float` and allows `STORAGE_BINDING` and
-    /// `TEXTURE_BINDING`.
+    /// drawn over, never cleared. Distortion needs it to allow `COPY_SRC` or `TEXTURE_BINDING`.
+    /// [Tiles](DrawPath) need `TEXTURE_BINDING`. All draws fastest if it is `Rgba16Float` and allows
+    /// `STORAGE_BINDING` too.
     pub color: &'a wgpu::TextureView,
     /// The scene's depth, the same size as `color`. It hides particles, and opaque ones write to it.
-    /// Soft edges, half resolution and the fast path for small particles need it to allow
+    /// Soft edges, tiles and the fast path for small particles need it to allow
     /// `TEXTURE_BINDING`, or else `COPY_SRC`, which costs a copy.
     pub depth: &'a wgpu::TextureView,
     /// From the world to the camera's space, which looks along -Z with +Y up.
@@ -51,9 +51,9 @@ impl<'a> View<'a> {
 pub struct DrawOptions {
     /// What the picture shows.
     pub show: Show,
-    /// Draws blended particles at half the width and height, which speeds thick smoke up and softens
-    /// everything but the particles drawn by compute. A view with multiplying particles ignores it.
-    pub half_resolution: bool,
+    /// How blended particles are drawn. The picture is the same on each path, but that rasterised
+    /// distortion bends the particles in front of it too.
+    pub path: DrawPath,
     /// Additive sprites no longer than this many pixels are drawn by a compute shader, not as quads.
     /// The picture is the same either way. 0 turns that off.
     pub compute_pixels: f32,
@@ -67,7 +67,7 @@ impl Default for DrawOptions {
     fn default() -> Self {
         Self {
             show: Show::Color,
-            half_resolution: false,
+            path: DrawPath::Auto,
             compute_pixels: 4.0,
             depth_origin: 0.0,
             depth_unit: 1.0,
@@ -84,6 +84,22 @@ impl DrawOptions {
         let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
         if wanted { self.compute_pixels.min(Self::MOST_COMPUTE_PIXELS) } else { 0.0 }
     }
+}
+
+/// The two ways to draw blended particles.
+///
+/// Tiles need a colour target that allows `TEXTURE_BINDING` and a depth buffer that can be read.
+/// With materials, they also need [`wgpu::Features::SUBGROUP`]. Without those, quads are rasterised.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawPath {
+    /// Tiles for a view that has distortion, materials, or particles that cover others. Otherwise, quads.
+    #[default]
+    Auto,
+    /// The rasteriser shades every quad, from back to front.
+    Quads,
+    /// A compute shader blends each pixel from front to back, and stops once nothing more can show through.
+    Tiles,
 }
 
 /// What a view's picture shows of the particles.

@@ -41,7 +41,7 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
             Effect {
                 emitters: Vec::new(),
                 stage: Default::default(),
-bake: Default::default(),
+                bake: Default::default(),
                 parameters,
                 colliders,
                 thinning,

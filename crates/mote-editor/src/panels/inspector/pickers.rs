@@ -116,8 +116,12 @@ impl Form<'_> {
             names.filter(|name| !near.contains(name)).take(MAX_OFFERED).collect()
         };
         let (others, built_in) = (names(&self.cx.library.index().assets), names(Asset::built_in()));
-        let shelves =
-            [("Written by kernels", kernel_textures), ("Beside the document", near), ("In the project", others), ("Built in", built_in)];
+        let shelves = [
+            ("Written by kernels", kernel_textures),
+            ("Beside the document", near),
+            ("In the project", others),
+            ("Built in", built_in),
+        ];
         let enter = !query.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let mut chosen =
             shelves.iter().find_map(|(_, names)| names.first()).filter(|_| enter).cloned();

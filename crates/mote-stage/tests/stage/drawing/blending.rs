@@ -83,13 +83,17 @@ fn each_blend_follows_its_formula() {
 }
 
 #[test]
-fn multiply_interleaves_where_it_can_and_lies_beneath_elsewhere() {
-    let stain = card(0.1, "color: (0.5, 0.5, 0.5, 1), blend: Multiply");
-    let scene = TestScene::of([stain, card(0.0, "color: (1, 0, 0, 1), blend: Alpha")]).over(0.0);
-    let features = GPU.device.features();
-    let red = if features.contains(wgpu::Features::DUAL_SOURCE_BLENDING) { 0.5 } else { 1.0 };
-    scene.render().assert_at(0.0, 0.0, [red, 0.0, 0.0, 1.0]);
-    TestScene { baseline: true, ..scene }.render().assert_at(0.0, 0.0, RED);
+fn multiply_keeps_its_place_in_the_order_on_every_device_and_path() {
+    let stain = card(0.1, "color: (0.5, 0.25, 2, 1), blend: Multiply");
+    let others = [(0.0, "(1, 1, 1, 1), blend: Alpha"), (0.2, "(0, 0.5, 0, 1)")];
+    let others = others.map(|(z, look)| card(z, &format!("color: {look}")));
+    let scene = TestScene::of(others.into_iter().chain([stain])).over(0.0);
+    for path in [mote_runtime::DrawPath::Quads, mote_runtime::DrawPath::Tiles] {
+        for baseline in [false, true] {
+            let scene = TestScene { baseline, ..scene.clone() }.with(|it| it.drawing.path = path);
+            scene.render().assert_at(0.0, 0.0, [0.5, 0.75, 2.0, 1.0]);
+        }
+    }
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn a_texture_scrolls_right_and_up() {
 #[test]
 fn distortion_pushes_what_is_behind_it() {
     let through = |blend: &str| {
-        let square = emitter("", "size: 1, texture: \"white\", blend: Alpha");
+        let behind = "position: (0, 0, -0.02)";
+        let square = emitter(behind, "size: 1, texture: \"white\", blend: Alpha");
         let lens = emitter("", &format!("size: 3, texture: \"white\", blend: Distortion({blend})"));
         TestScene::of([square, lens])
             .texture("rightward", [1, 1], |_, _| [255, 128, 128, 255])

@@ -20,4 +20,5 @@ mod standard_material;
 mod strips;
 mod teleports;
 mod textures;
+mod tiles;
 mod views;

@@ -1,32 +1,8 @@
-//! Half resolution, and the views that show something other than colour.
+//! The views that show something other than colour.
 
 use mote_runtime::Show;
 
 use super::harness::*;
-
-#[test]
-fn half_resolution_keeps_the_smoke_and_the_edges_of_the_level() {
-    let fields = "emission: [Burst(count: 40)], shape: Box(size: (3, 3, 1))";
-    let smoke = emitter(fields, "size: 2, blend: Alpha, light: Light(), soft_edge: 0.2");
-    let pole = "Box(position: (0, 0, 2), size: (0.1, 9, 0.1), rotation: (0, 0, 20))";
-    for size in [[128, 128], [131, 97]] {
-        let scene = TestScene { size, ..TestScene::of([smoke.clone()]).among(pole) };
-        let (full, half) =
-            (scene.render(), scene.with(|it| it.drawing.half_resolution = true).render());
-        assert!((1e-4..0.03).contains(&full.difference(&half)), "{}", full.difference(&half));
-        let worst = full.pixels().zip(half.pixels()).map(|(a, b)| (a - b).abs().max_element());
-        let worst = worst.fold(0.0, f32::max);
-        assert!(worst < 0.25, "{worst}");
-    }
-}
-
-#[test]
-fn half_resolution_leaves_uncovered_sparks_sharp() {
-    let sparks =
-        emitter("emission: [Burst(count: 500)], shape: Box(size: (4, 4, 0))", "size: 0.03");
-    let scene = TestScene::of([sparks]);
-    assert!(scene.render() == scene.with(|it| it.drawing.half_resolution = true).render());
-}
 
 fn showing(show: Show, scene: TestScene) -> Rendering {
     scene.with(|it| it.drawing.show = show).render()

@@ -42,11 +42,13 @@ enum Scenario {
     Instances,
     /// Additive particles a pixel wide
     Dust,
-    /// Large, lit, soft sprites, at full and at half resolution
+    /// Large, lit, soft sprites, beside the same as quads
     Smoke,
     /// The same smoke under the sun alone, among 4,096 point lights, and shadowing itself
     Lights,
-    /// Additive particles from 1 to 15 pixels wide, by compute and as quads
+    /// Thirty of the library's explosions at their thickest, beside the same as quads
+    Explosions,
+    /// Particles from 1 to 60 pixels wide: as splats, as quads and in tiles
     Paths,
     /// Sorted sprites of 16 emitters: with no material, with one, and with 16
     Materials,
@@ -128,6 +130,16 @@ pub struct Bench {
     #[arg(long, value_name = "PIXELS", default_value_t = DrawOptions::default().compute_pixels as u32,
         value_parser = value_parser!(u32).range(..=DrawOptions::MOST_COMPUTE_PIXELS as i64))]
     compute_pixels: u32,
+    /// How to draw blended particles
+    #[arg(long, value_enum, default_value_t = PathChoice::Auto)]
+    path: PathChoice,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PathChoice {
+    Auto,
+    Quads,
+    Tiles,
 }
 
 impl Bench {
@@ -178,6 +190,7 @@ impl Bench {
             Scenario::Floor => floor::run(self, gpu, figures),
             Scenario::Smoke => drawing::smoke(self, gpu, figures),
             Scenario::Lights => drawing::lights(self, gpu, figures),
+            Scenario::Explosions => drawing::explosions(self, options, gpu, figures),
             Scenario::Materials => materials::run(self, gpu, figures),
             Scenario::Paths => drawing::paths(self, gpu, figures),
             Scenario::Instances => instances::run(self, gpu, figures),
@@ -206,7 +219,11 @@ impl Bench {
             Scenario::Materials => self.particles.unwrap_or(20_000),
             Scenario::Smoke | Scenario::Lights => self.particles.unwrap_or(5000),
             Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),
-            Scenario::Editor | Scenario::Instances | Scenario::Open | Scenario::Library => 0,
+            Scenario::Editor
+            | Scenario::Explosions
+            | Scenario::Instances
+            | Scenario::Open
+            | Scenario::Library => 0,
             Scenario::Seek | Scenario::Reload => self.particles.unwrap_or(100_000),
             _ => self.particles.unwrap_or(1_000_000),
         }

@@ -91,10 +91,10 @@ pub fn lights(count: u32, range: f64) -> anyhow::Result<Vec<mote_effect::Emitter
 }
 
 /// Still particles of one width, spread over the view.
-pub fn sheet_of_dots(bench: &Bench, pixels: u32) -> anyhow::Result<Bundle> {
+pub fn sheet_of_dots(bench: &Bench, pixels: u32, blend: &str) -> anyhow::Result<Bundle> {
     let (count, size) = (bench.particles(), f64::from(pixels) / 130.0);
     one_emitter(&format!(
-        "emission: [Burst(count: {count})], lifetime: 60, speed: 0, shape: Box(size: (14, 8, 0)), look: Look(size: {size}, {FADE})"
+        "emission: [Burst(count: {count})], lifetime: 60, speed: 0, shape: Box(size: (14, 8, 0.1)), look: Look(size: {size}, blend: {blend}, {FADE})"
     ))
 }
 

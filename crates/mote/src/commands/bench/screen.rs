@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 use mote_playback::Player;
-use mote_runtime::{DrawOptions, View, authoring::Timer};
+use mote_runtime::{DrawOptions, DrawPath, View, authoring::Timer};
 use mote_stage::{Camera, Frame, Gpu, Scenery, Stage, StageSettings};
 
-use super::Bench;
+use super::{Bench, PathChoice};
 
 pub const SIZE: [u32; 2] = [1920, 1080];
 pub const DRAW: &str = "frame";
@@ -22,6 +22,11 @@ impl Screen {
     pub fn new(bench: &Bench, gpu: &Gpu) -> Self {
         let mut settings = StageSettings::raw();
         settings.drawing.compute_pixels = bench.compute_pixels as f32;
+        settings.drawing.path = match bench.path {
+            PathChoice::Auto => DrawPath::Auto,
+            PathChoice::Quads => DrawPath::Quads,
+            PathChoice::Tiles => DrawPath::Tiles,
+        };
         Self {
             stage: Stage::new(gpu),
             frame: Frame::new(gpu, SIZE),

@@ -1,0 +1,126 @@
+//! What a render queue's materials need, and the ladders of shader variants that serve them.
+//!
+//! Each level of a ladder includes those before it, so that few variants serve all mixes of effects.
+
+use super::{records::*, shaders::FormLevel};
+
+/// How much of the material function a fragment shader has. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ShadingLevel {
+    Dots,
+    Textured,
+    Shaded,
+    Full,
+}
+
+impl ShadingLevel {
+    pub fn features(self) -> u32 {
+        // Without a texture or light, the first two change nothing. The third only shapes the quad,
+        // and the last only blends it.
+        const DOTS: u32 = FEATURE_WRAP | FEATURE_FLAT | FEATURE_EXTRAS | FEATURE_MULTIPLY;
+        const TEXTURED: u32 = DOTS | FEATURE_TEXTURE | FEATURE_STRIP;
+        const SHADED: u32 = TEXTURED
+            | FEATURE_MESH
+            | FEATURE_FRAME_BLEND
+            | FEATURE_SOFT_EDGE
+            | FEATURE_EROSION
+            | FEATURE_LIGHT;
+        [DOTS, TEXTURED, SHADED, u32::MAX][self as usize]
+    }
+
+    pub fn least_with(features: u32) -> Self {
+        let mut lean = [Self::Dots, Self::Textured, Self::Shaded].into_iter();
+        lean.find(|level| features & !level.features() == 0).unwrap_or(Self::Full)
+    }
+}
+
+pub fn least_forms_with(features: u32) -> FormLevel {
+    match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL | FEATURE_EXTRAS)) {
+        (0, 0) => FormLevel::Sprites,
+        (0, _) => FormLevel::Meshes,
+        _ => FormLevel::Strips,
+    }
+}
+
+/// The features of the least tile shader that has `features`: a level of shading, with triangles and
+/// material kernels only if they are used. Each costs registers, and time to compile.
+pub fn tile_features(features: u32) -> u32 {
+    const KERNELS: u32 =
+        FEATURE_KERNEL | FEATURE_DISPLACE | FEATURE_DEPTH_BEHIND | FEATURE_READS_COLOR;
+    const PARTS: u32 = TRIANGLE_FEATURES | KERNELS;
+    let parts: u32 = [TRIANGLE_FEATURES, KERNELS].iter().filter(|&part| features & part != 0).sum();
+    let lit = ShadingLevel::Shaded.features() | FEATURE_NOISE;
+    let levels = [ShadingLevel::Dots.features(), lit & !FEATURE_LIGHT, lit];
+    let mut levels = levels.into_iter().skip((parts != 0).into());
+    levels.find(|level| features & !PARTS & !level == 0).unwrap_or(u32::MAX) & !PARTS | parts
+}
+
+/// The forms that tiles draw as triangles.
+pub const TRIANGLE_FEATURES: u32 = FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL;
+
+/// The union of what one queue's materials need.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct QueueNeeds {
+    pub features: u32,
+    pub has_ribbons: bool,
+    /// Whether the view has distortion, which bends some of this queue.
+    pub is_distorted: bool,
+    /// The features of the materials that cover what is behind them, if there are any.
+    pub occluder_features: Option<u32>,
+    /// The features of the materials that can be splatted, if there are any.
+    pub splat_features: Option<u32>,
+    /// Whether any material cannot be splatted.
+    pub has_quads: bool,
+}
+
+impl QueueNeeds {
+    pub fn add(&mut self, material: &Material) {
+        self.features |= material.features;
+        self.has_ribbons |= material.form == FORM_RIBBON;
+        if material.blend != BLEND_ADDITIVE {
+            *self.occluder_features.get_or_insert(0) |= material.features;
+        }
+        if material.options & OPTION_SPLAT == 0 {
+            self.has_quads = true;
+        } else {
+            *self.splat_features.get_or_insert(0) |= material.features;
+        }
+    }
+
+    /// The needs of two effects that are drawn together.
+    pub fn union(self, other: Self) -> Self {
+        let either = |a: Option<u32>, b: Option<u32>| a.into_iter().chain(b).reduce(|a, b| a | b);
+        Self {
+            features: self.features | other.features,
+            has_ribbons: self.has_ribbons | other.has_ribbons,
+            is_distorted: self.is_distorted | other.is_distorted,
+            occluder_features: either(self.occluder_features, other.occluder_features),
+            splat_features: either(self.splat_features, other.splat_features),
+            has_quads: self.has_quads | other.has_quads,
+        }
+    }
+
+    /// Equal for needs that take the same pipelines, alone and together with any others.
+    pub fn levels(&self) -> impl Eq + use<> {
+        let Self { features, occluder_features, splat_features, .. } = *self;
+        let own = (
+            ShadingLevel::least_with(features),
+            tile_features(features),
+            least_forms_with(features),
+        );
+        let flags = features & (FEATURE_MULTIPLY | FEATURE_KERNEL | FEATURE_DISPLACE);
+        let splats = splat_features.map(|it| (ShadingLevel::least_with(it), least_forms_with(it)));
+        (
+            own,
+            flags,
+            self.has_ribbons,
+            self.is_distorted,
+            occluder_features.map(least_forms_with),
+            splats,
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_quads && self.splat_features.is_none()
+    }
+}

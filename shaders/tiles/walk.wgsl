@@ -1,0 +1,177 @@
+// Walks a tile's quads from front to back. A workgroup takes a tile, and a thread a pixel.
+//
+// In each round, every thread loads one of the bin's quads into workgroup memory. All pixels visit a large
+// quad together. A small one marks the rows and columns that it touches, and a pixel visits only those
+// marked in both its row and its column, so the pixels of a tile work on different small quads at once.
+//
+// blend.wgsl or distort.wgsl gives `begin_pixel`, `is_open`, `takes`, `accumulate`, `end_pixel` and `HAS_MARGINS`.
+
+@group(3) @binding(2) var<storage, read_write> tile_state: array<vec4u>;
+@group(3) @binding(3) var color_target: texture_2d<f32>;
+@group(3) @binding(4) var distortion_map: texture_2d<f32>;
+@group(3) @binding(5) var tile_output: texture_storage_2d<rgba16float, write>;
+
+// Masks have a bit for each of a round's quads, in two words. There is one for each row, one for each
+// column, and one each for all the large quads and all the small ones.
+const LARGE_QUADS = 2u * TILE_PIXELS;
+const SMALL_QUADS = LARGE_QUADS + 1u;
+const MASK_WORDS = 2u * (SMALL_QUADS + 1u);
+// A large quad spans at least this many pixels each way.
+const LARGE_PIXELS = 10u;
+
+var<workgroup> masks: array<atomic<u32>, MASK_WORDS>;
+// The last round after which some pixel could still show more.
+var<workgroup> open_round: u32;
+// The range of pairs to walk, and whether the tile has been drawn in before.
+var<workgroup> tile_work: vec3u;
+var<workgroup> tile_samples: atomic<u32>;
+
+fn load_quad(thread: u32, pair: u32, origin: vec2u) {
+    let index = pairs[pair].y;
+    let bounds = load_bounds(index);
+    if any(bounds.last < origin) || any(bounds.first >= origin + TILE_PIXELS) {
+        return;
+    }
+    let quad = tile_quad(index, vec2f(origin) + 0.5);
+    if !HAS_MARGINS && !has_corners(quad.features) && sprite_misses_tile(quad) {
+        return;
+    }
+    store_round_quad(thread, quad);
+    let first = (max(bounds.first, origin) - origin) & vec2(~(BLOCK_SIDE - 1u));
+    let last = min(bounds.last - origin, vec2(TILE_PIXELS - 1u)) | vec2(BLOCK_SIDE - 1u);
+    let word = thread / 32u;
+    let bit = 1u << (thread % 32u);
+    if all(bounds.last - bounds.first >= vec2(LARGE_PIXELS - 1u)) {
+        atomicOr(&masks[2u * LARGE_QUADS + word], bit);
+        return;
+    }
+    atomicOr(&masks[2u * SMALL_QUADS + word], bit);
+    for (var column = first.x; column <= last.x; column++) {
+        atomicOr(&masks[2u * column + word], bit);
+    }
+    for (var row = first.y; row <= last.y; row++) {
+        atomicOr(&masks[2u * (TILE_PIXELS + row) + word], bit);
+    }
+}
+
+// Returns whether it shaded a sample. `z_range` runs from the opaque scene to the near plane.
+fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: vec2f) -> bool {
+    let quad = round_quad(slot);
+    var sample: Sample;
+    if HAS_TRIANGLES && has_corners(quad.features) {
+        let triangle = load_triangle(quad.index, u32(is_second), pixel);
+        if !HAS_MARGINS && !any_in_block(triangle.is_covered) {
+            return false;
+        }
+        sample = triangle_sample(vec3(quad.index, quad.material_and_sharpness, quad.features), triangle, pixel);
+    } else {
+        sample = sprite_sample(quad, within, pixel);
+        sample.surface.constants = round_constants(slot);
+    }
+    sample.surface.scene_z = z_range.x;
+    let z = sample.surface.position.z;
+    // A decal lies on the opaque scene. The margin lets any other quad do so too.
+    let is_unhidden = uses(sample.surface, FEATURE_DECAL) || (z >= z_range.x - 2e-6 * abs(z_range.x) && z <= z_range.y);
+    let is_taken = takes(sample.surface, sample.is_covered && is_unhidden);
+    if !any_in_block(is_taken) {
+        return false;
+    }
+    let shading = shade_surface(sample.surface);
+    if is_taken {
+        accumulate(sample.surface, shading);
+    }
+    return true;
+}
+
+// Shades the quads of one word of the masks, and returns the count of samples. It takes them in runs
+// of only large or only small ones, so that the pixels are in step again after each run.
+fn shade_word(word: u32, within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
+    var large = atomicLoad(&masks[2u * LARGE_QUADS + word]);
+    var small = atomicLoad(&masks[2u * SMALL_QUADS + word]);
+    let touching = atomicLoad(&masks[2u * within.x + word]) & atomicLoad(&masks[2u * (TILE_PIXELS + within.y) + word]);
+    let place = vec2f(within);
+    var shaded = 0u;
+    while (large | small) != 0u {
+        let run = max(bits_below_first(large), bits_below_first(small));
+        var bits = (large | (small & touching)) & run;
+        large &= ~run;
+        small &= ~run;
+        // The second of a quad's two triangles is in front, so it comes first.
+        var is_second = false;
+        while bits != 0u && any_in_block(is_open()) {
+            let slot = word * 32u + firstTrailingBit(bits);
+            let features = round_features(slot);
+            is_second = has_corners(features) && !has(features, FEATURE_MESH) && !is_second;
+            bits = select(bits & (bits - 1u), bits, is_second);
+            shaded += u32(shade_quad(slot, is_second, place, pixel, z_range));
+        }
+    }
+    return shaded;
+}
+
+// All of them, if none is set.
+fn bits_below_first(bits: u32) -> u32 {
+    return (bits - 1u) & ~bits;
+}
+
+@compute @workgroup_size(TILE_THREADS)
+fn walk_tile(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // Four threads in a row take a block of 2 by 2 pixels.
+    let within = vec2((thread & 1u) | ((thread >> 1u) & 6u), ((thread >> 1u) & 1u) | ((thread >> 3u) & 6u));
+    let origin = tile.xy * TILE_PIXELS;
+    let pixel = origin + within;
+    let bin = &binning.bins[bin_index(bin_of(origin, binning.level), binning.level)];
+    if thread == 0u {
+        let state = tile_state[tile_entry(origin)];
+        let done = select(0u, state.y, state.x == params.batch_serial);
+        let count = min(bin.end - bin.start - done, params.max_tile_quads);
+        tile_work = vec3(bin.end - done - count, bin.end - done, state.x);
+        if count > 0u {
+            tile_state[tile_entry(origin)] = vec4(params.batch_serial, done + count, 0u, 0u);
+        }
+        open_round = 0u;
+        atomicStore(&tile_samples, 0u);
+    }
+    let range = workgroupUniformLoad(&tile_work);
+    let is_continued = range.z != 0u;
+    // A tile with no quads is left alone, unless its part of the distortion map must be cleared.
+    if range.x == range.y && (is_continued || !HAS_MARGINS) {
+        return;
+    }
+
+    let bin_light = f32(atomicLoad(&bin.added_light) + atomicLoad(&bin.covering_light)) / BIN_LIGHT_UNITS;
+    begin_block(within);
+    begin_pixel(pixel, is_continued, bin_light);
+    let z_range = vec2(scene_z_at(pixel), view_z(f32(is_depth_reversed())));
+    var shaded = 0u;
+    for (var round = 0u; round * ROUND_QUADS < range.y - range.x; round++) {
+        if thread < MASK_WORDS {
+            atomicStore(&masks[thread], 0u);
+        }
+        workgroupBarrier();
+        let from_front = round * ROUND_QUADS + thread;
+        if thread < ROUND_QUADS && from_front < range.y - range.x {
+            load_quad(thread, range.y - 1u - from_front, origin);
+        }
+        workgroupBarrier();
+        for (var word = 0u; word < ROUND_QUADS / 32u; word++) {
+            shaded += shade_word(word, within, pixel, z_range);
+        }
+        if is_open() {
+            open_round = round + 1u;
+        }
+        if workgroupUniformLoad(&open_round) == round {
+            break;
+        }
+    }
+    if all(pixel < vec2u(params.target_size)) {
+        end_pixel(pixel);
+    }
+    if has(params.tile_flags, TILES_COUNT_SAMPLES) {
+        atomicAdd(&tile_samples, shaded);
+        workgroupBarrier();
+        if thread == 0u {
+            count_samples(SAMPLES_SHADED_IN_TILES, atomicLoad(&tile_samples));
+        }
+    }
+}
