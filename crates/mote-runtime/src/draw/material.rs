@@ -98,7 +98,7 @@ impl CompiledLook {
                 all.filter(|it| it.image.is_same(old)).for_each(|it| it.image = new.clone());
             }
         }
-        Self { materials, cache_index: AtomicU32::new(u32::MAX) }
+        Self { materials, source: self.source.clone(), cache_index: AtomicU32::new(u32::MAX) }
     }
 
     /// Whether it draws nothing and lights nothing.
