@@ -49,10 +49,6 @@ enum TaskResult {
 }
 
 impl Export {
-    pub fn begin_document(&mut self) {
-        *self = Self::default();
-    }
-
     /// What is being done, and how much of it is.
     pub fn progress(&self) -> Option<(Phase, f64)> {
         self.task.as_ref().map(|(phase, task)| (*phase, task.fraction_done()))

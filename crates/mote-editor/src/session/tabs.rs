@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use mote_effect::Canonical;
+
 use super::Session;
 use super::tab::Tab;
 use crate::document::Document;
@@ -34,9 +36,9 @@ impl Session {
 
     /// The tabs that have this file open, by any path. Only recovery gives more than one.
     pub fn tabs_of(&self, file: &Path) -> impl Iterator<Item = &Tab> {
-        let real = file.canonicalize().ok();
+        let real = file.canonical().ok();
         self.tabs().filter(move |tab| {
-            real.is_some() && tab.document.path().and_then(|it| it.canonicalize().ok()) == real
+            real.is_some() && tab.document.path().and_then(|it| it.canonical().ok()) == real
         })
     }
 
@@ -44,11 +46,8 @@ impl Session {
     pub fn add_tab(&mut self, document: Document) -> u64 {
         self.last_tab_id += 1;
         let tab = Tab::new(self.last_tab_id, document, self.tab.view.camera);
-        let mut export = Export::default();
-        export.options = self.export.options.clone();
-        export.begin_document();
         self.tab_order.push(tab.id);
-        self.background.insert(tab.id, BackgroundTab { tab, export });
+        self.background.insert(tab.id, BackgroundTab { tab, export: Export::default() });
         self.last_tab_id
     }
 

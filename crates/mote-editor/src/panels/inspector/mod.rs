@@ -51,8 +51,8 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
         }
         (Content::Scene(scene), None) => {
             let (level, thinning) = (scene.level.clone(), scene.thinning.clone());
-            let stage = scene.stage.clone();
-            Scene { instances: Vec::new(), level, thinning, stage }.to_value()
+            let (stage, bake) = (scene.stage.clone(), scene.bake.clone());
+            Scene { instances: Vec::new(), level, thinning, stage, bake }.to_value()
         }
     };
     let Value::Record(record) = value else { return };
