@@ -11,8 +11,8 @@ use std::{
 
 use glam::Vec2;
 use mote_effect::{
-    Content, Diagnostic, Document, Effect, Fault, FieldPath, FileFinder, FileKind, FileReference,
-    Form, Scene, Severity,
+    Canonical, Content, Diagnostic, Document, Effect, Fault, FieldPath, FileFinder, FileKind,
+    FileReference, Form, Scene, Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::{Bundle, EffectBundle, Image, Model, Resources, VectorField};
@@ -178,8 +178,7 @@ impl Assets {
         loaded: &mut LoadedAssets,
     ) -> EffectBundle {
         let mut own = LoadedAssets::default();
-        let unsaved =
-            document.file.canonicalize().ok().and_then(|it| self.unsaved_effects.get(&it));
+        let unsaved = document.file.canonical().ok().and_then(|it| self.unsaved_effects.get(&it));
         let effect = unsaved.unwrap_or(effect).clone();
         let prepared = self.effect(&effect, document.folder(), &mut own);
         own.located(document).into_iter().for_each(|diagnostic| loaded.report(diagnostic));

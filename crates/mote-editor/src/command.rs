@@ -9,6 +9,9 @@ const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+/// Control even on a Mac, where the system takes Cmd+Tab.
+const CONTROL: Modifiers = Modifiers::CTRL;
+const CONTROL_SHIFT: Modifiers = CONTROL.plus(SHIFT);
 
 macro_rules! commands {
     ($($name:ident: $label:literal, $icon:ident, [$($modifiers:ident $key:ident),*], $help:literal;)*) => {
@@ -123,8 +126,8 @@ commands! {
 
     DesignerView: "Designer View", SlidersVertical, [CTRL E], "Show only the exposed parameters, and the bursts and rates.";
     EditInPlace: "Edit Effect in Place", SquarePen, [PLAIN P], "Edit the selected instance's effect where it stands in the scene, or go back to the scene.";
-    NextTab: "Next Tab", ChevronRight, [CTRL Tab, CTRL PageDown], "Show the document to the right.";
-    PreviousTab: "Previous Tab", ChevronLeft, [CTRL_SHIFT Tab, CTRL PageUp], "Show the document to the left.";
+    NextTab: "Next Tab", ChevronRight, [CONTROL Tab, CTRL PageDown], "Show the document to the right.";
+    PreviousTab: "Previous Tab", ChevronLeft, [CONTROL_SHIFT Tab, CTRL PageUp], "Show the document to the left.";
     Palette: "Command Palette…", Search, [CTRL K, CTRL_SHIFT P], "Find any command by its name.";
     ResetLayout: "Reset Layout", LayoutDashboard, [], "Put every panel back in its first place.";
 }

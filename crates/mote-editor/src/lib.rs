@@ -35,4 +35,4 @@ mod window;
 
 pub use error::Error;
 pub use options::Options;
-pub use window::run;
+pub use window::{run, show_failure};

@@ -7,7 +7,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use crate::{Content, FileKind};
+use crate::{Canonical, Content, FileKind};
 
 /// Matches names in any letter case. It lists each folder once, so keep one for a batch of names.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ impl FileFinder {
                 // Links to one place count once.
                 let mut seen = HashSet::new();
                 matches.sort();
-                matches.retain(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)));
+                matches.retain(|path| path.canonical().is_ok_and(|real| seen.insert(real)));
             }
             paths = matches;
         }
@@ -68,7 +68,7 @@ pub(crate) fn own_folder(file: &Path) -> &Path {
 
 /// The folder of the real file, if `file` is a symbolic link.
 pub fn link_target_folder(file: &Path) -> Option<PathBuf> {
-    let real = file.is_symlink().then(|| file.canonicalize().ok())??;
+    let real = file.is_symlink().then(|| file.canonical().ok())??;
     real.parent().map(Path::to_owned)
 }
 
@@ -96,7 +96,7 @@ impl Content {
 
 /// The nearest `shaders/kernels` in or above `folder`.
 pub fn nearest_kernel_folder(folder: &Path) -> Option<PathBuf> {
-    let start = Path::new(".").join(folder).canonicalize().ok()?;
+    let start = Path::new(".").join(folder).canonical().ok()?;
     start.ancestors().map(|it| it.join("shaders").join("kernels")).find(|it| it.is_dir())
 }
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::{
-    BUILT_IN_PREFIX, Content, FieldPath, FileKind, KERNEL_TEXTURE_PREFIX, Kind, Step, Value,
+    BUILT_IN_PREFIX, Canonical, Content, FieldPath, FileKind, KERNEL_TEXTURE_PREFIX, Kind, Step,
+    Value,
 };
 
 /// A place where a document names a file.
@@ -67,7 +68,7 @@ pub fn relative_path(file: &Path, folder: &Path) -> String {
     // `..` leads out of a link's target, so only real locations give a path that works.
     let real = |path: &Path| {
         let path = Path::new(".").join(path);
-        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+        path.canonical().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
     };
     let file = match (file.parent(), file.file_name()) {
         (Some(parent), Some(name)) => real(parent).join(name),

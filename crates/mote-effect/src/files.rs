@@ -6,16 +6,19 @@ use std::{
     io::{self, Read, Write},
     path::{Path, PathBuf},
     sync::Mutex,
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
 use tempfile::TempPath;
 
-use crate::{Diagnostic, Place};
+use crate::{Canonical, Diagnostic, Place};
 
 const TEMPORARY_PREFIX: &str = ".mote-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
 const RANDOM_LETTERS: usize = 6;
+/// How long a rename waits for another program to close the file.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 /// Reads a text file of at most `max_bytes`: UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Diagnostic> {
@@ -63,7 +66,7 @@ impl StagedFile {
     /// Lets `write` fill the file that is to replace `path`.
     pub fn write(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
         // Writing through a link keeps the link.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let target = path.canonical().or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().filter(|_| !target.is_dir());
         let folder = folder.ok_or(io::ErrorKind::IsADirectory)?.to_owned();
         let old_permissions = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
@@ -92,13 +95,14 @@ impl StagedFile {
     /// Puts the file in its place, in one step.
     pub fn commit(self) -> io::Result<()> {
         let Self { file, name, target, folder } = self;
-        let name = match name {
+        let mut name = match name {
             Some(name) => name,
             None => temporary_names()
                 .make_in(&folder, |name| unnamed::link(&file, name))?
                 .into_temp_path(),
         };
-        name.persist(&target)?;
+        rename(&name, &target)?;
+        name.disable_cleanup(true);
         drop(file);
         // The rename lasts through a power cut only once the folder is synced. Some systems cannot
         // sync a folder, and the file is whole either way.
@@ -109,6 +113,27 @@ impl StagedFile {
             remove_abandoned_files(&folder);
         }
         Ok(())
+    }
+}
+
+/// [`fs::rename`], with patience. Windows refuses it while either file is open in another program, as a
+/// new file is in a virus scanner or a game engine's importer.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let started = Instant::now();
+    loop {
+        let Err(error) = fs::rename(from, to) else { return Ok(()) };
+        if !cfg!(windows)
+            || !matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+        {
+            return Err(error);
+        }
+        if started.elapsed() > LONGEST_WAIT {
+            let message = format!("another program may have it open: {error}");
+            return Err(io::Error::new(error.kind(), message));
+        }
+        thread::sleep(Duration::from_millis(20));
     }
 }
 

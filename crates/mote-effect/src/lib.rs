@@ -7,6 +7,7 @@
 
 mod advice;
 mod bake;
+mod canonical;
 mod check;
 mod collision;
 mod content;
@@ -50,6 +51,7 @@ mod tweak;
 pub use bake::{
     Alpha, BakeCamera, BakeSettings, ChannelPacking, PackedChannel, SheetFormat, TargetEngine,
 };
+pub use canonical::Canonical;
 pub use check::check_field;
 pub use collision::{Collider, Collision, Neighbors};
 pub use content::Content;
@@ -68,7 +70,9 @@ pub use file_name::{
     TextureFile,
 };
 pub use file_reference::{FileReference, relative_path};
-pub use files::{StagedFile, read_text, remove_abandoned_files, save_atomically, write_atomically};
+pub use files::{
+    StagedFile, read_text, remove_abandoned_files, rename, save_atomically, write_atomically,
+};
 pub use force::Force;
 pub use full_kernel::{
     FullKernel, Input, Particles, Pass, PingPong, Start, TextureSize, Threads, When,

@@ -2,9 +2,10 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fs,
     path::{Path, PathBuf},
 };
+
+use mote_effect::Canonical;
 
 use crate::ExportError;
 
@@ -60,7 +61,7 @@ impl SourceFiles {
 
     /// Checks each of a few outputs, and refuses two that are one file.
     pub fn check_outputs(&self, outputs: &[&Path]) -> Result<(), ExportError> {
-        let real = |path: &Path| location(&path.canonicalize().unwrap_or_else(|_| path.into()));
+        let real = |path: &Path| location(&path.canonical().unwrap_or_else(|_| path.into()));
         for (index, output) in outputs.iter().enumerate() {
             self.check_output(output)?;
             let is_same =
@@ -88,6 +89,6 @@ fn lower_case_name(file: &Path) -> String {
 
 /// One spelling for a file that need not exist. Letter case is dropped, as Windows, macOS and Mote's search drop it.
 fn location(file: &Path) -> String {
-    let folder = fs::canonicalize(folder_of(file)).unwrap_or_else(|_| folder_of(file));
+    let folder = folder_of(file).canonical().unwrap_or_else(|_| folder_of(file));
     folder.join(lower_case_name(file)).to_string_lossy().to_lowercase()
 }

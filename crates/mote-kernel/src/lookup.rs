@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 use mote_effect::{
-    BUILT_IN_PREFIX, Diagnostic, FileFinder, link_target_folder, nearest_kernel_folder,
+    BUILT_IN_PREFIX, Canonical, Diagnostic, FileFinder, link_target_folder, nearest_kernel_folder,
     refuse_lfs_pointer,
 };
 
@@ -69,7 +69,7 @@ impl KernelPath {
 
     pub(crate) fn canonical(&self) -> Self {
         match self {
-            Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            Self::Disk(path) => Self::Disk(path.canonical().unwrap_or_else(|_| path.clone())),
             built_in => built_in.clone(),
         }
     }
@@ -174,7 +174,7 @@ impl SearchPath {
         // An effect outside a project may name one of its kernels by path, and has no kernel folder for its includes.
         let own_kernels = nearest_kernel_folder(folder);
         // Unity writes an include from its project's root, as in "Assets/Shaders/Noise.cginc".
-        let real = Path::new(".").join(folder).canonicalize().ok();
+        let real = Path::new(".").join(folder).canonical().ok();
         let roots = real.iter().chain(&linked).filter(|_| name.contains('/'));
         let roots = roots.flat_map(|folder| folder.ancestors());
         let near = [Some(folder), linked.as_deref(), self.kernel_folder.as_deref()];

@@ -196,7 +196,8 @@ impl<'a> Transaction<'a> {
             return Err(MoveError::Exists(to.clone()));
         }
         let made = to.parent().map_or(Ok(()), fs::create_dir_all);
-        made.and_then(|()| fs::rename(from, to)).map_err(|it| MoveError::Io(to.clone(), it))?;
+        made.and_then(|()| mote_effect::rename(from, to))
+            .map_err(|it| MoveError::Io(to.clone(), it))?;
         self.complete();
         Ok(())
     }
@@ -216,7 +217,7 @@ impl<'a> Transaction<'a> {
             let [from, to] = paths.each_ref().map(|it| it.with_added_extension(extension));
             if from.is_file() && !is_listed(&to) {
                 // The move stands without it, and the engine then writes another.
-                let _ = fs::rename(from, to);
+                let _ = mote_effect::rename(&from, &to);
             }
         }
         paths.iter().filter_map(|it| it.parent()).for_each(sync_folder);

@@ -2,19 +2,21 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use mote_effect::Canonical;
+
 /// `path` from the root, through no link but perhaps its last part. It need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let folders = path.ancestors().skip(usize::from(path.file_name().is_some()));
-    let real = folders.into_iter().find_map(|folder| {
-        Some(join(&folder.canonicalize().ok()?, path.strip_prefix(folder).ok()?))
-    });
+    let real = folders
+        .into_iter()
+        .find_map(|folder| Some(join(&folder.canonical().ok()?, path.strip_prefix(folder).ok()?)));
     real.unwrap_or(path)
 }
 
 /// Like [`real_path`], through a link at the end too.
 pub(crate) fn real_folder(folder: &Path) -> PathBuf {
-    folder.canonicalize().unwrap_or_else(|_| real_path(folder))
+    folder.canonical().unwrap_or_else(|_| real_path(folder))
 }
 
 /// Joins without asking the disk, and leaves no `.` or `..`.

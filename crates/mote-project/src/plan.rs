@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mote_effect::{Diagnostic, Document, FileKind, limits, read_text};
+use mote_effect::{Canonical, Diagnostic, Document, FileKind, limits, read_text};
 use mote_kernel::Compiler;
 
 use crate::{
@@ -142,7 +142,7 @@ impl MovePlan {
 
     fn visit(&mut self, path: PathBuf) {
         let from = &self.relocation.from;
-        if let Some(target) = path.is_symlink().then(|| path.canonicalize().ok()).flatten() {
+        if let Some(target) = path.is_symlink().then(|| path.canonical().ok()).flatten() {
             if target.starts_with(from) && !path.starts_with(from) {
                 let problem = "this symbolic link leads to what moves, and is not updated";
                 self.warnings.push(Diagnostic::warning(&path, problem));

@@ -19,6 +19,8 @@ pub struct Timer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     milliseconds_per_tick: f64,
+    /// Only where timestamps can be written by passes alone, as on Apple's GPUs: a pass that does nothing else.
+    marker: Option<wgpu::ComputePipeline>,
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -29,13 +31,17 @@ struct Shared {
 }
 
 impl Timer {
-    /// `None` if the device cannot write timestamps between passes.
+    /// `None` if the device cannot write timestamps.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Option<Self> {
-        let features =
-            wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        let has = |feature| device.features().contains(feature);
+        let marker = || {
+            let module =
+                gpu_util::module(device, "timer", &["@compute @workgroup_size(1) fn mark() {}"]);
+            gpu_util::compute(device, "timer", &module, "mark", &[], &[])
+        };
         let count = 2 * MAX_SCOPES as u32;
         let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
-        device.features().contains(features).then(|| Self {
+        has(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             device: device.clone(),
             queries: device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: Some("timestamps"),
@@ -44,6 +50,7 @@ impl Timer {
             }),
             resolved: gpu_util::buffer(device, "timestamps", u64::from(count) * 8, usage),
             milliseconds_per_tick: f64::from(queue.get_timestamp_period()) / 1e6,
+            marker: (!has(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)).then(marker),
             shared: Arc::default(),
         })
     }
@@ -64,10 +71,26 @@ impl Timer {
         let Some((timer, first)) = timer.and_then(|timer| Some((timer, claim(timer)?))) else {
             return work(encoder);
         };
-        encoder.write_timestamp(&timer.queries, first);
+        timer.write_timestamp(encoder, first);
         let result = work(encoder);
-        encoder.write_timestamp(&timer.queries, first + 1);
+        timer.write_timestamp(encoder, first + 1);
         result
+    }
+
+    fn write_timestamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        let Some(marker) = &self.marker else {
+            return encoder.write_timestamp(&self.queries, index);
+        };
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(index),
+        });
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("timestamp"), timestamp_writes };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        // A driver may drop a pass that has no work.
+        pass.set_pipeline(marker);
+        pass.dispatch_workgroups(1, 1, 1);
     }
 
     /// Ends the frame, in an encoder that is submitted after all those that were measured.

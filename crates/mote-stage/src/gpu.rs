@@ -12,6 +12,11 @@ const WANTED_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
     .union(wgpu::Features::SHADER_INT64)
     .union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
 
+const OTHER_DRIVER: &str = match cfg!(windows) {
+    true => "for DirectX 12 put dxcompiler.dll beside mote.exe",
+    false => "Mesa's software one (mesa-vulkan-drivers)",
+};
+
 /// One fault tends to set off many more, and the first ones name the cause.
 const MAX_KEPT_ERRORS: usize = 8;
 
@@ -19,7 +24,7 @@ const MAX_KEPT_ERRORS: usize = 8;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
     #[error(
-        "no GPU with Vulkan, Metal or DirectX 12 was found; install your card's driver, or Mesa's software one (mesa-vulkan-drivers)"
+        "no GPU with Vulkan, Metal or DirectX 12 was found; install your card's driver, or {OTHER_DRIVER}"
     )]
     NoAdapter,
     #[error("no adapter's name contains \"{wanted}\"; the adapters are: {}", available.join(", "))]
@@ -93,7 +98,13 @@ impl Gpu {
 
     /// The instance on which to create a window's surface before [`Gpu::for_surface`].
     pub fn create_instance() -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // wgpu's default falls back on FXC, which takes half a minute over one step's shader and refuses some kernels.
+        descriptor.backend_options.dx12.shader_compiler = match cfg!(feature = "static-dxc") {
+            true => wgpu::Dx12Compiler::StaticDxc,
+            false => wgpu::Dx12Compiler::default_dynamic_dxc(),
+        };
+        wgpu::Instance::new(descriptor.with_env())
     }
 
     /// Like [`Gpu::new`], among the adapters that can present to `surface`.
@@ -234,11 +245,9 @@ fn candidates(
     if adapters.is_empty() {
         return Err(GpuError::NoAdapter);
     }
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-        wgpu::DeviceType::DiscreteGpu => 0,
-        wgpu::DeviceType::IntegratedGpu => 1,
-        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-        wgpu::DeviceType::Cpu => 3,
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        rank(info.device_type, info.backend)
     });
     if let Some(wanted) = name {
         let available = adapters.iter().map(describe).collect();
@@ -254,6 +263,17 @@ fn candidates(
     } else {
         Ok(adapters)
     }
+}
+
+/// Lower is better. Windows lists each card twice, and Vulkan is the API that Mote is tested on.
+fn rank(kind: wgpu::DeviceType, backend: wgpu::Backend) -> (u8, bool) {
+    let speed = match kind {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    };
+    (speed, backend != wgpu::Backend::Vulkan)
 }
 
 fn describe(adapter: &wgpu::Adapter) -> String {
@@ -275,5 +295,34 @@ fn an_adapter_that_cannot_be_opened_is_passed_over() -> Result<(), GpuError> {
     with_failures(1)?.wait()?;
     let message = with_failures(2).err().map(|error| error.to_string()).unwrap_or_default();
     assert_eq!(message.matches(&describe(&adapter)).count(), 2, "{message}");
+    Ok(())
+}
+
+#[test]
+fn the_fastest_card_comes_first_and_on_vulkan() {
+    use wgpu::{Backend::*, DeviceType::*};
+    let mut found =
+        [(Cpu, Vulkan), (IntegratedGpu, Vulkan), (DiscreteGpu, Dx12), (DiscreteGpu, Vulkan)];
+    found.sort_by_key(|&(kind, backend)| rank(kind, backend));
+    assert_eq!(
+        found,
+        [(DiscreteGpu, Vulkan), (DiscreteGpu, Dx12), (IntegratedGpu, Vulkan), (Cpu, Vulkan)]
+    );
+}
+
+#[test]
+fn work_is_timed_where_only_passes_can_write_timestamps() -> Result<(), GpuError> {
+    use mote_runtime::authoring::Timer;
+
+    let Gpu { instance, adapter, .. } = Gpu::new(None)?;
+    let gpu =
+        Gpu::with_device(instance, adapter, wgpu::Features::TIMESTAMP_QUERY, Default::default())?;
+    let timer = Timer::new(&gpu.device, &gpu.queue).expect("the device has timestamps");
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    Timer::measure(Some(&timer), &mut encoder, "work", |_| {});
+    timer.finish_frame(&mut encoder);
+    gpu.queue.submit([encoder.finish()]);
+    gpu.wait()?;
+    assert!(matches!(timer.take().as_deref(), Some([("work", _)])));
     Ok(())
 }

@@ -1,5 +1,8 @@
 //! The `mote` program: the editor, and the commands that need no window.
 
+// A double click opens no console. `terminal` finds the one that a command was typed in.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 mod arguments;
 mod bake_args;
 mod commands;
@@ -8,6 +11,7 @@ mod input;
 mod playback;
 mod progress;
 mod render_args;
+mod terminal;
 
 use std::{env, path::PathBuf, process::ExitCode};
 
@@ -66,6 +70,7 @@ fn main() -> ExitCode {
     if env::args_os().nth(1).is_some_and(|first| first == mote_hlsl::SUBCOMMAND) {
         return mote_hlsl::serve();
     }
+    terminal::attach();
     let Cli { file, options, command } = Cli::parse();
     if let (Some(file), Some(_)) = (&file, &command) {
         let message = format!("{} must follow the command, not stand before it", file.display());
@@ -77,7 +82,11 @@ fn main() -> ExitCode {
             quiet_mesa();
             command.run(&options)
         }
-        None => edit(file, &options),
+        None => edit(file, &options).inspect_err(|error| {
+            if terminal::is_absent() {
+                mote_editor::show_failure(&format!("{error:#}"));
+            }
+        }),
     };
     outcome.map_or_else(console::failure, |()| ExitCode::SUCCESS)
 }

@@ -1,14 +1,19 @@
 //! Builds the archive that runs on a machine with no Rust and no checkout.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    env::consts::{ARCH, EXE_SUFFIX, OS},
+    ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
 
-use crate::{Outcome, cargo, finish, workspace};
+use crate::{
+    Outcome, cargo, finish, json_paths, notices, output,
+    setup::{self, Purpose},
+    targets, workspace,
+};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The program has the effects and kernels built in. These copies are for reading and editing.
 const CONTENTS: [&str; 8] = [
@@ -22,36 +27,135 @@ const CONTENTS: [&str; 8] = [
     "shaders/kernels",
 ];
 
-pub fn dist(profile: &str) -> Outcome {
-    let mut build = cargo("build");
-    build.args([
-        "--package",
-        "mote",
-        "--profile",
-        profile,
-        "--message-format",
-        "json-render-diagnostics",
-    ]);
-    let built = output(&mut build)?;
-    let program = json_paths(&built, "executable").last().ok_or("cargo built no program")?;
+pub struct Options {
+    pub is_debug: bool,
+    pub target: String,
+}
 
-    let name = format!("mote-{}-{OS}-{ARCH}", env!("CARGO_PKG_VERSION"));
-    let dist = program.ancestors().nth(2).ok_or("the program is in no target folder")?.join("dist");
-    let (folder, notices) = (dist.join(&name), notices()?);
+impl Options {
+    pub fn parse(arguments: &[OsString]) -> Outcome<Self> {
+        let mut options = Self { is_debug: false, target: targets::host()? };
+        let mut arguments = arguments.iter().map(|it| it.to_string_lossy());
+        while let Some(argument) = arguments.next() {
+            match &*argument {
+                "--debug" => options.is_debug = true,
+                "--target" => {
+                    options.target = arguments.next().ok_or("--target needs a triple")?.into()
+                }
+                _ => return Err(format!("dist takes --debug and --target TRIPLE, not {argument}")),
+            }
+        }
+        Ok(options)
+    }
+}
+
+/// An archive, and the folder that it holds.
+pub struct Built {
+    pub archive: PathBuf,
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum System {
+    Linux,
+    MacOs,
+    Windows,
+}
+
+impl System {
+    /// With the name that archives have for it.
+    fn of(target: &str) -> Outcome<(Self, &'static str)> {
+        let known = [
+            ("-linux-", (Self::Linux, "linux")),
+            ("-apple-darwin", (Self::MacOs, "macos")),
+            ("-windows-", (Self::Windows, "windows")),
+        ];
+        let found = known.into_iter().find(|(mark, _)| target.contains(mark));
+        found
+            .map(|it| it.1)
+            .ok_or_else(|| format!("{target} is no target for Linux, macOS or Windows"))
+    }
+}
+
+pub fn dist(options: &Options) -> Outcome<Built> {
+    let (system, system_name) = System::of(&options.target)?;
+    let programs = build(options, system)?;
+    let architecture = options.target.split('-').next().unwrap_or_default();
+    let name = format!("mote-{VERSION}-{system_name}-{architecture}");
+    let dist = workspace().join("target/dist");
+    let (folder, notices) = (dist.join(&name), notices::for_target(&options.target)?);
     let gather = || {
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
-        copy(&program, &folder.join(format!("mote{EXE_SUFFIX}")))?;
+        for program in &programs {
+            let place = match system {
+                System::Windows if program.ends_with("mote-console.exe") => "mote.com",
+                System::Windows => "mote.exe",
+                System::MacOs => "Mote.app/Contents/MacOS/mote",
+                System::Linux => "mote",
+            };
+            copy(program, &folder.join(place))?;
+        }
+        if system == System::MacOs {
+            describe_bundle(&folder.join("Mote.app/Contents"))?;
+        }
         CONTENTS.iter().try_for_each(|part| copy(&workspace().join(part), &folder.join(part)))?;
         fs::write(folder.join("THIRD-PARTY.txt"), notices)
     };
     gather().map_err(|error| format!("cannot fill {}: {error}", folder.display()))?;
+    if system == System::MacOs && cfg!(target_os = "macos") {
+        // macOS calls a bundle damaged unless its signature covers the whole. This one names no developer.
+        finish(
+            Command::new("codesign").args(["--force", "--sign", "-"]).arg(folder.join("Mote.app")),
+        )?;
+    }
 
-    let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
-    finish(Command::new("tar").args(["-a", "-c", "-f", &archive, &name]).current_dir(&dist))?;
-    println!("{}", dist.join(archive).display());
-    Ok(())
+    let archive = format!("{name}.{}", if system == System::Linux { "tar.gz" } else { "zip" });
+    // The `tar` of Windows and macOS is bsdtar. GNU's cannot write a zip.
+    let tar = if cfg!(target_os = "linux") && system != System::Linux { "bsdtar" } else { "tar" };
+    if tar == "bsdtar" {
+        setup::provide_programs(&[("bsdtar", "libarchive-tools")])?;
+    }
+    finish(Command::new(tar).args(["-a", "-c", "-f", &archive, &name]).current_dir(&dist))?;
+    Ok(Built { archive: dist.join(archive), folder })
+}
+
+/// Returns the programs.
+fn build(Options { is_debug, target }: &Options, system: System) -> Outcome<Vec<PathBuf>> {
+    setup::provide(Purpose::Build)?;
+    let mut build = if *target == targets::host()? {
+        cargo("build")
+    } else {
+        targets::cargo_for("build", target)?
+    };
+    if target == targets::WINDOWS && cfg!(target_os = "linux") {
+        targets::with_mingw(&mut build)?;
+        if *is_debug {
+            targets::without_optimising(&mut build);
+        }
+    }
+    build.args(["--package", "mote", "--profile", if *is_debug { "dev" } else { "release" }]);
+    if system == System::Windows {
+        build.args(["--package", "mote-console"]);
+    }
+    if target == "x86_64-pc-windows-msvc" {
+        build.args(["--features", "mote/static-dxc"]);
+    }
+    let built = output(build.args(["--message-format", "json-render-diagnostics"]))?;
+    Ok(json_paths(&built, "executable").collect())
+}
+
+/// Writes the files that make a folder a macOS application.
+fn describe_bundle(contents: &Path) -> io::Result<()> {
+    let properties = include_str!("../../../assets/Info.plist").replace("{VERSION}", VERSION);
+    fs::write(contents.join("Info.plist"), properties)?;
+    // An icon file is a chunk of chunks, each a tag and a big-endian length that counts those 8 bytes.
+    let chunk =
+        |tag: &[u8], data: &[u8]| [tag, &(data.len() as u32 + 8).to_be_bytes(), data].concat();
+    let png_of_256_pixels = chunk(b"ic08", include_bytes!("../../../assets/icon.png"));
+    fs::create_dir_all(contents.join("Resources"))?;
+    fs::write(contents.join("Resources/Mote.icns"), chunk(b"icns", &png_of_256_pixels))
 }
 
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
@@ -63,69 +167,4 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     }
     to.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::copy(from, to).map(drop)
-}
-
-/// The libraries in the program with their licences, and each distinct licence text once.
-fn notices() -> Outcome<String> {
-    let mut tree = cargo("tree");
-    tree.args(["--package", "mote", "--edges", "normal,no-proc-macro", "--prefix", "none"]);
-    let tree = output(tree.args(["--format", "{p}: {l}"]))?;
-    let libraries: BTreeSet<_> = tree
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with("mote"))
-        .map(|line| line.trim_end_matches(" (*)"))
-        .collect();
-    let mut metadata = cargo("metadata");
-    let metadata =
-        output(metadata.args(["--format-version", "1", "--filter-platform", "host-tuple"]))?;
-    let manifests: Vec<_> = json_paths(&metadata, "manifest_path").collect();
-
-    let mut texts = BTreeMap::<String, BTreeSet<String>>::new();
-    for (library, _) in libraries.iter().filter_map(|line| line.split_once(": ")) {
-        let folder_name = library.replacen(" v", "-", 1);
-        let mut folders = manifests.iter().filter_map(|manifest| manifest.parent());
-        for text in folders
-            .find(|it| it.ends_with(&folder_name))
-            .map(|it| licences(it, 2))
-            .unwrap_or_default()
-        {
-            texts.entry(text).or_default().insert(folder_name.clone());
-        }
-    }
-    let mut notices = "Mote contains these libraries, under these licences.\n\n".to_owned();
-    notices.extend(libraries.iter().map(|line| format!("{line}\n")));
-    for (text, users) in texts {
-        notices += &format!("\n{:=<100}\n{}\n\n{text}\n", "", Vec::from_iter(users).join(", "));
-    }
-    Ok(notices)
-}
-
-/// The licence texts in a folder, and up to `depth` levels under it, where a library keeps others' code.
-fn licences(folder: &Path, depth: usize) -> Vec<String> {
-    let mut texts = Vec::new();
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-        if path.is_dir() && depth > 0 {
-            texts.extend(licences(&path, depth - 1));
-        } else if ["LICENSE", "LICENCE", "COPYING", "NOTICE"].iter().any(|it| name.starts_with(it))
-            && !name.ends_with(".CFG")
-        {
-            texts.extend(fs::read_to_string(path).map(|text| text.trim().replace('\r', "")));
-        }
-    }
-    texts
-}
-
-fn output(command: &mut Command) -> Outcome<String> {
-    let output = command.stderr(Stdio::inherit()).output();
-    match output.map_err(|error| format!("cannot start cargo: {error}"))? {
-        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        output => Err(format!("cargo failed ({})", output.status)),
-    }
-}
-
-/// The paths under a key in cargo's JSON, which is all that xtask reads of it.
-fn json_paths<'a>(json: &'a str, key: &str) -> impl Iterator<Item = PathBuf> + 'a {
-    let values: Vec<_> = json.split(&format!("\"{key}\":\"")).skip(1).collect();
-    values.into_iter().filter_map(|rest| Some(rest.split_once('"')?.0.replace("\\\\", "\\").into()))
 }

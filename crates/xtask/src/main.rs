@@ -3,15 +3,18 @@
 //! This crate has no dependencies, so that it starts at once on a machine that can build nothing else yet.
 
 mod dist;
+mod notices;
 mod race;
 mod setup;
+mod targets;
+mod wine;
 
 use std::{
     env,
     ffi::OsString,
     fmt::Display,
-    path::Path,
-    process::{self, Command, ExitCode, ExitStatus},
+    path::{Path, PathBuf},
+    process::{self, Command, ExitCode, ExitStatus, Stdio},
 };
 
 use setup::Purpose;
@@ -20,10 +23,14 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
 Commands:
-  run [--release] [ARGS]  Build Mote and open the editor. ARGS go to `mote`.
+  run [--debug] [ARGS]    Build Mote and open the editor. ARGS go to `mote`.
+                          With --debug it builds sooner, and runs much slower.
   test [ARGS]             Run the tests. ARGS go to `cargo test`.
-  dist [--debug]          Build an archive that runs with no checkout, in target/dist.
+  dist [--debug] [--target TRIPLE]
+                          Build an archive that runs with no checkout, in target/dist.
+  wine                    Build for Windows, and check the archive and run the tests under Wine.
   race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
+  clippy-targets          Run clippy on the code that Windows and macOS compile.
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
@@ -33,7 +40,7 @@ The first two install what is missing on Debian and Ubuntu, and name it elsewher
 
 /// First arguments with which `mote` opens no window.
 const WINDOWLESS: &[&str] =
-    &["check", "fmt", "simulate", "render", "bake", "pack", "bench", "help"];
+    &["check", "fmt", "mv", "relink", "simulate", "render", "bake", "pack", "bench", "help"];
 
 /// The error is a message for the user.
 type Outcome<T = ()> = Result<T, String>;
@@ -45,11 +52,12 @@ fn main() -> ExitCode {
     let outcome = match command.to_str() {
         Some("run") => run(&arguments),
         Some("test") => test(&arguments),
-        Some("dist") if arguments.iter().all(|it| it == "--debug") => {
-            let profile = if arguments.is_empty() { "release" } else { "dev" };
-            setup::provide(Purpose::Build).and_then(|()| dist::dist(profile))
-        }
+        Some("dist") => dist::Options::parse(&arguments)
+            .and_then(|options| dist::dist(&options))
+            .map(|built| println!("{}", built.archive.display())),
+        Some("wine") => wine::check(),
         Some("race") => race::race(&arguments),
+        Some("clippy-targets") => targets::clippy(),
         Some("setup") => setup::provide(Purpose::Test),
         Some(job @ ("art" | "gallery")) => {
             finish(cargo("run").args(["--package", "mote-art", "--", job]).args(&arguments))
@@ -74,8 +82,9 @@ fn main() -> ExitCode {
 
 fn run(arguments: &[OsString]) -> Outcome {
     let (profile, arguments) = match arguments.split_first() {
+        Some((first, rest)) if first == "--debug" => ("dev", rest),
         Some((first, rest)) if first == "--release" => ("release", rest),
-        _ => ("dev", arguments),
+        _ => ("release", arguments),
     };
     let mut command = cargo("run");
     command.args(["--package", "mote", "--profile", profile, "--"]).args(arguments);
@@ -130,10 +139,25 @@ fn exit_with(command: &mut Command) -> Outcome {
     process::exit(status(command)?.code().unwrap_or(1))
 }
 
+/// Runs a program to its end, and returns what it printed.
+fn output(command: &mut Command) -> Outcome<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    match output.map_err(|error| format!("cannot start {}: {error}", name(command)))? {
+        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
+        output => Err(format!("{} failed ({})", name(command), output.status)),
+    }
+}
+
 fn status(command: &mut Command) -> Outcome<ExitStatus> {
     command.status().map_err(|error| format!("cannot start {}: {error}", name(command)))
 }
 
 fn name(command: &Command) -> impl Display {
     Path::new(command.get_program()).file_name().unwrap_or_default().display()
+}
+
+/// The paths under a key in cargo's JSON, which is all that xtask reads of it.
+fn json_paths<'a>(json: &'a str, key: &str) -> impl Iterator<Item = PathBuf> + 'a {
+    let values: Vec<_> = json.split(&format!("\"{key}\":\"")).skip(1).collect();
+    values.into_iter().filter_map(|rest| Some(rest.split_once('"')?.0.replace("\\\\", "\\").into()))
 }

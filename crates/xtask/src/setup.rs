@@ -62,8 +62,23 @@ pub fn has_display() -> bool {
 }
 
 pub fn provide(purpose: Purpose) -> Outcome {
-    let needs = NEEDS.iter().filter(|need| cfg!(target_os = "linux") && need.from <= purpose);
-    let missing: Vec<_> = needs.filter(|need| !need.sign.is_there()).collect();
+    provide_all(NEEDS.iter().filter(|need| need.from <= purpose))
+}
+
+/// For the programs that only one command needs, each with its Debian package.
+pub fn provide_programs(programs: &[(&'static str, &'static str)]) -> Outcome {
+    let need = |&(what, debian_package): &(&'static str, &'static str)| Prerequisite {
+        from: Purpose::Build,
+        what,
+        debian_package,
+        sign: Probe::Program(what),
+    };
+    provide_all(programs.iter().map(need).collect::<Vec<_>>().iter())
+}
+
+fn provide_all<'a>(needs: impl Iterator<Item = &'a Prerequisite>) -> Outcome {
+    let missing: Vec<_> =
+        needs.filter(|need| cfg!(target_os = "linux") && !need.sign.is_there()).collect();
     if missing.is_empty() {
         return Ok(());
     }

@@ -2,7 +2,7 @@ use std::{fs, path::PathBuf, sync::Arc};
 
 use glam::{UVec3, Vec3};
 use mote_assets::{Assets, LoadedAssets, built_in};
-use mote_effect::{Document, FileKind, Overrides, Value};
+use mote_effect::{Canonical, Document, FileKind, Overrides, Value};
 use mote_kernel::Compiler;
 use mote_runtime::authoring::Resources;
 
@@ -122,7 +122,7 @@ fn a_bad_field_is_refused_at_its_place() {
 fn a_broken_or_missing_kernel_leaves_the_last_good_one_marked_stale() {
     let mut project = Project::new();
     let text = emitter(r#"kernels: [Kernel(file: "wind.wgsl")]"#);
-    let file = project.write("shaders/kernels/wind.wgsl", WIND).canonicalize().unwrap();
+    let file = project.write("shaders/kernels/wind.wgsl", WIND).canonical().unwrap();
     let good = resources(&project.load(&text).0).kernels["wind.wgsl"].clone();
 
     for broken in [Some(WIND.replace("+=", "+= nope +")), Some(String::new()), None] {

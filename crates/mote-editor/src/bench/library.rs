@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mote_effect::FileKind;
+use mote_effect::{Canonical, FileKind};
 
 use super::{BenchResult, HeadlessEditor};
 use crate::action::Action;
@@ -28,7 +28,7 @@ pub struct LibraryReport {
 /// Three files in ten are effects, and the rest are textures.
 pub fn library(options: &Options, frames: usize) -> BenchResult<LibraryReport> {
     let project = tempfile::tempdir()?;
-    let root = project.path().canonicalize()?;
+    let root = project.path().canonical()?;
     std::fs::write(root.join("shared.png"), "")?;
     for folder in 0..FOLDERS {
         let path = root.join(format!("set_{folder}"));

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mote_effect::{
-    Comments, Content, Described, Diagnostic, Effect, Emitter, FieldPath, FileKind, Instance,
-    LineEnding, Scene, relative_path, value_from_ron,
+    Canonical, Comments, Content, Described, Diagnostic, Effect, Emitter, FieldPath, FileKind,
+    Instance, LineEnding, Scene, relative_path, value_from_ron,
 };
 use mote_kernel::SearchPath;
 use serde::{Deserialize, Serialize};
@@ -152,7 +152,7 @@ impl Editor {
             ..own.clone()
         };
         let find = |search: &SearchPath, name: &str| {
-            search.find(name, &mut Vec::new())?.on_disk()?.canonicalize().ok()
+            search.find(name, &mut Vec::new())?.on_disk()?.canonical().ok()
         };
         let content = content.with_files_renamed(|reference| {
             let name = Some(&reference.name).filter(|_| reference.kind == FileKind::Kernel)?;

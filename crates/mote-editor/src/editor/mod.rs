@@ -138,6 +138,7 @@ impl Editor {
         self.session.library.update(self.session.tab.placed_effects());
         self.session.export.receive(ui);
         let typing = ui.text_edit_focused();
+        crate::widgets::keys::treat_mac_backspace_as_delete(ui);
         let keys_are_taken = !self.dialogs.is_empty() || egui::Popup::is_any_open(ui);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
             self.session.tab.document.cancel_gesture();

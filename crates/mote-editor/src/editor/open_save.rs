@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mote_effect::{Content, Diagnostic, FileKind};
+use mote_effect::{Canonical, Content, Diagnostic, FileKind};
 
 use super::Editor;
 use super::dialog::{AfterSave, Dialog, PathUse, Picker};
@@ -85,8 +85,8 @@ impl Editor {
     }
 
     pub(super) fn save_to(&mut self, path: &Path, then: Option<AfterSave>) {
-        let own = self.session.tab.document.path().and_then(|own| own.canonicalize().ok());
-        if own.is_some() && own == path.canonicalize().ok() {
+        let own = self.session.tab.document.path().and_then(|own| own.canonical().ok());
+        if own.is_some() && own == path.canonical().ok() {
             self.save(then)
         } else {
             self.write(path, then)

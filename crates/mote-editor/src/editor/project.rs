@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use mote_effect::{FileKind, relative_path};
+use mote_effect::{Canonical, FileKind, relative_path};
 use mote_project::{MoveError, MovePlan, Project, find_root, real_path};
 
 use super::Editor;
@@ -22,7 +22,7 @@ impl Editor {
     /// The project that holds `folder`: one that the user has opened, else a marked one, else the
     /// library's present one, else the folder itself.
     fn root_of(&self, folder: &Path) -> PathBuf {
-        let folder = folder.canonicalize().unwrap_or_else(|_| real_path(folder));
+        let folder = folder.canonical().unwrap_or_else(|_| real_path(folder));
         let holds = |root: &&Path| folder.starts_with(root);
         let opened = self.session.preferences.projects.iter().map(PathBuf::as_path).find(holds);
         let root = opened.map(PathBuf::from).or_else(|| find_root(&folder));
@@ -68,7 +68,7 @@ impl Editor {
     }
 
     pub(super) fn open_project(&mut self, folder: &Path) {
-        let root = folder.canonicalize().unwrap_or_else(|_| real_path(folder));
+        let root = folder.canonical().unwrap_or_else(|_| real_path(folder));
         self.recover_move(&root);
         self.session.preferences.remember_project(&root);
         self.session.library.set_root(&self.ctx, root);

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use mote_effect::Canonical;
+
 /// A file keeps this many of its latest backups, and before those the last of each of `KEPT_DAYS` days.
 const KEPT_LATEST: usize = 20;
 const KEPT_DAYS: usize = 10;
@@ -43,7 +45,7 @@ pub struct Backups {
 impl Backups {
     /// `root` holds a folder for each file, named by the file's name and a hash of its real path.
     pub fn of(file: &Path, root: &Path) -> Self {
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let file = file.canonical().unwrap_or_else(|_| file.to_owned());
         // FNV-1a, since the standard library's hash may change with a release.
         let bytes = file.as_os_str().as_encoded_bytes().iter();
         let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {

@@ -6,7 +6,7 @@ pub mod preferences;
 pub mod recorder;
 pub mod recovery;
 pub mod watchdog;
-mod watcher;
+pub mod watcher;
 
 use std::path::{Path, PathBuf};
 

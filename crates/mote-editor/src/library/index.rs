@@ -9,6 +9,7 @@ use mote_effect::{BUILT_IN_PREFIX, FileKind};
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::AssetSource;
+use crate::files::watcher::IS_RECURSIVE;
 use crate::paths::name_of;
 
 /// Changes are gathered for at least this long before the project is listed again.
@@ -186,10 +187,9 @@ fn watch(
             last = Some(index.assets.clone());
             send(index, std::mem::take(&mut changed));
         }
-        // Linux's recursive watch would cover build output too.
-        let (count, mode) = match cfg!(target_os = "linux") {
-            true => (MAX_WATCHED_FOLDERS, RecursiveMode::NonRecursive),
-            false => (1, RecursiveMode::Recursive),
+        let (count, mode) = match IS_RECURSIVE {
+            true => (1, RecursiveMode::Recursive),
+            false => (MAX_WATCHED_FOLDERS, RecursiveMode::NonRecursive),
         };
         let folders: BTreeSet<_> = folders.into_iter().take(count).collect();
         // What was added to a folder before its watch began is found by listing once more.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mote_effect::{Effect, EffectFile, FileFinder, Instance, Scene};
+use mote_effect::{Canonical, Effect, EffectFile, FileFinder, Instance, Scene};
 use mote_runtime::Transform;
 use mote_runtime::authoring::Bundle;
 
@@ -29,13 +29,13 @@ impl Session {
     pub(super) fn follow_level(&mut self) {
         let found = self.tab.view.in_place.and_then(|InPlace { scene_tab, instance }| {
             let scene = &self.tab_by_id(scene_tab)?.document;
-            let file = self.tab.document.path()?.canonicalize().ok()?;
+            let file = self.tab.document.path()?.canonical().ok()?;
             let (mut finder, mut known) = (FileFinder::default(), HashMap::new());
             let instance = [instance].into_iter().chain(0..scene.item_count()).find(|&index| {
                 scene.instances().get(index).is_some_and(|it| {
                     *known.entry(&it.effect).or_insert_with(|| {
                         let found = finder.find(scene.folder(), &it.effect);
-                        found.and_then(|it| it.canonicalize().ok()).as_ref() == Some(&file)
+                        found.and_then(|it| it.canonical().ok()).as_ref() == Some(&file)
                     })
                 })
             })?;

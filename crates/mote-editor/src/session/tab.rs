@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use mote_effect::{Content, Diagnostic, Fault, FullKernel, relative_path};
+use mote_effect::{Canonical, Content, Diagnostic, Fault, FullKernel, relative_path};
 use mote_stage::Camera;
 
 use super::end_times::EndTimes;
@@ -165,9 +165,9 @@ impl Tab {
 
     /// How the document names a kernel's file: as the kernel lists do, or else by its path.
     pub fn kernel_name(&self, file: &Path) -> String {
-        let (real, mut listed) = (file.canonicalize().ok(), self.loaded.available.kernels.iter());
+        let (real, mut listed) = (file.canonical().ok(), self.loaded.available.kernels.iter());
         let found =
-            listed.find(|it| it.file.on_disk().is_some_and(|it| it.canonicalize().ok() == real));
+            listed.find(|it| it.file.on_disk().is_some_and(|it| it.canonical().ok() == real));
         found.map_or_else(|| relative_path(file, self.document.folder()), |it| it.name.clone())
     }
 

@@ -29,7 +29,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use mote_effect::{Effect, Emitter};
+use mote_effect::{Canonical, Effect, Emitter};
 use tempfile::TempDir;
 
 use crate::editor::Editor;
@@ -57,7 +57,7 @@ impl Project {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        self.0.path().canonical().unwrap().join(name)
     }
 
     fn write(&self, name: &str, text: &str) {

@@ -29,6 +29,24 @@ fn emitters_are_duplicated_renamed_reordered_and_deleted() {
 }
 
 #[test]
+fn backspace_deletes_only_on_a_mac_and_not_while_typing() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.harness.ctx.set_os(egui::os::OperatingSystem::Windows);
+    app.click("sparks");
+    app.press(Key::Backspace);
+    assert_eq!(app.names(), ["sparks", "smoke"]);
+
+    app.harness.ctx.set_os(egui::os::OperatingSystem::Mac);
+    app.press(Key::F2);
+    app.press(Key::End);
+    app.press(Key::Backspace);
+    app.press(Key::Enter);
+    assert_eq!(app.names(), ["spark", "smoke"]);
+    app.press(Key::Backspace);
+    assert_eq!(app.names(), ["smoke"]);
+}
+
+#[test]
 fn emitters_that_had_one_name_in_turn_do_not_share_a_seed() {
     let mut app = App::on(TWO_EMITTERS);
     let makers = [(Modifiers::SHIFT, Key::A), (CTRL, Key::D)];

@@ -1,5 +1,7 @@
 //! Saving in another folder, where every name must still lead to its file.
 
+use mote_effect::Canonical;
+
 use super::*;
 
 #[test]
@@ -68,5 +70,5 @@ fn a_kernel_that_only_the_working_folder_would_find_gets_a_path() {
         crate::files::loader::Loader::start(&egui::Context::default(), &Options::default());
     let moved = loader.moved(&effect, Path::new("."), &project.path(""));
     let file = project.path(&moved.file_references()[0].name);
-    assert_eq!(file.canonicalize().unwrap(), kernels.join("tornado.wgsl"));
+    assert_eq!(file.canonical().unwrap(), kernels.join("tornado.wgsl"));
 }

@@ -44,7 +44,7 @@ fn each_tab_has_its_own_undo_and_a_file_opens_only_once() {
     assert_eq!(app.tabs(), ["fire.ron", "smoke.ron*"]);
     app.drop_file("smoke.ron");
     assert_eq!((app.tabs().len(), app.emitter().speed.max), (2, 8.0));
-    app.press_with(CTRL, Key::Tab);
+    app.press_with(egui::Modifiers::CTRL | CTRL, Key::Tab);
     app.press_with(CTRL, Key::Y);
     assert_eq!((app.editor().title().as_str(), app.emitter().speed.max), ("fire.ron* - Mote", 7.0));
     app.drag("fire.ron", vec2(160.0, 0.0));

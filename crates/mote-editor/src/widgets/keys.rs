@@ -16,3 +16,19 @@ pub fn take_delete(ui: &Ui, rect: Rect, id: egui::Id) -> bool {
         && !ui.text_edit_focused()
         && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Delete))
 }
+
+/// The key that a Mac calls delete is Backspace, and a laptop has no other.
+pub fn treat_mac_backspace_as_delete(ui: &Ui) {
+    if ui.os() != egui::os::OperatingSystem::Mac || ui.text_edit_focused() {
+        return;
+    }
+    ui.input_mut(|input| {
+        for event in &mut input.events {
+            if let egui::Event::Key { key: key @ egui::Key::Backspace, modifiers, .. } = event {
+                *key = egui::Key::Delete;
+                // Finder and Unity delete with Cmd held.
+                (modifiers.command, modifiers.mac_cmd) = (false, false);
+            }
+        }
+    });
+}

@@ -7,7 +7,7 @@ pub mod curve;
 mod expression;
 mod format;
 pub mod gradient;
-mod keys;
+pub mod keys;
 mod menu;
 mod number;
 mod number_each;

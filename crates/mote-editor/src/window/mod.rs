@@ -33,6 +33,8 @@ const GOOD_STRETCH_FRAMES: u32 = 60;
 struct Repaint(Instant);
 
 pub fn run(options: Options) -> Result<(), Error> {
+    #[cfg(target_os = "macos")]
+    crate::files::watcher::allow_more_watches();
     let ctx = egui::Context::default();
     let editor = Editor::new(&ctx, &options, UserFolders::of_this_user())?;
     #[cfg(unix)]
@@ -65,6 +67,19 @@ pub fn run(options: Options) -> Result<(), Error> {
     host.editor.autosave();
     ended.map_err(Error::Display)?;
     host.failure.map_or(Ok(()), Err)
+}
+
+/// Tells of an error that ended the editor, where there is no terminal to print it in.
+pub fn show_failure(message: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+    dialog.set_title("Mote").set_description(message).show();
+}
+
+fn icon() -> Option<winit::window::Icon> {
+    let image =
+        image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?.into_rgba8();
+    let (width, height) = image.dimensions();
+    winit::window::Icon::from_rgba(image.into_raw(), width, height).ok()
 }
 
 struct WindowApp {
@@ -104,6 +119,7 @@ impl WindowApp {
         let title = self.editor.title();
         let attributes = Window::default_attributes()
             .with_title(&title)
+            .with_window_icon(icon())
             .with_inner_size(size)
             .with_theme(Some(winit::window::Theme::Dark));
         let window = Arc::new(event_loop.create_window(attributes)?);

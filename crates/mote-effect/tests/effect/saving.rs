@@ -122,3 +122,25 @@ fn killed_mid_save_the_file_is_wholly_old_or_new() {
         );
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_another_program_to_close_the_file() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.ron");
+    fs::write(&file, "old").unwrap();
+    let held = fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(&file).unwrap();
+    let refusal = save_atomically(&file, b"refused").unwrap_err().to_string();
+    assert!(refusal.contains("another program"), "{refusal}");
+    assert_eq!((fs::read(&file).unwrap(), names_in(folder.path()).len()), (b"old".into(), 1));
+
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(300));
+        drop(held);
+    });
+    save_atomically(&file, b"new").unwrap();
+    assert_eq!(fs::read(&file).unwrap(), b"new");
+}

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use mote_effect::Canonical;
 use mote_project::{MoveError, Project, find_root, scan};
 
 struct Folder(tempfile::TempDir);
@@ -22,7 +23,7 @@ impl Folder {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        self.0.path().canonical().unwrap().join(name)
     }
 
     fn read(&self, name: &str) -> String {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mote_assets::Assets;
-use mote_effect::{Diagnostic, FileKind};
+use mote_effect::{Canonical, Diagnostic, FileKind};
 use mote_kernel::{Compiler, KernelPath, SearchPath};
 
 use crate::{
@@ -123,7 +123,7 @@ impl Checker<'_> {
                 Err(error) => (vec![error], Vec::new()),
             }
         };
-        self.used.extend(read.iter().filter_map(|file| file.canonicalize().ok()));
+        self.used.extend(read.iter().filter_map(|file| file.canonical().ok()));
         self.add(diagnostics);
     }
 
@@ -134,7 +134,7 @@ impl Checker<'_> {
     /// A kernel whose hook is misspelt looks like an include, and must not pass in silence.
     fn note_unused_includes(&mut self) {
         for path in std::mem::take(&mut self.includes) {
-            if !path.canonicalize().is_ok_and(|real| self.used.contains(&real)) {
+            if !path.canonical().is_ok_and(|real| self.used.contains(&real)) {
                 let message = "not checked: it has no `spawn`, `update` or compute entry point, and no kernel here includes it";
                 self.add([Diagnostic::warning(path, message)]);
             }
@@ -144,7 +144,7 @@ impl Checker<'_> {
     /// A kernel's fault is reported once, however many effects use it and by whatever path.
     fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for new in diagnostics {
-            let file = new.file.canonicalize().unwrap_or_else(|_| new.file.clone());
+            let file = new.file.canonical().unwrap_or_else(|_| new.file.clone());
             if self.told.insert(Diagnostic { file, ..new.clone() }) {
                 self.diagnostics.push(new);
             }

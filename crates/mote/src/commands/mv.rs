@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mote_effect::Canonical;
 use mote_project::{MovePlan, Project, find_root, real_path};
 
 use crate::{
@@ -44,7 +45,7 @@ impl Move {
     pub fn run(self, options: &Options) -> anyhow::Result<()> {
         let project = self.scope.project(&self.from, options)?;
         let is_folder = self.to.to_string_lossy().ends_with(std::path::is_separator)
-            || (self.to.is_dir() && self.to.canonicalize().ok() != self.from.canonicalize().ok());
+            || (self.to.is_dir() && self.to.canonical().ok() != self.from.canonical().ok());
         let name = self.from.file_name().filter(|_| is_folder);
         let to = name.map_or_else(|| self.to.clone(), |name| self.to.join(name));
         self.scope.finish(&project.plan_move(&self.from, &to)?, &project)
@@ -68,8 +69,8 @@ impl Scope {
         let file = real_path(file);
         let root = match self.project.clone().or_else(|| find_root(file.parent()?)) {
             Some(root) if !root.is_dir() => anyhow::bail!("{} is not a folder", root.display()),
-            Some(root) => root.canonicalize()?,
-            None => Path::new(".").canonicalize()?,
+            Some(root) => root.canonical()?,
+            None => Path::new(".").canonical()?,
         };
         Ok(Project { root, kernel_folder: options.kernels.clone(), compiler: options.compiler()? })
     }

@@ -13,7 +13,7 @@ use std::sync::{Arc, mpsc};
 pub use loaded::Loaded;
 pub use missing::MissingFile;
 use mote_assets::KernelState;
-use mote_effect::Effect;
+use mote_effect::{Canonical, Effect};
 use mote_kernel::Kernel;
 use worker::{LoadRequest, LoadResult, Message};
 
@@ -82,7 +82,7 @@ impl Loader {
         for result in self.results.try_iter() {
             changes.document_touched |= result.document_touched;
             for state in result.loaded.kernels.values() {
-                let path = state.path.as_ref().and_then(|path| path.canonicalize().ok());
+                let path = state.path.as_ref().and_then(|path| path.canonical().ok());
                 self.compiled.extend(path.zip(state.kernel.clone()));
             }
             let code =

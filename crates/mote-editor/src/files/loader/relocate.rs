@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use mote_effect::{
-    BUILT_IN_PREFIX, Content, Described, Effect, FileKind, Texture, Value, nearest_kernel_folder,
-    relative_path,
+    BUILT_IN_PREFIX, Canonical, Content, Described, Effect, FileKind, Texture, Value,
+    nearest_kernel_folder, relative_path,
 };
 use mote_kernel::{KernelPath, SearchPath};
 
@@ -73,7 +73,7 @@ impl Loader {
 }
 
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    path.canonical().unwrap_or_else(|_| path.to_owned())
 }
 
 fn find(search: &SearchPath, name: &str) -> Option<KernelPath> {

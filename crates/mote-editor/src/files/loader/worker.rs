@@ -5,7 +5,9 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
 use mote_assets::Assets;
-use mote_effect::{Content, Diagnostic, Document, Effect, FileKind, Step, relative_path};
+use mote_effect::{
+    Canonical, Content, Diagnostic, Document, Effect, FileKind, Step, relative_path,
+};
 use mote_kernel::{Compiler, SearchPath};
 use mote_runtime::authoring::Bundle;
 use mote_stage::Scenery;
@@ -175,13 +177,16 @@ impl Worker {
     ) -> LoadResult {
         let started = SystemTime::now();
         let (mut loaded, read) = self.load(request, search.clone(), &changed);
-        match &mut self.watcher {
-            Ok(watcher) => watcher.watch(read.into_iter().chain(request.file.clone()), started),
-            Err(error) => loaded.problems.push(Diagnostic::warning(
-                &request.folder,
-                format!("changed files will not reload: {error}"),
-            )),
-        }
+        let failure = match &mut self.watcher {
+            Ok(watcher) => {
+                watcher.watch(read.into_iter().chain(request.file.clone()), started);
+                watcher.failure.clone()
+            }
+            Err(error) => Some((request.folder.clone(), error.to_string())),
+        };
+        loaded.problems.extend(failure.map(|(folder, cause)| {
+            Diagnostic::warning(&folder, format!("changed files will not reload: {cause}"))
+        }));
         let document_touched = request.file.as_ref().is_some_and(|file| changed.contains(file));
         LoadResult { loaded, changed, document_touched }
     }
@@ -195,9 +200,8 @@ impl Worker {
     ) -> (Loaded, Vec<PathBuf>) {
         self.assets.forget(changed);
         let unsaved = request.unsaved_effects.iter();
-        self.assets.unsaved_effects = unsaved
-            .filter_map(|(file, it)| Some((file.canonicalize().ok()?, it.clone())))
-            .collect();
+        self.assets.unsaved_effects =
+            unsaved.filter_map(|(file, it)| Some((file.canonical().ok()?, it.clone()))).collect();
         let found = self.assets.load(&request.content, &request.folder);
         let mut problems = problems_of(&found, request);
         let faults = problems.iter().zip(&found.faults);
