@@ -252,7 +252,7 @@ mod tests {
             let emitter = format!(
                 r#"emission: [Burst(count: 1)], kernels: [Kernel(file: "still.wgsl")], look: Look(color: {color})"#
             );
-            fs::write(&effect, format!("Effect(version: 1, emitters: [Emitter({emitter})])"))
+            fs::write(&effect, format!("Effect(version: 1, stage: Stage(tone_map: Off), emitters: [Emitter({emitter})])"))
                 .unwrap();
             let held = held.iter().copied().cloned().collect();
             let picture = renderer

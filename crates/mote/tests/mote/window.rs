@@ -27,9 +27,10 @@ const CYAN: [bool; 3] = [false, true, true];
 fn lamp(fields: &str) -> Project {
     let project = Project::new();
     let lamp = "position: (0, 1, 0), emission: [Burst(count: 1)], lifetime: 3000, speed: 0, look: Look(size: 1, blend: Cutout()),";
-    project
-        .write("lamp.ron", emitter(&format!("{lamp} {fields}")))
-        .write("shaders/kernels/notes.txt", "");
+    // A tone map would mix the channels.
+    let effect = emitter(&format!("{lamp} {fields}"))
+        .replace("emitters:", "stage: Stage(tone_map: Off), emitters:");
+    project.write("lamp.ron", effect).write("shaders/kernels/notes.txt", "");
     project
 }
 
