@@ -6,8 +6,6 @@ override FEATURES: u32;
 
 // False in a variant that draws only blended particles.
 override HAS_CUTOUTS = true;
-// False in one that has `FEATURE_LIGHT` only for its normals.
-override HAS_LIGHTING = true;
 
 // The values that hardly change over a few pixels of a quad, so that a tile can work them out once.
 struct QuadConstants {
@@ -151,17 +149,28 @@ fn erosion_fade(surface: Surface, alpha: f32) -> f32 {
     return saturate((thickness + softness - between_edges(surface, surface.state.erosion) * (1.0 + softness)) / softness);
 }
 
+// What the look's textures give at a pixel.
+struct LookSample {
+    texel: vec4f,
+    // The share that erosion leaves.
+    coverage: f32,
+}
+
+fn sample_look(surface: Surface, uvs: vec4f) -> LookSample {
+    var look = LookSample(base_texel(surface, uvs), 1.0);
+    if uses(surface, FEATURE_EROSION) {
+        look.coverage = erosion_fade(surface, look.texel.a);
+    }
+    return look;
+}
+
 // The look's own colour, premultiplied: before fades and light.
-fn standard_color(surface: Surface, uvs: vec4f) -> vec4f {
-    let texel = base_texel(surface, uvs);
-    var color = surface.color * texel;
+fn standard_color(surface: Surface, look: LookSample) -> vec4f {
+    var color = surface.color * look.texel;
     if uses(surface, FEATURE_MESH) {
         color *= vec4(surface.vertex_color.rgb, 1.0) * surface.vertex_color.a;
     }
-    if uses(surface, FEATURE_EROSION) {
-        color *= erosion_fade(surface, texel.a);
-    }
-    return color;
+    return color * look.coverage;
 }
 
 // The metres along the view's axis from the surface to the opaque scene behind it.
@@ -199,7 +208,7 @@ fn shade_surface(surface: Surface) -> Shading {
     if uses(surface, FEATURE_SOFT_EDGE) && params.has_depth != 0u {
         shading.color *= smoothstep(0.0, 1.0, depth_behind(surface) * surface.constants.inverse_soft_edge);
     }
-    if HAS_LIGHTING && uses(surface, FEATURE_LIGHT) && any(shading.color != vec4(0.0)) {
+    if uses(surface, FEATURE_LIGHT) && any(shading.color != vec4(0.0)) {
         shading.color = vec4(lit_color(surface, uvs, shading_normal(surface, shading.bump), shading.color), shading.color.a);
     }
     return shading;

@@ -89,11 +89,37 @@ fn host_texture_size(row: u32) -> vec2u {
     return host_uniform(row + 1u).zw;
 }
 
-// One bilinear tap. Within half a texel of a repeating texture's edge, the opposite edge is mixed in.
-fn sample_slot(row: u32, mode: u32, uv: vec2f, wanted_level: f32) -> vec4f {
+// A texture's slot at one mip level.
+struct SlotSampler {
+    origin: vec2f,
+    size: vec2f,
+    layer: u32,
+    level: f32,
+    // Taps stay this far inside the region: half a texel at the coarser mip level.
+    inset: f32,
+}
+
+fn slot_sampler(row: u32, mode: u32, wanted_level: f32) -> SlotSampler {
     let region = bitcast<vec4f>(host_uniform(row));
     let layer_and_level = host_uniform(row + 1u).xy;
     var level = clamp(wanted_level, 0.0, f32(layer_and_level.y));
+    if has(mode, SAMPLER_NEAREST) {
+        level = round(level);
+    }
+    return SlotSampler(region.xy, region.zw, layer_and_level.x, level, 0.5 * exp2(ceil(level)));
+}
+
+// Whole 256ths add to the origin exactly, so the result does not depend on the atlas's layout.
+fn atlas_uv(slot: SlotSampler, texel: vec2f) -> vec2f {
+    return (slot.origin + round(texel * 256.0) / 256.0) * params.atlas_texel_size;
+}
+
+fn slot_texel(slot: SlotSampler, uv: vec2f) -> vec4f {
+    return textureSampleLevel(atlas, linear_sampler, uv, slot.layer, slot.level);
+}
+
+// One bilinear tap. Within half a texel of a repeating texture's edge, the opposite edge is mixed in.
+fn sample_slot(row: u32, slot: SlotSampler, mode: u32, uv: vec2f) -> vec4f {
     var place = fract(uv);
     if has(mode, SAMPLER_CLAMP) {
         place = saturate(uv);
@@ -101,28 +127,23 @@ fn sample_slot(row: u32, mode: u32, uv: vec2f, wanted_level: f32) -> vec4f {
         place = 1.0 - abs(fract(uv * 0.5) * 2.0 - 1.0);
     }
     if has(mode, SAMPLER_NEAREST) {
-        level = round(level);
-        let texels = vec2f(max(host_texture_size(row) >> vec2(u32(level)), vec2(1u)));
+        let texels = vec2f(max(host_texture_size(row) >> vec2(u32(slot.level)), vec2(1u)));
         place = (min(floor(place * texels), texels - 1.0) + 0.5) / texels;
     }
-    let inset = 0.5 * exp2(ceil(level));
-    let inside = clamp(place * region.zw, vec2(inset), region.zw - inset);
-    let beyond = abs(place * region.zw - inside) / (2.0 * inset);
-    let is_seam = mode == 0u && any(beyond > vec2(0.0));
-    var sum = vec4(0.0);
-    for (var corner = 0u; corner < select(1u, 4u, is_seam); corner++) {
-        let is_opposite = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
-        let weights = select(1.0 - beyond, beyond, is_opposite);
-        // Whole 256ths add to the origin exactly, so the result does not depend on the atlas's layout.
-        let texel = region.xy + round(select(inside, region.zw - inside, is_opposite) * 256.0) / 256.0;
-        let color = textureSampleLevel(atlas, linear_sampler, texel * params.atlas_texel_size, layer_and_level.x, level);
-        sum += color * select(1.0, weights.x * weights.y, is_seam);
+    let inside = clamp(place * slot.size, vec2(slot.inset), slot.size - slot.inset);
+    let near = atlas_uv(slot, inside);
+    let color = slot_texel(slot, near);
+    let beyond = abs(place * slot.size - inside) * (0.5 / slot.inset);
+    if mode != 0u || all(beyond == vec2(0.0)) {
+        return color;
     }
-    return sum;
+    let far = atlas_uv(slot, slot.size - inside);
+    let near_row = mix(color, slot_texel(slot, vec2(far.x, near.y)), beyond.x);
+    return mix(near_row, mix(slot_texel(slot, vec2(near.x, far.y)), slot_texel(slot, far), beyond.x), beyond.y);
 }
 
 fn host_sample_level(row: u32, mode: u32, uv: vec2f, level: f32) -> vec4f {
-    return sample_slot(row, mode, uv, level);
+    return sample_slot(row, slot_sampler(row, mode, level), mode, uv);
 }
 
 // Filters anisotropically, as `cell_sampler` does.
@@ -130,14 +151,15 @@ fn host_sample(row: u32, mode: u32, uv: vec2f, uv_ddx: vec2f, uv_ddy: vec2f) -> 
     let size = bitcast<vec2f>(host_uniform(row).zw);
     let ddx = uv_ddx * size;
     let ddy = uv_ddy * size;
-    let major_axis = select(ddy, ddx, dot(ddx, ddx) > dot(ddy, ddy));
-    let major = max(length(major_axis), 1.0);
+    let is_across = dot(ddx, ddx) > dot(ddy, ddy);
+    let major = max(length(select(ddy, ddx, is_across)), 1.0);
     let minor = max(abs(ddx.x * ddy.y - ddx.y * ddy.x) / major, 1.0);
     let taps = clamp(floor(major / minor + 0.37), 1.0, select(MAX_TAPS, 1.0, has(mode, SAMPLER_NEAREST)));
-    let level = log2(major / taps);
+    let slot = slot_sampler(row, mode, log2(major / taps));
+    let tap_step = select(uv_ddy, uv_ddx, is_across) / taps;
     var sum = vec4(0.0);
-    for (var tap = 0.5; tap < taps; tap += 1.0) {
-        sum += sample_slot(row, mode, uv + major_axis / size * (tap / taps - 0.5), level);
+    for (var tap = 0.5 - 0.5 * taps; tap < 0.5 * taps; tap += 1.0) {
+        sum += sample_slot(row, slot, mode, uv + tap_step * tap);
     }
     return sum / taps;
 }

@@ -55,19 +55,16 @@ fn center_in_world(surface: Surface) -> vec3f {
 }
 
 // `standard_color`, with straight alpha and no fade.
-fn look_color(surface: Surface, uvs: vec4f, vertex_color: vec4f) -> vec4f {
-    let texel = base_texel(surface, uvs);
-    let coverage = vertex_color.a * host_look_erosion(texel.a);
+fn look_color(surface: Surface, look: LookSample, vertex_color: vec4f) -> vec4f {
+    let coverage = vertex_color.a * look.coverage;
     let factor = vec4(vertex_color.rgb * select(1.0, coverage, host_is_premultiplied()), coverage);
-    return host_inputs.color * straight_texel(surface, texel) * factor;
+    return host_inputs.color * straight_texel(surface, look.texel) * factor;
 }
 
-fn kernel_surface(surface: Surface, uvs: vec4f, bump: Bump) -> hook_Surface {
+fn kernel_surface(surface: Surface, look: LookSample, bump: Bump) -> hook_Surface {
     var s: hook_Surface;
     s.vertex_color = select(vec4(1.0), surface.vertex_color, uses(surface, FEATURE_MESH));
-    if uses(surface, FEATURE_READS_COLOR) {
-        s.color = look_color(surface, uvs, s.vertex_color);
-    }
+    s.color = look_color(surface, look, s.vertex_color);
     s.depth_behind = OPEN_DEPTH;
     if uses(surface, FEATURE_DEPTH_BEHIND) && params.has_depth != 0u {
         s.depth_behind = clamp(depth_behind(surface), 0.0, OPEN_DEPTH);
@@ -89,11 +86,15 @@ fn kernel_surface(surface: Surface, uvs: vec4f, bump: Bump) -> hook_Surface {
 }
 
 fn surface_color(surface: Surface, uvs: vec4f, bump: Bump) -> vec4f {
+    var look: LookSample;
+    if !uses(surface, FEATURE_KERNEL) || uses(surface, FEATURE_READS_COLOR) {
+        look = sample_look(surface, uvs);
+    }
     if !uses(surface, FEATURE_KERNEL) {
-        return standard_color(surface, uvs);
+        return standard_color(surface, look);
     }
     begin_material(surface);
-    let shaded = hooks_shade(header.numbers.y, kernel_surface(surface, uvs, bump));
+    let shaded = hooks_shade(header.numbers.y, kernel_surface(surface, look, bump));
     // A pixel with no number would spread over the whole image through the bloom.
     let is_positive = bitcast<vec4u>(shaded) <= vec4(0x7f800000u);
     let color = min(select(vec4(0.0), shaded, is_positive), vec4(vec3(LARGEST_HALF), 1.0));

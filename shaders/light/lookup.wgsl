@@ -51,6 +51,8 @@ struct PointLighting {
     direction: vec3f,
     // What a white surface with the given normal gives back.
     diffuse: vec3f,
+    // The mean of one over the lights' distances, by their brightness.
+    nearness: f32,
 }
 
 // `wrap` lets light reach around the surface. Every light counts as at least `blur` metres in radius.
@@ -67,12 +69,14 @@ fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32, blur: f32) -> Poi
         // The inverse square, levelled off within the radius.
         let light = source.color * (window * window * inverseSqrt(squared * squared + radius * radius * radius * radius + 1e-12));
         let to_light = offset * inverseSqrt(squared + 1e-12);
+        sum.nearness += inverseSqrt(squared + 1e-12) * luminance_of(light);
         sum.total += light;
         sum.direction += to_light * luminance_of(light);
         sum.diffuse += light * max(dot(normal, to_light) + wrap, 0.0);
     }
     sum.diffuse /= 1.0 + wrap;
     sum.direction /= max(luminance_of(sum.total), 1e-20);
+    sum.nearness /= max(luminance_of(sum.total), 1e-20);
     return sum;
 }
 

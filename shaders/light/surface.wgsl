@@ -15,18 +15,47 @@ fn mean_diffuse(normal: vec3f, direction: vec3f, wrap: f32) -> f32 {
     return 0.5 * (mean + sqrt(mean * mean + variance)) / (1.0 + wrap);
 }
 
+// `at` is in texels. It leaves `diffuse` to the caller.
+fn read_light_map(at: vec2f) -> LocalLight {
+    let uv = at / vec2f(textureDimensions(light_map));
+    let total = textureSampleLevel(light_map, linear_sampler, uv, 0.0);
+    let direction = textureSampleLevel(light_map, linear_sampler, uv + vec2(0.5, 0.0), 0.0);
+    return LocalLight(PointLighting(total.rgb, direction.xyz, vec3(0.0), direction.w), total.a);
+}
+
+// The lighting at `offset` from where it was summed. It is exact for one light.
+fn moved_lighting(lighting: PointLighting, offset: vec3f) -> PointLighting {
+    let step = offset * lighting.nearness;
+    let nearer = inverseSqrt(max(1.0 - 2.0 * dot(lighting.direction, step) + dot(step, step), 0.25));
+    return PointLighting(lighting.total * (nearer * nearer), (lighting.direction - step) * nearer, vec3(0.0), lighting.nearness * nearer);
+}
+
 fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
     var light = LocalLight(PointLighting(), 1.0);
     if params.light_sections == 0u {
         return light;
     }
+    let side = floor(ideal_tile_side());
+    let first_sample = tile_origin(surface.quad, side) + 0.5;
+    // The light map's, and how much it counts beside the light that is summed for this very pixel.
+    var mapped = light;
+    var weight = 0.0;
     if !uses(surface, FEATURE_MESH | FEATURE_DECAL) && (!HAS_CUTOUTS || has_light_tile(surface.material, surface.features)) {
-        let side = floor(ideal_tile_side());
         let at = select(vec2(surface.uv.x, 1.0 - surface.uv.y), vec2(0.5, surface.along), uses(surface, FEATURE_STRIP));
-        let uv = (tile_origin(surface.quad, side) + 0.5 + saturate(at) * (side - 1.0)) / vec2f(textureDimensions(light_map));
-        let total = textureSampleLevel(light_map, linear_sampler, uv, 0.0);
-        let direction = textureSampleLevel(light_map, linear_sampler, uv + vec2(0.5, 0.0), 0.0).xyz;
-        return LocalLight(PointLighting(total.rgb, direction, total.rgb * mean_diffuse(normal, direction, wrap)), total.a);
+        mapped = read_light_map(first_sample + saturate(at) * (side - 1.0));
+        weight = 1.0;
+    } else if HAS_CUTOUTS && is_opaque_mesh(surface.material, surface.features) {
+        // Near its origin, both on screen and beside the distance of the lights, a mesh takes the light from there.
+        // That covers most debris, whose tiny triangles would each walk the grid for a whole block of pixels.
+        let offset = surface.position - quads[surface.quad].edges[0].middle;
+        mapped = read_light_map(first_sample);
+        let reach = length(offset) * max(mapped.points.nearness * 8.0, 1.0 / (32.0 * pixel_size_at(surface.position)));
+        weight = 1.0 - smoothstep(1.0, 2.0, reach);
+        mapped.points = moved_lighting(mapped.points, offset);
+    }
+    mapped.points.diffuse = mapped.points.total * mean_diffuse(normal, mapped.points.direction, wrap);
+    if weight == 1.0 {
+        return mapped;
     }
     if has_section(SECTION_LIGHTS) {
         light.points = sum_point_lights(surface.position, normal, wrap, 0.0);
@@ -34,6 +63,8 @@ fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
     if has_section(SECTION_CASTERS) {
         light.sunlit = caster_transmittance(surface.position, params.to_sun);
     }
+    light.points.diffuse = mix(light.points.diffuse, mapped.points.diffuse, weight);
+    light.sunlit = mix(light.sunlit, mapped.sunlit, weight);
     return light;
 }
 

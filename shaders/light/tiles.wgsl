@@ -2,7 +2,7 @@
 //
 // The quads of a queue share a fixed number of samples, so lighting them costs the same however many
 // pixels they cover. The left half of the map has the point lights' total and the share of sunlight, and
-// the right half has the point lights' direction.
+// the right half has their direction and nearness. An opaque mesh uses only its tile's first sample, at its origin.
 
 const LIGHT_MAP_COLUMNS = 1024u;
 const LIGHT_MAP_SAMPLES = 131072u;
@@ -22,4 +22,8 @@ fn tile_origin(quad: u32, side: f32) -> vec2f {
 // Surfaces are lit for each pixel. They are seldom many layers deep, and a tile would not fit their shape.
 fn has_light_tile(material: u32, features: u32) -> bool {
     return !has(features, FEATURE_MESH | FEATURE_DECAL) && materials[material].blend != BLEND_CUTOUT;
+}
+
+fn is_opaque_mesh(material: u32, features: u32) -> bool {
+    return has(features, FEATURE_MESH) && materials[material].blend == BLEND_CUTOUT;
 }

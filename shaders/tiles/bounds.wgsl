@@ -20,20 +20,6 @@ fn sprite_outline(quad: u32) -> Outline {
     return Outline(params.projection * points, 1.0);
 }
 
-// Does the work of a vertex shader.
-fn triangles_outline(quad: u32, features: u32, stores_corners: bool) -> Outline {
-    var outline: Outline;
-    for (var corner = 0u; corner < 4u; corner++) {
-        let varyings = corner_varyings(quad, features, corner);
-        if stores_corners {
-            store_corner(quad, corner, varyings);
-        }
-        outline.corners[corner] = varyings.clip;
-        outline.vertex_light = max(outline.vertex_light, select(1.0, max_channel(varyings.vertex_color.rgb), has(features, FEATURE_MESH)));
-    }
-    return outline;
-}
-
 fn pixel_of(clip: vec4f) -> vec2f {
     let at = homogeneous_pixel(clip);
     return at.xy / max(at.z, 1e-20);

@@ -3,9 +3,10 @@
 // Each is packed into rows of four words, since a GPU loads such a row as fast as one word. A shader variant
 // has only the rows that it reads, since the less memory a workgroup takes, the more of them run at once.
 
-const ROUND_QUADS = 64u;
 override IS_TEXTURED = (FEATURES & FEATURE_TEXTURE) != 0u;
 override ROUND_ROWS = 6u + 6u * u32(IS_TEXTURED) + 2u * u32((FEATURES & FEATURE_NORMAL_MAP) != 0u);
+// Up to 32, for a mask of one word. Past 4.5 KiB, NVIDIA's driver runs too few workgroups to hide their loads.
+override ROUND_QUADS = min(32u, 288u / ROUND_ROWS);
 override ROUND_WORDS = ROUND_ROWS * ROUND_QUADS;
 
 var<workgroup> round_rows: array<vec4u, ROUND_WORDS>;

@@ -98,6 +98,13 @@ fn sprite_constants(sprite: TileQuad) -> QuadConstants {
     return quad_constants(surface);
 }
 
+// One pixel of one quad.
+struct Sample {
+    surface: Surface,
+    // False where the surface is extrapolated past the quad's edge.
+    is_covered: bool,
+}
+
 // `within` is the pixel's place in its tile.
 fn sprite_sample(sprite: TileQuad, within: vec2f, pixel: vec2u) -> Sample {
     let divisor = dot(sprite.to_divisor.xy, within) + sprite.to_divisor.z;

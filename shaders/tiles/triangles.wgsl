@@ -1,19 +1,9 @@
-// Rasterises the triangles of strips, meshes and decals, from corners that bounds.wgsl stores.
+// Rasterises the triangles of strips, meshes and decals, from corners that are stored when they are bounded.
 //
 // It works in homogeneous pixel coordinates, so a triangle that reaches behind the camera needs no clipping.
 
-// One pixel of one quad.
-struct Sample {
-    surface: Surface,
-    // False where the surface is extrapolated past the quad's edge.
-    is_covered: bool,
-}
-
-const TRIANGLE_FEATURES = FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL;
-override HAS_TRIANGLES = (FEATURES & TRIANGLE_FEATURES) != 0u;
-
 fn has_corners(features: u32) -> bool {
-    return HAS_TRIANGLES && has(features, TRIANGLE_FEATURES);
+    return has(features, FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL);
 }
 
 fn store_corner(quad: u32, corner: u32, in: Varyings) {
@@ -23,6 +13,20 @@ fn store_corner(quad: u32, corner: u32, in: Varyings) {
     binning.entries[first + 2u] = bitcast<vec4u>(in.position_and_along);
     binning.entries[first + 3u] = vec4(bitcast<vec3u>(in.normal), pack2x16float(in.color.ba));
     binning.entries[first + 4u] = bitcast<vec4u>(in.vertex_color);
+}
+
+// Does the work of a vertex shader.
+fn triangles_outline(quad: u32, features: u32, stores_corners: bool) -> Outline {
+    var outline: Outline;
+    for (var corner = 0u; corner < 4u; corner++) {
+        let varyings = corner_varyings(quad, features, corner);
+        if stores_corners {
+            store_corner(quad, corner, varyings);
+        }
+        outline.corners[corner] = varyings.clip;
+        outline.vertex_light = max(outline.vertex_light, select(1.0, max_channel(varyings.vertex_color.rgb), has(features, FEATURE_MESH)));
+    }
+    return outline;
 }
 
 // One entry of each of three corners.

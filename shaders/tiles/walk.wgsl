@@ -1,7 +1,7 @@
 // Walks a tile's quads from front to back. A workgroup takes a tile, and a thread a pixel.
 //
-// In each round, every thread loads one of the bin's quads into workgroup memory. All pixels visit a large
-// quad together. A small one marks the rows and columns that it touches, and a pixel visits only those
+// In each round, the first threads each load one of the bin's quads into workgroup memory. All pixels visit a
+// large quad together. A small one marks the rows and columns that it touches, and a pixel visits only those
 // marked in both its row and its column, so the pixels of a tile work on different small quads at once.
 //
 // blend.wgsl or distort.wgsl gives `begin_pixel`, `is_open`, `takes`, `accumulate`, `end_pixel` and `HAS_MARGINS`.
@@ -11,15 +11,15 @@
 @group(3) @binding(4) var distortion_map: texture_2d<f32>;
 @group(3) @binding(5) var tile_output: texture_storage_2d<rgba16float, write>;
 
-// Masks have a bit for each of a round's quads, in two words. There is one for each row, one for each
-// column, and one each for all the large quads and all the small ones.
+// Masks have a bit for each of a round's quads. There is one for each column, one for each
+// row, and one each for all the large quads and all the small ones.
 const LARGE_QUADS = 2u * TILE_PIXELS;
 const SMALL_QUADS = LARGE_QUADS + 1u;
-const MASK_WORDS = 2u * (SMALL_QUADS + 1u);
+const MASKS = SMALL_QUADS + 1u;
 // A large quad spans at least this many pixels each way.
 const LARGE_PIXELS = 10u;
 
-var<workgroup> masks: array<atomic<u32>, MASK_WORDS>;
+var<workgroup> masks: array<atomic<u32>, MASKS>;
 // The last round after which some pixel could still show more.
 var<workgroup> open_round: u32;
 // The range of pairs to walk, and whether the tile has been drawn in before.
@@ -39,18 +39,17 @@ fn load_quad(thread: u32, pair: u32, origin: vec2u) {
     store_round_quad(thread, quad);
     let first = (max(bounds.first, origin) - origin) & vec2(~(BLOCK_SIDE - 1u));
     let last = min(bounds.last - origin, vec2(TILE_PIXELS - 1u)) | vec2(BLOCK_SIDE - 1u);
-    let word = thread / 32u;
-    let bit = 1u << (thread % 32u);
+    let bit = 1u << thread;
     if all(bounds.last - bounds.first >= vec2(LARGE_PIXELS - 1u)) {
-        atomicOr(&masks[2u * LARGE_QUADS + word], bit);
+        atomicOr(&masks[LARGE_QUADS], bit);
         return;
     }
-    atomicOr(&masks[2u * SMALL_QUADS + word], bit);
+    atomicOr(&masks[SMALL_QUADS], bit);
     for (var column = first.x; column <= last.x; column++) {
-        atomicOr(&masks[2u * column + word], bit);
+        atomicOr(&masks[column], bit);
     }
     for (var row = first.y; row <= last.y; row++) {
-        atomicOr(&masks[2u * (TILE_PIXELS + row) + word], bit);
+        atomicOr(&masks[TILE_PIXELS + row], bit);
     }
 }
 
@@ -58,7 +57,7 @@ fn load_quad(thread: u32, pair: u32, origin: vec2u) {
 fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: vec2f) -> bool {
     let quad = round_quad(slot);
     var sample: Sample;
-    if HAS_TRIANGLES && has_corners(quad.features) {
+    if has_corners(quad.features) {
         let triangle = load_triangle(quad.index, u32(is_second), pixel);
         if !HAS_MARGINS && !any_in_block(triangle.is_covered) {
             return false;
@@ -83,12 +82,12 @@ fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: 
     return true;
 }
 
-// Shades the quads of one word of the masks, and returns the count of samples. It takes them in runs
+// Shades a round's quads, and returns the count of samples. It takes them in runs
 // of only large or only small ones, so that the pixels are in step again after each run.
-fn shade_word(word: u32, within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
-    var large = atomicLoad(&masks[2u * LARGE_QUADS + word]);
-    var small = atomicLoad(&masks[2u * SMALL_QUADS + word]);
-    let touching = atomicLoad(&masks[2u * within.x + word]) & atomicLoad(&masks[2u * (TILE_PIXELS + within.y) + word]);
+fn shade_round(within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
+    var large = atomicLoad(&masks[LARGE_QUADS]);
+    var small = atomicLoad(&masks[SMALL_QUADS]);
+    let touching = atomicLoad(&masks[within.x]) & atomicLoad(&masks[TILE_PIXELS + within.y]);
     let place = vec2f(within);
     var shaded = 0u;
     while (large | small) != 0u {
@@ -99,7 +98,7 @@ fn shade_word(word: u32, within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
         // The second of a quad's two triangles is in front, so it comes first.
         var is_second = false;
         while bits != 0u && any_in_block(is_open()) {
-            let slot = word * 32u + firstTrailingBit(bits);
+            let slot = firstTrailingBit(bits);
             let features = round_features(slot);
             is_second = has_corners(features) && !has(features, FEATURE_MESH) && !is_second;
             bits = select(bits & (bits - 1u), bits, is_second);
@@ -145,7 +144,7 @@ fn walk_tile(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index
     let z_range = vec2(scene_z_at(pixel), view_z(f32(is_depth_reversed())));
     var shaded = 0u;
     for (var round = 0u; round * ROUND_QUADS < range.y - range.x; round++) {
-        if thread < MASK_WORDS {
+        if thread < MASKS {
             atomicStore(&masks[thread], 0u);
         }
         workgroupBarrier();
@@ -154,9 +153,7 @@ fn walk_tile(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index
             load_quad(thread, range.y - 1u - from_front, origin);
         }
         workgroupBarrier();
-        for (var word = 0u; word < ROUND_QUADS / 32u; word++) {
-            shaded += shade_word(word, within, pixel, z_range);
-        }
+        shaded += shade_round(within, pixel, z_range);
         if is_open() {
             open_round = round + 1u;
         }

@@ -61,9 +61,14 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     ];
     let steps = Variant::ALL.map(|variant| variant.files(&hooks.wgsl));
     let linked = steps.into_iter().chain(stages);
-    let linked = linked
-        .chain([draw::shaders::raster(Some(&materials))])
-        .chain([false, true].map(|distorts| draw::shaders::tiles(distorts, Some(&for_compute))));
+    let linked = linked.chain([draw::shaders::raster(Some(&materials))]).chain([false, true].map(
+        |distorts| {
+            draw::shaders::tiles(
+                draw::shaders::TileParts::new(u32::MAX, distorts),
+                Some(&for_compute),
+            )
+        },
+    ));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
     modules.map(|files| files.join("\n")).chain(entries).collect()

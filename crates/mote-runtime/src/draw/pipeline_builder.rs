@@ -10,7 +10,7 @@ use super::{
     material_pipelines::{KernelSet, Pipeline},
     queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
     records::{FEATURE_LIGHT, FEATURE_TEXTURE},
-    shaders::{self, FormLevel, Module},
+    shaders::{self, FormLevel, Module, TileParts},
     variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue},
 };
 use crate::gpu_util::{self, Raster};
@@ -59,7 +59,11 @@ impl PipelineBuilder<'_> {
         };
         let bounding = |entry, has_corners: bool| {
             let features = if has_corners { u32::MAX } else { !TRIANGLE_FEATURES };
-            binning(Module::Tiles { distorts: false }, entry, &[("FEATURES", features.into())])
+            binning(
+                Module::Tiles(TileParts::new(features, false)),
+                entry,
+                &[("FEATURES", features.into())],
+            )
         };
         let resolving_tiles = |entry, inputs| {
             build(
@@ -112,7 +116,12 @@ impl PipelineBuilder<'_> {
             ComputeKey::FindRanges => binning(Module::Pairs, "find_ranges", &[]),
             ComputeKey::WalkTile { features, distorts } => {
                 let groups = [&self.layouts.quads, common, empty, &self.layouts.walk_tile];
-                build(Module::Tiles { distorts }, "walk_tile", &groups, &tile_constants(features))
+                build(
+                    Module::Tiles(TileParts::new(features, distorts)),
+                    "walk_tile",
+                    &groups,
+                    &tile_constants(features),
+                )
             }
             ComputeKey::CopyUndrawn => resolving_tiles("copy_undrawn", &self.layouts.copy_undrawn),
             ComputeKey::ResolveTiles => {
@@ -167,7 +176,10 @@ impl PipelineBuilder<'_> {
             LinkKey::WalkTile(_, features) => ("walk_tile", walk_tile, features),
         };
         let linked = mote_kernel::link_materials_for_compute(kernels)?;
-        let files = shaders::tiles(key.queue() == RenderQueue::Distortion, Some(&linked));
+        let files = shaders::tiles(
+            TileParts::new(features, key.queue() == RenderQueue::Distortion),
+            Some(&linked),
+        );
         let module = gpu_util::module(self.device, "materials", &files);
         let (groups, constants) =
             ([quads, common, material_kernels, own], tile_constants(features));
@@ -247,12 +259,7 @@ impl PipelineBuilder<'_> {
 }
 
 /// `FEATURE_LIGHT` also gives a variant its normals and positions, which triangles and kernels need.
-fn tile_constants(features: u32) -> [(&'static str, f64); 3] {
+fn tile_constants(features: u32) -> [(&'static str, f64); 2] {
     let normals = if features & FEATURE_TEXTURE == 0 { 0 } else { FEATURE_LIGHT };
-    let is_lit = u32::from(features & FEATURE_LIGHT != 0);
-    [
-        ("FEATURES", (features | normals).into()),
-        ("HAS_LIGHTING", is_lit.into()),
-        ("HAS_CUTOUTS", 0.0),
-    ]
+    [("FEATURES", (features | normals).into()), ("HAS_CUTOUTS", 0.0)]
 }

@@ -58,8 +58,8 @@ impl QueuePasses<'_> {
             for batch in self.in_order(layout.batches()) {
                 let (common, groups) = (&batch_groups[batch as usize], layout.batch_groups(batch));
                 context.timed(encoder, "build quads", |it| self.build_quads(it, common, groups));
-                if self.list.drawn_features & FEATURE_LIGHT != 0 && !self.variant.queue.is_opaque()
-                {
+                let is_lit = self.list.drawn_features & FEATURE_LIGHT != 0;
+                if is_lit && self.variant.queue != RenderQueue::Cutouts {
                     LightMap::record(context, encoder, batch, groups * THREADS);
                 }
                 let (variant, kernels) = (self.variant, &self.list.kernels);

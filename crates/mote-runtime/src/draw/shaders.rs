@@ -1,5 +1,6 @@
 //! The WGSL files that make up each of the renderer's shader modules.
 
+use super::{queue_needs::TRIANGLE_FEATURES, records::FEATURE_LIGHT};
 use crate::gpu_util::files;
 
 type Files = &'static [&'static str];
@@ -16,6 +17,26 @@ pub enum FormLevel {
     Strips,
 }
 
+/// The files that a tile shader has, of those that some can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TileParts {
+    /// Whether it fills the distortion map, where otherwise it blends.
+    pub distorts: bool,
+    pub has_triangles: bool,
+    pub is_lit: bool,
+}
+
+impl TileParts {
+    pub fn new(features: u32, distorts: bool) -> Self {
+        let has = |wanted| features & wanted != 0;
+        Self {
+            distorts,
+            has_triangles: has(TRIANGLE_FEATURES),
+            is_lit: has(FEATURE_LIGHT) && !distorts,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Module {
     Cull(FormLevel),
@@ -26,10 +47,8 @@ pub enum Module {
     Compact,
     Dots,
     Raster,
-    /// Bounds and walks quads. `distorts` fills the distortion map, where otherwise it blends.
-    Tiles {
-        distorts: bool,
-    },
+    /// Bounds and walks quads.
+    Tiles(TileParts),
     Pairs,
     ResolveTiles,
     /// `wide` sums light with 64-bit atomics.
@@ -49,14 +68,12 @@ pub enum Module {
 
 const COMMON: Files =
     files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
-const SHADING: Files = files![
-    "draw/sampling",
-    "draw/material",
-    "light/grid",
-    "light/lookup",
-    "light/tiles",
-    "light/surface"
-];
+const SHADING: Files =
+    files!["draw/sampling", "draw/material", "light/grid", "light/lookup", "light/tiles"];
+
+fn lighting(is_lit: bool) -> Files {
+    if is_lit { files!["light/surface"] } else { files!["light/without_light"] }
+}
 
 fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let sprites: Files = files![
@@ -114,7 +131,7 @@ impl Module {
             }
             Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
             Self::Raster => raster(None),
-            Self::Tiles { distorts } => tiles(distorts, None),
+            Self::Tiles(parts) => tiles(parts, None),
             Self::Pairs => join(&[
                 COMMON,
                 files![
@@ -136,7 +153,7 @@ impl Module {
                     "draw/occluders",
                     "draw/splat"
                 ];
-                join(&[&geometry(forms), SHADING, splat_buffer(wide), own])
+                join(&[&geometry(forms), SHADING, lighting(false), splat_buffer(wide), own])
             }
             Self::ResolveSplats { wide } => {
                 join(&[COMMON, splat_buffer(wide), files!["draw/resolve_splats"]])
@@ -157,7 +174,7 @@ impl Module {
 }
 
 /// All that takes a quad to its shaded pixels. `linked` is the text of its material kernels, if it has any.
-fn quad_shading(linked: Option<&str>) -> Vec<&str> {
+fn quad_shading(is_lit: bool, linked: Option<&str>) -> Vec<&str> {
     let materials: Files = match linked {
         Some(_) => files![
             "library/hash",
@@ -169,32 +186,34 @@ fn quad_shading(linked: Option<&str>) -> Vec<&str> {
     };
     let quads: Files =
         files!["draw/quads", "draw/decal_projection", "draw/corners", "draw/surface"];
-    [COMMON, SHADING, materials, quads, linked.as_slice()].concat()
+    [COMMON, SHADING, lighting(is_lit), materials, quads, linked.as_slice()].concat()
 }
 
 /// The vertex and fragment shaders, with any text from [`mote_kernel::link_materials`].
 pub fn raster(linked: Option<&str>) -> Vec<&str> {
     let first: Files = if linked.is_some() { files!["draw/material_directives"] } else { &[] };
-    [first, &quad_shading(linked), files!["draw/vertex", "draw/bake_views", "draw/fragment"]]
+    [first, &quad_shading(true, linked), files!["draw/vertex", "draw/bake_views", "draw/fragment"]]
         .concat()
 }
 
 /// The shaders that bound and walk quads, with any text from [`mote_kernel::link_materials_for_compute`].
-pub fn tiles(distorts: bool, linked: Option<&str>) -> Vec<&str> {
+pub fn tiles(parts: TileParts, linked: Option<&str>) -> Vec<&str> {
+    let TileParts { distorts, has_triangles, is_lit } = parts;
     let own: Files = files![
         "tiles/layers",
         "tiles/distortion_map",
         "tiles/binning",
         "tiles/bounds",
         "tiles/sprites",
-        "tiles/triangles",
         "tiles/round",
         "tiles/walk"
     ];
     let pixels: Files =
         if linked.is_some() { files!["tiles/pixel_blocks"] } else { files!["tiles/single_pixels"] };
     let output: Files = if distorts { files!["tiles/distort"] } else { files!["tiles/blend"] };
-    [&quad_shading(linked), own, pixels, output].concat()
+    let triangles: Files =
+        if has_triangles { files!["tiles/triangles"] } else { files!["tiles/without_triangles"] };
+    [&quad_shading(is_lit, linked), own, triangles, pixels, output].concat()
 }
 
 /// Every module, as a device with and without each optional feature gets it.
@@ -203,10 +222,12 @@ pub fn all() -> Vec<Vec<&'static str>> {
     use Module::*;
     let by_form = [FormLevel::Sprites, FormLevel::Meshes, FormLevel::Strips]
         .map(|forms| [Cull(forms), BuildQuads(forms), Splat { forms, wide: false }]);
-    let optional = [false, true].map(|on| [Tiles { distorts: on }, ResolveSplats { wide: on }]);
+    let optional =
+        [false, true].map(|on| [Tiles(TileParts::new(u32::MAX, on)), ResolveSplats { wide: on }]);
     let wide = Splat { forms: FormLevel::Sprites, wide: true };
     let others = [
         wide,
+        Tiles(TileParts::new(0, false)),
         BuildMovingQuads,
         MaterialInputs,
         Compact,

@@ -52,6 +52,30 @@ fn a_light_falls_with_the_square_of_the_distance_and_the_cosine() {
 }
 
 #[test]
+fn an_opaque_mesh_keeps_that_law_as_the_light_map_takes_over_from_its_pixels() {
+    let form = "form: Mesh(file: \"cube\", facing: Upright), blend: Cutout()";
+    let cube = emitter(
+        "position: (0, 0, -0.25)",
+        &format!("{form}, size: 0.5, light: Light(translucency: 0)"),
+    );
+    for distance in [0.5, 1.25, 3.0, 6.0f32] {
+        let lamp = lamp(
+            [HALF_PIXEL + distance, -HALF_PIXEL, distance],
+            &format!("intensity: {}, range: 99", distance * distance),
+            "",
+        );
+        let image = lit_by(TestScene::of([lamp, cube.clone()]), Vec3::Z, 0.0).render();
+        for x in [0.0, 0.1875] {
+            assert_near(
+                image.at(x, 0.0).x,
+                (distance / distance.hypot(distance - x)).powi(3),
+                0.02,
+            );
+        }
+    }
+}
+
+#[test]
 fn a_light_fades_smoothly_to_nothing_at_its_range() {
     for image in in_the_dark(&[lamp([0.0, 0.0, 1.0], "range: 2", "")]) {
         // The range meets the wall 1.73 m from the middle.
