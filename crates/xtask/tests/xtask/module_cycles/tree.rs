@@ -70,6 +70,8 @@ impl ModuleTree {
                     self.parse_module(child(&path, name), &tokens[3..length - 1], read);
                     length
                 }
+                // This one lists what an `impl Trait` captures.
+                ["use", "<", ..] => 1,
                 ["use", tree @ ..] => 1 + module.parse_use_tree(Path::new(), tree),
                 ["struct" | "enum" | "trait" | "type" | "fn" | "const" | "static", name, ..]
                 | ["macro_rules", "!", name, ..] => {
