@@ -41,12 +41,26 @@ fn particle_ahead(particle: DrawnParticle) -> DrawnParticle {
     return ahead;
 }
 
+// A beam moves with its instance at its start, and with its particle at its end. Its noise is left out.
+fn beam_velocity(segment: Segment, fraction: f32) -> vec3f {
+    let emitter = &emitters[segment.drawable.emitter];
+    let particle = segment.particle;
+    let at_end = particle.velocity + (carried_ahead(segment.drawable.emitter, particle.position) - particle.position) / SECONDS_AHEAD;
+    let start = path_settings(emitter.block).beam_start;
+    let at_start = (point_to_world(emitter.instance_pose, start) - point_to_world(emitter.instance_start_pose, start)) * STEPS_PER_SECOND;
+    let is_relative = materials[segment.drawable.material].beam.is_relative != 0u;
+    return mix(at_start, at_end, select(saturate(along_beam(segment.branch, fraction)), 1.0, is_relative));
+}
+
 // A ribbon moves with its particles. A trail's texture and shape follow the head along the path.
 fn spine_velocity(segment: Segment, end: i32) -> vec3f {
     let newer = spine_point(segment, segment.newer);
     let older = spine_point(segment, segment.newer + 1);
     let position = select(newer.position, older.position, end == 1);
     var velocity = particle_at(segment, segment.newer + end).velocity;
+    if segment.is_beam {
+        return beam_velocity(segment, select(newer.age, older.age, end == 1));
+    }
     if !segment.is_ribbon {
         let material = &materials[segment.drawable.material];
         // While a trail grows, its tail stays at the birth and an untiled texture stretches.

@@ -123,6 +123,33 @@ struct Decal {
     padding: f32,
 }
 
+// The settings of a beam. Its start is in the emitter's `PathSettings`, so that a game can move it.
+struct Beam {
+    bend: vec3f,
+    scatter: f32,
+    // The noise: see `BeamNoise` in mote-effect. Without any, there are no octaves.
+    amplitude: f32,
+    // Bends in a metre.
+    frequency: f32,
+    roughness: f32,
+    smoothness: f32,
+    strikes: f32,
+    writhe: f32,
+    scroll: f32,
+    octaves: u32,
+    // Ranges. The angle is in radians.
+    fork_length: vec2f,
+    fork_angle: vec2f,
+    fork_width: f32,
+    fork_opacity: f32,
+    reach_curve: CurveRef,
+    segments: u32,
+    fork_segments: u32,
+    twigs: u32,
+    // Not 0 if the start is measured from the particle.
+    is_relative: u32,
+}
+
 // What makes a particle a light or a shadow caster.
 struct SourceSettings {
     intensity: f32,
@@ -144,6 +171,7 @@ struct Material {
     source: SourceSettings,
     axes: Axes,
     decal: Decal,
+    beam: Beam,
     // A sprite's axis or normal, or a ribbon's normal, in the emitter's space.
     axis: vec3f,
     form: u32,
@@ -205,6 +233,7 @@ const FORM_RIBBON = 5u;
 const FORM_TRAIL = 6u;
 const FORM_MESH = 7u;
 const FORM_DECAL = 8u;
+const FORM_BEAM = 9u;
 
 const BLEND_ADDITIVE = 0u;
 const BLEND_ALPHA = 1u;
@@ -223,6 +252,8 @@ const FEATURE_WRAP = 2u;
 const FEATURE_STRIP = 4u;
 const FEATURE_MESH = 8u;
 const FEATURE_FLAT = 16u;
+// It is a strip too. Only the shaders that build quads tell the two apart.
+const FEATURE_BEAM = 0x8000000u;
 // Its particles are held, or scaled or turned on three axes.
 const FEATURE_EXTRAS = 0x20000000u;
 const FEATURE_DECAL = 0x40000000u;

@@ -1,4 +1,4 @@
-// Builds the segments of ribbons and trails. A strip's spine is a polyline whose point 0 is the head.
+// Builds the segments of ribbons, trails and beams. A strip's spine is a polyline whose point 0 is the head.
 
 const HAS_STRIPS = true;
 
@@ -9,8 +9,11 @@ struct Segment {
     // The point at the segment's newer end, and the last point of the spine.
     newer: i32,
     last: i32,
-    // The rest is for a trail.
+    // For a trail or a beam.
     particle: DrawnParticle,
+    is_beam: bool,
+    branch: Branch,
+    // The rest is for a trail.
     // The number of the trail sample that is point 1.
     first_sample: u32,
     // The particle's age at the tail.
@@ -22,15 +25,19 @@ struct SpinePoint {
     position: vec3f,
     // Whether a segment joins it to the next newer point.
     linked: bool,
-    // On a trail, the particle's age there.
+    // On a trail, the particle's age there. See also `beam_point`.
     age: f32,
 }
 
 // Parts are numbered in drawing order, from the tail.
 fn find_segment(drawable: Drawable, particle: DrawnParticle, part: u32) -> Segment {
     let material = &materials[drawable.material];
-    var segment = Segment(drawable, material.form == FORM_RIBBON, 0, 0, particle, 0u, 0.0);
-    if segment.is_ribbon {
+    var segment = Segment(drawable, material.form == FORM_RIBBON, 0, 0, particle, HAS_BEAMS && material.form == FORM_BEAM, Branch(), 0u, 0.0);
+    if segment.is_beam {
+        segment.branch = find_branch(drawable, particle, part);
+        segment.newer = segment.branch.segment;
+        segment.last = segment.branch.segments;
+    } else if segment.is_ribbon {
         segment.last = i32(work[ribbon_header(drawable)].x) - 1;
         segment.newer = select(segment.last - 1 - i32(part), i32(part), material.order == ORDER_OLDEST_IN_FRONT);
     } else if is_stored(drawable.emitter, emitters[drawable.emitter].settings.trail_stream) {
@@ -60,6 +67,9 @@ fn trail_point(segment: Segment, point: i32) -> TrailSample {
 }
 
 fn spine_point(segment: Segment, point: i32) -> SpinePoint {
+    if segment.is_beam {
+        return beam_point(segment, point);
+    }
     let has_newer = point > 0 && point <= segment.last;
     if segment.is_ribbon {
         let position = bitcast<vec3f>(work[ribbon_entry(segment, point)].xyz);
@@ -85,11 +95,19 @@ fn particle_at(segment: Segment, point: i32) -> DrawnParticle {
 
 // From 0 at the head to 1 at the tail.
 fn fraction_along(segment: Segment, point: i32, age: f32) -> f32 {
+    if segment.is_beam {
+        return along_beam(segment.branch, age);
+    }
     if segment.is_ribbon {
         let whole = work[ribbon_header(segment.drawable)].y;
         return f32(whole - work[ribbon_entry(segment, point) + 1u].x) / f32(max(whole, 1u));
     }
     return (segment.particle.age - age) / max(segment.particle.age - segment.tail_age, 1e-9);
+}
+
+// What multiplies a strip's width and alpha at a point, besides its curves.
+fn strip_taper(segment: Segment, age: f32) -> vec2f {
+    return select(vec2(1.0), beam_taper(segment.branch, age), segment.is_beam);
 }
 
 // The distance along the spine from the head to the segment, without gaps.
@@ -126,13 +144,14 @@ fn strip_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pr
         let source = particle_at(segment, segment.newer + end);
         let position = point_in_view(point.position);
         let along = fraction_along(segment, segment.newer + end, point.age);
-        let width = particle_size(drawable, source) * material.trail_width * sample_curve(material.strip_width_curve, along).x;
+        let taper = strip_taper(segment, point.age);
+        let width = particle_size(drawable, source) * material.trail_width * taper.x * sample_curve(material.strip_width_curve, along).x;
         let pixel = pixel_size_at(position);
         let drawn_width = max(abs(width), pixel * material.min_pixels);
         var tint = particle_color(drawable, source);
         tint = select(tint, vec4(1.0, 1.0, 1.0, tint.a), has(material.options, OPTION_WHITE_TRAIL));
         let coverage = select(1.0, abs(width) / drawn_width, drawn_width > abs(width));
-        let color = premultiply(drawable.material, tint * sample_curve(material.strip_color_curve, along), position, coverage);
+        let color = premultiply(drawable.material, tint * sample_curve(material.strip_color_curve, along), position, coverage * taper.y);
         quad.edges[end] = make_edge(position, vec3(drawn_width * 0.5, width, 0.0), color);
         quad.u[end] = along;
         ages[end] = point.age;
@@ -142,7 +161,10 @@ fn strip_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pr
         pixels = max(pixels, drawn_width / pixel);
     }
     let segment_length = distance(quad.edges[0].middle, quad.edges[1].middle);
-    if material.tiling > 0.0 {
+    if material.tiling > 0.0 && segment.is_beam {
+        let repeats = vec2(beam_metres(segment.branch, ages.x), beam_metres(segment.branch, ages.y)) * material.tiling;
+        quad.u = repeats - floor(repeats.x);
+    } else if material.tiling > 0.0 {
         quad.u = fract(metres_from_head(segment) * material.tiling) + vec2(0.0, segment_length * material.tiling);
     }
     quad.material_and_sharpness = pack_material_and_sharpness(drawable.material, vec2(pixels));
@@ -154,6 +176,6 @@ fn strip_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pr
     let center = (quad.edges[0].middle + quad.edges[1].middle) * 0.5;
     let radius = segment_length * 0.5 + max(quad.edges[0].half_width.x, quad.edges[1].half_width.x);
     // A kernel can set a particle's age back, which leaves samples out of order.
-    let in_order = segment.is_ribbon || (ages.y < ages.x && ages.x <= particle.age + 1e-5);
+    let in_order = segment.is_ribbon || segment.is_beam || (ages.y < ages.x && ages.x <= particle.age + 1e-5);
     return Primitive(quad, linked && in_order && has_color && segment_length > 0.0, center, radius, center.z);
 }

@@ -1,5 +1,5 @@
 // Mote's part in the births of a full kernel. Where no pass gives a particle its first state, it fills the
-// members from the emitter's settings. Where a spawn pass does, it moves children to their parents.
+// members from the emitter's settings. Where a spawn pass does, it moves children to their parents, and bursts to their triggers.
 //
 // The constants in capitals, `clear_particle` and `fill_members` follow this file.
 
@@ -128,6 +128,27 @@ fn move_to_parent(id: u32, source: Births, nth: u32) {
     }
 }
 
+/// Carries a particle that the kernel has made at the emitter over to its trigger, and turns it to the normal.
+fn move_to_trigger(id: u32, source: Births) {
+    let emitter = dispatch.emitter;
+    let payload = payload_in_simulation_space(source, emitter);
+    let space = emitter_in_simulation_space(emitter);
+    let origin = select(emitters[emitter].anchor, vec3f(0.0), is_local(emitter));
+    var offset = member_vector(POSITION, id) - origin - space.translation;
+    if (payload.taken & TRIGGER_NORMAL) != 0u {
+        let turn = rotation_from_up(payload.normal);
+        offset = rotate_by(turn, unrotate_by(space.rotation, offset));
+        set_member_vector(VELOCITY, id, rotate_by(turn, unrotate_by(space.rotation, member_vector(VELOCITY, id))));
+    }
+    if (payload.taken & (TRIGGER_POSITION | TRIGGER_NORMAL)) != 0u {
+        let center = select(space.translation, payload.position, (payload.taken & TRIGGER_POSITION) != 0u);
+        set_member_vector(POSITION, id, origin + center + offset);
+    }
+    if COLOR.width > 0u && (payload.taken & TRIGGER_COLOR) != 0u {
+        set_member_color(COLOR, id, member_color(id) * payload.color);
+    }
+}
+
 @compute @workgroup_size(GROUP_THREADS)
 fn start_particles(invocation: Invocation) {
     let nth = thread_index(invocation);
@@ -159,8 +180,11 @@ fn start_particles(invocation: Invocation) {
         if is_birth {
             clear_particle(id);
         }
+        birth_id = select(nth, state[GRANTED_BEFORE] + nth, is_birth);
         fill_members(id, start_state(source, within, key), is_birth);
     } else if source.event != 0u {
         move_to_parent(id, source, within);
+    } else if source.has_pose != 0u {
+        move_to_trigger(id, source);
     }
 }

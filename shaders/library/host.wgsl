@@ -32,6 +32,17 @@ fn host_set_rotation_and_frame(value: vec4f) {}
 fn host_scale() -> vec3f { return vec3f(); }
 fn host_set_scale(value: vec3f) {}
 
+// The trigger that gave the birth, during `spawn`. Its position and normal are in simulation space.
+fn host_is_triggered() -> bool { return false; }
+fn host_trigger_position() -> vec3f { return vec3f(); }
+fn host_trigger_normal() -> vec3f { return vec3f(); }
+fn host_trigger_color() -> vec4f { return vec4f(); }
+
+// The emitter's path, in its own space.
+fn host_path_length() -> f32 { return 0.0; }
+fn host_path_position(fraction: f32) -> vec3f { return vec3f(); }
+fn host_path_direction(fraction: f32) -> vec3f { return vec3f(); }
+
 // The rest is for material kernels. A texture is named by the first of its two rows.
 fn host_texture_size(row: u32) -> vec2u { return vec2u(); }
 fn host_sample(row: u32, mode: u32, uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f { return vec4f(); }

@@ -40,6 +40,37 @@ fn get_frame(p: ptr<function, Particle>) -> f32 {
     return host_rotation_and_frame().w;
 }
 
+/// What a trigger carried, in simulation space. What it left out is the emitter's position, the emitter's up, and white.
+struct Trigger {
+    fired: bool,
+    position: vec3f,
+    normal: vec3f,
+    color: vec4f,
+}
+
+/// In `spawn`, the trigger that gave this birth. `fired` is false for any other birth, and in `update`.
+fn birth_trigger() -> Trigger {
+    if host_is_triggered() {
+        return Trigger(true, host_trigger_position(), host_trigger_normal(), host_trigger_color());
+    }
+    return Trigger(false, emitter_position(), normalize(host_emitter_transform()[1]), vec4f(1.0));
+}
+
+/// The point at a fraction of the length of the emitter's path, from 0 to 1, in simulation space.
+fn path_position(fraction: f32) -> vec3f {
+    return from_emitter(host_path_position(fraction));
+}
+
+/// The unit vector along the path there.
+fn path_direction(fraction: f32) -> vec3f {
+    return normalize(from_emitter_vector(host_path_direction(fraction)));
+}
+
+/// The path's length in simulation space, or 0 if the emitter has none.
+fn path_length() -> f32 {
+    return host_path_length() * length(host_emitter_transform()[0]);
+}
+
 /// Another particle of this emitter nearby, as it was before this step.
 struct Neighbor {
     found: bool,

@@ -6,6 +6,24 @@ fn heap_values(address: u32) -> vec4f {
     return bitcast<vec4f>(heap[address]);
 }
 
+/// The `PathSettings` of a parameter block that has them.
+fn path_settings(block: u32) -> PathSettings {
+    let at = block + PATH_SETTINGS_ROW;
+    return PathSettings(
+        heap_values(at).xyz,
+        heap[at].w,
+        heap_values(at + 1u),
+        heap_values(at + 2u).xyz,
+        heap[at + 2u].w,
+        heap_values(at + 3u).xyz,
+        heap[at + 3u].w,
+        heap_values(at + 4u).xyz,
+        heap[at + 4u].w,
+        heap_values(at + 5u).xy,
+        vec2u(),
+    );
+}
+
 /// The curve at `address`, at a fraction of its span. With no curve it is 1.
 fn heap_curve(address: u32, fraction: f32) -> f32 {
     if address == 0u {

@@ -120,12 +120,12 @@ fn base_color(slot: Slot, key: u32) -> vec4f {
     return color_at_birth(slot.emitter, key);
 }
 
-/// The world-space normal that the particle inherited, or else its emitter's up.
+/// The world-space normal that the particle was born with, or else its emitter's up. It is stored in simulation space.
 fn particle_normal(slot: Slot) -> vec3f {
     let up = rotate_by(emitters[slot.emitter].pose.rotation, vec3f(0.0, 1.0, 0.0));
     let stream = emitters[slot.emitter].settings.normal_stream;
     if is_stored(slot.emitter, stream) {
-        return direction_or(stream_values(slot, stream).xyz, up);
+        return direction_or(rotate_by(simulation_space(slot.emitter).rotation, stream_values(slot, stream).xyz), up);
     }
     return up;
 }
@@ -166,7 +166,7 @@ fn has_pending_arrival(slot: Slot) -> bool {
     return next.follows_gap && next.age >= trail_sample(slot, newest).age;
 }
 
-/// How often the instance had teleported when the particle was born. A ribbon breaks where this changes.
+/// How often the instance or the emitter had teleported when the particle was born. A ribbon breaks where this changes.
 fn teleports_at_birth(slot: Slot) -> u32 {
     let stream = emitters[slot.emitter].settings.ribbon_stream;
     if is_stored(slot.emitter, stream) {

@@ -29,7 +29,7 @@ struct PrepareDispatch {
     spans: u32,
     span_count: u32,
     births: u32,
-    poses: u32,
+    triggers: u32,
     level: u32,
     /// Clears the flags that the listed step has already acted on.
     flag_mask: u32,
@@ -58,6 +58,8 @@ const PREPARE_THREADS = 64u;
 /// No two emitters' loads and stores coalesce, so they are spread over many groups.
 const EMITTERS_PER_GROUP = 8u;
 const LISTED_ROWS = 3u;
+/// A fired trigger is its instance's `Pose`, and then a `TriggerPayload`.
+const TRIGGER_ROWS = 5u;
 /// Marks a request for births as a parent's event.
 const FROM_PARENT = 0xffffffffu;
 
@@ -102,7 +104,7 @@ fn load_emitter(index: u32) -> EmitterInstance {
     emitter.settings = load_emitter_settings(emitter_table[head.x].settings);
     emitter.block = emitter_table[head.x].settings;
     emitter.row = head.x;
-    emitter.flags = (head.y & dispatch.flag_mask) | (instance.teleports << EMITTER_TELEPORTS_SHIFT);
+    emitter.flags = (head.y & dispatch.flag_mask) + (instance.teleports << EMITTER_TELEPORTS_SHIFT);
     emitter.step = head.z;
     emitter.time = bitcast<f32>(head.w);
     emitter.first_page = ranges.x;
@@ -135,13 +137,19 @@ fn set_poses(emitter: ptr<function, EmitterInstance>, start: Pose, end: Pose, or
     emitter.instance_pose = relative_to(end, origin);
     emitter.start_pose = emitter_pose(emitter, emitter.instance_start_pose);
     emitter.pose = emitter_pose(emitter, emitter.instance_pose);
+    if (emitter.settings.flags & SETTINGS_HAS_PATHS) != 0u {
+        // Births blend the two rotations, which must take the short way.
+        let paths = path_settings(emitter.block);
+        let sense = select(1.0, -1.0, dot(paths.previous_rotation, emitter.settings.rotation) < 0.0);
+        emitter.start_pose = compose(emitter.instance_start_pose, Pose(paths.previous_position, 1.0, paths.previous_rotation * sense));
+    }
 }
 
 fn pose_of_rows(first: vec4u, second: vec4u) -> Pose {
     return Pose(bitcast<vec3f>(first.xyz), bitcast<f32>(first.w), bitcast<vec4f>(second));
 }
 
-/// A request is (count, first age, age spacing, its trigger's pose from 1), or else
+/// A request is (count, first age, age spacing, its trigger's index from 1), or else
 /// (the event's offset in the parameter block, the parent, its first count, `FROM_PARENT`).
 fn expand_births(emitter: ptr<function, EmitterInstance>, request: vec4u) -> Births {
     var source: Births;
@@ -156,8 +164,17 @@ fn expand_births(emitter: ptr<function, EmitterInstance>, request: vec4u) -> Bir
     source.age_spacing = bitcast<f32>(request.z);
     source.has_pose = request.w;
     if request.w != 0u {
-        let row = dispatch.poses + (request.w - 1u) * 2u;
+        let row = dispatch.triggers + (request.w - 1u) * TRIGGER_ROWS;
         source.pose = emitter_pose(emitter, relative_to(pose_of_rows(uploaded[row], uploaded[row + 1u]), emitter.anchor));
+        let given = uploaded[row + 2u].w;
+        let up = rotate_by(source.pose.rotation, vec3f(0.0, 1.0, 0.0));
+        source.trigger = TriggerPayload(
+            select(source.pose.translation, bitcast<vec3f>(uploaded[row + 2u].xyz) - emitter.anchor, (given & TRIGGER_POSITION) != 0u),
+            given,
+            select(up, bitcast<vec3f>(uploaded[row + 3u].xyz), (given & TRIGGER_NORMAL) != 0u),
+            uploaded[row + 3u].w,
+            bitcast<vec4f>(uploaded[row + 4u]),
+        );
     }
     return source;
 }

@@ -37,6 +37,10 @@ const SETTINGS_SURFACE_ONLY = 4u;
 /// See extras.wgsl.
 const SETTINGS_HAS_EXTRAS = 8u;
 const SETTINGS_HOLDS = 16u;
+/// Its parameter block has `PathSettings`.
+const SETTINGS_HAS_PATHS = 0x100u;
+/// Its particles follow its path.
+const SETTINGS_FOLLOWS = 0x200u;
 
 /// The start of an emitter's parameter block in the heap. Parameters write to it in place.
 struct EmitterSettings {
@@ -94,6 +98,29 @@ struct EmitterSettings {
     ball_bounce: f32,
 }
 
+/// The row of a parameter block that follows its `ExtraSettings`.
+const PATH_SETTINGS_ROW = 17u;
+
+/// Only an emitter that can move within its effect, or has a path, a segment or a beam, has these.
+struct PathSettings {
+    /// Where keyframes had the emitter one step earlier.
+    previous_position: vec3f,
+    /// The address of its path: see simulate/path.wgsl.
+    path: u32,
+    previous_rotation: vec4f,
+    beam_start: vec3f,
+    /// Two streams: see simulate/follow.wgsl.
+    follow_stream: u32,
+    segment_start: vec3f,
+    /// One of the `PATH_END_` constants.
+    follow_end: u32,
+    segment_end: vec3f,
+    /// Not 0 if `follow_speed` counts. Otherwise a particle takes its lifetime over the path.
+    has_follow_speed: u32,
+    follow_speed: vec2f,
+    unused: vec2u,
+}
+
 /// The emitter's counters are left over from an earlier emitter, and count as zero.
 const EMITTER_RESET = 1u;
 /// Its optional streams were just allocated, and hold nothing yet.
@@ -102,7 +129,7 @@ const EMITTER_NEW_STREAMS = 2u;
 const EMITTER_HAS_PARENTS = 4u;
 /// Its particles wait for the effect to stop, which it has not yet done.
 const EMITTER_HOLDING = 8u;
-/// The flags' bits from this one up count the instance's teleports.
+/// The flags' bits from this one up count the teleports of the instance and of the emitter.
 const EMITTER_TELEPORTS_SHIFT = 16u;
 
 /// One emitter of one instance, for one step or one view. prepare.wgsl assembles it.
@@ -169,6 +196,21 @@ struct Counters {
     unused: vec2u,
 }
 
+/// What a burst takes from its trigger.
+const TRIGGER_POSITION = 1u;
+const TRIGGER_NORMAL = 2u;
+const TRIGGER_COLOR = 4u;
+
+/// What a trigger carries, in world space.
+struct TriggerPayload {
+    position: vec3f,
+    /// The `TRIGGER_` bits of what was given, and of what the burst takes of that.
+    given: u32,
+    normal: vec3f,
+    taken: u32,
+    color: vec4f,
+}
+
 /// The births of one emitter from one source, in one step.
 struct Births {
     /// Where the emitter stood when a trigger was fired, if `has_pose` is not 0.
@@ -186,6 +228,8 @@ struct Births {
     parent: u32,
     /// Where the scratch buffer has a row for each of the parent's pages.
     first_count: u32,
+    /// With `has_pose`. What was not given is the emitter's own position and up, and white.
+    trigger: TriggerPayload,
 }
 
 /// The range of pages, emitters or rows that one dispatch covers.

@@ -8,15 +8,33 @@ struct Newborn {
     /// These multiply the emitter's own colour and size.
     tint: vec4f,
     size: f32,
-    /// The inherited surface normal, or zero.
+    /// The surface normal that it was given, or zero.
     normal: vec3f,
     /// How far, in the world, it lies from its parent's centre, which is on the right side of every surface.
     from_parent: vec3f,
 }
 
+/// A colliding particle that a trigger puts on a surface comes from this many metres in front of it.
+const TRIGGER_CLEARANCE = 0.01;
+
+/// For kernels: whether a trigger gave this thread's birth, and what it carried, in simulation space.
+var<private> birth_is_triggered: bool;
+var<private> birth_payload: TriggerPayload;
+
+/// What a trigger carried, in an emitter's simulation space.
+fn payload_in_simulation_space(source: Births, emitter: u32) -> TriggerPayload {
+    var payload = source.trigger;
+    if is_local(emitter) {
+        payload.position = point_from_world(source.pose, payload.position);
+        payload.normal = unrotate_by(source.pose.rotation, payload.normal);
+    }
+    return payload;
+}
+
 /// Birth number `nth` of this step in the emitter of `slot`.
 fn give_birth(slot: Slot, key: u32, nth: u32) -> Newborn {
     let emitter = slot.emitter;
+    birth_id = slot.id;
     let first = emitters[emitter].first_births;
     let sources = emitters[emitter].births_count;
     var found = 0u;
@@ -35,6 +53,9 @@ fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
     let settings = &emitters[emitter].settings;
     var origin: Newborn;
     var pose = emitters[emitter].pose;
+    // For a birth whose origin is in the world, the emitter's pose at that time.
+    var space = pose;
+    var is_placed = RICH && source.event != 0u;
     if RICH && source.event != 0u {
         origin = child_origin(source, emitter, nth);
         if any(origin.normal != vec3f(0.0)) {
@@ -56,18 +77,37 @@ fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
             }
             origin.velocity = travel * (STEPS_PER_SECOND * settings.inherit_velocity);
         }
+        if source.has_pose != 0u {
+            birth_is_triggered = true;
+            birth_payload = payload_in_simulation_space(source, emitter);
+            let trigger = source.trigger;
+            origin.tint = select(origin.tint, trigger.color, (trigger.taken & TRIGGER_COLOR) != 0u);
+            is_placed = (trigger.taken & (TRIGGER_POSITION | TRIGGER_NORMAL)) != 0u;
+            if is_placed {
+                space = source.pose;
+                pose = source.pose;
+                origin.position = select(pose.translation, trigger.position, (trigger.taken & TRIGGER_POSITION) != 0u);
+                if (trigger.taken & TRIGGER_POSITION) != 0u && (trigger.given & TRIGGER_NORMAL) != 0u {
+                    origin.from_parent = -trigger.normal * ((settings.collision_radius + TRIGGER_CLEARANCE) * pose.scale);
+                }
+            }
+            if (trigger.taken & TRIGGER_NORMAL) != 0u {
+                origin.normal = trigger.normal;
+                pose.rotation = rotation_from_up(trigger.normal);
+            }
+        }
     }
 
     let placement = place_in_shape(emitter, key);
     let velocity = placement.heading * keyed_range(settings.speed, key, CHANNEL_SPEED);
-    if RICH && source.event != 0u {
+    if is_placed {
         origin.from_parent += vector_to_world(pose, placement.position);
     }
     if !is_local(emitter) {
         origin.position += vector_to_world(pose, placement.position);
         origin.velocity += vector_to_world(pose, velocity);
-    } else if RICH && source.event != 0u {
-        let space = emitters[emitter].pose;
+    } else if is_placed {
+        origin.normal = unrotate_by(space.rotation, origin.normal);
         origin.position = point_from_world(space, origin.position + vector_to_world(pose, placement.position));
         origin.velocity = vector_from_world(space, origin.velocity + vector_to_world(pose, velocity));
     } else {

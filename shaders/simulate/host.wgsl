@@ -86,3 +86,31 @@ fn host_scale() -> vec3f {
 fn host_set_scale(value: vec3f) {
     store_values(host_slot, extra_settings(host_slot.emitter).scale_stream, vec4f(value, 1.0));
 }
+
+fn host_is_triggered() -> bool {
+    return birth_is_triggered;
+}
+
+fn host_trigger_position() -> vec3f {
+    return birth_payload.position + host_origin();
+}
+
+fn host_trigger_normal() -> vec3f {
+    return birth_payload.normal;
+}
+
+fn host_trigger_color() -> vec4f {
+    return birth_payload.color;
+}
+
+fn host_path_length() -> f32 {
+    return path_length(path_of(host_slot.emitter));
+}
+
+fn host_path_position(fraction: f32) -> vec3f {
+    return sample_path(path_of(host_slot.emitter), fraction).position;
+}
+
+fn host_path_direction(fraction: f32) -> vec3f {
+    return sample_path(path_of(host_slot.emitter), fraction).direction;
+}

@@ -7,6 +7,9 @@ const SHAPE_BOX = 3u;
 const SHAPE_RING = 4u;
 const SHAPE_TORUS = 5u;
 const SHAPE_MESH = 6u;
+// path.wgsl places these two.
+const SHAPE_SEGMENT = 16u;
+const SHAPE_PATH = 17u;
 
 const FULL_TURN = 6.283185307;
 
@@ -102,6 +105,9 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
     let size = settings.shape_size;
     let scale = settings.shape_scale;
     let on_surface = (settings.flags & SETTINGS_SURFACE_ONLY) != 0u;
+    if RICH && (settings.shape == SHAPE_SEGMENT || settings.shape == SHAPE_PATH) {
+        return place_along_line(emitter, random);
+    }
     var placement = Placement(vec3f(0.0), vec3f(0.0, 1.0, 0.0));
     switch settings.shape {
         case SHAPE_POINT: {

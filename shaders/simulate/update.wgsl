@@ -40,6 +40,16 @@ struct Progress {
     is_finite: bool,
 }
 
+/// What a path adds to a follower's move, and to its velocity.
+struct Carry {
+    shift: vec3f,
+    velocity: vec3f,
+}
+
+fn follows_path(emitter: u32) -> bool {
+    return RICH && (emitters[emitter].settings.flags & SETTINGS_FOLLOWS) != 0u;
+}
+
 /// Moves the particle, and the positions that it remembers, from the last step's anchor to this one's.
 fn follow_anchor(slot: Slot, p: ptr<function, Particle>) {
     let shift = emitters[slot.emitter].anchor_shift;
@@ -49,6 +59,9 @@ fn follow_anchor(slot: Slot, p: ptr<function, Particle>) {
     p.position += shift;
     if RICH {
         shift_trail(slot, shift);
+    }
+    if follows_path(slot.emitter) {
+        shift_follower(slot, shift);
     }
 }
 
@@ -94,6 +107,9 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     state.speed_scale = settings.speed_scale;
     state.acceleration = world_axes_in_simulation_space(emitter, emitters[emitter].acceleration);
     state.drag = emitters[emitter].drag;
+    if follows_path(emitter) {
+        p.velocity -= carried_velocity(slot);
+    }
     let first_velocity = p.velocity;
     var separation = vec3f(0.0);
     if RICH {
@@ -138,7 +154,12 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
 
     // A particle that dies within the step stops there.
     let lived = saturate(1.0 - max(progress.age - p.lifetime * STEPS_PER_SECOND, 0.0) / max(steps, 1e-9));
-    let displacement = (p.velocity * dt + motion.correction * (2.0 - lived)) * (lived * state.speed_scale);
+    var displacement = (p.velocity * dt + motion.correction * (2.0 - lived)) * (lived * state.speed_scale);
+    var carry: Carry;
+    if follows_path(emitter) {
+        carry = follow_path(slot, p, progress, lived, state.speed_scale);
+        displacement += carry.shift;
+    }
     progress.start = p.position;
     if COLLIDING && settings.colliders != 0u && is_finite(vec4f(p.position + displacement, 0.0)) {
         let change = p.velocity - first_velocity;
@@ -149,6 +170,10 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         }
     } else {
         p.position = add_unbiased(p.position, displacement, emitters[emitter].step);
+    }
+    if follows_path(emitter) {
+        p.velocity += carry.velocity;
+        update_heading(progress, emitter, p.velocity);
     }
     if RICH {
         state.position = progress.start;
@@ -254,6 +279,9 @@ fn update_particles(invocation: Invocation) {
 
     host_slot = slot;
     host_is_new = is_newborn || (emitters[emitter].flags & EMITTER_NEW_STREAMS) != 0u;
+    if host_is_new && follows_path(emitter) {
+        begin_following(slot, &p, is_newborn, progress.steps);
+    }
     if HOOKS {
         neighbor_centre = p.position;
         if host_is_new && has_extra_settings(emitter) {
@@ -264,6 +292,7 @@ fn update_particles(invocation: Invocation) {
             let dt = progress.steps * STEP_SECONDS;
             run_hooks(&p, true, Context(dt, emitters[emitter].time - dt));
             progress.age += p.age * STEPS_PER_SECOND;
+            birth_is_triggered = false;
             neighbor_centre = p.position;
         }
     }

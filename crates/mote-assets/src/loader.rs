@@ -167,6 +167,7 @@ impl Assets {
         }
         check_overrides(&bundle, loaded);
         check_tweaks(&bundle, loaded);
+        check_timelines(&bundle, loaded);
         bundle
     }
 
@@ -263,6 +264,35 @@ fn check_overrides(bundle: &Bundle, loaded: &mut LoadedAssets) {
             {
                 let at = FieldPath::default().then("instances").then(index).then("overrides");
                 loaded.warn(at.then(name.as_str()), problem);
+            }
+        }
+    }
+}
+
+/// Like an override, a track or a trigger may outlive what it names. Only the first instance with each gets a warning.
+fn check_timelines(bundle: &Bundle, loaded: &mut LoadedAssets) {
+    let mut reported = HashSet::new();
+    for (index, instance, prepared) in bundle.playing() {
+        let mut warn = |list: &str, entry: mote_effect::Step, problem: String| {
+            if reported.insert((&instance.effect, problem.clone())) {
+                let at = FieldPath::default().then("instances").then(index);
+                loaded.warn(at.then(list).then(entry), problem);
+            }
+        };
+        for (name, track) in instance.parameter_tracks() {
+            let checked = prepared.effect.parameter_named(name).and_then(|parameter| {
+                track.keys.iter().try_for_each(|key| parameter.check(&key.value))
+            });
+            if let Err(problem) = checked {
+                warn("keyframes", format!("overrides.{name}").as_str().into(), problem);
+            }
+        }
+        let names = std::cell::LazyCell::new(|| prepared.effect.trigger_names());
+        for (entry, trigger) in instance.triggers.iter().enumerate() {
+            if !names.contains(&trigger.name.as_str()) {
+                let (name, names) = (&trigger.name, &*names);
+                let problem = format!("the effect has no trigger {name:?}; it has {names:?}");
+                warn("triggers", entry.into(), problem);
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::files::preferences::{StagePreferences, Variation};
 use crate::layout::Panel;
 use crate::library::{AssetSource, Filter, ThumbnailKey};
 use crate::preview_motion::PreviewMotion;
-use crate::session::FileField;
+use crate::session::{Aim, FileField, KeyId};
 use crate::stats::{EmitterId, TracedParticle};
 
 pub enum Action {
@@ -75,6 +75,13 @@ pub enum Action {
     /// Moves the start (0) or the end (1) of the loop range.
     SetLoopBound(usize, f64),
     FireTrigger(String),
+    /// Has each click in the viewport fire this trigger, or ends that.
+    SetAim(Option<Aim>),
+    /// Fires the aimed trigger.
+    FireAt(mote_stage::SceneryHit),
+    /// Replaces the triggers that have been fired.
+    SetFiredTriggers(Vec<mote_playback::Trigger>),
+    SelectKeys(Vec<KeyId>),
     /// Marks a particle in the table.
     TraceParticle(TracedParticle),
 
@@ -116,6 +123,15 @@ impl Action {
     /// Whether a widget may send it in every frame of a drag. Any other action closes the open undo step.
     pub fn continues_gesture(&self) -> bool {
         use Action::*;
-        matches!(self, Edit(..) | SetFile(..) | UseKernel(..) | SetCamera(_) | Seek(_) | Demand(_))
+        matches!(
+            self,
+            Edit(..)
+                | SetFile(..)
+                | UseKernel(..)
+                | SetCamera(_)
+                | Seek(_)
+                | SelectKeys(_)
+                | Demand(_)
+        )
     }
 }

@@ -69,6 +69,8 @@ commands! {
     AddSprite: "Add Sprite Emitter", Sun, [], "Add one still particle that fades, for a flash or a glow.";
     AddMesh: "Add Mesh Emitter", Shapes, [], "Add one still particle that is drawn as a ring, crescent, dome or other generated mesh.";
     AddDecal: "Add Decal Emitter", Stamp, [], "Add one still particle that is projected onto the level.";
+    AddBeam: "Add Beam Emitter", Cable, [], "Add a forking beam between two points.";
+    AddPath: "Add Path Emitter", Spline, [], "Add a stream of particles that follows a curve.";
     PlaceEffect: "Place Effect…", MapPin, [], "Choose an effect's file, then click in the viewport to place it.";
     Duplicate: "Duplicate", CopyPlus, [CTRL D], "Add a copy of the selection.";
     Rename: "Rename", Pencil, [PLAIN F2], "Rename the selection. Its particles stay the same.";
@@ -96,10 +98,16 @@ commands! {
     Solo: "Solo", Headphones, [SHIFT M], "Show only the selected emitters. The file is not changed.";
 
     PlayPause: "Play or Pause", Play, [PLAIN Space], "Run or stop the clock.";
-    Restart: "Restart", SkipBack, [PLAIN Home], "Go back to the start.";
+    Restart: "Restart", SkipBack, [PLAIN Home], "Go back to the start, and forget the triggers that you have fired.";
     StepBack: "Step Back", StepBack, [PLAIN ArrowLeft], "Pause, one step earlier.";
     StepForward: "Step Forward", StepForward, [PLAIN ArrowRight], "Pause, one step later.";
     Fire: "Fire Triggers", Zap, [PLAIN T], "Fire every trigger of the effect, or of the selected instances.";
+    FireByClick: "Fire by Click", Crosshair, [SHIFT T], "Have each click on the level or a collider fire a trigger there.";
+    KeepTriggers: "Keep Fired Triggers", Pin, [], "Write the triggers that you have fired into the scene, which then fires them itself.";
+    ClearTriggers: "Clear Fired Triggers", Eraser, [], "Forget the triggers that you have fired, as Restart does.";
+    AddKeyframe: "Add Keyframe", DiamondPlus, [PLAIN K], "Key the selection's position, rotation or scale at the playhead, whichever the gizmo shows.";
+    PreviousKeyframe: "Previous Keyframe", ChevronFirst, [PLAIN Comma], "Pause at the keyframe before the playhead.";
+    NextKeyframe: "Next Keyframe", ChevronLast, [PLAIN Period], "Pause at the keyframe after the playhead.";
     Slower: "Slower", Rewind, [PLAIN OpenBracket], "Halve the speed.";
     Faster: "Faster", FastForward, [PLAIN CloseBracket], "Double the speed.";
     Loop: "Loop", Repeat, [PLAIN L], "Play again when the effect, or the loop range, ends.";

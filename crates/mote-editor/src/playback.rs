@@ -21,8 +21,8 @@ pub struct Playback {
     pub reached: Option<f64>,
     /// How much of that way is done, from 0 to 1. A prewarm counts, though the clock stays at 0 during it.
     pub seek_progress: Option<f64>,
-    /// Triggers on their way to the simulation: to one instance, or to all.
-    pub fired: Vec<(Option<usize>, String)>,
+    /// The triggers that the user has fired since the last restart. Each replay fires them again.
+    pub triggers: Vec<mote_playback::Trigger>,
     time: f64,
     jumped: bool,
 }
@@ -44,7 +44,7 @@ impl Default for Playback {
             range: None,
             reached: None,
             seek_progress: None,
-            fired: Vec::new(),
+            triggers: Vec::new(),
             time: 0.0,
             jumped: true,
         }
@@ -62,6 +62,7 @@ impl Playback {
     }
 
     pub fn restart(&mut self) {
+        self.triggers.clear();
         self.seek(self.range.map_or(0.0, |[start, _]| start));
     }
 

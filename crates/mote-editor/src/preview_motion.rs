@@ -29,13 +29,21 @@ impl Default for PreviewMotion {
     }
 }
 
+/// Whether keyframes move one of its emitters.
+pub fn has_keyed_motion(effect: &Effect) -> bool {
+    let keyed = effect.parameters.iter().filter(|it| it.keyframes.is_some());
+    keyed.flat_map(|it| &it.drives).any(|it| it.field.starts_with("position"))
+        || effect.emitters.iter().any(|it| it.keyframes.contains_key("position"))
+}
+
 impl PreviewMotion {
     pub const CIRCLING: Self =
         Self { path: MotionPath::Circle, metres_per_second: 10.0, metres_across: 5.0 };
 
-    /// An effect that emits by distance shows little while it stands still.
+    /// An effect that emits by distance shows little while it stands still, unless keyframes move something.
     pub fn suited_to(effect: Option<&Arc<Effect>>) -> Self {
-        let mut emissions = effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
+        let still = effect.filter(|it| !has_keyed_motion(it));
+        let mut emissions = still.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
         if emissions.any(|it| matches!(it, Emission::Distance { .. })) {
             Self::CIRCLING
         } else {

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::{Blend, Effect, Emission, Emitter, Fault, FieldPath, Force, Form, Look, MeshFacing};
+use crate::{
+    Blend, Effect, Emission, Emitter, Fault, FieldPath, Force, Form, Look, MeshFacing, Shape,
+};
 
 const NOWHERE: [f64; 3] = [0.0; 3];
 const POINTS_NOWHERE: &str = "points nowhere, so +Y is used";
@@ -32,6 +34,7 @@ impl Effect {
                     advice.push(Fault::new(axis, POINTS_NOWHERE));
                 }
             }
+            advice.extend(on_path(emitter, &path));
             advice.extend(on_form(emitter, path.then("look").then("form")));
             advice.extend(on_flipbook(&emitter.look, path.then("look").then("flipbook")));
         }
@@ -39,15 +42,34 @@ impl Effect {
     }
 }
 
+fn on_path(emitter: &Emitter, at: &FieldPath) -> Option<Fault> {
+    let is_born_on_path = matches!(emitter.shape, Shape::Path { .. });
+    let Some(path) = &emitter.path else {
+        let problem = "the emitter has no `path`, so all are born at its centre";
+        return is_born_on_path.then(|| Fault::new(at.then("shape"), problem));
+    };
+    let at = at.then("path");
+    Some(match &path.follow {
+        _ if path.points.len() < 2 => Fault::new(at.then("points"), "a path needs two points"),
+        Some(_) if emitter.full_kernel.is_some() => {
+            Fault::new(at.then("follow"), "does nothing, since a full kernel moves the particles")
+        }
+        None if !is_born_on_path && emitter.kernels.is_empty() => Fault::new(
+            at,
+            "does nothing until the shape is `Path`, `follow` is set, or a kernel reads it",
+        ),
+        _ => return None,
+    })
+}
+
 fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
-    let inherits_normal = |emission: &Emission| emission.inherit().is_some_and(|it| it.normal);
     Some(match &emitter.look.form {
         Form::Axis { axis: NOWHERE } => Fault::new(form.then("axis"), POINTS_NOWHERE),
         Form::Flat { normal: NOWHERE } => Fault::new(form.then("normal"), POINTS_NOWHERE),
         Form::Surface
         | Form::Mesh { facing: MeshFacing::Surface, .. }
         | Form::GeneratedMesh { facing: MeshFacing::Surface, .. }
-            if !emitter.emission.iter().any(inherits_normal) =>
+            if !emitter.emission.iter().any(Emission::takes_normal) =>
         {
             Fault::new(form, "has no surface to follow, since no emission inherits the normal")
         }

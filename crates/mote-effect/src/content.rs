@@ -63,7 +63,10 @@ impl Content {
     }
 
     pub(crate) fn check_relations(&self) -> Result<(), Fault> {
-        self.effect().map_or(Ok(()), |effect| effect.check_relations())
+        match self {
+            Self::Effect(effect) => effect.check_relations(),
+            Self::Scene(scene) => scene.check_relations(),
+        }
     }
 
     /// The saved form: the house layout, with defaults left out.

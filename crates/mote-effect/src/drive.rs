@@ -49,19 +49,17 @@ impl Effect {
         self.driven_by(&self.driven_fields(uniforms), &self.parameter_numbers(overrides))
     }
 
-    /// Each parameter's value: its override, or else its default.
+    /// [`Effect::parameter_numbers_at`] time 0, for a copy with no keyframes of its own.
     pub fn parameter_numbers(&self, overrides: &Overrides) -> Vec<ParameterNumbers> {
-        let numbers = |parameter: &Parameter| {
-            let given = numbers_of(&parameter.value_in(overrides));
-            std::array::from_fn(|index| given.get(index).copied().unwrap_or(0.0))
-        };
-        self.parameters.iter().map(numbers).collect()
+        self.parameter_numbers_at(overrides, &crate::Keyframes::new(), 0.0)
     }
 
-    /// Every field that a drive reaches, in the order of the emitters.
+    /// Every field that a drive or a track reaches, in the order of the emitters.
     pub fn driven_fields(&self, uniforms: &impl Uniforms) -> Vec<DrivenField> {
         let mut trees = vec![None; self.emitters.len()];
-        let (mut fields, mut by_path) = (Vec::<DrivenField>::new(), HashMap::new());
+        let mut fields = self.animated_fields(uniforms);
+        let keys = fields.iter().map(|field| (field.emitter, field.path.to_string()));
+        let mut by_path: HashMap<_, usize> = keys.zip(0..).collect();
         for (parameter, declared) in self.parameters.iter().enumerate() {
             let parameter_width = numbers_of(&declared.field().default).len();
             for drive in &declared.drives {
@@ -123,7 +121,7 @@ impl Effect {
         driven
     }
 
-    /// Every parameter has a sound range, and every drive reaches a field that it can drive.
+    /// Every parameter has a sound range, and every drive and track reaches a field that it can set.
     pub fn check_parameters(&self, uniforms: &impl Uniforms) -> Result<(), Fault> {
         let (mut names, mut trees) = (HashSet::new(), vec![None; self.emitters.len()]);
         for (index, parameter) in self.parameters.iter().enumerate() {
@@ -144,7 +142,7 @@ impl Effect {
                 )?;
             }
         }
-        Ok(())
+        self.check_keyframes(uniforms)
     }
 
     /// Removes the drives whose field an edit has taken away.
@@ -159,13 +157,14 @@ impl Effect {
         self.parameters = parameters;
     }
 
-    /// Keeps drives on their fields when the entries of a list inside an emitter move. `list` starts
+    /// Keeps drives and tracks on their fields when the entries of a list inside an emitter move. `list` starts
     /// at the effect. `new_index` gives an entry's new place, or `None` if it was removed.
     pub fn follow_list_edit(&mut self, list: &[Step], new_index: impl Fn(usize) -> Option<usize>) {
         let [Step::Name(root), Step::Index(emitter), list @ ..] = list else { return };
-        let Some(emitter) = self.emitters.get(*emitter).filter(|_| root == "emitters") else {
+        let Some(emitter) = self.emitters.get_mut(*emitter).filter(|_| root == "emitters") else {
             return;
         };
+        emitter.follow_list_edit(list, &new_index);
         for parameter in &mut self.parameters {
             parameter.drives.retain_mut(|drive| {
                 let mut path: FieldPath = drive.field.parse().unwrap_or_default();
@@ -328,7 +327,7 @@ fn width_of(kind: &Kind) -> usize {
     }
 }
 
-fn numbers_of(value: &Value) -> Vec<f64> {
+pub(crate) fn numbers_of(value: &Value) -> Vec<f64> {
     match value {
         Value::Flag(flag) => vec![f64::from(*flag)],
         Value::Number(number) => vec![*number],

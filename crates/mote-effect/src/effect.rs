@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::{
     BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel,
-    KernelFile, KernelValue, Look, Material, Neighbors, Parameter, Ranged, Shape, Space, Stage,
-    Thinning, Widget, limits, record,
+    KernelFile, KernelValue, Keyframes, Look, Material, Neighbors, Parameter, Ranged, Shape, Space,
+    Spline, Stage, Thinning, Widget, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -60,6 +60,8 @@ record! {
         thin: bool = true,
         /// Where particles are born, and which way they head.
         shape: Shape = Shape::Point => section("Birth").linked(),
+        /// A curve to be born along, with the shape `Path`, or to follow. Without it, no path.
+        path: Option<Spline> = None,
         /// How long each particle lives.
         lifetime: Ranged = Ranged::exactly(1.0) => unit("s").non_negative(10.0),
         /// Keeps particles alive until the effect stops, or the emitter's duration ends. Without it, they die at their lifetime.
@@ -82,6 +84,8 @@ record! {
         full_kernel: Option<FullKernel> = None,
         /// How the particles are drawn.
         look: Look = Look::default() => section("Look").linked(),
+        /// Fields that change with time, by their paths as in a drive: `position` or `emission[0].rate`.
+        keyframes: Keyframes = Keyframes::new() => widget(Widget::Timeline),
     }
 }
 
@@ -193,6 +197,11 @@ impl Emitter {
     pub fn effective_seed(&self) -> u32 {
         let hash = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         self.seed.unwrap_or_else(|| self.name.bytes().fold(0x811c_9dc5, hash))
+    }
+
+    /// How its particles follow its path, if they do. A full kernel moves its own.
+    pub fn follow(&self) -> Option<&crate::Follow> {
+        self.path.as_ref()?.follow.as_ref().filter(|_| self.full_kernel.is_none())
     }
 
     /// Where in their lives its particles are held, if they are.

@@ -36,6 +36,12 @@ choice! {
             name: String = "fire".to_owned() => no_reset(),
             /// Births each time.
             count: u32 = 100 => non_negative(10_000.0),
+            /// Centres the shape on the trigger's position, if it has one.
+            take_position: bool = true,
+            /// The shape's up, and a flat particle, follow the trigger's normal, if it has one.
+            take_normal: bool = true,
+            /// The trigger's colour, if it has one, multiplies the particles'.
+            take_color: bool = false,
         },
         /// Where a particle of another emitter dies. The shape is centred there.
         OnDeath {
@@ -156,6 +162,12 @@ impl Emission {
             | Self::AlongPath { inherit, .. } => Some(inherit),
             _ => None,
         }
+    }
+
+    /// Whether these births can be given the normal of a surface.
+    pub fn takes_normal(&self) -> bool {
+        matches!(self, Self::OnTrigger { take_normal: true, .. })
+            || self.inherit().is_some_and(|it| it.normal)
     }
 
     pub(crate) fn parent_mut(&mut self) -> Option<&mut EmitterName> {

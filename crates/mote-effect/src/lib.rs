@@ -6,7 +6,9 @@
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
 mod advice;
+mod animation;
 mod bake;
+mod beam;
 mod canonical;
 mod check;
 mod collision;
@@ -39,6 +41,7 @@ mod material;
 mod mesh_shape;
 mod number;
 mod parameter;
+mod path;
 mod reference_page;
 mod scene;
 mod schema;
@@ -46,11 +49,14 @@ mod shape;
 mod space;
 mod stage;
 mod text;
+mod track;
 mod tweak;
 
+pub use animation::{ParameterTrack, animated_path};
 pub use bake::{
     Alpha, BakeCamera, BakeSettings, ChannelPacking, PackedChannel, SheetFormat, TargetEngine,
 };
+pub use beam::{BeamNoise, Forks};
 pub use canonical::Canonical;
 pub use check::check_field;
 pub use collision::{Collider, Collision, Neighbors};
@@ -87,8 +93,9 @@ pub use look_material::*;
 pub use material::*;
 pub use mesh_shape::MeshShape;
 pub use parameter::{Drive, DriveMode, Overrides, Parameter, ParameterValue};
+pub use path::{Follow, PathEnd, Spline};
 pub use reference_page::reference_tables;
-pub use scene::{Instance, Scene, Thinning};
+pub use scene::{Instance, Scene, Thinning, Trigger};
 pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Hints, Kind, Ranged, Record, RecordKind, Step,
     Value, Widget,
@@ -97,4 +104,5 @@ pub use shape::Shape;
 pub use space::Space;
 pub use stage::{Backdrop, Stage, StageCamera, ToneMap};
 pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};
+pub use track::{Extrapolation, Interpolation, Keyframe, Keyframes, Track};
 pub use tweak::Tweak;

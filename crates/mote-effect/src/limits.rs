@@ -8,6 +8,8 @@ pub const NESTING: usize = 32;
 pub const EMITTERS: usize = 4096;
 /// Instances in a scene.
 pub const INSTANCES: usize = 50_000;
+/// Keyframes in a track, and triggers in a placed copy of an effect.
+pub const KEYFRAMES: usize = 4096;
 /// Entries in any other list or map.
 pub const LIST_LENGTH: usize = 256;
 /// Bytes in a name or path.

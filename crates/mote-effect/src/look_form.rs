@@ -1,7 +1,8 @@
 //! The shapes that particles are drawn as.
 
 use crate::{
-    Blend, Curve, Gradient, Key, Material, MeshShape, ModelFile, TextureFile, choice, record,
+    BeamNoise, Blend, Curve, Forks, Gradient, Key, Material, MeshShape, ModelFile, TextureFile,
+    choice, record,
 };
 
 choice! {
@@ -47,6 +48,31 @@ choice! {
             normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
             /// Leaves a gap between particles that are further apart than this.
             break_length: Option<f64> = None => unit("m").non_negative(10.0),
+        },
+        /// A strip from a point to each particle, for lasers, lightning and tethers.
+        Beam {
+            /// Where it starts, in the effect's space.
+            from: [f64; 3] = [0.0, 3.0, 0.0] => unit("m").slider(-10.0, 10.0),
+            /// Measures `from` from each particle instead.
+            relative: bool = false,
+            /// Moves each particle's start to a random place within this distance.
+            scatter: f64 = 0.0 => unit("m").non_negative(5.0),
+            /// Bows its middle by this much, in the world's axes.
+            bend: [f64; 3] = [0.0; 3] => unit("m").slider(-5.0, 5.0),
+            /// Its straight pieces. Noise needs more of them.
+            segments: u32 = 48 => between(1.0, 256.0),
+            /// Multiplies the width, from its start at 0 to the particle at 1.
+            width_over_length: Curve = Curve::default(),
+            /// Multiplies the colour, from its start at 0 to the particle at 1.
+            color_over_length: Gradient = Gradient::default(),
+            /// Repeats the texture at this spacing. Without it, one copy covers the whole length.
+            tile_length: Option<f64> = None => unit("m").slider(0.1, 10.0).limits(0.001, 1e6),
+            /// The share of the way that it has come, from birth at 0 to death at 1.
+            reach_over_life: Curve = Curve::default(),
+            /// Makes it jagged or wavy. Without it, a clean line.
+            noise: Option<BeamNoise> = None,
+            /// Makes it branch. Without it, no forks.
+            forks: Option<Forks> = None,
         },
         /// A model, scaled by the particle's size. For a solid one, use the `Cutout` blend and a light.
         Mesh {
@@ -100,6 +126,12 @@ choice! {
 }
 
 impl Form {
+    /// Whether it is laid on the surface where its particle was born.
+    pub fn follows_surface(&self) -> bool {
+        matches!(self, Self::Surface | Self::Decal { .. })
+            || self.mesh_facing() == Some(&MeshFacing::Surface)
+    }
+
     /// `None` unless it is a mesh.
     pub fn mesh_facing(&self) -> Option<&MeshFacing> {
         match self {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Color, Described, EmitterName, Field, Value, check_field, choice, record};
+use crate::{
+    Color, Described, EmitterName, Field, Track, Value, Widget, check_field, choice, record,
+};
 
 /// Values for an effect's parameters, by name. Those left out keep their defaults.
 pub type Overrides = BTreeMap<String, Value>;
@@ -18,6 +20,8 @@ record! {
         value: ParameterValue = ParameterValue::Number { default: 1.0, min: 0.0, max: 2.0 },
         /// The fields that it changes, in this order.
         drives: Vec<Drive> = Vec::new(),
+        /// Takes the place of the default, until a scene or a game sets the parameter.
+        keyframes: Option<Track> = None => widget(Widget::Timeline),
     }
 }
 

@@ -1,6 +1,9 @@
 //! Effects placed in a level.
 
-use crate::{BakeSettings, EffectFile, ModelFile, Overrides, Stage, Tweak, Widget, limits, record};
+use crate::{
+    BakeSettings, Color, EffectFile, Keyframes, ModelFile, Overrides, Stage, Tweak, Widget, limits,
+    record,
+};
 
 record! {
     /// A level, and the effects placed in it.
@@ -49,6 +52,26 @@ record! {
         overrides: Overrides = Overrides::new() => section("Parameters").widget(Widget::Overrides),
         /// Fields of the effect's emitters that differ in this copy.
         tweaks: Vec<Tweak> = Vec::new() => section("Tweaks").widget(Widget::Tweaks),
+        /// The triggers that it fires by itself.
+        triggers: Vec<Trigger> = Vec::new() => section("Triggers").max_length(limits::KEYFRAMES),
+        /// What changes with time: `position`, `rotation`, `scale`, or a parameter, as in `overrides.Intensity`.
+        keyframes: Keyframes = Keyframes::new() => widget(Widget::Timeline),
+    }
+}
+
+record! {
+    /// A trigger that a placed effect fires at a time.
+    pub struct Trigger {
+        /// The name that the effect's `OnTrigger` entries answer to.
+        name: String = "fire".to_owned() => no_reset(),
+        /// Counted from the instance's start.
+        time: f64 = 0.0 => unit("s").non_negative(10.0),
+        /// Where it happens, in the instance's space. Without it, at each emitter.
+        position: Option<[f64; 3]> = None => unit("m").slider(-10.0, 10.0),
+        /// The way that the surface faces there, in the instance's space. Without it, each emitter's up.
+        normal: Option<[f64; 3]> = None => slider(-1.0, 1.0),
+        /// Tints the emitters that take it. Without it, white.
+        color: Option<Color> = None,
     }
 }
 
@@ -76,6 +99,14 @@ impl Thinning {
 }
 
 impl Scene {
+    /// The rules that span several fields.
+    pub(crate) fn check_relations(&self) -> Result<(), crate::Fault> {
+        self.instances.iter().enumerate().try_for_each(|(index, instance)| {
+            let at = ["instances".into(), index.into()];
+            instance.check_keyframes().map_err(|fault| crate::animation::within(&at, fault))
+        })
+    }
+
     /// The seed that the instance at `index` plays with.
     pub fn seed_of(&self, index: usize) -> u32 {
         self.instances[index].seed.unwrap_or(index as u32)

@@ -54,6 +54,28 @@ choice! {
             /// The line's full length.
             length: f64 = 1.0 => unit("m").non_negative(20.0),
         },
+        /// Between two points, heading from the first to the second.
+        Segment {
+            /// One end.
+            from: [f64; 3] = [-1.0, 0.0, 0.0] => unit("m").slider(-10.0, 10.0),
+            /// The other end.
+            to: [f64; 3] = [1.0, 0.0, 0.0] => unit("m").slider(-10.0, 10.0),
+            /// How far from the line a birth may be.
+            radius: f64 = 0.0 => unit("m").non_negative(2.0),
+            /// Births take this many evenly spaced places in turn. Without it, random places.
+            places: Option<u32> = None => slider(1.0, 200.0).limits(1.0, 1e6).starts_at(32.0),
+            /// Heads away from the line instead.
+            outward: bool = false,
+        },
+        /// Evenly by length on the emitter's `path`, heading along it.
+        Path {
+            /// How far from the path a birth may be.
+            radius: f64 = 0.0 => unit("m").non_negative(2.0),
+            /// Births take this many evenly spaced places in turn. Without it, random places.
+            places: Option<u32> = None => slider(1.0, 200.0).limits(1.0, 1e6).starts_at(32.0),
+            /// Heads away from the path instead.
+            outward: bool = false,
+        },
         /// In a flat-lying torus, heading out of its tube.
         Torus {
             /// From the centre to the middle of the tube.

@@ -65,7 +65,13 @@ impl Effect {
                     Err(fault("field", format!("`{path}` holds {holds}, which a tweak cannot set")))
                 }
                 Ok(Some(target)) => whole_value(&target, tree, tweak.value.as_ref())
-                    .map(|value| store(tree, target.path, value))
+                    .map(|value| {
+                        store(tree, target.path, value);
+                        // The value takes the place of the field's keyframes too.
+                        if let Some(Value::Map(tracks)) = tree.get_mut(&["keyframes".into()]) {
+                            tracks.remove(&FieldPath(target.path.to_vec()).to_string());
+                        }
+                    })
                     .map_err(|problem| fault("value", format!("`{path}` {problem}"))),
                 Err(problem) => Err(fault("field", problem)),
             };
@@ -85,7 +91,11 @@ fn can_tweak(target: &Target<'_>) -> bool {
 }
 
 /// The value of the target's whole field once it is `given`, or why the field cannot hold that.
-fn whole_value(target: &Target<'_>, tree: &Value, given: Option<&Value>) -> Result<Value, String> {
+pub(crate) fn whole_value(
+    target: &Target<'_>,
+    tree: &Value,
+    given: Option<&Value>,
+) -> Result<Value, String> {
     let value = match (given, target.component, target.kind) {
         (Some(&Value::Number(number)), Some(component), kind) => {
             let mut numbers = target.own_numbers(tree, &DriveMode::Set).unwrap_or_default();

@@ -28,6 +28,8 @@ pub struct OffscreenRenderer {
     settings: StageSettings,
     /// The seconds until every effect has ended or reached its steady state.
     duration: f64,
+    /// The scenery at rest and its scene, if keyframes move any of it.
+    moving_scenery: Option<(Scenery, std::sync::Arc<mote_effect::Scene>)>,
 }
 
 impl OffscreenRenderer {
@@ -40,6 +42,7 @@ impl OffscreenRenderer {
             frame,
             settings: StageSettings::raw(),
             duration: 0.0,
+            moving_scenery: None,
         };
         renderer.load(bundle).map(|()| renderer)
     }
@@ -47,7 +50,10 @@ impl OffscreenRenderer {
     /// Switches to another bundle. This keeps the pipelines, so it is faster than a new renderer.
     pub fn load(&mut self, bundle: &Bundle) -> Result<(), RenderError> {
         self.player.load(bundle)?;
-        self.stage.set_scenery(&self.gpu, &Scenery::new(bundle));
+        let scenery = Scenery::new(bundle);
+        self.stage.set_scenery(&self.gpu, &scenery);
+        let moves = scenery.at_time(&bundle.scene, 0.0).is_some();
+        self.moving_scenery = moves.then(|| (scenery, bundle.scene.clone()));
 
         let durations = bundle.playing().map(|(_, instance, prepared)| {
             let effect = prepared.as_placed(instance);
@@ -149,6 +155,10 @@ impl OffscreenRenderer {
         size: [u32; 2],
     ) -> Result<(), RenderError> {
         self.settings = *settings;
+        let (moving, time) = (self.moving_scenery.as_ref(), self.player.time());
+        if let Some(scenery) = moving.and_then(|(scenery, scene)| scenery.at_time(scene, time)) {
+            self.stage.set_scenery(&self.gpu, &scenery);
+        }
         let Self { gpu, stage, frame, player, .. } = self;
         frame.resize(gpu, Self::check_size(gpu, "the image", size.map(u64::from))?);
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("image") };

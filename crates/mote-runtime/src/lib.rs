@@ -34,7 +34,7 @@
 //! # }
 //! ```
 
-// Each module depends only on those before it here: clock, transform, gpu_util, timer, sort, gpu, records, resources,
+// Each module depends only on those before it here: clock, transform, trigger, gpu_util, timer, sort, gpu, records, resources,
 // pack, draw, compile, sim, api.
 mod api;
 mod clock;
@@ -52,6 +52,7 @@ mod sim;
 mod sort;
 mod timer;
 mod transform;
+mod trigger;
 
 pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
 pub use compile::{BuildJob, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
@@ -60,6 +61,7 @@ pub use glam;
 pub use pack::{Pack, PackError};
 pub use sim::{Budget, EmitterStats, Instance, InstanceId, PoolStats, Stop};
 pub use transform::Transform;
+pub use trigger::TriggerPayload;
 pub use wgpu;
 
 /// What Mote's own editor and commands need. It may change in any release.
@@ -72,7 +74,7 @@ pub mod authoring {
         compile::{BuildPolicy, EffectCompiler, SceneInstance},
         draw::{LightGrid, SampleCounter, SampleCounts},
         resources::{Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex},
-        resources::{LazyImage, ModelPart, SurfaceMaterial},
+        resources::{LazyImage, ModelPart, SurfaceMaterial, spline_spans},
         sim::{Checkpoint, Particle, Path, Snapshot},
         timer::{Timer, Timings},
     };

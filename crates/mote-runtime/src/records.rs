@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::{
     gpu::{HeapField, gpu_structs},
     transform::Transform,
+    trigger,
 };
 
 pub(crate) const PAGE_SLOTS: u32 = 64;
@@ -24,19 +25,25 @@ pub(crate) const EMITTERS_PER_GROUP: u32 = 8;
 // The sizes of the structs that only the GPU reads and writes.
 pub(crate) const PAGE_BYTES: u64 = 16;
 pub(crate) const OUTCOME_BYTES: u64 = 8;
-pub(crate) const BIRTHS_BYTES: u64 = 80;
+pub(crate) const BIRTHS_BYTES: u64 = 128;
 pub(crate) const EMITTER_BYTES: u64 = 512;
 
 pub(crate) const EMITTER_RESET: u32 = 1;
 pub(crate) const EMITTER_NEW_STREAMS: u32 = 2;
 pub(crate) const EMITTER_HAS_PARENTS: u32 = 4;
 pub(crate) const EMITTER_HOLDING: u32 = 8;
+pub(crate) const EMITTER_TELEPORTS_SHIFT: u32 = 16;
 
 pub(crate) const SETTINGS_LOCAL: u32 = 1;
 pub(crate) const SETTINGS_DIES_ON_HIT: u32 = 2;
 pub(crate) const SETTINGS_SURFACE_ONLY: u32 = 4;
 pub(crate) const SETTINGS_HAS_EXTRAS: u32 = 8;
 pub(crate) const SETTINGS_HOLDS: u32 = 16;
+pub(crate) const SETTINGS_HAS_PATHS: u32 = 0x100;
+pub(crate) const SETTINGS_FOLLOWS: u32 = 0x200;
+/// The row of a parameter block that its [`PathSettings`] start at.
+pub(crate) const PATH_SETTINGS_ROW: usize =
+    (size_of::<EmitterSettings>() + size_of::<ExtraSettings>()) / 16;
 
 /// Declares the shared structs. Shaders load the first from the heap, so its fields are listed too.
 macro_rules! records {
@@ -98,6 +105,28 @@ records! {
         hold_at: f32,
     }
 
+    struct PathSettings {
+        previous_position: Vec3,
+        path: u32,
+        previous_rotation: [f32; 4],
+        beam_start: Vec3,
+        follow_stream: u32,
+        segment_start: Vec3,
+        follow_end: u32,
+        segment_end: Vec3,
+        has_follow_speed: u32,
+        follow_speed: [f32; 2],
+        unused: [u32; 2],
+    }
+
+    struct TriggerPayload {
+        position: Vec3,
+        given: u32,
+        normal: Vec3,
+        taken: u32,
+        color: [f32; 4],
+    }
+
     struct Pose {
         translation: Vec3,
         scale: f32,
@@ -127,7 +156,7 @@ records! {
     }
 
     struct PrepareDispatch {
-        emitter_count, page_count, spans, span_count, births, poses, level, flag_mask: u32,
+        emitter_count, page_count, spans, span_count, births, triggers, level, flag_mask: u32,
         view_origin: Vec3,
         view_poses: u32,
     }
@@ -137,7 +166,7 @@ records! {
     }
 }
 
-// `shaders/pool/prepare.wgsl` reads the next three as plain rows of words.
+// `shaders/pool/prepare.wgsl` reads the next four as plain rows of words.
 
 /// What changes from step to step about an emitter that takes part. The fields are those of `EmitterInstance`.
 #[repr(C)]
@@ -177,8 +206,34 @@ pub(crate) struct BirthRequest {
     /// In steps, at the end of the step.
     pub first_age: f32,
     pub age_spacing: f32,
-    /// The index, from 1, of the pose at which a trigger was fired. 0 for other births.
-    pub pose: u32,
+    /// The index, from 1, of its [`ListedTrigger`]. 0 for other births.
+    pub trigger: u32,
+}
+
+/// A trigger that gives one burst, and where its instance stood.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct ListedTrigger {
+    pose: Pose,
+    payload: TriggerPayload,
+}
+
+impl ListedTrigger {
+    /// `takes` says whether the burst takes the position, the normal and the colour.
+    pub fn new(transform: Transform, payload: &trigger::TriggerPayload, takes: [bool; 3]) -> Self {
+        let trigger::TriggerPayload { position, normal, color } = *payload;
+        // The `TRIGGER_` bits of `shaders/pool/records.wgsl`.
+        let bits = |[a, b, c]: [bool; 3]| u32::from(a) | u32::from(b) << 1 | u32::from(c) << 2;
+        let given = bits([position.is_some(), normal.is_some(), color.is_some()]);
+        let payload = TriggerPayload {
+            position: position.unwrap_or_default(),
+            given,
+            normal: normal.unwrap_or_default(),
+            taken: given & bits(takes),
+            color: color.map_or([1.0; 4], Into::into),
+        };
+        Self { pose: transform.into(), payload }
+    }
 }
 
 impl BirthRequest {

@@ -27,7 +27,13 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let materials = mote_kernel::link_materials(kernels);
     let for_compute = mote_kernel::link_materials_for_compute(kernels).unwrap();
     let plan = full.plan(&Default::default()).unwrap();
-    let all = Links { has_emission: true, has_parents: true, reports_deaths: true, collides: true };
+    let all = Links {
+        has_emission: true,
+        has_parents: true,
+        has_triggers: true,
+        reports_deaths: true,
+        collides: true,
+    };
     let writers = [Links::default(), all].map(|links| StageWriter { plan: &plan, links });
     let stages: Vec<_> =
         writers.iter().flat_map(|it| [it.export(), it.births()]).flatten().collect();
@@ -142,6 +148,8 @@ fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
         ("PREPARE_THREADS", records::PREPARE_THREADS),
         ("EMITTERS_PER_GROUP", records::EMITTERS_PER_GROUP),
         ("GRID_ROWS", records::GRID_ROWS),
+        ("PATH_SETTINGS_ROW", records::PATH_SETTINGS_ROW as u32),
+        ("TRIGGER_ROWS", size_of::<records::ListedTrigger>() as u32 / 16),
         ("CONTACT_ROWS", records::CONTACT_ROWS),
         ("CONTACT_SUBSTEPS", records::CONTACT_SUBSTEPS),
     ];

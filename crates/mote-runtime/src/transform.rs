@@ -38,6 +38,11 @@ impl Transform {
         self.translation + self.vector(point)
     }
 
+    /// Takes a point of the world to the instance's space, which a parameter's positions are in.
+    pub fn inverse_point(&self, point: Vec3) -> Vec3 {
+        self.rotation.inverse() * (point - self.translation) / self.scale
+    }
+
     pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {
         self.rotation * vector * self.scale
     }

@@ -9,4 +9,4 @@ mod stage;
 pub use camera::Camera;
 pub use gpu::{Gpu, GpuError};
 pub use mote_effect::ToneMap;
-pub use stage::{Background, Frame, Scenery, Stage, StageSettings};
+pub use stage::{Background, Frame, Scenery, SceneryHit, Stage, StageSettings};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, DVec4, Vec3};
 use mote_effect::{Value, limits};
 use mote_playback::Trigger;
 use mote_stage::Background;
@@ -73,10 +73,34 @@ pub fn frames(text: &str) -> Result<Range<u32>, String> {
     range.filter(|range| !range.is_empty()).ok_or(expected.into())
 }
 
-/// `NAME@SECONDS`.
+/// `NAME@SECONDS`, then optionally a position, a normal and a colour, each after a colon. Any of those may be empty.
 pub fn trigger(text: &str) -> Result<Trigger, String> {
-    let (name, time) = text.rsplit_once('@').ok_or("expected NAME@SECONDS")?;
-    Ok(Trigger { name: name.to_owned(), time: seconds(time)?, instance: None })
+    const FORM: &str = "expected NAME@SECONDS, or NAME@SECONDS:X,Y,Z:NX,NY,NZ:R,G,B";
+    let (name, rest) = text.rsplit_once('@').ok_or(FORM)?;
+    let mut parts = rest.split(':');
+    let mut trigger = Trigger::new(name, seconds(parts.next().unwrap_or_default())?);
+    let [position, normal, color] =
+        [(); 3].map(|()| parts.next().filter(|it| !it.trim().is_empty()));
+    if parts.next().is_some() {
+        return Err(FORM.into());
+    }
+    let direction = |text| point(text).ok()?.try_normalize();
+    let rgba = |text| match *numbers(text)? {
+        ref all if all.iter().any(|it| !(0.0..=limits::MAGNITUDE).contains(it)) => None,
+        [red, green, blue] => Some(DVec4::new(red, green, blue, 1.0).as_vec4()),
+        [red, green, blue, alpha] => Some(DVec4::new(red, green, blue, alpha).as_vec4()),
+        _ => None,
+    };
+    let payload = &mut trigger.payload;
+    payload.position =
+        position.map(|it| point(it).or(Err("expected the position as X,Y,Z"))).transpose()?;
+    payload.normal = normal
+        .map(|it| direction(it).ok_or("expected the normal as X,Y,Z, not all 0"))
+        .transpose()?;
+    payload.color = color
+        .map(|it| rgba(it).ok_or("expected the colour as R,G,B or R,G,B,A, none below 0"))
+        .transpose()?;
+    Ok(trigger)
 }
 
 /// A colour, or `clear`.

@@ -92,7 +92,7 @@ fn apply(
         match prepared.effect.parameter_named(own_name.unwrap_or(name)) {
             Ok(parameter) => {
                 parameter.check(value)?;
-                instance.overrides.insert(parameter.name.clone(), value.clone());
+                instance.set_override(&parameter.name, value.clone());
                 applied = true;
             }
             Err(problem) => drop(first_problem.get_or_insert(problem)),

@@ -16,7 +16,8 @@ use crate::{arguments, console, input::Input};
 pub struct PlaybackArgs {
     #[command(flatten)]
     pub input: Input,
-    /// Fire a trigger at a time, as in impact@0.5. May be given many times.
+    /// Fire a trigger at a time, as in impact@0.5, or with a position, normal and colour, as in
+    /// impact@0.5:2,0,1:0,1,0:1,0.5,0. In a scene, INSTANCE.NAME fires it for one instance. May be given many times.
     #[arg(long, value_name = "NAME@S", value_parser = arguments::trigger)]
     trigger: Vec<Trigger>,
     /// Cap the pool at N particles, rounded up to whole pages
@@ -45,6 +46,14 @@ impl PlaybackArgs {
         let known: BTreeSet<_> =
             bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
         for trigger in &self.trigger {
+            let addressed = bundle.playing().filter_map(|(index, instance, prepared)| {
+                let name = trigger.name.strip_prefix(&instance.name)?.strip_prefix('.')?;
+                let own = Trigger { name: name.to_owned(), instance: Some(index), ..*trigger };
+                prepared.effect.trigger_names().contains(&name).then_some(own)
+            });
+            if addressed.map(|own| player.add_trigger(own)).count() > 0 {
+                continue;
+            }
             if !known.contains(trigger.name.as_str()) {
                 let names = Vec::from_iter(known);
                 let others = if names.is_empty() { "none".into() } else { format!("{names:?}") };

@@ -28,6 +28,12 @@ pub enum Edit {
         path: FieldPath,
         order: Vec<usize>,
     },
+    /// Adds an entry to a list of an effect. Parameters and keyframes follow the later entries.
+    InsertEntry {
+        path: FieldPath,
+        index: usize,
+        value: Value,
+    },
     /// Adds emitters, each with a name and a seed of its own.
     Insert {
         index: usize,
@@ -102,13 +108,24 @@ impl Edit {
             }
             (Self::SetAll(values), _) => {
                 let in_emitter = values.iter().any(|it| it.0.first() == Some(&"emitters".into()));
+                let sets_track = values.iter().any(|it| it.0.get(2) == Some(&"keyframes".into()));
                 let mut content = with_values(content, values)?;
-                if let (Content::Effect(effect), true) = (&mut content, in_emitter) {
-                    Arc::make_mut(effect).drop_dangling_drives();
+                if let Content::Effect(effect) = &mut content {
+                    let effect = Arc::make_mut(effect);
+                    if in_emitter {
+                        effect.drop_dangling_drives();
+                    }
+                    // A faulty track that the edit itself sets is refused instead.
+                    if !sets_track {
+                        effect.drop_dangling_tracks();
+                    }
                 }
                 content
             }
             (Self::Rearrange { path, order }, _) => rearranged(content, path, &order)?,
+            (Self::InsertEntry { path, index, value }, Content::Effect(_)) => {
+                with_entry(content, path, index, value)?
+            }
             (edit, Content::Effect(effect)) => {
                 edit.on_emitters(Effect::clone(effect), selected)?.into()
             }
@@ -315,6 +332,23 @@ fn with_values(content: &Content, values: Vec<(FieldPath, Value)>) -> Result<Con
         }
     }
     Content::from_value(&tree).ok_or_else(|| Fault::new(first, "cannot hold that value"))
+}
+
+fn with_entry(
+    content: &Content,
+    path: FieldPath,
+    index: usize,
+    value: Value,
+) -> Result<Content, Fault> {
+    let Some(Value::List(mut list)) = content.to_value().get(&path).cloned() else {
+        return Err(gone(path));
+    };
+    list.insert(index.min(list.len()), value);
+    let mut content = with_values(content, vec![(path.clone(), Value::List(list))])?;
+    if let Content::Effect(effect) = &mut content {
+        Arc::make_mut(effect).follow_list_edit(&path, |old| Some(old + usize::from(old >= index)));
+    }
+    Ok(content)
 }
 
 fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Content, Fault> {

@@ -79,6 +79,10 @@ impl Excerpt {
         for emitter in &mut self.effect.emitters {
             emitter.start = (emitter.start + delay).max(0.0);
         }
+        let of_emitters = self.effect.emitters.iter_mut().flat_map(|it| it.keyframes.values_mut());
+        let of_parameters = self.effect.parameters.iter_mut().flat_map(|it| &mut it.keyframes);
+        let keys = of_emitters.chain(of_parameters).flat_map(|track| &mut track.keys);
+        keys.for_each(|key| key.time += delay);
         self.prune(|parent| {
             let namesake = effect.emitter_named(&parent.name).map(|index| &effect.emitters[index]);
             namesake.is_some_and(|it| to == Destination::SameDocument || it == parent)
@@ -147,7 +151,9 @@ fn merge_parameters(effect: &mut Effect, incoming: &Effect, to: Destination) {
             Destination::SameDocument => {
                 std::mem::discriminant(own) == std::mem::discriminant(&parameter.value)
             }
-            Destination::OtherDocument => *own == parameter.value,
+            Destination::OtherDocument => {
+                *own == parameter.value && effect.parameters[index].keyframes == parameter.keyframes
+            }
         };
         (agrees && (commute || index >= earliest)).then(|| {
             earliest = index;
@@ -237,6 +243,7 @@ fn is_neutral(parameter: &Parameter, drive: &Drive) -> bool {
         DriveMode::Set => return false,
     };
     match parameter.field().default {
+        _ if parameter.keyframes.is_some() => false,
         Value::Flag(on) => f64::from(on) == identity,
         Value::Number(number) => number == identity,
         Value::Numbers(numbers) => numbers.iter().all(|number| *number == identity),

@@ -10,6 +10,7 @@ mod names;
 mod selection;
 mod storage;
 mod stored;
+mod tracks;
 
 pub use arranging::without_hidden;
 pub use edit::Edit;
@@ -17,6 +18,7 @@ pub use excerpt::{Destination, Excerpt};
 pub use names::free_name;
 pub use selection::Selection;
 pub use stored::UnsavedWork;
+pub use tracks::{TrackId, is_numeric};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

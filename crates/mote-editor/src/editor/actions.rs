@@ -15,7 +15,7 @@ use crate::document::Edit;
 use crate::layout::{self, Panel};
 use crate::library;
 use crate::playback::SPEEDS;
-use crate::session::Tool;
+use crate::session::{Aim, Tool};
 
 impl Editor {
     /// Applies the queued actions, and any that they queue in turn.
@@ -51,8 +51,12 @@ impl Editor {
             Action::UseAsset(source) => self.use_asset(source),
             Action::Place(source, position) => self.place(&source, position),
             Action::AddEmittersOf(origin) => self.add_emitters_of(&origin),
-            Action::Select(item) => session.tab.document.select(item),
-            Action::SetSelection(selection) => session.tab.document.set_selection(selection),
+            Action::Select(item) => self.apply(Action::SetSelection(item.into_iter().collect())),
+            Action::SetSelection(selection) => {
+                session.tab.view.selected_keys.clear();
+                session.tab.document.set_selection(selection);
+            }
+            Action::SelectKeys(keys) => session.tab.select_keys(keys),
             Action::SearchOutliner(text) => session.tab.view.outline.search = text,
             Action::FoldGroup(name) => {
                 let collapsed = &mut session.tab.view.outline.collapsed;
@@ -100,7 +104,10 @@ impl Editor {
             }
             Action::SetSpeed(speed) => session.tab.playback.speed = speed,
             Action::SetLoopBound(end, time) => session.tab.playback.set_range_end(end, time, None),
-            Action::FireTrigger(name) => session.tab.fire(name),
+            Action::FireTrigger(name) => session.tab.fire(&name),
+            Action::SetAim(aim) => session.tab.view.aim = aim,
+            Action::FireAt(hit) => session.tab.fire_at(hit),
+            Action::SetFiredTriggers(triggers) => session.tab.playback.triggers = triggers,
             Action::TraceParticle(particle) => session.tab.stats.traced = Some(particle),
 
             Action::SetCamera(camera) => session.tab.view.camera = camera,
@@ -141,6 +148,7 @@ impl Editor {
         let is_on = session.is_on(command) == Some(true);
         let indices = session.tab.document.selection().to_vec();
         let end = session.tab.end_time();
+        let has_keys = session.tab.selected_keys().next().is_some();
         let (playback, camera) = (&mut session.tab.playback, &mut session.tab.view.camera);
         match command {
             New => self.open_untitled(library::new_effect()),
@@ -170,14 +178,22 @@ impl Editor {
             AddSprite => self.insert(command.label(), vec![library::new_sprite_emitter()]),
             AddMesh => self.insert(command.label(), vec![library::new_mesh_emitter()]),
             AddDecal => self.add_decal(command.label()),
+            AddBeam => self.insert(command.label(), vec![library::new_beam_emitter()]),
+            AddPath => self.insert(command.label(), vec![library::new_path_emitter()]),
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
             Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { indices }),
             Rename => {
                 session.tab.start_rename();
                 layout::reveal(&mut self.layout, Panel::Outliner);
             }
+            Delete if has_keys => {
+                session.edit("Delete Keyframes", session.tab.edit_selected_keys(|_| None));
+            }
             Delete => self.delete_selection(),
-            Cut => self.actions.extend([Copy, Delete].map(Action::Run)),
+            Cut => {
+                session.tab.view.selected_keys.clear();
+                self.actions.extend([Copy, Delete].map(Action::Run));
+            }
             Copy => self.copy(),
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             SelectPrevious => {
@@ -210,7 +226,32 @@ impl Editor {
             Fire => {
                 let names: Vec<_> =
                     session.tab.trigger_names().into_iter().map(str::to_owned).collect();
-                names.into_iter().for_each(|name| session.tab.fire(name));
+                names.into_iter().for_each(|name| session.tab.fire(&name));
+            }
+            FireByClick => {
+                let first = session.tab.trigger_names().first().map(|name| (*name).to_owned());
+                let trigger = first.filter(|_| !is_on);
+                session.tab.view.aim = trigger.map(|trigger| Aim { trigger, color: [1.0; 4] });
+            }
+            KeepTriggers => {
+                session.edit(command.label(), session.tab.keep_triggers());
+                session.tab.playback.triggers.clear();
+            }
+            ClearTriggers => playback.triggers.clear(),
+            AddKeyframe => {
+                if playback.playing {
+                    playback.step(0);
+                }
+                let field = match session.viewport.tool {
+                    Tool::Move => "position",
+                    Tool::Rotate => "rotation",
+                    Tool::Scale => "scale",
+                };
+                session.edit(command.label(), session.tab.key_selection(field));
+            }
+            PreviousKeyframe | NextKeyframe => {
+                let time = session.tab.neighboring_key(command == NextKeyframe);
+                self.actions.extend(time.map(Action::Seek));
             }
             Slower => playback.speed = (playback.speed / 2.0).max(*SPEEDS.start()),
             Faster => playback.speed = (playback.speed * 2.0).min(*SPEEDS.end()),

@@ -108,7 +108,8 @@ impl Editor {
     pub(super) fn drop_to_level(&mut self, label: &str) {
         let (document, scenery) = (&self.session.tab.document, &self.session.tab.loaded.scenery);
         let dropped = document.unlocked_selection().map(|index| {
-            let position = DVec3::from(document.instances()[index].position);
+            let position =
+                DVec3::from(document.position_at(index, self.session.tab.playback.time()));
             let surface = floor_below(scenery, position, index)
                 .or_else(|| surface_above(scenery, position, index));
             let position = position.with_y(snapped(surface.unwrap_or(0.0), 0.001));

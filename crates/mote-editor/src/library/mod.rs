@@ -127,6 +127,16 @@ pub fn new_decal_emitter() -> Emitter {
     first_emitter(include_str!("new_decal.ron"))
 }
 
+/// One still particle, with a beam to it that lasts until the effect stops.
+pub fn new_beam_emitter() -> Emitter {
+    first_emitter(include_str!("new_beam.ron"))
+}
+
+/// A stream that follows a curve.
+pub fn new_path_emitter() -> Emitter {
+    first_emitter(include_str!("new_path.ron"))
+}
+
 fn first_emitter(effect: &str) -> Emitter {
     Effect::from_ron(effect).expect("a test adds each kind of emitter").emitters.remove(0)
 }

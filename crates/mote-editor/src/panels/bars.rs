@@ -81,7 +81,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             &[
                 &[Undo, Redo],
                 &[Cut, Copy, Paste],
-                &[cx.add_command(), AddSprite, AddMesh, AddDecal],
+                &[cx.add_command(), AddSprite, AddMesh, AddDecal, AddBeam, AddPath],
                 &[Duplicate, Rename, Delete],
                 &[MoveUp, MoveDown],
                 &[EditInPlace],
@@ -110,10 +110,18 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
     });
     ui.menu_button("Playback", |ui| {
         let looping = [Loop, LoopFromHere, LoopToHere, ClearLoopRange];
+        let keys = [AddKeyframe, PreviousKeyframe, NextKeyframe];
+        let triggers = [Fire, FireByClick, KeepTriggers, ClearTriggers];
         menu(
             ui,
             cx,
-            &[&[PlayPause, Restart, StepBack, StepForward, Fire], &[Slower, Faster], &looping],
+            &[
+                &[PlayPause, Restart, StepBack, StepForward],
+                &[Slower, Faster],
+                &looping,
+                &keys,
+                &triggers,
+            ],
         );
     });
     ui.menu_button("Window", |ui| {

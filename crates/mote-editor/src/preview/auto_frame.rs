@@ -134,9 +134,10 @@ fn scene_bounds(session: &Session) -> Option<[Vec3; 2]> {
     let document = &session.tab.document;
     let is_framed = |index| document.selection().is_empty() || document.selection().contains(index);
     let instances = document.instances().iter().enumerate().filter(|(index, _)| is_framed(*index));
-    let corners = instances.flat_map(|(_, it)| {
+    let corners = instances.flat_map(|(index, it)| {
+        let position = document.position_at(index, session.tab.playback.time());
         [DVec3::new(-1.0, 0.0, -1.0), DVec3::new(1.0, 2.0, 1.0)]
-            .map(|way| (DVec3::from(it.position) + way * INSTANCE_REACH * it.scale).as_vec3())
+            .map(|way| (DVec3::from(position) + way * INSTANCE_REACH * it.scale).as_vec3())
     });
     bounding_box(corners).or_else(|| session.tab.loaded.scenery.bounds())
 }

@@ -13,7 +13,6 @@ use auto_frame::AutoFrame;
 pub use bundle_sync::BundleSync;
 use glam::Vec3;
 use mote_playback::{Player, Trigger};
-use mote_runtime::Transform;
 use mote_runtime::authoring::Timer;
 use mote_stage::{Camera, Frame, Gpu, GpuError, Scenery, Stage, StageSettings};
 use readback::Readback;
@@ -38,10 +37,10 @@ pub struct Preview {
     auto_frame: AutoFrame,
     readback: Readback,
 
-    /// The id of the tab that the player's triggers belong to.
+    /// The id of the tab that is being played.
     tab: u64,
-    /// What the stage has been given, and where the preview motion had carried it.
-    scenery: (Arc<Scenery>, Option<Transform>),
+    /// What the stage has been given, and if it moves, the time and the preview motion that it was placed for.
+    scenery: (Arc<Scenery>, Option<(f64, PreviewMotion)>),
     motion: PreviewMotion,
     hidden: Vec<usize>,
     viewer: Option<Vec3>,
@@ -127,7 +126,6 @@ impl Preview {
 
     fn sync_with_session(&mut self, session: &mut Session) {
         if std::mem::replace(&mut self.tab, session.tab.id) != session.tab.id {
-            self.player.clear_triggers();
             (self.auto_frame, self.last_played, self.outdated) = (AutoFrame::default(), None, true);
         }
         if let Some(bundle) = self.bundle_sync.next(session) {
@@ -162,13 +160,13 @@ impl Preview {
     }
 
     fn update_scenery(&mut self, session: &Session) {
-        let carried = self.player.instances().next().filter(|_| self.motion.as_path().is_some());
-        let transform = carried.map(|(_, instance)| instance.transform());
         let scenery = &session.level().map_or(&session.tab, |(level, _)| level).loaded.scenery;
-        if !Arc::ptr_eq(&self.scenery.0, scenery) || self.scenery.1 != transform {
-            let moved = transform.map(|transform| scenery.moved(transform));
+        let moment = (session.tab.playback.time(), self.motion);
+        let is_new = !Arc::ptr_eq(&self.scenery.0, scenery);
+        if is_new || self.scenery.1.map_or(self.motion.as_path().is_some(), |it| it != moment) {
+            let moved = session.moved_scenery();
             self.stage.set_scenery(&self.gpu, moved.as_ref().unwrap_or(scenery));
-            (self.scenery, self.changed) = ((scenery.clone(), transform), true);
+            (self.scenery, self.changed) = ((scenery.clone(), moved.map(|_| moment)), true);
         }
     }
 
@@ -187,17 +185,10 @@ impl Preview {
         match motion {
             ClockUpdate::Stay => {}
             ClockUpdate::Advance(seconds) => self.player.advance(seconds),
-            ClockUpdate::Seek(time) => {
-                if time == 0.0 && !self.player.triggers().is_empty() {
-                    self.player.clear_triggers();
-                }
-                self.player.seek(time);
-            }
+            ClockUpdate::Seek(time) => self.player.seek(time),
         }
         let time = session.tab.playback.time();
-        for (instance, name) in session.tab.playback.fired.drain(..) {
-            self.player.add_trigger(Trigger { name, time, instance });
-        }
+        self.sync_triggers(&session.tab.playback.triggers, time);
         if !self.player.is_loading() && std::mem::take(&mut self.outdated) {
             self.changed = true;
             if !session.tab.playback.playing {
@@ -217,6 +208,20 @@ impl Preview {
         }
         self.last_played = session.tab.playback.playing.then_some(now);
         Ok(())
+    }
+
+    /// New triggers join those that play. Any other change replays up to `time`.
+    fn sync_triggers(&mut self, triggers: &[Trigger], time: f64) {
+        if !triggers.starts_with(self.player.triggers()) {
+            self.player.clear_triggers();
+            self.player.seek(time);
+        }
+        for trigger in &triggers[self.player.triggers().len()..] {
+            self.player.add_trigger(trigger.clone());
+            if trigger.time <= self.player.reached() {
+                self.player.seek(time);
+            }
+        }
     }
 
     /// The last image is kept while nothing changes, and until a seek has arrived.

@@ -19,7 +19,7 @@ impl Session {
         match command {
             AddEmitter | Duplicate | Rename | Delete | Cut | Paste | MoveUp | MoveDown
             | NewWgslKernel | NewHlslKernel | NewWgslMaterial | NewHlslMaterial | MoveTool
-            | RotateTool | ScaleTool | Snap | Gizmos | BoxSelect | OwnPivots
+            | RotateTool | ScaleTool | Snap | Gizmos | BoxSelect | OwnPivots | AddKeyframe
                 if self.locks_emitters() =>
             {
                 false
@@ -27,7 +27,8 @@ impl Session {
             Undo => self.tab.document.undo_label().is_some(),
             Redo => self.tab.document.redo_label().is_some(),
             Duplicate | Rename | Copy | SelectPrevious | SelectNone => selected.is_some(),
-            Delete | Cut => document.unlocked_selection().next().is_some(),
+            Delete if self.tab.selected_keys().next().is_some() => true,
+            Delete | Cut | AddKeyframe => document.unlocked_selection().next().is_some(),
             SelectAll | InvertSelection => document.item_count() > 0,
             SelectSameEffect | Group | Hide | HideOthers | Lock => {
                 document.selected_instance().is_some()
@@ -38,8 +39,13 @@ impl Session {
             UnlockAll => instances.iter().any(|it| it.locked),
             Mute | Solo => self.tab.document.selected_emitter().is_some(),
             AddEmitter | PlaceEffect => command == self.add_command(),
-            AddSprite | AddMesh | AddDecal => self.allows(AddEmitter),
-            Fire => !self.tab.trigger_names().is_empty(),
+            AddSprite | AddMesh | AddDecal | AddBeam | AddPath => self.allows(AddEmitter),
+            Fire | FireByClick => !self.tab.trigger_names().is_empty(),
+            ClearTriggers => !self.tab.playback.triggers.is_empty(),
+            KeepTriggers => document.scene().is_some() && self.allows(ClearTriggers),
+            PreviousKeyframe | NextKeyframe => {
+                self.tab.neighboring_key(command == NextKeyframe).is_some()
+            }
             MoveUp | MoveDown => document.step_in_list(command == MoveDown).is_some(),
             SelectNext => self.tab.derived.outline.next(selected).is_some(),
             SaveAll => self.modified_tabs().next().is_some(),
@@ -64,6 +70,7 @@ impl Session {
         };
         Some(match command {
             Command::Loop => self.tab.playback.looping,
+            Command::FireByClick => self.tab.view.aim.is_some(),
             Command::Mute => selected_in(&self.tab.view.visibility.muted),
             Command::Solo => selected_in(&self.tab.view.visibility.soloed),
             Command::Hide => all_selected(|it| it.hidden),

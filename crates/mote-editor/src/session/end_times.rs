@@ -26,7 +26,7 @@ impl EndTimes {
         match content {
             Content::Effect(effect) => {
                 let last_births = effect.last_birth_times().unwrap_or_default();
-                let document = duration(effect, &Overrides::new());
+                let document = effect.animated_end_time(&Overrides::new(), &Default::default());
                 *self = Self { document, last_births, ..Self::default() };
             }
             Content::Scene(scene) => self.update_scene(scene, loaded),
@@ -41,12 +41,20 @@ impl EndTimes {
             let effect = loaded.effect(&instance.effect)?;
             let cached = [index, index + removed].into_iter().find_map(|old| {
                 let (source, duration) = self.durations.get(old)?.as_ref()?;
-                let Instance { overrides, tweaks, .. } = &self.scene.instances[old];
-                let is_alike = *overrides == instance.overrides && *tweaks == instance.tweaks;
+                let Instance { overrides, tweaks, keyframes, .. } = &self.scene.instances[old];
+                let is_alike = *overrides == instance.overrides
+                    && *tweaks == instance.tweaks
+                    && *keyframes == instance.keyframes;
                 (Arc::ptr_eq(source, effect) && is_alike).then_some(*duration)
             });
-            let compute = || duration(&effect.tweaked(&instance.tweaks, &()), &instance.overrides);
-            let is_plain = instance.overrides.is_empty() && instance.tweaks.is_empty();
+            let compute = || {
+                effect
+                    .tweaked(&instance.tweaks, &())
+                    .animated_end_time(&instance.overrides, &instance.keyframes)
+            };
+            let is_plain = instance.overrides.is_empty()
+                && instance.tweaks.is_empty()
+                && instance.keyframes.is_empty();
             let duration = cached.unwrap_or_else(|| match is_plain {
                 true => *without_overrides.entry(&*instance.effect).or_insert_with(compute),
                 false => compute(),
@@ -63,8 +71,4 @@ impl EndTimes {
         *self =
             Self { document, instances, last_births: Vec::new(), scene: scene.clone(), durations };
     }
-}
-
-fn duration(effect: &Effect, overrides: &Overrides) -> Option<f64> {
-    effect.driven(overrides, &()).end_time()
 }

@@ -22,7 +22,8 @@ impl Session {
 
     /// Where the front effect's origin stands in the viewport's world.
     pub fn effect_transform(&self) -> Option<Transform> {
-        self.level().map(|(_, it)| Transform::from_document(it.position, it.rotation, it.scale))
+        let (position, rotation, scale) = self.level()?.1.placement_at(self.tab.playback.time());
+        Some(Transform::from_document(position, rotation, scale))
     }
 
     /// Finds the instance again, since the scene may have been edited or closed. Without one, the effect plays alone.

@@ -7,17 +7,20 @@ mod file_field;
 mod ground;
 mod in_place;
 mod item_colors;
+mod keyframes;
 mod outline;
 mod tab;
 mod tabs;
 mod trial;
+mod triggers;
 mod viewport;
 mod visibility;
 
 pub use file_field::FileField;
 pub use ground::{GroundFollower, floor_below, surface_above};
+pub use keyframes::KeyId;
 pub use outline::OutlineRow;
-pub use tab::{InPlace, Tab};
+pub use tab::{Aim, InPlace, Tab};
 pub use trial::KernelTrial;
 pub use viewport::Tool;
 

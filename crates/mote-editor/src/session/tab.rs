@@ -10,7 +10,7 @@ use super::end_times::EndTimes;
 use super::item_colors::ItemColors;
 use super::outline::{Outline, OutlineFilter, OutlineRow};
 use super::visibility::Visibility;
-use crate::document::{Document, Edit, is_same};
+use crate::document::{Document, Edit, TrackId, is_same};
 use crate::files::loader::Loaded;
 use crate::library::AssetSource;
 use crate::playback::Playback;
@@ -53,6 +53,16 @@ pub struct View {
     pub outline: OutlineFilter,
     /// Whether a drag in the viewport selects, and does not orbit.
     pub box_select: bool,
+    /// The keyframes that are selected in the timeline, each by its track and its own time.
+    pub selected_keys: Vec<(TrackId, f64)>,
+    pub aim: Option<Aim>,
+}
+
+/// The trigger that each click in the viewport fires.
+#[derive(Clone, PartialEq)]
+pub struct Aim {
+    pub trigger: String,
+    pub color: [f64; 4],
 }
 
 /// The instance, in another tab's scene, at which an effect is being edited.
@@ -107,6 +117,12 @@ impl Tab {
     pub(super) fn edit(&mut self, label: &str, edit: Edit) -> Result<(), Fault> {
         let before = self.document.effect().cloned();
         let renamed = if let Edit::Rename { index, .. } = edit { Some(index) } else { None };
+        // A drag of an animated field while the clock runs would leave a key in every frame.
+        if self.playback.playing && self.document.as_key_edit(&edit, self.playback.time()).is_some()
+        {
+            self.playback.step(0);
+        }
+        let edit = self.document.as_key_edit(&edit, self.playback.time()).unwrap_or(edit);
         self.document.apply(label, edit)?;
         let Some(before) = before else { return Ok(()) };
         let old_name = renamed.and_then(|index| before.emitters.get(index)).map(|it| &*it.name);
@@ -223,14 +239,6 @@ impl Tab {
             None => files.into_iter().filter_map(|file| self.loaded.effect(file)).collect(),
         };
         effects.into_iter().flat_map(|effect| effect.trigger_names()).collect()
-    }
-
-    /// Fires a trigger of the selected instances, or else of all.
-    pub fn fire(&mut self, trigger: String) {
-        let selected = self.document.selected_instances().map(|(index, _)| Some(index));
-        let all = self.document.selected_instance().is_none().then_some(None);
-        self.playback.fired.extend(selected.chain(all).map(|instance| (instance, trigger.clone())));
-        self.playback.playing = true;
     }
 
     /// The files of the effects that the scene places.

@@ -28,7 +28,7 @@ impl App {
         self.session().tab.document.instances()
     }
 
-    fn label_menu(&mut self, row: &str, entry: &str) {
+    pub(super) fn label_menu(&mut self, row: &str, entry: &str) {
         let label = self.harness.get_by_role_and_label(Role::Label, row).rect();
         self.clicks_at(label.left_center() + vec2(5.0, 0.0), PointerButton::Secondary, 1);
         self.click(entry);
@@ -168,7 +168,11 @@ fn an_instance_has_overrides_and_triggers_and_follows_its_effect() {
     app.click("brazier");
     app.enter("Intensity", "1.5");
     app.click("Fire stoke");
-    assert_eq!(app.session().tab.playback.fired, [(Some(0), "stoke".to_owned())]);
+    let fired = &app.session().tab.playback.triggers;
+    assert_eq!(
+        Vec::from_iter(fired.iter().map(|it| (it.instance, &*it.name))),
+        [(Some(0), "stoke")]
+    );
     app.press_with(CTRL, Key::S);
     assert!(app.project.read("camp.ron").contains(r#""Intensity": 1.5"#));
     app.project.write("effects/brazier.ron", &BRAZIER.replace("Intensity", "Heat"));

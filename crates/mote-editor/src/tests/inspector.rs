@@ -307,7 +307,8 @@ fn every_field_has_a_row_and_showing_it_changes_nothing() {
     let mut app = App::on(&Effect { emitters: vec![emitter], ..Effect::default() }.to_ron());
     app.harness.set_size(vec2(1500.0, 9000.0));
     app.settle();
-    for name in names.into_iter().filter(|name| *name != "look") {
+    // Keyframes have their rows in the timeline.
+    for name in names.into_iter().filter(|name| !["look", "keyframes"].contains(name)) {
         assert!(app.shows(&crate::widgets::title(name)), "{name}");
     }
     assert!(!app.is_modified());

@@ -179,3 +179,24 @@ fn each_tab_gets_its_own_frame_back_and_an_effect_in_place_plays_at_its_instance
     playing.until("both copies", |app| app.session().tab.stats.alive() == 14);
     assert!((playing.numbers()[0] - 9.0).abs() < 0.1);
 }
+
+#[test]
+fn scrubbing_replays_clicked_triggers_exactly_until_a_restart() {
+    let emitter = r#"emission: [OnTrigger(name: "hit", count: 3)], shape: Cone(angle: 40), lifetime: 99, forces: [CurlNoise()]"#;
+    let mut playing = GpuApp::new(emitter, "", "0.5");
+    playing.app.press_with(Modifiers::SHIFT, Key::T);
+    for place in [glam::Vec3::X, glam::Vec3::Z] {
+        playing.until("the playhead", |_| true);
+        playing.app.click_at(playing.app.place_of(place * 0.3));
+    }
+    playing.until("it to play on", |app| app.session().tab.playback.time() > 1.0);
+    playing.app.press(Key::Space);
+    let (live, time) = (playing.numbers(), playing.app.session().tab.playback.time());
+    assert!(playing.app.shows("6 in emitter") && playing.app.shows("Fired trigger 2"));
+    playing.app.enter("Time", "0.2");
+    playing.until("no particle", |app| !app.shows("6 in emitter"));
+    playing.app.enter("Time", &time.to_string());
+    assert_eq!(playing.numbers(), live);
+    playing.app.press(Key::Home);
+    assert!(!playing.app.shows("Fired trigger"));
+}

@@ -24,7 +24,7 @@ pub use menu::{dropdown, menu_entry, one_of, or_none, search_dropdown, select};
 pub use number::{Number, compact};
 pub use number_each::MIXED;
 pub use number_input::{Arity, NumberInput};
-pub use paint::{paint_area, paint_caption, paint_icon, paint_tag, paint_text};
+pub use paint::{paint_area, paint_caption, paint_diamond, paint_icon, paint_tag, paint_text};
 pub use row::{Row, columns, heading, section, section_links, split_right};
 pub use scroll::{empty_state, rows, scrolling, sectioned};
 pub use text::{TextBox, search_box, start_typing};

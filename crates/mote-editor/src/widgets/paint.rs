@@ -58,3 +58,16 @@ pub fn paint_area(painter: &egui::Painter, line: &[Pos2], floor: f32, tint: Colo
     painter.add(wash);
     painter.line(line.to_vec(), egui::Stroke::new(1.5, tint));
 }
+
+/// The mark of a keyframe.
+pub fn paint_diamond(
+    painter: &egui::Painter,
+    center: Pos2,
+    radius: f32,
+    fill: Color32,
+    outline: Color32,
+) {
+    let corners = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)];
+    let corners = corners.map(|corner| center + egui::Vec2::from(corner) * radius);
+    painter.add(egui::Shape::convex_polygon(corners.to_vec(), fill, (1.0, outline)));
+}

@@ -18,6 +18,8 @@ pub enum Widget {
     Tweaks,
     /// Shown by the export panel in place of the inspector.
     ExportPanel,
+    /// Keyframes, which the timeline shows in place of the inspector.
+    Timeline,
     /// Drawn by the editor of the record that holds it.
     Custom,
 }

@@ -95,7 +95,8 @@ impl Record {
         let is_unused = field.hints.unused_by.is_some_and(|(sibling, variants)| {
             matches!(self.value_of(sibling), Some(Value::Record(it)) if variants.contains(&it.kind.name))
         });
-        (is_unused || replacement.is_some_and(|value| *value != Value::Absent)) && !stays
+        let is_replaced = replacement.is_some_and(|value| *value != Value::Absent);
+        field.hints.widget == Widget::Timeline || ((is_unused || is_replaced) && !stays)
     }
 
     /// [`Field::absent_label`], given the record's other fields.

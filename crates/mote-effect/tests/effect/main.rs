@@ -3,6 +3,7 @@
 
 mod advice;
 mod comments;
+mod keyframes;
 mod manual;
 mod parameters;
 mod reading;

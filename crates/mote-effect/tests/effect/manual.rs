@@ -29,12 +29,13 @@ fn the_reference_page_is_up_to_date() {
 
 #[test]
 fn the_format_pages_examples_load() {
-    let file = page("effect-format.md");
-    let text = fs::read_to_string(&file).unwrap();
-    let examples: Vec<_> = text.split("```").filter_map(|part| part.strip_prefix("ron")).collect();
-    assert!(!examples.is_empty());
-    for example in examples {
-        Document::parse(&file, example.to_owned()).unwrap();
+    for file in ["effect-format.md", "beams.md", "timeline.md"].map(page) {
+        let text = fs::read_to_string(&file).unwrap();
+        let examples: Vec<_> = text.split("```").filter_map(|it| it.strip_prefix("ron")).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            Document::parse(&file, example.to_owned()).unwrap();
+        }
     }
 }
 

@@ -34,6 +34,6 @@ pub fn fire_all_triggers(renderer: &mut OffscreenRenderer, bundle: &Bundle) {
     renderer.player.clear_triggers();
     let names = bundle.effects.values().flat_map(|it| it.effect.trigger_names());
     for name in BTreeSet::from_iter(names) {
-        renderer.player.add_trigger(Trigger { name: name.to_owned(), time: 0.0, instance: None });
+        renderer.player.add_trigger(Trigger::new(name, 0.0));
     }
 }

@@ -1,6 +1,8 @@
 //! Hook kernels in both languages, on the GPU.
 
 use glam::Vec3;
+use mote_playback::Trigger;
+use mote_runtime::TriggerPayload;
 
 use crate::play::{GPU, Play, assert_near};
 
@@ -243,5 +245,37 @@ fn gather_settles_on_each_of_its_shapes() {
             particles.len() == 100 && particles.iter().all(|it| distance(it.position).abs() < 0.1),
             "{shape}"
         );
+    }
+}
+
+#[test]
+fn a_spawn_hook_reads_its_trigger_and_its_emitters_path() {
+    let wgsl = "fn spawn(p: ptr<function, Particle>, ctx: Context) {
+        let hit = birth_trigger();
+        p.position = hit.position + path_position(0.25);
+        p.velocity = hit.normal + path_direction(0.25) * path_length();
+        p.color = vec4f(hit.color.rgb, f32(hit.fired));
+    }";
+    let hlsl = "void spawn(inout Particle p, Context ctx) {
+        Trigger hit = birth_trigger();
+        p.position = hit.position + path_position(0.25);
+        p.velocity = hit.normal + path_direction(0.25) * path_length();
+        p.color = float4(hit.color.rgb, hit.fired);
+    }";
+    for (name, text) in [("test.wgsl", wgsl), ("test.hlsl", hlsl)] {
+        let emitter = format!(
+            r#"Emitter(emission: [Burst(count: 1), OnTrigger(count: 1)], position: (0, 1, 0),
+            path: Spline(points: [(0, 0, 0), (0, 0, 8)]), kernels: [Kernel(file: {name:?})])"#
+        );
+        let mut play = Play::new(&emitter, &[(name, text)]);
+        let payload = TriggerPayload::at(Vec3::X * 5.0).with_normal(Vec3::X).with_color([3.0; 4]);
+        play.player.add_trigger(Trigger { payload, ..Trigger::new("fire", 0.0) });
+        let particles = play.at(0.0);
+        assert_near(particles[0].position, [0.0, 2.0, 2.0]);
+        assert_near(particles[0].velocity, [0.0, 1.0, 8.0]);
+        assert_near(particles[1].position, [5.0, 1.0, 2.0]);
+        assert_near(particles[1].velocity, [1.0, 0.0, 8.0]);
+        let colors = [0, 1].map(|at| particles[at].color.unwrap());
+        assert_eq!(colors, [[1.0, 1.0, 1.0, 0.0], [3.0, 3.0, 3.0, 1.0]]);
     }
 }

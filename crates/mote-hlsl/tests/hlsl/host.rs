@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use mote_effect::{FullKernel, Input, Start, Threads, When};
-use mote_runtime::authoring::Model;
+use mote_playback::Trigger;
+use mote_runtime::{TriggerPayload, authoring::Model};
 
 use crate::{
     compile,
@@ -485,4 +486,22 @@ fn a_time_that_stays_zero_and_a_grid_of_unknown_size_are_warned_of() {
     let advice = compile("k.compute", source).advice(&FullKernel::default());
     let [time, grid] = &*advice else { panic!("{advice:?}") };
     assert!(time.problem.contains("`waveTime` stays 0") && grid.problem.contains("give its size"));
+}
+
+#[test]
+fn a_full_kernel_is_born_at_each_trigger_and_turned_to_its_normal() {
+    let fields = "position: (0, 9, 0), speed: 0, emission: [OnTrigger(count: 1)]";
+    for (source, reach) in [(MOVER, 0.0), (&REFILLED.replace("0, 0, 2", "0, 2, 0"), 2.0)] {
+        let mut play = play(source, fields, "capacity: 8");
+        for x in [3.0, 6.0] {
+            let payload = TriggerPayload::at(Vec3::X * x).with_normal(Vec3::Z);
+            play.player.add_trigger(Trigger { payload, ..Trigger::new("fire", 0.1) });
+        }
+        let mut places: Vec<_> = play.at(0.1).iter().map(|it| it.position).collect();
+        places.retain(|it| it.x != 0.0);
+        places.sort_by(|a, b| a.x.total_cmp(&b.x));
+        assert_eq!(places.len(), 2);
+        assert_near(places[0], [3.0, 0.0, reach]);
+        assert_near(places[1], [6.0, 0.0, reach]);
+    }
 }

@@ -15,7 +15,7 @@ use checkpoints::Checkpoints;
 use glam::Vec3;
 use kernel_view::KernelView;
 use mote_runtime::{
-    Engine, Instance, LoadError, LoadedScene, View,
+    Engine, Instance, LoadError, LoadedScene, TriggerPayload, View,
     authoring::{Bundle, EngineExt, InstanceExt, Path, SceneInstance, ScenePlayer, Timer, step_at},
 };
 use mote_stage::{Camera, Gpu, GpuError};
@@ -31,6 +31,7 @@ pub struct Trigger {
     pub time: f64,
     /// The index in the scene of the one instance that hears it. Without it, all do.
     pub instance: Option<usize>,
+    pub payload: TriggerPayload,
 }
 
 pub struct Player {
@@ -389,9 +390,14 @@ impl Player {
 }
 
 impl Trigger {
+    /// One that every instance hears, and that carries nothing.
+    pub fn new(name: &str, time: f64) -> Self {
+        Self { name: name.to_owned(), time, instance: None, payload: TriggerPayload::default() }
+    }
+
     fn give_to(&self, placed: &SceneInstance, instance: &mut Instance) {
         if self.instance.is_none_or(|index| index == placed.index) && self.time >= placed.start {
-            instance.schedule_trigger(&self.name, self.time - placed.start);
+            instance.schedule_trigger(&self.name, self.time - placed.start, self.payload);
         }
     }
 }

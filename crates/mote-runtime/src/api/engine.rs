@@ -199,7 +199,7 @@ impl Engine {
         encoder: &mut wgpu::CommandEncoder,
         max_steps: u32,
     ) -> bool {
-        let is_behind = self.simulation.simulate(encoder, max_steps);
+        let is_behind = self.simulation.simulate(encoder, &self.compiler, max_steps);
         let Overflow { effects, level, scratch } = std::mem::take(&mut self.simulation.overflow);
         for (overflows, shortage) in
             [(scratch, Shortage::Scratch), (level, Shortage::Level), (effects, Shortage::Effects)]

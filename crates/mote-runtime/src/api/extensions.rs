@@ -10,6 +10,7 @@ use crate::{
     sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
     timer::Timer,
+    trigger::TriggerPayload,
 };
 
 /// Seeking, profiling and reading particles back.
@@ -189,7 +190,7 @@ pub trait InstanceExt {
     fn set_path(&mut self, path: Option<Path>);
 
     /// Fires a trigger `seconds` after the instance begins.
-    fn schedule_trigger(&mut self, name: &str, seconds: f64);
+    fn schedule_trigger(&mut self, name: &str, seconds: f64, payload: TriggerPayload);
 
     /// The emitters with these indices are simulated but not drawn.
     fn set_hidden_emitters(&mut self, indices: &[usize]);
@@ -203,8 +204,8 @@ impl InstanceExt for Instance {
         self.follow_path(path);
     }
 
-    fn schedule_trigger(&mut self, name: &str, seconds: f64) {
-        self.fire_after(name, seconds);
+    fn schedule_trigger(&mut self, name: &str, seconds: f64, payload: TriggerPayload) {
+        self.fire_after(name, seconds, payload);
     }
 
     fn set_hidden_emitters(&mut self, indices: &[usize]) {

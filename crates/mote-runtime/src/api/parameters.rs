@@ -80,7 +80,7 @@ pub enum ParameterError {
 
 impl Engine {
     /// Changes one of an instance's parameters from now on, with no restart. The value is held within the
-    /// parameter's range. It is cheap enough to call for thousands of instances in every frame.
+    /// parameter's range, and takes the place of its keyframes. It is cheap enough to call for thousands of instances in every frame.
     pub fn set_parameter(
         &mut self,
         id: InstanceId,
@@ -106,7 +106,7 @@ impl Engine {
         numbers[..width]
             .iter_mut()
             .for_each(|number| *number = number.clamp(*limits.start(), *limits.end()));
-        if numbers == instance.parameters()[index] {
+        if numbers == instance.parameters()[index] && !instance.has_track(index) {
             return Ok(());
         }
         let mut specialized = None;

@@ -96,14 +96,17 @@ fn update(
     placed: &SceneInstance,
 ) -> Option<InstanceId> {
     engine.instance(id)?;
+    let [old_motion, motion] =
+        [was, placed].map(|it| it.effect.timeline.as_ref().and_then(|it| it.motion.as_ref()));
+    // A teleport ends keyed motion, so it comes before the effect, which starts that again.
+    if was.transform != placed.transform || old_motion != motion {
+        engine.instance_mut(id)?.teleport(placed.transform);
+    }
     if !was.effect.is_same(&placed.effect) {
         engine.instance_mut(id)?.set_effect(&placed.effect);
     }
     if was.priority != placed.priority {
         engine.instance_mut(id)?.set_priority(placed.priority);
-    }
-    if was.transform != placed.transform {
-        engine.instance_mut(id)?.teleport(placed.transform);
     }
     Some(id)
 }

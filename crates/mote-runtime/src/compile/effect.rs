@@ -11,6 +11,7 @@ use super::{
     hook_program::Variant,
     parameters::parameter_bit,
     pipelines::Feature,
+    timeline::Timeline,
 };
 use crate::{
     clock::{self, Ticks},
@@ -27,6 +28,7 @@ pub struct LoadedEffect {
     pub(crate) parameters: Arc<[ParameterNumbers]>,
     /// How its instances thin out, as the effect or else its scene says.
     pub(crate) thinning: Thinning,
+    pub(crate) timeline: Option<Arc<Timeline>>,
 }
 
 /// What all the compiled forms of one document share.
@@ -76,6 +78,7 @@ impl LoadedEffect {
         Arc::ptr_eq(&self.compiled, &other.compiled)
             && self.parameters == other.parameters
             && self.thinning == other.thinning
+            && self.timeline == other.timeline
     }
 }
 
@@ -102,7 +105,8 @@ impl EffectCompiler {
         let compiled = compile_emitters(source, parameters.clone(), |_| None, cx);
         colliders?;
         let thinning = effect.thinning.clone().unwrap_or_default();
-        Ok(LoadedEffect { compiled: compiled?, parameters, thinning })
+        let timeline = Timeline::new(effect, &Default::default());
+        Ok(LoadedEffect { compiled: compiled?, parameters, thinning, timeline })
     }
 
     /// The form of `effect` that can play with these `values`. That is `effect` itself, unless a
@@ -220,7 +224,7 @@ fn features(effect: &Effect) -> Vec<Feature> {
     let any = |test: fn(&mote_effect::Emitter) -> bool| effect.emitters.iter().any(test);
     let features = [
         (Feature::Always, true),
-        (Feature::Parameters, !effect.parameters.is_empty()),
+        (Feature::Parameters, !effect.parameters.is_empty() || any(|it| !it.keyframes.is_empty())),
         (Feature::Children, any(|it| it.emission.iter().any(|entry| entry.parent().is_some()))),
         (Feature::Neighbors, any(|it| it.neighbors.is_some())),
         (Feature::Contacts, any(has_contacts)),

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mote_effect::{
-    Curve, DrivenField, Effect, Emission, Emitter, Lineage, ParameterNumbers, Space,
+    Curve, DrivenField, Effect, Emission, Emitter, Lineage, ParameterNumbers, Shape, Space,
 };
 use mote_kernel::{DebugSite, Kernel};
 
@@ -18,9 +18,10 @@ use super::{
     look_bounds::LookBounds,
     parameters::{BindingTargets, EmitterBindings, parent_curve_parameters},
     parent_event::ParentEvent,
+    paths,
     schedule::Schedule,
     settings::{self, BlockInputs},
-    streams::Streams,
+    streams::{PassedOn, Streams},
     textures,
 };
 use crate::{
@@ -108,6 +109,13 @@ fn anchor_position(inputs: &EffectInputs<'_>, index: usize) -> [f64; 3] {
     }
 }
 
+/// Whether a child inherits the normal that a trigger gives the emitter's particles.
+fn passes_on_normal(inputs: &EffectInputs<'_>, emitter: &Emitter) -> bool {
+    let mut entries = inputs.effect.emitters.iter().flat_map(|it| &it.emission);
+    emitter.emission.iter().any(|it| matches!(it, Emission::OnTrigger { .. }))
+        && entries.any(|it| it.parent() == Some(&emitter.name) && it.takes_normal())
+}
+
 impl CompiledEmitter {
     pub(super) fn new(
         inputs: &EffectInputs<'_>,
@@ -131,21 +139,29 @@ impl CompiledEmitter {
         let hooks = hook_program(&stack.iter().map(|it| it.0.clone()).collect::<Vec<_>>(), cx);
         let uniforms = mote_kernel::pack_stack(stack.iter().map(|it| (it.0.as_ref(), it.1)));
 
-        let mut block = settings::empty_block();
+        let fields = inputs.fields;
+        let fields = &fields[fields.partition_point(|it| it.emitter < index)
+            ..fields.partition_point(|it| it.emitter <= index)];
+        let path_flags = paths::flags(emitter, fields);
+        let mut block = settings::empty_block(path_flags != 0);
         let parents = inputs.lineage.parents[index].iter();
         let parent_events: Vec<_> = parents
             .filter_map(|pair| ParentEvent::new(inputs.effect, index, *pair, &mut block))
             .collect();
         let drawn = full.as_ref().map(|full| &full.plan.drawn);
-        let fields = inputs.fields;
-        let fields = &fields[fields.partition_point(|it| it.emitter < index)
-            ..fields.partition_point(|it| it.emitter <= index)];
         let passes_on_life = inputs.passes_on_life[index];
+        let passed_on =
+            PassedOn { life: passes_on_life, normal: passes_on_normal(inputs, emitter) };
         let streams =
-            Streams::new(emitter, fields, &hooks.linked, drawn, &parent_events, passes_on_life);
+            Streams::new(emitter, fields, &hooks.linked, drawn, &parent_events, passed_on);
         let anchor = anchor_position(inputs, index);
-        let block_inputs =
-            BlockInputs { streams, uniforms: &uniforms.rows, colliders: inputs.colliders, anchor };
+        let block_inputs = BlockInputs {
+            streams,
+            uniforms: &uniforms.rows,
+            colliders: inputs.colliders,
+            anchor,
+            path_flags,
+        };
         let block = settings::pack(block, emitter, block_inputs, cx)?;
 
         let generation = inputs.lineage.generations[index];
@@ -156,6 +172,9 @@ impl CompiledEmitter {
         } else {
             let is_rich = block.forces.any_vary()
                 || block.has_mesh_shape
+                || matches!(emitter.shape, Shape::Segment { .. } | Shape::Path { .. })
+                || streams.follow + streams.normal > 0
+                || (streams.color > 0 && !hooks.linked.writes_color)
                 || !emitter.speed_over_life.is_flat()
                 || !parent_events.is_empty()
                 || emitter.neighbors.is_some()

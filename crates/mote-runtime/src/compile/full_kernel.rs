@@ -75,6 +75,10 @@ impl FullProgram {
         let links = Links {
             has_emission: !emitter.emission.is_empty(),
             has_parents: emitter.emission.iter().any(|entry| entry.parent().is_some()),
+            has_triggers: emitter
+                .emission
+                .iter()
+                .any(|it| matches!(it, mote_effect::Emission::OnTrigger { .. })),
             reports_deaths,
             collides: emitter.collision.is_some(),
         };

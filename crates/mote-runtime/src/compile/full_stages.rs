@@ -25,6 +25,7 @@ pub(crate) fn counter_word(store: usize, side: bool) -> u32 {
 pub(crate) struct Links {
     pub has_emission: bool,
     pub has_parents: bool,
+    pub has_triggers: bool,
     /// Whether another emitter is born from its deaths.
     pub reports_deaths: bool,
     pub collides: bool,
@@ -90,7 +91,7 @@ impl StageWriter<'_> {
             self.has_spare_slots() && matches!(self.birth_slots(), BirthSlots::FromDeadList(_));
         self.plan.has_spawn_pass()
             && !self.plan.drawn.stores.is_empty()
-            && (self.links.has_parents || marks_births)
+            && (self.links.has_parents || self.links.has_triggers || marks_births)
     }
 
     /// Whether the state buffer ends with the step of each slot's last birth.
@@ -148,7 +149,7 @@ impl StageWriter<'_> {
         stores.sort_unstable();
         stores.dedup();
         let mut generated = format!(
-            "const RICH = {has_parents};\nconst SLOTS = SLOTS_{slots};\nconst DEAD_LIST = {}u;\n\
+            "const RICH = true;\nconst SLOTS = SLOTS_{slots};\nconst DEAD_LIST = {}u;\n\
              const HOST_GIVES_BIRTH = {};\nconst MOVES_AT_BIRTH = {};\n",
             dead_list.unwrap_or(0),
             plan.starts_particles(),

@@ -1,7 +1,7 @@
 //! Roughly where a look draws a particle, for framing a camera.
 
 use glam::{DVec3, Vec3};
-use mote_effect::{Look, MeshFacing};
+use mote_effect::{Form, Look, MeshFacing};
 
 use crate::resources::generated_model;
 
@@ -11,6 +11,8 @@ pub(crate) struct LookBounds {
     /// From the particle, along the emitter's axes.
     pub center: Vec3,
     pub side: f32,
+    /// A beam's start, and whether that is measured from the particle.
+    pub beam: Option<(Vec3, bool)>,
 }
 
 impl LookBounds {
@@ -25,6 +27,10 @@ impl LookBounds {
         Self {
             center: if is_upright { (low.midpoint(high) - pivot) * stretch } else { Vec3::ZERO },
             side: ((high - low) * stretch).abs().max_element(),
+            beam: match look.form {
+                Form::Beam { from, relative, .. } => Some((DVec3::from(from).as_vec3(), relative)),
+                _ => None,
+            },
         }
     }
 }

@@ -15,6 +15,7 @@ mod kernel_images;
 mod look_bounds;
 mod parameters;
 mod parent_event;
+mod paths;
 mod pipelines;
 mod scene;
 mod schedule;
@@ -24,6 +25,7 @@ mod shape;
 mod streams;
 mod texels;
 mod textures;
+mod timeline;
 mod volumes;
 
 pub use colliders::{Level, LevelError};
@@ -38,6 +40,7 @@ pub(crate) use parameters::{Binding, parameter_bit};
 pub(crate) use pipelines::SharedPipelines;
 pub use scene::{LoadedScene, SceneInstance};
 pub(crate) use schedule::{BirthSink, EmissionState, FiredTrigger, Refill, StepInput};
+pub(crate) use timeline::{KeyedMotion, Timeline};
 #[cfg(test)]
 pub(crate) use {
     full_stages::{Links, StageWriter},

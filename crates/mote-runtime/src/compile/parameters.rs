@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{
     encoding::Encoding,
     parent_event::ParentEvent,
+    paths::path_word,
     settings::{ParameterBlock, settings_word},
     shape,
 };
@@ -21,6 +22,10 @@ pub(crate) fn parameter_bit(index: usize) -> u64 {
 pub(crate) enum Binding {
     /// Words of the emitter's parameter block on the GPU, from this one on.
     Block(u32, Encoding),
+    /// Like `Block`, for the value that the field had one step earlier.
+    Previous(u32, Encoding),
+    /// Where the schedule measures the distance that the emitter travels.
+    Positions,
     /// Words of its full kernel's uniforms.
     FullKernel(u32, Encoding),
     /// The rate, count or spacing of this entry of its emission.
@@ -96,6 +101,7 @@ impl BindingTargets<'_> {
             ("look", "color", _) => floats(settings_word!(color)),
             ("look", "other_color", _) => floats(settings_word!(other_color)),
             ("look", "size", _) => floats(settings_word!(size)),
+            ("look", "form", "from") => floats(path_word!(beam_start)),
             ("lifetime", ..) if !has_period_from_lifetime(emitter) => {
                 return Some(smallvec![floats(settings_word!(lifetime)), Binding::Lifetime]);
             }
@@ -117,10 +123,24 @@ impl BindingTargets<'_> {
             }
             // A full kernel is given its pose by the CPU, and starts again for the rest, so it is compiled anew.
             _ if !is_pooled => return None,
-            // The schedule measures the distance that this position travels.
-            ("position", ..) if emits_by_distance(emitter) => return None,
-            ("position", ..) => floats(settings_word!(position)),
-            ("rotation", ..) => encoded(settings_word!(rotation), Encoding::Rotation),
+            ("position", ..) => {
+                let previous =
+                    Binding::Previous(path_word!(previous_position) as u32, Encoding::Floats);
+                let travel = emits_by_distance(emitter).then_some(Binding::Positions);
+                let on_gpu = [floats(settings_word!(position)), previous];
+                return Some(on_gpu.into_iter().chain(travel).collect());
+            }
+            ("rotation", ..) => {
+                return Some(smallvec![
+                    encoded(settings_word!(rotation), Encoding::Rotation),
+                    Binding::Previous(path_word!(previous_rotation) as u32, Encoding::Rotation)
+                ]);
+            }
+            // A path is measured after it has been stretched.
+            ("scale", ..) if emitter.path.is_some() => return None,
+            ("shape", "from", _) => floats(path_word!(segment_start)),
+            ("shape", "to", _) => floats(path_word!(segment_end)),
+            ("path", "follow", "speed") => floats(path_word!(follow_speed)),
             ("scale", ..) => floats(settings_word!(shape_scale)),
             ("speed", ..) => floats(settings_word!(speed)),
             ("inherit_velocity", ..) => floats(settings_word!(inherit_velocity)),

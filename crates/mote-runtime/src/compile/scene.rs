@@ -9,6 +9,7 @@ use super::{
     colliders::Level,
     context::{BuildJob, BuildPolicy, EffectCompiler, LoadError, collect_all},
     effect::LoadedEffect,
+    timeline::Timeline,
 };
 use crate::{
     clock,
@@ -94,11 +95,14 @@ impl EffectCompiler {
             .iter()
             .map(|it| (key(&it.effect), it.effect.compiled.clone()))
             .collect();
-        let instances = collect_all(bundle.playing().filter_map(|(index, instance, prepared)| {
+        let instances = collect_all(bundle.playing().filter_map(|(index, instance, _)| {
             let (file, shared) = *by_name.get(&(&*instance.effect, &*tweaks_key(instance)))?;
             let mut effect = shared.effect.clone();
-            if !instance.overrides.is_empty() {
-                effect.parameters = prepared.effect.parameter_numbers(&instance.overrides).into();
+            let (Instance { overrides, keyframes, triggers, .. }, document) =
+                (instance, shared.effect.compiled.document());
+            if !(overrides.is_empty() && keyframes.is_empty() && triggers.is_empty()) {
+                effect.timeline = Timeline::new(document, instance);
+                effect.parameters = document.parameter_numbers_at(overrides, keyframes, 0.0).into();
                 let key = key(&effect);
                 let known = overridden.get(&key).cloned();
                 match known.map_or_else(

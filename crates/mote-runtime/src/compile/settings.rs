@@ -1,4 +1,4 @@
-//! An emitter's parameter block: its `EmitterSettings` and `ExtraSettings`, then its parent events, forces and uniforms.
+//! An emitter's parameter block: its `EmitterSettings`, `ExtraSettings` and any `PathSettings`, then its parent events, forces and uniforms.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use super::{
     context::{Context, LoadError},
     encoding::curve_samples,
     forces::PackedForces,
-    shape,
+    paths, shape,
     streams::Streams,
 };
 use crate::{
     gpu::HeapData,
-    records::{self, EmitterSettings, ExtraSettings},
+    records::{self, EmitterSettings, ExtraSettings, PathSettings},
     transform::Transform,
 };
 
@@ -28,10 +28,11 @@ macro_rules! settings_word {
 pub(super) use settings_word;
 
 /// A block that has room for the settings, and nothing after them yet.
-pub(super) fn empty_block() -> HeapData {
+pub(super) fn empty_block(has_paths: bool) -> HeapData {
     // `EXTRA_SETTINGS_ROW` in `shaders/pool/extras.wgsl` follows from this size.
     const { assert!(size_of::<EmitterSettings>() == 16 * 16) };
-    HeapData::of(&[0u32; (size_of::<EmitterSettings>() + size_of::<ExtraSettings>()) / 4])
+    let paths = if has_paths { size_of::<PathSettings>() } else { 0 };
+    HeapData::of(&vec![0u32; records::PATH_SETTINGS_ROW * 4 + paths / 4])
 }
 
 /// What an emitter's block holds besides the emitter's own fields.
@@ -41,6 +42,8 @@ pub(super) struct BlockInputs<'a> {
     pub colliders: &'a Arc<HeapData>,
     /// Where its particles are expected, in the effect's space.
     pub anchor: [f64; 3],
+    /// From [`paths::flags`].
+    pub path_flags: u32,
 }
 
 pub(super) struct ParameterBlock {
@@ -57,7 +60,7 @@ pub(super) fn pack(
     inputs: BlockInputs<'_>,
     cx: Context<'_>,
 ) -> Result<ParameterBlock, LoadError> {
-    let BlockInputs { streams, uniforms, colliders, anchor } = inputs;
+    let BlockInputs { streams, uniforms, colliders, anchor, path_flags } = inputs;
     data.point_to_row(settings_word!(forces), data.rows());
     let (forces, shape) =
         (PackedForces::new(&emitter.forces, &mut data, cx), shape::pack(&emitter.shape, cx));
@@ -78,7 +81,8 @@ pub(super) fn pack(
         seed: emitter.effective_seed(),
         rotation: Transform::from_document([0.0; 3], emitter.rotation, 1.0).rotation.to_array(),
         anchor_offset: vector(anchor) - vector(emitter.position),
-        flags: flag(records::SETTINGS_LOCAL, emitter.space == Space::Local)
+        flags: path_flags
+            | flag(records::SETTINGS_LOCAL, emitter.space == Space::Local)
             | flag(records::SETTINGS_DIES_ON_HIT, collision.kill)
             | flag(records::SETTINGS_SURFACE_ONLY, shape.surface_only)
             | flag(
@@ -125,6 +129,9 @@ pub(super) fn pack(
     };
     let bytes = [bytemuck::bytes_of(&settings), bytemuck::bytes_of(&extras)].concat();
     bytemuck::cast_slice_mut(data.words_mut())[..bytes.len()].copy_from_slice(&bytes);
+    if path_flags != 0 {
+        paths::pack(&mut data, emitter, streams.follow);
+    }
     let has_mesh_shape = shape.mesh.is_some();
     data.point_to(settings_word!(shape_mesh), shape.mesh);
     data.point_to(settings_word!(speed_over_life), curve_samples(&emitter.speed_over_life));

@@ -71,6 +71,7 @@ const EVERY_UPDATE: &[&str] = files![
     "pool/store",
     "simulate/outcome",
     "simulate/shapes",
+    "simulate/path",
     "simulate/birth",
     "simulate/integrate",
     "simulate/extras",
@@ -82,6 +83,7 @@ const RICH: &[&str] = files![
     "simulate/events",
     "simulate/child",
     "simulate/forces",
+    "simulate/follow",
     "simulate/grid",
     "simulate/neighbors"
 ];
@@ -123,5 +125,10 @@ pub fn full_births(has_parents: bool) -> Vec<&'static str> {
         true => files!["simulate/events", "simulate/child"],
         false => files!["full/without_parents"],
     };
-    [EVERY_FULL_STAGE, files!["simulate/shapes", "simulate/birth", "full/births"], parents].concat()
+    [
+        EVERY_FULL_STAGE,
+        files!["simulate/shapes", "simulate/path", "simulate/birth", "full/births"],
+        parents,
+    ]
+    .concat()
 }

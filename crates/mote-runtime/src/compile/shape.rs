@@ -17,6 +17,8 @@ const BOX: u32 = 3;
 const RING: u32 = 4;
 const TORUS: u32 = 5;
 const MESH: u32 = 6;
+const SEGMENT: u32 = 16;
+const PATH: u32 = 17;
 
 pub(super) struct PackedShape {
     pub kind: u32,
@@ -38,6 +40,12 @@ pub(super) fn pack(shape: &Shape, cx: Context<'_>) -> Result<PackedShape, LoadEr
         }
         Shape::Box { size, surface } => (BOX, size, surface),
         Shape::Line { length } => (BOX, [length, 0.0, 0.0], false),
+        Shape::Segment { radius, places, outward, .. } => {
+            (SEGMENT, [radius, places.unwrap_or(0).into(), outward.into()], false)
+        }
+        Shape::Path { radius, places, outward } => {
+            (PATH, [radius, places.unwrap_or(0).into(), outward.into()], false)
+        }
         Shape::Ring { radius, width, arc } => (RING, [radius, width, arc], false),
         Shape::Torus { radius, tube_radius, surface } => {
             (TORUS, [radius, tube_radius, 0.0], surface)
@@ -61,7 +69,7 @@ pub(super) fn pack(shape: &Shape, cx: Context<'_>) -> Result<PackedShape, LoadEr
 pub(super) fn locate(field: &str) -> Option<(usize, Encoding)> {
     match field {
         "radius" | "size" | "length" => Some((0, Encoding::Floats)),
-        "width" | "tube_radius" => Some((1, Encoding::Floats)),
+        "width" | "tube_radius" | "places" => Some((1, Encoding::Floats)),
         "angle" => Some((1, Encoding::CapHeight)),
         "arc" => Some((2, Encoding::Floats)),
         _ => None,

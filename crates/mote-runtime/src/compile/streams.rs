@@ -1,6 +1,8 @@
 //! Which rows of a page an emitter's particles need. Each optional stream costs 16 bytes a particle.
 
-use mote_effect::{DrivenField, Emitter, Force, Form, MeshFacing, Space, Step, TrailHistory};
+use mote_effect::{
+    DrivenField, Emission, Emitter, Force, Form, MeshFacing, Space, Step, TrailHistory,
+};
 use mote_kernel::{Linked, full::Drawn};
 
 use super::{forces, parent_event::ParentEvent};
@@ -24,35 +26,51 @@ pub(crate) struct Streams {
     pub trail: u32,
     pub history: Option<TrailHistory>,
     pub ribbon: u32,
+    pub follow: u32,
     pub count: u32,
+}
+
+/// What an emitter's children inherit that its particles must store for them.
+#[derive(Clone, Copy)]
+pub(super) struct PassedOn {
+    /// The colour or size that they show.
+    pub life: bool,
+    pub normal: bool,
 }
 
 impl Streams {
     /// `driven` are the emitter's fields that parameters drive. `drawn` is what its full kernel gives to
-    /// drawing, if it has one. `passes_on_life` says that a child inherits what its particles show.
+    /// drawing, if it has one.
     pub(super) fn new(
         emitter: &Emitter,
         driven: &[DrivenField],
         hooks: &Linked,
         drawn: Option<&Drawn>,
         events: &[ParentEvent],
-        passes_on_life: bool,
+        passed_on: PassedOn,
     ) -> Self {
         let look = &emitter.look;
         let history = look.trail.as_ref().map(|trail| trail.history());
         let mut streams =
             Self { count: 2, attribute_rows: hooks.attribute_rows, history, ..Self::default() };
+        let triggered = |takes: fn(&Emission) -> bool| {
+            emitter.full_kernel.is_none() && emitter.emission.iter().any(takes)
+        };
+        let stores_normal = events.iter().any(|event| event.inherit.normal)
+            || ((look.form.follows_surface() || passed_on.normal)
+                && triggered(Emission::takes_normal));
         let stores_color = hooks.writes_color
+            || triggered(|it| matches!(it, Emission::OnTrigger { take_color: true, .. }))
             || events.iter().any(|event| event.inherit.color || event.inherit.shown_color);
         let stores_size = hooks.writes_size
             || events.iter().any(|event| event.inherit.size || event.inherit.shown_size);
         streams.color = streams.add((stores_color || drawn.is_some_and(Drawn::has_color)).into());
         streams.size = streams.add((stores_size || drawn.is_some_and(Drawn::has_size)).into());
-        streams.normal = streams.add(events.iter().any(|event| event.inherit.normal).into());
+        streams.normal = streams.add(stores_normal.into());
         streams.rotation = streams.add(hooks.stores_rotation.into());
         streams.scale = streams.add(hooks.stores_scale.into());
         let records_life =
-            emitter.hold_at().is_some() || (passes_on_life && emitter.full_kernel.is_none());
+            emitter.hold_at().is_some() || (passed_on.life && emitter.full_kernel.is_none());
         streams.life = streams.add(records_life.into());
         streams.attributes = streams.add(hooks.attribute_rows);
         streams.hit = streams.add(emitter.collision.as_ref().map_or(0, |_| 2));
@@ -62,6 +80,7 @@ impl Streams {
         streams.trail = streams.add(history.map_or(0, |history| history.samples));
         let is_ribbon = matches!(look.form, Form::Ribbon { .. }) && drawn.is_none();
         streams.ribbon = streams.add((is_ribbon && emitter.space != Space::Local).into());
+        streams.follow = streams.add(emitter.follow().map_or(0, |_| 2));
         streams
     }
 
@@ -94,6 +113,7 @@ fn can_stop(emitter: &Emitter, driven: &[DrivenField], hooks: &Linked) -> bool {
     };
     emitter.collision.is_some()
         || emitter.neighbors.is_some()
+        || emitter.follow().is_some()
         || emitter.full_kernel.is_some()
         || hooks.has_update
         || emitter.forces.iter().enumerate().any(stops)

@@ -311,6 +311,10 @@ impl CompiledMaterial {
                 record.axis = normal.map_or(Vec3::ZERO, direction);
                 self.set_strip(width_over_length, color_over_length, *tile_length);
             }
+            Form::Beam { width_over_length, color_over_length, tile_length, .. } => {
+                self.set_strip(width_over_length, color_over_length, *tile_length);
+                self.set_beam(&look.form);
+            }
             Form::Mesh { file, facing } => {
                 self.set_mesh(resources.model(file).unwrap_or(&MISSING_MODEL), facing);
             }

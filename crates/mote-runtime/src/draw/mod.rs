@@ -14,6 +14,7 @@ mod layouts;
 mod light;
 mod material;
 mod material_axes;
+mod material_beam;
 mod material_cache;
 mod material_data;
 mod material_kernel;

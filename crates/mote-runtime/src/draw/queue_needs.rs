@@ -18,7 +18,7 @@ impl ShadingLevel {
         // Without a texture or light, the first two change nothing. The third only shapes the quad,
         // and the last only blends it.
         const DOTS: u32 = FEATURE_WRAP | FEATURE_FLAT | FEATURE_EXTRAS | FEATURE_MULTIPLY;
-        const TEXTURED: u32 = DOTS | FEATURE_TEXTURE | FEATURE_STRIP;
+        const TEXTURED: u32 = DOTS | FEATURE_TEXTURE | FEATURE_STRIP | FEATURE_BEAM;
         const SHADED: u32 = TEXTURED
             | FEATURE_MESH
             | FEATURE_FRAME_BLEND
@@ -38,6 +38,7 @@ pub fn least_forms_with(features: u32) -> FormLevel {
     match (features & FEATURE_STRIP, features & (FEATURE_MESH | FEATURE_DECAL | FEATURE_EXTRAS)) {
         (0, 0) => FormLevel::Sprites,
         (0, _) => FormLevel::Meshes,
+        _ if features & FEATURE_BEAM != 0 => FormLevel::Beams,
         _ => FormLevel::Strips,
     }
 }

@@ -51,6 +51,16 @@ gpu_structs! {
         depth, max_angle, unfold, padding: f32,
     }
 
+    struct Beam {
+        bend: Vec3,
+        scatter, amplitude, frequency, roughness, smoothness, strikes, writhe, scroll: f32,
+        octaves: u32,
+        fork_length, fork_angle: Vec2,
+        fork_width, fork_opacity: f32,
+        reach_curve: CurveRef,
+        segments, fork_segments, twigs, is_relative: u32,
+    }
+
     /// What makes a particle a light or a shadow caster.
     struct SourceSettings {
         intensity, range, radius, shadow: f32,
@@ -72,6 +82,7 @@ gpu_structs! {
         source: SourceSettings,
         axes: Axes,
         decal: Decal,
+        beam: Beam,
         axis: Vec3,
         form: u32,
         soft_edge, translucency, erosion_softness, blend_amount: f32,
@@ -110,6 +121,7 @@ macro_rules! constants {
 constants! {
     FORM_BILLBOARD = 0, FORM_STRETCHED = 1, FORM_AXIS = 2, FORM_FLAT = 3, FORM_SURFACE = 4,
     FORM_RIBBON = 5, FORM_TRAIL = 6, FORM_MESH = 7, FORM_DECAL = 8,
+    FORM_BEAM = 9, FEATURE_BEAM = 1 << 27,
     FACING_TUMBLE = 0, FACING_UPRIGHT = 1, FACING_VELOCITY = 2, FACING_SURFACE = 3,
     FACING_CAMERA = 4,
     BLEND_ADDITIVE = 0, BLEND_ALPHA = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3,

@@ -15,6 +15,7 @@ pub enum FormLevel {
     /// Decals too, and sprites that are held, or scaled or turned on three axes.
     Meshes,
     Strips,
+    Beams,
 }
 
 /// The files that a tile shader has, of those that some can do without.
@@ -92,7 +93,7 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let others: Files = match forms {
         FormLevel::Sprites => files!["draw/without_meshes", "draw/without_strips"],
         FormLevel::Meshes => files!["draw/mesh", "draw/decal", "draw/without_strips"],
-        FormLevel::Strips => {
+        FormLevel::Strips | FormLevel::Beams => {
             files![
                 "draw/mesh",
                 "draw/decal",
@@ -102,7 +103,12 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
             ]
         }
     };
-    [COMMON, sprites, others].concat()
+    let beams: Files = match forms {
+        FormLevel::Sprites | FormLevel::Meshes => &[],
+        FormLevel::Strips => files!["draw/without_beams"],
+        FormLevel::Beams => files!["draw/beam"],
+    };
+    [COMMON, sprites, others, beams].concat()
 }
 
 fn splat_buffer(wide: bool) -> Files {
@@ -121,10 +127,10 @@ impl Module {
                 join(&[&geometry(forms), files!["draw/without_motion", "draw/build_quads"]])
             }
             Self::BuildMovingQuads => {
-                join(&[&geometry(FormLevel::Strips), files!["draw/motion", "draw/build_quads"]])
+                join(&[&geometry(FormLevel::Beams), files!["draw/motion", "draw/build_quads"]])
             }
             Self::MaterialInputs => {
-                join(&[&geometry(FormLevel::Strips), files!["draw/material_inputs"]])
+                join(&[&geometry(FormLevel::Beams), files!["draw/material_inputs"]])
             }
             Self::Compact => {
                 join(&[COMMON, files!["draw/work_buffer", "draw/prefix_sum", "draw/compact"]])
@@ -220,7 +226,7 @@ pub fn tiles(parts: TileParts, linked: Option<&str>) -> Vec<&str> {
 #[cfg(test)]
 pub fn all() -> Vec<Vec<&'static str>> {
     use Module::*;
-    let by_form = [FormLevel::Sprites, FormLevel::Meshes, FormLevel::Strips]
+    let by_form = [FormLevel::Sprites, FormLevel::Meshes, FormLevel::Strips, FormLevel::Beams]
         .map(|forms| [Cull(forms), BuildQuads(forms), Splat { forms, wide: false }]);
     let optional =
         [false, true].map(|on| [Tiles(TileParts::new(u32::MAX, on)), ResolveSplats { wide: on }]);

@@ -222,7 +222,9 @@ impl QueueVariant {
         let forms = least_forms_with(needs.features);
         let (build_quads, extras_per_quad) = match (show, forms) {
             (Show::Motion, _) => (ComputeKey::BuildMovingQuads, STRIP_EXTRAS + MOTION_EXTRAS),
-            (_, FormLevel::Strips) => (ComputeKey::BuildQuads(forms), STRIP_EXTRAS),
+            (_, FormLevel::Strips | FormLevel::Beams) => {
+                (ComputeKey::BuildQuads(forms), STRIP_EXTRAS)
+            }
             _ => (ComputeKey::BuildQuads(forms), 0),
         };
         let occluders = needs.occluder_features.filter(|_| is_blended);

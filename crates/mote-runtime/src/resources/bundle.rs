@@ -108,7 +108,9 @@ impl Bundle {
     /// When the last particle of the last instance has died. `None` if something goes on.
     pub fn end_time(&self) -> Option<f64> {
         self.playing().try_fold(0.0, |latest: f64, (_, instance, prepared)| {
-            Some(latest.max(instance.start + prepared.as_placed(instance).end_time()?))
+            let effect = prepared.effect.tweaked(&instance.tweaks, &prepared.resources);
+            let end = effect.animated_end_time(&instance.overrides, &instance.keyframes)?;
+            Some(latest.max(instance.start + end))
         })
     }
 

@@ -7,6 +7,7 @@ mod generated_mesh;
 mod image;
 mod mesh_data;
 mod model;
+mod spline;
 mod surface_material;
 
 use std::{collections::HashMap, sync::Arc};
@@ -19,6 +20,7 @@ pub use image::{Channels, Image};
 pub(crate) use mesh_data::area_distribution;
 pub use model::{Model, Vertex};
 use mote_kernel::Kernel;
+pub use spline::spline_spans;
 
 /// Each map is keyed by the name that the document gives the file.
 ///

@@ -65,6 +65,8 @@ pub(super) struct EmitterState {
     pub serial: u32,
     /// `EMITTER_RESET` and `EMITTER_NEW_STREAMS`, until its next step.
     pub flags: u32,
+    /// How often keyframes have made it jump within its effect. It wraps.
+    pub teleports: u16,
     /// Its index in the list of the last step or view that it took part in, and that of its batch there.
     pub listed: u32,
     pub batch: u32,
@@ -86,6 +88,7 @@ impl EmitterState {
             row,
             serial,
             flags: EMITTER_RESET,
+            teleports: 0,
             listed: 0,
             batch: 0,
             needs_repacking: false,

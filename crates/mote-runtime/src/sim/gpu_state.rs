@@ -149,7 +149,7 @@ impl GpuState {
             cast_slice(&plan.emitters),
             cast_slice(&plan.spans),
             cast_slice(&plan.births),
-            cast_slice(&plan.poses),
+            cast_slice(&plan.triggers),
             cast_slice(&plan.indices),
         ];
         let first_row =
@@ -160,7 +160,7 @@ impl GpuState {
             spans: first_row(1),
             span_count: plan.spans.len() as u32,
             births: first_row(2),
-            poses: first_row(3),
+            triggers: first_row(3),
             level,
             flag_mask: u32::MAX,
             ..PrepareDispatch::default()

@@ -4,6 +4,7 @@ use std::{collections::VecDeque, fmt, sync::Arc};
 
 use crate::{
     clock::{self, STEP, Ticks},
+    compile::KeyedMotion,
     transform::Transform,
 };
 
@@ -22,6 +23,8 @@ pub(super) struct Motion {
     has_been_still: bool,
     /// Replaces the keys, with the instance's time at which it starts.
     path: Option<(Path, Ticks)>,
+    /// Replaces the host's transform until the host gives one, with the instance's time at which it starts.
+    keyed: Option<(Arc<KeyedMotion>, Ticks)>,
     /// Where the last step ended.
     reached: Option<Transform>,
     /// How often it has teleported. It wraps.
@@ -37,13 +40,28 @@ impl Motion {
             recorded: None,
             has_been_still: false,
             path: None,
+            keyed: None,
             reached: None,
             teleports: 0,
         }
     }
 
     pub fn move_to(&mut self, transform: Transform) {
-        self.latest = transform.usable().unwrap_or(self.latest);
+        if let Some(transform) = transform.usable() {
+            (self.latest, self.keyed) = (transform, None);
+        }
+    }
+
+    /// Has keyframes move it, from the instance's time `start`. Without any, it stays where the last step left it.
+    pub fn follow_keyframes(&mut self, keyed: Option<Arc<KeyedMotion>>, start: Ticks) {
+        if self.keyed.is_some() {
+            self.latest = self.reached.filter(|_| self.path.is_none()).unwrap_or(self.latest);
+        }
+        self.keyed = keyed.map(|keyed| (keyed, start));
+    }
+
+    pub fn is_keyed(&self) -> bool {
+        self.keyed.is_some()
     }
 
     pub fn teleport(&mut self, transform: Transform) {
@@ -57,6 +75,9 @@ impl Motion {
 
     /// Notes that the latest transform is that of `time`.
     pub fn record(&mut self, time: Ticks) {
+        if self.keyed.is_some() {
+            return;
+        }
         let before = self.recorded.replace((time, self.latest));
         if self.keys.is_empty() {
             let Some((then, transform)) = before else { return };
@@ -79,7 +100,7 @@ impl Motion {
 
     /// The transform to draw at `time`, which is the instance's own.
     pub fn now(&self, time: Ticks) -> Transform {
-        if self.path.is_some() { self.at(time) } else { self.latest }
+        if self.path.is_some() || self.keyed.is_some() { self.at(time) } else { self.latest }
     }
 
     /// The transform one step before `time`, from which motion vectors are taken.
@@ -95,6 +116,16 @@ impl Motion {
         let time = step * STEP;
         let mut start = self.reached.unwrap_or_else(|| self.at(time.saturating_sub(STEP)));
         let end = self.at(time);
+        if let Some((keyed, origin)) = &self.keyed {
+            let [from, to] = [time.saturating_sub(STEP), time].map(|it| since(*origin, it));
+            if keyed.jumps_between(from, to) {
+                (start, self.teleports) = (end, self.teleports.wrapping_add(1));
+            }
+            if from > keyed.end_time {
+                (self.latest, self.keyed, self.recorded) = (keyed.at(to), None, None);
+                self.keys.clear();
+            }
+        }
         // The shader blends the two quaternions, which must take the short way.
         if start.rotation.dot(end.rotation) < 0.0 {
             start.rotation = -start.rotation;
@@ -111,7 +142,10 @@ impl Motion {
     }
 
     pub fn is_still(&self) -> bool {
-        self.keys.is_empty() && self.path.is_none() && self.reached == Some(self.latest)
+        self.keys.is_empty()
+            && self.path.is_none()
+            && self.keyed.is_none()
+            && self.reached == Some(self.latest)
     }
 
     /// Where the last step left it.
@@ -122,9 +156,13 @@ impl Motion {
     /// A step ends up to a step later than the last key, so the motion is carried on that far. It goes
     /// no faster than in the frame before, so that a single move does not overshoot.
     fn at(&self, time: Ticks) -> Transform {
+        let keyed = self.keyed.as_ref().map(|(keyed, start)| keyed.at(since(*start, time)));
         if let Some((path, start)) = &self.path {
-            let on_path = path(clock::seconds(time) - clock::seconds(*start));
-            return self.latest.around(&on_path.usable().unwrap_or_default());
+            let on_path = path(since(*start, time)).usable().unwrap_or_default();
+            return keyed.unwrap_or(self.latest).around(&on_path);
+        }
+        if let Some(keyed) = keyed {
+            return keyed;
         }
         let passed = self.keys.partition_point(|(at, _)| *at < time);
         match passed.min(self.keys.len().saturating_sub(1)) {
@@ -146,6 +184,11 @@ impl Motion {
             }
         }
     }
+}
+
+/// The seconds from `start` to `time`, which may be earlier.
+fn since(start: Ticks, time: Ticks) -> f64 {
+    clock::seconds(time) - clock::seconds(start)
 }
 
 impl fmt::Debug for Motion {

@@ -10,8 +10,8 @@ use crate::{
     compile::{CompiledEmitter, Program, SharedPipelines},
     gpu::{Dispatch, Pass, Uploader},
     records::{
-        BIRTHS_BYTES, BirthRequest, CONTACT_ROWS, EMITTER_HAS_PARENTS, GRID_ROWS, ListedEmitter,
-        ListedSpan, OUTCOME_BYTES, PAGE_SLOTS, Pose,
+        BIRTHS_BYTES, BirthRequest, CONTACT_ROWS, EMITTER_HAS_PARENTS, EMITTER_TELEPORTS_SHIFT,
+        GRID_ROWS, ListedEmitter, ListedSpan, ListedTrigger, OUTCOME_BYTES, PAGE_SLOTS,
     },
 };
 
@@ -113,7 +113,7 @@ pub(super) struct StepPlan {
     pub emitters: Vec<ListedEmitter>,
     pub targets: Vec<ReadbackTarget>,
     pub births: Vec<BirthRequest>,
-    pub poses: Vec<Pose>,
+    pub triggers: Vec<ListedTrigger>,
     pub batches: Vec<Batch>,
     pub generations: Vec<Generation>,
     pub extra_readbacks: Vec<ExtraReadback>,
@@ -152,7 +152,7 @@ impl StepPlan {
         self.emitters.clear();
         self.targets.clear();
         self.births.clear();
-        self.poses.clear();
+        self.triggers.clear();
         self.generations.clear();
         self.extra_readbacks.clear();
         self.spans.clear();
@@ -244,7 +244,7 @@ impl StepPlan {
         self.emitter_batches.push(emitter.batch);
         self.emitters.push(ListedEmitter {
             row: emitter.row,
-            flags: emitter.flags,
+            flags: emitter.flags | u32::from(emitter.teleports) << EMITTER_TELEPORTS_SHIFT,
             step: step as u32,
             time: (step as f64 / STEPS_PER_SECOND as f64) as f32,
             first_page: batch.pages.end,

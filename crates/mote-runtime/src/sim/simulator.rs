@@ -8,7 +8,7 @@ use super::{
     pool::PageAllocator,
 };
 use crate::{
-    compile::{BirthSink, Program, StepInput},
+    compile::{BirthSink, FiredTrigger, Program, StepInput},
     records::Counters,
 };
 
@@ -117,11 +117,13 @@ impl StepContext<'_> {
     pub fn schedule_births(&mut self, emitter: &mut EmitterState) -> u64 {
         let schedule = &emitter.compiled.schedule;
         let has_births = !schedule.is_over(self.input.step) || !self.input.refills.is_empty();
-        if !(has_births && self.instance_emits && emitter.is_enabled()) {
+        // A trigger with a position may be near the camera, however far away its instance sleeps.
+        let emits = self.instance_emits || self.input.triggers.iter().any(FiredTrigger::is_placed);
+        if !(has_births && emits && emitter.is_enabled()) {
             return 0;
         }
-        let StepPlan { births: requests, poses, .. } = self.plan;
-        let mut sink = BirthSink { requests, poses, total: 0, excess: 0 };
+        let StepPlan { births: requests, triggers, .. } = self.plan;
+        let mut sink = BirthSink { requests, triggers, total: 0, excess: 0 };
         schedule.births(&mut emitter.emission, &self.input, &mut sink);
         if sink.excess > 0 {
             let excess = &mut emitter.uncommon().excess_births;

@@ -8,6 +8,7 @@ mod pipelines;
 mod planes;
 mod scene_passes;
 mod scenery;
+mod scenery_hits;
 mod scenery_renderer;
 mod settings;
 mod shadows;
@@ -19,6 +20,7 @@ use mote_runtime::{
     gpu_util::{self, Raster},
 };
 pub use scenery::Scenery;
+pub use scenery_hits::SceneryHit;
 pub use settings::{Background, StageSettings};
 use wgpu::{Color, LoadOp};
 

@@ -195,7 +195,7 @@ impl Scenery {
 }
 
 /// A document's position, Euler angles in degrees and scale. A side of 0 stays invertible.
-fn pose(position: [f64; 3], degrees: [f64; 3], scale: [f64; 3]) -> DAffine3 {
+pub(super) fn pose(position: [f64; 3], degrees: [f64; 3], scale: [f64; 3]) -> DAffine3 {
     let [x, y, z] = degrees.map(f64::to_radians);
     DAffine3::from_scale_rotation_translation(
         DVec3::from(scale).max(DVec3::splat(1e-6)),
@@ -205,13 +205,13 @@ fn pose(position: [f64; 3], degrees: [f64; 3], scale: [f64; 3]) -> DAffine3 {
 }
 
 /// The slab test.
-fn ray_hits_box([from, direction]: [DVec3; 2], bounds: [Vec3; 2]) -> bool {
+pub(super) fn ray_hits_box([from, direction]: [DVec3; 2], bounds: [Vec3; 2]) -> bool {
     let [low, high] = bounds.map(|corner| (corner.as_dvec3() - from) / direction);
     low.min(high).max_element().max(0.0) <= low.max(high).min_element()
 }
 
 /// The Möller–Trumbore test, from either side. Gives the ray's parameter at the hit.
-fn ray_triangle([from, direction]: [DVec3; 2], triangle: [Vec3; 3]) -> Option<f64> {
+pub(super) fn ray_triangle([from, direction]: [DVec3; 2], triangle: [Vec3; 3]) -> Option<f64> {
     let [a, b, c] = triangle.map(|vertex| vertex.as_dvec3());
     let (first_edge, second_edge, offset) = (b - a, c - a, from - a);
     let (p, q) = (direction.cross(second_edge), offset.cross(first_edge));

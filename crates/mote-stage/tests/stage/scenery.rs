@@ -398,3 +398,19 @@ fn a_level_shows_its_materials_and_textures() {
     std::fs::write(folder.path().join("paint.png"), "not an image").unwrap();
     assert!(corners().iter().all(|it| it.abs_diff_eq(Vec3::new(0.5, 1.0, 1.25), 0.02)));
 }
+
+#[test]
+fn a_ray_finds_the_nearest_surface_with_its_normal_and_follows_keyframes() {
+    let slide = r#"scale: 2, keyframes: {"position": Track(keys: [
+        Keyframe(value: (0, 0, 0), interpolation: Linear), Keyframe(time: 2, value: (20, 0, 0))])}"#;
+    let bundle = scene("Sphere(radius: 2.5)", &["position: (0, -30, 0)", slide]);
+    let down = |scenery: &Scenery, x| scenery.hit(DVec3::new(x, 50.0, 0.0), DVec3::NEG_Y);
+    let moved = Scenery::new(&bundle).at_time(&bundle.scene, 1.0).unwrap();
+    let hit = down(&moved, 13.0).unwrap();
+    assert!(hit.position.abs_diff_eq(DVec3::new(13.0, 4.0, 0.0), 1e-9) && hit.owner == Some(1));
+    assert!(hit.normal.abs_diff_eq(DVec3::new(0.6, 0.8, 0.0), 1e-9));
+    assert_eq!([0.0, 4.0].map(|x| down(&moved, x).map(|it| it.owner)), [Some(Some(0)), None]);
+
+    let wall = level(&WALL).hit(DVec3::new(-1.0, 2.0, -5.0), DVec3::Z).unwrap();
+    assert_eq!((wall.position, wall.normal), (DVec3::new(-1.0, 2.0, 0.0), DVec3::NEG_Z));
+}

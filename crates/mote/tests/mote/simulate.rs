@@ -155,3 +155,47 @@ fn a_kernel_gets_the_camera_of_a_simulation_and_of_a_single_frame() {
     project.run(&format!("render {view} --raw --size 16x16 --out a.png"), 0);
     assert!(project.image("a.png").to_rgb8()[(8, 8)][0] > 200);
 }
+
+#[test]
+fn a_trigger_carries_a_position_a_normal_and_a_colour() {
+    let project = Project::new();
+    let fields = r#"emission: [OnTrigger(name: "hit", count: 1, take_color: true)], shape: Disc(radius: 0), lifetime: 2"#;
+    project.write("a.ron", emitter(fields));
+    let hits =
+        "--trigger hit@0:1,2,3:-4,0,0:0.5,0,0 --trigger hit@0:-1,0,0 --trigger hit@0:::0,2,0,0.5";
+    let state = project.simulate(&format!("a.ron --time 0 --particles {hits}"));
+    let particles = state["emitters"][0]["particles"].as_array().unwrap();
+    let rounded = |list: &serde_json::Value| -> Vec<f64> {
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(|it| (it.as_f64().unwrap() * 1e4).round() / 1e4)
+            .collect()
+    };
+    let all = |key: &str| particles.iter().map(|it| rounded(&it[key])).collect::<Vec<_>>();
+    assert_eq!(all("position"), [[1.0, 2.0, 3.0], [-1.0, 0.0, 0.0], [0.0; 3]]);
+    assert_eq!(all("velocity"), [[-1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 0.0]]);
+    assert_eq!(all("color"), [[0.5, 0.0, 0.0, 1.0], [1.0; 4], [0.0, 2.0, 0.0, 0.5]]);
+    for wrong in ["1,2", "1,2,x", "1,2,nan", "1,2,3:0,1,0:1,1,1:9"] {
+        project.expect(
+            &format!("simulate a.ron --time 0 --trigger hit@0:{wrong}"),
+            2,
+            &["--trigger"],
+        );
+    }
+}
+
+#[test]
+fn keyframes_play_and_set_takes_their_place() {
+    let project = Project::new();
+    project.write(
+        "a.ron",
+        r#"Effect(version: 1, parameters: [Parameter(name: "Lift", value: Number(max: 9), drives: [Drive(field: "position[1]", how: Set)],
+            keyframes: Track(keys: [Keyframe(value: 0, interpolation: Linear), Keyframe(time: 1, value: 8)]))],
+            emitters: [Emitter(start: 0.5, emission: [Burst(count: 1)], speed: 0)])"#,
+    );
+    for (arguments, height) in [("", 4.0), ("--set Lift=2", 2.0)] {
+        let state = project.simulate(format!("a.ron --time 1 --particles {arguments}").trim());
+        assert_eq!(state["emitters"][0]["particles"][0]["position"][1], height);
+    }
+}

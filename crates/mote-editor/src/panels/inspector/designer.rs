@@ -14,6 +14,7 @@ use crate::widgets::{paint_text, section};
 impl Form<'_> {
     /// Setting a parameter here sets its default, so that the saved effect plays as it is seen.
     pub fn designer_view(&mut self, ui: &mut Ui, effect: &Effect) {
+        let time = self.cx.tab.playback.time();
         if section(ui, "Parameters") {
             for (index, parameter) in effect.parameters.iter().enumerate() {
                 let field = parameter.field();
@@ -22,10 +23,9 @@ impl Form<'_> {
                     .then(index)
                     .then("value")
                     .then("default");
-                let slot = FieldRef {
-                    path,
-                    ..FieldRef::of(&field, &field.default, &FieldPath::default())
-                };
+                let value = parameter.value_at(time + effect.prewarm);
+                let field = mote_effect::Field { default: value.clone(), ..field };
+                let slot = FieldRef { path, ..FieldRef::of(&field, &value, &FieldPath::default()) };
                 self.field(ui, &slot);
             }
             if effect.parameters.is_empty() {
@@ -33,6 +33,7 @@ impl Form<'_> {
             }
         }
         for (index, emitter) in effect.emitters.iter().enumerate() {
+            let emitter = emitter.at_time(time + effect.prewarm);
             let is_timed =
                 |it: &Emission| matches!(it, Emission::Continuous { .. } | Emission::Burst { .. });
             let (Value::Record(record), true) =

@@ -8,7 +8,7 @@ use crate::library::searchable;
 use crate::widgets::{menu_entry, or_none, search_dropdown, title};
 
 /// `Emission 1 › Rate` for `emission[0].rate`.
-fn label(field: &str) -> String {
+pub fn label(field: &str) -> String {
     let Ok(path) = field.parse::<FieldPath>() else { return or_none(field).to_owned() };
     let mut label = String::new();
     for (at, step) in path.iter().enumerate() {

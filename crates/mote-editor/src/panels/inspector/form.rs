@@ -3,8 +3,8 @@
 use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
-    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Material, Record, Step,
-    Texture, Value, Widget,
+    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Material, Record, Shape,
+    Spline, Step, Texture, Value, Widget,
 };
 
 use super::field_ref::FieldRef;
@@ -42,6 +42,14 @@ impl<'a> Form<'a> {
             }
             (_, value) => Edit::Set { path: slot.path.clone(), value },
         };
+        // Choosing the shape `Path` gives the emitter one to be born along.
+        if let (Edit::Set { value, .. }, [_, Step::Index(index), _]) = (&edit, &slot.path[..])
+            && matches!(Shape::from_value(value), Some(Shape::Path { .. }))
+            && self.cx.tab.document.emitters().get(*index).is_some_and(|it| it.path.is_none())
+        {
+            let path = FieldPath::emitter(*index).then("path");
+            self.edit(&slot.label, Edit::set(path, &Some(Spline::default())));
+        }
         self.edit(&slot.label, edit);
     }
 
@@ -132,7 +140,11 @@ impl<'a> Form<'a> {
         let row = Row::tinted(ui, &slot.label, &tooltip, tint);
         let (mut reset, exposable) = (false, self.can_expose(slot) && !self.is_shared(slot));
         let differs = self.differs(slot);
-        if resettable || exposable || differs {
+        let track = self.track_for(&slot.path, slot.value).filter(|_| !self.is_shared(slot));
+        if let Some(id) = &track {
+            self.key_button(ui, row.label.rect, &slot.label, (id, slot.value));
+        }
+        if resettable || exposable || differs || track.is_some() {
             row.label.context_menu(|ui| {
                 if let Some(active) = self.cx.tab.document.selected_index().filter(|_| differs) {
                     let label =
@@ -143,6 +155,9 @@ impl<'a> Form<'a> {
                 }
                 reset = resettable
                     && menu_entry(ui, Some(Icon::RotateCcw), "Reset to default", "").clicked();
+                if let Some(id) = &track {
+                    self.key_menu(ui, id, slot.value);
+                }
                 if exposable {
                     self.expose_menu(ui, slot);
                 }
@@ -293,6 +308,7 @@ impl<'a> Form<'a> {
                 let start = slot.field.hints.starts_at.unwrap_or(usual);
                 Value::Number(start.clamp(*slot.field.limits.start(), *slot.field.limits.end()))
             }
+            (_, Kind::Ranged) => Value::Numbers(vec![slot.field.hints.starts_at.unwrap_or(0.0); 2]),
             _ => inner.fresh_value(),
         })
     }

@@ -8,6 +8,7 @@ mod form;
 mod full_kernel;
 mod guesses;
 mod kernels;
+mod keyframes;
 mod lists;
 mod material;
 mod numbers;
@@ -19,6 +20,7 @@ mod suggestions;
 mod targets;
 mod tweaks;
 
+pub use drive_field::label as field_label;
 pub use form::Form;
 
 use mote_effect::{Content, Described, Effect, FieldPath, Record, Scene, Value};
@@ -29,12 +31,13 @@ use crate::widgets::{section_links, sectioned};
 pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
     let (document, mut form) = (&cx.tab.document, Form::new(cx));
     let selected = document.selected_index();
+    let time = cx.tab.playback.time();
     // The items have a panel of their own, and there may be thousands, so they are not copied.
-    let value = match (document.content(), selected) {
+    let mut value = match (document.content(), selected) {
         (Content::Effect(effect), _) if cx.preferences.designer => {
             return sectioned(ui, |ui| form.designer_view(ui, effect));
         }
-        (_, Some(index)) => item_value(document.content(), index),
+        (_, Some(index)) => document.item_value_at(index, time),
         (Content::Effect(effect), None) => {
             let (parameters, colliders) = (effect.parameters.clone(), effect.colliders.clone());
             let thinning = effect.thinning.clone();
@@ -55,6 +58,12 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
             Scene { instances: Vec::new(), level, thinning, stage, bake }.to_value()
         }
     };
+    for id in document.parameter_tracks() {
+        let shown = document.field_path(&id).and_then(|path| value.get_mut(&path));
+        if let Some((shown, now)) = shown.zip(document.animated_value(&id, time)) {
+            *shown = now;
+        }
+    }
     let Value::Record(record) = value else { return };
     let links = linked_sections(&record);
     if !links.is_empty() {
@@ -65,17 +74,10 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
     if document.selection().len() < 2 {
         return sectioned(ui, |ui| form.sections(ui, &record, &path));
     }
-    let values = document.selection_from_active().map(|it| item_value(document.content(), it));
+    let values = document.selection_from_active().map(|it| document.item_value_at(it, time));
     form.for_selection(values.collect(), |form| {
         sectioned(ui, |ui| form.sections(ui, &record, &path));
     });
-}
-
-fn item_value(content: &Content, index: usize) -> Value {
-    match content {
-        Content::Effect(effect) => effect.emitters[index].to_value(),
-        Content::Scene(scene) => scene.instances[index].to_value(),
-    }
 }
 
 /// The headings in `record`, and in the records inside it, that have a link at the top of the panel.

@@ -43,11 +43,28 @@ impl Form<'_> {
         };
         let row = Row::tinted(ui, &slot.label, &tooltip, tint);
         let mut revert = false;
-        if differs {
-            mark_difference(ui, row.label.rect);
+        // Only a parameter of one instance can be keyed here.
+        let lone = values
+            .first()
+            .filter(|_| values.len() == 1 && slot.path.first() == Some(&"instances".into()));
+        let keyed = lone.and_then(|value| Some((self.track_for(&slot.path, value)?, value)));
+        if differs || keyed.is_some() {
             row.label.context_menu(|ui| {
-                revert = menu_entry(ui, Some(Icon::RotateCcw), "Revert", own.trim()).clicked();
+                revert = differs
+                    && menu_entry(ui, Some(Icon::RotateCcw), "Revert", own.trim()).clicked();
+                if let Some((id, value)) = &keyed {
+                    self.key_menu(ui, id, value);
+                }
             });
+        }
+        match &keyed {
+            Some((id, value)) if self.cx.tab.document.track(id).is_some() => {
+                self.key_button(ui, row.label.rect, &slot.label, (id, *value));
+            }
+            _ if differs => mark_difference(ui, row.label.rect),
+            _ => {}
+        }
+        if differs {
             let button = split_right(row.label.rect, size::ROW).1.translate(vec2(-2.0, 0.0));
             let name = format!("Revert {}", slot.label);
             revert |= IconButton::new(Icon::RotateCcw, &name).at(ui, button).clicked();
@@ -74,11 +91,13 @@ impl Form<'_> {
         for parameter in parameters {
             let (name, field) = (parameter.name.as_str(), parameter.field());
             let sharing = document.selected_instances().filter_map(|(index, instance)| {
+                let instance = instance.at_time(self.cx.tab.playback.time() - instance.start);
                 let all = &loaded.effect(&instance.effect)?.parameters;
                 let own = all.iter().find(|it| it.name == name && it.field().kind == field.kind)?;
                 Some((index, instance, own))
             });
-            let sharing: Vec<(usize, &Instance, &Parameter)> = sharing.collect();
+            let sharing: Vec<(usize, std::borrow::Cow<'_, Instance>, &Parameter)> =
+                sharing.collect();
             let values = sharing
                 .iter()
                 .map(|(index, it, own)| (*index, own.value_in(&it.overrides)))
@@ -94,8 +113,8 @@ impl Form<'_> {
                     }
                     Some(RowChange::Set(values)) => {
                         Vec::from_iter(values.iter().filter_map(|(target, value)| {
-                            let (index, _, own) = sharing[*target];
-                            Some((path_of(index), own.held(value).ok()?))
+                            let (index, _, own) = &sharing[*target];
+                            Some((path_of(*index), own.held(value).ok()?))
                         }))
                     }
                 };

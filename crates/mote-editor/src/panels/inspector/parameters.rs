@@ -103,7 +103,8 @@ impl Form<'_> {
 
     /// A parameter's card, which folds down to its name.
     pub fn parameter(&mut self, ui: &mut Ui, header: Rect, record: &Record, path: &FieldPath) {
-        let mut slots = record.fields().map(|(field, value)| FieldRef::of(field, value, path));
+        let mut slots =
+            record.shown_fields().map(|(_, field, value)| FieldRef::of(field, value, path));
         let Some(name) = slots.next() else { return };
         let Value::Text(text) = name.value else { return };
         let (arrow, rest) = header.split_left_right_at_x(header.left() + size::ROW);

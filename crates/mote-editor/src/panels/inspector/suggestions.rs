@@ -8,7 +8,7 @@ use super::form::Form;
 use crate::action::Action;
 use crate::command::Command;
 use crate::document::Edit;
-use crate::preview_motion::{MotionPath, PreviewMotion};
+use crate::preview_motion::{MotionPath, PreviewMotion, has_keyed_motion};
 
 impl Form<'_> {
     pub fn suggestion(&self, ui: &mut Ui, slot: &FieldRef<'_>) {
@@ -24,7 +24,10 @@ impl Form<'_> {
         }
         let Value::List(entries) = slot.value else { return };
         let is_distance = |it| matches!(Emission::from_value(it), Some(Emission::Distance { .. }));
-        if cx.tab.view.motion.path == MotionPath::Still && entries.iter().any(is_distance) {
+        if cx.tab.view.motion.path == MotionPath::Still
+            && entries.iter().any(is_distance)
+            && !has_keyed_motion(effect)
+        {
             let help = "The Stage panel has the path and its speed.";
             if ui.link("Nothing moves. Preview along a circle").on_hover_text(help).clicked() {
                 cx.send(Action::SetMotion(PreviewMotion::CIRCLING));

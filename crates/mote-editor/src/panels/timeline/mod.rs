@@ -1,6 +1,8 @@
-//! The ruler, the playhead and a track for each emitter or instance.
+//! The ruler, the playhead and a track for each emitter or instance, with its keyframes and triggers.
 
+mod keys;
 mod track;
+mod triggers;
 
 use egui::{
     Align2, CursorIcon, PointerButton, Rangef, Rect, Response, Role, Sense, Shape, Stroke, Ui,
@@ -10,10 +12,11 @@ use egui::{
 use crate::action::Action;
 use crate::command::Command;
 use crate::context::PanelContext;
+use crate::document::TrackId;
 use crate::panels::command_widgets::menu;
 use crate::playback::{MAX_TIME, STEP};
 use crate::theme::{self, color, size};
-use crate::widgets::{compact, round_step, rows, snapped};
+use crate::widgets::{compact, paint_icon, paint_text, round_step, rows, snapped};
 
 const RULER: f32 = 24.0;
 /// The seconds that are shown of an endless effect.
@@ -64,13 +67,48 @@ struct Zoom {
     by_hand: bool,
 }
 
+#[derive(PartialEq)]
+enum Row {
+    FiredTriggers,
+    Item(usize),
+    Keys(TrackId),
+    SavedTriggers(usize),
+}
+
+fn list_rows(cx: &PanelContext<'_>) -> Vec<Row> {
+    let document = &cx.tab.document;
+    let fired = (!cx.tab.playback.triggers.is_empty()).then_some(Row::FiredTriggers);
+    let mut rows =
+        Vec::from_iter(fired.into_iter().chain(document.parameter_tracks().map(Row::Keys)));
+    for &index in &cx.tab.derived.outline.listed {
+        rows.push(Row::Item(index));
+        rows.extend(document.tracks_of(index).map(Row::Keys));
+        let has_triggers =
+            document.instances().get(index).is_some_and(|it| !it.triggers.is_empty());
+        rows.extend(has_triggers.then_some(Row::SavedTriggers(index)));
+    }
+    rows
+}
+
+/// Lays out a row that is not an item's own, with its name, and gives its lane.
+fn sub_row(ui: &mut Ui, icon: lucide_icons::Icon, name: &str, is_indented: bool) -> Rect {
+    let (_, row) = ui.allocate_space(vec2(ui.available_width().max(0.0), size::ROW + 2.0));
+    let (names, lane) = row.split_left_right_at_x(row.left() + NAMES);
+    let left = names.left() + if is_indented { 30.0 } else { 15.0 };
+    paint_icon(ui, pos2(left, names.center().y), icon, 10.0, color::TEXT_FAINT);
+    let text = Rect::from_x_y_ranges(left + 11.0..=names.right() - size::GAP, names.y_range());
+    paint_text(ui, text, name, theme::small(), color::TEXT_DIM);
+    lane
+}
+
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     let panel = ui.max_rect();
     if panel.width() < NAMES + 4.0 * LEAD || panel.height() < RULER {
         return;
     }
     let lanes = panel.with_min_x(panel.left() + NAMES);
-    let scale = zoomed(ui, lanes, cx);
+    let listed = list_rows(cx);
+    let scale = zoomed(ui, lanes, cx, &listed);
     let (ruler, tracks) = lanes.split_top_bottom_at_y(lanes.top() + RULER);
     ui.painter().rect_filled(tracks, 0, color::WELL);
     paint_ticks(ui, ruler, tracks, &scale);
@@ -97,16 +135,19 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         ..Default::default()
     };
     let area = egui::ScrollArea::vertical().scroll_source(wheel);
-    let outline = &cx.tab.derived.outline;
-    let active = cx.tab.document.selected_index().and_then(|index| outline.position(index));
-    rows(ui, area, size::ROW + 2.0, outline.listed.len(), active, false, |ui, row| {
-        track::show(ui, cx, &own_scale, &content, outline.listed[row])
+    let active = cx.tab.document.selected_index().map(Row::Item);
+    let active = active.and_then(|active| listed.iter().position(|row| *row == active));
+    rows(ui, area, size::ROW + 2.0, listed.len(), active, false, |ui, row| match &listed[row] {
+        Row::FiredTriggers => triggers::show_fired(ui, cx, &scale),
+        Row::Item(index) => track::show(ui, cx, &own_scale, &content, *index),
+        Row::Keys(id) => keys::show(ui, cx, &scale, id),
+        Row::SavedTriggers(index) => triggers::show_saved(ui, cx, &scale, *index),
     });
     loop_range(ui, ruler, tracks, &scale, cx);
     paint_playhead(ui, lanes, &scale, cx);
 }
 
-fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>) -> TimeScale {
+fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>, listed: &[Row]) -> TimeScale {
     let id = ui.make_persistent_id(("zoom", cx.tab.id));
     let mut zoom: Zoom = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let pressed = ui.input(|input| input.pointer.any_down());
@@ -114,12 +155,18 @@ fn zoomed(ui: &Ui, lanes: Rect, cx: &PanelContext<'_>) -> TimeScale {
         let settled = cx.tab.document.emitters().iter().map(|it| {
             it.start + it.duration.unwrap_or(0.0) + (2.0 * it.lifetime.max).min(ENDLESS_SPAN)
         });
+        let last_keys = listed.iter().filter_map(|row| {
+            let Row::Keys(id) = row else { return None };
+            Some(cx.tab.document.track(id)?.keys.last()?.time + cx.tab.document.track_origin(id))
+        });
+        let last_key = last_keys.fold(0.0, f64::max);
         // An edit may end the effect before a paused playhead. The view covers both.
         let with_playhead = |end: f64| (end * 1.1).max(cx.tab.playback.time());
         zoom.seconds = cx
             .tab
             .end_time()
             .map_or_else(|| settled.fold(ENDLESS_SPAN, f64::max), with_playhead)
+            .max(last_key * 1.1)
             .clamp(0.5, MAX_TIME);
     }
     let x = Rangef::new(lanes.left() + LEAD, lanes.right() - LEAD);
@@ -226,16 +273,19 @@ fn drag_handle(
     let time = time.map(|(moved, start_time)| {
         scale.snap(ui, start_time + f64::from(moved.x) * scale.per_point())
     });
-    if let (Some(time), Some(pointer)) = (time, response.interact_pointer_pos()) {
-        let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
-        let label =
-            painter.layout_no_wrap(format!("{} s", compact(time)), theme::small(), color::TEXT);
-        let place =
-            Align2::CENTER_BOTTOM.anchor_size(pos2(pointer.x, rect.top() - 6.0), label.size());
-        painter.rect_filled(place.expand2(vec2(6.0, 3.0)), size::RADIUS, color::CONTROL_HOVER);
-        painter.galley(place.min, label, color::TEXT);
-    }
+    time.into_iter().for_each(|time| paint_time_tag(ui, &response, time));
     (response, time)
+}
+
+/// Shows `time` above what is being dragged.
+fn paint_time_tag(ui: &Ui, dragged: &Response, time: f64) {
+    let Some(pointer) = dragged.interact_pointer_pos() else { return };
+    let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Tooltip, dragged.id));
+    let label = painter.layout_no_wrap(format!("{} s", compact(time)), theme::small(), color::TEXT);
+    let foot = pos2(pointer.x, dragged.rect.top() - 6.0);
+    let place = Align2::CENTER_BOTTOM.anchor_size(foot, label.size());
+    painter.rect_filled(place.expand2(vec2(6.0, 3.0)), size::RADIUS, color::CONTROL_HOVER);
+    painter.galley(place.min, label, color::TEXT);
 }
 
 fn loop_range(ui: &Ui, ruler: Rect, tracks: Rect, scale: &TimeScale, cx: &PanelContext<'_>) {

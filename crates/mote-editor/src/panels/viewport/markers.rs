@@ -35,8 +35,8 @@ pub fn show(
     pointer_use: PointerUse,
 ) {
     let (painter, document) = (ui.painter_at(view.rect), &cx.tab.document);
-    let emitters = document.emitters().iter().map(|it| it.position);
-    let positions = emitters.chain(document.instances().iter().map(|it| it.position));
+    let time = cx.tab.playback.time();
+    let positions = (0..document.item_count()).map(|index| document.position_at(index, time));
     let dots = positions.enumerate().filter_map(|(index, position)| {
         let place = projection.project(DVec3::from(position).as_vec3())?;
         (view.rect.contains(place) && !document.is_hidden(index)).then_some((index, place))

@@ -1,11 +1,14 @@
 //! The rendered image, and the controls that overlay it.
 
+mod aiming;
 mod dropping;
 mod gizmo;
+mod knob;
 mod markers;
 mod navigation;
 mod parameter_handles;
 mod placing;
+mod point_handles;
 mod projection;
 mod shapes;
 
@@ -48,7 +51,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     // The camera moves first, so that the handles are drawn with the same camera as this frame's image.
     let mut camera = cx.tab.view.camera;
     let held = view.id.with("held");
-    let placing = cx.tab.view.placing.is_some();
+    // Placing an effect and aiming a trigger both take every click.
+    let placing = cx.tab.view.placing.is_some() || cx.tab.view.aim.is_some();
     let stands_still = cx.tab.motion().path == MotionPath::Still;
     let shows_handles = cx.preferences.gizmos && stands_still && !cx.locks_emitters();
     let drags = view.dragged_by(egui::PointerButton::Primary);
@@ -70,7 +74,11 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     }
     let projection = Projection::new(camera, rect);
     let local = cx.effect_transform().map_or(projection, |it| projection.inside(it));
-    let mut on_handle = shows_handles && !placing && gizmo::show(ui, &view, &local, cx);
+    let mut on_handle = false;
+    if shows_handles && !placing {
+        on_handle = point_handles::show(ui, &view, &local, cx);
+        on_handle |= gizmo::show(ui, &view, &local, cx, on_handle);
+    }
     if cx.preferences.gizmos && stands_still && !placing {
         on_handle |= parameter_handles::show(ui, &view, &local, cx, on_handle);
     }
@@ -84,8 +92,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         };
         markers::show(ui, &view, &local, cx, pointer_use);
     }
-    if placing {
+    if cx.tab.view.placing.is_some() {
         placing::show(ui, &view, &projection, cx);
+    } else if placing {
+        aiming::show(ui, &view, &projection, cx);
     }
     dropping::show(ui, &view, &projection, cx);
 
@@ -108,7 +118,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         cx,
         &[Command::Frame, Grid, Colliders, Gizmos, Wireframe, Overdraw],
     );
-    triggers(ui, inside, cx);
+    aiming::buttons(ui, inside, cx);
     compass(ui, inside.left_bottom() + vec2(32.0, -32.0), &camera, cx);
     banners(ui, inside.with_min_y(inside.top() + 40.0), cx);
     if let Some(progress) = cx.tab.playback.seek_progress {
@@ -132,20 +142,6 @@ fn frame_guide(ui: &Ui, projection: &Projection, cx: &PanelContext<'_>) {
         let caption = format!("A cell covers {:.1} × {:.1} m", guide.size.x, guide.size.y);
         let foot = rect.center_bottom() - vec2(0.0, size::PADDING);
         painter.text(foot, Align2::CENTER_BOTTOM, caption, theme::body(), color::ACCENT);
-    }
-}
-
-/// A button for each trigger, in the lower right corner.
-fn triggers(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
-    let mut ui =
-        ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::bottom_up(egui::Align::Max)));
-    for name in cx.tab.trigger_names().into_iter().rev() {
-        let icon = RichText::new(Icon::Zap.unicode()).font(theme::icon(13.0)).color(color::ACCENT);
-        let button =
-            ui.add(egui::Button::new((icon, name))).accessible_name(format!("Fire {name}"));
-        if button.on_hover_text("Fire this trigger. T fires them all.").clicked() {
-            cx.send(Action::FireTrigger(name.to_owned()));
-        }
     }
 }
 
@@ -205,6 +201,12 @@ fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
             cx.send(Action::StopPlacing);
         }
         placing::variation_bar(&mut ui, cx);
+    } else if let Some(aim) = &cx.tab.view.aim {
+        let text = format!("Click a surface to fire “{}” there. Esc ends.", aim.trigger);
+        if banner(&mut ui, Icon::Crosshair, color::ACCENT, &text, "Done") {
+            cx.send(Action::SetAim(None));
+        }
+        aiming::color_bar(&mut ui, cx, aim);
     }
     if let Some((level, _)) = cx.level() {
         let text = format!("Editing every copy of {}.", cx.tab.document.name());

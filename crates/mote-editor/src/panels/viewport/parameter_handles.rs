@@ -10,15 +10,13 @@ use mote_effect::{
 };
 
 use super::gizmo::GizmoTarget;
-use super::projection::{Projection, arc, distance_to_segment};
+use super::knob::Knob;
+use super::point_handles::beam_space;
+use super::projection::{Projection, arc};
 use crate::context::PanelContext;
 use crate::document::Edit;
 use crate::theme::color;
 use crate::widgets::{paint_tag, snapped};
-
-/// Half the length of a position's axes, in points.
-const ARM: f32 = 26.0;
-const PICK_RADIUS: f32 = 7.0;
 
 #[derive(Clone)]
 struct ParameterHandle {
@@ -61,7 +59,7 @@ pub fn show(
     let (modifiers, pressed, origin) =
         ui.input(|it| (it.modifiers, it.pointer.primary_pressed(), it.pointer.press_origin()));
     let pick = |from: Pos2| {
-        let picked = handles.iter().find_map(|it| Some((it, it.part_at(projection, from)?)));
+        let picked = handles.iter().find_map(|it| Some((it, it.knob().part_at(projection, from)?)));
         picked.filter(|_| !is_taken).map(|(it, axis)| HandleDrag { handle: it.clone(), axis, from })
     };
     let mut drag = ui.data(|data| data.get_temp::<Option<HandleDrag>>(id)).flatten();
@@ -88,42 +86,65 @@ pub fn show(
 }
 
 /// Those of a lone selected instance, or of an effect whose parameters the inspector is showing.
+/// A selected emitter shows the handles of the points that drive it.
 fn handles(cx: &PanelContext<'_>) -> Vec<ParameterHandle> {
-    let document = &cx.tab.document;
+    let (document, time) = (&cx.tab.document, cx.tab.playback.time());
     if let Some(effect) = document.effect() {
-        if !cx.preferences.designer && !document.selection().is_empty() {
+        let selected = document.selected_emitter().filter(|_| !cx.preferences.designer);
+        let is_shown = |parameter: &Parameter| {
+            selected.is_none_or(|(_, emitter)| {
+                matches!(parameter.value, ParameterValue::Vector { .. })
+                    && parameter.drives.iter().any(|it| it.emitter.0 == emitter.name)
+            })
+        };
+        if !effect.parameters.iter().any(is_shown) {
             return Vec::new();
         }
         let list = FieldPath::default().then("parameters");
         let path = |index: usize| list.then(index).then("value").then("default");
-        return handles_of(effect, &Overrides::new(), Affine3A::IDENTITY, path);
+        let values = effect.parameter_numbers_at(
+            &Overrides::new(),
+            &Default::default(),
+            time + effect.prewarm,
+        );
+        let mut handles = handles_of(effect, values, Affine3A::IDENTITY, path);
+        handles.retain(|handle| is_shown(&handle.parameter));
+        return handles;
     }
     let lone = document.selected_instance().filter(|_| document.selection().len() == 1);
     let Some((index, instance)) = lone.filter(|(_, it)| !it.locked) else { return Vec::new() };
     let Some(effect) = cx.tab.loaded.effect(&instance.effect) else { return Vec::new() };
     let overrides = document.item_path(index).then("overrides");
     let path = |index: usize| overrides.then(effect.parameters[index].name.as_str());
-    let to_world = GizmoTarget::of_instance(instance).transform();
-    handles_of(&effect.tweaked(&instance.tweaks, &()), &instance.overrides, to_world, path)
+    let to_world = GizmoTarget::of_instance(&document.instance_at(index, time)).transform();
+    let (tweaked, clock) =
+        (effect.tweaked(&instance.tweaks, &()), time - instance.start + effect.prewarm);
+    let values = tweaked.parameter_numbers_at(&instance.overrides, &instance.keyframes, clock);
+    handles_of(&tweaked, values, to_world, path)
 }
 
 /// A parameter's handle comes from the first field that it drives that can have one.
 fn handles_of(
     effect: &Effect,
-    overrides: &Overrides,
+    values: Vec<ParameterNumbers>,
     to_world: Affine3A,
     path: impl Fn(usize) -> FieldPath,
 ) -> Vec<ParameterHandle> {
-    let (fields, values) = (effect.driven_fields(&()), effect.parameter_numbers(overrides));
+    let fields = effect.driven_fields(&());
     let played = std::cell::LazyCell::new(|| effect.driven_by(&fields, &values));
     let handle = |index: usize, field: &DrivenField| {
         let parameter = &effect.parameters[index];
         let (driven, slope) = value_and_slope(field, &values, index)?;
         let names: Vec<_> = field.path.iter().filter_map(name_of).collect();
         let (kind, slope) = match (&parameter.value, &names[..]) {
-            (ParameterValue::Vector { .. }, ["position"] | ["forces", "position"]) => {
-                (HandleKind::Position(driven), slope)
-            }
+            (
+                ParameterValue::Vector { .. },
+                ["position"]
+                | ["forces", "position"]
+                | ["look", "form", "from"]
+                | ["shape", "from" | "to"]
+                | ["path", "points"],
+            ) => (HandleKind::Position(driven), slope),
             (ParameterValue::Number { .. }, ["shape" | "forces", "radius" | "range"]) => {
                 (HandleKind::Radius(driven.x), slope)
             }
@@ -141,7 +162,8 @@ fn handles_of(
         let unscaled = GizmoTarget { scale: [1.0; 3], ..own.clone() }.transform();
         let to_effect = match (names[0], kind) {
             ("position", _) => Affine3A::IDENTITY,
-            ("shape", _) => own.transform(),
+            ("look", _) => beam_space(emitter),
+            ("shape" | "path", _) => own.transform(),
             (_, HandleKind::Position(_)) => unscaled,
             _ => {
                 let center = FieldPath(field.path[..2].to_vec()).then("position");
@@ -190,33 +212,13 @@ fn value_and_slope(
 
 impl ParameterHandle {
     /// A radius's knob is on the negative X axis, clear of the gizmo's arrows.
-    fn knob(&self) -> Vec3 {
-        self.to_world.transform_point3(match self.kind {
+    fn knob(&self) -> Knob {
+        let at = self.to_world.transform_point3(match self.kind {
             HandleKind::Position(point) => point,
             HandleKind::Radius(radius) => Vec3::NEG_X * radius,
             HandleKind::Extent(half) => Vec3::NEG_X * half.x,
-        })
-    }
-
-    /// The screen segments of a position's axes.
-    fn arms(&self, projection: &Projection) -> Vec<(usize, [Pos2; 2])> {
-        let (knob, is_position) = (self.knob(), matches!(self.kind, HandleKind::Position(_)));
-        let arm = |axis: usize| {
-            let reach = Vec3::AXES[axis] * ARM * projection.metres_per_point(knob);
-            Some((axis, projection.segments(&[knob - reach, knob + reach]).pop()?))
-        };
-        (0..3).filter(|_| is_position).filter_map(arm).collect()
-    }
-
-    /// The axis under `place`, or `Some(None)` for the knob.
-    fn part_at(&self, projection: &Projection, place: Pos2) -> Option<Option<usize>> {
-        if projection.project(self.knob())?.distance(place) < PICK_RADIUS + 2.0 {
-            return Some(None);
-        }
-        let arms = self.arms(projection).into_iter();
-        let distances = arms.map(|(axis, arm)| (axis, distance_to_segment(place, arm)));
-        let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1));
-        nearest.filter(|(_, distance)| *distance < PICK_RADIUS).map(|(axis, _)| Some(axis))
+        });
+        Knob { at, has_arms: matches!(self.kind, HandleKind::Position(_)) }
     }
 
     fn paint(&self, painter: &Painter, projection: &Projection, lit: Option<Option<usize>>) {
@@ -238,12 +240,7 @@ impl ParameterHandle {
             &outline,
             Stroke::new(1.0, color::HANDLE.gamma_multiply(0.7)),
         );
-        let tint = |part, usual| if lit == Some(part) { egui::Color32::WHITE } else { usual };
-        for (axis, arm) in self.arms(projection) {
-            painter.line_segment(arm, (2.0, tint(Some(axis), color::AXES[axis])));
-        }
-        let Some(knob) = projection.project(self.knob()) else { return };
-        painter.circle(knob, 5.0, tint(None, color::HANDLE), (1.0, color::CHROME));
+        let Some(knob) = self.knob().paint(painter, projection, lit) else { return };
         let name = &self.parameter.name;
         paint_tag(painter, knob - vec2(7.0, 7.0), Align2::RIGHT_BOTTOM, name, color::HANDLE);
     }
@@ -255,7 +252,10 @@ impl HandleDrag {
         let ParameterHandle { parameter, value, to_world, kind, slope, .. } = &self.handle;
         let (knob, step) = (self.handle.knob(), if snap { 0.25 } else { 0.01 });
         let along = |axis: Vec3| {
-            Some(projection.along(to, knob, axis)? - projection.along(self.from, knob, axis)?)
+            Some(
+                projection.along(to, knob.at, axis)?
+                    - projection.along(self.from, knob.at, axis)?,
+            )
         };
         let changed = |index: usize, moved: f32| match moved / slope[index] {
             change if change.is_finite() && change.abs() > 1e-4 => {
@@ -264,14 +264,7 @@ impl HandleDrag {
             _ => value[index],
         };
         let wanted = if let HandleKind::Position(_) = kind {
-            // The knob keeps its height, unless the ground is seen so nearly edge on that it could not be steered.
-            let is_edge_on = projection.eye_to(knob).normalize_or_zero().y.abs() < 0.15;
-            let normal = if is_edge_on { projection.ahead() } else { Vec3::Y };
-            let on_plane = |place| projection.on_plane(place, knob, normal);
-            let offset = match self.axis {
-                Some(axis) => Vec3::AXES[axis] * along(Vec3::AXES[axis])?,
-                None => on_plane(to)? - on_plane(self.from)?,
-            };
+            let offset = knob.offset(projection, self.axis, [self.from, to])?;
             let moved = to_world.inverse().transform_vector3(offset);
             [0, 1, 2].map(|index| changed(index, moved[index])).to_value()
         } else {

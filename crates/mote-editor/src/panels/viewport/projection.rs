@@ -78,8 +78,11 @@ impl Projection {
         scenery: &Scenery,
         ignored: Option<usize>,
     ) -> Option<DVec3> {
-        let eye = self.camera.target.as_dvec3() + self.eye_offset().as_dvec3();
-        scenery.raycast(eye, self.ray(place).as_dvec3(), ignored)
+        scenery.raycast(self.eye(), self.ray(place).as_dvec3(), ignored)
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.camera.target.as_dvec3() + self.eye_offset().as_dvec3()
     }
 
     /// The vector from the eye to `point`, which stays precise far from the origin.

@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 
 use crate::{
     clock::{self, STEP, STEPS_PER_SECOND, TICKS_PER_SECOND, Ticks},
-    records::{BirthRequest, Pose},
+    records::{BirthRequest, ListedTrigger},
     transform::Transform,
+    trigger::TriggerPayload,
 };
 
 /// Rates are whole billionths of a birth a second, so a birth is this much rate times ticks.
@@ -40,6 +41,8 @@ enum Source {
     Burst(Burst),
     Trigger {
         name: String,
+        /// Whether it takes the position, the normal and the colour.
+        takes: [bool; 3],
     },
     /// The GPU counts these births.
     Parent,
@@ -84,6 +87,8 @@ pub(crate) struct EmissionState {
     /// How long a particle's descendants can outlive it, in seconds.
     pub descendant_lifetime: f32,
     pub enabled: bool,
+    /// Where the emitter stands in its effect at the start and the end of the step, if that is driven.
+    pub positions: Option<Box<[glam::Vec3; 2]>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,6 +109,14 @@ pub(crate) struct FiredTrigger {
     pub step: u64,
     /// Where the instance stood.
     pub transform: Transform,
+    pub payload: TriggerPayload,
+}
+
+impl FiredTrigger {
+    /// Whether it has a position. Its instance's distance from the camera then says nothing of it, so it is never thinned.
+    pub fn is_placed(&self) -> bool {
+        self.payload.position.is_some()
+    }
 }
 
 /// Earlier steps whose births were thinned more than the camera's distance now calls for.
@@ -130,7 +143,7 @@ pub(crate) struct StepInput<'a> {
 /// Takes the births of one emitter in one step.
 pub(crate) struct BirthSink<'a> {
     pub requests: &'a mut Vec<BirthRequest>,
-    pub poses: &'a mut Vec<Pose>,
+    pub triggers: &'a mut Vec<ListedTrigger>,
     pub total: u64,
     /// Births past what a step can number. No pool could hold them, so they count as dropped.
     pub excess: u64,
@@ -149,7 +162,13 @@ struct Thinner<'a, 'b> {
 
 impl Thinner<'_, '_> {
     /// The first birth's age at the end of the step, and the time between two, are in ticks.
-    fn add(&mut self, wanted: u64, first_age: f64, mut spacing: f64, pose: Option<Transform>) {
+    fn add(
+        &mut self,
+        wanted: u64,
+        first_age: f64,
+        mut spacing: f64,
+        trigger: Option<ListedTrigger>,
+    ) {
         let mut kept = wanted;
         if self.share < 1.0 {
             *self.remainder += wanted as f64 * self.share;
@@ -162,12 +181,12 @@ impl Thinner<'_, '_> {
         sink.excess += kept - count;
         if count > 0 {
             sink.total += count;
-            sink.poses.extend(pose.map(Pose::from));
+            sink.triggers.extend(trigger);
             sink.requests.push(BirthRequest {
                 count: count as u32,
                 first_age: (first_age / STEP as f64) as f32,
                 age_spacing: (spacing / STEP as f64) as f32,
-                pose: pose.map_or(0, |_| sink.poses.len() as u32),
+                trigger: trigger.map_or(0, |_| sink.triggers.len() as u32),
             });
         }
     }
@@ -208,8 +227,9 @@ impl Schedule {
                 (Source::Stream { over_time: over_time.clone(), period }, *rate)
             }
             Emission::Distance { spacing } => (Source::Distance, *spacing),
-            Emission::OnTrigger { name, count } => {
-                (Source::Trigger { name: name.clone() }, f64::from(*count))
+            Emission::OnTrigger { name, count, take_position, take_normal, take_color } => {
+                let takes = [*take_position, *take_normal, *take_color];
+                (Source::Trigger { name: name.clone(), takes }, f64::from(*count))
             }
             Emission::Burst { count, waves, period, repeat } => {
                 let shortest = repeat.cycles().map_or(limits::SHORTEST_PERIOD, |_| 0.0);
@@ -249,6 +269,7 @@ impl Schedule {
                 lifetime: emitter.lifetime.max as f32,
                 descendant_lifetime: 0.0,
                 enabled: emitter.enabled,
+                positions: None,
             },
         }
     }
@@ -260,7 +281,7 @@ impl Schedule {
             source.amount = initial.amount;
         }
         (state.lifetime, state.enabled) = (self.initial.lifetime, self.initial.enabled);
-        state.descendant_lifetime = 0.0;
+        (state.descendant_lifetime, state.positions) = (0.0, None);
     }
 
     /// Whether any of `step` lies within the emitter's start and duration.
@@ -335,8 +356,10 @@ impl Schedule {
                 }
                 Source::Distance if !span.is_empty() => {
                     let [start, end] = input.transforms;
-                    let moved = end.translation - start.translation
-                        + (end.vector(self.position) - start.vector(self.position));
+                    let [from, to] =
+                        state.positions.as_deref().copied().unwrap_or([self.position; 2]);
+                    let moved =
+                        end.translation - start.translation + (end.vector(to) - start.vector(from));
                     f64::from(moved.length() / end.scale) / *amount * STEPS_PER_SECOND as f64
                 }
                 _ => 0.0,
@@ -345,7 +368,7 @@ impl Schedule {
             let share = self.share(source, thinned_by, lifetimes, input.density);
             let mut thinner = Thinner { sink, remainder, share };
             match source {
-                Source::Trigger { name } => {
+                Source::Trigger { name, takes } => {
                     let is_due = |it: &&FiredTrigger| {
                         it.step <= input.step
                             && it.name == *name
@@ -353,10 +376,12 @@ impl Schedule {
                     };
                     for fired in input.triggers.iter().filter(is_due) {
                         let age = now.saturating_sub(fired.time) as f64;
-                        thinner.add(*amount as u64, age, 0.0, Some(fired.transform));
+                        let listed = ListedTrigger::new(fired.transform, &fired.payload, *takes);
+                        thinner.share = if fired.is_placed() { 1.0 } else { share };
+                        thinner.add(*amount as u64, age, 0.0, Some(listed));
                     }
                 }
-                _ if input.stopped => {}
+                _ if input.stopped || input.density == 0.0 => {}
                 Source::Burst(burst) if now >= self.start => {
                     let since = now - self.start;
                     burst.births(

@@ -20,7 +20,7 @@ fn birth_times_sleeping(emitter: &Emitter, steps: u64, asleep: Range<u64>) -> Ve
             refills: if step == asleep.end { &refills } else { &[] },
         };
         let mut sink =
-            BirthSink { requests: &mut requests, poses: &mut Vec::new(), total: 0, excess: 0 };
+            BirthSink { requests: &mut requests, triggers: &mut Vec::new(), total: 0, excess: 0 };
         schedule.births(&mut state, &input, &mut sink);
         assert!(sink.total == 0 || !schedule.is_over(step) || step == asleep.end);
         for BirthRequest { count, first_age, age_spacing, .. } in requests {

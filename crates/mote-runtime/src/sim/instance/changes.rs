@@ -78,6 +78,7 @@ impl Instance {
                 // The values belong to the effect that was refused.
                 self.parameters =
                     self.effect.as_ref().map_or_else(Vec::new, |old| old.parameters.to_vec());
+                self.playing = None;
                 self.changed_parameters = u64::MAX;
             })?;
 
@@ -129,15 +130,23 @@ impl Instance {
         cx: &mut ChangeContext<'_>,
     ) -> Result<(), HeapFull> {
         let (changed, values) = (std::mem::take(&mut self.changed_parameters), &self.parameters);
+        let previous = self.playing.as_ref().map_or(values, |playing| &playing.previous);
+        // Only a position and a rotation are needed one step earlier.
+        let earlier = |field: &mote_effect::DrivenField| {
+            let mut numbers = [0.0; 3];
+            field.evaluate(previous, &mut numbers);
+            numbers
+        };
         let mut has_new_lifetimes = changed == u64::MAX;
         for emitter in &mut self.emitters {
             let (simulator, state) = emitter.parts();
             let mask = state.compiled.bindings.block_mask & changed;
             if mask != 0 && state.block.is_none() {
-                let mut pairs = values.iter().zip(&*state.compiled.parameters).enumerate();
-                if pairs
-                    .any(|(at, (own, compiled))| parameter_bit(at) & mask != 0 && own != compiled)
-                {
+                let differs = |(at, compiled): (usize, &mote_effect::ParameterNumbers)| {
+                    parameter_bit(at) & mask != 0
+                        && (values[at] != *compiled || previous[at] != *compiled)
+                };
+                if state.compiled.parameters.iter().enumerate().any(differs) {
                     let block = cx.heap.copy(&state.compiled.block)?;
                     cx.table.point_at(state, index, block.address);
                     state.block = Some(block);
@@ -156,6 +165,18 @@ impl Instance {
                                 .block
                                 .iter()
                                 .for_each(|block| cx.heap.write(block, first, &words[..length]));
+                        }
+                        Binding::Previous(first, encoding) => {
+                            let (words, length) = encoding.encode(&earlier(&bound.field));
+                            state
+                                .block
+                                .iter()
+                                .for_each(|it| cx.heap.write(it, first, &words[..length]));
+                        }
+                        Binding::Positions => {
+                            let ends = [&earlier(&bound.field)[..], &*numbers];
+                            **state.emission.positions.get_or_insert_default() =
+                                ends.map(|it| glam::DVec3::from_slice(it).as_vec3());
                         }
                         Binding::FullKernel(first, encoding) => {
                             let (words, length) = encoding.encode(numbers);

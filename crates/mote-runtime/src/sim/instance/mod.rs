@@ -2,6 +2,8 @@
 
 mod changes;
 mod step;
+mod timeline;
+mod triggers;
 
 use std::sync::Arc;
 
@@ -115,11 +117,13 @@ pub struct Instance {
     pub(super) motion: Motion,
     triggers: Vec<FiredTrigger>,
     hidden_emitters: Vec<usize>,
+    /// Its keyframes and its scene's triggers, if it has any.
+    playing: Option<Box<timeline::Playing>>,
 }
 
 impl Instance {
     pub(super) fn new(effect: &LoadedEffect, transform: Transform, seed: u32, now: Ticks) -> Self {
-        Self {
+        let mut instance = Self {
             effect: None,
             incoming: Some(effect.compiled.clone()),
             emitters: Vec::new(),
@@ -145,10 +149,14 @@ impl Instance {
             motion: Motion::new(transform),
             triggers: Vec::new(),
             hidden_emitters: Vec::new(),
-        }
+            playing: None,
+        };
+        instance.set_timeline(effect.timeline.as_ref());
+        instance
     }
 
     /// Moves it. Births are spread along the way from its last place. A transform that is not finite is ignored.
+    /// It takes the place of any keyframes that its scene moves it by.
     pub fn set_transform(&mut self, transform: Transform) {
         self.motion.move_to(transform);
     }
@@ -156,12 +164,6 @@ impl Instance {
     /// Moves it with no births along the way, and no velocity to inherit.
     pub fn teleport(&mut self, transform: Transform) {
         self.motion.teleport(transform);
-    }
-
-    /// Fires the effect's `OnTrigger` bursts of this name. They are born where it stands now, and
-    /// earlier bursts live on.
-    pub fn trigger(&mut self, name: &str) {
-        self.fire(name, self.time);
     }
 
     /// Ends its emission for good. Triggers that were fired before still burst, unless it is cleared.
@@ -202,6 +204,7 @@ impl Instance {
         self.incoming = Some(effect.compiled.clone());
         self.parameters = effect.parameters.to_vec();
         self.thinning = effect.thinning.clone();
+        self.set_timeline(effect.timeline.as_ref());
     }
 
     /// Whether its particles are gone and it will have no more, so that it can be removed.
@@ -212,7 +215,7 @@ impl Instance {
                 emitter.state.pages.pages() == 0 && !emitter.simulator().activity().is_running;
             is_empty && self.has_stopped_emitting(emitter)
         };
-        self.incoming.is_none() && self.emitters.iter().all(is_finished)
+        self.incoming.is_none() && self.emitters.iter().all(is_finished) && !self.awaits_timeline()
     }
 
     /// Each emitter's name and figures, in the order of the file.
@@ -259,11 +262,6 @@ impl Instance {
         self.motion.follow(path, self.prewarm);
     }
 
-    /// Fires a trigger `seconds` after the instance begins.
-    pub(crate) fn fire_after(&mut self, name: &str, seconds: f64) {
-        self.fire(name, self.prewarm.saturating_add(clock::ticks(seconds)));
-    }
-
     /// Has it begin at this time of the engine's clock. Until then it waits, unseen.
     pub(crate) fn set_origin(&mut self, origin: Ticks) {
         self.origin = origin;
@@ -299,6 +297,7 @@ impl Instance {
         specialized: Option<Arc<CompiledEffect>>,
     ) {
         self.parameters[index] = value;
+        self.hold_parameter(index, value);
         self.changed_parameters |= parameter_bit(index);
         if specialized.is_some() {
             self.incoming = specialized;
@@ -307,23 +306,13 @@ impl Instance {
 
     /// The density that a camera at `eye` calls for, if it is not the one that it has.
     pub(super) fn density_from(&self, eye: Option<glam::Vec3>) -> Option<f32> {
-        let transform = self.transform();
-        let distance = eye.map(|eye| eye.distance(transform.translation) / transform.scale);
-        let share = distance.map_or(1.0, |distance| self.thinning.share(distance.into()) as f32);
-        (share != self.requested_density).then_some(share)
+        Some(self.density_at(eye, self.transform()))
+            .filter(|share| *share != self.requested_density)
     }
 
-    fn fire(&mut self, name: &str, time: Ticks) {
-        // If the step that covers `time` has been taken, the births come with the next, at their true age.
-        let step = clock::step_covering(time).max(self.next_step);
-        if self.stop_step == u64::MAX {
-            self.triggers.push(FiredTrigger {
-                name: name.to_owned(),
-                time,
-                step,
-                transform: self.motion.now(time),
-            });
-        }
+    fn density_at(&self, eye: Option<glam::Vec3>, transform: Transform) -> f32 {
+        let distance = eye.map(|eye| eye.distance(transform.translation) / transform.scale);
+        distance.map_or(1.0, |distance| self.thinning.share(distance.into()) as f32)
     }
 
     fn emits_in(&self, step: u64) -> bool {
@@ -361,6 +350,7 @@ impl Instance {
         !self.was_listed
             && self.emitters.iter().all(is_idle)
             && self.triggers.is_empty()
+            && !self.awaits_timeline()
             && self.motion.is_still()
             && !self.density.would_change(self.requested_density.into())
             && self.next_step > clock::step_covering(self.time)
@@ -392,6 +382,7 @@ impl Instance {
             motion: self.motion.clone(),
             triggers: self.triggers.clone(),
             hidden_emitters: self.hidden_emitters.clone(),
+            playing: self.playing.clone(),
             ..*self
         }
     }

@@ -39,6 +39,7 @@ impl Instance {
 
     /// Has each of its emitters plan the next step. `index` is its own in the store.
     pub(in crate::sim) fn plan_step(&mut self, index: u32, shared: &mut StepResources<'_>) {
+        self.fire_timed_triggers();
         let step = self.next_step;
         self.next_step += 1;
         let Some(effect) = &self.effect else { return };
@@ -109,7 +110,10 @@ impl Instance {
             let is_surplus = fired.step <= step && surplus > 0;
             surplus -= usize::from(is_surplus);
             fired.step > step
-                || (is_asleep && !is_surplus && fired.time.saturating_add(horizon) > step * STEP)
+                || (is_asleep
+                    && !is_surplus
+                    && !fired.is_placed()
+                    && fired.time.saturating_add(horizon) > step * STEP)
         });
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the steps: applies the host's changes, has each instance plan, and records the passes.
 
+mod animation;
 mod checkpoint;
 mod instance_textures;
 mod snapshot;
@@ -21,7 +22,7 @@ use super::{
 };
 use crate::{
     clock::{self, Ticks},
-    compile::{Level, LoadedEffect, SharedPipelines},
+    compile::{EffectCompiler, Level, LoadedEffect, SharedPipelines},
     gpu::max_binding_bytes,
     records::{Counters, EMITTER_BYTES, PAGE_SLOTS, Pose},
     transform::Transform,
@@ -79,6 +80,8 @@ pub(crate) struct Simulation {
     budget: Budget,
     level: Option<Level>,
     max_binding_bytes: u64,
+    /// Where the camera last was, for thinning the instances that keyframes move.
+    eye: Option<Vec3>,
     plan: StepPlan,
     /// Whether the last uploaded list of emitters covers every allocated page, so that a view can reuse it.
     listing_is_complete: bool,
@@ -87,6 +90,8 @@ pub(crate) struct Simulation {
     behind: Vec<u32>,
     /// The indices of the instances to test for sleep once the steps are taken.
     drowsy: Vec<u32>,
+    /// The indices of the awake instances that have keyframes.
+    animated: Vec<u32>,
     view_instances: Vec<[u32; 2]>,
     view_poses: Vec<[Pose; 2]>,
     instance_textures: InstanceTextures,
@@ -113,6 +118,8 @@ impl Simulation {
             listing_is_complete: false,
             behind: Vec::new(),
             drowsy: Vec::new(),
+            animated: Vec::new(),
+            eye: None,
             view_instances: Vec::new(),
             view_poses: Vec::new(),
             instance_textures: InstanceTextures::default(),
@@ -174,6 +181,7 @@ impl Simulation {
 
     /// Sets each instance's density by its distance from `eye`, or to 1 without it. Returns whether any has changed.
     pub fn thin_from(&mut self, eye: Option<Vec3>) -> bool {
+        self.eye = eye;
         let all = self.world.instances.all();
         let changed: Vec<_> =
             all.filter_map(|(id, it)| Some((id, it.density_from(eye)?))).collect();
@@ -219,7 +227,12 @@ impl Simulation {
     }
 
     /// Records at most `max_steps` steps. Returns whether some instance is still behind its clock.
-    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool {
+    pub fn simulate(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        compiler: &EffectCompiler,
+        max_steps: u32,
+    ) -> bool {
         self.apply_readbacks();
         let needs_new_streams = self.apply_changes();
         let instances = &mut self.world.instances;
@@ -236,8 +249,19 @@ impl Simulation {
             if self.behind.is_empty() {
                 break;
             }
+            let eye = self.eye;
+            self.animate(encoder, |instance, is_behind| {
+                if is_behind {
+                    instance.animate_step(compiler, eye);
+                }
+            });
             self.step(encoder, level.unwrap_or(0));
         }
+        self.animate(encoder, |instance, is_behind| {
+            if !is_behind {
+                instance.animate_view();
+            }
+        });
         self.world.instances.put_to_sleep(&self.drowsy);
         self.gpu.uploader.finish(encoder);
         !self.behind.is_empty()
@@ -252,6 +276,7 @@ impl Simulation {
         instances.tidy();
         self.behind.clear();
         self.drowsy.clear();
+        self.animated.clear();
         let now = instances.now;
         for position in 0..instances.awake.len() {
             let index = instances.awake[position].index();
@@ -269,6 +294,7 @@ impl Simulation {
             }
             instance.follow_clock(now);
             instance.record_transform();
+            self.animated.extend(instance.is_animated().then_some(index));
             if instance.steps_behind(now) > 0 {
                 self.behind.push(index);
             } else if instance.may_be_idle() {

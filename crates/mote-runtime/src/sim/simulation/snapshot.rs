@@ -227,9 +227,18 @@ impl CopiedEmitter {
             * size_over_life.sample(life.into()).abs() as f32;
         let turned = stored(streams.rotation);
         let precise_position = origin + space.vector(Vec3::new(x, y, z)).as_dvec3();
+        let position = precise_position.as_vec3();
+        let to_beam_start = self.compiled.bounds.beam.map_or(Vec3::ZERO, |(start, is_relative)| {
+            if is_relative {
+                self.instance.vector(start)
+            } else {
+                self.instance.point(start) - position
+            }
+        });
+        let beam_side = to_beam_start.abs().max_element() / self.instance.scale;
         (0.0..death_age).contains(&steps).then(|| Particle {
             id,
-            position: precise_position.as_vec3(),
+            position,
             precise_position,
             velocity: space.vector(Vec3::new(vx, vy, vz)),
             age: steps / STEPS_PER_SECOND as f32,
@@ -239,8 +248,8 @@ impl CopiedEmitter {
             scale,
             rotation: turned.map(|[x, y, z, _]| Vec3::new(x, y, z)),
             frame: turned.map(|it| it[3]).filter(|frame| *frame >= 0.0),
-            shown_size: drawn_size * self.compiled.bounds.side,
-            shown_center: precise_position.as_vec3() + shown_offset * drawn_size,
+            shown_size: (drawn_size * self.compiled.bounds.side).max(beam_side),
+            shown_center: position + shown_offset * drawn_size + to_beam_start / 2.0,
             attributes: (0..streams.attribute_rows)
                 .map(|row| bits(streams.attributes + row))
                 .collect(),

@@ -1,6 +1,7 @@
 //! Tests on pixels: effects are played, drawn, and read back as linear light.
 
 mod axes;
+mod beams;
 mod blending;
 mod compute_path;
 mod counts;

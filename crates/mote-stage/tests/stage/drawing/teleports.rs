@@ -102,3 +102,21 @@ fn a_ribbon_breaks_at_each_teleport_of_its_instance() {
         assert_eq!([0.5, -0.5].map(|y| image.at(x as f32 / PIXELS_PER_METRE, y).x), [0.0; 2]);
     }
 }
+
+#[test]
+fn a_ribbon_breaks_where_keyframes_make_its_own_emitter_jump() {
+    let ribbon = |y: f32, jump: f32| {
+        let keys = format!(
+            "Keyframe(value: (-1, {y}, 0), interpolation: Linear), Keyframe(time: 0.5, value: (-0.5, {y}, 0), interpolation: Step),
+            Keyframe(time: 0.51, value: ({jump}, {y}, 0), interpolation: Linear), Keyframe(time: 1, value: (1, {y}, 0))"
+        );
+        let fields = format!(
+            r#"emission: [Continuous(rate: 20)], lifetime: 9, keyframes: {{"position": Track(keys: [{keys}])}}"#
+        );
+        emitter(&fields, "size: 0.25, blend: Alpha, texture: \"white\", form: Ribbon()")
+    };
+    let image = TestScene::of([ribbon(1.0, 0.5), ribbon(-1.0, -0.5)]).at(1.0).render();
+    [-0.7, 0.8].into_iter().for_each(|x| image.assert_at(x, 1.0, WHITE));
+    image.assert_at(0.0, 1.0, CLEAR);
+    image.assert_at(-0.45, -1.0, WHITE);
+}

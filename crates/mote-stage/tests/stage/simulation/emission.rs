@@ -164,7 +164,7 @@ fn a_placed_effect_holds_nothing_until_its_start() {
 #[test]
 fn a_trigger_fires_again_in_a_replay() {
     let mut rig = Rig::emitter(r#"emission: [OnTrigger(name: "go", count: 7)], lifetime: 5"#);
-    rig.add_trigger(Trigger { name: "go".into(), time: 0.26, instance: None });
+    rig.add_trigger(Trigger::new("go", 0.26));
     let played = rig.play(1.0, 24.0);
     assert_near(played[0][6].age, 0.74, 1e-5);
     assert_eq!([0.25, 16.0 / 60.0].map(|time| rig.at(time).len()), [0, 7]);

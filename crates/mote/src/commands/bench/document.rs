@@ -24,11 +24,7 @@ pub fn run(
     let triggers: BTreeSet<_> =
         bundle.effects.values().flat_map(|it| it.effect.trigger_names()).collect();
     for name in &triggers {
-        renderer.player.add_trigger(Trigger {
-            name: (*name).to_owned(),
-            time: 0.0,
-            instance: None,
-        });
+        renderer.player.add_trigger(Trigger::new(name, 0.0));
     }
     let mut screen = screen::Screen::new(bench, gpu);
     screen.camera =

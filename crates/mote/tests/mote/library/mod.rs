@@ -1,6 +1,7 @@
 //! The effects that ship in `effects/`.
 
 mod campfire;
+mod chain_lightning;
 mod explosion;
 mod projectile;
 mod rain;
@@ -189,7 +190,7 @@ fn the_portal_is_the_same_in_both_languages() {
 fn with_automatic_off_the_muzzle_flash_fires_only_on_its_trigger() {
     let manual = placed("muzzle_flash", [r#"overrides: {"Automatic": false}"#.to_owned()]);
     let mut set = Set::playing(&manual);
-    set.0.player.add_trigger(Trigger { name: "fire".into(), time: 0.3, instance: None });
+    set.0.player.add_trigger(Trigger::new("fire", 0.3));
     set.seek(1.0);
     assert_eq!(["core", "tracer", "casings"].map(|it| set.stats(it)[0].spawned), [1; 3]);
 }

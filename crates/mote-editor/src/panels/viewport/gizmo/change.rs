@@ -27,6 +27,8 @@ pub struct DraggedItem {
     pub index: usize,
     pub start: GizmoTarget,
     pub ground: Option<GroundFollower>,
+    /// Whether its rotation has keyframes, between which it must turn the short way.
+    pub is_turning: bool,
 }
 
 /// How a change is applied.
@@ -95,7 +97,10 @@ impl GizmoChange {
                 (("scale", scale), arm.map(|arm| arm * growth))
             }
             Self::Rotate(turn) => {
-                let angles = euler_degrees(turn * start.orientation());
+                let mut angles = euler_degrees(turn * start.orientation());
+                if item.is_turning {
+                    angles = nearest_equal_angles(angles, start.rotation);
+                }
                 (("rotation", angles.to_value()), arm.map(|arm| turn * arm - arm))
             }
             Self::Shape(ref shape) => (("shape", shape.clone()), None),
@@ -120,4 +125,13 @@ fn euler_degrees(orientation: DQuat) -> [f64; 3] {
     let other = [x + 180.0, 180.0 - y, z + 180.0].map(wrapped);
     let is_simpler = other[0].abs() + other[2].abs() < x.abs() + z.abs();
     if is_simpler { other } else { angles }.map(|angle| snapped(angle, 0.01))
+}
+
+/// Of all the angles that give the same orientation, those that are nearest to `near`.
+fn nearest_equal_angles([x, y, z]: [f64; 3], near: [f64; 3]) -> [f64; 3] {
+    let near = DVec3::from(near);
+    let [first, second] = [DVec3::new(x, y, z), DVec3::new(x + 180.0, 180.0 - y, z + 180.0)]
+        .map(|angles| angles + ((near - angles) / 360.0).round() * 360.0);
+    let nearest = if first.distance(near) <= second.distance(near) { first } else { second };
+    nearest.to_array().map(|angle| snapped(angle, 0.01))
 }

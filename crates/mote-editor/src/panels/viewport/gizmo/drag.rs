@@ -47,7 +47,9 @@ impl GizmoDrag {
         let items = items.into_iter().map(|(index, start)| {
             let follower =
                 || GroundFollower::new(&scenery, start.position.into(), index, eye.y.into());
-            DraggedItem { index, ground: slides.then(follower).flatten(), start }
+            let is_turning =
+                cx.tab.document.keyframes_of(index).is_some_and(|it| it.contains_key("rotation"));
+            DraggedItem { index, ground: slides.then(follower).flatten(), start, is_turning }
         });
         Self { part, kind, from, target, items: items.collect(), scenery }
     }

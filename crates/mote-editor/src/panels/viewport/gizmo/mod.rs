@@ -18,9 +18,15 @@ use parts::{paint, parts};
 
 const PICK_RADIUS: f32 = 7.0;
 
-/// Returns whether it has the pointer, which the camera must then leave alone.
-pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext<'_>) -> bool {
-    let items = GizmoTarget::selected(&cx.tab.document);
+/// Returns whether it has the pointer, which the camera must then leave alone. It has not while that `is_taken`.
+pub fn show(
+    ui: &Ui,
+    view: &Response,
+    projection: &Projection,
+    cx: &PanelContext<'_>,
+    is_taken: bool,
+) -> bool {
+    let items = GizmoTarget::selected(&cx.tab.document, cx.tab.playback.time());
     let Some(target) = GizmoTarget::pivot(&items) else { return false };
     let painter = ui.painter_at(view.rect);
     for (index, item) in items.iter().filter(|(_, it)| !it.is_instance) {
@@ -41,6 +47,9 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
             }
         }
     }
+    if let [(index, _)] = items[..] {
+        paint_trajectory(&painter, projection, cx, index);
+    }
     let outline = ShapeOutline::of(&target.shape);
     let tool = cx.viewport.tool;
     let parts = parts(projection, &target, tool, &outline.handles);
@@ -51,7 +60,7 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     let nearest = |place: Pos2| {
         let distances = parts.iter().map(|part| part.distance(place)).enumerate();
         distances
-            .filter(|(_, distance)| *distance < PICK_RADIUS)
+            .filter(|(_, distance)| *distance < PICK_RADIUS && !is_taken)
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(part, _)| part)
     };
@@ -81,4 +90,28 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     let held = drag.is_some() || hovered.is_some();
     ui.data_mut(|data| data.insert_temp(id, drag));
     held
+}
+
+/// The way that keyframes move an item along, with a mark at each key.
+fn paint_trajectory(
+    painter: &egui::Painter,
+    projection: &Projection,
+    cx: &PanelContext<'_>,
+    index: usize,
+) {
+    const PIECES: u32 = 16;
+    let tracks = cx.tab.document.keyframes_of(index);
+    let Some(track) = tracks.and_then(|it| it.get("position")) else { return };
+    let position = |time: f64| glam::DVec4::from(track.sample(time)).truncate().as_vec3();
+    for pair in track.keys.windows(2) {
+        // The last piece stops just short, where a step has not jumped yet.
+        let length = pair[1].time - pair[0].time - mote_effect::Keyframe::SAME_TIME;
+        let times =
+            (0..=PIECES).map(|it| pair[0].time + length * f64::from(it) / f64::from(PIECES));
+        let line: Vec<_> = times.map(position).collect();
+        projection.paint_line(painter, &line, Stroke::new(1.0, color::WARNING.gamma_multiply(0.7)));
+    }
+    for place in track.keys.iter().filter_map(|key| projection.project(position(key.time))) {
+        crate::widgets::paint_diamond(painter, place, 4.0, color::WARNING, color::CHROME);
+    }
 }

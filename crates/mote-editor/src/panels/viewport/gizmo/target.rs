@@ -27,11 +27,11 @@ impl GizmoTarget {
         Self { position, rotation, scale: [scale; 3], is_instance: true, shape: Shape::Point }
     }
 
-    /// The selected items that are not locked, with their indices.
-    pub fn selected(document: &Document) -> Vec<(usize, Self)> {
+    /// The selected items that are not locked, with their indices, as they stand at `time`.
+    pub fn selected(document: &Document, time: f64) -> Vec<(usize, Self)> {
         let target = |index: usize| match document.content() {
-            Content::Effect(effect) => Self::of_emitter(&effect.emitters[index]),
-            Content::Scene(scene) => Self::of_instance(&scene.instances[index]),
+            Content::Effect(_) => Self::of_emitter(&document.emitter_at(index, time)),
+            Content::Scene(_) => Self::of_instance(&document.instance_at(index, time)),
         };
         document.unlocked_selection().map(|index| (index, target(index))).collect()
     }
