@@ -32,6 +32,8 @@ pub enum BindingKind {
     TextureArray,
     /// A 2D texture that is only loaded from, such as a depth buffer.
     Texels,
+    /// A multisampled depth buffer.
+    DepthSamples,
     /// A 2D texture of unsigned integers.
     Integers,
     /// A filtering sampler.
@@ -60,6 +62,11 @@ impl BindingKind {
             Self::Volume => texture(true, wgpu::TextureViewDimension::D3),
             Self::TextureArray => texture(true, wgpu::TextureViewDimension::D2Array),
             Self::Texels => texture(false, wgpu::TextureViewDimension::D2),
+            Self::DepthSamples => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Depth,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: true,
+            },
             Self::Integers => wgpu::BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Uint,
                 view_dimension: wgpu::TextureViewDimension::D2,
@@ -191,8 +198,11 @@ pub fn smooth_sampler(device: &wgpu::Device, label: &str) -> wgpu::Sampler {
 }
 
 /// What `build` makes, or why the driver refused it. It never waits: native backends answer at once,
-/// and a browser's later answer is not heard.
+/// and a browser's later answer is left to the host's own error scope.
 pub fn checked<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Result<T, String> {
+    if cfg!(target_arch = "wasm32") {
+        return Ok(build());
+    }
     let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
         .map(|filter| device.push_error_scope(filter));
     let built = build();
@@ -290,14 +300,15 @@ pub struct Raster<'a> {
 impl Raster<'_> {
     /// Builds the pipeline.
     pub fn build(self, device: &wgpu::Device) -> wgpu::RenderPipeline {
-        self.build_masked(device, wgpu::ColorWrites::ALL)
+        self.build_with(device, wgpu::ColorWrites::ALL, 1)
     }
 
-    /// Builds a pipeline that writes only some channels.
-    pub fn build_masked(
+    /// Builds a pipeline that writes only some channels, or that draws into multisampled targets.
+    pub fn build_with(
         self,
         device: &wgpu::Device,
         write_mask: wgpu::ColorWrites,
+        samples: u32,
     ) -> wgpu::RenderPipeline {
         let options =
             wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
@@ -322,7 +333,7 @@ impl Raster<'_> {
             }),
             primitive: Default::default(),
             depth_stencil: self.depth,
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

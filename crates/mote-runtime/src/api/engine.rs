@@ -121,7 +121,10 @@ impl Engine {
     /// particle, so any number of views may be drawn.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
         if !self.simulation.gpu.camera.is_pinned {
-            self.simulation.gpu.show_to_kernels(encoder, view);
+            let is_read = self.simulation.gpu.camera.reads_depth();
+            let resolved = is_read.then(|| self.renderer.resolve_depth(encoder, view)).flatten();
+            let depth = resolved.as_ref().unwrap_or(view.depth);
+            self.simulation.gpu.show_to_kernels(encoder, &View { depth, ..*view });
         }
         let shortages = self.with_draw_list(encoder, view, true, |list, encoder, buffers| {
             list.draw(encoder, buffers)

@@ -38,6 +38,8 @@ pub struct Layouts {
     pub copy_undrawn: BindGroupLayout,
     pub resolve_tiles: BindGroupLayout,
     pub written_color: BindGroupLayout,
+    pub resolve_samples: BindGroupLayout,
+    pub composite_samples: BindGroupLayout,
     pub one_texture: BindGroupLayout,
     pub atlas_copy: BindGroupLayout,
     /// Whether a splat takes one 64-bit atomic a pixel, or three of 32 bits.
@@ -81,6 +83,12 @@ impl Layouts {
             copy_undrawn: layout("copy undrawn", compute, &[Read, Texels]),
             resolve_tiles: layout("resolve tiles", compute | raster, &[Read, Texture, Texels]),
             written_color: layout("written colour", compute, &[Written(STORED_FORMAT)]),
+            resolve_samples: layout("resolve samples", raster, &[DepthSamples, Texels]),
+            composite_samples: layout(
+                "composite samples",
+                raster,
+                &[DepthSamples, Texels, Texels, Texels],
+            ),
             one_texture: layout("one texture", raster, &[Texels]),
             atlas_copy: layout("atlas copy", raster, &[Uniform, Integers]),
             wide_atomics,

@@ -20,6 +20,7 @@ mod material_data;
 mod material_kernel;
 mod material_pipelines;
 mod meshes;
+mod multisample;
 mod pipeline_builder;
 mod pipelines;
 mod quad_passes;

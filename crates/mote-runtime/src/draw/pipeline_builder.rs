@@ -8,6 +8,7 @@ use super::{
     layouts::*,
     material::SPLAT_FEATURES,
     material_pipelines::{KernelSet, Pipeline},
+    multisample::ResolvedTargets,
     queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
     records::{FEATURE_LIGHT, FEATURE_TEXTURE},
     shaders::{self, FormLevel, Module, TileParts},
@@ -135,6 +136,10 @@ impl PipelineBuilder<'_> {
             self.layouts;
         let (module, label, format, groups) = match key {
             RenderKey::Quads(key) => return self.quads(key, None),
+            RenderKey::ResolveSamples => return self.resolve_samples(),
+            RenderKey::CompositeSamples(format, samples) => {
+                return self.composite_samples(format, samples);
+            }
             RenderKey::CopyColor(format) => {
                 (Module::Distort, "copy_color", format, vec![one_texture])
             }
@@ -161,6 +166,35 @@ impl PipelineBuilder<'_> {
             depth: None,
         }
         .build(self.device)
+    }
+
+    fn resolve_samples(&self) -> wgpu::RenderPipeline {
+        let always = wgpu::CompareFunction::Always;
+        Raster {
+            label: "resolve samples",
+            module: &(self.module)(Module::Multisample),
+            entries: ["fullscreen_triangle", "resolve_samples"],
+            groups: &[&self.layouts.resolve_samples],
+            constants: &[],
+            format: STORED_FORMAT,
+            blend: None,
+            depth: Some(gpu_util::depth_test(ResolvedTargets::DEPTH_FORMAT, always, true)),
+        }
+        .build(self.device)
+    }
+
+    fn composite_samples(&self, format: wgpu::TextureFormat, samples: u32) -> wgpu::RenderPipeline {
+        Raster {
+            label: "composite samples",
+            module: &(self.module)(Module::Multisample),
+            entries: ["composite_vertex", "composite_samples"],
+            groups: &[&self.layouts.composite_samples],
+            constants: &[],
+            format,
+            blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            depth: None,
+        }
+        .build_with(self.device, ColorWrites::ALL, samples)
     }
 
     /// `None` if the kernels do not link.
@@ -251,9 +285,10 @@ impl PipelineBuilder<'_> {
                 blend.is_none(),
             )),
         }
-        .build_masked(
+        .build_with(
             self.device,
             channel.map_or(ColorWrites::ALL, |it| ColorWrites::from_bits_retain(1 << it)),
+            formats.samples,
         )
     }
 }

@@ -14,6 +14,7 @@ use super::{
     tile_buffers,
     tile_passes::TilePasses,
     variants::{ComputeKey, LinkKey, QueueVariant, RenderKey, RenderQueue},
+    view::View,
 };
 use crate::{
     gpu::Uploader,
@@ -22,6 +23,8 @@ use crate::{
 
 pub struct QueuePasses<'a> {
     pub context: &'a PassContext<'a>,
+    /// The view whose targets its quads are rasterised into.
+    pub targets: &'a View<'a>,
     pub list: &'a QueueList,
     pub variant: &'a QueueVariant,
     pub limits: &'a ChunkLimits,
@@ -212,8 +215,8 @@ impl QueuePasses<'_> {
         load: LoadOp<wgpu::Color>,
     ) {
         let (context, queue) = (self.context, self.variant.queue);
-        let color = self.distortion.map_or(context.view.color, |it| &it.displacements);
-        let depth = Some((context.view.depth, queue.is_opaque().then_some(LoadOp::Load)));
+        let color = self.distortion.map_or(self.targets.color, |it| &it.displacements);
+        let depth = Some((self.targets.depth, queue.is_opaque().then_some(LoadOp::Load)));
         let mut pass = gpu_util::render_pass(encoder, "draw quads", (color, load), depth);
         pass.set_bind_group(0, quads, &[]);
         pass.set_bind_group(1, common, &[]);

@@ -9,6 +9,7 @@ use super::{
     light::{LightGatherer, LightMap, LightReadback},
     material::CompiledLook,
     material_cache::MaterialCache,
+    multisample::ResolvedTargets,
     pipelines::PipelineCache,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
     records::{
@@ -48,6 +49,7 @@ pub(crate) struct Renderer {
     distortion_maps: TargetCache<TextureView>,
     distortion_targets: TargetCache<DistortionTargets>,
     depth_copies: TargetCache<TextureView>,
+    resolved_targets: TargetCache<ResolvedTargets>,
 }
 
 impl Renderer {
@@ -71,8 +73,23 @@ impl Renderer {
             distortion_maps: TargetCache::default(),
             distortion_targets: TargetCache::default(),
             depth_copies: TargetCache::default(),
+            resolved_targets: TargetCache::default(),
             pipelines,
         }
+    }
+
+    /// Records a single-sample copy of a view's depth. `None` unless that is multisampled and can be read.
+    pub fn resolve_depth(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View<'_>,
+    ) -> Option<TextureView> {
+        let (color, setup) = (view.color.texture(), self.pipelines.expect_view(view));
+        let targets = self.resolved_targets.get(color, setup.is_resolved(), |size| {
+            ResolvedTargets::new(&self.pipelines.device, size, color.format())
+        })?;
+        targets.fill(&self.pipelines, encoder, view);
+        Some(targets.depth.clone())
     }
 
     /// Starts the list of what `view` shows. Any number of views may share one submission.
@@ -253,6 +270,12 @@ impl DrawList<'_> {
         let light_map =
             (light_sections != 0).then(|| renderer.light_map.reserve(device, needed.quads));
 
+        let (host, host_color) = (view, view.color.texture());
+        let resolves = setup.is_resolved() && variants.iter().any(Option::is_some);
+        let resolved = renderer.resolved_targets.get(host_color, resolves, |size| {
+            ResolvedTargets::new(device, size, host_color.format())
+        });
+        let view = &resolved.map_or(*host, |it| it.view(host));
         let (color, depth) = (view.color.texture(), view.depth.texture());
         let distorts_in_tiles =
             variants[RenderQueue::Distortion as usize].map(|it| it.tiles.is_some());
@@ -322,6 +345,8 @@ impl DrawList<'_> {
             let passes = ViewPasses {
                 context,
                 setup: &setup,
+                host,
+                resolved,
                 lists,
                 variants: &variants,
                 limits,

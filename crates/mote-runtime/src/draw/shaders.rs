@@ -61,6 +61,7 @@ pub enum Module {
         wide: bool,
     },
     Distort,
+    Multisample,
     Atlas,
     GatherLights,
     ClusterLights,
@@ -165,6 +166,9 @@ impl Module {
                 join(&[COMMON, splat_buffer(wide), files!["draw/resolve_splats"]])
             }
             Self::Distort => join(&[files!["draw/fullscreen", "draw/distort"]]),
+            Self::Multisample => {
+                join(&[files!["draw/half_floats", "draw/fullscreen", "draw/multisample"]])
+            }
             Self::Atlas => join(&[files!["draw/half_floats", "draw/fullscreen", "draw/atlas"]]),
             Self::GatherLights => join(&[
                 &geometry(FormLevel::Meshes),
@@ -242,6 +246,7 @@ pub fn all() -> Vec<Vec<&'static str>> {
         Pairs,
         ResolveTiles,
         Distort,
+        Multisample,
         Atlas,
         GatherLights,
         ClusterLights,

@@ -31,12 +31,12 @@ pub enum DrawShortage {
     Geometry,
     /// The colour target cannot be read.
     #[error(
-        "distortion is not drawn, because the colour target allows neither COPY_SRC nor TEXTURE_BINDING"
+        "distortion is not drawn, because the colour target allows neither COPY_SRC nor TEXTURE_BINDING, or is multisampled and its depth buffer lacks TEXTURE_BINDING"
     )]
     ColorUsage,
     /// The depth buffer cannot be read.
     #[error(
-        "soft edges and decals are off, because the depth buffer allows neither TEXTURE_BINDING nor COPY_SRC"
+        "soft edges and decals are off, because the depth buffer allows neither TEXTURE_BINDING nor, with one sample, COPY_SRC"
     )]
     DepthUsage,
 }

@@ -109,6 +109,9 @@ pub enum RenderKey {
     CopyColor(TextureFormat),
     Distort(TextureFormat),
     ResolveTiles(TextureFormat),
+    ResolveSamples,
+    /// With the sample count.
+    CompositeSamples(TextureFormat, u32),
     AtlasCopy,
     AtlasDownsample,
 }
@@ -232,6 +235,7 @@ impl QueueVariant {
             only_dots: ShadingLevel::least_with(features) == ShadingLevel::Dots,
             forms: least_forms_with(features),
         };
+        let formats = if queue.is_opaque() { setup.host_formats } else { setup.formats };
         let is_split = needs.is_distorted && tiles.is_some();
         Some(Self {
             queue,
@@ -246,7 +250,7 @@ impl QueueVariant {
             build_quads,
             tiles,
             has_kernels,
-            draw_quads: QuadKey { formats: setup.formats, queue, shading, show, channel: None },
+            draw_quads: QuadKey { formats, queue, shading, show, channel: None },
             multiplies,
         })
     }
@@ -301,7 +305,10 @@ impl QueueVariant {
         let format = setup.formats.color;
         let distorts = self.queue == RenderQueue::Distortion && self.tiles.is_none();
         let can_copy = setup.color_usage.contains(TextureUsages::COPY_SRC);
+        let (host, resolves) = (setup.host_formats, setup.is_resolved() && !self.queue.is_opaque());
         let all = [
+            (resolves, RenderKey::ResolveSamples),
+            (resolves, RenderKey::CompositeSamples(host.color, host.samples)),
             (self.tiles.is_some() && !setup.can_store_color(), RenderKey::ResolveTiles(format)),
             (distorts, RenderKey::Distort(format)),
             (distorts && !can_copy, RenderKey::CopyColor(format)),

@@ -7,10 +7,12 @@ use super::records::{self, DrawParams};
 /// A camera and the targets that particles are drawn into.
 ///
 /// Each target is a view of a whole 2D texture, in that texture's own format.
+///
+/// Both may be multisampled. Then the only usage that matters is `TEXTURE_BINDING` on `depth`, which turns everything on.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct View<'a> {
-    /// Linear colour with premultiplied alpha, best in `Rgba16Float`, not multisampled. It is
+    /// Linear colour with premultiplied alpha, best in `Rgba16Float`. It is
     /// drawn over, never cleared. Distortion needs it to allow `COPY_SRC` or `TEXTURE_BINDING`.
     /// [Tiles](DrawPath) need `TEXTURE_BINDING`. All draws fastest if it is `Rgba16Float` and allows
     /// `STORAGE_BINDING` too.
@@ -19,6 +21,8 @@ pub struct View<'a> {
     /// Soft edges, tiles and the fast path for small particles need it to allow
     /// `TEXTURE_BINDING`, or else `COPY_SRC`, which costs a copy.
     pub depth: &'a wgpu::TextureView,
+    /// Where a multisampled `color` is resolved to afterwards, if anything was drawn.
+    pub resolve_target: Option<&'a wgpu::TextureView>,
     /// From the world to the camera's space, which looks along -Z with +Y up.
     pub world_to_camera: Mat4,
     /// From the camera's space to clip space: perspective or orthographic, with depth from 0 to 1
@@ -41,7 +45,16 @@ impl<'a> View<'a> {
         projection: Mat4,
     ) -> Self {
         let (lighting, options) = Default::default();
-        Self { color, depth, world_to_camera, projection, lighting, lights: &[], options }
+        Self {
+            color,
+            depth,
+            resolve_target: None,
+            world_to_camera,
+            projection,
+            lighting,
+            lights: &[],
+            options,
+        }
     }
 }
 

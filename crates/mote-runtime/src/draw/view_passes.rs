@@ -5,12 +5,14 @@ use wgpu::{CommandEncoder, TextureView};
 use super::{
     context::PassContext,
     fullscreen,
+    multisample::{self, ResolvedTargets},
     quad_passes::QueuePasses,
     queue_list::{ChunkLimits, QueueList},
     splat,
     targets::{self, DistortionTargets, SplatTargets, TileTargets},
     tile_passes,
     variants::{QueueVariant, RenderQueue},
+    view::View,
     view_setup::ViewSetup,
 };
 use crate::gpu::Uploader;
@@ -18,6 +20,9 @@ use crate::gpu::Uploader;
 pub struct ViewPasses<'a> {
     pub context: &'a PassContext<'a>,
     pub setup: &'a ViewSetup,
+    /// The view with the host's own targets. The context's has `resolved` in their place, if that is here.
+    pub host: &'a View<'a>,
+    pub resolved: Option<&'a ResolvedTargets>,
     /// These two have an entry for each queue.
     pub lists: &'a [QueueList],
     pub variants: &'a [Option<QueueVariant>],
@@ -40,10 +45,12 @@ impl ViewPasses<'_> {
             self.copy_depth(encoder);
             self.draw(encoder, uploader, Decals);
             self.resolve_tiles(encoder, Decals, None);
+            self.composite(encoder, None);
         }
         self.draw(encoder, uploader, OpaqueMeshes);
         self.draw(encoder, uploader, Cutouts);
-        if draws(Blended) || draws(Distortion) {
+        let blends = draws(Blended) || draws(Distortion);
+        if blends {
             self.copy_depth(encoder);
         }
         if let Some(tiles) = self.tiles.filter(|_| context.distortion_map.is_some()) {
@@ -62,10 +69,33 @@ impl ViewPasses<'_> {
             self.draw(encoder, uploader, Distortion);
             context.timed(encoder, "distort", |it| fullscreen::distort(context, it, targets));
         }
+        if blends {
+            let rasterised = self.distortion.map(|it| &it.displacements);
+            self.composite(encoder, context.distortion_map.or(rasterised));
+        }
+        if let Some(target) =
+            self.host.resolve_target.filter(|_| self.setup.host_formats.samples > 1)
+        {
+            multisample::resolve(encoder, self.host.color, target);
+        }
         encoder.pop_debug_group();
     }
 
+    fn composite(&self, encoder: &mut CommandEncoder, displacements: Option<&TextureView>) {
+        if let Some(resolved) = self.resolved {
+            self.context.timed(encoder, "composite samples", |encoder| {
+                resolved.composite(self.context, encoder, self.host, displacements)
+            });
+        }
+    }
+
+    /// Makes the scene's depth readable as it now is, and its colour too if that is multisampled.
     fn copy_depth(&self, encoder: &mut CommandEncoder) {
+        if let Some(resolved) = self.resolved {
+            self.context.timed(encoder, "resolve samples", |encoder| {
+                resolved.fill(self.context.pipelines, encoder, self.host)
+            });
+        }
         if let Some(copy) = self.depth_copy {
             targets::copy_texture(encoder, self.context.view.depth.texture(), copy.texture());
         }
@@ -75,6 +105,7 @@ impl ViewPasses<'_> {
         let Some(variant) = &self.variants[queue as usize] else { return };
         let passes = QueuePasses {
             context: self.context,
+            targets: if queue.is_opaque() { self.host } else { self.context.view },
             list: &self.lists[queue as usize],
             variant,
             limits: self.limits,

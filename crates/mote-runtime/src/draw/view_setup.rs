@@ -4,6 +4,7 @@ use wgpu::{CompareFunction, TextureFormat, TextureUsages};
 
 use super::{
     layouts::STORED_FORMAT,
+    multisample::ResolvedTargets,
     records::max_buffer_bytes,
     targets::TileTargets,
     view::{DrawOptions, Show, View},
@@ -19,11 +20,15 @@ pub struct TargetFormats {
     pub depth: TextureFormat,
     /// Passes for a fragment that is at least as near.
     pub depth_compare: CompareFunction,
+    pub samples: u32,
 }
 
 /// All about a view and its device that decides which pipelines draw it.
 #[derive(Debug, Clone, Copy)]
 pub struct ViewSetup {
+    /// Those of the host's targets, which opaque particles are drawn into.
+    pub host_formats: TargetFormats,
+    /// These and the usages are of the targets that particles are blended in: the host's, or [`ResolvedTargets`].
     pub formats: TargetFormats,
     pub options: DrawOptions,
     pub color_usage: TextureUsages,
@@ -37,12 +42,15 @@ pub struct ViewSetup {
 impl ViewSetup {
     /// The view that pipelines are built for until a real one is known: HDR, with reversed depth.
     pub fn assumed(device: &wgpu::Device) -> Self {
+        let formats = TargetFormats {
+            color: TextureFormat::Rgba16Float,
+            depth: TextureFormat::Depth32Float,
+            depth_compare: CompareFunction::GreaterEqual,
+            samples: 1,
+        };
         Self {
-            formats: TargetFormats {
-                color: TextureFormat::Rgba16Float,
-                depth: TextureFormat::Depth32Float,
-                depth_compare: CompareFunction::GreaterEqual,
-            },
+            host_formats: formats,
+            formats,
             options: DrawOptions::default(),
             color_usage: TextureUsages::all(),
             depth_usage: TextureUsages::all(),
@@ -59,16 +67,34 @@ impl ViewSetup {
         let is_reversed = z.z * w.w > w.z * z.w;
         let depth_compare =
             if is_reversed { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
+        let samples = color.sample_count();
+        let host_formats =
+            TargetFormats { color: color.format(), depth: depth.format(), depth_compare, samples };
+        let (formats, color_usage, depth_usage) = if samples == 1 {
+            (host_formats, color.usage(), depth.usage())
+        } else if depth.usage().contains(TextureUsages::TEXTURE_BINDING) {
+            let (color, depth) = (STORED_FORMAT, ResolvedTargets::DEPTH_FORMAT);
+            let formats = TargetFormats { color, depth, depth_compare, samples: 1 };
+            (formats, ResolvedTargets::COLOR_USAGE, ResolvedTargets::DEPTH_USAGE)
+        } else {
+            (host_formats, TextureUsages::empty(), TextureUsages::empty())
+        };
         Self {
-            formats: TargetFormats { color: color.format(), depth: depth.format(), depth_compare },
+            host_formats,
+            formats,
             options: view.options,
-            color_usage: color.usage(),
-            depth_usage: depth.usage(),
+            color_usage,
+            depth_usage,
             tiles_fit: TileTargets::state_bytes([color.width(), color.height()], true)
                 .max(MIN_TILE_BUFFER_BYTES)
                 <= max_buffer_bytes(device),
             ..self
         }
+    }
+
+    /// Whether particles are blended in [`ResolvedTargets`].
+    pub fn is_resolved(&self) -> bool {
+        self.formats.samples != self.host_formats.samples
     }
 
     /// Whether shaders can read the colour target, or else a copy of it.

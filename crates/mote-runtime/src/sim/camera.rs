@@ -23,6 +23,10 @@ impl KernelCamera {
         self.depth.get_or_insert_with(create)
     }
 
+    pub fn reads_depth(&self) -> bool {
+        self.depth.is_some()
+    }
+
     /// Copies a view's depth, if a kernel reads it and a shader may.
     pub fn capture_depth(
         &self,

@@ -17,6 +17,7 @@ mod material_kernels;
 mod materials;
 mod mirroring;
 mod motion;
+mod multisampling;
 mod standard_material;
 mod strips;
 mod teleports;
