@@ -34,5 +34,6 @@ mod widgets;
 mod window;
 
 pub use error::Error;
+pub use files::watcher::Watcher;
 pub use options::Options;
 pub use window::{run, show_failure};

@@ -43,16 +43,26 @@ impl Input {
     }
 
     fn read(&self, options: &Options) -> anyhow::Result<(Bundle, Vec<PathBuf>)> {
+        let mut files = Vec::new();
+        let mut assets = Assets::new(options.compiler()?, options.kernels.clone());
+        Ok((self.load_into(&mut assets, &mut files)?, files))
+    }
+
+    /// Like [`Input::load`], through a cache. It keeps `files` as the list of those that the cache depends on, even if it fails.
+    pub fn load_into(
+        &self,
+        assets: &mut Assets,
+        files: &mut Vec<PathBuf>,
+    ) -> anyhow::Result<Bundle> {
+        files.extend(files.is_empty().then(|| self.file.clone()));
         recover_move(&self.file)?;
-        let mut files = vec![self.file.clone()];
         let mut bundle = if is_pack(&self.file) {
             read_pack(&self.file)?.bundle().clone()
         } else {
             let document = Assets::open(&self.file)?;
-            let mut assets = Assets::new(options.compiler()?, options.kernels.clone());
             let loaded = assets.load(&document.content, document.folder());
+            *files = [std::slice::from_ref(&self.file), &loaded.watched].concat();
             console::report(&loaded.located(&document))?;
-            files.extend(loaded.watched);
             loaded.bundle
         };
         for setting in &self.set {
@@ -60,7 +70,7 @@ impl Input {
                 Diagnostic::error(&self.file, format!("--set {}: {problem}", setting.name))
             })?;
         }
-        Ok((bundle, files))
+        Ok(bundle)
     }
 }
 

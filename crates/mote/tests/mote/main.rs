@@ -8,6 +8,7 @@ mod check;
 mod embedding;
 mod fmt;
 mod library;
+mod live_link;
 mod materials;
 mod moving;
 mod outputs;
