@@ -244,14 +244,20 @@ struct DispatchRange {
 const GROUP_THREADS = 256u;
 
 /// A dispatch too long for one dimension is folded into two.
+///
+/// A browser takes all of this struct as non-uniform, so an entry point that returns before a barrier takes the built-ins apart.
 struct Invocation {
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) local: u32,
 }
 
+fn unfolded(group: vec3u, groups: vec3u) -> u32 {
+    return group.y * groups.x + group.x;
+}
+
 fn group_index(invocation: Invocation) -> u32 {
-    return invocation.group.y * invocation.groups.x + invocation.group.x;
+    return unfolded(invocation.group, invocation.groups);
 }
 
 fn thread_index(invocation: Invocation) -> u32 {

@@ -49,23 +49,27 @@ var<workgroup> partial_sums: array<vec2u, GROUP_THREADS>;
 
 /// A workgroup takes an event, and turns its pages' counts into running sums.
 @compute @workgroup_size(GROUP_THREADS)
-fn sum_children(invocation: Invocation) {
-    if group_index(invocation) >= dispatch.count {
+fn sum_children(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
+    if unfolded(group, groups) >= dispatch.count {
         return;
     }
-    let source = uploaded[dispatch.table + group_index(invocation)];
+    let source = uploaded[dispatch.table + unfolded(group, groups)];
     let entries = emitters[births[source].parent].page_count;
     let share = (entries + GROUP_THREADS - 1u) / GROUP_THREADS;
-    let first = births[source].first_count + min(invocation.local * share, entries);
-    let end = births[source].first_count + min((invocation.local + 1u) * share, entries);
+    let first = births[source].first_count + min(local * share, entries);
+    let end = births[source].first_count + min((local + 1u) * share, entries);
 
     var total = vec2u(0u);
     for (var entry = first; entry < end; entry++) {
         total = add_wide(total, vec2u(scratch[entry].x, 0u));
     }
-    partial_sums[invocation.local] = total;
+    partial_sums[local] = total;
     workgroupBarrier();
-    if invocation.local == 0u {
+    if local == 0u {
         var before = vec2u(0u);
         for (var thread = 0u; thread < GROUP_THREADS; thread++) {
             let own = partial_sums[thread];
@@ -75,7 +79,7 @@ fn sum_children(invocation: Invocation) {
         births[source].count = before;
     }
     workgroupBarrier();
-    let earlier = partial_sums[invocation.local];
+    let earlier = partial_sums[local];
     var sum = select(min(earlier.x, MAX_BIRTHS), MAX_BIRTHS, earlier.y != 0u);
     for (var entry = first; entry < end; entry++) {
         sum = min(sum + scratch[entry].x, MAX_BIRTHS);

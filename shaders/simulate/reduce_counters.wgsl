@@ -44,9 +44,12 @@ fn note_first_non_finite(page: Page) {
 
 /// Thread n takes emitter n and page n, whose outcome it leaves cleared for the next step.
 @compute @workgroup_size(GROUP_THREADS)
-fn reduce_counters(invocation: Invocation) {
-    let local = invocation.local;
-    let first = group_index(invocation) * GROUP_THREADS;
+fn reduce_counters(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
+    let first = unfolded(group, groups) * GROUP_THREADS;
     let index = first + local;
     if index < dispatch.table_length {
         counters[emitters[index].row].spawned = emitters[index].first_born + emitters[index].born;

@@ -11,7 +11,7 @@ use mote_export::OffscreenRenderer;
 use mote_hlsl::Hlsl;
 use mote_kernel::Compiler;
 use mote_runtime::{
-    Transform,
+    Pack, Transform,
     authoring::{Bundle, Path},
 };
 use mote_stage::{Camera, Gpu, StageSettings};
@@ -90,28 +90,21 @@ pub struct GalleryRenderer {
 impl GalleryRenderer {
     pub fn new() -> anyhow::Result<Self> {
         let renderer = OffscreenRenderer::new(&Gpu::new(None)?, &Bundle::default())?;
-        let compiler = Compiler::with_hlsl(Hlsl::new(env::current_exe()?));
-        Ok(Self { assets: Assets::new(compiler, None), renderer })
+        Ok(Self { assets: assets()?, renderer })
     }
 
     pub fn jpeg(&mut self, name: &str, view: &GalleryView) -> anyhow::Result<Vec<u8>> {
-        let document = Assets::open(&repository().join(format!("effects/{name}.ron")))?;
-        let mut loaded = self.assets.load(&document.content, document.folder());
-        let problems: Vec<_> = loaded.located(&document).iter().map(|it| it.to_string()).collect();
-        ensure!(problems.is_empty(), "{}", problems.join("\n"));
-
-        switch_toggles_on(&mut loaded.bundle);
-
+        let bundle = load(&mut self.assets, name)?;
         let path = |flight: fn(f32) -> Vec3| -> Path {
             Arc::new(move |time| Transform::at(flight(time as f32)))
         };
         let renderer = &mut self.renderer;
-        renderer.load(&loaded.bundle)?;
+        renderer.load(&bundle)?;
         renderer.player.set_path(view.flight.map(path));
         renderer.player.seek(0.0);
         renderer.seek(view.time, &mut |_| ControlFlow::Continue(()))?;
         let camera = Camera::looking_at(view.eye.into(), view.target.into());
-        let settings = StageSettings { grid: false, ..StageSettings::of(loaded.bundle.stage()) };
+        let settings = StageSettings { grid: false, ..StageSettings::of(bundle.stage()) };
         renderer.render(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
 
         let image = DynamicImage::from(renderer.read_srgb()?).resize_exact(
@@ -125,6 +118,31 @@ impl GalleryRenderer {
             .write_with_encoder(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY))?;
         Ok(file)
     }
+}
+
+pub fn assets() -> anyhow::Result<Assets> {
+    Ok(Assets::new(Compiler::with_hlsl(Hlsl::new(env::current_exe()?)), None))
+}
+
+/// The effect for the gallery in a browser, with the image's camera and stage saved in it.
+pub fn pack(assets: &mut Assets, name: &str, view: &GalleryView) -> anyhow::Result<Vec<u8>> {
+    let mut bundle = load(assets, name)?;
+    let stage = match bundle.effects.get_mut(Bundle::LONE) {
+        Some(lone) => &mut Arc::make_mut(&mut lone.effect).stage,
+        None => &mut Arc::make_mut(&mut bundle.scene).stage,
+    };
+    stage.camera = Some(Camera::looking_at(view.eye.into(), view.target.into()).to_saved());
+    stage.grid = false;
+    Ok(Pack::from(bundle).to_bytes()?)
+}
+
+fn load(assets: &mut Assets, name: &str) -> anyhow::Result<Bundle> {
+    let document = Assets::open(&repository().join(format!("effects/{name}.ron")))?;
+    let mut loaded = assets.load(&document.content, document.folder());
+    let problems: Vec<_> = loaded.located(&document).iter().map(|it| it.to_string()).collect();
+    ensure!(problems.is_empty(), "{}", problems.join("\n"));
+    switch_toggles_on(&mut loaded.bundle);
+    Ok(loaded.bundle)
 }
 
 /// The gallery shows each effect with all its optional parts.

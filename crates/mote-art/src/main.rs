@@ -1,7 +1,7 @@
 //! Internal to Mote: `cargo xtask art` and `cargo xtask gallery`.
 //!
 //! The first makes every file under `effects/` but the documents, each a pure function of the seeds
-//! written in this crate. The second draws the effects for the manual.
+//! written in this crate. The second draws the effects for the manual. `cargo xtask web` has it pack them too.
 
 mod catalog;
 mod field;
@@ -37,8 +37,16 @@ fn main() -> anyhow::Result<ExitCode> {
                 save(&format!("docs/images/{name}.jpg"), &gallery.jpeg(name, view)?)?;
             }
         }
+        Some((command, [folder])) if command == "packs" => {
+            let mut assets = gallery::assets()?;
+            for (name, view) in VIEWS {
+                let file = PathBuf::from(folder).join(format!("{name}.motepack"));
+                fs::write(&file, gallery::pack(&mut assets, name, view)?)
+                    .with_context(|| format!("cannot write {}", file.display()))?;
+            }
+        }
         Some((command, _)) if command == mote_hlsl::SUBCOMMAND => return Ok(mote_hlsl::serve()),
-        _ => bail!("usage: mote-art art|gallery [WORDS]"),
+        _ => bail!("usage: mote-art art|gallery [WORDS], or mote-art packs FOLDER"),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -67,6 +67,7 @@ pub use wgpu;
 /// What Mote's own editor and commands need. It may change in any release.
 #[doc(hidden)]
 pub mod authoring {
+    pub use crate::api::PackPlayer;
     pub use crate::sim::TextureSnapshot;
     pub use crate::{
         api::{EngineExt, InstanceExt, ScenePlayer},

@@ -170,6 +170,25 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue, faults })
     }
 
+    /// Opens a browser's GPU. Its errors and its loss are left to the page, which hears of them by WebGPU's own events.
+    #[cfg(target_arch = "wasm32")]
+    pub async fn in_browser() -> Result<Self, String> {
+        let instance = wgpu::Instance::default();
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|it| it.to_string())?;
+        // The page's own renderer shares the device, and may want any of its features.
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("mote"),
+            required_features: adapter.features(),
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(|it| it.to_string())?;
+        Ok(Self { instance, adapter, device, queue, faults: SharedFaults::default() })
+    }
+
     /// The adapter's name and its graphics API.
     pub fn name(&self) -> String {
         describe(&self.adapter)

@@ -3,6 +3,7 @@
 //! This crate has no dependencies, so that it starts at once on a machine that can build nothing else yet.
 
 mod dist;
+mod hosts;
 mod notices;
 mod race;
 mod setup;
@@ -29,8 +30,11 @@ Commands:
   dist [--debug] [--target TRIPLE]
                           Build an archive that runs with no checkout, in target/dist.
   wine                    Build for Windows, and check the archive and run the tests under Wine.
+  web [--debug] [--serve] Build the JavaScript package, and a gallery of the library in target/gallery.
+  web-check               Lint the JavaScript package, and run its tests in headless Chromium.
+  bevy                    Run the Bevy plug-in's tests and its windowless example.
   race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
-  clippy-targets          Run clippy on the code that Windows and macOS compile.
+  clippy-targets          Run clippy on the code that Windows, macOS and the web compile.
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
@@ -56,6 +60,9 @@ fn main() -> ExitCode {
             .and_then(|options| dist::dist(&options))
             .map(|built| println!("{}", built.archive.display())),
         Some("wine") => wine::check(),
+        Some("web") => hosts::web(&arguments),
+        Some("web-check") => hosts::check_web(),
+        Some("bevy") => hosts::check_bevy(),
         Some("race") => race::race(&arguments),
         Some("clippy-targets") => targets::clippy(),
         Some("setup") => setup::provide(Purpose::Test),
@@ -115,8 +122,15 @@ fn workspace() -> &'static Path {
 
 /// Cargo on this workspace. The working folder stays the user's, so that their paths hold.
 fn cargo(verb: &str) -> Command {
+    let mut command = cargo_in(workspace(), verb);
+    command.arg("--locked");
+    command
+}
+
+/// Cargo on the workspace in `folder`.
+fn cargo_in(folder: &Path, verb: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.args([verb, "--locked", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
+    command.args([verb, "--manifest-path"]).arg(folder.join("Cargo.toml"));
     // `cargo run` describes xtask in these. Build scripts that watch them would run again.
     let describes_xtask =
         |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");

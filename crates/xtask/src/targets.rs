@@ -9,6 +9,7 @@ use std::{
 use crate::{Outcome, cargo, finish, output, setup, workspace};
 
 pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
+pub const WEB: &str = "wasm32-unknown-unknown";
 pub const MACOS: &str = "aarch64-apple-darwin";
 pub const MINGW_GCC: &str = "x86_64-w64-mingw32-gcc-posix";
 
@@ -51,7 +52,7 @@ pub fn host() -> Outcome<String> {
     rustc(&["--print", "host-tuple"])
 }
 
-/// Runs clippy on all the code that Windows and macOS compile.
+/// Runs clippy on all the code that Windows, macOS and the web compile.
 pub fn clippy() -> Outcome {
     for target in [WINDOWS, MACOS] {
         let mut command = cargo_for("clippy", target)?;
@@ -62,7 +63,8 @@ pub fn clippy() -> Outcome {
         without_optimising(&mut command).env("SDKROOT", folder());
         finish(command.args(["--workspace", "--all-targets", "--", "-D", "warnings"]))?;
     }
-    Ok(())
+    let mut command = cargo_for("clippy", WEB)?;
+    finish(without_optimising(&mut command).args(["--package", "mote-web", "--", "-D", "warnings"]))
 }
 
 fn rustup_adds(target: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What surrounds the particles: background, grid and scenery before them, bloom and tone mapping after.
 
+#[cfg(not(target_arch = "wasm32"))]
 mod capture;
 mod frame;
 mod geometry;
@@ -47,7 +48,9 @@ pub struct Stage {
     bloom_downsample: wgpu::RenderPipeline,
     bloom_upsample: wgpu::RenderPipeline,
     display: wgpu::RenderPipeline,
+    #[cfg(not(target_arch = "wasm32"))]
     linear_light: wgpu::RenderPipeline,
+    #[cfg(not(target_arch = "wasm32"))]
     toned_light: wgpu::RenderPipeline,
 }
 
@@ -75,7 +78,9 @@ impl Stage {
             bloom_downsample: bloom("bloom_downsample", None),
             bloom_upsample: bloom("bloom_upsample", Some(wgpu::BlendState::ALPHA_BLENDING)),
             display: composite("display", Frame::OUTPUT_FORMAT),
+            #[cfg(not(target_arch = "wasm32"))]
             linear_light: composite("linear_light", color),
+            #[cfg(not(target_arch = "wasm32"))]
             toned_light: composite("toned_light", color),
         }
     }
