@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3};
 use mote_runtime::{Lighting, PointLight};
 use wasm_bindgen::prelude::*;
 
-use crate::{device::PageTexture, engine::Engine};
+use crate::device::{Device, PageTexture};
 
 /// A [`mote_runtime::View`] that owns its parts.
 #[wasm_bindgen]
@@ -36,7 +36,7 @@ impl View {
 impl View {
     #[wasm_bindgen(constructor)]
     pub fn new(
-        engine: &Engine,
+        device: &Device,
         color: PageTexture,
         depth: PageTexture,
         resolve_target: Option<PageTexture>,
@@ -46,7 +46,7 @@ impl View {
         let first_level =
             wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
         let wrap = |texture: PageTexture| {
-            texture.wrap(&engine.gpu.device).map(|it| it.create_view(&first_level))
+            texture.wrap(&device.gpu.device).map(|it| it.create_view(&first_level))
         };
         Ok(Self {
             color: wrap(color)?,

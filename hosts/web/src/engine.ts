@@ -27,18 +27,20 @@ export class Engine {
   /** @internal */
   readonly effects = new Set<Effect>();
   #runtime: wasm.Engine | undefined;
+  #sharedDevice: wasm.Device;
   #spawned = 0;
   #warnings = new Set<string>();
 
   /** Rejects with the code `unsupported` where there is no WebGPU. */
   static async create(): Promise<Engine> {
     const device = await sharedDevice();
-    return new Engine(device.handle(), new wasm.Engine(device));
+    return new Engine(device);
   }
 
-  private constructor(device: GPUDevice, runtime: unknown) {
-    this.device = device;
-    this.#runtime = runtime as wasm.Engine;
+  private constructor(device: wasm.Device) {
+    this.#sharedDevice = device;
+    this.device = device.handle();
+    this.#runtime = new wasm.Engine(device);
   }
 
   /** @internal */
@@ -97,13 +99,13 @@ export class Engine {
 
   /** Draws every visible instance. Submit the scene's opaque pass first. */
   draw(view: View): void {
-    withView(this.runtime, view, (it) => this.runtime.draw(it));
+    withView(this.#sharedDevice, view, (it) => this.runtime.draw(it));
     this.warnOfShortages();
   }
 
   /** The particles' own lights, a frame or two late, for your renderer. Call it once a frame. */
   readLights(view: View): PointLight[] {
-    return unpackLights(withView(this.runtime, view, (it) => this.runtime.read_lights(it)));
+    return unpackLights(withView(this.#sharedDevice, view, (it) => this.runtime.read_lights(it)));
   }
 
   /** Gives the triangles that particles collide with, nine numbers each, in place of their effects' stand-ins. */

@@ -40,7 +40,7 @@ export interface View {
 const NUMBERS_PER_LIGHT = 8;
 
 /** Lends the module's form of `view` to `use`. */
-export function withView<T>(engine: wasm.Engine, view: View, use: (view: wasm.View) => T): T {
+export function withView<T>(device: wasm.Device, view: View, use: (view: wasm.View) => T): T {
   const { color, depth, resolveTarget, lighting, lights = [] } = view;
   const shape = (it: GPUTexture) => `${it.width}x${it.height} with ${it.sampleCount} samples`;
   if (shape(color) !== shape(depth)) {
@@ -48,7 +48,7 @@ export function withView<T>(engine: wasm.Engine, view: View, use: (view: wasm.Vi
   }
   const matrix = (name: "worldToCamera" | "projection") => new Float32Array(finite(name, view[name], 16));
   const made = checked(
-    () => new wasm.View(engine, color, depth, resolveTarget, matrix("worldToCamera"), matrix("projection")),
+    () => new wasm.View(device, color, depth, resolveTarget, matrix("worldToCamera"), matrix("projection")),
   );
   try {
     if (lighting) {

@@ -3,41 +3,15 @@
 //! Opaque particles are rasterised straight into them. Blended ones are drawn into single-sample copies, which
 //! tiles and splats can use, and composited back. `shaders/draw/multisample.wgsl` keeps the scene's edges smooth.
 
-use wgpu::{
-    BindingResource, Color, CommandEncoder, LoadOp, TextureFormat, TextureUsages, TextureView,
-};
+use wgpu::{BindingResource, Color, CommandEncoder, LoadOp, TextureView};
 
 use super::{
-    context::PassContext, layouts::STORED_FORMAT, pipelines::PipelineCache, targets,
-    variants::RenderKey, view::View,
+    context::PassContext, pipelines::PipelineCache, targets::ResolvedTargets, variants::RenderKey,
+    view::View,
 };
 use crate::gpu_util;
 
-/// Single-sample copies of a multisampled view's targets.
-#[derive(Debug)]
-pub struct ResolvedTargets {
-    pub color: TextureView,
-    pub depth: TextureView,
-    /// The host's colour before the particles, in the host's format.
-    background: TextureView,
-}
-
 impl ResolvedTargets {
-    pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-    pub const DEPTH_USAGE: TextureUsages =
-        TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
-    pub const COLOR_USAGE: TextureUsages =
-        Self::DEPTH_USAGE.union(TextureUsages::STORAGE_BINDING).union(TextureUsages::COPY_SRC);
-
-    pub fn new(device: &wgpu::Device, size: [u32; 2], format: TextureFormat) -> Self {
-        let texture = |label, format, usage| gpu_util::texture(device, label, size, format, usage);
-        Self {
-            color: texture("resolved colour", STORED_FORMAT, Self::COLOR_USAGE),
-            depth: texture("resolved depth", Self::DEPTH_FORMAT, Self::DEPTH_USAGE),
-            background: targets::render_target(device, "resolved background", size, format),
-        }
-    }
-
     /// `host` with these targets in place of its own.
     pub fn view<'a>(&'a self, host: &View<'a>) -> View<'a> {
         View { color: &self.color, depth: &self.depth, resolve_target: None, ..*host }

@@ -8,10 +8,10 @@ use super::{
     layouts::*,
     material::SPLAT_FEATURES,
     material_pipelines::{KernelSet, Pipeline},
-    multisample::ResolvedTargets,
     queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
     records::{FEATURE_LIGHT, FEATURE_TEXTURE},
     shaders::{self, FormLevel, Module, TileParts},
+    targets::ResolvedTargets,
     variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue},
 };
 use crate::gpu_util::{self, Raster};

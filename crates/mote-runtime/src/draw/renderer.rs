@@ -9,7 +9,6 @@ use super::{
     light::{LightGatherer, LightMap, LightReadback},
     material::CompiledLook,
     material_cache::MaterialCache,
-    multisample::ResolvedTargets,
     pipelines::PipelineCache,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
     records::{
@@ -18,7 +17,7 @@ use super::{
     sample_counter::SampleCounter,
     scratch::{Scratch, ScratchSize},
     shortage::DrawShortage,
-    targets::{self, DistortionTargets, SplatTargets, TargetCache, TileTargets},
+    targets::{self, DistortionTargets, ResolvedTargets, SplatTargets, TargetCache, TileTargets},
     variants::{QueueVariant, RenderQueue},
     view::{LightGrid, Show, View},
     view_passes::ViewPasses,

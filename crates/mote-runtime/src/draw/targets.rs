@@ -70,6 +70,32 @@ impl DistortionTargets {
     }
 }
 
+/// Single-sample copies of a multisampled view's targets.
+#[derive(Debug)]
+pub struct ResolvedTargets {
+    pub color: wgpu::TextureView,
+    pub depth: wgpu::TextureView,
+    /// The host's colour before the particles, in the host's format.
+    pub background: wgpu::TextureView,
+}
+
+impl ResolvedTargets {
+    pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+    pub const DEPTH_USAGE: TextureUsages =
+        TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
+    pub const COLOR_USAGE: TextureUsages =
+        Self::DEPTH_USAGE.union(TextureUsages::STORAGE_BINDING).union(TextureUsages::COPY_SRC);
+
+    pub fn new(device: &wgpu::Device, size: [u32; 2], format: TextureFormat) -> Self {
+        let texture = |label, format, usage| gpu_util::texture(device, label, size, format, usage);
+        Self {
+            color: texture("resolved colour", STORED_FORMAT, Self::COLOR_USAGE),
+            depth: texture("resolved depth", Self::DEPTH_FORMAT, Self::DEPTH_USAGE),
+            background: render_target(device, "resolved background", size, format),
+        }
+    }
+}
+
 /// Where tiles are blended. Between render queues, no tile is marked as drawn.
 #[derive(Debug)]
 pub struct TileTargets {

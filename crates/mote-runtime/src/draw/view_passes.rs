@@ -4,12 +4,11 @@ use wgpu::{CommandEncoder, TextureView};
 
 use super::{
     context::PassContext,
-    fullscreen,
-    multisample::{self, ResolvedTargets},
+    fullscreen, multisample,
     quad_passes::QueuePasses,
     queue_list::{ChunkLimits, QueueList},
     splat,
-    targets::{self, DistortionTargets, SplatTargets, TileTargets},
+    targets::{self, DistortionTargets, ResolvedTargets, SplatTargets, TileTargets},
     tile_passes,
     variants::{QueueVariant, RenderQueue},
     view::View,

@@ -4,9 +4,8 @@ use wgpu::{CompareFunction, TextureFormat, TextureUsages};
 
 use super::{
     layouts::STORED_FORMAT,
-    multisample::ResolvedTargets,
     records::max_buffer_bytes,
-    targets::TileTargets,
+    targets::{ResolvedTargets, TileTargets},
     view::{DrawOptions, Show, View},
 };
 
