@@ -9,10 +9,12 @@ struct Vertex {
     position: vec3f,
     normal: vec3f,
     coordinates: vec4f,
+    // A mesh has no use for `along` or for the last two `coordinates`, so they carry its position in the model. This is its z.
+    rest_z: f32,
     color: vec4f,
     // Each is 0 along one side of the quad or triangle.
     edge_distances: vec4f,
-    // What a material's `displace` adds to its velocity, for the view of motion vectors.
+    // What skinning and a material's `displace` add to its velocity, for the view of motion vectors.
     added_velocity: vec3f,
 }
 
@@ -44,6 +46,15 @@ fn unpack_octahedral(packed: u32) -> vec3f {
     return normalize(vec3(stored + select(fold, -fold, stored >= vec2(0.0)), z));
 }
 
+// For an actor that has no normals. `first_corner` is that of the triangle in `mesh_vertices`.
+fn posed_face_normal(first_posed: f32, first_corner: u32) -> vec3f {
+    var corners: mat3x3f;
+    for (var corner = 0u; corner < 3u; corner++) {
+        corners[corner] = posed_vertex_texel(first_posed, bitcast<f32>(mesh_vertex_texel(first_corner + corner, 1u).x), 0u).xyz;
+    }
+    return direction_or(cross(corners[1] - corners[0], corners[2] - corners[0]), vec3(0.0, 1.0, 0.0));
+}
+
 // Triangles past the model's last collapse to a point.
 fn mesh_corner(quad: u32, corner: u32) -> Vertex {
     let material = &materials[quads[quad].material_and_sharpness & MATERIAL_MASK];
@@ -54,11 +65,30 @@ fn mesh_corner(quad: u32, corner: u32) -> Vertex {
     let second = mesh_vertex_texel(material.first_vertex + index, 1u);
     let cofactors = mat3x3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     var vertex: Vertex;
-    vertex.weights = vec4(1.0, bitcast<vec3f>(first.xyz));
-    vertex.position = edges[0].middle + axes * vertex.weights.yzw;
-    vertex.normal = direction_or(cofactors * unpack_octahedral(first.w) / max(dot(axes[0], axes[0]), 1e-30), vec3(0.0, 0.0, 1.0));
-    vertex.coordinates = vec4(bitcast<vec2f>(second.xy), 1.0, 0.0);
+    let rest = bitcast<vec3f>(first.xyz);
+    var normal = unpack_octahedral(first.w);
+    vertex.weights = vec4(1.0, rest);
+    vertex.coordinates = vec4(bitcast<vec2f>(second.xy), rest.xy);
+    vertex.rest_z = rest.z;
     vertex.color = vec4(unpack2x16float(second.z), unpack2x16float(second.w));
+    let first_posed = quads[quad].u.y;
+    if first_posed > 0.0 {
+        let number = vertex.coordinates.x;
+        let place = posed_vertex_texel(first_posed, number, 0u);
+        let more = posed_vertex_texel(first_posed, number, 1u);
+        normal = vec3(place.w, more.xy);
+        if all(normal == vec3(0.0)) {
+            normal = posed_face_normal(first_posed, material.first_vertex + index / 3u * 3u);
+        }
+        vertex.weights = vec4(1.0, place.xyz + normal * material.inflate);
+        vertex.coordinates = vec4(more.zw, rest.xy);
+        vertex.color *= posed_vertex_texel(first_posed, number, 2u);
+        if SHOW == SHOW_MOTION {
+            vertex.added_velocity = axes * posed_vertex_texel(first_posed, number, 3u).xyz;
+        }
+    }
+    vertex.position = edges[0].middle + axes * vertex.weights.yzw;
+    vertex.normal = direction_or(cofactors * normal / max(dot(axes[0], axes[0]), 1e-30), vec3(0.0, 0.0, 1.0));
     vertex.edge_distances = vec4f(vec4(index % 3u) == vec4(0u, 1u, 2u, 2u));
     return vertex;
 }
@@ -84,7 +114,7 @@ fn varyings_of(quad: u32, features: u32, end: u32, placed: Vertex) -> Varyings {
     out.coordinates = vertex.coordinates;
     write_material_varyings(&out);
     if has(FEATURES, FEATURE_LIGHT) {
-        out.position_and_along = vec4(vertex.position, f32(end));
+        out.position_and_along = vec4(vertex.position, f32(end) + vertex.rest_z);
         out.normal = vertex.normal;
         out.vertex_color = vertex.color;
     }

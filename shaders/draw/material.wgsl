@@ -33,6 +33,8 @@ struct Surface {
     color: vec4f,
     // With straight alpha. Only a mesh has one.
     vertex_color: vec4f,
+    // On a mesh, in the model's own space.
+    rest_position: vec3f,
     uv: vec2f,
     gradients: UvGradients,
     position: vec3f,

@@ -82,6 +82,7 @@ fn kernel_surface(surface: Surface, look: LookSample, bump: Bump) -> hook_Surfac
     s.shading_normal = direction_in_world(shading_normal(surface, bump));
     s.center = center_in_world(surface);
     s.screen_uv = (vec2f(surface.pixel) + 0.5) / params.target_size;
+    s.rest_position = surface.rest_position;
     return s;
 }
 
@@ -152,7 +153,7 @@ fn displaced(quad: u32, features: u32, end: u32, vertex: Vertex) -> Vertex {
             moved.position += offset;
             moved.normal = direction_in_view(own.normal);
         } else {
-            moved.added_velocity = (offset - first_offset) / DISPLACE_AHEAD;
+            moved.added_velocity += (offset - first_offset) / DISPLACE_AHEAD;
         }
     }
     return moved;

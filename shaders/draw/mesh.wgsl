@@ -9,6 +9,7 @@ const FACING_UPRIGHT = 1u;
 const FACING_VELOCITY = 2u;
 const FACING_SURFACE = 3u;
 const FACING_CAMERA = 4u;
+const FACING_ACTOR = 5u;
 
 fn random_direction(key: u32, channel: u32) -> vec3f {
     let height = keyed_random(key, channel) * 2.0 - 1.0;
@@ -46,6 +47,9 @@ fn mesh_basis(drawable: Drawable, particle: DrawnParticle, tilt: mat3x3f) -> mat
 
 fn mesh_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Primitive {
     let material = &materials[drawable.material];
+    if material.mesh_facing == FACING_ACTOR {
+        return actor_primitive(drawable, particle, part);
+    }
     let signed_size = particle_size(drawable, particle);
     let local = local_transform(drawable, particle);
     let basis = mesh_basis(drawable, particle, local.rotation);

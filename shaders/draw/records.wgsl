@@ -167,7 +167,8 @@ struct Material {
     six_way_a: AtlasRegion,
     six_way_b: AtlasRegion,
     six_way_emission: vec3f,
-    six_way_padding: f32,
+    // How far an actor's vertices are pushed along their normals.
+    inflate: f32,
     source: SourceSettings,
     axes: Axes,
     decal: Decal,
@@ -305,7 +306,7 @@ struct Edge {
 }
 
 // A sprite, a strip's segment, or some of a mesh's triangles. A mesh keeps its origin and three axes
-// in the edges' four vectors, and its first triangle in `u.x`.
+// in the edges' four vectors, and its first triangle in `u.x`. An actor has its first posed vertex in `u.y`.
 struct Quad {
     edges: array<Edge, 2>,
     // A strip's texture coordinate at each edge.
@@ -336,6 +337,8 @@ const MATERIAL_EXTRAS = 4u;
 // See light/grid.wgsl and light/tiles.wgsl.
 @group(1) @binding(7) var light_grid: texture_2d<u32>;
 @group(1) @binding(8) var light_map: texture_2d<f32>;
+// The vertices of the actors that looks draw, as actors/pose_view.wgsl wrote them.
+@group(1) @binding(9) var posed_vertices: texture_2d<u32>;
 
 const DATA_TEXTURE_WIDTH = 2048u;
 
@@ -346,6 +349,11 @@ fn data_texel(index: u32) -> vec2u {
 // A vertex is two texels: its position and octahedral normal, then its UV and its colour in half floats.
 fn mesh_vertex_texel(vertex: u32, texel: u32) -> vec4u {
     return textureLoad(mesh_vertices, data_texel(vertex * 2u + texel), 0);
+}
+
+// `first` counts from 1. In `mesh_vertices`, an actor's corner has its `vertex` in place of its u.
+fn posed_vertex_texel(first: f32, vertex: f32, texel: u32) -> vec4f {
+    return bitcast<vec4f>(textureLoad(posed_vertices, data_texel((u32(max(first, 1.0)) - 1u + u32(vertex)) * 4u + texel), 0));
 }
 
 fn has(bits: u32, bit: u32) -> bool {

@@ -145,7 +145,7 @@ fn strip_primitive(drawable: Drawable, particle: DrawnParticle, part: u32) -> Pr
         let position = point_in_view(point.position);
         let along = fraction_along(segment, segment.newer + end, point.age);
         let taper = strip_taper(segment, point.age);
-        let width = particle_size(drawable, source) * material.trail_width * taper.x * sample_curve(material.strip_width_curve, along).x;
+        let width = strip_size(segment, source) * material.trail_width * taper.x * sample_curve(material.strip_width_curve, along).x;
         let pixel = pixel_size_at(position);
         let drawn_width = max(abs(width), pixel * material.min_pixels);
         var tint = particle_color(drawable, source);

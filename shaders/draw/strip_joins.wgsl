@@ -146,6 +146,9 @@ fn segment_end(segment: Segment, joint: Joint, end: i32) -> SegmentEnd {
 // then along it from the newer end, then the half width at each end and the segment's length.
 fn join_segment(drawable: Drawable, particle: DrawnParticle, part: u32, quad: ptr<function, Quad>, first_extra: u32) {
     let segment = find_segment(drawable, particle, part);
+    if shape_blade(segment, quad, first_extra) {
+        return;
+    }
     let normal = direction_in_view(rotate_by(drawable.rotation, materials[drawable.material].axis));
     let half_widths = vec2(quad.edges[0].half_width.x, quad.edges[1].half_width.x);
     // A negative width mirrors the texture across the spine.

@@ -36,6 +36,10 @@ fn interpolated_surface(in: Varyings, gradients: UvGradients, position_ddx: vec3
         surface.uv = uv_and_coverage.xy;
         surface.color *= uv_and_coverage.z;
     }
+    if uses(surface, FEATURE_MESH) {
+        surface.rest_position = vec3(in.coordinates.zw, surface.along);
+        surface.along = 0.0;
+    }
     surface.gradients = gradients;
     surface.position = in.position_and_along.xyz;
     surface.position_ddx = position_ddx;

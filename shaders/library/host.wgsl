@@ -43,6 +43,11 @@ fn host_path_length() -> f32 { return 0.0; }
 fn host_path_position(fraction: f32) -> vec3f { return vec3f(); }
 fn host_path_direction(fraction: f32) -> vec3f { return vec3f(); }
 
+// The spot of an actor's skin where the particle was born.
+fn host_skin_uv() -> vec2f { return vec2f(); }
+fn host_skin_rest_position() -> vec3f { return vec3f(); }
+fn host_skin_normal() -> vec3f { return vec3f(); }
+
 // The rest is for material kernels. A texture is named by the first of its two rows.
 fn host_texture_size(row: u32) -> vec2u { return vec2u(); }
 fn host_sample(row: u32, mode: u32, uv: vec2f, ddx: vec2f, ddy: vec2f) -> vec4f { return vec4f(); }

@@ -18,6 +18,7 @@ struct Surface {
     shading_normal: vec3f,
     center: vec3f,
     screen_uv: vec2f,
+    rest_position: vec3f,
 }
 
 /// One vertex of a mesh or strip, in world space.

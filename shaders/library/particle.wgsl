@@ -71,6 +71,21 @@ fn path_length() -> f32 {
     return host_path_length() * length(host_emitter_transform()[0]);
 }
 
+/// The texture coordinates of the particle's spot on its `Skin`. Zero with any other shape.
+fn skin_uv() -> vec2f {
+    return host_skin_uv();
+}
+
+/// Where that spot is in the model's rest pose, as a material's `rest_position` is.
+fn skin_rest_position() -> vec3f {
+    return host_skin_rest_position();
+}
+
+/// The way that spot now faces, in simulation space.
+fn skin_normal() -> vec3f {
+    return host_skin_normal();
+}
+
 /// Another particle of this emitter nearby, as it was before this step.
 struct Neighbor {
     found: bool,

@@ -47,6 +47,19 @@ fn compose(outer: Pose, inner: Pose) -> Pose {
     return Pose(point_to_world(outer, inner.translation), outer.scale * inner.scale, rotation);
 }
 
+/// The pose a `fraction` of the way from `start` to `end`, turning the short way. It is exact at both.
+fn blend_poses(start: Pose, end: Pose, fraction: f32) -> Pose {
+    if fraction <= 0.0 {
+        return start;
+    }
+    if fraction >= 1.0 {
+        return end;
+    }
+    let earlier = select(start.rotation, -start.rotation, dot(start.rotation, end.rotation) < 0.0);
+    let translation = start.translation + (end.translation - start.translation) * fraction;
+    return Pose(translation, start.scale + (end.scale - start.scale) * fraction, normalize(mix(earlier, end.rotation, fraction)));
+}
+
 /// The unit vector along `vector`, or `fallback` where it has no direction.
 fn direction_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let squared = dot(vector, vector);

@@ -18,7 +18,8 @@ struct EmitterRow {
     instance: u32,
     /// Rows in each of its pages.
     streams: u32,
-    unused: u32,
+    /// The heap address of its `ActorBinding`.
+    actors: u32,
 }
 
 /// Where the tables start in `uploaded`, whose first rows hold three for each listed emitter.
@@ -104,6 +105,8 @@ fn load_emitter(index: u32) -> EmitterInstance {
     emitter.settings = load_emitter_settings(emitter_table[head.x].settings);
     emitter.block = emitter_table[head.x].settings;
     emitter.row = head.x;
+    emitter.instance = emitter_table[head.x].instance;
+    emitter.actors = emitter_table[head.x].actors;
     emitter.flags = (head.y & dispatch.flag_mask) + (instance.teleports << EMITTER_TELEPORTS_SHIFT);
     emitter.step = head.z;
     emitter.time = bitcast<f32>(head.w);
@@ -145,6 +148,16 @@ fn set_poses(emitter: ptr<function, EmitterInstance>, start: Pose, end: Pose, or
     }
 }
 
+/// Puts an attached emitter on its node, whose poses for the start and the end are at these rows of its binding.
+fn follow_node(emitter: ptr<function, EmitterInstance>, start_row: u32, end_row: u32) {
+    if is_attached(emitter.actors) {
+        let end = Pose(emitter.settings.position, 1.0, emitter.settings.rotation);
+        let start = pose_before_keyframes(end, emitter.settings.flags, emitter.block);
+        emitter.start_pose = pose_on_node(emitter.instance_start_pose, node_pose(emitter.actors + start_row), start);
+        emitter.pose = pose_on_node(emitter.instance_pose, node_pose(emitter.actors + end_row), end);
+    }
+}
+
 fn pose_of_rows(first: vec4u, second: vec4u) -> Pose {
     return Pose(bitcast<vec3f>(first.xyz), bitcast<f32>(first.w), bitcast<vec4f>(second));
 }
@@ -166,6 +179,9 @@ fn expand_births(emitter: ptr<function, EmitterInstance>, request: vec4u) -> Bir
     if request.w != 0u {
         let row = dispatch.triggers + (request.w - 1u) * TRIGGER_ROWS;
         source.pose = emitter_pose(emitter, relative_to(pose_of_rows(uploaded[row], uploaded[row + 1u]), emitter.anchor));
+        if is_attached(emitter.actors) {
+            source.pose = blend_poses(emitter.start_pose, emitter.pose, saturate(1.0 - source.first_age));
+        }
         let given = uploaded[row + 2u].w;
         let up = rotate_by(source.pose.rotation, vec3f(0.0, 1.0, 0.0));
         source.trigger = TriggerPayload(
@@ -196,6 +212,7 @@ fn prepare_step(invocation: Invocation) {
     emitter.anchor_shift = counters[emitter.row].anchor - emitter.anchor;
     counters[emitter.row].anchor = emitter.anchor;
     set_poses(&emitter, instance.start_pose, instance.pose, emitter.anchor);
+    follow_node(&emitter, STEP_NODES_ROW, STEP_NODES_ROW + NODE_SEGMENTS * NODE_ROWS);
     emitter.first_born = counters[emitter.row].spawned;
     for (var source = emitter.first_births; source < emitter.first_births + emitter.births_count; source++) {
         births[source] = expand_births(&emitter, uploaded[dispatch.births + source]);
@@ -227,5 +244,6 @@ fn prepare_view(invocation: Invocation) {
     emitter.anchor = counters[emitter.row].anchor;
     emitter.view_offset = emitter.anchor - dispatch.view_origin;
     set_poses(&emitter, start, end, dispatch.view_origin);
+    follow_node(&emitter, VIEW_NODES_ROW, VIEW_NODES_ROW + NODE_ROWS);
     emitters[index] = emitter;
 }

@@ -129,6 +129,8 @@ const EMITTER_NEW_STREAMS = 2u;
 const EMITTER_HAS_PARENTS = 4u;
 /// Its particles wait for the effect to stop, which it has not yet done.
 const EMITTER_HOLDING = 8u;
+/// The list of shared colliders is that of its own step.
+const EMITTER_MEETS_SHARED = 256u;
 /// The flags' bits from this one up count the teleports of the instance and of the emitter.
 const EMITTER_TELEPORTS_SHIFT = 16u;
 
@@ -179,6 +181,10 @@ struct EmitterInstance {
     debug: u32,
     /// The heap address of its parameter block.
     block: u32,
+    /// Its instance's row in the instance table.
+    instance: u32,
+    /// The heap address of its `ActorBinding`.
+    actors: u32,
     settings: EmitterSettings,
 }
 

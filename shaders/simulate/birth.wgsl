@@ -98,6 +98,13 @@ fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
         }
     }
 
+    if settings.shape == SHAPE_SKIN {
+        return birth_on_skin(origin, source.event != 0u, emitter, key);
+    }
+    if source.event == 0u && !is_placed {
+        move_to_node(&origin, &pose, emitter, key);
+    }
+
     let placement = place_in_shape(emitter, key);
     let velocity = placement.heading * keyed_range(settings.speed, key, CHANNEL_SPEED);
     if is_placed {
@@ -111,7 +118,7 @@ fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
         origin.position = point_from_world(space, origin.position + vector_to_world(pose, placement.position));
         origin.velocity = vector_from_world(space, origin.velocity + vector_to_world(pose, velocity));
     } else {
-        origin.position = placement.position;
+        origin.position += placement.position;
         origin.velocity = velocity;
     }
     return origin;

@@ -1,7 +1,7 @@
 // Moves a particle through the colliders. Every piece of its path is swept, so it never ends a step
 // on the far side of a surface.
 
-/// A particle that meets more surfaces than this in a step waits at the last one.
+/// A particle that meets more surfaces than this in an interval waits at the last one, or rides with it.
 const MAX_CONTACTS = 8u;
 
 fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
@@ -14,12 +14,6 @@ fn record_hit(slot: Slot, hit: Hit) {
     let last = pack2x16float(vec2f(incoming.z, hit.normal.z));
     store_bits(slot, stream, vec4u(hit_stamp(slot.emitter), pack2x16snorm(hit.normal.xy), pack2x16float(incoming.xy), last));
     store_values(slot, stream + 1u, vec4f(hit.position, hit.since));
-}
-
-/// How far a pose's change in this step carries the point that starts at `start`.
-fn carried_by(start_pose: Pose, pose: Pose, start: vec3f) -> vec3f {
-    let local = point_from_world(start_pose, start);
-    return point_to_world(pose, local) - point_to_world(start_pose, local);
 }
 
 fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progress>, free: FreeMove) {
@@ -42,12 +36,11 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     let carrying = carried * STEPS_PER_SECOND;
     // The share of the instance's move that falls in this substep.
     let share = saturate(min(steps, 1.0 - progress.lag));
-    carried *= share;
-    var position = point_to_world(space, p.position) - carried;
-    // The instance's own colliders move with it. This is how far they have yet to go, near the particle.
-    var collider_move = carried_by(emitter.instance_start_pose, emitter.instance_pose, position);
-    let collider_velocity = collider_move * STEPS_PER_SECOND;
-    collider_move *= share;
+    var position = point_to_world(space, p.position);
+    if is_local(slot.emitter) {
+        carried = position - point_to_world(blend_poses(emitter.start_pose, space, 1.0 - share), p.position);
+        position -= carried;
+    }
 
     var displacement = vector_to_world(space, free.displacement);
     // The time left, and the velocities at its two ends.
@@ -69,31 +62,61 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     var placing = any(progress.from_parent != vec3f(0.0));
     position -= progress.from_parent;
     let whole_time = time;
+    let has_moving = share > 0.0 && has_moving_colliders(slot.emitter);
+    var intervals = 1.0;
+    if has_moving {
+        intervals = interval_count(Sweep(position, displacement, radius, 0.0), slot.emitter);
+    }
+    var interval = 0.0;
+    var interval_origin = position + progress.from_parent;
+    // The fraction of the substep that has passed, and the motion of the last moving surface that it met.
+    var passed = 0.0;
+    var pusher = vec3f(0.0);
     var met = 0u;
-    for (; met < MAX_CONTACTS && (placing || any(displacement != vec3f(0.0)) || any(collider_move != vec3f(0.0))); met++) {
-        let leg = select(displacement, progress.from_parent, placing);
+    while placing || has_moving || any(displacement != vec3f(0.0)) {
+        let is_wedged = met >= MAX_CONTACTS;
+        if is_wedged && all(pusher == vec3f(0.0)) {
+            break;
+        }
+        // A leg runs to the end of the interval. `portion` is its share of what is left of the substep.
+        let is_last = interval + 1.0 >= intervals;
+        let bounds = select((interval + vec2f(0.0, 1.0)) / intervals, vec2f(interval / intervals, 1.0), is_last);
+        let portion = select(saturate((bounds.y - passed) / max(1.0 - passed, 1e-9)), 1.0, is_last);
+        let span = 1.0 - share * (1.0 - vec2f(passed, select(bounds.y, passed, placing)));
+        var leg = select(displacement * portion, progress.from_parent, placing);
+        if is_wedged {
+            leg = pusher * (span.y - span.x);
+        }
         let sweep = Sweep(position, leg, radius, skin_at(position));
-        let contact = first_contact(sweep, slot.emitter, collider_move, select(collider_move, vec3f(0.0), placing));
+        let found = first_contact(sweep, slot.emitter, SweepTime(interval_origin, 1.0 - share * (1.0 - bounds), span, is_wedged));
+        var contact = found.contact;
         position += leg * min(contact.at, 1.0);
         if placing {
             placing = false;
             continue;
         }
-        if contact.at > 1.0 {
-            break;
+        if contact.at > 1.0 || is_wedged {
+            if is_last {
+                break;
+            }
+            start_velocity = mix(start_velocity, velocity, portion);
+            displacement *= 1.0 - portion;
+            uneven *= 1.0 - portion;
+            time *= 1.0 - portion;
+            interval += 1.0;
+            interval_origin = position;
+            passed = bounds.y;
+            met = 0u;
+            continue;
         }
-        // The response is worked out in the surface's frame. An endless plane does not slide in itself.
+        // The response is worked out in the surface's frame.
         let normal = contact.normal;
-        collider_move *= 1.0 - contact.at;
-        var surface_velocity = vec3f(0.0);
-        var surface_move = vec3f(0.0);
-        if contact.moves == MOVES_WHOLE {
-            surface_velocity = collider_velocity;
-            surface_move = collider_move;
-        } else if contact.moves == MOVES_ALONG_NORMAL {
-            surface_velocity = normal * dot(collider_velocity, normal);
-            surface_move = normal * dot(collider_move, normal);
-        }
+        met++;
+        passed += (bounds.y - passed) * contact.at;
+        contact.at *= portion;
+        pusher = select(pusher, found.motion, any(found.motion != vec3f(0.0)));
+        let surface_velocity = found.motion * STEPS_PER_SECOND;
+        let surface_move = found.motion * (share * (1.0 - passed));
         let incoming = mix(start_velocity, velocity, contact.at) - surface_velocity;
         time *= 1.0 - contact.at;
         let closing = max(-dot(incoming, normal), 0.0);
@@ -137,13 +160,17 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         uneven = along_surface(uneven, normal) * (1.0 - contact.at);
         displacement = displacement * free.speed_scale + uneven;
         let slide = along_surface(displacement, normal);
-        let lift = contact.lift + contact.curvature * 0.6 * dot(slide, slide);
+        // A surface that tilts toward a sliding particle would meet it again at once.
+        let rise = max(-dot(slide, found.tilt), 0.0) / max(1.0 + dot(normal, found.tilt), 0.3);
+        let lift = contact.lift + contact.curvature * 0.6 * dot(slide, slide) + rise;
         displacement += normal * max(min(lift, contact.lift + length(displacement)) - dot(displacement, normal), 0.0);
         displacement += surface_move;
         start_velocity += surface_velocity;
         velocity += surface_velocity;
     }
-    if met == MAX_CONTACTS && any(resting_on != vec3f(0.0)) {
+    if met == MAX_CONTACTS && any(pusher != vec3f(0.0)) {
+        velocity = pusher * STEPS_PER_SECOND;
+    } else if met == MAX_CONTACTS && any(resting_on != vec3f(0.0)) {
         // It is wedged, and keeps only the speed that it could use.
         velocity *= 1.0 - time / max(whole_time, 1e-12);
     }

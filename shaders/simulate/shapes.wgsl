@@ -10,6 +10,8 @@ const SHAPE_MESH = 6u;
 // path.wgsl places these two.
 const SHAPE_SEGMENT = 16u;
 const SHAPE_PATH = 17u;
+/// actor_births.wgsl places these births.
+const SHAPE_SKIN = 18u;
 
 const FULL_TURN = 6.283185307;
 
@@ -110,7 +112,7 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
     }
     var placement = Placement(vec3f(0.0), vec3f(0.0, 1.0, 0.0));
     switch settings.shape {
-        case SHAPE_POINT: {
+        case SHAPE_POINT, SHAPE_SKIN: {
             placement.heading = heading_in_cap(2.0, random.xy);
         }
         // (radius, drop of the cap)

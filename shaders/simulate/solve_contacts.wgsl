@@ -140,7 +140,7 @@ fn move_among_colliders(ball: ptr<function, Ball>, emitter: u32) {
     var time = SUBSTEP_SECONDS;
     for (var met = 0u; met < 4u && any(velocity != vec3f(0.0)); met++) {
         let sweep = Sweep(position, velocity * time, settings.collision_radius * emitters[emitter].pose.scale, skin_at(position));
-        let contact = first_contact(sweep, emitter, vec3f(0.0), vec3f(0.0));
+        let contact = first_contact(sweep, emitter, end_of_step()).contact;
         position += sweep.displacement * min(contact.at, 1.0);
         if contact.at > 1.0 {
             break;

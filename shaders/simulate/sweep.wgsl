@@ -7,17 +7,14 @@
 const COLLIDER_PLANE = 0u;
 const COLLIDER_CAPSULE = 1u;
 const COLLIDER_MESH = 2u;
+/// Its head has a `PosedActor` in place of the BVH. sweep_actor.wgsl sweeps it.
+const COLLIDER_ACTOR = 3u;
 
 /// Less than any clearance, so that the side of one floor tile never stands in the sweep over the next.
 const EDGE_OVERLAP = 0.25;
 
 const COLLIDER_LOCAL = 1u;
 const COLLIDER_STAND_IN = 2u;
-
-/// How much of its instance's motion a surface passes on to a particle.
-const MOVES_NOT = 0u;
-const MOVES_ALONG_NORMAL = 1u;
-const MOVES_WHOLE = 2u;
 
 const LEAF = 0x80000000u;
 
@@ -37,7 +34,6 @@ struct Contact {
     lift: f32,
     /// 1 / the radius of a hollow that the particle is inside, or 0.
     curvature: f32,
-    moves: u32,
 }
 
 /// Well above the rounding error of coordinates of this size.
@@ -62,10 +58,10 @@ fn sweep_plane(sweep: Sweep, normal: vec3f, height: f32) -> Contact {
     let clearance = height * side;
     let change = dot(sweep.displacement, normal) * side;
     if !sinks(sweep, clearance, clearance + change) {
-        return Contact(2.0, normal, 0.0, 0.0, MOVES_NOT);
+        return Contact(2.0, normal, 0.0, 0.0);
     }
     let at = saturate((sweep.radius + sweep.skin - clearance) / change);
-    return Contact(at, normal * side, lift_from(sweep, clearance + change * at), 0.0, MOVES_NOT);
+    return Contact(at, normal * side, lift_from(sweep, clearance + change * at), 0.0);
 }
 
 fn offset_from_segment(point: vec3f, start: vec3f, end: vec3f) -> vec3f {
@@ -100,7 +96,7 @@ fn sweep_hollow(sweep: Sweep, start: vec3f, end: vec3f, radius: f32) -> Contact 
     let first = length(offset_from_segment(sweep.start, start, end));
     let last = length(offset_from_segment(sweep.start + sweep.displacement, start, end));
     if !sinks(sweep, radius - first, radius - last) {
-        return Contact(2.0, vec3f(0.0), 0.0, 0.0, MOVES_NOT);
+        return Contact(2.0, vec3f(0.0), 0.0, 0.0);
     }
     var at = 0.0;
     for (var stride = 0.5; stride > 1e-5; stride *= 0.5) {
@@ -109,7 +105,7 @@ fn sweep_hollow(sweep: Sweep, start: vec3f, end: vec3f, radius: f32) -> Contact 
     }
     let offset = offset_from_segment(sweep.start + sweep.displacement * at, start, end);
     let normal = direction_or(-offset, vec3f(0.0, 1.0, 0.0));
-    return Contact(at, normal, lift_from(sweep, radius - length(offset)), 1.0 / max(room, sweep.skin), MOVES_NOT);
+    return Contact(at, normal, lift_from(sweep, radius - length(offset)), 1.0 / max(room, sweep.skin));
 }
 
 fn keep_earlier(best: ptr<function, Contact>, contact: Contact) {
@@ -184,7 +180,7 @@ fn sweep_mesh(sweep: Sweep, origin: vec3f, bvh: u32) -> Contact {
     let inverse_direction = safe_inverse(sweep.displacement * cells_per_metre);
     let margin = (sweep.radius + 2.0 * max(sweep.skin, corner.w)) * cells_per_metre + 0.5;
 
-    var best = Contact(2.0, vec3f(0.0), 0.0, 0.0, MOVES_NOT);
+    var best = Contact(2.0, vec3f(0.0), 0.0, 0.0);
     var index = 0u;
     while index < node_count {
         // Threads wait here for each other, and then test their triangles together.
@@ -239,35 +235,4 @@ fn sweep_collider(sweep: Sweep, frame: Pose, address: u32) -> Contact {
             return contact;
         }
     }
-}
-
-/// The first contact with an emitter's own colliders or the level. Each list starts with its length.
-///
-/// A local collider is tested where the step leaves it. At the start of the sweep it is still `behind`
-/// that, and it moves by `during` in the course of the sweep.
-fn first_contact(sweep: Sweep, emitter: u32, behind: vec3f, during: vec3f) -> Contact {
-    let own = emitters[emitter].settings.colliders;
-    let level = emitters[emitter].level;
-    let own_count = heap[own].x;
-    var best = Contact(2.0, vec3f(0.0), 0.0, 0.0, MOVES_NOT);
-    for (var index = 0u; index < own_count + heap[level].x; index++) {
-        let address = 1u + select(level + (index - own_count) * 3u, own + index * 3u, index < own_count);
-        let head = heap[address];
-        if level != 0u && (head.z & COLLIDER_STAND_IN) != 0u {
-            continue;
-        }
-        var frame = Pose(-emitters[emitter].anchor, 1.0, NO_ROTATION);
-        var relative = sweep;
-        var moves = MOVES_NOT;
-        if (head.z & COLLIDER_LOCAL) != 0u {
-            frame = emitters[emitter].instance_pose;
-            relative.start += behind;
-            relative.displacement -= during;
-            moves = select(MOVES_WHOLE, MOVES_ALONG_NORMAL, head.x == COLLIDER_PLANE);
-        }
-        var contact = sweep_collider(relative, frame, address);
-        contact.moves = moves;
-        keep_earlier(&best, contact);
-    }
-    return best;
 }

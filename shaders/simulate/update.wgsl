@@ -1,7 +1,7 @@
 // The main pass of a step: it gives birth, applies forces and kernels, moves, collides and kills.
 // A thread takes a slot.
 
-/// Whether the batch's emitters may have varying forces, a mesh shape, a parent or neighbours.
+/// Whether the batch's emitters may have varying forces, a mesh shape, an actor, a parent or neighbours.
 override RICH: bool;
 /// Whether they may collide.
 override COLLIDING: bool;
@@ -110,6 +110,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     if follows_path(emitter) {
         p.velocity -= carried_velocity(slot);
     }
+    let is_stuck = stays_on_skin(slot, p, state.life);
     let first_velocity = p.velocity;
     var separation = vec3f(0.0);
     if RICH {
@@ -161,7 +162,9 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         displacement += carry.shift;
     }
     progress.start = p.position;
-    if COLLIDING && settings.colliders != 0u && is_finite(vec4f(p.position + displacement, 0.0)) {
+    if is_stuck {
+        ride_on_skin(slot, p, progress.lag + steps * (1.0 - lived));
+    } else if COLLIDING && settings.colliders != 0u && is_finite(vec4f(p.position + displacement, 0.0)) {
         let change = p.velocity - first_velocity;
         let free = FreeMove(displacement, state.acceleration, state.drag, separation, change, change - by_forces, lived, state.speed_scale);
         collide(slot, p, progress, free);
@@ -210,7 +213,7 @@ fn store_particle(slot: Slot, p: Particle, progress: Progress) -> bool {
         record_trail(slot, host_is_new, progress.kernel_shift, start, vec4f(p.position, progress.age * STEP_SECONDS));
     }
     if RICH && host_is_new && settings.ribbon_stream != 0u {
-        store_bits(slot, settings.ribbon_stream, vec4u(emitters[slot.emitter].flags >> EMITTER_TELEPORTS_SHIFT));
+        store_bits(slot, settings.ribbon_stream, vec4u(emitters[slot.emitter].flags >> EMITTER_TELEPORTS_SHIFT, bitcast<vec3u>(born_half_span)));
     }
     store_values(slot, 0u, vec4f(p.position, select(AGE_NON_FINITE, progress.age, finite)));
     store_values(slot, 1u, vec4f(p.velocity, p.lifetime));
@@ -281,6 +284,9 @@ fn update_particles(invocation: Invocation) {
     host_is_new = is_newborn || (emitters[emitter].flags & EMITTER_NEW_STREAMS) != 0u;
     if host_is_new && follows_path(emitter) {
         begin_following(slot, &p, is_newborn, progress.steps);
+    }
+    if host_is_new {
+        reset_skin_point(slot, is_newborn);
     }
     if HOOKS {
         neighbor_centre = p.position;

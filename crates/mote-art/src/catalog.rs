@@ -3,7 +3,7 @@
 use crate::{
     field::{self, FieldGrid},
     mesh::Mesh,
-    models::{levels, props},
+    models::{crypt, knight, levels, props},
     sheet::Sheet,
     textures::{fire, light, magic, nature, smoke, stylized, water},
 };
@@ -11,6 +11,8 @@ use crate::{
 pub enum Recipe {
     Texture(Sheet),
     Model(fn() -> Mesh),
+    /// A binary glTF file with a skin and clips.
+    Actor(fn() -> Vec<u8>),
     Field(FieldGrid),
 }
 
@@ -19,6 +21,7 @@ impl Recipe {
         match self {
             Self::Texture(sheet) => sheet.png(),
             Self::Model(build) => Ok(build().glb()),
+            Self::Actor(build) => Ok(build()),
             Self::Field(field) => Ok(field.fga().into_bytes()),
         }
     }
@@ -31,8 +34,10 @@ pub const CATALOG: &[(&str, Recipe)] = &[
     ("models/casing.glb", Recipe::Model(props::casing)),
     ("models/cliff.glb", Recipe::Model(levels::cliff)),
     ("models/courtyard.glb", Recipe::Model(levels::courtyard)),
+    ("models/crypt.glb", Recipe::Model(crypt::crypt)),
     ("models/crystal.glb", Recipe::Model(props::crystal)),
     ("models/hearth.glb", Recipe::Model(props::hearth)),
+    ("models/knight.glb", Recipe::Actor(knight::glb)),
     ("models/leaf.glb", Recipe::Model(props::leaf)),
     ("models/pines.glb", Recipe::Model(levels::pines)),
     ("models/rock.glb", Recipe::Model(props::rock)),

@@ -48,6 +48,19 @@ fn check_model(path: &str, file: &[u8], mesh: &Mesh) {
     }
 }
 
+fn check_actor(path: &str, file: &[u8], made: &[u8]) {
+    let [stored, made]: [Vec<u32>; 2] = [file, made]
+        .map(|bytes| bytemuck::pod_collect_to_vec(&gltf::import_slice(bytes).expect(path).1[0]));
+    let is_float = |bits: u32| f32::from_bits(bits).is_normal() || bits << 1 == 0;
+    let differs = |(a, b): &(&u32, &u32)| {
+        let is_near = (f32::from_bits(**a) - f32::from_bits(**b)).abs() < 1e-3;
+        a != b && !(is_float(**a) && is_float(**b) && is_near)
+    };
+    // Rounding can move a rare weight by one step.
+    let wrong = stored.iter().zip(&made).filter(differs).count();
+    assert!(stored.len() == made.len() && wrong <= made.len() / 5000, "{path} is out of date");
+}
+
 fn check_field(path: &str, file: &[u8], made: &str) {
     let numbers = |text: &str| -> Vec<f32> {
         text.split(',').filter_map(|it| it.trim().parse().ok()).collect()
@@ -64,6 +77,7 @@ fn the_committed_files_are_what_the_recipes_make() {
         match recipe {
             Recipe::Texture(sheet) => check_texture(path, &file, sheet),
             Recipe::Model(build) => check_model(path, &file, &build()),
+            Recipe::Actor(build) => check_actor(path, &file, &build()),
             Recipe::Field(field) => check_field(path, &file, &field.fga()),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Mote and may change in any release. Programs use `mote-runtime`.
 
+mod actors;
 pub mod built_in;
 mod cache;
 mod kernels;

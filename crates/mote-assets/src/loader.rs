@@ -15,7 +15,10 @@ use mote_effect::{
     FileReference, Form, Scene, Severity,
 };
 use mote_kernel::{Compiler, SearchPath};
-use mote_runtime::authoring::{Bundle, EffectBundle, Image, Model, Resources, VectorField};
+use mote_runtime::{
+    Rig,
+    authoring::{Bundle, EffectBundle, Image, Model, Resources, VectorField},
+};
 
 use crate::{
     LoadedAssets, TextureError, built_in,
@@ -32,6 +35,7 @@ use crate::{
 enum Asset {
     Texture(Image),
     Model(Arc<Model>),
+    Rig(Arc<Rig>),
     Field(Arc<VectorField>),
     Document(Arc<Document>),
 }
@@ -40,7 +44,8 @@ enum Asset {
 pub struct Assets {
     kernel_folder: Option<PathBuf>,
     kernels: KernelCache,
-    files: Cache<(FileKind, Location), Result<Asset, Diagnostic>>,
+    /// The flag tells an actor's model from the same file at rest.
+    files: Cache<(FileKind, bool, Location), Result<Asset, Diagnostic>>,
     /// Holds folders' listings for the length of one load.
     finder: FileFinder,
     /// Effects that a scene plays in place of what their files hold, by those files' real paths.
@@ -133,11 +138,13 @@ impl Assets {
             match asset {
                 Some(Asset::Texture(texture)) => drop(resources.textures.insert(name, texture)),
                 Some(Asset::Model(model)) => drop(resources.models.insert(name, model)),
+                Some(Asset::Rig(rig)) => drop(resources.rigs.insert(name, rig)),
                 Some(Asset::Field(field)) => drop(resources.fields.insert(name, field)),
                 Some(Asset::Document(_)) | None => {}
             }
         }
         crate::kernels::check_kernel_textures(effect, &resources, loaded);
+        crate::actors::check(effect, &resources, loaded);
         let warnings = effect.check_parameters(&resources).err().into_iter().chain(effect.advice());
         let warnings = warnings.chain(unmapped_meshes(effect, &resources));
         loaded.faults.extend(warnings.map(|fault| (Severity::Warning, fault)));
@@ -211,10 +218,14 @@ impl Assets {
             loaded.error(field.clone(), format!("cannot find {name:?}: {cause}"));
             return None;
         }
-        let asset = self.files.get((*kind, location.clone()), |watched| {
+        let is_actor = field.first() == Some(&"actors".into());
+        let asset = self.files.get((*kind, is_actor, location.clone()), |watched| {
             watched.extend(location.on_disk());
             Ok(match kind {
                 FileKind::Texture => Asset::Texture(read_texture(&location)?),
+                FileKind::Model if is_actor => {
+                    Asset::Rig(model::read_rig(&location, watched)?.into())
+                }
                 FileKind::Model => Asset::Model(model::read(&location, watched)?.into()),
                 FileKind::VectorField => Asset::Field(vector_field::read(&location)?.into()),
                 FileKind::Effect => Asset::Document(Self::open(location.path())?.into()),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    Blend, Effect, Emission, Emitter, Fault, FieldPath, Force, Form, Look, MeshFacing, Shape,
+    Blend, Effect, Emission, Emitter, Fault, FieldPath, Force, Form, Look, MeshFacing, Shape, Space,
 };
 
 const NOWHERE: [f64; 3] = [0.0; 3];
@@ -69,9 +69,16 @@ fn on_form(emitter: &Emitter, form: FieldPath) -> Option<Fault> {
         Form::Surface
         | Form::Mesh { facing: MeshFacing::Surface, .. }
         | Form::GeneratedMesh { facing: MeshFacing::Surface, .. }
-            if !emitter.emission.iter().any(Emission::takes_normal) =>
+            if !emitter.emission.iter().any(Emission::takes_normal)
+                && !matches!(emitter.shape, Shape::Skin { .. }) =>
         {
             Fault::new(form, "has no surface to follow, since no emission inherits the normal")
+        }
+        Form::Ribbon { .. }
+            if emitter.space == Space::Local
+                && emitter.attach.as_ref().is_some_and(|it| it.to_node.is_some()) =>
+        {
+            Fault::new(form, "moves with its node in `Local` space, so it leaves no trail")
         }
         Form::Decal { .. } if matches!(emitter.look.blend, Blend::Cutout { .. }) => {
             Fault::new(form, "has no depth of its own to cut out, so the `Alpha` blend is used")

@@ -1,6 +1,6 @@
 //! What particles meet, and what happens then.
 
-use crate::{ModelFile, Space, choice, limits, record};
+use crate::{ModelFile, Space, Widget, choice, limits, record};
 
 choice! {
     /// A surface that colliding particles cannot cross, from either side.
@@ -15,6 +15,8 @@ choice! {
             space: Space = Space::Local,
             /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
             stand_in: bool = true,
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
         },
         /// A sphere.
         Sphere {
@@ -26,6 +28,8 @@ choice! {
             space: Space = Space::Local,
             /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
             stand_in: bool = false,
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
         },
         /// A box.
         Box {
@@ -39,6 +43,8 @@ choice! {
             space: Space = Space::Local,
             /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
             stand_in: bool = false,
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
         },
         /// An upright cylinder with round ends.
         Capsule {
@@ -54,6 +60,8 @@ choice! {
             space: Space = Space::Local,
             /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
             stand_in: bool = false,
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
         },
         /// The triangles of a model, such as a level.
         Mesh {
@@ -69,33 +77,63 @@ choice! {
             space: Space = Space::Local,
             /// It stands in for a level: it is drawn solid, and left out wherever a scene or a game gives one.
             stand_in: bool = false,
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
+        },
+        /// The posed triangles of an actor.
+        Actor {
+            /// The actor's name.
+            name: String = String::new() => widget(Widget::ActorName).no_reset(),
+            /// It also stops and pushes the colliding particles of every other instance.
+            shared: bool = false,
         },
     }
 }
 
 impl Collider {
     /// The stand-in floor at the effect's origin, which `Plane()` is in a file.
-    pub const GROUND: Self =
-        Self::Plane { height: 0.0, normal: [0.0, 1.0, 0.0], space: Space::Local, stand_in: true };
+    pub const GROUND: Self = Self::Plane {
+        height: 0.0,
+        normal: [0.0, 1.0, 0.0],
+        space: Space::Local,
+        stand_in: true,
+        shared: false,
+    };
 
     /// Whether it follows its instance or stays in the world.
     pub fn space(&self) -> &Space {
-        let (Self::Plane { space, .. }
-        | Self::Sphere { space, .. }
-        | Self::Box { space, .. }
-        | Self::Capsule { space, .. }
-        | Self::Mesh { space, .. }) = self;
-        space
+        match self {
+            Self::Plane { space, .. }
+            | Self::Sphere { space, .. }
+            | Self::Box { space, .. }
+            | Self::Capsule { space, .. }
+            | Self::Mesh { space, .. } => space,
+            Self::Actor { .. } => &Space::Local,
+        }
     }
 
     /// Whether it is left out where there is a level.
     pub fn is_stand_in(&self) -> bool {
-        let (Self::Plane { stand_in, .. }
-        | Self::Sphere { stand_in, .. }
-        | Self::Box { stand_in, .. }
-        | Self::Capsule { stand_in, .. }
-        | Self::Mesh { stand_in, .. }) = self;
-        *stand_in
+        match self {
+            Self::Plane { stand_in, .. }
+            | Self::Sphere { stand_in, .. }
+            | Self::Box { stand_in, .. }
+            | Self::Capsule { stand_in, .. }
+            | Self::Mesh { stand_in, .. } => *stand_in,
+            Self::Actor { .. } => false,
+        }
+    }
+
+    /// Whether the particles of other instances meet it.
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::Plane { shared, .. }
+            | Self::Sphere { shared, .. }
+            | Self::Box { shared, .. }
+            | Self::Capsule { shared, .. }
+            | Self::Mesh { shared, .. }
+            | Self::Actor { shared, .. } => *shared,
+        }
     }
 }
 

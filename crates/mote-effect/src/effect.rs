@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force, FullKernel, Kernel,
-    KernelFile, KernelValue, Keyframes, Look, Material, Neighbors, Parameter, Ranged, Shape, Space,
-    Spline, Stage, Thinning, Widget, limits, record,
+    Actor, Attach, BakeSettings, Collider, Collision, Curve, Emission, FieldPath, Force,
+    FullKernel, Kernel, KernelFile, KernelValue, Keyframes, Look, Material, Neighbors, Parameter,
+    Ranged, Shape, Space, Spline, Stage, Thinning, Widget, limits, record,
 };
 
 /// The version of the file format that this release writes.
@@ -26,6 +26,8 @@ record! {
         bake: BakeSettings = BakeSettings::default() => widget(Widget::ExportPanel),
         /// What a designer or a game may set.
         parameters: Vec<Parameter> = Vec::new() => section("Parameters"),
+        /// Animated models that emitters are born on, attach to, collide with and draw.
+        actors: Vec<Actor> = Vec::new() => section("Actors"),
         /// What colliding particles meet, besides the level.
         colliders: Vec<Collider> = Vec::new() => section("Colliders"),
         /// The emitters, each with a name of its own.
@@ -42,6 +44,8 @@ record! {
         enabled: bool = true => designer(),
         /// Changes this emitter's random choices. Without it, the name is the seed.
         seed: Option<u32> = None,
+        /// The node of an actor that carries the emitter. Without it, the effect's origin.
+        attach: Option<Attach> = None,
         /// Where the emitter stands in the effect.
         position: [f64; 3] = [0.0; 3] => unit("m").slider(-10.0, 10.0),
         /// Turns the shape and its headings about X, then Y, then Z.

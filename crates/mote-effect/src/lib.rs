@@ -5,6 +5,7 @@
 //! Each type is declared once, with [`record!`] or [`choice!`]. Reading, writing, checking, the
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
+mod actor;
 mod advice;
 mod animation;
 mod bake;
@@ -52,6 +53,7 @@ mod text;
 mod track;
 mod tweak;
 
+pub use actor::{Actor, Attach, MaskChannel, SkinMask, list_names};
 pub use animation::{ParameterTrack, animated_path};
 pub use bake::{
     Alpha, BakeCamera, BakeSettings, ChannelPacking, PackedChannel, SheetFormat, TargetEngine,

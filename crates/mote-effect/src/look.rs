@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// The forms that give a particle no shape of its own to stretch or turn.
-const WITHOUT_AXES: &[&str] = &["Ribbon", "Beam", "Hidden"];
+const WITHOUT_AXES: &[&str] = &["Ribbon", "Beam", "Actor", "Hidden"];
 
 record! {
     /// How an emitter's particles are drawn.
@@ -36,7 +36,7 @@ record! {
         /// How a particle combines with what is behind it.
         blend: Blend = Blend::Additive => section("Material").linked(),
         /// The texture on each particle. Without it, a soft round dot; a ribbon or beam is a soft line, and a mesh is plain.
-        texture: Option<TextureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Beam", "a soft line"), ("Mesh", "plain color"), ("GeneratedMesh", "plain color"), ("Hidden", "none")]),
+        texture: Option<TextureFile> = None => absent_by("form", &[("Ribbon", "a soft line"), ("Beam", "a soft line"), ("Mesh", "plain color"), ("GeneratedMesh", "plain color"), ("Actor", "the actor's own"), ("Hidden", "none")]),
         /// Plays the texture as a sheet of frames.
         flipbook: Option<Flipbook> = None,
         /// Slides the texture right and up, in repeats a second. It wraps around.

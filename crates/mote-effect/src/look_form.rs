@@ -2,7 +2,7 @@
 
 use crate::{
     BeamNoise, Blend, Curve, Forks, Gradient, Key, Material, MeshShape, ModelFile, TextureFile,
-    choice, record,
+    Widget, choice, record,
 };
 
 choice! {
@@ -104,6 +104,13 @@ choice! {
             /// Quads across its width. Without it, enough for its shape.
             rows: Option<u32> = None => slider(1.0, 32.0).limits(1.0, 256.0).starts_at(8.0),
         },
+        /// A posed actor, with its own colours and textures. A burst of one particle gives it this look's material.
+        Actor {
+            /// The actor's name.
+            actor: String = String::new() => widget(Widget::ActorName).no_reset(),
+            /// Pushes the surface out along its normals, for a shell over the actor that the stage or a game draws.
+            inflate: f64 = 0.0 => unit("m").slider(0.0, 0.1),
+        },
         /// Nothing, for particles that only leave a trail or set off others.
         Hidden,
     }
@@ -126,13 +133,18 @@ choice! {
 }
 
 impl Form {
-    /// Whether it is laid on the surface where its particle was born.
+    /// Whether it is drawn as a model's triangles.
+    pub fn is_mesh(&self) -> bool {
+        self.mesh_facing().is_some() || matches!(self, Self::Actor { .. })
+    }
+
+    /// Whether it lies on the surface where its particle was born.
     pub fn follows_surface(&self) -> bool {
         matches!(self, Self::Surface | Self::Decal { .. })
             || self.mesh_facing() == Some(&MeshFacing::Surface)
     }
 
-    /// `None` unless it is a mesh.
+    /// `None` unless it is a mesh that turns with its particle.
     pub fn mesh_facing(&self) -> Option<&MeshFacing> {
         match self {
             Self::Mesh { facing, .. } | Self::GeneratedMesh { facing, .. } => Some(facing),

@@ -1,6 +1,6 @@
 //! Where particles are born.
 
-use crate::{ModelFile, choice};
+use crate::{ModelFile, SkinMask, Widget, choice};
 
 choice! {
     /// Where particles are born, and which way they head.
@@ -89,6 +89,19 @@ choice! {
         Mesh {
             /// A glTF, FBX or OBJ model.
             file: ModelFile = ModelFile::default(),
+        },
+        /// Evenly by area on an actor's posed surface, heading along the normal. `inherit_velocity` adds the skin's own.
+        Skin {
+            /// The actor's name. The emitter's own position, rotation and scale do not move these births.
+            actor: String = String::new() => widget(Widget::ActorName).no_reset(),
+            /// Which parts give births. Several multiply.
+            masks: Vec<SkinMask> = Vec::new() => max_length(8),
+            /// Multiplies each particle's colour by the skin's: its material, texture and vertex colour.
+            take_color: bool = false,
+            /// The share of its life for which a particle rides on its spot. It then leaves as if it had just been born there.
+            stick: f64 = 0.0 => between(0.0, 1.0),
+            /// How far above the surface particles are born and ride.
+            offset: f64 = 0.0 => unit("m").slider(-0.1, 0.1),
         },
     }
 }

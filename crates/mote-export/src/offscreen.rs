@@ -163,6 +163,7 @@ impl OffscreenRenderer {
         frame.resize(gpu, Self::check_size(gpu, "the image", size.map(u64::from))?);
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("image") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
+        player.show_actors(&mut encoder, stage);
         let mut view =
             stage.begin_lit(gpu, &mut encoder, frame, camera, settings, |encoder, view| {
                 player.gather_lights(encoder, view)

@@ -55,11 +55,14 @@ mod transform;
 mod trigger;
 
 pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
-pub use compile::{BuildJob, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
+pub use compile::{
+    BuildJob, ColliderShape, Level, LevelError, LoadError, LoadedEffect, LoadedScene,
+};
 pub use draw::{DrawOptions, DrawPath, DrawShortage, Lighting, PointLight, Show, View};
 pub use glam;
 pub use pack::{Pack, PackError};
-pub use sim::{Budget, EmitterStats, Instance, InstanceId, PoolStats, Stop};
+pub use resources::rig::{ActorPose, NodeTransform, Rig};
+pub use sim::{Budget, ColliderId, EmitterStats, Instance, InstanceId, PoolStats, PoseError, Stop};
 pub use transform::Transform;
 pub use trigger::TriggerPayload;
 pub use wgpu;
@@ -74,9 +77,13 @@ pub mod authoring {
         clock::step_at,
         compile::{BuildPolicy, EffectCompiler, SceneInstance},
         draw::{LightGrid, SampleCounter, SampleCounts},
+        resources::rig::{
+            Channel, ChannelTarget, Clip, Displacement, Influence, Interpolation, Joint,
+            MorphTarget, RigData, RigNode,
+        },
         resources::{Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex},
         resources::{LazyImage, ModelPart, SurfaceMaterial, spline_spans},
-        sim::{Checkpoint, Particle, Path, Snapshot},
+        sim::{Checkpoint, Particle, Path, PosedActors, ShownActor, Snapshot},
         timer::{Timer, Timings},
     };
 }

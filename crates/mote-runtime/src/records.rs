@@ -26,12 +26,13 @@ pub(crate) const EMITTERS_PER_GROUP: u32 = 8;
 pub(crate) const PAGE_BYTES: u64 = 16;
 pub(crate) const OUTCOME_BYTES: u64 = 8;
 pub(crate) const BIRTHS_BYTES: u64 = 128;
-pub(crate) const EMITTER_BYTES: u64 = 512;
+pub(crate) const EMITTER_BYTES: u64 = 528;
 
 pub(crate) const EMITTER_RESET: u32 = 1;
 pub(crate) const EMITTER_NEW_STREAMS: u32 = 2;
 pub(crate) const EMITTER_HAS_PARENTS: u32 = 4;
 pub(crate) const EMITTER_HOLDING: u32 = 8;
+pub(crate) const EMITTER_MEETS_SHARED: u32 = 256;
 pub(crate) const EMITTER_TELEPORTS_SHIFT: u32 = 16;
 
 pub(crate) const SETTINGS_LOCAL: u32 = 1;
@@ -140,7 +141,7 @@ records! {
     }
 
     struct EmitterRow {
-        settings, instance, streams, unused: u32,
+        settings, instance, streams, actors: u32,
     }
 
     struct Counters {
@@ -159,6 +160,19 @@ records! {
         emitter_count, page_count, spans, span_count, births, triggers, level, flag_mask: u32,
         view_origin: Vec3,
         view_poses: u32,
+    }
+
+    struct ActorBinding {
+        flags, posed, areas, colliders, mask, colors, skin_stream, unused: u32,
+        stick, offset: f32,
+        first_drawn_vertex: u32,
+        drawn_radius: f32,
+    }
+
+    struct PosedActor {
+        origin: Vec3,
+        reach: f32,
+        skin, nodes, links, node_count: u32,
     }
 
     struct PageMove {
@@ -247,6 +261,12 @@ impl BirthRequest {
 impl From<Transform> for Pose {
     fn from(Transform { translation, rotation, scale }: Transform) -> Self {
         Self { translation, scale, rotation: rotation.to_array() }
+    }
+}
+
+impl From<Pose> for Transform {
+    fn from(Pose { translation, scale, rotation }: Pose) -> Self {
+        Self { translation, scale, rotation: glam::Quat::from_array(rotation) }
     }
 }
 

@@ -46,6 +46,8 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         REDUCE_COUNTERS,
         COUNT_CHILDREN,
         NEIGHBORS,
+        STEP_ACTORS,
+        VIEW_ACTORS,
         FULL_SCRIPT,
         CAPTURE_DEPTH,
         SHOW_TEXTURE,
@@ -130,7 +132,7 @@ fn every_module_is_valid_and_translates() {
 #[test]
 fn every_shader_of_the_engine_is_in_a_module() {
     let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
-    for folder in ["bench", "draw", "pool", "simulate", "sort", "stage", "tiles"] {
+    for folder in ["actors", "bench", "draw", "pool", "simulate", "sort", "stage", "tiles"] {
         for file in fs::read_dir(shaders.join(folder)).unwrap().map(|it| it.unwrap().path()) {
             let text = fs::read_to_string(&file).unwrap();
             assert!(TEXTS.iter().any(|module| module.contains(&text)), "{}", file.display());
@@ -140,13 +142,20 @@ fn every_shader_of_the_engine_is_in_a_module() {
 
 #[test]
 fn the_simulation_s_records_are_laid_out_as_in_its_shaders() {
-    let modules =
-        Modules::of([prepare(), COUNT_CHILDREN.to_vec(), REPACK.into(), REDUCE_COUNTERS.into()]);
+    let modules = Modules::of([
+        prepare(),
+        COUNT_CHILDREN.to_vec(),
+        REPACK.into(),
+        REDUCE_COUNTERS.into(),
+        STEP_ACTORS.into(),
+    ]);
     modules.assert_layouts(records::LAYOUTS);
     let declaring = Modules::of([NEIGHBORS.into(), prepare()]);
     let constants = [
         ("PREPARE_THREADS", records::PREPARE_THREADS),
         ("EMITTERS_PER_GROUP", records::EMITTERS_PER_GROUP),
+        ("EMITTER_MEETS_SHARED", records::EMITTER_MEETS_SHARED),
+        ("SHARED_COLLIDERS_ROW", crate::gpu::Heap::ROOT_ROW),
         ("GRID_ROWS", records::GRID_ROWS),
         ("PATH_SETTINGS_ROW", records::PATH_SETTINGS_ROW as u32),
         ("TRIGGER_ROWS", size_of::<records::ListedTrigger>() as u32 / 16),

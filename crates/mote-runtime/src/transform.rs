@@ -1,6 +1,6 @@
 //! Where an instance stands.
 
-use glam::{DVec3, EulerRot, Quat, Vec3};
+use glam::{Affine3A, DVec3, EulerRot, Quat, Vec3};
 
 /// Scales, then turns, then moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,12 @@ impl Transform {
     /// Takes a point of the world to the instance's space, which a parameter's positions are in.
     pub fn inverse_point(&self, point: Vec3) -> Vec3 {
         self.rotation.inverse() * (point - self.translation) / self.scale
+    }
+
+    /// From the instance's space to the world.
+    pub fn matrix(&self) -> Affine3A {
+        let scale = Vec3::splat(self.scale);
+        Affine3A::from_scale_rotation_translation(scale, self.rotation, self.translation)
     }
 
     pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {

@@ -1,6 +1,7 @@
 //! Reads the triangles of a glTF, FBX or OBJ model, posed as its default scene is at rest.
 
 mod accessor;
+mod animation;
 mod compression;
 mod draco;
 mod fbx;
@@ -9,6 +10,7 @@ mod material;
 mod meshopt;
 mod nodes;
 mod primitive;
+mod rig;
 mod schema;
 
 use std::path::PathBuf;
@@ -18,6 +20,7 @@ use glam::DMat4;
 use mote_effect::Diagnostic;
 use mote_runtime::authoring::Model;
 use primitive::Triangles;
+pub(crate) use rig::read as read_rig;
 
 use crate::location::Location;
 
@@ -60,6 +63,12 @@ enum ModelFault {
     Empty,
     #[error("the model has a vertex that is not a finite number")]
     NotFinite,
+    #[error(
+        "an actor must be a glTF model; export it as .glb or .gltf, with its skin and animations"
+    )]
+    ActorFormat,
+    #[error("the model cannot be an actor: {0}")]
+    Rig(String),
 }
 
 /// The model's external buffers are added to `watched`.

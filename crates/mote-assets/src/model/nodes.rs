@@ -20,6 +20,8 @@ use super::{
 pub struct MeshNode {
     /// The property that names the mesh, for messages.
     pub user: String,
+    /// `None` in a file with no scene.
+    pub node: Option<usize>,
     pub mesh: usize,
     pub transform: DMat4,
     pub morph_weights: Option<Vec<f64>>,
@@ -77,6 +79,7 @@ pub fn placements(file: &File) -> Result<Vec<MeshNode>, ModelFault> {
         let instancing = instancing.unwrap_or_default().attributes;
         placed.push(MeshNode {
             user: format!("nodes[{index}].mesh"),
+            node: Some(index),
             mesh,
             transform: hierarchy.world_transform(index)?,
             morph_weights: node.weights,

@@ -20,6 +20,8 @@ const TRIANGLE_FAN: u32 = 6;
 pub struct Triangles {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    /// In a primitive that was just read, each vertex's index in its accessors.
+    pub sources: Vec<usize>,
 }
 
 impl Triangles {
@@ -33,7 +35,7 @@ impl Triangles {
 }
 
 /// A mirror turns anticlockwise into clockwise, and the front would become the back.
-fn flip([a, b, c]: [u32; 3]) -> [u32; 3] {
+pub fn flip([a, b, c]: [u32; 3]) -> [u32; 3] {
     [a, c, b]
 }
 
@@ -97,11 +99,12 @@ pub fn read(
         uv: uv_transform.transform_point2(uvs[at].xy()).as_vec2(),
         color: colors[at].clamp(DVec4::ZERO, DVec4::ONE).as_vec4(),
     };
-    let mut geometry = Triangles { vertices: (0..used.len()).map(vertex).collect(), triangles };
+    let vertices = (0..used.len()).map(vertex).collect();
+    let mut geometry = Triangles { vertices, triangles, sources: Vec::new() };
     if let Some(joints) = joints {
         skin(file, primitive, &used, joints, &mut geometry)?;
     }
-    Ok(geometry)
+    Ok(Triangles { sources: used, ..geometry })
 }
 
 fn triangles(file: &File, primitive: &Primitive) -> Result<Vec<[u32; 3]>, ModelFault> {
@@ -147,6 +150,21 @@ fn compact(indices: &mut [u32]) -> Vec<usize> {
     used
 }
 
+/// Each set of four joints and weights, after the index of its joints' accessor.
+pub fn influence_sets<'a>(
+    file: &'a File,
+    primitive: &Primitive,
+) -> Result<Vec<(usize, AccessorReader<'a>, AccessorReader<'a>)>, ModelFault> {
+    let mut sets = Vec::new();
+    while let [Some(&indices), Some(&weights)] =
+        ["JOINTS", "WEIGHTS"].map(|it| primitive.attributes.get(&format!("{it}_{}", sets.len())))
+    {
+        let open = |index| AccessorReader::open(file, index, &[4]);
+        sets.push((indices, open(indices)?, open(weights)?));
+    }
+    Ok(sets)
+}
+
 /// Linear blend skinning, over every set of joints and weights.
 fn skin(
     file: &File,
@@ -155,13 +173,7 @@ fn skin(
     joints: &[DMat4],
     geometry: &mut Triangles,
 ) -> Result<(), ModelFault> {
-    let mut sets = Vec::new();
-    while let [Some(&indices), Some(&weights)] =
-        ["JOINTS", "WEIGHTS"].map(|it| primitive.attributes.get(&format!("{it}_{}", sets.len())))
-    {
-        let open = |index| AccessorReader::open(file, index, &[4]);
-        sets.push((indices, open(indices)?, open(weights)?));
-    }
+    let sets = influence_sets(file, primitive)?;
     let mut mirrored = Vec::with_capacity(used.len());
     for (vertex, at) in geometry.vertices.iter_mut().zip(used) {
         let (mut sum, mut total) = (DMat4::ZERO, 0.0);

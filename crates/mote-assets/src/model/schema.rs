@@ -129,3 +129,30 @@ pub struct BufferView {
 pub struct Buffer {
     pub uri: Option<String>,
 }
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub channels: Vec<AnimationChannel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationChannel {
+    pub sampler: usize,
+    pub target: AnimationTarget,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationTarget {
+    /// `KHR_animation_pointer` leaves it out.
+    pub node: Option<u32>,
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
+}

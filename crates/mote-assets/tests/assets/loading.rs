@@ -211,7 +211,7 @@ const PLACED: &str = r#"Scene(version: 1, instances: [Instance(effect: "fire.ron
 fn assert_all_load(project: &mut Project) {
     let (loaded, messages) = project.load(PLACED);
     assert!(messages.is_empty(), "{messages:?}");
-    let Resources { textures, models, fields, kernels } =
+    let Resources { textures, models, fields, kernels, .. } =
         &loaded.bundle.effects["fire.ron"].resources;
     assert_eq!([textures.len(), models.len(), fields.len(), kernels.len()], [1; 4]);
 }

@@ -109,7 +109,7 @@ impl Edit {
             (Self::SetAll(values), _) => {
                 let in_emitter = values.iter().any(|it| it.0.first() == Some(&"emitters".into()));
                 let sets_track = values.iter().any(|it| it.0.get(2) == Some(&"keyframes".into()));
-                let mut content = with_values(content, values)?;
+                let mut content = with_values(&with_actors_renamed(content, &values), values)?;
                 if let Content::Effect(effect) = &mut content {
                     let effect = Arc::make_mut(effect);
                     if in_emitter {
@@ -317,6 +317,23 @@ fn gone(path: FieldPath) -> Fault {
     Fault::new(path, "it is no longer there")
 }
 
+/// Whatever names an actor follows it, when one of `values` is its new name.
+fn with_actors_renamed(content: &Content, values: &[(FieldPath, Value)]) -> Content {
+    let mut content = content.clone();
+    for (path, value) in values {
+        if let (
+            [Step::Name(list), Step::Index(index), Step::Name(field)],
+            Value::Text(name),
+            Content::Effect(effect),
+        ) = (&path[..], value, &mut content)
+            && (list == "actors" && field == "name" && *index < effect.actors.len())
+        {
+            Arc::make_mut(effect).rename_actor(*index, name);
+        }
+    }
+    content
+}
+
 fn with_values(content: &Content, values: Vec<(FieldPath, Value)>) -> Result<Content, Fault> {
     let mut tree = content.to_value();
     let first = values.first().map(|(path, _)| path.clone()).unwrap_or_default();
@@ -362,7 +379,15 @@ fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Con
         if path.first() == Some(&"emitters".into()) {
             effect.drop_dangling_drives();
         }
-        // A duplicated parameter needs a name of its own.
+        // A duplicated actor or parameter needs a name of its own.
+        let actors = &mut effect.actors;
+        for index in 0..actors.len() {
+            let name = &actors[index].name;
+            if actors[..index].iter().any(|it| it.name == *name) {
+                actors[index].name =
+                    free_name(name, |name| actors.iter().any(|it| it.name == name));
+            }
+        }
         let parameters = &mut effect.parameters;
         for index in 0..parameters.len() {
             let name = &parameters[index].name;

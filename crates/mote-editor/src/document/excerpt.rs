@@ -1,10 +1,10 @@
 //! Copying emitters between effects together with all that they depend on: their parents, the
-//! parameters that drive them and the colliders that they meet.
+//! parameters that drive them and the colliders and actors that they use.
 
 use std::collections::BTreeSet;
 
 use mote_effect::{
-    Comments, Described, Drive, DriveMode, Effect, Emitter, EmitterName, Parameter, Value,
+    Collider, Comments, Described, Drive, DriveMode, Effect, Emitter, EmitterName, Parameter, Value,
 };
 
 use super::names::free_name;
@@ -57,6 +57,9 @@ impl Excerpt {
         if to == Destination::OtherDocument {
             incoming.colliders.retain(|collider| !effect.colliders.contains(collider));
             effect.colliders.append(&mut incoming.colliders);
+            // Emitters that are pasted where an actor has the name of theirs take that one.
+            incoming.actors.retain(|actor| effect.actor_named(&actor.name).is_none());
+            effect.actors.append(&mut incoming.actors);
         }
         let index = index.min(effect.emitters.len());
         effect.emitters.splice(index..index, incoming.emitters);
@@ -111,6 +114,12 @@ impl Excerpt {
         if effect.emitters.iter().all(|emitter| emitter.collision.is_none()) {
             effect.colliders.clear();
         }
+        effect.actors.retain(|actor| {
+            let is_met =
+                |it: &Collider| matches!(it, Collider::Actor { name, .. } if *name == actor.name);
+            let mut named = effect.emitters.iter().flat_map(Emitter::actor_names);
+            named.any(|(_, name)| name == actor.name) || effect.colliders.iter().any(is_met)
+        });
         if let Some(before) = commented {
             self.comments.follow(&before, &effect.to_value());
         }

@@ -245,6 +245,7 @@ impl Preview {
             .gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("viewport") });
+        self.player.show_actors(&mut encoder, &mut self.stage);
         let timer = self.readback.timer();
         let view = Timer::measure(timer, &mut encoder, "stage", |encoder| {
             self.stage.begin_lit(

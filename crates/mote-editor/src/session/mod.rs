@@ -1,6 +1,7 @@
 //! All the state that the panels show. It holds nothing of the GPU, so it outlives a lost device.
 
 mod assign;
+mod attachment;
 mod commands;
 mod end_times;
 mod file_field;

@@ -1,5 +1,6 @@
 //! The whole editor without a window or a GPU, driven as a user would: by the labels on its controls.
 
+mod actors;
 mod backups;
 mod clipboard;
 mod comments;

@@ -20,6 +20,12 @@ pub enum Widget {
     ExportPanel,
     /// Keyframes, which the timeline shows in place of the inspector.
     Timeline,
+    /// The name of one of the effect's actors.
+    ActorName,
+    /// The name of a clip of the actor that holds the field.
+    Clip,
+    /// The name of a node of the actor that the record around the field names.
+    Node,
     /// Drawn by the editor of the record that holds it.
     Custom,
 }

@@ -276,6 +276,15 @@ impl Player {
         self.engine.gather_lights(encoder, view)
     }
 
+    /// Records the posing of the visible actors, and hands them to `stage`.
+    pub fn show_actors(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &mut mote_stage::Stage,
+    ) {
+        stage.set_actors(&self.gpu, self.engine.pose_actors(encoder));
+    }
+
     /// Records the particles' drawing.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View<'_>) {
         self.engine.draw(encoder, view);

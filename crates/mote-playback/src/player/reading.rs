@@ -41,7 +41,7 @@ impl Player {
             .collect()
     }
 
-    /// The lowest and highest corner of a box around the living particles, with their sizes. `None` with none alive.
+    /// The lowest and highest corner of a box around the living particles, with their sizes, and the actors. `None` with neither.
     pub fn bounds(&self) -> Result<Option<[Vec3; 2]>, GpuError> {
         let max_pages = (PAGES_FOR_BOUNDS / self.scene.ids().len().max(1) as u32).max(2);
         let all = self.scene.placed().iter().zip(self.sample_particles(max_pages)?);
@@ -51,8 +51,8 @@ impl Player {
                 [particle.shown_center - reach, particle.shown_center + reach]
             })
         });
-        Ok(boxes.reduce(|[low, high], [other_low, other_high]| {
-            [low.min(other_low), high.max(other_high)]
-        }))
+        Ok(boxes.chain(self.engine.actor_bounds()).reduce(
+            |[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)],
+        ))
     }
 }

@@ -16,6 +16,8 @@ use crate::{
 
 /// After a stall or a prewarm, an instance catches up by this many steps a call.
 const MAX_STEPS_PER_CALL: u32 = 16;
+/// In a game, shared colliders do not wait for an instance that is further behind, as one is for its prewarm.
+const SHARED_COLLIDER_PATIENCE: i64 = 2;
 const LONGEST_STALL: Duration = Duration::from_secs(10);
 /// A view's origin lies on the grid of the emitters' anchors, so the offsets between them are exact.
 const ORIGIN_SPACING: f64 = 64.0;
@@ -114,7 +116,7 @@ impl Engine {
     /// A call takes at most 16 steps, so an instance that is further behind, after a stall or for
     /// its prewarm, catches up over the next frames. Calling it again with no time passed costs nothing.
     pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.record_steps(encoder, MAX_STEPS_PER_CALL);
+        self.record_steps(encoder, MAX_STEPS_PER_CALL, SHARED_COLLIDER_PATIENCE);
     }
 
     /// Records the drawing of every visible instance, at the exact time of its clock. It changes no
@@ -172,6 +174,7 @@ impl Engine {
         list.world_to_camera = view.world_to_camera;
         self.simulation.looks().for_each(|look| list.declare(look));
         let needs_motion = view.options.show == Show::Motion;
+        let posed = self.simulation.prepare_actors(encoder, needs_motion, shades);
         self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
             list.push(look, listed, slots)
         });
@@ -183,7 +186,11 @@ impl Engine {
         let [pool, pages, emitters, heap] =
             [&buffers.pool, &buffers.pages, &buffers.emitters, &gpu.heap.buffer]
                 .map(|it| it.buffer.as_entire_binding());
-        record(list, encoder, ParticleBuffers { pool, pages, emitters, heap })
+        record(
+            list,
+            encoder,
+            ParticleBuffers { pool, pages, emitters, heap, posed_vertices: posed.as_ref() },
+        )
     }
 
     /// The pool's figures.
@@ -201,8 +208,9 @@ impl Engine {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         max_steps: u32,
+        patience: i64,
     ) -> bool {
-        let is_behind = self.simulation.simulate(encoder, &self.compiler, max_steps);
+        let is_behind = self.simulation.simulate(encoder, &self.compiler, max_steps, patience);
         let Overflow { effects, level, scratch } = std::mem::take(&mut self.simulation.overflow);
         for (overflows, shortage) in
             [(scratch, Shortage::Scratch), (level, Shortage::Level), (effects, Shortage::Effects)]

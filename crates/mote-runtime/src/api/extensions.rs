@@ -8,7 +8,7 @@ use crate::{
     compile::EffectCompiler,
     draw::{LightGrid, SampleCounter, View},
     sim::TextureSnapshot,
-    sim::{Checkpoint, Instance, InstanceId, Path, Snapshot},
+    sim::{Checkpoint, Instance, InstanceId, Path, PosedActors, Snapshot},
     timer::Timer,
     trigger::TriggerPayload,
 };
@@ -41,6 +41,12 @@ pub trait EngineExt {
         encoder: &mut wgpu::CommandEncoder,
         view: &View<'_>,
     ) -> Option<LightGrid>;
+
+    /// Records the posing of the visible actors, for the stage. `None` if there are none.
+    fn pose_actors(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<PosedActors>;
+
+    /// A box around each actor that the stage or a look shows.
+    fn actor_bounds(&self) -> Vec<[Vec3; 2]>;
 
     /// The most steps that any instance has yet to take.
     fn steps_behind(&self) -> u64;
@@ -127,7 +133,7 @@ impl EngineExt for Engine {
     }
 
     fn simulate_steps(&mut self, encoder: &mut wgpu::CommandEncoder, max_steps: u32) -> bool {
-        self.record_steps(encoder, max_steps)
+        self.record_steps(encoder, max_steps, i64::MAX)
     }
 
     fn gather_lights(
@@ -141,6 +147,14 @@ impl EngineExt for Engine {
         self.with_draw_list(encoder, view, false, |list, encoder, buffers| {
             list.gather_lights(encoder, buffers, false)
         })
+    }
+
+    fn pose_actors(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<PosedActors> {
+        self.simulation.pose_stage_actors(encoder)
+    }
+
+    fn actor_bounds(&self) -> Vec<[Vec3; 2]> {
+        self.simulation.actor_bounds()
     }
 
     fn steps_behind(&self) -> u64 {

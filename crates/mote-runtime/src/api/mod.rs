@@ -1,5 +1,6 @@
 //! What a host calls.
 
+mod colliders;
 mod engine;
 mod extensions;
 mod loader;

@@ -8,13 +8,14 @@ use mote_effect::{Collider, Space};
 use super::context::{BuildPolicy, Context, LoadError, collect_all};
 use crate::{
     gpu::HeapData,
-    resources::{Model, Vertex, build_bvh},
+    resources::{Model, Vertex, build_bvh, bvh_bounds},
     transform::Transform,
 };
 
 const PLANE: u32 = 0;
 const CAPSULE: u32 = 1;
 const MESH: u32 = 2;
+const ACTOR: u32 = 3;
 
 const LOCAL: u32 = 1;
 const STAND_IN: u32 = 2;
@@ -45,6 +46,10 @@ impl Level {
     /// Builds a BVH over `triangles`, which are in world space and solid from both sides. For a
     /// large level that takes a while, and any thread may do it.
     pub fn new(triangles: &[[Vec3; 3]]) -> Result<Self, LevelError> {
+        Ok(Self::of_bvh(build_bvh(&Self::model_of(triangles)?)))
+    }
+
+    pub(super) fn model_of(triangles: &[[Vec3; 3]]) -> Result<Model, LevelError> {
         if triangles.len() > Model::MAX_TRIANGLES {
             return Err(LevelError::TooLarge);
         }
@@ -54,10 +59,8 @@ impl Level {
         }
         let corner = |position: &Vec3| Vertex { position: *position, ..Vertex::default() };
         let indices = (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|corner| at * 3 + corner));
-        let model =
-            Model::new(triangles.as_flattened().iter().map(corner).collect(), indices.collect())
-                .ok_or(LevelError::Empty)?;
-        Ok(Self::of_bvh(build_bvh(&model)))
+        Model::new(triangles.as_flattened().iter().map(corner).collect(), indices.collect())
+            .ok_or(LevelError::Empty)
     }
 
     pub(crate) fn of(model: &Arc<Model>, policy: &BuildPolicy) -> Result<Self, LoadError> {
@@ -69,37 +72,44 @@ impl Level {
     }
 }
 
-struct PackedCollider {
+pub(super) struct PackedCollider {
     kind: u32,
     bvh: Option<Arc<HeapData>>,
     flags: u32,
     /// `sweep_collider` says what these hold for each kind.
     rows: [(Vec3, f32); 2],
+    /// The centre and radius of a sphere around it. A plane's is endless.
+    pub bounds: (Vec3, f32),
 }
 
 impl PackedCollider {
-    fn mesh(bvh: Arc<HeapData>, Transform { translation, rotation, scale }: Transform) -> Self {
+    pub fn mesh(bvh: Arc<HeapData>, transform: Transform) -> Self {
+        let Transform { translation, rotation, scale } = transform;
         let rows = [(translation, scale), (rotation.xyz(), rotation.w)];
-        Self { kind: MESH, bvh: Some(bvh), flags: 0, rows }
+        let [low, high] = bvh_bounds(&bvh);
+        let bounds = (transform.point(low.midpoint(high)), low.distance(high) / 2.0 * scale);
+        Self { kind: MESH, bvh: Some(bvh), flags: 0, rows, bounds }
     }
 
-    fn capsule(start: Vec3, end: Vec3, radius: f64) -> Self {
-        Self { kind: CAPSULE, bvh: None, flags: 0, rows: [(start, radius as f32), (end, 0.0)] }
+    pub fn capsule(start: Vec3, end: Vec3, radius: f64) -> Self {
+        let rows = [(start, radius as f32), (end, 0.0)];
+        let bounds = (start.midpoint(end), start.distance(end) / 2.0 + radius as f32);
+        Self { kind: CAPSULE, bvh: None, flags: 0, rows, bounds }
     }
 
-    /// `None` for a model that is missing.
-    fn new(collider: &Collider, cx: Context<'_>) -> Result<Option<Self>, LoadError> {
+    pub fn plane(normal: Vec3, height: f32) -> Self {
+        let rows = [(normal, height), (Vec3::ZERO, 0.0)];
+        Self { kind: PLANE, bvh: None, flags: 0, rows, bounds: (Vec3::ZERO, f32::INFINITY) }
+    }
+
+    /// `None` for a model that is missing, and for an actor, which each instance lists for itself.
+    pub fn new(collider: &Collider, cx: Context<'_>) -> Result<Option<Self>, LoadError> {
         let vector = |numbers: &[f64; 3]| DVec3::from(*numbers).as_vec3();
         let mut packed = match collider {
             Collider::Plane { height, normal, .. } => {
-                let normal = DVec3::from(*normal).normalize_or(DVec3::Y).as_vec3();
-                Self {
-                    kind: PLANE,
-                    bvh: None,
-                    flags: 0,
-                    rows: [(normal, *height as f32), (Vec3::ZERO, 0.0)],
-                }
+                Self::plane(DVec3::from(*normal).normalize_or(DVec3::Y).as_vec3(), *height as f32)
             }
+            Collider::Actor { .. } => return Ok(None),
             Collider::Sphere { position, radius, .. } => {
                 Self::capsule(vector(position), vector(position), *radius)
             }
@@ -134,9 +144,17 @@ pub(super) fn pack(colliders: &[Collider], cx: Context<'_>) -> Result<Arc<HeapDa
     Ok(list(&packed.into_iter().flatten().collect::<Vec<_>>()))
 }
 
-fn list(colliders: &[PackedCollider]) -> Arc<HeapData> {
+/// A list of the actors that are posed at these addresses.
+pub(crate) fn actor_list(posed: &[u32]) -> Arc<HeapData> {
+    let rows = posed.iter().flat_map(|address| [[ACTOR, *address, 0, 0], [0; 4], [0; 4]]);
+    Arc::new(HeapData::of(
+        &[[posed.len() as u32, 0, 0, 0]].into_iter().chain(rows).collect::<Vec<_>>(),
+    ))
+}
+
+pub(super) fn list(colliders: &[PackedCollider]) -> Arc<HeapData> {
     let mut data = HeapData::of(&[colliders.len() as u32]);
-    for PackedCollider { kind, bvh, flags, rows } in colliders {
+    for PackedCollider { kind, bvh, flags, rows, .. } in colliders {
         data.point_to(data.rows() as usize * 4 + 1, bvh.clone());
         data.push_words([*kind, 0, *flags, 0]);
         rows.iter().for_each(|(vector, last)| data.push_vector(*vector, *last));

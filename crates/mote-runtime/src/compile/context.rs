@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     draw::PipelineCache,
-    resources::{Image, Resources, VectorField},
+    resources::{Image, Resources, VectorField, rig::SkinMasks},
 };
 
 /// Unused programs are kept up to these numbers, so that undoing an edit to a kernel builds nothing.
@@ -21,6 +21,7 @@ const KEPT_HOOK_PROGRAMS: usize = 32;
 const KEPT_FULL_STAGES: usize = 256;
 const KEPT_FIELDS: usize = 4;
 const KEPT_IMAGES: usize = 64;
+const KEPT_MASKS: usize = 8;
 
 /// Why an effect cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -130,6 +131,8 @@ pub(super) struct CompilerState {
     pub kernel_fields: SharedCache<usize, OnceLock<(Arc<VectorField>, wgpu::TextureView)>>,
     /// What stands for kernels' writable textures in looks.
     pub kernel_images: SharedCache<u64, Option<Image>>,
+    /// By the addresses of their rigs and textures, and their settings.
+    pub skin_masks: SharedCache<String, SkinMasks>,
     /// The most recently used come first.
     pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<KernelTexture>)>>,
 }
@@ -150,6 +153,7 @@ impl EffectCompiler {
             full_stages: SharedCache::new(KEPT_FULL_STAGES),
             kernel_fields: SharedCache::new(KEPT_FIELDS),
             kernel_images: SharedCache::new(KEPT_IMAGES),
+            skin_masks: SharedCache::new(KEPT_MASKS),
             kernel_textures: Default::default(),
         }))
     }

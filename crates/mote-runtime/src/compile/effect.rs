@@ -2,9 +2,11 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
-use mote_effect::{DrivenField, Effect, Lineage, Overrides, ParameterNumbers, Thinning};
+use mote_effect::{Collider, DrivenField, Effect, Lineage, Overrides, ParameterNumbers, Thinning};
 
 use super::{
+    actors::{self, CompiledActor},
+    collider_shape::ColliderShape,
     colliders,
     context::{BuildJob, BuildPolicy, Context, EffectCompiler, LoadError, collect_all},
     emitter::{CompiledEmitter, EffectInputs, Program, has_contacts, hook_program, update_stage},
@@ -17,7 +19,7 @@ use crate::{
     clock::{self, Ticks},
     draw::CompiledLook,
     gpu::HeapData,
-    resources::{EffectBundle, Resources},
+    resources::{EffectBundle, Resources, Rig},
 };
 
 /// An effect that is ready to be spawned, any number of times. Clones share it.
@@ -40,6 +42,19 @@ pub(crate) struct EffectSource {
     fields: Vec<DrivenField>,
     lineage: Lineage,
     colliders: Arc<HeapData>,
+    /// Whether any of its emitters collides.
+    pub collides: bool,
+    /// The colliders that other instances meet too, other than actors.
+    pub shared_colliders: Vec<ColliderShape>,
+    /// Those whose models could be read.
+    pub actors: Vec<CompiledActor>,
+}
+
+impl EffectSource {
+    /// Whether other instances meet any of its colliders.
+    pub fn shares_colliders(&self) -> bool {
+        !self.shared_colliders.is_empty() || self.actors.iter().any(|actor| actor.is_shared)
+    }
 }
 
 /// An effect as the simulation runs it. It never changes: all that differs between its instances is in their parameter blocks.
@@ -66,6 +81,10 @@ impl CompiledEffect {
         &self.source.prepared.effect
     }
 
+    pub fn rig(&self, actor: &str) -> Option<&Arc<Rig>> {
+        Some(&self.source.actors.iter().find(|it| it.settings.name == actor)?.rig)
+    }
+
     /// The parameters that have other `values` than it was compiled for, and cannot be set in place.
     fn stale_mask(&self, values: &[ParameterNumbers]) -> u64 {
         let changed = values.iter().zip(&*self.parameters).enumerate().filter(|(_, (a, b))| a != b);
@@ -74,6 +93,11 @@ impl CompiledEffect {
 }
 
 impl LoadedEffect {
+    /// The model of one of its actors, from which a game makes [poses](crate::Instance::set_pose).
+    pub fn rig(&self, actor: &str) -> Option<&Arc<Rig>> {
+        self.compiled.rig(actor)
+    }
+
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.compiled, &other.compiled)
             && self.parameters == other.parameters
@@ -94,7 +118,12 @@ impl EffectCompiler {
         let lineage = effect.lineage().map_err(|fault| LoadError::Invalid(fault.problem))?;
         let collides = effect.emitters.iter().any(|emitter| emitter.collision.is_some());
         let colliders = colliders::pack(if collides { &effect.colliders } else { &[] }, cx);
+        let shared_colliders = ColliderShape::shared_in(&effect.colliders, cx);
+        let actors = actors::compile(effect, collides, cx);
         let source = Arc::new(EffectSource {
+            collides,
+            shared_colliders: shared_colliders.clone().unwrap_or_default(),
+            actors: actors.clone().unwrap_or_default(),
             prepared: prepared.clone(),
             parameter_limits: effect.parameters.iter().map(|it| it.field().limits).collect(),
             fields: effect.driven_fields(resources),
@@ -103,7 +132,7 @@ impl EffectCompiler {
         });
         let parameters: Arc<[_]> = effect.parameter_numbers(&Overrides::new()).into();
         let compiled = compile_emitters(source, parameters.clone(), |_| None, cx);
-        colliders?;
+        colliders.and(shared_colliders).and(actors)?;
         let thinning = effect.thinning.clone().unwrap_or_default();
         let timeline = Timeline::new(effect, &Default::default());
         Ok(LoadedEffect { compiled: compiled?, parameters, thinning, timeline })
@@ -159,7 +188,7 @@ fn compile_emitters(
     reusable: impl Fn(usize) -> Option<Arc<CompiledEmitter>>,
     cx: Context<'_>,
 ) -> Result<Arc<CompiledEffect>, LoadError> {
-    let EffectSource { prepared, fields, lineage, colliders, .. } = &*source;
+    let EffectSource { prepared, fields, lineage, colliders, actors, .. } = &*source;
     let effect = &*prepared.effect.driven_by(fields, &parameters);
     let mut passes_on_life = vec![false; effect.emitters.len()];
     for (emitter, parents) in effect.emitters.iter().zip(&lineage.parents) {
@@ -176,7 +205,13 @@ fn compile_emitters(
         Some(kept) => kept.look.clone(),
         None => {
             let hooks = cx.resources.hook_stack(emitter);
-            let look = CompiledLook::new(&emitter.look, &hooks, &resources);
+            let parts = actors::drawn_by(&emitter.look, actors);
+            let look = CompiledLook::new(&emitter.look, &hooks, &resources).with_actor(
+                &emitter.look,
+                parts,
+                &hooks,
+                &resources,
+            );
             let linked = &hook_program(&hooks, cx).linked;
             let has_extras =
                 emitter.hold_at().is_some() || linked.stores_rotation || linked.stores_scale;
@@ -190,6 +225,7 @@ fn compile_emitters(
         fields,
         lineage,
         colliders,
+        actors,
         passes_on_life: &passes_on_life,
     };
     let emitters =
@@ -222,9 +258,21 @@ fn compile_emitters(
 
 fn features(effect: &Effect) -> Vec<Feature> {
     let any = |test: fn(&mote_effect::Emitter) -> bool| effect.emitters.iter().any(test);
+    let has_actors = !effect.actors.is_empty();
     let features = [
         (Feature::Always, true),
-        (Feature::Parameters, !effect.parameters.is_empty() || any(|it| !it.keyframes.is_empty())),
+        // Poses and moving colliders reach the heap as parameters do.
+        (
+            Feature::Parameters,
+            !effect.parameters.is_empty()
+                || has_actors
+                || any(|it| it.collision.is_some() || !it.keyframes.is_empty()),
+        ),
+        (Feature::Actors, has_actors),
+        (
+            Feature::ActorColliders,
+            effect.colliders.iter().any(|it| matches!(it, Collider::Actor { .. })),
+        ),
         (Feature::Children, any(|it| it.emission.iter().any(|entry| entry.parent().is_some()))),
         (Feature::Neighbors, any(|it| it.neighbors.is_some())),
         (Feature::Contacts, any(has_contacts)),

@@ -12,6 +12,7 @@ use mote_effect::{
 use mote_kernel::{DebugSite, Kernel};
 
 use super::{
+    actors::{CompiledActor, EmitterActors},
     context::{Context, LoadError},
     full_kernel::FullProgram,
     hook_program::{HookProgram, Variant},
@@ -52,7 +53,7 @@ pub(crate) struct CompiledEmitter {
     pub name: String,
     pub seed: u32,
     pub is_local: bool,
-    /// False if its full kernel is missing.
+    /// False if its full kernel or its skin is missing, or is all masked out.
     pub can_play: bool,
     pub schedule: Schedule,
     pub parent_events: Vec<ParentEvent>,
@@ -61,6 +62,8 @@ pub(crate) struct CompiledEmitter {
     pub streams: Streams,
     /// Whether a child inherits the colour or size that its particles show.
     pub passes_on_life: bool,
+    /// `None` if it uses no actor.
+    pub actors: Option<Box<EmitterActors>>,
     pub has_neighbors: bool,
     /// Whether its particles collide with each other.
     pub has_contacts: bool,
@@ -85,6 +88,7 @@ pub(super) struct EffectInputs<'a> {
     pub fields: &'a [DrivenField],
     pub lineage: &'a Lineage,
     pub colliders: &'a Arc<HeapData>,
+    pub actors: &'a [CompiledActor],
     /// For each emitter, whether a child inherits the colour or size that its particles show.
     pub passes_on_life: &'a [bool],
 }
@@ -109,10 +113,11 @@ fn anchor_position(inputs: &EffectInputs<'_>, index: usize) -> [f64; 3] {
     }
 }
 
-/// Whether a child inherits the normal that a trigger gives the emitter's particles.
+/// Whether a child inherits the normal that a trigger or a skin gives the emitter's particles.
 fn passes_on_normal(inputs: &EffectInputs<'_>, emitter: &Emitter) -> bool {
     let mut entries = inputs.effect.emitters.iter().flat_map(|it| &it.emission);
-    emitter.emission.iter().any(|it| matches!(it, Emission::OnTrigger { .. }))
+    let is_triggered = emitter.emission.iter().any(|it| matches!(it, Emission::OnTrigger { .. }));
+    (is_triggered || matches!(emitter.shape, Shape::Skin { .. }))
         && entries.any(|it| it.parent() == Some(&emitter.name) && it.takes_normal())
 }
 
@@ -154,6 +159,8 @@ impl CompiledEmitter {
             PassedOn { life: passes_on_life, normal: passes_on_normal(inputs, emitter) };
         let streams =
             Streams::new(emitter, fields, &hooks.linked, drawn, &parent_events, passed_on);
+        let streams = streams.for_skin(emitter, &hooks.linked, passed_on.normal);
+        let actors = EmitterActors::new(emitter, inputs.actors, cx)?.map(Box::new);
         let anchor = anchor_position(inputs, index);
         let block_inputs = BlockInputs {
             streams,
@@ -165,7 +172,9 @@ impl CompiledEmitter {
         let block = settings::pack(block, emitter, block_inputs, cx)?;
 
         let generation = inputs.lineage.generations[index];
-        let can_play = full.is_some() == emitter.full_kernel.is_some();
+        let has_skin = actors.as_ref().is_some_and(|it| it.skin.is_some());
+        let can_play = full.is_some() == emitter.full_kernel.is_some()
+            && has_skin == matches!(emitter.shape, Shape::Skin { .. });
         let program = if let Some(full) = full {
             full.check_pool(&emitter.name, streams.count, cx)?;
             Program::FullKernel(full)
@@ -175,6 +184,7 @@ impl CompiledEmitter {
                 || matches!(emitter.shape, Shape::Segment { .. } | Shape::Path { .. })
                 || streams.follow + streams.normal > 0
                 || (streams.color > 0 && !hooks.linked.writes_color)
+                || actors.is_some()
                 || !emitter.speed_over_life.is_flat()
                 || !parent_events.is_empty()
                 || emitter.neighbors.is_some()
@@ -214,6 +224,7 @@ impl CompiledEmitter {
             generation,
             streams,
             passes_on_life,
+            actors,
             has_neighbors: emitter.neighbors.is_some(),
             has_contacts: has_contacts(emitter),
             block: Arc::new(block.data),

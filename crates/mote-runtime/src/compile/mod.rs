@@ -1,6 +1,8 @@
 //! From a document and its files to an immutable effect that can be spawned any number of times.
 
+mod actors;
 mod cache;
+mod collider_shape;
 mod colliders;
 mod context;
 mod effect;
@@ -28,6 +30,9 @@ mod textures;
 mod timeline;
 mod volumes;
 
+pub(crate) use actors::{Attachment, CompiledActor, EmitterActors};
+pub use collider_shape::ColliderShape;
+pub(crate) use colliders::actor_list;
 pub use colliders::{Level, LevelError};
 pub use context::{BuildJob, BuildPolicy, EffectCompiler, LoadError};
 pub(crate) use effect::CompiledEffect;

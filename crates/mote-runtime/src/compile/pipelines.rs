@@ -35,6 +35,8 @@ pub(super) enum Feature {
     Neighbors,
     Contacts,
     FullKernels,
+    Actors,
+    ActorColliders,
 }
 
 /// Declares each pipeline once: its getter, which builds it if it must, and the feature that needs it.
@@ -101,6 +103,12 @@ shared_pipelines! {
         ComputeStage::new(device, shaders::NEIGHBORS, "flock", GRID_SLOTS);
     Contacts list_contacts: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "list_contacts", GRID_SLOTS);
     Contacts solve_contacts: ComputeStage = ComputeStage::new(device, shaders::NEIGHBORS, "solve_contacts", GRID_SLOTS);
+    Actors pose_actors: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "pose_actors", &[Read, Write]);
+    Actors sum_triangle_areas: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "sum_triangle_areas", &[Read, Write]);
+    Actors sum_block_areas: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "sum_block_areas", &[Read, Write]);
+    Actors pose_drawn_actors: ComputeStage = ComputeStage::new(device, shaders::VIEW_ACTORS, "pose_drawn_actors", &[Read, Read, Write]);
+    ActorColliders fit_chunks: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "fit_chunks", &[Read, Write]);
+    ActorColliders fit_across_chunks: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "fit_across_chunks", &[Read, Write]);
     FullKernels script: ScriptPipelines = ScriptPipelines::new(device);
 }
 

@@ -34,8 +34,31 @@ pub const NEIGHBORS: &[&str] = files![
     "simulate/grid",
     "simulate/build_grid",
     "simulate/flock",
+    "pool/actors",
+    "pool/skin",
     "simulate/sweep",
+    "simulate/sweep_actor",
+    "simulate/colliders",
     "simulate/solve_contacts",
+];
+pub const STEP_ACTORS: &[&str] = files![
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/skin",
+    "actors/jobs",
+    "actors/skinning",
+    "actors/pose_step",
+    "actors/refit",
+];
+pub const VIEW_ACTORS: &[&str] = files![
+    "pool/records",
+    "pool/pose",
+    "pool/heap",
+    "pool/skin",
+    "actors/jobs",
+    "actors/skinning",
+    "actors/pose_view",
 ];
 pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/script"];
 pub const SHOW_TEXTURE: &[&str] = files!["full/show_texture"];
@@ -47,6 +70,8 @@ const EVERY_FULL_STAGE: &[&str] = files![
     "pool/heap",
     "pool/particle",
     "pool/extras",
+    "pool/actors",
+    "pool/skin",
     "full/state",
     "full/members"
 ];
@@ -56,6 +81,7 @@ const PREPARE: &[&str] = files![
     "pool/records",
     "pool/pose",
     "pool/heap",
+    "pool/actors",
     "pool/constant_forces",
     "pool/admit_births",
     "pool/prepare",
@@ -80,6 +106,10 @@ const EVERY_UPDATE: &[&str] = files![
 ];
 const RICH: &[&str] = files![
     "library/noise",
+    "pool/actors",
+    "pool/skin",
+    "simulate/actor_births",
+    "simulate/stick",
     "simulate/events",
     "simulate/child",
     "simulate/forces",
@@ -87,7 +117,8 @@ const RICH: &[&str] = files![
     "simulate/grid",
     "simulate/neighbors"
 ];
-const COLLIDING: &[&str] = files!["simulate/sweep", "simulate/collide"];
+const COLLIDING: &[&str] =
+    files!["simulate/sweep", "simulate/sweep_actor", "simulate/colliders", "simulate/collide"];
 
 static SETTINGS_LOADER: LazyLock<String> = LazyLock::new(|| {
     let members = EmitterSettings::FIELDS.iter().map(HeapField::load);
@@ -103,7 +134,7 @@ pub fn prepare() -> Vec<&'static str> {
 pub fn update(is_rich: bool, collides: bool, linked_kernels: &str) -> Vec<&str> {
     let rich = match is_rich {
         true => [RICH, &[&force_layout::WGSL.structs, &force_layout::WGSL.stages]].concat(),
-        false => files!["simulate/without_forces"].to_vec(),
+        false => files!["simulate/without_forces", "simulate/without_actors"].to_vec(),
     };
     let colliding = if collides { COLLIDING } else { files!["simulate/without_collision"] };
     [EVERY_UPDATE, &rich, colliding, &[linked_kernels]].concat()
@@ -127,7 +158,13 @@ pub fn full_births(has_parents: bool) -> Vec<&'static str> {
     };
     [
         EVERY_FULL_STAGE,
-        files!["simulate/shapes", "simulate/path", "simulate/birth", "full/births"],
+        files![
+            "simulate/shapes",
+            "simulate/path",
+            "simulate/birth",
+            "simulate/actor_births",
+            "full/births"
+        ],
         parents,
     ]
     .concat()

@@ -19,6 +19,7 @@ const TORUS: u32 = 5;
 const MESH: u32 = 6;
 const SEGMENT: u32 = 16;
 const PATH: u32 = 17;
+const SKIN: u32 = 18;
 
 pub(super) struct PackedShape {
     pub kind: u32,
@@ -50,6 +51,7 @@ pub(super) fn pack(shape: &Shape, cx: Context<'_>) -> Result<PackedShape, LoadEr
         Shape::Torus { radius, tube_radius, surface } => {
             (TORUS, [radius, tube_radius, 0.0], surface)
         }
+        Shape::Skin { .. } => (SKIN, [0.0; 3], false),
         Shape::Mesh { ref file } => {
             let distribution = |model| {
                 cx.policy.require(

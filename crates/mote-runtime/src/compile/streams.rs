@@ -1,7 +1,7 @@
 //! Which rows of a page an emitter's particles need. Each optional stream costs 16 bytes a particle.
 
 use mote_effect::{
-    DrivenField, Emission, Emitter, Force, Form, MeshFacing, Space, Step, TrailHistory,
+    DrivenField, Emission, Emitter, Force, Form, MeshFacing, Shape, Space, Step, TrailHistory,
 };
 use mote_kernel::{Linked, full::Drawn};
 
@@ -27,6 +27,7 @@ pub(crate) struct Streams {
     pub history: Option<TrailHistory>,
     pub ribbon: u32,
     pub follow: u32,
+    pub skin: u32,
     pub count: u32,
 }
 
@@ -82,6 +83,24 @@ impl Streams {
         streams.ribbon = streams.add((is_ribbon && emitter.space != Space::Local).into());
         streams.follow = streams.add(emitter.follow().map_or(0, |_| 2));
         streams
+    }
+
+    /// Adds those that births on a skin need. `passes_on_normal` says that a child inherits its normal.
+    pub(super) fn for_skin(
+        mut self,
+        emitter: &Emitter,
+        hooks: &Linked,
+        passes_on_normal: bool,
+    ) -> Self {
+        if let (Shape::Skin { take_color, stick, .. }, None) =
+            (&emitter.shape, &emitter.full_kernel)
+        {
+            let needs_normal = passes_on_normal || emitter.look.form.follows_surface();
+            self.color += self.add((*take_color && self.color == 0).into());
+            self.normal += self.add((needs_normal && self.normal == 0).into());
+            self.skin = self.add((*stick > 0.0 || hooks.has_spawn || hooks.has_update).into());
+        }
+        self
     }
 
     fn add(&mut self, rows: u32) -> u32 {

@@ -19,6 +19,8 @@ pub(crate) struct ParticleBuffers<'a> {
     pub pages: BindingResource<'a>,
     pub emitters: BindingResource<'a>,
     pub heap: BindingResource<'a>,
+    /// Here only if some look draws an actor.
+    pub posed_vertices: Option<&'a TextureView>,
 }
 
 /// GPU resources that live as long as the renderer.
@@ -62,6 +64,7 @@ pub struct PassContext<'a> {
     pub scratch: &'a Scratch,
     pub view: &'a View<'a>,
     pub particles: BindGroup,
+    pub posed_vertices: Option<&'a TextureView>,
     /// Here only if some queue has material kernels.
     pub material_kernels: Option<BindGroup>,
     /// The host's own matrix. That of `view` takes positions relative to a point near the camera.
@@ -115,6 +118,9 @@ impl PassContext<'_> {
                 self.light_grid.as_ref().unwrap_or(&self.shared.dummy_integers),
             ),
             BindingResource::TextureView(light_map.unwrap_or(&self.shared.dummy_texture)),
+            BindingResource::TextureView(
+                self.posed_vertices.unwrap_or(&self.shared.dummy_integers),
+            ),
         ];
         let PipelineCache { device, layouts, .. } = self.pipelines;
         gpu_util::group(device, "draw common", &layouts.common, resources)

@@ -56,8 +56,18 @@ impl Layouts {
             .features()
             .contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
             && device.limits().max_storage_buffers_per_shader_stage > 8;
-        let common =
-            [Uniform, Read, Texels, Integers, TextureArray, Sampler, Texels, Integers, Texture];
+        let common = [
+            Uniform,
+            Read,
+            Texels,
+            Integers,
+            TextureArray,
+            Sampler,
+            Texels,
+            Integers,
+            Texture,
+            Integers,
+        ];
         let sums: &[BindingKind] = if wide_atomics { &[Write, Write] } else { &[Write] };
         Self {
             particles: layout("drawn particles", compute, &[Read; 4]),

@@ -61,7 +61,7 @@ impl CompiledLook {
     pub fn new(look: &Look, hooks: &[Arc<Kernel>], resources: &Resources) -> Self {
         let trail =
             look.trail.as_ref().map(|it| CompiledMaterial::for_trail(look, it, hooks, resources));
-        let particles = (look.form != Form::Hidden)
+        let particles = (!matches!(look.form, Form::Hidden | Form::Actor { .. }))
             .then(|| CompiledMaterial::for_particles(look, hooks, resources));
         let materials = trail.into_iter().chain(particles).collect();
         let source = CompiledMaterial::for_sources(look);
@@ -291,7 +291,7 @@ impl CompiledMaterial {
     fn set_form(&mut self, look: &Look, resources: &Resources) {
         let record = &mut self.record;
         match &look.form {
-            Form::Billboard | Form::Hidden => record.form = FORM_BILLBOARD,
+            Form::Billboard | Form::Hidden | Form::Actor { .. } => record.form = FORM_BILLBOARD,
             Form::Stretched { seconds } => {
                 (record.form, record.seconds) = (FORM_STRETCHED, *seconds as f32)
             }

@@ -9,6 +9,7 @@ use std::{
     sync::{Arc, Weak, atomic::Ordering::Relaxed},
 };
 
+use smallvec::{SmallVec, smallvec};
 use wgpu::BufferUsages;
 
 use super::{
@@ -33,7 +34,7 @@ pub struct CachedLook {
     /// It also keeps another look from getting this one's address.
     look: Weak<CompiledLook>,
     /// Those of its materials that there was room for, and then that of its source.
-    pub rows: [Option<u32>; 3],
+    pub rows: SmallVec<[Option<u32>; 3]>,
     /// The last draw that asked for it.
     last_draw: u64,
 }
@@ -101,7 +102,7 @@ impl MaterialCache {
             if index == self.looks.len() {
                 self.looks.push(CachedLook {
                     look: Arc::downgrade(look),
-                    rows: [None; 3],
+                    rows: smallvec![None; look.materials.len() + 1],
                     last_draw: 0,
                 });
             }

@@ -4,6 +4,7 @@
 //! for each. The quads are then binned into screen tiles and blended by compute, or else rasterised.
 //! Small additive particles that nothing covers skip all that, and are splatted by a compute pass.
 
+mod actor_look;
 mod atlas;
 mod atlas_layout;
 mod context;
@@ -48,6 +49,7 @@ mod view_setup;
 pub(crate) use context::ParticleBuffers;
 pub(crate) use material::CompiledLook;
 pub(crate) use pipelines::PipelineCache;
+pub(crate) use records::DATA_TEXTURE_WIDTH;
 pub(crate) use renderer::{DrawList, Renderer};
 pub use sample_counter::{SampleCounter, SampleCounts};
 pub use shortage::DrawShortage;

@@ -78,7 +78,7 @@ gpu_structs! {
     struct Material {
         texture, normal_map, noise, motion_vectors, six_way_a, six_way_b: AtlasRegion,
         six_way_emission: Vec3,
-        six_way_padding: f32,
+        inflate: f32,
         source: SourceSettings,
         axes: Axes,
         decal: Decal,
@@ -123,7 +123,7 @@ constants! {
     FORM_RIBBON = 5, FORM_TRAIL = 6, FORM_MESH = 7, FORM_DECAL = 8,
     FORM_BEAM = 9, FEATURE_BEAM = 1 << 27,
     FACING_TUMBLE = 0, FACING_UPRIGHT = 1, FACING_VELOCITY = 2, FACING_SURFACE = 3,
-    FACING_CAMERA = 4,
+    FACING_CAMERA = 4, FACING_ACTOR = 5,
     BLEND_ADDITIVE = 0, BLEND_ALPHA = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3,
     BLEND_CUTOUT = 4, BLEND_DISTORTION = 5,
     ORDER_DEPTH = 0, ORDER_NEWEST_IN_FRONT = 1, ORDER_OLDEST_IN_FRONT = 2,

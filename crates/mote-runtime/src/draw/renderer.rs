@@ -127,14 +127,15 @@ impl DrawList<'_> {
     /// The looks of all emitters choose the shaders and fill the atlas. So the picture does not depend
     /// on when empty pages were freed, and an emitter that starts late causes no upload.
     pub fn declare(&mut self, look: &Arc<CompiledLook>) {
-        self.rows_of(look);
+        let Renderer { materials, lists, .. } = self.renderer;
+        Self::rows_of(look, materials, lists, &self.setup);
     }
 
     /// Declares `look`, and draws with it the first `slots` slots of the `emitter`th listed emitter.
     /// Particles at one depth are drawn in the order of these calls.
     pub fn push(&mut self, look: &Arc<CompiledLook>, emitter: u32, slots: u32) {
-        let rows = self.rows_of(look);
-        let Renderer { lists, limits, lights, .. } = self.renderer;
+        let Renderer { materials, lists, limits, lights, .. } = self.renderer;
+        let rows = Self::rows_of(look, materials, lists, &self.setup);
         if let Some((source, row)) = look.source.as_ref().zip(rows[look.materials.len()]) {
             lights.push((&source.record.source, row), emitter, slots);
         }
@@ -146,15 +147,20 @@ impl DrawList<'_> {
         }
     }
 
-    fn rows_of(&mut self, look: &Arc<CompiledLook>) -> [Option<u32>; 3] {
-        let (cached, is_first) = self.renderer.materials.get(look);
+    fn rows_of<'a>(
+        look: &Arc<CompiledLook>,
+        materials: &'a mut MaterialCache,
+        lists: &mut [QueueList],
+        setup: &ViewSetup,
+    ) -> &'a [Option<u32>] {
+        let (cached, is_first) = materials.get(look);
         for material in look.materials.iter().filter(|_| is_first) {
-            let queue = RenderQueue::of(&material.record, &self.setup);
-            self.renderer.lists[queue as usize].declare(material);
-            let blended = &mut self.renderer.lists[RenderQueue::Blended as usize];
+            let queue = RenderQueue::of(&material.record, setup);
+            lists[queue as usize].declare(material);
+            let blended = &mut lists[RenderQueue::Blended as usize];
             blended.needs.is_distorted |= queue == RenderQueue::Distortion;
         }
-        cached.rows
+        &cached.rows
     }
 
     /// The variant of each queue that has something to draw.
@@ -194,7 +200,7 @@ impl DrawList<'_> {
     pub fn gather_lights(
         self,
         encoder: &mut wgpu::CommandEncoder,
-        ParticleBuffers { pool, pages, emitters, heap }: ParticleBuffers<'_>,
+        ParticleBuffers { pool, pages, emitters, heap, posed_vertices }: ParticleBuffers<'_>,
         read_back: bool,
     ) -> Option<LightGrid> {
         let Self { renderer, view, world_to_camera, .. } = self;
@@ -211,6 +217,7 @@ impl DrawList<'_> {
             scratch: &renderer.scratch,
             view,
             particles: gpu_util::group(device, "drawn particles", &layouts.particles, buffers),
+            posed_vertices,
             material_kernels: None,
             world_to_camera,
             light_sections: sections,
@@ -232,7 +239,7 @@ impl DrawList<'_> {
     pub fn draw(
         self,
         encoder: &mut wgpu::CommandEncoder,
-        ParticleBuffers { pool, pages, emitters, heap }: ParticleBuffers<'_>,
+        ParticleBuffers { pool, pages, emitters, heap, posed_vertices }: ParticleBuffers<'_>,
     ) -> Vec<DrawShortage> {
         let variants = self.variants();
         let mut shortages = self.shortages(&variants);
@@ -327,6 +334,7 @@ impl DrawList<'_> {
                 scratch,
                 view,
                 particles,
+                posed_vertices,
                 material_kernels,
                 world_to_camera,
                 light_sections,

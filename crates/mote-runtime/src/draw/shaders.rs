@@ -83,6 +83,7 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
         "pool/heap",
         "pool/particle",
         "pool/extras",
+        "pool/actors",
         "draw/work_buffer",
         "draw/prefix_sum",
         "draw/particle",
@@ -93,10 +94,12 @@ fn geometry(forms: FormLevel) -> Vec<&'static str> {
     ];
     let others: Files = match forms {
         FormLevel::Sprites => files!["draw/without_meshes", "draw/without_strips"],
-        FormLevel::Meshes => files!["draw/mesh", "draw/decal", "draw/without_strips"],
+        FormLevel::Meshes => files!["draw/mesh", "draw/actor", "draw/decal", "draw/without_strips"],
         FormLevel::Strips | FormLevel::Beams => {
             files![
                 "draw/mesh",
+                "draw/actor",
+                "draw/blade",
                 "draw/decal",
                 "draw/ribbon_points",
                 "draw/strip",

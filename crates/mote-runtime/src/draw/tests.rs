@@ -53,7 +53,8 @@ impl Fixture {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut list = self.renderer.begin(&view);
         looks.iter().for_each(|look| list.push(look, 0, slots));
-        let shortages = list.draw(&mut encoder, ParticleBuffers { pool, pages, emitters, heap });
+        let buffers = ParticleBuffers { pool, pages, emitters, heap, posed_vertices: None };
+        let shortages = list.draw(&mut encoder, buffers);
         assert_eq!(shortages, []);
         queue.submit([encoder.finish()]);
     }

@@ -1,5 +1,5 @@
-//! One storage buffer for all that the simulation reads and never writes: parameter blocks, curves,
-//! meshes, BVHs and vector fields. An address counts rows of four words, and 0 means none.
+//! One storage buffer for all that the particles' passes only read: parameter blocks, curves, meshes,
+//! BVHs, vector fields and posed actors. An address counts rows of four words, and 0 means none.
 
 use std::{
     collections::HashMap,
@@ -53,6 +53,10 @@ impl HeapData {
 
     pub fn rows(&self) -> u32 {
         self.rows.len() as u32
+    }
+
+    pub fn words(&self) -> &[u32] {
+        self.rows.as_flattened()
     }
 
     pub fn words_mut(&mut self) -> &mut [u32] {
@@ -126,11 +130,14 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
+    /// A row at a fixed address, whose first word points to the list of shared colliders.
+    pub const ROOT_ROW: u32 = 4;
+
     pub fn new(device: &wgpu::Device) -> Self {
         let mut allocator = RangeAllocator::default();
         // A shader may read a few rows from address 0, and finds them zeroed.
-        allocator.grow_to(4);
-        allocator.take(4, 1);
+        allocator.grow_to(Self::ROOT_ROW + 1);
+        allocator.take(Self::ROOT_ROW + 1, 1);
         Self {
             buffer: GrowableBuffer::new(device, "heap", wgpu::BufferUsages::STORAGE),
             allocator,
@@ -158,6 +165,19 @@ impl Heap {
         let (address, free_list) = (rows.start, self.free_list.clone());
         let allocation = Allocation { rows, free_list, _source: data.clone() };
         Ok(HeapBlock { address, _allocation: Arc::new(allocation) })
+    }
+
+    /// Makes a block of rows that hold anything until they are written.
+    pub fn reserve(&mut self, rows: u32) -> Result<HeapBlock, HeapFull> {
+        let rows = self.allocate(rows)?;
+        let (address, free_list) = (rows.start, self.free_list.clone());
+        let allocation = Allocation { rows, free_list, _source: Arc::default() };
+        Ok(HeapBlock { address, _allocation: Arc::new(allocation) })
+    }
+
+    /// Queues updates of single words, as pairs of an index in the heap and a value.
+    pub fn write_words(&mut self, updates: impl IntoIterator<Item = [u32; 2]>) {
+        self.word_updates.extend(updates);
     }
 
     /// Queues an update of a block from its word `first` on. A word takes one update between two flushes.

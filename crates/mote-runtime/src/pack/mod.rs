@@ -7,6 +7,7 @@
 
 mod index;
 mod read;
+mod rig;
 mod write;
 
 use std::sync::Arc;
@@ -71,6 +72,11 @@ impl Pack {
     /// The names of the triggers that its effects answer to, sorted.
     pub fn triggers(&self) -> Vec<&str> {
         self.names(mote_effect::Effect::trigger_names)
+    }
+
+    /// The names of its effects' actors, sorted.
+    pub fn actors(&self) -> Vec<&str> {
+        self.names(|effect| effect.actors.iter().map(|it| it.name.as_str()).collect())
     }
 
     fn names(&self, of: impl Fn(&mote_effect::Effect) -> Vec<&str>) -> Vec<&str> {

@@ -8,7 +8,7 @@ use mote_kernel::Kernel;
 
 use super::{
     MAGIC, Pack, PackError,
-    index::{self, Index, Names, Span},
+    index::{self, Index, Names, values},
 };
 use crate::resources::{
     Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex,
@@ -24,6 +24,9 @@ pub fn read(file: &[u8]) -> Result<Bundle, PackError> {
     let pictures = decode(&index.pictures, "picture", |it| picture(it, bytes))?;
     let models = decode(&index.models, "model", |it| model(it, bytes).map(Arc::new))?;
     let fields = decode(&index.fields, "vector field", |it| field(it, bytes).map(Arc::new))?;
+    let rigs = decode(&index.rigs, "rig", |it| {
+        super::rig::read(it, model(&it.model, bytes)?, &pictures, bytes).map(Arc::new)
+    })?;
     let kernels = index.kernels.into_iter().map(|it| Kernel::from_portable(it).map(Arc::new));
     let kernels = kernels.collect::<Result<Vec<_>, _>>().map_err(unsupported)?;
 
@@ -32,6 +35,7 @@ pub fn read(file: &[u8]) -> Result<Bundle, PackError> {
         let resources = Resources {
             textures: named(stored.pictures, &pictures)?,
             models: named(stored.models, &models)?,
+            rigs: named(stored.rigs, &rigs)?,
             fields: named(stored.fields, &fields)?,
             kernels: named(stored.kernels, &kernels)?,
         };
@@ -85,10 +89,6 @@ fn entry<T: Clone>(list: &[T], at: usize) -> Result<T, PackError> {
 
 fn named<T: Clone>(names: Names, list: &[T]) -> Result<HashMap<String, T>, PackError> {
     names.into_iter().map(|(name, at)| Ok((name, entry(list, at)?))).collect()
-}
-
-fn values<T: bytemuck::Pod>(bytes: &[u8], span: &Span) -> Option<Vec<T>> {
-    bytes.get(span.clone()).map(bytemuck::pod_collect_to_vec)
 }
 
 fn picture(stored: &index::Picture, bytes: &[u8]) -> Option<Image> {

@@ -12,14 +12,14 @@ use mote_kernel::{Kernel, Portable};
 
 use super::{
     MAGIC, Pack, PackError,
-    index::{self, Index, Names, Span},
+    index::{self, Index, Names, append},
 };
-use crate::resources::{Bundle, Channels, Image};
+use crate::resources::{Bundle, Channels, Image, Model};
 
 pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     let mut pictures = Distinct::new(Image::eq);
     let (mut models, mut fields) = (Distinct::new(Arc::ptr_eq), Distinct::new(Arc::ptr_eq));
-    let mut kernels = Distinct::new(Arc::ptr_eq);
+    let (mut kernels, mut rigs) = (Distinct::new(Arc::ptr_eq), Distinct::new(Arc::ptr_eq));
     let effects = bundle.effects.iter().map(|(name, prepared)| {
         let effect = index::Effect {
             text: prepared.effect.to_ron(),
@@ -27,6 +27,7 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
             models: models.add_all(&prepared.resources.models),
             fields: fields.add_all(&prepared.resources.fields),
             kernels: kernels.add_all(&prepared.resources.kernels),
+            rigs: rigs.add_all(&prepared.resources.rigs),
         };
         (name.clone(), effect)
     });
@@ -39,6 +40,10 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     };
 
     let mut bytes = Vec::new();
+    for rig in rigs.list {
+        let model = stored_model(rig.model(), &mut bytes);
+        index.rigs.push(super::rig::write(rig, model, |image| pictures.add(image), &mut bytes));
+    }
     for picture in pictures.list {
         let (bits, channels) = match picture.channels() {
             Channels::Bytes(all) => (8, append(&mut bytes, all)),
@@ -47,20 +52,7 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
         };
         index.pictures.push(index::Picture { size: picture.size(), bits, channels });
     }
-    for model in models.list {
-        let floats = model.vertices().iter().flat_map(|corner| {
-            [corner.position, corner.normal]
-                .into_iter()
-                .flat_map(|it| it.to_array())
-                .chain(corner.uv.to_array())
-        });
-        let vertices = append(&mut bytes, &floats.collect::<Vec<_>>());
-        let triangles = append(&mut bytes, model.indices());
-        let colors = model.has_colors().then(|| {
-            append(&mut bytes, &model.vertices().iter().map(|it| it.color).collect::<Vec<_>>())
-        });
-        index.models.push(index::Model { vertices, triangles, colors });
-    }
+    index.models.extend(models.list.into_iter().map(|model| stored_model(model, &mut bytes)));
     for field in fields.list {
         index.fields.push(index::Field {
             resolution: field.resolution().into(),
@@ -81,6 +73,21 @@ pub fn write(bundle: &Bundle) -> Result<Vec<u8>, PackError> {
     Ok(written.and_then(|()| stream.finish()).expect("writing to memory cannot fail"))
 }
 
+fn stored_model(model: &Model, bytes: &mut Vec<u8>) -> index::Model {
+    let floats = model.vertices().iter().flat_map(|corner| {
+        [corner.position, corner.normal]
+            .into_iter()
+            .flat_map(|it| it.to_array())
+            .chain(corner.uv.to_array())
+    });
+    let vertices = append(bytes, &floats.collect::<Vec<_>>());
+    let triangles = append(bytes, model.indices());
+    let colors = model
+        .has_colors()
+        .then(|| append(bytes, &model.vertices().iter().map(|it| it.color).collect::<Vec<_>>()));
+    index::Model { vertices, triangles, colors }
+}
+
 /// A pack goes to players, and says nothing of where its sources lay.
 fn stored(kernel: &Kernel) -> Portable {
     let mut portable = kernel.portable().clone();
@@ -88,13 +95,6 @@ fn stored(kernel: &Kernel) -> Portable {
         site.file = site.file.file_name().unwrap_or_default().into();
     }
     portable
-}
-
-fn append<T: bytemuck::Pod>(bytes: &mut Vec<u8>, values: &[T]) -> Span {
-    const { assert!(cfg!(target_endian = "little")) };
-    let start = bytes.len();
-    bytes.extend_from_slice(bytemuck::cast_slice(values));
-    start..bytes.len()
 }
 
 /// Holds once what several effects share.

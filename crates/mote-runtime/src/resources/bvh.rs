@@ -41,46 +41,12 @@ pub(crate) fn build_bvh(model: &Model) -> Arc<HeapData> {
     let in_cells =
         |point: Vec3| ((point - low) * cells_per_metre).clamp(Vec3::ZERO, Vec3::splat(CELLS));
 
-    let around = |([a, b, c], _): &([Vec3; 3], u32)| {
-        Aabb::new(a.min(*b).min(*c).into(), a.max(*b).max(*c).into())
+    let nodes =
+        flattened(triangles.iter().map(|it| around(it.0)).collect(), |leaf| triangles[leaf].1);
+    let quantized = |(bounds, link): (Aabb, u32)| {
+        let low: UVec3 = in_cells(bounds.min.into()).floor().as_uvec3();
+        (low | (in_cells(bounds.max.into()).ceil().as_uvec3() << 16u32)).extend(link).to_array()
     };
-    let boxes: Vec<_> = triangles.iter().map(around).collect();
-    let tree = (!boxes.is_empty()).then(|| hierarchy(boxes));
-
-    enum Visit {
-        Enter(u32),
-        /// All the children of the node with this new index have been written.
-        Leave(usize),
-    }
-    let mut nodes = Vec::<[u32; 4]>::new();
-    let mut visits = vec![Visit::Enter(0)];
-    while let (Some(tree), Some(visit)) = (&tree, visits.pop()) {
-        let node = match visit {
-            Visit::Enter(index) => &tree.nodes[index as usize],
-            Visit::Leave(index) => {
-                nodes[index][3] = nodes.len() as u32;
-                continue;
-            }
-        };
-        let first = node.first_index;
-        let quantized = |bounds: &Aabb| {
-            let low: UVec3 = in_cells(bounds.min.into()).floor().as_uvec3();
-            low | (in_cells(bounds.max.into()).ceil().as_uvec3() << 16u32)
-        };
-        if node.is_leaf() {
-            for leaf in first..first + node.prim_count {
-                let triangle = triangles[tree.primitive_indices[leaf as usize] as usize];
-                nodes.push(quantized(&around(&triangle)).extend(LEAF | triangle.1).to_array());
-            }
-        } else {
-            visits.extend([
-                Visit::Leave(nodes.len()),
-                Visit::Enter(first + 1),
-                Visit::Enter(first),
-            ]);
-            nodes.push(quantized(node.aabb()).extend(0).to_array());
-        }
-    }
 
     let mut data = HeapData::default();
     data.push_vector(low, 4e-6 * high.max(-low).max_element());
@@ -88,8 +54,61 @@ pub(crate) fn build_bvh(model: &Model) -> Arc<HeapData> {
     data.push_words([x, y, z, nodes.len() as u32]);
     data.point_to(data.rows() as usize * 4, Some(triangle_data(model)));
     data.push_words([0; 4]);
-    nodes.into_iter().for_each(|node| data.push_words(node));
+    nodes.into_iter().for_each(|node| data.push_words(quantized(node)));
     Arc::new(data)
+}
+
+/// The box around a BVH from [`build_bvh`].
+pub(crate) fn bvh_bounds(bvh: &HeapData) -> [Vec3; 2] {
+    let [low, cells_per_metre] =
+        [0, 4].map(|word| Vec3::from_slice(bytemuck::cast_slice(&bvh.words()[word..])));
+    [low, low + CELLS / cells_per_metre]
+}
+
+/// The `w` of each node of a hierarchy over all of `triangles`, for a mesh whose boxes change.
+pub(super) fn bvh_links(triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<u32> {
+    let nodes = flattened(triangles.map(around).collect(), |leaf| leaf as u32);
+    nodes.into_iter().map(|(_, link)| link).collect()
+}
+
+fn around([a, b, c]: [Vec3; 3]) -> Aabb {
+    Aabb::new(a.min(b).min(c).into(), a.max(b).max(c).into())
+}
+
+/// Each node's box and `w`. `triangle_of` gives the triangle for an index of `boxes`.
+fn flattened(boxes: Vec<Aabb>, triangle_of: impl Fn(usize) -> u32) -> Vec<(Aabb, u32)> {
+    enum Visit {
+        Enter(u32),
+        /// All the children of the node with this new index have been written.
+        Leave(usize),
+    }
+    let tree = (!boxes.is_empty()).then(|| hierarchy(boxes.clone()));
+    let mut nodes = Vec::<(Aabb, u32)>::new();
+    let mut visits = vec![Visit::Enter(0)];
+    while let (Some(tree), Some(visit)) = (&tree, visits.pop()) {
+        let node = match visit {
+            Visit::Enter(index) => &tree.nodes[index as usize],
+            Visit::Leave(index) => {
+                nodes[index].1 = nodes.len() as u32;
+                continue;
+            }
+        };
+        let first = node.first_index;
+        if node.is_leaf() {
+            for leaf in first..first + node.prim_count {
+                let index = tree.primitive_indices[leaf as usize] as usize;
+                nodes.push((boxes[index], LEAF | triangle_of(index)));
+            }
+        } else {
+            visits.extend([
+                Visit::Leave(nodes.len()),
+                Visit::Enter(first + 1),
+                Visit::Enter(first),
+            ]);
+            nodes.push((*node.aabb(), 0));
+        }
+    }
+    nodes
 }
 
 fn hierarchy(mut boxes: Vec<Aabb>) -> Bvh2 {

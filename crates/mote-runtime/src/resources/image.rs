@@ -63,6 +63,25 @@ impl Image {
         Arc::ptr_eq(&self.channels, &other.channels)
     }
 
+    /// The address of its pixels, which its clones share.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.channels).addr()
+    }
+
+    /// The stored texel at `uv`, which repeats. Whole numbers are scaled to lie from 0 to 1.
+    pub(crate) fn nearest(&self, uv: glam::Vec2) -> glam::Vec4 {
+        let [x, y] = [0, 1].map(|axis| {
+            let side = self.size[axis];
+            ((uv[axis].rem_euclid(1.0) * side as f32) as u32).min(side - 1)
+        });
+        let first = (y * self.size[0] + x) as usize * 4;
+        glam::Vec4::from([0, 1, 2, 3].map(|lane| match &*self.channels {
+            Channels::Bytes(all) => f32::from(all[first + lane]) / 255.0,
+            Channels::Words(all) => f32::from(all[first + lane]) / 65535.0,
+            Channels::Floats(all) => all[first + lane],
+        }))
+    }
+
     /// The stored values.
     pub fn channels(&self) -> &Channels {
         &self.channels

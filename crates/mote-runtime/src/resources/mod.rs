@@ -7,29 +7,33 @@ mod generated_mesh;
 mod image;
 mod mesh_data;
 mod model;
+pub(crate) mod rig;
 mod spline;
 mod surface_material;
 
 use std::{collections::HashMap, sync::Arc};
 
 pub use bundle::{Bundle, EffectBundle};
-pub(crate) use bvh::build_bvh;
+pub(crate) use bvh::{build_bvh, bvh_bounds};
 pub use field::VectorField;
 pub(crate) use generated_mesh::generated_model;
 pub use image::{Channels, Image};
 pub(crate) use mesh_data::area_distribution;
 pub use model::{Model, Vertex};
 use mote_kernel::Kernel;
+pub use rig::Rig;
 pub use spline::spline_spans;
 
 /// Each map is keyed by the name that the document gives the file.
 ///
 /// What is missing here does not stop an effect: a texture or a drawn model becomes a placeholder,
-/// a mesh shape a point, and a collider, field or kernel is left out.
+/// a mesh shape a point, and a collider, actor, field or kernel is left out.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
     pub textures: HashMap<String, Image>,
     pub models: HashMap<String, Arc<Model>>,
+    /// The models of actors.
+    pub rigs: HashMap<String, Arc<Rig>>,
     pub fields: HashMap<String, Arc<VectorField>>,
     pub kernels: HashMap<String, Arc<Kernel>>,
 }
@@ -41,6 +45,16 @@ impl Resources {
 
     pub fn model(&self, name: &str) -> Option<&Arc<Model>> {
         self.models.get(name)
+    }
+
+    /// The settings and the model of an effect's actor.
+    pub fn actor<'a>(
+        &'a self,
+        effect: &'a mote_effect::Effect,
+        name: &str,
+    ) -> Option<(&'a mote_effect::Actor, &'a Arc<Rig>)> {
+        let actor = effect.actor_named(name)?;
+        Some((actor, self.rigs.get(&*actor.file)?))
     }
 
     /// The hook kernels that run on an emitter's particles, in order.
@@ -59,6 +73,7 @@ impl Resources {
         }
         self.textures == other.textures
             && shared(&self.models, &other.models)
+            && shared(&self.rigs, &other.rigs)
             && shared(&self.fields, &other.fields)
             && shared(&self.kernels, &other.kernels)
     }

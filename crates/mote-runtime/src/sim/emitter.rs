@@ -79,6 +79,8 @@ pub(super) struct EmitterState {
     pub counts: Counts,
     /// Its own parameter block, once a parameter has made it differ from the compiled one.
     pub block: Option<HeapBlock>,
+    /// The address of its `ActorBinding`, or 0.
+    pub actor_binding: u32,
     pub uncommon: Option<Box<Uncommon>>,
 }
 
@@ -97,6 +99,7 @@ impl EmitterState {
             emission: EmissionState::default(),
             counts: Counts::default(),
             block: None,
+            actor_binding: 0,
             uncommon: None,
             compiled,
         }

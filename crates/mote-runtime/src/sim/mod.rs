@@ -4,6 +4,7 @@
 //! from the pool and joins the [`StepPlan`](plan::StepPlan). The plan becomes a list of compute passes,
 //! and the counters that those leave come back some frames later as a readback.
 
+mod actors;
 mod camera;
 mod density;
 mod emitter;
@@ -22,10 +23,12 @@ mod simulator;
 mod store;
 
 pub use emitter::EmitterStats;
-pub use instance::{Instance, Stop};
+pub use instance::{Instance, PoseError, Stop};
 pub use kernel_texture::TextureSnapshot;
 pub use motion::Path;
 pub use pool::Budget;
-pub use simulation::{Checkpoint, Particle, PoolStats, Snapshot};
+pub use simulation::{
+    Checkpoint, ColliderId, Particle, PoolStats, PosedActors, ShownActor, Snapshot,
+};
 pub(crate) use simulation::{Overflow, Simulation};
 pub use store::InstanceId;

@@ -1,5 +1,6 @@
 //! What surrounds the particles: background, grid and scenery before them, bloom and tone mapping after.
 
+mod actor_renderer;
 #[cfg(not(target_arch = "wasm32"))]
 mod capture;
 mod frame;
@@ -17,7 +18,7 @@ mod shadows;
 pub use frame::Frame;
 use mote_runtime::{
     View,
-    authoring::LightGrid,
+    authoring::{LightGrid, PosedActors},
     gpu_util::{self, Raster},
 };
 pub use scenery::Scenery;
@@ -88,6 +89,11 @@ impl Stage {
     /// Replaces the level and colliders that are drawn. Their triangles show from both sides.
     pub fn set_scenery(&mut self, gpu: &Gpu, scenery: &Scenery) {
         self.scene.set_scenery(gpu, scenery);
+    }
+
+    /// Replaces the actors that are drawn. An engine must have posed them for the same submission, or an earlier one.
+    pub fn set_actors(&mut self, gpu: &Gpu, actors: Option<PosedActors>) {
+        self.scene.set_actors(gpu, actors);
     }
 
     /// Clears the frame and draws what stands behind and among the particles, untouched by their light.

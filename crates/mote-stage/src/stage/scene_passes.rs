@@ -2,20 +2,25 @@
 
 use std::sync::OnceLock;
 
-use mote_runtime::{authoring::LightGrid, gpu_util};
+use mote_runtime::{
+    authoring::{LightGrid, PosedActors},
+    gpu_util,
+};
 use wgpu::{
     BindingResource, Color, CommandEncoder, LoadOp, StoreOp, TextureFormat, TextureUsages,
     TextureView,
 };
 
 use super::{
+    actor_renderer::ActorRenderer,
     frame::{Frame, MultisampledTargets},
     geometry::Geometry,
+    materials::GpuMaterial,
     pipelines::{Pass, ScenePipelines},
     scenery::Scenery,
     scenery_renderer::SceneryRenderer,
     settings::{Background, StageSettings, StageUniforms},
-    shadows::{CASCADE_SIDE, Cascades, ShadowMap},
+    shadows::{CASCADE_SIDE, Cascades, CasterBounds, ShadowMap},
 };
 use crate::{Camera, Gpu};
 
@@ -23,6 +28,7 @@ use crate::{Camera, Gpu};
 pub(super) struct ScenePasses {
     pipelines: ScenePipelines,
     scenery: SceneryRenderer,
+    actors: ActorRenderer,
     shadow_map: OnceLock<ShadowMap>,
     shadow_sampler: wgpu::Sampler,
     /// These fill the bindings of a frame that has no lights, or no shadows.
@@ -38,6 +44,7 @@ impl ScenePasses {
         Self {
             pipelines: ScenePipelines::new(device, uniforms),
             scenery: SceneryRenderer::default(),
+            actors: ActorRenderer::default(),
             shadow_map: OnceLock::new(),
             shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("shadows"),
@@ -55,9 +62,13 @@ impl ScenePasses {
         self.scenery.upload(gpu, &self.pipelines, scenery);
     }
 
+    pub fn set_actors(&mut self, gpu: &Gpu, actors: Option<PosedActors>) {
+        self.actors.set(gpu, &self.pipelines, actors);
+    }
+
     /// Whether anything is drawn that light falls on.
     pub fn shows_solids(&self, settings: &StageSettings) -> bool {
-        settings.level && self.scenery.has_solids()
+        settings.level && (self.scenery.has_solids() || !self.actors.is_empty())
     }
 
     /// Also writes the frame's uniforms.
@@ -69,7 +80,8 @@ impl ScenePasses {
         (camera, settings): (&Camera, &StageSettings),
         lights: Option<&LightGrid>,
     ) {
-        let casters = self.scenery.casters.filter(|_| settings.level);
+        let casters = [self.scenery.casters, self.actors.casters].into_iter().flatten();
+        let casters = casters.reduce(CasterBounds::union).filter(|_| settings.level);
         let has_shadows = settings.shadows && settings.lighting.sun.max_element() > 0.0;
         let cascades = casters
             .filter(|_| has_shadows)
@@ -111,11 +123,12 @@ impl ScenePasses {
                 gpu_util::group(&gpu.device, "lighting", &self.pipelines.lighting, resources);
             pass.set_bind_group(3, &lighting, &[]);
             let (shadowed, particle_lights) = (shadows.is_some(), lights.is_some());
-            self.scenery.draw_solids(&mut pass, |_, material| {
-                let solid =
-                    Pass::Solid { textured: material.is_textured, shadowed, particle_lights };
-                Some(self.pipelines.get(solid, samples))
-            });
+            let pipeline = |material: &GpuMaterial| {
+                let textured = material.is_textured;
+                self.pipelines.get(Pass::Solid { textured, shadowed, particle_lights }, samples)
+            };
+            self.actors.draw(&mut pass, pipeline);
+            self.scenery.draw_solids(&mut pass, |_, material| Some(pipeline(material)));
         }
         if has_backdrop {
             pass.set_pipeline(&self.pipelines.get(Pass::Backdrop, samples));
@@ -150,14 +163,17 @@ impl ScenePasses {
         cascades: Cascades,
     ) -> &TextureView {
         let map = self.shadow_map.get_or_init(|| ShadowMap::new(&gpu.device));
-        if map.claim(self.scenery.serial, cascades) {
+        if map.claim(self.scenery.serial + self.actors.serial, cascades) {
             let mut pass = begin_pass(encoder, "shadows", frame, &[], (&map.view, 1.0));
             for is_far in [false, true] {
                 let side = CASCADE_SIDE as f32;
                 pass.set_viewport(f32::from(is_far) * side, 0.0, side, side, 0.0, 1.0);
+                let pipeline = |material: &GpuMaterial| {
+                    self.pipelines.get(Pass::Shadow { is_far, cuts_out: material.cuts_out }, 1)
+                };
+                self.actors.draw(&mut pass, pipeline);
                 self.scenery.draw_solids(&mut pass, |geometry, material| {
-                    let shadow = Pass::Shadow { is_far, cuts_out: material.cuts_out };
-                    (*geometry != Geometry::Plane).then(|| self.pipelines.get(shadow, 1))
+                    (*geometry != Geometry::Plane).then(|| pipeline(material))
                 });
             }
         }

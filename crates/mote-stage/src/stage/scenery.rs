@@ -78,14 +78,18 @@ impl Scenery {
         for (geometry, placement) in surfaces {
             scenery.push(geometry, Style::Solid, placement);
         }
-        scenery.decode_textures();
+        scenery.decode_textures(bundle);
         scenery
     }
 
     /// The editor makes its scenery on a worker thread, so this spares the thread that uploads it.
-    fn decode_textures(&self) {
-        for batch in self.solids() {
-            let Geometry::Model(model) = &batch.geometry else { continue };
+    fn decode_textures(&self, bundle: &Bundle) {
+        let solids = self.solids().filter_map(|batch| match &batch.geometry {
+            Geometry::Model(model) => Some(&**model),
+            _ => None,
+        });
+        let rigs = bundle.effects.values().flat_map(|it| it.resources.rigs.values());
+        for model in solids.chain(rigs.map(|rig| rig.model())) {
             let materials = model.parts().iter().filter_map(|part| part.material.as_ref());
             materials.flat_map(|it| it.textures.iter().flatten()).for_each(|image| _ = image.get());
         }
@@ -150,7 +154,7 @@ impl Scenery {
         self.batches.iter().filter(|batch| batch.style == Style::Solid)
     }
 
-    /// Adds any collider but a plane. A missing model is left out.
+    /// Adds any collider but a plane or an actor. A missing model is left out.
     fn push_collider(&mut self, collider: &Collider, resources: &Resources, parent: Placement) {
         let style = if collider.is_stand_in() { Style::Solid } else { Style::Outline };
         let mut push = |geometry, to_parent: DAffine3| {
@@ -161,7 +165,7 @@ impl Scenery {
             )
         };
         match *collider {
-            Collider::Plane { .. } => {}
+            Collider::Plane { .. } | Collider::Actor { .. } => {}
             Collider::Sphere { position, radius, .. } => {
                 push(Geometry::Sphere, pose(position, [0.0; 3], [radius; 3]))
             }

@@ -194,13 +194,20 @@ fn upload_solid(gpu: &Gpu, pipelines: &ScenePipelines, geometry: &Geometry) -> M
     }
 }
 
-fn bind(device: &wgpu::Device, pipelines: &ScenePipelines, bytes: &[u8]) -> wgpu::BindGroup {
+pub(super) fn bind(
+    device: &wgpu::Device,
+    pipelines: &ScenePipelines,
+    bytes: &[u8],
+) -> wgpu::BindGroup {
     let buffer = gpu_util::filled_buffer(device, "scenery", bytes, BufferUsages::STORAGE);
     gpu_util::group(device, "scenery", &pipelines.buffer, [buffer.as_entire_binding()])
 }
 
 /// `Placement` in `placement.wgsl`.
-fn placement_record(Placement { to_world, .. }: &Placement, is_endless: bool) -> [Vec4; 4] {
+pub(super) fn placement_record(
+    Placement { to_world, .. }: &Placement,
+    is_endless: bool,
+) -> [Vec4; 4] {
     let rounded = to_world.translation.as_vec3();
     let remainder = (to_world.translation - rounded.as_dvec3()).as_vec3();
     let axis = |index: usize| to_world.matrix3.col(index).as_vec3().extend(remainder[index]);

@@ -21,6 +21,17 @@ pub(super) struct CasterBounds {
     pub radius: f64,
 }
 
+impl CasterBounds {
+    /// The smallest sphere around both.
+    pub fn union(self, other: Self) -> Self {
+        let apart = self.center.distance(other.center);
+        let radius =
+            ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
+        let toward = ((radius - self.radius) / apart.max(1e-12)).min(1.0);
+        Self { center: self.center.lerp(other.center, toward), radius }
+    }
+}
+
 /// Where the two cascades lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cascades {

@@ -53,6 +53,11 @@ impl Loaded {
         self.bundle.effects.values().map(|prepared| &prepared.effect)
     }
 
+    /// The model of one of the effect's actors.
+    pub fn rig(&self, actor: &mote_effect::Actor) -> Option<&Arc<mote_runtime::Rig>> {
+        self.bundle.lone_effect()?.resources.rigs.get(&*actor.file)
+    }
+
     /// The last version of a kernel that compiled.
     pub fn kernel(&self, name: &str) -> Option<&Arc<Kernel>> {
         self.kernels.get(name)?.kernel.as_ref()

@@ -40,7 +40,9 @@ impl Form<'_> {
         let nearest = self.cx.tab.document.selected_index().unwrap_or(0).saturating_sub(1);
         let fresh = |field: &Field| match (&field.kind, others.get(nearest)) {
             (Kind::EmitterName, Some(name)) => Value::Text(name.clone()),
-            _ => field.default.clone(),
+            _ => self
+                .first_actor_part(field, &Default::default())
+                .unwrap_or_else(|| field.default.clone()),
         };
         Record { kind, values: kind.fields.iter().map(fresh).collect() }
     }

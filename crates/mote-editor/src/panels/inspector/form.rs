@@ -3,8 +3,8 @@
 use egui::{Rect, Ui, style::ScrollAnimation};
 use lucide_icons::Icon;
 use mote_effect::{
-    Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Material, Record, Shape,
-    Spline, Step, Texture, Value, Widget,
+    Attach, Curve, Described, FieldPath, FileKind, FullKernel, Gradient, Kind, Material, Record,
+    Shape, Spline, Step, Texture, Value, Widget,
 };
 
 use super::field_ref::FieldRef;
@@ -211,6 +211,14 @@ impl<'a> Form<'a> {
             (Kind::Map(kind), Value::Map(entries)) => {
                 return self.map(ui, rect, slot, kind, entries);
             }
+            (_, Value::Text(current))
+                if matches!(
+                    slot.field.hints.widget,
+                    Widget::ActorName | Widget::Clip | Widget::Node
+                ) =>
+            {
+                self.actor_part(ui, rect, slot, current)
+            }
             (Kind::Named(names), Value::Text(current)) => {
                 one_of(ui, rect, name, current, || names.clone()).map(Value::Text)
             }
@@ -309,7 +317,10 @@ impl<'a> Form<'a> {
                 Value::Number(start.clamp(*slot.field.limits.start(), *slot.field.limits.end()))
             }
             (_, Kind::Ranged) => Value::Numbers(vec![slot.field.hints.starts_at.unwrap_or(0.0); 2]),
-            _ => inner.fresh_value(),
+            _ if inner.is::<Attach>() => self.fresh_attachment(),
+            _ => {
+                self.first_actor_part(slot.field, &slot.path).unwrap_or_else(|| inner.fresh_value())
+            }
         })
     }
 }

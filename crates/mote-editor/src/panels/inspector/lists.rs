@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Event, Popup, Rect, Response, Ui, style::ScrollAnimation, vec2};
 use lucide_icons::Icon;
-use mote_effect::{Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
+use mote_effect::{Actor, Described, Drive, FieldPath, Kernel, Kind, Parameter, Value};
 
 use super::choices::variants;
 use super::field_ref::FieldRef;
@@ -34,7 +34,14 @@ impl Form<'_> {
             _ if kind.is::<Parameter>() => {
                 added = add.clicked().then(|| self.fresh_parameter("Intensity").to_value())
             }
-            _ => added = add.clicked().then(|| kind.fresh_value()),
+            _ if kind.is::<Actor>() => added = add.clicked().then(|| self.fresh_actor().to_value()),
+            _ => {
+                let fresh = || {
+                    self.first_actor_part(slot.field, &slot.path)
+                        .unwrap_or_else(|| kind.fresh_value())
+                };
+                added = add.clicked().then(fresh)
+            }
         }
         let (path, new_entry) = (slot.path.clone(), NewEntry::of(ui));
         let mut edit = added.map(|entry| {
@@ -90,6 +97,9 @@ impl Form<'_> {
                     color::TEXT,
                 );
                 self.fields(ui, record, &entry.path);
+                if entry.kind.is::<Actor>() {
+                    self.actor_contents(ui, record, &entry.path);
+                }
             }
             _ => self.control(ui, header, entry),
         }

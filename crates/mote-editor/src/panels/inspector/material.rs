@@ -91,7 +91,7 @@ impl Form<'_> {
     /// A card for each part that is set, and a menu of the others.
     fn standard_parts(&mut self, ui: &mut Ui, slot: &FieldRef<'_>, record: &Record) {
         let selected = self.cx.tab.document.selected_emitter();
-        let is_mesh = selected.is_some_and(|(_, it)| it.look.form.mesh_facing().is_some());
+        let is_mesh = selected.is_some_and(|(_, it)| it.look.form.is_mesh());
         let mut unused = Vec::new();
         for (field, value) in record.fields() {
             let part = FieldRef::of(field, value, &slot.path);

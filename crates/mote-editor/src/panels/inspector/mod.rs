@@ -1,5 +1,6 @@
 //! The settings of the selected emitter or instance, or of the document itself.
 
+mod actors;
 mod choices;
 mod designer;
 mod drive_field;
@@ -46,6 +47,7 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
                 stage: Default::default(),
                 bake: Default::default(),
                 parameters,
+                actors: effect.actors.clone(),
                 colliders,
                 thinning,
                 ..**effect

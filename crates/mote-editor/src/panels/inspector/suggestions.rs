@@ -14,6 +14,7 @@ impl Form<'_> {
     pub fn suggestion(&self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let cx = self.cx;
         let Some(effect) = cx.tab.document.effect() else { return };
+        self.suggest_actor(ui, slot);
         let has_nothing_to_hit = effect.colliders.is_empty() && cx.viewport.level.is_none();
         if has_nothing_to_hit && Collision::from_value(slot.value).is_some() {
             let help = "The effect has no colliders, so its particles hit only a scene's level.";

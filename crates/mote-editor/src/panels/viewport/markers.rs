@@ -36,9 +36,13 @@ pub fn show(
 ) {
     let (painter, document) = (ui.painter_at(view.rect), &cx.tab.document);
     let time = cx.tab.playback.time();
-    let positions = (0..document.item_count()).map(|index| document.position_at(index, time));
+    let positions = (0..document.item_count()).map(|index| {
+        let position = DVec3::from(document.position_at(index, time));
+        let parent = document.emitters().get(index).and_then(|it| cx.tab.parent_of(it));
+        parent.map_or(position.as_vec3(), |it| it.transform_point3(position.as_vec3()))
+    });
     let dots = positions.enumerate().filter_map(|(index, position)| {
-        let place = projection.project(DVec3::from(position).as_vec3())?;
+        let place = projection.project(position)?;
         (view.rect.contains(place) && !document.is_hidden(index)).then_some((index, place))
     });
     let dots: Vec<_> = dots.collect();

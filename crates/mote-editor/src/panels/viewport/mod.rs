@@ -74,10 +74,11 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     }
     let projection = Projection::new(camera, rect);
     let local = cx.effect_transform().map_or(projection, |it| projection.inside(it));
+    let in_parent = cx.tab.parent_of_selection().map_or(local, |it| local.inside(it));
     let mut on_handle = false;
     if shows_handles && !placing {
-        on_handle = point_handles::show(ui, &view, &local, cx);
-        on_handle |= gizmo::show(ui, &view, &local, cx, on_handle);
+        on_handle = point_handles::show(ui, &view, &in_parent, cx);
+        on_handle |= gizmo::show(ui, &view, &in_parent, cx, on_handle);
     }
     if cx.preferences.gizmos && stands_still && !placing {
         on_handle |= parameter_handles::show(ui, &view, &local, cx, on_handle);

@@ -154,8 +154,8 @@ fn handles_of(
             _ => return None,
         };
         let emitter = &played.emitters[field.emitter];
-        // A child's shape is centred on each of its parents, and so has no one place.
-        if emitter.emission.iter().any(|it| it.parent().is_some()) {
+        // A child's shape is centred on each of its parents, and an attached one moves, so neither has one place.
+        if emitter.attach.is_some() || emitter.emission.iter().any(|it| it.parent().is_some()) {
             return None;
         }
         let own = GizmoTarget::of_emitter(emitter);

@@ -68,6 +68,13 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
         let drives = fields.iter().filter(|it| it.path == point.field);
         drives.flat_map(|it| it.parameters()).all(|at| at >= effect.parameters.len())
     });
+    // `projection` looks into an attached emitter's node, which a beam's start does not turn with.
+    if let Some(parent) = cx.tab.parent_of_selection() {
+        let position = parent.point(vector(emitter.position)).as_dvec3().into();
+        let in_effect = beam_space(&Emitter { position, ..emitter.clone() });
+        let beams = points.iter_mut().filter(|it| it.field.first() == Some(&"look".into()));
+        beams.for_each(|point| point.to_world = parent.matrix().inverse() * in_effect);
+    }
     paint_lines(&ui.painter_at(view.rect), projection, emitter);
     let on_point = drag_points(ui, view, projection, cx, &points);
     on_point

@@ -21,10 +21,10 @@ impl Projection {
         Self { camera, rect, to_clip, to_local: Quat::IDENTITY }
     }
 
-    /// The same view of points in the space of an instance that stands at `transform`.
+    /// The same view of points in the space of an instance or a node that stands at `transform`.
     pub fn inside(mut self, Transform { translation, rotation, scale }: Transform) -> Self {
-        self.to_local = rotation.inverse();
-        self.camera.target = self.to_local * (self.camera.target - translation) / scale;
+        self.to_local = rotation.inverse() * self.to_local;
+        self.camera.target = rotation.inverse() * (self.camera.target - translation) / scale;
         self.camera.distance /= scale;
         self.to_clip *=
             Mat4::from_scale_rotation_translation(Vec3::splat(scale), rotation, Vec3::ZERO);

@@ -7,7 +7,7 @@ use crate::{
     compile::{Binding, CompiledEffect, CompiledEmitter, parameter_bit},
     gpu::{DirtyTable, Heap, HeapFull},
     records::{EMITTER_NEW_STREAMS, EmitterRow},
-    sim::{emitter::EmitterState, pool::PageAllocator},
+    sim::{actors::ActorMemory, emitter::EmitterState, pool::PageAllocator},
 };
 
 /// A row for every emitter of every instance.
@@ -34,7 +34,10 @@ impl EmitterTable {
 
     fn point_at(&mut self, emitter: &EmitterState, instance: u32, settings: u32) {
         let streams = emitter.compiled.streams.count;
-        self.rows.set(emitter.row, EmitterRow { settings, instance, streams, unused: 0 });
+        self.rows.set(
+            emitter.row,
+            EmitterRow { settings, instance, streams, actors: emitter.actor_binding },
+        );
     }
 }
 
@@ -73,14 +76,18 @@ impl Instance {
         let share = |emitter: &Arc<CompiledEmitter>| {
             if fits { cx.heap.share(&emitter.block) } else { Err(HeapFull) }
         };
-        let blocks =
-            effect.emitters.iter().map(share).collect::<Result<Vec<_>, _>>().inspect_err(|_| {
-                // The values belong to the effect that was refused.
-                self.parameters =
-                    self.effect.as_ref().map_or_else(Vec::new, |old| old.parameters.to_vec());
-                self.playing = None;
-                self.changed_parameters = u64::MAX;
-            })?;
+        let blocks = effect.emitters.iter().map(share).collect::<Result<Vec<_>, _>>();
+        let with_actors = |blocks| {
+            let has_actors = !effect.source.actors.is_empty();
+            Ok((blocks, has_actors.then(|| ActorMemory::new(&effect, cx.heap)).transpose()?))
+        };
+        let (blocks, actors) = blocks.and_then(with_actors).inspect_err(|_| {
+            // The values belong to the effect that was refused.
+            self.parameters =
+                self.effect.as_ref().map_or_else(Vec::new, |old| old.parameters.to_vec());
+            self.playing = None;
+            self.changed_parameters = u64::MAX;
+        })?;
 
         let kept = self.take_matching(&effect, cx);
         for ((compiled, kept), block) in effect.emitters.iter().zip(kept).zip(blocks) {
@@ -88,8 +95,14 @@ impl Instance {
             let mut emitter = emitter.unwrap_or_else(|| cx.table.add(compiled));
             (emitter.state.compiled, emitter.state.block) = (compiled.clone(), None);
             compiled.schedule.reset_amounts(&mut emitter.state.emission);
+            emitter.state.actor_binding =
+                actors.as_ref().map_or(0, |it| it.binding(self.emitters.len()));
             cx.table.point_at(&emitter.state, index, block);
             self.emitters.push(emitter);
+        }
+        match actors {
+            Some(memory) => self.actors.get_or_insert_default().bind(effect.clone(), memory),
+            None => self.actors = None,
         }
         (self.effect, self.clears, self.row_is_still) = (Some(effect), false, false);
         self.changed_parameters = u64::MAX;

@@ -1,5 +1,6 @@
 //! One playing copy of an effect.
 
+mod actors;
 mod changes;
 mod step;
 mod timeline;
@@ -7,11 +8,13 @@ mod triggers;
 
 use std::sync::Arc;
 
+pub use actors::PoseError;
 pub(super) use changes::{ChangeContext, EmitterTable};
 use mote_effect::{ParameterNumbers, Thinning};
 pub(super) use step::StepResources;
 
 use super::{
+    actors::InstanceActors,
     density::DensityHistory,
     emitter::{EmitterState, EmitterStats},
     full_kernel::FullKernelSimulator,
@@ -115,6 +118,8 @@ pub struct Instance {
     density: DensityHistory,
     thinning: Thinning,
     pub(super) motion: Motion,
+    /// `None` for an effect with no actors.
+    pub(super) actors: Option<Box<InstanceActors>>,
     triggers: Vec<FiredTrigger>,
     hidden_emitters: Vec<usize>,
     /// Its keyframes and its scene's triggers, if it has any.
@@ -147,6 +152,7 @@ impl Instance {
             density: DensityHistory::default(),
             thinning: effect.thinning.clone(),
             motion: Motion::new(transform),
+            actors: None,
             triggers: Vec::new(),
             hidden_emitters: Vec::new(),
             playing: None,
@@ -164,6 +170,7 @@ impl Instance {
     /// Moves it with no births along the way, and no velocity to inherit.
     pub fn teleport(&mut self, transform: Transform) {
         self.motion.teleport(transform);
+        self.actors.iter_mut().for_each(|actors| actors.teleport());
     }
 
     /// Ends its emission for good. Triggers that were fired before still burst, unless it is cleared.
@@ -352,6 +359,7 @@ impl Instance {
             && self.triggers.is_empty()
             && !self.awaits_timeline()
             && self.motion.is_still()
+            && !self.stays_awake()
             && !self.density.would_change(self.requested_density.into())
             && self.next_step > clock::step_covering(self.time)
     }
@@ -380,6 +388,7 @@ impl Instance {
             density: self.density.clone(),
             thinning: self.thinning.clone(),
             motion: self.motion.clone(),
+            actors: self.actors.clone(),
             triggers: self.triggers.clone(),
             hidden_emitters: self.hidden_emitters.clone(),
             playing: self.playing.clone(),
@@ -404,6 +413,7 @@ impl Instance {
     #[inline]
     pub(super) fn record_transform(&mut self) {
         self.motion.record(self.time);
+        self.actors.iter_mut().for_each(|actors| actors.record(self.time, self.next_step));
     }
 
     /// The steps that it must take to reach an engine time.

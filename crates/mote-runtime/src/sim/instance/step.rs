@@ -7,6 +7,7 @@ use crate::{
     gpu::DirtyTable,
     records::{self, InstanceRow},
     sim::{
+        actors::ActorJobs,
         camera::KernelCamera,
         plan::StepPlan,
         pool::PageAllocator,
@@ -24,6 +25,7 @@ pub(in crate::sim) struct StepResources<'a> {
     pub plan: &'a mut StepPlan,
     pub camera: &'a mut KernelCamera,
     pub instance_table: &'a mut DirtyTable<InstanceRow>,
+    pub actors: ActorJobs,
     /// Storage that each instance reuses.
     pub parents: Vec<Parent>,
 }
@@ -43,6 +45,11 @@ impl Instance {
         let step = self.next_step;
         self.next_step += 1;
         let Some(effect) = &self.effect else { return };
+        if self.actors.as_mut().is_some_and(|actors| actors.take_step(step)) {
+            // Ribbons break where a clip jumps back to its start.
+            (self.motion.teleports, self.row_is_still) =
+                (self.motion.teleports.wrapping_add(1), false);
+        }
         let was_still = self.row_is_still && self.motion.is_still();
         let transforms = self.motion.take_step(step);
         if !was_still {
@@ -85,6 +92,9 @@ impl Instance {
         self.was_listed = false;
         for &emitter in &effect.order {
             context.owner[1] = emitter as u32;
+            if let Some(actors) = &self.actors {
+                context.input.transforms = actors.parent_transforms(emitter, transforms);
+            }
             let (simulator, state) = self.emitters[emitter].parts();
             let is_listed = simulator.plan_step(state, &mut context);
             self.was_listed |= is_listed;
@@ -93,6 +103,9 @@ impl Instance {
                 context.parents[emitter] =
                     Parent { population: simulator.population(state), listed };
             }
+        }
+        if let Some(actors) = &mut self.actors {
+            actors.plan_step(transforms, self.was_listed, &mut shared.actors);
         }
         if !self.triggers.is_empty() {
             self.retire_triggers(step, density == 0.0 && !stopped);

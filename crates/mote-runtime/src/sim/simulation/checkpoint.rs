@@ -32,6 +32,8 @@ impl World {
             pool: self.pool.clone(),
             emitters: self.emitters.clone(),
             with_dead_pages: self.with_dead_pages.clone(),
+            with_actors: self.with_actors.clone(),
+            shared: self.shared.clone(),
         }
     }
 

@@ -1,19 +1,25 @@
 //! Runs the steps: applies the host's changes, has each instance plan, and records the passes.
 
+mod actors;
 mod animation;
 mod checkpoint;
 mod instance_textures;
+mod shared_colliders;
 mod snapshot;
 mod view;
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
+pub use actors::{PosedActors, ShownActor};
 pub use checkpoint::Checkpoint;
 use glam::Vec3;
 use instance_textures::InstanceTextures;
+pub use shared_colliders::ColliderId;
+use shared_colliders::{SharedColliders, UploadedList};
 pub use snapshot::{Particle, Snapshot};
 
 use super::{
+    actors::{ActorJobs, ActorPasses},
     gpu_state::GpuState,
     instance::{ChangeContext, EmitterInstance, EmitterTable, Instance, StepResources},
     plan::StepPlan,
@@ -24,7 +30,7 @@ use crate::{
     clock::{self, Ticks},
     compile::{EffectCompiler, Level, LoadedEffect, SharedPipelines},
     gpu::max_binding_bytes,
-    records::{Counters, EMITTER_BYTES, PAGE_SLOTS, Pose},
+    records::{Counters, EMITTER_BYTES, EMITTER_MEETS_SHARED, PAGE_SLOTS, Pose},
     transform::Transform,
 };
 
@@ -58,6 +64,8 @@ pub(super) struct World {
     pub emitters: EmitterTable,
     /// The indices of the instances that have dead pages to free at their next step.
     with_dead_pages: Vec<u32>,
+    with_actors: BTreeSet<InstanceId>,
+    shared: SharedColliders,
 }
 
 impl World {
@@ -83,6 +91,8 @@ pub(crate) struct Simulation {
     /// Where the camera last was, for thinning the instances that keyframes move.
     eye: Option<Vec3>,
     plan: StepPlan,
+    actor_passes: ActorPasses,
+    shared_list: UploadedList,
     /// Whether the last uploaded list of emitters covers every allocated page, so that a view can reuse it.
     listing_is_complete: bool,
     // The rest is storage that each frame reuses.
@@ -107,6 +117,8 @@ impl Simulation {
                 pool: PageAllocator::new(max_binding_bytes),
                 emitters: EmitterTable::default(),
                 with_dead_pages: Vec::new(),
+                with_actors: BTreeSet::new(),
+                shared: SharedColliders::default(),
             },
             gpu: GpuState::new(device, pipelines),
             overflow: Overflow::default(),
@@ -115,6 +127,8 @@ impl Simulation {
             level: None,
             max_binding_bytes,
             plan: StepPlan::default(),
+            actor_passes: ActorPasses::new(device),
+            shared_list: UploadedList::default(),
             listing_is_complete: false,
             behind: Vec::new(),
             drowsy: Vec::new(),
@@ -155,7 +169,9 @@ impl Simulation {
     }
 
     pub fn set_time(&mut self, now: Ticks) {
-        self.world.instances.now = now.min(Ticks::MAX / 4);
+        let World { instances, shared, .. } = &mut self.world;
+        instances.now = now.min(Ticks::MAX / 4);
+        shared.step = shared.step.min(clock::step_covering(instances.now) as i64);
     }
 
     pub fn spawn(&mut self, effect: &LoadedEffect, transform: Transform) -> InstanceId {
@@ -173,7 +189,9 @@ impl Simulation {
     }
 
     pub fn remove(&mut self, id: InstanceId) {
-        let World { instances, pool, emitters, .. } = &mut self.world;
+        let World { instances, pool, emitters, with_actors, shared, .. } = &mut self.world;
+        with_actors.remove(&id);
+        shared.sharing.remove(&id);
         for emitter in instances.remove(id).into_iter().flat_map(|instance| instance.emitters) {
             emitters.remove(pool, emitter);
         }
@@ -227,11 +245,13 @@ impl Simulation {
     }
 
     /// Records at most `max_steps` steps. Returns whether some instance is still behind its clock.
+    /// Shared colliders wait for an instance that is at most `patience` steps behind them.
     pub fn simulate(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         compiler: &EffectCompiler,
         max_steps: u32,
+        patience: i64,
     ) -> bool {
         self.apply_readbacks();
         let needs_new_streams = self.apply_changes();
@@ -249,13 +269,17 @@ impl Simulation {
             if self.behind.is_empty() {
                 break;
             }
-            let eye = self.eye;
+            self.advance_shared_colliders(patience);
+            let (eye, shared_step) = (self.eye, self.world.shared.current_step());
             self.animate(encoder, |instance, is_behind| {
-                if is_behind {
+                if is_behind && instance.is_due(shared_step) {
                     instance.animate_step(compiler, eye);
                 }
             });
             self.step(encoder, level.unwrap_or(0));
+        }
+        if self.behind.is_empty() {
+            self.advance_shared_colliders(patience);
         }
         self.animate(encoder, |instance, is_behind| {
             if !is_behind {
@@ -270,7 +294,7 @@ impl Simulation {
     /// Visits each awake instance once, and lists those that are behind. Returns whether any emitter's streams have changed.
     fn apply_changes(&mut self) -> bool {
         let max_emitters = self.max_emitters();
-        let World { instances, pool, emitters: table, .. } = &mut self.world;
+        let World { instances, pool, emitters: table, with_actors, shared, .. } = &mut self.world;
         let mut cx =
             ChangeContext { pool, table, heap: &mut self.gpu.heap, max_emitters, added_rows: None };
         instances.tidy();
@@ -278,19 +302,30 @@ impl Simulation {
         self.drowsy.clear();
         self.animated.clear();
         let now = instances.now;
+        shared.record(now);
         for position in 0..instances.awake.len() {
-            let index = instances.awake[position].index();
+            let id = instances.awake[position];
+            let index = id.index();
             instances.recount_priority(index);
             if let Some(instance) = instances.at(index).filter(|it| it.has_new_emitters()) {
                 let old = instance.effect.clone();
                 self.overflow.effects |= instance.apply_effect(index, &mut cx).is_err();
                 let new = instance.effect.clone();
+                let shares = new.as_ref().is_some_and(|it| it.source.shares_colliders());
+                for (set, belongs) in
+                    [(&mut *with_actors, instance.actors.is_some()), (&mut shared.sharing, shares)]
+                {
+                    _ = if belongs { set.insert(id) } else { set.remove(&id) };
+                }
                 instances.count_effects(old.as_ref(), new.as_ref());
                 self.listing_is_complete = false;
             }
             let Some(instance) = instances.at(index) else { continue };
             if instance.has_new_parameters() {
                 self.overflow.effects |= instance.apply_parameters(index, &mut cx).is_err();
+            }
+            if !shared.is_empty() {
+                instance.align_steps();
             }
             instance.follow_clock(now);
             instance.record_transform();
@@ -330,11 +365,14 @@ impl Simulation {
 
     /// Takes one step of each instance that is behind.
     fn step(&mut self, encoder: &mut wgpu::CommandEncoder, level: u32) {
-        let World { instances, pool, with_dead_pages, .. } = &mut self.world;
+        let World { instances, pool, with_dead_pages, shared: colliders, .. } = &mut self.world;
+        let shared_step = colliders.current_step();
         let (now, priorities) = (instances.now, instances.priorities());
         // Pages that any instance gives back go first to those of the highest priority.
         with_dead_pages.retain(|index| match instances.at(*index) {
-            Some(instance) if instance.steps_behind(now) == 0 => instance.has_dead_pages,
+            Some(instance) if instance.steps_behind(now) == 0 || !instance.is_due(shared_step) => {
+                instance.has_dead_pages
+            }
             Some(instance) => {
                 instance.free_dead_pages(pool);
                 false
@@ -347,26 +385,48 @@ impl Simulation {
         self.plan.reset(self.max_binding_bytes);
         let InstanceStore { entries, table: instance_table, .. } = instances;
         let (device, plan, camera) = (&self.device, &mut self.plan, &mut self.gpu.camera);
-        let mut shared =
-            StepResources { device, pool, plan, camera, instance_table, parents: Vec::new() };
+        let mut shared = StepResources {
+            device,
+            pool,
+            plan,
+            camera,
+            instance_table,
+            actors: ActorJobs::default(),
+            parents: Vec::new(),
+        };
         let mut served = None;
         self.behind.retain(|&index| {
             let Some(instance) = entries[index as usize].as_mut().map(|it| &mut it.instance) else {
                 return false;
             };
+            if !instance.is_due(shared_step) {
+                return true;
+            }
             if served.replace(instance.priority) != Some(instance.priority) {
                 let rank = priorities.partition_point(|higher| *higher > instance.priority);
                 shared.pool.serve_rank(rank, priorities.len());
             }
+            let first_listed = shared.plan.emitters.len();
             instance.plan_step(index, &mut shared);
+            if shared_step.is_some() && instance.last_shared_step() == shared_step {
+                let listed = &mut shared.plan.emitters[first_listed..];
+                listed.iter_mut().for_each(|it| it.flags |= EMITTER_MEETS_SHARED);
+            }
             let is_behind = instance.steps_behind(now) > 0;
             if !is_behind && instance.may_be_idle() {
                 self.drowsy.push(index);
             }
             is_behind
         });
+        let mut actors = shared.actors;
+        if shared_step.is_some() && self.list_shared_colliders(&mut actors).is_err() {
+            self.overflow.effects = true;
+            self.plan.emitters.iter_mut().for_each(|it| it.flags &= !EMITTER_MEETS_SHARED);
+        }
+        self.step_actors(encoder, actors);
+        let World { instances, pool, .. } = &mut self.world;
         let GpuState { uploader, buffers, .. } = &mut self.gpu;
-        instance_table.upload(uploader, encoder, &mut buffers.instance_table);
+        instances.table.upload(uploader, encoder, &mut buffers.instance_table);
         if self.plan.emitters.is_empty() {
             return;
         }

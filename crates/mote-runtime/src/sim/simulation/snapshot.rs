@@ -85,13 +85,19 @@ impl Simulation {
     ) -> Snapshot {
         let (mut copies, mut all) = (Copies::default(), Vec::new());
         for instance in instances.iter().filter_map(|id| self.instance(*id)) {
-            let copied = instance.emitters.iter().map(|emitter| CopiedEmitter {
-                compiled: emitter.state.compiled.clone(),
-                has_all_streams: emitter.state.flags & EMITTER_NEW_STREAMS == 0,
-                instance: instance.motion.stepped(),
-                id_limit: emitter.state.pages.id_limit(),
-                pages: self.copy_emitter(&emitter.state, max_pages, &mut copies),
-            });
+            let stepped = [instance.motion.stepped(); 2];
+            let parent = |index| {
+                instance.actors.as_ref().map_or(stepped, |it| it.parent_transforms(index, stepped))
+                    [1]
+            };
+            let copied =
+                instance.emitters.iter().enumerate().map(|(index, emitter)| CopiedEmitter {
+                    compiled: emitter.state.compiled.clone(),
+                    has_all_streams: emitter.state.flags & EMITTER_NEW_STREAMS == 0,
+                    instance: parent(index),
+                    id_limit: emitter.state.pages.id_limit(),
+                    pages: self.copy_emitter(&emitter.state, max_pages, &mut copies),
+                });
             all.push(copied.collect());
         }
         let bytes = copies.0.iter().map(|(_, range)| range.end - range.start).sum::<u64>().max(16);

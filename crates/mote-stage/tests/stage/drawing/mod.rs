@@ -8,7 +8,7 @@ mod counts;
 mod decals;
 mod forms;
 mod generated_meshes;
-mod harness;
+pub mod harness;
 mod hosts;
 mod joins;
 mod lights;

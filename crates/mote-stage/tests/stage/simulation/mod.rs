@@ -15,7 +15,7 @@ mod paths;
 mod placement;
 mod pool;
 mod precision;
-mod rig;
+pub mod rig;
 mod seeking;
 mod shapes;
 mod thinning;

@@ -11,7 +11,8 @@ use mote_effect::{Diagnostic, Document};
 use mote_kernel::Compiler;
 use mote_playback::Player;
 use mote_runtime::{
-    Budget, EmitterStats, Engine, Instance, InstanceId, LoadedEffect, Transform,
+    Budget, ColliderId, ColliderShape, EmitterStats, Engine, Instance, InstanceId, LoadedEffect,
+    Transform,
     authoring::{BuildPolicy, Bundle, EngineExt, Particle},
 };
 use mote_stage::Gpu;
@@ -132,6 +133,7 @@ impl DerefMut for Rig {
 pub struct Game {
     pub engine: MutexGuard<'static, Engine>,
     spawned: Vec<InstanceId>,
+    colliders: Vec<ColliderId>,
 }
 
 impl Game {
@@ -139,7 +141,7 @@ impl Game {
         let mut engine = ENGINE.lock().unwrap_or_else(PoisonError::into_inner);
         engine.set_budget(Budget::default());
         engine.set_level(None);
-        Self { engine, spawned: Vec::new() }
+        Self { engine, spawned: Vec::new(), colliders: Vec::new() }
     }
 
     pub fn load(&self, effect_fields: &str) -> LoadedEffect {
@@ -150,6 +152,10 @@ impl Game {
 
     pub fn spawn(&mut self, effect: &LoadedEffect) -> InstanceId {
         *self.spawned.push_mut(self.engine.spawn(effect, Transform::IDENTITY))
+    }
+
+    pub fn add_collider(&mut self, shape: &ColliderShape, place: Transform) -> ColliderId {
+        *self.colliders.push_mut(self.engine.add_collider(shape, place))
     }
 
     pub fn start(&mut self, effect_fields: &str) -> InstanceId {
@@ -193,6 +199,7 @@ impl Game {
 impl Drop for Game {
     fn drop(&mut self) {
         self.spawned.iter().for_each(|id| self.engine.remove(*id));
+        self.colliders.iter().for_each(|id| self.engine.remove_collider(*id));
     }
 }
 

@@ -117,7 +117,7 @@ pub fn add_counts(player: &mut Player, figures: &mut Figures) -> anyhow::Result<
 fn count(bench: &Bench, player: &mut Player, figures: &mut Figures) -> anyhow::Result<()> {
     let alive = add_counts(player, figures)?;
     match bench.scenario() {
-        Some(Scenario::Collide) => {
+        Some(Scenario::Collide | Scenario::Actor) => {
             let before = sum(player, |it| it.hits);
             player.advance(1.0 / 60.0);
             player.settle()?;

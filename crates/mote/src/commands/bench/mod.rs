@@ -1,5 +1,6 @@
 //! `mote bench`: times a file or a fixed scene, on the code path that the editor and games use. docs/performance.md has the method.
 
+mod actors;
 mod document;
 mod drawing;
 mod editor;
@@ -60,6 +61,10 @@ enum Scenario {
     Curl,
     /// Particles that bounce about a cave of 100,000 triangles, not drawn
     Collide,
+    /// A million births a second on a waving skin of 50,000 triangles, not drawn
+    Skin,
+    /// Particles that swarm against that skin, not drawn
+    Actor,
     /// A flock with about 20 neighbours each, not drawn
     Flock,
     /// Balls that collide with each other on a floor, not drawn

@@ -20,6 +20,9 @@ const FADE: &str = "color_over_life: Gradient(colors: [(0, 1, 0.5, 0.1), (1, 0.1
 const SMOKE: &str = "size: (1, 2), blend: Alpha, texture: \"puff\", angle: (0, 360), light: Light(), soft_edge: 0.5";
 
 pub fn bundle(bench: &Bench) -> anyhow::Result<Bundle> {
+    if let Some(scenario @ (Scenario::Skin | Scenario::Actor)) = bench.scenario() {
+        return super::actors::bundle(scenario, bench.particles());
+    }
     let alive = f64::from(bench.particles()) / f64::from(bench.emitters());
     let plain = format!("{BALL}, forces: [{FALL}]");
     let (motion, look) = match bench.scenario() {

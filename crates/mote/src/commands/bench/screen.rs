@@ -58,9 +58,12 @@ impl Screen {
     }
 
     /// Like [`Screen::show`], with the particles' lights on the scenery.
-    pub fn show_lit(&self, gpu: &Gpu, player: &mut Player, timer: Option<&Timer>) {
+    pub fn show_lit(&mut self, gpu: &Gpu, player: &mut Player, timer: Option<&Timer>) {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        player.show_actors(&mut encoder, &mut self.stage);
+        gpu.queue.submit([encoder.finish()]);
         self.submit(gpu, timer, |encoder| {
-            let Self { stage, frame, camera, settings } = self;
+            let Self { stage, frame, camera, settings } = &*self;
             let view = stage.begin_lit(gpu, encoder, frame, camera, settings, |encoder, view| {
                 player.gather_lights(encoder, view)
             });

@@ -3,6 +3,7 @@
 mod campfire;
 mod chain_lightning;
 mod explosion;
+mod knight;
 mod projectile;
 mod rain;
 mod shield;

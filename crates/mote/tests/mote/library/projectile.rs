@@ -66,6 +66,7 @@ fn meeting_a_wall_it_flashes_and_throws_sparks_about_the_normal() {
         normal: normal.as_dvec3().into(),
         space: mote_effect::Space::World,
         stand_in: false,
+        shared: false,
     };
     bundle
         .effects

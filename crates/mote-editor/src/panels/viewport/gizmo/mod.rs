@@ -26,7 +26,9 @@ pub fn show(
     cx: &PanelContext<'_>,
     is_taken: bool,
 ) -> bool {
-    let items = GizmoTarget::selected(&cx.tab.document, cx.tab.playback.time());
+    let mut items = GizmoTarget::selected(&cx.tab.document, cx.tab.playback.time());
+    let parent_scale = cx.tab.parent_of_selection().map_or(1.0, |it| it.scale.into());
+    items.iter_mut().for_each(|(_, item)| item.parent_scale = parent_scale);
     let Some(target) = GizmoTarget::pivot(&items) else { return false };
     let painter = ui.painter_at(view.rect);
     for (index, item) in items.iter().filter(|(_, it)| !it.is_instance) {

@@ -14,17 +14,33 @@ pub struct GizmoTarget {
     /// An instance has no shape, scales only evenly, and slides over the level when held by its centre.
     pub is_instance: bool,
     pub shape: Shape,
+    /// The scale of the node that carries an emitter, which its position has and its shape has not.
+    pub parent_scale: f64,
 }
 
 impl GizmoTarget {
     pub fn of_emitter(emitter: &Emitter) -> Self {
         let Emitter { position, rotation, scale, .. } = *emitter;
-        Self { position, rotation, scale, is_instance: false, shape: emitter.shape.clone() }
+        Self {
+            position,
+            rotation,
+            scale,
+            is_instance: false,
+            shape: emitter.shape.clone(),
+            parent_scale: 1.0,
+        }
     }
 
     pub fn of_instance(instance: &Instance) -> Self {
         let Instance { position, rotation, scale, .. } = *instance;
-        Self { position, rotation, scale: [scale; 3], is_instance: true, shape: Shape::Point }
+        Self {
+            position,
+            rotation,
+            scale: [scale; 3],
+            is_instance: true,
+            shape: Shape::Point,
+            parent_scale: 1.0,
+        }
     }
 
     /// The selected items that are not locked, with their indices, as they stand at `time`.
@@ -33,7 +49,17 @@ impl GizmoTarget {
             Content::Effect(_) => Self::of_emitter(&document.emitter_at(index, time)),
             Content::Scene(_) => Self::of_instance(&document.instance_at(index, time)),
         };
-        document.unlocked_selection().map(|index| (index, target(index))).collect()
+        // The gizmo works in one space, which is that of the active emitter's parent.
+        let parent = |index: usize| {
+            let attach = document.emitters().get(index)?.attach.as_ref()?;
+            Some((&attach.actor, &attach.node))
+        };
+        let active = document.selected_index().and_then(parent);
+        document
+            .unlocked_selection()
+            .filter(|index| parent(*index) == active)
+            .map(|index| (index, target(index)))
+            .collect()
     }
 
     /// Where the gizmo stands: on a lone item, or at the mean of several, which a turn does not move.
@@ -55,6 +81,7 @@ impl GizmoTarget {
     pub fn transform(&self) -> Affine3A {
         let [scale, position] =
             [self.scale, self.position].map(|vector| DVec3::from(vector).as_vec3());
+        let scale = scale / self.parent_scale as f32;
         Affine3A::from_scale_rotation_translation(scale, self.orientation().as_quat(), position)
     }
 }

@@ -1,0 +1,11 @@
+//! Actors and moving colliders, from a glTF file to particles and pixels.
+
+mod attachments;
+mod births;
+mod drawing;
+mod errors;
+mod figures;
+mod hosts;
+mod posing;
+mod reference;
+mod sweeps;
