@@ -176,3 +176,21 @@ fn a_game_sets_parameters_triggers_thins_collides_and_stops() {
     game.engine.remove(near);
     assert_eq!(game.engine.set_parameter(near, "Intensity", 1.0), Err(ParameterError::NoInstance));
 }
+
+#[test]
+fn chain_lightning_lasts_until_a_game_stops_it() {
+    let ((_project, pack), mut game) = (packed("builtin:chain_lightning.ron"), Game::new());
+    let effect = game.engine.load(&pack).unwrap();
+    let place = Transform::at(vec3(500.0, 0.0, 0.0));
+    let id = game.engine.spawn(&effect, place);
+    for x in [503.0, 506.0] {
+        game.engine.set_parameter(id, "End", place.inverse_point(vec3(x, 1.0, 0.0))).unwrap();
+        game.play(20);
+        assert_eq!((game.stats(id).spawned, game.stats(id).alive), (1, 1));
+    }
+    game.engine.instance_mut(id).unwrap().stop(Stop::Drain);
+    game.play(12);
+    assert_eq!(game.stats(id).alive, 0);
+    game.play(40);
+    assert!(game.engine.instance(id).unwrap().is_finished());
+}
