@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use crate::{
     Described, DriveMode, DrivenField, Effect, Emitter, Fault, FieldPath, Instance, Keyframes,
-    Overrides, Parameter, ParameterNumbers, Step, Track, Uniforms, Value, check_field,
+    Overrides, Parameter, ParameterNumbers, Scene, Step, Track, Uniforms, Value, check_field,
     drive::{numbers_of, store, target},
     driven_field::ResolvedDrive,
     tweak::whole_value,
@@ -254,7 +254,7 @@ impl Instance {
     }
 
     /// Whether its effect has the parameters is for the loader to say. The fault's path starts inside the instance.
-    pub(crate) fn check_keyframes(&self) -> Result<(), Fault> {
+    fn check_keyframes(&self) -> Result<(), Fault> {
         for (name, track) in &self.keyframes {
             let at = FieldPath::default().then("keyframes").then(name.as_str());
             let field = Self::record_kind().fields.iter().find(|it| it.name == *name);
@@ -275,7 +275,17 @@ impl Instance {
     }
 }
 
-pub(crate) fn within(outer: &[Step], fault: Fault) -> Fault {
+impl Scene {
+    /// The rules that span several fields.
+    pub(crate) fn check_relations(&self) -> Result<(), Fault> {
+        self.instances.iter().enumerate().try_for_each(|(index, instance)| {
+            let at = ["instances".into(), index.into()];
+            instance.check_keyframes().map_err(|fault| within(&at, fault))
+        })
+    }
+}
+
+fn within(outer: &[Step], fault: Fault) -> Fault {
     Fault::new(FieldPath([outer, &fault.field[..]].concat()), fault.problem)
 }
 

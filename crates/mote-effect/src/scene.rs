@@ -99,14 +99,6 @@ impl Thinning {
 }
 
 impl Scene {
-    /// The rules that span several fields.
-    pub(crate) fn check_relations(&self) -> Result<(), crate::Fault> {
-        self.instances.iter().enumerate().try_for_each(|(index, instance)| {
-            let at = ["instances".into(), index.into()];
-            instance.check_keyframes().map_err(|fault| crate::animation::within(&at, fault))
-        })
-    }
-
     /// The seed that the instance at `index` plays with.
     pub fn seed_of(&self, index: usize) -> u32 {
         self.instances[index].seed.unwrap_or(index as u32)

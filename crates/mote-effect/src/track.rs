@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Fault, FieldPath, ParameterNumbers, Value, choice, limits, record};
+use crate::{Fault, FieldPath, Value, choice, limits, record};
 
 /// Tracks, by the path of the field that each animates.
 pub type Keyframes = BTreeMap<String, Track>;
@@ -62,7 +62,7 @@ impl Keyframe {
     pub const SAME_TIME: f64 = 1e-4;
 
     /// One number fills all four, and a colour's missing alpha is 1.
-    fn numbers(&self) -> ParameterNumbers {
+    fn numbers(&self) -> [f64; 4] {
         match &self.value {
             Value::Flag(flag) => [f64::from(*flag); 4],
             Value::Number(number) => [*number; 4],
@@ -78,7 +78,7 @@ impl Keyframe {
 
 impl Track {
     /// The numbers of its value at `time`. Those past the value's own have no meaning.
-    pub fn sample(&self, time: f64) -> ParameterNumbers {
+    pub fn sample(&self, time: f64) -> [f64; 4] {
         let (time, _) = self.wrapped(time);
         let index = self.key_before(time);
         let Some(from) = self.keys.get(index) else { return [0.0; 4] };
