@@ -192,11 +192,13 @@ fn scrubbing_replays_clicked_triggers_exactly_until_a_restart() {
     playing.until("it to play on", |app| app.session().tab.playback.time() > 1.0);
     playing.app.press(Key::Space);
     let (live, time) = (playing.numbers(), playing.app.session().tab.playback.time());
-    assert!(playing.app.shows("6 in emitter") && playing.app.shows("Fired trigger 2"));
+    assert!(playing.app.shows("6 in emitter"));
     playing.app.enter("Time", "0.2");
     playing.until("no particle", |app| !app.shows("6 in emitter"));
     playing.app.enter("Time", &time.to_string());
     assert_eq!(playing.numbers(), live);
+    playing.app.click("Timeline");
+    assert!(playing.app.shows("Fired trigger 2"));
     playing.app.press(Key::Home);
     assert!(!playing.app.shows("Fired trigger"));
 }
