@@ -30,7 +30,16 @@ impl Effect {
         }
         let camera = Camera::saved_in(bundle.stage())
             .map(|it| json!({"position": it.eye().to_array(), "target": it.target.to_array()}));
+        let mut seen = HashSet::new();
+        let actors =
+            self.scene.actors().filter(|(name, _)| seen.insert(*name)).map(|(name, rig)| {
+                let (nodes, targets) =
+                    (Vec::from_iter(rig.node_names()), Vec::from_iter(rig.morph_target_names()));
+                json!({"name": name, "nodes": nodes, "morphTargets": targets})
+            });
+        let actors = Vec::from_iter(actors);
         let description = json!({
+            "actors": actors,
             "parameters": parameters,
             "triggers": self.pack.triggers(),
             "duration": bundle.end_time(),

@@ -31,6 +31,7 @@ impl Framing {
     #[wasm_bindgen(unchecked_return_type = "GPUBuffer")]
     pub fn request_sample(&mut self, engine: &mut Engine) -> JsValue {
         let ids: Vec<_> = engine.players.values().flat_map(|it| it.ids()).copied().collect();
+        self.include(engine.runtime.actor_bounds());
         let pages = (SAMPLED_PAGES / ids.len().max(1) as u32).max(1);
         let snapshot = engine.submit(|engine, encoder| engine.snapshot(encoder, &ids, pages));
         self.pending.insert(snapshot).staging.as_webgpu().map_or(JsValue::UNDEFINED, JsValue::from)
@@ -39,8 +40,7 @@ impl Framing {
     pub fn add_sample(&mut self, bytes: &[u8]) {
         let emitters = self.pending.take().into_iter().flat_map(|it| it.particles(bytes)).flatten();
         let boxes = emitters.filter(|it| !it.is_empty()).map(|it| box_without_outliers(&it));
-        let union = |[low, high]: [Vec3; 2], [min, max]: [Vec3; 2]| [low.min(min), high.max(max)];
-        self.bounds = boxes.chain(self.bounds).reduce(union);
+        self.include(boxes);
     }
 
     /// A position and a target.
@@ -48,6 +48,13 @@ impl Framing {
         let mut camera = Camera::default();
         self.bounds.into_iter().for_each(|[low, high]| camera.frame(low, high, aspect));
         [camera.eye().to_array(), camera.target.to_array()].concat()
+    }
+}
+
+impl Framing {
+    fn include(&mut self, boxes: impl IntoIterator<Item = [Vec3; 2]>) {
+        let union = |[low, high]: [Vec3; 2], [min, max]: [Vec3; 2]| [low.min(min), high.max(max)];
+        self.bounds = boxes.into_iter().chain(self.bounds).reduce(union);
     }
 }
 

@@ -1,13 +1,13 @@
 //! The engine's calls for one playing pack. Those for an id that has been removed do nothing.
 
-use glam::{Quat, Vec3};
-use mote_runtime::{Stop, Transform, authoring::PackPlayer};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use mote_runtime::{Stop, Transform, TriggerPayload, authoring::PackPlayer};
 use wasm_bindgen::prelude::*;
 
 use crate::{effect::Effect, engine::Engine};
 
 /// From a position, a quaternion and a scale.
-fn transform(numbers: &[f32]) -> Transform {
+pub fn transform(numbers: &[f32]) -> Transform {
     Transform {
         translation: Vec3::from_slice(numbers),
         rotation: Quat::from_slice(&numbers[3..]),
@@ -65,8 +65,36 @@ impl Engine {
         Ok(())
     }
 
-    pub fn trigger(&mut self, id: u32, name: &str) {
-        self.with_player(id, |player, engine| player.for_each(engine, |it| it.trigger(name)));
+    /// `numbers` are a position, a normal and a colour. The runtime ignores a part that is NaN.
+    pub fn trigger(&mut self, id: u32, name: &str, numbers: &[f32]) {
+        let payload = TriggerPayload::at(Vec3::from_slice(numbers))
+            .with_normal(Vec3::from_slice(&numbers[3..]))
+            .with_color(Vec4::from_slice(&numbers[6..]));
+        self.with_player(id, |player, engine| {
+            player.for_each(engine, |it| it.trigger_with(name, payload))
+        });
+    }
+
+    /// `nodes` has a world matrix for each node. One that starts with NaN, like a weight that is NaN, is left out.
+    pub fn set_pose(
+        &mut self,
+        id: u32,
+        actor: &str,
+        nodes: &[f32],
+        weights: &[f32],
+    ) -> Result<(), JsError> {
+        let node = |index: usize, _: &str| {
+            let matrix = nodes.as_chunks::<16>().0.get(index).filter(|it| !it[0].is_nan())?;
+            Some(Affine3A::from_mat4(Mat4::from_cols_array(matrix)))
+        };
+        let weight = |index: usize| weights.get(index).copied().filter(|it| !it.is_nan());
+        self.with_player(id, |player, engine| player.pose_actor(engine, actor, node, weight))
+            .transpose()?;
+        Ok(())
+    }
+
+    pub fn clear_pose(&mut self, id: u32, actor: &str) {
+        self.with_player(id, |player, engine| player.for_each(engine, |it| it.clear_pose(actor)));
     }
 
     pub fn stop(&mut self, id: u32, clears: bool) {

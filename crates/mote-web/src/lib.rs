@@ -4,6 +4,7 @@
 //! arguments, gives them types, and does all that has to wait.
 #![cfg(target_arch = "wasm32")]
 
+mod collider;
 mod device;
 mod effect;
 mod engine;

@@ -43,6 +43,7 @@ impl Stage {
         let camera = &Camera::looking_at(Vec3::from_slice(camera), Vec3::from_slice(&camera[3..]));
         frame.resize(gpu, [canvas.width(), canvas.height()]);
         engine.submit(|engine, encoder| {
+            stage.set_actors(gpu, engine.pose_actors(encoder));
             let view = stage.begin_lit(gpu, encoder, frame, camera, settings, |encoder, view| {
                 engine.gather_lights(encoder, view)
             });

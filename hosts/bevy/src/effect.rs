@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use bevy::prelude::*;
-use mote_runtime::{ParameterValue, Stop};
+use mote_runtime::{ParameterValue, Stop, TriggerPayload};
 
-use crate::{IntoParameter, MotePack};
+use crate::{IntoParameter, MotePack, convert};
 
 /// Plays a pack at this entity's transform. It heeds `Visibility` and `RenderLayers`, and ends with the entity.
 ///
@@ -15,10 +15,22 @@ use crate::{IntoParameter, MotePack};
 #[require(Transform, Visibility, MotePlayer)]
 pub struct MoteEffect(pub Handle<MotePack>);
 
+/// Where a trigger happens, and its colour. With it, one effect serves every hit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hit {
+    /// In the world. Without it, each emitter bursts where it stands.
+    pub position: Option<Vec3>,
+    /// The way that the surface faces there.
+    pub normal: Option<Vec3>,
+    /// It tints the emitters that have `take_color`.
+    pub color: Option<Color>,
+}
+
 /// What a system has asked of an effect, in the order of asking.
 #[derive(Clone, Debug)]
 pub(crate) enum Request {
-    Trigger(Cow<'static, str>),
+    Trigger(Cow<'static, str>, TriggerPayload),
+    UnbindActor(Cow<'static, str>),
     Stop(Stop),
     Restart,
 }
@@ -47,6 +59,8 @@ pub struct MotePlayer {
     pub(crate) seed: Option<u32>,
     pub(crate) priority: Option<i32>,
     pub(crate) parameters: Vec<Parameter>,
+    /// Each bound actor's name, and the root of its skeleton.
+    pub(crate) actors: Vec<(Cow<'static, str>, Entity)>,
     pub(crate) requests: Vec<Request>,
     pub(crate) teleports: bool,
     pub(crate) status: Status,
@@ -83,7 +97,38 @@ impl MotePlayer {
 
     /// Fires the effect's `OnTrigger` bursts of this name, where the entity stands at the end of this frame.
     pub fn trigger(&mut self, name: impl Into<Cow<'static, str>>) {
-        self.request(Request::Trigger(name.into()));
+        self.trigger_with(name, Hit::default());
+    }
+
+    /// Like [`Self::trigger`], at a hit. Any number may be fired in one frame.
+    pub fn trigger_with(&mut self, name: impl Into<Cow<'static, str>>, hit: Hit) {
+        let mut payload = TriggerPayload::default();
+        (payload.position, payload.normal) =
+            (hit.position.map(convert::vec3), hit.normal.map(convert::vec3));
+        payload.color = hit.color.map(|it| it.to_linear().to_f32_array().into());
+        self.request(Request::Trigger(name.into(), payload));
+    }
+
+    /// [`Self::bind_actor`], for spawning.
+    pub fn with_actor(mut self, name: impl Into<Cow<'static, str>>, root: Entity) -> Self {
+        self.bind_actor(name, root);
+        self
+    }
+
+    /// Has an actor follow a skinned mesh in place of its clip. Its nodes are matched by `Name` with the
+    /// entities at and under `root`, which is usually the root of a scene from the same glTF file.
+    pub fn bind_actor(&mut self, name: impl Into<Cow<'static, str>>, root: Entity) {
+        let name = name.into();
+        self.actors.retain(|(bound, _)| *bound != name);
+        self.actors.push((name, root));
+    }
+
+    /// Hands an actor back to its clip.
+    pub fn unbind_actor(&mut self, name: &str) {
+        if let Some(index) = self.actors.iter().position(|(bound, _)| bound == name) {
+            let (name, _) = self.actors.remove(index);
+            self.request(Request::UnbindActor(name));
+        }
     }
 
     /// Ends its emission, until [`Self::restart`].

@@ -11,6 +11,8 @@
 //! App::new().add_plugins((DefaultPlugins, MotePlugin::default())).add_systems(Startup, light_fire).run();
 //! ```
 
+mod actors;
+mod colliders;
 mod convert;
 mod draw;
 mod effect;
@@ -26,11 +28,12 @@ use bevy::{
     prelude::*,
     render::{Render, RenderApp, RenderStartup, RenderSystems},
 };
+pub use colliders::MovingCollider;
 pub use convert::IntoParameter;
-pub use effect::{DespawnWhenFinished, MoteEffect, MoteFinished, MotePlayer};
+pub use effect::{DespawnWhenFinished, Hit, MoteEffect, MoteFinished, MotePlayer};
 pub use level::MoteCollider;
 pub use lights::ParticleLight;
-pub use mote_runtime::{Budget, Pack, Stop};
+pub use mote_runtime::{Budget, ColliderShape, Pack, Stop};
 pub use pack::MotePack;
 
 #[cfg(doctest)]

@@ -16,7 +16,10 @@ use mote_runtime::{
 };
 
 use crate::{
-    MoteEffect, MotePack, MotePlayer, MotePlugin, convert,
+    MoteEffect, MotePack, MotePlayer, MotePlugin,
+    actors::Skeletons,
+    colliders::{self, AddedColliders},
+    convert,
     effect::{Request, Status},
     level::{LevelBuilder, LevelVersion},
     lights::{self, SceneLights},
@@ -38,6 +41,7 @@ pub struct Runtime {
     pub has_rendered: bool,
     packs: CompiledPacks,
     level: LevelVersion,
+    colliders: AddedColliders,
     spawned: u32,
     logged: HashSet<String>,
 }
@@ -68,6 +72,7 @@ pub fn start(
         has_rendered: false,
         packs: default(),
         level: default(),
+        colliders: default(),
         spawned: 0,
         logged: default(),
     })));
@@ -79,6 +84,10 @@ pub fn extract(mut world: ResMut<MainWorld>, runtime: Option<ResMut<SharedRuntim
     let runtime = runtime.0.get();
     world.run_system_cached_with(sync_world, &mut *runtime)?;
     world.run_system_cached_with(sync_effects, &mut *runtime)?;
+    world.run_system_cached_with(
+        colliders::sync_colliders,
+        (&mut runtime.engine, &mut runtime.colliders),
+    )?;
     world.run_system_cached_with(lights::exchange, &mut runtime.lights)?;
     Ok(())
 }
@@ -119,6 +128,7 @@ struct EffectEntity {
 fn sync_effects(
     InMut(runtime): InMut<Runtime>,
     mut effects: Query<EffectEntity>,
+    skeletons: Skeletons,
     server: Res<AssetServer>,
 ) {
     let Runtime { engine, playing, packs, spawned, logged, .. } = runtime;
@@ -170,7 +180,13 @@ fn sync_effects(
             it.player.set_transform(engine, convert::transform(transform));
         }
         has_new_instances |= controls.requests.iter().any(|it| matches!(it, Request::Restart));
-        for problem in it.obey(engine, controls) {
+        let mut problems = it.obey(engine, controls);
+        for (actor, root) in &controls.actors {
+            problems.extend(
+                skeletons.pose(&it.player, engine, actor, *root).err().map(|it| it.to_string()),
+            );
+        }
+        for problem in problems {
             let message = format!("{}: {problem}", pack::name_of(asset, &server));
             if logged.insert(message.clone()) {
                 warn!("{message}");
@@ -195,13 +211,17 @@ impl Playing {
         }
         for request in controls.requests.drain(..) {
             match request {
-                Request::Trigger(name) => {
+                Request::Trigger(name, payload) => {
                     let known = self.compiled.pack.triggers();
                     if known.contains(&&*name) {
-                        self.player.for_each(engine, |instance| instance.trigger(&name));
+                        self.player
+                            .for_each(engine, |instance| instance.trigger_with(&name, payload));
                     } else {
                         problems.push(format!("no trigger is named {name:?}; there are {known:?}"));
                     }
+                }
+                Request::UnbindActor(name) => {
+                    self.player.for_each(engine, |it| it.clear_pose(&name))
                 }
                 Request::Stop(how) => self.player.stop(engine, how),
                 Request::Restart => self.player.restart(engine),

@@ -16,8 +16,16 @@ export type Parameter = { name: string; description: string } & (
   | { type: "toggle"; value: boolean }
 );
 
+/** A skinned model that an effect uses. Its nodes are numbered as in the glTF file. */
+export interface Actor {
+  name: string;
+  nodes: readonly string[];
+  morphTargets: readonly string[];
+}
+
 /** @internal */
 export interface Description {
+  actors: Actor[];
   parameters: Parameter[];
   triggers: string[];
   duration: number | null;
@@ -53,6 +61,10 @@ export class Effect extends EventTarget {
   /** In the order of the file. */
   get parameters(): readonly Parameter[] {
     return this.description.parameters;
+  }
+
+  get actors(): readonly Actor[] {
+    return this.description.actors;
   }
 
   get triggers(): readonly string[] {

@@ -1,4 +1,5 @@
 import * as wasm from "../wasm/mote_web.js";
+import { Collider, type ColliderShape } from "./collider.js";
 import { gpuErrorOf, sharedDevice } from "./device.js";
 import { Effect } from "./effect.js";
 import { asMoteError, checked, MoteError } from "./error.js";
@@ -115,6 +116,11 @@ export class Engine {
       throw new MoteError("usage", `A level has nine numbers for each triangle, but this has ${numbers.length}.`);
     }
     checked(() => this.runtime.set_level(numbers));
+  }
+
+  /** Unlike a level, a collider can move, and it leaves stand-ins in place. */
+  addCollider(shape: ColliderShape, transform: Transform = {}): Collider {
+    return new Collider(this, shape, transform);
   }
 
   /** Caps the memory of all particles. */

@@ -12,6 +12,21 @@ export interface Transform {
   scale?: number;
 }
 
+/** Where a trigger happens, in the world, and its colour. With it, one instance serves every hit. */
+export interface TriggerPayload {
+  position?: Vector3;
+  normal?: Vector3;
+  /** Linear, with or without alpha. It tints the emitters that have `take_color`. */
+  color?: readonly number[];
+}
+
+/** In the order of an `Actor`'s lists. What is left out keeps its rest pose within its parent. */
+export interface Pose {
+  /** Each node's matrix in the world: sixteen numbers, by columns. */
+  nodes: readonly (ArrayLike<number> | undefined)[];
+  weights?: readonly (number | undefined)[];
+}
+
 /** @internal */
 export function packTransform({ position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = 1 }: Transform): Float32Array {
   return new Float32Array([...finite("position", position, 3), ...finite("rotation", rotation, 4), scale]);
@@ -73,13 +88,31 @@ export class Instance {
   }
 
   /** Fires the effect's `OnTrigger` bursts of this name. */
-  trigger(name: string): void {
+  trigger(name: string, { position, normal, color }: TriggerPayload = {}): void {
     const { triggers } = this.effect;
     if (!triggers.includes(name)) {
       const others = triggers.length > 0 ? JSON.stringify(triggers) : "none";
       throw new MoteError("usage", `No trigger is named ${JSON.stringify(name)}; there are ${others}.`);
     }
-    this.#runtime?.trigger(this.id, name);
+    const numbers = new Float32Array(10).fill(Number.NaN);
+    if (position) numbers.set(finite("position", position, 3), 0);
+    if (normal) numbers.set(finite("normal", normal, 3), 3);
+    if (color) numbers.set(finite("color", color.length === 3 ? [...color, 1] : color, 4), 6);
+    this.#runtime?.trigger(this.id, name, numbers);
+  }
+
+  /** Poses an actor in place of its clip, or with `null` hands it back. Call it in each frame, after `setTransform`. */
+  setPose(actor: string, pose: Pose | null): void {
+    if (!pose) {
+      this.#runtime?.clear_pose(this.id, actor);
+      return;
+    }
+    const nodes = new Float32Array(pose.nodes.length * 16).fill(Number.NaN);
+    pose.nodes.forEach((matrix, index) => {
+      if (matrix) nodes.set(finite("A node's matrix", matrix, 16), index * 16);
+    });
+    const weights = Float32Array.from(pose.weights ?? [], (it) => it ?? Number.NaN);
+    checked(() => this.#runtime?.set_pose(this.id, actor, nodes, weights));
   }
 
   /** Ends its emission. Its particles live out their lives, or with `"clear"` they vanish. */

@@ -4,8 +4,9 @@ import * as THREE from "three/webgpu";
 import type { Effect, ParameterValue } from "./effect.js";
 import type { Engine } from "./engine.js";
 import { MoteError } from "./error.js";
-import type { Instance, Transform } from "./instance.js";
+import type { Instance, Transform, TriggerPayload } from "./instance.js";
 import { gatherLights, ParticleLights } from "./three-lights.js";
+import { poseOf } from "./three-skeleton.js";
 import type { View } from "./view.js";
 
 export { ParticleLights };
@@ -19,6 +20,7 @@ export class EffectObject extends THREE.Object3D {
   #instance: Instance | undefined;
   /** The world matrix of the last render. */
   #placed: THREE.Matrix4 | undefined;
+  #skeletons = new Map<string, THREE.Object3D>();
 
   /** Without a `seed`, each object gets its own. */
   constructor(
@@ -43,11 +45,19 @@ export class EffectObject extends THREE.Object3D {
     this.instance.setParameter(name, typeof value === "object" && "toArray" in value ? value.toArray() : value);
   }
 
-  /** Its bursts are born where the object stands now. */
-  trigger(name: string): void {
+  /** Its bursts are born where the object stands now, unless the payload has a position. */
+  trigger(name: string, payload?: TriggerPayload): void {
     this.updateWorldMatrix(true, false);
     this.follow();
-    this.instance.trigger(name);
+    this.instance.trigger(name, payload);
+  }
+
+  /** Has an actor follow the bones and morph targets in and under `root`, by name. `null` hands it back to its clip. */
+  bindActor(name: string, root: THREE.Object3D | null): void {
+    // This also refuses a name that the effect lacks.
+    this.instance.setPose(name, root && { nodes: [] });
+    if (root) this.#skeletons.set(name, root);
+    else this.#skeletons.delete(name);
   }
 
   /** Has the object's next move leave no streak. */
@@ -69,11 +79,15 @@ export class EffectObject extends THREE.Object3D {
     return new Class(this.effect, this.seed).copy(this, recursive);
   }
 
-  /** Gives the instance the object's world transform, if that has changed. @internal */
+  /** Gives the instance the object's world transform, if that has changed, and its actors their poses. @internal */
   follow(): void {
     if (!this.#placed) this.instance.teleport(this.#transform());
     else if (!this.#placed.equals(this.matrixWorld)) this.instance.setTransform(this.#transform());
     this.#placed = (this.#placed ?? new THREE.Matrix4()).copy(this.matrixWorld);
+    for (const actor of this.effect.actors) {
+      const root = this.#skeletons.get(actor.name);
+      if (root) this.instance.setPose(actor.name, poseOf(actor, root));
+    }
   }
 
   /** An effect has one scale, so it takes the largest of the three. */

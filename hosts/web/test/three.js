@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertColor, open, pack, pixel, screenshot, square } from "./rig.js";
+import { assertColor, mote, open, pack, pixel, screenshot, square, write } from "./rig.js";
 
 const [BLACK, RED, GREEN, BLUE] = [
   [0, 0, 0],
@@ -107,7 +107,7 @@ test("the scene's lights reach lit particles, and the particles' lights reach th
   assertColor(pixel(await after(page, () => object.trigger("on"), 6)), [188, 188, 0]);
 });
 
-test("particles collide with a level that is made of the scene's meshes", async () => {
+test("particles collide with a level that is made of the scene's meshes, and with a collider", async () => {
   const falls = "position: (0, 1, 0), forces: [Gravity()], collision: Collision(kill: true)";
   pack("drop", `emitters: [${square("size: 0.2", falls)}]`);
   const page = await openScene("drop");
@@ -123,4 +123,49 @@ test("particles collide with a level that is made of the scene's meshes", async 
     engine.setLevel(levelOf(scene));
   });
   assert.equal(await alive(), 0);
+  await page.evaluate(() => {
+    object.instance.restart();
+    engine.setLevel(null);
+    engine.addCollider({ type: "sphere", radius: 0.5 }, { position: [5, 0, 0] }).teleport({});
+  });
+  assert.equal(await alive(), 0);
+});
+
+test("a scene's keyframes play within its object's transform", async () => {
+  pack("dot", `emitters: [${square("size: 0.3, color: (1, 0, 0, 1)", "space: Local")}]`);
+  const track =
+    "Track(keys: [Keyframe(value: (-1.5, 0, 0), interpolation: Linear), Keyframe(time: 0.2, value: (1.5, 0, 0))])";
+  write("keyed.ron", `Scene(version: 1, instances: [Instance(effect: "dot.ron", keyframes: {"position": ${track}})])`);
+  mote("pack keyed.ron");
+  const page = await openScene("keyed");
+  assertColor(pixel(await after(page, () => object.translateY(1.5).id), 0.14, 0.14), RED);
+  assertColor(pixel(await after(page, () => {}, 6), 0.5, 0.14), RED);
+  assertColor(pixel(await after(page, () => {}, 12), 0.86, 0.14), RED);
+  assertColor(pixel(await after(page, () => object.translateY(-3).id), 0.86, 0.86), RED);
+});
+
+test("an actor follows the scene's bones, and a trigger bursts at its hit", async () => {
+  const torch = square(
+    "size: 0.3, color: (0, 1, 0, 1)",
+    'name: "torch", space: Local, attach: Attach(actor: "hero", node: "hand.R")',
+  );
+  const hit = square("size: 0.3").replace("Burst(", 'OnTrigger(name: "hit", take_color: true, ');
+  pack("actor", `actors: [Actor(name: "hero", file: "builtin:models/knight.glb")], emitters: [${torch}, ${hit}]`);
+  const page = await openScene("actor");
+  const picture = await after(
+    page,
+    () => {
+      const hand = Object.assign(new THREE.Bone(), { name: "handR", userData: { name: "hand.R" } });
+      scene.add(new THREE.Group().translateX(1.5).add(hand.translateY(1.5)));
+      object.translateZ(-1).bindActor("hero", scene);
+      object.trigger("hit", { position: [-1.5, 0, 0], color: [1, 0, 0] });
+    },
+    3,
+  );
+  assertColor(pixel(picture, 0.86, 0.14), GREEN);
+  assertColor(pixel(picture, 0.14), RED);
+  await assert.rejects(
+    page.evaluate(() => object.bindActor("villain", scene)),
+    /villain/,
+  );
 });

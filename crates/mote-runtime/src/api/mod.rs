@@ -4,6 +4,7 @@ mod colliders;
 mod engine;
 mod extensions;
 mod loader;
+mod pack_actors;
 mod pack_player;
 mod parameters;
 mod scene_player;

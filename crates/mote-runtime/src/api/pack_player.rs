@@ -6,7 +6,7 @@ use super::{
     scene_player::ScenePlayer,
 };
 use crate::{
-    compile::LoadedScene,
+    compile::{LoadedScene, SceneInstance},
     sim::{Instance, InstanceId, Stop},
     transform::Transform,
 };
@@ -79,12 +79,12 @@ impl PackPlayer {
 
     /// [`Instance::set_transform`]. A scene's level stays where it is.
     pub fn set_transform(&mut self, engine: &mut Engine, transform: Transform) {
-        self.place(engine, transform, Instance::set_transform);
+        self.place(engine, transform, false);
     }
 
     /// [`Instance::teleport`].
     pub fn teleport(&mut self, engine: &mut Engine, transform: Transform) {
-        self.place(engine, transform, Instance::teleport);
+        self.place(engine, transform, true);
     }
 
     /// Sets a parameter in each instance that has it. `INSTANCE.NAME` sets it in one instance of a scene.
@@ -137,11 +137,17 @@ impl PackPlayer {
         self.ids().iter().filter_map(|id| engine.instance(*id))
     }
 
-    fn place(&mut self, engine: &mut Engine, to: Transform, how: fn(&mut Instance, Transform)) {
+    pub(super) fn placed(&self) -> &[SceneInstance] {
+        self.scene.placed()
+    }
+
+    fn place(&mut self, engine: &mut Engine, to: Transform, teleports: bool) {
         self.transform = to.usable().unwrap_or(self.transform);
-        for (placed, id) in self.scene.placed().iter().zip(self.ids()) {
-            let transform = self.transform.around(&placed.transform);
-            engine.instance_mut(*id).into_iter().for_each(|instance| how(instance, transform));
+        for (placed, id) in self.placed().iter().zip(self.ids()) {
+            let Some(instance) = engine.instance_mut(*id) else { continue };
+            let keyed = placed.effect.timeline.as_ref().and_then(|it| it.motion.as_ref());
+            let at_rest = keyed.map_or(placed.transform, |it| it.at(it.end_time + 1.0));
+            instance.place_within(self.transform, at_rest, teleports);
         }
     }
 

@@ -25,6 +25,8 @@ pub(super) struct Motion {
     path: Option<(Path, Ticks)>,
     /// Replaces the host's transform until the host gives one, with the instance's time at which it starts.
     keyed: Option<(Arc<KeyedMotion>, Ticks)>,
+    /// The transform whose space the keyframes are in.
+    keyed_parent: Transform,
     /// Where the last step ended.
     reached: Option<Transform>,
     /// How often it has teleported. It wraps.
@@ -41,6 +43,7 @@ impl Motion {
             has_been_still: false,
             path: None,
             keyed: None,
+            keyed_parent: Transform::IDENTITY,
             reached: None,
             teleports: 0,
         }
@@ -58,6 +61,14 @@ impl Motion {
             self.latest = self.reached.filter(|_| self.path.is_none()).unwrap_or(self.latest);
         }
         self.keyed = keyed.map(|keyed| (keyed, start));
+    }
+
+    /// Carries the keyed motion along with `parent`.
+    pub fn set_keyed_parent(&mut self, parent: Transform, teleports: bool) {
+        self.keyed_parent = parent;
+        if teleports {
+            (self.reached, self.teleports) = (None, self.teleports.wrapping_add(1));
+        }
     }
 
     pub fn is_keyed(&self) -> bool {
@@ -122,7 +133,8 @@ impl Motion {
                 (start, self.teleports) = (end, self.teleports.wrapping_add(1));
             }
             if from > keyed.end_time {
-                (self.latest, self.keyed, self.recorded) = (keyed.at(to), None, None);
+                (self.latest, self.keyed, self.recorded) =
+                    (self.keyed_parent.around(&keyed.at(to)), None, None);
                 self.keys.clear();
             }
         }
@@ -157,6 +169,7 @@ impl Motion {
     /// no faster than in the frame before, so that a single move does not overshoot.
     fn at(&self, time: Ticks) -> Transform {
         let keyed = self.keyed.as_ref().map(|(keyed, start)| keyed.at(since(*start, time)));
+        let keyed = keyed.map(|it| self.keyed_parent.around(&it));
         if let Some((path, start)) = &self.path {
             let on_path = path(since(*start, time)).usable().unwrap_or_default();
             return keyed.unwrap_or(self.latest).around(&on_path);

@@ -29,7 +29,7 @@ use bevy::{
 use bevy_mote::{MoteEffect, MotePlayer, MotePlugin};
 
 pub const SIDE: u32 = 128;
-const METRES: f32 = 4.142;
+pub const METRES: f32 = 4.142;
 const PATIENCE: Duration = Duration::from_secs(300);
 
 pub const BLACK: Vec3 = Vec3::ZERO;

@@ -4,7 +4,8 @@ use std::{fs, process::Child};
 
 use bevy::{asset::AssetLoadFailedEvent, prelude::*};
 use bevy_mote::{
-    DespawnWhenFinished, MoteCollider, MoteEffect, MoteFinished, MotePack, MotePlayer, Stop,
+    DespawnWhenFinished, Hit, MoteCollider, MoteEffect, MoteFinished, MotePack, MotePlayer,
+    MovingCollider, Stop,
 };
 
 use crate::game::*;
@@ -97,6 +98,78 @@ fn particles_collide_with_marked_meshes() {
         game.entity(root).remove::<MoteCollider>();
         game.run(45);
         game.picture().assert_at(0.0, -0.92, BLACK);
+    });
+}
+
+#[test]
+fn a_trigger_bursts_at_its_hit_in_its_colour() {
+    with_game(|game| {
+        let burst = square("a", "size: 0.5", "")
+            .replace("Burst(", "OnTrigger(name: \"hit\", take_color: true, ");
+        let effect = game.play("hits", &format!("emitters: [{burst}]"), ());
+        for (x, color) in [(-1.0, LinearRgba::RED), (1.0, LinearRgba::BLUE)] {
+            let hit = Hit { position: Some(Vec3::X * x), color: Some(color.into()), ..default() };
+            game.player(effect).trigger_with("hit", hit);
+        }
+        game.picture()
+            .assert_at(-1.0, 0.0, RED)
+            .assert_at(0.0, 0.0, BLACK)
+            .assert_at(1.0, 0.0, BLUE);
+    });
+}
+
+#[test]
+fn a_moving_collider_pushes_a_particle() {
+    with_game(|game| {
+        let still =
+            square("a", "size: 0.3, color: (1, 0, 0, 1)", "collision: Collision(bounce: 0)");
+        game.play("pushed", &format!("emitters: [{still}]"), ());
+        let paddle = game.spawn((
+            MovingCollider::from(Cuboid::from_length(1.0)),
+            Transform::from_xyz(-1.0, 0.0, 0.0),
+        ));
+        game.picture().assert_at(0.0, 0.0, RED);
+        for step in 1..=20 {
+            game.entity(paddle).insert(Transform::from_xyz(step as f32 * 0.03 - 1.0, 0.0, 0.0));
+            game.run(1);
+        }
+        let picture = game.picture();
+        picture.assert_at(0.0, 0.0, BLACK);
+        assert!((3..20).any(|step| picture.at(step as f32 / 10.0, 0.0) == RED));
+    });
+}
+
+#[test]
+fn an_actor_follows_the_joints_that_it_is_bound_to() {
+    with_game(|game| {
+        let torch = r#"space: Local, attach: Attach(actor: "hero", node: "hand.R")"#;
+        let torch = square("torch", "size: 0.2, color: (0, 1, 0, 1)", torch);
+        let fields = format!(
+            r#"actors: [Actor(name: "hero", file: "builtin:models/knight.glb")],
+            emitters: [{torch}, Emitter(name: "skin", shape: Skin(actor: "hero"), emission: [Continuous(rate: 9000)],
+                speed: 0, lifetime: 0.05, look: Look(size: 0.1, color: (1, 0, 0, 1)))]"#
+        );
+        let effect = game.play("actor", &fields, Transform::from_xyz(-1.0, -1.0, 0.0));
+        let middle_of_skin = |picture: &Picture| {
+            let lit: Vec<_> = picture.pixels().zip(0..).filter(|(it, _)| it.x > 0.2).collect();
+            assert!(lit.len() > 100);
+            let column =
+                lit.iter().map(|(_, at)| (at % SIDE) as f32).sum::<f32>() / lit.len() as f32;
+            (column / SIDE as f32 - 0.5) * METRES
+        };
+        assert!((middle_of_skin(&game.picture()) + 1.0).abs() < 0.2);
+
+        let root = game.spawn(Transform::from_xyz(1.0, -1.0, 0.0));
+        let hips =
+            game.spawn((Name::new("hips"), Transform::from_xyz(0.0, 1.0, 0.0), ChildOf(root)));
+        game.spawn((Name::new("hand.R"), Transform::from_xyz(-0.8, 0.5, 0.0), ChildOf(hips)));
+        game.player(effect).bind_actor("hero", root);
+        let picture = game.picture();
+        assert!((middle_of_skin(&picture) - 1.0).abs() < 0.3);
+        assert!(picture.at(0.2, 0.5).y > 0.9);
+
+        game.player(effect).unbind_actor("hero");
+        assert!((middle_of_skin(&game.picture()) + 1.0).abs() < 0.2);
     });
 }
 

@@ -2,7 +2,7 @@
 
 import type { Effect, ParameterValue } from "../effect.js";
 import { asMoteError, MoteError } from "../error.js";
-import type { Instance } from "../instance.js";
+import type { Instance, TriggerPayload } from "../instance.js";
 import { watchPack } from "../source.js";
 import type { Vector3 } from "../view.js";
 import { create, parameterRow } from "./controls.js";
@@ -118,8 +118,8 @@ export class MotePlayer extends HTMLElement {
     this.#buildControls();
   }
 
-  trigger(name: string): void {
-    this.instance?.trigger(name);
+  trigger(name: string, payload?: TriggerPayload): void {
+    this.instance?.trigger(name, payload);
     this.#redraw();
   }
 

@@ -10,6 +10,7 @@ use super::Instance;
 use crate::{
     clock::{self, STEP, Ticks},
     compile::{Binding, BuildPolicy, EffectCompiler, Timeline, parameter_bit},
+    transform::Transform,
     trigger::TriggerPayload,
 };
 
@@ -37,6 +38,15 @@ impl Instance {
     #[inline]
     pub(in crate::sim) fn is_animated(&self) -> bool {
         self.playing.is_some()
+    }
+
+    /// Puts it at `local` within `parent`. While keyframes move it, they take the place of `local`.
+    pub(crate) fn place_within(&mut self, parent: Transform, local: Transform, teleports: bool) {
+        match (self.motion.is_keyed(), teleports) {
+            (true, _) => self.motion.set_keyed_parent(parent, teleports),
+            (false, true) => self.teleport(parent.around(&local)),
+            (false, false) => self.set_transform(parent.around(&local)),
+        }
     }
 
     /// Whether keyframes set this parameter.
