@@ -42,6 +42,9 @@ fn baked_view(surface: Surface, color: vec4f) -> vec4f {
     if SHOW == SHOW_EMISSION {
         return emitted_light(surface, color);
     }
-    let is_left_out = SHOW == SHOW_OCCLUDER_DEPTH && materials[surface.material].blend == BLEND_ADDITIVE;
+    let is_left_out = SHOW != SHOW_DEPTH && materials[surface.material].blend == BLEND_ADDITIVE;
+    if SHOW == SHOW_FLUID_SUNLIGHT {
+        return vec4(vec3(0.0), select(color.a, 0.0, is_left_out));
+    }
     return depth_moments(surface, select(color.a, 0.0, is_left_out));
 }

@@ -32,8 +32,7 @@ fn screen_velocity(surface: Surface, view_velocity: vec3f) -> vec2f {
 }
 
 // What the view shows of a pixel, premultiplied.
-fn shown_color(in: Varyings) -> vec4f {
-    let surface = surface_of(in);
+fn shown_color(in: Varyings, surface: Surface) -> vec4f {
     let shading = shade_surface(surface);
     if SHOW == SHOW_NORMALS {
         return vec4(shading_normal(surface, shading.bump) * 0.5 + 0.5, 1.0) * shading.color.a;
@@ -41,7 +40,7 @@ fn shown_color(in: Varyings) -> vec4f {
     if SHOW == SHOW_MOTION {
         return vec4(screen_velocity(surface, in.color.xyz), 0.0, 1.0) * shading.color.a;
     }
-    if SHOW == SHOW_EMISSION || SHOW == SHOW_DEPTH || SHOW == SHOW_OCCLUDER_DEPTH {
+    if SHOW >= SHOW_EMISSION {
         return baked_view(surface, shading.color);
     }
     return shading.color;
@@ -49,18 +48,23 @@ fn shown_color(in: Varyings) -> vec4f {
 
 @fragment
 fn blended_fragment(in: Varyings) -> @location(0) vec4f {
-    return nearest_half(shown_color(in));
+    let surface = surface_of(in);
+    return nearest_half(fogged(surface, shown_color(in, surface)));
 }
 
 @fragment
 fn channel_fragment(in: Varyings) -> @location(0) vec4f {
-    let color = nearest_half(shown_color(in));
-    return select(color, vec4(vec3(0.0), 1.0 - multiply_factor(color)[CHANNEL]), has(in.indices.z, FEATURE_MULTIPLY));
+    let surface = surface_of(in);
+    let color = nearest_half(shown_color(in, surface));
+    if has(in.indices.z, FEATURE_MULTIPLY) {
+        return vec4(fog_before_multiplying(surface, multiply_factor(color)).rgb, 1.0 - multiply_factor(color)[CHANNEL]);
+    }
+    return fogged(surface, color);
 }
 
 @fragment
 fn opaque_fragment(in: Varyings) -> @location(0) vec4f {
-    let color = shown_color(in);
+    let color = shown_color(in, surface_of(in));
     if nearest_half(color).a < max(materials[in.indices.y & MATERIAL_MASK].blend_amount, 1e-4) {
         discard;
     }

@@ -48,7 +48,8 @@ struct DrawParams {
     // For light/gather.wgsl: the section, and the lights that come before those of particles.
     gathered_section: u32,
     host_lights: u32,
-    light_padding: u32,
+    // Not 0 if this queue's particles are among the fluids of `volume_layers`.
+    has_volumes: u32,
     // The rest are for the shaders in shaders/tiles.
     tile_flags: u32,
     // The finest level of bins that a sort key can number.
@@ -75,6 +76,7 @@ const SHOW_MOTION = 4u;
 const SHOW_EMISSION = 5u;
 const SHOW_DEPTH = 6u;
 const SHOW_OCCLUDER_DEPTH = 7u;
+const SHOW_FLUID_SUNLIGHT = 8u;
 
 // Where a texture's grid of flipbook cells is in the atlas, in texels.
 struct AtlasRegion {
@@ -267,6 +269,8 @@ const FEATURE_NOISE = 512u;
 const FEATURE_NORMAL_MAP = 1024u;
 const FEATURE_MOTION_VECTORS = 2048u;
 const FEATURE_SIX_WAY = 0x1000000u;
+// No material has it. A variant with it fogs particles by the view's fluids.
+const FEATURE_VOLUMES = 0x4000000u;
 // These are for the variant that has material kernels linked in.
 const FEATURE_KERNEL = 65536u;
 const FEATURE_DISPLACE = 131072u;
@@ -339,6 +343,8 @@ const MATERIAL_EXTRAS = 4u;
 @group(1) @binding(8) var light_map: texture_2d<f32>;
 // The vertices of the actors that looks draw, as actors/pose_view.wgsl wrote them.
 @group(1) @binding(9) var posed_vertices: texture_2d<u32>;
+// See shaders/volume/fog.wgsl.
+@group(1) @binding(10) var volume_layers: texture_2d_array<u32>;
 
 const DATA_TEXTURE_WIDTH = 2048u;
 

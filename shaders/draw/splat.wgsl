@@ -61,7 +61,7 @@ fn draw_splat(material: u32, quad: Quad, shape: Splat) {
             surface.pixel = vec2u(pixel);
             let scene_z = view_z_ratio(textureLoad(scene_depth, pixel, 0).r);
             surface.scene_z = scene_z.x / max(scene_z.y, 1e-12);
-            let units = vec3u(min(shade_surface(surface).color.rgb, vec3(LARGEST_HALF)) * LIGHT_UNITS + rounding);
+            let units = vec3u(min(fogged(surface, shade_surface(surface).color).rgb, vec3(LARGEST_HALF)) * LIGHT_UNITS + rounding);
             if surface.position.z * scene_z.y >= scene_z.x && any(units > vec3(0u)) {
                 add_light(pixel_index(surface.pixel), units);
             }

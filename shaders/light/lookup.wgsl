@@ -55,6 +55,14 @@ struct PointLighting {
     nearness: f32,
 }
 
+// The inverse square of a distance, levelled off within the light's radius and faded out at its range.
+fn light_falloff(source: LightSource, squared_distance: f32, blur: f32) -> f32 {
+    let reach = squared_distance / (source.range * source.range);
+    let window = saturate(1.0 - reach * reach * reach);
+    let radius = max(source.radius, blur);
+    return window * window * inverseSqrt(squared_distance * squared_distance + radius * radius * radius * radius + 1e-12);
+}
+
 // `wrap` lets light reach around the surface. Every light counts as at least `blur` metres in radius.
 fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32, blur: f32) -> PointLighting {
     var sum: PointLighting;
@@ -63,11 +71,7 @@ fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32, blur: f32) -> Poi
         let source = load_source(SECTION_LIGHTS, index);
         let offset = source.position - position;
         let squared = dot(offset, offset);
-        let reach = squared / (source.range * source.range);
-        let window = saturate(1.0 - reach * reach * reach);
-        let radius = max(source.radius, blur);
-        // The inverse square, levelled off within the radius.
-        let light = source.color * (window * window * inverseSqrt(squared * squared + radius * radius * radius * radius + 1e-12));
+        let light = source.color * light_falloff(source, squared, blur);
         let to_light = offset * inverseSqrt(squared + 1e-12);
         sum.nearness += inverseSqrt(squared + 1e-12) * luminance_of(light);
         sum.total += light;

@@ -1,4 +1,4 @@
-// One function for each force of mote-effect's force.rs.
+// One function for each force of mote-effect's force.rs, but for `Fluid`, which is in shaders/fluid/carry.wgsl.
 //
 // mote-runtime's compile/force_layout.rs generates a struct for each from its declaration, and the loops
 // `accelerate`, `constrain` and `cull`. The prefix of a function's name puts it in one of those stages.

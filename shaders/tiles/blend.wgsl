@@ -63,9 +63,10 @@ fn takes(surface: Surface, is_visible: bool) -> bool {
 
 fn accumulate(surface: Surface, shading: Shading) {
     if uses(surface, FEATURE_MULTIPLY) {
+        layer.light += layer.transmittance * fog_before_multiplying(surface, multiply_factor(shading.color));
         layer.transmittance = min(layer.transmittance * multiply_factor(shading.color), vec4(LARGEST_HALF));
     } else {
-        layer.light += layer.transmittance * shading.color;
+        layer.light += layer.transmittance * fogged(surface, shading.color);
         layer.transmittance *= saturate(1.0 - shading.color.a);
     }
 }

@@ -86,6 +86,7 @@ pub enum Action {
     TraceParticle(TracedParticle),
 
     SetCamera(Camera),
+    SetSlice(mote_runtime::FluidSlice),
     SetMotion(PreviewMotion),
     SetStage(StagePreferences),
     ChoosePreviewLevel,

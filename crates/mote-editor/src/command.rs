@@ -71,6 +71,10 @@ commands! {
     AddDecal: "Add Decal Emitter", Stamp, [], "Add one still particle that is projected onto the level.";
     AddBeam: "Add Beam Emitter", Cable, [], "Add a forking beam between two points.";
     AddPath: "Add Path Emitter", Spline, [], "Add a stream of particles that follows a curve.";
+    AddSmoke: "Add Smoke Fluid", Cloud, [], "Add a simulated plume of smoke, with the emitter that feeds it.";
+    AddFire: "Add Fire Fluid", Flame, [], "Add a simulated fire, with the emitter that fuels it.";
+    AddFireball: "Add Fireball Fluid", Bomb, [], "Add a simulated explosion, with the burst that fuels it.";
+    AddFog: "Add Fog Fluid", CloudFog, [], "Add simulated heavy fog that spreads over the floor, with its emitter.";
     PlaceEffect: "Place Effect…", MapPin, [], "Choose an effect's file, then click in the viewport to place it.";
     Duplicate: "Duplicate", CopyPlus, [CTRL D], "Add a copy of the selection.";
     Rename: "Rename", Pencil, [PLAIN F2], "Rename the selection. Its particles stay the same.";
@@ -124,6 +128,7 @@ commands! {
     Gizmos: "Gizmos", Axis3d, [PLAIN G], "Show the gizmo, shapes and handles.";
     Colliders: "Colliders", Box, [SHIFT C], "Outline the colliders that are not stand-ins.";
     Grid: "Grid", Grid3x3, [SHIFT G], "Show the ground's grid, in metres.";
+    Slices: "Fluid Slices", ScanLine, [], "Show each fluid's smoke, heat, fuel, flame or velocity on a plane through its box.";
     Overdraw: "Overdraw", Layers, [SHIFT O], "Colour each pixel by how many particles cover it.";
     Wireframe: "Wireframe", Triangle, [SHIFT W], "Show the particles' edges.";
     Frame: "Frame", Focus, [PLAIN F], "Fit the particles, or the selected instances, in the viewport.";

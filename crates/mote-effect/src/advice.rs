@@ -38,6 +38,7 @@ impl Effect {
             advice.extend(on_form(emitter, path.then("look").then("form")));
             advice.extend(on_flipbook(&emitter.look, path.then("look").then("flipbook")));
         }
+        advice.extend(self.fluid_advice());
         advice
     }
 }

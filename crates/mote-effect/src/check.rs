@@ -37,7 +37,12 @@ fn check(field: &Field, kind: &Kind, value: &Value) -> Result<(), Fault> {
             refuse(format!("must be one of {}, not {name:?}", names.join(", ")))
         }
         (
-            Kind::Text | Kind::Named(_) | Kind::EmitterName | Kind::File(_) | Kind::Any,
+            Kind::Text
+            | Kind::Named(_)
+            | Kind::EmitterName
+            | Kind::FluidName
+            | Kind::File(_)
+            | Kind::Any,
             Value::Text(text),
         ) => check_length(text.len(), limits::TEXT_BYTES, "bytes"),
         (Kind::List(kind), Value::List(list)) => {
@@ -137,6 +142,7 @@ impl Kind {
             Self::Text => "text in quotes".to_owned(),
             Self::Named(names) => format!("one of {}, in quotes", names.join(", ")),
             Self::EmitterName => "an emitter's name in quotes".to_owned(),
+            Self::FluidName => "a fluid's name in quotes".to_owned(),
             Self::File(_) => "a path in quotes".to_owned(),
             Self::Record(kind) => format!("{}(...)", kind.name),
             Self::Choice(choice) => format!("one of {}", choice.variant_names.join(", ")),

@@ -46,7 +46,15 @@ impl Effect {
 
     /// The effect as it plays: each parameter, set or not, applied to its fields.
     pub fn driven(&self, overrides: &Overrides, uniforms: &impl Uniforms) -> Cow<'_, Self> {
-        self.driven_by(&self.driven_fields(uniforms), &self.parameter_numbers(overrides))
+        let numbers = self.parameter_numbers(overrides);
+        let mut driven = self.driven_by(&self.driven_fields(uniforms), &numbers);
+        for (index, fluid) in self.fluids.iter().enumerate() {
+            let fields = self.driven_fluid_fields(index);
+            if !fields.is_empty() {
+                driven.to_mut().fluids[index] = fluid.driven_by(&fields, &numbers);
+            }
+        }
+        driven
     }
 
     /// [`Effect::parameter_numbers_at`] time 0, for a copy with no keyframes of its own.
@@ -157,18 +165,23 @@ impl Effect {
         self.parameters = parameters;
     }
 
-    /// Keeps drives and tracks on their fields when the entries of a list inside an emitter move. `list` starts
+    /// Keeps drives and tracks on their fields when the entries of a list inside an emitter or a fluid move. `list` starts
     /// at the effect. `new_index` gives an entry's new place, or `None` if it was removed.
     pub fn follow_list_edit(&mut self, list: &[Step], new_index: impl Fn(usize) -> Option<usize>) {
         let [Step::Name(root), Step::Index(emitter), list @ ..] = list else { return };
-        let Some(emitter) = self.emitters.get_mut(*emitter).filter(|_| root == "emitters") else {
-            return;
+        let name = match root.as_str() {
+            "emitters" => self.emitters.get_mut(*emitter).map(|it| {
+                it.follow_list_edit(list, &new_index);
+                &it.name
+            }),
+            "fluids" => self.fluids.get(*emitter).map(|it| &it.name),
+            _ => None,
         };
-        emitter.follow_list_edit(list, &new_index);
+        let Some(name) = name else { return };
         for parameter in &mut self.parameters {
             parameter.drives.retain_mut(|drive| {
                 let mut path: FieldPath = drive.field.parse().unwrap_or_default();
-                let inside = drive.emitter.0 == emitter.name && path.starts_with(list);
+                let inside = drive.emitter.0 == *name && path.starts_with(list);
                 let Some(Step::Index(index)) = path.0.get_mut(list.len()).filter(|_| inside) else {
                     return true;
                 };
@@ -196,6 +209,9 @@ impl Effect {
     ) -> Result<(), (&'static str, String)> {
         let path: FieldPath = drive.field.parse().map_err(|problem| ("field", problem))?;
         let width = numbers_of(&parameter.field().default).len();
+        if let Some(fluid) = self.fluid_reached_by(&drive.emitter.0) {
+            return self.check_fluid_drive(fluid, &path, width).map_err(|it| ("field", it));
+        }
         let mut first_problem = None;
         for (index, emitter) in self.reached_by(&drive.emitter) {
             let tree = trees[index].get_or_insert_with(|| emitter.to_value());

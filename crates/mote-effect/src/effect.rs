@@ -32,6 +32,8 @@ record! {
         colliders: Vec<Collider> = Vec::new() => section("Colliders"),
         /// The emitters, each with a name of its own.
         emitters: Vec<Emitter> = Vec::new() => max_length(limits::EMITTERS).widget(Widget::Outliner),
+        /// Boxes of simulated smoke and fire, which the emitters feed.
+        fluids: Vec<crate::Fluid> = Vec::new() => max_length(limits::FLUIDS).widget(Widget::Outliner),
     }
 }
 
@@ -124,6 +126,8 @@ impl Effect {
         let drives = self.parameters.iter_mut().flat_map(|parameter| &mut parameter.drives);
         let mentions =
             emissions.filter_map(Emission::parent_mut).chain(drives.map(|it| &mut it.emitter));
+        let sources = self.fluids.iter_mut().flat_map(|fluid| &mut fluid.sources);
+        let mentions = mentions.chain(sources.map(|source| &mut source.emitter));
         for mention in mentions.chain(&mut self.bake.hide).filter(|mention| mention.0 == old_name) {
             name.clone_into(&mut mention.0);
         }
@@ -135,17 +139,21 @@ impl Effect {
         for emitter in &mut self.emitters {
             emitter.emission.retain(|emission| emission.parent() != Some(&removed.name));
         }
+        self.remove_sources_of(&removed.name);
         self.bake.hide.retain(|name| name.0 != removed.name);
         self.drop_dangling_drives();
         removed
     }
 
-    /// When the last particle has died by its lifetime, in seconds from when the effect is shown.
+    /// When the last particle has died by its lifetime and the last fluid has ended, in seconds from when the effect is shown.
     /// `None` if the effect goes on, or may when it is moved or triggered.
     pub fn end_time(&self) -> Option<f64> {
-        let births = self.emitters.iter().zip(self.last_birth_times()?);
+        let last_births = self.last_birth_times()?;
+        let fluids = self.fluids.iter().filter(|it| it.enabled);
+        let fluid_ends = fluids.map(|it| self.fluid_end_time(it, &last_births));
+        let births = self.emitters.iter().zip(last_births.iter().copied());
         let ends = births.filter(|(it, _)| it.enabled).map(|(it, last)| it.last_death_time(last));
-        let end = ends.fold(self.prewarm, f64::max) - self.prewarm;
+        let end = ends.chain(fluid_ends).fold(self.prewarm, f64::max) - self.prewarm;
         end.is_finite().then_some(end)
     }
 

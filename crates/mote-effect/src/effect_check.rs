@@ -39,6 +39,7 @@ impl Effect {
                 return Err(Fault::new(field, "must point somewhere"));
             }
         }
+        self.check_fluids()?;
         self.lineage()?;
         self.check_parameters(&())
     }

@@ -1,6 +1,6 @@
 //! What pushes particles.
 
-use crate::{Curve, FieldFile, choice, limits};
+use crate::{Curve, FieldFile, FluidName, choice, limits};
 
 choice! {
     /// Something that changes a particle's motion. Places and axes are in the emitter's own space.
@@ -129,6 +129,15 @@ choice! {
             /// At 0 the vectors are accelerations. Above 0 they are a wind, taken up at this rate.
             follow: f64 = 0.0 => unit("/s").non_negative(20.0),
             /// Multiplies the effect, from birth at 0 to death at 1.
+            over_life: Curve = Curve::default(),
+        },
+        /// Carries particles on a fluid's gas, while they are inside its box.
+        Fluid {
+            /// One of the effect's fluids.
+            name: FluidName = FluidName::default(),
+            /// How fast particles take up the gas's velocity. Light things have a high rate.
+            rate: f64 = 10.0 => unit("/s").non_negative(30.0),
+            /// Multiplies the rate, from birth at 0 to death at 1.
             over_life: Curve = Curve::default(),
         },
         /// Holds particles under a speed.

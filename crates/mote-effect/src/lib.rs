@@ -28,6 +28,8 @@ mod file_lookup;
 mod file_name;
 mod file_reference;
 mod files;
+mod fluid;
+mod fluid_drive;
 mod force;
 mod full_kernel;
 mod kernel_use;
@@ -81,6 +83,7 @@ pub use file_reference::{FileReference, relative_path};
 pub use files::{
     StagedFile, read_text, remove_abandoned_files, rename, save_atomically, write_atomically,
 };
+pub use fluid::{ClosedSides, Combustion, FlameColor, Fluid, FluidLook, FluidName, Source};
 pub use force::Force;
 pub use full_kernel::{
     FullKernel, Input, Particles, Pass, PingPong, Start, TextureSize, Threads, When,

@@ -6,6 +6,9 @@ pub const FILE_BYTES: u64 = 8 << 20;
 pub const NESTING: usize = 32;
 /// Emitters in an effect.
 pub const EMITTERS: usize = 4096;
+/// Fluids in an effect, and sources in a fluid.
+pub const FLUIDS: usize = 16;
+pub const FLUID_SOURCES: usize = 32;
 /// Instances in a scene.
 pub const INSTANCES: usize = 50_000;
 /// Keyframes in a track, and triggers in a placed copy of an effect.

@@ -62,7 +62,7 @@ choice! {
 record! {
     /// One field that a parameter changes. The result is clamped to the field's limits.
     pub struct Drive {
-        /// The emitter. Without it, every emitter that has the field.
+        /// The emitter, or a fluid. Without it, every emitter that has the field.
         emitter: EmitterName = EmitterName::default(),
         /// The path to the field from the emitter, as in `emission[0].rate`, `position[1]` or `kernels[0].values.strength`.
         field: String = "look.size".to_owned(),

@@ -12,7 +12,7 @@ use crate::{
 record! {
     /// A value that takes the place of a field's own, for one instance. Parameters then apply as usual.
     pub struct Tweak {
-        /// The emitter. Without it, every emitter that has the field.
+        /// The emitter, or a fluid. Without it, every emitter that has the field.
         emitter: EmitterName = EmitterName::default(),
         /// The path to the field from the emitter, as in a drive: `emission[0].count` or `position[1]`.
         field: String = String::new(),
@@ -25,10 +25,13 @@ impl Effect {
     /// The effect with `tweaks` applied in order. Those that [do not fit](Self::check_tweak) are skipped.
     pub fn tweaked(&self, tweaks: &[Tweak], uniforms: &impl Uniforms) -> Cow<'_, Self> {
         let mut trees = vec![None; self.emitters.len()];
-        for tweak in tweaks {
-            self.apply_tweak(tweak, uniforms, &mut trees).ok();
-        }
         let mut tweaked = Cow::Borrowed(self);
+        for tweak in tweaks {
+            match self.fluid_reached_by(&tweak.emitter.0) {
+                Some(index) => drop(tweak.apply_to(&mut tweaked.to_mut().fluids[index])),
+                None => drop(self.apply_tweak(tweak, uniforms, &mut trees)),
+            }
+        }
         for (index, tree) in trees.iter().enumerate() {
             if let Some(mut emitter) = tree.as_ref().and_then(Emitter::from_value) {
                 keep_periods_playable(&mut emitter);
@@ -41,7 +44,10 @@ impl Effect {
     /// Says why a tweak does nothing: its emitter or field has gone, or the field cannot hold its value.
     /// The fault's path starts inside the tweak.
     pub fn check_tweak(&self, tweak: &Tweak, uniforms: &impl Uniforms) -> Result<(), Fault> {
-        self.apply_tweak(tweak, uniforms, &mut vec![None; self.emitters.len()])
+        match self.fluid_reached_by(&tweak.emitter.0) {
+            Some(index) => tweak.apply_to(&mut self.fluids[index].clone()),
+            None => self.apply_tweak(tweak, uniforms, &mut vec![None; self.emitters.len()]),
+        }
     }
 
     /// `trees` holds the values of the emitters that have been reached so far.
@@ -82,6 +88,28 @@ impl Effect {
             return Ok(());
         }
         Err(first_fault.unwrap_or_else(|| fault("emitter", self.no_such_emitter(&tweak.emitter.0))))
+    }
+}
+
+impl Tweak {
+    fn apply_to(&self, fluid: &mut crate::Fluid) -> Result<(), Fault> {
+        let fault =
+            |name: &str, problem: String| Fault::new(FieldPath::default().then(name), problem);
+        let path: FieldPath = self.field.parse().map_err(|problem| fault("field", problem))?;
+        let mut tree = fluid.to_value();
+        let target = fluid.target(&tree, &path).map_err(|problem| fault("field", problem))?;
+        if !can_tweak(&target) {
+            let holds = target.kind.in_words();
+            return Err(fault(
+                "field",
+                format!("`{path}` holds {holds}, which a tweak cannot set"),
+            ));
+        }
+        let value = whole_value(&target, &tree, self.value.as_ref())
+            .map_err(|problem| fault("value", format!("`{path}` {problem}")))?;
+        store(&mut tree, target.path, value);
+        *fluid = Described::from_value(&tree).unwrap_or_else(|| fluid.clone());
+        Ok(())
     }
 }
 

@@ -58,6 +58,9 @@ impl OffscreenRenderer {
         let durations = bundle.playing().map(|(_, instance, prepared)| {
             let effect = prepared.as_placed(instance);
             let settled = effect.emitters.iter().map(|it| it.start + 2.0 * it.lifetime.max);
+            // Gas takes a few seconds to fill its box.
+            let filling = if effect.fluids.is_empty() { 0.0 } else { 3.0 };
+            let settled = settled.map(|time| time + filling);
             instance.start + effect.end_time().unwrap_or_else(|| settled.fold(0.0, f64::max))
         });
         self.duration = durations.fold(0.0, f64::max);

@@ -40,6 +40,12 @@ pub enum BindingKind {
     Sampler,
     /// A 2D texture that a shader only stores to.
     Written(wgpu::TextureFormat),
+    /// A 3D texture that a shader only stores to.
+    WrittenVolume(wgpu::TextureFormat),
+    /// An array of 2D textures that a shader only stores to.
+    WrittenArray(wgpu::TextureFormat),
+    /// An array of 2D textures of unsigned integers.
+    IntegerArray,
 }
 
 impl BindingKind {
@@ -54,6 +60,16 @@ impl BindingKind {
             view_dimension,
             multisampled: false,
         };
+        let integers = |view_dimension| wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension,
+            multisampled: false,
+        };
+        let written = |format, view_dimension| wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format,
+            view_dimension,
+        };
         match self {
             Self::Uniform | Self::DynamicUniform => buffer(wgpu::BufferBindingType::Uniform),
             Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
@@ -67,16 +83,11 @@ impl BindingKind {
                 view_dimension: wgpu::TextureViewDimension::D2,
                 multisampled: true,
             },
-            Self::Integers => wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Uint,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
-            Self::Written(format) => wgpu::BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format,
-                view_dimension: wgpu::TextureViewDimension::D2,
-            },
+            Self::Integers => integers(wgpu::TextureViewDimension::D2),
+            Self::IntegerArray => integers(wgpu::TextureViewDimension::D2Array),
+            Self::Written(format) => written(format, wgpu::TextureViewDimension::D2),
+            Self::WrittenVolume(format) => written(format, wgpu::TextureViewDimension::D3),
+            Self::WrittenArray(format) => written(format, wgpu::TextureViewDimension::D2Array),
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         }
     }
@@ -172,6 +183,54 @@ pub fn texture(
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
 }
 
+/// An array of 2D textures of one level. It can be sampled, besides its `usage`.
+pub fn texture_array(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    layers: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}
+
+/// A 3D texture that can be stored to, sampled and copied.
+pub fn volume(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height, depth]: [u32; 3],
+    format: wgpu::TextureFormat,
+    mip_level_count: u32,
+) -> wgpu::TextureView {
+    use wgpu::TextureUsages as Usages;
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D3,
+        format,
+        usage: Usages::STORAGE_BINDING
+            | Usages::TEXTURE_BINDING
+            | Usages::COPY_SRC
+            | Usages::COPY_DST,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
 /// Writes whole, tightly packed rows of a colour texture.
 pub fn write_rows(queue: &wgpu::Queue, texture: &wgpu::Texture, first_row: u32, bytes: &[u8]) {
     let row_bytes = texture.width() * texture.format().block_copy_size(None).unwrap_or(1);
@@ -203,8 +262,12 @@ pub fn checked<T>(device: &wgpu::Device, build: impl FnOnce() -> T) -> Result<T,
     if cfg!(target_arch = "wasm32") {
         return Ok(build());
     }
-    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-        .map(|filter| device.push_error_scope(filter));
+    let scopes = [
+        wgpu::ErrorFilter::Validation,
+        wgpu::ErrorFilter::Internal,
+        wgpu::ErrorFilter::OutOfMemory,
+    ]
+    .map(|filter| device.push_error_scope(filter));
     let built = build();
     let mut context = Context::from_waker(Waker::noop());
     let errors =

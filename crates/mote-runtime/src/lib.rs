@@ -58,7 +58,9 @@ pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
 pub use compile::{
     BuildJob, ColliderShape, Level, LevelError, LoadError, LoadedEffect, LoadedScene,
 };
-pub use draw::{DrawOptions, DrawPath, DrawShortage, Lighting, PointLight, Show, View};
+pub use draw::{
+    DrawOptions, DrawPath, DrawShortage, FluidField, FluidSlice, Lighting, PointLight, Show, View,
+};
 pub use glam;
 pub use pack::{Pack, PackError};
 pub use resources::rig::{ActorPose, NodeTransform, Rig};
@@ -84,6 +86,7 @@ pub mod authoring {
         resources::{Bundle, Channels, EffectBundle, Image, Model, Resources, VectorField, Vertex},
         resources::{LazyImage, ModelPart, SurfaceMaterial, spline_spans},
         sim::{Checkpoint, Particle, Path, PosedActors, ShownActor, Snapshot},
+        sim::{FluidCells, FluidSnapshot, SmokeSummary},
         timer::{Timer, Timings},
     };
 }

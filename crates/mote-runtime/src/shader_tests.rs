@@ -78,6 +78,7 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
         },
     ));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);
+    let modules = modules.chain(crate::compile::FluidModule::ALL.map(|it| it.files()));
     let entries = full.entries().iter().map(|entry| entry.wgsl.clone());
     modules.map(|files| files.join("\n")).chain(entries).collect()
 });
@@ -132,7 +133,9 @@ fn every_module_is_valid_and_translates() {
 #[test]
 fn every_shader_of_the_engine_is_in_a_module() {
     let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
-    for folder in ["actors", "bench", "draw", "pool", "simulate", "sort", "stage", "tiles"] {
+    for folder in
+        ["actors", "bench", "draw", "fluid", "pool", "simulate", "sort", "stage", "tiles", "volume"]
+    {
         for file in fs::read_dir(shaders.join(folder)).unwrap().map(|it| it.unwrap().path()) {
             let text = fs::read_to_string(&file).unwrap();
             assert!(TEXTS.iter().any(|module| module.contains(&text)), "{}", file.display());

@@ -53,6 +53,13 @@ impl Transform {
         self.rotation * vector * self.scale
     }
 
+    /// The same, precise enough to be inverted and joined far from the origin.
+    pub(crate) fn affine(&self) -> glam::DAffine3 {
+        let (scale, rotation) = (DVec3::splat(self.scale.into()), self.rotation.as_dquat());
+        let translation = self.translation.as_dvec3();
+        glam::DAffine3::from_scale_rotation_translation(scale, rotation.normalize(), translation)
+    }
+
     /// `inner`, which stands in this transform's space, in the world.
     pub(crate) fn around(&self, inner: &Self) -> Self {
         Self {

@@ -106,7 +106,7 @@ impl PlaybackArgs {
             self.say(format!("emitter {name:?}: {cause}"));
         }
         match player.take_shortage() {
-            Some(shortage @ (Shortage::Effects | Shortage::Level)) => {
+            Some(shortage @ (Shortage::Effects | Shortage::Level | Shortage::Fluids)) => {
                 return Err(Diagnostic::error(&self.input.file, shortage));
             }
             Some(shortage) => self.say(shortage.to_string()),

@@ -13,7 +13,7 @@ use crate::{arguments, playback::PlaybackArgs, progress::Bar};
 pub struct SubjectArgs {
     #[command(flatten)]
     pub playback: PlaybackArgs,
-    /// Leave an effect's emitter out of the image, though it still sets off its children. May be given many times.
+    /// Leave an effect's emitter or fluid out of the image, though it still sets off its children. May be given many times.
     #[arg(long, value_name = "EMITTER")]
     hide: Vec<String>,
 }
@@ -27,7 +27,7 @@ impl SubjectArgs {
     pub fn renderer(&self, gpu: &Gpu, bundle: &Bundle) -> anyhow::Result<OffscreenRenderer> {
         let index = |name: &String| {
             let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
-            effect.emitter_named(name).ok_or_else(|| effect.no_such_emitter(name))
+            effect.emitter_or_fluid_named(name).ok_or_else(|| effect.no_such_emitter(name))
         };
         let hidden: Result<_, String> = self.hide.iter().map(index).collect();
         let hidden = hidden.map_err(|problem| {

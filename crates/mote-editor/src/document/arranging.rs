@@ -41,6 +41,7 @@ impl Document {
         match indices {
             [only] => self.item_name(*only).to_owned(),
             _ if self.scene().is_some() => format!("{} instances", indices.len()),
+            [.., last] if self.fluid_at(*last).is_some() => format!("{} items", indices.len()),
             _ => format!("{} emitters", indices.len()),
         }
     }
@@ -64,7 +65,7 @@ impl Document {
         };
         let has = |index: usize, inner: &[Step]| match self.emitters().get(index) {
             Some(emitter) => emitter.to_value().get(inner).is_some(),
-            None => true,
+            None => self.fluid_at(index).is_none_or(|it| it.to_value().get(inner).is_some()),
         };
         let others = self.selection_from_active().skip(1).filter(|&index| has(index, inner));
         let others = others.map(|index| FieldPath([&self.item_path(index)[..], inner].concat()));
@@ -75,7 +76,8 @@ impl Document {
     pub fn step_in_list(&self, down: bool) -> Option<Edit> {
         let mut selected = self.selection().iter();
         let edge = if down { selected.next_back()? } else { selected.next()? };
-        let is_sibling = |index: &usize| self.group_of(*index) == self.group_of(edge);
+        let list_of = |index| (self.group_of(index), self.fluid_at(index).is_some());
+        let is_sibling = |index: &usize| list_of(*index) == list_of(edge);
         let to = match down {
             true => (edge + 1..self.item_count()).find(is_sibling)? + 1 - self.selection().len(),
             false => (0..edge).rev().find(is_sibling)?,

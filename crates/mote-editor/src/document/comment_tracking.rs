@@ -15,8 +15,10 @@ pub(super) struct ListChange {
 
 impl ListChange {
     pub fn of(edit: &Edit, content: &Content) -> Option<Self> {
-        let count = item_count(content);
+        // Fluids have names, so comparing contents tells where they have gone.
+        let count = content.effect().map_or_else(|| item_count(content), |it| it.emitters.len());
         let reordered = |change: &dyn Fn(&mut Vec<usize>)| {
+            count.checked_sub(1)?;
             let (mut path, mut order) = (item_path(content, 0), (0..count).collect());
             path.0.pop();
             change(&mut order);
@@ -95,6 +97,7 @@ impl Import {
             }
         };
         (0..source.emitters.len()).for_each(|index| copy("emitters", index, first + index));
+        (0..source.fluids.len()).for_each(|index| copy("fluids", index, old.fluids.len() + index));
         for (to, added) in new.colliders.iter().enumerate().skip(old.colliders.len()) {
             let from = source.colliders.iter().position(|it| it == added);
             from.into_iter().for_each(|from| copy("colliders", from, to));

@@ -20,7 +20,7 @@ impl Document {
         }
         let part = part.to_value();
         all.follow(&self.content.to_value(), &part);
-        for list in ["emitters", "parameters", "colliders"] {
+        for list in ["emitters", "fluids", "parameters", "colliders"] {
             let paths = (0..).map(|index: usize| FieldPath::default().then(list).then(index));
             for path in paths.take_while(|path| part.get(path).is_some()) {
                 copied.set(&path, all.at(&path).clone());

@@ -12,7 +12,7 @@ use super::excerpt::{Destination, Excerpt};
 use super::names::{NameAllocator, free_name, instance_name};
 use super::selection::Selection;
 
-/// An index counts the document's items: an effect's emitters, or a scene's instances.
+/// An index counts the document's items: an effect's emitters and then its fluids, or a scene's instances.
 /// A list of indices is in ascending order, with none twice.
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -107,7 +107,7 @@ impl Edit {
                 set_in_scene(scene, values)?.into()
             }
             (Self::SetAll(values), _) => {
-                let in_emitter = values.iter().any(|it| it.0.first() == Some(&"emitters".into()));
+                let in_emitter = values.iter().any(|it| leads_into_item(&it.0));
                 let sets_track = values.iter().any(|it| it.0.get(2) == Some(&"keyframes".into()));
                 let mut content = with_values(&with_actors_renamed(content, &values), values)?;
                 if let Content::Effect(effect) = &mut content {
@@ -156,7 +156,7 @@ impl Edit {
     }
 
     fn on_emitters(self, mut effect: Effect, selected: &mut Selection) -> Result<Effect, Fault> {
-        let same = Destination::SameDocument;
+        let (same, first_fluid) = (Destination::SameDocument, effect.emitters.len());
         let reached = match self {
             Self::Insert { index, emitters } => {
                 let new = Effect { emitters, prewarm: effect.prewarm, ..Effect::default() };
@@ -168,10 +168,27 @@ impl Edit {
                 Excerpt::of(&effect, indices).insert_into(&mut effect, after_last, same)
             }
             Self::Remove { indices } => {
-                indices.iter().rev().for_each(|&index| drop(effect.remove_emitter(index)));
+                for &index in indices.iter().rev() {
+                    match index.checked_sub(first_fluid) {
+                        Some(fluid) => drop(effect.remove_fluid(fluid)),
+                        None => drop(effect.remove_emitter(index)),
+                    }
+                }
                 Vec::from_iter(indices.first().copied())
             }
-            Self::Move { indices, to } => shift(&mut effect.emitters, &indices, to).collect(),
+            // Each moves within its own list.
+            Self::Move { indices, to } => {
+                let fluids =
+                    Vec::from_iter(indices.iter().filter_map(|it| it.checked_sub(first_fluid)));
+                let fluids = shift(&mut effect.fluids, &fluids, to.saturating_sub(first_fluid));
+                shift(&mut effect.emitters, &indices, to)
+                    .chain(fluids.map(|it| first_fluid + it))
+                    .collect()
+            }
+            Self::Rename { index, name } if index >= first_fluid => {
+                effect.rename_fluid(index - first_fluid, name.trim());
+                return Ok(effect);
+            }
             Self::Rename { index, name } if name.trim().is_empty() => {
                 let field = FieldPath::emitter(index).then("name");
                 return Err(Fault::new(field, "an emitter needs a name"));
@@ -288,14 +305,23 @@ fn set_in_scene(scene: &Scene, mut values: Vec<(FieldPath, Value)>) -> Result<Sc
 
 pub(super) fn item_count(content: &Content) -> usize {
     match content {
-        Content::Effect(effect) => effect.emitters.len(),
+        Content::Effect(effect) => effect.emitters.len() + effect.fluids.len(),
         Content::Scene(scene) => scene.instances.len(),
     }
 }
 
 pub(super) fn item_path(content: &Content, index: usize) -> FieldPath {
+    let effect = content.effect().filter(|it| !it.fluids.is_empty());
+    if let Some(fluid) = effect.and_then(|it| index.checked_sub(it.emitters.len())) {
+        return FieldPath::fluid(fluid);
+    }
     let list = if content.scene().is_some() { "instances" } else { "emitters" };
     FieldPath::default().then(list).then(index)
+}
+
+/// Whether a path from an effect leads into a field that a parameter may drive.
+fn leads_into_item(path: &FieldPath) -> bool {
+    matches!(path.first(), Some(Step::Name(list)) if list == "emitters" || list == "fluids")
 }
 
 /// Removes the items at `indices`, and returns them.
@@ -376,7 +402,7 @@ fn rearranged(content: &Content, path: FieldPath, order: &[usize]) -> Result<Con
     if let Content::Effect(effect) = &mut content {
         let effect = Arc::make_mut(effect);
         effect.follow_list_edit(&path, |old| order.iter().position(|&index| index == old));
-        if path.first() == Some(&"emitters".into()) {
+        if leads_into_item(&path) {
             effect.drop_dangling_drives();
         }
         // A duplicated actor or parameter needs a name of its own.

@@ -1,10 +1,12 @@
-//! Copying emitters between effects together with all that they depend on: their parents, the
-//! parameters that drive them and the colliders and actors that they use.
+//! Copying emitters between effects together with all that they depend on: their parents, the fluids
+//! that carry them with those fluids' sources, the parameters that drive them
+//! and the colliders and actors that they use.
 
 use std::collections::BTreeSet;
 
 use mote_effect::{
-    Collider, Comments, Described, Drive, DriveMode, Effect, Emitter, EmitterName, Parameter, Value,
+    Collider, Comments, Described, Drive, DriveMode, Effect, Emitter, EmitterName, Fluid, Force,
+    Parameter, Value,
 };
 
 use super::names::free_name;
@@ -14,7 +16,7 @@ use super::names::free_name;
 pub struct Excerpt {
     /// The copied emitters and their ancestors, with the parameters and colliders that they use.
     pub effect: Effect,
-    /// The names of the emitters that were asked for. The others are only their ancestors.
+    /// The names of the emitters and fluids that were asked for. The others are only what those depend on.
     pub selected: BTreeSet<String>,
     /// The comments on `effect`.
     pub comments: Comments,
@@ -30,18 +32,19 @@ pub enum Destination {
 
 impl Excerpt {
     pub fn whole(effect: Effect) -> Self {
-        let selected = effect.emitters.iter().map(|it| it.name.clone()).collect();
+        let selected = item_names(&effect).cloned().collect();
         Self { effect, selected, comments: Comments::default() }
     }
 
     pub fn of(source: &Effect, indices: impl IntoIterator<Item = usize>) -> Self {
-        let selected = indices.into_iter().map(|index| source.emitters[index].name.clone());
+        let selected =
+            indices.into_iter().filter_map(|index| item_names(source).nth(index).cloned());
         let mut excerpt = Self {
             effect: source.clone(),
             selected: selected.collect(),
             comments: Comments::default(),
         };
-        excerpt.prune(|_| false);
+        excerpt.prune(|_| false, |_| false);
         excerpt
     }
 
@@ -49,8 +52,7 @@ impl Excerpt {
     /// Returns the indices of those that were asked for.
     pub fn insert_into(mut self, effect: &mut Effect, index: usize, to: Destination) -> Vec<usize> {
         self.fit_to(effect, to);
-        let asked: Vec<_> =
-            self.effect.emitters.iter().map(|it| self.selected.contains(&it.name)).collect();
+        let asked: Vec<_> = item_names(&self.effect).map(|it| self.selected.contains(it)).collect();
         let mut incoming = self.effect;
         make_unique(&mut incoming, effect);
         merge_parameters(effect, &incoming, to);
@@ -62,14 +64,24 @@ impl Excerpt {
             effect.actors.append(&mut incoming.actors);
         }
         let index = index.min(effect.emitters.len());
+        let emitters = index..index + incoming.emitters.len();
         effect.emitters.splice(index..index, incoming.emitters);
-        // A child that was pasted as bare text may name a parent that is nowhere.
+        let first_fluid = effect.emitters.len() + effect.fluids.len();
+        effect.fluids.append(&mut incoming.fluids);
+        // A child that was pasted as bare text may name a parent or a fluid that is nowhere.
         let names: BTreeSet<_> = effect.emitters.iter().map(|it| it.name.clone()).collect();
         for emitter in &mut effect.emitters {
             let is_known = |parent: &str| parent.is_empty() || names.contains(parent);
             emitter.emission.retain(|emission| emission.parent().is_none_or(is_known));
+            let is_known =
+                |fluid: &str| fluid.is_empty() || effect.fluids.iter().any(|it| it.name == fluid);
+            emitter.forces.retain(|force| carrier(force).is_none_or(is_known));
         }
-        (index..).zip(asked).filter_map(|(index, is_asked)| is_asked.then_some(index)).collect()
+        emitters
+            .chain(first_fluid..)
+            .zip(asked)
+            .filter_map(|(index, is_asked)| is_asked.then_some(index))
+            .collect()
     }
 
     /// Moves the emitters to the clock of `effect`, and leaves out the ancestors that it already has.
@@ -86,22 +98,43 @@ impl Excerpt {
         let of_parameters = self.effect.parameters.iter_mut().flat_map(|it| &mut it.keyframes);
         let keys = of_emitters.chain(of_parameters).flat_map(|track| &mut track.keys);
         keys.for_each(|key| key.time += delay);
-        self.prune(|parent| {
-            let namesake = effect.emitter_named(&parent.name).map(|index| &effect.emitters[index]);
-            namesake.is_some_and(|it| to == Destination::SameDocument || it == parent)
-        });
+        let is_own = to == Destination::SameDocument;
+        self.prune(
+            |parent| {
+                effect
+                    .emitter_named(&parent.name)
+                    .is_some_and(|it| is_own || effect.emitters[it] == *parent)
+            },
+            |fluid| {
+                effect
+                    .fluid_named(&fluid.name)
+                    .is_some_and(|it| is_own || effect.fluids[it] == *fluid)
+            },
+        );
     }
 
-    /// Keeps only what the selected emitters need. An ancestor that `is_present` is not needed.
-    fn prune(&mut self, is_present: impl Fn(&Emitter) -> bool) {
+    /// Keeps only what the selected emitters need. An emitter or a fluid that is present already is not needed.
+    fn prune(&mut self, is_present: impl Fn(&Emitter) -> bool, has_fluid: impl Fn(&Fluid) -> bool) {
         let effect = &mut self.effect;
         let commented = (!self.comments.is_empty()).then(|| effect.to_value());
         let (mut needed, mut pending) = (self.selected.clone(), Vec::from_iter(&self.selected));
-        while let Some(child) = pending.pop() {
-            let child = effect.emitter_named(child).map(|index| &effect.emitters[index]);
+        while let Some(name) = pending.pop() {
+            let child = effect.emitter_named(name).map(|index| &effect.emitters[index]);
+            let carriers = child.into_iter().flat_map(|it| &it.forces).filter_map(carrier);
+            for fluid in carriers.filter_map(|name| effect.fluid_named(name)) {
+                let fluid = &effect.fluids[fluid];
+                if !has_fluid(fluid) && needed.insert(fluid.name.clone()) {
+                    pending.push(&fluid.name);
+                }
+            }
             let parents =
                 child.into_iter().flat_map(|it| &it.emission).filter_map(|it| it.parent());
-            for parent in parents.filter_map(|name| effect.emitter_named(name)) {
+            let sources =
+                effect.fluid_named(name).into_iter().flat_map(|it| &effect.fluids[it].sources);
+            for parent in parents
+                .chain(sources.map(|it| &*it.emitter.0))
+                .filter_map(|name| effect.emitter_named(name))
+            {
                 let parent = &effect.emitters[parent];
                 if !is_present(parent) && needed.insert(parent.name.clone()) {
                     pending.push(&parent.name);
@@ -109,9 +142,12 @@ impl Excerpt {
             }
         }
         effect.emitters.retain(|emitter| needed.contains(&emitter.name));
+        effect.fluids.retain(|fluid| needed.contains(&fluid.name));
         effect.drop_dangling_drives();
         effect.parameters.retain(|parameter| !parameter.drives.is_empty());
-        if effect.emitters.iter().all(|emitter| emitter.collision.is_none()) {
+        if effect.fluids.is_empty()
+            && effect.emitters.iter().all(|emitter| emitter.collision.is_none())
+        {
             effect.colliders.clear();
         }
         effect.actors.retain(|actor| {
@@ -126,14 +162,32 @@ impl Excerpt {
     }
 }
 
-/// Gives each incoming emitter a name and a seed that none of the effect's has.
+/// Those of its emitters, and then of its fluids.
+fn item_names(effect: &Effect) -> impl Iterator<Item = &String> {
+    effect.emitters.iter().map(|it| &it.name).chain(effect.fluids.iter().map(|it| &it.name))
+}
+
+/// The name of the fluid that a force carries particles on.
+fn carrier(force: &Force) -> Option<&str> {
+    if let Force::Fluid { name, .. } = force { Some(&name.0) } else { None }
+}
+
+/// Gives each incoming emitter and fluid a name, and each emitter a seed, that none of the effect's has.
 fn make_unique(incoming: &mut Effect, effect: &Effect) {
+    let new_name = |name: &str, incoming: &Effect| {
+        effect.emitter_or_fluid_named(name)?;
+        Some(free_name(name, |name| {
+            item_names(effect).chain(item_names(incoming)).any(|it| it == name)
+        }))
+    };
+    for index in 0..incoming.fluids.len() {
+        if let Some(name) = new_name(&incoming.fluids[index].name, incoming) {
+            incoming.rename_fluid(index, &name);
+        }
+    }
     let mut seeds: BTreeSet<_> = effect.emitters.iter().map(Emitter::effective_seed).collect();
     for index in 0..incoming.emitters.len() {
-        let name = &incoming.emitters[index].name;
-        if effect.emitter_named(name).is_some() {
-            let is_taken = |name: &str| effect.emitter_named(name).or(incoming.emitter_named(name));
-            let name = free_name(name, |name| is_taken(name).is_some());
+        if let Some(name) = new_name(&incoming.emitters[index].name, incoming) {
             incoming.rename_emitter(index, &name);
         }
         let emitter = &mut incoming.emitters[index];

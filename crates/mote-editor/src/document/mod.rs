@@ -97,17 +97,28 @@ impl Document {
         self.effect().map_or(&[], |effect| &effect.emitters)
     }
 
+    /// Among the items, they follow the emitters.
+    pub fn fluids(&self) -> &[mote_effect::Fluid] {
+        self.effect().map_or(&[], |effect| &effect.fluids)
+    }
+
+    /// The item at `index`, if it is a fluid.
+    pub fn fluid_at(&self, index: usize) -> Option<&mote_effect::Fluid> {
+        self.fluids().get(index.checked_sub(self.emitters().len())?)
+    }
+
     pub fn instances(&self) -> &[Instance] {
         self.scene().map_or(&[], |scene| &scene.instances)
     }
 
-    /// How many emitters or instances there are.
+    /// How many emitters and fluids, or instances, there are.
     pub fn item_count(&self) -> usize {
         edit::item_count(&self.content)
     }
 
     pub fn item_name(&self, index: usize) -> &str {
         match &self.content {
+            Content::Effect(_) if let Some(fluid) = self.fluid_at(index) => &fluid.name,
             Content::Effect(effect) => &effect.emitters[index].name,
             Content::Scene(scene) => instance_name(&scene.instances[index]),
         }

@@ -90,17 +90,19 @@ impl Document {
         instance.at_time(time - instance.start)
     }
 
-    /// An emitter or an instance as the inspector shows it at `time`.
+    /// An item as the inspector shows it at `time`.
     pub fn item_value_at(&self, index: usize, time: f64) -> Value {
         match &self.content {
+            Content::Effect(_) if let Some(fluid) = self.fluid_at(index) => fluid.to_value(),
             Content::Effect(_) => self.emitter_at(index, time).to_value(),
             Content::Scene(_) => self.instance_at(index, time).to_value(),
         }
     }
 
-    /// Where an emitter or an instance stands at `time`.
+    /// Where an item stands at `time`.
     pub fn position_at(&self, index: usize, time: f64) -> [f64; 3] {
         let (position, tracks, origin) = match &self.content {
+            Content::Effect(_) if let Some(fluid) = self.fluid_at(index) => return fluid.position,
             Content::Effect(it) => {
                 (it.emitters[index].position, &it.emitters[index].keyframes, -it.prewarm)
             }

@@ -111,6 +111,7 @@ impl Editor {
             Action::TraceParticle(particle) => session.tab.stats.traced = Some(particle),
 
             Action::SetCamera(camera) => session.tab.view.camera = camera,
+            Action::SetSlice(slice) => session.viewport.slice = Some(slice),
             Action::SetMotion(motion) => session.tab.view.motion = motion,
             Action::SetStage(stage) => session.preferences.stage = stage,
             Action::ChoosePreviewLevel => self.choose_asset(FileKind::Model, PathUse::Level),
@@ -180,6 +181,10 @@ impl Editor {
             AddDecal => self.add_decal(command.label()),
             AddBeam => self.insert(command.label(), vec![library::new_beam_emitter()]),
             AddPath => self.insert(command.label(), vec![library::new_path_emitter()]),
+            AddSmoke => self.add_fluid(command.label(), library::FluidPreset::Smoke),
+            AddFire => self.add_fluid(command.label(), library::FluidPreset::Fire),
+            AddFireball => self.add_fluid(command.label(), library::FluidPreset::Fireball),
+            AddFog => self.add_fluid(command.label(), library::FluidPreset::Fog),
             PlaceEffect => self.choose_asset(FileKind::Effect, PathUse::Place),
             Duplicate => self.add_and_replay(command.label(), Edit::Duplicate { indices }),
             Rename => {
@@ -273,6 +278,7 @@ impl Editor {
                 let path = mote_effect::FieldPath::default().then("stage").then("grid");
                 session.edit("Grid", crate::document::Edit::set(path, &grid));
             }
+            Slices => session.viewport.shows_slice ^= true,
             Overdraw | Wireframe => {
                 let show = if command == Overdraw { Show::Overdraw } else { Show::Wireframe };
                 session.viewport.show =
@@ -307,6 +313,25 @@ impl Editor {
         let index =
             self.session.tab.document.selected_index().map_or(usize::MAX, |index| index + 1);
         self.add_and_replay(label, Edit::Insert { index, emitters });
+    }
+
+    /// Adds a preset's fluid and its emitter after all the others, and selects the fluid.
+    fn add_fluid(&mut self, label: &str, preset: library::FluidPreset) {
+        let document = &self.session.tab.document;
+        let (count, prewarm) =
+            (document.item_count(), document.effect().map_or(0.0, |it| it.prewarm));
+        let excerpt =
+            crate::document::Excerpt::whole(mote_effect::Effect { prewarm, ..preset.effect() });
+        let to = crate::document::Destination::SameDocument;
+        self.add_and_replay(
+            label,
+            Edit::Import { index: usize::MAX, excerpt: Box::new(excerpt), to },
+        );
+        let tab = &mut self.session.tab;
+        if tab.document.item_count() > count {
+            tab.document.select(Some(tab.document.item_count() - 1));
+            tab.view.wants_framing = true;
+        }
     }
 
     /// A decal shows only on a level, so an effect with no stand-in for one is given the ground.

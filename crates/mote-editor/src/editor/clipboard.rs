@@ -81,7 +81,9 @@ impl Editor {
             None => content,
         };
         match (content, document.content()) {
-            (Content::Effect(effect), Content::Effect(_)) if !effect.emitters.is_empty() => {
+            (Content::Effect(effect), Content::Effect(_))
+                if !(effect.emitters.is_empty() && effect.fluids.is_empty()) =>
+            {
                 let mut excerpt = Excerpt { comments, ..Excerpt::whole(Effect::clone(&effect)) };
                 let is_own = header.as_ref().is_some_and(|it| it.document == self.document_id());
                 // The text may have been edited on its way.

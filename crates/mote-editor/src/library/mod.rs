@@ -137,6 +137,27 @@ pub fn new_path_emitter() -> Emitter {
     first_emitter(include_str!("new_path.ron"))
 }
 
+/// A fluid that looks good as it is, with the emitter that feeds it.
+#[derive(Clone, Copy, Debug)]
+pub enum FluidPreset {
+    Smoke,
+    Fire,
+    Fireball,
+    Fog,
+}
+
+impl FluidPreset {
+    pub fn effect(self) -> Effect {
+        let text = match self {
+            Self::Smoke => include_str!("fluids/smoke.ron"),
+            Self::Fire => include_str!("fluids/fire.ron"),
+            Self::Fireball => include_str!("fluids/fireball.ron"),
+            Self::Fog => include_str!("fluids/fog.ron"),
+        };
+        Effect::from_ron(text).expect("a test adds each preset")
+    }
+}
+
 fn first_emitter(effect: &str) -> Emitter {
     Effect::from_ron(effect).expect("a test adds each kind of emitter").emitters.remove(0)
 }

@@ -15,13 +15,15 @@ pub const SIDE: u32 = 192;
 /// An effect that ends is sampled at these fractions of its length, and an endless one at `STEADY_SECONDS`.
 const SAMPLE_FRACTIONS: [f64; 3] = [0.06, 0.16, 0.45];
 const STEADY_SECONDS: f64 = 3.0;
+/// A finer grid would hardly show at this size, and takes a software adapter minutes.
+const FLUID_RESOLUTION: u32 = 40;
 
 /// Renders a few moments, and returns the brightest.
 pub fn render_thumbnail(
     renderer: &mut OffscreenRenderer,
     bundle: &Bundle,
 ) -> Result<Option<RgbaImage>, RenderError> {
-    renderer.load(bundle)?;
+    renderer.load(&bundle.with_coarse_fluids(FLUID_RESOLUTION))?;
     let effect = bundle.lone_effect().map(|it| &it.effect);
     let emissions = || effect.iter().flat_map(|it| &it.emitters).flat_map(|it| &it.emission);
     let path = PreviewMotion::suited_to(effect).as_path();

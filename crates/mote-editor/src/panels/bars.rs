@@ -82,6 +82,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
                 &[Undo, Redo],
                 &[Cut, Copy, Paste],
                 &[cx.add_command(), AddSprite, AddMesh, AddDecal, AddBeam, AddPath],
+                &[AddSmoke, AddFire, AddFireball, AddFog],
                 &[Duplicate, Rename, Delete],
                 &[MoveUp, MoveDown],
                 &[EditInPlace],
@@ -102,7 +103,7 @@ fn menus(ui: &mut Ui, cx: &PanelContext<'_>) {
             cx,
             &[
                 &[MoveTool, RotateTool, ScaleTool, OwnPivots, Snap],
-                &[Gizmos, Colliders, Grid, Overdraw, Wireframe],
+                &[Gizmos, Colliders, Grid, Overdraw, Wireframe, Slices],
                 &[Mute, Solo],
                 &views,
             ],

@@ -35,7 +35,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
 fn choose_source(ui: &mut Ui, cx: &PanelContext<'_>) -> Option<(EmitterId, f64)> {
     let index = cx.tab.document.selected_index()?;
     if let Some(effect) = cx.tab.document.effect() {
-        return Some((EmitterId { instance: 0, emitter: index }, -effect.prewarm));
+        let source = (EmitterId { instance: 0, emitter: index }, -effect.prewarm);
+        return (index < effect.emitters.len()).then_some(source);
     }
     let instance = cx.tab.document.instances().get(index).filter(|it| it.enabled && !it.hidden)?;
     let effect = cx.tab.loaded.effect(&instance.effect)?;

@@ -96,7 +96,7 @@ impl AutoFrame {
     }
 }
 
-/// The box around the bulk of the particles. A few stray sparks, or one vast glow, would make the rest too small to see.
+/// The box around the fluids and the bulk of the particles. A few stray sparks, or one vast glow, would make the rest too small to see.
 fn bulk_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
     const PAGES: u32 = 32;
     const OUTLIER_SHARE: f32 = 0.1;
@@ -116,10 +116,15 @@ fn bulk_bounds(player: &Player) -> Result<Option<[Vec3; 2]>, GpuError> {
         };
         Vec3::from([0, 1, 2].map(|axis| percentile(edges(axis), share).unwrap_or_default()))
     };
+    let fluids = player
+        .instances()
+        .take(1)
+        .flat_map(|(_, it)| mote_runtime::authoring::InstanceExt::fluid_bounds(it));
     Ok(bounding_box(
         emitters
             .iter()
-            .flat_map(|it| [corner(it, -0.5, OUTLIER_SHARE), corner(it, 0.5, 1.0 - OUTLIER_SHARE)]),
+            .flat_map(|it| [corner(it, -0.5, OUTLIER_SHARE), corner(it, 0.5, 1.0 - OUTLIER_SHARE)])
+            .chain(fluids.flatten()),
     ))
 }
 

@@ -37,9 +37,11 @@ impl Session {
             DropToLevel => document.selected_instances().any(|(_, it)| !it.locked),
             ShowAll => instances.iter().any(|it| it.hidden),
             UnlockAll => instances.iter().any(|it| it.locked),
-            Mute | Solo => self.tab.document.selected_emitter().is_some(),
+            Mute | Solo => selected.is_some() && document.effect().is_some(),
+            Slices => self.tab.has_fluids(),
             AddEmitter | PlaceEffect => command == self.add_command(),
             AddSprite | AddMesh | AddDecal | AddBeam | AddPath => self.allows(AddEmitter),
+            AddSmoke | AddFire | AddFireball | AddFog => self.allows(AddEmitter),
             Fire | FireByClick => !self.tab.trigger_names().is_empty(),
             ClearTriggers => !self.tab.playback.triggers.is_empty(),
             KeepTriggers => document.scene().is_some() && self.allows(ClearTriggers),
@@ -62,7 +64,8 @@ impl Session {
     /// The state of a command that is a switch.
     pub fn is_on(&self, command: Command) -> Option<bool> {
         let selected_in = |names: &NameSet| {
-            self.tab.document.selected_emitter().is_some_and(|(_, it)| names.contains(&it.name))
+            let document = &self.tab.document;
+            document.selected_index().is_some_and(|it| names.contains(document.item_name(it)))
         };
         let all_selected = |test: fn(&mote_effect::Instance) -> bool| {
             let mut selected = self.tab.document.selected_instances().peekable();
@@ -82,6 +85,7 @@ impl Session {
             Command::ScaleTool => self.viewport.tool == Tool::Scale,
             Command::Overdraw => self.viewport.show == mote_runtime::Show::Overdraw,
             Command::Wireframe => self.viewport.show == mote_runtime::Show::Wireframe,
+            Command::Slices => self.viewport.shows_slice,
             Command::DesignerView => self.preferences.designer,
             Command::EditInPlace => self.level().is_some(),
             Command::Snap => self.preferences.snap,

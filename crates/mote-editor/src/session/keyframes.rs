@@ -52,10 +52,11 @@ impl Tab {
         self.document.set_tracks(tracks, self.playback.time())
     }
 
-    /// Keys a field of each selected item at the playhead, as it is there.
+    /// Keys a field of each selected item at the playhead, as it is there. A fluid has no tracks of its own.
     pub fn key_selection(&self, field: &str) -> Edit {
         let (document, time) = (&self.document, self.playback.time());
         let tracks = document.unlocked_selection().filter_map(|index| {
+            document.keyframes_of(index)?;
             let id = TrackId::Item(index, field.to_owned());
             let track = document.track_with_key(&id, time, document.animated_value(&id, time)?);
             Some((id, track))

@@ -123,6 +123,7 @@ impl Session {
         let mut settings = StageSettings::of(self.tab.document.content().stage());
         settings.drawing = self.preferences.stage.draw_options();
         settings.drawing.show = self.viewport.show;
+        settings.drawing.slice = self.viewport.shown_slice();
         settings.collider_outlines = self.preferences.collider_outlines;
         settings
     }

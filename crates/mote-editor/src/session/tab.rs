@@ -125,9 +125,16 @@ impl Tab {
         let edit = self.document.as_key_edit(&edit, self.playback.time()).unwrap_or(edit);
         self.document.apply(label, edit)?;
         let Some(before) = before else { return Ok(()) };
-        let old_name = renamed.and_then(|index| before.emitters.get(index)).map(|it| &*it.name);
-        let old_names: BTreeSet<_> = before.emitters.iter().map(|it| &it.name).collect();
-        let names = self.document.emitters().iter().map(|it| &it.name);
+        let old_names = || {
+            before
+                .emitters
+                .iter()
+                .map(|it| &*it.name)
+                .chain(before.fluids.iter().map(|it| &*it.name))
+        };
+        let old_name = renamed.and_then(|index| old_names().nth(index));
+        let old_names: BTreeSet<_> = old_names().collect();
+        let names = (0..self.document.item_count()).map(|index| self.document.item_name(index));
         for name in names.filter(|name| !old_names.contains(name)) {
             self.derived.colors.inherit(name, old_name);
             self.view.visibility.inherit(name, old_name);
@@ -166,17 +173,23 @@ impl Tab {
         derived.source = Some((content.clone(), serial));
         derived.end_times.update(content, loaded);
         let emitters = document.emitters().iter().map(|it| it.name.as_str());
+        let emitters = emitters.chain(document.fluids().iter().map(|it| it.name.as_str()));
         derived.colors.assign(emitters.chain(document.instances().iter().map(|it| &*it.effect)));
     }
 
     pub fn is_shown(&self, emitter: &str) -> bool {
-        self.view.visibility.filter(self.document.emitters())(emitter)
+        self.view.visibility.filter(&self.document)(emitter)
     }
 
     pub fn hidden_emitters(&self) -> Vec<usize> {
-        let emitters = self.document.emitters();
-        let is_shown = self.view.visibility.filter(emitters);
-        (0..emitters.len()).filter(|&index| !is_shown(&emitters[index].name)).collect()
+        let (document, is_shown) = (&self.document, self.view.visibility.filter(&self.document));
+        let items = 0..document.emitters().len() + document.fluids().len();
+        items.filter(|&index| !is_shown(document.item_name(index))).collect()
+    }
+
+    /// Whether the effect has a fluid, or any effect of the scene has.
+    pub fn has_fluids(&self) -> bool {
+        !self.document.fluids().is_empty() || self.loaded.effects().any(|it| !it.fluids.is_empty())
     }
 
     /// How the document names a kernel's file: as the kernel lists do, or else by its path.
@@ -199,6 +212,9 @@ impl Tab {
     /// Whether the item at `index` is enabled and not hidden.
     pub fn is_active(&self, index: usize) -> bool {
         match self.document.content() {
+            Content::Effect(_) if let Some(fluid) = self.document.fluid_at(index) => {
+                fluid.enabled && self.is_shown(&fluid.name)
+            }
             Content::Effect(effect) => {
                 effect.emitters[index].enabled && self.is_shown(&effect.emitters[index].name)
             }
@@ -211,7 +227,7 @@ impl Tab {
     /// Instances of one effect share their colour.
     pub fn item_color(&self, index: usize) -> egui::Color32 {
         self.derived.colors.of(match self.document.content() {
-            Content::Effect(effect) => &effect.emitters[index].name,
+            Content::Effect(_) => self.document.item_name(index),
             Content::Scene(scene) => &scene.instances[index].effect,
         })
     }
@@ -227,6 +243,18 @@ impl Tab {
 
     pub fn last_birth_of_emitter(&self, index: usize) -> Option<f64> {
         self.derived.end_times.last_births.get(index).copied()
+    }
+
+    /// From when a fluid's first source starts to when its gas has gone, with no parameter applied.
+    pub fn span_of_fluid(&self, fluid: &mote_effect::Fluid) -> Option<[f64; 2]> {
+        let (effect, last_births) = (self.document.effect()?, &self.derived.end_times.last_births);
+        let start = effect
+            .feeders_of(fluid)
+            .into_iter()
+            .map(|it| effect.emitters[it].start)
+            .reduce(f64::min)?;
+        (last_births.len() == effect.emitters.len())
+            .then(|| [start, effect.fluid_end_time(fluid, last_births).max(start)])
     }
 
     /// The triggers of the effect, of the selected instances, or else of every effect in the scene.

@@ -2,12 +2,17 @@
 
 use std::path::PathBuf;
 
+use mote_runtime::{FluidField, FluidSlice};
+
 #[derive(Default)]
 pub struct Viewport {
     pub tool: Tool,
     /// Whether several items turn and grow each about its own origin, and not about their centre.
     pub own_pivots: bool,
     pub show: mote_runtime::Show,
+    /// Whether fluids are shown as slices, and the slice that the user last chose.
+    pub shows_slice: bool,
+    pub slice: Option<FluidSlice>,
     /// A model that stands around a lone effect, to judge it against.
     pub level: Option<PathBuf>,
     /// Whether to outline what a flipbook's cell covers, as it does while the export panel is visible.
@@ -19,6 +24,13 @@ pub struct Viewport {
     pub adapter: String,
     /// How many frames have advanced the simulation.
     pub frames_simulated: u64,
+}
+
+impl Viewport {
+    pub fn shown_slice(&self) -> Option<FluidSlice> {
+        let first = FluidSlice { field: FluidField::Smoke, axis: 2, at: 0.5 };
+        self.shows_slice.then_some(self.slice.unwrap_or(first))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

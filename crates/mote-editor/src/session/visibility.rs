@@ -1,8 +1,8 @@
-//! Which emitters the viewport draws.
+//! Which emitters and fluids the viewport draws.
 
 use std::collections::BTreeSet;
 
-use mote_effect::Emitter;
+use crate::document::Document;
 
 /// Emitters are known by name. A name that is gone stays marked, for an undo to find.
 #[derive(Default)]
@@ -27,10 +27,12 @@ impl NameSet {
 }
 
 impl Visibility {
-    /// Tells of each of `emitters`, by its name, whether it is drawn.
-    pub fn filter(&self, emitters: &[Emitter]) -> impl Fn(&str) -> bool {
-        let is_soloing =
-            self.soloed.0.iter().any(|name| emitters.iter().any(|emitter| emitter.name == *name));
+    /// Tells of each of the document's items, by its name, whether it is drawn.
+    pub fn filter(&self, document: &Document) -> impl Fn(&str) -> bool {
+        let exists = |name: &String| {
+            document.effect().is_some_and(|it| it.emitter_or_fluid_named(name).is_some())
+        };
+        let is_soloing = self.soloed.0.iter().any(exists);
         move |name| if is_soloing { self.soloed.contains(name) } else { !self.muted.contains(name) }
     }
 

@@ -7,6 +7,7 @@ mod comments;
 mod curves;
 mod designer;
 mod export;
+mod fluids;
 mod history;
 mod inspector;
 mod keyframes;

@@ -31,6 +31,8 @@ pub enum Kind {
     Named(Vec<String>),
     /// `Text`: the name of another emitter of the effect.
     EmitterName,
+    /// `Text`: the name of a fluid of the effect.
+    FluidName,
     /// `Text`: a path relative to the document.
     File(FileKind),
     /// A `Record` of this kind.
@@ -57,7 +59,9 @@ impl Kind {
             Self::Vector(length) => Value::Numbers(vec![0.0; *length]),
             Self::Color => Value::Numbers(vec![1.0; 4]),
             Self::Named(names) => Value::Text(names.first().cloned().unwrap_or_default()),
-            Self::Text | Self::EmitterName | Self::File(_) => Value::Text(String::new()),
+            Self::Text | Self::EmitterName | Self::FluidName | Self::File(_) => {
+                Value::Text(String::new())
+            }
             Self::Record(kind) => kind.default_value(),
             Self::Choice(choice) => choice.variants[0].default_value(),
             Self::Optional(_) => Value::Absent,

@@ -41,7 +41,9 @@ impl Maker {
             Kind::Ranged | Kind::Key => Value::Numbers(self.numbers(field, 2)),
             Kind::Vector(length) => Value::Numbers(self.numbers(field, *length)),
             Kind::Color => Value::Numbers(self.numbers(field, 4)),
-            Kind::Text | Kind::EmitterName => Value::Text(self.pick(&TEXTS).into()),
+            Kind::Text | Kind::EmitterName | Kind::FluidName => {
+                Value::Text(self.pick(&TEXTS).into())
+            }
             Kind::File(_) => Value::Text(self.pick(&PATHS).into()),
             Kind::Named(names) => Value::Text(self.pick(names)),
             Kind::Record(kind) => self.record(kind),

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2};
 use image::Rgba32FImage;
 use mote_effect::{BakeSettings, PackedChannel, SheetFormat};
-use mote_runtime::Show;
+use mote_runtime::{Show, authoring::InstanceExt};
 use mote_stage::{StageSettings, ToneMap};
 
 use super::{BakeView, pixels, six_way};
@@ -67,7 +67,9 @@ impl CellRenderer<'_> {
                 Layer::PositiveLight => {
                     let depth = self.data(Show::OccluderDepth)?;
                     let normals = self.data(Show::Normals)?;
-                    images.extend(six_way::light_maps(self.renderer, self.view, &depth, &normals)?);
+                    let mut maps = six_way::light_maps(self.renderer, self.view, &depth, &normals)?;
+                    self.light_fluids(&mut maps)?;
+                    images.extend(maps);
                 }
                 // It was made together with the positive layer.
                 Layer::NegativeLight => {}
@@ -92,6 +94,25 @@ impl CellRenderer<'_> {
             pixels::vignette(self.settings.content_size(), x, y)
         });
         Ok(image)
+    }
+
+    /// Replaces the fluids' share of the six light maps, which is an estimate, by their true light from each side.
+    fn light_fluids(&mut self, maps: &mut [Rgba32FImage; 2]) -> Result<(), RenderError> {
+        if self.renderer.player.instances().all(|(_, it)| it.fluid_bounds().next().is_none()) {
+            return Ok(());
+        }
+        for (map, lights) in maps.iter_mut().zip(six_way::LIGHTS) {
+            for (channel, to_light) in lights.into_iter().enumerate() {
+                let mut stage = self.view.data_stage(Show::FluidSunlight);
+                stage.lighting.to_sun = self.view.camera.rotation() * to_light;
+                for (pixel, fluids) in map.pixels_mut().zip(self.supersampled(&stage)?.pixels()) {
+                    let [lit, share, _, alpha] = fluids.0;
+                    let of_particles = (1.0 - share / alpha.max(1e-6)).max(0.0);
+                    pixel[channel] = (pixel[channel] * of_particles + lit).min(pixel[3]);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn data(&mut self, show: Show) -> Result<Rgba32FImage, RenderError> {

@@ -13,7 +13,7 @@ use super::{BakeView, pixels};
 use crate::{OffscreenRenderer, RenderError};
 
 /// Toward each light, in the camera's space: right, top and back, then left, bottom and front.
-const LIGHTS: [[Vec3; 3]; 2] =
+pub const LIGHTS: [[Vec3; 3]; 2] =
     [[Vec3::X, Vec3::Y, Vec3::NEG_Z], [Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z]];
 /// Where a pixel's ray is sampled, in standard deviations from its mean depth.
 const RAY_SAMPLES: [f32; 3] = [-1.0, 0.0, 1.0];

@@ -1,7 +1,7 @@
 //! Reads particles back. All of this waits for the GPU.
 
 use glam::Vec3;
-use mote_runtime::authoring::{EngineExt, Particle, TextureSnapshot};
+use mote_runtime::authoring::{EngineExt, FluidCells, InstanceExt, Particle, TextureSnapshot};
 use mote_stage::GpuError;
 
 use super::Player;
@@ -41,7 +41,22 @@ impl Player {
             .collect()
     }
 
-    /// The lowest and highest corner of a box around the living particles, with their sizes, and the actors. `None` with neither.
+    /// The fluids of each of [`Player::instances`].
+    pub fn fluids(&self, with_velocity: bool) -> Result<Vec<Vec<FluidCells>>, GpuError> {
+        let read = |id: &mote_runtime::InstanceId| {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("read fluids") };
+            let mut encoder = self.gpu.device.create_command_encoder(&descriptor);
+            let snapshots = self.engine.snapshot_fluids(&mut encoder, *id, with_velocity);
+            if !snapshots.is_empty() {
+                self.gpu.queue.submit([encoder.finish()]);
+            }
+            snapshots.into_iter().map(|it| it.read(|buffer| self.gpu.read(buffer))).collect()
+        };
+        self.scene.ids().iter().map(read).collect()
+    }
+
+    /// The lowest and highest corner of a box around the living particles, with their sizes, the actors and
+    /// the running fluids. `None` with none of those.
     pub fn bounds(&self) -> Result<Option<[Vec3; 2]>, GpuError> {
         let max_pages = (PAGES_FOR_BOUNDS / self.scene.ids().len().max(1) as u32).max(2);
         let all = self.scene.placed().iter().zip(self.sample_particles(max_pages)?);
@@ -51,7 +66,8 @@ impl Player {
                 [particle.shown_center - reach, particle.shown_center + reach]
             })
         });
-        Ok(boxes.chain(self.engine.actor_bounds()).reduce(
+        let fluids = self.instances().flat_map(|(_, instance)| instance.fluid_bounds());
+        Ok(boxes.chain(fluids).chain(self.engine.actor_bounds()).reduce(
             |[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)],
         ))
     }

@@ -38,6 +38,11 @@ pub enum Shortage {
         "the neighbour grids (at most 1,024) and the lists of births do not fit in this GPU's largest buffer"
     )]
     Scratch,
+    /// The grids of the fluids that play.
+    #[error(
+        "the fluids' grids do not fit on this GPU, so some are left out; lower their resolution"
+    )]
+    Fluids,
     /// A limit of drawing.
     #[error(transparent)]
     Drawing(DrawShortage),
@@ -157,7 +162,7 @@ impl Engine {
     }
 
     pub(super) fn has_light_sources(&self) -> bool {
-        self.simulation.looks().any(|look| look.has_sources())
+        self.simulation.has_fluids() || self.simulation.looks().any(|look| look.has_sources())
     }
 
     /// Lists the emitters of `view`, and leaves the passes to `record`. Only shading needs kernels' textures.
@@ -173,6 +178,7 @@ impl Engine {
         let mut list = self.renderer.begin(&relative);
         list.world_to_camera = view.world_to_camera;
         self.simulation.looks().for_each(|look| list.declare(look));
+        list.set_volumes(self.simulation.volumes(), self.simulation.has_fluids());
         let needs_motion = view.options.show == Show::Motion;
         let posed = self.simulation.prepare_actors(encoder, needs_motion, shades);
         self.simulation.prepare_view(encoder, origin, needs_motion, |look, listed, slots| {
@@ -211,10 +217,14 @@ impl Engine {
         patience: i64,
     ) -> bool {
         let is_behind = self.simulation.simulate(encoder, &self.compiler, max_steps, patience);
-        let Overflow { effects, level, scratch } = std::mem::take(&mut self.simulation.overflow);
-        for (overflows, shortage) in
-            [(scratch, Shortage::Scratch), (level, Shortage::Level), (effects, Shortage::Effects)]
-        {
+        let Overflow { effects, level, scratch, fluids } =
+            std::mem::take(&mut self.simulation.overflow);
+        for (overflows, shortage) in [
+            (scratch, Shortage::Scratch),
+            (fluids, Shortage::Fluids),
+            (level, Shortage::Level),
+            (effects, Shortage::Effects),
+        ] {
             if overflows {
                 self.report(shortage);
             }

@@ -7,8 +7,8 @@ use crate::{
     clock,
     compile::EffectCompiler,
     draw::{LightGrid, SampleCounter, View},
-    sim::TextureSnapshot,
     sim::{Checkpoint, Instance, InstanceId, Path, PosedActors, Snapshot},
+    sim::{FluidSnapshot, TextureSnapshot},
     timer::Timer,
     trigger::TriggerPayload,
 };
@@ -76,6 +76,14 @@ pub trait EngineExt {
         emitter: usize,
     ) -> Vec<TextureSnapshot>;
 
+    /// Records a copy of each fluid of an instance.
+    fn snapshot_fluids(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instance: InstanceId,
+        with_velocity: bool,
+    ) -> Vec<FluidSnapshot>;
+
     /// Records a copy of the particles of `instances`. Of an emitter with more than `max_pages`, evenly spaced pages are taken.
     fn snapshot(
         &self,
@@ -105,6 +113,17 @@ impl EngineExt for Engine {
             }
         }
         all
+    }
+
+    fn snapshot_fluids(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        instance: InstanceId,
+        with_velocity: bool,
+    ) -> Vec<FluidSnapshot> {
+        let device = &self.simulation.gpu.uploader.device;
+        self.instance(instance)
+            .map_or_else(Vec::new, |it| it.snapshot_fluids(device, encoder, with_velocity))
     }
 
     fn compiler(&self) -> &EffectCompiler {
@@ -206,14 +225,21 @@ pub trait InstanceExt {
     /// Fires a trigger `seconds` after the instance begins.
     fn schedule_trigger(&mut self, name: &str, seconds: f64, payload: TriggerPayload);
 
-    /// The emitters with these indices are simulated but not drawn.
+    /// The emitters with these indices are simulated but not drawn. The fluids' indices follow the emitters'.
     fn set_hidden_emitters(&mut self, indices: &[usize]);
+
+    /// The lowest and the highest corner of a box around each fluid that runs.
+    fn fluid_bounds(&self) -> impl Iterator<Item = [Vec3; 2]>;
 
     /// What each call of `debug` saw in the last step that was read back, with its emitter's index.
     fn debug_readings(&self) -> impl Iterator<Item = (usize, mote_kernel::DebugReading)>;
 }
 
 impl InstanceExt for Instance {
+    fn fluid_bounds(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        self.running_fluid_bounds()
+    }
+
     fn set_path(&mut self, path: Option<Path>) {
         self.follow_path(path);
     }

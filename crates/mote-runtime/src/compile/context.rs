@@ -38,6 +38,19 @@ pub enum LoadError {
         /// What the driver said.
         cause: String,
     },
+    /// A fluid has more cells than the device can hold.
+    #[error(
+        "fluid {fluid:?} has {} × {} × {} cells, too many for this GPU; a resolution of {resolution} would fit",
+        cells[0], cells[1], cells[2]
+    )]
+    FluidTooLarge {
+        /// The fluid's name.
+        fluid: String,
+        /// Its cells along each axis.
+        cells: [u32; 3],
+        /// The highest resolution at which its box fits.
+        resolution: u32,
+    },
     #[doc(hidden)]
     #[error("the effect needs a pipeline or a table that is not built yet")]
     NotReady,

@@ -10,6 +10,7 @@ use super::{
     colliders,
     context::{BuildJob, BuildPolicy, Context, EffectCompiler, LoadError, collect_all},
     emitter::{CompiledEmitter, EffectInputs, Program, has_contacts, hook_program, update_stage},
+    fluid::CompiledFluid,
     hook_program::Variant,
     parameters::parameter_bit,
     pipelines::Feature,
@@ -42,7 +43,7 @@ pub(crate) struct EffectSource {
     fields: Vec<DrivenField>,
     lineage: Lineage,
     colliders: Arc<HeapData>,
-    /// Whether any of its emitters collides.
+    /// Whether any of its emitters collides, or it has a fluid.
     pub collides: bool,
     /// The colliders that other instances meet too, other than actors.
     pub shared_colliders: Vec<ColliderShape>,
@@ -65,6 +66,7 @@ pub(crate) struct CompiledEffect {
     /// A whole number of steps, so that instances spawned together step together.
     pub prewarm: Ticks,
     pub emitters: Vec<Arc<CompiledEmitter>>,
+    pub fluids: Vec<Arc<CompiledFluid>>,
     /// The emitters' indices, with parents before their children.
     pub order: Vec<usize>,
     pub has_parents: bool,
@@ -116,7 +118,8 @@ impl EffectCompiler {
         let EffectBundle { effect, resources } = prepared;
         let cx = Context { compiler: &self.0, resources, policy };
         let lineage = effect.lineage().map_err(|fault| LoadError::Invalid(fault.problem))?;
-        let collides = effect.emitters.iter().any(|emitter| emitter.collision.is_some());
+        let collides = effect.emitters.iter().any(|emitter| emitter.collision.is_some())
+            || !effect.fluids.is_empty();
         let colliders = colliders::pack(if collides { &effect.colliders } else { &[] }, cx);
         let shared_colliders = ColliderShape::shared_in(&effect.colliders, cx);
         let actors = actors::compile(effect, collides, cx);
@@ -189,7 +192,17 @@ fn compile_emitters(
     cx: Context<'_>,
 ) -> Result<Arc<CompiledEffect>, LoadError> {
     let EffectSource { prepared, fields, lineage, colliders, actors, .. } = &*source;
-    let effect = &*prepared.effect.driven_by(fields, &parameters);
+    let mut effect = prepared.effect.driven_by(fields, &parameters);
+    // Fewer particles would make less gas, and not the same gas with less detail.
+    for source in prepared.effect.fluids.iter().flat_map(|fluid| &fluid.sources) {
+        if let Some(index) = effect.emitter_named(&source.emitter.0) {
+            effect.to_mut().emitters[index].thin = false;
+        }
+    }
+    let effect = &*effect;
+    let fluid = |index| Arc::new(CompiledFluid::new(effect, index, &parameters, colliders));
+    let fluids: Vec<_> = (0..effect.fluids.len()).map(fluid).collect();
+    fluids.iter().try_for_each(|fluid| fluid.check_size(&cx.compiler.device))?;
     let mut passes_on_life = vec![false; effect.emitters.len()];
     for (emitter, parents) in effect.emitters.iter().zip(&lineage.parents) {
         for &(entry, parent) in parents {
@@ -233,7 +246,11 @@ fn compile_emitters(
             Some(kept) => Ok(kept),
             None => CompiledEmitter::new(&inputs, index, look.clone(), cx).map(Arc::new),
         }));
-    let mut jobs = cx.compiler.drawing.missing(looks.iter().map(Arc::as_ref));
+    let has_fluids = !fluids.is_empty();
+    let mut jobs = cx.compiler.drawing.missing(looks.iter().map(Arc::as_ref), has_fluids);
+    if has_fluids {
+        jobs.extend(cx.compiler.shared.missing_fluid_stages());
+    }
     jobs.extend(cx.compiler.shared.missing(&features(effect)));
     let shared = cx.policy.run(jobs);
     let emitters = emitters?;
@@ -251,6 +268,7 @@ fn compile_emitters(
         has_parents: emitters.iter().any(|it| !it.parent_events.is_empty()),
         recompile_mask: emitters.iter().fold(0, |mask, it| mask | it.bindings.recompile_mask),
         emitters,
+        fluids,
         parameters,
         source,
     }))
@@ -276,6 +294,7 @@ fn features(effect: &Effect) -> Vec<Feature> {
         (Feature::Children, any(|it| it.emission.iter().any(|entry| entry.parent().is_some()))),
         (Feature::Neighbors, any(|it| it.neighbors.is_some())),
         (Feature::Contacts, any(has_contacts)),
+        (Feature::Fluids, !effect.fluids.is_empty()),
         (Feature::FullKernels, any(|it| it.full_kernel.is_some())),
     ];
     features.into_iter().filter_map(|(feature, is_used)| is_used.then_some(feature)).collect()

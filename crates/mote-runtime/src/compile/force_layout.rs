@@ -22,14 +22,16 @@ pub(super) enum Storage {
     Curve,
     /// The address of a vector field.
     VectorField,
+    /// An unused word, since the CPU resolves names.
+    Name,
 }
 
 pub(super) struct ForceLayout {
     pub kind: &'static RecordKind,
     /// Its name in snake case.
     name: String,
-    /// An index into [`STAGES`].
-    pub stage: usize,
+    /// An index into [`STAGES`]. A fluid's force has none, since it is a pass of its own.
+    pub stage: Option<usize>,
     pub fields: Vec<(Storage, HeapField)>,
 }
 
@@ -42,7 +44,7 @@ impl ForceLayout {
         }
         let source = files!["simulate/forces"][0];
         let stage = STAGES.iter().position(|stage| source.contains(&format!("fn {stage}_{name}(")));
-        let stage = stage.unwrap_or_else(|| panic!("forces.wgsl has no function for {name}"));
+        assert!(stage.is_some() || name == "fluid", "forces.wgsl has no function for {name}");
         // Word 0 holds the force's kind. No field straddles two rows.
         let mut next_word = 1;
         let fields = kind.fields.iter().map(|field| {
@@ -91,6 +93,7 @@ fn storage_of(field: &Field) -> (Storage, &'static str, usize) {
         (Kind::Vector(3), "axis") => (Storage::Numbers(Encoding::Direction), "vec3f", 3),
         (Kind::Vector(3), _) => (Storage::Numbers(Encoding::Floats), "vec3f", 3),
         (Kind::Integer | Kind::Flag, _) => (Storage::Numbers(Encoding::Integer), "u32", 1),
+        (Kind::FluidName, _) => (Storage::Name, "u32", 1),
         (Kind::File(_), _) => (Storage::VectorField, "u32", 1),
         (kind, _) if kind.is::<f64>() || kind.is::<Option<f64>>() => {
             (Storage::Numbers(Encoding::Floats), "f32", 1)
@@ -122,7 +125,7 @@ pub(super) static WGSL: LazyLock<ForceWgsl> = LazyLock::new(|| {
             let call = format!("{stage}_{name}(load_{name}_force(address, state.life), state);");
             format!("            case FORCE_{}: {{ {call} }}\n", name.to_uppercase())
         };
-        let cases: String = LAYOUTS.iter().filter(|it| it.stage == index).map(case).collect();
+        let cases: String = LAYOUTS.iter().filter(|it| it.stage == Some(index)).map(case).collect();
         format!(
             "fn {stage}(state: ptr<function, ForceState>) {{
     let settings = &emitters[state.emitter].settings;

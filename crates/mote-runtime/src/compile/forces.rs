@@ -18,6 +18,8 @@ pub(super) fn is_constant(force: &Force) -> bool {
         Force::Gravity { over_life, .. }
         | Force::Drag { over_life, .. }
         | Force::Wind { over_life, .. } => over_life.is_flat(),
+        // A pass of the fluid's own applies it, and finds it among these.
+        Force::Fluid { .. } => true,
         _ => false,
     }
 }
@@ -36,7 +38,7 @@ impl PackedForces {
         let described = forces.iter().filter_map(|force| {
             let Value::Record(record) = force.to_value() else { return None };
             let number = LAYOUTS.iter().position(|layout| layout.kind == record.kind)?;
-            let stage = if is_constant(force) { 0 } else { LAYOUTS[number].stage + 1 };
+            let stage = if is_constant(force) { 0 } else { LAYOUTS[number].stage? + 1 };
             Some((stage, number, record.values))
         });
         let described: Vec<_> = described.collect();
@@ -104,7 +106,7 @@ fn store(
                 Some(cx.policy.require(field, |it| &it.heap_data, VectorField::to_heap_data)?),
             );
         }
-        (Storage::VectorField, _) => {}
+        (Storage::VectorField | Storage::Name, _) => {}
     }
     Ok(())
 }

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::shaders;
+use super::{
+    fluid_stages::{FluidPipelines, FluidStage},
+    shaders,
+};
 use crate::{
     gpu::ComputeStage,
     gpu_util::{
@@ -37,6 +40,7 @@ pub(super) enum Feature {
     FullKernels,
     Actors,
     ActorColliders,
+    Fluids,
 }
 
 /// Declares each pipeline once: its getter, which builds it if it must, and the feature that needs it.
@@ -110,6 +114,18 @@ shared_pipelines! {
     ActorColliders fit_chunks: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "fit_chunks", &[Read, Write]);
     ActorColliders fit_across_chunks: ComputeStage = ComputeStage::new(device, shaders::STEP_ACTORS, "fit_across_chunks", &[Read, Write]);
     FullKernels script: ScriptPipelines = ScriptPipelines::new(device);
+    Fluids fluid: FluidPipelines = FluidPipelines::new(device);
+}
+
+impl SharedPipelines {
+    /// A job for each stage of the gas solver that is not built yet.
+    pub(super) fn missing_fluid_stages(self: &Arc<Self>) -> Vec<Box<dyn FnOnce() + Send>> {
+        let job = |&stage: &FluidStage| -> Box<dyn FnOnce() + Send> {
+            let shared = self.clone();
+            Box::new(move || _ = shared.fluid().pipeline(stage))
+        };
+        FluidStage::ALL.iter().filter(|it| !self.fluid().is_built(**it)).map(job).collect()
+    }
 }
 
 impl ScriptPipelines {

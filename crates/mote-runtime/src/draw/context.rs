@@ -32,6 +32,7 @@ pub struct SharedResources {
     /// Fills a binding that a pass has no texture for.
     pub dummy_texture: TextureView,
     pub dummy_integers: TextureView,
+    pub dummy_layers: TextureView,
     pub empty_group: BindGroup,
 }
 
@@ -49,6 +50,14 @@ impl SharedResources {
                 device,
                 "dummy",
                 [1, 1],
+                wgpu::TextureFormat::R32Uint,
+                usage,
+            ),
+            dummy_layers: gpu_util::texture_array(
+                device,
+                "dummy",
+                [1, 1],
+                2,
                 wgpu::TextureFormat::R32Uint,
                 usage,
             ),
@@ -75,6 +84,8 @@ pub struct PassContext<'a> {
     pub light_map: Option<TextureView>,
     /// Here only if tiles draw the view's distortion.
     pub distortion_map: Option<&'a TextureView>,
+    /// Here only if fluids are on screen.
+    pub volume_layers: Option<&'a TextureView>,
     pub counts_samples: bool,
     pub timer: Option<&'a Timer>,
 }
@@ -101,6 +112,16 @@ impl PassContext<'_> {
         depth: Option<&TextureView>,
         light_map: Option<&TextureView>,
     ) -> BindGroup {
+        self.common_group_over(index, depth, [light_map, self.volume_layers])
+    }
+
+    /// Lets the pass that writes the fluids' layers bind others.
+    pub fn common_group_over(
+        &self,
+        index: u32,
+        depth: Option<&TextureView>,
+        [light_map, volume_layers]: [Option<&TextureView>; 2],
+    ) -> BindGroup {
         let MaterialCache { buffer, curves, meshes, atlas, .. } = self.materials;
         let resources = [
             BindingResource::Buffer(wgpu::BufferBinding {
@@ -121,6 +142,7 @@ impl PassContext<'_> {
             BindingResource::TextureView(
                 self.posed_vertices.unwrap_or(&self.shared.dummy_integers),
             ),
+            BindingResource::TextureView(volume_layers.unwrap_or(&self.shared.dummy_layers)),
         ];
         let PipelineCache { device, layouts, .. } = self.pipelines;
         gpu_util::group(device, "draw common", &layouts.common, resources)

@@ -11,6 +11,7 @@ pub const STORED_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DISPLACEMENT_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 pub const LIGHT_GRID_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 pub const LIGHT_MAP_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub const VOLUME_LAYERS_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 
 #[derive(Debug)]
 pub struct Layouts {
@@ -42,6 +43,12 @@ pub struct Layouts {
     pub composite_samples: BindGroupLayout,
     pub one_texture: BindGroupLayout,
     pub atlas_copy: BindGroupLayout,
+    /// Group 0 of the passes over one fluid, and then group 2 of each of their modules.
+    pub volume: BindGroupLayout,
+    pub volume_medium: BindGroupLayout,
+    pub volume_lighting: BindGroupLayout,
+    pub volume_sources: BindGroupLayout,
+    pub volume_march: BindGroupLayout,
     /// Whether a splat takes one 64-bit atomic a pixel, or three of 32 bits.
     pub wide_atomics: bool,
 }
@@ -67,6 +74,7 @@ impl Layouts {
             Integers,
             Texture,
             Integers,
+            IntegerArray,
         ];
         let sums: &[BindingKind] = if wide_atomics { &[Write, Write] } else { &[Write] };
         Self {
@@ -101,6 +109,19 @@ impl Layouts {
             ),
             one_texture: layout("one texture", raster, &[Texels]),
             atlas_copy: layout("atlas copy", raster, &[Uniform, Integers]),
+            volume: layout("volume", compute, &[Uniform, Volume, Volume, Texture]),
+            volume_medium: layout("medium", compute, &[Volume, WrittenVolume(STORED_FORMAT)]),
+            volume_lighting: layout(
+                "volume lighting",
+                compute,
+                &[Volume, Volume, Volume, WrittenVolume(STORED_FORMAT)],
+            ),
+            volume_sources: layout("volume sources", compute, &[Volume, Volume, Write]),
+            volume_march: layout(
+                "march",
+                compute,
+                &[WrittenArray(VOLUME_LAYERS_FORMAT), Volume, Volume, Read],
+            ),
             wide_atomics,
         }
     }

@@ -45,6 +45,7 @@ mod variants;
 mod view;
 mod view_passes;
 mod view_setup;
+mod volume;
 
 pub(crate) use context::ParticleBuffers;
 pub(crate) use material::CompiledLook;
@@ -55,4 +56,7 @@ pub use sample_counter::{SampleCounter, SampleCounts};
 pub use shortage::DrawShortage;
 #[cfg(test)]
 pub(crate) use standard_material::KERNEL as STANDARD_KERNEL;
-pub use view::{DrawOptions, DrawPath, LightGrid, Lighting, PointLight, Show, View};
+pub use view::{
+    DrawOptions, DrawPath, FluidField, FluidSlice, LightGrid, Lighting, PointLight, Show, View,
+};
+pub(crate) use volume::{VolumeItem, VolumeLook};

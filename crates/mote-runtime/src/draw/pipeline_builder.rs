@@ -9,10 +9,10 @@ use super::{
     material::SPLAT_FEATURES,
     material_pipelines::{KernelSet, Pipeline},
     queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
-    records::{FEATURE_LIGHT, FEATURE_TEXTURE},
+    records::{FEATURE_LIGHT, FEATURE_TEXTURE, FEATURE_VOLUMES},
     shaders::{self, FormLevel, Module, TileParts},
     targets::ResolvedTargets,
-    variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue},
+    variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue, VolumePass},
 };
 use crate::gpu_util::{self, Raster};
 
@@ -89,9 +89,11 @@ impl PipelineBuilder<'_> {
                 geometry(Module::MaterialInputs, "write_material_inputs")
             }
             ComputeKey::MapOccluders(forms) => splatting(forms, "map_occluders", 0),
-            ComputeKey::Splat { only_dots, forms } => {
-                splatting(forms, "splat", if only_dots { 0 } else { SPLAT_FEATURES })
-            }
+            ComputeKey::Splat { only_dots, forms } => splatting(
+                forms,
+                "splat",
+                if only_dots { 0 } else { SPLAT_FEATURES | FEATURE_VOLUMES },
+            ),
             ComputeKey::CopyTiles => resolving("copy_tiles"),
             ComputeKey::ResolveSplats => resolving("resolve_splats"),
             ComputeKey::Light(LightPass::Weigh) => gathering("weigh_sources"),
@@ -124,11 +126,33 @@ impl PipelineBuilder<'_> {
                     &tile_constants(features),
                 )
             }
+            ComputeKey::Volume(pass) => self.volume(pass),
             ComputeKey::CopyUndrawn => resolving_tiles("copy_undrawn", &self.layouts.copy_undrawn),
             ComputeKey::ResolveTiles => {
                 resolving_tiles("resolve_tiles", &self.layouts.resolve_tiles)
             }
         }
+    }
+
+    fn volume(&self, pass: VolumePass) -> wgpu::ComputePipeline {
+        let (module, entry) = match pass {
+            VolumePass::AverageGas => (Module::VolumeMedium, "average_gas"),
+            VolumePass::HalveMedium => (Module::VolumeMedium, "halve_medium"),
+            VolumePass::MarkBricks => (Module::VolumeMedium, "mark_bricks"),
+            VolumePass::GatherGlow => (Module::VolumeLighting, "gather_glow"),
+            VolumePass::SumSources => (Module::VolumeSources, "sum_volume_sources"),
+            VolumePass::Light => (Module::VolumeLighting, "light_volume"),
+            VolumePass::March { .. } => (Module::VolumeMarch, "march_volume"),
+            VolumePass::Slice => (Module::VolumeMarch, "slice_volume"),
+            VolumePass::Cover => (Module::VolumeCover, "cover_scene"),
+            VolumePass::CopyCovered => (Module::VolumeCover, "copy_covered"),
+        };
+        let Layouts { empty, volume, common, .. } = self.layouts;
+        let first = if module == Module::VolumeCover { empty } else { volume };
+        let is_color = [("IS_COLOR", f64::from(pass == VolumePass::March { is_color: true }))];
+        let constants = if module == Module::VolumeMarch { &is_color[..] } else { &[] };
+        let groups = [first, common, pass.layout(self.layouts)];
+        gpu_util::compute(self.device, "draw", &(self.module)(module), entry, &groups, constants)
     }
 
     pub fn render(&self, key: RenderKey) -> wgpu::RenderPipeline {
@@ -150,6 +174,9 @@ impl PipelineBuilder<'_> {
                 format,
                 vec![empty, common, resolve_tiles],
             ),
+            RenderKey::CoverWithVolumes(format) => {
+                (Module::VolumeCover, "cover_fragment", format, vec![empty, common])
+            }
             RenderKey::AtlasCopy => (Module::Atlas, "copy_texture", ATLAS_FORMAT, vec![atlas_copy]),
             RenderKey::AtlasDownsample => {
                 (Module::Atlas, "downsample", ATLAS_FORMAT, vec![one_texture])
@@ -162,7 +189,8 @@ impl PipelineBuilder<'_> {
             groups: &groups,
             constants: &[],
             format,
-            blend: None,
+            blend: matches!(key, RenderKey::CoverWithVolumes(_))
+                .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             depth: None,
         }
         .build(self.device)

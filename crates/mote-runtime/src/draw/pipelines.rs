@@ -12,8 +12,9 @@ use super::{
     material_pipelines::{KernelSet, LinkedPipeline, MaterialPipelines, Pipeline},
     pipeline_builder::PipelineBuilder,
     queue_needs::QueueNeeds,
+    records::FEATURE_VOLUMES,
     shaders::Module,
-    variants::{ComputeKey, LightPass, LinkKey, QueueVariant, RenderKey, RenderQueue},
+    variants::{ComputeKey, LightPass, LinkKey, QueueVariant, RenderKey, RenderQueue, VolumePass},
     view::{Show, View},
     view_setup::ViewSetup,
 };
@@ -95,6 +96,7 @@ impl PipelineCache {
     pub fn missing<'a>(
         self: &Arc<Self>,
         looks: impl IntoIterator<Item = &'a CompiledLook>,
+        has_fluids: bool,
     ) -> Vec<BuildJob> {
         let mut expected = lock(&self.expectations);
         let setup = expected.setup;
@@ -102,7 +104,13 @@ impl PipelineCache {
         let (mut compute, mut render, mut sorts) = (Vec::new(), Vec::new(), false);
         let (mut has_textures, mut leases, mut links) = (false, Vec::new(), Vec::new());
         let looks: Vec<_> = looks.into_iter().collect();
-        if looks.iter().any(|look| look.has_sources()) {
+        if has_fluids {
+            needs[RenderQueue::Blended as usize].features = FEATURE_VOLUMES;
+            compute.extend(VolumePass::USUAL.map(ComputeKey::Volume));
+            let cover = RenderKey::CoverWithVolumes(setup.formats.color);
+            render.extend((!setup.can_cover_in_compute()).then_some(cover));
+        }
+        if has_fluids || looks.iter().any(|look| look.has_sources()) {
             compute.extend(LightPass::ALL.map(ComputeKey::Light));
         }
         for material in looks.into_iter().flat_map(|look| &look.materials) {
@@ -117,7 +125,7 @@ impl PipelineCache {
         needs[RenderQueue::Blended as usize].is_distorted =
             !needs[RenderQueue::Distortion as usize].is_empty();
         for (queue, own) in RenderQueue::ALL.into_iter().zip(needs) {
-            if own.is_empty() && !own.is_distorted {
+            if own.is_empty() && !own.is_distorted && own.features == 0 {
                 continue;
             }
             let has_kernels = !lock(&self.materials).loaded(queue).is_empty();

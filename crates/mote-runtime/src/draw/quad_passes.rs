@@ -138,6 +138,9 @@ impl QueuePasses<'_> {
             first_batch_item: layout.first_batch_item,
             first_extra: layout.first_extra,
             extras_per_quad: self.variant.extras_per_quad,
+            has_volumes: (self.variant.queue == RenderQueue::Blended
+                && self.context.volume_layers.is_some())
+            .into(),
             light_sections: self.context.light_sections,
             tile_flags: self.tile_flags(chunk_index == 0 && batch == 0, layout),
             first_bin_level: tile_buffers::first_bin_level([color.width(), color.height()]),

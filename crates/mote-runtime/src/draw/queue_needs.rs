@@ -43,13 +43,16 @@ pub fn least_forms_with(features: u32) -> FormLevel {
     }
 }
 
-/// The features of the least tile shader that has `features`: a level of shading, with triangles and
-/// material kernels only if they are used. Each costs registers, and time to compile.
+/// The features of the least tile shader that has `features`: a level of shading, with triangles,
+/// material kernels and fluids only if they are used. Each costs registers, and time to compile.
 pub fn tile_features(features: u32) -> u32 {
     const KERNELS: u32 =
         FEATURE_KERNEL | FEATURE_DISPLACE | FEATURE_DEPTH_BEHIND | FEATURE_READS_COLOR;
-    const PARTS: u32 = TRIANGLE_FEATURES | KERNELS;
-    let parts: u32 = [TRIANGLE_FEATURES, KERNELS].iter().filter(|&part| features & part != 0).sum();
+    const PARTS: u32 = TRIANGLE_FEATURES | KERNELS | FEATURE_VOLUMES;
+    let parts: u32 = [TRIANGLE_FEATURES, KERNELS, FEATURE_VOLUMES]
+        .iter()
+        .filter(|&part| features & part != 0)
+        .sum();
     let lit = ShadingLevel::Shaded.features() | FEATURE_NOISE;
     let levels = [ShadingLevel::Dots.features(), lit & !FEATURE_LIGHT, lit];
     let mut levels = levels.into_iter().skip((parts != 0).into());

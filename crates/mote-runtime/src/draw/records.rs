@@ -20,7 +20,7 @@ gpu_structs! {
         show, sorted, drawable_count, cluster_count, layer_bits: u32,
         first_quad, batch_size, batch_count, vertices_per_quad: u32,
         first_ribbon_entry, first_batch_item, first_extra, extras_per_quad: u32,
-        light_sections, gathered_section, host_lights, light_padding: u32,
+        light_sections, gathered_section, host_lights, has_volumes: u32,
         tile_flags, first_bin_level, max_tile_quads, batch_serial: u32,
     }
 
@@ -141,6 +141,7 @@ constants! {
     LIGHT_MAP_COLUMNS = 1024, LIGHT_MAP_SAMPLES = 1 << 17, MAX_TILE_SIDE = 32,
     SHOW_COLOR = 0, SHOW_OVERDRAW = 1, SHOW_WIREFRAME = 2, SHOW_NORMALS = 3, SHOW_MOTION = 4,
     SHOW_EMISSION = 5, SHOW_DEPTH = 6, SHOW_OCCLUDER_DEPTH = 7,
+    SHOW_FLUID_SUNLIGHT = 8, FEATURE_VOLUMES = 1 << 26,
     FIRST_TILE_FLAG = 21848, TILE_SIDE = 32, TILE_FLAG_STRIDE = 8,
     OPAQUE_TRIANGLES = 16, MATERIAL_BITS = 20, STRIP_EXTRAS = 3, MOTION_EXTRAS = 2,
     DATA_TEXTURE_WIDTH = 2048, CURVE_POINTS = 129, FLAT_CURVE = 0,

@@ -12,7 +12,8 @@ use super::{
     pipelines::PipelineCache,
     queue_list::{ChunkLayout, ChunkLimits, QueueList},
     records::{
-        FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_LIGHT, FEATURE_SOFT_EDGE, max_buffer_bytes,
+        FEATURE_DECAL, FEATURE_DEPTH_BEHIND, FEATURE_LIGHT, FEATURE_SOFT_EDGE, FEATURE_VOLUMES,
+        max_buffer_bytes,
     },
     sample_counter::SampleCounter,
     scratch::{Scratch, ScratchSize},
@@ -22,6 +23,7 @@ use super::{
     view::{LightGrid, Show, View},
     view_passes::ViewPasses,
     view_setup::ViewSetup,
+    volume::{VolumeItem, VolumePasses, VolumeRenderer},
 };
 use crate::{gpu::Uploader, gpu_util, resources::Image, timer::Timer};
 
@@ -42,6 +44,7 @@ pub(crate) struct Renderer {
     scratch: Scratch,
     lights: LightGatherer,
     light_map: LightMap,
+    volumes: VolumeRenderer,
     splat_targets: TargetCache<SplatTargets>,
     /// Without and with the planes that hold each pixel's layers.
     tile_targets: [TargetCache<TileTargets>; 2],
@@ -66,6 +69,7 @@ impl Renderer {
             scratch: Scratch::new(device, &pipelines.sorter, ScratchSize::default()),
             lights: LightGatherer::default(),
             light_map: LightMap::default(),
+            volumes: VolumeRenderer::default(),
             light_readback: LightReadback::default(),
             splat_targets: TargetCache::default(),
             tile_targets: Default::default(),
@@ -120,6 +124,14 @@ impl DrawList<'_> {
     /// Has each texture, which holds the bits of floats, take the place of its image in this view.
     pub fn set_kernel_textures(&mut self, textures: Vec<(Image, wgpu::TextureView)>) {
         self.kernel_textures = textures;
+    }
+
+    /// Gives the fluids that run. Like a declared look, any that `may_run` has its say in the shaders.
+    pub fn set_volumes(&mut self, items: Vec<VolumeItem>, may_run: bool) {
+        let Renderer { pipelines, lists, lights, volumes, .. } = self.renderer;
+        lists[RenderQueue::Blended as usize].needs.features |=
+            if may_run { FEATURE_VOLUMES } else { 0 };
+        volumes.list(&pipelines.device, (self.view, self.world_to_camera), items, lights);
     }
 
     /// Notes the look of an emitter that has nothing to draw just now.
@@ -179,6 +191,7 @@ impl DrawList<'_> {
     fn shading_reads_depth(&self) -> bool {
         let features = FEATURE_SOFT_EDGE | FEATURE_DECAL | FEATURE_DEPTH_BEHIND;
         self.renderer.lists.iter().any(|list| list.drawn_features & features != 0)
+            || self.renderer.volumes.any_on_screen()
     }
 
     fn shortages(&self, variants: &[Option<QueueVariant>]) -> Vec<DrawShortage> {
@@ -224,9 +237,11 @@ impl DrawList<'_> {
             light_grid: None,
             light_map: None,
             distortion_map: None,
+            volume_layers: None,
             counts_samples: false,
             timer: None,
         };
+        VolumePasses { context, renderer: &renderer.volumes }.prepare(encoder, uploader);
         lights.record(context, encoder, uploader);
         uploader.finish(encoder);
         if read_back {
@@ -270,14 +285,16 @@ impl DrawList<'_> {
         }
         scratch.fit(device, sorter, needed);
         let is_lit = view.options.show == Show::Color
-            && lists.iter().any(|list| list.drawn_features & FEATURE_LIGHT != 0);
+            && (lists.iter().any(|list| list.drawn_features & FEATURE_LIGHT != 0)
+                || renderer.volumes.any_on_screen());
         let light_sections = if is_lit { renderer.lights.sections(view.lights) } else { 0 };
         let light_grid = (light_sections != 0).then(|| renderer.lights.reserve(device));
         let light_map =
             (light_sections != 0).then(|| renderer.light_map.reserve(device, needed.quads));
 
         let (host, host_color) = (view, view.color.texture());
-        let resolves = setup.is_resolved() && variants.iter().any(Option::is_some);
+        let draws_any = variants.iter().any(Option::is_some) || !renderer.volumes.is_empty();
+        let resolves = setup.is_resolved() && draws_any;
         let resolved = renderer.resolved_targets.get(host_color, resolves, |size| {
             ResolvedTargets::new(device, size, host_color.format())
         });
@@ -315,7 +332,8 @@ impl DrawList<'_> {
             })
         });
 
-        if variants.iter().any(Option::is_some) {
+        let volume_targets = renderer.volumes.targets(device, color, &setup);
+        if draws_any {
             let material_kernels = variants.iter().flatten().any(|it| it.has_kernels).then(|| {
                 let buffers = [
                     wgpu::BindingResource::TextureView(&materials.data.view),
@@ -341,9 +359,12 @@ impl DrawList<'_> {
                 light_grid,
                 light_map,
                 distortion_map,
+                volume_layers: volume_targets.as_ref().map(|it| &it.layers),
                 counts_samples,
                 timer,
             };
+            let volumes = VolumePasses { context, renderer: &renderer.volumes };
+            volumes.prepare(encoder, uploader);
             if light_sections != 0 {
                 context.timed(encoder, "gather lights", |it| {
                     renderer.lights.record(context, it, uploader)
@@ -362,6 +383,7 @@ impl DrawList<'_> {
                 splats,
                 tiles: tiles[usize::from(keeps_layers)],
                 distortion,
+                volumes: volume_targets.as_ref().map(|targets| (&volumes, targets)),
             };
             passes.record(encoder, uploader);
         }

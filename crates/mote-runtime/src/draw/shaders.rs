@@ -66,12 +66,25 @@ pub enum Module {
     GatherLights,
     ClusterLights,
     LightQuads,
+    VolumeMedium,
+    VolumeLighting,
+    VolumeSources,
+    VolumeMarch,
+    VolumeCover,
 }
 
 const COMMON: Files =
     files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
-const SHADING: Files =
-    files!["draw/sampling", "draw/material", "light/grid", "light/lookup", "light/tiles"];
+const SHADING: Files = files![
+    "draw/sampling",
+    "draw/material",
+    "light/grid",
+    "light/lookup",
+    "light/tiles",
+    "volume/fog",
+    "volume/fogged"
+];
+const VOLUME: Files = files!["light/grid", "volume/volume"];
 
 fn lighting(is_lit: bool) -> Files {
     if is_lit { files!["light/surface"] } else { files!["light/without_light"] }
@@ -182,6 +195,19 @@ impl Module {
                 COMMON,
                 files!["light/grid", "light/lookup", "light/tiles", "light/light_quads"],
             ]),
+            Self::VolumeMedium => join(&[COMMON, VOLUME, files!["volume/medium"]]),
+            Self::VolumeLighting => {
+                join(&[COMMON, VOLUME, files!["light/lookup", "volume/lighting"]])
+            }
+            Self::VolumeSources => join(&[COMMON, VOLUME, files!["volume/sources"]]),
+            Self::VolumeMarch => join(&[
+                COMMON,
+                VOLUME,
+                files!["volume/fog", "volume/knots", "volume/march", "volume/slice"],
+            ]),
+            Self::VolumeCover => {
+                join(&[COMMON, files!["draw/fullscreen", "volume/fog", "volume/composite"]])
+            }
         }
     }
 }
@@ -254,6 +280,11 @@ pub fn all() -> Vec<Vec<&'static str>> {
         GatherLights,
         ClusterLights,
         LightQuads,
+        VolumeMedium,
+        VolumeLighting,
+        VolumeSources,
+        VolumeMarch,
+        VolumeCover,
     ];
     let modules = [by_form.as_flattened(), optional.as_flattened(), &others].concat();
     modules.into_iter().map(Module::files).collect()

@@ -36,7 +36,7 @@ pub enum DrawShortage {
     ColorUsage,
     /// The depth buffer cannot be read.
     #[error(
-        "soft edges and decals are off, because the depth buffer allows neither TEXTURE_BINDING nor, with one sample, COPY_SRC"
+        "soft edges and decals are off and nothing hides fluids, because the depth buffer allows neither TEXTURE_BINDING nor, with one sample, COPY_SRC"
     )]
     DepthUsage,
 }

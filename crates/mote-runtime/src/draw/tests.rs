@@ -74,11 +74,11 @@ fn effects_that_were_prepared_apart_are_drawn_together_with_no_build() {
     .map(|look| fixture.compile(look));
     for look in &looks {
         let (jobs, before) =
-            (fixture.pipelines.missing([&**look]), fixture.pipelines.built_count());
+            (fixture.pipelines.missing([&**look], false), fixture.pipelines.built_count());
         let count = jobs.len();
         std::thread::scope(|scope| jobs.into_iter().for_each(|job| _ = scope.spawn(job)));
         assert_eq!(fixture.pipelines.built_count(), before + count);
-        assert!(fixture.pipelines.missing([&**look]).is_empty());
+        assert!(fixture.pipelines.missing([&**look], false).is_empty());
     }
     let built = fixture.pipelines.built_count();
     for chosen in 1..1 << looks.len() {
@@ -100,7 +100,8 @@ fn materials_that_were_prepared_apart_share_one_pipeline_and_draw_with_no_build(
     let looks = [material(1), material(2), material(3), fixture.compile("blend: Multiply")];
     let prepare = |looks: &[Arc<CompiledLook>]| {
         let before = fixture.pipelines.built_count();
-        let jobs: Vec<_> = looks.iter().flat_map(|it| fixture.pipelines.missing([&**it])).collect();
+        let jobs: Vec<_> =
+            looks.iter().flat_map(|it| fixture.pipelines.missing([&**it], false)).collect();
         jobs.into_iter().for_each(|job| job());
         fixture.pipelines.built_count() - before
     };

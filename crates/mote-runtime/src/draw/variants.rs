@@ -3,6 +3,7 @@
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
+    layouts::Layouts,
     queue_needs::{QueueNeeds, ShadingLevel, TRIANGLE_FEATURES, least_forms_with, tile_features},
     records::*,
     shaders::FormLevel,
@@ -75,6 +76,48 @@ pub enum ComputeKey {
     CopyUndrawn,
     ResolveTiles,
     Light(LightPass),
+    Volume(VolumePass),
+}
+
+/// The passes of `shaders/volume`, in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum VolumePass {
+    AverageGas,
+    HalveMedium,
+    MarkBricks,
+    GatherGlow,
+    SumSources,
+    Light,
+    March { is_color: bool },
+    Slice,
+    Cover,
+    CopyCovered,
+}
+
+impl VolumePass {
+    /// Those that a view of colour needs, the slowest to build first.
+    pub const USUAL: [Self; 9] = [
+        Self::March { is_color: true },
+        Self::Light,
+        Self::GatherGlow,
+        Self::SumSources,
+        Self::AverageGas,
+        Self::HalveMedium,
+        Self::MarkBricks,
+        Self::Cover,
+        Self::CopyCovered,
+    ];
+
+    /// That of its third bind group.
+    pub fn layout(self, layouts: &Layouts) -> &wgpu::BindGroupLayout {
+        match self {
+            Self::AverageGas | Self::HalveMedium | Self::MarkBricks => &layouts.volume_medium,
+            Self::GatherGlow | Self::Light => &layouts.volume_lighting,
+            Self::SumSources => &layouts.volume_sources,
+            Self::March { .. } | Self::Slice => &layouts.volume_march,
+            Self::Cover | Self::CopyCovered => &layouts.resolve_splats,
+        }
+    }
 }
 
 /// The passes of `shaders/light`, in order.
@@ -112,6 +155,7 @@ pub enum RenderKey {
     ResolveSamples,
     /// With the sample count.
     CompositeSamples(TextureFormat, u32),
+    CoverWithVolumes(TextureFormat),
     AtlasCopy,
     AtlasDownsample,
 }
@@ -232,7 +276,8 @@ impl QueueVariant {
         };
         let occluders = needs.occluder_features.filter(|_| is_blended);
         let splat = |features| ComputeKey::Splat {
-            only_dots: ShadingLevel::least_with(features) == ShadingLevel::Dots,
+            only_dots: ShadingLevel::least_with(features | needs.features & FEATURE_VOLUMES)
+                == ShadingLevel::Dots,
             forms: least_forms_with(features),
         };
         let formats = if queue.is_opaque() { setup.host_formats } else { setup.formats };

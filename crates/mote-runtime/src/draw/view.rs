@@ -74,6 +74,8 @@ pub struct DrawOptions {
     pub depth_origin: f32,
     /// The metres that [`Show::Depth`] shows as 1.
     pub depth_unit: f32,
+    /// Shows a plane through each fluid, in false colour, in place of its gas.
+    pub slice: Option<FluidSlice>,
 }
 
 impl Default for DrawOptions {
@@ -84,6 +86,7 @@ impl Default for DrawOptions {
             compute_pixels: 4.0,
             depth_origin: 0.0,
             depth_unit: 1.0,
+            slice: None,
         }
     }
 }
@@ -97,6 +100,35 @@ impl DrawOptions {
         let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
         if wanted { self.compute_pixels.min(Self::MOST_COMPUTE_PIXELS) } else { 0.0 }
     }
+}
+
+/// A plane through a fluid's box, on which one of its fields is shown. Blocked faces show as lines.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct FluidSlice {
+    /// What is shown.
+    pub field: FluidField,
+    /// The axis of the box that the plane faces along: 0, 1 or 2.
+    pub axis: usize,
+    /// Where it cuts that axis, from 0 to 1.
+    pub at: f32,
+}
+
+/// What a fluid has in each cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FluidField {
+    /// The smoke's density. An amount goes from dark blue at 0, through red at 1, toward white.
+    Smoke,
+    /// The heat.
+    Heat,
+    /// The fuel that has not burned.
+    Fuel,
+    /// The flames.
+    Flame,
+    /// The speed, which is red at 2 m/s.
+    Speed,
+    /// The velocity along the box's axes as red, green and blue. Still gas is grey.
+    Velocity,
 }
 
 /// The two ways to draw blended particles.
@@ -138,6 +170,9 @@ pub enum Show {
     Depth,
     /// Like [`Show::Depth`], without the additive particles, which block no light.
     OccluderDepth,
+    /// In red, how much sunlight the fluids would give back if their smoke were white. In green, the
+    /// share of the coverage that is theirs and not the particles'.
+    FluidSunlight,
 }
 
 impl Show {
@@ -152,6 +187,7 @@ impl Show {
             Self::Emission => records::SHOW_EMISSION,
             Self::Depth => records::SHOW_DEPTH,
             Self::OccluderDepth => records::SHOW_OCCLUDER_DEPTH,
+            Self::FluidSunlight => records::SHOW_FLUID_SUNLIGHT,
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
     variants::{QueueVariant, RenderQueue},
     view::View,
     view_setup::ViewSetup,
+    volume::{VolumePasses, VolumeTargets},
 };
 use crate::gpu::Uploader;
 
@@ -32,6 +33,7 @@ pub struct ViewPasses<'a> {
     pub splats: Option<&'a SplatTargets>,
     pub tiles: Option<&'a TileTargets>,
     pub distortion: Option<&'a DistortionTargets>,
+    pub volumes: Option<(&'a VolumePasses<'a>, &'a VolumeTargets)>,
 }
 
 impl ViewPasses<'_> {
@@ -48,9 +50,12 @@ impl ViewPasses<'_> {
         }
         self.draw(encoder, uploader, OpaqueMeshes);
         self.draw(encoder, uploader, Cutouts);
-        let blends = draws(Blended) || draws(Distortion);
+        let blends = draws(Blended) || draws(Distortion) || self.volumes.is_some();
         if blends {
             self.copy_depth(encoder);
+        }
+        if let Some((passes, targets)) = self.volumes {
+            passes.draw(encoder, uploader, targets, self.scene_depth);
         }
         if let Some(tiles) = self.tiles.filter(|_| context.distortion_map.is_some()) {
             self.draw(encoder, uploader, Distortion);

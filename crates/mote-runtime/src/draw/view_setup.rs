@@ -112,6 +112,11 @@ impl ViewSetup {
             && self.color_usage.contains(TextureUsages::STORAGE_BINDING)
     }
 
+    /// Whether compute shaders can put fluids over the colour target.
+    pub fn can_cover_in_compute(&self) -> bool {
+        self.can_store_color() && self.color_usage.contains(TextureUsages::TEXTURE_BINDING)
+    }
+
     pub fn can_splat(&self) -> bool {
         self.options.splat_pixels() > 0.0 && self.can_store_color() && self.can_sample_targets()
     }

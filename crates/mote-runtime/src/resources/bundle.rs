@@ -100,6 +100,16 @@ impl Bundle {
         self.effects.get(Self::LONE)
     }
 
+    /// The same, with no fluid finer than `resolution`. It moves alike, for a small share of the work.
+    pub fn with_coarse_fluids(&self, resolution: u32) -> Self {
+        let mut coarse = self.clone();
+        for prepared in coarse.effects.values_mut().filter(|it| !it.effect.fluids.is_empty()) {
+            let fluids = &mut Arc::make_mut(&mut prepared.effect).fluids;
+            fluids.iter_mut().for_each(|it| it.resolution = it.resolution.min(resolution));
+        }
+        coarse
+    }
+
     /// The stage of the lone effect, or else of the scene.
     pub fn stage(&self) -> &mote_effect::Stage {
         self.lone_effect().map_or(&self.scene.stage, |it| &it.effect.stage)

@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 
 use super::{
     camera::KernelCamera,
+    fluid::{FluidPasses, ScratchCache},
     passes::{Buffers, StepPasses, max_passes, over, slots},
     plan::{BatchWork, StepPlan},
     readback::{ReadbackSources, Readbacks},
@@ -15,7 +16,7 @@ use super::{
 use crate::{
     compile::SharedPipelines,
     draw::View,
-    gpu::{GrowableBuffer, Heap, PassRecorder, Uploader},
+    gpu::{GrowableBuffer, Heap, Pass, PassRecorder, Uploader},
     gpu_util,
     records::{
         BIRTHS_BYTES, DispatchRange, EMITTER_BYTES, OUTCOME_BYTES, PAGE_BYTES, PageMove,
@@ -31,6 +32,7 @@ pub(crate) struct GpuState {
     pub heap: Heap,
     pub camera: KernelCamera,
     pub(super) readbacks: Readbacks,
+    pub(super) fluid_scratch: ScratchCache,
     /// With it, each pass is timed.
     pub timer: Option<Timer>,
     pub(super) pipelines: Arc<SharedPipelines>,
@@ -65,6 +67,7 @@ impl GpuState {
             heap: Heap::new(device),
             camera: KernelCamera::default(),
             readbacks: Readbacks::default(),
+            fluid_scratch: ScratchCache::default(),
             timer: None,
             pipelines,
             step_recorder: PassRecorder::new(device, "step upload"),
@@ -83,7 +86,10 @@ impl GpuState {
             [&it.emitters, &it.pages, &it.births, &it.scratch, &it.outcomes, &it.dead_pages];
         let pairs = it.grid_pairs.as_ref().map_or(0, |pairs| 2 * pairs.input().size());
         let buffers = lasting.into_iter().chain(working).map(|it| it.buffer.size());
-        buffers.sum::<u64>() + pairs + self.step_recorder.uploaded().size()
+        buffers.sum::<u64>()
+            + pairs
+            + self.fluid_scratch.bytes()
+            + self.step_recorder.uploaded().size()
     }
 
     /// Uploads what is new in the heap, and writes the parameters that have changed in place.
@@ -168,12 +174,13 @@ impl GpuState {
         data
     }
 
-    /// Records one step. `level` is the address of the level's colliders.
+    /// Records one step of the particles, which `fluids` carry. `level` is the address of the level's colliders.
     pub(super) fn step(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         plan: &mut StepPlan,
         level: u32,
+        fluids: &[FluidPasses<'_>],
     ) {
         let device = self.uploader.device.clone();
         self.fit_step_buffers(encoder, plan);
@@ -190,7 +197,16 @@ impl GpuState {
             first_index: data[..4].iter().map(|it| it.len() as u32 / 4).sum(),
         };
         let labels = ("step particles", self.timer.as_ref());
-        self.step_recorder.record((&mut self.uploader, encoder), labels, &data, &step.list());
+        let mut passes = step.list();
+        if !fluids.is_empty() {
+            let particles = self.buffers.with_particles(&self.heap);
+            let carry = move |pass: &mut wgpu::ComputePass<'_>| {
+                fluids.iter().for_each(|fluid| fluid.record_into(pass, &fluid.carry(particles)));
+            };
+            passes.insert(1, Pass::Custom("carry_particles", Box::new(carry)));
+        }
+        self.step_recorder.record((&mut self.uploader, encoder), labels, &data, &passes);
+        drop(passes);
         // A view that uses this list again must not reset what this step has reset.
         self.listing.flag_mask = 0;
 

@@ -8,6 +8,7 @@ mod actors;
 mod camera;
 mod density;
 mod emitter;
+mod fluid;
 mod full_kernel;
 mod gpu_state;
 mod instance;
@@ -23,6 +24,7 @@ mod simulator;
 mod store;
 
 pub use emitter::EmitterStats;
+pub use fluid::{FluidCells, FluidSnapshot, SmokeSummary};
 pub use instance::{Instance, PoseError, Stop};
 pub use kernel_texture::TextureSnapshot;
 pub use motion::Path;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::plan::{BatchWork, Generation, PassContext, PoolBuffers, StepPlan};
 use crate::{
     compile::{Program, SharedPipelines},
-    gpu::{ComputeStage, GrowableBuffer, Pass},
+    gpu::{ComputeStage, GrowableBuffer, Heap, Pass},
     records::{
         CONTACT_SUBSTEPS, DispatchRange, EMITTERS_PER_GROUP, PAGE_SLOTS, PREPARE_THREADS,
         PrepareDispatch,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The passes that every step may have, and those that each generation adds besides its batches.
-const FIXED_PASSES: usize = 7 + CONTACT_SUBSTEPS as usize;
+const FIXED_PASSES: usize = 8 + CONTACT_SUBSTEPS as usize;
 const PASSES_PER_GENERATION: usize = 3;
 
 pub(crate) struct Buffers {
@@ -48,6 +48,11 @@ pub(super) fn slots(pages: &Range<u32>) -> u64 {
 }
 
 impl Buffers {
+    /// The pool, the pages, the emitters and `heap`.
+    pub(super) fn with_particles<'a>(&'a self, heap: &'a Heap) -> [&'a wgpu::Buffer; 4] {
+        [&self.pool, &self.pages, &self.emitters, &heap.buffer].map(|it| &it.buffer)
+    }
+
     pub(super) fn prepare<'a>(
         &'a self,
         stage: &'a ComputeStage,

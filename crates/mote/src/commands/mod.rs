@@ -3,6 +3,7 @@
 mod bake;
 mod bench;
 mod check;
+mod export;
 mod fmt;
 mod mv;
 mod pack;
@@ -27,6 +28,8 @@ pub enum Command {
     Render(render::Render),
     /// Bake a flipbook sheet, for any engine.
     Bake(bake::Bake),
+    /// Write the fluids as OpenVDB, for one time or a numbered sequence.
+    Export(export::Export),
     /// Write one self-contained file for a game. Needs no GPU.
     Pack(pack::Pack),
     /// Time an effect, a scene, a pack or a built-in scenario, and print one line of JSON.
@@ -43,6 +46,7 @@ impl Command {
             Self::Simulate(command) => command.run(options),
             Self::Render(command) => command.run(options),
             Self::Bake(command) => command.run(options),
+            Self::Export(command) => command.run(options),
             Self::Pack(command) => command.run(options),
             Self::Bench(command) => command.run(options),
         }

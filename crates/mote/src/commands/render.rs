@@ -169,7 +169,7 @@ impl Render {
 }
 
 /// The frame's number in place of the name's last run of `#` or its `%04d`, or else after its stem.
-fn numbered(pattern: &Path, frame: u32) -> PathBuf {
+pub(super) fn numbered(pattern: &Path, frame: u32) -> PathBuf {
     let stem = pattern.file_stem().unwrap_or_default().to_string_lossy();
     let hashes = stem.rsplit_once('#').map(|(before, after)| {
         let start = before.trim_end_matches('#');

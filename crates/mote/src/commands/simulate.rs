@@ -56,8 +56,13 @@ impl Simulate {
 
         let emitters = emitters(&player, &bundle, self.particles)?;
         let pool = player.engine().stats();
-        let state =
-            State { time, pool: Pool { reserved: pool.reserved, bytes: pool.bytes }, emitters };
+        let fluids = fluids(&player, &bundle)?;
+        let state = State {
+            time,
+            pool: Pool { reserved: pool.reserved, bytes: pool.bytes },
+            emitters,
+            fluids,
+        };
         Ok(console::output(|out| {
             if self.particles {
                 serde_json::to_writer(&mut *out, &state)?;
@@ -122,6 +127,26 @@ fn emitters<'a>(
     Ok(emitters)
 }
 
+fn fluids(player: &Player, bundle: &Bundle) -> Result<Vec<Fluid>, GpuError> {
+    let point = |point: glam::DVec3| point.to_array().map(Coordinate::new);
+    let mut fluids = Vec::new();
+    for ((placed, _), all) in player.instances().zip(player.fluids(false)?) {
+        fluids.extend(all.into_iter().map(|fluid| {
+            let authoring::SmokeSummary { total, center, bounds } = fluid.smoke();
+            Fluid {
+                instance: bundle.lone_effect().is_none().then_some(placed.index),
+                name: fluid.name,
+                cells: fluid.cells.into(),
+                smoke: total as f32,
+                center: center.map(point),
+                low: bounds.map(|[low, _]| point(low)),
+                high: bounds.map(|[_, high]| point(high)),
+            }
+        }));
+    }
+    Ok(fluids)
+}
+
 // Scripts read these keys, so none may be renamed or removed.
 
 #[derive(Serialize)]
@@ -129,6 +154,19 @@ struct State<'a> {
     time: f64,
     pool: Pool,
     emitters: Vec<Emitter<'a>>,
+    fluids: Vec<Fluid>,
+}
+
+#[derive(Serialize)]
+struct Fluid {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instance: Option<usize>,
+    name: String,
+    cells: [u32; 3],
+    smoke: f32,
+    center: Option<[Coordinate; 3]>,
+    low: Option<[Coordinate; 3]>,
+    high: Option<[Coordinate; 3]>,
 }
 
 #[derive(Serialize)]

@@ -6,6 +6,7 @@ mod bake_sheets;
 mod bench;
 mod check;
 mod embedding;
+mod fluids;
 mod fmt;
 mod library;
 mod live_link;

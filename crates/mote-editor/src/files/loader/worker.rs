@@ -211,6 +211,9 @@ impl Worker {
             {
                 Some((problem.clone(), *item))
             }
+            [Step::Name(list), Step::Index(fluid), ..] if list == "fluids" => {
+                Some((problem.clone(), request.content.effect()?.emitters.len() + fluid))
+            }
             _ => None,
         });
         let problem_items = problem_items.collect();

@@ -34,12 +34,16 @@ impl Form<'_> {
         Some(Value::Record(new))
     }
 
-    /// The defaults, with the emitter above, or else below, wherever one must be named.
+    /// The defaults, with the emitter above, or else below, or the first fluid, wherever one must be named.
     pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
         let others = self.other_emitters();
-        let nearest = self.cx.tab.document.selected_index().unwrap_or(0).saturating_sub(1);
+        let nearest =
+            self.cx.tab.document.selected_index().unwrap_or(0).min(others.len()).saturating_sub(1);
         let fresh = |field: &Field| match (&field.kind, others.get(nearest)) {
             (Kind::EmitterName, Some(name)) => Value::Text(name.clone()),
+            (Kind::FluidName, _) if let [first, ..] = self.cx.tab.document.fluids() => {
+                Value::Text(first.name.clone())
+            }
             _ => self
                 .first_actor_part(field, &Default::default())
                 .unwrap_or_else(|| field.default.clone()),

@@ -117,7 +117,7 @@ impl<'a> Form<'a> {
     pub fn field(&mut self, ui: &mut Ui, slot: &FieldRef<'_>) {
         let resettable = !slot.field.hints.no_reset
             && (*slot.value != slot.field.default || self.differs(slot))
-            && *slot.kind != Kind::EmitterName;
+            && !matches!(slot.kind, Kind::EmitterName | Kind::FluidName);
         ui.push_id(&slot.field.name, |ui| {
             let (rect, reset) = self.row(ui, slot, resettable);
             if reset {
@@ -229,10 +229,16 @@ impl<'a> Form<'a> {
                 one_of(ui, rect, name, current, || names).map(Value::Text)
             }
             (Kind::EmitterName, Value::Text(current)) => {
-                let all =
-                    || self.cx.tab.document.emitters().iter().map(|it| it.name.clone()).collect();
+                let document = &self.cx.tab.document;
+                let items = 0..document.emitters().len() + document.fluids().len();
+                let all = || items.map(|index| document.item_name(index).to_owned()).collect();
                 let is_any = slot.path.first() == Some(&"bake".into());
                 let names = || if is_any { all() } else { self.other_emitters() };
+                one_of(ui, rect, name, current, names).map(Value::Text)
+            }
+            (Kind::FluidName, Value::Text(current)) => {
+                let names =
+                    || self.cx.tab.document.fluids().iter().map(|it| it.name.clone()).collect();
                 one_of(ui, rect, name, current, names).map(Value::Text)
             }
             (_, Value::Flag(on)) => {

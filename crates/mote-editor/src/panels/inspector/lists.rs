@@ -34,6 +34,9 @@ impl Form<'_> {
             _ if kind.is::<Parameter>() => {
                 added = add.clicked().then(|| self.fresh_parameter("Intensity").to_value())
             }
+            Kind::Record(source) if kind.is::<mote_effect::Source>() => {
+                added = add.clicked().then(|| Value::Record(self.fresh_record(source)));
+            }
             _ if kind.is::<Actor>() => added = add.clicked().then(|| self.fresh_actor().to_value()),
             _ => {
                 let fresh = || {

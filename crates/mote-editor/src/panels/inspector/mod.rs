@@ -1,4 +1,4 @@
-//! The settings of the selected emitter or instance, or of the document itself.
+//! The settings of the selected emitter, fluid or instance, or of the document itself.
 
 mod actors;
 mod choices;
@@ -44,6 +44,7 @@ pub fn show(ui: &mut egui::Ui, cx: &PanelContext<'_>) {
             let thinning = effect.thinning.clone();
             Effect {
                 emitters: Vec::new(),
+                fluids: Vec::new(),
                 stage: Default::default(),
                 bake: Default::default(),
                 parameters,

@@ -20,20 +20,24 @@ impl Form<'_> {
         self.cx.tab.document.effect().map_or(&[], |effect| &effect.parameters)
     }
 
-    /// The emitter that `path` leads into, and the rest of the way as a drive writes it.
+    /// The emitter or fluid that `path` leads into, and the rest of the way as a drive writes it.
     fn inside_emitter(&self, path: &[Step]) -> Option<(&str, String)> {
         let [Step::Name(root), Step::Index(index), rest @ ..] = path else { return None };
-        let emitter = self.cx.tab.document.emitters().get(*index).filter(|_| root == "emitters")?;
-        Some((&emitter.name, FieldPath(rest.to_vec()).to_string()))
+        let name = match root.as_str() {
+            "emitters" => &self.cx.tab.document.emitters().get(*index)?.name,
+            "fluids" => &self.cx.tab.document.fluids().get(*index)?.name,
+            _ => return None,
+        };
+        Some((name, FieldPath(rest.to_vec()).to_string()))
     }
 
     /// The names of the parameters that drive the field at `path`.
     pub fn drivers(&self, path: &[Step]) -> Vec<&str> {
         let Some((emitter, field)) = self.inside_emitter(path) else { return Vec::new() };
-        let driving = self
-            .parameters()
-            .iter()
-            .filter(|it| it.drives.iter().any(|it| reaches(it, emitter, &field)));
+        let is_fluid = path.first() == Some(&"fluids".into());
+        let reaches =
+            |it: &Drive| reaches(it, emitter, &field) && !(is_fluid && it.emitter.0.is_empty());
+        let driving = self.parameters().iter().filter(|it| it.drives.iter().any(reaches));
         driving.map(|parameter| parameter.name.as_str()).collect()
     }
 
@@ -131,15 +135,29 @@ impl Form<'_> {
 
         let emitters = self.cx.tab.document.emitters();
         let reached = emitters.iter().filter(|it| name.is_empty() || it.name == *name);
+        let fluids = self.cx.tab.document.fluids();
         let fields = || {
-            let mut seen = std::collections::HashSet::new();
-            reached.flat_map(|it| self.drivable(it)).filter(|it| seen.insert(it.clone())).collect()
+            let (mut seen, mut of_fluid) = (std::collections::HashSet::new(), Vec::new());
+            for fluid in fluids.iter().filter(|it| it.name == *name) {
+                collect_numbers(
+                    &Kind::Any,
+                    &fluid.to_value(),
+                    &FieldPath::default(),
+                    &mut of_fluid,
+                );
+            }
+            reached
+                .flat_map(|it| self.drivable(it))
+                .chain(of_fluid)
+                .filter(|it| seen.insert(it.clone()))
+                .collect()
         };
         let new_field = super::drive_field::pick_field(ui, header, current, fields);
         let names = || {
             [EVERY_EMITTER]
                 .into_iter()
                 .chain(emitters.iter().map(|it| &*it.name))
+                .chain(fluids.iter().map(|it| &*it.name))
                 .map(str::to_owned)
                 .collect()
         };

@@ -1,4 +1,4 @@
-//! The list of an effect's emitters, or of a scene's instances in their groups.
+//! The list of an effect's emitters and fluids, or of a scene's instances in their groups.
 
 mod dragging;
 mod switches;
@@ -188,7 +188,10 @@ fn item_row(ui: &mut Ui, cx: &PanelContext<'_>, index: usize) {
     let indent = if document.group_of(index).is_empty() { 0.0 } else { INDENT };
     let (live, dot) =
         (cx.tab.is_active(index), response.rect.left_center() + vec2(25.0 + indent, 0.0));
-    if live {
+    if document.fluid_at(index).is_some() {
+        let tint = if live { cx.tab.item_color(index) } else { color::TEXT_FAINT };
+        paint_icon(ui, dot, Icon::Flame, 12.0, tint);
+    } else if live {
         ui.painter().circle_filled(dot, 4.0, cx.tab.item_color(index));
     } else {
         ui.painter().circle_stroke(dot, 3.5, (1.0, color::TEXT_FAINT));
@@ -203,7 +206,7 @@ fn item_row(ui: &mut Ui, cx: &PanelContext<'_>, index: usize) {
     let (troubled, tweaked) = match document.content() {
         Content::Effect(effect) => {
             switches::of_emitter(ui, cx, &mut text, index, hovered);
-            (loaded.has_broken_kernel(&effect.emitters[index]), false)
+            (effect.emitters.get(index).is_some_and(|it| loaded.has_broken_kernel(it)), false)
         }
         Content::Scene(scene) => {
             switches::of_instances(ui, cx, &mut text, (name, &[index]), hovered);

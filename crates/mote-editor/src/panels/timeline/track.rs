@@ -44,6 +44,16 @@ pub fn show(
     let mut track =
         Track { ui: &lane_ui, cx, scale, lane, tint, name, index, path, clicked, grabbed };
     match content {
+        // A fluid's time is its sources', so its bar cannot be dragged.
+        Content::Effect(_) if let Some(fluid) = cx.tab.document.fluid_at(index) => {
+            if let Some([start, end]) = cx.tab.span_of_fluid(fluid) {
+                lane_ui.painter().rect_filled(
+                    track.span(start, end, 10.0),
+                    5,
+                    tint.gamma_multiply(0.35),
+                );
+            }
+        }
         Content::Effect(effect) => {
             let emitter = &effect.emitters[index];
             let last_birth = track.cx.tab.last_birth_of_emitter(index).unwrap_or(emitter.start);
@@ -105,7 +115,10 @@ impl Track<'_> {
             Content::Scene(scene) => scene.instances[index].start,
         };
         let moved = match document.selection().contains(self.index) {
-            true => document.unlocked_selection().collect(),
+            true => document
+                .unlocked_selection()
+                .filter(|it| document.fluid_at(*it).is_none())
+                .collect(),
             false => vec![self.index],
         };
         let earliest = moved.iter().map(|&index| start_of(index)).fold(f64::INFINITY, f64::min);

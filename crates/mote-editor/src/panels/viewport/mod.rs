@@ -11,6 +11,7 @@ mod placing;
 mod point_handles;
 mod projection;
 mod shapes;
+mod slice_bar;
 
 use egui::{
     Align2, Color32, Frame, Layout, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2,
@@ -112,13 +113,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
         cx,
         &[BoxSelect, MoveTool, RotateTool, ScaleTool, OwnPivots, Snap],
     );
-    toolbar(
-        ui,
-        inside,
-        Layout::right_to_left(egui::Align::Min),
-        cx,
-        &[Command::Frame, Grid, Colliders, Gizmos, Wireframe, Overdraw],
-    );
+    let mut views = vec![Command::Frame, Grid, Colliders, Gizmos, Wireframe, Overdraw];
+    if cx.allows(Slices) {
+        views.push(Slices);
+        if let Some(slice) = cx.viewport.shown_slice() {
+            slice_bar::show(ui, inside, cx, slice);
+        }
+    }
+    toolbar(ui, inside, Layout::right_to_left(egui::Align::Min), cx, &views);
     aiming::buttons(ui, inside, cx);
     compass(ui, inside.left_bottom() + vec2(32.0, -32.0), &camera, cx);
     banners(ui, inside.with_min_y(inside.top() + 40.0), cx);

@@ -202,7 +202,7 @@ fn drag_points(
 /// The active emitter, and for an edit of its path, the other selected ones whose paths have the same points.
 fn sharing<'a>(cx: &'a PanelContext<'_>, is_path: bool) -> impl Iterator<Item = usize> + 'a {
     let document = &cx.tab.document;
-    let points = move |index: usize| document.emitters()[index].path.as_ref().map(|it| &it.points);
+    let points = move |index: usize| Some(&document.emitters().get(index)?.path.as_ref()?.points);
     let active = document.selected_index();
     let is_alike =
         move |index: usize| is_path && active.is_some_and(|it| points(it) == points(index));

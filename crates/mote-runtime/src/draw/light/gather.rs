@@ -61,11 +61,14 @@ struct Storage {
 #[derive(Debug, Default)]
 pub struct LightGatherer {
     emitters: [Emitters; 2],
+    /// Each fluid's buffer of lights and then as many casters, with how many of each it has.
+    volumes: Vec<(wgpu::Buffer, u32)>,
     storage: Option<Storage>,
 }
 
 impl LightGatherer {
     pub fn clear(&mut self) {
+        self.volumes.clear();
         for emitters in &mut self.emitters {
             emitters.drawables.clear();
             emitters.clusters = 0;
@@ -84,9 +87,29 @@ impl LightGatherer {
         }
     }
 
+    /// Adds a fluid's sources, in the room that the host's lights leave. Returns the index of its first light, if it fits.
+    pub fn push_volume(
+        &mut self,
+        sources: &wgpu::Buffer,
+        count: u32,
+        (host_lights, world_to_camera): (&[PointLight], Mat4),
+    ) -> Option<u32> {
+        let first = host_sources(host_lights, world_to_camera).len() as u32 + self.volume_sources();
+        (first + count <= MAX_HOST_LIGHTS).then(|| {
+            self.volumes.push((sources.clone(), count));
+            first
+        })
+    }
+
+    fn volume_sources(&self) -> u32 {
+        self.volumes.iter().map(|(_, count)| count).sum()
+    }
+
     /// A bit for each section that may have a source.
     pub fn sections(&self, host_lights: &[PointLight]) -> u32 {
-        let has_particles = |section: Section| self.emitters[section as usize].clusters > 0;
+        let has_particles = |section: Section| {
+            self.emitters[section as usize].clusters > 0 || !self.volumes.is_empty()
+        };
         let lights = has_particles(Section::Lights) || !host_lights.is_empty();
         u32::from(lights) << SECTION_LIGHTS
             | u32::from(has_particles(Section::Casters)) << SECTION_CASTERS
@@ -124,8 +147,9 @@ impl LightGatherer {
     /// The list of lights, and the most that it holds when the host gave none.
     pub(super) fn light_list(&self) -> Option<(&wgpu::Buffer, u32)> {
         let slots = self.emitters[Section::Lights as usize].clusters * CLUSTER_ITEMS;
-        let list = &self.storage.as_ref().filter(|_| slots > 0)?.lists[Section::Lights as usize];
-        Some((list, slots.min(2 * SOURCE_BUDGET)))
+        let most = slots.min(2 * SOURCE_BUDGET) + self.volume_sources();
+        let list = &self.storage.as_ref().filter(|_| most > 0)?.lists[Section::Lights as usize];
+        Some((list, most))
     }
 
     /// Fills the sections that `context` names. It overwrites the first parameters of the scratch buffer.
@@ -145,14 +169,26 @@ impl LightGatherer {
                 Section::Lights => host_sources(view.lights, context.world_to_camera),
                 Section::Casters => Vec::new(),
             };
-            let header = [hosted.len() as u32, section as u32, 0, 0];
+            let mut given = hosted.len() as u32;
+            for (sources, count) in &self.volumes {
+                let bytes = list_bytes(*count) - LIST_HEADER_BYTES;
+                encoder.copy_buffer_to_buffer(
+                    sources,
+                    section as u64 * bytes,
+                    list,
+                    list_bytes(given),
+                    bytes,
+                );
+                given += count;
+            }
+            let header = [given, section as u32, 0, 0];
             uploader.write(encoder, list, 0, bytemuck::cast_slice(&header));
             uploader.write(encoder, list, LIST_HEADER_BYTES, bytemuck::cast_slice(&hosted));
             let params = DrawParams {
                 drawable_count: drawables.len() as u32,
                 cluster_count: *clusters,
                 gathered_section: section as u32,
-                host_lights: hosted.len() as u32,
+                host_lights: given,
                 ..view.camera_params(view.color.texture())
             };
             uploader.write(encoder, &context.scratch.params, 0, bytemuck::bytes_of(&params));

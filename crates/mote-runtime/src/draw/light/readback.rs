@@ -46,7 +46,7 @@ impl LightReadback {
         if self.pending.len() >= MAX_PENDING {
             return;
         }
-        let bytes = list_bytes(most.next_power_of_two());
+        let bytes = list_bytes(most.next_power_of_two()).min(list.size());
         let staging = self.spare.take().filter(|it| it.size() == bytes).unwrap_or_else(|| {
             let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
             gpu_util::buffer(device, "light readback", bytes, usage)
@@ -93,9 +93,11 @@ impl LightReadback {
 fn decode(list: &[u8], camera_to_world: DMat4) -> impl Iterator<Item = PointLight> {
     let count: u32 = bytemuck::pod_read_unaligned(&list[..4]);
     let records = list[LIST_HEADER_BYTES as usize..].chunks_exact(size_of::<LightSource>());
-    records.take(count as usize).map(move |bytes| {
+    let lights = records.take(count as usize).map(move |bytes| {
         let LightSource { position, range, color, radius } = bytemuck::pod_read_unaligned(bytes);
         let position = camera_to_world.transform_point3(position.as_dvec3()).as_vec3();
         PointLight { position, color, range, radius }
-    })
+    });
+    // A part of a fluid with no flames keeps its place in the list.
+    lights.filter(|light| light.range > 0.0)
 }

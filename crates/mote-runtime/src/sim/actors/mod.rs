@@ -221,10 +221,14 @@ impl InstanceActors {
         }
     }
 
+    /// The heap address of the list of those that are colliders, or 0.
+    pub fn collider_list(&self) -> u32 {
+        self.memory.as_ref().and_then(|it| it.colliders.as_ref()).map_or(0, |it| it.address)
+    }
+
     /// For each actor that other instances meet, its collider's address and the sphere that it swept in the last step.
     pub fn shared_colliders(&self) -> impl Iterator<Item = (u32, (Vec3, f32))> {
-        let list =
-            self.memory.as_ref().and_then(|it| it.colliders.as_ref()).map_or(0, |it| it.address);
+        let list = self.collider_list();
         let met =
             self.compiled().iter().zip(&self.spheres).filter(|(actor, _)| actor.bvh.is_some());
         let entries = met.zip((list + 1..).step_by(3));

@@ -104,9 +104,10 @@ impl Instance {
             Some(memory) => self.actors.get_or_insert_default().bind(effect.clone(), memory),
             None => self.actors = None,
         }
+        let fluids = self.match_fluids(&effect, cx.heap);
         (self.effect, self.clears, self.row_is_still) = (Some(effect), false, false);
         self.changed_parameters = u64::MAX;
-        Ok(())
+        fluids
     }
 
     /// Takes out its emitters: for each of `effect`, the one that carries on as that. The rest are removed.
@@ -143,6 +144,7 @@ impl Instance {
         cx: &mut ChangeContext<'_>,
     ) -> Result<(), HeapFull> {
         let (changed, values) = (std::mem::take(&mut self.changed_parameters), &self.parameters);
+        self.fluids.iter_mut().for_each(|fluid| fluid.set_parameters(values));
         let previous = self.playing.as_ref().map_or(values, |playing| &playing.previous);
         // Only a position and a rotation are needed one step earlier.
         let earlier = |field: &mote_effect::DrivenField| {

@@ -2,6 +2,7 @@
 
 mod actors;
 mod changes;
+mod fluids;
 mod step;
 mod timeline;
 mod triggers;
@@ -17,6 +18,7 @@ use super::{
     actors::InstanceActors,
     density::DensityHistory,
     emitter::{EmitterState, EmitterStats},
+    fluid::FluidSimulator,
     full_kernel::FullKernelSimulator,
     kernel_texture::KernelTexture,
     motion::{Motion, Path},
@@ -89,6 +91,7 @@ pub struct Instance {
     /// A new or edited effect, which the next simulation matches the emitters to.
     incoming: Option<Arc<CompiledEffect>>,
     pub(super) emitters: Vec<EmitterInstance>,
+    pub(super) fluids: Vec<FluidSimulator>,
     parameters: Vec<ParameterNumbers>,
     /// A bit mask of the parameters whose values have not yet reached the emitters.
     changed_parameters: u64,
@@ -132,6 +135,7 @@ impl Instance {
             effect: None,
             incoming: Some(effect.compiled.clone()),
             emitters: Vec::new(),
+            fluids: Vec::new(),
             parameters: effect.parameters.to_vec(),
             changed_parameters: 0,
             clears: false,
@@ -214,7 +218,7 @@ impl Instance {
         self.set_timeline(effect.timeline.as_ref());
     }
 
-    /// Whether its particles are gone and it will have no more, so that it can be removed.
+    /// Whether its particles and its gas are gone and it will have no more, so that it can be removed.
     /// An emitter that a parameter has disabled counts as having no more.
     pub fn is_finished(&self) -> bool {
         let is_finished = |emitter: &EmitterInstance| {
@@ -222,7 +226,10 @@ impl Instance {
                 emitter.state.pages.pages() == 0 && !emitter.simulator().activity().is_running;
             is_empty && self.has_stopped_emitting(emitter)
         };
-        self.incoming.is_none() && self.emitters.iter().all(is_finished) && !self.awaits_timeline()
+        self.incoming.is_none()
+            && !self.has_running_fluids()
+            && self.emitters.iter().all(is_finished)
+            && !self.awaits_timeline()
     }
 
     /// Each emitter's name and figures, in the order of the file.
@@ -355,6 +362,7 @@ impl Instance {
                 && (waits_for_the_host || self.has_stopped_emitting(emitter))
         };
         !self.was_listed
+            && !self.has_running_fluids()
             && self.emitters.iter().all(is_idle)
             && self.triggers.is_empty()
             && !self.awaits_timeline()
@@ -377,11 +385,14 @@ impl Instance {
     ) -> Self {
         let mut emitters = self.emitters.clone();
         emitters.iter_mut().for_each(|emitter| emitter.parts().0.detach(device, encoder));
+        let mut fluids = self.fluids.clone();
+        fluids.iter_mut().for_each(|fluid| fluid.detach(device, encoder));
         let has_own_blocks = emitters.iter().any(|emitter| emitter.state.block.is_some());
         Self {
             effect: self.effect.clone(),
             incoming: self.incoming.clone(),
             emitters,
+            fluids,
             parameters: self.parameters.clone(),
             // The copy shares its parameter blocks, which may hold other values by the time it plays.
             changed_parameters: if has_own_blocks { u64::MAX } else { self.changed_parameters },

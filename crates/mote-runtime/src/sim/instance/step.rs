@@ -105,7 +105,8 @@ impl Instance {
             }
         }
         if let Some(actors) = &mut self.actors {
-            actors.plan_step(transforms, self.was_listed, &mut shared.actors);
+            let has_gas = self.fluids.iter().any(|fluid| fluid.is_running());
+            actors.plan_step(transforms, self.was_listed || has_gas, &mut shared.actors);
         }
         if !self.triggers.is_empty() {
             self.retire_triggers(step, density == 0.0 && !stopped);

@@ -50,6 +50,7 @@ impl Simulation {
         buffers.pool.buffer.size()
             + buffers.counters.buffer.size()
             + self.world.simulator_bytes()
+            + self.world.sum_of_fluids(|it| it.gpu_bytes()[0])
             + self.world.cpu_bytes()
     }
 

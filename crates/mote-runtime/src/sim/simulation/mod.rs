@@ -20,6 +20,7 @@ pub use snapshot::{Particle, Snapshot};
 
 use super::{
     actors::{ActorJobs, ActorPasses},
+    fluid::{FluidContext, FluidPasses, FluidSimulator},
     gpu_state::GpuState,
     instance::{ChangeContext, EmitterInstance, EmitterTable, Instance, StepResources},
     plan::StepPlan,
@@ -54,6 +55,7 @@ pub(crate) struct Overflow {
     pub effects: bool,
     pub level: bool,
     pub scratch: bool,
+    pub fluids: bool,
 }
 
 /// The CPU's side of the simulation, which a checkpoint keeps.
@@ -69,6 +71,18 @@ pub(super) struct World {
 }
 
 impl World {
+    fn has_fluids(&self) -> bool {
+        self.instances.effects().any(|effect| !effect.fluids.is_empty())
+    }
+
+    /// A figure, summed over every fluid of every instance.
+    fn sum_of_fluids(&self, figure: fn(&FluidSimulator) -> u64) -> u64 {
+        if !self.has_fluids() {
+            return 0;
+        }
+        self.instances.all().flat_map(|(_, instance)| &instance.fluids).map(figure).sum()
+    }
+
     /// The memory that simulators have outside the pool.
     fn simulator_bytes(&self) -> u64 {
         if !self.instances.effects().any(|effect| effect.has_own_buffers) {
@@ -160,7 +174,9 @@ impl Simulation {
             reserved: pool.held_slots(),
             bytes: pool.held_bytes(),
             budget_bytes: pool.budget_bytes(),
-            allocated_bytes: self.gpu.bytes() + self.world.simulator_bytes(),
+            allocated_bytes: self.gpu.bytes()
+                + self.world.simulator_bytes()
+                + self.world.sum_of_fluids(|it| it.gpu_bytes().iter().sum()),
         }
     }
 
@@ -365,6 +381,7 @@ impl Simulation {
 
     /// Takes one step of each instance that is behind.
     fn step(&mut self, encoder: &mut wgpu::CommandEncoder, level: u32) {
+        let total_cost = self.world.sum_of_fluids(FluidSimulator::cost);
         let World { instances, pool, with_dead_pages, shared: colliders, .. } = &mut self.world;
         let shared_step = colliders.current_step();
         let (now, priorities) = (instances.now, instances.priorities());
@@ -394,6 +411,14 @@ impl Simulation {
             actors: ActorJobs::default(),
             parents: Vec::new(),
         };
+        let mut fluids = FluidContext {
+            device,
+            scratch: &mut self.gpu.fluid_scratch,
+            level: self.level.as_ref().map(|it| (it, level)),
+            total_cost,
+            overflows: false,
+            work: Vec::new(),
+        };
         let mut served = None;
         self.behind.retain(|&index| {
             let Some(instance) = entries[index as usize].as_mut().map(|it| &mut it.instance) else {
@@ -408,9 +433,13 @@ impl Simulation {
             }
             let first_listed = shared.plan.emitters.len();
             instance.plan_step(index, &mut shared);
-            if shared_step.is_some() && instance.last_shared_step() == shared_step {
+            let meets_shared = shared_step.is_some() && instance.last_shared_step() == shared_step;
+            if meets_shared {
                 let listed = &mut shared.plan.emitters[first_listed..];
                 listed.iter_mut().for_each(|it| it.flags |= EMITTER_MEETS_SHARED);
+            }
+            if !instance.fluids.is_empty() {
+                instance.plan_fluids(shared.plan, meets_shared, &mut fluids);
             }
             let is_behind = instance.steps_behind(now) > 0;
             if !is_behind && instance.may_be_idle() {
@@ -418,6 +447,8 @@ impl Simulation {
             }
             is_behind
         });
+        let FluidContext { work, overflows, .. } = fluids;
+        self.overflow.fluids |= overflows;
         let mut actors = shared.actors;
         if shared_step.is_some() && self.list_shared_colliders(&mut actors).is_err() {
             self.overflow.effects = true;
@@ -425,16 +456,22 @@ impl Simulation {
         }
         self.step_actors(encoder, actors);
         let World { instances, pool, .. } = &mut self.world;
+        let pipelines = self.gpu.pipelines.clone();
+        let fluids: Vec<_> =
+            work.iter().map(|it| FluidPasses::new(&self.device, pipelines.fluid(), it)).collect();
         let GpuState { uploader, buffers, .. } = &mut self.gpu;
         instances.table.upload(uploader, encoder, &mut buffers.instance_table);
-        if self.plan.emitters.is_empty() {
-            return;
+        if !self.plan.emitters.is_empty() {
+            self.plan.finish();
+            self.overflow.scratch |= self.plan.overflows;
+            self.listing_is_complete =
+                u64::from(self.plan.pages) * u64::from(PAGE_SLOTS) == pool.held_slots();
+            buffers.pool.grow(&self.device, encoder, pool.capacity_bytes());
+            self.gpu.step(encoder, &mut self.plan, level, &fluids);
         }
-        self.plan.finish();
-        self.overflow.scratch |= self.plan.overflows;
-        self.listing_is_complete =
-            u64::from(self.plan.pages) * u64::from(PAGE_SLOTS) == pool.held_slots();
-        buffers.pool.grow(&self.device, encoder, pool.capacity_bytes());
-        self.gpu.step(encoder, &mut self.plan, level);
+        let GpuState { buffers, heap, timer, .. } = &self.gpu;
+        for fluid in &fluids {
+            fluid.solve(encoder, buffers.with_particles(heap), timer.as_ref());
+        }
     }
 }

@@ -5,7 +5,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Simulation;
-use crate::{draw::CompiledLook, resources::Image, sim::store::InstanceStore};
+use crate::{
+    draw::{CompiledLook, VolumeItem},
+    resources::Image,
+    sim::store::InstanceStore,
+};
 
 impl Simulation {
     /// The images that stand for kernel textures in the looks of the view that was just prepared, each with its content.
@@ -20,6 +24,25 @@ impl Simulation {
             .effects()
             .flat_map(|effect| &effect.emitters)
             .map(|emitter| &emitter.look)
+    }
+
+    pub fn has_fluids(&self) -> bool {
+        self.world.has_fluids()
+    }
+
+    /// The fluids that a view draws.
+    pub fn volumes(&mut self) -> Vec<VolumeItem> {
+        let mut volumes = Vec::new();
+        if self.has_fluids() {
+            let InstanceStore { entries, now, .. } = &mut self.world.instances;
+            for instance in entries.iter_mut().flatten().map(|it| &mut it.instance) {
+                if instance.has_running_fluids() {
+                    instance.follow_clock(*now);
+                    volumes.extend(instance.volumes());
+                }
+            }
+        }
+        volumes
     }
 
     /// Readies the pool for a view whose positions are relative to `origin`.

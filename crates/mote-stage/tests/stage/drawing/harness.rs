@@ -53,6 +53,7 @@ pub const RIGHTWARD: &str = "shape: Cone(angle: 0), rotation: (0, 0, -90)";
 pub struct TestScene {
     pub emitters: Vec<String>,
     pub colliders: &'static str,
+    pub fluids: String,
     pub resources: Resources,
     pub time: f64,
     pub camera: Camera,
@@ -71,6 +72,7 @@ impl TestScene {
         Self {
             emitters: emitters.into_iter().collect(),
             colliders: "",
+            fluids: String::new(),
             resources,
             time: 0.0,
             camera: Camera::looking_at(Vec3::Z * DISTANCE, Vec3::ZERO),
@@ -173,7 +175,10 @@ impl TestScene {
         let emitters: String = self.emitters.iter().enumerate().map(named).collect();
         // Only stand-ins are solid.
         let colliders = self.colliders.replacen('(', "(stand_in: true, ", 1);
-        let text = format!("Effect(version: 1, colliders: [{colliders}], emitters: [{emitters}])");
+        let text = format!(
+            "Effect(version: 1, colliders: [{colliders}], emitters: [{emitters}], fluids: [{}])",
+            self.fluids
+        );
 
         Effect::from_ron(&text).unwrap_or_else(|error| panic!("{} in {text}", error.message))
     }

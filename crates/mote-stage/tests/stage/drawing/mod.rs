@@ -6,6 +6,7 @@ mod blending;
 mod compute_path;
 mod counts;
 mod decals;
+mod fluids;
 mod forms;
 mod generated_meshes;
 pub mod harness;

@@ -208,3 +208,10 @@ fn distortion_moves_an_edge_and_leaves_no_trace_of_it() {
         assert_near(four.sum().z, one.sum().z, 0.01);
     }
 }
+
+#[test]
+fn a_fluid_with_no_particle_to_draw_is_composited_too() {
+    let smoke = super::fluids::smoke("opacity: 1, smoke_color: (0, 0, 0, 1)");
+    let image = HOST.render(&super::fluids::scene(&[smoke], []));
+    image.assert_at(0.9, 0.9, (BACKGROUND * (-1.0_f32).exp()).with_w(1.0).to_array());
+}

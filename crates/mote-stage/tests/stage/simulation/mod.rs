@@ -3,6 +3,7 @@
 mod children;
 mod collision;
 mod emission;
+mod fluids;
 mod forces;
 mod held;
 mod inheritance;

@@ -6,6 +6,7 @@ mod drawing;
 mod editor;
 mod figures;
 mod floor;
+mod fluid;
 mod frames;
 mod instances;
 mod kernels;
@@ -69,6 +70,8 @@ enum Scenario {
     Flock,
     /// Balls that collide with each other on a floor, not drawn
     Pile,
+    /// A fire on a cubic grid that fills the view: its step, and its drawing
+    Fluid,
     /// Seeks to scattered times in 10 s of an effect
     Seek,
     /// The whole editor, on a scene of many torches of three emitters each
@@ -122,6 +125,9 @@ pub struct Bench {
     /// How many instances `emitters`, `instances`, `dormant` and `editor` have [default: 1000, 2000, 10000 and 2000]
     #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=1_000_000))]
     emitters: Option<u32>,
+    /// The cells along each side of the grid of `fluid` [default: 128]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(4..=1_000_000))]
+    resolution: Option<u32>,
     /// How many frames are timed
     #[arg(long, value_name = "F", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
     frames: u32,
@@ -159,6 +165,9 @@ impl Bench {
         if self.emitters.is_some() && !self.scenario().is_some_and(has_instances) {
             return refuse("only `emitters`, `instances`, `dormant` and `editor` take --emitters");
         }
+        if self.resolution.is_some() && self.scenario() != Some(Scenario::Fluid) {
+            return refuse("only `fluid` takes --resolution");
+        }
         if self.particles.is_some() && self.particles() == 0 {
             return refuse("this has its own number of particles, and takes no --particles");
         }
@@ -193,6 +202,7 @@ impl Bench {
         figures.add("emitters", self.emitters());
         match scenario {
             Scenario::Floor => floor::run(self, gpu, figures),
+            Scenario::Fluid => fluid::run(self, gpu, figures),
             Scenario::Smoke => drawing::smoke(self, gpu, figures),
             Scenario::Lights => drawing::lights(self, gpu, figures),
             Scenario::Explosions => drawing::explosions(self, options, gpu, figures),
@@ -220,7 +230,7 @@ impl Bench {
     fn particles(&self) -> u32 {
         let Some(scenario) = self.scenario() else { return 0 };
         match scenario {
-            Scenario::Empty | Scenario::Dormant => 0,
+            Scenario::Empty | Scenario::Fluid | Scenario::Dormant => 0,
             Scenario::Materials => self.particles.unwrap_or(20_000),
             Scenario::Smoke | Scenario::Lights => self.particles.unwrap_or(5000),
             Scenario::Flock | Scenario::Pile => self.particles.unwrap_or(250_000),

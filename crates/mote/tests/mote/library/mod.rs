@@ -3,6 +3,7 @@
 mod campfire;
 mod chain_lightning;
 mod explosion;
+mod fluids;
 mod knight;
 mod projectile;
 mod rain;
@@ -145,7 +146,7 @@ fn every_shipped_effect_is_drawn_and_loses_no_particle() {
     assert!(names.len() >= 16);
     let mut largest_crowd = 0;
     for name in names {
-        let mut set = Set::playing(&cold(shipped(&name)));
+        let mut set = Set::playing(&cold(shipped(&name).with_coarse_fluids(16)));
         let mut most_lit = 0;
         for time in MOMENTS {
             set.seek(time);

@@ -1,7 +1,7 @@
 //! Applies what a drag has done to the gizmo to each of the selected items.
 
 use glam::{DQuat, DVec3, EulerRot};
-use mote_effect::{Described, Value};
+use mote_effect::{Described, Shape, Value};
 use mote_stage::Scenery;
 
 use super::target::GizmoTarget;
@@ -19,6 +19,8 @@ pub enum GizmoChange {
     Scale(DVec3),
     Rotate(DQuat),
     Shape(Value),
+    /// Moves one face of a fluid's box: its new size, and how far that moves its centre.
+    Face([f64; 3], DVec3),
 }
 
 /// One selected item, as it was when the drag began.
@@ -53,6 +55,7 @@ impl GizmoChange {
             Self::Scale(_) => "Scale",
             Self::Rotate(_) => "Rotate",
             Self::Shape(_) => "Resize Shape",
+            Self::Face(..) => "Resize Box",
         }
     }
 
@@ -89,6 +92,21 @@ impl GizmoChange {
                 let factor = (1.0 + growth[growth.abs().max_position()]).max(0.01);
                 let scale = snapped(start.scale[0] * factor, step(SCALE_STEP)).max(0.01);
                 (("scale", scale.to_value()), arm.map(|arm| arm * (factor - 1.0)))
+            }
+            Self::Scale(growth)
+                if let (true, Shape::Box { size, .. }) = (start.is_fluid, &start.shape) =>
+            {
+                let growth = growth.max(DVec3::splat(-0.99));
+                (
+                    ("size", changed(*size, DVec3::from(*size) * growth, FINE_STEP)),
+                    arm.map(|arm| arm * growth),
+                )
+            }
+            Self::Face(size, offset) => {
+                return vec![
+                    ("size", size.to_value()),
+                    ("position", changed(start.position, offset, FINE_STEP / 2.0)),
+                ];
             }
             Self::Scale(growth) => {
                 let base = DVec3::from(start.scale.map(|it| if it == 0.0 { 1.0 } else { it }));

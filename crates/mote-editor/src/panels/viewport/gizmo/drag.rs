@@ -135,6 +135,15 @@ impl GizmoDrag {
                     to_world.transform_point3(handle.at),
                     to_world.transform_vector3(handle.per_unit),
                 )?;
+                // The opposite face of a fluid's box stays where it is, such as on the floor.
+                if let (true, &mote_effect::Shape::Box { mut size, .. }) =
+                    (target.is_fluid, &target.shape)
+                {
+                    let (side, was) = (handle.component, size[handle.component]);
+                    size[side] = snapped(was + growth / 2.0, step(POSITION_STEP, 0.001)).max(0.01);
+                    let outward = target.orientation() * handle.per_unit.as_dvec3();
+                    return Some(GizmoChange::Face(size, outward * (size[side] - was)));
+                }
                 let (mut shape, field) =
                     (target.shape.to_value(), handle.declaration(&target.shape)?);
                 let number = handle.number(&mut shape)?;

@@ -1,4 +1,4 @@
-//! The handles that move, turn and scale the selection, and resize an emitter's shape.
+//! The handles that move, turn and scale the selection, and resize an emitter's shape or a fluid's box.
 
 mod change;
 mod drag;
@@ -34,7 +34,9 @@ pub fn show(
     for (index, item) in items.iter().filter(|(_, it)| !it.is_instance) {
         // The emitter's scale stretches its shape, and not its forces.
         let unscaled = GizmoTarget { scale: [1.0; 3], ..item.clone() }.transform();
-        let forces = ShapeOutline::of_forces(&cx.tab.document.emitters()[*index].forces);
+        let forces = ShapeOutline::of_forces(
+            cx.tab.document.emitters().get(*index).map_or(&[], |it| &it.forces),
+        );
         for (lines, to_world, tint) in [
             (
                 ShapeOutline::of(&item.shape).lines,

@@ -5,7 +5,7 @@ use mote_effect::{Content, Emitter, Instance, Shape};
 
 use crate::document::Document;
 
-/// An emitter, an instance or the centre of several, as the gizmo sees it.
+/// An emitter, a fluid, an instance or the centre of several, as the gizmo sees it.
 #[derive(Clone)]
 pub struct GizmoTarget {
     pub position: [f64; 3],
@@ -13,6 +13,8 @@ pub struct GizmoTarget {
     pub scale: [f64; 3],
     /// An instance has no shape, scales only evenly, and slides over the level when held by its centre.
     pub is_instance: bool,
+    /// A fluid's shape is its box, and scaling it changes the box's size.
+    pub is_fluid: bool,
     pub shape: Shape,
     /// The scale of the node that carries an emitter, which its position has and its shape has not.
     pub parent_scale: f64,
@@ -26,7 +28,22 @@ impl GizmoTarget {
             rotation,
             scale,
             is_instance: false,
+            is_fluid: false,
             shape: emitter.shape.clone(),
+            parent_scale: 1.0,
+        }
+    }
+
+    fn of_fluid(fluid: &mote_effect::Fluid) -> Self {
+        let mote_effect::Fluid { position, rotation, size, .. } = *fluid;
+        let shape = Shape::Box { size, surface: false };
+        Self {
+            position,
+            rotation,
+            scale: [1.0; 3],
+            is_instance: false,
+            is_fluid: true,
+            shape,
             parent_scale: 1.0,
         }
     }
@@ -38,6 +55,7 @@ impl GizmoTarget {
             rotation,
             scale: [scale; 3],
             is_instance: true,
+            is_fluid: false,
             shape: Shape::Point,
             parent_scale: 1.0,
         }
@@ -46,6 +64,9 @@ impl GizmoTarget {
     /// The selected items that are not locked, with their indices, as they stand at `time`.
     pub fn selected(document: &Document, time: f64) -> Vec<(usize, Self)> {
         let target = |index: usize| match document.content() {
+            Content::Effect(_) if let Some(fluid) = document.fluid_at(index) => {
+                Self::of_fluid(fluid)
+            }
             Content::Effect(_) => Self::of_emitter(&document.emitter_at(index, time)),
             Content::Scene(_) => Self::of_instance(&document.instance_at(index, time)),
         };
