@@ -129,6 +129,8 @@ export class MotePlayer extends HTMLElement {
 
   disconnectedCallback(): void {
     this.#close();
+    // This frees the canvas's textures now. The device's promise of its loss keeps the element from being collected.
+    this.#canvas.width = this.#canvas.height = 1;
   }
 
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
