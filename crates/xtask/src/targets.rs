@@ -64,7 +64,9 @@ pub fn clippy() -> Outcome {
         finish(command.args(["--workspace", "--all-targets", "--", "-D", "warnings"]))?;
     }
     let mut command = cargo_for("clippy", WEB)?;
-    finish(without_optimising(&mut command).args(["--package", "mote-web", "--", "-D", "warnings"]))
+    without_optimising(&mut command).args(["--package", "mote-web", "--", "-D", "warnings"]);
+    // A `File` has nothing to close on this target, so clippy would object to each one that is dropped early.
+    finish(command.args(["-A", "clippy::drop_non_drop"]))
 }
 
 fn rustup_adds(target: &str) -> bool {
