@@ -6,6 +6,7 @@
 //! reference page and the inspector all work from that declaration, through [`Kind`] and [`Value`].
 
 mod actor;
+mod actor_names;
 mod advice;
 mod animation;
 mod bake;
@@ -55,7 +56,8 @@ mod text;
 mod track;
 mod tweak;
 
-pub use actor::{Actor, Attach, MaskChannel, SkinMask, list_names};
+pub use actor::{Actor, Attach, MaskChannel, SkinMask};
+pub use actor_names::list_names;
 pub use animation::{ParameterTrack, animated_path};
 pub use bake::{
     Alpha, BakeCamera, BakeSettings, ChannelPacking, PackedChannel, SheetFormat, TargetEngine,

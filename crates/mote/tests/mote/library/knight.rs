@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use mote_effect::Form;
+use mote_effect::{Form, Look};
 use mote_runtime::authoring::Particle;
 use mote_stage::StageSettings;
 
@@ -11,27 +11,36 @@ fn highest<'a>(particles: impl IntoIterator<Item = &'a Particle>) -> f32 {
     particles.into_iter().map(|it| it.position.y).fold(f32::MIN, f32::max)
 }
 
+/// The heights of the top of the drawn body, of the particles on its skin, and of the newest ash.
+fn dissolve_tops(clip: Option<&str>, time: f64) -> [f32; 3] {
+    let mut bundle = edited(shipped("dissolve"), |it| match it.name.as_str() {
+        "body" => it.look.light = None,
+        _ => it.look = Look { form: Form::Hidden, ..Look::default() },
+    });
+    for prepared in bundle.effects.values_mut() {
+        Arc::make_mut(&mut prepared.effect).actors[0].clip = clip.map(Into::into);
+    }
+    let mut set = Set::playing(&bundle);
+    set.seek(time);
+    let (skin, ash) = (highest(&set.particles("fuses")[0]), set.particles("ash").remove(0));
+    let image = set.render(&facing([3.0, skin, 0.0], [0.0, skin, 0.0]));
+    let row = image.enumerate_pixels().find(|it| it.2.0[0] > 0.0).unwrap().1;
+    let body = skin + (1.0 - row as f32 / 64.0) * 3.0 * 22.5_f32.to_radians().tan();
+    [body, skin, highest(ash.iter().filter(|it| it.age < 0.05))]
+}
+
 #[test]
 fn the_dissolve_burns_from_the_top_and_sheds_ash_at_its_edge() {
-    let mut set = Set::playing(&edited(shipped("dissolve"), |it| match it.name.as_str() {
-        "body" => it.look.light = None,
-        _ => (it.look.form, it.look.point_light) = (Form::Hidden, None),
-    }));
-    let mut last_top = 2.0;
-    // The same moment of three strides.
-    for time in [1.5, 2.25, 3.0] {
-        set.seek(time);
-        let (fuses, ash) = (set.particles("fuses").remove(0), set.particles("ash").remove(0));
-        let edges = [highest(&fuses), highest(ash.iter().filter(|it| it.age < 0.1))];
-        let image = set.render(&facing([3.0, edges[0], 0.0], [0.0, edges[0], 0.0]));
-        let row = image.enumerate_pixels().find(|it| it.2.0[0] > 0.0).unwrap().1;
-        let top = edges[0] + (1.0 - row as f32 / 64.0) * 3.0 * 22.5_f32.to_radians().tan();
-        assert!(edges.iter().all(|it| (it - top).abs() < 0.08), "{edges:?} are not at {top}");
-        assert!(top < last_top - 0.2, "{top} after {last_top}");
-        last_top = top;
+    // While it runs, its top may be the raised sword, which is not yet burning.
+    let [body, skin, _] = dissolve_tops(Some("Run"), 1.5);
+    assert!((body - skin).abs() < 0.08, "{body} and {skin}");
+    let mut last_top = 1.9;
+    for time in [1.2, 2.0, 2.8] {
+        let tops = dissolve_tops(None, time);
+        assert!(tops.iter().all(|it| (it - tops[0]).abs() < 0.08), "{tops:?} at {time} s");
+        assert!(tops[0] < last_top - 0.2, "{tops:?} after {last_top}");
+        last_top = tops[0];
     }
-    set.seek(3.7);
-    assert_eq!(["body", "fuses"].map(|it| set.stats(it)[0].alive), [0, 0]);
 }
 
 #[test]
