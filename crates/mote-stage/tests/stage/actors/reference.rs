@@ -167,3 +167,12 @@ pub fn distance_to(triangle: &[DVec3; 3], point: DVec3) -> f64 {
     };
     edges.map(to_edge).into_iter().fold(f64::INFINITY, f64::min)
 }
+
+/// Whether a closed surface winds around a point: its triangles' solid angles then sum to 4π, and otherwise to 0.
+pub fn encloses(triangles: &[[DVec3; 3]], point: DVec3) -> bool {
+    let half_angle = |triangle: &[DVec3; 3]| {
+        let [a, b, c] = triangle.map(|it| (it - point).normalize());
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    };
+    triangles.iter().map(half_angle).sum::<f64>().abs() > std::f64::consts::PI
+}

@@ -5,7 +5,10 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 use mote_runtime::{ColliderShape, InstanceId, Transform, authoring::Particle};
 
-use super::figures::{Figure, load};
+use super::{
+    figures::{Figure, load},
+    reference::{Reference, encloses},
+};
 use crate::simulation::rig::*;
 
 /// It fills a cube of 2 m about the point (0, 0, `z`).
@@ -117,6 +120,35 @@ fn an_actors_clip_sweeps_too() {
     );
     let particles = Rig::of(&bundle).at(0.1);
     assert_eq!(share(&particles, |it| (10.0..10.01).contains(&it.position.z)), 1.0);
+}
+
+#[test]
+fn nothing_enters_or_leaves_a_closed_skin_that_bends_and_stretches() {
+    let glb = Figure::sleeve().glb();
+    let reference = Reference::new(&glb);
+    for (clip, speed, collision) in [
+        ("CUBICSPLINE", 3.0, "bounce: 0.5"),
+        ("LINEAR", 7.0, "friction: 0.3, radius: 0.01"),
+        ("Spin", 4.0, ""),
+    ] {
+        let fields = format!(
+            r#"actors: [Actor(name: "a", file: "a.glb", clip: {clip:?}, speed: {speed})], colliders: [Actor(name: "a")],
+            emitters: [Emitter(emission: [Burst(count: 2000)], shape: Box(size: (2.2, 0.6, 0.6)), position: (1, 0, 0),
+                speed: (0, 3), forces: [Gravity()], collision: Collision({collision}))]"#
+        );
+        let mut rig = Rig::of(&bundle_with(&fields, &[("a.glb", &glb)]));
+        let [before, after] = [0.0, 0.4].map(|time| {
+            let triangles = reference.triangles(clip, time * speed % 1.0);
+            let particles = rig.at(time).into_iter();
+            particles.map(|it| encloses(&triangles, it.precise_position)).collect::<Vec<_>>()
+        });
+        let inside = before.iter().filter(|it| **it).count();
+        let crossed = before.iter().zip(&after).filter(|(a, b)| a != b).count();
+        assert!(
+            inside > 400 && after.len() == 2000 && crossed == 0,
+            "{clip}: {crossed} crossed, of {inside} inside"
+        );
+    }
 }
 
 #[test]
