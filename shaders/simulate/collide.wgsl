@@ -73,6 +73,8 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     var passed = 0.0;
     var pusher = vec3f(0.0);
     var met = 0u;
+    // How the particle's offset from the last triangle of an actor has yet to turn with it.
+    var swing = vec3f(0.0);
     while placing || has_moving || any(displacement != vec3f(0.0)) {
         let is_wedged = met >= MAX_CONTACTS;
         if is_wedged && all(pusher == vec3f(0.0)) {
@@ -85,9 +87,11 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         let span = 1.0 - share * (1.0 - vec2f(passed, select(bounds.y, passed, placing)));
         var leg = select(displacement * portion, progress.from_parent, placing);
         if is_wedged {
-            leg = pusher * (span.y - span.x);
+            leg = pusher * (span.y - span.x) + swing;
         }
-        let sweep = Sweep(position, leg, radius, skin_at(position));
+        // A ball that rattles in a fold of a skin gives up its radius for the rest of the interval, which leaves it room.
+        let rattles = met >= MAX_CONTACTS / 2u && any(swing != vec3f(0.0));
+        let sweep = Sweep(position, leg, select(radius, 0.0, rattles), skin_at(position));
         let found = first_contact(sweep, slot.emitter, SweepTime(interval_origin, 1.0 - share * (1.0 - bounds), span, is_wedged));
         var contact = found.contact;
         position += leg * min(contact.at, 1.0);
@@ -115,6 +119,7 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         passed += (bounds.y - passed) * contact.at;
         contact.at *= portion;
         pusher = select(pusher, found.motion, any(found.motion != vec3f(0.0)));
+        swing = found.tilt * (sweep.radius + 0.75 * sweep.skin - contact.lift) * ((span.y - span.x) / max(1.0 - span.x, 1e-9));
         let surface_velocity = found.motion * STEPS_PER_SECOND;
         let surface_move = found.motion * (share * (1.0 - passed));
         let incoming = mix(start_velocity, velocity, contact.at) - surface_velocity;
