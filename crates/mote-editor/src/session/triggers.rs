@@ -102,7 +102,16 @@ impl Session {
 
     /// The first surface on a ray, as the viewport shows it.
     pub fn surface_on(&self, from: DVec3, direction: DVec3) -> Option<SceneryHit> {
-        let at_rest = &*self.level().map_or(&self.tab, |(level, _)| level).loaded.scenery;
-        self.moved_scenery().as_ref().unwrap_or(at_rest).hit(from, direction)
+        let (tab, start) = self.level().map_or((&self.tab, 0.0), |(level, it)| (level, it.start));
+        let on_scenery =
+            self.moved_scenery().as_ref().unwrap_or(&*tab.loaded.scenery).hit(from, direction);
+        // An actor that the preview motion carries about is no target.
+        let time = self.tab.playback.time() + start;
+        let on_actors = match self.tab.motion().as_path() {
+            Some(_) => Vec::new(),
+            None => SceneryHit::on_actors(&tab.loaded.bundle, time, from, direction),
+        };
+        let distance = |hit: &SceneryHit| hit.position.distance(from);
+        on_actors.into_iter().chain(on_scenery).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }

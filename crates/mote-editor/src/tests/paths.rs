@@ -106,3 +106,22 @@ fn a_click_on_a_collider_fires_its_own_instance_there_and_the_scene_can_keep_tha
     app.click("Delete trigger");
     assert!(app.instances()[1].triggers.is_empty());
 }
+
+#[test]
+fn a_click_on_an_actor_fires_on_its_skin_as_it_is_posed_at_the_playhead() {
+    let mut app = editing(
+        r#"actors: [Actor(file: "builtin:models/knight.glb", clip: "Patrol")],
+        emitters: [Emitter(attach: Attach(actor: "actor", node: "chest"), emission: [OnTrigger()])]"#,
+    );
+    app.until("the model", |app| app.session().tab.loaded.rig(&app.effect().actors[0]).is_some());
+    app.press_with(Modifiers::SHIFT, Key::T);
+    let chests = ["0.5", "1.5"].map(|time| {
+        app.enter("Time", time);
+        let chest = app.session().tab.parent_of_selection().unwrap().translation;
+        app.click_at(app.place_of(chest));
+        let hit = app.session().tab.playback.triggers.last().unwrap().payload.position.unwrap();
+        assert!((0.05..0.5).contains(&hit.distance(chest)), "{hit} is not on the chest at {chest}");
+        chest
+    });
+    assert!(chests[0].distance(chests[1]) > 0.5);
+}

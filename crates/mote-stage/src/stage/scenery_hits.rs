@@ -1,7 +1,8 @@
-//! Finds where a ray meets the level or a collider, and moves the colliders that keyframes carry.
+//! Finds where a ray meets the level, a collider or an actor, and moves the colliders that keyframes carry.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 use mote_effect::Scene;
+use mote_runtime::authoring::Bundle;
 
 use super::geometry::Geometry;
 use super::scenery::{Scenery, pose, ray_hits_box, ray_triangle};
@@ -14,6 +15,38 @@ pub struct SceneryHit {
     pub normal: DVec3,
     /// The index of the instance that carries the surface.
     pub owner: Option<usize>,
+}
+
+impl SceneryHit {
+    fn new([from, direction]: [DVec3; 2], along: f64, normal: DVec3, owner: Option<usize>) -> Self {
+        let normal = normal.normalize_or(DVec3::Y);
+        let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
+        Self { position: from + direction * along, normal, owner }
+    }
+
+    /// Where a ray first meets each actor of `bundle`, as it is posed and placed at `time`.
+    pub fn on_actors(bundle: &Bundle, time: f64, from: DVec3, direction: DVec3) -> Vec<Self> {
+        let mut hits = Vec::new();
+        for (index, instance) in bundle.scene.instances.iter().enumerate() {
+            let seconds = time - instance.start;
+            let is_playing = instance.enabled && seconds >= 0.0;
+            let Some(own) = bundle.effects.get(&*instance.effect).filter(|_| is_playing) else {
+                continue;
+            };
+            for actor in &own.effect.actors {
+                let Some(rig) = own.resources.rigs.get(&*actor.file) else { continue };
+                let (position, rotation, scale) = instance.placement_at(seconds);
+                let to_local = pose(position, rotation, [scale; 3]).inverse();
+                let ray = [to_local.transform_point3(from), to_local.transform_vector3(direction)];
+                let triangles = rig.triangles_at(actor, own.effect.prewarm + seconds);
+                hits.extend(first_triangle(triangles, ray).map(|(along, normal)| {
+                    let normal = to_local.matrix3.transpose() * normal;
+                    Self::new([from, direction], along, normal, Some(index))
+                }));
+            }
+        }
+        hits
+    }
 }
 
 impl Scenery {
@@ -31,11 +64,9 @@ impl Scenery {
                     && let Some((along, normal)) = first_hit(&batch.geometry, ray)
                     && nearest.is_none_or(|(best, _)| along < best)
                 {
-                    let normal = (to_local.matrix3.transpose() * normal).normalize_or(DVec3::Y);
-                    let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
-                    let position = from + direction * along;
-                    nearest =
-                        Some((along, SceneryHit { position, normal, owner: placement.owner }));
+                    let normal = to_local.matrix3.transpose() * normal;
+                    let hit = SceneryHit::new([from, direction], along, normal, placement.owner);
+                    nearest = Some((along, hit));
                 }
             }
         }
@@ -77,12 +108,17 @@ fn first_hit(geometry: &Geometry, ray: [DVec3; 2]) -> Option<(f64, DVec3)> {
         }
         Geometry::Sphere => round(DVec3::ONE, f64::INFINITY),
         Geometry::Cylinder => round(DVec3::new(1.0, 0.0, 1.0), 0.5),
-        _ => {
-            let hits = geometry.triangles().filter_map(|triangle| {
-                let [a, b, c] = triangle.map(|vertex| vertex.as_dvec3());
-                Some((ray_triangle(ray, triangle)?, (b - a).cross(c - a)))
-            });
-            hits.min_by(|a, b| a.0.total_cmp(&b.0))
-        }
+        _ => first_triangle(geometry.triangles(), ray),
     }
+}
+
+fn first_triangle(
+    triangles: impl IntoIterator<Item = [Vec3; 3]>,
+    ray: [DVec3; 2],
+) -> Option<(f64, DVec3)> {
+    let hits = triangles.into_iter().filter_map(|triangle| {
+        let [a, b, c] = triangle.map(|vertex| vertex.as_dvec3());
+        Some((ray_triangle(ray, triangle)?, (b - a).cross(c - a)))
+    });
+    hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -5,7 +5,7 @@
 use egui::{Align2, CursorIcon, Painter, Pos2, Response, Stroke, Ui, vec2};
 use glam::{Affine3A, Vec3};
 use mote_effect::{
-    Described, DrivenField, Effect, FieldPath, Overrides, Parameter, ParameterNumbers,
+    Described, DrivenField, Effect, FieldPath, Form, Overrides, Parameter, ParameterNumbers,
     ParameterValue, Step, Value,
 };
 
@@ -155,7 +155,10 @@ fn handles_of(
         };
         let emitter = &played.emitters[field.emitter];
         // A child's shape is centred on each of its parents, and an attached one moves, so neither has one place.
-        if emitter.attach.is_some() || emitter.emission.iter().any(|it| it.parent().is_some()) {
+        let is_in_effect =
+            names[0] == "look" && matches!(emitter.look.form, Form::Beam { relative: false, .. });
+        let has_parent = emitter.emission.iter().any(|it| it.parent().is_some());
+        if !is_in_effect && (emitter.attach.is_some() || has_parent) {
             return None;
         }
         let own = GizmoTarget::of_emitter(emitter);

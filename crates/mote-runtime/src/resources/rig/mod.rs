@@ -5,6 +5,7 @@ mod data;
 mod gpu_data;
 mod mask;
 mod pose;
+mod skinning;
 
 use std::{
     fmt,
@@ -207,6 +208,16 @@ impl Rig {
                 self.parent(node).map_or(root, |it| matrices[it]) * pose.nodes[node].matrix();
         }
         matrices
+    }
+
+    /// An actor's triangles at a time of its effect, in the effect's space.
+    #[doc(hidden)]
+    pub fn triangles_at(&self, actor: &Actor, seconds: f64) -> Vec<[Vec3; 3]> {
+        let pose = self.play(actor, seconds);
+        let nodes = self.node_matrices(&pose, Self::placement(actor));
+        let joints: Vec<_> = self.joint_matrices(&nodes).collect();
+        let positions = skinning::skinned_positions(&self.data, &pose, &joints);
+        self.data.model.indices().iter().map(|it| it.map(|at| positions[at as usize])).collect()
     }
 
     /// The matrices that skin the vertices, given those of the nodes.
