@@ -52,6 +52,7 @@ fn returning_the_colour_draws_the_plain_look_in_every_form_and_blend() {
             sprite("blend: Alpha, form: GeneratedMesh(facing: Camera, fade_edges: (0.5, 0.5))"),
             sprite("blend: Distortion(strength: 0.5)"),
             ribbon("", &format!("blend: Alpha, {tinted}, {material}")),
+            sprite("blend: Alpha, form: Beam(from: (-2, 0, 0), forks: Forks(opacity: 0.3))"),
             emitter(&moving, &trail),
         ]
     };
