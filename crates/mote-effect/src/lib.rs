@@ -53,6 +53,7 @@ mod shape;
 mod space;
 mod stage;
 mod text;
+mod thinning;
 mod track;
 mod tweak;
 
@@ -102,7 +103,7 @@ pub use mesh_shape::MeshShape;
 pub use parameter::{Drive, DriveMode, Overrides, Parameter, ParameterValue};
 pub use path::{Follow, PathEnd, Spline};
 pub use reference_page::reference_tables;
-pub use scene::{Instance, Scene, Thinning, Trigger};
+pub use scene::{Instance, Scene, Trigger};
 pub use schema::{
     ChoiceKind, Color, Described, Field, FieldPath, Hints, Kind, Ranged, Record, RecordKind, Step,
     Value, Widget,
@@ -111,5 +112,6 @@ pub use shape::Shape;
 pub use space::Space;
 pub use stage::{Backdrop, Stage, StageCamera, ToneMap};
 pub use text::{Comments, LineEnding, explain_merge_marker, value_from_ron, value_to_ron};
+pub use thinning::Thinning;
 pub use track::{Extrapolation, Interpolation, Keyframe, Keyframes, Track};
 pub use tweak::Tweak;

@@ -15,6 +15,9 @@ use super::text::feedback;
 use super::text::{TextBox, start_typing};
 use crate::theme::{self, color, size};
 
+/// What a control shows in place of values that differ.
+pub const MIXED: &str = "Mixed";
+
 #[derive(Clone)]
 pub struct Number<'a> {
     pub name: &'a str,
@@ -146,7 +149,7 @@ impl<'a> Number<'a> {
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo {
             value: mixed.is_none().then_some(value),
-            current_text_value: mixed.map(|_| super::MIXED.to_owned()),
+            current_text_value: mixed.map(|_| MIXED.to_owned()),
             ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
         });
         if response.clicked() {
@@ -240,7 +243,7 @@ impl<'a> Number<'a> {
         let (text, tint) = match (value, self.decimals) {
             (Some(value), Some(decimals)) => (format!("{value:.decimals$}"), color::TEXT),
             (Some(value), None) => (compact(value), color::TEXT),
-            (None, _) => (super::MIXED.to_owned(), color::TEXT_FAINT),
+            (None, _) => (MIXED.to_owned(), color::TEXT_FAINT),
         };
         let taken = paint_text(ui, inside.with_max_x(rect.right()), &text, theme::body(), tint);
         let unit = painter.layout_no_wrap(self.unit.to_owned(), theme::small(), color::TEXT_DIM);

@@ -10,9 +10,6 @@ use super::number::{Number, compact};
 use super::number_input::{Arity, NumberInput, constrained};
 use super::text::{TextBox, feedback};
 
-/// What a control shows in place of values that differ.
-pub const MIXED: &str = "Mixed";
-
 impl Number<'_> {
     /// Like [`Number::input`], with a result for each of `values`. A drag shifts them all alike, and
     /// `+=` and the like work on each. `L(a, b)` spreads them evenly, and `R(a, b)` at random.

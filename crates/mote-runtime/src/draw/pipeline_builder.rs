@@ -8,9 +8,9 @@ use super::{
     layouts::*,
     material::SPLAT_FEATURES,
     material_pipelines::{KernelSet, Pipeline},
-    queue_needs::{ShadingLevel, TRIANGLE_FEATURES},
+    queue_needs::ShadingLevel,
     records::{FEATURE_LIGHT, FEATURE_TEXTURE, FEATURE_VOLUMES},
-    shaders::{self, FormLevel, Module, TileParts},
+    shaders::{self, FormLevel, Module, TRIANGLE_FEATURES, TileParts},
     targets::ResolvedTargets,
     variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue, VolumePass},
 };

@@ -2,7 +2,10 @@
 //!
 //! Each level of a ladder includes those before it, so that few variants serve all mixes of effects.
 
-use super::{records::*, shaders::FormLevel};
+use super::{
+    records::*,
+    shaders::{FormLevel, TRIANGLE_FEATURES},
+};
 
 /// How much of the material function a fragment shader has. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,9 +61,6 @@ pub fn tile_features(features: u32) -> u32 {
     let mut levels = levels.into_iter().skip((parts != 0).into());
     levels.find(|level| features & !PARTS & !level == 0).unwrap_or(u32::MAX) & !PARTS | parts
 }
-
-/// The forms that tiles draw as triangles.
-pub const TRIANGLE_FEATURES: u32 = FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL;
 
 /// The union of what one queue's materials need.
 #[derive(Debug, Clone, Copy, Default)]

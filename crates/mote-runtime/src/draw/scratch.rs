@@ -5,6 +5,7 @@ use wgpu::BufferUsages;
 use super::{
     queue_list::{ChunkLayout, ChunkLimits, MAX_TILE_BATCH},
     records::{DRAW_WORDS, QUAD_BYTES, QUADS_PER_INSTANCE, WORK_ENTRY_BYTES, max_buffer_bytes},
+    targets::IDLE_DRAWS,
     tile_buffers::BinBuffers,
 };
 use crate::{
@@ -12,8 +13,6 @@ use crate::{
     sort::{SortBuffers, Sorter},
 };
 
-/// Memory that no draw has needed for this many draws is freed.
-pub const IDLE_DRAWS: u32 = 240;
 /// The most batches in a chunk: the most items of a queue, over the batch of tiles with corners.
 const MAX_BATCHES: u64 = 1024;
 /// The spacing of `DrawParams` in their buffer: a multiple of every device's offset alignment.

@@ -1,6 +1,6 @@
 //! The WGSL files that make up each of the renderer's shader modules.
 
-use super::{queue_needs::TRIANGLE_FEATURES, records::FEATURE_LIGHT};
+use super::records::{FEATURE_DECAL, FEATURE_LIGHT, FEATURE_MESH, FEATURE_STRIP};
 use crate::gpu_util::files;
 
 type Files = &'static [&'static str];
@@ -17,6 +17,9 @@ pub enum FormLevel {
     Strips,
     Beams,
 }
+
+/// The forms that tiles draw as triangles.
+pub const TRIANGLE_FEATURES: u32 = FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL;
 
 /// The files that a tile shader has, of those that some can do without.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -5,9 +5,11 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::{
     layouts::*,
     records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_PIXELS, TILE_SIDE},
-    scratch::IDLE_DRAWS,
 };
 use crate::gpu_util;
+
+/// Memory that no draw has needed for this many draws is freed.
+pub const IDLE_DRAWS: u32 = 240;
 
 /// Resizing a window passes through many sizes, each used once.
 const MAX_CACHED_SIZES: usize = 3;

@@ -4,9 +4,9 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     layouts::Layouts,
-    queue_needs::{QueueNeeds, ShadingLevel, TRIANGLE_FEATURES, least_forms_with, tile_features},
+    queue_needs::{QueueNeeds, ShadingLevel, least_forms_with, tile_features},
     records::*,
-    shaders::FormLevel,
+    shaders::{FormLevel, TRIANGLE_FEATURES},
     view::{DrawPath, Show},
     view_setup::{TargetFormats, ViewSetup},
 };

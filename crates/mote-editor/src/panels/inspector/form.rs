@@ -9,7 +9,7 @@ use mote_effect::{
 
 use super::field_ref::FieldRef;
 use super::guesses::GuessedSettings;
-use super::shared::mark_mixed;
+use super::mixed::mark_mixed;
 use super::targets::Targets;
 use crate::context::PanelContext;
 use crate::document::Edit;

@@ -12,6 +12,7 @@ mod kernels;
 mod keyframes;
 mod lists;
 mod material;
+mod mixed;
 mod numbers;
 mod overrides;
 mod parameters;
