@@ -4,7 +4,7 @@ use std::{env, ops::ControlFlow, sync::Arc};
 
 use anyhow::ensure;
 use glam::Vec3;
-use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
+use image::{DynamicImage, RgbImage, codecs::jpeg::JpegEncoder, imageops::FilterType};
 use mote_assets::Assets;
 use mote_effect::{ParameterValue, Value};
 use mote_export::OffscreenRenderer;
@@ -102,6 +102,17 @@ impl GalleryRenderer {
     }
 
     pub fn jpeg(&mut self, name: &str, view: &GalleryView) -> anyhow::Result<Vec<u8>> {
+        jpeg(&self.frames(name, view, &[view.time], SIZE)?[0], JPEG_QUALITY)
+    }
+
+    /// An image at each of the ascending `times`.
+    pub fn frames(
+        &mut self,
+        name: &str,
+        view: &GalleryView,
+        times: &[f64],
+        size: [u32; 2],
+    ) -> anyhow::Result<Vec<RgbImage>> {
         let bundle = load(&mut self.assets, name)?;
         let path = |flight: fn(f32) -> Vec3| -> Path {
             Arc::new(move |time| Transform::at(flight(time as f32)))
@@ -110,22 +121,22 @@ impl GalleryRenderer {
         renderer.load(&bundle)?;
         renderer.player.set_path(view.flight.map(path));
         renderer.player.seek(0.0);
-        renderer.seek(view.time, &mut |_| ControlFlow::Continue(()))?;
         let camera = Camera::looking_at(view.eye.into(), view.target.into());
         let settings = StageSettings { grid: false, ..StageSettings::of(bundle.stage()) };
-        renderer.render(&camera, &settings, SIZE.map(|side| side * SUPERSAMPLING))?;
-
-        let image = DynamicImage::from(renderer.read_srgb()?).resize_exact(
-            SIZE[0],
-            SIZE[1],
-            FilterType::CatmullRom,
-        );
-        let mut file = Vec::new();
-        image
-            .into_rgb8()
-            .write_with_encoder(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY))?;
-        Ok(file)
+        let frame = |time: &f64| {
+            renderer.seek(*time, &mut |_| ControlFlow::Continue(()))?;
+            renderer.render(&camera, &settings, size.map(|side| side * SUPERSAMPLING))?;
+            let image = DynamicImage::from(renderer.read_srgb()?);
+            Ok(image.resize_exact(size[0], size[1], FilterType::CatmullRom).into_rgb8())
+        };
+        times.iter().map(frame).collect()
     }
+}
+
+pub fn jpeg(image: &RgbImage, quality: u8) -> anyhow::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    image.write_with_encoder(JpegEncoder::new_with_quality(&mut file, quality))?;
+    Ok(file)
 }
 
 pub fn assets() -> anyhow::Result<Assets> {

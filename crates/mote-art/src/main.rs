@@ -3,6 +3,7 @@
 //! The first makes every file under `effects/` but the documents, each a pure function of the seeds
 //! written in this crate. The second draws the effects for the manual. `cargo xtask web` has it pack them too.
 
+mod animation;
 mod catalog;
 mod field;
 mod gallery;
@@ -37,6 +38,13 @@ fn main() -> anyhow::Result<ExitCode> {
                 save(&format!("docs/images/{name}.jpg"), &gallery.jpeg(name, view)?)?;
             }
         }
+        Some((command, [])) if command == "animation" => {
+            for (index, frame) in
+                animation::frames(&mut GalleryRenderer::new()?)?.iter().enumerate()
+            {
+                save(&format!("target/animation/{index:03}.jpg"), &gallery::jpeg(frame, 98)?)?;
+            }
+        }
         Some((command, [folder])) if command == "packs" => {
             let mut assets = gallery::assets()?;
             for (name, view) in VIEWS {
@@ -46,7 +54,9 @@ fn main() -> anyhow::Result<ExitCode> {
             }
         }
         Some((command, _)) if command == mote_hlsl::SUBCOMMAND => return Ok(mote_hlsl::serve()),
-        _ => bail!("usage: mote-art art|gallery [WORDS], or mote-art packs FOLDER"),
+        _ => bail!(
+            "usage: mote-art art|gallery [WORDS], mote-art animation, or mote-art packs FOLDER"
+        ),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -66,9 +66,8 @@ fn main() -> ExitCode {
         Some("race") => race::race(&arguments),
         Some("clippy-targets") => targets::clippy(),
         Some("setup") => setup::provide(Purpose::Test),
-        Some(job @ ("art" | "gallery")) => {
-            finish(cargo("run").args(["--package", "mote-art", "--", job]).args(&arguments))
-        }
+        Some("art") => finish(mote_art("art").args(&arguments)),
+        Some("gallery") => gallery(&arguments),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             Ok(())
@@ -114,6 +113,28 @@ fn run(arguments: &[OsString]) -> Outcome {
 fn test(arguments: &[OsString]) -> Outcome {
     setup::provide(Purpose::Test)?;
     finish(cargo("test").args(["--workspace", "--no-fail-fast"]).args(arguments))
+}
+
+fn mote_art(job: &str) -> Command {
+    let mut command = cargo("run");
+    command.args(["--package", "mote-art", "--", job]);
+    command
+}
+
+/// With no `words` to choose images by, it also makes the README's animation.
+fn gallery(words: &[OsString]) -> Outcome {
+    finish(mote_art("gallery").args(words))?;
+    if !words.is_empty() {
+        return Ok(());
+    }
+    setup::provide_programs(&[("img2webp", "webp")])?;
+    finish(&mut mote_art("animation"))?;
+    let frames = workspace().join("target/animation").read_dir().into_iter().flatten().flatten();
+    let mut frames: Vec<_> = frames.map(|entry| entry.path()).collect();
+    frames.sort();
+    let mut encode = Command::new("img2webp");
+    encode.args(["-lossy", "-q", "70", "-d", "50"]).args(frames);
+    finish(encode.arg("-o").arg(workspace().join("docs/images/gallery.webp")))
 }
 
 fn workspace() -> &'static Path {

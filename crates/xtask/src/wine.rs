@@ -65,7 +65,8 @@ fn check_headers(program: &Path, subsystem: &str) -> Outcome {
 
 fn check_commands(wine: &Wine, program: &Path) -> Outcome {
     let run = |arguments: &str| output(wine.command(program).args(arguments.split(' ')));
-    let simulated = run("simulate lift.ron --time 0.5")?.replace(char::is_whitespace, "");
+    let simulated =
+        run("simulate lift.ron --time 0.5 --particles")?.replace(char::is_whitespace, "");
     expect(
         "simulate runs an HLSL kernel",
         simulated.contains("\"alive\":123") && simulated.contains(",2.5,"),
