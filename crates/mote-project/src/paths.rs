@@ -6,6 +6,13 @@ use mote_effect::Canonical;
 
 /// `path` from the root, through no link but perhaps its last part. It need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
+    // Where letter case is ignored, this gives the last part the spelling that it has on disk.
+    let on_disk = path.canonical().ok().filter(|_| !path.is_symlink());
+    on_disk.unwrap_or_else(|| real_destination(path))
+}
+
+/// Like [`real_path`], with the last part as it is spelt, so that a rename can change only its letter case.
+pub(crate) fn real_destination(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let folders = path.ancestors().skip(usize::from(path.file_name().is_some()));
     let real = folders

@@ -11,7 +11,7 @@ use mote_kernel::Compiler;
 use crate::{
     MoveError, Relocation,
     journal::{Rewrite, Transaction},
-    paths::{real_folder, real_path},
+    paths::{real_destination, real_folder, real_path},
     scan::{MAX_ENTRIES, scan},
 };
 
@@ -37,7 +37,7 @@ pub struct MovePlan {
 impl Project {
     /// Plans to move or rename a file or folder. `to` is its whole new path.
     pub fn plan_move(&self, from: &Path, to: &Path) -> Result<MovePlan, MoveError> {
-        let (root, from, to) = (real_folder(&self.root), real_path(from), real_path(to));
+        let (root, from, to) = (real_folder(&self.root), real_path(from), real_destination(to));
         if let Some(path) =
             [&from, &to].into_iter().find(|it| !it.starts_with(&root) || **it == root)
         {

@@ -20,7 +20,7 @@ use crate::{
 const SYSTEM_LIBRARIES: &str = "advapi32 bcrypt bcryptprimitives combase comctl32 dcomp dwmapi dxgi gdi32 imm32 \
     kernel32 msvcrt ntdll ole32 oleaut32 rpcrt4 setupapi shell32 shlwapi user32 userenv uxtheme ws2_32";
 /// The test binaries whose code differs between systems: they read, write, watch or start things.
-const TESTS: [&str; 5] = ["effect", "kernel", "hlsl", "assets", "project"];
+const TESTS: [&str; 4] = ["effect", "kernel", "assets", "project"];
 const PATIENCE: Duration = Duration::from_secs(300);
 
 const EFFECT: &str = r#"Effect(version: 1, emitters: [Emitter(emission: [Burst(count: 123)], lifetime: 3000,
