@@ -239,6 +239,8 @@ choice! {
         Size,
         /// The number of the particle's slot.
         Index,
+        /// The capacity, for a member that holds the number of particles.
+        Capacity,
         /// Floats from 0 up to 1, or integers of random bits.
         Random,
         /// This number, in every component.

@@ -14,6 +14,7 @@ mod convert;
 mod crash;
 mod declarations;
 mod glslang;
+mod group_size;
 mod log;
 mod material;
 mod prelude;

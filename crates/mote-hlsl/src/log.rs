@@ -59,6 +59,9 @@ fn plain(subject: &str, problem: &str, found: &str) -> String {
         "array constructor needs one argument per array element" => {
             "an array needs a value for each element, as in `{ 1, 1, 1 }`: a cast cannot fill it".to_owned()
         }
+        "wrong number of structure members" => {
+            "the list needs one value for each member: write `float3(1, 2, 3)` for a vector, and braces for an array".to_owned()
+        }
         "redefinition" => format!("{quoted} is declared twice"),
         _ if subject.is_empty() => without_storage(problem),
         _ => format!("{quoted}: {}", without_storage(problem)),

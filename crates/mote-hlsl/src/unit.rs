@@ -11,7 +11,7 @@ use mote_kernel::{
 use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
 use crate::glslang::CompileJob;
 use crate::prelude::{self, Prelude};
-use crate::{material, rewrite};
+use crate::{group_size, material, rewrite};
 
 pub(crate) struct TranslationUnit {
     /// Line N of the compiler's source is token N − 1.
@@ -63,11 +63,16 @@ pub(crate) fn units(
         return Ok(vec![TranslationUnit::new(&tokens, None, sources, translation)?]);
     }
     let unit = |(name, own): (Token, Vec<(String, String)>)| {
-        let tokens = if own.is_empty() {
-            tokens.clone()
-        } else {
-            rewrite::flatten(&sources.preprocess(&[defines, &own].concat())?.tokens)
+        let mut with = |more: &[(String, String)]| {
+            let all = [defines, &own, more].concat();
+            sources.preprocess(&all).map(|it| rewrite::flatten(&it.tokens))
         };
+        let mut tokens = if own.is_empty() { tokens.clone() } else { with(&[])? };
+        let (declared, warnings) = (names_in(&tokens), &mut translation.warnings);
+        let assumed = group_size::assumed_macros(&tokens, &name, &declared, warnings);
+        if !assumed.is_empty() {
+            tokens = with(&assumed)?;
+        }
         TranslationUnit::new(&tokens, Some(name), sources, translation)
     };
     entries.into_iter().map(unit).collect()

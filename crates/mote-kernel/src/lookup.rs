@@ -136,7 +136,7 @@ impl SearchPath {
         self.find_include(name, includer, std::iter::empty(), &mut Vec::new())
     }
 
-    /// Looks from the including file, then from the `earlier` ones, then among the stand-ins for Unity's files.
+    /// Looks from the including file, then from the `earlier` ones, then among the stand-ins for an engine's files.
     pub(crate) fn find_include<'a>(
         &self,
         name: &str,
@@ -149,7 +149,7 @@ impl SearchPath {
         let mut tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
         self.find_from(&name, from, missed)
             .or_else(|| earlier.find_map(|file| self.find_from(&name, file, &mut Vec::new())))
-            .or_else(|| unity_stand_in(&name))
+            .or_else(|| engine_stand_in(&name))
             .or_else(|| {
                 let file = std::path::absolute(from.on_disk()?).ok()?;
                 let above = |tail| {
@@ -186,11 +186,13 @@ impl SearchPath {
     }
 }
 
-/// Mote's own version of one of Unity's includes.
-fn unity_stand_in(name: &str) -> Option<KernelPath> {
+/// Mote's own version of one of Unity's or Unreal's includes.
+fn engine_stand_in(name: &str) -> Option<KernelPath> {
     let file = name.rsplit('/').next()?;
     let own = match file {
         "HLSLSupport.cginc" | "UnityShaderVariables.cginc" => "UnityCG.cginc",
+        "Platform.ush" if name.starts_with("/Engine/") => "unreal/Platform.hlsli",
+        "Common.ush" if name.starts_with("/Engine/") => "unreal/Common.hlsli",
         _ if !name.contains("com.unity.render-pipelines") => return None,
         "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => {
             "unity/Common.hlsli"

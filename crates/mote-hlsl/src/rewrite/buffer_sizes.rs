@@ -1,4 +1,4 @@
-//! A structured buffer's `Length` and `GetDimensions`, as DirectX gives them.
+//! `sizeof`, and a structured buffer's `Length` and `GetDimensions`, as DirectX gives them.
 //!
 //! glslang has no `Length`, and its stride is that of a padded layout. DirectX packs a structure tightly.
 
@@ -16,7 +16,7 @@ pub(super) fn buffer_sizes(tokens: &[Token]) -> Vec<Token> {
     let (mut types, mut strides) = (Sizes::new(), Sizes::new());
     let mut rewritten = Vec::with_capacity(tokens.len());
     for declaration in declarations(tokens) {
-        rewritten.append(&mut with_calls(declaration.tokens.to_vec(), &strides));
+        rewritten.append(&mut with_calls(with_sizes(declaration.tokens, &types), &strides));
         let Declaration { kind, tokens: own, head } = declaration;
         let size = match kind {
             DeclarationKind::Struct => struct_size(&declaration, &types),
@@ -39,6 +39,23 @@ pub(super) fn buffer_sizes(tokens: &[Token]) -> Vec<Token> {
         }
     }
     rewritten
+}
+
+/// Replaces each `sizeof(T)`.
+fn with_sizes(tokens: &[Token], types: &Sizes) -> Vec<Token> {
+    let mut tokens = tokens.to_vec();
+    for index in (0..tokens.len()).rev() {
+        if let [keyword, open, ty, close, ..] = &tokens[index..]
+            && keyword.is("sizeof")
+            && open.is("(")
+            && close.is(")")
+            && let Some(size) = type_size(ty, types)
+        {
+            let size = hlsl(&format!("((uint){size})"), keyword.origin);
+            tokens.splice(index..index + 4, size);
+        }
+    }
+    tokens
 }
 
 fn is_query(run: &[Token]) -> bool {
@@ -70,18 +87,21 @@ fn with_calls(mut tokens: Vec<Token>, strides: &Sizes) -> Vec<Token> {
     tokens
 }
 
-fn type_size(ty: &Token, types: &Sizes) -> Option<String> {
+/// The bytes of a scalar, vector or matrix.
+pub(super) fn built_in_size(ty: &Token) -> Option<u8> {
     let scalars = ["float", "int", "uint", "bool", "dword"];
-    let built_in =
-        scalars.iter().find_map(|scalar| match ty.text.strip_prefix(scalar)?.as_bytes() {
-            [] => Some(4),
-            [width @ b'1'..=b'4'] => Some(4 * (width - b'0')),
-            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-                Some(4 * (rows - b'0') * (columns - b'0'))
-            }
-            _ => None,
-        });
-    built_in.map(|bytes| bytes.to_string()).or_else(|| types.get(&*ty.text).cloned())
+    scalars.iter().find_map(|scalar| match ty.text.strip_prefix(scalar)?.as_bytes() {
+        [] => Some(4),
+        [width @ b'1'..=b'4'] => Some(4 * (width - b'0')),
+        [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            Some(4 * (rows - b'0') * (columns - b'0'))
+        }
+        _ => None,
+    })
+}
+
+fn type_size(ty: &Token, types: &Sizes) -> Option<String> {
+    built_in_size(ty).map(|bytes| bytes.to_string()).or_else(|| types.get(&*ty.text).cloned())
 }
 
 fn struct_size(declaration: &Declaration<'_>, types: &Sizes) -> Option<String> {

@@ -9,7 +9,9 @@ mod resources;
 mod scopes;
 mod semicolons;
 mod switches;
+mod texture_1d;
 mod textures;
+mod typed_loads;
 mod types;
 mod unsupported;
 
@@ -52,7 +54,8 @@ pub(crate) fn rewrite(
     uniforms: &mut BTreeSet<String>,
 ) -> Result<Vec<Token>, SourceFault> {
     let tokens = resources::single_samplers(conversions::vectors_passed_as_scalars(&tokens));
-    let tokens = resources::texture_lengths(&resources::specialised_functions(&tokens)?);
+    let tokens = texture_1d::as_rows(&resources::specialised_functions(&tokens)?);
+    let tokens = typed_loads::typed_loads(&resources::texture_lengths(&tokens))?;
     let mut tokens = buffer_sizes::buffer_sizes(&tokens);
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;

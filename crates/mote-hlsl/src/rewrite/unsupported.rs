@@ -54,7 +54,7 @@ pub(crate) fn refuse_unsupported(
 }
 
 fn is_supported(ty: &Token) -> bool {
-    ["Texture2D", "Texture3D", "SamplerState", "sampler"].contains(&&*ty.text)
+    ["Texture1D", "Texture2D", "Texture3D", "SamplerState", "sampler"].contains(&&*ty.text)
         || ty.text.starts_with("RWTexture")
 }
 

@@ -110,7 +110,13 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("", "§float1x3 m = 0; p.size = m[0][1];", "write a vector"),
         ("", "float3x3 m = p.age; m §= p.age + 1;", "needs a cast"),
         ("float2x2 fill(float x) { §return x + 1; }", "p.size = fill(1)[0][0];", "needs a cast"),
+        ("struct S { float2 a; float b; };", "S §s = { 1, 2, 3 };", "one value for each member"),
         ("", "§uint64_t x = 1;", "64-bit"),
+        (
+            "struct S { float a; }; ByteAddressBuffer bytes;",
+            "S s = bytes.Load<§S>(p.id + 4);",
+            "use a structured buffer",
+        ),
         ("", "p.size = §WaveActiveSum(1);", "Shader Model 6"),
         ("float4x4 m;", "p.position = transpose(m).§_m03_m13_m23;", "needs a variable"),
     ]));

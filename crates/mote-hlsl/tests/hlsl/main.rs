@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod diagnostics;
+mod dialects;
 mod full;
 mod guesses;
 mod hooks;

@@ -37,6 +37,8 @@ pub(super) struct DataFlow {
     pub increments: Vec<Increment>,
     /// Each uniform that is compared with something, and that thing.
     pub bounds: Vec<(String, Sources)>,
+    /// Each member that something must stay below, and that thing.
+    pub member_bounds: Vec<(String, Sources)>,
     /// Each buffer, and what it is indexed by.
     pub indices: Vec<(String, Sources)>,
     pub strides: Vec<(Sources, Stride)>,
@@ -44,6 +46,8 @@ pub(super) struct DataFlow {
     pub read: Sources,
     /// All that goes through more than addition: a product, an intrinsic or a helper.
     pub transformed: Sources,
+    /// The uniforms, and structs of them, that are loaded at all.
+    loaded: BTreeSet<String>,
 }
 
 impl DataFlow {
@@ -75,7 +79,9 @@ impl DataFlow {
                         }
                         flow.note_operation(tracer, op, at(left), at(right));
                     }
+                    Expression::Load { pointer } => flow.loaded.extend(tracer.uniform(at(pointer))),
                     Expression::Access { base, index } => {
+                        flow.loaded.extend(tracer.uniform(at(base)));
                         let buffer = tracer.buffer(at(base));
                         flow.indices.extend(buffer.map(|name| (name, tracer.trace([at(index)]))));
                     }
@@ -146,6 +152,9 @@ impl DataFlow {
                     let bound = tracer.uniform(bound);
                     self.bounds.extend(bound.map(|name| (name, tracer.trace([other]))));
                 }
+                let (bound, other) = sides[usize::from(matches!(op, Less | LessEqual))];
+                let bound = tracer.member(tracer.unconverted(bound));
+                self.member_bounds.extend(bound.map(|name| (name, tracer.trace([other]))));
             }
             Multiply if tracer.is_integer(left) => {
                 for (factor, other) in sides {
@@ -171,6 +180,15 @@ impl DataFlow {
             }
             _ => {}
         }
+    }
+
+    /// Whether it loads the uniform, a part of it or a struct that holds it.
+    pub fn loads(&self, uniform: &str) -> bool {
+        let is_within = |inner: &str, outer: &str| {
+            let rest = inner.strip_prefix(outer);
+            outer.is_empty() || rest.is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']))
+        };
+        self.loaded.iter().any(|it| is_within(it, uniform) || is_within(uniform, it))
     }
 
     pub fn uses_axis(&self, axis: u32) -> bool {

@@ -8,7 +8,7 @@ use super::guess_inputs::is_step_name;
 use super::guess_start::Aliases;
 use super::names::{has_word, names_one_state, rank};
 use super::roles::{AGE, COLOR, DEAD_FLAG, FLAG, LIFE, LIFETIME, POSITION, Role, SIZE, VELOCITY};
-use super::tracer::Source;
+use super::tracer::{Source, Sources};
 use super::{EntryPoint, Full};
 use crate::uniforms::UniformLayout;
 
@@ -204,7 +204,11 @@ impl Full {
     fn counts_down(&self, member: &str) -> Option<bool> {
         let member = Aliases::new(Some(member), &FullKernel::default());
         let is_only_source = |it: &Source| match it {
-            Source::Member(_) => member.are_in(&[it.clone()].into()),
+            // A share of life is counted as in `(span * left - dt) / span`.
+            Source::Member(name) => {
+                member.are_in(&[it.clone()].into())
+                    || (rank(name, LIFETIME).is_some() && rank(name, LIFE).is_none())
+            }
             _ => true,
         };
         let steps = self.entries.iter().flat_map(|entry| &entry.flow.increments).filter(|it| {
@@ -213,6 +217,18 @@ impl Full {
         });
         let mut directions = steps.map(|it| it.is_subtracted);
         directions.next().filter(|first| directions.all(|other| other == *first))
+    }
+
+    /// Whether an entry point compares one member with just the other.
+    fn compares(&self, first: Option<&str>, second: &str) -> bool {
+        let Some(first) = first else { return false };
+        let is = |bound: &str, other: &Sources, [a, b]: [&str; 2]| {
+            bound == a && other.iter().eq([&Source::Member(b.to_owned())])
+        };
+        let mut bounds = self.entries.iter().flat_map(|entry| &entry.flow.member_bounds);
+        bounds.any(|(bound, other)| {
+            is(bound, other, [first, second]) || is(bound, other, [second, first])
+        })
     }
 
     fn guess_particles(&self, particles: &mut Particles, pairs: &[PingPong]) {
@@ -317,7 +333,11 @@ impl Full {
             false => rank(name, LIFE).filter(|_| !has_age).map(|rank| rank + 1001),
         });
         pick.fill(dead, Role::Number, |name| rank(name, DEAD_FLAG));
-        pick.fill(lifetime, Role::Number, |name| rank(name, LIFETIME).filter(|_| !falls(name)));
+        pick.fill(lifetime, Role::Number, |name| {
+            // Like the age, it may be a vector's fourth component, with no name of its own.
+            let ends_age = name.ends_with(".w") && self.compares(age.as_deref(), name);
+            rank(name, LIFETIME).or(ends_age.then_some(usize::MAX)).filter(|_| !falls(name))
+        });
         pick.fill(size, Role::Number, |name| rank(name.trim_end_matches(".x"), SIZE));
     }
 }

@@ -8,7 +8,7 @@ use super::{
     data_flow::{Stride, without_component},
     guess_start::Aliases,
     guess_threads::{HEIGHT, WIDTH},
-    inputs::fits,
+    inputs::{fits, is_of_camera},
     names::{has_word, rank},
     roles::{AGE, LIFE},
     tracer::Source,
@@ -80,6 +80,13 @@ impl Full {
             }
             guesses.extend(whole.map(|input| (name.clone(), input)).into_iter().chain(parts));
         }
+        // Files often share one constant buffer. A spawn count that no pass reads would keep Mote from
+        // giving birth, and such a camera would have each move of the view replay the effect.
+        let flows = self.flows(settings);
+        guesses.retain(|(name, input)| {
+            !(*input == Input::SpawnCount || is_of_camera(input))
+                || flows.iter().any(|(flow, _)| flow.loads(name))
+        });
         settings.inputs.extend(guesses);
     }
 

@@ -9,8 +9,9 @@ use super::{
     Full,
     buffers::{BufferMember, joined},
     data_flow::{DataFlow, has_member, without_component},
+    guess_inputs::is_step_name,
     names::{has_word, rank},
-    roles::{COLOR, POSITION, roles},
+    roles::{COLOR, FLAG, POSITION, roles},
     tracer::{Source, Sources},
 };
 
@@ -96,6 +97,22 @@ impl Full {
         has_spawn_pass || flows.iter().any(starts)
     }
 
+    /// Whether a member that no pass changes bounds a loop over the particles in the buffer `main`.
+    fn counts_particles(&self, member: &str, main: usize, settings: &FullKernel) -> bool {
+        let (flows, alias) = (self.flows(settings), Aliases::one(member));
+        let particles = Aliases::new(Some(&self.buffers[main].name), settings);
+        let bounds_loop = |flow: &DataFlow| {
+            let bounded = flow.member_bounds.iter().filter(|(bound, _)| alias.0.contains(bound));
+            let mut counters = bounded.map(|it| &it.1).filter(|counter| !varies(counter));
+            counters.any(|counter| {
+                let mut indices = flow.indices.iter().filter(|it| particles.0.contains(&it.0));
+                indices.any(|(_, index)| !index.is_disjoint(counter))
+            })
+        };
+        flows.iter().any(|(flow, _)| bounds_loop(flow))
+            && flows.iter().all(|(flow, _)| alias.assignments(flow).next().is_none())
+    }
+
     pub(super) fn guess_start(&self, settings: &FullKernel) -> BTreeMap<String, Start> {
         let (particles, flows) = (&settings.particles, self.flows(settings));
         let main = particles.buffer.as_deref().and_then(|name| self.buffer_named(name));
@@ -121,7 +138,9 @@ impl Full {
         let is_flag = |name: &Option<String>| {
             let member = name.as_deref().and_then(|name| self.member(main, name));
             let counts_down = name.as_ref().is_some_and(|it| self.usage.decremented.contains(it));
-            !counts_down && member.is_some_and(|(_, it)| it.lanes.scalar != ScalarKind::Float)
+            let is_named = name.as_deref().is_some_and(|it| rank(it, FLAG).is_some());
+            !counts_down
+                && (is_named || member.is_some_and(|(_, it)| it.lanes.scalar != ScalarKind::Float))
         };
         let life =
             if is_flag(&particles.life) { Start::Number { value: 1.0 } } else { Start::Lifetime };
@@ -146,6 +165,15 @@ impl Full {
             let name = name.clone().filter(|name| !name.is_empty() && is_unset(name));
             start.extend(name.map(|name| (name, value)));
         }
+        // A position's fourth component would otherwise start at 1, and a lifetime that is only cleared would stay 0.
+        let is_component = |name: &&String| is_host && name.ends_with(".w");
+        let components = [
+            (&particles.age, Start::Number { value: 0.0 }),
+            (&particles.lifetime, Start::Lifetime),
+        ];
+        for (name, value) in components {
+            start.extend(name.as_ref().filter(is_component).map(|name| (name.clone(), value)));
+        }
 
         let drawn: Vec<_> = roles(particles)
             .into_iter()
@@ -169,16 +197,16 @@ impl Full {
                         && by.contains(&Source::Thread(0))
                         && by.iter().all(|it| !matches!(it, Source::Member(_)))
                 });
-            let is_foreign = buffer.holds_structs() && !is_parallel;
-            if index != main && (is_foreign || buffer.is_texture() || is_back_buffer(&buffer.name))
-            {
+            if index != main && (buffer.is_texture() || is_back_buffer(&buffer.name)) {
                 continue;
             }
+            let holds_settings = index != main && buffer.holds_structs() && !is_parallel;
             for member in &buffer.members {
                 let is_own = index == main && !member.path.is_empty();
                 let name = joined(if is_own { "" } else { &buffer.name }, &member.path);
                 let is_read = flows.iter().any(|(flow, _)| aliases(&name).are_in(&flow.read));
                 let is_unset = match (is_host, index == main) {
+                    _ if holds_settings => !is_assigned(&name),
                     (true, _) => !is_set(&name, true),
                     (false, true) => !is_assigned(&name),
                     (false, false) => is_parallel && !is_set(&name, false),
@@ -186,11 +214,29 @@ impl Full {
                 let is_drawn = drawn.iter().any(|(owner, it)| *owner == index && it == member);
                 if is_read && is_unset && !is_drawn {
                     let own = if member.path.is_empty() { &buffer.name } else { &member.path };
-                    start.extend(by_name(own, member, &place).map(|value| (name, value)));
+                    let value = match holds_settings {
+                        _ if self.counts_particles(own, main, settings) => Some(Start::Capacity),
+                        true => setting_by_name(own, member),
+                        false => by_name(own, member, &place),
+                    };
+                    start.extend(value.map(|value| (name, value)));
                 }
             }
         }
         start
+    }
+}
+
+/// A value that lets the kernel run, for a member of a buffer of settings, such as one for each species.
+/// With 0 in any of these, nothing would be born or move.
+fn setting_by_name(name: &str, member: &BufferMember) -> Option<Start> {
+    const SCALES: &str = "mass weight force strength rate radius range distance";
+    (member.lanes.scalar == ScalarKind::Float && member.lanes.width == 1).then_some(())?;
+    match name {
+        _ if is_step_name(name) => Some(Start::Number { value: 1.0 / 60.0 }),
+        _ if has_word(name, "speed") => Some(Start::Speed),
+        _ if has_word(name, "lifetime lifespan") => Some(Start::Lifetime),
+        _ => has_word(name, SCALES).then_some(Start::Number { value: 1.0 }),
     }
 }
 
@@ -212,7 +258,9 @@ fn by_name(name: &str, member: &BufferMember, place: &Start) -> Option<Start> {
         (true, _) if has_word(name, "size scale radius") => Start::Size,
         (true, 1) if has_word(name, "lifetime lifespan life") => Start::Lifetime,
         (true, 1) if has_word(name, "mass masses weight density") => Start::Number { value: 1.0 },
-        (false, 1) if rank(name, "id idx index uuid particleid particleindex").is_some() => {
+        (false, 1)
+            if rank(name, "id idx index uuid particleid particleindex listindex").is_some() =>
+        {
             Start::Index
         }
         _ if has_word(name, "seed seeds random rand rnd rng noise phase offset") => Start::Random,

@@ -133,3 +133,7 @@ impl CpuInput {
         }
     }
 }
+
+pub(super) fn is_of_camera(input: &Input) -> bool {
+    *input == Input::CameraPosition || is_camera_matrix(input)
+}

@@ -58,8 +58,9 @@ impl StartValue {
         self.role == Some(0)
     }
 
-    pub fn is_life(&self) -> bool {
-        self.role == Some(2)
+    /// Whether it is the life or the lifetime, without which a slot is dead.
+    pub fn gives_life(&self) -> bool {
+        matches!(self.role, Some(2 | 4))
     }
 
     pub fn is_color(&self) -> bool {

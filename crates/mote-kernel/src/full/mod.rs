@@ -154,19 +154,24 @@ impl Full {
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
         let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
         let started = guessed.start.iter().flatten().filter_map(|(name, _)| name.split('.').next());
-        let started: Vec<&str> = started.chain(guessed.particles.buffer.as_deref()).collect();
+        let started: Vec<&str> = started.collect();
         for (index, buffer @ BufferDeclaration { name, origin, .. }) in
             self.buffers.iter().enumerate()
         {
             if !(self.is_written(index)
                 || filled.contains(&name)
-                || started.contains(&&**name)
+                || guessed.particles.buffer.as_ref() == Some(name)
                 || buffer.is_depth())
             {
-                let message = format!(
-                    "{NOT_WRITTEN} `{name}`, so it holds only zeros unless an effect fills it in `start`"
-                );
-                warnings.push(SourceFault::new(*origin, message));
+                let outcome = match started.contains(&&**name) {
+                    true if !buffer.holds_structs() => continue,
+                    true => "Mote guesses what it holds: an effect can change that in `start`",
+                    false => "it holds only zeros unless an effect fills it in `start`",
+                };
+                warnings.push(SourceFault::new(
+                    *origin,
+                    format!("{NOT_WRITTEN} `{name}`, so {outcome}"),
+                ));
             }
         }
     }

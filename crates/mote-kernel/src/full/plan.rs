@@ -138,10 +138,8 @@ impl ExecutionPlan {
 
     /// Whether what the kernel does depends on the view.
     pub fn uses_camera(&self) -> bool {
-        let is_camera =
-            |input: &Input| *input == Input::CameraPosition || inputs::is_camera_matrix(input);
         self.stores.iter().any(|store| store.is_depth)
-            || self.feeds.iter().any(|it| is_camera(&it.input))
+            || self.feeds.iter().any(|it| inputs::is_of_camera(&it.input))
     }
 
     /// Whether the kernel makes as many particles as the emission asks for.

@@ -202,13 +202,14 @@ impl StageWriter<'_> {
             Start::Color => format!("set_member_color({source}, id, start.color)"),
             Start::Size => set("start.size"),
             Start::Index => set("f32(id)"),
+            Start::Capacity => set("f32(CAPACITY)"),
             Start::Random => format!("set_random({source}, id, start.key)"),
             Start::Number { value } => set(&number(value)),
             Start::Vector { x, y, z, w } => set(&[x, y, z, w].map(number).join(", ")),
         };
         // A slot stays dead until Mote gives birth in it.
         let when =
-            if start.is_life() && self.plan.starts_particles() { " && is_birth" } else { "" };
+            if start.gives_life() && self.plan.starts_particles() { " && is_birth" } else { "" };
         format!(
             "    if id < {}u{when} {{ {statement}; }}\n",
             self.plan.stores[start.member.store].length

@@ -1,0 +1,170 @@
+//! What DXC, Unreal and host programs add to Shader Model 5.
+
+use glam::Vec3;
+use mote_effect::{FullKernel, Start};
+
+use crate::{
+    compile, compiler,
+    host::play,
+    play::{Play, assert_near},
+    repairs::assert_values,
+};
+
+#[test]
+fn a_byte_address_buffer_loads_and_stores_any_type() {
+    assert_values(
+        "struct Pair { float3 a; int b[2]; }; RWByteAddressBuffer mixed, pairs; RWByteAddressBuffer offset : register(u2);",
+        &[
+            (
+                "mixed.Store<float3>(4, float3(1, 2, 3) * one); mixed.Load<float>(8) + mixed.Load<float2>(8).y",
+                5.0,
+            ),
+            (
+                "mixed.Store<int>(32, -3); mixed.Store<uint2>(36, 4); mixed.Load<int2>(32).x * (int)mixed.Load(40)",
+                -12.0,
+            ),
+            (
+                "offset.Store<float2>(4 + 1 * sizeof(float2), float2(5, 6)); offset.Load<float2>(2 * sizeof(float2)).x",
+                6.0,
+            ),
+            (
+                "Pair p = { float3(1, 2, 3), { 4, 5 } }; pairs.Store<Pair>(sizeof(Pair) * (thread.x + 1), p); pairs.Load<Pair>(4 * sizeof(Pair)).a.z",
+                3.0,
+            ),
+            ("sizeof(Pair) + sizeof(float4x4) + sizeof(uint)", 88.0),
+        ],
+    );
+}
+
+#[test]
+fn particles_in_byte_address_buffers_are_started_and_drawn() {
+    let source = "ByteAddressBuffer positionsIn; RWByteAddressBuffer positionsOut, velocities; float dt;
+        [numthreads(8, 1, 1)] void Move(uint id : SV_DispatchThreadID) {
+            float3 v = velocities.Load<float3>(id * 12);
+            velocities.Store<float3>(id * 12, v);
+            positionsOut.Store<float3>(id * sizeof(float3), positionsIn.Load<float3>(id * sizeof(float3)) + v * dt);
+        }";
+    let particles =
+        play(source, "speed: 2, shape: Sphere(radius: 3, surface: true)", "capacity: 8").at(1.0);
+    assert_eq!(particles.len(), 8);
+    particles.iter().for_each(|it| assert_near(it.position, (it.velocity * 2.5).into()));
+    assert!((particles[7].position.length() - 5.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_texture_1d_reads_along_its_image() {
+    let source = "Texture1D<float4> ramp; // @raw
+        SamplerState linear_clamp;
+        float red(Texture1D<float4> from, float at) { return from.SampleLevel(linear_clamp, at, 0).r; }
+        void update(inout Particle p, Context ctx) {
+            uint width; ramp.GetDimensions(width);
+            p.velocity = 0;
+            p.position = float3(red(ramp, 0.5), ramp[1].r + 2 * ramp.Load(int2(0, 0)).g, width);
+        }";
+    let mut play = Play::empty(&crate::play::GPU, &[("k.hlsl", source)]);
+    let ramp = image::RgbaImage::from_fn(2, 1, |x, _| {
+        image::Rgba([255 * x as u8, 255 - 255 * x as u8, 0, 255])
+    });
+    ramp.save(play.folder.path().join("ramp.png")).unwrap();
+    play.load(r#"Emitter(emission: [Burst(count: 1)], kernels: [Kernel(file: "k.hlsl", values: {"ramp": "ramp.png"})])"#).unwrap();
+    let found = play.at(0.1)[0].position;
+    assert!(found.abs_diff_eq(Vec3::new(0.5, 3.0, 2.0), 0.01), "{found}");
+}
+
+#[test]
+fn unreals_includes_have_stand_ins() {
+    assert_values(
+        "#include \"/Engine/Public/Platform.ush\"\n#include \"/Engine/Private/Common.ush\"",
+        &[
+            (
+                "float s = 0; UNROLL for (int i = 0; i < 2; i++) { BRANCH if (i > 0) s += Pow5(2 * one); }; s",
+                32.0,
+            ),
+            ("Square(float2(3, 4) * one).y + length2(float3(1, 2, 2)) + cos(PI)", 24.0),
+        ],
+    );
+}
+
+#[test]
+fn a_group_size_that_the_host_defined_is_assumed_with_a_warning() {
+    let source = "RWStructuredBuffer<float3> positions; static const uint DEEP = 2;
+        [numthreads(WIDE, HIGH, DEEP)] void Place(uint id : SV_GroupIndex) { positions[id] = WIDE; }";
+    let compiled = compiler().compile_source("k.compute", source);
+    assert_eq!(compiled.kernel.unwrap().entries()[0].group_size, [64, 1, 2]);
+    let said: Vec<_> = compiled.diagnostics.iter().map(ToString::to_string).collect();
+    assert!(
+        said[0].starts_with("k.compute:2:21: warning: `WIDE` is not defined, so it is taken as 64"),
+        "{said:?}"
+    );
+    let given = play(source, "", r#"capacity: 8, defines: {"WIDE": "4", "HIGH": "1"}"#).at(0.1);
+    assert_near(given[7].position, [4.0; 3]);
+}
+
+#[test]
+fn settings_and_counts_that_the_host_kept_in_buffers_are_filled() {
+    let source = "struct Fish { float3 pos; uint kind; float shoal; uint rocks; };
+        struct Kind { float topSpeed; float pullWeight; float dt; float drag; };
+        RWStructuredBuffer<Fish> fish; StructuredBuffer<Kind> kinds; StructuredBuffer<uint> rock;
+        [numthreads(8, 1, 1)] void Swim(uint id : SV_DispatchThreadID) {
+            Kind kind = kinds[fish[id].kind];
+            float seen = 0;
+            for (int i = 0; i < (int)fish[id].shoal; i++) seen += fish[i].kind + 1;
+            for (uint j = 0; j < fish[id].rocks; j++) seen += rock[j] + 100;
+            fish[id].pos += float3(kind.topSpeed, seen * kind.pullWeight, kind.drag) * kind.dt;
+        }";
+    let start = compile("k.compute", source).guessed(&FullKernel::default()).start.unwrap();
+    assert_eq!((start.get("shoal"), start.get("rocks")), (Some(&Start::Capacity), None));
+    let mut play = play(source, "speed: 3, shape: Sphere(radius: 0)", "capacity: 8");
+    let [before, after] = [0.5, 1.5].map(|time| play.at(time)[5].position);
+    assert_near(after - before, [3.0, 8.0, 0.0]);
+}
+
+#[test]
+fn what_a_shared_constant_buffer_holds_for_other_files_is_left_alone() {
+    let source = "cbuffer Shared { float4x4 view; float dt; int emitCount; };
+        struct Dot { float3 pos; float3 vel; float alive; }; RWStructuredBuffer<Dot> dots;
+        [numthreads(8, 1, 1)] void Move(uint id : SV_DispatchThreadID) {
+            if (dots[id].alive == 1) dots[id].pos += dots[id].vel * dt;
+        }";
+    let inputs = compile("k.compute", source).guessed(&FullKernel::default()).inputs;
+    assert_eq!(inputs.keys().collect::<Vec<_>>(), ["dt"]);
+    let particles =
+        play(source, "lifetime: 3, emission: [Continuous(rate: 10)]", "capacity: 64").at(1.0);
+    assert_eq!(particles.len(), 10);
+    assert!((particles[0].position.length() - 0.9).abs() < 0.02, "{particles:?}");
+}
+
+#[test]
+fn a_share_of_life_that_is_counted_down_is_a_timer() {
+    let source = "struct Dot { float3 pos; float lifespan; float age; }; RWStructuredBuffer<Dot> dots; float dt;
+        [numthreads(8, 1, 1)] void Move(uint id : SV_DispatchThreadID) {
+            float span = dots[id].lifespan, left = dots[id].age;
+            dots[id].age = (span * left - dt) / span;
+            dots[id].pos.y += dt;
+        }";
+    let found = compile("k.compute", source).guessed(&FullKernel::default()).particles;
+    assert_eq!(
+        [found.life, found.age, found.lifetime].map(Option::unwrap),
+        ["age", "", "lifespan"]
+    );
+}
+
+#[test]
+fn an_age_and_a_lifetime_in_fourth_components_are_told_by_their_comparison() {
+    let source = "struct Dot { float4 pos; float4 vel; }; RWStructuredBuffer<Dot> dots;
+        AppendStructuredBuffer<uint> freeList; float dt;
+        [numthreads(8, 1, 1)] void Move(uint id : SV_DispatchThreadID) {
+            if (dots[id].vel.w == 0) return;
+            dots[id].pos += float4(dots[id].vel.xyz * dt, 0);
+            dots[id].pos.w += dt;
+            if (dots[id].pos.w >= dots[id].vel.w) { dots[id].vel.w = 0; freeList.Append(id); }
+        }";
+    let mut play = play(source, "lifetime: 0.55, emission: [Continuous(rate: 10)]", "capacity: 8");
+    for (time, alive) in [(0.3, 3), (3.0, 6)] {
+        let particles = play.at(time);
+        assert_eq!(particles.len(), alive, "at {time} s");
+        particles
+            .iter()
+            .for_each(|it| assert!((it.position.length() - it.age).abs() < 0.02, "{it:?}"));
+    }
+}
