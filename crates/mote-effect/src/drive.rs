@@ -7,8 +7,8 @@ use std::{
 
 use crate::{
     Described, Drive, DriveMode, DrivenField, Effect, Emitter, EmitterName, Fault, Field,
-    FieldPath, Kind, Overrides, Parameter, ParameterNumbers, Step, Value, check_field,
-    driven_field::ResolvedDrive, limits,
+    FieldPath, Gradient, Kind, Overrides, Parameter, ParameterNumbers, Step, Value, check_field,
+    color_fields, driven_field::ResolvedDrive, limits,
 };
 
 /// What only an emitter's kernels know: the uniform that a path such as `kernels[0].values.strength` names.
@@ -76,30 +76,29 @@ impl Effect {
                     let tree = trees[index].get_or_insert_with(|| emitter.to_value());
                     let path = with_whole_uniform_name(&path, emitter, uniforms);
                     let found = target(emitter, tree, &path, uniforms).ok().flatten();
-                    let Some(target) = found.filter(|it| it.takes(parameter_width)) else {
-                        continue;
-                    };
-                    let path = FieldPath(target.path.to_vec());
-                    let key = (index, path.to_string());
-                    if !by_path.contains_key(&key) {
-                        let Some(own) = target.own_numbers(tree, &drive.how) else { continue };
-                        by_path.insert(key.clone(), fields.len());
-                        fields.push(DrivenField::new(
-                            index,
-                            path,
-                            (target.field, target.kind),
-                            own,
-                        ));
+                    let reached = found.map(|it| it.reached(tree, parameter_width, &drive.how));
+                    for path in reached.unwrap_or_default() {
+                        let Ok(Some(target)) = target(emitter, tree, &path, uniforms) else {
+                            continue;
+                        };
+                        let key = (index, FieldPath(target.path.to_vec()).to_string());
+                        if !by_path.contains_key(&key) {
+                            let Some(field) = target.driven(index, tree, &drive.how) else {
+                                continue;
+                            };
+                            by_path.insert(key.clone(), fields.len());
+                            fields.push(field);
+                        }
+                        let (component, Drive { how, amount, .. }) = (target.component, drive);
+                        let resolved = ResolvedDrive {
+                            parameter,
+                            parameter_width,
+                            component,
+                            how: how.clone(),
+                            amount: *amount,
+                        };
+                        fields[by_path[&key]].push(resolved);
                     }
-                    let (component, Drive { how, amount, .. }) = (target.component, drive);
-                    let resolved = ResolvedDrive {
-                        parameter,
-                        parameter_width,
-                        component,
-                        how: how.clone(),
-                        amount: *amount,
-                    };
-                    fields[by_path[&key]].push(resolved);
                 }
             }
         }
@@ -217,11 +216,15 @@ impl Effect {
             let tree = trees[index].get_or_insert_with(|| emitter.to_value());
             let path = with_whole_uniform_name(&path, emitter, uniforms);
             match target(emitter, tree, &path, uniforms) {
-                Ok(Some(target)) if !target.takes(width) => {
+                Ok(Some(target)) if target.reached(tree, width, &drive.how).is_empty() => {
                     let holds = target.kind.in_words();
-                    first_problem.get_or_insert(format!(
-                        "`{path}` holds {holds}, which this parameter cannot drive"
-                    ));
+                    first_problem.get_or_insert(match drive.how {
+                        DriveMode::ShiftHue if width > 1 => {
+                            "only a number can shift a hue".to_owned()
+                        }
+                        DriveMode::ShiftHue => format!("`{path}` holds {holds}, which has no hue"),
+                        _ => format!("`{path}` holds {holds}, which this parameter cannot drive"),
+                    });
                 }
                 Ok(_) => return Ok(()),
                 Err(problem) => drop(first_problem.get_or_insert(problem)),
@@ -309,9 +312,38 @@ impl Target<'_> {
         own > 0 && (width == 1 || (own.min(width) >= 3 && own <= 4))
     }
 
+    /// The paths of the fields or components that a drive changes. There are none if it does not fit.
+    fn reached(&self, tree: &Value, width: usize, how: &DriveMode) -> Vec<FieldPath> {
+        let whole = FieldPath(self.path.to_vec());
+        match (how, self.component) {
+            (DriveMode::ShiftHue, None) if width == 1 => {
+                color_fields(self.kind, self.own_value(tree), &whole)
+            }
+            (DriveMode::ShiftHue, _) => Vec::new(),
+            _ if !self.takes(width) => Vec::new(),
+            (_, component) => vec![component.map_or_else(|| whole.clone(), |it| whole.then(it))],
+        }
+    }
+
+    /// The field with no drives yet. `None` if it holds nothing to change.
+    fn driven(&self, emitter: usize, tree: &Value, how: &DriveMode) -> Option<DrivenField> {
+        let path = FieldPath(self.path.to_vec());
+        let with = |own| DrivenField::new(emitter, path, (self.field, self.kind), own);
+        if !self.kind.is::<Gradient>() {
+            return self.own_numbers(tree, how).map(with);
+        }
+        let gradient = Gradient::from_value(self.own_value(tree))?;
+        (!gradient.colors.is_empty()).then(|| with(Vec::new()).with_gradient(gradient))
+    }
+
+    /// A uniform that the document leaves out has its default.
+    fn own_value<'v>(&'v self, tree: &'v Value) -> &'v Value {
+        tree.get(self.path).unwrap_or(&self.field.default)
+    }
+
     /// The numbers that the document holds. `None` for an optional field that is left out, unless `how` sets it.
     pub fn own_numbers(&self, tree: &Value, how: &DriveMode) -> Option<Vec<f64>> {
-        let mut numbers = numbers_of(tree.get(self.path).unwrap_or(&self.field.default));
+        let mut numbers = numbers_of(self.own_value(tree));
         if numbers.is_empty() && *how != DriveMode::Set {
             return None;
         }

@@ -1,11 +1,11 @@
 //! A field with the drives that reach it, resolved once so that a new parameter value is plain arithmetic.
 
-use crate::{DriveMode, Field, FieldPath, Kind, Value};
+use crate::{Described, DriveMode, Field, FieldPath, Gradient, Kind, Value, hue::shift_hue};
 
 /// A parameter's value as numbers. A toggle is 0 or 1, and the numbers past its width are 0.
 pub type ParameterNumbers = [f64; 4];
 
-/// One numeric field of one emitter, and the drives that change it, in order.
+/// One field of one emitter, and the drives that change it, in order.
 #[derive(Clone, Debug)]
 pub struct DrivenField {
     /// The emitter's index in the effect.
@@ -14,8 +14,9 @@ pub struct DrivenField {
     pub path: FieldPath,
     kind: Kind,
     limits: [f64; 2],
-    /// What the document holds.
+    /// What the document holds. A gradient's numbers are its colour stops.
     own: Vec<f64>,
+    gradient: Option<Gradient>,
     drives: Vec<ResolvedDrive>,
 }
 
@@ -38,7 +39,11 @@ impl DrivenField {
         own: Vec<f64>,
     ) -> Self {
         let limits = [*field.limits.start(), *field.limits.end()];
-        Self { emitter, path, kind: kind.clone(), limits, own, drives: Vec::new() }
+        Self { emitter, path, kind: kind.clone(), limits, own, gradient: None, drives: Vec::new() }
+    }
+
+    pub(crate) fn with_gradient(self, gradient: Gradient) -> Self {
+        Self { own: gradient.colors.concat(), gradient: Some(gradient), ..self }
     }
 
     pub(crate) fn push(&mut self, drive: ResolvedDrive) {
@@ -60,6 +65,14 @@ impl DrivenField {
         numbers.iter_mut().zip(&self.own).for_each(|(number, own)| *number = *own);
         for drive in &self.drives {
             let input = &parameters[drive.parameter];
+            if drive.how == DriveMode::ShiftHue {
+                // A gradient's stop starts with its place.
+                let red = usize::from(self.gradient.is_some());
+                for color in numbers.chunks_exact_mut(4) {
+                    shift_hue(&mut color[red..red + 3], drive.amount * input[0]);
+                }
+                continue;
+            }
             let (reached, is_scalar) = match (drive.component, drive.parameter_width) {
                 (Some(component), _) => (component..component + 1, true),
                 // One number leaves a colour's alpha alone.
@@ -72,7 +85,7 @@ impl DrivenField {
                 let result = match drive.how {
                     DriveMode::Multiply => numbers[index] * (1.0 + drive.amount * (given - 1.0)),
                     DriveMode::Add => numbers[index] + drive.amount * given,
-                    DriveMode::Set => drive.amount * given,
+                    DriveMode::Set | DriveMode::ShiftHue => drive.amount * given,
                 };
                 numbers[index] = result.clamp(self.limits[0], self.limits[1]);
             }
@@ -89,6 +102,10 @@ impl DrivenField {
     pub fn value(&self, parameters: &[ParameterNumbers]) -> Value {
         let mut numbers = vec![0.0; self.width()];
         self.evaluate(parameters, &mut numbers);
+        if let Some(gradient) = &self.gradient {
+            let colors = numbers.as_chunks().0.to_vec();
+            return Gradient { colors, alphas: gradient.alphas.clone() }.to_value();
+        }
         match self.kind {
             Kind::Flag => Value::Flag(numbers[0] == 1.0),
             Kind::Integer | Kind::Number => Value::Number(numbers[0]),

@@ -33,6 +33,7 @@ mod fluid;
 mod fluid_drive;
 mod force;
 mod full_kernel;
+mod hue;
 mod kernel_use;
 pub mod limits;
 mod lineage;
@@ -91,6 +92,7 @@ pub use force::Force;
 pub use full_kernel::{
     FullKernel, Input, Particles, Pass, PingPong, Start, TextureSize, Threads, When,
 };
+pub use hue::color_fields;
 pub use kernel_use::{Kernel, KernelValue, Texture};
 pub use lineage::Lineage;
 pub use look::*;

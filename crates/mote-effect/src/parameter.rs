@@ -82,6 +82,8 @@ choice! {
         Add,
         /// `amount × value`, whatever the field holds.
         Set,
+        /// Turns the hue by `amount × value` degrees. The field is a colour, a gradient, or a part such as `look` with all of those in it.
+        ShiftHue,
     }
 }
 

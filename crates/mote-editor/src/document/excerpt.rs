@@ -302,7 +302,7 @@ fn by_name(parameter: &Parameter, drive: &Drive, emitters: &[Emitter]) -> Vec<Dr
 fn is_neutral(parameter: &Parameter, drive: &Drive) -> bool {
     let identity = match drive.how {
         DriveMode::Multiply => 1.0,
-        DriveMode::Add => 0.0,
+        DriveMode::Add | DriveMode::ShiftHue => 0.0,
         DriveMode::Set => return false,
     };
     match parameter.field().default {

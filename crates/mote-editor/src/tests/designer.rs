@@ -233,3 +233,16 @@ fn an_edit_of_one_instance_changes_only_that_one_and_is_checked() {
     (wanted.instances[1].scale, wanted.thinning.from) = (2.0, 7.0);
     assert_eq!(**document.scene().unwrap(), wanted);
 }
+
+#[test]
+fn a_hue_parameter_recolours_every_emitter() {
+    let mut app = App::on(
+        r#"Effect(version: 1, emitters: [Emitter(name: "a", look: Look(color: (4, 1, 0, 1))),
+            Emitter(name: "b", look: Look(color_over_life: Gradient(colors: [(0, 0, 0, 1)])))])"#,
+    );
+    app.label_menu("Color", "New hue parameter");
+    let turned = [("Hue".to_owned(), Value::Number(120.0))].into();
+    let driven = app.effect().driven(&turned, &());
+    assert_eq!(driven.emitters[0].look.color.0, [0.0, 4.0, 1.0, 1.0]);
+    assert_eq!(driven.emitters[1].look.color_over_life.colors, [[0.0, 1.0, 0.0, 0.0]]);
+}

@@ -136,3 +136,33 @@ fn a_saved_parameter_shows_even_the_default_name() {
     let effect = Effect::from_ron("Effect(version: 1, parameters: [Parameter()])").unwrap();
     assert!(effect.to_ron().contains(r#"Parameter(name: "Intensity")"#));
 }
+
+#[test]
+fn a_hue_shift_turns_every_colour_and_gradient_within_its_field() {
+    let effect = |drives: &str, look: &str| {
+        Effect::from_ron(&format!(
+            r#"Effect(version: 1, emitters: [Emitter(look: Look({look}))], parameters: [
+                Parameter(name: "Hue", value: Number(default: 0, min: -180, max: 180), drives: [{drives}])])"#
+        ))
+    };
+    let look = |[own, stop, edge]: [&str; 3]| {
+        format!(
+            "color: ({own}, 0.5), color_over_life: Gradient(colors: [(0, 2, 2, 2), (1, {stop})], alphas: [(1, 0)]),
+            material: Standard(dissolve: Dissolve(edge_color: ({edge}, 1)))"
+        )
+    };
+    let own = look(["8, 2, 0", "1, 0, 0", "1, 3, 5"]);
+    let shifted = |drive: &str, degrees: f64| {
+        let (effect, hue) = (effect(drive, &own).unwrap(), set([("Hue", Value::Number(degrees))]));
+        effect.driven(&hue, &()).emitters[0].look.clone()
+    };
+    let wanted = |colors| effect("", &look(colors)).unwrap().emitters[0].look.clone();
+    let whole = r#"Drive(field: "look", how: ShiftHue)"#;
+    assert_eq!(shifted(whole, 0.0), wanted(["8, 2, 0", "1, 0, 0", "1, 3, 5"]));
+    assert_eq!(shifted(whole, 120.0), wanted(["0, 8, 2", "0, 1, 0", "5, 1, 3"]));
+    assert_eq!(shifted(whole, -30.0), wanted(["8, 0, 2", "1, 0, 0.5", "1, 5, 5"]));
+    let one = r#"Drive(field: "look.color_over_life", how: ShiftHue, amount: 2)"#;
+    assert_eq!(shifted(one, 90.0), wanted(["8, 2, 0", "0, 1, 1", "1, 3, 5"]));
+    let error = effect(r#"Drive(field: "speed", how: ShiftHue)"#, "").unwrap_err().to_string();
+    assert!(error.contains("has no hue"), "{error}");
+}

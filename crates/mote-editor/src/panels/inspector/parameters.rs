@@ -4,7 +4,7 @@ use egui::{Rect, Ui, vec2};
 use lucide_icons::Icon;
 use mote_effect::{
     Color, Described, Drive, DriveMode, Emitter, EmitterName, FieldPath, Kind, Parameter,
-    ParameterValue, Record, Step, Value,
+    ParameterValue, Record, Step, Value, color_fields,
 };
 
 use super::field_ref::FieldRef;
@@ -97,6 +97,21 @@ impl Form<'_> {
                 ..self.fresh_parameter(&slot.label)
             });
         }
+        let help = "One slider that recolours the looks of all the emitters, gradients included.";
+        if *slot.kind == Kind::Color
+            && menu_entry(ui, Some(Icon::Palette), "New hue parameter", "")
+                .on_hover_text(help)
+                .clicked()
+        {
+            let drive =
+                Drive { field: "look".to_owned(), how: DriveMode::ShiftHue, ..Drive::default() };
+            parameters.push(Parameter {
+                description: "Turns its colours around the colour wheel, in degrees.".to_owned(),
+                value: ParameterValue::Number { default: 0.0, min: -180.0, max: 180.0 },
+                drives: vec![drive],
+                ..self.fresh_parameter("Hue")
+            });
+        }
         if parameters != self.parameters() {
             self.cx.edit(
                 "Parameters",
@@ -146,8 +161,9 @@ impl Form<'_> {
                     &mut of_fluid,
                 );
             }
+            let shifts_hue = DriveMode::from_value(how.value) == Some(DriveMode::ShiftHue);
             reached
-                .flat_map(|it| self.drivable(it))
+                .flat_map(|it| if shifts_hue { with_hue(it) } else { self.drivable(it) })
                 .chain(of_fluid)
                 .filter(|it| seen.insert(it.clone()))
                 .collect()
@@ -193,6 +209,12 @@ impl Form<'_> {
         collect_numbers(&Kind::Any, &emitter.to_value(), &FieldPath::default(), &mut found);
         found
     }
+}
+
+/// The whole look, and each colour and gradient of the emitter.
+fn with_hue(emitter: &Emitter) -> Vec<String> {
+    let colors = color_fields(&Kind::Any, &emitter.to_value(), &FieldPath::default());
+    ["look".to_owned()].into_iter().chain(colors.iter().map(FieldPath::to_string)).collect()
 }
 
 fn reaches(drive: &Drive, emitter: &str, field: &str) -> bool {
