@@ -3,7 +3,7 @@
 use crate::{
     field::{self, FieldGrid},
     mesh::Mesh,
-    models::{crypt, knight, levels, props},
+    models::{crypt, knight, levels, props, ruins},
     sheet::Sheet,
     textures::{fire, light, magic, nature, smoke, stylized, water},
 };
@@ -20,7 +20,7 @@ impl Recipe {
     pub fn file(&self) -> image::ImageResult<Vec<u8>> {
         match self {
             Self::Texture(sheet) => sheet.png(),
-            Self::Model(build) => Ok(build().glb()),
+            Self::Model(build) => build().glb(),
             Self::Actor(build) => Ok(build()),
             Self::Field(field) => Ok(field.fga().into_bytes()),
         }
@@ -41,6 +41,7 @@ pub const CATALOG: &[(&str, Recipe)] = &[
     ("models/leaf.glb", Recipe::Model(props::leaf)),
     ("models/pines.glb", Recipe::Model(levels::pines)),
     ("models/rock.glb", Recipe::Model(props::rock)),
+    ("models/ruins.glb", Recipe::Model(ruins::level)),
     ("models/steps.glb", Recipe::Model(levels::steps)),
     ("textures/beam.png", Recipe::Texture(light::BEAM)),
     ("textures/billows.png", Recipe::Texture(stylized::BILLOWS)),

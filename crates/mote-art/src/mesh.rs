@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use gltf::binary::{Glb, Header};
 use serde_json::json;
 
-use crate::noise::Rng;
+use crate::{noise::Rng, sheet::Sheet};
 
 /// It has no normals, so every face is drawn flat.
 #[derive(Default, Clone)]
@@ -16,6 +16,8 @@ pub struct Mesh {
     /// Linear. Empty for a mesh that is not painted.
     pub colors: Vec<Vec3>,
     pub triangles: Vec<[u16; 3]>,
+    /// The base colour and the normal map of its one material, which the file embeds.
+    pub textures: Option<[&'static Sheet; 2]>,
 }
 
 impl Mesh {
@@ -37,6 +39,7 @@ impl Mesh {
             uvs,
             colors: Vec::new(),
             triangles: triangles.collect(),
+            textures: None,
         }
     }
 
@@ -94,6 +97,19 @@ impl Mesh {
         self
     }
 
+    /// Projects a texture that repeats every `metres` onto each face, along the axis nearest its normal.
+    pub fn box_mapped(mut self, metres: f32) -> Self {
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| self.positions[usize::from(index)]);
+            let axis = (b - a).cross(c - a).abs().max_position();
+            for index in triangle.map(usize::from) {
+                let Vec3 { x, y, z } = self.positions[index] / metres;
+                self.uvs[index] = [Vec2::new(z, -y), Vec2::new(x, z), Vec2::new(x, -y)][axis];
+            }
+        }
+        self
+    }
+
     /// Gives each vertex a colour, from its position.
     pub fn painted(mut self, paint: impl Fn(Vec3) -> Vec3) -> Self {
         self.colors = self.positions.iter().copied().map(paint).collect();
@@ -111,16 +127,20 @@ impl Mesh {
         self.colors.extend(part.colors);
     }
 
-    pub fn glb(&self) -> Vec<u8> {
+    pub fn glb(&self) -> image::ImageResult<Vec<u8>> {
         const FLOAT: u32 = 5126;
         const UNSIGNED_SHORT: u32 = 5123;
-        let parts: [&[u8]; 4] = [
+        let images = self.textures.into_iter().flatten().map(Sheet::png);
+        let images = images.collect::<Result<Vec<_>, _>>()?;
+        let mut parts: Vec<&[u8]> = vec![
             bytemuck::cast_slice(&self.positions),
             bytemuck::cast_slice(&self.uvs),
             bytemuck::cast_slice(&self.colors),
             bytemuck::cast_slice(&self.triangles),
         ];
-        let views = (0..4).filter(|index| !parts[*index].is_empty()).map(|index| {
+        let indices_view = parts.iter().filter(|it| !it.is_empty()).count() - 1;
+        parts.extend(images.iter().map(Vec::as_slice));
+        let views = (0..parts.len()).filter(|index| !parts[*index].is_empty()).map(|index| {
             let offset: usize = parts[..index].iter().map(|it| it.len()).sum();
             json!({"buffer": 0, "byteOffset": offset, "byteLength": parts[index].len()})
         });
@@ -139,7 +159,7 @@ impl Mesh {
                 {"bufferView": 0, "componentType": FLOAT, "type": "VEC3", "count": count,
                     "min": corner(Vec3::min), "max": corner(Vec3::max)},
                 {"bufferView": 1, "componentType": FLOAT, "type": "VEC2", "count": count},
-                {"bufferView": views.len() - 1, "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": 3 * self.triangles.len()},
+                {"bufferView": indices_view, "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": 3 * self.triangles.len()},
             ],
             "bufferViews": views,
             "buffers": [{"byteLength": binary.len()}],
@@ -153,6 +173,16 @@ impl Mesh {
             );
             document["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = 3.into();
         }
+        if !images.is_empty() {
+            let image = |nth| json!({"bufferView": indices_view + nth, "mimeType": "image/png"});
+            document["images"] = json!([image(1), image(2)]);
+            document["textures"] = json!([{"source": 0}, {"source": 1}]);
+            document["materials"] = json!([{
+                "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.75},
+                "normalTexture": {"index": 1},
+            }]);
+            document["meshes"][0]["primitives"][0]["material"] = 0.into();
+        }
         // The writer works the length out itself.
         let header = Header { magic: *b"glTF", version: 2, length: 0 };
         let file = Glb {
@@ -160,6 +190,6 @@ impl Mesh {
             json: document.to_string().into_bytes().into(),
             bin: Some(binary.into()),
         };
-        file.to_vec().expect("writing to memory cannot fail")
+        Ok(file.to_vec().expect("writing to memory cannot fail"))
     }
 }

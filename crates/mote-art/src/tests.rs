@@ -28,6 +28,11 @@ fn check_texture(path: &str, file: &[u8], sheet: &Sheet) {
 
 fn check_model(path: &str, file: &[u8], mesh: &Mesh) {
     let (document, buffers, _) = gltf::import_slice(file).expect(path);
+    assert_eq!(document.images().count(), mesh.textures.iter().flatten().count(), "{path}");
+    for (image, sheet) in document.images().zip(mesh.textures.into_iter().flatten()) {
+        let gltf::image::Source::View { view, .. } = image.source() else { panic!("{path}") };
+        check_texture(path, &buffers[0][view.offset()..][..view.length()], sheet);
+    }
     let primitive = document.meshes().flat_map(|it| it.primitives()).next().expect(path);
     let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
     let indices = mesh.triangles.as_flattened().iter().map(|&it| u32::from(it));

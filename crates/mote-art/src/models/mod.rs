@@ -4,3 +4,4 @@ pub mod crypt;
 pub mod knight;
 pub mod levels;
 pub mod props;
+pub mod ruins;

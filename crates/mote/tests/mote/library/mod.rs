@@ -18,7 +18,7 @@ use std::{
 use glam::Vec3;
 use image::Rgba32FImage;
 use mote_assets::{Assets, built_in};
-use mote_effect::{Document, Emitter, FileKind};
+use mote_effect::{Document, Emitter, FileKind, Overrides, ParameterValue, Value};
 use mote_export::OffscreenRenderer;
 use mote_kernel::Compiler;
 use mote_playback::Trigger;
@@ -216,5 +216,33 @@ fn in_a_pit_the_fountains_jet_falls_to_its_own_basin() {
         let heights: Vec<_> = set.particles(name)[0].iter().map(|it| it.position.y).collect();
         assert!(heights.iter().filter(|y| **y < -2.8).count() > 200, "{name}");
         assert!(heights.iter().all(|y| *y >= -3.001), "{name}");
+    }
+}
+
+#[test]
+fn every_shipped_effect_has_parameters_that_are_described_and_change_it() {
+    for name in shipped_names() {
+        let document = built_in::document(&format!("builtin:{name}.ron")).unwrap();
+        if document.content.scene().is_some() {
+            continue;
+        }
+        let bundle = load(&document);
+        let prepared = bundle.lone_effect().unwrap();
+        let (effect, uniforms) = (&prepared.effect, &prepared.resources);
+        assert!(!effect.parameters.is_empty(), "{name} offers a designer nothing");
+        let usual = effect.driven(&Overrides::new(), uniforms);
+        for parameter in &effect.parameters {
+            let other = match parameter.value {
+                ParameterValue::Number { default, min, max } => {
+                    Value::Number(if default == max { min } else { max })
+                }
+                ParameterValue::Vector { max, .. } => Value::Numbers(vec![max; 3]),
+                ParameterValue::Color { .. } => Value::Numbers(vec![0.25; 3]),
+                ParameterValue::Toggle { default } => Value::Flag(!default),
+            };
+            let changed = effect.driven(&[(parameter.name.clone(), other)].into(), uniforms);
+            assert!(changed != usual, "{name}'s {} does nothing", parameter.name);
+            assert_ne!(parameter.description, "", "{name}'s {}", parameter.name);
+        }
     }
 }
