@@ -207,7 +207,13 @@ pub fn status_bar(ui: &mut Ui, cx: &PanelContext<'_>) {
                 {
                     ui.weak(format!("{:.0} fps", 1000.0 / milliseconds));
                 }
-                ui.colored_label(color::TEXT_DIM, counted(stats.alive(), "particle"));
+                // The count is stale until the viewport has caught up.
+                let state = match cx.tab.playback.reached {
+                    _ if cx.viewport.is_building => "Building shaders…".to_owned(),
+                    Some(_) if !cx.tab.playback.playing => "Simulating…".to_owned(),
+                    _ => counted(stats.alive(), "particle"),
+                };
+                ui.colored_label(color::TEXT_DIM, state);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| notice(ui, cx));
             });
         });

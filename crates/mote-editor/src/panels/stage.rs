@@ -6,6 +6,7 @@ use mote_effect::{Backdrop, Color, Described, FieldPath, Stage, ToneMap};
 use mote_stage::Camera;
 
 use crate::action::Action;
+use crate::command::Command;
 use crate::context::PanelContext;
 use crate::document::Edit;
 use crate::files::preferences::StagePreferences;
@@ -34,6 +35,13 @@ const BACKGROUNDS: [(&str, Backdrop); 7] = [
     ("Night", sky([0.003, 0.005, 0.014], [0.012, 0.02, 0.04])),
 ];
 
+/// The sun's height and colour, and the ambient light, that go with each sky.
+const SKY_LIGHTS: [(&str, f64, [f64; 3], [f64; 3]); 3] = [
+    ("Daylight", 48.0, [1.6, 1.45, 1.2], [0.02, 0.02, 0.02]),
+    ("Dusk", 10.0, [0.9, 0.42, 0.18], [0.02, 0.02, 0.03]),
+    ("Night", 35.0, [0.08, 0.12, 0.22], [0.012, 0.016, 0.028]),
+];
+
 const TONE_MAPS: [(&str, ToneMap); 4] = [
     ("ACES", ToneMap::Aces),
     ("AgX", ToneMap::AgX),
@@ -42,6 +50,18 @@ const TONE_MAPS: [(&str, ToneMap); 4] = [
 ];
 
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
+    if let Some((level, _)) = cx.level() {
+        let scene = level.document.name();
+        return sectioned(ui, |ui| {
+            ui.add_space(size::PADDING);
+            ui.weak(format!(
+                "The effect is shown in the light of {scene}, whose tab sets the stage."
+            ));
+            if text_button(ui, "Go to the scene").clicked() {
+                cx.run(Command::EditInPlace);
+            }
+        });
+    }
     let saved = cx.tab.document.content().stage();
     let (mut stage, mut drawing, mut edited_motion) =
         (saved.clone(), cx.preferences.stage, cx.tab.view.motion);
@@ -102,8 +122,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
 }
 
 fn surroundings(ui: &mut Ui, stage: &mut Stage) {
-    let rect =
-        Row::new(ui, "Background", "An effect should read against both dark and light.").field;
+    let rect = Row::new(
+        ui,
+        "Background",
+        "An effect should read against both dark and light. A sky brings its own sun.",
+    )
+    .field;
     let preset = BACKGROUNDS.iter().find(|(_, it)| *it == stage.backdrop);
     dropdown(ui, rect, "Background", preset.map_or("Custom", |it| it.0), |ui| {
         for (name, backdrop) in BACKGROUNDS {
@@ -111,6 +135,12 @@ fn surroundings(ui: &mut Ui, stage: &mut Stage) {
                 .clicked()
             {
                 stage.backdrop = backdrop;
+                if let Some(&(_, height, sun, ambient)) = SKY_LIGHTS.iter().find(|it| it.0 == name)
+                {
+                    stage.sun_height = height;
+                    [stage.sun, stage.ambient] =
+                        [sun, ambient].map(|[r, g, b]| Color([r, g, b, 1.0]));
+                }
             }
         }
     });

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mote_effect::{Content, Scene, Stage};
+use mote_effect::{BakeSettings, Content, Scene, Stage};
 use mote_runtime::authoring::Bundle;
 
 use crate::document::{is_same, without_hidden};
@@ -56,19 +56,24 @@ impl BundleSync {
             (_, Content::Scene(scene)) => bundle.scene = without_hidden(scene),
         }
         let mut bundle = session.in_level(&bundle).unwrap_or(bundle);
-        clear_stages(&mut bundle);
+        clear_presentation(&mut bundle);
         let was = std::mem::replace(&mut self.last_sent, bundle);
         (!plays_the_same(&was, &self.last_sent)).then(|| self.last_sent.clone())
     }
 }
 
-/// The player has no use for a stage, and would simulate a paused frame again for each change to one.
-fn clear_stages(bundle: &mut Bundle) {
-    if bundle.scene.stage != Stage::default() {
-        Arc::make_mut(&mut bundle.scene).stage = Stage::default();
+/// The player has no use for a stage or for bake settings, and would simulate a paused frame again for each change to them.
+fn clear_presentation(bundle: &mut Bundle) {
+    let blank = (Stage::default(), BakeSettings::default());
+    if (&bundle.scene.stage, &bundle.scene.bake) != (&blank.0, &blank.1) {
+        let scene = Arc::make_mut(&mut bundle.scene);
+        (scene.stage, scene.bake) = blank.clone();
     }
-    for prepared in bundle.effects.values_mut().filter(|it| it.effect.stage != Stage::default()) {
-        Arc::make_mut(&mut prepared.effect).stage = Stage::default();
+    for prepared in bundle.effects.values_mut() {
+        if (&prepared.effect.stage, &prepared.effect.bake) != (&blank.0, &blank.1) {
+            let effect = Arc::make_mut(&mut prepared.effect);
+            (effect.stage, effect.bake) = blank.clone();
+        }
     }
 }
 

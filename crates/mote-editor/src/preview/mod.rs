@@ -22,8 +22,9 @@ use crate::playback::ClockUpdate;
 use crate::preview_motion::PreviewMotion;
 use crate::session::Session;
 
-/// A longer seek goes on in the next frame.
-const SEEK_BUDGET: Duration = Duration::from_millis(25);
+/// A longer seek goes on in the next frame. Within these bounds it gets as long as the rest of a frame takes,
+/// so that a slow interface does not leave it a sliver of the time.
+const SEEK_BUDGET: [Duration; 2] = [Duration::from_millis(25), Duration::from_millis(500)];
 
 const CAMERA_REST: Duration = Duration::from_millis(250);
 
@@ -52,6 +53,8 @@ pub struct Preview {
     changed: bool,
     /// When the last frame was, if it played.
     last_played: Option<Instant>,
+    /// When the last frame broke off a seek.
+    seek_paused: Option<Instant>,
 }
 
 impl Preview {
@@ -82,6 +85,7 @@ impl Preview {
             drawn_with: None,
             changed: true,
             last_played: None,
+            seek_paused: None,
         }
     }
 
@@ -97,6 +101,7 @@ impl Preview {
         renderer: &mut egui_wgpu::Renderer,
         session: &mut Session,
     ) -> Result<(), String> {
+        let was_seeking = self.seek_paused.is_some();
         self.sync_with_session(session);
         self.changed |= self.readback.prepare(&mut self.player, session);
         let outcome =
@@ -113,7 +118,11 @@ impl Preview {
             Err(refusal) => self.readback.report_error(refusal.to_string()),
             Ok(()) => {}
         }
-        if session.tab.playback.playing || self.player.is_busy() || self.auto_frame.is_moving() {
+        let is_building = self.player.is_loading();
+        let was_building = std::mem::replace(&mut session.viewport.is_building, is_building);
+        let is_moving = session.tab.playback.playing || self.auto_frame.is_moving();
+        // The status bar was drawn before this, with the last frame's state.
+        if is_moving || was_seeking || self.player.is_busy() || was_building != is_building {
             ctx.request_repaint();
         } else if self.player.is_loading()
             || self.readback.is_pending()
@@ -196,7 +205,9 @@ impl Preview {
             }
         }
         self.changed |= self.player.is_busy();
-        self.player.work(SEEK_BUDGET)?;
+        let [least, most] = SEEK_BUDGET;
+        self.player.work(self.seek_paused.map_or(least, |at| at.elapsed().clamp(least, most)))?;
+        self.seek_paused = self.player.is_busy().then(Instant::now);
         session.tab.playback.reached = self.player.is_busy().then(|| self.player.reached());
         session.tab.playback.seek_progress =
             session.tab.playback.reached.map(|it| it / time.max(1e-6));

@@ -55,6 +55,7 @@ impl Session {
             EditInPlace => {
                 self.level().is_some() || self.tab.document.selected_instance().is_some()
             }
+            Grid => self.level().is_none(),
             NextTab | PreviousTab => self.tabs().nth(1).is_some(),
             ClearLoopRange => self.tab.playback.range.is_some(),
             _ => true,
@@ -91,7 +92,7 @@ impl Session {
             Command::Snap => self.preferences.snap,
             Command::Gizmos => self.preferences.gizmos,
             Command::Colliders => self.preferences.collider_outlines,
-            Command::Grid => self.tab.document.content().stage().grid,
+            Command::Grid => self.stage().grid,
             _ => return None,
         })
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mote_effect::{Canonical, Effect, EffectFile, FileFinder, Instance, Scene};
+use mote_effect::{Canonical, Effect, EffectFile, FileFinder, Instance, Scene, Stage};
 use mote_runtime::Transform;
 use mote_runtime::authoring::Bundle;
 
@@ -18,6 +18,11 @@ impl Session {
         let InPlace { scene_tab, instance } = self.tab.view.in_place?;
         let level = self.tab_by_id(scene_tab)?;
         Some((level, level.document.instances().get(instance)?))
+    }
+
+    /// The stage that the viewport shows. An effect that is edited in a scene is judged in that scene's light.
+    pub fn stage(&self) -> &Stage {
+        self.level().map_or(&self.tab, |(level, _)| level).document.content().stage()
     }
 
     /// Where the front effect's origin stands in the viewport's world.

@@ -120,7 +120,7 @@ impl Session {
     }
 
     pub fn stage_settings(&self) -> StageSettings {
-        let mut settings = StageSettings::of(self.tab.document.content().stage());
+        let mut settings = StageSettings::of(self.stage());
         settings.drawing = self.preferences.stage.draw_options();
         settings.drawing.show = self.viewport.show;
         settings.drawing.slice = self.viewport.shown_slice();

@@ -22,6 +22,8 @@ pub struct Viewport {
     pub texture: Option<egui::TextureId>,
     /// The name of the GPU that draws it.
     pub adapter: String,
+    /// Whether the last edit waits for a pipeline or a model to be built, and so does not show yet.
+    pub is_building: bool,
     /// How many frames have advanced the simulation.
     pub frames_simulated: u64,
 }

@@ -142,6 +142,11 @@ fn a_child_is_given_a_parent_at_once() {
     app.press_with(Modifiers::SHIFT, Key::A);
     app.choose("Add to emission", "On hit");
     assert_eq!(app.emitter().emission[1].parent(), Some("smoke"), "the one above");
+    app.click("sparks");
+    app.click("Set collision");
+    app.click("emitter");
+    app.choose("Add to emission", "On hit");
+    assert_eq!(app.emitter().emission[2].parent(), Some("sparks"), "the one that collides");
 }
 
 #[test]

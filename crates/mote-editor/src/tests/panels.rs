@@ -298,3 +298,14 @@ fn collider_outlines_show_until_they_are_hidden() {
     app.press_with(Modifiers::SHIFT, Key::C);
     assert!(!app.session().stage_settings().collider_outlines);
 }
+
+#[test]
+fn a_sky_brings_its_own_light_in_one_undo_step() {
+    let mut app = App::on(TWO_EMITTERS);
+    app.click("Stage");
+    app.choose("Background", "Night");
+    let [red, _, blue, _] = app.effect().stage.sun.0;
+    assert!(red < blue && blue < 0.3);
+    app.press_with(CTRL, Key::Z);
+    assert!(!app.is_modified());
+}

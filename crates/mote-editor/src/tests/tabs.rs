@@ -220,3 +220,32 @@ fn a_built_in_effect_is_copied_into_the_project_to_be_edited() {
     app.until("the copy", |app| app.session().tab.loaded.is_ready());
     assert_eq!(app.session().tab.problems().count(), 0);
 }
+
+#[test]
+fn an_effect_in_place_is_lit_by_the_scenes_stage_and_alone_by_its_own() {
+    let project = Project::new();
+    project.write("fire.ron", "Effect(version: 1, stage: Stage(exposure: -1))");
+    project.write(
+        "camp.ron",
+        r#"Scene(version: 1, stage: Stage(exposure: 2), instances: [Instance(name: "a", effect: "fire.ron")])"#,
+    );
+    let mut app = project.start(Some("camp.ron"));
+    let scene = app.session().stage_settings();
+    app.click("a");
+    app.press(Key::P);
+    assert!(app.session().stage_settings() == scene);
+    app.choose("Stage", "Go to the scene");
+    app.press_with(CTRL, Key::W);
+    assert_eq!((app.tabs(), app.session().stage().exposure), (vec!["fire.ron".into()], -1.0));
+}
+
+#[test]
+fn an_edit_of_the_stage_or_the_bake_settings_replays_nothing() {
+    let (mut app, mut sync) = (App::on(TWO_EMITTERS), crate::preview::BundleSync::default());
+    assert!(sync.next(app.session()).is_some());
+    for (field, replays) in [("stage.exposure", false), ("bake.columns", false), ("seed", true)] {
+        let edit = crate::document::Edit::set(field.parse().unwrap(), &3.0);
+        app.editor().session.tab.document.apply("Edit", edit).unwrap();
+        assert_eq!(sync.next(app.session()).is_some(), replays, "{field}");
+    }
+}

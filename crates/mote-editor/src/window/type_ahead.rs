@@ -37,9 +37,9 @@ fn may_move_focus(event: &Event) -> bool {
     match event {
         Event::PointerButton { pressed: false, .. } => true,
         Event::Key { key: Key::F2 | Key::Enter | Key::Tab | Key::Escape, pressed, .. } => *pressed,
-        Event::Key {
-            key: Key::K | Key::P | Key::O | Key::S | Key::N, pressed, modifiers, ..
-        } => *pressed && modifiers.command,
+        // Undo and redo open nothing, and repeat while they are held.
+        Event::Key { key: Key::Z | Key::Y, .. } => false,
+        Event::Key { pressed, modifiers, .. } => *pressed && modifiers.command,
         _ => false,
     }
 }
@@ -70,5 +70,15 @@ mod tests {
             );
         }
         assert!(!type_ahead.is_waiting());
+    }
+
+    #[test]
+    fn a_name_that_is_typed_at_once_waits_for_the_box_of_a_new_group() {
+        let shortcut = crate::command::Command::Group.shortcuts()[0];
+        let (key, modifiers) = (shortcut.logical_key, shortcut.modifiers);
+        let group = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        let mut events = vec![group.clone(), Event::Text("f".into())];
+        TypeAhead::default().pace(&mut events);
+        assert_eq!(events, [group]);
     }
 }

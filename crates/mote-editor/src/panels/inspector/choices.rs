@@ -35,11 +35,15 @@ impl Form<'_> {
     }
 
     /// The defaults, with the emitter above, or else below, or the first fluid, wherever one must be named.
+    /// For a hit, the last other emitter that collides comes first.
     pub fn fresh_record(&self, kind: &'static RecordKind) -> Record {
         let others = self.other_emitters();
         let nearest =
             self.cx.tab.document.selected_index().unwrap_or(0).min(others.len()).saturating_sub(1);
-        let fresh = |field: &Field| match (&field.kind, others.get(nearest)) {
+        let mut emitters = self.cx.tab.document.emitters().iter().filter(|_| kind.name == "OnHit");
+        let colliding = emitters.rfind(|it| it.collision.is_some() && others.contains(&it.name));
+        let parent = colliding.map(|it| &it.name).or(others.get(nearest));
+        let fresh = |field: &Field| match (&field.kind, parent) {
             (Kind::EmitterName, Some(name)) => Value::Text(name.clone()),
             (Kind::FluidName, _) if let [first, ..] = self.cx.tab.document.fluids() => {
                 Value::Text(first.name.clone())
