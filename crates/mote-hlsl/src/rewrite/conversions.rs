@@ -112,6 +112,32 @@ pub(super) fn indexed_integer_updates(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
+/// glslang folds `asuint(-3)` and `asint(4u)` as if the constant were a float. A cast keeps an integer's bits.
+pub(super) fn bit_casts_of_integer_constants(mut tokens: Vec<Token>) -> Vec<Token> {
+    let declared = tokens.windows(4).filter(|run| run[0].is("static") && run[1].is("const"));
+    let constants: BTreeSet<_> = declared
+        .filter(|run| run[2].is("int") || run[2].is("uint"))
+        .map(|run| run[3].text.clone())
+        .collect();
+    for index in (0..tokens.len()).rev() {
+        let name = tokens[index].clone();
+        let is_call = (name.is("asint") || name.is("asuint")) && is_at(&tokens, index + 1, "(");
+        let Some(close) = is_call.then(|| closing(&tokens, index + 1)).flatten() else { continue };
+        let argument = &tokens[index + 2..close];
+        let is_integer = |token: &Token| match token.kind {
+            TokenKind::Number => integer(&token.text).is_some(),
+            TokenKind::Name => is_integer_type(token) || constants.contains(&token.text),
+            _ => true,
+        };
+        if argument.iter().all(is_integer) {
+            let ty = argument.iter().find(|it| is_integer_type(it)).map_or("", |it| &it.text);
+            let width = ty.trim_start_matches(char::is_alphabetic);
+            tokens[index] = name.respelt(&format!("{}{width}", &name.text["as".len()..]));
+        }
+    }
+    tokens
+}
+
 /// glslang finds `mul(v, 2)` ambiguous, and `mul(v, 2.0)` clear.
 pub(super) fn whole_factors(mut tokens: Vec<Token>, declared: &BTreeSet<String>) -> Vec<Token> {
     for index in (0..tokens.len()).filter(|_| !declared.contains("mul")) {

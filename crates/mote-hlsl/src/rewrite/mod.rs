@@ -65,6 +65,7 @@ pub(crate) fn rewrite(
     let tokens = switches::plain_switches(tokens);
     let tokens = expressions::own_noise(tokens, declared);
     let tokens = expressions::unsigned_literals(tokens);
+    let tokens = conversions::bit_casts_of_integer_constants(tokens);
     let tokens = conversions::whole_factors(tokens, declared);
     let tokens = conversions::integer_updates(&tokens);
     let tokens = conversions::indexed_integer_updates(tokens);

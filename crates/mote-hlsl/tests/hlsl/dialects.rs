@@ -37,6 +37,19 @@ fn a_byte_address_buffer_loads_and_stores_any_type() {
 }
 
 #[test]
+fn a_bit_cast_of_an_integer_constant_keeps_its_bits() {
+    assert_values(
+        "static const int BACK = -2;",
+        &[
+            ("asint(0xfffffffd)", -3.0),
+            ("asuint(-3) == 0xfffffffd && asuint(7) == 7 && asuint(BACK) == 0xfffffffe", 1.0),
+            ("asint(asuint(int2(5, -6))).y", -6.0),
+            ("asuint(1.0) == 0x3f800000 && asfloat(0x40000000) == 2", 1.0),
+        ],
+    );
+}
+
+#[test]
 fn particles_in_byte_address_buffers_are_started_and_drawn() {
     let source = "ByteAddressBuffer positionsIn; RWByteAddressBuffer positionsOut, velocities; float dt;
         [numthreads(8, 1, 1)] void Move(uint id : SV_DispatchThreadID) {

@@ -4,9 +4,8 @@ use mote_effect::{FullKernel, Particles, Pass, PingPong, Threads, When};
 
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
 use super::data_flow::DataFlow;
-use super::guess_inputs::is_step_name;
 use super::guess_start::Aliases;
-use super::names::{has_word, names_one_state, rank};
+use super::names::{has_word, is_step_name, names_one_state, rank};
 use super::roles::{AGE, COLOR, DEAD_FLAG, FLAG, LIFE, LIFETIME, POSITION, Role, SIZE, VELOCITY};
 use super::tracer::{Source, Sources};
 use super::{EntryPoint, Full};

@@ -9,13 +9,12 @@ use super::{
     guess_start::Aliases,
     guess_threads::{HEIGHT, WIDTH},
     inputs::{fits, is_of_camera},
-    names::{has_word, rank},
+    names::{STEP, has_word, is_step_name, rank},
     roles::{AGE, LIFE},
     tracer::Source,
 };
 use crate::uniforms::{Uniform, UniformLayout, UniformType};
 
-const STEP: &str = "dt dtime deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
 const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
@@ -263,10 +262,6 @@ impl Full {
 
 pub(super) fn names_step(uniform: &Uniform) -> bool {
     is_step_name(&uniform.field.name)
-}
-
-pub(super) fn is_step_name(name: &str) -> bool {
-    name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
 }
 
 /// Whether the code gives a uniform neither a value nor a range, and so counts on its host.

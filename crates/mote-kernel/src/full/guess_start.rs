@@ -9,8 +9,7 @@ use super::{
     Full,
     buffers::{BufferMember, joined},
     data_flow::{DataFlow, has_member, without_component},
-    guess_inputs::is_step_name,
-    names::{has_word, rank},
+    names::{has_word, is_step_name, rank},
     roles::{COLOR, FLAG, POSITION, roles},
     tracer::{Source, Sources},
 };

@@ -15,6 +15,7 @@ mod members;
 mod names;
 mod plan;
 mod plan_members;
+mod plan_stores;
 mod roles;
 mod tracer;
 mod usage_analysis;

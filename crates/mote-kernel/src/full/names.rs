@@ -3,6 +3,9 @@
 /// First words that tell a name's scope or type, and nothing of its meaning.
 const PREFIXES: [&str; 10] = ["g", "m", "u", "f", "i", "n", "v", "c", "cs", "unity"];
 
+/// The names that can only mean the length of a step.
+pub(super) const STEP: &str = "dt dtime deltatime delta timestep timedelta deltat frametime fixeddeltatime deltaseconds framedelta steptime";
+
 /// The words of a name, in lower case.
 pub(super) fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
@@ -34,6 +37,10 @@ pub(super) fn has_word(name: &str, list: &str) -> bool {
 pub(super) fn rank(name: &str, list: &str) -> Option<usize> {
     let whole = words(name).concat();
     list.split(' ').position(|wanted| whole == wanted)
+}
+
+pub(super) fn is_step_name(name: &str) -> bool {
+    name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
 }
 
 /// Whether a texture's name, such as Unity's `_CameraDepthTexture`, is that of the scene's depth buffer.

@@ -8,7 +8,7 @@ use naga::ScalarKind;
 use super::guess_start::Aliases;
 use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, StartValue};
-use super::{Full, GUARD_ELEMENTS, SIZE_PREFIX};
+use super::{Full, SIZE_PREFIX};
 use crate::uniforms::{UniformLayout, UniformType};
 use crate::{Language, Row};
 
@@ -166,7 +166,7 @@ pub(super) struct Planner<'a> {
     /// The store of each buffer.
     pub store_of: Vec<usize>,
     /// The buffers that are read and written.
-    pairs: Vec<[usize; 2]>,
+    pub pairs: Vec<[usize; 2]>,
 }
 
 impl Full {
@@ -226,123 +226,13 @@ impl Planner<'_> {
     }
 
     /// The store of a list that has a counter under any of its names.
-    fn list(&self, name: &str, field: FieldPath) -> Result<usize, Fault> {
+    pub(super) fn list(&self, name: &str, field: FieldPath) -> Result<usize, Fault> {
         let store = self.store_of[self.buffer(name, field.clone())?];
         let mut names = self.full.buffers.iter().zip(&self.store_of);
         let is_counted = names.any(|(buffer, &own)| own == store && buffer.has_counter);
         is_counted
             .then_some(store)
             .ok_or_else(|| Fault::new(field, format!("`{name}` has no counter")))
-    }
-
-    fn lay_out_stores(&mut self, language: Language) -> Result<(), Fault> {
-        let (settings, buffers) = (self.settings, &self.full.buffers);
-        // For each buffer, the first name of its memory.
-        let mut first: Vec<usize> = (0..buffers.len()).collect();
-        let mut taken = vec![false; buffers.len()];
-        let dead_names = settings.dead_list.as_deref().unwrap_or_default();
-        let mut dead = Vec::new();
-        for (index, name) in dead_names.iter().enumerate() {
-            let place = field("dead_list").then(index);
-            if self.full.unused.contains(name) {
-                continue;
-            }
-            let buffer = self.buffer(name, place.clone())?;
-            if !buffers[buffer].holds_indices() {
-                return Err(Fault::new(
-                    place,
-                    format!("a dead list holds `uint`s, and `{name}` does not"),
-                ));
-            }
-            dead.push(buffer);
-            (first[buffer], taken[buffer]) = (dead[0], true);
-        }
-        for (index, pair) in settings.ping_pong.iter().flatten().enumerate() {
-            let place = field("ping_pong").then(index);
-            let read = self.buffer(&pair.read, place.then("read"))?;
-            let write = self.buffer(&pair.write, place.then("write"))?;
-            if !buffers[read].has_same_layout(&buffers[write]) {
-                return Err(Fault::new(
-                    place,
-                    format!("`{}` and `{}` have different elements", pair.read, pair.write),
-                ));
-            } else if [read, write]
-                .into_iter()
-                .any(|buffer| std::mem::replace(&mut taken[buffer], true))
-            {
-                return Err(Fault::new(
-                    place,
-                    "a buffer can stand only once among the pairs and the dead list",
-                ));
-            }
-            first[write] = read;
-            self.pairs.push([read, write]);
-        }
-        let owners: Vec<usize> =
-            (0..buffers.len()).filter(|&buffer| first[buffer] == buffer).collect();
-        self.store_of =
-            first.iter().map(|first| owners.partition_point(|owner| owner < first)).collect();
-        let mut lengths = vec![settings.capacity; owners.len()];
-        for (name, &length) in &settings.lengths {
-            lengths[self.store_of[self.buffer(name, field("lengths").then(name.as_str()))?]] =
-                length;
-        }
-        let mut sizes: Vec<_> = owners
-            .iter()
-            .map(|&it| buffers[it].is_depth().then_some([DEPTH_SIDE, DEPTH_SIDE, 1]))
-            .collect();
-        for (name, size) in &settings.sizes {
-            let (place, size) =
-                (field("sizes").then(name.as_str()), [size.width, size.height, size.depth]);
-            let texture = self
-                .full
-                .buffer_named(name)
-                .filter(|&it| buffers[it].is_texture() && !buffers[it].is_depth());
-            let known = self.full.buffer_names(|it| it.is_texture() && !it.is_depth());
-            let texture =
-                texture.ok_or_else(|| unknown(place.clone(), "writable texture", name, &known))?;
-            let size = std::array::from_fn(|axis| {
-                if axis < buffers[texture].dimensions as usize { size[axis] } else { 1 }
-            });
-            if size.into_iter().map(f64::from).product::<f64>() > 1e9 {
-                return Err(Fault::new(place, "a texture may have at most a billion texels"));
-            } else if sizes[self.store_of[texture]].replace(size).is_some_and(|other| other != size)
-            {
-                return Err(Fault::new(place, "the two textures of a pair must have one size"));
-            }
-        }
-        let guards = if language == Language::Hlsl { GUARD_ELEMENTS } else { 0 };
-        for ((&owner, length), size) in owners.iter().zip(lengths).zip(sizes) {
-            let (buffer, length) =
-                (&buffers[owner], size.map_or(length, |it: [u32; 3]| it.iter().product()));
-            let bytes = u64::from(buffer.header_bytes)
-                + u64::from(buffer.stride) * u64::from(length + guards);
-            self.stores.push(Store {
-                name: buffer.name.clone(),
-                length,
-                bytes,
-                header_bytes: buffer.header_bytes,
-                stride: buffer.stride,
-                channels: buffer
-                    .members
-                    .first()
-                    .filter(|it| it.lanes.scalar == ScalarKind::Float)
-                    .map_or(0, |it| it.lanes.width as u32),
-                size,
-                is_depth: buffer.is_depth(),
-                list: List::None,
-                is_doubled: false,
-            });
-        }
-        for (index, name) in settings.alive_lists.iter().flatten().enumerate() {
-            let store = self.list(name, field("alive_lists").then(index))?;
-            self.stores[store].list = List::Alive;
-        }
-        if let Some(&buffer) = dead.first() {
-            let store = self.list(&buffers[buffer].name, field("dead_list"))?;
-            self.stores[store].list = List::Dead { starts_full: true };
-        }
-        Ok(())
     }
 
     fn passes(&mut self) -> Result<Vec<PlannedPass>, Fault> {
