@@ -209,7 +209,9 @@ impl Effect {
         let path: FieldPath = drive.field.parse().map_err(|problem| ("field", problem))?;
         let width = numbers_of(&parameter.field().default).len();
         if let Some(fluid) = self.fluid_reached_by(&drive.emitter.0) {
-            return self.check_fluid_drive(fluid, &path, width).map_err(|it| ("field", it));
+            return self
+                .check_fluid_drive(fluid, &path, width, &drive.how)
+                .map_err(|it| ("field", it));
         }
         let mut first_problem = None;
         for (index, emitter) in self.reached_by(&drive.emitter) {
@@ -313,7 +315,7 @@ impl Target<'_> {
     }
 
     /// The paths of the fields or components that a drive changes. There are none if it does not fit.
-    fn reached(&self, tree: &Value, width: usize, how: &DriveMode) -> Vec<FieldPath> {
+    pub fn reached(&self, tree: &Value, width: usize, how: &DriveMode) -> Vec<FieldPath> {
         let whole = FieldPath(self.path.to_vec());
         match (how, self.component) {
             (DriveMode::ShiftHue, None) if width == 1 => {
@@ -326,7 +328,7 @@ impl Target<'_> {
     }
 
     /// The field with no drives yet. `None` if it holds nothing to change.
-    fn driven(&self, emitter: usize, tree: &Value, how: &DriveMode) -> Option<DrivenField> {
+    pub fn driven(&self, emitter: usize, tree: &Value, how: &DriveMode) -> Option<DrivenField> {
         let path = FieldPath(self.path.to_vec());
         let with = |own| DrivenField::new(emitter, path, (self.field, self.kind), own);
         if !self.kind.is::<Gradient>() {

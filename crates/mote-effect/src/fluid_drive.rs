@@ -1,7 +1,8 @@
 //! Lets parameters and tweaks reach a fluid's fields. Their `emitter` then holds the fluid's name.
 
 use crate::{
-    Described, DrivenField, Effect, Emitter, FieldPath, Fluid, ParameterNumbers, Step, Value,
+    Described, DriveMode, DrivenField, Effect, Emitter, FieldPath, Fluid, ParameterNumbers, Step,
+    Value,
     drive::{Target, numbers_of, store, target},
     driven_field::ResolvedDrive,
 };
@@ -37,27 +38,25 @@ impl Effect {
             for drive in declared.drives.iter().filter(|it| it.emitter.0 == fluid.name) {
                 let Ok(path) = drive.field.parse::<FieldPath>() else { continue };
                 let found = fluid.target(&tree, &path).ok();
-                let Some(target) = found.filter(|it| it.takes(parameter_width)) else { continue };
-                let Some(own) = target.own_numbers(&tree, &drive.how) else { continue };
-                let at =
-                    fields.iter().position(|it| *it.path == *target.path).unwrap_or_else(|| {
-                        let path = FieldPath(target.path.to_vec());
-                        fields.push(DrivenField::new(
-                            index,
-                            path,
-                            (target.field, target.kind),
-                            own,
-                        ));
-                        fields.len() - 1
+                let reached = found.map(|it| it.reached(&tree, parameter_width, &drive.how));
+                for path in reached.unwrap_or_default() {
+                    let Ok(target) = fluid.target(&tree, &path) else { continue };
+                    let Some(field) = target.driven(index, &tree, &drive.how) else { continue };
+                    let at =
+                        fields.iter().position(|it| it.path == field.path).unwrap_or_else(|| {
+                            fields.push(field);
+                            fields.len() - 1
+                        });
+                    let (component, how, amount) =
+                        (target.component, drive.how.clone(), drive.amount);
+                    fields[at].push(ResolvedDrive {
+                        parameter,
+                        parameter_width,
+                        component,
+                        how,
+                        amount,
                     });
-                let (component, how, amount) = (target.component, drive.how.clone(), drive.amount);
-                fields[at].push(ResolvedDrive {
-                    parameter,
-                    parameter_width,
-                    component,
-                    how,
-                    amount,
-                });
+                }
             }
         }
         fields
@@ -74,11 +73,13 @@ impl Effect {
         index: usize,
         path: &FieldPath,
         width: usize,
+        how: &DriveMode,
     ) -> Result<(), String> {
         let fluid = &self.fluids[index];
-        let target = fluid.target(&fluid.to_value(), path)?;
+        let tree = fluid.to_value();
+        let target = fluid.target(&tree, path)?;
         let holds = target.kind.in_words();
-        match target.takes(width) {
+        match !target.reached(&tree, width, how).is_empty() {
             true => Ok(()),
             false => Err(format!("`{path}` holds {holds}, which this parameter cannot drive")),
         }
