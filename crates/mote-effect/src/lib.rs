@@ -31,6 +31,7 @@ mod file_reference;
 mod files;
 mod fluid;
 mod fluid_drive;
+mod fluid_links;
 mod force;
 mod full_kernel;
 mod hue;
