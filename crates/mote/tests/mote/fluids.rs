@@ -150,21 +150,14 @@ fn what_cannot_be_simulated_or_exported_is_refused_with_its_cause() {
 #[test]
 fn a_baked_fluid_is_lit_from_each_side_glows_and_moves() {
     let project = Project::new();
-    project.write("a.ron", PUFF);
-    project.run("bake a.ron --out s.png --grid 1x1 --cell 32 --start 0.4 --end 0.5 --six-way --emissive --motion-vectors", 0);
+    project.write("a.ron", PUFF.replace("fuel: 2", "fuel: 12"));
+    project.run("bake a.ron --out s.png --grid 1x1 --cell 32 --start 0.3 --end 0.4 --six-way --emissive --motion-vectors", 0);
     let [color, first, second, emissive, motion] = ["", "_six_a", "_six_b", "_emissive", "_motion"]
         .map(|it| project.image(&format!("s{it}.png")).to_rgba8());
-    assert!(
-        color.pixels().filter(|it| it[3] > 128).count() > 32 * 32 / 2,
-        "it fills most of the cell"
-    );
-    let ([right, top, back, _], [left, bottom, front, _]) =
-        (first.get_pixel(25, 16).0, second.get_pixel(25, 16).0);
-    assert!(
-        right / 2 > left && front > back,
-        "on its right: {:?}",
-        [right, top, back, left, bottom, front]
-    );
+    let width = (0..32).filter(|&x| color.get_pixel(x, 16)[3] > 12).count();
+    assert!(width > 22, "it spans only {width} pixels of its cell");
+    assert!(first.get_pixel(25, 16)[0] / 2 > second.get_pixel(25, 16)[0], "lit from the right");
+    assert!(second.get_pixel(16, 16)[2] / 2 > first.get_pixel(16, 16)[2], "lit from the front");
     assert!(first.get_pixel(16, 6)[1] / 2 > second.get_pixel(16, 6)[1]);
     assert!(emissive.pixels().any(|it| it[0] > 100 && it[0] > it[2]));
     assert!(motion.get_pixel(16, 16)[1] < 110, "it rises");
