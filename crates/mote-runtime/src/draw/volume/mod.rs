@@ -21,7 +21,7 @@ use wgpu::{TextureUsages, TextureView};
 use super::{
     layouts::VOLUME_LAYERS_FORMAT,
     light::LightGatherer,
-    scratch::IDLE_DRAWS,
+    targets::IDLE_DRAWS,
     targets::{TargetCache, stored_texture},
     view::View,
     view_setup::ViewSetup,
