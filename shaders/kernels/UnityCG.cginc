@@ -11,3 +11,9 @@
 #define UNITY_INV_TWO_PI 0.15915494309
 #define UNITY_INV_FOUR_PI 0.07957747155
 #define UNITY_INV_HALF_PI 0.63661977237
+
+float GammaToLinearSpaceExact(float c) { return c <= 0.04045 ? c / 12.92 : pow(abs(c + 0.055) / 1.055, 2.4); }
+float LinearToGammaSpaceExact(float c) { return c <= 0.0031308 ? max(c, 0) * 12.92 : 1.055 * pow(abs(c), 1 / 2.4) - 0.055; }
+// Unity approximates these two.
+float3 GammaToLinearSpace(float3 c) { return float3(GammaToLinearSpaceExact(c.r), GammaToLinearSpaceExact(c.g), GammaToLinearSpaceExact(c.b)); }
+float3 LinearToGammaSpace(float3 c) { return float3(LinearToGammaSpaceExact(c.r), LinearToGammaSpaceExact(c.g), LinearToGammaSpaceExact(c.b)); }

@@ -471,6 +471,8 @@ fn unitys_includes_have_stand_ins() {
             ),
             ("dot(HsvToRgb(RgbToHsv(float3(0.2, 0.9, 0.4) * one)), float3(1, 10, 100))", 49.2),
             ("Hash(thread.x) < 1 && Hash(1) != Hash(2)", 1.0),
+            ("dot(LinearToGammaSpace(float3(0.214041, 0.001, -1) * one), 1)", 0.51292),
+            ("GammaToLinearSpace(0.5 * one.xxx).g", 0.214041),
         ],
     );
 }

@@ -23,7 +23,9 @@ pub(super) fn holds(
     line: &[Token],
     macros: &mut Macros,
 ) -> Result<bool, SourceFault> {
-    let tokens = macros.expand(line_with_defined_resolved(line, macros)?.as_slice())?;
+    // The first pass is for a `defined` among a macro's arguments, and the second for one in its body.
+    let expanded = macros.expand_condition(&line_with_defined_resolved(line, macros)?)?;
+    let tokens = line_with_defined_resolved(&expanded, macros)?;
     let mut parser = ConditionParser { rest: &tokens, directive };
     let value = parser.choice(0)?;
     match parser.rest {

@@ -69,10 +69,20 @@ impl Macros {
     }
 
     pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
-        self.expand_nested(tokens, 0)
+        self.expand_nested(tokens, 0, false)
     }
 
-    fn expand_nested(&mut self, tokens: &[Token], depth: usize) -> Result<Vec<Token>, SourceFault> {
+    /// Like [`Self::expand`], but leaves the name after each `defined`, which may itself come from a macro.
+    pub fn expand_condition(&mut self, tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
+        self.expand_nested(tokens, 0, true)
+    }
+
+    fn expand_nested(
+        &mut self,
+        tokens: &[Token],
+        depth: usize,
+        is_condition: bool,
+    ) -> Result<Vec<Token>, SourceFault> {
         let mut pending: Vec<PendingToken> =
             tokens.iter().rev().cloned().map(PendingToken::Token).collect();
         let mut expanded = Vec::with_capacity(tokens.len());
@@ -88,6 +98,7 @@ impl Macros {
                 .defined
                 .get(&token.text)
                 .filter(|_| !self.active.contains(&token.text))
+                .filter(|_| !(is_condition && awaits_defined_name(&expanded)))
                 .cloned();
             let Some(definition) =
                 definition.filter(|found| found.parameters.is_none() || opens_call(&pending))
@@ -194,7 +205,7 @@ impl Macros {
                     }]
                 }
                 Some(argument) if follows("##") || is_at(body, index + 1, "##") => argument.clone(),
-                Some(argument) => self.expand_nested(argument, depth + 1)?,
+                Some(argument) => self.expand_nested(argument, depth + 1, false)?,
             };
             if let Some(first) = piece.first_mut() {
                 first.spaced |= after_argument || argument.is_some();
@@ -226,6 +237,11 @@ impl Macros {
         }
         Ok(())
     }
+}
+
+fn awaits_defined_name(expanded: &[Token]) -> bool {
+    let mut before = expanded.iter().rev().skip_while(|token| token.is("("));
+    before.next().is_some_and(|token| token.is("defined"))
 }
 
 fn opens_call(pending: &[PendingToken]) -> bool {

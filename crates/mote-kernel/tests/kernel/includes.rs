@@ -76,6 +76,14 @@ fn an_include_is_not_read_in_a_comment_or_a_branch_that_is_left_out() {
 }
 
 #[test]
+fn a_condition_may_take_defined_from_a_macro() {
+    let lines = "#define YES 0\n#define HAS_ONLY_YES (defined(YES) && !defined NO)\n#define NOT(x) !x\n\
+        #if !HAS_ONLY_YES || NOT(defined(YES))\n#include \"missing\"\n#endif";
+    let main = updating(lines, "");
+    assert_eq!(compile_main(&folder(&[("main.wgsl", main.as_bytes())])).diagnostics, []);
+}
+
+#[test]
 fn a_file_loads_alike_however_it_was_saved() {
     let text = updating("var<uniform> a: f32; // @unit(m/s²)", "p.size = a;");
     let utf16: Vec<u8> =
