@@ -7,6 +7,7 @@ mod full;
 mod guesses;
 mod hooks;
 mod host;
+mod in_effects;
 mod mangling;
 mod manual;
 mod materials;
