@@ -3,6 +3,9 @@
 
 /// A particle that meets more surfaces than this in an interval waits at the last one, or rides with it.
 const MAX_CONTACTS = 8u;
+/// So does one that has tested more triangles than this since its first contact. It is rattling where many
+/// meet, as at a pole, and the whole step would wait for its one thread.
+const MAX_POINT_TESTS = 32u;
 
 fn along_surface(vector: vec3f, normal: vec3f) -> vec3f {
     return vector - normal * dot(vector, normal);
@@ -115,7 +118,8 @@ fn collide(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         }
         // The response is worked out in the surface's frame.
         let normal = contact.normal;
-        met++;
+        point_tests = select(point_tests, 0u, met == 0u);
+        met = select(met + 1u, MAX_CONTACTS, point_tests > MAX_POINT_TESTS);
         passed += (bounds.y - passed) * contact.at;
         contact.at *= portion;
         pusher = select(pusher, found.motion, any(found.motion != vec3f(0.0)));

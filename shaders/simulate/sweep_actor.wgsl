@@ -18,6 +18,9 @@ struct SweptTriangle {
     change: mat3x3f,
 }
 
+/// How many triangles of actors this thread has tested against a particle with no radius.
+var<private> point_tests: u32;
+
 fn no_contact() -> Contact {
     return Contact(2.0, vec3f(0.0), 0.0, 0.0);
 }
@@ -196,6 +199,8 @@ fn sweep_actor(whole_sweep: Sweep, anchor: vec3f, posed: u32, span: vec2f) -> Mo
             var contact = sweep_center(sweep, triangle);
             if sweep.radius > 0.0 {
                 keep_earlier(&contact, sweep_ball(sweep, triangle));
+            } else {
+                point_tests++;
             }
             if contact.at < best.at {
                 best = contact;

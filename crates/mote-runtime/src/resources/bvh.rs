@@ -65,9 +65,10 @@ pub(crate) fn bvh_bounds(bvh: &HeapData) -> [Vec3; 2] {
     [low, low + CELLS / cells_per_metre]
 }
 
-/// The `w` of each node of a hierarchy over all of `triangles`, for a mesh whose boxes change.
-pub(super) fn bvh_links(triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<u32> {
-    let nodes = flattened(triangles.map(around).collect(), |leaf| leaf as u32);
+/// The `w` of each node of a hierarchy over `triangles` and their indices, for a mesh whose boxes change.
+pub(super) fn bvh_links(triangles: &[([Vec3; 3], u32)]) -> Vec<u32> {
+    let nodes =
+        flattened(triangles.iter().map(|it| around(it.0)).collect(), |leaf| triangles[leaf].1);
     nodes.into_iter().map(|(_, link)| link).collect()
 }
 

@@ -98,9 +98,25 @@ pub(crate) fn skin_data(rig: &Rig) -> Arc<HeapData> {
 
 /// The links of a BVH over the rest pose, four in a row, and their number. Each step fits its boxes anew.
 pub(crate) fn bvh_data(rig: &Rig) -> (Arc<HeapData>, u32) {
-    let positions = rig.rest_positions();
-    let triangles = rig.model().indices().iter().map(|it| it.map(|at| positions[at as usize]));
-    let links = bvh_links(triangles);
+    let (positions, deformers) = (rig.rest_positions(), rig.deformers().collect::<Vec<_>>());
+    let motion = |vertex: u32| {
+        let (influences, displacements) = deformers[vertex as usize];
+        let joints = influences.iter().map(|it| (it.joint, it.weight));
+        (joints, displacements.iter().map(|it| (it.target, it.position)))
+    };
+    let always_coincide = |a: u32, b: u32| {
+        let ([first, second], vertices) = ([a, b].map(motion), rig.model().vertices());
+        vertices[a as usize].position == vertices[b as usize].position
+            && first.0.eq(second.0)
+            && first.1.eq(second.1)
+    };
+    // Half the triangles at a pole have no area in any pose, and each would cost a test.
+    let can_open = |&(&[a, b, c], _): &(&[u32; 3], u32)| {
+        !(always_coincide(a, b) || always_coincide(b, c) || always_coincide(c, a))
+    };
+    let triangles = rig.model().indices().iter().zip(0..).filter(can_open);
+    let triangles = triangles.map(|(it, index)| (it.map(|at| positions[at as usize]), index));
+    let links = bvh_links(&triangles.collect::<Vec<_>>());
     (Arc::new(HeapData::of(&links)), links.len() as u32)
 }
 

@@ -146,14 +146,13 @@ impl Figure {
         self.clip(blend, blend, &[0.0, 0.41, 1.0], &channels);
     }
 
-    /// The arm's bones and clips, in a closed tube that is up to 0.5 m thick.
-    pub fn sleeve() -> Self {
+    /// The arm's bones and clips, in a closed tube that is up to 0.5 m thick. Its sides meet in a pole at each end.
+    pub fn sleeve(sides: u32) -> Self {
         const RINGS: u32 = 12;
-        const SIDES: u32 = 8;
         let mut sleeve = Self::arm();
-        let points = (0..(RINGS + 1) * SIDES).map(|at| {
-            let x = (at / SIDES) as f32 * 2.0 / RINGS as f32;
-            let (sin, cos) = ((at % SIDES) as f32 / SIDES as f32 * 4.0 * FRAC_PI_2).sin_cos();
+        let points = (0..(RINGS + 1) * sides).map(|at| {
+            let x = (at / sides) as f32 * 2.0 / RINGS as f32;
+            let (sin, cos) = ((at % sides) as f32 / sides as f32 * 4.0 * FRAC_PI_2).sin_cos();
             let radius = 0.25 * (x * (2.0 - x)).sqrt();
             [x, radius * cos, radius * sin]
         });
@@ -164,9 +163,9 @@ impl Figure {
             "JOINTS_0": sleeve.accessor(&[0, 1, 0, 0].repeat(count), 5121, 4, count),
             "WEIGHTS_0": sleeve.floats(shares.map(|it| [1.0 - it, it, 0.0, 0.0])),
         });
-        let quads = (0..RINGS * SIDES).flat_map(|at| {
-            let next = at - at % SIDES + (at + 1) % SIDES;
-            [at, next, at + SIDES, next, next + SIDES, at + SIDES]
+        let quads = (0..RINGS * sides).flat_map(|at| {
+            let next = at - at % sides + (at + 1) % sides;
+            [at, next, at + sides, next, next + sides, at + sides]
         });
         let indices: Vec<_> = quads.collect();
         let indices = sleeve.accessor(bytemuck::cast_slice(&indices), 5125, 1, indices.len());

@@ -122,32 +122,47 @@ fn an_actors_clip_sweeps_too() {
     assert_eq!(share(&particles, |it| (10.0..10.01).contains(&it.position.z)), 1.0);
 }
 
+/// Plays an emitter's `fields` against a sleeve, and asserts that each particle stays on its side. Gives how many are inside.
+fn assert_none_cross(sides: u32, clip: &str, speed: f64, count: usize, fields: &str) -> usize {
+    let glb = Figure::sleeve(sides).glb();
+    let reference = Reference::new(&glb);
+    let fields = format!(
+        r#"actors: [Actor(name: "a", file: "a.glb", clip: {clip:?}, speed: {speed})], colliders: [Actor(name: "a")],
+        emitters: [Emitter(emission: [Burst(count: {count})], {fields})]"#
+    );
+    let mut rig = Rig::of(&bundle_with(&fields, &[("a.glb", &glb)]));
+    let [before, after] = [0.0, 0.4].map(|time| {
+        let triangles = reference.triangles(clip, time * speed % 1.0);
+        let particles = rig.at(time).into_iter();
+        particles.map(|it| encloses(&triangles, it.precise_position)).collect::<Vec<_>>()
+    });
+    let crossed = before.iter().zip(&after).filter(|(a, b)| a != b).count();
+    assert_eq!((after.len(), crossed), (count, 0), "{clip}");
+    before.iter().filter(|it| **it).count()
+}
+
 #[test]
 fn nothing_enters_or_leaves_a_closed_skin_that_bends_and_stretches() {
-    let glb = Figure::sleeve().glb();
-    let reference = Reference::new(&glb);
     for (clip, speed, collision) in [
         ("CUBICSPLINE", 3.0, "bounce: 0.5"),
         ("LINEAR", 7.0, "friction: 0.3, radius: 0.01"),
         ("Spin", 4.0, ""),
     ] {
         let fields = format!(
-            r#"actors: [Actor(name: "a", file: "a.glb", clip: {clip:?}, speed: {speed})], colliders: [Actor(name: "a")],
-            emitters: [Emitter(emission: [Burst(count: 2000)], shape: Box(size: (2.2, 0.6, 0.6)), position: (1, 0, 0),
-                speed: (0, 3), forces: [Gravity()], collision: Collision({collision}))]"#
+            "shape: Box(size: (2.2, 0.6, 0.6)), position: (1, 0, 0), speed: (0, 3), forces: [Gravity()],
+            collision: Collision({collision})"
         );
-        let mut rig = Rig::of(&bundle_with(&fields, &[("a.glb", &glb)]));
-        let [before, after] = [0.0, 0.4].map(|time| {
-            let triangles = reference.triangles(clip, time * speed % 1.0);
-            let particles = rig.at(time).into_iter();
-            particles.map(|it| encloses(&triangles, it.precise_position)).collect::<Vec<_>>()
-        });
-        let inside = before.iter().filter(|it| **it).count();
-        let crossed = before.iter().zip(&after).filter(|(a, b)| a != b).count();
-        assert!(
-            inside > 400 && after.len() == 2000 && crossed == 0,
-            "{clip}: {crossed} crossed, of {inside} inside"
-        );
+        assert!(assert_none_cross(8, clip, speed, 2000, &fields) > 400, "{clip}");
+    }
+}
+
+#[test]
+fn nothing_slips_through_a_pole_where_hundreds_of_triangles_meet() {
+    let fields = "shape: Sphere(radius: 0.03), speed: 0, forces: [Attractor(strength: 30)],
+        collision: Collision(bounce: 0.5)";
+    for clip in ["LINEAR", "Spin"] {
+        // The tip is a cone of 40°, which holds 11% of the ball.
+        assert!((10..36).contains(&assert_none_cross(300, clip, 1.0, 200, fields)), "{clip}");
     }
 }
 
