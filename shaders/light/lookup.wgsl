@@ -12,10 +12,21 @@ struct ClusterWalk {
 
 const NO_SOURCE = 0xffffffffu;
 
+fn source_count(section: u32) -> u32 {
+    return textureLoad(light_grid, count_texel(section), 0).x;
+}
+
+// The rows of the three slabs that hold a point.
+fn cluster_rows(section: u32, position: vec3f) -> vec3u {
+    return slabs_at(position) + vec3(0u, 1u, 2u) * AXIS_SLABS + section * SECTION_ROWS;
+}
+
+fn cluster_mask(rows: vec3u, column: u32) -> vec4u {
+    return textureLoad(light_grid, vec2(column, rows.x), 0) & textureLoad(light_grid, vec2(column, rows.y), 0) & textureLoad(light_grid, vec2(column, rows.z), 0);
+}
+
 fn walk_cluster(section: u32, position: vec3f) -> ClusterWalk {
-    let rows = slabs_at(position) + vec3(0u, 1u, 2u) * AXIS_SLABS + section * SECTION_ROWS;
-    let count = textureLoad(light_grid, count_texel(section), 0).x;
-    return ClusterWalk(rows, 0u, (count + MASK_BITS - 1u) / MASK_BITS, vec4(0u), 0u);
+    return ClusterWalk(cluster_rows(section, position), 0u, (source_count(section) + MASK_BITS - 1u) / MASK_BITS, vec4(0u), 0u);
 }
 
 fn next_source(walk: ptr<function, ClusterWalk>) -> u32 {
@@ -24,9 +35,8 @@ fn next_source(walk: ptr<function, ClusterWalk>) -> u32 {
             walk.words = vec4(walk.words.yzw, 0u);
             walk.first += 32u;
         } else if walk.next_column < walk.columns {
-            let column = walk.next_column;
-            walk.words = textureLoad(light_grid, vec2(column, walk.rows.x), 0) & textureLoad(light_grid, vec2(column, walk.rows.y), 0) & textureLoad(light_grid, vec2(column, walk.rows.z), 0);
-            walk.first = column * MASK_BITS;
+            walk.words = cluster_mask(walk.rows, walk.next_column);
+            walk.first = walk.next_column * MASK_BITS;
             walk.next_column += 1u;
         } else {
             return NO_SOURCE;
@@ -63,39 +73,53 @@ fn light_falloff(source: LightSource, squared_distance: f32, blur: f32) -> f32 {
     return window * window * inverseSqrt(squared_distance * squared_distance + radius * radius * radius * radius + 1e-12);
 }
 
-// `wrap` lets light reach around the surface. Every light counts as at least `blur` metres in radius.
-fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32, blur: f32) -> PointLighting {
+// Adds to all but `diffuse`, and returns the light and the unit vector toward it. It counts as at least `blur` metres in radius.
+fn add_point_light(sum: ptr<function, PointLighting>, source: LightSource, position: vec3f, blur: f32) -> mat2x3f {
+    let offset = source.position - position;
+    let squared = dot(offset, offset);
+    let light = source.color * light_falloff(source, squared, blur);
+    let inverse_distance = inverseSqrt(squared + 1e-12);
+    let weight = inverse_distance * luminance_of(light);
+    sum.total += light;
+    sum.direction += offset * weight;
+    sum.nearness += weight;
+    return mat2x3(light, offset * inverse_distance);
+}
+
+// Turns the sums of `add_point_light` into means.
+fn averaged_lighting(sum: PointLighting) -> PointLighting {
+    let brightness = max(luminance_of(sum.total), 1e-20);
+    return PointLighting(sum.total, sum.direction / brightness, sum.diffuse, sum.nearness / brightness);
+}
+
+// `wrap` lets light reach around the surface.
+fn sum_point_lights(position: vec3f, normal: vec3f, wrap: f32) -> PointLighting {
     var sum: PointLighting;
     var walk = walk_cluster(SECTION_LIGHTS, position);
     for (var index = next_source(&walk); index != NO_SOURCE; index = next_source(&walk)) {
-        let source = load_source(SECTION_LIGHTS, index);
-        let offset = source.position - position;
-        let squared = dot(offset, offset);
-        let light = source.color * light_falloff(source, squared, blur);
-        let to_light = offset * inverseSqrt(squared + 1e-12);
-        sum.nearness += inverseSqrt(squared + 1e-12) * luminance_of(light);
-        sum.total += light;
-        sum.direction += to_light * luminance_of(light);
-        sum.diffuse += light * max(dot(normal, to_light) + wrap, 0.0);
+        let added = add_point_light(&sum, load_source(SECTION_LIGHTS, index), position, 0.0);
+        sum.diffuse += added[0] * max(dot(normal, added[1]) + wrap, 0.0);
     }
     sum.diffuse /= 1.0 + wrap;
-    sum.direction /= max(luminance_of(sum.total), 1e-20);
-    sum.nearness /= max(luminance_of(sum.total), 1e-20);
-    return sum;
+    return averaged_lighting(sum);
 }
 
-// The share of sunlight that reaches a point past the casters. Each one's density falls as 1 - r².
+// A caster's optical depth from a point in sun space toward the sun. Its density falls as 1 - r².
+fn caster_depth(caster: LightSource, point: vec3f) -> f32 {
+    let local = (point - caster.position) / caster.range;
+    let squared = saturate(1.0 - dot(local.xy, local.xy));
+    let half_chord = sqrt(squared);
+    let entry = clamp(local.z, -half_chord, half_chord);
+    return caster.color.x * (squared * (0.5 * half_chord - 0.75 * entry) + 0.25 * entry * entry * entry);
+}
+
+// The share of sunlight that reaches a point past the casters.
 fn caster_transmittance(position: vec3f, to_sun: vec3f) -> f32 {
     let point = in_sun_space(position, to_sun);
     var optical_depth = 0.0;
     var walk = walk_cluster(SECTION_CASTERS, point);
     for (var index = next_source(&walk); index != NO_SOURCE; index = next_source(&walk)) {
-        let caster = load_source(SECTION_CASTERS, index);
-        let local = (point - caster.position) / caster.range;
-        let squared = saturate(1.0 - dot(local.xy, local.xy));
-        let half_chord = sqrt(squared);
-        let entry = clamp(local.z, -half_chord, half_chord);
-        optical_depth += caster.color.x * (squared * (0.5 * half_chord - 0.75 * entry) + 0.25 * entry * entry * entry);
+        optical_depth += caster_depth(load_source(SECTION_CASTERS, index), point);
     }
     return exp(-optical_depth);
 }

@@ -58,7 +58,7 @@ fn local_light(surface: Surface, normal: vec3f, wrap: f32) -> LocalLight {
         return mapped;
     }
     if has_section(SECTION_LIGHTS) {
-        light.points = sum_point_lights(surface.position, normal, wrap, 0.0);
+        light.points = sum_point_lights(surface.position, normal, wrap);
     }
     if has_section(SECTION_CASTERS) {
         light.sunlit = caster_transmittance(surface.position, params.to_sun);

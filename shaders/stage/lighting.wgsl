@@ -82,7 +82,7 @@ fn reflected_light(solid: Solid) -> vec3f {
         let to_view = mat3x3(stage.relative_to_view[0].xyz, stage.relative_to_view[1].xyz, stage.relative_to_view[2].xyz);
         let position = to_view * solid.position + stage.relative_to_view[3].xyz;
         if (stage.light_sections & (1u << SECTION_LIGHTS)) != 0u {
-            let points = sum_point_lights(position, to_view * solid.normal, 0.0, 0.0);
+            let points = sum_point_lights(position, to_view * solid.normal, 0.0);
             // One highlight stands for all the lights. It is exact for a single one.
             let direction = points.direction * to_view;
             let spread = sqrt(saturate(1.0 - length(direction)));
