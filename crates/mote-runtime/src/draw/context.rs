@@ -57,7 +57,7 @@ impl SharedResources {
                 device,
                 "dummy",
                 [1, 1],
-                2,
+                1,
                 wgpu::TextureFormat::R32Uint,
                 usage,
             ),
