@@ -55,8 +55,8 @@ fn birth_from(source: Births, emitter: u32, key: u32, nth: u32) -> Newborn {
     var pose = emitters[emitter].pose;
     // For a birth whose origin is in the world, the emitter's pose at that time.
     var space = pose;
-    var is_placed = RICH && source.event != 0u;
-    if RICH && source.event != 0u {
+    var is_placed = EXTENDED && source.event != 0u;
+    if EXTENDED && source.event != 0u {
         origin = child_origin(source, emitter, nth);
         if any(origin.normal != vec3f(0.0)) {
             pose.rotation = rotation_from_up(origin.normal);

@@ -65,7 +65,7 @@ fn host_debug_add(index: u32, value: u32) {
 
 fn host_life_fraction(age: f32, lifetime: f32) -> f32 {
     // A `spawn` hook runs before the particle has a `LifeRecord`, and at age 0.
-    if RICH && holds_particles(host_slot.emitter) && age > 0.0 {
+    if EXTENDED && holds_particles(host_slot.emitter) && age > 0.0 {
         return life_fraction_of(host_slot, age * STEPS_PER_SECOND, lifetime);
     }
     return saturate(age / max(lifetime, 1e-20));

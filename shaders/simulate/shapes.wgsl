@@ -107,7 +107,7 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
     let size = settings.shape_size;
     let scale = settings.shape_scale;
     let on_surface = (settings.flags & SETTINGS_SURFACE_ONLY) != 0u;
-    if RICH && (settings.shape == SHAPE_SEGMENT || settings.shape == SHAPE_PATH) {
+    if EXTENDED && (settings.shape == SHAPE_SEGMENT || settings.shape == SHAPE_PATH) {
         return place_along_line(emitter, random);
     }
     var placement = Placement(vec3f(0.0), vec3f(0.0, 1.0, 0.0));
@@ -140,7 +140,7 @@ fn place_in_shape(emitter: u32, key: u32) -> Placement {
             placement = place_in_torus(size.x, size.y, on_surface, random);
         }
         case SHAPE_MESH, default: {
-            if RICH {
+            if EXTENDED {
                 placement = place_on_stretched_mesh(settings.shape_mesh, scale, key);
             }
         }

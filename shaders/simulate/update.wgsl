@@ -2,7 +2,7 @@
 // A thread takes a slot.
 
 /// Whether the batch's emitters may have varying forces, a mesh shape, an actor, a parent or neighbours.
-override RICH: bool;
+override EXTENDED: bool;
 /// Whether they may collide.
 override COLLIDING: bool;
 /// Whether they have hook kernels.
@@ -47,7 +47,7 @@ struct Carry {
 }
 
 fn follows_path(emitter: u32) -> bool {
-    return RICH && (emitters[emitter].settings.flags & SETTINGS_FOLLOWS) != 0u;
+    return EXTENDED && (emitters[emitter].settings.flags & SETTINGS_FOLLOWS) != 0u;
 }
 
 /// Moves the particle, and the positions that it remembers, from the last step's anchor to this one's.
@@ -57,7 +57,7 @@ fn follow_anchor(slot: Slot, p: ptr<function, Particle>) {
         return;
     }
     p.position += shift;
-    if RICH {
+    if EXTENDED {
         shift_trail(slot, shift);
     }
     if follows_path(slot.emitter) {
@@ -101,7 +101,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     state.dt = dt;
     state.time = time;
     state.life = life_fraction(progress.age - 0.5 * steps, p.lifetime);
-    if RICH && holds_particles(emitter) {
+    if EXTENDED && holds_particles(emitter) {
         state.life = life_fraction_of(slot, progress.age - 0.5 * steps, p.lifetime);
     }
     state.speed_scale = settings.speed_scale;
@@ -113,7 +113,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     let is_stuck = stays_on_skin(slot, p, state.life);
     let first_velocity = p.velocity;
     var separation = vec3f(0.0);
-    if RICH {
+    if EXTENDED {
         state.speed_scale *= heap_curve(settings.speed_over_life, state.life);
         state.space = emitter_in_simulation_space(emitter);
         // Taken at the start of the move, a pull toward a point would add energy with every step.
@@ -127,7 +127,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     var motion = integrate(p.velocity, state.acceleration, state.drag, dt);
     motion.correction += separation;
     let by_forces = motion.velocity - p.velocity;
-    if RICH {
+    if EXTENDED {
         state.position = p.position;
         state.velocity = motion.velocity;
         state.correction = motion.correction;
@@ -149,7 +149,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
     progress.is_finite &= is_finite(vec4f(progress.age, p.lifetime, 0.0, 0.0));
     progress.age = max(progress.age, 0.0);
     p.lifetime = max(p.lifetime, 0.0);
-    if RICH && settings.heading_stream != 0u {
+    if EXTENDED && settings.heading_stream != 0u {
         update_heading(progress, emitter, p.velocity);
     }
 
@@ -178,7 +178,7 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
         p.velocity += carry.velocity;
         update_heading(progress, emitter, p.velocity);
     }
-    if RICH {
+    if EXTENDED {
         state.position = progress.start;
         state.displacement = p.position - progress.start;
         state.killed_at = 2.0;
@@ -194,25 +194,25 @@ fn advance(slot: Slot, p: ptr<function, Particle>, progress: ptr<function, Progr
 fn store_particle(slot: Slot, p: Particle, progress: Progress) -> bool {
     let settings = &emitters[slot.emitter].settings;
     var finite = progress.is_finite && is_finite(vec4f(p.position, 0.0)) && is_finite(vec4f(p.velocity, 0.0));
-    if (RICH || HOOKS) && settings.color_stream != 0u {
+    if (EXTENDED || HOOKS) && settings.color_stream != 0u {
         store_values(slot, settings.color_stream, p.color);
         finite &= is_finite(p.color);
     }
-    if (RICH || HOOKS) && settings.size_stream != 0u {
+    if (EXTENDED || HOOKS) && settings.size_stream != 0u {
         store_values(slot, settings.size_stream, vec4f(p.size));
         finite &= is_finite(vec4f(p.size));
     }
     if HOOKS && has_extra_settings(slot.emitter) {
         finite &= hook_streams_are_finite(slot);
     }
-    if RICH && settings.heading_stream != 0u {
+    if EXTENDED && settings.heading_stream != 0u {
         store_values(slot, settings.heading_stream, vec4f(progress.heading, 0.0));
     }
-    if RICH && settings.trail_stream != 0u {
+    if EXTENDED && settings.trail_stream != 0u {
         let start = vec4f(progress.start, (progress.age - progress.steps) * STEP_SECONDS);
         record_trail(slot, host_is_new, progress.kernel_shift, start, vec4f(p.position, progress.age * STEP_SECONDS));
     }
-    if RICH && host_is_new && settings.ribbon_stream != 0u {
+    if EXTENDED && host_is_new && settings.ribbon_stream != 0u {
         store_bits(slot, settings.ribbon_stream, vec4u(emitters[slot.emitter].flags >> EMITTER_TELEPORTS_SHIFT, bitcast<vec3u>(born_half_span)));
     }
     store_values(slot, 0u, vec4f(p.position, select(AGE_NON_FINITE, progress.age, finite)));
@@ -256,7 +256,7 @@ fn update_particles(invocation: Invocation) {
         progress.steps = born.age;
         progress.from_parent = born.from_parent;
         progress.heading = direction_or(born.velocity, vec3f(0.0));
-        if RICH && settings.normal_stream != 0u {
+        if EXTENDED && settings.normal_stream != 0u {
             store_values(slot, settings.normal_stream, vec4f(born.normal, 0.0));
         }
         if COLLIDING && settings.hit_stream != 0u {
@@ -272,10 +272,10 @@ fn update_particles(invocation: Invocation) {
         follow_anchor(slot, &p);
         progress.age = position_and_age.w + 1.0;
         progress.steps = 1.0;
-        if RICH && is_stored(emitter, settings.heading_stream) {
+        if EXTENDED && is_stored(emitter, settings.heading_stream) {
             progress.heading = stream_values(slot, settings.heading_stream).xyz;
         }
-        if RICH && emitters[emitter].grid != 0u {
+        if EXTENDED && emitters[emitter].grid != 0u {
             neighbors = page_index * PAGE_SLOTS + invocation.local;
         }
     }
@@ -303,13 +303,13 @@ fn update_particles(invocation: Invocation) {
         }
     }
 
-    if RICH && has_extra_settings(emitter) {
+    if EXTENDED && has_extra_settings(emitter) {
         let killed_at_spawn = p.age > 0.0 && p.age >= p.lifetime;
         p.lifetime = record_life(slot, host_is_new, killed_at_spawn, progress.age, p.lifetime);
     }
 
     var substeps = 1.0;
-    if (RICH || HOOKS) && progress.steps > 2.0 {
+    if (EXTENDED || HOOKS) && progress.steps > 2.0 {
         let whole = progress.steps;
         substeps = min(ceil(whole / clamp(whole / 32.0, 1.0, LONGEST_SUBSTEP)), MAX_SUBSTEPS);
         progress.steps = min(whole / substeps, LONGEST_SUBSTEP);
@@ -319,7 +319,7 @@ fn update_particles(invocation: Invocation) {
     loop {
         advance(slot, &p, &progress, neighbors);
         substeps -= 1.0;
-        if !(RICH || HOOKS) || substeps <= 0.0 || !(progress.age < death_age(p.lifetime)) {
+        if !(EXTENDED || HOOKS) || substeps <= 0.0 || !(progress.age < death_age(p.lifetime)) {
             break;
         }
         progress.age += progress.steps;

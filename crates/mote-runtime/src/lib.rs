@@ -55,13 +55,12 @@ mod transform;
 mod trigger;
 
 pub use api::{Engine, PackLoader, ParameterError, ParameterValue, Shortage};
-pub use compile::{
-    BuildJob, ColliderShape, Level, LevelError, LoadError, LoadedEffect, LoadedScene,
-};
+pub use compile::{ColliderShape, Level, LevelError, LoadError, LoadedEffect, LoadedScene};
 pub use draw::{
     DrawOptions, DrawPath, DrawShortage, FluidField, FluidSlice, Lighting, PointLight, Show, View,
 };
 pub use glam;
+pub use gpu::BuildJob;
 pub use pack::{Pack, PackError};
 pub use resources::rig::{ActorPose, NodeTransform, Rig};
 pub use sim::{Budget, ColliderId, EmitterStats, Instance, InstanceId, PoolStats, PoseError, Stop};

@@ -2,7 +2,8 @@
 
 use super::engine::Engine;
 use crate::{
-    compile::{BuildJob, BuildPolicy, EffectCompiler, LoadError, LoadedEffect, LoadedScene},
+    compile::{BuildPolicy, EffectCompiler, LoadError, LoadedEffect, LoadedScene},
+    gpu::BuildJob,
     pack::Pack,
 };
 

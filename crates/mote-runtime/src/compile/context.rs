@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     draw::PipelineCache,
+    gpu::BuildJob,
     resources::{Image, Resources, VectorField, rig::SkinMasks},
 };
 
@@ -55,9 +56,6 @@ pub enum LoadError {
     #[error("the effect needs a pipeline or a table that is not built yet")]
     NotReady,
 }
-
-/// Builds one pipeline, BVH or texture. Jobs are independent, so any threads may run them at once.
-pub type BuildJob = Box<dyn FnOnce() + Send>;
 
 /// What compiling does about a pipeline, BVH or texture that is not built yet.
 pub enum BuildPolicy {

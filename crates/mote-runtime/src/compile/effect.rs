@@ -8,7 +8,7 @@ use super::{
     actors::{self, CompiledActor},
     collider_shape::ColliderShape,
     colliders,
-    context::{BuildJob, BuildPolicy, Context, EffectCompiler, LoadError, collect_all},
+    context::{BuildPolicy, Context, EffectCompiler, LoadError, collect_all},
     emitter::{CompiledEmitter, EffectInputs, Program, has_contacts, hook_program, update_stage},
     fluid::CompiledFluid,
     hook_program::Variant,
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     clock::{self, Ticks},
     draw::CompiledLook,
-    gpu::HeapData,
+    gpu::{BuildJob, HeapData},
     resources::{EffectBundle, Resources, Rig},
 };
 

@@ -179,7 +179,7 @@ impl CompiledEmitter {
             full.check_pool(&emitter.name, streams.count, cx)?;
             Program::FullKernel(full)
         } else {
-            let is_rich = block.forces.any_vary()
+            let is_extended = block.forces.any_vary()
                 || block.has_mesh_shape
                 || matches!(emitter.shape, Shape::Segment { .. } | Shape::Path { .. })
                 || streams.follow + streams.normal > 0
@@ -189,9 +189,9 @@ impl CompiledEmitter {
                 || !parent_events.is_empty()
                 || emitter.neighbors.is_some()
                 || streams.heading + streams.trail + streams.ribbon + streams.life > 0;
-            let variant = match (emitter.collision.is_some(), is_rich) {
+            let variant = match (emitter.collision.is_some(), is_extended) {
                 (true, _) => Variant::Colliding,
-                (false, true) => Variant::Rich,
+                (false, true) => Variant::Extended,
                 (false, false) => Variant::Plain,
             };
             let (stage, textures) =

@@ -149,7 +149,7 @@ impl StageWriter<'_> {
         stores.sort_unstable();
         stores.dedup();
         let mut generated = format!(
-            "const RICH = true;\nconst SLOTS = SLOTS_{slots};\nconst DEAD_LIST = {}u;\n\
+            "const EXTENDED = true;\nconst SLOTS = SLOTS_{slots};\nconst DEAD_LIST = {}u;\n\
              const HOST_GIVES_BIRTH = {};\nconst MOVES_AT_BIRTH = {};\n",
             dead_list.unwrap_or(0),
             plan.starts_particles(),

@@ -13,16 +13,16 @@ pub(crate) enum Variant {
     /// Constant gravity and drag, analytic shapes and kernels.
     Plain,
     /// Varying forces, mesh shapes, children, neighbours, trails and ribbons.
-    Rich,
+    Extended,
     /// Colliders.
     Colliding,
 }
 
 impl Variant {
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Rich, Self::Colliding];
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Extended, Self::Colliding];
 
     pub fn files(self, linked_kernels: &str) -> Vec<&str> {
-        shaders::update(self >= Self::Rich, self >= Self::Colliding, linked_kernels)
+        shaders::update(self >= Self::Extended, self >= Self::Colliding, linked_kernels)
     }
 }
 
@@ -57,7 +57,7 @@ impl HookProgram {
         const ENTRY: &str = "update_particles";
         let (label, linked) = (format!("{} ({variant:?})", self.label), &self.linked);
         let constants = [
-            ("RICH", variant >= Variant::Rich),
+            ("EXTENDED", variant >= Variant::Extended),
             ("COLLIDING", variant >= Variant::Colliding),
             ("HOOKS", linked.has_spawn || linked.has_update),
         ];

@@ -36,7 +36,7 @@ pub(crate) use actors::{Attachment, CompiledActor, EmitterActors};
 pub use collider_shape::ColliderShape;
 pub(crate) use colliders::actor_list;
 pub use colliders::{Level, LevelError};
-pub use context::{BuildJob, BuildPolicy, EffectCompiler, LoadError};
+pub use context::{BuildPolicy, EffectCompiler, LoadError};
 pub(crate) use effect::CompiledEffect;
 pub use effect::LoadedEffect;
 pub(crate) use emitter::{CompiledEmitter, Program};

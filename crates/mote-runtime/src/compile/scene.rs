@@ -7,12 +7,13 @@ use mote_effect::{Instance, Scene};
 
 use super::{
     colliders::Level,
-    context::{BuildJob, BuildPolicy, EffectCompiler, LoadError, collect_all},
+    context::{BuildPolicy, EffectCompiler, LoadError, collect_all},
     effect::LoadedEffect,
     timeline::Timeline,
 };
 use crate::{
     clock,
+    gpu::BuildJob,
     resources::{Bundle, EffectBundle},
     transform::Transform,
 };

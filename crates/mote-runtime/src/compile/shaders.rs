@@ -104,7 +104,7 @@ const EVERY_UPDATE: &[&str] = files![
     "simulate/host",
     "simulate/update",
 ];
-const RICH: &[&str] = files![
+const EXTENDED: &[&str] = files![
     "library/noise",
     "pool/actors",
     "pool/skin",
@@ -131,13 +131,13 @@ pub fn prepare() -> Vec<&'static str> {
 
 /// A driver spends as long on code that an override turns off as on the rest, and an artist waits
 /// for it at each save. So a variant of `update_particles` is given only its own files.
-pub fn update(is_rich: bool, collides: bool, linked_kernels: &str) -> Vec<&str> {
-    let rich = match is_rich {
-        true => [RICH, &[&force_layout::WGSL.structs, &force_layout::WGSL.stages]].concat(),
+pub fn update(is_extended: bool, collides: bool, linked_kernels: &str) -> Vec<&str> {
+    let extended = match is_extended {
+        true => [EXTENDED, &[&force_layout::WGSL.structs, &force_layout::WGSL.stages]].concat(),
         false => files!["simulate/without_forces", "simulate/without_actors"].to_vec(),
     };
     let colliding = if collides { COLLIDING } else { files!["simulate/without_collision"] };
-    [EVERY_UPDATE, &rich, colliding, &[linked_kernels]].concat()
+    [EVERY_UPDATE, &extended, colliding, &[linked_kernels]].concat()
 }
 
 /// What is generated for one full kernel follows these files, and those of [`full_births`].

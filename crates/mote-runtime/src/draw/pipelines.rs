@@ -18,10 +18,7 @@ use super::{
     view::{Show, View},
     view_setup::ViewSetup,
 };
-use crate::{gpu_util, sort::Sorter};
-
-/// Builds one pipeline. Jobs can run on any threads, in any order.
-pub(crate) type BuildJob = Box<dyn FnOnce() + Send>;
+use crate::{gpu::BuildJob, gpu_util, sort::Sorter};
 
 /// A map whose values are each made once. Making one does not hold up the threads that want others.
 #[derive(Debug)]

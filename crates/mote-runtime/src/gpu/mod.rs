@@ -15,3 +15,6 @@ pub(crate) use layout::StructLayout;
 pub(crate) use layout::{HeapField, gpu_structs, heap_loader};
 pub(crate) use range_allocator::RangeAllocator;
 pub(crate) use table::DirtyTable;
+
+/// Builds one pipeline, BVH or texture. Jobs are independent, so any threads may run them at once.
+pub type BuildJob = Box<dyn FnOnce() + Send>;

@@ -46,9 +46,9 @@ pub(super) struct Counts {
     pub hits: u64,
 }
 
-/// Rarely used state, boxed to keep [`EmitterState`] small.
+/// What few emitters have to report, boxed to keep [`EmitterState`] small.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Uncommon {
+pub(super) struct Diagnostics {
     /// Births that were dropped before they reached the GPU.
     pub excess_births: u64,
     pub first_non_finite: Option<(u64, u64)>,
@@ -81,7 +81,7 @@ pub(super) struct EmitterState {
     pub block: Option<HeapBlock>,
     /// The address of its `ActorBinding`, or 0.
     pub actor_binding: u32,
-    pub uncommon: Option<Box<Uncommon>>,
+    pub diagnostics: Option<Box<Diagnostics>>,
 }
 
 impl EmitterState {
@@ -100,7 +100,7 @@ impl EmitterState {
             counts: Counts::default(),
             block: None,
             actor_binding: 0,
-            uncommon: None,
+            diagnostics: None,
             compiled,
         }
     }
@@ -109,8 +109,8 @@ impl EmitterState {
         self.emission.enabled && self.compiled.can_play
     }
 
-    pub fn uncommon(&mut self) -> &mut Uncommon {
-        self.uncommon.get_or_insert_default()
+    pub fn diagnostics(&mut self) -> &mut Diagnostics {
+        self.diagnostics.get_or_insert_default()
     }
 
     pub fn set_alive(&mut self, alive: u32) {
@@ -121,14 +121,14 @@ impl EmitterState {
     /// `simulator_bytes` is the memory that it has outside the pool.
     pub fn stats(&self, simulator_bytes: u64) -> EmitterStats {
         let Counts { spawned, alive, peak, dropped, non_finite, hits } = self.counts;
-        let uncommon = self.uncommon.as_deref();
+        let diagnostics = self.diagnostics.as_deref();
         EmitterStats {
             spawned,
             alive: alive.into(),
             peak: peak.into(),
-            dropped: dropped.saturating_add(uncommon.map_or(0, |it| it.excess_births)),
+            dropped: dropped.saturating_add(diagnostics.map_or(0, |it| it.excess_births)),
             non_finite,
-            first_non_finite: uncommon.and_then(|it| it.first_non_finite),
+            first_non_finite: diagnostics.and_then(|it| it.first_non_finite),
             hits,
             reserved: self.pages.slots().into(),
             bytes: self.pages.bytes() + simulator_bytes,
@@ -136,7 +136,7 @@ impl EmitterState {
     }
 
     pub fn debug_readings(&self) -> impl Iterator<Item = DebugReading> {
-        let words = self.uncommon.as_ref().map_or(&[][..], |it| &it.debug_words).as_chunks().0;
+        let words = self.diagnostics.as_ref().map_or(&[][..], |it| &it.debug_words).as_chunks().0;
         let sites = self.compiled.debug_sites();
         // The words may be those of the kernels before an edit.
         sites

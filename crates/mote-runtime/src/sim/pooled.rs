@@ -133,10 +133,10 @@ impl Simulator for PooledSimulator {
         emitter.set_alive(counters.spawned.wrapping_sub(counters.died));
         if counters.lowest_non_finite != 0 {
             let id = (!counters.lowest_non_finite).into();
-            emitter.uncommon().first_non_finite.get_or_insert((id, readback.step));
+            emitter.diagnostics().first_non_finite.get_or_insert((id, readback.step));
         }
         if !readback.words.is_empty() {
-            readback.words.clone_into(&mut emitter.uncommon().debug_words);
+            readback.words.clone_into(&mut emitter.diagnostics().debug_words);
         }
 
         self.known_bounds = readback.bounds;

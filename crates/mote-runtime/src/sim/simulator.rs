@@ -126,7 +126,7 @@ impl StepContext<'_> {
         let mut sink = BirthSink { requests, triggers, total: 0, excess: 0 };
         schedule.births(&mut emitter.emission, &self.input, &mut sink);
         if sink.excess > 0 {
-            let excess = &mut emitter.uncommon().excess_births;
+            let excess = &mut emitter.diagnostics().excess_births;
             *excess = excess.saturating_add(sink.excess);
         }
         sink.total

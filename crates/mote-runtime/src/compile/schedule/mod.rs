@@ -1,32 +1,25 @@
-//! Counts and times the births that need no parent, and thins them out.
+//! Counts and times the births that need no parent.
 
+mod burst;
+mod requests;
 #[cfg(test)]
 mod tests;
+mod thinning;
 
 use std::ops::Range;
 
 use mote_effect::{Curve, Emission, Emitter, Form, limits};
 use smallvec::SmallVec;
 
+use self::{burst::Burst, requests::Thinner};
+pub(crate) use self::{requests::BirthSink, thinning::Refill};
 use crate::{
-    clock::{self, STEP, STEPS_PER_SECOND, TICKS_PER_SECOND, Ticks},
+    clock::{self, STEP, STEPS_PER_SECOND, Ticks},
     records::{BirthRequest, ListedTrigger},
     transform::Transform,
     trigger::TriggerPayload,
 };
 
-/// Rates are whole billionths of a birth a second, so a birth is this much rate times ticks.
-const ONE_BIRTH: u64 = 1_000_000_000 * TICKS_PER_SECOND;
-/// Keeps a rate in billionths within 64 bits.
-const MAX_RATE: f64 = 1.8e10;
-/// More waves than this in one request are spread evenly, as a stream.
-const MAX_SEPARATE_WAVES: u128 = 16;
-/// Thinning never takes a source of births below this many living particles.
-const FEW_PARTICLES: f64 = 24.0;
-/// Births that cannot be refilled later are thinned only if they live no longer than this, in seconds.
-const SHORT_LIFE: f64 = 4.0;
-/// A refill follows a rate's curve in this many pieces.
-const REFILL_PIECES: u64 = 32;
 /// Putting a ribbon's births in time order takes a request for each, so it stops at this many in a step.
 const MAX_ORDERED_BIRTHS: u64 = 4096;
 
@@ -46,14 +39,6 @@ enum Source {
     },
     /// The GPU counts these births.
     Parent,
-}
-
-#[derive(Debug)]
-struct Burst {
-    waves: u128,
-    period: u128,
-    /// Over all cycles, within the emitter's duration.
-    all_waves: u128,
 }
 
 /// The times of one emitter's births. All of its instances share it.
@@ -95,7 +80,7 @@ pub(crate) struct EmissionState {
 pub(crate) struct SourceState {
     /// The source's rate, count or spacing.
     pub amount: f64,
-    /// The accumulated fraction of a birth, in units of [`ONE_BIRTH`]. It outlasts edits, so a changing rate is integrated.
+    /// The accumulated fraction of a birth, in units of [`requests::ONE_BIRTH`]. It outlasts edits, so a changing rate is integrated.
     phase: u64,
     /// The fraction of a birth that thinning has left over.
     remainder: f64,
@@ -119,14 +104,6 @@ impl FiredTrigger {
     }
 }
 
-/// Earlier steps whose births were thinned more than the camera's distance now calls for.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Refill {
-    pub steps: Range<u64>,
-    /// The density that they have had, and the one to bring them up to.
-    pub densities: [f64; 2],
-}
-
 /// What an instance brings to one step.
 pub(crate) struct StepInput<'a> {
     pub step: u64,
@@ -138,83 +115,6 @@ pub(crate) struct StepInput<'a> {
     /// The share of the births that are kept.
     pub density: f64,
     pub refills: &'a [Refill],
-}
-
-/// Takes the births of one emitter in one step.
-pub(crate) struct BirthSink<'a> {
-    pub requests: &'a mut Vec<BirthRequest>,
-    pub triggers: &'a mut Vec<ListedTrigger>,
-    pub total: u64,
-    /// Births past what a step can number. No pool could hold them, so they count as dropped.
-    pub excess: u64,
-}
-
-impl BirthSink<'_> {
-    const MAX_TOTAL: u64 = i32::MAX as u64;
-}
-
-/// Turns one source's births into requests, keeping a share of them.
-struct Thinner<'a, 'b> {
-    sink: &'a mut BirthSink<'b>,
-    remainder: &'a mut f64,
-    share: f64,
-}
-
-impl Thinner<'_, '_> {
-    /// The first birth's age at the end of the step, and the time between two, are in ticks.
-    fn add(
-        &mut self,
-        wanted: u64,
-        first_age: f64,
-        mut spacing: f64,
-        trigger: Option<ListedTrigger>,
-    ) {
-        let mut kept = wanted;
-        if self.share < 1.0 {
-            *self.remainder += wanted as f64 * self.share;
-            kept = *self.remainder as u64;
-            *self.remainder -= kept as f64;
-            spacing *= wanted as f64 / kept.max(1) as f64;
-        }
-        let sink = &mut *self.sink;
-        let count = kept.min(BirthSink::MAX_TOTAL - sink.total);
-        sink.excess += kept - count;
-        if count > 0 {
-            sink.total += count;
-            sink.triggers.extend(trigger);
-            sink.requests.push(BirthRequest {
-                count: count as u32,
-                first_age: (first_age / STEP as f64) as f32,
-                age_spacing: (spacing / STEP as f64) as f32,
-                trigger: trigger.map_or(0, |_| sink.triggers.len() as u32),
-            });
-        }
-    }
-
-    /// The births of a stream of `rate` a second over `span`, for a step that ends at `now`.
-    fn add_stream(&mut self, rate: f64, phase: &mut u64, span: Range<Ticks>, now: Ticks) {
-        let rate = fixed_rate(rate);
-        let to_first = ONE_BIRTH - *phase;
-        let gathered = u128::from(*phase) + u128::from(rate) * u128::from(span.end - span.start);
-        if gathered < ONE_BIRTH.into() {
-            *phase = gathered as u64;
-            return;
-        }
-        let count = match u64::try_from(gathered) {
-            Ok(small) => small / ONE_BIRTH,
-            Err(_) => (gathered / u128::from(ONE_BIRTH)) as u64,
-        };
-        *phase = (gathered - u128::from(count) * u128::from(ONE_BIRTH)) as u64;
-        let first_age = (now - span.start) as f64 - to_first as f64 / rate as f64;
-        self.add(count, first_age, ONE_BIRTH as f64 / rate as f64, None);
-    }
-}
-
-/// In billionths, rounded up so that a rate such as a third gives its birth at 3 s and not a step later.
-fn fixed_rate(rate: f64) -> u64 {
-    let billionths = rate.min(MAX_RATE) * 1e9 - 1e-3;
-    let whole = billionths as u64;
-    whole + u64::from((whole as f64) < billionths)
 }
 
 impl Schedule {
@@ -410,90 +310,6 @@ impl Schedule {
         let middle = (span.start.midpoint(span.end) - self.start) % period;
         over_time.sample(middle as f64 / period as f64)
     }
-
-    /// The share of a source's births that are kept at an instance's `density`. `amount` is its rate or count.
-    fn share(
-        &self,
-        source: &Source,
-        amount: f64,
-        [lifetime, horizon]: [f64; 2],
-        density: f64,
-    ) -> f64 {
-        if density >= 1.0 || density == 0.0 {
-            return density;
-        }
-        let (alive, can_refill) = match source {
-            Source::Stream { .. } => (amount * lifetime, self.takes_ages),
-            Source::Burst(burst) => {
-                let at_once = lifetime / clock::seconds(burst.period as Ticks).max(1e-9);
-                let cycles = (burst.all_waves as f64 / burst.waves as f64).min(at_once).max(1.0);
-                (amount * cycles, self.takes_ages)
-            }
-            Source::Distance => (amount * lifetime, false),
-            Source::Trigger { .. } | Source::Parent => (amount, false),
-        };
-        if !self.thins || (!can_refill && horizon > SHORT_LIFE) {
-            return 1.0;
-        }
-        density.max((FEW_PARTICLES / alive).min(1.0))
-    }
-
-    /// Adds, with their true ages, the births that thinning left out and that would still matter `now`.
-    #[cold]
-    fn refill(
-        &self,
-        state: &mut EmissionState,
-        refill: &Refill,
-        now: Ticks,
-        sink: &mut BirthSink<'_>,
-    ) {
-        let oldest = now.saturating_sub(self.horizon(state));
-        // Step n holds the times after the end of step n - 1, up to and including its own.
-        let [first, end] = [refill.steps.start, refill.steps.end]
-            .map(|step| (step * STEP + 1).saturating_sub(STEP));
-        let lifetimes = [f64::from(state.lifetime), self.horizon_seconds(state)];
-        for (source, SourceState { amount, phase, remainder }) in
-            self.sources.iter().zip(&mut state.sources)
-        {
-            let [had, wanted] =
-                refill.densities.map(|density| self.share(source, *amount, lifetimes, density));
-            let mut thinner = Thinner { sink, remainder, share: wanted - had };
-            match source {
-                Source::Burst(burst)
-                    if now >= self.start && (self.takes_ages || !self.is_endless()) =>
-                {
-                    let [from, to] =
-                        [first.max(oldest), end].map(|time| time.saturating_sub(self.start));
-                    burst.births(*amount, from..to.max(from), now - self.start, &mut thinner);
-                }
-                Source::Stream { over_time, period } if self.takes_ages => {
-                    let to = end.saturating_sub(1).min(self.end);
-                    let missed = first.saturating_sub(1).max(self.start).min(to);
-                    let from = oldest.clamp(missed, to);
-                    // A stream that slept has not gathered its births. One that was only thinned has.
-                    let mut spare_phase = ONE_BIRTH / 2;
-                    let phase = if had == 0.0 { phase } else { &mut spare_phase };
-                    let skipped = u128::from(fixed_rate(*amount * over_time.scale))
-                        * u128::from(from - missed);
-                    *phase = ((u128::from(*phase) + skipped) % u128::from(ONE_BIRTH)) as u64;
-                    let pieces = if over_time.is_flat() { 1 } else { REFILL_PIECES };
-                    for piece in 0..pieces {
-                        let start = from + (to - from) / pieces * piece;
-                        let span = start..if piece + 1 == pieces {
-                            to
-                        } else {
-                            start + (to - from) / pieces
-                        };
-                        if !span.is_empty() {
-                            let rate = *amount * self.rate_scale(over_time, *period, &span);
-                            thinner.add_stream(rate, phase, span, now);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
 }
 
 /// Splits the requests from `first` on into single births, and sorts those from the oldest.
@@ -508,33 +324,4 @@ fn order_by_time(requests: &mut Vec<BirthRequest>, first: usize) {
     let mut singles: Vec<_> = singles.collect();
     singles.sort_by(|a, b| b.first_age.total_cmp(&a.first_age));
     requests.extend(singles);
-}
-
-impl Burst {
-    /// How many waves fire earlier than `time` after the start.
-    fn waves_before(&self, time: Ticks) -> u128 {
-        match (time, self.period) {
-            (0, _) => 0,
-            (_, 0) => self.all_waves,
-            _ => (u128::from(time) * self.waves).div_ceil(self.period).min(self.all_waves),
-        }
-    }
-
-    /// The births of the waves within `span`, for a step that ends at `now`. Both count from the start.
-    fn births(&self, count: f64, span: Range<Ticks>, now: Ticks, thinner: &mut Thinner<'_, '_>) {
-        let (first, end) = (self.waves_before(span.start), self.waves_before(span.end));
-        let count = u128::from(count as u32);
-        let before = |wave: u128| {
-            wave / self.waves * count + (wave % self.waves * count).div_ceil(self.waves)
-        };
-        let between = |first, end| u64::try_from(before(end) - before(first)).unwrap_or(u64::MAX);
-        let age = |wave: u128| (u128::from(now) - wave * self.period / self.waves) as f64;
-        if end - first > MAX_SEPARATE_WAVES {
-            let count = between(first, end);
-            thinner.add(count, age(first), (age(first) - age(end - 1)) / count.max(1) as f64, None);
-        } else {
-            (first..end)
-                .for_each(|wave| thinner.add(between(wave, wave + 1), age(wave), 0.0, None));
-        }
-    }
 }

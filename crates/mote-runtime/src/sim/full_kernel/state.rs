@@ -268,7 +268,7 @@ impl Simulator for FullKernelSimulator {
         emitter.counts.dropped += rise(REFUSED);
         emitter.counts.non_finite += rise(NON_FINITE);
         emitter.set_alive(totals[ALIVE]);
-        debug_words.clone_into(&mut emitter.uncommon().debug_words);
+        debug_words.clone_into(&mut emitter.diagnostics().debug_words);
         false
     }
 

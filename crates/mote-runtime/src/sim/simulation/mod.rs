@@ -113,7 +113,7 @@ pub(crate) struct Simulation {
     /// The indices of the instances that have steps to take.
     behind: Vec<u32>,
     /// The indices of the instances to test for sleep once the steps are taken.
-    drowsy: Vec<u32>,
+    sleep_candidates: Vec<u32>,
     /// The indices of the awake instances that have keyframes.
     animated: Vec<u32>,
     view_instances: Vec<[u32; 2]>,
@@ -145,7 +145,7 @@ impl Simulation {
             shared_list: UploadedList::default(),
             listing_is_complete: false,
             behind: Vec::new(),
-            drowsy: Vec::new(),
+            sleep_candidates: Vec::new(),
             animated: Vec::new(),
             eye: None,
             view_instances: Vec::new(),
@@ -302,7 +302,7 @@ impl Simulation {
                 instance.animate_view();
             }
         });
-        self.world.instances.put_to_sleep(&self.drowsy);
+        self.world.instances.put_to_sleep(&self.sleep_candidates);
         self.gpu.uploader.finish(encoder);
         !self.behind.is_empty()
     }
@@ -315,7 +315,7 @@ impl Simulation {
             ChangeContext { pool, table, heap: &mut self.gpu.heap, max_emitters, added_rows: None };
         instances.tidy();
         self.behind.clear();
-        self.drowsy.clear();
+        self.sleep_candidates.clear();
         self.animated.clear();
         let now = instances.now;
         shared.record(now);
@@ -349,7 +349,7 @@ impl Simulation {
             if instance.steps_behind(now) > 0 {
                 self.behind.push(index);
             } else if instance.may_be_idle() {
-                self.drowsy.push(index);
+                self.sleep_candidates.push(index);
             }
         }
         cx.added_rows.is_some()
@@ -443,7 +443,7 @@ impl Simulation {
             }
             let is_behind = instance.steps_behind(now) > 0;
             if !is_behind && instance.may_be_idle() {
-                self.drowsy.push(index);
+                self.sleep_candidates.push(index);
             }
             is_behind
         });
