@@ -25,7 +25,10 @@ impl Screen {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        // Optional: it lets materials be drawn in tiles.
+        let required_features = adapter.features() & wgpu::Features::SUBGROUP;
+        let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or("the GPU cannot present")?;
         config.format = config.format.add_srgb_suffix();
