@@ -11,7 +11,7 @@ fn the_state_has_the_promised_keys_and_the_nearest_step() {
     assert!((80..=256).contains(&reserved), "{reserved}");
     let counts = json!({"name": "sparks", "spawned": 100, "alive": 80, "dropped": 0, "non_finite": 0, "hits": 0});
     let pool = json!({"reserved": reserved, "bytes": reserved * 32});
-    assert_eq!(state, json!({"time": 1.0, "pool": pool, "emitters": [counts]}));
+    assert_eq!(state, json!({"time": 1.0, "pool": pool, "emitters": [counts], "fluids": []}));
 
     let state = project.simulate("a.ron --time 1 --particles");
     let particles = state["emitters"][0]["particles"].as_array().unwrap();

@@ -69,14 +69,22 @@ fn cold(mut bundle: Bundle) -> Bundle {
 /// The software adapter takes seconds to build a pipeline, so the tests take turns with one renderer.
 struct Set(MutexGuard<'static, OffscreenRenderer>);
 
+type SharedRenderer = LazyLock<Mutex<OffscreenRenderer>>;
+
+const fn shared_renderer() -> SharedRenderer {
+    LazyLock::new(|| {
+        Mutex::new(OffscreenRenderer::new(&Gpu::new(None).unwrap(), &Bundle::default()).unwrap())
+    })
+}
+
 impl Set {
     fn playing(bundle: &Bundle) -> Self {
-        static RENDERER: LazyLock<Mutex<OffscreenRenderer>> = LazyLock::new(|| {
-            Mutex::new(
-                OffscreenRenderer::new(&Gpu::new(None).unwrap(), &Bundle::default()).unwrap(),
-            )
-        });
-        let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+        static RENDERER: SharedRenderer = shared_renderer();
+        Self::playing_on(&RENDERER, bundle)
+    }
+
+    fn playing_on(renderer: &'static SharedRenderer, bundle: &Bundle) -> Self {
+        let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
         renderer.player.set_path(None);
         renderer.player.set_viewer(None);
         renderer.player.clear_triggers();
@@ -142,11 +150,13 @@ fn every_shipped_effect_is_drawn_and_loses_no_particle() {
     /// Once it is seen with this many particles, an effect has shown enough, and is slow in software.
     const CROWD: u64 = 50_000;
     const LEAST_LIT: usize = 100;
+    /// This test is so long that the others would spend minutes waiting for their turns.
+    static OWN: SharedRenderer = shared_renderer();
     let names = shipped_names();
     assert!(names.len() >= 16);
     let mut largest_crowd = 0;
     for name in names {
-        let mut set = Set::playing(&cold(shipped(&name).with_coarse_fluids(16)));
+        let mut set = Set::playing_on(&OWN, &cold(shipped(&name).with_coarse_fluids(16)));
         let mut most_lit = 0;
         for time in MOMENTS {
             set.seek(time);
