@@ -133,7 +133,7 @@ fn gallery(words: &[OsString]) -> Outcome {
     let mut frames: Vec<_> = frames.map(|entry| entry.path()).collect();
     frames.sort();
     let mut encode = Command::new("img2webp");
-    encode.args(["-lossy", "-q", "70", "-d", "50"]).args(frames);
+    encode.args(["-lossy", "-q", "55", "-m", "6", "-d", "50"]).args(frames);
     finish(encode.arg("-o").arg(workspace().join("docs/images/gallery.webp")))
 }
 
