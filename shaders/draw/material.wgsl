@@ -123,7 +123,8 @@ fn frame_uvs(surface: Surface) -> vec4f {
         return uv.xyxy;
     }
     let cells = sampler_of(surface, materials[surface.material].motion_vectors);
-    let stored = vec4(sample_cell(cells, cells.origin, uv).xy, sample_cell(cells, cells.next_origin, uv).xy);
+    let frames = sample_frames(cells, uv.xyxy, true);
+    let stored = vec4(frames[0].xy, frames[1].xy);
     let blend = frame_blend(surface);
     return uv.xyxy + (stored * 2.0 - 1.0) * materials[surface.material].motion_strength * vec2(-blend, 1.0 - blend).xxyy;
 }
@@ -145,7 +146,7 @@ fn erosion_fade(surface: Surface, alpha: f32) -> f32 {
     if uses(surface, FEATURE_NOISE) {
         let uv = fract(surface.uv + unpack2x16unorm(surface.state.noise_scroll));
         let region = materials[surface.material].noise;
-        thickness = sample_cell(cell_sampler(region, 0.0, surface.gradients), region.origin, uv).r;
+        thickness = sample_cell(cell_sampler(region, 0.0, surface.gradients), uv).r;
     }
     let softness = materials[surface.material].erosion_softness;
     return saturate((thickness + softness - between_edges(surface, surface.state.erosion) * (1.0 + softness)) / softness);

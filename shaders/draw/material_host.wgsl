@@ -119,7 +119,14 @@ fn slot_texel(slot: SlotSampler, uv: vec2f) -> vec4f {
 }
 
 // One bilinear tap. Within half a texel of a repeating texture's edge, the opposite edge is mixed in.
-fn sample_slot(row: u32, slot: SlotSampler, mode: u32, uv: vec2f) -> vec4f {
+struct SlotTap {
+    // In texels.
+    inside: vec2f,
+    // On each axis, the share that comes from the opposite edge.
+    beyond: vec2f,
+}
+
+fn slot_tap(row: u32, slot: SlotSampler, mode: u32, uv: vec2f) -> SlotTap {
     var place = fract(uv);
     if has(mode, SAMPLER_CLAMP) {
         place = saturate(uv);
@@ -131,19 +138,30 @@ fn sample_slot(row: u32, slot: SlotSampler, mode: u32, uv: vec2f) -> vec4f {
         place = (min(floor(place * texels), texels - 1.0) + 0.5) / texels;
     }
     let inside = clamp(place * slot.size, vec2(slot.inset), slot.size - slot.inset);
-    let near = atlas_uv(slot, inside);
-    let color = slot_texel(slot, near);
-    let beyond = abs(place * slot.size - inside) * (0.5 / slot.inset);
-    if mode != 0u || all(beyond == vec2(0.0)) {
-        return color;
-    }
-    let far = atlas_uv(slot, slot.size - inside);
-    let near_row = mix(color, slot_texel(slot, vec2(far.x, near.y)), beyond.x);
-    return mix(near_row, mix(slot_texel(slot, vec2(near.x, far.y)), slot_texel(slot, far), beyond.x), beyond.y);
+    return SlotTap(inside, select(vec2(0.0), abs(place * slot.size - inside) * (0.5 / slot.inset), mode == 0u));
 }
 
+// A bit for each axis on which a tap takes from the opposite edge.
+fn wrapped_axes(tap: SlotTap) -> u32 {
+    return u32(tap.beyond.x > 0.0) | (u32(tap.beyond.y > 0.0) << 1u);
+}
+
+// The part of a tap that comes from the opposite edge on just these axes.
+fn tap_part(slot: SlotSampler, tap: SlotTap, axes: u32) -> vec4f {
+    let is_opposite = vec2(has(axes, 1u), has(axes, 2u));
+    let shares = select(1.0 - tap.beyond, tap.beyond, is_opposite);
+    return slot_texel(slot, atlas_uv(slot, select(tap.inside, slot.size - tap.inside, is_opposite))) * (shares.x * shares.y);
+}
+
+// It has no loop, for the reason that `sample_frames` gives.
 fn host_sample_level(row: u32, mode: u32, uv: vec2f, level: f32) -> vec4f {
-    return sample_slot(row, slot_sampler(row, mode, level), mode, uv);
+    let slot = slot_sampler(row, mode, level);
+    let tap = slot_tap(row, slot, mode, uv);
+    var sum = tap_part(slot, tap, 0u);
+    if wrapped_axes(tap) != 0u {
+        sum += tap_part(slot, tap, 1u) + tap_part(slot, tap, 2u) + tap_part(slot, tap, 3u);
+    }
+    return sum;
 }
 
 // Filters anisotropically, as `cell_sampler` does.
@@ -158,8 +176,13 @@ fn host_sample(row: u32, mode: u32, uv: vec2f, uv_ddx: vec2f, uv_ddy: vec2f) -> 
     let slot = slot_sampler(row, mode, log2(major / taps));
     let tap_step = select(uv_ddy, uv_ddx, is_across) / taps;
     var sum = vec4(0.0);
-    for (var tap = 0.5 - 0.5 * taps; tap < 0.5 * taps; tap += 1.0) {
-        sum += sample_slot(row, slot, mode, uv + tap_step * tap);
+    for (var along = 0.5 - 0.5 * taps; along < 0.5 * taps; along += 1.0) {
+        let tap = slot_tap(row, slot, mode, uv + tap_step * along);
+        sum += tap_part(slot, tap, 0u);
+        // Each subset of the axes.
+        for (var axes = wrapped_axes(tap); axes != 0u; axes = (axes - 1u) & wrapped_axes(tap)) {
+            sum += tap_part(slot, tap, axes);
+        }
     }
     return sum / taps;
 }

@@ -64,24 +64,42 @@ fn sample_tap(cells: CellSampler, origin: vec2f, at: vec2f) -> vec4f {
     return textureSampleLevel(atlas, linear_sampler, texel * params.atlas_texel_size, cells.layer_and_taps >> 4u, cells.level);
 }
 
-// `origin` is one of the sampler's two.
-fn sample_cell(cells: CellSampler, origin: vec2f, uv: vec2f) -> vec4f {
+// A flipbook's frame at `uvs.xy` and, if it is wanted, the next frame at `uvs.zw`.
+//
+// The loops are nested on purpose. Mesa 22's software driver takes twice as long to compile for each plain
+// loop that follows another, which comes to minutes in a material. A nested loop starts that count afresh.
+fn sample_frames(cells: CellSampler, uvs: vec4f, wants_next: bool) -> mat2x4f {
+    let texels = uvs * cells.cell_size.xyxy;
+    var frames: mat2x4f;
     if (cells.layer_and_taps & 15u) <= 1u {
-        return sample_tap(cells, origin, uv * cells.cell_size);
+        frames[0] = sample_tap(cells, cells.origin, texels.xy);
+        if wants_next {
+            frames[1] = sample_tap(cells, cells.next_origin, texels.zw);
+        }
+        return frames;
     }
     let taps = f32(cells.layer_and_taps & 15u);
-    var sum = vec4(0.0);
-    for (var tap = 0.5 - 0.5 * taps; tap < 0.5 * taps; tap += 1.0) {
-        sum += sample_tap(cells, origin, uv * cells.cell_size + unpack2x16float(cells.tap_step) * tap);
+    for (var left = 1u + u32(wants_next); left > 0u; left--) {
+        let origin = select(cells.origin, cells.next_origin, left == 2u);
+        let at = select(texels.xy, texels.zw, left == 2u);
+        var sum = vec4(0.0);
+        for (var tap = 0.5 - 0.5 * taps; tap < 0.5 * taps; tap += 1.0) {
+            sum += sample_tap(cells, origin, at + unpack2x16float(cells.tap_step) * tap);
+        }
+        frames = mat2x4(sum / taps, frames[0]);
     }
-    return sum / taps;
+    return frames;
 }
 
-// Samples a flipbook's frame at `uvs.xy`, blended with the next frame at `uvs.zw`.
+fn sample_cell(cells: CellSampler, uv: vec2f) -> vec4f {
+    return sample_frames(cells, uv.xyxy, false)[0];
+}
+
+// A frame at `uvs.xy`, blended with the next at `uvs.zw`.
 fn sample_flipbook(cells: CellSampler, blend: f32, uvs: vec4f) -> vec4f {
-    let texel = sample_cell(cells, cells.origin, uvs.xy);
+    let frames = sample_frames(cells, uvs, blend > 0.0);
     if blend > 0.0 {
-        return mix(texel, sample_cell(cells, cells.next_origin, uvs.zw), blend);
+        return mix(frames[0], frames[1], blend);
     }
-    return texel;
+    return frames[0];
 }

@@ -177,6 +177,20 @@ fn a_repeating_texture_is_filtered_across_its_edge() {
     let at_edge = "textureSampleLevel(image, edges, vec2f(0.0, 0.25), 0.0)";
     sampling("", "quadrants", at_edge).render().assert_at(0.0, 0.0, [0.5, 0.5, 0.0, 1.0]);
     sampling("@nearest", "quadrants", at_edge).render().assert_at(0.0, 0.0, RED);
+    // A corner mixes all four quadrants, and an edge two.
+    let at = |uv| format!("textureSampleGrad(image, edges, {uv}, vec2f(0.0), vec2f(0.0))");
+    let sum = format!("({} + {}) / 2.0", at("vec2f(0.0)"), at("vec2f(0.25, 1.0)"));
+    sampling("", "quadrants", &sum).render().assert_at(0.0, 0.0, [0.5, 0.25, 0.5, 1.0]);
+}
+
+/// With a plain loop in each, Mesa 22's software driver would never finish compiling this.
+#[test]
+fn a_material_may_sample_many_times() {
+    let pair = |n| {
+        format!("textureSample(image, edges, s.uv + {n}.0) + look_texture(s.uv * {n}e-3 + 0.49)")
+    };
+    let mean = format!("({}) / 20.0", (0..10).map(pair).collect::<Vec<_>>().join(" + "));
+    sampling("", "quadrants", &mean).render().assert_at(-0.5, 0.5, [1.0, 0.5, 0.5, 1.0]);
 }
 
 #[test]
