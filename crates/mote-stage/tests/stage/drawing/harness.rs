@@ -16,7 +16,7 @@ pub const SIDE: u32 = 128;
 pub const PIXELS_PER_METRE: f32 = 32.0;
 pub const DISTANCE: f32 = 4.828_427;
 
-/// The pipelines are slow to build on a software adapter, so the tests take turns with one set.
+/// The pipelines are slow to build on a software adapter, so the tests take turns with a few sets.
 struct TestRenderer {
     gpu: Gpu,
     stage: Stage,
@@ -31,6 +31,8 @@ impl TestRenderer {
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
 static RENDERER: LazyLock<Mutex<TestRenderer>> = LazyLock::new(|| TestRenderer::new(GPU.clone()));
+/// For a test that would wait for the first. A build takes only one core, and the driver's cache serves both.
+static SPARE: LazyLock<Mutex<TestRenderer>> = LazyLock::new(|| TestRenderer::new(GPU.clone()));
 static BASELINE: LazyLock<Mutex<TestRenderer>> =
     LazyLock::new(|| TestRenderer::new(GPU.baseline().unwrap()));
 
@@ -186,9 +188,10 @@ impl TestScene {
     /// Plays the effect up to its time, and leaves the drawing to `then`.
     pub fn play<T>(&self, then: impl FnOnce(&Gpu, &Stage, &mut Player) -> T) -> T {
         let effect = self.effect();
-        let renderer = if self.baseline { &BASELINE } else { &RENDERER };
+        let [first, second] = if self.baseline { [&BASELINE; 2] } else { [&RENDERER, &SPARE] };
+        let renderer = first.try_lock().or_else(|_| second.lock());
         let TestRenderer { gpu, stage, player } =
-            &mut *renderer.lock().unwrap_or_else(PoisonError::into_inner);
+            &mut *renderer.unwrap_or_else(PoisonError::into_inner);
         let prepared = EffectBundle { effect: Arc::new(effect), resources: self.resources.clone() };
         let bundle = Bundle::single(prepared);
         stage.set_scenery(gpu, &Scenery::new(&bundle));

@@ -241,7 +241,7 @@ fn a_fire_is_the_same_played_in_frames_replayed_or_sought_from_checkpoints_withi
     let sparks = r#"Emitter(name: "ball", position: (0, 0.5, 0), emission: [Continuous(rate: 400)], shape: Sphere(radius: 0.4),
         lifetime: (0.1, 0.4), forces: [Fluid(name: "gas")], look: Look(form: Hidden, size: (0.1, 0.5)))"#;
     let mut rig =
-        Rig::new(&format!("colliders: [Plane()], {}", fed(sparks, "fuel: 2, push: 5", "")));
+        Rig::alone(&format!("colliders: [Plane()], {}", fed(sparks, "fuel: 2, push: 5", "")));
     let (first, particles) = (rig.fluid_at(1.3), rig.all());
     assert!(smoke(&first) > 0.1);
     assert_eq!(rig.play(1.3, 23.0), particles);

@@ -72,6 +72,14 @@ impl Rig {
         Self::of(&bundle(effect_fields))
     }
 
+    /// On a player of its own, whose pool no earlier test has grown.
+    pub fn alone(effect_fields: &str) -> Self {
+        let mut player = Player::new(&GPU);
+        player.load(&bundle(effect_fields)).unwrap();
+        player.keep_checkpoints(0);
+        Self(Box::leak(Box::new(Mutex::new(player))).lock().unwrap())
+    }
+
     pub fn emitter(fields: &str) -> Self {
         Self::new(&one(fields))
     }
