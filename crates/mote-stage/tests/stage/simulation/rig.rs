@@ -77,7 +77,8 @@ impl Rig {
         let mut player = Player::new(&GPU);
         player.load(&bundle(effect_fields)).unwrap();
         player.keep_checkpoints(0);
-        Self(Box::leak(Box::new(Mutex::new(player))).lock().unwrap())
+        let player: &Mutex<Player> = Box::leak(Box::new(Mutex::new(player)));
+        Self(player.lock().unwrap())
     }
 
     pub fn emitter(fields: &str) -> Self {
