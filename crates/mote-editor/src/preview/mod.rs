@@ -237,11 +237,17 @@ impl Preview {
 
     /// The last image is kept while nothing changes, and until a seek has arrived.
     fn draw(&mut self, renderer: &mut egui_wgpu::Renderer, pixels: [u32; 2], session: &Session) {
+        // A software adapter's time goes with the pixels, and the whole interface waits for it.
+        let is_halved = self.gpu.is_software() && session.tab.playback.playing;
+        let (pixels, filter) = match is_halved {
+            true => (pixels.map(|side| side.div_ceil(2)), FilterMode::Linear),
+            false => (pixels, FilterMode::Nearest),
+        };
         if self.frame.resize(&self.gpu, pixels) {
             renderer.update_egui_texture_from_wgpu_texture(
                 &self.gpu.device,
                 self.frame.output(),
-                FilterMode::Nearest,
+                filter,
                 self.texture,
             );
             self.drawn_with = None;
