@@ -66,8 +66,8 @@ fn sample_tap(cells: CellSampler, origin: vec2f, at: vec2f) -> vec4f {
 
 // A flipbook's frame at `uvs.xy` and, if it is wanted, the next frame at `uvs.zw`.
 //
-// The loops are nested on purpose. Mesa 22's software driver takes twice as long to compile for each plain
-// loop that follows another, which comes to minutes in a material. A nested loop starts that count afresh.
+// The loops are nested on purpose. The compile time of Mesa 22's software driver grows steeply with the number
+// of single loops in a row, to minutes for a material. A loop that holds another ends such a row.
 fn sample_frames(cells: CellSampler, uvs: vec4f, wants_next: bool) -> mat2x4f {
     let texels = uvs * cells.cell_size.xyxy;
     var frames: mat2x4f;
@@ -79,6 +79,7 @@ fn sample_frames(cells: CellSampler, uvs: vec4f, wants_next: bool) -> mat2x4f {
         return frames;
     }
     let taps = f32(cells.layer_and_taps & 15u);
+    // The next frame is sampled first, and then moves to the second column.
     for (var left = 1u + u32(wants_next); left > 0u; left--) {
         let origin = select(cells.origin, cells.next_origin, left == 2u);
         let at = select(texels.xy, texels.zw, left == 2u);

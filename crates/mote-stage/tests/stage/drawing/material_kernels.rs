@@ -183,7 +183,7 @@ fn a_repeating_texture_is_filtered_across_its_edge() {
     sampling("", "quadrants", &sum).render().assert_at(0.0, 0.0, [0.5, 0.25, 0.5, 1.0]);
 }
 
-/// With a plain loop in each, Mesa 22's software driver would never finish compiling this.
+/// Without nested sampling loops, Mesa 22's software driver takes minutes over fewer samples than this.
 #[test]
 fn a_material_may_sample_many_times() {
     let pair = |n| {
