@@ -122,11 +122,7 @@ fn frame_uvs(surface: Surface) -> vec4f {
     if !uses(surface, FEATURE_MOTION_VECTORS) {
         return uv.xyxy;
     }
-    let cells = sampler_of(surface, materials[surface.material].motion_vectors);
-    let frames = sample_frames(cells, uv.xyxy, true);
-    let stored = vec4(frames[0].xy, frames[1].xy);
-    let blend = frame_blend(surface);
-    return uv.xyxy + (stored * 2.0 - 1.0) * materials[surface.material].motion_strength * vec2(-blend, 1.0 - blend).xxyy;
+    return moved_frame_uvs(surface, uv);
 }
 
 // The texture's premultiplied colour, or the form's default profile.
@@ -186,7 +182,7 @@ fn surface_bump(surface: Surface, uvs: vec4f) -> Bump {
     let offset = from_center(surface);
     var local = vec3(offset, sqrt(max(1.0 - dot(offset, offset), 0.04)));
     if uses(surface, FEATURE_NORMAL_MAP) && !uses(surface, FEATURE_SIX_WAY) {
-        local = sample_flipbook(surface.constants.lighting_map, frame_blend(surface), uvs).xyz * 2.0 - 1.0;
+        local = mapped_normal(surface, uvs);
     }
     let frame = surface.tangent_frame;
     return Bump(frame[0] * local.x + frame[1] * local.y, frame[2] * local.z);

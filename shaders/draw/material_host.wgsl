@@ -178,10 +178,14 @@ fn host_sample(row: u32, mode: u32, uv: vec2f, uv_ddx: vec2f, uv_ddy: vec2f) -> 
     var sum = vec4(0.0);
     for (var along = 0.5 - 0.5 * taps; along < 0.5 * taps; along += 1.0) {
         let tap = slot_tap(row, slot, mode, uv + tap_step * along);
-        sum += tap_part(slot, tap, 0u);
-        // Visits each non-empty subset of the wrapped axes. It is a nested loop for the reason that `sample_frames` gives.
-        for (var axes = wrapped_axes(tap); axes != 0u; axes = (axes - 1u) & wrapped_axes(tap)) {
+        // Visits each subset of the wrapped axes, the empty one last. It is a nested loop for the reason that `sample_frames` gives.
+        var axes = wrapped_axes(tap);
+        loop {
             sum += tap_part(slot, tap, axes);
+            if axes == 0u {
+                break;
+            }
+            axes = (axes - 1u) & wrapped_axes(tap);
         }
     }
     return sum / taps;

@@ -271,6 +271,8 @@ const FEATURE_MOTION_VECTORS = 2048u;
 const FEATURE_SIX_WAY = 0x1000000u;
 // No material has it. A variant with it fogs particles by the view's fluids.
 const FEATURE_VOLUMES = 0x4000000u;
+// No material has it. A variant with it can blend a pixel in two layers, for distortion to bend the far one.
+const FEATURE_DISTORTED = 0x100000u;
 // These are for the variant that has material kernels linked in.
 const FEATURE_KERNEL = 65536u;
 const FEATURE_DISPLACE = 131072u;

@@ -3,6 +3,9 @@
 // One hash at each corner of a cell yields three gradients, so three fields and their exact
 // derivatives cost little more than one.
 
+// It gives the peaks of classic Perlin noise. The rare value beyond is cut off.
+const NOISE_GAIN = 1.7;
+
 struct NoiseCell {
     // The hash inputs of the cell's low and high planes on each axis.
     low: vec3u,
@@ -29,19 +32,24 @@ fn noise_cell(point: vec3f) -> NoiseCell {
     return NoiseCell(low, low + strides, t, t * t * t * (t * (t * 6.0 - 15.0) + 10.0), 30.0 * ease * ease);
 }
 
-// Three slopes, each ±1/4 or ±3/4, from the bits that `shifts` bring to the top of the mantissa.
+fn noise_hash(keys: vec4u) -> vec4u {
+    var bits = keys + 0x68bc21ebu;
+    bits = (bits ^ (bits >> vec4u(15u))) * 0x2c1b3c6du;
+    return (bits ^ (bits >> vec4u(13u))) * 0x297a2d39u;
+}
+
+// Slopes of ±1/4 or ±3/4, from the two bits at the top of the mantissa.
 // Building the float directly avoids conversions, which GPUs run at a fraction of their full rate.
-fn noise_slopes(bits: u32, shifts: vec3u) -> vec3f {
-    return bitcast<vec3f>(((vec3u(bits) >> shifts) & vec3u(0x00600000u)) | vec3u(0x40000000u)) - 2.75;
+fn noise_slopes(bits: vec4u) -> vec4f {
+    return bitcast<vec4f>((bits & vec4u(0x00600000u)) | vec4u(0x40000000u)) - 2.75;
 }
 
 fn noise_corner(key: u32, offset: vec3f) -> NoiseSample {
-    var bits = key + 0x68bc21ebu;
-    bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
-    bits = (bits ^ (bits >> 13u)) * 0x297a2d39u;
-    let x = noise_slopes(bits, vec3u(9u, 7u, 5u));
-    let y = noise_slopes(bits << 6u, vec3u(9u, 7u, 5u));
-    let z = noise_slopes(bits << 12u, vec3u(9u, 7u, 5u));
+    let bits = noise_hash(vec4u(key)).xxxx;
+    let shifts = vec4u(9u, 7u, 5u, 0u);
+    let x = noise_slopes(bits >> shifts).xyz;
+    let y = noise_slopes((bits << vec4u(6u)) >> shifts).xyz;
+    let z = noise_slopes((bits << vec4u(12u)) >> shifts).xyz;
     return NoiseSample(x * offset.x + y * offset.y + z * offset.z, x, y, z);
 }
 
@@ -79,15 +87,28 @@ fn noise_sample(point: vec3f) -> NoiseSample {
     return blend;
 }
 
+// The first field's value alone, on one face of a cell, with its four corners in one vector.
+// A driver takes much longer to cut `noise_face` down to this than to compile it.
+fn noise_face_value(cell: NoiseCell, key: u32, offset_z: f32) -> f32 {
+    let bits = noise_hash(vec2u(cell.low.x, cell.high.x).xyxy + vec2u(cell.low.y, cell.high.y).xxyy + key);
+    let along_x = noise_slopes(bits >> vec4u(9u)) * (cell.offset.x - vec4f(0.0, 1.0, 0.0, 1.0));
+    let along_y = noise_slopes(bits >> vec4u(3u)) * (cell.offset.y - vec4f(0.0, 0.0, 1.0, 1.0));
+    let corners = along_x + along_y + noise_slopes(bits << vec4u(3u)) * offset_z;
+    let edges = mix(corners.xz, corners.yw, cell.weight.x);
+    return mix(edges.x, edges.y, cell.weight.y);
+}
+
 /// Three unrelated Perlin noises, each within -1 to 1.
 fn perlin_noise3(point: vec3f) -> vec3f {
-    // 1.7 gives the peaks of classic Perlin noise; the rare value beyond is cut off.
-    return clamp(noise_sample(point).value * 1.7, vec3f(-1.0), vec3f(1.0));
+    return clamp(noise_sample(point).value * NOISE_GAIN, vec3f(-1.0), vec3f(1.0));
 }
 
 /// Smooth noise within -1 to 1, with features about one unit apart.
 fn perlin_noise(point: vec3f) -> f32 {
-    return perlin_noise3(point).x;
+    let cell = noise_cell(point);
+    let near = noise_face_value(cell, cell.low.z, cell.offset.z);
+    let far = noise_face_value(cell, cell.high.z, cell.offset.z - 1.0);
+    return clamp(mix(near, far, cell.weight.z) * NOISE_GAIN, -1.0, 1.0);
 }
 
 /// Perlin noise with finer layers added, each twice as fine and half as strong. At most 8 octaves.

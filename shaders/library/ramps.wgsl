@@ -12,8 +12,11 @@ struct Gradient {
     first_row: u32,
 }
 
+// Drivers turn a variable index into a vector into branches, so this selects.
 fn curve_point(curve: Curve, index: u32) -> f32 {
-    return bitcast<f32>(host_uniform(curve.first_row + index / 4u)[index % 4u]);
+    let row = host_uniform(curve.first_row + index / 4u);
+    let pair = select(row.xy, row.zw, (index & 2u) != 0u);
+    return bitcast<f32>(select(pair.x, pair.y, (index & 1u) != 0u));
 }
 
 /// A curve's value at `t`, from 0 to 1.

@@ -23,14 +23,14 @@ fn begin_pixel(pixel: vec2u, is_continued: bool, bin_light: f32) {
     layer = CLEAR_LAYER;
     is_unbent = false;
     var brightest = max(bin_light + max_channel(background_at(pixel).rgb), 1.0);
-    if has(params.tile_flags, TILES_DISTORTED) {
+    if has(FEATURES, FEATURE_DISTORTED) && has(params.tile_flags, TILES_DISTORTED) {
         let distortion = distortion_at(min(pixel, vec2u(params.target_size) - 1u));
         is_unbent = distortion.presence != DISTORTION_NONE;
         bent_z = bent_from_z(distortion);
     }
     if is_continued {
         layer = unpack_layer(tile_state[pixel_entry(PLANE_CURRENT, pixel)]);
-        is_unbent = layer.transmittance.a < 0.0;
+        is_unbent = has(FEATURES, FEATURE_DISTORTED) && layer.transmittance.a < 0.0;
         layer.transmittance.a = select(layer.transmittance.a, -1.0 - layer.transmittance.a, is_unbent);
     }
     if has(params.tile_flags, TILES_MORE_BEHIND) {

@@ -61,7 +61,7 @@ fn from_tile(view: vec4f, origin: vec2f) -> vec3f {
 
 // Whether a linear function of (x, y, 1) is negative all over the tile.
 fn excludes_tile(plane: vec3f) -> bool {
-    return plane.z + f32(TILE_PIXELS - 1u) * (max(plane.x, 0.0) + max(plane.y, 0.0)) < 0.0;
+    return plane.z + f32(GROUP_PIXELS - 1u) * (max(plane.x, 0.0) + max(plane.y, 0.0)) < 0.0;
 }
 
 fn sprite_misses_tile(sprite: TileQuad) -> bool {
@@ -87,7 +87,7 @@ fn sprite_point(sprite: TileQuad, within: vec2f, divisor: f32) -> SpritePoint {
 
 // They are taken at the tile's centre. If that is past the sprite's horizon, they are taken short of it.
 fn sprite_constants(sprite: TileQuad) -> QuadConstants {
-    let center = vec2(0.5 * f32(TILE_PIXELS - 1u));
+    let center = vec2(0.5 * f32(GROUP_PIXELS - 1u));
     let slopes = sprite.to_divisor.xy;
     let divisor = max(dot(slopes, center) + sprite.to_divisor.z, abs(slopes.x) + abs(slopes.y));
     var surface: Surface;
@@ -125,7 +125,6 @@ fn sprite_sample(sprite: TileQuad, within: vec2f, pixel: vec2u) -> Sample {
     surface.normal = sprite.seen_normal * sprite.facing;
     surface.tangent_frame = mat3x3(sprite.right * sprite.inverse_right_length, sprite.up * sprite.inverse_up_length, sprite.seen_normal);
     surface.pixel = pixel;
-    load_header(sprite.index, sprite.features);
     // As in a rasteriser, an upright sprite has the pixels on its top and left edges.
     let corner = at * vec2(1.0, -1.0) + 1e-6;
     return Sample(surface, divisor > 0.0 && all(corner >= vec2(-1.0)) && all(corner < vec2(1.0)));

@@ -88,7 +88,6 @@ fn triangle_sample(indices: vec3u, triangle: Triangle, pixel: vec2u) -> Sample {
     in.position_and_along = interpolate(positions, weights);
     in.normal = interpolate(corner_values(triangle.entries, 3u), weights).xyz;
     in.vertex_color = interpolate(corner_values(triangle.entries, 4u), weights);
-    load_header(indices.x, indices.z);
     write_material_varyings(&in);
 
     let uv = smooth_uv(in.coordinates, indices.z);

@@ -1,4 +1,4 @@
-// Walks a tile's quads from front to back. A workgroup takes a tile, and a thread a pixel.
+// Walks a tile's quads from front to back. A thread takes a pixel, and one_tile.wgsl or four_tiles.wgsl sizes the workgroup.
 //
 // In each round, the first threads each load one of the bin's quads into workgroup memory. All pixels visit a
 // large quad together. A small one marks the rows and columns that it touches, and a pixel visits only those
@@ -11,9 +11,10 @@
 @group(3) @binding(4) var distortion_map: texture_2d<f32>;
 @group(3) @binding(5) var tile_output: texture_storage_2d<rgba16float, write>;
 
+const GROUP_TILES = GROUP_PIXELS * GROUP_PIXELS / TILE_THREADS;
 // Masks have a bit for each of a round's quads. There is one for each column, one for each
 // row, and one each for all the large quads and all the small ones.
-const LARGE_QUADS = 2u * TILE_PIXELS;
+const LARGE_QUADS = 2u * GROUP_PIXELS;
 const SMALL_QUADS = LARGE_QUADS + 1u;
 const MASKS = SMALL_QUADS + 1u;
 // A large quad spans at least this many pixels each way.
@@ -22,14 +23,14 @@ const LARGE_PIXELS = 10u;
 var<workgroup> masks: array<atomic<u32>, MASKS>;
 // The last round after which some pixel could still show more.
 var<workgroup> open_round: u32;
-// The range of pairs to walk, and whether the tile has been drawn in before.
+// The range of pairs to walk, and whether these pixels have been drawn in before.
 var<workgroup> tile_work: vec3u;
 var<workgroup> tile_samples: atomic<u32>;
 
 fn load_quad(thread: u32, pair: u32, origin: vec2u) {
     let index = pairs[pair].y;
     let bounds = load_bounds(index);
-    if any(bounds.last < origin) || any(bounds.first >= origin + TILE_PIXELS) {
+    if any(bounds.last < origin) || any(bounds.first >= origin + GROUP_PIXELS) {
         return;
     }
     let quad = tile_quad(index, vec2f(origin) + 0.5);
@@ -38,7 +39,7 @@ fn load_quad(thread: u32, pair: u32, origin: vec2u) {
     }
     store_round_quad(thread, quad);
     let first = (max(bounds.first, origin) - origin) & vec2(~(BLOCK_SIDE - 1u));
-    let last = min(bounds.last - origin, vec2(TILE_PIXELS - 1u)) | vec2(BLOCK_SIDE - 1u);
+    let last = min(bounds.last - origin, vec2(GROUP_PIXELS - 1u)) | vec2(BLOCK_SIDE - 1u);
     let bit = 1u << thread;
     if all(bounds.last - bounds.first >= vec2(LARGE_PIXELS - 1u)) {
         atomicOr(&masks[LARGE_QUADS], bit);
@@ -49,13 +50,14 @@ fn load_quad(thread: u32, pair: u32, origin: vec2u) {
         atomicOr(&masks[column], bit);
     }
     for (var row = first.y; row <= last.y; row++) {
-        atomicOr(&masks[TILE_PIXELS + row], bit);
+        atomicOr(&masks[GROUP_PIXELS + row], bit);
     }
 }
 
 // Returns whether it shaded a sample. `z_range` runs from the opaque scene to the near plane.
 fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: vec2f) -> bool {
     let quad = round_quad(slot);
+    load_round_header(slot);
     var sample: Sample;
     if has_corners(quad.features) {
         let triangle = load_triangle(quad.index, u32(is_second), pixel);
@@ -87,17 +89,18 @@ fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: 
 fn shade_round(within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
     var large = atomicLoad(&masks[LARGE_QUADS]);
     var small = atomicLoad(&masks[SMALL_QUADS]);
-    let touching = atomicLoad(&masks[within.x]) & atomicLoad(&masks[TILE_PIXELS + within.y]);
+    let touching = atomicLoad(&masks[within.x]) & atomicLoad(&masks[GROUP_PIXELS + within.y]);
     let place = vec2f(within);
     var shaded = 0u;
     while (large | small) != 0u {
-        let run = max(bits_below_first(large), bits_below_first(small));
+        let run = max(bits_below_first(large), bits_below_first(small)) & begin_run(large);
         var bits = (large | (small & touching)) & run;
         large &= ~run;
         small &= ~run;
         // The second of a quad's two triangles is in front, so it comes first.
         var is_second = false;
-        while bits != 0u && any_in_block(is_open()) {
+        // A block's pixels stay together to the end of the round, which costs less than polling them.
+        while bits != 0u && (BLOCK_SIDE > 1u || is_open()) {
             let slot = firstTrailingBit(bits);
             let features = round_features(slot);
             is_second = has_corners(features) && !has(features, FEATURE_MESH) && !is_second;
@@ -113,25 +116,32 @@ fn bits_below_first(bits: u32) -> u32 {
     return (bits - 1u) & ~bits;
 }
 
-@compute @workgroup_size(TILE_THREADS)
-fn walk_tile(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thread: u32) {
-    // Four threads in a row take a block of 2 by 2 pixels.
-    let within = vec2((thread & 1u) | ((thread >> 1u) & 6u), ((thread >> 1u) & 1u) | ((thread >> 3u) & 6u));
-    let origin = tile.xy * TILE_PIXELS;
+// Four threads in a row take a block of 2 by 2 pixels, and 64 take a tile.
+fn place_in_group(thread: u32) -> vec2u {
+    let in_tile = vec2((thread & 1u) | ((thread >> 1u) & 6u), ((thread >> 1u) & 1u) | ((thread >> 3u) & 6u));
+    let tile = thread / TILE_THREADS % GROUP_TILES;
+    return in_tile + vec2(tile % 2u, tile / 2u) * TILE_PIXELS;
+}
+
+@compute @workgroup_size(TILE_THREADS * GROUP_TILES)
+fn walk_tile(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let within = place_in_group(thread);
+    let origin = group.xy * GROUP_PIXELS;
     let pixel = origin + within;
+    let is_in_view = all(pixel < vec2u(params.target_size));
     let bin = &binning.bins[bin_index(bin_of(origin, binning.level), binning.level)];
     if thread == 0u {
         let state = tile_state[tile_entry(origin)];
         let done = select(0u, state.y, state.x == params.batch_serial);
         let count = min(bin.end - bin.start - done, params.max_tile_quads);
         tile_work = vec3(bin.end - done - count, bin.end - done, state.x);
-        if count > 0u {
-            tile_state[tile_entry(origin)] = vec4(params.batch_serial, done + count, 0u, 0u);
-        }
         open_round = 0u;
         atomicStore(&tile_samples, 0u);
     }
     let range = workgroupUniformLoad(&tile_work);
+    if range.x != range.y && thread % TILE_THREADS == 0u && is_in_view {
+        tile_state[tile_entry(pixel)] = vec4(params.batch_serial, bin.end - range.x, 0u, 0u);
+    }
     let is_continued = range.z != 0u;
     // A tile with no quads is left alone, unless its part of the distortion map must be cleared.
     if range.x == range.y && (is_continued || !HAS_MARGINS) {
@@ -161,7 +171,7 @@ fn walk_tile(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index
             break;
         }
     }
-    if all(pixel < vec2u(params.target_size)) {
+    if is_in_view {
         end_pixel(pixel);
     }
     if has(params.tile_flags, TILES_COUNT_SAMPLES) {

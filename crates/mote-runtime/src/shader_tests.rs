@@ -71,10 +71,9 @@ static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let linked = steps.into_iter().chain(stages);
     let linked = linked.chain([draw::shaders::raster(Some(&materials))]).chain([false, true].map(
         |distorts| {
-            draw::shaders::tiles(
-                draw::shaders::TileParts::new(u32::MAX, distorts),
-                Some(&for_compute),
-            )
+            let parts = draw::shaders::TileParts::new(u32::MAX, distorts);
+            let parts = draw::shaders::TileParts { group_level: distorts.into(), ..parts };
+            draw::shaders::tiles(parts, Some(&for_compute))
         },
     ));
     let modules = whole.map(Vec::from).into_iter().chain(draw::shaders::all()).chain(linked);

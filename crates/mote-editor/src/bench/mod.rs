@@ -75,10 +75,11 @@ pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> B
     Ok(rig.report(times, Vec::new()))
 }
 
-/// From saving a changed hook kernel or material to the end of the first frame that runs it.
+/// From saving a changed hook kernel or material to the end of the first frame that runs it. `look` has more fields for the look.
 pub fn reload(
     options: &Options,
     (language, kind): (Language, KernelKind),
+    look: &str,
     particles: u32,
     saves: usize,
 ) -> BenchResult<Report> {
@@ -98,7 +99,7 @@ pub fn reload(
     };
     save(0)?;
     let emitter = format!(
-        "emission: [Continuous(rate: {particles})], kernels: [{hooks}], look: Look(size: 0.005, material: {material})"
+        "emission: [Continuous(rate: {particles})], kernels: [{hooks}], look: Look(size: 0.005, material: {material}, {look})"
     );
     let mut rig = HeadlessEditor::new(
         options,

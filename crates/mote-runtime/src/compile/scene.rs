@@ -1,7 +1,10 @@
 //! A whole scene, compiled. Its instances share their effects, and differ in their parameters.
 //! Those with tweaks share an effect that is compiled for those tweaks.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use mote_effect::{Instance, Scene};
 
@@ -58,8 +61,13 @@ fn tweaks_key(instance: &Instance) -> String {
     if instance.tweaks.is_empty() { String::new() } else { format!("{:?}", instance.tweaks) }
 }
 
+fn material_ids<'a>(effects: impl Iterator<Item = &'a EffectBundle>) -> HashSet<u32> {
+    effects.flat_map(|it| it.resources.kernels.values()).map(|it| it.material_id()).collect()
+}
+
 impl EffectCompiler {
-    /// Compiles the effects that play in `bundle`. Those that are the same in `previous` are taken from there.
+    /// Compiles the effects that play in `bundle`. They take the place of `previous`, which is either empty
+    /// or all that the engine plays. Those that are the same in it are taken from there.
     pub fn compile_scene(
         &self,
         bundle: &Bundle,
@@ -70,11 +78,22 @@ impl EffectCompiler {
             .playing()
             .map(|(_, it, prepared)| ((&*it.effect, tweaks_key(it)), (&it.tweaks, prepared)))
             .collect();
-        let effects = collect_all(wanted.into_iter().map(|((file, text), (tweaks, prepared))| {
+        let wanted = wanted.into_iter().map(|((file, text), (tweaks, prepared))| {
             let key: EffectKey = (Arc::from(file), text);
-            let mut effect = match previous.effects.get(&key) {
-                Some(kept) if kept.untweaked.is_same(prepared) => kept.effect.clone(),
-                _ => self.compile(&prepared.tweaked(tweaks), policy)?,
+            let kept = previous.effects.get(&key).filter(|it| it.untweaked.is_same(prepared));
+            (key, tweaks, prepared, kept)
+        });
+        let wanted: Vec<_> = wanted.collect();
+        if !previous.effects.is_empty() {
+            let before = material_ids(previous.effects.values().map(|it| &it.untweaked));
+            let after = material_ids(wanted.iter().map(|(_, _, prepared, _)| *prepared));
+            let keeps_effects = wanted.iter().any(|(.., kept)| kept.is_some());
+            self.0.drawing.expect_edit(&before - &after, keeps_effects);
+        }
+        let effects = collect_all(wanted.into_iter().map(|(key, tweaks, prepared, kept)| {
+            let mut effect = match kept {
+                Some(kept) => kept.effect.clone(),
+                None => self.compile(&prepared.tweaked(tweaks), policy)?,
             };
             effect.thinning =
                 prepared.effect.thinning.as_ref().unwrap_or(&bundle.scene.thinning).clone();

@@ -5,7 +5,7 @@
 //! needs. So effects that were loaded apart are drawn together with no build.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::{Arc, OnceLock, Weak},
 };
 
@@ -18,14 +18,29 @@ use super::{
 
 /// The least recently used pipelines past this number are dropped. The rest make an undo instant.
 const KEPT_PIPELINES: usize = 32;
+/// About as many kernels as fit in a GPU's instruction cache. `shaders/tiles/four_tiles.wgsl` walks tiles with more.
+const CACHED_KERNELS: usize = 3;
 
 /// Kernels by their material ids.
 pub type KernelSet = BTreeMap<u32, Arc<Kernel>>;
 
+/// The [`TilePipeline::group_level`] of a pipeline with these kernels.
+pub fn group_level(kernels: &KernelSet) -> u32 {
+    (kernels.len() > CACHED_KERNELS).into()
+}
+
+/// One that bounds quads, or walks tiles.
+#[derive(Debug, Clone)]
+pub struct TilePipeline {
+    pub pipeline: wgpu::ComputePipeline,
+    /// A workgroup of the walk takes a square of tiles, 2 to this power wide. Bins must be no smaller.
+    pub group_level: u32,
+}
+
 #[derive(Debug, Clone)]
 pub enum Pipeline {
     Render(wgpu::RenderPipeline),
-    Compute(wgpu::ComputePipeline),
+    Tiles(TilePipeline),
 }
 
 impl Pipeline {
@@ -33,8 +48,8 @@ impl Pipeline {
         if let Self::Render(pipeline) = self { Some(pipeline) } else { None }
     }
 
-    pub fn compute(self) -> Option<wgpu::ComputePipeline> {
-        if let Self::Compute(pipeline) = self { Some(pipeline) } else { None }
+    pub fn tiles(self) -> Option<TilePipeline> {
+        if let Self::Tiles(pipeline) = self { Some(pipeline) } else { None }
     }
 }
 
@@ -49,6 +64,8 @@ pub struct LinkedPipeline {
 #[derive(Debug, Default)]
 pub struct MaterialPipelines {
     leases: HashMap<(RenderQueue, u32), Weak<KernelLease>>,
+    /// The ids of the kernels that play on only until an edit has been built. New pipelines leave them out.
+    pub outgoing: HashSet<u32>,
     /// The most recently used come last.
     pipelines: Vec<Arc<LinkedPipeline>>,
 }
@@ -68,7 +85,10 @@ impl MaterialPipelines {
     /// The kernels that loaded effects use in a queue.
     pub fn loaded(&mut self, queue: RenderQueue) -> KernelSet {
         self.leases.retain(|_, lease| lease.strong_count() > 0);
-        let own = self.leases.iter().filter(|((own, _), _)| *own == queue);
+        let own = self
+            .leases
+            .iter()
+            .filter(|((own, id), _)| *own == queue && !self.outgoing.contains(id));
         own.filter_map(|((_, id), lease)| Some((*id, lease.upgrade()?.0.clone()))).collect()
     }
 
@@ -76,13 +96,14 @@ impl MaterialPipelines {
     /// One that the driver refused counts only if it has no other kernel, which might be the cause.
     pub fn find(&mut self, key: LinkKey, kernels: &KernelSet) -> Option<Arc<LinkedPipeline>> {
         let serves = |it: &LinkedPipeline| {
-            it.key == key
+            it.key.serves(key)
                 && kernels.keys().all(|id| it.kernels.contains_key(id))
                 && (it.kernels.len() == kernels.len() || !matches!(it.built.get(), Some(Err(_))))
         };
         let serving = self.pipelines.iter().enumerate().filter(|(_, it)| serves(it));
-        let (index, _) = serving
-            .min_by_key(|(_, it)| (!matches!(it.built.get(), Some(Ok(_))), it.kernels.len()))?;
+        let (index, _) = serving.min_by_key(|(_, it)| {
+            (!matches!(it.built.get(), Some(Ok(_))), it.kernels.len(), it.key.feature_count())
+        })?;
         self.pipelines[index..].rotate_left(1);
         self.pipelines.last().cloned()
     }
@@ -96,8 +117,9 @@ impl MaterialPipelines {
         })
     }
 
+    /// The ids of each pipeline's kernels.
     #[cfg(test)]
-    pub fn count(&self) -> usize {
-        self.pipelines.len()
+    pub fn linked_kernels(&self) -> Vec<Vec<u32>> {
+        self.pipelines.iter().map(|it| it.kernels.keys().copied().collect()).collect()
     }
 }

@@ -7,9 +7,9 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites}
 use super::{
     layouts::*,
     material::SPLAT_FEATURES,
-    material_pipelines::{KernelSet, Pipeline},
+    material_pipelines::{KernelSet, Pipeline, TilePipeline, group_level},
     queue_needs::ShadingLevel,
-    records::{FEATURE_LIGHT, FEATURE_TEXTURE, FEATURE_VOLUMES},
+    records::{FEATURE_KERNEL, FEATURE_LIGHT, FEATURE_TEXTURE, FEATURE_VOLUMES},
     shaders::{self, FormLevel, Module, TRIANGLE_FEATURES, TileParts},
     targets::ResolvedTargets,
     variants::{ComputeKey, LightPass, LinkKey, QuadKey, RenderKey, RenderQueue, VolumePass},
@@ -227,7 +227,7 @@ impl PipelineBuilder<'_> {
 
     /// `None` if the kernels do not link.
     pub fn linked(&self, key: LinkKey, kernels: &KernelSet) -> Option<Pipeline> {
-        let kernels = kernels.values().map(Arc::as_ref);
+        let (group_level, kernels) = (group_level(kernels), kernels.values().map(Arc::as_ref));
         let Layouts { quads, common, material_kernels, binning, walk_tile, .. } = self.layouts;
         let (entry, own, features) = match key {
             LinkKey::Quads(key) => {
@@ -238,21 +238,14 @@ impl PipelineBuilder<'_> {
             LinkKey::WalkTile(_, features) => ("walk_tile", walk_tile, features),
         };
         let linked = mote_kernel::link_materials_for_compute(kernels)?;
-        let files = shaders::tiles(
-            TileParts::new(features, key.queue() == RenderQueue::Distortion),
-            Some(&linked),
-        );
+        let parts = TileParts::new(features, key.queue() == RenderQueue::Distortion);
+        let files = shaders::tiles(TileParts { group_level, ..parts }, Some(&linked));
         let module = gpu_util::module(self.device, "materials", &files);
         let (groups, constants) =
             ([quads, common, material_kernels, own], tile_constants(features));
-        Some(Pipeline::Compute(gpu_util::compute(
-            self.device,
-            "materials",
-            &module,
-            entry,
-            &groups,
-            &constants,
-        )))
+        let pipeline =
+            gpu_util::compute(self.device, "materials", &module, entry, &groups, &constants);
+        Some(Pipeline::Tiles(TilePipeline { pipeline, group_level }))
     }
 
     /// `linked` is the WGSL of the material kernels that it has.
@@ -323,6 +316,7 @@ impl PipelineBuilder<'_> {
 
 /// `FEATURE_LIGHT` also gives a variant its normals and positions, which triangles and kernels need.
 fn tile_constants(features: u32) -> [(&'static str, f64); 2] {
-    let normals = if features & FEATURE_TEXTURE == 0 { 0 } else { FEATURE_LIGHT };
+    let normals =
+        if features & (FEATURE_TEXTURE | FEATURE_KERNEL) == 0 { 0 } else { FEATURE_LIGHT };
     [("FEATURES", (features | normals).into()), ("HAS_CUTOUTS", 0.0)]
 }

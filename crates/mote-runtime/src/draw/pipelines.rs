@@ -1,7 +1,7 @@
 //! The renderer's pipelines, each built once: ahead of time by a loader, or else by the first draw that needs it.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::Hash,
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
@@ -47,6 +47,20 @@ struct Expectations {
     mixes: [Vec<QueueNeeds>; RenderQueue::ALL.len()],
 }
 
+impl Expectations {
+    /// A walk with kernels is built again whenever one of them changes. So one serves every mix of its queue.
+    fn widened(&self, key: LinkKey) -> LinkKey {
+        match key {
+            LinkKey::WalkTile(queue, features) => {
+                let mixes = self.mixes[queue as usize].iter().copied();
+                let all = mixes.reduce(QueueNeeds::union).map_or(0, |it| it.tile_features());
+                LinkKey::WalkTile(queue, features | all)
+            }
+            _ => key,
+        }
+    }
+}
+
 /// Shared by a renderer and the loaders that prepare its effects. It starts no thread.
 #[derive(Debug)]
 pub(crate) struct PipelineCache {
@@ -86,6 +100,15 @@ impl PipelineCache {
             expected.setup = setup;
         }
         setup
+    }
+
+    /// Tells [`PipelineCache::missing`] that the effects to come take the place of all that play now, and lack
+    /// the `outgoing` material kernels. Unless it `keeps_effects`, they are not drawn together with any earlier one.
+    pub fn expect_edit(&self, outgoing: HashSet<u32>, keeps_effects: bool) {
+        lock(&self.materials).outgoing = outgoing;
+        if !keeps_effects {
+            lock(&self.expectations).mixes = Default::default();
+        }
     }
 
     /// The builds that are still needed to draw the looks of one effect, alone or together with any
@@ -153,9 +176,12 @@ impl PipelineCache {
         let compute = compute.map(|key| self.job(move |cache| drop(cache.compute(key))));
         let sort = sort.map(|stage| self.job(move |cache| _ = cache.sorter.pipeline(stage)));
         // A job links the kernels that are loaded when it runs, so the effects of a scene share one build.
-        let links = links.into_iter().filter(|key| self.link_result(*key).is_none()).map(|key| {
+        let mut widened = Vec::new();
+        extend_unique(&mut widened, links.into_iter().map(|key| expected.widened(key)));
+        let links = widened.into_iter().filter(|key| self.link_result(*key).is_none()).map(|key| {
             let leases = leases.clone();
             self.job(move |cache| {
+                let key = lock(&cache.expectations).widened(key);
                 let kernels = lock(&cache.materials).loaded(key.queue());
                 cache.link(key, &kernels);
                 drop(leases);
@@ -186,10 +212,11 @@ impl PipelineCache {
     /// A pipeline that has all of `kernels`, unless the driver refuses them.
     pub(super) fn link(&self, key: LinkKey, kernels: &KernelSet) -> Option<Pipeline> {
         let linked = lock(&self.materials).find_or_add(key, kernels);
-        let LinkedPipeline { kernels, built, .. } = &*linked;
+        let LinkedPipeline { key, kernels, built } = &*linked;
         let build = || {
-            let built =
-                gpu_util::checked(&self.device, || self.with_builder(|it| it.linked(key, kernels)));
+            let built = gpu_util::checked(&self.device, || {
+                self.with_builder(|it| it.linked(*key, kernels))
+            });
             built?.ok_or_else(|| "the materials cannot be linked".to_owned())
         };
         built.get_or_init(build).as_ref().ok().cloned()
@@ -217,11 +244,16 @@ impl PipelineCache {
     }
 
     #[cfg(test)]
+    pub(super) fn linked_kernels(&self) -> Vec<Vec<u32>> {
+        lock(&self.materials).linked_kernels()
+    }
+
+    #[cfg(test)]
     pub(super) fn built_count(&self) -> usize {
         let sort_stages = Sorter::STAGES.len() - self.sorter.missing_stages().count();
         lock(&self.compute.0).len()
             + lock(&self.render.0).len()
-            + lock(&self.materials).count()
+            + self.linked_kernels().len()
             + sort_stages
     }
 }

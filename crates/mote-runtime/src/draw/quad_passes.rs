@@ -11,8 +11,7 @@ use super::{
     scratch::{PARAMS_STRIDE, Scratch},
     splat,
     targets::{DistortionTargets, SplatTargets, TileTargets},
-    tile_buffers,
-    tile_passes::TilePasses,
+    tile_passes::{TilePasses, TilePipelines},
     variants::{ComputeKey, LinkKey, QueueVariant, RenderKey, RenderQueue},
     view::View,
 };
@@ -41,13 +40,20 @@ impl QueuePasses<'_> {
         let (context, Scratch { work, quads, bins, .. }) = (self.context, self.context.scratch);
         let quads_group =
             &context.buffer_group("quads", &context.pipelines.layouts.quads, [quads, work]);
+        self.splats.into_iter().for_each(|targets| splat::clear(encoder, targets));
+        let tiles = TilePipelines::new(context, self.variant, &self.list.kernels).zip(self.tiles);
+        if tiles.is_none() && self.tiles.is_some() {
+            // Loading has reported any kernel that the driver refuses.
+            return;
+        }
+        let first_bin_level =
+            tiles.as_ref().map_or(0, |(it, targets)| it.first_bin_level(targets.size));
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut load = if self.distortion.is_some() { clear } else { LoadOp::Load };
-        self.splats.into_iter().for_each(|targets| splat::clear(encoder, targets));
         for index in self.in_order(self.list.chunks.len() as u32) {
             let chunk = &self.list.chunks[index as usize];
             let layout = &ChunkLayout::new(chunk, self.variant, self.limits);
-            self.upload(encoder, uploader, index, layout);
+            self.upload(encoder, uploader, index, layout, first_bin_level);
             let batch_groups: Vec<_> = (0..layout.batches())
                 .map(|batch| context.common_group(batch, self.scene_depth))
                 .collect();
@@ -65,20 +71,17 @@ impl QueuePasses<'_> {
                 if is_lit && self.variant.queue != RenderQueue::Cutouts {
                     LightMap::record(context, encoder, batch, groups * THREADS);
                 }
-                let (variant, kernels) = (self.variant, &self.list.kernels);
+                let variant = self.variant;
                 let binning = bins.as_ref().map(|bins| TilePasses {
                     context,
                     variant,
-                    kernels,
                     bins,
                     quads_group,
                     common,
                     groups,
                 });
-                if let (Some(passes), Some(tiles), Some(targets)) =
-                    (&binning, variant.tiles, self.tiles)
-                {
-                    passes.draw(encoder, tiles, targets);
+                if let (Some(passes), Some((pipelines, targets))) = (&binning, &tiles) {
+                    passes.draw(encoder, pipelines, targets);
                     continue;
                 }
                 if let Some(passes) =
@@ -118,6 +121,7 @@ impl QueuePasses<'_> {
         uploader: &mut Uploader,
         chunk_index: u32,
         layout: &ChunkLayout,
+        first_bin_level: u32,
     ) {
         let PassContext { view, scratch, materials, .. } = self.context;
         let (chunk, color) = (&self.list.chunks[chunk_index as usize], view.color.texture());
@@ -143,7 +147,7 @@ impl QueuePasses<'_> {
             .into(),
             light_sections: self.context.light_sections,
             tile_flags: self.tile_flags(chunk_index == 0 && batch == 0, layout),
-            first_bin_level: tile_buffers::first_bin_level([color.width(), color.height()]),
+            first_bin_level,
             max_tile_quads: self.variant.tiles.map_or(0, |it| it.max_tile_quads),
             batch_serial: (chunk_index << 16) + batch + 1,
             ..view.camera_params(color)

@@ -46,22 +46,6 @@ pub fn least_forms_with(features: u32) -> FormLevel {
     }
 }
 
-/// The features of the least tile shader that has `features`: a level of shading, with triangles,
-/// material kernels and fluids only if they are used. Each costs registers, and time to compile.
-pub fn tile_features(features: u32) -> u32 {
-    const KERNELS: u32 =
-        FEATURE_KERNEL | FEATURE_DISPLACE | FEATURE_DEPTH_BEHIND | FEATURE_READS_COLOR;
-    const PARTS: u32 = TRIANGLE_FEATURES | KERNELS | FEATURE_VOLUMES;
-    let parts: u32 = [TRIANGLE_FEATURES, KERNELS, FEATURE_VOLUMES]
-        .iter()
-        .filter(|&part| features & part != 0)
-        .sum();
-    let lit = ShadingLevel::Shaded.features() | FEATURE_NOISE;
-    let levels = [ShadingLevel::Dots.features(), lit & !FEATURE_LIGHT, lit];
-    let mut levels = levels.into_iter().skip((parts != 0).into());
-    levels.find(|level| features & !PARTS & !level == 0).unwrap_or(u32::MAX) & !PARTS | parts
-}
-
 /// The union of what one queue's materials need.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct QueueNeeds {
@@ -104,14 +88,35 @@ impl QueueNeeds {
         }
     }
 
+    /// The features of the least tile shader that serves these needs: a level of shading, with triangles,
+    /// material kernels, fluids and distortion only if they are used. Each costs registers, and time to compile.
+    pub fn tile_features(&self) -> u32 {
+        const KERNELS: u32 =
+            FEATURE_KERNEL | FEATURE_DISPLACE | FEATURE_DEPTH_BEHIND | FEATURE_READS_COLOR;
+        const PARTS: [u32; 4] = [TRIANGLE_FEATURES, KERNELS, FEATURE_VOLUMES, FEATURE_DISTORTED];
+        let features = self.features | if self.is_distorted { FEATURE_DISTORTED } else { 0 };
+        let parts: u32 = PARTS.iter().filter(|&part| features & part != 0).sum();
+        let any_part: u32 = PARTS.iter().sum();
+        let dots = ShadingLevel::Dots.features();
+        let lit = ShadingLevel::Shaded.features() | FEATURE_NOISE;
+        let eroded = lit & !FEATURE_LIGHT;
+        let textured = eroded & !(FEATURE_EROSION | FEATURE_NOISE);
+        let untextured = textured & !(FEATURE_TEXTURE | FEATURE_FRAME_BLEND);
+        let levels: &[u32] = match parts & !FEATURE_DISTORTED {
+            0 => &[dots, eroded, lit],
+            // An artist waits for this shader at each save, so it has finer levels.
+            _ if parts & KERNELS != 0 => &[untextured, textured, eroded, lit],
+            _ => &[eroded, lit],
+        };
+        let level = levels.iter().find(|&level| features & !any_part & !level == 0);
+        level.unwrap_or(&u32::MAX) & !any_part | parts
+    }
+
     /// Equal for needs that take the same pipelines, alone and together with any others.
     pub fn levels(&self) -> impl Eq + use<> {
         let Self { features, occluder_features, splat_features, .. } = *self;
-        let own = (
-            ShadingLevel::least_with(features),
-            tile_features(features),
-            least_forms_with(features),
-        );
+        let own =
+            (ShadingLevel::least_with(features), self.tile_features(), least_forms_with(features));
         let flags = features & (FEATURE_MULTIPLY | FEATURE_KERNEL | FEATURE_DISPLACE);
         let splats = splat_features.map(|it| (ShadingLevel::least_with(it), least_forms_with(it)));
         (

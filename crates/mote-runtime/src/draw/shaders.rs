@@ -1,6 +1,6 @@
 //! The WGSL files that make up each of the renderer's shader modules.
 
-use super::records::{FEATURE_DECAL, FEATURE_LIGHT, FEATURE_MESH, FEATURE_STRIP};
+use super::records::*;
 use crate::gpu_util::files;
 
 type Files = &'static [&'static str];
@@ -21,22 +21,57 @@ pub enum FormLevel {
 /// The forms that tiles draw as triangles.
 pub const TRIANGLE_FEATURES: u32 = FEATURE_STRIP | FEATURE_MESH | FEATURE_DECAL;
 
+/// The files of shading that a module has, of those that some can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ShadingParts {
+    has_textures: bool,
+    has_maps: bool,
+    has_light: bool,
+    has_fog: bool,
+}
+
+impl ShadingParts {
+    fn new(features: u32) -> Self {
+        let has = |wanted| features & wanted != 0;
+        Self {
+            has_textures: has(FEATURE_TEXTURE),
+            has_maps: has(FEATURE_NORMAL_MAP | FEATURE_MOTION_VECTORS),
+            has_light: has(FEATURE_LIGHT),
+            has_fog: has(FEATURE_VOLUMES),
+        }
+    }
+
+    fn files(self) -> Vec<&'static str> {
+        let parts: [(bool, Files, Files); 4] = [
+            (self.has_textures, files!["draw/taps"], files!["draw/without_taps"]),
+            (self.has_maps, files!["draw/maps"], files!["draw/without_maps"]),
+            (self.has_light, files!["light/surface"], files!["light/without_light"]),
+            (self.has_fog, files!["volume/fog", "volume/fogged"], files!["volume/without_fog"]),
+        ];
+        let chosen = parts.map(|(has_part, with, without)| if has_part { with } else { without });
+        [SHADING, &chosen.concat()].concat()
+    }
+}
+
 /// The files that a tile shader has, of those that some can do without.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TileParts {
     /// Whether it fills the distortion map, where otherwise it blends.
     pub distorts: bool,
     pub has_triangles: bool,
-    pub is_lit: bool,
+    pub shading: ShadingParts,
+    /// A workgroup takes a square of tiles, 2 to this power wide. It is 0 or 1.
+    pub group_level: u32,
 }
 
 impl TileParts {
     pub fn new(features: u32, distorts: bool) -> Self {
-        let has = |wanted| features & wanted != 0;
+        let unused = if distorts { FEATURE_LIGHT } else { 0 };
         Self {
             distorts,
-            has_triangles: has(TRIANGLE_FEATURES),
-            is_lit: has(FEATURE_LIGHT) && !distorts,
+            has_triangles: features & TRIANGLE_FEATURES != 0,
+            shading: ShadingParts::new(features & !unused),
+            group_level: 0,
         }
     }
 }
@@ -78,20 +113,9 @@ pub enum Module {
 
 const COMMON: Files =
     files!["pool/records", "pool/pose", "draw/half_floats", "draw/records", "draw/camera"];
-const SHADING: Files = files![
-    "draw/sampling",
-    "draw/material",
-    "light/grid",
-    "light/lookup",
-    "light/tiles",
-    "volume/fog",
-    "volume/fogged"
-];
+const SHADING: Files =
+    files!["draw/sampling", "draw/material", "light/grid", "light/lookup", "light/tiles"];
 const VOLUME: Files = files!["light/grid", "volume/volume"];
-
-fn lighting(is_lit: bool) -> Files {
-    if is_lit { files!["light/surface"] } else { files!["light/without_light"] }
-}
 
 fn geometry(forms: FormLevel) -> Vec<&'static str> {
     let sprites: Files = files![
@@ -155,7 +179,10 @@ impl Module {
             Self::Compact => {
                 join(&[COMMON, files!["draw/work_buffer", "draw/prefix_sum", "draw/compact"]])
             }
-            Self::Dots => join(&[COMMON, files!["draw/sampling", "draw/quads", "draw/dots"]]),
+            Self::Dots => join(&[
+                COMMON,
+                files!["draw/sampling", "draw/without_taps", "draw/quads", "draw/dots"],
+            ]),
             Self::Raster => raster(None),
             Self::Tiles(parts) => tiles(parts, None),
             Self::Pairs => join(&[
@@ -179,7 +206,8 @@ impl Module {
                     "draw/occluders",
                     "draw/splat"
                 ];
-                join(&[&geometry(forms), SHADING, lighting(false), splat_buffer(wide), own])
+                let shading = ShadingParts::new(!FEATURE_LIGHT).files();
+                join(&[&geometry(forms), &shading, splat_buffer(wide), own])
             }
             Self::ResolveSplats { wide } => {
                 join(&[COMMON, splat_buffer(wide), files!["draw/resolve_splats"]])
@@ -216,7 +244,7 @@ impl Module {
 }
 
 /// All that takes a quad to its shaded pixels. `linked` is the text of its material kernels, if it has any.
-fn quad_shading(is_lit: bool, linked: Option<&str>) -> Vec<&str> {
+fn quad_shading(shading: ShadingParts, linked: Option<&str>) -> Vec<&str> {
     let materials: Files = match linked {
         Some(_) => files![
             "library/hash",
@@ -228,19 +256,19 @@ fn quad_shading(is_lit: bool, linked: Option<&str>) -> Vec<&str> {
     };
     let quads: Files =
         files!["draw/quads", "draw/decal_projection", "draw/corners", "draw/surface"];
-    [COMMON, SHADING, lighting(is_lit), materials, quads, linked.as_slice()].concat()
+    [COMMON, &shading.files(), materials, quads, linked.as_slice()].concat()
 }
 
 /// The vertex and fragment shaders, with any text from [`mote_kernel::link_materials`].
 pub fn raster(linked: Option<&str>) -> Vec<&str> {
     let first: Files = if linked.is_some() { files!["draw/material_directives"] } else { &[] };
-    [first, &quad_shading(true, linked), files!["draw/vertex", "draw/bake_views", "draw/fragment"]]
-        .concat()
+    let shading = quad_shading(ShadingParts::new(u32::MAX), linked);
+    [first, &shading, files!["draw/vertex", "draw/bake_views", "draw/fragment"]].concat()
 }
 
 /// The shaders that bound and walk quads, with any text from [`mote_kernel::link_materials_for_compute`].
 pub fn tiles(parts: TileParts, linked: Option<&str>) -> Vec<&str> {
-    let TileParts { distorts, has_triangles, is_lit } = parts;
+    let TileParts { distorts, has_triangles, shading, group_level } = parts;
     let own: Files = files![
         "tiles/layers",
         "tiles/distortion_map",
@@ -250,12 +278,16 @@ pub fn tiles(parts: TileParts, linked: Option<&str>) -> Vec<&str> {
         "tiles/round",
         "tiles/walk"
     ];
-    let pixels: Files =
-        if linked.is_some() { files!["tiles/pixel_blocks"] } else { files!["tiles/single_pixels"] };
+    let group: Files =
+        if group_level == 0 { files!["tiles/one_tile"] } else { files!["tiles/four_tiles"] };
+    let pixels: Files = match linked {
+        Some(_) => files!["tiles/pixel_blocks", "tiles/round_headers"],
+        None => files!["tiles/single_pixels", "tiles/without_headers"],
+    };
     let output: Files = if distorts { files!["tiles/distort"] } else { files!["tiles/blend"] };
     let triangles: Files =
         if has_triangles { files!["tiles/triangles"] } else { files!["tiles/without_triangles"] };
-    [&quad_shading(is_lit, linked), own, triangles, pixels, output].concat()
+    [&quad_shading(shading, linked), own, group, triangles, pixels, output].concat()
 }
 
 /// Every module, as a device with and without each optional feature gets it.

@@ -117,6 +117,26 @@ fn materials_that_were_prepared_apart_share_one_pipeline_and_draw_with_no_build(
 }
 
 #[test]
+fn an_edit_links_neither_the_outgoing_kernel_nor_what_earlier_effects_needed() {
+    let mut fixture = Fixture::new();
+    let [old, new] = ["1", "2"].map(|name| {
+        let text = format!("fn shade(s: Surface) -> vec4f {{ return vec4f({name}); }}");
+        let kernel = mote_kernel::Kernel::from_wgsl(name, &text).unwrap();
+        let id = kernel.material_id();
+        fixture.resources.kernels.insert(name.into(), kernel.into());
+        (id, fixture.compile(&format!("material: Kernel(file: \"{name}\")")))
+    });
+    drop(fixture.pipelines.missing([&*fixture.compile("blend: Multiply")], false));
+    drop(fixture.pipelines.missing([&*old.1], false));
+    fixture.pipelines.expect_edit([old.0].into(), false);
+    fixture.pipelines.missing([&*new.1], false).into_iter().for_each(|job| job());
+    assert_eq!(fixture.pipelines.linked_kernels(), [[new.0]]);
+    let built = fixture.pipelines.built_count();
+    fixture.draw(&[new.1], 64);
+    assert_eq!(fixture.pipelines.built_count(), built);
+}
+
+#[test]
 fn looks_with_new_numbers_reuse_their_rows_and_upload_nothing_else() {
     let mut fixture = Fixture::new();
     let mut resources_after = |frames: std::ops::Range<u32>| {

@@ -5,7 +5,7 @@ use wgpu::{BindGroup, BindingResource, CommandEncoder, ComputePass, LoadOp, Text
 
 use super::{
     context::{PassContext, bind},
-    material_pipelines::KernelSet,
+    material_pipelines::{KernelSet, TilePipeline},
     records::{THREADS, TILE_PIXELS},
     targets::TileTargets,
     tile_buffers::{self, BinBuffers},
@@ -18,11 +18,44 @@ use crate::gpu_util::{self, compute_pass};
 const MAX_RANGE_GROUPS: u32 = 1024;
 const RESOLVE_SIDE: u32 = 16;
 
+/// The pipelines of one queue that depend on its materials.
+pub struct TilePipelines {
+    variant: TileVariant,
+    bound_quads: TilePipeline,
+    walk_tile: TilePipeline,
+}
+
+impl TilePipelines {
+    /// `None` if the queue is rasterised, or the driver refuses one of its kernels.
+    pub fn new(
+        context: &PassContext<'_>,
+        queue: &QueueVariant,
+        kernels: &KernelSet,
+    ) -> Option<Self> {
+        let (variant, pipelines) = (queue.tiles?, context.pipelines);
+        let pipeline = |is_linked, link, key| match is_linked {
+            true => pipelines.link(link, kernels)?.tiles(),
+            false => Some(TilePipeline { pipeline: pipelines.compute(key), group_level: 0 }),
+        };
+        let (bound, walk) =
+            (LinkKey::BoundQuads(queue.queue), LinkKey::WalkTile(queue.queue, variant.features));
+        Some(Self {
+            variant,
+            bound_quads: pipeline(variant.displaces, bound, variant.bound_quads)?,
+            walk_tile: pipeline(queue.has_kernels, walk, variant.walk_tile)?,
+        })
+    }
+
+    /// The finest level of bins that can serve a view of `size`.
+    pub fn first_bin_level(&self, size: [u32; 2]) -> u32 {
+        tile_buffers::first_bin_level(size).max(self.walk_tile.group_level)
+    }
+}
+
 /// One batch of built quads.
 pub struct TilePasses<'a> {
     pub context: &'a PassContext<'a>,
     pub variant: &'a QueueVariant,
-    pub kernels: &'a KernelSet,
     pub bins: &'a BinBuffers,
     pub quads_group: &'a BindGroup,
     pub common: &'a BindGroup,
@@ -38,28 +71,22 @@ impl TilePasses<'_> {
         self.context.dispatch(&mut pass, ComputeKey::MeasureQuads, self.groups);
     }
 
-    pub fn draw(&self, encoder: &mut CommandEncoder, tiles: TileVariant, targets: &TileTargets) {
+    pub fn draw(
+        &self,
+        encoder: &mut CommandEncoder,
+        pipelines: &TilePipelines,
+        targets: &TileTargets,
+    ) {
         let context = self.context;
-        let links = self
-            .variant
-            .has_kernels
-            .then_some(LinkKey::WalkTile(self.variant.queue, tiles.features));
-        let bound_links = tiles.displaces.then_some(LinkKey::BoundQuads(self.variant.queue));
-        let pipeline = |link, key| match link {
-            Some(link) => context.pipelines.link(link, self.kernels)?.compute(),
-            None => Some(context.pipelines.compute(key)),
-        };
-        // Loading has reported any kernel that the driver refuses.
-        let Some(bound_quads) = pipeline(bound_links, tiles.bound_quads) else { return };
-        let Some(walk_tile) = pipeline(links, tiles.walk_tile) else { return };
+        let TilePipelines { variant: tiles, bound_quads, walk_tile } = pipelines;
         let max_pairs = tile_buffers::max_pairs(self.groups * THREADS);
 
         let bin_group = &self.bin_group();
         context.timed(encoder, "bin quads", |encoder| {
             self.bins.clear(encoder, targets.size);
             let mut pass = compute_pass(encoder, "bin quads");
-            self.bind(&mut pass, bound_links.is_some(), bin_group);
-            pass.set_pipeline(&bound_quads);
+            self.bind(&mut pass, tiles.displaces, bin_group);
+            pass.set_pipeline(&bound_quads.pipeline);
             pass.dispatch_workgroups(self.groups, 1, 1);
             self.bind(&mut pass, false, bin_group);
             context.dispatch(&mut pass, ComputeKey::PlacePairs, 1);
@@ -73,11 +100,12 @@ impl TilePasses<'_> {
             context.dispatch(&mut pass, ComputeKey::FindRanges, groups);
         });
         context.timed(encoder, "blend tiles", |encoder| {
-            let group = self.walk_group(tiles, targets);
+            let group = self.walk_group(*tiles, targets);
             let mut pass = compute_pass(encoder, "blend tiles");
-            self.bind(&mut pass, links.is_some(), &group);
-            pass.set_pipeline(&walk_tile);
-            let [columns, rows] = targets.size.map(|side| side.div_ceil(TILE_PIXELS));
+            self.bind(&mut pass, self.variant.has_kernels, &group);
+            pass.set_pipeline(&walk_tile.pipeline);
+            let group_pixels = TILE_PIXELS << walk_tile.group_level;
+            let [columns, rows] = targets.size.map(|side| side.div_ceil(group_pixels));
             for _ in 0..(self.groups * THREADS).div_ceil(tiles.max_tile_quads) {
                 pass.dispatch_workgroups(columns, rows, 1);
             }

@@ -4,7 +4,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     layouts::Layouts,
-    queue_needs::{QueueNeeds, ShadingLevel, least_forms_with, tile_features},
+    queue_needs::{QueueNeeds, ShadingLevel, least_forms_with},
     records::*,
     shaders::{FormLevel, TRIANGLE_FEATURES},
     view::{DrawPath, Show},
@@ -170,6 +170,21 @@ pub enum LinkKey {
 }
 
 impl LinkKey {
+    /// Whether a pipeline of this key can do the work of `wanted`.
+    pub fn serves(self, wanted: Self) -> bool {
+        match (self, wanted) {
+            (Self::WalkTile(queue, features), Self::WalkTile(wanted_queue, wanted_features)) => {
+                queue == wanted_queue && wanted_features & !features == 0
+            }
+            _ => self == wanted,
+        }
+    }
+
+    /// How many `FEATURE_` bits it has, if it is one of those that [serve](Self::serves) others.
+    pub fn feature_count(self) -> u32 {
+        if let Self::WalkTile(_, features) = self { features.count_ones() } else { 0 }
+    }
+
     pub fn queue(self) -> RenderQueue {
         match self {
             Self::Quads(QuadKey { queue, .. })
@@ -214,7 +229,7 @@ impl TileVariant {
         };
         let is_possible =
             setup.can_tile() && !queue.is_opaque() && (setup.has_subgroups || !has(FEATURE_KERNEL));
-        let features = if distorts { u32::MAX } else { tile_features(needs.features) };
+        let features = if distorts { u32::MAX } else { needs.tile_features() };
         (is_wanted && is_possible).then(|| Self {
             features,
             has_corners: has(TRIANGLE_FEATURES),

@@ -257,6 +257,14 @@ fn the_depth_behind_reaches_the_level_or_a_cut_out() {
 }
 
 #[test]
+fn one_perlin_noise_is_the_first_of_the_three() {
+    let body = "let at = s.position * 9.0 + 0.3;
+        return vec4f(abs(perlin_noise(at) - perlin_noise3(at).x) * 1000.0, abs(perlin_noise(at)), 0.0, 1.0);";
+    let most = card(&shading(body)).render().max();
+    assert!(most.x < 0.01 && most.y > 0.5, "{most}");
+}
+
+#[test]
 fn the_helpers_pan_turn_and_find_the_rim() {
     let at = |expression: &str, x, y, [r, g]: [f32; 2]| {
         let scene = card(&shading(&format!("return vec4f({expression}, 0.0, 1.0);")));

@@ -103,6 +103,74 @@ proptest! {
     }
 }
 
+/// So many that tiles are walked four at a time.
+const MANY_KERNELS: usize = 5;
+
+/// Each emitter's colour is scaled by its place in the list: by a kernel of its own, or by one kernel's uniform.
+fn numbered_materials(emitters: &[(String, String)], shares_kernel: bool) -> TestScene {
+    let kernel = |gain: &str| {
+        format!(
+            "var<uniform> gain: f32;
+            fn shade(s: Surface) -> vec4f {{
+                return vec4(s.color.rgb * vec3({gain}, min(fwidth(s.uv.x) * 8.0, 1.0), 1.0), s.color.a);
+            }}"
+        )
+    };
+    let emitters = emitters.iter().enumerate().map(|(index, (fields, look))| {
+        let file = if shares_kernel { "k".to_owned() } else { index.to_string() };
+        let material = format!("Kernel(file: \"{file}\", values: {{\"gain\": {index}}})");
+        emitter(fields, &format!("{look}, texture: \"ramp\", material: {material}"))
+    });
+    // With a ribbon in every case, all take the same shader variant.
+    let scene = behind_a_pane(emitters.chain([emitter("", "form: Ribbon()")]));
+    (0..MANY_KERNELS).fold(scene.kernel(&kernel("gain")), |scene, index| {
+        scene.kernel_named(&index.to_string(), &kernel(&format!("{index}.0")))
+    })
+}
+
+fn any_fields_and_look() -> impl Strategy<Value = (String, String)> {
+    let form = select(vec!["angle: (0, 360)", "form: Flat(normal: (1, 2, 1))", "form: Ribbon()"]);
+    let blend = select(vec!["Additive", "Alpha", "Alpha", "Multiply"]);
+    (form, blend, select(vec![0.05, 0.3, 1.5]), 2..40u32).prop_map(|(form, blend, size, count)| {
+        let fields = format!("emission: [Burst(count: {count})], shape: Box(size: (5, 4, 3))");
+        (fields, format!("size: {size}, color: (0.25, 1, 0.5, 0.6), blend: {blend}, {form}"))
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 12,
+        rng_seed: RngSeed::Fixed(13),
+        max_shrink_iters: 20,
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn many_materials_draw_as_one_does(
+        emitters in prop::collection::vec(any_fields_and_look(), MANY_KERNELS),
+        // The second has an odd number of tiles each way.
+        size in select(vec![[128, 128], [150, 101]]),
+    ) {
+        let [many, one] = [false, true].map(|shares_kernel| {
+            let scene = TestScene { size, ..numbered_materials(&emitters, shares_kernel) };
+            on(DrawPath::Tiles, &scene.over(0.05)).render()
+        });
+        let difference = many.difference(&one);
+        prop_assert!(difference < 0.001, "{difference}");
+    }
+}
+
+#[test]
+fn many_materials_on_one_tile_lose_no_particle() {
+    let fields = "emission: [Burst(count: 2000)], position: (1.39, 1.39, -1)".to_owned();
+    let pile = (fields, "size: 0.4, color: (0.125, 0, 0.125, 1)".to_owned());
+    let scene = numbered_materials(&vec![pile; MANY_KERNELS], false);
+    let light = on(DrawPath::Tiles, &scene.texture("ramp", [1, 1], |_, _| [255; 4])).render().max();
+    assert_near(light.x, 250.0 * (1.0 + 2.0 + 3.0 + 4.0), 0.004);
+    assert_near(light.z, 250.0 * 5.0, 0.004);
+}
+
 #[test]
 fn a_mesh_s_triangles_cover_each_pixel_once() {
     let cube = TestScene::sprite("size: 2, form: Mesh(file: \"cube\"), color: (0.25, 0, 0, 1)");

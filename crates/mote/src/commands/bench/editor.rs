@@ -8,6 +8,8 @@ use super::{Bench, Figures};
 use crate::Options;
 
 const FRAMES_A_SAVE: u32 = 30;
+const TEXTURED_LOOK: &str = "blend: Alpha, soft_edge: 0.5, texture: \"builtin:textures/smoke_4x4.png\", \
+    flipbook: Flipbook(columns: 4, rows: 4, blend_frames: true)";
 
 pub fn scene(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
     let (count, frames) = (bench.emitters() as usize, bench.frames as usize);
@@ -26,15 +28,16 @@ pub fn scene(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow:
 }
 
 pub fn reload(bench: &Bench, options: &Options, figures: &mut Figures) -> anyhow::Result<()> {
-    for (name, language, kind) in [
-        ("wgsl", Language::Wgsl, KernelKind::Hook),
-        ("hlsl", Language::Hlsl, KernelKind::Hook),
-        ("wgsl_material", Language::Wgsl, KernelKind::Material),
-        ("hlsl_material", Language::Hlsl, KernelKind::Material),
+    for (name, kernel, look) in [
+        ("wgsl", (Language::Wgsl, KernelKind::Hook), ""),
+        ("hlsl", (Language::Hlsl, KernelKind::Hook), ""),
+        ("wgsl_material", (Language::Wgsl, KernelKind::Material), ""),
+        ("hlsl_material", (Language::Hlsl, KernelKind::Material), ""),
+        ("textured_material", (Language::Wgsl, KernelKind::Material), TEXTURED_LOOK),
     ] {
         let saves = bench.frames.div_ceil(FRAMES_A_SAVE) as usize;
         let report =
-            bench::reload(&options.for_editor(None)?, (language, kind), bench.particles(), saves);
+            bench::reload(&options.for_editor(None)?, kernel, look, bench.particles(), saves);
         let mut report = report.map_err(|error| anyhow!(error))?;
         let mut frames: Vec<_> = report.frames.iter().map(|it| it.whole).collect();
         for (statistic, percent) in [("median", 50), ("max", 100)] {

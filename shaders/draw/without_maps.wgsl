@@ -1,0 +1,9 @@
+// Takes the place of maps.wgsl, in a shader variant whose looks have none.
+
+fn moved_frame_uvs(surface: Surface, uv: vec2f) -> vec4f {
+    return uv.xyxy;
+}
+
+fn mapped_normal(surface: Surface, uvs: vec4f) -> vec3f {
+    return vec3(0.0, 0.0, 1.0);
+}
