@@ -65,9 +65,14 @@ impl Preview {
         let mut player = Player::new(gpu);
         player.keep_checkpoints(Player::CHECKPOINT_BYTES);
         (session.viewport.texture, session.viewport.adapter) = (Some(texture), gpu.name());
+        let stage = Stage::new(gpu);
+        // A software adapter's cores are better spent on frames.
+        if !gpu.is_software() {
+            std::thread::spawn(stage.warm_up_job());
+        }
         Self {
             gpu: gpu.clone(),
-            stage: Stage::new(gpu),
+            stage,
             frame,
             texture,
             player,

@@ -86,6 +86,13 @@ impl Stage {
         }
     }
 
+    /// A job for another thread. It builds the pipelines for scenery, so that no frame has to.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn warm_up_job(&self) -> mote_runtime::BuildJob {
+        let pipelines = self.scene.pipelines.clone();
+        Box::new(move || pipelines.warm_up())
+    }
+
     /// Replaces the level and colliders that are drawn. Their triangles show from both sides.
     pub fn set_scenery(&mut self, gpu: &Gpu, scenery: &Scenery) {
         self.scene.set_scenery(gpu, scenery);

@@ -1,8 +1,8 @@
-//! The pipelines that draw the backdrop, the scenery and its shadows. Each is built when it is first used.
+//! The pipelines that draw the backdrop, the scenery and its shadows. Each is built by a warm-up, or else when it is first used.
 
 use std::{
     collections::HashMap,
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use mote_runtime::gpu_util::{self, BindingKind};
@@ -49,7 +49,10 @@ pub(super) enum Pass {
     ResolveDepth,
 }
 
-#[derive(Debug)]
+type PipelineCell = Arc<OnceLock<wgpu::RenderPipeline>>;
+
+/// Clones share what has been built.
+#[derive(Clone, Debug)]
 pub(super) struct ScenePipelines {
     device: wgpu::Device,
     uniforms: BindGroupLayout,
@@ -58,7 +61,7 @@ pub(super) struct ScenePipelines {
     pub material: BindGroupLayout,
     pub lighting: BindGroupLayout,
     pub depth_samples: BindGroupLayout,
-    built: Mutex<HashMap<(Pass, u32), wgpu::RenderPipeline>>,
+    built: Arc<Mutex<HashMap<(Pass, u32), PipelineCell>>>,
 }
 
 impl ScenePipelines {
@@ -103,14 +106,34 @@ impl ScenePipelines {
                 "depth samples",
                 &[texture(wgpu::TextureSampleType::Depth, true)],
             ),
-            built: Mutex::default(),
+            built: Arc::default(),
         }
     }
 
     /// For targets with this many samples a pixel.
     pub fn get(&self, pass: Pass, samples: u32) -> wgpu::RenderPipeline {
         let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
-        built.entry((pass, samples)).or_insert_with(|| self.build(pass, samples)).clone()
+        let cell = built.entry((pass, samples)).or_default().clone();
+        drop(built);
+        cell.get_or_init(|| self.build(pass, samples)).clone()
+    }
+
+    /// Builds those that a level needs under the default settings.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn warm_up(&self) {
+        let samples = super::frame::MultisampledTargets::SAMPLES;
+        self.get(Pass::Backdrop, samples);
+        self.get(Pass::ResolveDepth, 1);
+        let pairs = [(false, false), (false, true), (true, false), (true, true)];
+        for (textured, particle_lights) in pairs {
+            // A floor alone casts no shadow, and has no edge to smooth.
+            for (shadowed, samples) in [(false, 1), (true, samples)] {
+                self.get(Pass::Solid { textured, shadowed, particle_lights }, samples);
+            }
+        }
+        for (cuts_out, is_far) in pairs {
+            self.get(Pass::Shadow { is_far, cuts_out }, 1);
+        }
     }
 
     fn build(&self, pass: Pass, samples: u32) -> wgpu::RenderPipeline {

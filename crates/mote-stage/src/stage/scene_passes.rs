@@ -26,7 +26,7 @@ use crate::{Camera, Gpu};
 
 #[derive(Debug)]
 pub(super) struct ScenePasses {
-    pipelines: ScenePipelines,
+    pub pipelines: ScenePipelines,
     scenery: SceneryRenderer,
     actors: ActorRenderer,
     shadow_map: OnceLock<ShadowMap>,
