@@ -1,6 +1,11 @@
 //! Ways of drawing, timed against each other on one paused moment.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use glam::Vec3;
 use mote_effect::{Instance, Scene};
@@ -19,7 +24,8 @@ use crate::{Options, input::Input};
 
 /// The population is steady by then.
 const MOMENT: f64 = 3.0;
-const WARM_UP_FRAMES: u32 = 3;
+/// A GPU's clock drops while a pipeline is built, and takes a while to come back.
+const WARM_UP: Duration = Duration::from_millis(300);
 /// The slower way can take a large part of a second a frame.
 const MAX_FRAMES: u32 = 15;
 const EXPLOSIONS: u32 = 30;
@@ -178,12 +184,21 @@ pub fn frame_times(
 ) -> anyhow::Result<Vec<f64>> {
     let timer = Timer::new(&gpu.device, &gpu.queue);
     player.set_timer(None);
-    let mut times = Vec::new();
-    for number in 0..WARM_UP_FRAMES + bench.frames.min(MAX_FRAMES) {
+    let mut draw = || {
         screen.show(gpu, |encoder, view| player.draw(encoder, view), timer.as_ref());
         gpu.wait()?;
         let timings = timer.iter().filter_map(Timer::take).flatten();
-        times.extend(timings.filter(|it| it.0 == DRAW && number >= WARM_UP_FRAMES).map(|it| it.1));
+        anyhow::Ok(timings.filter(|it| it.0 == DRAW).map(|it| it.1).collect::<Vec<_>>())
+    };
+    // The first frame may build a pipeline.
+    draw()?;
+    let started = Instant::now();
+    while started.elapsed() < WARM_UP {
+        draw()?;
+    }
+    let mut times = Vec::new();
+    for _ in 0..bench.frames.min(MAX_FRAMES) {
+        times.extend(draw()?);
     }
     Ok(times)
 }
