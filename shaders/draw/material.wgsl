@@ -4,6 +4,11 @@
 // The `FEATURE_` bits that this shader variant has.
 override FEATURES: u32;
 
+// A driver drops what an override turns off before it inlines, and what `uses` turns off only after. So these
+// guard the longest code, and a variant without it compiles sooner.
+override HAS_EROSION = (FEATURES & FEATURE_EROSION) != 0u;
+override HAS_LIGHTING_MAPS = (FEATURES & (FEATURE_SIX_WAY | FEATURE_NORMAL_MAP)) != 0u;
+
 // False in a variant that draws only blended particles.
 override HAS_CUTOUTS = true;
 
@@ -81,7 +86,7 @@ fn quad_constants(surface: Surface) -> QuadConstants {
         }
         constants.texture = sampler_of(surface, region);
     }
-    if uses(surface, FEATURE_SIX_WAY | FEATURE_NORMAL_MAP) {
+    if HAS_LIGHTING_MAPS && uses(surface, FEATURE_SIX_WAY | FEATURE_NORMAL_MAP) {
         var region = material.normal_map;
         if uses(surface, FEATURE_SIX_WAY) {
             region = material.six_way_b;
@@ -157,7 +162,7 @@ struct LookSample {
 
 fn sample_look(surface: Surface, uvs: vec4f) -> LookSample {
     var look = LookSample(base_texel(surface, uvs), 1.0);
-    if uses(surface, FEATURE_EROSION) {
+    if HAS_EROSION && uses(surface, FEATURE_EROSION) {
         look.coverage = erosion_fade(surface, look.texel.a);
     }
     return look;

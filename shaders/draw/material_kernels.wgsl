@@ -18,15 +18,15 @@ fn begin_material(surface: Surface) {
     host_surface = surface;
     host_is_discarded = false;
     let first = first_material_extra_of(surface.quad);
-    let rest = work[first + 3u];
     var times = header.clocks.xyz;
-    var color = unpack_color(header.color_and_length.xy);
+    var color = unpack_color(header.color_length_emitter.xy);
     var id = header.numbers.z;
     var slots = work[first].xx;
     if uses(surface, FEATURE_STRIP) {
         let near = work[first];
         let far = work[first + 1u];
-        times += (bitcast<vec3f>(vec3(far.zw, rest.y)) - bitcast<vec3f>(vec3(near.zw, rest.x))) * surface.along;
+        let lives = work[first + 3u];
+        times += (bitcast<vec3f>(vec3(far.zw, lives.y)) - bitcast<vec3f>(vec3(near.zw, lives.x))) * surface.along;
         id += select(0u, far.y - near.y, surface.along > 0.5);
         slots.y = far.x;
         let far_color = unpack_color(work[first + 2u].zw);
@@ -36,7 +36,7 @@ fn begin_material(surface: Surface) {
         let weight = select(far_color.a * surface.along / max(alpha, 1e-9), surface.along, alpha <= 0.0 || host_is_premultiplied());
         color = vec4(color.rgb + change.rgb * weight, alpha);
     }
-    host_inputs = MaterialInputs(slots, id, rest.z, times.x, times.y, times.z, color);
+    host_inputs = MaterialInputs(slots, id, header.color_length_emitter.w, times.x, times.y, times.z, color);
 }
 
 fn direction_in_world(view: vec3f) -> vec3f {

@@ -15,7 +15,7 @@ struct Varyings {
     @location(5) vertex_color: vec4f,
     @location(6) @interpolate(flat) numbers: vec4u,
     @location(7) @interpolate(flat) clocks: vec4f,
-    @location(8) @interpolate(flat) color_and_length: vec3u,
+    @location(8) @interpolate(flat) color_length_emitter: vec4u,
 }
 
 // A quad's material, and the particle at its first edge.
@@ -24,8 +24,8 @@ struct MaterialHeader {
     numbers: vec4u,
     // Age, lifetime, the fraction of life, and the effect's time.
     clocks: vec4f,
-    // Its straight colour in half floats, and the bits of a strip's segment length.
-    color_and_length: vec3u,
+    // Its straight colour in half floats, the bits of a strip's segment length, and its emitter's index.
+    color_length_emitter: vec4u,
 }
 
 var<private> header: MaterialHeader;
@@ -41,10 +41,10 @@ fn load_header(quad: u32, features: u32) {
         let time = (f32(emitter.step) - emitter.look_back) * STEP_SECONDS;
         header.numbers = vec4(material.first_data_row, material.kernel, particle.y, emitter.seed);
         header.clocks = vec4(bitcast<vec3f>(vec3(particle.zw, rest.x)), time);
-        header.color_and_length = vec3(work[first + 2u].xy, 0u);
+        header.color_length_emitter = vec4(work[first + 2u].xy, 0u, rest.z);
     }
     if has(features, FEATURE_STRIP) {
-        header.color_and_length.z = work[first_extra_of(quad) + 2u].z;
+        header.color_length_emitter.z = work[first_extra_of(quad) + 2u].z;
     }
 }
 
@@ -52,13 +52,13 @@ fn load_header(quad: u32, features: u32) {
 fn write_material_varyings(out: ptr<function, Varyings>) {
     out.numbers = header.numbers;
     out.clocks = header.clocks;
-    out.color_and_length = header.color_and_length;
+    out.color_length_emitter = header.color_length_emitter;
 }
 
 fn read_material_varyings(in: Varyings) {
-    header = MaterialHeader(in.numbers, in.clocks, in.color_and_length);
+    header = MaterialHeader(in.numbers, in.clocks, in.color_length_emitter);
 }
 
 fn strip_segment_length(in: Varyings) -> f32 {
-    return bitcast<f32>(in.color_and_length.z);
+    return bitcast<f32>(in.color_length_emitter.z);
 }

@@ -4,6 +4,7 @@
 // quads, and the rest. Only the second goes into the output, which resolve.wgsl then displaces.
 
 const HAS_MARGINS = false;
+override HAS_TWO_LAYERS = (FEATURES & FEATURE_DISTORTED) != 0u;
 // The most light that stopping early can add to a pixel, or take from it.
 const UNSEEN_LIGHT = 1.0 / 1024.0;
 
@@ -23,14 +24,14 @@ fn begin_pixel(pixel: vec2u, is_continued: bool, bin_light: f32) {
     layer = CLEAR_LAYER;
     is_unbent = false;
     var brightest = max(bin_light + max_channel(background_at(pixel).rgb), 1.0);
-    if has(FEATURES, FEATURE_DISTORTED) && has(params.tile_flags, TILES_DISTORTED) {
+    if HAS_TWO_LAYERS && has(params.tile_flags, TILES_DISTORTED) {
         let distortion = distortion_at(min(pixel, vec2u(params.target_size) - 1u));
         is_unbent = distortion.presence != DISTORTION_NONE;
         bent_z = bent_from_z(distortion);
     }
     if is_continued {
         layer = unpack_layer(tile_state[pixel_entry(PLANE_CURRENT, pixel)]);
-        is_unbent = has(FEATURES, FEATURE_DISTORTED) && layer.transmittance.a < 0.0;
+        is_unbent = HAS_TWO_LAYERS && layer.transmittance.a < 0.0;
         layer.transmittance.a = select(layer.transmittance.a, -1.0 - layer.transmittance.a, is_unbent);
     }
     if has(params.tile_flags, TILES_MORE_BEHIND) {
@@ -53,7 +54,7 @@ fn is_open() -> bool {
 }
 
 fn takes(surface: Surface, is_visible: bool) -> bool {
-    if is_unbent && is_visible && surface.position.z < bent_z {
+    if HAS_TWO_LAYERS && is_unbent && is_visible && surface.position.z < bent_z {
         tile_state[pixel_entry(PLANE_UNBENT, surface.pixel)] = pack_layer(layer);
         layer = CLEAR_LAYER;
         is_unbent = false;
@@ -77,7 +78,7 @@ fn end_pixel(pixel: vec2u) {
         let alpha = select(layer.transmittance.a, -1.0 - layer.transmittance.a, is_unbent);
         tile_state[pixel_entry(PLANE_CURRENT, pixel)] = pack_layer(Layer(layer.light, vec4(layer.transmittance.rgb, alpha)));
     }
-    if is_unbent {
+    if HAS_TWO_LAYERS && is_unbent {
         tile_state[pixel_entry(PLANE_UNBENT, pixel)] = pack_layer(layer);
         layer = CLEAR_LAYER;
     }

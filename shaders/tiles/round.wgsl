@@ -5,7 +5,6 @@
 
 override HAS_STATES = (FEATURES & (FEATURE_TEXTURE | FEATURE_KERNEL)) != 0u;
 override HAS_TEXTURES = (FEATURES & FEATURE_TEXTURE) != 0u;
-override HAS_LIGHTING_MAPS = (FEATURES & FEATURE_NORMAL_MAP) != 0u;
 override ROUND_ROWS = 6u + 3u * u32(HAS_STATES) + 3u * u32(HAS_TEXTURES) + 2u * u32(HAS_LIGHTING_MAPS) + HEADER_ROWS;
 // Past this many rows for each tile, NVIDIA's driver runs too few workgroups to hide their loads.
 const ROWS_A_TILE = 288u;

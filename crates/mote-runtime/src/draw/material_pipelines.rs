@@ -92,7 +92,7 @@ impl MaterialPipelines {
         own.filter_map(|((_, id), lease)| Some((*id, lease.upgrade()?.0.clone()))).collect()
     }
 
-    /// The best pipeline that has all of `kernels`: a built one before any other, then the smallest.
+    /// The best pipeline that has all of `kernels`: a built one before any other, then the smallest, then the last used.
     /// One that the driver refused counts only if it has no other kernel, which might be the cause.
     pub fn find(&mut self, key: LinkKey, kernels: &KernelSet) -> Option<Arc<LinkedPipeline>> {
         let serves = |it: &LinkedPipeline| {
@@ -100,7 +100,7 @@ impl MaterialPipelines {
                 && kernels.keys().all(|id| it.kernels.contains_key(id))
                 && (it.kernels.len() == kernels.len() || !matches!(it.built.get(), Some(Err(_))))
         };
-        let serving = self.pipelines.iter().enumerate().filter(|(_, it)| serves(it));
+        let serving = self.pipelines.iter().enumerate().rev().filter(|(_, it)| serves(it));
         let (index, _) = serving.min_by_key(|(_, it)| {
             (!matches!(it.built.get(), Some(Ok(_))), it.kernels.len(), it.key.feature_count())
         })?;

@@ -116,14 +116,18 @@ fn numbered_materials(emitters: &[(String, String)], shares_kernel: bool) -> Tes
             }}"
         )
     };
+    // The texture is plain, since a workgroup chooses mip levels at its centre, and the two sizes of workgroup differ in that.
     let emitters = emitters.iter().enumerate().map(|(index, (fields, look))| {
         let file = if shares_kernel { "k".to_owned() } else { index.to_string() };
         let material = format!("Kernel(file: \"{file}\", values: {{\"gain\": {index}}})");
-        emitter(fields, &format!("{look}, texture: \"ramp\", material: {material}"))
+        emitter(fields, &format!("{look}, texture: \"white\", material: {material}"))
     });
     // With a ribbon in every case, all take the same shader variant.
     let scene = behind_a_pane(emitters.chain([emitter("", "form: Ribbon()")]));
-    (0..MANY_KERNELS).fold(scene.kernel(&kernel("gain")), |scene, index| {
+    if shares_kernel {
+        return scene.kernel(&kernel("gain"));
+    }
+    (0..MANY_KERNELS).fold(scene, |scene, index| {
         scene.kernel_named(&index.to_string(), &kernel(&format!("{index}.0")))
     })
 }
@@ -166,7 +170,7 @@ fn many_materials_on_one_tile_lose_no_particle() {
     let fields = "emission: [Burst(count: 2000)], position: (1.39, 1.39, -1)".to_owned();
     let pile = (fields, "size: 0.4, color: (0.125, 0, 0.125, 1)".to_owned());
     let scene = numbered_materials(&vec![pile; MANY_KERNELS], false);
-    let light = on(DrawPath::Tiles, &scene.texture("ramp", [1, 1], |_, _| [255; 4])).render().max();
+    let light = on(DrawPath::Tiles, &scene).render().max();
     assert_near(light.x, 250.0 * (1.0 + 2.0 + 3.0 + 4.0), 0.004);
     assert_near(light.z, 250.0 * 5.0, 0.004);
 }
