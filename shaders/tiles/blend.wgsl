@@ -4,6 +4,7 @@
 // quads, and the rest. Only the second goes into the output, which resolve.wgsl then displaces.
 
 const HAS_MARGINS = false;
+override HAS_MULTIPLY = (FEATURES & FEATURE_MULTIPLY) != 0u;
 override HAS_TWO_LAYERS = (FEATURES & FEATURE_DISTORTED) != 0u;
 // The most light that stopping early can add to a pixel, or take from it.
 const UNSEEN_LIGHT = 1.0 / 1024.0;
@@ -14,6 +15,11 @@ var<private> least_transmittance: f32;
 // Whether `layer` is the one in front of the distortion, which begins at `bent_z`.
 var<private> is_unbent: bool;
 var<private> bent_z: f32;
+
+// Only multiplying makes the channels differ, so without it one register holds all four.
+fn transmittance() -> vec4f {
+    return select(layer.transmittance.aaaa, layer.transmittance, HAS_MULTIPLY);
+}
 
 fn background_at(pixel: vec2u) -> vec4f {
     return textureLoad(color_target, min(pixel, vec2u(params.target_size) - 1u), 0);
@@ -45,7 +51,7 @@ fn begin_pixel(pixel: vec2u, is_continued: bool, bin_light: f32) {
 }
 
 fn shows_more() -> bool {
-    return max(max_channel(layer.transmittance.rgb), layer.transmittance.a) >= least_transmittance;
+    return max(max_channel(transmittance().rgb), transmittance().a) >= least_transmittance;
 }
 
 // However thick the unbent layer is, another pixel may be displaced to see the bent one.
@@ -67,8 +73,8 @@ fn accumulate(surface: Surface, shading: Shading) {
         layer.light += layer.transmittance * fog_before_multiplying(surface, multiply_factor(shading.color));
         layer.transmittance = min(layer.transmittance * multiply_factor(shading.color), vec4(LARGEST_HALF));
     } else {
-        layer.light += layer.transmittance * fogged(surface, shading.color);
-        layer.transmittance *= saturate(1.0 - shading.color.a);
+        layer.light += transmittance() * fogged(surface, shading.color);
+        layer.transmittance = transmittance() * saturate(1.0 - shading.color.a);
     }
 }
 

@@ -88,28 +88,31 @@ impl QueueNeeds {
         }
     }
 
-    /// The features of the least tile shader that serves these needs: a level of shading, with triangles,
-    /// material kernels, fluids and distortion only if they are used. Each costs registers, and time to compile.
+    /// The features of the least tile shader that serves these needs: a level of shading, and
+    /// only those parts that are used. Each part costs registers, and time to compile.
     pub fn tile_features(&self) -> u32 {
         const KERNELS: u32 =
             FEATURE_KERNEL | FEATURE_DISPLACE | FEATURE_DEPTH_BEHIND | FEATURE_READS_COLOR;
-        const PARTS: [u32; 4] = [TRIANGLE_FEATURES, KERNELS, FEATURE_VOLUMES, FEATURE_DISTORTED];
+        // Thick smoke is a fifth faster without these. They go together to keep the variants few.
+        const EROSION_AND_MULTIPLY: u32 = FEATURE_EROSION | FEATURE_NOISE | FEATURE_MULTIPLY;
+        const PARTS: [u32; 5] =
+            [TRIANGLE_FEATURES, KERNELS, EROSION_AND_MULTIPLY, FEATURE_VOLUMES, FEATURE_DISTORTED];
         let features = self.features | if self.is_distorted { FEATURE_DISTORTED } else { 0 };
         let parts: u32 = PARTS.iter().filter(|&part| features & part != 0).sum();
         let any_part: u32 = PARTS.iter().sum();
-        let dots = ShadingLevel::Dots.features();
-        let lit = ShadingLevel::Shaded.features() | FEATURE_NOISE;
-        let eroded = lit & !FEATURE_LIGHT;
-        let textured = eroded & !(FEATURE_EROSION | FEATURE_NOISE);
-        let untextured = textured & !(FEATURE_TEXTURE | FEATURE_FRAME_BLEND);
-        let levels: &[u32] = match parts & !FEATURE_DISTORTED {
-            0 => &[dots, eroded, lit],
-            // An artist waits for this shader at each save, so it has finer levels.
-            _ if parts & KERNELS != 0 => &[untextured, textured, eroded, lit],
-            _ => &[eroded, lit],
+        let lit = ShadingLevel::Shaded.features();
+        let textured = lit & !FEATURE_LIGHT;
+        let least = match parts & !FEATURE_DISTORTED {
+            0 => ShadingLevel::Dots.features(),
+            // An artist waits for this shader at each save.
+            _ if parts & (KERNELS | EROSION_AND_MULTIPLY) == KERNELS => {
+                textured & !(FEATURE_TEXTURE | FEATURE_FRAME_BLEND)
+            }
+            _ => textured,
         };
-        let level = levels.iter().find(|&level| features & !any_part & !level == 0);
-        level.unwrap_or(&u32::MAX) & !any_part | parts
+        let mut levels = [least, textured, lit].into_iter();
+        let level = levels.find(|level| features & !any_part & !level == 0);
+        level.map_or(!any_part | EROSION_AND_MULTIPLY, |level| level & !any_part) | parts
     }
 
     /// Equal for needs that take the same pipelines, alone and together with any others.

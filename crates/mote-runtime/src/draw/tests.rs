@@ -137,6 +137,37 @@ fn an_edit_links_neither_the_outgoing_kernel_nor_what_earlier_effects_needed() {
 }
 
 #[test]
+fn a_tile_shader_has_every_feature_of_its_queue_and_serves_any_part_of_it() {
+    use records::*;
+    let bits = [
+        FEATURE_TEXTURE,
+        FEATURE_SOFT_EDGE,
+        FEATURE_LIGHT,
+        FEATURE_EROSION,
+        FEATURE_MULTIPLY,
+        FEATURE_SIX_WAY,
+        FEATURE_MESH,
+        FEATURE_KERNEL,
+        FEATURE_VOLUMES,
+        FEATURE_DISTORTED,
+    ];
+    let shader = |features: u32| {
+        let is_distorted = features & FEATURE_DISTORTED != 0;
+        let features = features & !FEATURE_DISTORTED;
+        queue_needs::QueueNeeds { features, is_distorted, ..Default::default() }.tile_features()
+    };
+    for chosen in 0..1 << bits.len() {
+        let features: u32 =
+            (0..bits.len()).filter(|it| chosen >> it & 1 == 1).map(|it| bits[it]).sum();
+        assert_eq!(features & !shader(features), 0, "{features:#x}");
+        // Only a kernel's shader stands in for a leaner one.
+        for bit in bits.iter().filter(|_| features & FEATURE_KERNEL != 0) {
+            assert_eq!(shader(features) & !shader(features | bit), 0, "{features:#x} {bit:#x}");
+        }
+    }
+}
+
+#[test]
 fn looks_with_new_numbers_reuse_their_rows_and_upload_nothing_else() {
     let mut fixture = Fixture::new();
     let mut resources_after = |frames: std::ops::Range<u32>| {
