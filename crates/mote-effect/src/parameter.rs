@@ -111,6 +111,10 @@ impl Parameter {
     /// The value clamped to the range. Only one of another type, or NaN, is refused.
     pub fn held(&self, value: &Value) -> Result<Value, String> {
         let limits = self.field().limits;
+        // An edit that is yet to be checked may have put the minimum above the maximum.
+        if limits.is_empty() {
+            return Err("the parameter's minimum is above its maximum".to_owned());
+        }
         let hold = |number: f64| number.clamp(*limits.start(), *limits.end());
         let held = match self.in_own_form(value) {
             Value::Number(number) => Value::Number(hold(number)),

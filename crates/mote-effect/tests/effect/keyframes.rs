@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use mote_effect::{
-    Document, Effect, Extrapolation, Interpolation, Keyframe, Keyframes, Overrides, Track, Value,
+    Document, Effect, Extrapolation, Interpolation, Keyframe, Keyframes, Overrides, ParameterValue,
+    Track, Value,
 };
 use proptest::prelude::*;
 
@@ -89,6 +90,15 @@ fn a_drive_applies_to_the_keyed_value_and_a_parameter_keeps_to_its_range() {
     assert_eq!(size_at(&[("Heat".to_owned(), Value::Number(0.5))].into(), 1.0), [1.5, 2.0]);
     assert_eq!(effect.emitters[0].at_time(1.0).lifetime.max, 7.0);
     assert!(effect.animated_end_time(&unset, &Keyframes::new()).unwrap() >= 7.0);
+}
+
+/// The editor drops dangling tracks before it checks an edit.
+#[test]
+fn a_keyed_parameter_whose_minimum_passes_its_maximum_is_refused() {
+    let mut effect = Effect::from_ron(KEYED).unwrap();
+    effect.parameters[0].value = ParameterValue::Number { default: 1.0, min: 5.0, max: 3.0 };
+    effect.drop_dangling_tracks();
+    assert_eq!(effect.check().unwrap_err().field.to_string(), "parameters[0].value.min");
 }
 
 #[test]
