@@ -30,6 +30,11 @@ impl FileKind {
         kinds.into_iter().find(|kind| kind.is_of(file))
     }
 
+    /// The kind of file that a kernel's uniform names with this text. Its other texts are names of variants.
+    pub(crate) fn of_uniform(text: &str) -> Option<Self> {
+        [Self::Texture, Self::VectorField].into_iter().find(|kind| kind.is_of(Path::new(text)))
+    }
+
     /// Whether the file's name ends as one of this kind does, in any case.
     pub fn is_of(self, file: &Path) -> bool {
         let extension = file.extension().unwrap_or_default();

@@ -106,12 +106,10 @@ fn collect(kind: &Kind, value: &Value, path: &mut Vec<Step>, found: &mut Vec<Fil
                 name: name.clone(),
             });
         }
-        // A kernel's texture may be given as a bare path. Its other texts are names of variants.
-        (Kind::Any, Value::Text(name)) if FileKind::Texture.is_of(name.as_ref()) => {
-            collect(&Kind::File(FileKind::Texture), value, path, found);
-        }
-        (Kind::Any, Value::Text(name)) if FileKind::VectorField.is_of(name.as_ref()) => {
-            collect(&Kind::File(FileKind::VectorField), value, path, found);
+        (Kind::Any, Value::Text(name)) => {
+            if let Some(kind) = FileKind::of_uniform(name) {
+                collect(&Kind::File(kind), value, path, found);
+            }
         }
         _ => {}
     }

@@ -3,7 +3,6 @@
 use std::{
     collections::{HashMap, HashSet},
     ops::Range,
-    path::Path,
     sync::LazyLock,
 };
 
@@ -45,7 +44,7 @@ struct OpenBracket {
     entry: Option<usize>,
     /// `Some(...)` is no step in a path.
     transparent: bool,
-    /// A kernel's `values`, where a texture may be given as a bare path.
+    /// A kernel's `values`, where a texture or a vector field may be given as a bare path.
     holds_uniforms: bool,
 }
 
@@ -103,11 +102,11 @@ impl Outline {
                 }
                 _ => {}
             }
-            let is_texture = || {
+            let is_uniforms_file = || {
                 groups.last().is_some_and(|group| group.holds_uniforms)
-                    && FileKind::Texture.is_of(Path::new(token.trim_matches('"')))
+                    && FileKind::of_uniform(token.trim_matches('"')).is_some()
             };
-            if token.starts_with('"') && (PATH_FIELDS.contains(field) || is_texture()) {
+            if token.starts_with('"') && (PATH_FIELDS.contains(field) || is_uniforms_file()) {
                 outline.paths.push(span.clone());
             }
             if matches!(token, "(" | "[" | "{") {

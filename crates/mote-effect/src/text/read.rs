@@ -1,6 +1,6 @@
 //! Reads RON into a [`Value`], led by its [`Kind`].
 
-use std::{collections::BTreeMap, fmt, path::Path};
+use std::{collections::BTreeMap, fmt};
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
@@ -161,7 +161,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
         let is_path = match self.0 {
-            Kind::Any => FileKind::Texture.is_of(Path::new(text)),
+            Kind::Any => FileKind::of_uniform(text).is_some(),
             kind => matches!(kind, Kind::File(_)),
         };
         Ok(Value::Text(if is_path { tidy_path(text) } else { text.to_owned() }))

@@ -174,6 +174,7 @@ fn a_kernels_texture_is_a_path_however_it_is_typed() {
     assert!(
         clean.moved(Path::new("fx"), Path::new(".")).to_ron().contains("\"fx/tex/noise/up.PNG\"")
     );
+    assert_eq!(with(r#""fields\new.fga""#).unwrap(), with(r#""fields/new.fga""#).unwrap());
     assert!(with(r#""two\nlines""#).unwrap().to_ron().contains(r#""two\u{a}lines""#));
 }
 
