@@ -35,16 +35,17 @@ Commands:
   bevy                    Run the Bevy plug-in's tests and its windowless example.
   race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
   clippy-targets          Run clippy on the code that Windows, macOS and the web compile.
-  setup                   Only install the system packages that those need.
+  setup                   Only install the system packages that `run` and `test` need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
   gallery [WORDS]         Draw the library's images in docs/images, or those whose name holds a word.
 
-The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
+Most commands install what is missing on Debian and Ubuntu, and name it elsewhere.";
 
 /// First arguments with which `mote` opens no window.
-const WINDOWLESS: &[&str] =
-    &["check", "fmt", "mv", "relink", "simulate", "render", "bake", "pack", "bench", "help"];
+const WINDOWLESS: &[&str] = &[
+    "check", "fmt", "mv", "relink", "simulate", "render", "bake", "export", "pack", "bench", "help",
+];
 
 /// The error is a message for the user.
 type Outcome<T = ()> = Result<T, String>;
