@@ -1,6 +1,6 @@
 //! Internal to Mote: `cargo xtask art` and `cargo xtask gallery`.
 //!
-//! The first makes every file under `effects/` but the documents, each a pure function of the seeds
+//! The first makes every texture, model and vector field under `effects/`, each a pure function of the seeds
 //! written in this crate. The second draws the effects for the manual. `cargo xtask web` has it pack them too.
 
 mod animation;

@@ -16,8 +16,3 @@ mod vector_field;
 pub use loaded::{KernelState, LoadedAssets};
 pub use loader::Assets;
 pub use texture::{TextureError, TextureFault, decode_texture, load_texture};
-
-/// The extensions of the texture files that Mote reads, in lower case.
-pub const TEXTURE_EXTENSIONS: &[&str] = mote_effect::FileKind::Texture.extensions();
-/// The extensions of the model files that Mote reads, in lower case.
-pub const MODEL_EXTENSIONS: &[&str] = mote_effect::FileKind::Model.extensions();

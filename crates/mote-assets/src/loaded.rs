@@ -27,7 +27,7 @@ pub struct LoadedAssets {
     pub diagnostics: Vec<Diagnostic>,
     /// The state of each kernel, by the name that effects give it.
     pub kernels: BTreeMap<String, KernelState>,
-    /// The files that were read or looked for. When one changes, call [`Assets::forget`] and load again.
+    /// The files that were read or looked for. When one changes, call [`Assets::forget`](crate::Assets::forget) and load again.
     pub watched: Vec<PathBuf>,
 }
 

@@ -111,7 +111,7 @@ pub(crate) fn encode_tga(
     Ok(bytes)
 }
 
-/// Whether [`encode_data_sheet`] made the file.
+/// Whether [`encode_data_sheet`] or [`encode_light_sheet`] made the file.
 pub(crate) fn is_data_sheet(path: &Path) -> bool {
     let in_png = || {
         let reader = png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok()?;

@@ -15,7 +15,7 @@ mod vdb;
 
 pub use bake::{
     BakeView, SheetFiles, Sheets, bake, check_bake, fire_all_triggers, hidden_in_bake,
-    sheet_format_of,
+    indices_to_hide, sheet_format_of,
 };
 pub use error::{ExportError, RenderError};
 pub use frame::save_frame;

@@ -27,7 +27,7 @@ use mote_kernel::Compiler;
     override_usage = "mote [OPTIONS] [FILE]\n       mote [OPTIONS] <COMMAND>"
 )]
 struct Cli {
-    /// The effect or scene to open. Without one, a built-in effect plays.
+    /// The effect or scene to open. Without one, the last tabs open, or else a built-in effect plays.
     file: Option<PathBuf>,
     #[command(flatten)]
     options: Options,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use mote_effect::Diagnostic;
-use mote_export::{OffscreenRenderer, RenderError};
+use mote_export::{OffscreenRenderer, RenderError, indices_to_hide};
 use mote_runtime::authoring::Bundle;
 use mote_stage::{Camera, Gpu};
 
@@ -25,11 +25,7 @@ impl SubjectArgs {
 
     /// A renderer that plays `bundle` as the flags say.
     pub fn renderer(&self, gpu: &Gpu, bundle: &Bundle) -> anyhow::Result<OffscreenRenderer> {
-        let index = |name: &String| {
-            let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
-            effect.emitter_or_fluid_named(name).ok_or_else(|| effect.no_such_emitter(name))
-        };
-        let hidden: Result<_, String> = self.hide.iter().map(index).collect();
+        let hidden = indices_to_hide(bundle, self.hide.iter().map(String::as_str));
         let hidden = hidden.map_err(|problem| {
             Diagnostic::error(&self.playback.input.file, format!("--hide: {problem}"))
         })?;

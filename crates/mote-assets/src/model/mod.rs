@@ -1,4 +1,4 @@
-//! Reads the triangles of a glTF, FBX or OBJ model, posed as its default scene is at rest.
+//! Reads the triangles of a glTF, FBX or OBJ model, posed as its default scene is at rest. `rig` reads one as an actor.
 
 mod accessor;
 mod animation;

@@ -41,7 +41,7 @@ impl Coverage {
         let near = |at: usize| at.saturating_sub(1)..(at + 2).min(side);
         for (index, weight) in weights.iter().enumerate().filter(|(_, it)| **it > MIN_VISIBLE) {
             let (x, y) = (index % side, index / side);
-            // A spark that is far thinner than a pixel still fills one, so its neighbours vouch for it.
+            // A spark that is far thinner than a pixel still fills one, so a pixel counts for no more than its 3 × 3 mean.
             let around: f32 = near(y).flat_map(|y| &weights[y * side..][near(x)]).sum();
             let weight = weight.min(around / 9.0);
             self.0[0][x] += weight;

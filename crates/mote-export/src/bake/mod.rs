@@ -17,7 +17,7 @@ pub use files::{SheetFiles, sheet_format_of};
 pub use framing::BakeView;
 use image::{GenericImage, Rgba32FImage, imageops};
 use mote_effect::{BakeCamera, BakeSettings};
-pub use setup::{check_bake, fire_all_triggers, hidden_in_bake};
+pub use setup::{check_bake, fire_all_triggers, hidden_in_bake, indices_to_hide};
 pub use sheets::Sheets;
 
 use crate::{OffscreenRenderer, Progress, RenderError};

@@ -18,14 +18,22 @@ pub fn check_bake(settings: &BakeSettings, gpu: &Gpu) -> Result<(), RenderError>
     OffscreenRenderer::check_size(gpu, "the sheet", sheet).map(drop)
 }
 
-/// The indices of the emitters and fluids that the settings hide. An empty name is one not yet chosen.
-pub fn hidden_in_bake(settings: &BakeSettings, bundle: &Bundle) -> Result<Vec<usize>, RenderError> {
+/// The indices of the emitters and fluids with these names, for [`mote_playback::Player::hide_emitters`].
+pub fn indices_to_hide<'a>(
+    bundle: &Bundle,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<Vec<usize>, String> {
     let index = |name: &str| {
         let effect = &bundle.lone_effect().ok_or("it takes an effect, not a scene")?.effect;
         effect.emitter_or_fluid_named(name).ok_or_else(|| effect.no_such_emitter(name))
     };
+    names.map(index).collect()
+}
+
+/// The indices of the emitters and fluids that the settings hide. An empty name is one not yet chosen.
+pub fn hidden_in_bake(settings: &BakeSettings, bundle: &Bundle) -> Result<Vec<usize>, RenderError> {
     let names = settings.hide.iter().map(|name| name.0.as_str()).filter(|name| !name.is_empty());
-    let hidden: Result<_, String> = names.map(index).collect();
+    let hidden = indices_to_hide(bundle, names);
     hidden.map_err(|problem| RenderError::Settings(format!("bake.hide: {problem}")))
 }
 

@@ -32,7 +32,7 @@ impl Check {
             kernel_folder: options.kernels.as_deref(),
             files: 0,
             diagnostics: Vec::new(),
-            told: HashSet::new(),
+            reported: HashSet::new(),
             used: HashSet::new(),
             includes: Vec::new(),
         };
@@ -67,7 +67,7 @@ struct Checker<'a> {
     files: usize,
     diagnostics: Vec<Diagnostic>,
     /// The same diagnostics, with their files' real paths.
-    told: HashSet<Diagnostic>,
+    reported: HashSet<Diagnostic>,
     /// The real paths of the files that a kernel or an effect has read.
     used: HashSet<PathBuf>,
     /// Shader files in the folders that are no kernels themselves.
@@ -84,7 +84,7 @@ impl Checker<'_> {
                     .add([Diagnostic::error(folder, format!("cannot read the folder: {error}"))]);
             }
         };
-        // Text editors mark their lock and backup files so.
+        // Text editors mark their lock and backup files with `#` and `~`.
         entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '#', '~']));
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
@@ -135,7 +135,7 @@ impl Checker<'_> {
     fn note_unused_includes(&mut self) {
         for path in std::mem::take(&mut self.includes) {
             if !path.canonical().is_ok_and(|real| self.used.contains(&real)) {
-                let message = "not checked: it has no `spawn`, `update` or compute entry point, and no kernel here includes it";
+                let message = "not checked: it has no `spawn`, `update`, `shade` or compute entry point, and no kernel here includes it";
                 self.add([Diagnostic::warning(path, message)]);
             }
         }
@@ -145,7 +145,7 @@ impl Checker<'_> {
     fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for new in diagnostics {
             let file = new.file.canonical().unwrap_or_else(|_| new.file.clone());
-            if self.told.insert(Diagnostic { file, ..new.clone() }) {
+            if self.reported.insert(Diagnostic { file, ..new.clone() }) {
                 self.diagnostics.push(new);
             }
         }
