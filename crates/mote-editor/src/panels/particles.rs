@@ -18,8 +18,9 @@ const ID_WIDTH: f32 = 70.0;
 const CHOOSER_WIDTH: f32 = 200.0;
 
 pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
-    if cx.tab.document.selected_index().is_none() {
-        let item = if cx.tab.document.scene().is_some() { "instance" } else { "emitter" };
+    let document = &cx.tab.document;
+    if document.selected_emitter().is_none() && document.selected_instance().is_none() {
+        let item = if document.scene().is_some() { "instance" } else { "emitter" };
         return empty_state(ui, Icon::Table, &format!("Select an {item} to list its particles"));
     }
     egui::Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
@@ -35,8 +36,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
 fn choose_source(ui: &mut Ui, cx: &PanelContext<'_>) -> Option<(EmitterId, f64)> {
     let index = cx.tab.document.selected_index()?;
     if let Some(effect) = cx.tab.document.effect() {
-        let source = (EmitterId { instance: 0, emitter: index }, -effect.prewarm);
-        return (index < effect.emitters.len()).then_some(source);
+        return Some((EmitterId { instance: 0, emitter: index }, -effect.prewarm));
     }
     let instance = cx.tab.document.instances().get(index).filter(|it| it.enabled && !it.hidden)?;
     let effect = cx.tab.loaded.effect(&instance.effect)?;

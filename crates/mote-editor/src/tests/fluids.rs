@@ -73,6 +73,32 @@ fn a_fluid_is_edited_renamed_muted_duplicated_and_deleted_like_an_emitter() {
 }
 
 #[test]
+fn the_name_row_of_a_fluid_renames_it_and_no_emitter() {
+    let mut app = App::on(PLUME);
+    app.click("plume");
+    app.enter("Name", "steam");
+    assert_eq!((app.names(), &*app.fluids()[0].name), (vec!["puffs", "embers"], "steam"));
+}
+
+#[test]
+fn tying_a_fluid_to_a_parameter_leaves_its_drive_of_every_emitter() {
+    let every = r#"Drive(field: "position", how: Add)"#;
+    let mut app = App::on(&PLUME.replace(r#"Drive(emitter: "plume", field: "buoyancy")"#, every));
+    app.click("plume");
+    app.label_menu("Position", "Lift");
+    let driven = app.effect().parameters[0].drives.iter().map(|it| &*it.emitter.0);
+    assert_eq!(driven.collect::<Vec<_>>(), ["", "plume"]);
+}
+
+#[test]
+fn the_particle_table_asks_for_an_emitter_while_a_fluid_is_selected() {
+    let mut app = App::on(PLUME);
+    app.click("plume");
+    app.click("Particles");
+    assert!(app.shows("Select an emitter"));
+}
+
+#[test]
 fn a_carried_emitter_brings_its_fluid_and_that_fluids_source_into_another_effect() {
     let mut source = App::on(PLUME);
     source.select_item(1);

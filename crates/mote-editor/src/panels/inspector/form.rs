@@ -35,10 +35,13 @@ impl<'a> Form<'a> {
 
     pub fn set(&mut self, slot: &FieldRef<'_>, value: Value) {
         let edit = match (&slot.path[..], value) {
-            ([_, Step::Index(index), _], Value::Text(name))
+            ([Step::Name(list), Step::Index(index), _], Value::Text(name))
                 if slot.field.hints.widget == Widget::ItemName =>
             {
-                Edit::Rename { index: *index, name }
+                // Among the document's items, fluids follow the emitters.
+                let first =
+                    if list == "fluids" { self.cx.tab.document.emitters().len() } else { 0 };
+                Edit::Rename { index: first + index, name }
             }
             (_, value) => Edit::Set { path: slot.path.clone(), value },
         };

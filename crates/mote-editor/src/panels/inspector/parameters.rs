@@ -20,7 +20,7 @@ impl Form<'_> {
         self.cx.tab.document.effect().map_or(&[], |effect| &effect.parameters)
     }
 
-    /// The emitter or fluid that `path` leads into, and the rest of the way as a drive writes it.
+    /// The emitter or fluid that `path` leads into, and the rest of the path as a drive writes it.
     fn inside_emitter(&self, path: &[Step]) -> Option<(&str, String)> {
         let [Step::Name(root), Step::Index(index), rest @ ..] = path else { return None };
         let name = match root.as_str() {
@@ -34,9 +34,7 @@ impl Form<'_> {
     /// The names of the parameters that drive the field at `path`.
     pub fn drivers(&self, path: &[Step]) -> Vec<&str> {
         let Some((emitter, field)) = self.inside_emitter(path) else { return Vec::new() };
-        let is_fluid = path.first() == Some(&"fluids".into());
-        let reaches =
-            |it: &Drive| reaches(it, emitter, &field) && !(is_fluid && it.emitter.0.is_empty());
+        let reaches = |it: &Drive| reaches(it, emitter, &field, is_in_fluid(path));
         let driving = self.parameters().iter().filter(|it| it.drives.iter().any(reaches));
         driving.map(|parameter| parameter.name.as_str()).collect()
     }
@@ -70,9 +68,11 @@ impl Form<'_> {
         };
         let mut parameters = self.parameters().to_vec();
         let is_wide = matches!(slot.value, Value::Numbers(numbers) if numbers.len() >= 3);
+        let is_fluid = is_in_fluid(&slot.path);
         heading(ui, "Driven by");
         for parameter in &mut parameters {
-            let tied = parameter.drives.iter().position(|it| reaches(it, emitter, &field));
+            let tied =
+                parameter.drives.iter().position(|it| reaches(it, emitter, &field, is_fluid));
             let fits = is_wide || matches!(parameter.field().kind, Kind::Number | Kind::Flag);
             if fits && menu_entry(ui, tied.map(|_| Icon::Check), &parameter.name, "").clicked() {
                 match tied {
@@ -195,7 +195,7 @@ impl Form<'_> {
         );
     }
 
-    /// The way to each of the emitter's numbers, its kernels' uniforms among them.
+    /// The path of each of the emitter's numbers, its kernels' uniforms among them.
     fn drivable(&self, emitter: &Emitter) -> Vec<String> {
         let mut emitter = emitter.clone();
         let add_uniforms = |file: &str, values: &mut mote_kernel::Values| {
@@ -217,12 +217,19 @@ fn with_hue(emitter: &Emitter) -> Vec<String> {
     ["look".to_owned()].into_iter().chain(colors.iter().map(FieldPath::to_string)).collect()
 }
 
-fn reaches(drive: &Drive, emitter: &str, field: &str) -> bool {
+fn is_in_fluid(path: &[Step]) -> bool {
+    path.first() == Some(&"fluids".into())
+}
+
+/// A drive that names no emitter reaches every emitter, but no fluid.
+fn reaches(drive: &Drive, emitter: &str, field: &str, is_fluid: bool) -> bool {
     let within = drive
         .field
         .strip_prefix(field)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']));
-    within && (drive.emitter.0.is_empty() || drive.emitter.0 == emitter) && !field.is_empty()
+    within
+        && ((drive.emitter.0.is_empty() && !is_fluid) || drive.emitter.0 == emitter)
+        && !field.is_empty()
 }
 
 fn collect_numbers(kind: &Kind, value: &Value, path: &FieldPath, found: &mut Vec<String>) {
