@@ -16,7 +16,7 @@ use crate::session::{Aim, FileField, KeyId};
 use crate::stats::{EmitterId, TracedParticle};
 
 pub enum Action {
-    /// With the label of its undo step.
+    /// An edit, with the label of its undo step.
     Edit(String, Edit),
     /// Without a name, an optional field is left empty.
     SetFile(FileField, Option<String>),
@@ -62,10 +62,10 @@ pub enum Action {
     ShowInLibrary(PathBuf),
     /// Asks for a file's or folder's new name.
     RenameFile(PathBuf),
-    /// From one whole path to another.
+    /// Moves a file or folder from the first path to the second.
     MoveFile(PathBuf, PathBuf),
     DuplicateFile(PathBuf),
-    /// In this folder.
+    /// Makes a folder inside this one.
     NewFolder(PathBuf),
     Relink(MissingFile),
 

@@ -39,10 +39,10 @@ impl<'a> PanelContext<'a> {
     }
 
     /// Asks for the thumbnail if it is not ready.
-    pub fn thumbnail(&self, subject: ThumbnailKey) -> Option<SizedTexture> {
-        let texture = self.library.thumbnails.get(&subject);
+    pub fn thumbnail(&self, key: ThumbnailKey) -> Option<SizedTexture> {
+        let texture = self.library.thumbnails.get(&key);
         if texture.is_none() {
-            self.demand(Demand::Thumbnail(subject));
+            self.demand(Demand::Thumbnail(key));
         }
         texture
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 /// What the command line says.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Without one, a built-in effect plays.
+    /// Without one, the editor reopens its last tabs, or else plays a built-in effect.
     pub file: Option<PathBuf>,
     pub kernel_folder: Option<PathBuf>,
     /// Part of the name of the GPU to use.

@@ -13,6 +13,11 @@ pub fn stem_of(reference: &str) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
+/// `path` relative to `root`, with forward slashes. A path outside `root` stays whole.
+pub fn within_root(path: &Path, root: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
+}
+
 /// `path` if nothing is there, else the first of `name_2.ext`, `name_3.ext` and so on that is free.
 pub fn free_path(path: &Path) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();

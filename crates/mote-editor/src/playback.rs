@@ -19,8 +19,6 @@ pub struct Playback {
     pub range: Option<[f64; 2]>,
     /// How far the simulation has come on its way to the playhead, while it is behind.
     pub reached: Option<f64>,
-    /// How much of that way is done, from 0 to 1. A prewarm counts, though the clock stays at 0 during it.
-    pub seek_progress: Option<f64>,
     /// The triggers that the user has fired since the last restart. Each replay fires them again.
     pub triggers: Vec<mote_playback::Trigger>,
     time: f64,
@@ -43,7 +41,6 @@ impl Default for Playback {
             speed: 1.0,
             range: None,
             reached: None,
-            seek_progress: None,
             triggers: Vec::new(),
             time: 0.0,
             jumped: true,

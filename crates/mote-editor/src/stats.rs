@@ -14,7 +14,7 @@ pub struct Stats {
     pub pool: PoolStats,
     /// GPU time in milliseconds. Empty unless it is wanted and the adapter can tell.
     pub passes: Vec<(&'static str, f64)>,
-    /// Those of the last drawing in which they were wanted.
+    /// The samples covered and shaded in the last frame that was drawn with timing on.
     pub samples: mote_runtime::authoring::SampleCounts,
     pub table: Option<ParticleTable>,
     pub problems: Vec<Diagnostic>,
@@ -78,7 +78,7 @@ pub struct TracedParticle {
 #[derive(Default)]
 pub struct ParticleTable {
     /// The textures that the emitter's full kernel writes.
-    pub textures: Vec<KernelPicture>,
+    pub textures: Vec<TexturePreview>,
     pub source: EmitterId,
     /// The emitter's counters, in this instance alone.
     pub emitter: EmitterStats,
@@ -148,7 +148,7 @@ impl Stats {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct KernelPicture {
+pub struct TexturePreview {
     pub name: String,
     /// Its size and its range of values.
     pub caption: String,

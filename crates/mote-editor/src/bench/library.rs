@@ -41,20 +41,20 @@ pub fn library(options: &Options, frames: usize) -> BenchResult<LibraryReport> {
             std::fs::write(path.join(format!("smoke_{folder}_{file}.{extension}")), text)?;
         }
     }
-    let mut rig = HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1)")?;
+    let mut headless = HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1)")?;
     // Only the interface is timed, so the viewport needs no long warm-up.
-    rig.editor.session.tab.playback.playing = false;
-    (0..5).try_for_each(|_| rig.frame().map(drop))?;
+    headless.editor.session.tab.playback.playing = false;
+    (0..5).try_for_each(|_| headless.frame().map(drop))?;
     let opened = Instant::now();
-    rig.editor.session.library.set_root(&rig.ctx, root.clone());
-    while !rig.editor.session.library.is_listed() {
+    headless.editor.session.library.set_root(&headless.ctx, root.clone());
+    while !headless.editor.session.library.is_listed() {
         std::thread::sleep(Duration::from_millis(1));
-        rig.editor.session.library.update(Vec::new());
+        headless.editor.session.library.update(Vec::new());
     }
     let listing = opened.elapsed().as_secs_f64() * 1000.0;
     let mut filtered = |filter: Filter| {
-        rig.editor.session.library.filter = filter;
-        rig.frame().map(|time| time.interface)
+        headless.editor.session.library.filter = filter;
+        headless.frame().map(|time| time.interface)
     };
     let textures = Filter { kind: Some(FileKind::Texture), ..Filter::default() };
     let frames = (0..frames).map(|_| filtered(textures.clone())).collect::<BenchResult<_>>()?;
@@ -63,8 +63,8 @@ pub fn library(options: &Options, frames: usize) -> BenchResult<LibraryReport> {
         (1..=query.len()).map(|end| Filter { query: query[..end].into(), ..Filter::default() });
     let keystrokes = typed.map(filtered).collect::<BenchResult<_>>()?;
     let renamed = root.join("renamed.png");
-    rig.editor.actions.push(Action::MoveFile(root.join("shared.png"), renamed.clone()));
-    let rename = rig.frame()?.interface;
+    headless.editor.actions.push(Action::MoveFile(root.join("shared.png"), renamed.clone()));
+    let rename = headless.frame()?.interface;
     if !renamed.exists() {
         return Err("the texture was not renamed".into());
     }

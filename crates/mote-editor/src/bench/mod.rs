@@ -66,13 +66,13 @@ pub fn scene(options: &Options, count: usize, frames: usize, by_pass: bool) -> B
     let content = Content::from(Scene { instances: instances.collect(), ..Scene::default() });
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("torch.ron"), include_str!("torch.ron"))?;
-    let mut rig = HeadlessEditor::new(options, folder, &content.to_ron())?;
+    let mut headless = HeadlessEditor::new(options, folder, &content.to_ron())?;
     if by_pass {
-        rig.editor.actions.push(Action::ShowPanel(Panel::Statistics));
+        headless.editor.actions.push(Action::ShowPanel(Panel::Statistics));
     }
-    rig.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
-    let times = (0..frames).map(|_| rig.frame()).collect::<BenchResult<Vec<_>>>()?;
-    Ok(rig.report(times, Vec::new()))
+    headless.warm_up(Camera::looking_at(Vec3::new(0.0, 12.0, 12.0), Vec3::NEG_Z * 20.0))?;
+    let times = (0..frames).map(|_| headless.frame()).collect::<BenchResult<Vec<_>>>()?;
+    Ok(headless.report(times, Vec::new()))
 }
 
 /// From saving a changed hook kernel or material to the end of the first frame that runs it. `look` has more fields for the look.
@@ -101,48 +101,48 @@ pub fn reload(
     let emitter = format!(
         "emission: [Continuous(rate: {particles})], kernels: [{hooks}], look: Look(size: 0.005, material: {material}, {look})"
     );
-    let mut rig = HeadlessEditor::new(
+    let mut headless = HeadlessEditor::new(
         options,
         folder,
         &format!("Effect(version: 1, emitters: [Emitter({emitter})])"),
     )?;
-    rig.warm_up(Camera::default())?;
-    let code = |rig: &HeadlessEditor| {
-        rig.editor.session.tab.loaded.kernel(name).map(|kernel| kernel.code_hash())
+    headless.warm_up(Camera::default())?;
+    let code = |headless: &HeadlessEditor| {
+        headless.editor.session.tab.loaded.kernel(name).map(|kernel| kernel.code_hash())
     };
     let (mut waits, mut frames) = (Vec::new(), Vec::new());
     for version in 1..=saves {
-        let (before, saved) = (code(&rig), Instant::now());
+        let (before, saved) = (code(&headless), Instant::now());
         save(version)?;
-        while code(&rig) == before || !rig.renderer.preview.is_current() {
+        while code(&headless) == before || !headless.renderer.preview.is_current() {
             if saved.elapsed() > LONGEST_RELOAD {
                 return Err(format!("{name} was saved, and did not reload").into());
             }
-            frames.push(rig.frame()?);
+            frames.push(headless.frame()?);
         }
         waits.push(saved.elapsed().as_secs_f64() * 1000.0);
-        (0..30).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
+        (0..30).try_for_each(|_| headless.frame().map(|time| frames.push(time)))?;
     }
-    Ok(rig.report(frames, waits))
+    Ok(headless.report(frames, waits))
 }
 
 /// From opening `file`, in an editor that has shown no effect, to the end of the first frame that plays it.
 /// The frames run on for two seconds after that.
 pub fn open(options: &Options, file: &str) -> BenchResult<Report> {
-    let mut rig =
+    let mut headless =
         HeadlessEditor::new(options, tempfile::tempdir()?, "Effect(version: 1, emitters: [])")?;
-    rig.warm_up(Camera::default())?;
+    headless.warm_up(Camera::default())?;
     let (opened, mut frames) = (Instant::now(), Vec::new());
-    rig.editor.actions.push(Action::Open(AssetSource::named(Path::new(""), file)));
-    while rig.editor.session.tab.stats.alive() == 0 {
+    headless.editor.actions.push(Action::Open(AssetSource::named(Path::new(""), file)));
+    while headless.editor.session.tab.stats.alive() == 0 {
         if opened.elapsed() > LONGEST_RELOAD {
             return Err(format!("{file} did not play").into());
         }
-        frames.push(rig.frame()?);
+        frames.push(headless.frame()?);
     }
     let wait = opened.elapsed().as_secs_f64() * 1000.0;
-    (0..120).try_for_each(|_| rig.frame().map(|time| frames.push(time)))?;
-    Ok(rig.report(frames, vec![wait]))
+    (0..120).try_for_each(|_| headless.frame().map(|time| frames.push(time)))?;
+    Ok(headless.report(frames, vec![wait]))
 }
 
 struct HeadlessEditor {

@@ -1,6 +1,6 @@
 //! The dialog that renames or moves a file or folder, and lists the files that will follow it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use egui::text::{CCursor, CCursorRange};
@@ -9,7 +9,7 @@ use mote_effect::FileKind;
 use mote_project::Project;
 
 use super::{Outcome, buttons, modal};
-use crate::paths::name_of;
+use crate::paths::{name_of, within_root};
 use crate::theme::{self, color};
 use crate::widgets::{counted, primary_button, text_button};
 
@@ -21,15 +21,11 @@ pub struct RenameFile {
     pub failure: Option<String>,
     root: PathBuf,
     name: String,
-    /// From the root.
+    /// The destination folder, relative to `root`.
     folder: String,
     /// Filled by another thread, since it reads the whole project.
     users: Arc<OnceLock<Result<Vec<PathBuf>, String>>>,
     is_new: bool,
-}
-
-fn shown(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
 impl RenameFile {
@@ -40,7 +36,7 @@ impl RenameFile {
             found.get_or_init(|| project.users_of(&file).map_err(|error| error.to_string()));
             ctx.request_repaint();
         });
-        let folder = shown(path.parent().unwrap_or(&path), &root);
+        let folder = within_root(path.parent().unwrap_or(&path), &root);
         Self { name: name_of(&path), folder, path, failure: None, root, users, is_new: true }
     }
 
@@ -128,7 +124,7 @@ impl RenameFile {
             format!("{} will be updated:", counted(users.len() as u64, "file")),
         );
         let mut lines: Vec<_> =
-            users.iter().take(USERS_SHOWN).map(|it| shown(it, &self.root)).collect();
+            users.iter().take(USERS_SHOWN).map(|it| within_root(it, &self.root)).collect();
         lines.extend(
             (users.len() > USERS_SHOWN).then(|| format!("and {} more", users.len() - USERS_SHOWN)),
         );

@@ -48,7 +48,7 @@ pub struct Document {
     line_ending: LineEnding,
     /// The items in the inspector. With none, the document's own settings show.
     selected: Selection,
-    /// Where the effect's paths start from.
+    /// Where the document's paths start from.
     folder: PathBuf,
     stored: Option<Stored>,
     /// Its name until it has a file.

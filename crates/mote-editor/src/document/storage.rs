@@ -106,7 +106,7 @@ impl Document {
         Ok(())
     }
 
-    /// Writes the effect to `path`. If that is in another folder, `moved` gives an effect as it must read there,
+    /// Writes the document to `path`. If that is in another folder, `moved` gives content as it must read there,
     /// and the history is moved too. A failure changes nothing.
     pub fn save(
         &mut self,
@@ -127,7 +127,7 @@ impl Document {
         let text = self.text_of(&content);
         if text.len() as u64 > limits::FILE_BYTES {
             return Err(io::Error::other(
-                "the effect is larger than the largest file that Mote reads",
+                "the document is larger than the largest file that Mote reads",
             ));
         }
         mote_effect::save_atomically(&path, text.as_bytes())?;

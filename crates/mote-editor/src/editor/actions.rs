@@ -45,12 +45,12 @@ impl Editor {
         let session = &mut self.session;
         match action {
             Action::Edit(label, edit) => session.edit(&label, edit),
-            Action::SetFile(slot, name) => session.set_file(&slot, name),
+            Action::SetFile(field, name) => session.set_file(&field, name),
             Action::UseKernel(name, kind) => session.use_kernel(name, kind),
             Action::Paste(text) => self.paste(&text),
             Action::UseAsset(source) => self.use_asset(source),
             Action::Place(source, position) => self.place(&source, position),
-            Action::AddEmittersOf(origin) => self.add_emitters_of(&origin),
+            Action::AddEmittersOf(source) => self.add_emitters_of(&source),
             Action::Select(item) => self.apply(Action::SetSelection(item.into_iter().collect())),
             Action::SetSelection(selection) => {
                 session.tab.view.selected_keys.clear();
@@ -68,9 +68,9 @@ impl Editor {
             Action::Run(command) if session.allows(command) => self.run(command),
             Action::Run(_) => {}
             Action::ShowPanel(panel) => layout::reveal(&mut self.layout, panel),
-            Action::Open(origin) => _ = self.open(&origin),
+            Action::Open(source) => _ = self.open(&source),
             Action::OpenExternally(path) => self.open_externally(&path),
-            Action::Browse(slot) => self.choose_asset(slot.kind, PathUse::Asset(slot)),
+            Action::Browse(field) => self.choose_asset(field.kind, PathUse::Asset(field)),
             Action::NewKernel(language, kind) => self.ask_for_kernel_name(language, kind),
             Action::NewMaterial(language, field) => self.ask_for_material_name(language, field),
             Action::ReleaseKernel(kernel) => self.release_kernel(kernel),
@@ -118,9 +118,9 @@ impl Editor {
             Action::ClearPreviewLevel => session.viewport.level = None,
             Action::ToggleMute(name) => session.tab.view.visibility.muted.toggle(&name),
             Action::ToggleSolo(name) => session.tab.view.visibility.soloed.toggle(&name),
-            Action::StartPlacing(origin) => self.start_placing(origin),
-            Action::ArmPlacing(origin) => {
-                session.tab.view.placing = origin.check_placeable().is_ok().then_some(origin)
+            Action::StartPlacing(source) => self.start_placing(source),
+            Action::ArmPlacing(source) => {
+                session.tab.view.placing = source.check_placeable().is_ok().then_some(source)
             }
             Action::StopPlacing => session.tab.view.placing = None,
             Action::SetVariation(variation) => session.preferences.variation = variation,
@@ -136,9 +136,7 @@ impl Editor {
             Action::Demand(Demand::Viewport(pixels)) => session.viewport.pixels = Some(pixels),
             Action::Demand(Demand::GpuTimings) => session.tab.stats.wanted.timing = true,
             Action::Demand(Demand::ParticleTable(of)) => session.tab.stats.wanted.table = Some(of),
-            Action::Demand(Demand::Thumbnail(subject)) => {
-                session.library.thumbnails.request(subject)
-            }
+            Action::Demand(Demand::Thumbnail(key)) => session.library.thumbnails.request(key),
         }
     }
 
@@ -275,8 +273,8 @@ impl Editor {
             Colliders => session.preferences.collider_outlines ^= true,
             Grid => {
                 let grid = !session.tab.document.content().stage().grid;
-                let path = mote_effect::FieldPath::default().then("stage").then("grid");
-                session.edit("Grid", crate::document::Edit::set(path, &grid));
+                let path = FieldPath::default().then("stage").then("grid");
+                session.edit("Grid", Edit::set(path, &grid));
             }
             Slices => session.viewport.shows_slice ^= true,
             Overdraw | Wireframe => {

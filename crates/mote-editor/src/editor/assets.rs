@@ -11,34 +11,34 @@ use crate::paths::name_of;
 use crate::session::FileField;
 
 impl Editor {
-    pub(super) fn start_placing(&mut self, origin: AssetSource) {
-        match origin.check_placeable() {
-            Ok(()) => self.session.tab.view.placing = Some(origin),
+    pub(super) fn start_placing(&mut self, source: AssetSource) {
+        match source.check_placeable() {
+            Ok(()) => self.session.tab.view.placing = Some(source),
             Err(problem) => self.session.notify_error(problem),
         }
     }
 
-    pub(super) fn place(&mut self, origin: &AssetSource, position: [f64; 3]) {
-        if let Err(problem) = origin.check_placeable() {
+    pub(super) fn place(&mut self, source: &AssetSource, position: [f64; 3]) {
+        if let Err(problem) = source.check_placeable() {
             return self.session.notify_error(problem);
         }
-        let effect = EffectFile(origin.reference(self.session.tab.document.folder()));
+        let effect = EffectFile(source.reference(self.session.tab.document.folder()));
         self.session
             .edit("Place", Edit::Place(Instance { effect, position, ..Instance::default() }));
     }
 
-    pub(super) fn use_asset(&mut self, origin: AssetSource) {
-        let path = &origin.path().to_owned();
+    pub(super) fn use_asset(&mut self, source: AssetSource) {
+        let path = &source.path().to_owned();
         let is = |kind: FileKind| kind.is_of(path);
-        let name = origin.reference(self.session.tab.document.folder());
+        let name = source.reference(self.session.tab.document.folder());
         let in_scene = self.session.tab.document.scene().is_some();
         match self.session.tab.document.selected_emitter().map(|(index, _)| index) {
             _ if is(FileKind::Effect) => {
-                let places = in_scene && origin.check_placeable().is_ok();
+                let places = in_scene && source.check_placeable().is_ok();
                 self.actions.push(if places {
-                    Action::StartPlacing(origin)
+                    Action::StartPlacing(source)
                 } else {
-                    Action::Open(origin)
+                    Action::Open(source)
                 });
             }
             _ if is(FileKind::Model) && in_scene => {
@@ -53,20 +53,20 @@ impl Editor {
                 match KernelPath::Disk(path.to_owned()).kind(&self.session.tab.loaded.search) {
                     Some(kind) => self.session.use_kernel(self.session.tab.kernel_name(path), kind),
                     None => self.session.notify_error(format!(
-                        "{} has no `spawn`, `update` or compute entry point",
+                        "{} has no `spawn`, `update`, `shade` or compute entry point",
                         name_of(path)
                     )),
                 }
             }
             Some(index) if is(FileKind::Texture) => {
                 let path = FieldPath::emitter(index).then("look").then("texture");
-                let slot = FileField {
+                let field = FileField {
                     path,
                     label: "Texture".to_owned(),
                     kind: FileKind::Texture,
                     in_texture: false,
                 };
-                self.session.set_file(&slot, Some(name));
+                self.session.set_file(&field, Some(name));
             }
             None if is(FileKind::Kernel) || is(FileKind::Texture) => {
                 self.session

@@ -25,7 +25,7 @@ struct Header {
     folder: String,
     /// The copying editor's kernel folder, which the pasting one may not share.
     kernel_folder: Option<String>,
-    /// A random number of the copying editor's, and its count of opened documents.
+    /// The copying editor's random id, and the id of the tab that was copied from.
     document: (u64, u64),
     /// The emitters that were selected, as opposed to their ancestors.
     selected: BTreeSet<String>,
@@ -115,9 +115,9 @@ impl Editor {
     }
 
     /// Adds all the emitters of another effect to this one.
-    pub(super) fn add_emitters_of(&mut self, origin: &AssetSource) {
+    pub(super) fn add_emitters_of(&mut self, source: &AssetSource) {
         let folder = self.session.tab.document.folder();
-        let other = match origin.open(folder) {
+        let other = match source.open(folder) {
             Ok(other) => other,
             Err(error) => return self.session.notify_error(error.to_string()),
         };
@@ -129,7 +129,7 @@ impl Editor {
             }
             Content::Scene(_) => self
                 .session
-                .notify_error(format!("{} is a scene, and has no emitters", origin.name())),
+                .notify_error(format!("{} is a scene, and has no emitters", source.name())),
         }
     }
 

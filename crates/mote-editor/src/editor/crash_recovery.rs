@@ -25,12 +25,16 @@ impl Drop for Editor {
 impl Editor {
     pub(super) fn offer_recovery(&mut self) {
         let mut unsaved = Vec::new();
-        for mut slot in RecoveryFile::abandoned(&self.folders.recovery) {
-            self.session.preferences.held_kernels.append(&mut slot.record.on_trial);
-            self.session.preferences.held_kernels.append(&mut slot.record.stalled);
+        for mut recovery in RecoveryFile::abandoned(&self.folders.recovery) {
+            self.session.preferences.held_kernels.append(&mut recovery.record.on_trial);
+            self.session.preferences.held_kernels.append(&mut recovery.record.stalled);
             // The suspects have to be on disk before the record that names them can go.
             self.store_preferences();
-            if slot.record.unsaved.is_some() { unsaved.push(slot) } else { slot.discard() }
+            if recovery.record.unsaved.is_some() {
+                unsaved.push(recovery)
+            } else {
+                recovery.discard()
+            }
         }
         if !unsaved.is_empty() {
             self.dialogs.push(Dialog::Recover(unsaved));
@@ -38,14 +42,14 @@ impl Editor {
     }
 
     /// Opens the work in a tab, which takes the place of one that has the same file as it was saved.
-    pub(super) fn recover(&mut self, slot: RecoveryFile) {
-        let document = match slot.document() {
+    pub(super) fn recover(&mut self, recovery: RecoveryFile) {
+        let document = match recovery.document() {
             Ok(document) => document,
             Err(error) => return self.dialogs.push(Dialog::Unreadable(error)),
         };
         document.path().into_iter().for_each(|file| self.recover_move(file));
         self.open_document(document);
-        self.crash_recovery.recorder.adopt(self.session.tab.id, slot);
+        self.crash_recovery.recorder.adopt(self.session.tab.id, recovery);
         self.close_saved_copies();
     }
 

@@ -42,9 +42,9 @@ pub struct Editor {
     id: u64,
     ctx: egui::Context,
     layout: Layout,
-    /// The front tab's.
+    /// The front tab's loader.
     loader: Loader,
-    /// By the ids of their tabs.
+    /// The other tabs' loaders, by tab id.
     background_loaders: HashMap<u64, Loader>,
     options: Options,
     crash_recovery: CrashRecovery,

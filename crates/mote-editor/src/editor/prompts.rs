@@ -91,9 +91,9 @@ impl Editor {
             PathUse::Project => self.open_project(&path),
             PathUse::Relink(missing, everywhere) => self.relink(missing, &path, *everywhere),
             PathUse::Save(then) => self.save_to(&path, then.take()),
-            PathUse::Asset(slot) => self
+            PathUse::Asset(field) => self
                 .session
-                .set_file(slot, Some(relative_path(&path, self.session.tab.document.folder()))),
+                .set_file(field, Some(relative_path(&path, self.session.tab.document.folder()))),
             PathUse::Place => self.start_placing(AssetSource::File(path)),
             PathUse::Sheet => self.save_sheet(path),
             PathUse::Level => self.session.viewport.level = Some(path),
@@ -152,12 +152,12 @@ impl Editor {
                 "You have unsaved changes here too. If you reload, Undo brings them back.",
                 &[("Keep Mine", None), ("Reload", Some(Answer::Reload))],
             ),
-            Dialog::Recover(slots) => {
-                let lines = slots.iter().map(|slot| {
-                    let file = slot.record.file.as_ref();
+            Dialog::Recover(recoveries) => {
+                let lines = recoveries.iter().map(|recovery| {
+                    let file = recovery.record.file.as_ref();
                     let name = file
                         .map_or_else(|| "An untitled document".into(), |(path, _)| name_of(path));
-                    format!("{name}, kept {}", time_ago(slot.age().unwrap_or_default()))
+                    format!("{name}, kept {}", time_ago(recovery.age().unwrap_or_default()))
                 });
                 let text = format!(
                     "Mote ended before these changes were saved.\n\n{}",
@@ -182,11 +182,11 @@ impl Editor {
 
     fn apply_answer(&mut self, answer: Answer, question: Dialog) {
         let then = match (question, answer) {
-            (Dialog::Recover(slots), Answer::Recover) => {
-                return slots.into_iter().for_each(|slot| self.recover(slot));
+            (Dialog::Recover(recoveries), Answer::Recover) => {
+                return recoveries.into_iter().for_each(|recovery| self.recover(recovery));
             }
-            (Dialog::Recover(slots), _) => {
-                return slots.into_iter().for_each(RecoveryFile::discard);
+            (Dialog::Recover(recoveries), _) => {
+                return recoveries.into_iter().for_each(RecoveryFile::discard);
             }
             (Dialog::MoveWarnings(plan), _) => {
                 let outcome = self.apply_move(&plan);

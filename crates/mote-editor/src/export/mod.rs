@@ -4,7 +4,6 @@ mod fit_preview;
 mod request;
 mod task;
 
-pub use mote_export::fire_all_triggers;
 pub use request::BakeRequest;
 
 use std::path::PathBuf;

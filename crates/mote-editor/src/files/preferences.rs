@@ -34,7 +34,7 @@ pub struct Preferences {
     pub designer: bool,
     pub variation: Variation,
     pub stage: StagePreferences,
-    /// Kernels that may have cost the GPU. They do not run until the user asks.
+    /// Kernels that may have hung or crashed the GPU. They do not run until the user asks.
     pub held_kernels: BTreeSet<PathBuf>,
 }
 

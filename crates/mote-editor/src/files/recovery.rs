@@ -17,10 +17,10 @@ use crate::document::{Document, UnsavedWork};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecoveryRecord {
-    /// The effect as it would be saved, if it has unsaved changes.
+    /// The document as it would be saved, if it has unsaved changes.
     pub unsaved: Option<String>,
     pub folder: PathBuf,
-    /// The effect's file, and the text last seen in it.
+    /// The document's file, and the text last seen in it.
     pub file: Option<(PathBuf, String)>,
     /// Changed kernels with which the GPU had yet to finish a step.
     pub on_trial: BTreeSet<PathBuf>,
@@ -67,8 +67,8 @@ impl RecoveryFile {
         let paths: BTreeSet<_> =
             paths.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
         let read = |path: PathBuf| {
-            let slot = Self::claim(path).ok()?;
-            Some(Self { record: serde_json::from_slice(&fs::read(&slot.path).ok()?).ok()?, ..slot })
+            let file = Self::claim(path).ok()?;
+            Some(Self { record: serde_json::from_slice(&fs::read(&file.path).ok()?).ok()?, ..file })
         };
         paths.into_iter().filter_map(read).collect()
     }
@@ -93,7 +93,7 @@ impl RecoveryFile {
         Ok(Document::recovered(&read, self.record.folder.clone(), self.record.file.clone()))
     }
 
-    /// Dropping a slot keeps its record, as a crash does. This is the only way to lose one.
+    /// Deletes the record. Dropping a `RecoveryFile` keeps it on disk, as a crash does.
     pub fn discard(self) {
         for path in [self.path.clone(), self.path.with_extension("lock")] {
             if let Err(error) = fs::remove_file(&path)

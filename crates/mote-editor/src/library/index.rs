@@ -10,7 +10,7 @@ use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::AssetSource;
 use crate::files::watcher::IS_RECURSIVE;
-use crate::paths::name_of;
+use crate::paths::{name_of, within_root};
 
 /// Changes are gathered for at least this long before the project is listed again.
 const DEBOUNCE: Duration = Duration::from_millis(50);
@@ -48,16 +48,11 @@ fn sort_key(name: &str) -> Vec<u8> {
     key
 }
 
-/// A folder inside `root`, as [`Asset::folder`] spells it.
-pub(super) fn relative_folder(folder: &Path, root: &Path) -> String {
-    folder.strip_prefix(root).unwrap_or(folder).to_string_lossy().replace('\\', "/")
-}
-
 impl Asset {
     pub(super) fn new(source: AssetSource, kind: Option<FileKind>, root: &Path) -> Arc<Self> {
         let (file, folder) = match &source {
             AssetSource::File(path) => {
-                (name_of(path), relative_folder(path.parent().unwrap_or(path), root))
+                (name_of(path), within_root(path.parent().unwrap_or(path), root))
             }
             AssetSource::BuiltIn(name) => {
                 (name_of(name.trim_start_matches(BUILT_IN_PREFIX).as_ref()), String::new())

@@ -14,9 +14,11 @@ pub use source::{AssetSource, ThumbnailKey};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use index::{Indexer, relative_folder};
+use index::Indexer;
 use mote_effect::{Content, Effect, Emitter};
 use thumbnail_cache::ThumbnailCache;
+
+use crate::paths::within_root;
 
 #[derive(Default)]
 pub struct Library {
@@ -82,8 +84,7 @@ impl Library {
     pub fn reveal(&mut self, file: &Path) {
         let Some((indexer, folder)) = self.indexer.as_ref().zip(file.parent()) else { return };
         indexer.refresh();
-        self.filter =
-            Filter { folder: relative_folder(folder, &indexer.root), ..Filter::default() };
+        self.filter = Filter { folder: within_root(folder, &indexer.root), ..Filter::default() };
         (self.selected, self.wants_scroll) = (Some(AssetSource::File(file.to_owned())), true);
     }
 
@@ -94,7 +95,7 @@ impl Library {
         let moved =
             |path: &Path| Some(to.iter().chain(path.strip_prefix(from).ok()?).collect::<PathBuf>());
         if let Some(folder) = moved(&indexer.root.join(&self.filter.folder)) {
-            self.filter.folder = relative_folder(&folder, &indexer.root);
+            self.filter.folder = within_root(&folder, &indexer.root);
         }
         if let Some(file) = self.selected.as_ref().and_then(|it| moved(it.path())) {
             self.wants_scroll = from.parent() == to.parent();

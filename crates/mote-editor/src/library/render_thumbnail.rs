@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use image::RgbaImage;
 use mote_effect::Emission;
-use mote_export::{OffscreenRenderer, RenderError};
+use mote_export::{OffscreenRenderer, RenderError, fire_all_triggers};
 use mote_runtime::authoring::Bundle;
 use mote_stage::StageSettings;
 
@@ -29,7 +29,7 @@ pub fn render_thumbnail(
     let path = PreviewMotion::suited_to(effect).as_path();
     let travels = path.is_some();
     renderer.player.set_path(path);
-    crate::export::fire_all_triggers(renderer, bundle);
+    fire_all_triggers(renderer, bundle);
     let flows = travels
         || effect.is_none()
         || emissions().any(|it| matches!(it, Emission::Continuous { .. }));

@@ -32,16 +32,16 @@ impl ThumbnailCache {
         }
     }
 
-    pub fn get(&self, subject: &ThumbnailKey) -> Option<SizedTexture> {
-        let (texture, last_shown) = self.textures.get(subject)?;
+    pub fn get(&self, key: &ThumbnailKey) -> Option<SizedTexture> {
+        let (texture, last_shown) = self.textures.get(key)?;
         last_shown.set(self.frame);
         texture.as_ref().map(SizedTexture::from_handle)
     }
 
     /// Has the thumbnail made, for as long as each frame asks again.
-    pub fn request(&mut self, subject: ThumbnailKey) {
-        if !self.textures.contains_key(&subject) && !self.wanted.contains(&subject) {
-            self.wanted.push(subject);
+    pub fn request(&mut self, key: ThumbnailKey) {
+        if !self.textures.contains_key(&key) && !self.wanted.contains(&key) {
+            self.wanted.push(key);
         }
     }
 
@@ -50,10 +50,10 @@ impl ThumbnailCache {
         let wanted = std::mem::take(&mut self.wanted);
         self.frame += 1;
         let Some(threads) = &self.threads else { return };
-        for (subject, picture) in threads.exchange(wanted, held_kernels) {
+        for (key, picture) in threads.exchange(wanted, held_kernels) {
             let texture =
                 picture.map(|it| ctx.load_texture("thumbnail", it, TextureOptions::LINEAR));
-            self.textures.insert(subject, (texture, Cell::new(self.frame)));
+            self.textures.insert(key, (texture, Cell::new(self.frame)));
             ctx.request_repaint();
         }
         if self.textures.len() > MAX_KEPT {

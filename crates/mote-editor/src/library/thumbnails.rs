@@ -12,8 +12,7 @@ use image::{DynamicImage, ImageBuffer, RgbaImage};
 use mote_assets::{Assets, LoadedAssets};
 use mote_effect::FileKind;
 use mote_export::OffscreenRenderer;
-use mote_runtime::authoring::Bundle;
-use mote_runtime::authoring::Channels;
+use mote_runtime::authoring::{Bundle, Channels};
 use mote_stage::Gpu;
 
 use super::render_thumbnail::{SIDE, render_thumbnail};
@@ -43,7 +42,7 @@ struct Shared {
     wake: Condvar,
 }
 
-/// One thread draws effects and models, and another decodes textures, which so never wait behind a slow effect.
+/// One thread draws effects and models, and another decodes textures, so that they never wait behind a slow effect.
 pub struct Thumbnails(Arc<Shared>);
 
 impl Thumbnails {
@@ -105,21 +104,21 @@ impl Shared {
             if queue.is_closed {
                 return;
             }
-            let subject = next(&queue).map(|at| queue.waiting.remove(at));
-            queue.in_progress.extend(subject.clone());
+            let key = next(&queue).map(|at| queue.waiting.remove(at));
+            queue.in_progress.extend(key.clone());
             let held = queue.held_kernels.clone();
             drop(queue);
-            let Some(subject) = subject else {
+            let Some(key) = key else {
                 renderer.offscreen = None;
                 continue;
             };
-            let picture = renderer.thumbnail(&subject, &held).map(|picture| {
+            let picture = renderer.thumbnail(&key, &held).map(|picture| {
                 let size = [picture.width(), picture.height()].map(|side| side as usize);
                 ColorImage::from_rgba_unmultiplied(size, &picture)
             });
             let mut queue = self.lock();
-            queue.in_progress.retain(|other| *other != subject);
-            queue.finished.push((subject, picture));
+            queue.in_progress.retain(|other| *other != key);
+            queue.finished.push((key, picture));
             drop(queue);
             ctx.request_repaint();
         }
@@ -136,17 +135,17 @@ struct ThumbnailRenderer {
 impl ThumbnailRenderer {
     fn thumbnail(
         &mut self,
-        (kind, origin): &ThumbnailKey,
+        (kind, source): &ThumbnailKey,
         held: &BTreeSet<PathBuf>,
     ) -> Option<RgbaImage> {
-        let name = origin.path().to_str()?;
+        let name = source.path().to_str()?;
         match kind {
             FileKind::Texture => texture_thumbnail(name),
             FileKind::Model => {
                 let level = Some(Assets::model(Path::new(""), name).ok()?.into());
                 self.render_bundle(&Bundle { level, ..Bundle::default() })
             }
-            FileKind::Effect => self.document(origin.path(), held),
+            FileKind::Effect => self.document(source.path(), held),
             FileKind::Kernel | FileKind::VectorField => None,
         }
     }

@@ -4,30 +4,30 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Image, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 
-use crate::stats::KernelPicture;
+use crate::stats::TexturePreview;
 use crate::theme::{color, size};
 
 const SIDE: f32 = 96.0;
 const CAPTION_WIDTH: f32 = 130.0;
 const ENLARGED_SIDE: f32 = 400.0;
 
-pub fn show(ui: &mut Ui, pictures: &[KernelPicture]) {
-    if pictures.is_empty() {
+pub fn show(ui: &mut Ui, previews: &[TexturePreview]) {
+    if previews.is_empty() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
-        for (index, picture) in pictures.iter().enumerate() {
-            let texture = uploaded(ui, index, &picture.image);
+        for (index, preview) in previews.iter().enumerate() {
+            let texture = uploaded(ui, index, &preview.image);
             let sized = |side| Image::new(&texture).fit_to_exact_size(Vec2::splat(side));
             let card = vec2(SIDE + size::PADDING + CAPTION_WIDTH, SIDE);
             ui.allocate_ui_with_layout(card, egui::Layout::left_to_right(egui::Align::Min), |ui| {
                 ui.set_min_size(card);
                 ui.spacing_mut().item_spacing.x = size::PADDING;
-                ui.add(sized(SIDE).alt_text(format!("Texture {}", picture.name)))
+                ui.add(sized(SIDE).alt_text(format!("Texture {}", preview.name)))
                     .on_hover_ui(|ui| drop(ui.add(sized(ENLARGED_SIDE))));
                 ui.vertical(|ui| {
-                    ui.colored_label(color::TEXT, &picture.name);
-                    ui.colored_label(color::TEXT_DIM, &picture.caption);
+                    ui.colored_label(color::TEXT, &preview.name);
+                    ui.colored_label(color::TEXT_DIM, &preview.caption);
                 });
             });
         }

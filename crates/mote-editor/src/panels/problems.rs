@@ -1,4 +1,4 @@
-//! What is wrong with the effect's files, and where.
+//! What is wrong with the document's files, and where.
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Frame, Margin, RichText, Ui};

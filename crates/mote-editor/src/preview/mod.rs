@@ -4,7 +4,7 @@ mod auto_frame;
 mod bundle_sync;
 
 mod readback;
-mod texture_view;
+mod texture_preview;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -214,8 +214,6 @@ impl Preview {
         self.player.work(self.seek_paused.map_or(least, |at| at.elapsed().clamp(least, most)))?;
         self.seek_paused = self.player.is_busy().then(Instant::now);
         session.tab.playback.reached = self.player.is_busy().then(|| self.player.reached());
-        session.tab.playback.seek_progress =
-            session.tab.playback.reached.map(|it| it / time.max(1e-6));
         if let ClockUpdate::Advance(_) = motion {
             session.viewport.frames_simulated += u64::from(!self.player.is_loading());
             seconds

@@ -191,7 +191,7 @@ impl Readback {
             let textures = player.kernel_textures(place, source.emitter)?;
             let textures = textures
                 .iter()
-                .map(|(it, bytes)| super::texture_view::picture(it, bytes))
+                .map(|(it, bytes)| super::texture_preview::preview_of(it, bytes))
                 .collect();
             session.tab.stats.table = Some(ParticleTable {
                 source,

@@ -20,14 +20,14 @@ fn grid_in(name: &str) -> Option<(u32, u32)> {
 }
 
 impl Session {
-    /// Without a name, an optional slot is left empty. The rest of the selection follows the active item.
-    pub fn set_file(&mut self, slot: &FileField, name: Option<String>) {
-        for path in self.tab.document.paths_in_selection(&slot.path) {
-            self.set_file_at(slot, path, name.clone());
+    /// Without a name, an optional field is left empty. The rest of the selection follows the active item.
+    pub fn set_file(&mut self, field: &FileField, name: Option<String>) {
+        for path in self.tab.document.paths_in_selection(&field.path) {
+            self.set_file_at(field, path, name.clone());
         }
     }
 
-    fn set_file_at(&mut self, slot: &FileField, path: FieldPath, name: Option<String>) {
+    fn set_file_at(&mut self, field: &FileField, path: FieldPath, name: Option<String>) {
         let emitters = self.tab.document.emitters().iter().enumerate();
         let mut looks =
             emitters.map(|(index, it)| (FieldPath::emitter(index).then("look"), &it.look));
@@ -42,14 +42,14 @@ impl Session {
                 rows,
                 ..look.flipbook.clone().unwrap_or_default()
             });
-            self.edit(&slot.label, Edit::set(at.then("flipbook"), &named.or(kept)));
+            self.edit(&field.label, Edit::set(at.then("flipbook"), &named.or(kept)));
         }
-        let value = if slot.in_texture {
+        let value = if field.in_texture {
             Texture { file: TextureFile(name.unwrap_or_default()) }.to_value()
         } else {
             name.to_value()
         };
-        self.edit(&slot.label, Edit::Set { path, value });
+        self.edit(&field.label, Edit::Set { path, value });
     }
 
     /// A hook kernel joins the stack, a full one takes the simulation's place, and a material shades the look.

@@ -50,7 +50,7 @@ pub struct Session {
     pub viewport: Viewport,
     pub preferences: Preferences,
     pub library: Library,
-    /// The front document's.
+    /// The front tab's bake.
     pub export: Export,
     /// Set while the GPU has yet to finish a step with the kernels that last changed.
     pub kernel_trial: Option<KernelTrial>,

@@ -1,4 +1,4 @@
-//! The whole editor without a window or a GPU, driven as a user would: by the labels on its controls.
+//! The whole editor without a window, driven as a user would: by the labels on its controls.
 
 mod actors;
 mod backups;

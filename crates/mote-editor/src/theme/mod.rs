@@ -1,4 +1,4 @@
-//! The editor's look. Panels take every colour and size from the tokens here.
+//! The editor's look: the colours, sizes and fonts that the panels share, and egui's style.
 
 mod fonts;
 

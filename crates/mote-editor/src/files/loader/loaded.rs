@@ -35,7 +35,7 @@ pub struct Loaded {
 #[derive(Default, PartialEq)]
 pub struct AvailableFiles {
     pub kernels: Vec<ListedKernel>,
-    /// The other files in and just under the effect's folder, as the effect would name them.
+    /// The other files in and just under the document's folder, as the document would name them.
     pub files: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Loads what the effect names, off the UI thread, and again whenever one of those files changes.
+//! Loads the files that the document names, off the UI thread, and again whenever one of them changes.
 
 mod loaded;
 mod missing;

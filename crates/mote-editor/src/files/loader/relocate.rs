@@ -1,4 +1,4 @@
-//! Renames an effect's files for another folder, so that each name still leads to the same file.
+//! Rewrites a document's file references for another folder, so that each name still leads to the same file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use mote_kernel::{KernelPath, SearchPath};
 use super::Loader;
 
 impl Loader {
-    /// The effect as it must read in `to`, to use the files that it uses in `from`.
+    /// The content as it must read in `to`, to use the files that it uses in `from`.
     pub fn moved(&self, content: &Content, from: &Path, to: &Path) -> Content {
         if real(from) == real(to) {
             return content.clone();

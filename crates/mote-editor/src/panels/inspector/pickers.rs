@@ -116,7 +116,7 @@ impl Form<'_> {
             names.filter(|name| !near.contains(name)).take(MAX_OFFERED).collect()
         };
         let (others, built_in) = (names(&self.cx.library.index().assets), names(Asset::built_in()));
-        let shelves = [
+        let groups = [
             ("Written by kernels", kernel_textures),
             ("Beside the document", near),
             ("In the project", others),
@@ -124,8 +124,8 @@ impl Form<'_> {
         ];
         let enter = !query.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let mut chosen =
-            shelves.iter().find_map(|(_, names)| names.first()).filter(|_| enter).cloned();
-        for (title, names) in &shelves {
+            groups.iter().find_map(|(_, names)| names.first()).filter(|_| enter).cloned();
+        for (title, names) in &groups {
             chosen = self.tiles(ui, title, kind, names, current).or(chosen);
             if names.len() == MAX_OFFERED {
                 ui.weak("Search to find the others.");

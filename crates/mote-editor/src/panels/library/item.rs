@@ -95,8 +95,8 @@ fn respond(response: Response, cx: &PanelContext<'_>, asset: &Asset) {
     if response.clicked() || response.secondary_clicked() {
         cx.send(Action::SelectAsset(asset.source.clone()));
     }
-    // A click that soon follows another's double click counts as a third.
     let by_key = response.clicked() && !response.clicked_by(egui::PointerButton::Primary);
+    // egui reports a double click that soon follows another as a triple click.
     if response.double_clicked() || response.triple_clicked() || (by_key && !places) {
         open(asset).into_iter().for_each(|action| cx.send(action));
     } else if response.clicked() && places {

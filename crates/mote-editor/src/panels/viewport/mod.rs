@@ -124,8 +124,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext<'_>) {
     aiming::buttons(ui, inside, cx);
     compass(ui, inside.left_bottom() + vec2(32.0, -32.0), &camera, cx);
     banners(ui, inside.with_min_y(inside.top() + 40.0), cx);
-    if let Some(progress) = cx.tab.playback.seek_progress {
-        let share = progress.clamp(0.0, 1.0) as f32;
+    if let Some(reached) = cx.tab.playback.reached {
+        let share = (reached / cx.tab.playback.time().max(1e-6)).clamp(0.0, 1.0) as f32;
         let bar = Rect::from_min_size(
             rect.left_bottom() - vec2(0.0, 3.0),
             vec2(rect.width() * share, 3.0),
@@ -198,8 +198,8 @@ fn compass(ui: &Ui, center: egui::Pos2, camera: &mote_stage::Camera, cx: &PanelC
 fn banners(ui: &mut Ui, rect: Rect, cx: &PanelContext<'_>) {
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(egui::Align::Min)));
-    if let Some(origin) = &cx.tab.view.placing {
-        let text = format!("Click to place {}. Esc ends.", origin.name());
+    if let Some(source) = &cx.tab.view.placing {
+        let text = format!("Click to place {}. Esc ends.", source.name());
         if banner(&mut ui, Icon::MapPin, color::ACCENT, &text, "Done") {
             cx.send(Action::StopPlacing);
         }

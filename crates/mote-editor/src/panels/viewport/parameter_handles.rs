@@ -9,7 +9,7 @@ use mote_effect::{
     ParameterValue, Step, Value,
 };
 
-use super::gizmo::GizmoTarget;
+use super::gizmo::{GizmoTarget, POSITION_STEP};
 use super::knob::Knob;
 use super::point_handles::beam_space;
 use super::projection::{Projection, arc};
@@ -253,7 +253,7 @@ impl HandleDrag {
     /// The parameter's value for a pointer at `to`, held within its range.
     fn value(&self, projection: &Projection, to: Pos2, snap: bool) -> Option<Value> {
         let ParameterHandle { parameter, value, to_world, kind, slope, .. } = &self.handle;
-        let (knob, step) = (self.handle.knob(), if snap { 0.25 } else { 0.01 });
+        let (knob, step) = (self.handle.knob(), if snap { POSITION_STEP } else { 0.01 });
         let along = |axis: Vec3| {
             Some(
                 projection.along(to, knob.at, axis)?

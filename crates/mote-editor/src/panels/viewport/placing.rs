@@ -6,6 +6,7 @@ use egui::{CursorIcon, Key, Pos2, Response, Stroke, Ui, vec2};
 use glam::{DVec3, Vec3};
 use mote_effect::{EffectFile, Instance};
 
+use super::gizmo::POSITION_STEP;
 use super::projection::{Projection, arc};
 use crate::action::Action;
 use crate::context::PanelContext;
@@ -27,10 +28,10 @@ pub fn show(ui: &Ui, view: &Response, projection: &Projection, cx: &PanelContext
     }
     let pointer = view.hover_pos().filter(|_| !view.dragged());
     let position = pointer.and_then(|place| mark(ui, projection, cx, place));
-    if let Some((origin, position)) =
+    if let Some((source, position)) =
         cx.tab.view.placing.as_ref().zip(position).filter(|_| view.clicked())
     {
-        let effect = EffectFile(origin.reference(cx.tab.document.folder()));
+        let effect = EffectFile(source.reference(cx.tab.document.folder()));
         let instance = Instance { effect, position, ..Instance::default() };
         cx.edit("Place", Edit::Place(varied(instance, cx.preferences.variation)));
     }
@@ -45,7 +46,7 @@ pub fn mark(
 ) -> Option<[f64; 3]> {
     let mut ground = ground_under(projection, cx, place)?;
     if cx.preferences.snap != ui.input(|input| input.modifiers.command) {
-        [ground.x, ground.z] = [ground.x, ground.z].map(|at| snapped(at, 0.25));
+        [ground.x, ground.z] = [ground.x, ground.z].map(|at| snapped(at, POSITION_STEP));
     }
     let (position, ground) = (ground.to_array().map(|at| snapped(at, 0.001)), ground.as_vec3());
     ui.set_cursor_icon(CursorIcon::Crosshair);

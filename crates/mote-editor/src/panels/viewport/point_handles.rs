@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use mote_effect::{Described, Emitter, FieldPath, Form, Overrides, Shape, Spline};
 use mote_runtime::authoring::spline_spans;
 
-use super::gizmo::GizmoTarget;
+use super::gizmo::{GizmoTarget, POSITION_STEP};
 use super::knob::{Knob, KnobPart, PICK_RADIUS};
 use super::projection::Projection;
 use crate::context::PanelContext;
@@ -183,7 +183,7 @@ fn drag_points(
     if let (Some(drag), Some(to), true) = (&drag, view.interact_pointer_pos(), view.dragged())
         && let Some(offset) = knob(&drag.point).offset(projection, drag.part, [drag.from, to])
     {
-        let step = if cx.preferences.snap != modifiers.command { 0.25 } else { 0.01 };
+        let step = if cx.preferences.snap != modifiers.command { POSITION_STEP } else { 0.01 };
         let (point, moved) = (&drag.point, drag.point.to_world.inverse().transform_vector3(offset));
         let value = [0, 1, 2].map(|axis| match moved[axis] {
             change if change.is_finite() && change.abs() > 1e-4 => {

@@ -5,6 +5,7 @@ mod drag;
 mod parts;
 mod target;
 
+pub use change::POSITION_STEP;
 pub use target::GizmoTarget;
 
 use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
@@ -18,7 +19,8 @@ use parts::{paint, parts};
 
 const PICK_RADIUS: f32 = 7.0;
 
-/// Returns whether it has the pointer, which the camera must then leave alone. It has not while that `is_taken`.
+/// Returns whether the gizmo has the pointer, which the camera must then leave alone.
+/// With `is_taken`, another handle has the pointer, and none of the gizmo's can be picked.
 pub fn show(
     ui: &Ui,
     view: &Response,
@@ -96,7 +98,7 @@ pub fn show(
     held
 }
 
-/// The way that keyframes move an item along, with a mark at each key.
+/// The trajectory that keyframes move an item along, with a mark at each key.
 fn paint_trajectory(
     painter: &egui::Painter,
     projection: &Projection,

@@ -1,15 +1,15 @@
-//! Makes a picture of a texture that a full kernel writes.
+//! Makes a preview image of a texture that a full kernel writes.
 
 use egui::{Color32, ColorImage, Rgba};
 use mote_runtime::authoring::TextureSnapshot;
 
-use crate::stats::KernelPicture;
+use crate::stats::TexturePreview;
 
-/// A larger texture is shown by every so many texels.
+/// A texture with a longer side is subsampled to fit.
 const MAX_SIDE: usize = 512;
 
-/// The picture is stretched over the texture's range of values. A volume's slices stand in a grid.
-pub fn picture(texture: &TextureSnapshot, bytes: &[u8]) -> KernelPicture {
+/// The image is normalised to the texture's range of values. A volume's slices stand in a grid.
+pub fn preview_of(texture: &TextureSnapshot, bytes: &[u8]) -> TexturePreview {
     let [width, height, depth] = texture.size.map(|side| side as usize);
     let columns = (1..).find(|it| it * it >= depth).unwrap_or(1);
     let whole = [width * columns, height * depth.div_ceil(columns)];
@@ -41,7 +41,7 @@ pub fn picture(texture: &TextureSnapshot, bytes: &[u8]) -> KernelPicture {
         format!("{width} × {height}")
     };
     let decimals = if texture.channels == 0 { 0 } else { 3 };
-    KernelPicture {
+    TexturePreview {
         name: texture.name.clone(),
         caption: format!("{sides}\n{low:.decimals$} to {high:.decimals$}"),
         image: ColorImage::new(size, texels.iter().map(color).collect()).into(),
