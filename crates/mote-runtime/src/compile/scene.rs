@@ -84,12 +84,12 @@ impl EffectCompiler {
             (key, tweaks, prepared, kept)
         });
         let wanted: Vec<_> = wanted.collect();
-        if !previous.effects.is_empty() {
-            let before = material_ids(previous.effects.values().map(|it| &it.untweaked));
-            let after = material_ids(wanted.iter().map(|(_, _, prepared, _)| *prepared));
-            let keeps_effects = wanted.iter().any(|(.., kept)| kept.is_some());
-            self.0.drawing.expect_edit(&before - &after, keeps_effects);
-        }
+        let before = material_ids(previous.effects.values().map(|it| &it.untweaked));
+        let after = material_ids(wanted.iter().map(|(_, _, prepared, _)| *prepared));
+        // With no `previous`, this may be one of a game's packs, which plays beside those loaded before it.
+        let keeps_effects =
+            previous.effects.is_empty() || wanted.iter().any(|(.., kept)| kept.is_some());
+        self.0.drawing.expect_edit(&before - &after, keeps_effects);
         let effects = collect_all(wanted.into_iter().map(|(key, tweaks, prepared, kept)| {
             let mut effect = match kept {
                 Some(kept) => kept.effect.clone(),
@@ -160,5 +160,43 @@ impl EffectCompiler {
     /// Jobs for the pipelines that edits to the settings of a scene's effects could come to need.
     pub fn warm_up_jobs(&self, scene: &LoadedScene) -> Vec<BuildJob> {
         self.variant_jobs(scene.effects.values().map(|it| &it.effect))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{compile::SharedPipelines, draw::PipelineCache, resources::Resources};
+
+    /// A lone effect with an emitter for each of these material kernels.
+    fn with_materials(names: &[&str]) -> Bundle {
+        let (mut resources, mut emitters) = (Resources::default(), String::new());
+        for name in names {
+            let text = format!("fn shade(s: Surface) -> vec4f {{ return vec4f({name}); }}");
+            let kernel = mote_kernel::Kernel::from_wgsl(name, &text).unwrap();
+            resources.kernels.insert((*name).into(), kernel.into());
+            emitters += &format!(
+                r#"Emitter(name: "e{name}", look: Look(material: Kernel(file: "{name}"))),"#
+            );
+        }
+        let effect =
+            mote_effect::Effect::from_ron(&format!("Effect(version: 1, emitters: [{emitters}])"));
+        Bundle::single(EffectBundle { effect: effect.unwrap().into(), resources })
+    }
+
+    #[test]
+    fn a_kernel_that_comes_back_after_an_empty_scene_is_linked() {
+        let adapter =
+            pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()));
+        let (device, queue) =
+            pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
+        let drawing = Arc::new(PipelineCache::new(&device));
+        let shared = Arc::new(SharedPipelines::new(&device));
+        let compiler = EffectCompiler::new(&device, &queue, shared, drawing.clone());
+        let mut scene = LoadedScene::default();
+        for bundle in [with_materials(&["1"]), Bundle::default(), with_materials(&["1", "2"])] {
+            scene = compiler.compile_scene(&bundle, &scene, &BuildPolicy::Now).unwrap();
+        }
+        assert_eq!(drawing.linked_kernels().last().map(Vec::len), Some(2));
     }
 }

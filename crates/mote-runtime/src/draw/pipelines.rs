@@ -48,7 +48,8 @@ struct Expectations {
 }
 
 impl Expectations {
-    /// A walk with kernels is built again whenever one of them changes. So one serves every mix of its queue.
+    /// Gives a tile walk's key the features of every mix of its queue. Each saved kernel rebuilds all the
+    /// walks that link it, so one wide pipeline is quicker to wait for than one for each mix.
     fn widened(&self, key: LinkKey) -> LinkKey {
         match key {
             LinkKey::WalkTile(queue, features) => {
@@ -102,8 +103,8 @@ impl PipelineCache {
         setup
     }
 
-    /// Tells [`PipelineCache::missing`] that the effects to come take the place of all that play now, and lack
-    /// the `outgoing` material kernels. Unless it `keeps_effects`, they are not drawn together with any earlier one.
+    /// Tells [`PipelineCache::missing`] that the `outgoing` material kernels will no longer play once the next effects
+    /// are loaded. Unless the edit `keeps_effects`, those effects are not drawn together with any earlier one.
     pub fn expect_edit(&self, outgoing: HashSet<u32>, keeps_effects: bool) {
         lock(&self.materials).outgoing = outgoing;
         if !keeps_effects {
@@ -244,7 +245,7 @@ impl PipelineCache {
     }
 
     #[cfg(test)]
-    pub(super) fn linked_kernels(&self) -> Vec<Vec<u32>> {
+    pub fn linked_kernels(&self) -> Vec<Vec<u32>> {
         lock(&self.materials).linked_kernels()
     }
 

@@ -104,7 +104,7 @@ impl QueueNeeds {
         let textured = lit & !FEATURE_LIGHT;
         let least = match parts & !FEATURE_DISTORTED {
             0 => ShadingLevel::Dots.features(),
-            // An artist waits for this shader at each save.
+            // Each save of a kernel rebuilds this shader, so it has no code for textures unless a look needs it.
             _ if parts & (KERNELS | EROSION_AND_MULTIPLY) == KERNELS => {
                 textured & !(FEATURE_TEXTURE | FEATURE_FRAME_BLEND)
             }
@@ -118,8 +118,10 @@ impl QueueNeeds {
     /// Equal for needs that take the same pipelines, alone and together with any others.
     pub fn levels(&self) -> impl Eq + use<> {
         let Self { features, occluder_features, splat_features, .. } = *self;
-        let own =
-            (ShadingLevel::least_with(features), self.tile_features(), least_forms_with(features));
+        // Only the tile shaders with kernels have a level without textures, and another effect may bring a kernel.
+        let with_kernel = Self { features: features | FEATURE_KERNEL, ..*self };
+        let tiles = [self.tile_features(), with_kernel.tile_features()];
+        let own = (ShadingLevel::least_with(features), tiles, least_forms_with(features));
         let flags = features & (FEATURE_MULTIPLY | FEATURE_KERNEL | FEATURE_DISPLACE);
         let splats = splat_features.map(|it| (ShadingLevel::least_with(it), least_forms_with(it)));
         (

@@ -168,6 +168,33 @@ fn a_tile_shader_has_every_feature_of_its_queue_and_serves_any_part_of_it() {
 }
 
 #[test]
+fn needs_of_equal_levels_take_the_same_tile_shader_in_any_mix() {
+    use records::*;
+    let bits = [
+        FEATURE_TEXTURE,
+        FEATURE_FRAME_BLEND,
+        FEATURE_SOFT_EDGE,
+        FEATURE_LIGHT,
+        FEATURE_EROSION,
+        FEATURE_MULTIPLY,
+        FEATURE_MESH,
+        FEATURE_KERNEL,
+    ];
+    let needs = |features| queue_needs::QueueNeeds { features, ..Default::default() };
+    let subset = |chosen: u32| (0..bits.len()).filter(move |it| chosen >> it & 1 == 1);
+    let all: Vec<u32> =
+        (0..1 << bits.len()).map(|it| subset(it).map(|it| bits[it]).sum()).collect();
+    for &first in &all {
+        for &second in all.iter().filter(|it| needs(**it).levels() == needs(first).levels()) {
+            for other in &all {
+                let shaders = [first, second].map(|it| needs(it | other).tile_features());
+                assert_eq!(shaders[0], shaders[1], "{first:#x} and {second:#x} with {other:#x}");
+            }
+        }
+    }
+}
+
+#[test]
 fn looks_with_new_numbers_reuse_their_rows_and_upload_nothing_else() {
     let mut fixture = Fixture::new();
     let mut resources_after = |frames: std::ops::Range<u32>| {
