@@ -48,7 +48,7 @@ fn load_header(quad: u32, features: u32) {
     }
 }
 
-// Follows `displaced`, which loads the header.
+// The header must have been loaded: by `displaced` for a vertex, or by `load_round_header` in a tile.
 fn write_material_varyings(out: ptr<function, Varyings>) {
     out.numbers = header.numbers;
     out.clocks = header.clocks;

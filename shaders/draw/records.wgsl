@@ -52,7 +52,7 @@ struct DrawParams {
     has_volumes: u32,
     // The rest are for the shaders in shaders/tiles.
     tile_flags: u32,
-    // The finest level of bins that a sort key can number.
+    // The finest level of bins that a sort key can number, and that is no smaller than a workgroup of the walk.
     first_bin_level: u32,
     // The most quads that a tile takes in one dispatch.
     max_tile_quads: u32,

@@ -16,21 +16,21 @@ fn is_touched(tile: vec2u) -> bool {
 
 // The row at which a thread stops in its column of pixels. It is 0 where there is nothing to do.
 fn end_row(tile: vec2u, pixel: vec2u) -> u32 {
-    return select(0u, min((tile.y + 1u) * TILE_SIDE, u32(params.target_size.y)), is_touched(tile) && pixel.x < u32(params.target_size.x));
+    return select(0u, min((tile.y + 1u) * SPLAT_TILE_SIDE, u32(params.target_size.y)), is_touched(tile) && pixel.x < u32(params.target_size.x));
 }
 
-@compute @workgroup_size(TILE_SIDE, ROWS_AT_ONCE)
+@compute @workgroup_size(SPLAT_TILE_SIDE, ROWS_AT_ONCE)
 fn copy_tiles(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    var pixel = tile.xy * TILE_SIDE + thread.xy;
+    var pixel = tile.xy * SPLAT_TILE_SIDE + thread.xy;
     let end = end_row(tile.xy, pixel);
     for (; pixel.y < end; pixel.y += ROWS_AT_ONCE) {
         textureStore(destination, pixel, textureLoad(source, pixel, 0));
     }
 }
 
-@compute @workgroup_size(TILE_SIDE, ROWS_AT_ONCE)
+@compute @workgroup_size(SPLAT_TILE_SIDE, ROWS_AT_ONCE)
 fn resolve_splats(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    var pixel = tile.xy * TILE_SIDE + thread.xy;
+    var pixel = tile.xy * SPLAT_TILE_SIDE + thread.xy;
     let end = end_row(tile.xy, pixel);
     for (; pixel.y < end; pixel.y += ROWS_AT_ONCE) {
         let light = take_light(pixel_index(pixel));

@@ -35,7 +35,7 @@ fn draw_splat(material: u32, quad: Quad, shape: Splat) {
     if any(first > last) || abs(area) < 1e-12 {
         return;
     }
-    store_max(tile_flag(vec2u(first) / TILE_SIDE), 1u);
+    store_max(tile_flag(vec2u(first) / SPLAT_TILE_SIDE), 1u);
 
     let to_sprite = mat2x2(shape.axes[1].y, -shape.axes[0].y, -shape.axes[1].x, shape.axes[0].x) * (1.0 / area);
     let to_uv = vec2(0.5, -0.5);

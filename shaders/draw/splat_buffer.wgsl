@@ -12,7 +12,7 @@ const OCCLUDER_LEVELS = 8u;
 const FIRST_OCCLUDER = 1u;
 const FIRST_TILE_FLAG = 21848u;
 // No splat is wider than a tile, so it marks only the tile of its top left corner.
-const TILE_SIDE = 32u;
+const SPLAT_TILE_SIDE = 32u;
 // The words from one flag to the next. Flags in one cache line would make all splats contend for it.
 const TILE_FLAG_STRIDE = 8u;
 const SATURATED = 1u << 31u;
@@ -20,7 +20,7 @@ const SATURATED = 1u << 31u;
 @group(3) @binding(0) var<storage, read_write> splat_buffer: array<atomic<u32>>;
 
 fn tile_counts() -> vec2u {
-    return (vec2u(params.target_size) + TILE_SIDE - 1u) / TILE_SIDE;
+    return (vec2u(params.target_size) + SPLAT_TILE_SIDE - 1u) / SPLAT_TILE_SIDE;
 }
 
 fn tile_flag(tile: vec2u) -> u32 {

@@ -1,4 +1,4 @@
-// Takes the place of maps.wgsl, in a shader variant whose looks have none.
+// Takes the place of maps.wgsl, in a shader variant whose looks have no motion vectors or normal map.
 
 fn moved_frame_uvs(surface: Surface, uv: vec2f) -> vec4f {
     return uv.xyxy;

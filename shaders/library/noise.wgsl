@@ -3,7 +3,7 @@
 // One hash at each corner of a cell yields three gradients, so three fields and their exact
 // derivatives cost little more than one.
 
-// It gives the peaks of classic Perlin noise. The rare value beyond is cut off.
+// This gain gives the peaks of classic Perlin noise. The rare value beyond is cut off.
 const NOISE_GAIN = 1.7;
 
 struct NoiseCell {

@@ -20,7 +20,7 @@ fn diagonal_taps(uv: vec2f, texel: vec2f) -> vec3f {
     return tap(uv, texel, -1.0, -1.0) + tap(uv, texel, 1.0, -1.0) + tap(uv, texel, -1.0, 1.0) + tap(uv, texel, 1.0, 1.0);
 }
 
-// Halves the picture with a binomial filter, so that a spark's glow holds steady as it crosses pixels.
+// Halves the image with a binomial filter, so that a spark's glow holds steady as it crosses pixels.
 @fragment
 fn bloom_downsample(screen: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
@@ -45,7 +45,7 @@ fn bloom_prefilter(screen: Screen) -> @location(0) vec4f {
     return vec4(sum / 4.0, 1.0);
 }
 
-// Doubles the picture. Its alpha is the share of the level above that comes from the wider ones.
+// Doubles the image. Its alpha is the share of the level above that comes from the wider ones.
 @fragment
 fn bloom_upsample(screen: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));

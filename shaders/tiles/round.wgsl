@@ -7,9 +7,9 @@ override HAS_STATES = (FEATURES & (FEATURE_TEXTURE | FEATURE_KERNEL)) != 0u;
 override HAS_TEXTURES = (FEATURES & FEATURE_TEXTURE) != 0u;
 override ROUND_ROWS = 6u + 3u * u32(HAS_STATES) + 3u * u32(HAS_TEXTURES) + 2u * u32(HAS_LIGHTING_MAPS) + HEADER_ROWS;
 // Past this many rows for each tile, NVIDIA's driver runs too few workgroups to hide their loads.
-const ROWS_A_TILE = 288u;
+const ROWS_PER_TILE = 288u;
 // Up to 32, for a mask of one word.
-override ROUND_QUADS = min(32u, ROWS_A_TILE * GROUP_TILES / ROUND_ROWS);
+override ROUND_QUADS = min(32u, ROWS_PER_TILE * GROUP_TILES / ROUND_ROWS);
 override ROUND_STATES = max(ROUND_QUADS * u32(HAS_STATES), 1u);
 override ROUND_TEXTURES = max(ROUND_QUADS * u32(HAS_TEXTURES), 1u);
 override ROUND_LIGHTING_MAPS = max(ROUND_QUADS * u32(HAS_LIGHTING_MAPS), 1u);

@@ -2,7 +2,7 @@
 
 // A quad as a tile keeps it in workgroup memory. One with corners fills in only its three numbers.
 struct TileQuad {
-    // Each is dotted with (x, y, 1), for a pixel within the tile. The first two results over the third
+    // Each is dotted with (x, y, 1), for a pixel within the workgroup. The first two results over the third
     // run from -1 to 1 across the sprite, rightward and upward.
     to_right: vec3f,
     red_green: u32,
@@ -24,7 +24,7 @@ struct TileQuad {
     facing: f32,
 }
 
-// `origin` is the centre of the tile's first pixel.
+// `origin` is the centre of the workgroup's first pixel.
 fn tile_quad(index: u32, origin: vec2f) -> TileQuad {
     let quad = quads[index];
     var out: TileQuad;
@@ -59,7 +59,7 @@ fn from_tile(view: vec4f, origin: vec2f) -> vec3f {
     return vec3(at.xy - origin * at.z, at.z);
 }
 
-// Whether a linear function of (x, y, 1) is negative all over the tile.
+// Whether a linear function of (x, y, 1) is negative at all the workgroup's pixels.
 fn excludes_tile(plane: vec3f) -> bool {
     return plane.z + f32(GROUP_PIXELS - 1u) * (max(plane.x, 0.0) + max(plane.y, 0.0)) < 0.0;
 }
@@ -85,7 +85,7 @@ fn sprite_point(sprite: TileQuad, within: vec2f, divisor: f32) -> SpritePoint {
     return SpritePoint(at, UvGradients(ddx * TO_UV, ddy * TO_UV));
 }
 
-// They are taken at the tile's centre. If that is past the sprite's horizon, they are taken short of it.
+// The constants are taken at the centre of the workgroup's pixels. If that is past the sprite's horizon, they are taken short of it.
 fn sprite_constants(sprite: TileQuad) -> QuadConstants {
     let center = vec2(0.5 * f32(GROUP_PIXELS - 1u));
     let slopes = sprite.to_divisor.xy;
@@ -105,7 +105,7 @@ struct Sample {
     is_covered: bool,
 }
 
-// `within` is the pixel's place in its tile.
+// `within` is the pixel's place in its workgroup.
 fn sprite_sample(sprite: TileQuad, within: vec2f, pixel: vec2u) -> Sample {
     let divisor = dot(sprite.to_divisor.xy, within) + sprite.to_divisor.z;
     let point = sprite_point(sprite, within, divisor);

@@ -86,6 +86,7 @@ fn shade_quad(slot: u32, is_second: bool, within: vec2f, pixel: vec2u, z_range: 
 
 // Shades a round's quads, and returns the count of samples. It takes them in runs
 // of only large or only small ones, so that the pixels are in step again after each run.
+// `begin_run` may hold a barrier, so every thread must take each turn of the outer loop.
 fn shade_round(within: vec2u, pixel: vec2u, z_range: vec2f) -> u32 {
     var large = atomicLoad(&masks[LARGE_QUADS]);
     var small = atomicLoad(&masks[SMALL_QUADS]);

@@ -132,9 +132,10 @@ fn every_module_is_valid_and_translates() {
 #[test]
 fn every_shader_of_the_engine_is_in_a_module() {
     let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
-    for folder in
-        ["actors", "bench", "draw", "fluid", "pool", "simulate", "sort", "stage", "tiles", "volume"]
-    {
+    for folder in [
+        "actors", "bench", "draw", "fluid", "light", "pool", "simulate", "sort", "stage", "tiles",
+        "volume",
+    ] {
         for file in fs::read_dir(shaders.join(folder)).unwrap().map(|it| it.unwrap().path()) {
             let text = fs::read_to_string(&file).unwrap();
             assert!(TEXTS.iter().any(|module| module.contains(&text)), "{}", file.display());

@@ -1,6 +1,6 @@
 //! The camera and the depth buffer that full kernels read.
 //!
-//! They come from a render of the scenery alone, and not from the last picture. So they are there
+//! They come from a render of the scenery alone, and not from the last image. So they are there
 //! before the first step, and a replay from one camera gives the same particles whatever has been drawn.
 
 use mote_runtime::{

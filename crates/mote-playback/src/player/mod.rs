@@ -29,7 +29,7 @@ const STEPS_BETWEEN_WAITS: u32 = 8;
 pub struct Trigger {
     pub name: String,
     pub time: f64,
-    /// The index in the scene of the one instance that hears it. Without it, all do.
+    /// The index in the scene of the one instance that receives it. Without it, all do.
     pub instance: Option<usize>,
     pub payload: TriggerPayload,
 }
@@ -399,7 +399,7 @@ impl Player {
 }
 
 impl Trigger {
-    /// One that every instance hears, and that carries nothing.
+    /// A trigger for every instance, with no payload.
     pub fn new(name: &str, time: f64) -> Self {
         Self { name: name.to_owned(), time, instance: None, payload: TriggerPayload::default() }
     }

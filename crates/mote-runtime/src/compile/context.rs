@@ -121,8 +121,8 @@ impl BuildPolicy {
     }
 }
 
-/// A kernel's texture, as colour and as raw numbers, and the same two as volumes.
-pub(super) type KernelTexture = [OnceLock<wgpu::TextureView>; 4];
+/// A texture that kernels sample, as colour and as raw numbers, and the same two as volumes.
+pub(super) type SampledTexture = [OnceLock<wgpu::TextureView>; 4];
 
 /// Compiles effects for one engine, on any thread. Clones share what has been built.
 #[derive(Clone, Debug)]
@@ -145,7 +145,7 @@ pub(super) struct CompilerState {
     /// By the addresses of their rigs and textures, and their settings.
     pub skin_masks: SharedCache<String, SkinMasks>,
     /// The most recently used come first.
-    pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<KernelTexture>)>>,
+    pub kernel_textures: std::sync::Mutex<Vec<(Image, Arc<SampledTexture>)>>,
 }
 
 impl EffectCompiler {

@@ -8,7 +8,7 @@ use mote_kernel::{Sampling, TextureUse};
 use wgpu::util::DeviceExt;
 
 use super::{
-    context::{Context, KernelTexture, LoadError, collect_all},
+    context::{Context, LoadError, SampledTexture, collect_all},
     hook_program::texture_layout,
     texels::{halves, texels},
 };
@@ -20,7 +20,7 @@ use crate::{
 /// Textures that no effect holds any more are kept up to this number.
 const KEPT_TEXTURES: usize = 8;
 
-fn cached(image: &Image, cx: Context<'_>) -> Arc<KernelTexture> {
+fn cached(image: &Image, cx: Context<'_>) -> Arc<SampledTexture> {
     let mut cache = cx.compiler.kernel_textures.lock().unwrap_or_else(PoisonError::into_inner);
     let known = cache.iter().position(|(known, _)| known == image);
     let texture = known.map(|at| cache.remove(at).1).unwrap_or_default();

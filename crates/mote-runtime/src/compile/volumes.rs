@@ -6,7 +6,7 @@ use glam::Vec4;
 use wgpu::util::DeviceExt;
 
 use super::{
-    context::{Context, KernelTexture, LoadError},
+    context::{Context, LoadError, SampledTexture},
     texels::{halves, texels},
 };
 use crate::resources::Image;
@@ -14,7 +14,7 @@ use crate::resources::Image;
 /// The volume of the vector field `file`, or else of `image`.
 pub(super) fn view(
     file: &str,
-    (cells, image): (&Arc<KernelTexture>, Image),
+    (cells, image): (&Arc<SampledTexture>, Image),
     raw: bool,
     cx: Context<'_>,
 ) -> Result<wgpu::TextureView, LoadError> {

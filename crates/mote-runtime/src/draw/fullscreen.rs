@@ -10,7 +10,7 @@ use super::{
 };
 use crate::gpu_util;
 
-/// Displaces the view's picture by what the distortion queue has summed.
+/// Displaces the view's image by what the distortion queue has summed.
 pub fn distort(
     context: &PassContext<'_>,
     encoder: &mut CommandEncoder,

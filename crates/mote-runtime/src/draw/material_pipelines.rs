@@ -19,17 +19,17 @@ use super::{
 /// The least recently used pipelines past this number are dropped. The rest make an undo instant.
 const KEPT_PIPELINES: usize = 32;
 /// About as many kernels as fit in a GPU's instruction cache. `shaders/tiles/four_tiles.wgsl` walks tiles with more.
-const CACHED_KERNELS: usize = 3;
+const KERNELS_IN_INSTRUCTION_CACHE: usize = 3;
 
 /// Kernels by their material ids.
 pub type KernelSet = BTreeMap<u32, Arc<Kernel>>;
 
 /// The [`TilePipeline::group_level`] of a pipeline with these kernels.
 pub fn group_level(kernels: &KernelSet) -> u32 {
-    (kernels.len() > CACHED_KERNELS).into()
+    (kernels.len() > KERNELS_IN_INSTRUCTION_CACHE).into()
 }
 
-/// One that bounds quads, or walks tiles.
+/// A compute pipeline that bounds quads or walks tiles.
 #[derive(Debug, Clone)]
 pub struct TilePipeline {
     pub pipeline: wgpu::ComputePipeline,

@@ -136,7 +136,7 @@ impl DrawList<'_> {
 
     /// Notes the look of an emitter that has nothing to draw just now.
     ///
-    /// The looks of all emitters choose the shaders and fill the atlas. So the picture does not depend
+    /// The looks of all emitters choose the shaders and fill the atlas. So the image does not depend
     /// on when empty pages were freed, and an emitter that starts late causes no upload.
     pub fn declare(&mut self, look: &Arc<CompiledLook>) {
         let Renderer { materials, lists, .. } = self.renderer;

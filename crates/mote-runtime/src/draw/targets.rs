@@ -4,7 +4,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::{
     layouts::*,
-    records::{FIRST_TILE_FLAG, TILE_FLAG_STRIDE, TILE_PIXELS, TILE_SIDE},
+    records::{FIRST_TILE_FLAG, SPLAT_TILE_SIDE, TILE_FLAG_STRIDE, TILE_PIXELS},
 };
 use crate::gpu_util;
 
@@ -56,7 +56,7 @@ impl<T> TargetCache<T> {
     }
 }
 
-/// Where displacements are summed, and a copy of the picture that they displace.
+/// Where displacements are summed, and a copy of the image that they displace.
 #[derive(Debug)]
 pub struct DistortionTargets {
     pub displacements: wgpu::TextureView,
@@ -159,7 +159,7 @@ impl SplatTargets {
     }
 
     pub fn tile_counts(size: [u32; 2]) -> [u32; 2] {
-        size.map(|side| side.div_ceil(TILE_SIDE))
+        size.map(|side| side.div_ceil(SPLAT_TILE_SIDE))
     }
 
     pub fn header_bytes(size: [u32; 2]) -> u64 {

@@ -62,13 +62,13 @@ impl<'a> View<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct DrawOptions {
-    /// What the picture shows.
+    /// What the image shows.
     pub show: Show,
-    /// How blended particles are drawn. The picture is the same on each path, but that rasterised
+    /// How blended particles are drawn. The image is the same on each path, but that rasterised
     /// distortion bends the particles in front of it too.
     pub path: DrawPath,
     /// Additive sprites no longer than this many pixels are drawn by a compute shader, not as quads.
-    /// The picture is the same either way. 0 turns that off.
+    /// The image is the same either way. 0 turns that off.
     pub compute_pixels: f32,
     /// The metres from the camera that [`Show::Depth`] shows as 0. Half floats are most precise near it.
     pub depth_origin: f32,
@@ -94,7 +94,7 @@ impl Default for DrawOptions {
 impl DrawOptions {
     /// The most that [`DrawOptions::compute_pixels`] counts for.
     // Turned and sheared, a sprite can span twice its longest side, and must fit in a screen tile.
-    pub const MOST_COMPUTE_PIXELS: f32 = (records::TILE_SIDE / 2) as f32;
+    pub const MOST_COMPUTE_PIXELS: f32 = (records::SPLAT_TILE_SIDE / 2) as f32;
 
     pub(super) fn splat_pixels(&self) -> f32 {
         let wanted = self.show == Show::Color && self.compute_pixels > 0.0;
@@ -147,7 +147,7 @@ pub enum DrawPath {
     Tiles,
 }
 
-/// What a view's picture shows of the particles.
+/// What a view's image shows of the particles.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Show {

@@ -23,6 +23,7 @@ pub use model::{Model, Vertex};
 use mote_kernel::Kernel;
 pub use rig::Rig;
 pub use spline::spline_spans;
+pub use surface_material::{LazyImage, ModelPart, SurfaceMaterial};
 
 /// Each map is keyed by the name that the document gives the file.
 ///
@@ -78,4 +79,3 @@ impl Resources {
             && shared(&self.kernels, &other.kernels)
     }
 }
-pub use surface_material::{LazyImage, ModelPart, SurfaceMaterial};

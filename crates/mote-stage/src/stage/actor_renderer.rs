@@ -39,13 +39,7 @@ impl RigMesh {
         // With no material an actor is white, so that it stands out from the ground.
         let mut uploader = MaterialUploader::new(gpu, &pipelines.material, true);
         let (model, usage) = (rig.model(), wgpu::BufferUsages::INDEX);
-        let parts = model.parts().iter().map(|it| {
-            (it.triangles.start * 3..it.triangles.end * 3, uploader.get(it.material.as_deref()))
-        });
-        let mut parts: Vec<_> = parts.collect();
-        if parts.is_empty() {
-            parts.push((0..model.triangle_count() as u32 * 3, uploader.get(None)));
-        }
+        let parts = uploader.parts(model.parts(), model.triangle_count() as u32 * 3);
         let indices = gpu_util::filled_buffer(
             &gpu.device,
             "actor",

@@ -1,10 +1,10 @@
 //! Uploads the materials of one mesh, with their textures and mipmaps.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use glam::{Vec3, Vec4};
 use mote_runtime::{
-    authoring::{Channels, Image, SurfaceMaterial},
+    authoring::{Channels, Image, ModelPart, SurfaceMaterial},
     gpu_util::{self, BindingKind, Raster},
 };
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
@@ -67,7 +67,20 @@ impl<'a> MaterialUploader<'a> {
         Self { gpu, layout, has_vertex_colors, materials, textures, samplers, halving }
     }
 
-    pub fn get(&mut self, material: Option<&SurfaceMaterial>) -> GpuMaterial {
+    /// Each part's range of a mesh's `index_count` indices, with its material. A mesh with no parts is one plain part.
+    pub fn parts(
+        &mut self,
+        parts: &[ModelPart],
+        index_count: u32,
+    ) -> Vec<(Range<u32>, GpuMaterial)> {
+        if parts.is_empty() {
+            return vec![(0..index_count, self.get(None))];
+        }
+        let indices = |part: &ModelPart| part.triangles.start * 3..part.triangles.end * 3;
+        parts.iter().map(|part| (indices(part), self.get(part.material.as_deref()))).collect()
+    }
+
+    fn get(&mut self, material: Option<&SurfaceMaterial>) -> GpuMaterial {
         let key = material.map(std::ptr::from_ref);
         if !self.materials.contains_key(&key) {
             let uploaded = self.upload(material);

@@ -177,15 +177,7 @@ fn upload_solid(gpu: &Gpu, pipelines: &ScenePipelines, geometry: &Geometry) -> M
         }
     };
     let mut uploader = MaterialUploader::new(gpu, &pipelines.material, has_colors);
-    let mut parts: Vec<_> = own_parts
-        .iter()
-        .map(|it| {
-            (it.triangles.start * 3..it.triangles.end * 3, uploader.get(it.material.as_deref()))
-        })
-        .collect();
-    if parts.is_empty() {
-        parts.push((0..indices.len() as u32, uploader.get(None)));
-    }
+    let parts = uploader.parts(own_parts, indices.len() as u32);
     let buffer = |bytes, usage| gpu_util::filled_buffer(&gpu.device, "scenery", bytes, usage);
     MeshBuffers::Solid {
         vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),

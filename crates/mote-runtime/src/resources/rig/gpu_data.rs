@@ -34,19 +34,7 @@ impl Rig {
 
     /// Each vertex in the rest pose, in the model's space.
     fn rest_positions(&self) -> Vec<Vec3> {
-        let pose = self.rest_pose();
-        let nodes = self.node_matrices(&pose, Affine3A::IDENTITY);
-        let joints: Vec<_> = self.joint_matrices(&nodes).collect();
-        let vertices = self.model().vertices().iter().zip(self.deformers());
-        let positions = vertices.map(|(vertex, (influences, displacements))| {
-            let offsets =
-                displacements.iter().map(|it| it.position * pose.weights[it.target as usize]);
-            let morphed = vertex.position + offsets.sum::<Vec3>();
-            let moved =
-                |it: &Influence| joints[it.joint as usize].transform_point3(morphed) * it.weight;
-            influences.iter().map(moved).sum()
-        });
-        positions.collect()
+        self.skinned_positions(&self.rest_pose(), Affine3A::IDENTITY)
     }
 
     /// The model's parts, or one for all its triangles.

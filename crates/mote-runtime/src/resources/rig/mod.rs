@@ -213,10 +213,7 @@ impl Rig {
     /// An actor's triangles at a time of its effect, in the effect's space.
     #[doc(hidden)]
     pub fn triangles_at(&self, actor: &Actor, seconds: f64) -> Vec<[Vec3; 3]> {
-        let pose = self.play(actor, seconds);
-        let nodes = self.node_matrices(&pose, Self::placement(actor));
-        let joints: Vec<_> = self.joint_matrices(&nodes).collect();
-        let positions = skinning::skinned_positions(&self.data, &pose, &joints);
+        let positions = self.skinned_positions(&self.play(actor, seconds), Self::placement(actor));
         self.data.model.indices().iter().map(|it| it.map(|at| positions[at as usize])).collect()
     }
 
