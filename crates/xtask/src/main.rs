@@ -5,6 +5,7 @@
 mod dist;
 mod hosts;
 mod notices;
+mod python;
 mod race;
 mod setup;
 mod targets;
@@ -35,6 +36,7 @@ Commands:
   bevy                    Run the Bevy plug-in's tests and its windowless example.
   race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
   clippy-targets          Run clippy on the code that Windows, macOS and the web compile.
+  lint-python             Run ruff and mypy on the scripts in benches/.
   setup                   Only install the system packages that those need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
@@ -43,8 +45,9 @@ Commands:
 The first two install what is missing on Debian and Ubuntu, and name it elsewhere.";
 
 /// First arguments with which `mote` opens no window.
-const WINDOWLESS: &[&str] =
-    &["check", "fmt", "mv", "relink", "simulate", "render", "bake", "pack", "bench", "help"];
+const WINDOWLESS: &[&str] = &[
+    "check", "fmt", "mv", "relink", "simulate", "render", "bake", "export", "pack", "bench", "help",
+];
 
 /// The error is a message for the user.
 type Outcome<T = ()> = Result<T, String>;
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Some("bevy") => hosts::check_bevy(),
         Some("race") => race::race(&arguments),
         Some("clippy-targets") => targets::clippy(),
+        Some("lint-python") => python::lint(),
         Some("setup") => setup::provide(Purpose::Test),
         Some("art") => finish(mote_art("art").args(&arguments)),
         Some("gallery") => gallery(&arguments),

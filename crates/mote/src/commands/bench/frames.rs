@@ -27,13 +27,14 @@ pub fn time(
     mut frame: impl FnMut() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let [mut wall, mut cpu, mut simulate, mut draw] = [const { Vec::new() }; 4];
+    let warm_up = bench.warm_up.unwrap_or(WARM_UP_FRAMES);
     let mut passes = BTreeMap::<_, Vec<_>>::new();
-    for number in 0..WARM_UP_FRAMES.saturating_add(bench.frames) {
+    for number in 0..warm_up.saturating_add(bench.frames) {
         let start = Instant::now();
         frame()?;
         let submitted = start.elapsed();
         gpu.wait()?;
-        if number < WARM_UP_FRAMES {
+        if number < warm_up {
             continue;
         }
         wall.push(start.elapsed().as_secs_f64() * 1e3);

@@ -128,6 +128,9 @@ pub struct Bench {
     /// The cells along each side of the grid of `fluid` [default: 128]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(4..=1_000_000))]
     resolution: Option<u32>,
+    /// How many frames `fluid` plays before any is timed [default: 240]
+    #[arg(long, value_name = "F")]
+    warm_up: Option<u32>,
     /// How many frames are timed
     #[arg(long, value_name = "F", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
     frames: u32,
@@ -165,8 +168,8 @@ impl Bench {
         if self.emitters.is_some() && !self.scenario().is_some_and(has_instances) {
             return refuse("only `emitters`, `instances`, `dormant` and `editor` take --emitters");
         }
-        if self.resolution.is_some() && self.scenario() != Some(Scenario::Fluid) {
-            return refuse("only `fluid` takes --resolution");
+        if self.resolution.or(self.warm_up).is_some() && self.scenario() != Some(Scenario::Fluid) {
+            return refuse("only `fluid` takes --resolution and --warm-up");
         }
         if self.particles.is_some() && self.particles() == 0 {
             return refuse("this has its own number of particles, and takes no --particles");
