@@ -63,7 +63,7 @@ impl Preview {
         let texture =
             renderer.register_native_texture(&gpu.device, frame.output(), FilterMode::Nearest);
         let mut player = Player::new(gpu);
-        player.keep_checkpoints(Player::CHECKPOINT_BYTES);
+        player.keep_checkpoints_within(Player::CHECKPOINT_BYTES);
         (session.viewport.texture, session.viewport.adapter) = (Some(texture), gpu.name());
         Self {
             gpu: gpu.clone(),

@@ -8,7 +8,10 @@ mod checkpoints;
 mod kernel_view;
 mod reading;
 
-use std::time::{Duration, Instant};
+use std::{
+    ops::RangeInclusive,
+    time::{Duration, Instant},
+};
 
 use async_loader::AsyncLoader;
 use checkpoints::Checkpoints;
@@ -16,7 +19,11 @@ use glam::Vec3;
 use kernel_view::KernelView;
 use mote_runtime::{
     Engine, Instance, LoadError, LoadedScene, TriggerPayload, View,
-    authoring::{Bundle, EngineExt, InstanceExt, Path, SceneInstance, ScenePlayer, Timer, step_at},
+    authoring::{
+        Bundle, Checkpoint, EngineExt, InstanceExt, Path, SceneInstance, ScenePlayer, Timer,
+        step_at,
+    },
+    gpu_util,
 };
 use mote_stage::{Camera, Gpu, GpuError};
 
@@ -49,7 +56,7 @@ pub struct Player {
     /// The particles are not those that a replay would give.
     diverged: bool,
     must_rewind: bool,
-    checkpoints: Checkpoints,
+    checkpoints: Checkpoints<(Checkpoint, ScenePlayer)>,
     path: Option<Path>,
     triggers: Vec<Trigger>,
     hidden_emitters: Vec<usize>,
@@ -62,8 +69,8 @@ pub struct Player {
 impl Player {
     /// A timer's label for all the passes of the simulation together.
     pub const SIMULATE: &str = "simulate";
-    /// The memory that the editor gives to checkpoints.
-    pub const CHECKPOINT_BYTES: u64 = 512 << 20;
+    /// The memory that the editor gives to checkpoints. Only large states, such as a fine fluid's, take more than the least.
+    pub const CHECKPOINT_BYTES: RangeInclusive<u64> = 512 << 20..=3 << 30;
 
     /// Plays nothing until it is given a bundle, and keeps no checkpoints until it is given memory for them.
     pub fn new(gpu: &Gpu) -> Self {
@@ -79,7 +86,7 @@ impl Player {
             seeking: true,
             diverged: false,
             must_rewind: true,
-            checkpoints: Checkpoints::new(0),
+            checkpoints: Checkpoints::new(0..=0),
             path: None,
             triggers: Vec::new(),
             hidden_emitters: Vec::new(),
@@ -101,6 +108,11 @@ impl Player {
 
     /// Lets seeks start from checkpoints, which take up to `bytes` together.
     pub fn keep_checkpoints(&mut self, bytes: u64) {
+        self.keep_checkpoints_within(bytes..=bytes);
+    }
+
+    /// The same with a budget that grows, within a range, when the checkpoints are large.
+    pub fn keep_checkpoints_within(&mut self, bytes: RangeInclusive<u64>) {
         self.checkpoints = Checkpoints::new(bytes);
     }
 
@@ -391,10 +403,27 @@ impl Player {
         Timer::measure(self.whole_steps_timer.as_ref(), &mut encoder, Self::SIMULATE, |encoder| {
             self.is_behind = self.engine.simulate_steps(encoder, max_steps);
         });
+        let submission = self.gpu.queue.submit([encoder.finish()]);
         if !self.diverged && !self.is_behind {
-            self.checkpoints.offer(&self.engine, &self.scene, &mut encoder, step_at(self.reached));
+            self.offer_checkpoint();
         }
-        self.gpu.queue.submit([encoder.finish()])
+        submission
+    }
+
+    /// The copies have an encoder of their own, so that a want of memory does not take the steps with it.
+    fn offer_checkpoint(&mut self) {
+        let Self { gpu, engine, scene, checkpoints, reached, .. } = self;
+        let copy = || {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("checkpoint") };
+            let mut encoder = gpu.device.create_command_encoder(&descriptor);
+            let recorded = gpu_util::checked(&gpu.device, || {
+                (engine.checkpoint(&mut encoder), encoder.finish())
+            });
+            let (checkpoint, copies) = recorded.ok()?;
+            gpu.queue.submit([copies]);
+            Some((checkpoint, scene.clone()))
+        };
+        checkpoints.offer(step_at(*reached), || engine.checkpoint_bytes(), copy);
     }
 }
 

@@ -15,14 +15,6 @@ pub struct Checkpoint {
     world: World,
     pool: wgpu::Buffer,
     counters: wgpu::Buffer,
-    bytes: u64,
-}
-
-impl Checkpoint {
-    /// Roughly its memory, on the GPU and the CPU together.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
 }
 
 impl World {
@@ -44,7 +36,7 @@ impl World {
 }
 
 impl Simulation {
-    /// The memory that a checkpoint would take now.
+    /// Roughly the memory that a checkpoint would take now, on the GPU and the CPU together.
     pub fn checkpoint_bytes(&self) -> u64 {
         let buffers = &self.gpu.buffers;
         buffers.pool.buffer.size()
@@ -63,12 +55,7 @@ impl Simulation {
             copy
         };
         let buffers = &self.gpu.buffers;
-        Checkpoint {
-            world,
-            pool: copy(&buffers.pool),
-            counters: copy(&buffers.counters),
-            bytes: self.checkpoint_bytes(),
-        }
+        Checkpoint { world, pool: copy(&buffers.pool), counters: copy(&buffers.counters) }
     }
 
     /// Puts back the instances and particles of one of its own checkpoints.

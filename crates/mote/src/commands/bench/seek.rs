@@ -12,7 +12,7 @@ const SECONDS: f64 = 10.0;
 pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()> {
     let (screen, bundle) = (Screen::new(bench, gpu), scenes::bundle(bench)?);
     let mut player = Player::new(gpu);
-    player.keep_checkpoints(Player::CHECKPOINT_BYTES);
+    player.keep_checkpoints_within(Player::CHECKPOINT_BYTES);
     let seek = |player: &mut Player, time| {
         let start = Instant::now();
         player.seek(time);
