@@ -16,6 +16,8 @@ const SUMMED_LAYERS = 16u;
 const SUM_THREADS = 64u;
 // A larger error than this is no rounding, and spreading it over all the smoke would show.
 const MAX_SMOKE_CORRECTION = 0.05;
+// A moving wall takes a whole layer of cells at once, whose smoke it has been pushing ahead over several steps.
+const MAX_MOVING_WALL_CORRECTION = 0.5;
 // The gas fades out over this share of the time that it lingers for.
 const FADING_SHARE = 0.25;
 
@@ -64,7 +66,8 @@ fn balance_smoke(@builtin(local_invocation_index) thread: u32) {
     }
     let total = sum_of_threads();
     let ratio = select(1.0, total.x / max(total.y, 1e-20), total.y > 0.0);
-    status.smoke_scale = clamp(ratio, 1.0 - MAX_SMOKE_CORRECTION, 1.0 + MAX_SMOKE_CORRECTION);
+    let most = select(MAX_SMOKE_CORRECTION, MAX_MOVING_WALL_CORRECTION, has_flag(FLUID_HAS_MOVING_WALLS));
+    status.smoke_scale = clamp(ratio, 1.0 - most, 1.0 + most);
 
     let is_fed = (smoke_deposits[0] | status.is_carrying) != 0u;
     status.is_carrying = 0u;

@@ -11,6 +11,8 @@ struct FluidStep {
     to_effect: Pose,
     // From the effect's space to the true world.
     instance: Pose,
+    // The same at the start of the step, less the translation of `instance`.
+    previous_instance: Pose,
     // From cell coordinates to those of the last step, for gas that stays behind when its box moves.
     to_previous: Pose,
     // Without the ghost cells.
@@ -84,15 +86,11 @@ const FLUID_HAS_PUSH = 2u;
 // It has no source, so the particles that it carries keep it running.
 const FLUID_RUNS_FOR_PARTICLES = 4u;
 const FLUID_MEETS_SHARED = 8u;
+const FLUID_HAS_MOVING_WALLS = 16u;
+// Its gas follows its instance.
+const FLUID_IS_LOCAL = 32u;
 // Gas moves at most this many cells along an axis in a step.
 const MAX_TRAVEL = 32.0;
-
-// A word of walls has a bit for each blocked face, from the low X, Y and Z to the high ones.
-// Above those is how near the nearest cell with any such face is.
-const LOW_FACES = vec3(1u, 2u, 4u);
-const HIGH_FACES = vec3(8u, 16u, 32u);
-const MAX_CLEARANCE = 8u;
-const NEARNESS_SHIFT = 16u;
 
 // A push is summed over blocks of 2 by 2 by 2 cells, in these units.
 const PUSH_UNITS = 8192.0;
@@ -134,11 +132,6 @@ fn is_interior(cell: vec3u) -> bool {
 fn real_faces(cell: vec3u) -> vec3<bool> {
     let from_first = cell - 1u;
     return vec3(all(from_first < fluid.cells + X), all(from_first < fluid.cells + Y), all(from_first < fluid.cells + Z));
-}
-
-// The distance in cells, along the furthest axis, to the nearest cell with a blocked face.
-fn clearance(walls_word: u32) -> f32 {
-    return f32(MAX_CLEARANCE - (walls_word >> NEARNESS_SHIFT));
 }
 
 fn largest(vector: vec3f) -> f32 {

@@ -9,9 +9,11 @@
 @group(1) @binding(5) var advected_velocity: texture_3d<f32>;
 @group(1) @binding(6) var advected_gas: texture_3d<f32>;
 @group(1) @binding(7) var impulses: texture_3d<f32>;
-@group(1) @binding(8) var gas: texture_storage_3d<rgba16float, write>;
+// As moving_walls.wgsl leaves them.
+@group(1) @binding(8) var wall_velocities: texture_3d<f32>;
+@group(1) @binding(9) var gas: texture_storage_3d<rgba16float, write>;
 // Its `w` is the share by which burning swells the cell in this step.
-@group(1) @binding(9) var forced_velocity: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(10) var forced_velocity: texture_storage_3d<rgba16float, write>;
 
 const MAX_SWELLING = 0.5;
 
@@ -48,7 +50,12 @@ fn forced_faces(cell: vec3u) -> vec3f {
     }
     faces = select(fluid.wind, faces, real_faces(cell));
     if has_flag(FLUID_HAS_WALLS) {
-        faces = select(faces, vec3(0.0), (vec3(walls[cell_index(cell)]) & LOW_FACES) != vec3(0u));
+        let is_blocked = (vec3(walls[cell_index(cell)]) & LOW_FACES) != vec3(0u);
+        var wall_velocity = vec3(0.0);
+        if has_flag(FLUID_HAS_MOVING_WALLS) && any(is_blocked) {
+            wall_velocity = textureLoad(wall_velocities, cell, 0).xyz;
+        }
+        faces = select(faces, wall_velocity, is_blocked);
     }
     return faces;
 }

@@ -58,7 +58,8 @@ fn scene_plane(pixel: vec2u, ray: Ray) -> vec4f {
     return vec4(normal, -dot(normal, own));
 }
 
-// A cubic B-spline from eight linear samples. Linear filtering alone shows the cells when they are large.
+// A cubic B-spline from eight linear samples. Linear filtering blurs a front that lies between cells more than one
+// through their centres, which the steep ramp of a flame's light shows as stripes.
 fn smooth_gas(at: vec3f) -> vec4f {
     let f = fract(at - 0.5);
     let g = 1.0 - f;

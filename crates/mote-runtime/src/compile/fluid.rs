@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
-use mote_effect::{ClosedSides, DrivenField, Effect, Fluid, Force, ParameterNumbers};
+use mote_effect::{ClosedSides, Collider, DrivenField, Effect, Fluid, Force, ParameterNumbers};
 
 use super::{context::LoadError, encoding::curve_samples};
 use crate::{
@@ -70,6 +70,8 @@ pub(crate) struct CompiledFluid {
     /// Each emitter that it carries, with which of that emitter's fluid forces does so.
     pub carried: Vec<(usize, u32)>,
     pub colliders: Arc<HeapData>,
+    /// Whether more of those than a ground plane stand in for a level.
+    pub has_stand_in_walls: bool,
 }
 
 impl CompiledFluid {
@@ -98,6 +100,10 @@ impl CompiledFluid {
             sources: sources.collect(),
             carried: carried.collect(),
             colliders: colliders.clone(),
+            has_stand_in_walls: effect
+                .colliders
+                .iter()
+                .any(|it| it.is_stand_in() && !matches!(it, Collider::Plane { .. })),
             document: document.clone(),
             fields,
         }

@@ -19,42 +19,50 @@ pub(crate) enum FluidModule {
     Deposit,
     Trace,
     Advect,
+    MovingWalls,
     Balance,
     React,
     Pressure,
 }
 
 impl FluidModule {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Walls,
         Self::Coarsen,
         Self::Carry,
         Self::Deposit,
         Self::Trace,
         Self::Advect,
+        Self::MovingWalls,
         Self::Balance,
         Self::React,
         Self::Pressure,
     ];
 
     pub fn files(self) -> Vec<&'static str> {
-        let common: &[&str] =
-            files!["library/hash", "pool/records", "pool/pose", "draw/half_floats", "fluid/grid"];
+        let common: &[&str] = files![
+            "library/hash",
+            "pool/records",
+            "pool/pose",
+            "draw/half_floats",
+            "fluid/grid",
+            "fluid/wall_word"
+        ];
         let obstacles: &[&str] = files!["simulate/sweep", "fluid/obstacles"];
+        let actors: &[&str] = files!["pool/heap", "pool/skin", "simulate/sweep_actor"];
         let particles: &[&str] =
             files!["pool/heap", "pool/particle", "pool/extras", "fluid/particles"];
         let forces: &[&str] = &[&force_layout::WGSL.structs];
         let own: [&[&str]; 3] = match self {
-            Self::Walls => [
-                obstacles,
-                files!["pool/heap", "pool/skin", "simulate/sweep_actor"],
-                files!["fluid/walls"],
-            ],
+            Self::Walls => [obstacles, actors, files!["fluid/line_test", "fluid/walls"]],
             Self::Coarsen => [files!["fluid/levels", "fluid/coarsen"], &[], &[]],
             Self::Carry => [particles, forces, files!["fluid/carry"]],
-            Self::Deposit => [particles, obstacles, files!["fluid/deposit"]],
+            Self::Deposit => [particles, obstacles, files!["fluid/line_test", "fluid/deposit"]],
             Self::Trace => [files!["fluid/departure", "fluid/trace"], &[], &[]],
             Self::Advect => [files!["library/noise", "fluid/departure", "fluid/advect"], &[], &[]],
+            Self::MovingWalls => {
+                [obstacles, actors, files!["fluid/departure", "fluid/moving_walls"]]
+            }
             Self::Balance => [files!["fluid/balance"], &[], &[]],
             Self::React => [files!["fluid/react"], &[], &[]],
             Self::Pressure => [files!["fluid/levels", "fluid/pressure"], &[], &[]],
@@ -72,8 +80,11 @@ impl FluidModule {
             Self::Deposit => &[Write, Read, Read, Read, Write, Write, Write, Read],
             Self::Trace => &[Read, Volume, Volume, OUT, OUT],
             Self::Advect => &[Read, Volume, Volume, Volume, Volume, OUT, OUT, OUT],
+            Self::MovingWalls => &[Read, Read, Volume, OUT, OUT],
             Self::Balance => &[Volume, Volume, Write, Write, Write],
-            Self::React => &[Read, Read, Write, Write, Write, Volume, Volume, Volume, OUT, OUT],
+            Self::React => {
+                &[Read, Read, Write, Write, Write, Volume, Volume, Volume, Volume, OUT, OUT]
+            }
             Self::Pressure => &[Read, Read, Write, Write, Volume, OUT],
         }
     }
@@ -110,6 +121,7 @@ fluid_stages! {
     Deposit: Deposit "deposit_sources" [64, 1, 1];
     Advect: Advect "advect_fluid" [8, 4, 4];
     FindWalls: Walls "find_walls" [4, 4, 4];
+    MoveWalls: MovingWalls "move_walls" [4, 4, 4];
     SpreadWalls: Walls "spread_walls" [32, 2, 2];
     Coarsen: Coarsen "coarsen_stencils" [4, 4, 4];
     Carry: Carry "carry_particles" [64, 1, 1];

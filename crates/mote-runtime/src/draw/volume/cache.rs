@@ -24,6 +24,8 @@ pub struct VolumeCache {
     pub bricks: TextureView,
     pub glow: TextureView,
     pub lighting: TextureView,
+    /// The lighting with the walls' shadows, while they cast any.
+    pub shadowed_lighting: Option<TextureView>,
     /// Its lights, and then its shadow casters.
     pub sources: wgpu::Buffer,
     /// The revision of the gas that all but the lighting and the sources were built for.
@@ -36,9 +38,9 @@ impl VolumeCache {
         let volume = |label, size: UVec3, levels| {
             gpu_util::volume(device, label, size.into(), STORED_FORMAT, levels)
         };
-        let texels = |cells: u32| (item.size() + cells - 1) / cells;
-        let medium_size =
-            texels(item.medium_cells()).map(|it| it.next_multiple_of(1 << (MEDIUM_LEVELS - 1)));
+        let medium_size = item
+            .size()
+            .map(|it| it.div_ceil(item.medium_cells()).next_multiple_of(1 << (MEDIUM_LEVELS - 1)));
         let medium = volume("medium", medium_size, MEDIUM_LEVELS);
         let level = |base_mip_level| {
             let one = wgpu::TextureViewDescriptor {
@@ -61,10 +63,19 @@ impl VolumeCache {
             medium,
             bricks: volume("bricks", medium_size / 2, 1),
             glow: volume("glow", medium_size, 1),
-            lighting: volume("volume lighting", texels(item.lighting_cells()), 1),
+            lighting: volume("volume lighting", item.lighting_size(), 1),
+            shadowed_lighting: None,
             sources: gpu_util::buffer(device, "volume sources", source_bytes, stored),
             revision: None,
             idle_draws: 0,
         }
+    }
+
+    /// Makes or frees the shadowed lighting, since a game may set a level while a fluid runs.
+    pub fn match_wall_shadows(&mut self, device: &wgpu::Device, item: &VolumeItem) {
+        let size = item.lighting_size().into();
+        let create = || gpu_util::volume(device, "shadowed lighting", size, STORED_FORMAT, 1);
+        let kept = self.shadowed_lighting.take();
+        self.shadowed_lighting = item.walls_cast_shadows.then(|| kept.unwrap_or_else(create));
     }
 }

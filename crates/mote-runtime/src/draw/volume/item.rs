@@ -14,10 +14,15 @@ use crate::{
 /// The medium and the lighting have at most about this many texels along a side.
 const MEDIUM_SIDE: u32 = 80;
 const LIGHTING_SIDE: u32 = 144;
-/// From one of these pixels a cell to the other, cubic filtering fades in and the march's step shortens.
-const SMOOTHED_PIXELS: [f32; 2] = [5.0, 9.0];
+/// From one of these pixels a cell to the other, the march's step shortens.
+const LARGE_CELL_PIXELS: [f32; 2] = [5.0, 9.0];
 /// That step, in cells.
 const STEPS: [f32; 2] = [0.9, 0.6];
+/// Linear filtering draws contour lines where a sharp front crosses the layers of cells. Cubic filtering
+/// takes over at this many pixels a cell.
+const CUBIC_PIXELS: f32 = 1.5;
+/// A grid with more cells than this has too many samples to filter so, until its cells are large.
+const MAX_CUBIC_CELLS: u64 = 144 * 144 * 144;
 
 /// A running fluid, as the simulation hands it over.
 #[derive(Clone, Debug)]
@@ -28,6 +33,7 @@ pub(crate) struct VolumeItem {
     pub gas: wgpu::TextureView,
     pub velocity: wgpu::TextureView,
     pub walls: wgpu::Buffer,
+    pub walls_cast_shadows: bool,
     /// Without the ghost cells.
     pub cells: UVec3,
     /// A bit for each, from the low X, Y and Z to the high ones.
@@ -54,6 +60,10 @@ impl VolumeItem {
         self.size().max_element().div_ceil(LIGHTING_SIDE)
     }
 
+    pub(super) fn lighting_size(&self) -> UVec3 {
+        self.size().map(|it| it.div_ceil(self.lighting_cells()))
+    }
+
     /// All of its uniforms but those that depend on the view's other fluids.
     /// The range of pixels is empty if it cannot be seen.
     pub(super) fn uniforms(&self, view: &View<'_>, world_to_camera: Mat4) -> Volume {
@@ -75,8 +85,9 @@ impl VolumeItem {
         let w = (to_clip * (size / 2.0).extend(1.0)).w.max(least_w);
         let cell_pixels =
             world_cell_side * view.projection.y_axis.y.abs() * target.y as f32 / (2.0 * w);
-        let [sharp, smooth] = SMOOTHED_PIXELS;
-        let smoothing = ((cell_pixels - sharp) / (smooth - sharp)).clamp(0.0, 1.0);
+        let ramp = |[from, to]: [f32; 2]| ((cell_pixels - from) / (to - from)).clamp(0.0, 1.0);
+        let is_fine = self.cells.as_u64vec3().element_product() > MAX_CUBIC_CELLS;
+        let cubic_from = if is_fine { LARGE_CELL_PIXELS[0] } else { CUBIC_PIXELS };
 
         // Gas that lies on the ground must not fade toward it.
         let fades = |sides: u32| {
@@ -96,9 +107,9 @@ impl VolumeItem {
             fade_low: fades(self.closed_sides | 0b010),
             lighting_cells: self.lighting_cells() as f32,
             fade_high: fades(self.closed_sides >> 3),
-            step: STEPS[0] + (STEPS[1] - STEPS[0]) * smoothing,
+            step: STEPS[0] + (STEPS[1] - STEPS[0]) * ramp(LARGE_CELL_PIXELS),
             to_sun: from_world * view.lighting.to_sun.normalize_or(Vec3::Y),
-            smoothing,
+            smoothing: ramp([cubic_from, cubic_from + 0.5]),
             up: from_world * Vec3::Y,
             look_back: self.look_back / (STEPS_PER_SECOND as f32 * cell_side),
             cell_side,

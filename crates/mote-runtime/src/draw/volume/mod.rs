@@ -7,8 +7,9 @@ mod item;
 mod look;
 mod passes;
 mod records;
+mod wall_shadows;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use cache::VolumeCache;
 use glam::{Mat4, UVec2};
@@ -16,6 +17,7 @@ pub(crate) use item::VolumeItem;
 pub(crate) use look::VolumeLook;
 pub use passes::VolumePasses;
 use records::{VOLUME_KNOTS, VOLUME_SOURCES, Volume};
+use wall_shadows::WallShadowPass;
 use wgpu::{TextureUsages, TextureView};
 
 use super::{
@@ -62,6 +64,7 @@ pub struct VolumeRenderer {
     caches: HashMap<u64, VolumeCache>,
     layers: [TargetCache<TextureView>; 2],
     covered: TargetCache<TextureView>,
+    wall_shadows: OnceLock<WallShadowPass>,
 }
 
 impl VolumeRenderer {
@@ -83,6 +86,7 @@ impl VolumeRenderer {
             let cache =
                 self.caches.entry(item.id).or_insert_with(|| VolumeCache::new(device, &item));
             cache.idle_draws = 0;
+            cache.match_wall_shadows(device, &item);
             let is_new = cache.revision.replace(item.revision) != Some(item.revision);
             self.listed.push(ListedVolume {
                 uniforms: item.uniforms(view, world_to_camera),

@@ -3,7 +3,9 @@
 use glam::{UVec2, UVec3};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, ComputePass, LoadOp, TextureView};
 
-use super::{ListedVolume, VolumeRenderer, VolumeTargets, cache::VolumeCache};
+use super::{
+    ListedVolume, VolumeRenderer, VolumeTargets, cache::VolumeCache, wall_shadows::WallShadowPass,
+};
 use crate::{
     draw::{
         context::{PassContext, bind},
@@ -15,7 +17,7 @@ use crate::{
     gpu_util::{self, compute_pass},
 };
 
-const TEXELS_PER_GROUP: u32 = 4;
+pub(super) const TEXELS_PER_GROUP: u32 = 4;
 const MARCH_SIDE: u32 = 8;
 const COVER_SIDE: u32 = 16;
 /// `sum_volume_sources` has this many workgroups along each axis.
@@ -175,7 +177,15 @@ impl VolumePasses<'_> {
                 bind(pass, [own, common]);
                 self.fill(pass, VolumePass::Light, [medium, bricks, glow, lighting], 0);
             });
+            if let Some(shadowed) = &cache.shadowed_lighting {
+                let device = &context.pipelines.device;
+                let pass = self.renderer.wall_shadows.get_or_init(|| WallShadowPass::new(device));
+                context.timed(encoder, WallShadowPass::LABEL, |encoder| {
+                    pass.record(device, encoder, (listed, cache), shadowed);
+                });
+            }
             context.timed(encoder, "march volume", |encoder| {
+                let lighting = cache.shadowed_lighting.as_ref().unwrap_or(lighting);
                 let textures = [&targets.layers, bricks, lighting];
                 let marched = self.group(
                     stage.layout(&context.pipelines.layouts),

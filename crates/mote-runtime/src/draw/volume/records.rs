@@ -1,6 +1,6 @@
-//! The struct and constants that the renderer shares with `shaders/volume`, which documents them.
+//! The structs and constants that the renderer shares with `shaders/volume`, which documents them.
 
-use glam::{Mat4, UVec2, Vec3};
+use glam::{Mat4, UVec2, UVec3, Vec3};
 
 use crate::gpu::gpu_structs;
 
@@ -29,11 +29,21 @@ gpu_structs! {
         has_others, slice_field, slice_axis: u32,
         slice_at: f32,
     }
+
+    struct WallShadows {
+        to_sun: Vec3,
+        lighting_cells: f32,
+        size: UVec3,
+        brick_cells: f32,
+        unused: UVec3,
+        closed_sides: u32,
+    }
 }
 
 #[test]
-fn the_shaders_have_the_same_record_and_constants() {
-    let modules = crate::shader_tests::Modules::of(crate::draw::shaders::all());
+fn the_shaders_have_the_same_records_and_constants() {
+    let all = crate::draw::shaders::all().into_iter().chain([super::wall_shadows::FILES.to_vec()]);
+    let modules = crate::shader_tests::Modules::of(all);
     modules.assert_layouts(LAYOUTS);
     let constants =
         ["RAMP_TEXELS", "VOLUME_KNOTS", "VOLUME_SOURCES"].map(|it| modules.constant(it));

@@ -56,6 +56,8 @@ pub struct Scratch {
     pub cells: UVec3,
     pub levels: Vec<UVec4>,
     pub displacements: TextureView,
+    /// The texture of `displacements`, which advection has done with.
+    pub wall_velocities: TextureView,
     pub curls: TextureView,
     /// The texture of `curls`, which advection has done with.
     pub forced_velocity: TextureView,
@@ -77,9 +79,10 @@ impl Scratch {
         let groups = (cells.as_u64vec3() + 7) / 8;
         let sums = groups.x * groups.y * u64::from(cells.z.div_ceil(SUMMED_LAYERS));
         let texture = |label| grid_texture(device, label, cells);
-        let curls = texture("curls");
+        let (displacements, curls) = (texture("displacements"), texture("curls"));
         Self {
-            displacements: texture("displacements"),
+            wall_velocities: displacements.clone(),
+            displacements,
             forced_velocity: curls.clone(),
             curls,
             advected_velocity: texture("advected velocity"),
@@ -156,6 +159,12 @@ pub struct Walls {
 }
 
 impl Walls {
+    /// Whether a level is among them.
+    pub fn has_level(&self) -> bool {
+        let built_for = self.built_for.lock().unwrap_or_else(PoisonError::into_inner);
+        built_for.as_ref().is_some_and(|it| it.level.is_some())
+    }
+
     /// Returns whether they must be built again, which the caller then does.
     pub fn update(&self, inputs: WallInputs) -> bool {
         let mut built_for = self.built_for.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,7 +1,7 @@
 //! The simulator of a fluid: gas on a grid, which an instance's particles feed and are carried by.
 //!
 //! Like an emitter's simulator, it owns its schedule, its passes and its share of a checkpoint. It has
-//! no readback. The GPU decides when the gas ends, and the CPU frees the grid at some step after that.
+//! no particles and no readback. The GPU decides when the gas ends, and the CPU frees the grid at some step after that.
 
 mod grid;
 mod passes;
@@ -86,6 +86,8 @@ pub(super) struct FluidSimulator {
     steps_left: u32,
     /// Where its last step left its grid in the effect, and the instance in the world.
     stepped: Option<(Transform, (Transform, u16))>,
+    /// Whether the instance moved in that step.
+    has_moved: bool,
     /// Changes whenever its gas does.
     revision: u64,
     /// The device had no memory for its grid. It does not try again until its settings change.
@@ -115,6 +117,7 @@ impl FluidSimulator {
             grid,
             steps_left,
             stepped,
+            has_moved: false,
             revision: unique_number(),
             is_refused: false,
         })
@@ -194,6 +197,7 @@ impl FluidSimulator {
             });
             self.revision = unique_number();
         }
+        self.has_moved = self.previous_instance(input.placement) != input.placement.0;
         self.stepped = Some((to_effect, input.placement));
     }
 
@@ -225,6 +229,7 @@ impl FluidSimulator {
             gas: grid.gas.clone(),
             velocity: grid.velocity.clone(),
             walls: grid.walls.words.clone(),
+            walls_cast_shadows: self.compiled.has_stand_in_walls || grid.walls.has_level(),
             cells: settings.cells,
             closed_sides: settings.closed_sides,
             to_effect: settings.to_effect,

@@ -6,8 +6,8 @@ use wgpu::{BindGroup, BindingResource, Buffer, CommandEncoder, TextureView};
 use super::{
     grid::{Grid, padded_count},
     records::{
-        FLUID_HAS_PUSH, FLUID_HAS_WALLS, FluidDispatch, FluidStep, MAX_LEVELS, SUMMED_LAYERS,
-        WALL_RUN,
+        FLUID_HAS_MOVING_WALLS, FLUID_HAS_PUSH, FLUID_HAS_WALLS, FluidDispatch, FluidStep,
+        MAX_LEVELS, SUMMED_LAYERS, WALL_RUN,
     },
 };
 use crate::{
@@ -174,7 +174,7 @@ impl<'a> FluidPasses<'a> {
             let bindings = self.bind(FluidModule::Deposit, &buffers, &[]);
             calls.extend(Self::over_particles(FluidStage::Deposit, bindings, (0, sources)));
         }
-        calls.extend(self.advect_and_react());
+        calls.extend(self.advect_and_react(particles[3]));
         calls.extend(self.project(*pressure_cycles));
         self.record(encoder, &calls, timer);
     }
@@ -201,7 +201,7 @@ impl<'a> FluidPasses<'a> {
     }
 
     /// From the grid's gas and velocity to its new gas, and a velocity that is yet to be projected.
-    pub fn advect_and_react(&self) -> [FluidDispatchCall; 5] {
+    pub fn advect_and_react(&self, heap: &Buffer) -> Vec<FluidDispatchCall> {
         let Grid { gas, velocity, status, walls, scratch } = &self.work.grid;
         let (it, walls, [smoke, heat, fuel]) = (&**scratch, &walls.words, &scratch.deposits);
         let traced = [velocity, gas, &it.displacements, &it.curls];
@@ -211,16 +211,24 @@ impl<'a> FluidPasses<'a> {
         let summed = [&it.advected_gas, &it.impulses].map(BindingResource::TextureView);
         let balance = summed.into_iter().chain([&it.partial_sums, status, smoke].map(whole));
         let balance = self.bind_in_order(FluidModule::Balance, balance);
-        let textures = [&advected[..], &[gas, &it.forced_velocity]].concat();
+        let textures = [&advected[..], &[&it.wall_velocities, gas, &it.forced_velocity]].concat();
         let react = self.bind(FluidModule::React, &[walls, status, smoke, heat, fuel], &textures);
         let columns = it.cells.with_z(it.cells.z.div_ceil(SUMMED_LAYERS));
-        [
+        let mut calls = vec![
             call(FluidStage::Trace, &trace, 0, it.cells + 2),
             call(FluidStage::Advect, &advect, 0, it.cells + 2),
+        ];
+        if self.work.step.flags & FLUID_HAS_MOVING_WALLS != 0 {
+            let textures = [gas, &it.advected_gas, &it.wall_velocities];
+            let bindings = self.bind(FluidModule::MovingWalls, &[walls, heap], &textures);
+            calls.push(call(FluidStage::MoveWalls, &bindings, 0, it.cells + 2));
+        }
+        calls.extend([
             call(FluidStage::SumSmoke, &balance, 0, columns),
             call(FluidStage::BalanceSmoke, &balance, 0, UVec3::ONE),
             call(FluidStage::React, &react, 0, it.cells + 2),
-        ]
+        ]);
+        calls
     }
 
     /// Takes the divergence out of the forced velocity, which gives the grid's new one.

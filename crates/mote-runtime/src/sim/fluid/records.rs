@@ -13,13 +13,15 @@ pub const FLUID_HAS_WALLS: u32 = 1;
 pub const FLUID_HAS_PUSH: u32 = 2;
 pub const FLUID_RUNS_FOR_PARTICLES: u32 = 4;
 pub const FLUID_MEETS_SHARED: u32 = 8;
+pub const FLUID_HAS_MOVING_WALLS: u32 = 16;
+pub const FLUID_IS_LOCAL: u32 = 32;
 
 /// Holds a `FluidStatus`, which only shaders read and write.
 pub const STATUS_BYTES: u64 = 32;
 
 gpu_structs! {
     struct FluidStep {
-        to_effect, instance, to_previous: Pose,
+        to_effect, instance, previous_instance, to_previous: Pose,
         cells: UVec3,
         step: u32,
         up: Vec3,
@@ -60,6 +62,8 @@ fn the_shaders_have_the_same_records_and_constants() {
         ("WALL_RUN", WALL_RUN),
         ("FLUID_HAS_WALLS", FLUID_HAS_WALLS),
         ("FLUID_MEETS_SHARED", FLUID_MEETS_SHARED),
+        ("FLUID_HAS_MOVING_WALLS", FLUID_HAS_MOVING_WALLS),
+        ("FLUID_IS_LOCAL", FLUID_IS_LOCAL),
         ("FLUID_HAS_PUSH", FLUID_HAS_PUSH),
         ("FLUID_RUNS_FOR_PARTICLES", FLUID_RUNS_FOR_PARTICLES),
     ] {

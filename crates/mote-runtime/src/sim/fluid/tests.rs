@@ -31,6 +31,10 @@ struct Bench {
     wall: Wall,
 }
 
+fn empty_heap() -> wgpu::Buffer {
+    gpu_util::buffer(&GPU.0, "heap", 64, wgpu::BufferUsages::STORAGE)
+}
+
 fn submit<T>(record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
     let mut encoder = GPU.0.create_command_encoder(&Default::default());
     let result = record(&mut encoder);
@@ -93,8 +97,7 @@ impl Bench {
         };
         let words: Vec<_> = bench.padded().map(word).collect();
         GPU.1.write_buffer(&bench.work.grid.walls.words, 0, bytemuck::cast_slice(&words));
-        let no_colliders = gpu_util::buffer(&GPU.0, "heap", 64, wgpu::BufferUsages::STORAGE);
-        bench.run(|passes| passes.build_walls(&no_colliders));
+        bench.run(|passes| passes.build_walls(&empty_heap()));
         bench
     }
 
@@ -283,7 +286,7 @@ fn a_blob_carried_once_around_comes_back_much_sharper_than_semi_lagrangian_advec
     let mut plain: Vec<_> = bench.padded().map(blob).collect();
     for step in 0..STEPS {
         bench.work.step.step = step;
-        bench.run(|passes| passes.advect_and_react().into());
+        bench.run(|passes| passes.advect_and_react(&empty_heap()));
         let carried = |cell| {
             let from = middle + Vec2::from_angle(-turn).rotate(center(cell) - middle) - 0.5;
             let from = from.clamp(Vec2::ZERO, Vec2::splat(SIDE as f32));

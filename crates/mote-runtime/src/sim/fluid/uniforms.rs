@@ -8,8 +8,8 @@ use super::{
     grid::Grid,
     passes::Coupling,
     records::{
-        FLUID_HAS_PUSH, FLUID_HAS_WALLS, FLUID_MEETS_SHARED, FLUID_RUNS_FOR_PARTICLES,
-        FluidDispatch, FluidStep,
+        FLUID_HAS_MOVING_WALLS, FLUID_HAS_PUSH, FLUID_HAS_WALLS, FLUID_IS_LOCAL,
+        FLUID_MEETS_SHARED, FLUID_RUNS_FOR_PARTICLES, FluidDispatch, FluidStep,
     },
 };
 use crate::{
@@ -84,6 +84,12 @@ impl FluidSimulator {
         couplings.collect()
     }
 
+    /// Where the instance starts the step. After a teleport that is where it ends it, so that its colliders push nothing.
+    pub(super) fn previous_instance(&self, (instance, teleports): (Transform, u16)) -> Transform {
+        let stepped = self.stepped.filter(|(_, (_, old_teleports))| *old_teleports == teleports);
+        stepped.map_or(instance, |(_, (previous, _))| previous)
+    }
+
     /// From cell coordinates to those of the last step. A teleport takes the gas along.
     fn to_previous(&self, (instance, teleports): (Transform, u16)) -> Transform {
         let FluidSettings { fluid, to_effect, .. } = &*self.settings;
@@ -115,9 +121,15 @@ impl FluidSimulator {
         let FluidSettings { fluid, cells, to_effect, closed_sides, .. } = &*self.settings;
         let (instance, combustion) = (input.placement.0, &fluid.combustion);
         let from_world = (instance.rotation * to_effect.rotation).inverse();
-        let has_colliders = self.compiled.colliders.rows() > 1 || input.has_moving_walls();
+        let has_colliders = self.compiled.colliders.rows() > 1 || level != 0;
+        let previous = self.previous_instance(input.placement);
+        // Gas is advected by the velocity of the step before, so a wall counts as moving for one step more.
+        let is_moving = previous != instance || self.has_moved;
+        let walls_move = input.has_moving_walls() || (has_colliders && is_moving);
         let flags = [
-            (has_colliders || level != 0 || *closed_sides != 0, FLUID_HAS_WALLS),
+            (has_colliders || walls_move || *closed_sides != 0, FLUID_HAS_WALLS),
+            (walls_move, FLUID_HAS_MOVING_WALLS),
+            (fluid.space == Space::Local, FLUID_IS_LOCAL),
             (fluid.sources.iter().any(|it| it.push > 0.0), FLUID_HAS_PUSH),
             (input.meets_shared, FLUID_MEETS_SHARED),
             (self.compiled.sources.is_empty(), FLUID_RUNS_FOR_PARTICLES),
@@ -128,6 +140,11 @@ impl FluidSimulator {
         let mut step = FluidStep {
             to_effect: (*to_effect).into(),
             instance: instance.into(),
+            previous_instance: Transform {
+                translation: previous.translation - instance.translation,
+                ..previous
+            }
+            .into(),
             to_previous: self.to_previous(input.placement).into(),
             cells: *cells,
             step: input.step as u32,

@@ -5,6 +5,7 @@ mod births;
 mod drawing;
 mod errors;
 mod figures;
+mod gas;
 mod hosts;
 mod posing;
 mod reference;

@@ -21,7 +21,7 @@ fn cloud(count: u32, z: f32) -> String {
 
 /// What holds and moves a square of 100 m that faces +Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Holder {
+pub enum Holder {
     OwnInstance,
     OtherInstance,
     Game,
@@ -29,7 +29,7 @@ enum Holder {
     OtherActor,
 }
 
-const HOLDERS: [Holder; 5] = [
+pub const HOLDERS: [Holder; 5] = [
     Holder::OwnInstance,
     Holder::OtherInstance,
     Holder::Game,
@@ -39,6 +39,16 @@ const HOLDERS: [Holder; 5] = [
 
 /// Moves the square through `places`, one in a frame, and holds it at the last. Gives the cloud before and after.
 fn sweep(holder: Holder, cloud: &str, places: &[Transform]) -> [Vec<Particle>; 2] {
+    sweep_reading(holder, cloud, places, Game::particles)
+}
+
+/// The same for any effect's `fields`, with what `read` gives of its instance.
+pub fn sweep_reading<T>(
+    holder: Holder,
+    fields: &str,
+    places: &[Transform],
+    read: fn(&Game, InstanceId) -> T,
+) -> [T; 2] {
     let mut game = Game::new();
     let square = |is_shared: bool| match holder {
         Holder::OwnActor | Holder::OtherActor => format!(
@@ -51,7 +61,7 @@ fn sweep(holder: Holder, cloud: &str, places: &[Transform]) -> [Vec<Particle>; 2
         (game.spawn(&effect), effect.rig("plate").map(|rig| rig.rest_pose()))
     };
     let is_own = matches!(holder, Holder::OwnInstance | Holder::OwnActor);
-    let own = start(&mut game, &if is_own { square(false) + cloud } else { cloud.to_owned() });
+    let own = start(&mut game, &if is_own { square(false) + fields } else { fields.to_owned() });
     let other = (!is_own && holder != Holder::Game).then(|| start(&mut game, &square(true)));
     let (id, (owner, mut pose)) = (own.0, other.unwrap_or(own));
     let shape = ColliderShape::cuboid(Vec3::new(100.0, 100.0, 0.0));
@@ -69,12 +79,12 @@ fn sweep(holder: Holder, cloud: &str, places: &[Transform]) -> [Vec<Particle>; 2
         game.frames(1);
     };
     (0..3).for_each(|_| show(&mut game, Transform::IDENTITY));
-    let before = game.particles(id);
+    let before = read(&game, id);
     places.iter().chain([&places[places.len() - 1]; 2]).for_each(|place| show(&mut game, *place));
-    [before, game.particles(id)]
+    [before, read(&game, id)]
 }
 
-fn ahead(z: f32) -> Transform {
+pub fn ahead(z: f32) -> Transform {
     Transform { translation: Vec3::Z * z, ..Transform::IDENTITY }
 }
 

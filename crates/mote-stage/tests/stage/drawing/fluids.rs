@@ -52,6 +52,20 @@ fn a_uniform_slab_lets_through_what_beer_and_lambert_say() {
 }
 
 #[test]
+fn the_sharp_front_of_a_fireball_shows_no_contour_lines() {
+    let look = "opacity: 12, smoke_color: (0, 0, 0, 1), brightness: 40";
+    let fluid = slab("fire", (0.0, "(3, 3, 3)"), "smoke: 10, heat: 0, fuel: 10", look);
+    let ball = emitter("lifetime: 0.1", "form: Hidden, size: 2.6");
+    let fluids = fluid.replace("resolution: 16", "resolution: 24");
+    let image = TestScene { fluids, ..TestScene::of([ball]) }.at(0.2).render();
+    let red = |x: u32, y: u32| image.0.get_pixel(x, y)[0];
+    let ripple = |x, y| (2.0 * red(x, y) / (red(x - 5, y) + red(x + 5, y)) - 1.0).abs();
+    let sum: f32 =
+        (40..88).flat_map(|x| (40..88).map(move |y| (x, y))).map(|(x, y)| ripple(x, y)).sum();
+    assert!(sum / (48.0 * 48.0) < 0.02, "{}", sum / (48.0 * 48.0));
+}
+
+#[test]
 fn the_level_and_cutouts_hide_the_gas_behind_them() {
     let black = [smoke("opacity: 2, smoke_color: (0, 0, 0, 1)")];
     let cutout = scene(&black, [square(0.0, 1.0, "blend: Cutout()")]).render();
@@ -122,6 +136,22 @@ fn smoke_shadows_itself_and_the_ground_from_the_sun() {
     let (shaded, open) =
         (ground("opacity: 1").at(0.0, -1.2).x, ground("opacity: 1, shadow: 0").at(0.0, -1.2).x);
     assert!(shaded < 0.5 * open, "{shaded} in its shadow, and {open} without");
+}
+
+#[test]
+fn a_stand_in_roof_keeps_the_sun_from_the_smoke_under_it() {
+    let sunlit = |colliders| {
+        let to_sun = Vec3::new(1.0, 2.0, 0.0).normalize();
+        let scene = scene(&[smoke("opacity: 1, shadow: 0")], []).among(colliders);
+        scene
+            .with(|it| it.lighting = mote_runtime::Lighting::new(to_sun, Vec3::ONE, Vec3::ZERO))
+            .render()
+    };
+    // The roof's edge is at (0, 0.75), so at the height 0 its shadow ends at x = -0.375.
+    let (open, roofed) = (sunlit(""), sunlit("Box(position: (-2, 0.75, 0), size: (4, 0, 2))"));
+    assert!(open.at(-0.65, 0.0).x > 0.1);
+    assert!(roofed.at(-0.65, 0.0).x < 0.002);
+    assert_near(roofed.at(-0.1, 0.0).x / open.at(-0.1, 0.0).x, 1.0, 0.02);
 }
 
 #[test]

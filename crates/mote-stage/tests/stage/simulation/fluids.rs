@@ -11,12 +11,12 @@ use mote_runtime::{
 use super::rig::*;
 
 /// Nothing but its sources and its heat moves the gas.
-const CALM: &str = "vorticity: 0, turbulence: 0";
+pub const CALM: &str = "vorticity: 0, turbulence: 0";
 /// The volume of a ball one metre wide.
 const BALL: f32 = PI / 6.0;
 
 /// An emitter of one still ball.
-fn ball(position: &str, size: f32, lifetime: f32) -> String {
+pub fn ball(position: &str, size: f32, lifetime: f32) -> String {
     format!(
         r#"Emitter(name: "ball", position: {position}, emission: [Burst(count: 1)], speed: 0,
             lifetime: {lifetime}, look: Look(form: Hidden, size: {size}))"#
@@ -24,7 +24,7 @@ fn ball(position: &str, size: f32, lifetime: f32) -> String {
 }
 
 /// The fields of an effect whose fluid, a box from y = 0 to 4 unless `fluid` says otherwise, is fed by the emitter `ball`.
-fn fed(emitters: &str, source: &str, fluid: &str) -> String {
+pub fn fed(emitters: &str, source: &str, fluid: &str) -> String {
     let resolution = if fluid.contains("resolution") { "" } else { "resolution: 16," };
     format!(
         r#"emitters: [{emitters}], fluids: [Fluid(name: "gas", {resolution} sources: [Source(emitter: "ball", {source})], {fluid})]"#
@@ -32,23 +32,23 @@ fn fed(emitters: &str, source: &str, fluid: &str) -> String {
 }
 
 impl Rig {
-    fn fluid_at(&mut self, time: f64) -> FluidCells {
+    pub fn fluid_at(&mut self, time: f64) -> FluidCells {
         self.seek(time);
         self.settle().unwrap();
         self.fluids(true).unwrap().swap_remove(0).swap_remove(0)
     }
 }
 
-fn smoke(fluid: &FluidCells) -> f32 {
+pub fn smoke(fluid: &FluidCells) -> f32 {
     fluid.smoke().total as f32
 }
 
-fn center(fluid: &FluidCells) -> Vec3 {
+pub fn center(fluid: &FluidCells) -> Vec3 {
     fluid.smoke().center.unwrap().as_vec3()
 }
 
 /// One channel of the gas, summed over the cells whose centres pass `test`.
-fn sum_where(fluid: &FluidCells, channel: usize, test: impl Fn(Vec3) -> bool) -> f32 {
+pub fn sum_where(fluid: &FluidCells, channel: usize, test: impl Fn(Vec3) -> bool) -> f32 {
     let is_counted =
         |cell: &UVec3| test(fluid.to_world.transform_point3(cell.as_dvec3()).as_vec3());
     let sum: f32 = fluid.all().filter(is_counted).map(|cell| fluid.gas(cell)[channel]).sum();
@@ -98,10 +98,11 @@ fn heat_rises_alike_at_any_resolution_and_leaves_through_the_open_top() {
             &format!("{CALM}, size: (2.5, 4, 2.5), cooling: 0, resolution: {resolution}"),
         )
     };
+    // The error is of first order in the cell's size. Both grids divide the box into whole cells.
     let [coarse, fine] =
-        [20, 40].map(|resolution| center(&Rig::new(&plume(resolution)).fluid_at(1.0)));
+        [24, 48].map(|resolution| center(&Rig::new(&plume(resolution)).fluid_at(1.0)));
     assert!(fine.y > 1.4, "{fine}");
-    assert_at(coarse, Vec3::Y * fine.y, 0.12 * (fine.y - 0.9));
+    assert_at(coarse, Vec3::Y * fine.y, 0.1 * (fine.y - 0.9));
     assert_at(fine, Vec3::Y * fine.y, 0.01);
     let mut rig = Rig::new(&plume(20));
     assert!(smoke(&rig.fluid_at(5.0)) < 0.1 * smoke(&rig.fluid_at(1.0)));

@@ -3,7 +3,7 @@
 mod children;
 mod collision;
 mod emission;
-mod fluids;
+pub mod fluids;
 mod forces;
 mod held;
 mod inheritance;

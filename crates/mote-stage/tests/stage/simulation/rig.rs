@@ -13,7 +13,7 @@ use mote_playback::Player;
 use mote_runtime::{
     Budget, ColliderId, ColliderShape, EmitterStats, Engine, Instance, InstanceId, LoadedEffect,
     Transform,
-    authoring::{BuildPolicy, Bundle, EngineExt, Particle},
+    authoring::{BuildPolicy, Bundle, EngineExt, FluidCells, Particle},
 };
 use mote_stage::Gpu;
 
@@ -202,6 +202,14 @@ impl Game {
         let snapshot = self.engine.snapshot(&mut encoder, &[id], u32::MAX);
         GPU.queue.submit([encoder.finish()]);
         snapshot.particles(&GPU.read(&snapshot.staging).unwrap()).swap_remove(0).swap_remove(0)
+    }
+
+    /// The instance's first fluid.
+    pub fn fluid(&self, id: InstanceId) -> FluidCells {
+        let mut encoder = GPU.device.create_command_encoder(&Default::default());
+        let snapshot = self.engine.snapshot_fluids(&mut encoder, id, true).swap_remove(0);
+        GPU.queue.submit([encoder.finish()]);
+        snapshot.read(|buffer| GPU.read(buffer)).unwrap()
     }
 }
 
