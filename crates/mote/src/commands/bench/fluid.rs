@@ -22,10 +22,17 @@ pub fn run(bench: &Bench, gpu: &Gpu, figures: &mut Figures) -> anyhow::Result<()
         effect: Arc::new(effect),
         ..EffectBundle::default()
     }))?;
+    // A software adapter takes seconds to draw a frame, so it draws only the last of the warm-up.
+    let warm_up = bench.warm_up.unwrap_or(frames::WARM_UP_FRAMES);
+    let drawn = if gpu.is_software() { warm_up.min(1) } else { warm_up };
+    for _ in drawn..warm_up {
+        player.advance(1.0 / 60.0);
+        player.settle()?;
+    }
     let timer = Timer::new(&gpu.device, &gpu.queue);
     player.time_whole_steps(timer.clone());
     player.set_timer(timer.clone().filter(|_| bench.passes));
-    frames::time(bench, gpu, timer.as_ref(), figures, || {
+    frames::time_after(drawn, bench, gpu, timer.as_ref(), figures, || {
         player.advance(1.0 / 60.0);
         player.work(Duration::MAX)?;
         screen.show_lit(gpu, &mut player, timer.as_ref());

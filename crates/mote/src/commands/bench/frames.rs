@@ -16,7 +16,7 @@ use super::{
 };
 
 /// Four simulated seconds. The population is steady after 2.5.
-const WARM_UP_FRAMES: u32 = 240;
+pub const WARM_UP_FRAMES: u32 = 240;
 
 /// Warms up, and then times `frame`, which submits one frame's work.
 pub fn time(
@@ -24,10 +24,21 @@ pub fn time(
     gpu: &Gpu,
     timer: Option<&Timer>,
     figures: &mut Figures,
+    frame: impl FnMut() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    time_after(WARM_UP_FRAMES, bench, gpu, timer, figures, frame)
+}
+
+/// The same with a warm-up of any number of frames.
+pub fn time_after(
+    warm_up: u32,
+    bench: &Bench,
+    gpu: &Gpu,
+    timer: Option<&Timer>,
+    figures: &mut Figures,
     mut frame: impl FnMut() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let [mut wall, mut cpu, mut simulate, mut draw] = [const { Vec::new() }; 4];
-    let warm_up = bench.warm_up.unwrap_or(WARM_UP_FRAMES);
     let mut passes = BTreeMap::<_, Vec<_>>::new();
     for number in 0..warm_up.saturating_add(bench.frames) {
         let start = Instant::now();
