@@ -4,7 +4,8 @@ use glam::{UVec2, UVec3};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, ComputePass, LoadOp, TextureView};
 
 use super::{
-    ListedVolume, VolumeRenderer, VolumeTargets, cache::VolumeCache, wall_shadows::WallShadowPass,
+    ListedVolume, VolumeRenderer, VolumeTargets, cache::VolumeCache, records::TEXELS_PER_GROUP,
+    wall_shadows::WallShadowPass,
 };
 use crate::{
     draw::{
@@ -17,7 +18,6 @@ use crate::{
     gpu_util::{self, compute_pass},
 };
 
-pub(super) const TEXELS_PER_GROUP: u32 = 4;
 const MARCH_SIDE: u32 = 8;
 const COVER_SIDE: u32 = 16;
 /// `sum_volume_sources` has this many workgroups along each axis.

@@ -5,6 +5,8 @@ use glam::{Mat4, UVec2, UVec3, Vec3};
 use crate::gpu::gpu_structs;
 
 pub const RAMP_TEXELS: u32 = 128;
+/// The side of a workgroup that fills a 3D texture.
+pub const TEXELS_PER_GROUP: u32 = 4;
 pub const VOLUME_KNOTS: u32 = 6;
 /// The lights that stand for a fluid's flames, and the shadow casters for its smoke.
 pub const VOLUME_SOURCES: u32 = 64;
@@ -42,7 +44,11 @@ gpu_structs! {
 
 #[test]
 fn the_shaders_have_the_same_records_and_constants() {
-    let all = crate::draw::shaders::all().into_iter().chain([super::wall_shadows::FILES.to_vec()]);
+    let all = crate::draw::shaders::all().into_iter().chain([crate::gpu_util::files![
+        "fluid/wall_word",
+        "volume/wall_shadows"
+    ]
+    .to_vec()]);
     let modules = crate::shader_tests::Modules::of(all);
     modules.assert_layouts(LAYOUTS);
     let constants =

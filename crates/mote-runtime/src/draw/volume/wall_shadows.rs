@@ -3,13 +3,17 @@
 use glam::UVec3;
 use wgpu::{BindingResource, BufferUsages, Device, ShaderStages, TextureView};
 
-use super::{ListedVolume, cache::VolumeCache, passes::TEXELS_PER_GROUP, records::WallShadows};
+use super::{
+    ListedVolume,
+    cache::VolumeCache,
+    records::{TEXELS_PER_GROUP, WallShadows},
+};
 use crate::{
     draw::layouts::STORED_FORMAT,
     gpu_util::{self, BindingKind, files},
 };
 
-pub(super) const FILES: &[&str] = files!["fluid/wall_word", "volume/wall_shadows"];
+const FILES: &[&str] = files!["fluid/wall_word", "volume/wall_shadows"];
 
 /// It is built when the first fluid in a level is drawn.
 #[derive(Debug)]
