@@ -5,6 +5,7 @@
 mod dist;
 mod hosts;
 mod notices;
+mod python;
 mod race;
 mod setup;
 mod targets;
@@ -35,6 +36,7 @@ Commands:
   bevy                    Run the Bevy plug-in's tests and its windowless example.
   race [MOTE PEER]        Time Mote beside bevy_hanabi. It builds both, unless given the programs.
   clippy-targets          Run clippy on the code that Windows, macOS and the web compile.
+  lint-python             Run ruff and mypy on the scripts in benches/.
   setup                   Only install the system packages that `run` and `test` need.
   art [WORDS]             Make the textures, models and vector fields under effects/.
                           With WORDS, only those whose path holds one.
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Some("bevy") => hosts::check_bevy(),
         Some("race") => race::race(&arguments),
         Some("clippy-targets") => targets::clippy(),
+        Some("lint-python") => python::lint(),
         Some("setup") => setup::provide(Purpose::Test),
         Some("art") => finish(mote_art("art").args(&arguments)),
         Some("gallery") => gallery(&arguments),

@@ -16,10 +16,22 @@ use super::{
 };
 
 /// Four simulated seconds. The population is steady after 2.5.
-const WARM_UP_FRAMES: u32 = 240;
+pub const WARM_UP_FRAMES: u32 = 240;
 
 /// Warms up, and then times `frame`, which submits one frame's work.
 pub fn time(
+    bench: &Bench,
+    gpu: &Gpu,
+    timer: Option<&Timer>,
+    figures: &mut Figures,
+    frame: impl FnMut() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    time_after(WARM_UP_FRAMES, bench, gpu, timer, figures, frame)
+}
+
+/// The same with a warm-up of any number of frames.
+pub fn time_after(
+    warm_up: u32,
     bench: &Bench,
     gpu: &Gpu,
     timer: Option<&Timer>,
@@ -28,12 +40,12 @@ pub fn time(
 ) -> anyhow::Result<()> {
     let [mut wall, mut cpu, mut simulate, mut draw] = [const { Vec::new() }; 4];
     let mut passes = BTreeMap::<_, Vec<_>>::new();
-    for number in 0..WARM_UP_FRAMES.saturating_add(bench.frames) {
+    for number in 0..warm_up.saturating_add(bench.frames) {
         let start = Instant::now();
         frame()?;
         let submitted = start.elapsed();
         gpu.wait()?;
-        if number < WARM_UP_FRAMES {
+        if number < warm_up {
             continue;
         }
         wall.push(start.elapsed().as_secs_f64() * 1e3);
