@@ -15,8 +15,6 @@ struct Varyings {
     @location(5) vertex_color: vec4f,
 }
 
-fn load_header(quad: u32, features: u32) {}
-
 fn write_material_varyings(out: ptr<function, Varyings>) {}
 
 fn read_material_varyings(in: Varyings) {}

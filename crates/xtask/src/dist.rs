@@ -16,8 +16,9 @@ use crate::{
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The program has the effects and kernels built in. These copies are for reading and editing.
-const CONTENTS: [&str; 8] = [
+const CONTENTS: [&str; 9] = [
     "README.md",
+    "CHANGELOG.md",
     "CREDITS.md",
     "LICENSE-APACHE",
     "LICENSE-MIT",

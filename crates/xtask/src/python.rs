@@ -6,7 +6,7 @@ use crate::{Outcome, finish, setup, workspace};
 
 /// The tools are installed in a virtual environment under `target`.
 pub fn lint() -> Outcome {
-    setup::provide_programs(&[("python3", "python3-venv")])?;
+    setup::provide_python()?;
     let environment = workspace().join("target/python");
     let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     if !python.exists() {

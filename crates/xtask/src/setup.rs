@@ -21,6 +21,7 @@ enum Probe {
     CppCompiler,
     VulkanDriver,
     ChineseFont,
+    PythonWithVenv,
 }
 
 struct Prerequisite {
@@ -76,6 +77,12 @@ pub fn provide_programs(programs: &[(&'static str, &'static str)]) -> Outcome {
     provide_all(programs.iter().map(need).collect::<Vec<_>>().iter())
 }
 
+pub fn provide_python() -> Outcome {
+    let (what, debian_package) = ("Python, with venv", "python3-venv");
+    let sign = Probe::PythonWithVenv;
+    provide_all([Prerequisite { from: Purpose::Build, what, debian_package, sign }].iter())
+}
+
 fn provide_all<'a>(needs: impl Iterator<Item = &'a Prerequisite>) -> Outcome {
     let missing: Vec<_> =
         needs.filter(|need| cfg!(target_os = "linux") && !need.sign.is_there()).collect();
@@ -126,6 +133,10 @@ impl Probe {
                 is_set("VK_DRIVER_FILES")
                     || is_set("VK_ICD_FILENAMES")
                     || folders.iter().any(|folder| holds_file(Path::new(folder), &[".json"]))
+            }
+            // Debian's own Python lacks this module.
+            Self::PythonWithVenv => {
+                !output_of("python3", "-cimport ensurepip; print(1)").is_empty()
             }
             Self::ChineseFont => {
                 holds_file(Path::new("/usr/share/fonts"), &["wqy", "CJK", "SourceHan"])

@@ -61,7 +61,7 @@ impl Instance {
     }
 
     /// Matches its emitters to those of its newest effect. `index` is its own in the store.
-    /// If the device has no room for that effect, the old one plays on.
+    /// If the device has no room for that effect, the old one plays on. If only its fluids do not fit, it plays without them.
     pub(in crate::sim) fn apply_effect(
         &mut self,
         index: u32,
