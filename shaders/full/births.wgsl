@@ -104,6 +104,15 @@ fn start_state(source: Births, nth: u32, key: u32) -> StartState {
     return start;
 }
 
+/// The place of a slot in a sheet that starts at the emitter. A flat one lies along X and Y, and any other along X and Z.
+fn place_in_sheet(id: u32, width: u32, spacing: f32, is_flat: bool) -> vec3f {
+    let emitter = dispatch.emitter;
+    let space = emitter_in_simulation_space(emitter);
+    let cell = vec3f(f32(id % width), 0.0, f32(id / width)) * spacing;
+    let origin = space.translation + select(emitters[emitter].anchor, vec3f(0.0), is_local(emitter));
+    return origin + rotate_by(space.rotation, select(cell, cell.xzy, is_flat));
+}
+
 fn set_random(source: Source, id: u32, key: u32) {
     let salt = hash_u32(key ^ (source.first_word << 8u) ^ source.store);
     let bits = vec4u(hash_u32(salt), hash_u32(salt + 1u), hash_u32(salt + 2u), hash_u32(salt + 3u));

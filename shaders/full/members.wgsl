@@ -10,12 +10,14 @@ struct Source {
     store: u32,
     first_word: u32,
     stride: u32,
+    /// From one component to the next.
+    lane_stride: u32,
     width: u32,
     scalar: u32,
 }
 
 fn member_word(source: Source, id: u32, lane: u32) -> u32 {
-    return source_word(source.store, source.first_word + id * source.stride + lane);
+    return source_word(source.store, source.first_word + id * source.stride + lane * source.lane_stride);
 }
 
 fn member_lane(source: Source, id: u32, lane: u32, otherwise: f32) -> f32 {
@@ -45,7 +47,7 @@ fn member_color(id: u32) -> vec4f {
 
 fn set_member_words(source: Source, id: u32, words: vec4u, width: u32) {
     for (var lane = 0u; lane < min(source.width, width); lane++) {
-        set_source_word(source.store, source.first_word + id * source.stride + lane, words[lane]);
+        set_source_word(source.store, source.first_word + id * source.stride + lane * source.lane_stride, words[lane]);
     }
 }
 

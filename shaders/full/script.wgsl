@@ -16,6 +16,7 @@ const KEEP = 7u;
 const ADD_BIRTHS = 8u;
 const TAKE_BIRTHS = 9u;
 const FIT_BIRTHS = 10u;
+const SET_UNIFORM = 11u;
 
 /// Carries out the commands up to the next pause.
 @compute @workgroup_size(1)
@@ -63,6 +64,9 @@ fn run_script() {
             }
             case FIT_BIRTHS: {
                 state[SPAWN_COUNT] = min(state[SPAWN_COUNT], limit - state[word]);
+            }
+            case SET_UNIFORM: {
+                script[word] = other;
             }
             case PAUSE, default: {
                 return;

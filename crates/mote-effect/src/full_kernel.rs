@@ -70,6 +70,20 @@ record! {
         threads: Threads = Threads::Capacity,
         /// When it runs.
         when: When = When::EachStep,
+        /// The buffers that Mote sorts after it.
+        sorts: Vec<Sort> = Vec::new() => max_length(4),
+    }
+}
+
+record! {
+    /// Sorts a buffer's elements by an integer, smallest first, as a neighbour search needs.
+    pub struct Sort {
+        /// The integer, as in `cells.z`. Whole elements of its buffer move.
+        key: String = String::new(),
+        /// Gets the place that each element had before the sort. An empty name means none.
+        order: String = String::new(),
+        /// Gets, at each key, the place of the first element with that key, or else the capacity. An empty name means none.
+        starts: String = String::new(),
     }
 }
 
@@ -201,6 +215,15 @@ choice! {
             /// The texture, or the pass's entry point.
             of: String = String::new(),
         } as tuple,
+        /// The groups along X in a pass's grid. A vector gets those along Y and Z too.
+        GroupCount {
+            /// The pass's entry point.
+            of: String = String::new(),
+        } as tuple,
+        /// How far apart the two elements are that a bitonic sort compares. A pass that reads it runs once for each stage of the sort.
+        SortStride,
+        /// The length of the runs that a bitonic sort is merging into.
+        SortSize,
         /// Where the camera is.
         CameraPosition,
         /// From simulation space to the camera's.
@@ -223,6 +246,24 @@ choice! {
         Position,
         /// The same, but a `Point` counts as a ball with a radius of 1 m.
         Scattered,
+        /// Where the particle would have been a step before its birth, for Verlet integration.
+        Previous,
+        /// A random point of a box, such as a texture's texels, with one corner at 0.
+        Spread {
+            /// The box's size along X.
+            x: f64 = 1.0,
+            /// Along Y.
+            y: f64 = 1.0,
+            /// Along Z.
+            z: f64 = 0.0,
+        },
+        /// The slot's place in a sheet that starts at the emitter, with rows along X. They follow each other along Z, or along Y in two dimensions.
+        Sheet {
+            /// The slots in a row.
+            width: u32 = 32 => slider(1.0, 1024.0).limits(1.0, MOST_SLOTS),
+            /// The distance between neighbours.
+            spacing: f64 = 0.1,
+        },
         /// The shape's heading, at the emitter's speed.
         Velocity,
         /// The shape's heading, of length 1.
@@ -237,7 +278,7 @@ choice! {
         Color,
         /// The look's size.
         Size,
-        /// The number of the particle's slot.
+        /// The number of the particle's slot. In a list, it makes a list of every slot.
         Index,
         /// The capacity, for a member that holds the number of particles.
         Capacity,

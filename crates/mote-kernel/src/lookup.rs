@@ -193,6 +193,14 @@ fn engine_stand_in(name: &str) -> Option<KernelPath> {
         "HLSLSupport.cginc" | "UnityShaderVariables.cginc" => "UnityCG.cginc",
         "Platform.ush" if name.starts_with("/Engine/") => "unreal/Platform.hlsli",
         "Common.ush" if name.starts_with("/Engine/") => "unreal/Common.hlsli",
+        "ClassicNoise2D.hlsl"
+        | "ClassicNoise3D.hlsl"
+        | "SimplexNoise2D.hlsl"
+        | "SimplexNoise3D.hlsl"
+            if name.contains("jp.keijiro.noiseshader") =>
+        {
+            "unity/Noise.hlsli"
+        }
         _ if !name.contains("com.unity.render-pipelines") => return None,
         "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => {
             "unity/Common.hlsli"

@@ -43,6 +43,17 @@ pub(super) fn uniforms_as_statics(tokens: &[Token], uniforms: &mut BTreeSet<Stri
     rewritten
 }
 
+/// Drops the `const` before a function's type, for which the compiler would take each call for a constant.
+pub(super) fn without_const_results(tokens: &[Token]) -> Vec<Token> {
+    let kept = declarations(tokens).into_iter().flat_map(|declaration| {
+        let heading =
+            if declaration.kind == DeclarationKind::Function { declaration.head } else { 0 };
+        let all = declaration.tokens.iter().enumerate();
+        all.filter(move |(index, token)| *index >= heading || !token.is("const"))
+    });
+    kept.map(|(_, token)| token.clone()).collect()
+}
+
 fn as_static(
     variable: &Declaration<'_>,
     in_block: bool,

@@ -1,5 +1,6 @@
 //! Repairs to the tokens, before the compiler sees them. Each is one small pass.
 
+mod atomic_vectors;
 mod buffer_sizes;
 mod conversions;
 mod expressions;
@@ -60,6 +61,8 @@ pub(crate) fn rewrite(
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;
     }
+    let tokens = atomic_vectors::as_structs(tokens);
+    let tokens = globals::without_const_results(&tokens);
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
     let tokens = scopes::lasting_for_variables(&tokens, declared);
     let tokens = switches::plain_switches(tokens);

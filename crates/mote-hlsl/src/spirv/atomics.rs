@@ -36,7 +36,7 @@ pub(super) fn refuse_misplaced(module: &Module, unit: &TranslationUnit) -> Resul
         let problem = if shared_class(&types, pointer).is_none() {
             "an `Interlocked` function needs a buffer, a writable texture or `groupshared` memory"
         } else if is_component(pointer).is_some() {
-            "an `Interlocked` function on one component of a vector is not supported: use a struct of integers"
+            "an `Interlocked` function on one component of a vector needs a structured buffer of such vectors, or a member that is declared alone and whose name no other struct has"
         } else {
             continue;
         };

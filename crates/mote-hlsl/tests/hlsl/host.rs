@@ -355,7 +355,7 @@ fn a_kernel_that_shows_nothing_is_told_why() {
         ("float life;", "d.life = knob", "`life` does not stay above 0"),
         ("float size;", "d.size = knob", "size, `size`, is 0"),
         ("float4 color;", "d.color = knob", "an alpha of 0"),
-        ("", "d.position /= knob", "NaN or infinite"),
+        ("", "d.position *= log(knob)", "NaN or infinite"),
     ] {
         let cause = cause(members, body).unwrap_or_default();
         assert!(cause.contains(words) && cause.ends_with("are 0: `knob`"), "{words}: {cause}");

@@ -378,7 +378,7 @@ fn statics_are_initialised_before_a_hook_runs() {
 #[test]
 fn constant_powers_and_division_by_zero_are_as_in_directx() {
     assert_values(
-        "static const float K = 5; uint none;",
+        "static const float K = 5; uint none; // @range(0, 1)",
         &[
             ("pow(-2 * one, K)", -32.0),
             ("pow(-2 * one, 2 + 3)", -32.0),

@@ -1,10 +1,16 @@
 //! Finds what a kernel still needs from its host, once every guess is made.
 
 use mote_effect::{Fault, FieldPath, FullKernel, Input, Threads};
+use naga::ScalarKind;
 
 use super::{
-    Full, data_flow::without_component, guess_inputs::is_unset, guess_start::Aliases,
-    names::has_word, tracer::Source,
+    Full,
+    aliases::Aliases,
+    data_flow::{DataFlow, without_component},
+    guess_inputs::is_unset,
+    names::has_word,
+    roles::roles,
+    tracer::Source,
 };
 use crate::uniforms::{Uniform, UniformLayout};
 
@@ -45,20 +51,46 @@ impl Full {
                     && other.iter().all(|it| !matches!(it, Source::Member(_)))
                     && other.contains(&Source::Thread(0))
             });
-            if bounds_threads || has_word(name, "time dt clock lifetime life duration count num") {
-                advise(
-                    "file",
-                    format!("`{name}` stays 0: give it a value, or choose an input for it"),
-                );
-            }
+            let is_it = |own: &str| without_component(own) == name;
+            let divides = flows.iter().any(|(flow, _)| {
+                flow.operands.divisors.iter().filter_map(Source::uniform).any(is_it)
+            });
+            let strides = flows
+                .iter()
+                .flat_map(|it| &it.0.strides)
+                .flat_map(|it| &it.uniforms)
+                .any(|it| is_it(it));
+            // Only a loop whose counter indexes a buffer does any work that an artist would miss.
+            let bounds_loop = flows.iter().any(|(flow, _)| {
+                let counters = flow.bounds.iter().filter(|it| is_it(&it.0)).map(|it| &it.1);
+                let mut counters = counters.filter(|it| !it.iter().any(Source::varies));
+                counters.any(|it| flow.indices.iter().any(|index| !index.sources.is_disjoint(it)))
+            });
+            let usage = match () {
+                _ if divides => ", and the code divides by it",
+                _ if strides => ", and it is the stride of an index",
+                _ if bounds_loop => ", and it bounds a loop",
+                _ if bounds_threads => "",
+                _ if has_word(name, "time dt clock lifetime life duration count num") => "",
+                _ => continue,
+            };
+            advise(
+                "file",
+                format!("`{name}` stays 0{usage}: give it a value, or choose an input for it"),
+            );
+        }
+        let sorts_itself = settings.inputs.values().any(|input| *input == Input::SortStride);
+        if sorts_itself && !settings.capacity.is_power_of_two() {
+            let power = settings.capacity.next_power_of_two();
+            advise("capacity", format!("its bitonic sort needs a power of two, such as {power}"));
         }
         for pass in settings.passes.iter().filter(|pass| pass.threads == Threads::Capacity) {
             let Some(entry) = self.entry_of(pass, settings).map(|index| &self.entries[index])
             else {
                 continue;
             };
-            if entry.flow.indices.iter().any(|it| it.1.contains(&Source::Thread(1)))
-                && entry.flow.strides.is_empty()
+            if entry.flow.indexes_by(1)
+                && entry.flow.strides.iter().all(|it| it.is_one())
                 && entry.group_size[1] > 1
             {
                 let problem = "reads its thread's Y, but its groups lie along X: give its size as a `Grid` or as `Groups`";
@@ -74,6 +106,33 @@ impl Full {
                 format!("no pass changes `{position}`, so the particles never move"),
             );
         }
+        let unset = if is_filled { self.unset_members(settings) } else { Vec::new() };
+        if !unset.is_empty() {
+            let problem = "the passes read these members, which nothing sets, so they stay 0";
+            advise("start", format!("{problem}: `{}`", unset.join("`, `")));
+        }
         advice
+    }
+
+    /// The floats of each particle that move it, and that neither a pass nor `start` gives a value.
+    fn unset_members(&self, settings: &FullKernel) -> Vec<String> {
+        let main = settings.particles.buffer.as_deref().and_then(|name| self.buffer_named(name));
+        let Some(main) = main else { return Vec::new() };
+        let (flows, start) = (self.flows(settings), settings.start.clone().unwrap_or_default());
+        let motion = [&settings.particles.position, &settings.particles.velocity]
+            .map(|name| Aliases::new(name.as_deref(), settings));
+        let is_unset = |name: &String| {
+            let member = Aliases::new(Some(name), settings);
+            let moves = |(flow, _): &(&DataFlow, bool)| {
+                motion.iter().flat_map(|it| it.assignments(flow)).any(|it| member.are_in(it))
+            };
+            flows.iter().any(moves)
+                && flows.iter().all(|(flow, _)| member.stores(flow).next().is_none())
+                && start.keys().all(|key| without_component(key) != name)
+                && roles(&settings.particles).iter().all(|role| role.2 != Some(name))
+        };
+        let floats =
+            self.buffers[main].members.iter().filter(|it| it.lanes.scalar == ScalarKind::Float);
+        floats.map(|member| self.name_in(main, main, member)).filter(is_unset).collect()
     }
 }

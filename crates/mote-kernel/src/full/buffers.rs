@@ -12,6 +12,11 @@ use crate::{
 /// Members that are listed for one buffer. Structs of structs can multiply without end.
 const MAX_MEMBERS: usize = 1024;
 
+// Parts of a matrix, as HLSL's swizzles name them. Its rows are naga's columns.
+pub(super) const LAST_COLUMN: &str = "_m03_m13_m23";
+pub(super) const LAST_ROW: &str = "_m30_m31_m32";
+pub(super) const DIAGONALS: [&str; 2] = ["_m00_m11_m22", "_m00_m11_m22_m33"];
+
 /// The kind of structured buffer that is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BufferKind {
@@ -26,6 +31,8 @@ pub(super) struct BufferMember {
     /// Such as `state.position`. Empty if it is the whole element.
     pub path: String,
     pub first_word: u32,
+    /// The words from one component to the next. It is 1 but in a part of a matrix.
+    pub lane_stride: u32,
     pub lanes: Lanes,
 }
 
@@ -42,6 +49,8 @@ pub(super) struct BufferDeclaration {
     /// The bytes of each element. It is 0 in a buffer of fixed size.
     pub stride: u32,
     pub members: Vec<BufferMember>,
+    /// The diagonal of each transform matrix in an element, and the places where its translation may be.
+    pub matrix_parts: Vec<BufferMember>,
 }
 
 impl BufferDeclaration {
@@ -72,6 +81,8 @@ impl BufferDeclaration {
             }
             _ => (types[ty].inner.size(checked.module.to_ctx()), 0),
         };
+        let (matrix_parts, members) =
+            members.into_iter().partition(|it| matrix_of(&it.path).is_some());
         Self {
             name: label.name,
             origin: label.origin,
@@ -81,6 +92,7 @@ impl BufferDeclaration {
             header_bytes,
             stride,
             members,
+            matrix_parts,
         }
     }
 
@@ -110,6 +122,33 @@ impl BufferDeclaration {
             && self.members.iter().all(is_index)
     }
 
+    /// The name under which the data flow has one of its members.
+    pub fn source_name<'a>(&'a self, member: &'a BufferMember) -> &'a str {
+        let path = matrix_of(&member.path).unwrap_or(&member.path);
+        path.rsplit('.').next().filter(|it| !it.is_empty()).unwrap_or(&self.name)
+    }
+
+    /// Whether its elements are nothing but integers, as those of a list or a grid of cells are.
+    pub fn holds_integers(&self) -> bool {
+        let is_integer = |member: &BufferMember| member.lanes.scalar != ScalarKind::Float;
+        !self.is_texture() && !self.members.is_empty() && self.members.iter().all(is_integer)
+    }
+
+    /// Each integer in its elements, as in `cells.z`.
+    pub fn integer_names(&self) -> Vec<String> {
+        let integers = self.members.iter().filter(|it| it.lanes.scalar != ScalarKind::Float);
+        let names = |member: &BufferMember| {
+            let whole = joined(&self.name, &member.path);
+            match member.lanes.width {
+                1 => vec![whole],
+                width => {
+                    ["x", "y", "z", "w"][..width].iter().map(|it| joined(&whole, it)).collect()
+                }
+            }
+        };
+        integers.flat_map(names).collect()
+    }
+
     pub fn holds_structs(&self) -> bool {
         self.members.iter().any(|member| !member.path.is_empty())
     }
@@ -117,7 +156,8 @@ impl BufferDeclaration {
     /// The member at `path`, which may end in components that follow each other, such as `.xyz` or `.w`.
     pub fn member(&self, path: &str) -> Option<BufferMember> {
         let whole = |path: &str| self.members.iter().find(|member| member.path == path).cloned();
-        whole(path).or_else(|| {
+        let of_matrix = || self.matrix_parts.iter().find(|part| part.path == path).cloned();
+        whole(path).or_else(of_matrix).or_else(|| {
             let (vector, letters) = path.rsplit_once('.').unwrap_or(("", path));
             let vector = whole(vector).filter(|_| !letters.is_empty())?;
             let mut spellings = ["xyzw", "rgba"].into_iter();
@@ -126,6 +166,7 @@ impl BufferDeclaration {
             Some(BufferMember {
                 path: path.to_owned(),
                 first_word: vector.first_word + first as u32,
+                lane_stride: 1,
                 lanes,
             })
         })
@@ -147,8 +188,24 @@ fn list_members(
     found.extend(lanes.map(|lanes| BufferMember {
         path: path.to_owned(),
         first_word: offset / 4,
+        lane_stride: 1,
         lanes,
     }));
+    if let TypeInner::Matrix { columns, rows, .. } = *inner {
+        // A vector of three or four floats takes four words.
+        let parts = match (columns as u8, rows as u8) {
+            (4, 4) => &[(LAST_COLUMN, 3, 4), (LAST_ROW, 12, 1), (DIAGONALS[1], 0, 5)][..],
+            (3, 4) => &[(LAST_COLUMN, 3, 4), (DIAGONALS[0], 0, 5)],
+            (4, 3) => &[(LAST_ROW, 12, 1), (DIAGONALS[0], 0, 5)],
+            _ => &[],
+        };
+        found.extend(parts.iter().map(|&(name, first_word, lane_stride)| BufferMember {
+            path: joined(path, name),
+            first_word: offset / 4 + first_word,
+            lane_stride,
+            lanes: Lanes { scalar: ScalarKind::Float, width: name.matches('m').count() },
+        }));
+    }
     let TypeInner::Struct { members, .. } = inner else { return };
     for member in members {
         if found.len() < MAX_MEMBERS {
@@ -157,6 +214,12 @@ fn list_members(
             list_members(checked, member.ty, &joined(path, &own), offset + member.offset, found);
         }
     }
+}
+
+/// The path of the matrix, if `path` is that of one of its parts.
+pub(super) fn matrix_of(path: &str) -> Option<&str> {
+    let (matrix, part) = path.rsplit_once('.').unwrap_or(("", path));
+    ([LAST_COLUMN, LAST_ROW].contains(&part) || DIAGONALS.contains(&part)).then_some(matrix)
 }
 
 /// `outer.inner`, or whichever of the two is not empty.

@@ -33,6 +33,13 @@ impl Full {
                 textures
             }
             ["sizes"] => textures,
+            ["passes", "sorts", "key"] => {
+                let buffers = self.buffers.iter().filter(|buffer| !buffer.is_texture());
+                buffers.flat_map(BufferDeclaration::integer_names).collect()
+            }
+            ["passes", "sorts", _] => {
+                [vec![String::new()], self.buffer_names(BufferDeclaration::holds_indices)].concat()
+            }
             ["start"] => {
                 let main = self.buffer_named(settings.particles.buffer.as_deref()?)?;
                 [Role::Place, Role::Number].map(|role| self.member_names(main, role)).concat()
@@ -71,11 +78,23 @@ impl Full {
             .map(|of| Input::Counter { of });
         let grids =
             self.entries.iter().filter(|it| !it.flow.strides.is_empty()).map(|it| it.name.clone());
+        let groups = grids.clone().map(|of| Input::GroupCount { of });
         let sized = self.buffer_names(BufferDeclaration::is_texture).into_iter().chain(grids);
         let sizes = sized.flat_map(|of| [Input::Width { of: of.clone() }, Input::Height { of }]);
         let plain = all.filter(|it| {
-            !matches!(it, Input::Counter { .. } | Input::Width { .. } | Input::Height { .. })
+            use Input::*;
+            let sorts = self.entries.iter().any(|entry| !entry.flow.operands.flips_id.is_empty());
+            match it {
+                Counter { .. } | Width { .. } | Height { .. } | GroupCount { .. } => false,
+                SortStride | SortSize => sorts,
+                _ => true,
+            }
         });
-        plain.chain(lists).chain(sizes).filter(|input| inputs::fits(input, shape)).collect()
+        plain
+            .chain(lists)
+            .chain(sizes)
+            .chain(groups)
+            .filter(|input| inputs::fits(input, shape))
+            .collect()
     }
 }

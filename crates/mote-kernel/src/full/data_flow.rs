@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use naga::{BinaryOperator, Expression, Handle, Literal, Statement, TypeInner};
+use naga::{BinaryOperator, Expression, Handle, Statement, TypeInner};
 
+use super::guards::{self, Conditions};
+use super::operands::Operands;
+use super::strides::{self, Stride};
 use super::tracer::{Source, Sources, Tracer, Value};
 use crate::wgsl;
 
@@ -12,22 +15,39 @@ use crate::wgsl;
 pub(super) struct Assignment {
     pub member: String,
     pub sources: Sources,
+    /// The number in each component, if it is a constant.
+    pub constant: Option<f64>,
+    pub conditions: Conditions,
 }
 
 /// `target ± uniform * others`.
 #[derive(Debug)]
 pub(super) struct Increment {
     pub target: Sources,
+    /// What the target may be a copy of.
+    pub copied: Sources,
     pub is_subtracted: bool,
     pub uniform: String,
     pub others: Sources,
 }
 
-/// What a thread's Y or Z is multiplied by, as it is to index a grid.
-#[derive(Clone, Debug)]
-pub(super) enum Stride {
-    Constant(u32),
-    Uniform(String),
+/// An index into a buffer.
+#[derive(Debug)]
+pub(super) struct Index {
+    pub buffer: String,
+    pub sources: Sources,
+    /// Those of the sources that are added in without being scaled.
+    pub terms: Sources,
+    /// The values that it is a copy of.
+    pub originals: Vec<Value>,
+}
+
+impl Index {
+    /// Whether it depends on the thread's id and on no buffer or counter.
+    pub fn is_own(&self) -> bool {
+        self.sources.iter().any(Source::is_id)
+            && !self.sources.iter().any(|it| matches!(it, Source::Member(_) | Source::Helper))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -39,9 +59,10 @@ pub(super) struct DataFlow {
     pub bounds: Vec<(String, Sources)>,
     /// Each member that something must stay below, and that thing.
     pub member_bounds: Vec<(String, Sources)>,
-    /// Each buffer, and what it is indexed by.
-    pub indices: Vec<(String, Sources)>,
-    pub strides: Vec<(Sources, Stride)>,
+    pub indices: Vec<Index>,
+    /// Those of the indices that depend on the thread's Y or Z.
+    pub strides: Vec<Stride>,
+    pub operands: Operands,
     /// All that reaches an assignment, an index or a condition.
     pub read: Sources,
     /// All that goes through more than addition: a product, an intrinsic or a helper.
@@ -54,11 +75,21 @@ impl DataFlow {
     pub fn new(tracer: &Tracer<'_>) -> Self {
         let mut flow = Self::default();
         let (mut conditions, mut transformed) = (Vec::new(), Vec::new());
+        let guarded = guards::of_stores(tracer);
         for (index, (function, _)) in tracer.functions.iter().enumerate() {
             let at = |expression| Value::whole(index, expression);
             wgsl::visit(&function.body, &mut |statement, _| match *statement {
                 Statement::Store { pointer, value } => {
-                    flow.assign(tracer, tracer.member(at(pointer)), at(value));
+                    let conditions = guarded.get(&at(pointer)).cloned().unwrap_or_default();
+                    flow.assign(tracer, tracer.member(at(pointer)), at(value), conditions);
+                }
+                Statement::Atomic { pointer, value, .. } => {
+                    flow.assignments.extend(tracer.member(at(pointer)).map(|member| Assignment {
+                        member,
+                        sources: tracer.trace([pointer, value].map(at)),
+                        constant: None,
+                        conditions: Conditions::default(),
+                    }));
                 }
                 Statement::If { condition: it, .. } | Statement::Switch { selector: it, .. } => {
                     conditions.push(at(it));
@@ -69,6 +100,7 @@ impl DataFlow {
                 _ => {}
             });
             for (handle, expression) in function.expressions.iter() {
+                flow.operands.note(tracer, at(handle));
                 match *expression {
                     Expression::Math { arg, arg1, .. } => {
                         transformed.extend([arg].into_iter().chain(arg1).map(at));
@@ -82,8 +114,9 @@ impl DataFlow {
                     Expression::Load { pointer } => flow.loaded.extend(tracer.uniform(at(pointer))),
                     Expression::Access { base, index } => {
                         flow.loaded.extend(tracer.uniform(at(base)));
-                        let buffer = tracer.buffer(at(base));
-                        flow.indices.extend(buffer.map(|name| (name, tracer.trace([at(index)]))));
+                        if let Some(buffer) = tracer.buffer(at(base)) {
+                            flow.note_index(tracer, buffer, at(index));
+                        }
                     }
                     Expression::Compose { ty, ref components } => {
                         flow.compose(tracer, ty, components, at(handle));
@@ -95,18 +128,39 @@ impl DataFlow {
         flow.transformed = tracer.trace(transformed);
         flow.read = tracer.trace(conditions);
         let assigned = flow.assignments.iter().map(|it| &it.sources);
-        flow.read.extend(assigned.chain(flow.indices.iter().map(|it| &it.1)).flatten().cloned());
+        flow.read
+            .extend(assigned.chain(flow.indices.iter().map(|it| &it.sources)).flatten().cloned());
         flow
     }
 
-    fn assign(&mut self, tracer: &Tracer<'_>, member: Option<String>, value: Value) {
+    fn assign(
+        &mut self,
+        tracer: &Tracer<'_>,
+        member: Option<String>,
+        value: Value,
+        conditions: Conditions,
+    ) {
         let Some(member) = member else { return };
         for value in tracer.alternatives(value) {
-            if tracer.member(value).as_ref() != Some(&member) {
-                self.assignments
-                    .push(Assignment { member: member.clone(), sources: tracer.trace([value]) });
+            if tracer.member(without_bool_cast(tracer, value)).as_ref() != Some(&member) {
+                self.assignments.push(Assignment {
+                    member: member.clone(),
+                    sources: tracer.trace([value]),
+                    constant: tracer.constant(value),
+                    conditions: conditions.clone(),
+                });
             }
         }
+    }
+
+    fn note_index(&mut self, tracer: &Tracer<'_>, buffer: String, index: Value) {
+        let sources = tracer.trace([index]);
+        let has_rows = [1, 2].iter().any(|&axis| sources.contains(&Source::Thread(axis)));
+        if has_rows && !tracer.is_texture(&buffer) {
+            self.strides.extend(strides::of_index(tracer, index));
+        }
+        let (terms, originals) = (tracer.terms(index), tracer.originals(index));
+        self.indices.push(Index { buffer, sources, terms, originals });
     }
 
     fn compose(
@@ -119,7 +173,7 @@ impl DataFlow {
         if let TypeInner::Struct { .. } = tracer.checked.module.types[ty].inner {
             for (index, &component) in components.iter().enumerate() {
                 let member = tracer.member_name(ty, index).filter(|name| tracer.is_stored(name));
-                self.assign(tracer, member, whole.with(component));
+                self.assign(tracer, member, whole.with(component), Conditions::default());
             }
         }
     }
@@ -141,6 +195,7 @@ impl DataFlow {
                 if let [uniform] = *uniforms {
                     self.increments.extend(tracer.uniform(uniform).map(|uniform| Increment {
                         target: tracer.trace([left]),
+                        copied: tracer.copied(left),
                         is_subtracted: op == Subtract,
                         uniform,
                         others: tracer.trace(others),
@@ -155,28 +210,6 @@ impl DataFlow {
                 let (bound, other) = sides[usize::from(matches!(op, Less | LessEqual))];
                 let bound = tracer.member(tracer.unconverted(bound));
                 self.member_bounds.extend(bound.map(|name| (name, tracer.trace([other]))));
-            }
-            Multiply if tracer.is_integer(left) => {
-                for (factor, other) in sides {
-                    let stride = match *tracer.expression(tracer.unconverted(factor)) {
-                        Expression::Literal(Literal::U32(it)) => Some(Stride::Constant(it)),
-                        Expression::Literal(Literal::I32(it)) => Some(Stride::Constant(it as u32)),
-                        _ => tracer.uniform(factor).map(Stride::Uniform),
-                    };
-                    let mut found = stride.map(|stride| (tracer.trace([other]), stride));
-                    // As in `id.y * 16 * 32`, whose first product has just been noted.
-                    if let Expression::Binary { op: Multiply, .. } = tracer.expression(other)
-                        && let Some((sources, Stride::Constant(outer))) = &mut found
-                        && let Some((earlier, Stride::Constant(inner))) = self.strides.last()
-                        && earlier == sources
-                    {
-                        *outer = outer.saturating_mul(*inner);
-                        self.strides.pop();
-                    }
-                    self.strides.extend(found.filter(|(sources, _)| {
-                        [1, 2].iter().any(|&axis| sources.contains(&Source::Thread(axis)))
-                    }));
-                }
             }
             _ => {}
         }
@@ -195,10 +228,13 @@ impl DataFlow {
         self.read.contains(&Source::Thread(axis))
     }
 
+    pub fn indexes_by(&self, axis: u32) -> bool {
+        self.indices.iter().any(|it| it.sources.contains(&Source::Thread(axis)))
+    }
+
     /// The assignments to `member` or to one of its components.
-    pub fn assignments_to(&self, member: &str) -> impl Iterator<Item = &Sources> {
-        let all = self.assignments.iter().filter(move |it| overlaps(&it.member, member));
-        all.map(|it| &it.sources)
+    pub fn assignments_to(&self, member: &str) -> impl Iterator<Item = &Assignment> {
+        self.assignments.iter().filter(move |it| overlaps(&it.member, member))
     }
 
     /// The uniforms that it reads, without their components.
@@ -209,6 +245,18 @@ impl DataFlow {
         });
         names.collect()
     }
+}
+
+/// HLSL's `bool` is an integer in a buffer, so a copy of one has the form `x != 0` or `x ? 1 : 0`.
+fn without_bool_cast(tracer: &Tracer<'_>, value: Value) -> Value {
+    let is = |operand, number| tracer.constant(value.with(operand)) == Some(number);
+    value.with(match *tracer.expression(value) {
+        Expression::Binary { op: BinaryOperator::NotEqual, left, right } if is(right, 0.0) => left,
+        Expression::Select { condition, accept, reject } if is(accept, 1.0) && is(reject, 0.0) => {
+            condition
+        }
+        _ => return value,
+    })
 }
 
 fn factors(tracer: &Tracer<'_>, product: Value) -> Vec<Value> {

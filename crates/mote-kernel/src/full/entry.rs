@@ -37,6 +37,7 @@ const FIRST_BUFFER_BINDING: u32 = 2;
 pub(super) struct BufferUse {
     pub buffer: usize,
     pub is_counter: bool,
+    pub is_read: bool,
     pub is_written: bool,
 }
 
@@ -85,7 +86,8 @@ impl EntryPoint {
                     let (buffer, is_counter) = buffers::register(checked, variable, buffers)?;
                     let usage = checked.info.get_entry_point(index)[handle];
                     let is_written = usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
-                    uses.push(BufferUse { buffer, is_counter, is_written });
+                    let is_read = usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC);
+                    uses.push(BufferUse { buffer, is_counter, is_read, is_written });
                     bound.push(name);
                 }
                 AddressSpace::WorkGroup => {
@@ -160,6 +162,11 @@ impl EntryPoint {
 
     pub(super) fn touches(&self, buffer: usize) -> bool {
         self.uses.iter().any(|own| own.buffer == buffer)
+    }
+
+    /// Whether it reads the buffer's elements.
+    pub(super) fn reads(&self, buffer: usize) -> bool {
+        self.uses.iter().any(|own| own.buffer == buffer && own.is_read && !own.is_counter)
     }
 
     /// Whether it writes the buffer's elements.

@@ -1,172 +1,34 @@
 //! Fills in what an effect leaves out of a [`FullKernel`], from the kernel's names and usage.
 
-use mote_effect::{FullKernel, Particles, Pass, PingPong, Threads, When};
+use mote_effect::{FullKernel, Particles, PingPong};
 
-use super::buffers::{BufferDeclaration, BufferKind, BufferMember, joined};
-use super::data_flow::DataFlow;
-use super::guess_start::Aliases;
-use super::names::{has_word, is_step_name, names_one_state, rank};
+use super::Full;
+use super::aliases::Aliases;
+use super::buffers::{BufferMember, LAST_COLUMN, LAST_ROW, joined, matrix_of};
+use super::data_flow::without_component;
+use super::names::{has_word, is_step_name, rank};
 use super::roles::{AGE, COLOR, DEAD_FLAG, FLAG, LIFE, LIFETIME, POSITION, Role, SIZE, VELOCITY};
-use super::tracer::{Source, Sources};
-use super::{EntryPoint, Full};
+use super::tracer::Source;
 use crate::uniforms::UniformLayout;
-
-const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
-const ALIVE: &str = "alive alivelist live living active draw visible render";
 
 impl Full {
     pub(crate) fn guess(&self, given: &FullKernel, uniforms: &UniformLayout) -> FullKernel {
         let mut whole = given.clone();
         let dead = whole.dead_list.get_or_insert_with(|| self.guess_dead_list()).clone();
         let pairs = whole.ping_pong.get_or_insert_with(|| self.guess_pairs(&dead)).clone();
-        let alive = whole.alive_lists.get_or_insert_with(|| self.guess_alive_lists(&dead)).clone();
+        whole.alive_lists.get_or_insert_with(|| self.guess_alive_lists(&dead));
         self.guess_particles(&mut whole.particles, &pairs);
         self.guess_sizes(&mut whole, uniforms);
         if whole.passes.is_empty() {
-            let pass = |entry| {
-                self.guess_pass(
-                    entry,
-                    &dead,
-                    &alive,
-                    &pairs,
-                    self.guess_extent(entry, &whole, uniforms),
-                )
-            };
-            whole.passes = self.entries.iter().map(pass).collect();
+            whole.passes = self.guess_passes(&whole, uniforms);
+            self.guess_sorts(&mut whole);
+            self.guess_cell_counts(&mut whole, uniforms);
         }
         if whole.start.is_none() {
-            whole.start = Some(self.guess_start(&whole));
+            whole.start = Some(self.guess_start(&whole, uniforms));
         }
         self.guess_inputs(&mut whole, uniforms);
         whole
-    }
-
-    fn guess_dead_list(&self) -> Vec<String> {
-        let lists: Vec<&BufferDeclaration> =
-            self.buffers.iter().filter(|buffer| buffer.holds_indices()).collect();
-        let named = |purpose| {
-            lists.iter().any(|list| list.purpose == purpose && has_word(&list.name, DEAD))
-        };
-        // Whatever its name, a list holds free slots if the passes that consume it make new particles.
-        let gives_slots = |list: &BufferDeclaration| {
-            let mut takers = self
-                .entries
-                .iter()
-                .filter(|it| self.buffer_named(&list.name).is_some_and(|own| it.counts(own)));
-            list.purpose == BufferKind::Consume && takers.all(|it| only_places(&it.flow))
-        };
-        let is_neutral = |list: &BufferDeclaration, purpose| {
-            list.purpose == purpose && (!has_word(&list.name, ALIVE) || gives_slots(list))
-        };
-        let is_consumed = lists.iter().any(|list| is_neutral(list, BufferKind::Consume));
-        let is_dead = |list: &&&BufferDeclaration| {
-            let by_purpose = |purpose| is_consumed && is_neutral(list, purpose) && !named(purpose);
-            (list.has_counter && has_word(&list.name, DEAD))
-                || by_purpose(BufferKind::Consume)
-                || by_purpose(BufferKind::Append)
-        };
-        lists.iter().filter(is_dead).map(|list| list.name.clone()).collect()
-    }
-
-    fn guess_alive_lists(&self, dead: &[String]) -> Vec<String> {
-        let is_alive = |list: &&BufferDeclaration| {
-            list.purpose == BufferKind::Append || has_word(&list.name, ALIVE)
-        };
-        let lists =
-            self.buffers.iter().filter(|list| list.has_counter && !dead.contains(&list.name));
-        lists.filter(is_alive).map(|list| list.name.clone()).collect()
-    }
-
-    fn guess_pairs(&self, dead: &[String]) -> Vec<PingPong> {
-        let mut free: Vec<usize> = (0..self.buffers.len())
-            .filter(|&index| {
-                !dead.contains(&self.buffers[index].name) && !self.buffers[index].is_depth()
-            })
-            .collect();
-        let mut pairs = Vec::new();
-        for by_name in [true, false] {
-            while let Some((read, write)) = free
-                .iter()
-                .flat_map(|&read| free.iter().map(move |&write| (read, write)))
-                .find(|&(read, write)| self.is_pair(read, write, by_name))
-            {
-                free.retain(|&index| index != read && index != write);
-                pairs.push(PingPong {
-                    read: self.buffers[read].name.clone(),
-                    write: self.buffers[write].name.clone(),
-                });
-            }
-        }
-        pairs
-    }
-
-    fn is_pair(&self, read: usize, write: usize, by_name: bool) -> bool {
-        let [first, second] = [read, write].map(|index| &self.buffers[index]);
-        let is_only_read = !self.is_written(read) && self.is_written(write);
-        let copies =
-            |entry: &EntryPoint| entry.touches(read) && !entry.writes(read) && entry.writes(write);
-        let copies_back =
-            |entry: &EntryPoint| entry.touches(write) && !entry.writes(write) && entry.writes(read);
-        let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
-        first.has_same_layout(second)
-            && match by_name {
-                true => names_one_state(&first.name, &second.name) && (is_only_read || is_copied),
-                false => {
-                    is_only_read && (first.holds_structs() || first.purpose == BufferKind::Consume)
-                }
-            }
-    }
-
-    fn guess_pass(
-        &self,
-        entry: &EntryPoint,
-        dead: &[String],
-        alive: &[String],
-        pairs: &[PingPong],
-        grid: Threads,
-    ) -> Pass {
-        let name = entry.name.as_str();
-        let only_read = || {
-            (0..self.buffers.len()).filter(|&index| entry.touches(index) && !entry.writes(index))
-        };
-        let takes_slots = only_read()
-            .any(|index| entry.counts(index) && dead.contains(&self.buffers[index].name));
-        let walked = only_read().map(|index| &self.buffers[index].name).find(|&list| {
-            alive.contains(list)
-                || pairs.iter().any(|pair| pair.read == *list && alive.contains(&pair.write))
-        });
-        let updates = has_word(name, "update simulate simulation sim move integrate step advance");
-        let is_alone = self.entries.len() == 1;
-        let spawns = !updates
-            && (takes_slots
-                || (!is_alone && has_word(name, "emit emitter spawn birth insert add")));
-        // A pass that places every particle from nothing would undo, in each step, what another one does.
-        let only_starts = !spawns
-            && only_places(&entry.flow)
-            && !entry.flow.read.iter().any(|it| matches!(it, Source::Member(_)))
-            && self
-                .entries
-                .iter()
-                .any(|other| placed(&other.flow).any(|it| it.are_advanced(&other.flow)));
-        let resets = !(is_alone || updates || takes_slots)
-            && (only_starts
-                || has_word(
-                    name,
-                    "init initial initialize initialise initalize setup reset start seed create",
-                ))
-            && !has_word(name, "counter counters count args arguments grid frame");
-        let threads = match walked {
-            _ if spawns && !resets => Threads::SpawnCount,
-            _ if !entry.takes_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },
-            Some(list) => Threads::Counter { of: list.clone() },
-            None => grid,
-        };
-        Pass {
-            file: None,
-            entry: entry.name.clone(),
-            threads,
-            when: if resets { When::AtReset } else { When::EachStep },
-        }
     }
 
     /// Each member that can be drawn, as an effect names it when its particles are in `main`.
@@ -187,8 +49,16 @@ impl Full {
                     found.extend(buffer.member(&part).map(|member| (joined(owner, &part), member)));
                 }
             }
+            let parts = buffer.matrix_parts.iter();
+            found.extend(parts.map(|part| (self.name_in(main, index, part), part.clone())));
         }
         found
+    }
+
+    /// A member of the buffer `index`, as an effect names it when its particles are in `main`.
+    pub(super) fn name_in(&self, main: usize, index: usize, member: &BufferMember) -> String {
+        let is_own = index == main && !matrix_of(&member.path).unwrap_or(&member.path).is_empty();
+        joined(if is_own { "" } else { &self.buffers[index].name }, &member.path)
     }
 
     pub(super) fn member_names(&self, main: usize, role: Role) -> Vec<String> {
@@ -211,26 +81,39 @@ impl Full {
             _ => true,
         };
         let steps = self.entries.iter().flat_map(|entry| &entry.flow.increments).filter(|it| {
-            let is_member = member.are_in(&it.target) && it.target.iter().all(is_only_source);
+            let is_member = member.are_in(&it.copied)
+                || (member.are_in(&it.target) && it.target.iter().all(is_only_source));
             is_member && it.others.is_empty() && is_step_name(&it.uniform)
         });
         let mut directions = steps.map(|it| it.is_subtracted);
         directions.next().filter(|first| directions.all(|other| other == *first))
     }
 
-    /// Whether an entry point compares one member with just the other.
+    /// Whether an entry point compares one member with just the other, or divides them.
     fn compares(&self, first: Option<&str>, second: &str) -> bool {
-        let Some(first) = first else { return false };
-        let is = |bound: &str, other: &Sources, [a, b]: [&str; 2]| {
-            bound == a && other.iter().eq([&Source::Member(b.to_owned())])
-        };
-        let mut bounds = self.entries.iter().flat_map(|entry| &entry.flow.member_bounds);
-        bounds.any(|(bound, other)| {
-            is(bound, other, [first, second]) || is(bound, other, [second, first])
-        })
+        let [first, second] =
+            [first, Some(second)].map(|it| Aliases::new(it, &FullKernel::default()));
+        let mut ratios = self.entries.iter().flat_map(|entry| &entry.flow.operands.ratios);
+        ratios.any(|[a, b]| (first.has(a) && second.has(b)) || (first.has(b) && second.has(a)))
+    }
+
+    /// Whether a part of a matrix is where the code keeps that matrix's translation.
+    fn is_translation(&self, buffer: usize, part: &BufferMember) -> bool {
+        let operands = || self.entries.iter().map(|entry| &entry.flow.operands);
+        let is_in_row = operands().any(|it| it.uses_last_vector)
+            && !operands().any(|it| it.uses_last_components);
+        let unused = if is_in_row { LAST_COLUMN } else { LAST_ROW };
+        let used = if is_in_row { LAST_ROW } else { LAST_COLUMN };
+        // A matrix of three rows or three columns has only one such place.
+        let other = joined(matrix_of(&part.path).unwrap_or_default(), used);
+        let is_only = part.path.ends_with(unused) && self.buffers[buffer].member(&other).is_none();
+        self.is_written(buffer) && (part.path.ends_with(used) || is_only)
     }
 
     fn guess_particles(&self, particles: &mut Particles, pairs: &[PingPong]) {
+        let has_translation = |index: usize| {
+            self.buffers[index].matrix_parts.iter().any(|part| self.is_translation(index, part))
+        };
         let score = |&index: &usize| {
             let buffer = &self.buffers[index];
             let is_position = |member: &BufferMember| {
@@ -245,6 +128,7 @@ impl Full {
             let is_named = has_word(&buffer.name, "particle particles");
             (
                 buffer.members.iter().any(is_position),
+                has_translation(index) && !buffer.members.iter().any(is_position),
                 is_filled,
                 is_named,
                 buffer.members.len(),
@@ -253,6 +137,7 @@ impl Full {
         };
         let has_place = |&index: &usize| {
             self.buffers[index].members.iter().any(|member| Role::Place.accepts(member))
+                || has_translation(index)
         };
         let best =
             (0..self.buffers.len()).filter(has_place).map(|index| (score(&index), index)).max();
@@ -265,8 +150,9 @@ impl Full {
                 .map(|it| Aliases::one(if it.path.is_empty() { &buffer.name } else { &it.path }));
             names.any(|name| self.entries.iter().any(|entry| name.are_advanced(&entry.flow)))
         };
-        let best = best
-            .filter(|&((positioned, _, named, ..), index)| positioned || named || is_moved(index));
+        let best = best.filter(|&((positioned, in_matrix, _, named, ..), index)| {
+            positioned || in_matrix || named || is_moved(index)
+        });
         let buffer = particles.buffer.get_or_insert_with(|| {
             best.map(|(_, index)| self.buffers[index].name.clone()).unwrap_or_default()
         });
@@ -288,7 +174,11 @@ impl Full {
             })
         };
         let mut members = main.map(|main| self.drawable(main)).unwrap_or_default();
-        members.retain(|(name, _)| is_near(name));
+        let is_drawable = |name: &str| {
+            let part = main.and_then(|main| self.member(main, name));
+            matrix_of(name).is_none() || part.is_some_and(|(at, it)| self.is_translation(at, &it))
+        };
+        members.retain(|(name, _)| is_near(name) && is_drawable(name));
         let mut pick = RoleAssigner { members };
         let Particles { position, velocity, life, dead, age, lifetime, color, size, .. } =
             particles;
@@ -297,7 +187,16 @@ impl Full {
         {
             pick.members.retain(|(name, _)| name != given);
         }
-        pick.fill(position, Role::Place, |name| best_of(name, POSITION).or(Some(usize::MAX)));
+        pick.fill(position, Role::Place, |name| {
+            let member = Aliases::new(Some(name), &FullKernel::default());
+            let is_moved = self.entries.iter().any(|entry| member.are_advanced(&entry.flow));
+            best_of(name, POSITION).or(Some(match matrix_of(name) {
+                Some(_) => 300,
+                None if is_moved && best_of(name, VELOCITY).is_none() => 400,
+                None => usize::MAX,
+            }))
+        });
+        pick.members.retain(|(name, _)| matrix_of(name).is_none());
         pick.fill(velocity, Role::Place, |name| best_of(name, VELOCITY));
         pick.fill(color, Role::Color, |name| best_of(name, COLOR));
 
@@ -315,9 +214,13 @@ impl Full {
             // A timer is often kept in a position's or velocity's fourth component.
             let is_spare = name.ends_with(".w") && !has_word(name, COLOR);
             let is_span = has_word(name, "duration lifespan").then_some(300);
+            // It may also be one of several in a vector of their own.
+            let vector = without_component(name);
+            let is_packed = rank(vector, LIFE).or(rank(vector, AGE)).map(|_| 400);
             best_of(name, LIFE)
                 .or(best_of(name, AGE))
                 .or(is_span)
+                .or(is_packed)
                 .or(is_spare.then_some(usize::MAX))
         };
         pick.fill(age, Role::Number, |name| match (rises(name), falls(name)) {
@@ -333,28 +236,12 @@ impl Full {
         });
         pick.fill(dead, Role::Number, |name| rank(name, DEAD_FLAG));
         pick.fill(lifetime, Role::Number, |name| {
-            // Like the age, it may be a vector's fourth component, with no name of its own.
-            let ends_age = name.ends_with(".w") && self.compares(age.as_deref(), name);
+            // Whatever its name, it is what the age is measured against.
+            let ends_age = self.compares(age.as_deref(), name);
             rank(name, LIFETIME).or(ends_age.then_some(usize::MAX)).filter(|_| !falls(name))
         });
         pick.fill(size, Role::Number, |name| rank(name.trim_end_matches(".x"), SIZE));
     }
-}
-
-/// The members that an entry point assigns to and that are named like positions.
-fn placed(flow: &DataFlow) -> impl Iterator<Item = Aliases> {
-    let members = flow.assignments.iter().map(|it| super::data_flow::without_component(&it.member));
-    members.filter(|name| has_word(name, POSITION)).map(Aliases::one)
-}
-
-/// Whether an entry point gives particles a position that owes nothing to their last.
-fn only_places(flow: &DataFlow) -> bool {
-    let mut by_member = flow
-        .increments
-        .iter()
-        .filter(|it| it.others.iter().any(|it| matches!(it, Source::Member(_))));
-    let moves = by_member.any(|it| placed(flow).any(|name| name.are_in(&it.target)));
-    !moves && placed(flow).any(|name| name.are_set(flow))
 }
 
 /// Ranks a whole name before one that only has the word. A component goes by its vector's name only if it is the last.

@@ -5,8 +5,8 @@ use naga::ScalarKind;
 
 use super::{
     Full,
-    data_flow::{Stride, without_component},
-    guess_start::Aliases,
+    aliases::Aliases,
+    data_flow::without_component,
     guess_threads::{HEIGHT, WIDTH},
     inputs::{fits, is_of_camera},
     names::{STEP, has_word, is_step_name, rank},
@@ -96,8 +96,14 @@ impl Full {
             .map(|it| Aliases::new(it.as_deref(), settings));
         let main = particles.buffer.as_deref().unwrap_or_default();
         let pairs = settings.ping_pong.iter().flatten().map(|pair| [&*pair.read, &*pair.write]);
-        let mains: Vec<&str> =
-            pairs.filter(|pair| pair.contains(&main)).flatten().chain([main]).collect();
+        let lists = self.buffers.iter().enumerate().filter(|(at, _)| self.is_filled_elsewhere(*at));
+        let lists = lists.map(|(_, list)| &*list.name);
+        let mains: Vec<&str> = pairs
+            .filter(|pair| pair.contains(&main))
+            .flatten()
+            .chain([main])
+            .chain(lists)
+            .collect();
         let mut found = Vec::new();
         for pass in &settings.passes {
             let Some(entry) = self.entry_of(pass, settings).map(|index| &self.entries[index])
@@ -105,6 +111,11 @@ impl Full {
                 continue;
             };
             let flow = &entry.flow;
+            match entry.sort_uniforms() {
+                Some([stride, _]) if stride == name => return Some(Input::SortStride),
+                Some([_, size]) if size == name => return Some(Input::SortSize),
+                _ => {}
+            }
             let is_timer = |source: &Source| matches!(source, Source::Member(it) if has_word(it, LIFE) || has_word(it, AGE));
             let is_step = flow.increments.iter().filter(|it| it.uniform == name).any(|it| {
                 let is_assigned =
@@ -129,25 +140,34 @@ impl Full {
                 Threads::Grid { width: Some(_), .. } => Some(entry.name.clone()),
                 _ => None,
             };
-            let is_stride = |it: &(_, Stride)| matches!(&it.1, Stride::Uniform(own) if own == name);
-            if let Some(of) = extent.clone().filter(|_| flow.strides.iter().any(is_stride)) {
-                found.push(Input::Width { of });
+            let strides = flow.strides.iter().filter(|it| it.uniforms.iter().any(|it| it == name));
+            // A uniform in the stride of a row is also in that of a slice.
+            if let Some((stride, of)) = strides.min_by_key(|it| it.axis != 1).zip(extent.clone()) {
+                let is_of_pass = of == entry.name;
+                found.extend(match (stride.axis, stride.constant) {
+                    (1, Some(1)) => Some(Input::Width { of }),
+                    (1, Some(it)) if it == entry.group_size[0] && is_of_pass => {
+                        Some(Input::GroupCount { of })
+                    }
+                    (_, Some(1)) => Some(Input::Height { of }),
+                    _ => None,
+                });
             }
             for (_, other) in flow.bounds.iter().filter(|(bound, _)| bound == name) {
-                let is_id = |it: &Source| matches!(it, Source::Thread(_) | Source::GroupId);
                 let is_plain =
                     other.iter().all(|it| !matches!(it, Source::Member(_) | Source::Helper));
                 let [x, y] = [0, 1].map(|axis| other.contains(&Source::Thread(axis)));
-                let indexes_particles = flow
-                    .indices
-                    .iter()
-                    .any(|(buffer, index)| mains.contains(&&**buffer) && !index.is_disjoint(other));
+                let is_of_ids = other.iter().any(Source::is_id);
+                let mut indices = flow.indices.iter().filter(|it| mains.contains(&&*it.buffer));
+                // A loop whose counter is scaled, as one over a trail's points is, does not count particles.
+                let indexes_particles = indices
+                    .any(|it| !other.is_disjoint(if is_of_ids { &it.sources } else { &it.terms }));
                 found.extend(match (&pass.threads, extent.clone()) {
                     _ if !is_plain => None,
                     (_, Some(of)) if x && !y => Some(Input::Width { of }),
                     (_, Some(of)) if y && !x => Some(Input::Height { of }),
-                    (Threads::SpawnCount, _) if other.iter().any(is_id) => Some(Input::SpawnCount),
-                    (Threads::Counter { of }, _) if other.iter().any(is_id) => {
+                    (Threads::SpawnCount, _) if is_of_ids => Some(Input::SpawnCount),
+                    (Threads::Counter { of }, _) if is_of_ids => {
                         Some(Input::Counter { of: of.clone() })
                     }
                     _ => indexes_particles.then_some(Input::Capacity),
@@ -250,6 +270,11 @@ impl Full {
             .find(|(list, _)| rank(name, list).is_some())
             .map(|(_, input)| input);
         let counted = || {
+            let is_of_living =
+                has_word(name, "alive live active") && has_word(name, "count num nb");
+            if is_of_living && self.walks_every_slot() {
+                return Some(Input::Capacity);
+            }
             let lists = [(dead, "dead free"), (alive, "alive live active")];
             let (lists, _) = lists
                 .into_iter()

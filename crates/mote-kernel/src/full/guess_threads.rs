@@ -4,9 +4,10 @@ use mote_effect::{FullKernel, TextureSize, Threads, Value};
 
 use super::{
     EntryPoint, Full,
-    data_flow::{Stride, without_component},
+    data_flow::without_component,
     names::rank,
-    tracer::Source,
+    strides::Stride,
+    tracer::{Source, Sources},
 };
 use crate::uniforms::UniformLayout;
 
@@ -17,36 +18,50 @@ pub(super) const HEIGHT: &str = "height h texheight textureheight mapheight reso
 const FLAT_SIDE: u32 = 256;
 const VOLUME_SIDE: u32 = 32;
 
-/// What the effect or the code sets a uniform, or one component of it, to. `None` unless it is a usable size.
-fn size_in(name: &str, settings: &FullKernel, uniforms: &UniformLayout) -> Option<u32> {
+/// What the effect or the code sets a uniform, or one component of it, to.
+pub(super) fn number_in(
+    name: &str,
+    settings: &FullKernel,
+    uniforms: &UniformLayout,
+) -> Option<f64> {
     let uniform = uniforms.find(without_component(name))?;
-    let number = match settings.values.get(&uniform.field.name).unwrap_or(&uniform.field.default) {
-        Value::Number(number) => *number,
-        Value::Numbers(all) => *all.get(uniforms.component(name).map_or(0, |(_, lane)| lane))?,
-        _ => return None,
-    };
+    match settings.values.get(&uniform.field.name).unwrap_or(&uniform.field.default) {
+        Value::Number(number) => Some(*number),
+        Value::Numbers(all) => all.get(uniforms.component(name).map_or(0, |it| it.1)).copied(),
+        _ => None,
+    }
+}
+
+/// Like [`number_in`], but `None` unless it is a usable size.
+pub(super) fn size_in(name: &str, settings: &FullKernel, uniforms: &UniformLayout) -> Option<u32> {
+    let number = number_in(name, settings, uniforms)?;
     (1.0..=8192.0).contains(&number).then_some(number as u32)
 }
 
+/// Whether a value depends on this axis of the thread's id, and on no other.
+fn is_only_axis(sources: &Sources, axis: u32) -> bool {
+    sources.iter().filter(|it| it.is_id()).eq([&Source::Thread(axis)])
+}
+
 /// The side of the smallest square or cube that has `cells`.
-fn side(cells: u32, dimensions: u32) -> u32 {
+pub(super) fn side(cells: u32, dimensions: u32) -> u32 {
     (1..).find(|side: &u32| side.pow(dimensions) >= cells).unwrap_or(1)
 }
 
 impl Full {
     /// The texture in which each thread takes a texel.
     pub(super) fn walked_texture(&self, entry: &EntryPoint) -> Option<usize> {
-        let walked = entry.flow.indices.iter().filter_map(|(name, sources)| {
+        let walked = entry.flow.indices.iter().filter_map(|used| {
             let index = self
-                .buffer_named(name)
+                .buffer_named(&used.buffer)
                 .filter(|&it| self.buffers[it].is_texture() && !self.buffers[it].is_depth())?;
             let last_axis = self.buffers[index].dimensions.min(2) - 1;
-            sources.contains(&Source::Thread(last_axis)).then_some(index)
+            used.sources.contains(&Source::Thread(last_axis)).then_some(index)
         });
         // A pass over agents may pass its whole id to a hash. It has one row, and indexes a buffer too.
         let walks_buffer = entry.group_size[1] == 1
-            && entry.flow.indices.iter().any(|(name, _)| {
-                self.buffer_named(name)
+            && entry.flow.indices.iter().any(|used| {
+                self.buffer_named(&used.buffer)
                     .is_some_and(|it| !self.buffers[it].is_texture() && entry.writes(it))
             });
         walked.max_by_key(|&index| entry.writes(index)).filter(|_| !walks_buffer)
@@ -62,38 +77,47 @@ impl Full {
         if let Some(texture) = self.walked_texture(entry) {
             return Threads::Texels { of: self.buffers[texture].name.clone() };
         }
-        let (flow, has_rows) = (&entry.flow, entry.group_size[1..] != [1, 1]);
-        let indexes_by = |axis| flow.indices.iter().any(|it| it.1.contains(&Source::Thread(axis)));
-        let is_cube = indexes_by(2) && entry.group_size[2] > 1;
-        let length = |stride: &Stride| match stride {
-            Stride::Constant(length) => Some(*length),
-            Stride::Uniform(name) => size_in(name, settings, uniforms),
+        let (flow, capacity) = (&entry.flow, settings.capacity);
+        let stride = |axis| flow.strides.iter().find(|it| it.axis == axis && !it.is_one());
+        let length = |stride: &Stride| {
+            let mut factors = stride.uniforms.iter().map(|name| size_in(name, settings, uniforms));
+            factors.try_fold(stride.constant?, |all, it| all.checked_mul(it?)).filter(|it| *it > 0)
         };
-        let rows = flow.strides.iter().find(|(sources, _)| sources.contains(&Source::Thread(1)));
-        match rows.filter(|_| has_rows && indexes_by(1)) {
-            Some((row, stride)) => {
-                let even = side(settings.capacity, 2 + u32::from(is_cube));
-                let width = length(stride).filter(|it| *it > 0).unwrap_or(even);
-                let width = width.min(settings.capacity).max(1);
-                // Either `z * width * height + y * width`, or `(z * height + y) * width`.
-                let slices = flow.strides.iter().filter(|it| !it.0.contains(&Source::Thread(1)));
-                let area =
-                    slices.map(|it| length(&it.1)).try_fold(1u32, |all, it| all.checked_mul(it?));
-                let height =
-                    area.map(|it| if row.contains(&Source::Thread(2)) { it } else { it / width });
-                let height =
-                    height.filter(|it| (1..=settings.capacity).contains(it)).unwrap_or(width);
+        let has_rows = entry.group_size[1..] != [1, 1];
+        // Groups of one row also serve a grid, if the code knows where its rows end.
+        let is_grid = has_rows
+            || entry.group_threads() == 1
+            || flow.bounds.iter().any(|(_, other)| is_only_axis(other, 1));
+        let is_cube = flow.indexes_by(2) && entry.group_size[2] > 1;
+        let even = side(capacity, 2 + u32::from(is_cube));
+        match (stride(0), stride(1)) {
+            (_, Some(row)) if is_grid => {
+                let width = length(row).unwrap_or(match (row.constant, row.uniforms.len()) {
+                    (Some(1), 1) => even,
+                    (Some(threads), 1) if threads == entry.group_size[0] => {
+                        even.next_multiple_of(threads)
+                    }
+                    // Within one row, the stride does not matter.
+                    _ => capacity,
+                });
+                let width = width.min(capacity).max(1);
+                let height = stride(2).and_then(length).map(|area| area / width);
+                let height = height.filter(|it| (1..=capacity).contains(it)).unwrap_or(width);
                 Threads::Grid { width: Some(width), height: is_cube.then_some(height) }
             }
-            None if has_rows
-                && indexes_by(0)
+            (Some(column), None) if is_grid && !is_cube => {
+                let width = capacity.div_ceil(length(column).unwrap_or(even));
+                Threads::Grid { width: Some(width), height: None }
+            }
+            _ if has_rows
+                && flow.indexes_by(0)
                 && !flow.uses_axis(1)
                 && !flow.uses_axis(2)
                 && !flow.read.contains(&Source::GroupId) =>
             {
                 Threads::Grid { width: None, height: None }
             }
-            None => Threads::Capacity,
+            _ => Threads::Capacity,
         }
     }
 

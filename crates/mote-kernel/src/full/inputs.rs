@@ -77,7 +77,12 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
             Input::EmitterPosition | Input::CameraPosition => {
                 scalar == ScalarKind::Float && width >= 2
             }
-            Input::Random | Input::Width { .. } => scalar != ScalarKind::Bool,
+            Input::Random | Input::Width { .. } | Input::GroupCount { .. } => {
+                scalar != ScalarKind::Bool
+            }
+            Input::SortStride | Input::SortSize => {
+                matches!(scalar, ScalarKind::Uint | ScalarKind::Sint) && width == 1
+            }
             _ => scalar != ScalarKind::Bool && width == 1,
         },
         _ => false,

@@ -10,6 +10,8 @@ pub struct MemberLayout {
     pub store: usize,
     pub first_word: u32,
     pub stride: u32,
+    /// From one component to the next.
+    pub lane_stride: u32,
     pub width: u32,
     pub scalar: ScalarKind,
 }

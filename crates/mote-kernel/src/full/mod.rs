@@ -1,22 +1,36 @@
 //! Full kernels: what their code declares, what Mote guesses from it, and the plan that runs them.
 
 mod advice;
+mod aliases;
 mod bounds;
 mod buffers;
 mod choices;
 mod data_flow;
 mod entry;
+mod guards;
 mod guess;
+mod guess_cells;
 mod guess_inputs;
+mod guess_lists;
+mod guess_passes;
+mod guess_place;
+mod guess_sorts;
 mod guess_start;
 mod guess_threads;
 mod inputs;
 mod members;
 mod names;
+mod operands;
+mod pass_order;
 mod plan;
+mod plan_inputs;
 mod plan_members;
+mod plan_sorts;
 mod plan_stores;
 mod roles;
+mod self_start;
+mod start_values;
+mod strides;
 mod tracer;
 mod usage_analysis;
 
@@ -29,6 +43,7 @@ pub use self::inputs::{Count, CountInput, StepValues};
 pub use self::members::{Drawn, MemberLayout, StartValue};
 pub use self::names::{names_depth_buffer, names_one_state};
 pub use self::plan::{DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, Store};
+pub use self::plan_sorts::{PlannedSort, bitonic_stages};
 use self::usage_analysis::UsageAnalysis;
 pub use crate::uniforms::SIZE_PREFIX;
 use crate::{
@@ -153,7 +168,18 @@ impl Full {
             warnings.push(SourceFault::new(Origin::TOP, message));
         }
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
-        let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
+        let sorts = || guessed.passes.iter().flat_map(|pass| &pass.sorts);
+        let sorted = sorts().flat_map(|sort| [&sort.order, &sort.starts]);
+        let filled: Vec<&String> =
+            pairs.chain(guessed.dead_list.iter().flatten()).chain(sorted).collect();
+        for entry in self.entries.iter().filter(|it| self.is_unknown_sort(it)) {
+            let message = format!(
+                "`{}` is one stage of a sort that Mote cannot run, so it is left out unless an effect lists it in `passes`",
+                entry.name
+            );
+            warnings
+                .extend(sorts().next().is_none().then(|| SourceFault::new(Origin::TOP, message)));
+        }
         let started = guessed.start.iter().flatten().filter_map(|(name, _)| name.split('.').next());
         let started: Vec<&str> = started.collect();
         for (index, buffer @ BufferDeclaration { name, origin, .. }) in
@@ -165,7 +191,12 @@ impl Full {
                 || buffer.is_depth())
             {
                 let outcome = match started.contains(&&**name) {
-                    true if !buffer.holds_structs() => continue,
+                    true if self.is_filled_elsewhere(index) => {
+                        "Mote lists every slot in it: an effect can change that in `start`"
+                    }
+                    true if !buffer.holds_structs() && self.is_parallel(index, &guessed) => {
+                        continue;
+                    }
                     true => "Mote guesses what it holds: an effect can change that in `start`",
                     false => "it holds only zeros unless an effect fills it in `start`",
                 };

@@ -50,11 +50,21 @@ pub fn names_depth_buffer(name: &str) -> bool {
 
 /// Whether two names differ only as `In` and `Out` do.
 pub fn names_one_state(first: &str, second: &str) -> bool {
-    stem(first) == stem(second)
+    stem(first).concat() == stem(second).concat()
 }
 
-/// The name without the words that tell one buffer of a pair from the other.
-fn stem(name: &str) -> String {
+/// Like [`names_one_state`], with words that are too common in the names of a texture's inputs.
+pub(super) fn names_one_buffer(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(|name| {
+        let mut words = stem(name);
+        words.retain(|word| rank(word, "from to pre post before after swap buf curr").is_none());
+        words.concat()
+    });
+    first == second
+}
+
+/// The words of a name, without those that tell one buffer of a pair from the other.
+fn stem(name: &str) -> Vec<String> {
     const SIDES: &str = "read write in out input output src dst source dest destination prev previous next \
                          old new current cur last front back ping pong ro rw append consume buffer a b 0 1 2 \
                          r w tex texture srv uav";

@@ -1,15 +1,13 @@
 //! A [`FullKernel`] checked against its code, with every name resolved.
 
-use mote_effect::{
-    Fault, FieldPath, FullKernel, Input, KERNEL_TEXTURE_PREFIX, Pass, Threads, When,
-};
-use naga::ScalarKind;
+use mote_effect::{Fault, FieldPath, FullKernel, KERNEL_TEXTURE_PREFIX, Pass, Threads, When};
 
-use super::guess_start::Aliases;
+use super::Full;
+use super::aliases::Aliases;
 use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, StartValue};
-use super::{Full, SIZE_PREFIX};
-use crate::uniforms::{UniformLayout, UniformType};
+use super::plan_sorts::PlannedSort;
+use crate::uniforms::UniformLayout;
 use crate::{Language, Row};
 
 /// The texels along each side of the copy of the depth buffer that kernels read.
@@ -24,6 +22,8 @@ pub enum List {
         starts_full: bool,
     },
     Alive,
+    /// It holds every slot, and its counter is set to its length in each step.
+    EverySlot,
 }
 
 /// The memory behind one or more of the kernel's buffer names.
@@ -89,6 +89,10 @@ pub struct PlannedPass {
     pub clears: Vec<PassBinding>,
     /// The ping-pong stores that are swapped after the pass.
     pub swaps: Vec<usize>,
+    /// Words among the uniforms, each with the value that it takes from this pass on.
+    pub constants: Vec<(usize, u32)>,
+    /// The indices of the plan's sorts that follow it.
+    pub sorts: Vec<usize>,
 }
 
 /// How to run a full kernel. It does not depend on the uniforms' values.
@@ -98,6 +102,7 @@ pub struct ExecutionPlan {
     pub stores: Vec<Store>,
     /// The reset passes come first.
     pub passes: Vec<PlannedPass>,
+    pub sorts: Vec<PlannedSort>,
     pub drawn: Drawn,
     pub start: Vec<StartValue>,
     /// Each name of a writable texture, with its store.
@@ -167,6 +172,7 @@ pub(super) struct Planner<'a> {
     pub store_of: Vec<usize>,
     /// The buffers that are read and written.
     pub pairs: Vec<[usize; 2]>,
+    pub sorts: Vec<PlannedSort>,
 }
 
 impl Full {
@@ -183,11 +189,14 @@ impl Full {
             stores: Vec::new(),
             store_of: Vec::new(),
             pairs: Vec::new(),
+            sorts: Vec::new(),
         };
         planner.lay_out_stores(language)?;
         let passes = planner.passes()?;
+        let passes = planner.with_sort_stages(passes, uniforms);
         let drawn = planner.drawn()?;
         let start = planner.start(&drawn)?;
+        planner.mark_lists_of_every_slot(&start);
         let textures = self
             .buffers
             .iter()
@@ -206,6 +215,7 @@ impl Full {
             capacity: settings.capacity,
             stores: planner.stores,
             passes,
+            sorts: planner.sorts,
             drawn,
             start,
             textures,
@@ -314,86 +324,22 @@ impl Planner<'_> {
                 _ => {}
             }
         }
-        Ok(PlannedPass { entry: index, at_reset, extent, bindings, clears, swaps })
-    }
-
-    /// The size of a writable texture, or of the grid of a pass with this entry point.
-    fn size_of(&self, name: &str, place: FieldPath) -> Result<[u32; 3], Fault> {
-        let texture =
-            self.full.buffer_named(name).and_then(|it| self.stores[self.store_of[it]].size);
-        let grid = self.settings.passes.iter().filter(|pass| pass.entry == name).find_map(|pass| {
-            let Threads::Grid { width, height } = pass.threads else { return None };
-            Some(grid_size(self.settings.capacity, width, height))
-        });
-        texture.or(grid).ok_or_else(|| {
-            unknown(
-                place,
-                "writable texture or grid named",
-                name,
-                &self.full.buffer_names(|it| it.is_texture()),
-            )
+        let (sorts, constants) = (self.sorts_after(pass, place)?, Vec::new());
+        Ok(PlannedPass {
+            entry: index,
+            at_reset,
+            extent,
+            bindings,
+            clears,
+            swaps,
+            constants,
+            sorts,
         })
-    }
-
-    fn inputs(
-        &self,
-        uniforms: &UniformLayout,
-        language: Language,
-    ) -> Result<(Vec<CpuInput>, Vec<CountInput>), Fault> {
-        let (mut feeds, mut counts) = (Vec::new(), Vec::new());
-        let hidden = uniforms.list.iter().filter_map(|uniform| {
-            let of = uniform.field.name.strip_prefix(SIZE_PREFIX)?;
-            self.full
-                .buffer_named(of)
-                .map(|_| (&uniform.field.name, Input::Width { of: of.to_owned() }))
-        });
-        let given = self.settings.inputs.iter().map(|(name, input)| (name, input.clone()));
-        for (name, ref input) in given.chain(hidden) {
-            let place = field("inputs").then(name.as_str());
-            let missing = || Fault::new(place.clone(), uniforms.no_such(name, "the kernel"));
-            let (shape, first_word) = uniforms.input_target(name).ok_or_else(missing)?;
-            if !inputs::fits(input, shape) {
-                return Err(Fault::new(
-                    place,
-                    format!("the type of `{name}` cannot hold this input"),
-                ));
-            }
-            let count = match input {
-                Input::Value => continue,
-                Input::SpawnCount => Count::Spawn,
-                Input::Spawned => Count::Spawned,
-                Input::Counter { of } => Count::Counter(self.list(of, place)?),
-                _ => {
-                    let constant = match input {
-                        Input::Width { of } => {
-                            let [width, height, depth] = self.size_of(of, place)?;
-                            [width, height, depth, 1]
-                        }
-                        Input::Height { of } => [self.size_of(of, place)?[1]; 4],
-                        _ => [self.settings.capacity; 4],
-                    };
-                    let is_transposed = inputs::is_camera_matrix(input)
-                        && self.full.usage.transposed.contains(name);
-                    feeds.push(CpuInput {
-                        input: input.clone(),
-                        shape,
-                        first_word,
-                        by_rows: language == Language::Hlsl && !is_transposed,
-                        constant,
-                    });
-                    continue;
-                }
-            };
-            let is_float =
-                matches!(shape, UniformType::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
-            counts.push(CountInput { count, word: first_word, is_float });
-        }
-        Ok((feeds, counts))
     }
 }
 
 /// The smallest grid with these sides that has a thread for each slot.
-fn grid_size(capacity: u32, width: Option<u32>, height: Option<u32>) -> [u32; 3] {
+pub(super) fn grid_size(capacity: u32, width: Option<u32>, height: Option<u32>) -> [u32; 3] {
     let width = width.unwrap_or(capacity);
     let rows = capacity.div_ceil(width);
     let height = height.unwrap_or(rows);

@@ -6,7 +6,7 @@ use super::{
     Full,
     buffers::BufferMember,
     members::{Drawn, MemberLayout, StartValue},
-    plan::{Planner, field, unknown},
+    plan::{List, Planner, field, unknown},
     roles::{Role, roles},
 };
 
@@ -25,12 +25,13 @@ impl Planner<'_> {
         name.map(|name| self.buffer(name, field("particles").then("buffer"))).transpose()
     }
 
-    fn layout(&self, (buffer, member): (usize, BufferMember)) -> MemberLayout {
+    pub(super) fn layout(&self, (buffer, member): (usize, BufferMember)) -> MemberLayout {
         let declared = &self.full.buffers[buffer];
         MemberLayout {
             store: self.store_of[buffer],
             first_word: declared.header_bytes / 4 + member.first_word,
             stride: declared.stride / 4,
+            lane_stride: member.lane_stride,
             width: member.lanes.width as u32,
             scalar: member.lanes.scalar,
         }
@@ -83,5 +84,17 @@ impl Planner<'_> {
             })
         };
         self.settings.start.iter().flatten().map(one).collect()
+    }
+
+    /// Finds the lists that start with every slot and that the passes only take from.
+    pub(super) fn mark_lists_of_every_slot(&mut self, start: &[StartValue]) {
+        for store in start.iter().filter(|it| it.value == Start::Index).map(|it| it.member.store) {
+            let mut names = (0..self.store_of.len()).filter(|&it| self.store_of[it] == store);
+            let is_only_taken_from = names.clone().all(|it| !self.full.is_written(it))
+                && names.any(|it| self.full.buffers[it].has_counter);
+            if is_only_taken_from && self.stores[store].list == List::None {
+                self.stores[store].list = List::EverySlot;
+            }
+        }
     }
 }

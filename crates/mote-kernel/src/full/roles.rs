@@ -6,7 +6,7 @@ use naga::ScalarKind;
 use super::buffers::BufferMember;
 
 pub(super) const POSITION: &str =
-    "position pos positions worldposition worldpos location loc translation center p";
+    "position pos positions worldposition worldpos location loc translation translate center p";
 pub(super) const VELOCITY: &str = "velocity vel velo velocities speed v";
 pub(super) const COLOR: &str = "color colour col colors colours tint rgba rgb";
 pub(super) const SIZE: &str = "size scale sizes radius width";

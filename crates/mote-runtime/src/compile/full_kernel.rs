@@ -62,6 +62,8 @@ pub(crate) struct FullProgram {
     /// `None` if Mote has no part in its births.
     pub start: Option<LinkedStage>,
     pub count_births: Option<LinkedStage>,
+    /// In the order of the plan's sorts.
+    pub sorts: Vec<LinkedStage>,
 }
 
 impl FullProgram {
@@ -122,6 +124,11 @@ impl FullProgram {
         let export = link(writer.export(), "export_particles");
         let start = link(writer.births(), "start_particles");
         let count_births = link(writer.births().filter(|_| links.has_parents), "count_births");
+        let sorts = collect_all(
+            plan.sorts
+                .iter()
+                .map(|it| link_stage(writer.sort(it), "sort_keys", cx)?.map_err(refused)),
+        );
         Ok(Self {
             kernel: kernel.clone(),
             pose,
@@ -146,6 +153,7 @@ impl FullProgram {
             export: export?,
             start: start?,
             count_births: count_births?,
+            sorts: sorts?,
             plan,
         })
     }

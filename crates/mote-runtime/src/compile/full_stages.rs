@@ -1,8 +1,8 @@
-//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, and the births.
+//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, the births and the sorts.
 
 use mote_effect::Start;
 use mote_kernel::full::{
-    Count, ExecutionPlan, Extent, List, MemberLayout, PlannedPass, StartValue,
+    Count, ExecutionPlan, Extent, List, MemberLayout, PlannedPass, PlannedSort, StartValue,
 };
 use naga::ScalarKind;
 
@@ -107,6 +107,7 @@ impl StageWriter<'_> {
             store,
             first_word: self.plan.stores[store].header_bytes / 4,
             stride: self.plan.stores[store].stride / 4,
+            lane_stride: 1,
             width: 1,
             scalar: ScalarKind::Uint,
         });
@@ -180,6 +181,22 @@ impl StageWriter<'_> {
         Some(self.with_stores(StageSource { files, generated, bindings, stores }, true))
     }
 
+    pub fn sort(&self, sort: &PlannedSort) -> StageSource {
+        let (keys, members) =
+            (&self.plan.stores[sort.key.store], [Some(sort.key), sort.order, sort.starts]);
+        let [key, order, starts] = members.map(source_of);
+        let generated = format!(
+            "const KEY = {key};\nconst ORDER = {order};\nconst STARTS = {starts};\n\
+             const COUNT = {}u;\nconst KEY_COUNT = {}u;\nconst FIRST_ELEMENT = {}u;\n",
+            sort.count,
+            sort.starts.map_or(0, |it| self.plan.stores[it.store].length),
+            keys.header_bytes / 4,
+        );
+        let stores = members.into_iter().flatten().map(|it| it.store).collect();
+        let files = shaders::FULL_SORT.to_vec();
+        self.with_stores(StageSource { files, generated, bindings: Vec::new(), stores }, true)
+    }
+
     /// The statement that gives one member its first value.
     fn fill(&self, start: &StartValue) -> String {
         let source = source_of(Some(start.member));
@@ -188,6 +205,20 @@ impl StageWriter<'_> {
         let statement = match start.value {
             Start::Position => set("start.position, 1.0"),
             Start::Scattered => set("start.position + start.scatter, 1.0"),
+            Start::Previous => {
+                let mut positions = self.plan.start.iter().filter(|it| it.is_position());
+                let is_scattered = positions.any(|it| it.value == Start::Scattered);
+                let scatter = if is_scattered { " + start.scatter" } else { "" };
+                set(&format!("start.position{scatter} - start.velocity * STEP_SECONDS, 1.0"))
+            }
+            Start::Spread { x, y, z } => {
+                let size = [x, y, z].map(number).join(", ");
+                set(&format!("shape_random(hash_u32(start.key)).xyz * vec3f({size}), 1.0"))
+            }
+            Start::Sheet { width, spacing } => {
+                let (spacing, is_flat) = (number(spacing), start.member.width == 2);
+                set(&format!("place_in_sheet(id, {}u, {spacing}, {is_flat}), 1.0", width.max(1)))
+            }
             Start::Velocity => set("start.velocity, 0.0"),
             Start::Heading if start.member.width == 2 => {
                 set("direction_or(vec3f(start.heading.xy, 0.0), vec3f(0.0, 1.0, 0.0)), 0.0")
@@ -208,8 +239,14 @@ impl StageWriter<'_> {
             Start::Vector { x, y, z, w } => set(&[x, y, z, w].map(number).join(", ")),
         };
         // A slot stays dead until Mote gives birth in it.
-        let when =
-            if start.gives_life() && self.plan.starts_particles() { " && is_birth" } else { "" };
+        // A list of slots, which a pass may have sorted since, is no part of the particle in the slot.
+        let is_list =
+            start.value == Start::Index && !self.plan.drawn.stores.contains(&start.member.store);
+        let when = match start.gives_life() && self.plan.starts_particles() {
+            true => " && is_birth",
+            false if is_list => " && !is_birth",
+            false => "",
+        };
         format!(
             "    if id < {}u{when} {{ {statement}; }}\n",
             self.plan.stores[start.member.store].length
@@ -256,7 +293,8 @@ fn source_of(member: Option<MemberLayout>) -> String {
             ScalarKind::Sint => "SIGNED",
             _ => "UNSIGNED",
         };
-        format!("{}, {}, {}, {}, {scalar}", it.store, it.first_word, it.stride, it.width)
+        let MemberLayout { store, first_word, stride, lane_stride, width, .. } = it;
+        format!("{store}, {first_word}, {stride}, {lane_stride}, {width}, {scalar}")
     });
     format!("Source({members})")
 }

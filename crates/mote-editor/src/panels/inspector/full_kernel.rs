@@ -153,6 +153,7 @@ fn describe(input: &Input) -> (String, &'static str) {
         Input::Counter { of } => format!("Counter of {of}"),
         Input::Width { of } => format!("Width of {of}"),
         Input::Height { of } => format!("Height of {of}"),
+        Input::GroupCount { of } => format!("Group count of {of}"),
         _ => title(record.kind.name),
     };
     (label, &record.kind.doc)

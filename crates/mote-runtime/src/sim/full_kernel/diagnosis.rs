@@ -19,14 +19,18 @@ pub(super) struct Observations {
     /// The steps since it should first have had a particle.
     steps: u32,
     peak: u32,
-    has_non_finite: bool,
+    /// At the last readback.
+    alive: u32,
+    /// The particles that have become NaN or infinite.
+    non_finite: u32,
 }
 
 impl Observations {
-    pub fn add(&mut self, seen: u32, alive: u32, has_non_finite: bool, steps: u32) {
+    pub fn add(&mut self, seen: u32, alive: u32, non_finite: u32, steps: u32) {
         self.seen |= seen;
+        self.alive = alive;
         self.peak = self.peak.max(alive);
-        self.has_non_finite |= has_non_finite;
+        self.non_finite = self.non_finite.max(non_finite);
         self.steps = self.steps.saturating_add(steps);
     }
 
@@ -34,9 +38,10 @@ impl Observations {
         let particles = &program.particles;
         let named = |member: &Option<String>| member.clone().filter(|name| !name.is_empty());
         let lacks = |bit: u32| self.seen & bit == 0;
+        let all_turned_non_finite = self.alive == 0 && self.non_finite >= self.peak;
         let symptom = if self.steps < PATIENCE || program.export.is_none() {
             return None;
-        } else if lacks(ALIVE) && self.has_non_finite {
+        } else if self.non_finite > 0 && (lacks(ALIVE) || all_turned_non_finite) {
             "every particle is NaN or infinite, as after a division by 0".to_owned()
         } else if lacks(ALIVE) {
             match (named(&particles.life), named(&particles.dead), named(&particles.lifetime)) {

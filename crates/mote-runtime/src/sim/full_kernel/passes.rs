@@ -101,6 +101,12 @@ impl KernelPasses {
                 _ if call.groups[0] == 0 => continue,
                 Callee::CountBirths => &program.count_births,
                 Callee::StartParticles => &program.start,
+                Callee::Sort(index) => {
+                    let (sort, offset) = (&program.sorts[index], call.record_word as u32 * 4);
+                    let group = self.bind_own(sort, call, []);
+                    dispatch(pass, &sort.stage.pipeline, (&group, &[offset]), call.groups);
+                    continue;
+                }
                 Callee::Pass(index) => {
                     let stage = &program.entries[program.plan.passes[index].entry];
                     pass.set_bind_group(1, program.textures.as_ref(), &[]);
@@ -135,8 +141,20 @@ impl KernelPasses {
         let shared = [emitters, heap, births, &self.buffers.state]
             .into_iter()
             .chain(parents.into_iter().flatten());
-        let buffers =
-            shared.chain(self.stores(own, &call.sides)).map(wgpu::Buffer::as_entire_binding);
+        self.bind_own(own, call, shared)
+    }
+
+    /// Binds one of Mote's own stages: its record in the script, `shared`, and then the kernel's stores.
+    fn bind_own<'a>(
+        &'a self,
+        own: &'a LinkedStage,
+        call: &'a Call,
+        shared: impl IntoIterator<Item = &'a wgpu::Buffer>,
+    ) -> wgpu::BindGroup {
+        let buffers = shared
+            .into_iter()
+            .chain(self.stores(own, &call.sides))
+            .map(wgpu::Buffer::as_entire_binding);
         let resources =
             [part(&self.buffers.script, 0, STAGE_UNIFORM_BYTES)].into_iter().chain(buffers);
         gpu_util::group(&self.device, own.stage.label, &own.stage.layout, resources)

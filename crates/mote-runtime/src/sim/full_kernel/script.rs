@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use mote_kernel::full::{Count, Extent, List, PlannedPass};
+use mote_kernel::full::{Count, Extent, List, PlannedPass, bitonic_stages};
 
 use super::{
     buffers::{self, Sides},
@@ -17,8 +17,8 @@ use crate::{
 /// No device allows fewer workgroups along one dimension.
 const MAX_GROUPS: u32 = 65_535;
 
-/// Counting the births, and filling each side at the reset and at birth.
-const OWN_CALLS: usize = 5;
+/// Counting the births, and filling each side before and after the reset passes and at birth.
+const OWN_CALLS: usize = 7;
 
 /// The twin of `FullDispatch` in `shaders/full/dispatch.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,6 +49,15 @@ enum Command {
     AddBirths,
     TakeBirths,
     FitBirths,
+    SetUniform,
+}
+
+/// The twins of the constants in `shaders/full/sort.wgsl`.
+#[derive(Clone, Copy)]
+enum SortPhase {
+    Prepare,
+    Exchange,
+    FindStarts,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +67,8 @@ pub(super) enum Callee {
     // These two are in `shaders/full/births.wgsl`.
     CountBirths,
     StartParticles,
+    /// The plan's sort with this index.
+    Sort(usize),
 }
 
 /// One dispatch of this step.
@@ -86,7 +97,9 @@ pub(super) struct Script {
 impl Script {
     pub fn new(work: &KernelStep) -> Self {
         let (program, plan) = (&*work.program, &work.program.plan);
-        let rows_word = (1 + OWN_CALLS + 2 * plan.passes.len()) * ALIGNED_WORDS;
+        let sort_calls: usize =
+            plan.sorts.iter().map(|it| 2 + bitonic_stages(it.count).count()).sum();
+        let rows_word = (1 + OWN_CALLS + 2 * plan.passes.len() + sort_calls) * ALIGNED_WORDS;
         let mut words = vec![0; rows_word];
         words.extend(work.uniforms.as_flattened());
         words[0] = words.len() as u32;
@@ -108,6 +121,9 @@ impl Script {
         script.command(Command::Begin, [0, 0, max]);
         let mut limit = buffers::SPAWN_COUNT;
         for (index, store) in plan.stores.iter().enumerate() {
+            if store.list == List::EverySlot {
+                script.command(Command::Set, [counter_word(index, false), store.length, 0]);
+            }
             let List::Dead { starts_full } = store.list else { continue };
             limit = counter_word(index, false);
             if work.is_first && starts_full {
@@ -121,7 +137,8 @@ impl Script {
         let admitted_at = spawns.or(passes.iter().position(|(_, pass)| !pass.at_reset));
         let resets = passes.iter().take_while(|(_, pass)| pass.at_reset).count();
         for position in 0..=passes.len() {
-            if work.is_first && position == resets && !plan.start.is_empty() {
+            // The reset passes may read what the host filled, or clear it.
+            if work.is_first && [0, resets].contains(&position) && !plan.start.is_empty() {
                 let lengths = plan.start.iter().map(|it| plan.stores[it.member.store].length);
                 script.start_particles(work, true, lengths.max().unwrap_or(0));
             }
@@ -130,6 +147,7 @@ impl Script {
                 script.command(Command::Admit, [limit, 0, 0]);
             }
             script.call(index, pass, max, work);
+            pass.sorts.iter().for_each(|&sort| script.sort(sort, work));
             if spawns == Some(position) && program.follows_spawn_pass {
                 script.start_particles(work, false, max);
             }
@@ -193,6 +211,21 @@ impl Script {
             let call = self.push_call(Callee::StartParticles, &record, groups);
             call.sides.iter_mut().enumerate().for_each(|(store, side)| *side ^= is_paired(store));
         }
+    }
+
+    /// Adds the dispatches of the plan's sort number `index`.
+    fn sort(&mut self, index: usize, work: &KernelStep) {
+        let plan = &work.program.plan;
+        let sort = &plan.sorts[index];
+        // The twin of `SortDispatch` in `shaders/full/sort.wgsl`.
+        let mut dispatch = |phase: SortPhase, [size, stride]: [u32; 2], threads: u32| {
+            let groups = threads.div_ceil(ComputeStage::GROUP_THREADS);
+            self.push_call(Callee::Sort(index), &[phase as u32, size, stride], groups);
+        };
+        let keys = sort.starts.map_or(0, |it| plan.stores[it.store].length);
+        dispatch(SortPhase::Prepare, [0; 2], sort.count.max(keys));
+        bitonic_stages(sort.count).for_each(|it| dispatch(SortPhase::Exchange, it, sort.count));
+        dispatch(SortPhase::FindStarts, [0; 2], sort.count);
     }
 
     /// Where the next call's record goes.
@@ -272,6 +305,9 @@ impl Script {
                 command,
                 [self.word_of(input.count), (self.rows_word + input.word) as u32, u32::MAX],
             );
+        }
+        for &(word, value) in &pass.constants {
+            self.command(Command::SetUniform, [(self.rows_word + word) as u32, value, 0]);
         }
         for bound in &pass.clears {
             self.command(Command::Set, [self.counter(bound.store, bound.is_spare), 0, 0]);

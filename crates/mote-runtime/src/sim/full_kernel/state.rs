@@ -258,9 +258,8 @@ impl Simulator for FullKernelSimulator {
         let rise = |word: usize| u64::from(totals[word].wrapping_sub(before[word]));
         let steps = readback.step - running.last_read_back.unwrap_or(running.first_step);
         let is_due = totals[GRANTED] > 0 || !self.program.follows_emission();
-        let (has_non_finite, steps) =
-            (totals[NON_FINITE] > 0, if is_due { steps as u32 } else { 0 });
-        self.observations.add(totals[SEEN], totals[ALIVE], has_non_finite, steps);
+        let steps = if is_due { steps as u32 } else { 0 };
+        self.observations.add(totals[SEEN], totals[ALIVE], totals[NON_FINITE], steps);
         running.last_read_back = Some(readback.step);
         emitter.counts.hits += rise(HITS);
         emitter.counts.spawned +=

@@ -2,6 +2,8 @@
 //!
 //! It ignores the order of statements and tells no two calls of a function apart, which is enough for a guess.
 
+mod copies;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use naga::valid::FunctionInfo;
@@ -31,6 +33,25 @@ pub(super) enum Source {
     Local(usize, Handle<LocalVariable>),
 }
 
+impl Source {
+    pub fn member(&self) -> Option<&str> {
+        if let Self::Member(name) = self { Some(name) } else { None }
+    }
+
+    pub fn uniform(&self) -> Option<&str> {
+        if let Self::Uniform(name) = self { Some(name) } else { None }
+    }
+
+    pub fn is_id(&self) -> bool {
+        matches!(self, Self::Thread(_) | Self::GroupId)
+    }
+
+    /// Whether it comes from outside the code, unlike a variable that only holds constants.
+    pub fn varies(&self) -> bool {
+        !matches!(self, Self::Local(..))
+    }
+}
+
 pub(super) type Sources = BTreeSet<Source>;
 
 /// An expression of one of [`Tracer::functions`], or one component of it.
@@ -51,6 +72,11 @@ impl Value {
         Self::whole(self.function, expression)
     }
 
+    /// The same component of another expression of the same function.
+    pub fn operand(self, expression: Handle<Expression>) -> Self {
+        Self { expression, ..self }
+    }
+
     fn lane(self, lane: Option<u32>) -> Self {
         Self { lane, ..self }
     }
@@ -67,7 +93,7 @@ enum Variable {
 
 pub(super) struct Tracer<'a> {
     pub checked: &'a CheckedModule<'a>,
-    /// Those that the entry point reaches.
+    /// Those that the entry point reaches. It is itself the last.
     pub functions: Vec<(&'a Function, &'a FunctionInfo)>,
     buffers: &'a [BufferDeclaration],
     /// What is passed for each function's parameters, and under `None` what it returns.
@@ -125,7 +151,7 @@ impl<'a> Tracer<'a> {
         tracer
     }
 
-    fn index_of(&self, function: Handle<Function>) -> Option<usize> {
+    pub fn index_of(&self, function: Handle<Function>) -> Option<usize> {
         let function = &self.checked.module.functions[function];
         self.functions.iter().position(|(own, _)| std::ptr::eq(*own, function))
     }
@@ -152,6 +178,14 @@ impl<'a> Tracer<'a> {
         matches!(self.type_of(value).1, TypeInner::Vector { .. } | TypeInner::ValuePointer { .. })
     }
 
+    pub fn is_matrix(&self, value: Value) -> bool {
+        matches!(self.type_of(value).1, TypeInner::Matrix { .. })
+    }
+
+    pub fn is_texture(&self, buffer: &str) -> bool {
+        self.buffers.iter().any(|it| it.name == buffer && it.is_texture())
+    }
+
     pub fn is_integer(&self, value: Value) -> bool {
         self.type_of(value).1.scalar_kind().is_some_and(|kind| kind != ScalarKind::Float)
     }
@@ -169,7 +203,9 @@ impl<'a> Tracer<'a> {
     /// Whether some buffer's elements have a member of this name.
     pub fn is_stored(&self, name: &str) -> bool {
         let mut members = self.buffers.iter().flat_map(|buffer| &buffer.members);
+        let mut parts = self.buffers.iter().flat_map(|buffer| &buffer.matrix_parts);
         members.any(|member| member.path.rsplit('.').next() == Some(name))
+            || parts.any(|part| part.path.rsplit('.').nth(1) == Some(name))
     }
 
     /// The value without the casts and splats around it.
@@ -203,6 +239,10 @@ impl<'a> Tracer<'a> {
     pub fn member(&self, value: Value) -> Option<String> {
         match *self.expression(value) {
             Expression::Load { pointer } => self.member(value.with(pointer)),
+            // Every part of a matrix counts as the whole.
+            Expression::AccessIndex { base, .. } if self.is_in_matrix(value.with(base)) => {
+                self.member(value.with(base))
+            }
             Expression::AccessIndex { base, index } if self.is_vector(value.with(base)) => {
                 Some(joined(&self.member(value.with(base))?, AXES[index as usize]))
             }
@@ -218,6 +258,12 @@ impl<'a> Tracer<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a value is a matrix, or one of its vectors.
+    fn is_in_matrix(&self, value: Value) -> bool {
+        self.is_matrix(value)
+            || matches!(*self.expression(value), Expression::AccessIndex { base, .. } if self.is_matrix(value.with(base)))
     }
 
     /// The uniform, or the component of one, that a value is.
@@ -329,7 +375,7 @@ impl<'a> Tracer<'a> {
 
     /// Adds what `value` is directly made of to `pending`, or to `sources` if the trail ends there.
     fn step_back(&self, value: Value, pending: &mut Vec<Value>, sources: &mut Sources) {
-        let same_lane = |expression| value.with(expression).lane(value.lane);
+        let same_lane = |expression| value.operand(expression);
         match *self.expression(value) {
             Expression::Load { pointer: it }
             | Expression::As { expr: it, .. }

@@ -1,0 +1,133 @@
+//! Lowers an integer vector whose components `Interlocked` functions use to a struct of integers.
+//!
+//! WGSL has atomic integers, but no vectors of them.
+
+use std::collections::BTreeSet;
+
+use mote_kernel::source::{Token, closing, is_at, split};
+
+use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
+use crate::prelude::hlsl;
+
+const AXES: [&str; 4] = ["x", "y", "z", "w"];
+
+/// A buffer of vectors, or a struct's member.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AtomicVector {
+    name: String,
+    is_member: bool,
+}
+
+pub(super) fn as_structs(mut tokens: Vec<Token>) -> Vec<Token> {
+    let vectors: BTreeSet<_> = (0..tokens.len()).filter_map(|at| used_at(&tokens, at)).collect();
+    let mut types = BTreeSet::new();
+    for vector in vectors {
+        let Some(at) = vector.declared_type(&tokens) else { continue };
+        let ty = tokens[at].text.to_string();
+        tokens[at] = tokens[at].respelt(&format!("mote_atomic_{ty}"));
+        let converted = declarations(&tokens).into_iter().flat_map(|it| match it.kind {
+            DeclarationKind::Function => vector.with_conversions(it.tokens.to_vec(), &ty),
+            _ => it.tokens.to_vec(),
+        });
+        tokens = converted.collect();
+        types.insert(ty);
+    }
+    let definitions = types.iter().flat_map(|ty| hlsl(&definition(ty), tokens[0].origin));
+    [definitions.collect(), tokens].concat()
+}
+
+/// The vector, if a call such as `InterlockedAdd(cells[i].x, 1)` starts at this token.
+fn used_at(tokens: &[Token], at: usize) -> Option<AtomicVector> {
+    (tokens[at].text.starts_with("Interlocked") && is_at(tokens, at + 1, "(")).then_some(())?;
+    let target = *split(tokens.get(at + 2..closing(tokens, at + 1)?)?, ",").first()?;
+    let [vector @ .., dot, axis] = target else { return None };
+    (dot.is(".") && AXES.contains(&&*axis.text)).then_some(())?;
+    match vector {
+        [.., dot, member] if dot.is(".") => {
+            Some(AtomicVector { name: member.text.to_string(), is_member: true })
+        }
+        [buffer, ..] => Some(AtomicVector { name: buffer.text.to_string(), is_member: false }),
+        [] => None,
+    }
+}
+
+/// The struct that stands for a vector type, and the conversions between the two.
+fn definition(ty: &str) -> String {
+    let (scalar, width) = ty.split_at(ty.len() - 1);
+    let axes = &AXES[..width.parse().unwrap_or(0)];
+    let parts: Vec<_> = axes.iter().map(|axis| format!("s.{axis}")).collect();
+    let stores: String = axes.iter().map(|axis| format!("s.{axis} = v.{axis}; ")).collect();
+    format!(
+        "struct mote_atomic_{ty} {{ {scalar} {}; }};
+        {ty} mote_from_atomic(mote_atomic_{ty} s) {{ return {ty}({}); }}
+        mote_atomic_{ty} mote_to_atomic_{ty}({ty} v) {{ mote_atomic_{ty} s; {stores}return s; }}",
+        axes.join(", "),
+        parts.join(", "),
+    )
+}
+
+impl AtomicVector {
+    /// The index of its type, if that is an integer vector and nothing else is declared with it or under its name.
+    fn declared_type(&self, tokens: &[Token]) -> Option<usize> {
+        let candidates = declarations(tokens).into_iter().flat_map(|it| match it.kind {
+            DeclarationKind::Struct if self.is_member => it.members(),
+            DeclarationKind::Variable if !self.is_member && is_buffer(it.type_name()) => vec![it],
+            _ => Vec::new(),
+        });
+        let named: Vec<Declaration<'_>> = candidates.filter(|it| it.is_named(&self.name)).collect();
+        let [only] = &*named else { return None };
+        let ty = only.tokens.get(only.head + if self.is_member { 0 } else { 2 })?;
+        let is_vector = matches!(ty.text.trim_start_matches('u'), "int2" | "int3" | "int4");
+        (is_vector && only.names().len() == 1).then(|| tokens.element_offset(ty))?
+    }
+
+    /// Converts wherever a function reads or assigns the vector as a whole.
+    fn with_conversions(&self, mut tokens: Vec<Token>, ty: &str) -> Vec<Token> {
+        for at in (1..tokens.len()).rev() {
+            let end = match (tokens[at].is(&self.name), tokens[at - 1].is(".")) {
+                (true, true) if self.is_member => Some(at + 1),
+                (true, false) if !self.is_member && is_at(&tokens, at + 1, "[") => {
+                    closing(&tokens, at + 1).map(|close| close + 1)
+                }
+                _ => None,
+            };
+            let is_component = |end: usize| {
+                is_at(&tokens, end, ".") && AXES.iter().any(|it| is_at(&tokens, end + 1, it))
+            };
+            let Some(end) = end.filter(|&end| end < tokens.len() && !is_component(end)) else {
+                continue;
+            };
+            let (start, origin) = (access_start(&tokens, at), tokens[at].origin);
+            let code = |text: &str| hlsl(text, origin);
+            let read = [&code("mote_from_atomic("), &tokens[start..end], &code(")")].concat();
+            let operator = tokens[end].text.strip_suffix('=');
+            let Some(operator) = operator.filter(|it| !["=", "!", "<", ">"].contains(it)) else {
+                tokens.splice(start..end, read);
+                continue;
+            };
+            let value = split(&tokens[end + 1..], ";")[0];
+            let old =
+                if operator.is_empty() { Vec::new() } else { [read, code(operator)].concat() };
+            let call = code(&format!("= mote_to_atomic_{ty}(({ty})("));
+            let assignment = [&call, &old, &code("("), value, &code(")))")].concat();
+            tokens.splice(end..=end + value.len(), assignment);
+        }
+        tokens
+    }
+}
+
+/// Where the chain of subscripts and members starts that leads to the name at `at`.
+fn access_start(tokens: &[Token], mut at: usize) -> usize {
+    while at > 1 && tokens[at - 1].is(".") {
+        at -= 2;
+        while at > 0 && tokens[at].nesting() < 0 {
+            let mut depth = 0;
+            let open = tokens[..=at].iter().rposition(|token| {
+                depth += token.nesting();
+                depth == 0
+            });
+            at = open.unwrap_or(0).saturating_sub(1);
+        }
+    }
+    at
+}

@@ -1,0 +1,61 @@
+//! Looks a drawn member up in the data flow, under each name that the code has for it.
+
+use mote_effect::FullKernel;
+
+use super::{
+    buffers::matrix_of,
+    data_flow::{Assignment, DataFlow, has_member, without_component},
+    tracer::{Source, Sources},
+};
+
+/// The names under which the code reaches one drawn member: two if it is in a pair of plain buffers.
+pub(super) struct Aliases(Vec<String>);
+
+impl Aliases {
+    pub fn new(name: Option<&str>, settings: &FullKernel) -> Self {
+        let Some(name) = name.filter(|name| !name.is_empty()) else { return Self(Vec::new()) };
+        let name = matrix_of(name).unwrap_or(name);
+        let name = [".xyz", ".xy"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
+        let whole = without_component(name);
+        let (last, component) = (whole.rsplit('.').next().unwrap_or(whole), &name[whole.len()..]);
+        let pairs = settings.ping_pong.iter().flatten().map(|pair| [&*pair.read, &*pair.write]);
+        let partners = pairs.filter(|pair| pair.contains(&last)).flatten();
+        Self(partners.chain([last]).map(|it| format!("{it}{component}")).collect())
+    }
+
+    pub fn one(path: &str) -> Self {
+        Self(path.rsplit('.').take(1).map(String::from).collect())
+    }
+
+    pub fn are_in(&self, sources: &Sources) -> bool {
+        self.0.iter().any(|name| has_member(sources, name))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|own| own == name)
+    }
+
+    pub fn stores<'a>(&'a self, flow: &'a DataFlow) -> impl Iterator<Item = &'a Assignment> {
+        self.0.iter().flat_map(|name| flow.assignments_to(name))
+    }
+
+    /// The sources of each of its [`stores`](Self::stores).
+    pub fn assignments<'a>(&'a self, flow: &'a DataFlow) -> impl Iterator<Item = &'a Sources> {
+        self.stores(flow).map(|it| &it.sources)
+    }
+
+    /// Whether the entry point gives it a value that owes nothing to its old one.
+    pub fn are_set(&self, flow: &DataFlow) -> bool {
+        self.assignments(flow).any(|sources| !self.are_in(sources))
+    }
+
+    /// Whether the entry point works its new value out from its old one, perhaps by way of another member.
+    pub fn are_advanced(&self, flow: &DataFlow) -> bool {
+        let by_way_of = |source: &Source| matches!(source, Source::Member(other) if flow.assignments_to(other).any(|it| self.are_in(&it.sources)));
+        self.assignments(flow).any(|sources| self.are_in(sources) || sources.iter().any(by_way_of))
+    }
+}

@@ -1,0 +1,193 @@
+//! Guesses which buffers are lists of slots, and which are two names for one state.
+
+use mote_effect::PingPong;
+
+use super::buffers::{BufferDeclaration, BufferKind, BufferMember};
+use super::data_flow::Index;
+use super::guess_passes::{moves, only_places};
+use super::names::{has_word, names_one_buffer};
+use super::roles::Role;
+use super::tracer::Source;
+use super::{EntryPoint, Full};
+
+const DEAD: &str = "dead deadlist free freelist pool unused available inactive";
+const ALIVE: &str = "alive alivelist live living active draw visible render";
+/// Words for a buffer that keeps what the particles start from or move toward.
+const FIXED: &str = "init initial original origin rest target goal start base default spawn home";
+/// Words for a pass, or its result, that spreads a trail.
+const DIFFUSION: &str = "diffuse diffused diffusion blur blurred decay decayed evaporate processed";
+
+impl Full {
+    pub(super) fn guess_dead_list(&self) -> Vec<String> {
+        // A pass that visits the dead too would free their slots again in each step.
+        if self.walks_every_slot() {
+            return Vec::new();
+        }
+        let lists: Vec<&BufferDeclaration> =
+            self.buffers.iter().filter(|buffer| buffer.holds_indices()).collect();
+        let named = |purpose| {
+            lists.iter().any(|list| list.purpose == purpose && has_word(&list.name, DEAD))
+        };
+        // Whatever its name, a list holds free slots if the passes that consume it make new particles.
+        let gives_slots = |list: &BufferDeclaration| {
+            let mut takers = self
+                .entries
+                .iter()
+                .filter(|it| self.buffer_named(&list.name).is_some_and(|own| it.counts(own)));
+            list.purpose == BufferKind::Consume && takers.all(|it| only_places(&it.flow))
+        };
+        let is_neutral = |list: &BufferDeclaration, purpose| {
+            list.purpose == purpose && (!has_word(&list.name, ALIVE) || gives_slots(list))
+        };
+        let is_consumed = lists.iter().any(|list| is_neutral(list, BufferKind::Consume));
+        let is_dead = |list: &&&BufferDeclaration| {
+            let by_purpose = |purpose| is_consumed && is_neutral(list, purpose) && !named(purpose);
+            (list.has_counter && has_word(&list.name, DEAD))
+                || by_purpose(BufferKind::Consume)
+                || by_purpose(BufferKind::Append)
+        };
+        lists.iter().filter(is_dead).map(|list| list.name.clone()).collect()
+    }
+
+    pub(super) fn guess_alive_lists(&self, dead: &[String]) -> Vec<String> {
+        let is_alive = |list: &&BufferDeclaration| {
+            list.purpose == BufferKind::Append || has_word(&list.name, ALIVE)
+        };
+        let lists = self.buffers.iter().enumerate().filter(|&(index, list)| {
+            list.has_counter && !dead.contains(&list.name) && !self.is_filled_elsewhere(index)
+        });
+        let lists = lists.map(|(_, list)| list);
+        lists.filter(is_alive).map(|list| list.name.clone()).collect()
+    }
+
+    pub(super) fn guess_pairs(&self, dead: &[String]) -> Vec<PingPong> {
+        let mut free: Vec<usize> = (0..self.buffers.len())
+            .filter(|&index| {
+                let buffer = &self.buffers[index];
+                !(dead.contains(&buffer.name)
+                    || buffer.is_depth()
+                    || self.is_filled_elsewhere(index)
+                    || (!self.is_written(index) && self.holds_count(buffer)))
+            })
+            .collect();
+        let mut pairs = Vec::new();
+        for by_name in [true, false] {
+            while let Some((read, write)) = free
+                .iter()
+                .flat_map(|&read| free.iter().map(move |&write| (read, write)))
+                .find(|&(read, write)| self.is_pair(read, write, by_name))
+            {
+                free.retain(|&index| index != read && index != write);
+                pairs.push(PingPong {
+                    read: self.buffers[read].name.clone(),
+                    write: self.buffers[write].name.clone(),
+                });
+            }
+        }
+        pairs
+    }
+
+    fn is_pair(&self, read: usize, write: usize, by_name: bool) -> bool {
+        let [first, second] = [read, write].map(|index| &self.buffers[index]);
+        let is_only_read = !self.is_written(read) && self.is_written(write);
+        let copies =
+            |entry: &EntryPoint| entry.touches(read) && !entry.writes(read) && entry.writes(write);
+        let copies_back =
+            |entry: &EntryPoint| entry.touches(write) && !entry.writes(write) && entry.writes(read);
+        let is_copied = self.entries.iter().any(copies) && !self.entries.iter().any(copies_back);
+        first.has_same_layout(second)
+            && match by_name {
+                true => names_one_buffer(&first.name, &second.name) && (is_only_read || is_copied),
+                false if first.is_texture() => self.is_diffused_into(read, write),
+                false => {
+                    let mut members = first.members.iter().zip(&second.members);
+                    let is_updated_in_place = self.entries.iter().any(|entry| entry.reads(write));
+                    is_only_read
+                        && (first.holds_structs() || first.purpose == BufferKind::Consume)
+                        && members.all(|(first, second)| first.path == second.path)
+                        && !(is_updated_in_place && has_word(&first.name, FIXED))
+                }
+            }
+    }
+
+    /// Whether a pass blurs one texture into another that nothing reads, which its host must then have copied back.
+    fn is_diffused_into(&self, read: usize, write: usize) -> bool {
+        let second = &self.buffers[write];
+        let diffuses = |entry: &EntryPoint| {
+            entry.reads(read)
+                && !entry.writes(read)
+                && entry.writes(write)
+                && (has_word(&entry.name, DIFFUSION) || has_word(&second.name, DIFFUSION))
+        };
+        !has_word(&second.name, "display render color colour screen")
+            && self.entries.iter().all(|entry| !entry.reads(write))
+            && self.entries.iter().any(diffuses)
+    }
+
+    /// Whether the threads' ids are compared with what the buffer holds.
+    fn holds_count(&self, buffer: &BufferDeclaration) -> bool {
+        buffer.holds_integers() && buffer.members.iter().any(|it| self.bounds_threads(buffer, it))
+    }
+
+    pub(super) fn bounds_threads(&self, buffer: &BufferDeclaration, member: &BufferMember) -> bool {
+        let source = Source::Member(buffer.source_name(member).to_owned());
+        self.entries.iter().any(|entry| entry.flow.operands.thread_bounds.contains(&source))
+    }
+
+    /// The member of a buffer from which each thread takes the slot of its particle.
+    pub(super) fn slot_member(&self, index: usize) -> Option<&BufferMember> {
+        let list = &self.buffers[index];
+        let holds_particles = |name: &str| {
+            let Some(buffer) = self.buffer_named(name).map(|it| &self.buffers[it]) else {
+                return false;
+            };
+            let mut written = (0..self.buffers.len()).filter(|&it| self.is_written(it));
+            !buffer.is_texture()
+                && buffer.members.iter().any(|it| Role::Place.accepts(it))
+                && written.any(|it| self.buffers[it].has_same_layout(buffer))
+        };
+        let gives_slot = |member: &&BufferMember| {
+            let source = Source::Member(list.source_name(member).to_owned());
+            self.entries.iter().any(|entry| {
+                let indices = || entry.flow.indices.iter();
+                let is_own = |it: &Index| it.is_own() && it.terms.iter().any(Source::is_id);
+                (entry.counts(index) || indices().any(|it| it.buffer == list.name && is_own(it)))
+                    && indices().any(|it| it.terms.contains(&source) && holds_particles(&it.buffer))
+            })
+        };
+        let is_list = list.holds_indices() || list.has_counter || has_word(&list.name, ALIVE);
+        let is_scalar = |member: &BufferMember| member.lanes.width == 1;
+        // An element with two slots is an edge between two particles.
+        let mut slots = list.members.iter().filter(gives_slot);
+        (is_list && list.members.iter().all(is_scalar)).then_some(())?;
+        slots.next().filter(|_| slots.next().is_none())
+    }
+
+    /// Whether the passes take their particles from this list, while only a pass of another file would put any in it.
+    pub(super) fn is_filled_elsewhere(&self, index: usize) -> bool {
+        let list = &self.buffers[index];
+        let is_other_name = |other: &BufferDeclaration| {
+            let are_counted = list.has_counter && other.has_counter && !has_word(&other.name, DEAD);
+            list.has_same_layout(other)
+                && (are_counted || names_one_buffer(&list.name, &other.name))
+        };
+        let fills = |entry: &EntryPoint| {
+            let mut others = self.buffers.iter().enumerate();
+            !entry.touches(index) && others.any(|(at, it)| entry.writes(at) && is_other_name(it))
+        };
+        // A list of free slots is consumed too, but by a pass that makes particles.
+        let mut takers = self.entries.iter().filter(|entry| entry.counts(index));
+        let holds_living = takers
+            .all(|it| moves(&it.flow) || (has_word(&list.name, ALIVE) && !only_places(&it.flow)));
+        !self.is_written(index)
+            && !has_word(&list.name, DEAD)
+            && holds_living
+            && !self.entries.iter().any(fills)
+            && self.slot_member(index).is_some()
+    }
+
+    /// Whether some pass gets every slot from a list that Mote fills.
+    pub(super) fn walks_every_slot(&self) -> bool {
+        (0..self.buffers.len()).any(|index| self.is_filled_elsewhere(index))
+    }
+}

@@ -1,0 +1,70 @@
+//! Guesses how a host program laid its particles out: over a texture, as a sheet of cloth, or in the emitter's shape.
+
+use mote_effect::{FullKernel, Start, Threads};
+
+use super::{
+    Full,
+    aliases::Aliases,
+    data_flow::Index,
+    guess_threads::{WIDTH, number_in, size_in},
+    names::{has_word, rank},
+    tracer::Source,
+};
+use crate::uniforms::UniformLayout;
+
+impl Full {
+    pub(super) fn guess_place(&self, settings: &FullKernel, uniforms: &UniformLayout) -> Start {
+        let position = Aliases::new(settings.particles.position.as_deref(), settings);
+        // Particles at one point would stay together in a force field, or divide by their distance.
+        let must_scatter = self.flows(settings).iter().any(|it| position.are_in(&it.0.transformed));
+        let in_shape = if must_scatter { Start::Scattered } else { Start::Position };
+        let laid_out = self.over_texels(&position, settings);
+        laid_out.or_else(|| self.as_sheet(settings, uniforms)).unwrap_or(in_shape)
+    }
+
+    /// For agents whose position is in texels, from the corner of a texture.
+    fn over_texels(&self, position: &Aliases, settings: &FullKernel) -> Option<Start> {
+        self.flows(settings).into_iter().find_map(|(flow, _)| {
+            // Half the size, added to the position, puts 0 at the texture's centre.
+            let is_from_corner = |index: &&Index| {
+                let mut halved = flow.operands.halved.iter().filter(|it| it.uniform().is_some());
+                position.are_in(&index.terms) && !halved.any(|it| index.sources.contains(it))
+            };
+            let mut indices = flow.indices.iter().filter(is_from_corner);
+            let size = indices.find_map(|index| settings.sizes.get(&index.buffer))?;
+            let [x, y, z] = [size.width, size.height, size.depth]
+                .map(|it| if it > 1 { it.into() } else { 0.0 });
+            Some(Start::Spread { x, y, z })
+        })
+    }
+
+    /// For masses that springs of one length hold together.
+    fn as_sheet(&self, settings: &FullKernel, uniforms: &UniformLayout) -> Option<Start> {
+        let flows = self.flows(settings);
+        let is_read =
+            |name: &&String| flows.iter().any(|it| it.0.uniforms().contains(name.as_str()));
+        let read = || uniforms.list.iter().map(|it| &it.field.name).filter(is_read);
+        let rest_length = read().find(|name| {
+            has_word(name, "rest resting spring segment")
+                && has_word(name, "length lengths len distance dist")
+        })?;
+        let main = Aliases::new(settings.particles.buffer.as_deref(), settings);
+        // Springs between any two masses, which the host listed in a buffer, say nothing of a layout.
+        let mut indices =
+            flows.iter().flat_map(|it| &it.0.indices).filter(|it| main.has(&it.buffer));
+        indices
+            .all(|it| it.sources.iter().filter_map(Source::member).next().is_none())
+            .then_some(())?;
+        let of_grid = settings.passes.iter().find_map(|pass| match pass.threads {
+            Threads::Grid { width, .. } => width,
+            _ => None,
+        });
+        let named = || {
+            let is_width =
+                |it: &&String| rank(it, WIDTH).or(rank(it, "dim side cols columns")).is_some();
+            read().filter(is_width).find_map(|name| size_in(name, settings, uniforms))
+        };
+        let spacing = number_in(rest_length, settings, uniforms).filter(|it| *it > 0.0)?;
+        Some(Start::Sheet { width: of_grid.or_else(named).unwrap_or(settings.capacity), spacing })
+    }
+}

@@ -1,0 +1,104 @@
+//! The members and uniforms that an entry point uses directly as divisors, factors, bounds and sort parameters.
+
+use naga::{BinaryOperator, Expression, TypeInner};
+
+use super::tracer::{Source, Sources, Tracer, Value};
+
+#[derive(Debug, Default)]
+pub(super) struct Operands {
+    pub divisors: Sources,
+    pub factors: Sources,
+    pub halved: Sources,
+    /// What the thread's id is compared with.
+    pub thread_bounds: Sources,
+    /// Pairs of members of which one is compared with the other, or divided by it.
+    pub ratios: Vec<[String; 2]>,
+    /// What gives a bitonic sort's partner, as in `id ^ stride`.
+    pub flips_id: Sources,
+    /// What gives its direction, as in `id & size`.
+    pub masks_id: Sources,
+    /// Members that are tested for being equal in two elements, as sorted keys are.
+    pub run_keys: Vec<String>,
+    /// Each member that is tested for being equal to a computed value, and the originals of that value.
+    pub matched: Vec<(String, Vec<Value>)>,
+    /// Whether it reaches into the fourth of a matrix's vectors, and into the fourth component of the others.
+    pub uses_last_vector: bool,
+    pub uses_last_components: bool,
+}
+
+impl Operands {
+    pub fn note(&mut self, tracer: &Tracer<'_>, value: Value) {
+        match *tracer.expression(value) {
+            Expression::Binary { op, left, right } => {
+                self.note_operation(tracer, op, value.with(left), value.with(right));
+            }
+            Expression::AccessIndex { base, index: 3 } if tracer.is_matrix(value.with(base)) => {
+                self.uses_last_vector = true;
+            }
+            Expression::AccessIndex { base, index: 3 } => {
+                self.uses_last_components |= matches!(*tracer.expression(value.with(base)),
+                    Expression::AccessIndex { base, index: 0..3 } if tracer.is_matrix(value.with(base)));
+            }
+            Expression::Compose { ty, ref components } => {
+                if let TypeInner::Matrix { .. } = tracer.checked.module.types[ty].inner
+                    && let Some(&last) = components.get(3)
+                {
+                    let sources = tracer.trace([value.with(last)]);
+                    self.uses_last_vector |= sources.iter().any(Source::varies);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn note_operation(
+        &mut self,
+        tracer: &Tracer<'_>,
+        op: BinaryOperator,
+        left: Value,
+        right: Value,
+    ) {
+        use BinaryOperator::*;
+        let sides = [(left, right), (right, left)];
+        let is_id = |value| {
+            let sources = tracer.trace([value]);
+            sources.iter().any(Source::is_id) && sources.iter().all(|it| it.is_id() || !it.varies())
+        };
+        let beside_id = || sides.iter().filter(|it| is_id(it.1)).flat_map(|it| tracer.copied(it.0));
+        let is_ordering = matches!(op, Less | LessEqual | Greater | GreaterEqual);
+        if (is_ordering || op == Divide)
+            && let Some(first) = only_member(tracer.copied(left))
+            && let Some(second) = only_member(tracer.copied(right))
+        {
+            self.ratios.push([first, second]);
+        }
+        match (op, tracer.constant(left), tracer.constant(right)) {
+            (Divide, _, Some(2.0)) | (Multiply, _, Some(0.5)) => {
+                self.halved.extend(tracer.copied(left))
+            }
+            (Multiply, Some(0.5), _) => self.halved.extend(tracer.copied(right)),
+            _ => {}
+        }
+        match op {
+            Divide | Modulo => self.divisors.extend(tracer.copied(right)),
+            Multiply => self.factors.extend(sides.iter().flat_map(|it| tracer.copied(it.0))),
+            ExclusiveOr => self.flips_id.extend(beside_id()),
+            And => self.masks_id.extend(beside_id()),
+            Equal | NotEqual if tracer.is_integer(left) => {
+                let [first, second] = [left, right].map(|it| only_member(tracer.trace([it])));
+                self.run_keys.extend(first.filter(|it| Some(it) == second.as_ref()));
+                for (member, other) in sides {
+                    let member = only_member(tracer.copied(member));
+                    self.matched.extend(member.map(|it| (it, tracer.originals(other))));
+                }
+            }
+            _ if is_ordering => self.thread_bounds.extend(beside_id()),
+            _ => {}
+        }
+    }
+}
+
+fn only_member(sources: Sources) -> Option<String> {
+    let mut members = sources.iter().filter_map(Source::member);
+    members.next().filter(|_| members.next().is_none()).map(String::from)
+}

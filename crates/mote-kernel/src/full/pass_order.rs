@@ -1,0 +1,74 @@
+//! Orders guessed passes so that each comes after those whose results it reads.
+
+use std::collections::BTreeSet;
+
+use mote_effect::{FullKernel, Pass, When};
+
+use super::Full;
+use super::aliases::Aliases;
+use super::data_flow::without_component;
+
+/// The members that a pass only reads, and those that it writes.
+#[derive(Default)]
+struct Accesses {
+    inputs: BTreeSet<String>,
+    outputs: BTreeSet<String>,
+}
+
+impl Full {
+    /// Passes keep their order, except where one reads what only later ones write.
+    pub(super) fn order_by_dependency(&self, settings: &mut FullKernel) {
+        let all: Vec<Accesses> =
+            settings.passes.iter().map(|it| self.accesses(it, settings)).collect();
+        let feeds =
+            |first: usize, second: usize| !all[first].outputs.is_disjoint(&all[second].inputs);
+        let providers = |reader: usize| -> BTreeSet<usize> {
+            let of_input = |input| {
+                let writers = (0..all.len()).filter(|&pass| all[pass].outputs.contains(input));
+                let (earlier, later): (Vec<_>, Vec<_>) = writers.partition(|&pass| pass < reader);
+                let later = later.into_iter().filter(|&pass| !feeds(reader, pass)).collect();
+                if earlier.is_empty() { later } else { earlier }
+            };
+            all[reader].inputs.iter().flat_map(of_input).collect()
+        };
+        let (mut visited, mut order) = (BTreeSet::new(), Vec::new());
+        (0..all.len()).for_each(|pass| visit(pass, &providers, &mut visited, &mut order));
+        settings.passes = order.into_iter().map(|pass| settings.passes[pass].clone()).collect();
+    }
+
+    /// The position and the velocity are left out, since they carry over from the last step.
+    fn accesses(&self, pass: &Pass, settings: &FullKernel) -> Accesses {
+        let entry = self.entry_of(pass, settings).filter(|_| pass.when == When::EachStep);
+        let Some(entry) = entry.map(|index| &self.entries[index]) else {
+            return Accesses::default();
+        };
+        let state = [&settings.particles.position, &settings.particles.velocity]
+            .map(|name| Aliases::new(name.as_deref(), settings));
+        let canonical = |name: &str| {
+            let name = without_component(name);
+            let pair = settings.ping_pong.iter().flatten().find(|pair| pair.write == name);
+            let is_state = state.iter().any(|it| it.has(name));
+            (!is_state).then(|| pair.map_or(name, |pair| &pair.read).to_owned())
+        };
+        let written = self.buffers.iter().enumerate().filter(|(index, _)| entry.writes(*index));
+        let sorted = pass.sorts.iter().flat_map(|sort| [&sort.order, &sort.starts]);
+        let assigned = entry.flow.assignments.iter().map(|it| &it.member);
+        let outputs = assigned.chain(written.map(|(_, buffer)| &buffer.name)).chain(sorted);
+        let outputs: BTreeSet<String> = outputs.filter_map(|name| canonical(name)).collect();
+        let read = entry.flow.read.iter().filter_map(|source| canonical(source.member()?));
+        Accesses { inputs: read.filter(|name| !outputs.contains(name)).collect(), outputs }
+    }
+}
+
+/// Adds a pass to `order`, after its providers. A cycle is broken at the pass that was visited first.
+fn visit(
+    pass: usize,
+    providers: &impl Fn(usize) -> BTreeSet<usize>,
+    visited: &mut BTreeSet<usize>,
+    order: &mut Vec<usize>,
+) {
+    if visited.insert(pass) {
+        providers(pass).into_iter().for_each(|it| visit(it, providers, visited, order));
+        order.push(pass);
+    }
+}

@@ -1,0 +1,93 @@
+//! Resolves the inputs that a full kernel's settings name.
+
+use mote_effect::{Fault, FieldPath, Input, Threads};
+use naga::ScalarKind;
+
+use super::SIZE_PREFIX;
+use super::inputs::{self, Count, CountInput, CpuInput};
+use super::plan::{Planner, field, grid_size, unknown};
+use crate::Language;
+use crate::uniforms::{UniformLayout, UniformType};
+
+impl Planner<'_> {
+    /// The size of a writable texture, or of the grid of a pass with this entry point.
+    pub(super) fn size_of(&self, name: &str, place: FieldPath) -> Result<[u32; 3], Fault> {
+        let texture =
+            self.full.buffer_named(name).and_then(|it| self.stores[self.store_of[it]].size);
+        let grid = self.settings.passes.iter().filter(|pass| pass.entry == name).find_map(|pass| {
+            let Threads::Grid { width, height } = pass.threads else { return None };
+            Some(grid_size(self.settings.capacity, width, height))
+        });
+        texture.or(grid).ok_or_else(|| {
+            unknown(
+                place,
+                "writable texture or grid named",
+                name,
+                &self.full.buffer_names(|it| it.is_texture()),
+            )
+        })
+    }
+
+    pub(super) fn inputs(
+        &self,
+        uniforms: &UniformLayout,
+        language: Language,
+    ) -> Result<(Vec<CpuInput>, Vec<CountInput>), Fault> {
+        let (mut feeds, mut counts) = (Vec::new(), Vec::new());
+        let hidden = uniforms.list.iter().filter_map(|uniform| {
+            let of = uniform.field.name.strip_prefix(SIZE_PREFIX)?;
+            self.full
+                .buffer_named(of)
+                .map(|_| (&uniform.field.name, Input::Width { of: of.to_owned() }))
+        });
+        let given = self.settings.inputs.iter().map(|(name, input)| (name, input.clone()));
+        for (name, ref input) in given.chain(hidden) {
+            let place = field("inputs").then(name.as_str());
+            let missing = || Fault::new(place.clone(), uniforms.no_such(name, "the kernel"));
+            let (shape, first_word) = uniforms.input_target(name).ok_or_else(missing)?;
+            if !inputs::fits(input, shape) {
+                return Err(Fault::new(
+                    place,
+                    format!("the type of `{name}` cannot hold this input"),
+                ));
+            }
+            let count = match input {
+                Input::Value | Input::SortStride | Input::SortSize => continue,
+                Input::SpawnCount => Count::Spawn,
+                Input::Spawned => Count::Spawned,
+                Input::Counter { of } => Count::Counter(self.list(of, place)?),
+                _ => {
+                    let constant = match input {
+                        Input::Width { of } => {
+                            let [width, height, depth] = self.size_of(of, place)?;
+                            [width, height, depth, 1]
+                        }
+                        Input::Height { of } => [self.size_of(of, place)?[1]; 4],
+                        Input::GroupCount { of } => {
+                            let threads = self.size_of(of, place)?;
+                            let entry = self.full.entries.iter().find(|entry| entry.name == *of);
+                            let size = entry.map_or([1; 3], |entry| entry.group_size);
+                            let [x, y, z] = [0, 1, 2].map(|it| threads[it].div_ceil(size[it]));
+                            [x, y, z, 1]
+                        }
+                        _ => [self.settings.capacity; 4],
+                    };
+                    let is_transposed = inputs::is_camera_matrix(input)
+                        && self.full.usage.transposed.contains(name);
+                    feeds.push(CpuInput {
+                        input: input.clone(),
+                        shape,
+                        first_word,
+                        by_rows: language == Language::Hlsl && !is_transposed,
+                        constant,
+                    });
+                    continue;
+                }
+            };
+            let is_float =
+                matches!(shape, UniformType::Lanes(lanes) if lanes.scalar == ScalarKind::Float);
+            counts.push(CountInput { count, word: first_word, is_float });
+        }
+        Ok((feeds, counts))
+    }
+}

@@ -1,0 +1,126 @@
+//! Tells whether a kernel's passes can bring particles to life in zeroed buffers.
+
+use std::collections::BTreeSet;
+
+use mote_effect::{FullKernel, Threads, When};
+
+use super::{
+    Full,
+    aliases::Aliases,
+    data_flow::{Assignment, DataFlow, overlaps},
+    guards::Guard,
+    tracer::{Source, Sources},
+};
+
+fn varies(sources: &Sources) -> bool {
+    sources.iter().any(Source::varies)
+}
+
+impl Full {
+    /// The data flow of each pass, and whether it is a reset or spawn pass.
+    pub(super) fn flows(&self, settings: &FullKernel) -> Vec<(&DataFlow, bool)> {
+        let passes = settings.passes.iter().filter_map(|pass| {
+            let is_birth = pass.when == When::AtReset || pass.threads == Threads::SpawnCount;
+            Some((&self.entries[self.entry_of(pass, settings)?].flow, is_birth))
+        });
+        passes.collect()
+    }
+
+    /// The tests before an assignment that no thread ever passes, since the member only changes behind such a test.
+    fn closed_guards<'a>(&self, store: &'a Assignment, settings: &FullKernel) -> Vec<&'a Guard> {
+        let flows = self.flows(settings);
+        let is_closed = |guard: &&Guard| {
+            let member = Aliases::new(Some(&guard.member), settings);
+            let is_behind = |it: &Assignment| {
+                it.conditions.guards.iter().any(|own| overlaps(&own.member, &guard.member))
+            };
+            let opens = |it: &Assignment| it.constant != Some(0.0) && !is_behind(it);
+            flows.iter().all(|(flow, _)| !member.stores(flow).any(opens))
+        };
+        store.conditions.guards.iter().filter(is_closed).collect()
+    }
+
+    /// The tests that keep every particle from moving for as long as the buffers are zeroed.
+    pub(super) fn guards_against_moving(&self, settings: &FullKernel) -> Vec<Guard> {
+        let position = Aliases::new(settings.particles.position.as_deref(), settings);
+        let flows = self.flows(settings);
+        let stores = flows.iter().filter(|it| !it.1).flat_map(|(flow, _)| position.stores(flow));
+        let moves = stores.filter(|it| position.are_in(&it.sources));
+        let closed = moves.map(|store| self.closed_guards(store, settings));
+        closed.min_by_key(Vec::len).into_iter().flatten().cloned().collect()
+    }
+
+    /// Whether the new position owes something to the old one, by way of any members and passes.
+    fn carries_position(&self, settings: &FullKernel) -> bool {
+        let position = Aliases::new(settings.particles.position.as_deref(), settings);
+        let flows = self.flows(settings);
+        let mut pending: Vec<&str> = settings.particles.position.as_deref().into_iter().collect();
+        let mut seen = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            let member = Aliases::new(Some(name), settings);
+            let stores = flows.iter().flat_map(|(flow, _)| &flow.assignments);
+            for store in
+                stores.filter(|it| member.are_in(&[Source::Member(it.member.clone())].into()))
+            {
+                if position.are_in(&store.sources) {
+                    return true;
+                }
+                let members = store.sources.iter().filter_map(Source::member);
+                pending.extend(members.filter(|name| seen.insert(*name)));
+            }
+        }
+        false
+    }
+
+    /// Whether some pass can give a particle its first state.
+    pub(super) fn starts_itself(&self, settings: &FullKernel) -> bool {
+        if settings.passes.iter().any(|it| it.threads == Threads::SpawnCount) {
+            return true;
+        }
+        let (particles, flows) = (&settings.particles, self.flows(settings));
+        let [position, velocity, life, age, lifetime] = [
+            &particles.position,
+            &particles.velocity,
+            &particles.life,
+            &particles.age,
+            &particles.lifetime,
+        ]
+        .map(|name| Aliases::new(name.as_deref(), settings));
+        if self.guards_against_moving(settings).iter().any(|guard| life.has(&guard.member)) {
+            return false;
+        }
+        let is_advanced = self.carries_position(settings);
+        // An age that is measured against a lifetime that no pass sets has to wait for the first birth.
+        let awaits_lifetime = life.is_empty()
+            && !lifetime.is_empty()
+            && flows.iter().all(|(flow, _)| lifetime.stores(flow).next().is_none());
+        flows.iter().any(|&(flow, is_birth)| {
+            let any_store = |member: &Aliases, wanted: &dyn Fn(&Assignment) -> bool| {
+                member
+                    .stores(flow)
+                    .any(|it| wanted(it) && self.closed_guards(it, settings).is_empty())
+            };
+            let is_given = |member: &Aliases| {
+                any_store(member, &|it| varies(&it.sources) && !member.are_in(&it.sources))
+            };
+            let is_new = |it: &Assignment| {
+                [&position, &life, &age].iter().all(|own| !own.are_in(&it.sources))
+            };
+            let places = any_store(&position, &|it| !position.are_in(&it.sources));
+            // A life that is set to 0 or less ends, rather than begins.
+            let respawns =
+                any_store(&life, &|it| is_new(it) && it.constant.is_none_or(|it| it > 0.0))
+                    || (any_store(&age, &is_new) && !awaits_lifetime);
+            // The position may pass through one variable whether or not it is new, but a new span of life shows a birth.
+            let renews = any_store(&life, &|it| varies(&it.sources) && is_new(it));
+            match is_birth {
+                false if renews && position.are_advanced(flow) => true,
+                // Where particles can be dead, a constant position only clears the slot.
+                true if life.is_empty() && places => true,
+                true => is_given(&position) || is_given(&velocity),
+                false if is_advanced => respawns && (places || is_given(&velocity)),
+                false => position.are_set(flow),
+            }
+        })
+    }
+}
