@@ -113,9 +113,18 @@ fn place_in_sheet(id: u32, width: u32, spacing: f32, is_flat: bool) -> vec3f {
     return origin + rotate_by(space.rotation, select(cell, cell.xzy, is_flat));
 }
 
-fn set_random(source: Source, id: u32, key: u32) {
+fn member_random_bits(source: Source, key: u32) -> vec4u {
     let salt = hash_u32(key ^ (source.first_word << 8u) ^ source.store);
-    let bits = vec4u(hash_u32(salt), hash_u32(salt + 1u), hash_u32(salt + 2u), hash_u32(salt + 3u));
+    return vec4u(hash_u32(salt), hash_u32(salt + 1u), hash_u32(salt + 2u), hash_u32(salt + 3u));
+}
+
+fn set_in_range(source: Source, id: u32, key: u32, low: f32, high: f32) {
+    let value = low + (high - low) * vec4f(member_random_bits(source, key) >> vec4u(16u)) / 65536.0;
+    set_member(source, id, select(floor(value), value, source.scalar == FLOAT));
+}
+
+fn set_random(source: Source, id: u32, key: u32) {
+    let bits = member_random_bits(source, key);
     let floats = bitcast<vec4u>(vec4f(bits >> vec4u(8u)) / 16777216.0);
     set_member_words(source, id, select(bits >> vec4u(u32(source.scalar == SIGNED)), floats, source.scalar == FLOAT), 4u);
 }

@@ -28,6 +28,8 @@ static float4 mote_elements;
 // Unity gives these to every compute shader.
 #define CBUFFER_START(name) cbuffer name {
 #define CBUFFER_END };
+#define _SinTime sin(((float4)_Time).y * float4(0.125, 0.25, 0.5, 1))
+#define _CosTime cos(((float4)_Time).y * float4(0.125, 0.25, 0.5, 1))
 
 // DirectX 9's textures bring their own samplers.
 SamplerState mote_sampler;

@@ -26,6 +26,8 @@ record! {
         dead_list: Option<Vec<String>> = None,
         /// The lists whose counters are cleared in each step.
         alive_lists: Option<Vec<String>> = None,
+        /// The buffers that are zeroed before each step.
+        cleared: Option<Vec<String>> = None,
         /// The pairs of buffers that change places.
         ping_pong: Option<Vec<PingPong>> = None,
         /// The elements in each buffer that is not as long as the capacity.
@@ -284,6 +286,13 @@ choice! {
         Capacity,
         /// Floats from 0 up to 1, or integers of random bits.
         Random,
+        /// A random number for each component, from `min` up to `max`. An integer is rounded down.
+        Range {
+            /// The lowest.
+            min: f64 = 0.0,
+            /// What all stay below.
+            max: f64 = 1.0,
+        },
         /// This number, in every component.
         Number {
             /// The number.

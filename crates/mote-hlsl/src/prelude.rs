@@ -69,10 +69,12 @@ pub(crate) fn unity_globals(
     declared: &BTreeSet<String>,
     kind: KernelKind,
 ) -> Vec<Token> {
+    let is_used = |name: &str| !declared.contains(name) && tokens.iter().any(|it| it.is(name));
+    // The prelude's macros work these two out from `_Time`.
+    let uses_time = is_used("_SinTime") || is_used("_CosTime");
     let is_wanted = |name: &&str| {
-        kind == KernelKind::Full
-            && !declared.contains(*name)
-            && tokens.iter().any(|token| token.is(name))
+        let is_implied = *name == "_Time" && uses_time && !declared.contains(*name);
+        kind == KernelKind::Full && (is_used(name) || is_implied)
     };
     let all = hlsl(UNITY_GLOBALS, Origin::TOP);
     let all = declarations(&all).into_iter();

@@ -14,7 +14,7 @@ impl Language {
     pub fn of(file: &Path) -> Option<Self> {
         match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "wgsl" => Some(Self::Wgsl),
-            "hlsl" | "compute" => Some(Self::Hlsl),
+            "hlsl" | "compute" | "usf" => Some(Self::Hlsl),
             _ => None,
         }
     }

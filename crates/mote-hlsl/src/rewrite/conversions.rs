@@ -159,8 +159,15 @@ pub(super) fn whole_factors(mut tokens: Vec<Token>, declared: &BTreeSet<String>)
 pub(super) fn vectors_passed_as_scalars(tokens: &[Token]) -> Vec<Token> {
     let is_scalar = |ty: &str| ["float", "int", "uint"].contains(&ty);
     let is_vector = |ty: &Token| ty.text.strip_suffix(['2', '3', '4']).is_some_and(is_scalar);
+    let declared = |run: &[Token]| is_vector(&run[0]).then_some(1 + usize::from(run[1].is(">")));
+    // Variables, members, functions, and buffers and textures of vectors.
     let vectors: BTreeSet<&str> =
-        tokens.windows(2).filter(|it| is_vector(&it[0])).map(|it| &*it[1].text).collect();
+        tokens.windows(3).filter_map(|run| Some(&*run[declared(run)?].text)).collect();
+    let may_be_vector = |argument: &[Token]| {
+        let is_component =
+            matches!(argument, [.., dot, axis] if dot.is(".") && axis.text.len() == 1);
+        !is_component && argument.iter().any(|it| it.is_name() && vectors.contains(&*it.text))
+    };
     let (all, mut casts) = (declarations(tokens), BTreeMap::new());
     for function in all.iter().filter(|it| it.is_definition()) {
         let [name] = *function.names() else { continue };
@@ -168,24 +175,34 @@ pub(super) fn vectors_passed_as_scalars(tokens: &[Token]) -> Vec<Token> {
             continue;
         }
         let is_call = |&at: &usize| {
-            tokens[at].is(&name.text) && is_at(tokens, at + 1, "(") && !tokens[at - 1].is(".")
+            let is_declared =
+                tokens[at - 1].is_name() && !["return", "else"].contains(&&*tokens[at - 1].text);
+            tokens[at].is(&name.text)
+                && is_at(tokens, at + 1, "(")
+                && !tokens[at - 1].is(".")
+                && !is_declared
         };
         for call in (1..tokens.len()).filter(is_call) {
             let Some(close) = closing(tokens, call + 1) else { continue };
             let (arguments, mut at) = (split(&tokens[call + 2..close], ","), call + 2);
             for (parameter, argument) in function.parameters().into_iter().zip(arguments) {
-                if let ([ty, _], [variable]) = (parameter, argument)
+                if let [modifiers @ .., ty, _] = parameter
+                    && modifiers.iter().all(|it| it.is("in") || it.is("const"))
                     && is_scalar(&ty.text)
-                    && variable.is_name()
-                    && vectors.contains(&*variable.text)
+                    && may_be_vector(argument)
                 {
-                    casts.insert(at, format!("(({}){}", ty.text, variable.text));
+                    casts.insert(
+                        at,
+                        (format!("({})({}", ty.text, tokens[at].text), at + argument.len()),
+                    );
                 }
                 at += argument.len() + 1;
             }
         }
     }
-    wrap(tokens, |index| Some((hlsl(casts.get(&index)?, tokens[index].origin), index + 1)))
+    wrap(tokens, |index| {
+        casts.get(&index).map(|(cast, end)| (hlsl(cast, tokens[index].origin), *end))
+    })
 }
 
 /// Where `open` gives tokens and an end for an index, they replace the token there and a bracket closes at that end.

@@ -181,3 +181,57 @@ fn an_age_and_a_lifetime_in_fourth_components_are_told_by_their_comparison() {
             .for_each(|it| assert!((it.position.length() - it.age).abs() < 0.02, "{it:?}"));
     }
 }
+
+#[test]
+fn interlocked_functions_work_on_a_vectors_components() {
+    assert_values(
+        "RWStructuredBuffer<int3> sums; struct Cell { float mass; uint2 hits; }; RWStructuredBuffer<Cell> cells;",
+        &[
+            ("InterlockedAdd(sums[0].y, 3); InterlockedAdd(sums[0].y, -5); sums[0].y", -2.0),
+            (
+                "sums[1] = int3(1, 2, 3); sums[1] *= 2; InterlockedMax(sums[1].x, 4); dot(sums[1], 1)",
+                14.0,
+            ),
+            ("sums[2] = 7; int3 all = sums[2]; all.z + sums[2].xy.y", 14.0),
+            (
+                "cells[0].hits = uint2(1, 2); InterlockedAdd(cells[0].hits.y, 8); Cell c = cells[0]; dot(c.hits, uint2(100, 1))",
+                110.0,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_const_result_and_a_computed_vector_for_a_scalar_parameter_are_accepted() {
+    assert_values(
+        "const float3 twice(const float3 v) { return v * 2; } float less(in float a, float b) { return a - b; }
+        RWStructuredBuffer<float2> pairs;",
+        &[
+            ("const float3 v = twice(one); v.z", 2.0),
+            ("pairs[0] = float2(7, 1); less(pairs[0], twice(float3(2, 3, 4)) + 1)", 2.0),
+        ],
+    );
+}
+
+#[test]
+fn the_noise_packages_stand_in_has_the_gradient_of_its_noise() {
+    assert_values(
+        "#include \"Packages/jp.keijiro.noiseshader/Shader/SimplexNoise3D.hlsl\"\nstatic const float3 P = float3(0.3, 1.7, 2.2);",
+        &[
+            ("abs(ClassicNoise(P)) > 0.01 && SimplexNoiseGrad(P).w == perlin_noise(P)", 1.0),
+            (
+                "(SimplexNoise(P + float3(0, 0.01, 0)) - SimplexNoise(P - float3(0, 0.01, 0))) / SimplexNoiseGrad(P).y",
+                0.02,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_unreal_file_runs_and_unitys_sine_of_the_time_follows_the_clock() {
+    let source = "RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Go(uint id : SV_DispatchThreadID) { positions[id] = float3(_SinTime.wz, _CosTime.w); }";
+    let emitter = r#"Emitter(full_kernel: FullKernel(file: "k.usf", capacity: 1))"#;
+    let found = Play::new(emitter, &[("k.usf", source)]).at(1.0)[0].position;
+    assert_near(found, [1f32.sin(), 0.5f32.sin(), 1f32.cos()]);
+}

@@ -36,7 +36,7 @@ pub fn play(source: &str, fields: &str, settings: &str) -> Play {
     Play::new(&full(fields, settings), &[("k.compute", source)])
 }
 
-fn guessed(source: &str) -> FullKernel {
+pub fn guessed(source: &str) -> FullKernel {
     compile("k.compute", source).guessed(&FullKernel { capacity: 64, ..FullKernel::default() })
 }
 

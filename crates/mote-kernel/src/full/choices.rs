@@ -48,7 +48,7 @@ impl Full {
                 self.buffer_names(|buffer| buffer.has_counter)
             }
             ["dead_list"] => self.buffer_names(BufferDeclaration::holds_indices),
-            ["particles", "buffer"] | ["ping_pong", _] | ["lengths"] => {
+            ["particles", "buffer"] | ["ping_pong", _] | ["lengths" | "cleared"] => {
                 self.buffer_names(|buffer| buffer.stride > 0)
             }
             ["particles", field] => {

@@ -17,6 +17,10 @@ pub(super) struct Assignment {
     pub sources: Sources,
     /// The number in each component, if it is a constant.
     pub constant: Option<f64>,
+    /// The number in its fourth component, if that is a constant.
+    pub fourth: Option<f64>,
+    /// Whether it has the form `member ± something`.
+    pub is_sum: bool,
     pub conditions: Conditions,
 }
 
@@ -40,6 +44,8 @@ pub(super) struct Index {
     pub terms: Sources,
     /// The values that it is a copy of.
     pub originals: Vec<Value>,
+    /// Whether it is always one of the thread's ids, unchanged.
+    pub is_id: bool,
 }
 
 impl Index {
@@ -88,6 +94,8 @@ impl DataFlow {
                         member,
                         sources: tracer.trace([pointer, value].map(at)),
                         constant: None,
+                        fourth: None,
+                        is_sum: true,
                         conditions: Conditions::default(),
                     }));
                 }
@@ -143,10 +151,15 @@ impl DataFlow {
         let Some(member) = member else { return };
         for value in tracer.alternatives(value) {
             if tracer.member(without_bool_cast(tracer, value)).as_ref() != Some(&member) {
+                let is_sum = matches!(*tracer.expression(value),
+                    Expression::Binary { op: BinaryOperator::Add | BinaryOperator::Subtract, left, .. }
+                        if tracer.member(value.with(left)).as_ref() == Some(&member));
                 self.assignments.push(Assignment {
+                    is_sum,
                     member: member.clone(),
                     sources: tracer.trace([value]),
                     constant: tracer.constant(value),
+                    fourth: tracer.constant(value.lane(Some(3))),
                     conditions: conditions.clone(),
                 });
             }
@@ -160,7 +173,8 @@ impl DataFlow {
             self.strides.extend(strides::of_index(tracer, index));
         }
         let (terms, originals) = (tracer.terms(index), tracer.originals(index));
-        self.indices.push(Index { buffer, sources, terms, originals });
+        let is_id = originals.iter().all(|it| tracer.thread_axis(*it).is_some());
+        self.indices.push(Index { buffer, sources, terms, originals, is_id });
     }
 
     fn compose(

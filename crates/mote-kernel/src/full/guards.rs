@@ -96,8 +96,12 @@ impl Walk<'_> {
                 Expression::Unary { op: UnaryOperator::LogicalNot, expr } => {
                     pending.push((value.with(expr), !outcome));
                 }
-                Expression::Binary { op: op @ (LogicalAnd | LogicalOr), left, right } => {
-                    if outcome == (op == LogicalAnd) {
+                Expression::Binary {
+                    op: op @ (LogicalAnd | And | LogicalOr | InclusiveOr),
+                    left,
+                    right,
+                } => {
+                    if outcome == matches!(op, LogicalAnd | And) {
                         pending.extend([left, right].map(|it| (value.with(it), outcome)));
                     }
                 }

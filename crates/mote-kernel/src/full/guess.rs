@@ -27,6 +27,9 @@ impl Full {
         if whole.start.is_none() {
             whole.start = Some(self.guess_start(&whole, uniforms));
         }
+        if whole.cleared.is_none() {
+            whole.cleared = Some(self.guess_cleared(&whole));
+        }
         self.guess_inputs(&mut whole, uniforms);
         whole
     }
@@ -95,6 +98,17 @@ impl Full {
             [first, Some(second)].map(|it| Aliases::new(it, &FullKernel::default()));
         let mut ratios = self.entries.iter().flat_map(|entry| &entry.flow.operands.ratios);
         ratios.any(|[a, b]| (first.has(a) && second.has(b)) || (first.has(b) && second.has(a)))
+    }
+
+    /// Whether the passes work a colour out but leave its alpha at 0, as they may for an opaque shader.
+    fn has_unused_alpha(&self, main: usize, name: &str) -> bool {
+        let color = Aliases::new(Some(name), &FullKernel::default());
+        let alpha = Aliases::new(Some(&joined(name, "w")), &FullKernel::default());
+        let flows = || self.entries.iter().map(|entry| &entry.flow);
+        let mut stores = flows().flat_map(|flow| color.stores(flow));
+        self.member(main, name).is_some_and(|(_, it)| it.lanes.width == 4)
+            && stores.any(|it| it.constant != Some(0.0) && !color.are_in(&it.sources))
+            && flows().flat_map(|flow| alpha.stores(flow)).all(|it| it.fourth == Some(0.0))
     }
 
     /// Whether a part of a matrix is where the code keeps that matrix's translation.
@@ -198,7 +212,13 @@ impl Full {
         });
         pick.members.retain(|(name, _)| matrix_of(name).is_none());
         pick.fill(velocity, Role::Place, |name| best_of(name, VELOCITY));
+        let is_color_given = color.is_some();
         pick.fill(color, Role::Color, |name| best_of(name, COLOR));
+        if let Some((main, color)) = main.zip(color.as_mut()).filter(|_| !is_color_given)
+            && self.has_unused_alpha(main, color)
+        {
+            *color += ".xyz";
+        }
 
         // `age` counts down in some kernels, and `life` up in others.
         let does = |members: &std::collections::BTreeSet<String>, name: &str| {

@@ -164,6 +164,11 @@ impl Full {
                     .any(|it| !other.is_disjoint(if is_of_ids { &it.sources } else { &it.terms }));
                 found.extend(match (&pass.threads, extent.clone()) {
                     _ if !is_plain => None,
+                    (_, None)
+                        if flow.operands.divides_id.contains(&Source::Uniform(name.into())) =>
+                    {
+                        None
+                    }
                     (_, Some(of)) if x && !y => Some(Input::Width { of }),
                     (_, Some(of)) if y && !x => Some(Input::Height { of }),
                     (Threads::SpawnCount, _) if is_of_ids => Some(Input::SpawnCount),

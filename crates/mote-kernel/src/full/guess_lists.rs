@@ -1,7 +1,8 @@
-//! Guesses which buffers are lists of slots, and which are two names for one state.
+//! Guesses which buffers are lists of slots, which are two names for one state, and which are cleared in each step.
 
-use mote_effect::PingPong;
+use mote_effect::{FullKernel, PingPong};
 
+use super::aliases::Aliases;
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember};
 use super::data_flow::Index;
 use super::guess_passes::{moves, only_places};
@@ -122,6 +123,22 @@ impl Full {
         !has_word(&second.name, "display render color colour screen")
             && self.entries.iter().all(|entry| !entry.reads(write))
             && self.entries.iter().any(diffuses)
+    }
+
+    /// The sums of forces that no pass ever sets back, in a kernel whose host did the rest as well.
+    pub(super) fn guess_cleared(&self, settings: &FullKernel) -> Vec<String> {
+        if self.starts_itself(settings) {
+            return Vec::new();
+        }
+        let flows = self.flows(settings);
+        self.buffer_names(|buffer| {
+            let [member] = &*buffer.members else { return false };
+            let sum = Aliases::new(Some(buffer.source_name(member)), settings);
+            let mut stores = flows.iter().flat_map(|(flow, _)| sum.stores(flow)).peekable();
+            has_word(&buffer.name, "force forces acceleration accelerations accel")
+                && stores.peek().is_some()
+                && stores.all(|it| it.is_sum)
+        })
     }
 
     /// Whether the threads' ids are compared with what the buffer holds.

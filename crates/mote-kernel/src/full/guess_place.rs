@@ -41,30 +41,36 @@ impl Full {
     /// For masses that springs of one length hold together.
     fn as_sheet(&self, settings: &FullKernel, uniforms: &UniformLayout) -> Option<Start> {
         let flows = self.flows(settings);
-        let is_read =
-            |name: &&String| flows.iter().any(|it| it.0.uniforms().contains(name.as_str()));
-        let read = || uniforms.list.iter().map(|it| &it.field.name).filter(is_read);
-        let rest_length = read().find(|name| {
-            has_word(name, "rest resting spring segment")
-                && has_word(name, "length lengths len distance dist")
-        })?;
         let main = Aliases::new(settings.particles.buffer.as_deref(), settings);
-        // Springs between any two masses, which the host listed in a buffer, say nothing of a layout.
-        let mut indices =
-            flows.iter().flat_map(|it| &it.0.indices).filter(|it| main.has(&it.buffer));
-        indices
-            .all(|it| it.sources.iter().filter_map(Source::member).next().is_none())
-            .then_some(())?;
+        let indices =
+            || flows.iter().flat_map(|it| &it.0.indices).filter(|it| main.has(&it.buffer));
+        // Springs that the host listed in a buffer, or forces between all pairs, say nothing of a layout.
+        let is_among_all = |it: &Index| !it.sources.iter().any(Source::varies);
+        let has_neighbors = indices().any(|it| it.is_own() && !it.is_id);
+        if !has_neighbors || indices().any(is_among_all) {
+            return None;
+        }
+        let operands = || flows.iter().map(|it| &it.0.operands);
+        let read = || flows.iter().flat_map(|it| it.0.uniforms());
         let of_grid = settings.passes.iter().find_map(|pass| match pass.threads {
             Threads::Grid { width, .. } => width,
             _ => None,
         });
-        let named = || {
-            let is_width =
-                |it: &&String| rank(it, WIDTH).or(rank(it, "dim side cols columns")).is_some();
-            read().filter(is_width).find_map(|name| size_in(name, settings, uniforms))
-        };
-        let spacing = number_in(rest_length, settings, uniforms).filter(|it| *it > 0.0)?;
-        Some(Start::Sheet { width: of_grid.or_else(named).unwrap_or(settings.capacity), spacing })
+        let width = of_grid.or_else(|| {
+            let by_use = operands().flat_map(|it| &it.divides_id).filter_map(Source::uniform);
+            let by_name = read().filter(|name| rank(name, WIDTH).is_some());
+            by_use.chain(by_name).find_map(|name| size_in(name, settings, uniforms))
+        });
+        // A chain has no width to tell it from other kernels, so there the name must say what the length is.
+        let by_use = operands().flat_map(|it| &it.rest_lengths).filter_map(Source::uniform);
+        let by_name = read().filter(|name| {
+            has_word(name, "rest resting spring segment")
+                && has_word(name, "length lengths len distance dist")
+        });
+        let lengths = by_use.filter(|_| width.is_some()).chain(by_name);
+        let lengths = lengths.filter_map(|name| number_in(name, settings, uniforms));
+        // The longer springs are those along diagonals and those against bending.
+        let spacing = lengths.filter(|it| *it > 0.0).min_by(f64::total_cmp)?;
+        Some(Start::Sheet { width: width.unwrap_or(settings.capacity), spacing })
     }
 }

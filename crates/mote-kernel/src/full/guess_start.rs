@@ -12,7 +12,9 @@ use super::{
     data_flow::{DataFlow, Index, without_component},
     names::{has_word, rank},
     roles::{FLAG, roles},
-    start_values::{ONE, by_name, by_use, field_by_name, setting_by_name},
+    start_values::{
+        ONE, by_name, by_use, field_by_name, is_table_of_weights, kind_by_name, setting_by_name,
+    },
     tracer::Source,
 };
 use crate::uniforms::UniformLayout;
@@ -60,6 +62,7 @@ impl Full {
         let guesser = StartGuesser {
             full: self,
             settings,
+            uniforms,
             flows: self.flows(settings),
             main,
             is_host: !self.starts_itself(settings),
@@ -77,6 +80,7 @@ impl Full {
 struct StartGuesser<'a> {
     full: &'a Full,
     settings: &'a FullKernel,
+    uniforms: &'a UniformLayout,
     flows: Vec<(&'a DataFlow, bool)>,
     /// The buffer of the particles.
     main: usize,
@@ -236,6 +240,11 @@ impl StartGuesser<'_> {
             }
             // A table of integers holds no random numbers, though it may hold offsets.
             Some(Start::Random) if buffer.holds_integers() && has_word(own, "offset") => None,
+            None if !self.is_host => None,
+            None if member.lanes.scalar != ScalarKind::Float => {
+                kind_by_name(own, self.settings, self.uniforms).filter(|_| !self.is_assigned(name))
+            }
+            None if self.is_heading(buffer.source_name(member), member) => Some(Start::Angle),
             None => self.constant_by_use(buffer.source_name(member), member),
             value => value,
         }
@@ -253,18 +262,30 @@ impl StartGuesser<'_> {
         if let Some(value) = field_by_name(own, member).filter(|_| is_field && self.is_host) {
             return Some(value);
         }
+        // How each kind of particle draws or repels each other kind.
+        if self.is_host && !full.is_written(index) && is_table_of_weights(own, member) {
+            return Some(Start::Range { min: -1.0, max: 1.0 });
+        }
         let by_name = match buffer.holds_structs() {
             _ if self.is_assigned(name) && (buffer.holds_structs() || buffer.holds_integers()) => {
                 return None;
             }
             true if full.counts_particles(own, self.main, self.settings) => Some(Start::Capacity),
-            true => setting_by_name(own, member),
+            true => setting_by_name(own, member, &self.flows),
             false if self.is_host && !self.is_set(name, true) && !buffer.holds_integers() => {
                 by_name(own, member, &self.place)
             }
             false => None,
         };
         by_name.or_else(|| self.constant_by_use(buffer.source_name(member), member))
+    }
+
+    /// Whether it is an angle that the passes steer, and whose sine and cosine they take.
+    fn is_heading(&self, source: &str, member: &BufferMember) -> bool {
+        let angle = Source::Member(source.to_owned());
+        member.lanes.width == 1
+            && self.is_assigned(source)
+            && self.flows.iter().any(|(flow, _)| flow.operands.angles.contains(&angle))
     }
 
     fn constant_by_use(&self, source: &str, member: &BufferMember) -> Option<Start> {

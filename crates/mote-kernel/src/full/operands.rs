@@ -1,6 +1,6 @@
-//! The members and uniforms that an entry point uses directly as divisors, factors, bounds and sort parameters.
+//! The members and uniforms that an entry point uses directly as divisors, factors, angles, bounds and the like.
 
-use naga::{BinaryOperator, Expression, TypeInner};
+use naga::{BinaryOperator, Expression, MathFunction, TypeInner};
 
 use super::tracer::{Source, Sources, Tracer, Value};
 
@@ -9,6 +9,14 @@ pub(super) struct Operands {
     pub divisors: Sources,
     pub factors: Sources,
     pub halved: Sources,
+    /// What the thread's id is divided by, as it is by the width of a grid.
+    pub divides_id: Sources,
+    /// What is added up in the argument of a sine or a cosine.
+    pub angles: Sources,
+    /// What is converted from degrees.
+    pub degrees: Sources,
+    /// The uniforms that are taken from a distance between members, as a spring's rest length is.
+    pub rest_lengths: Sources,
     /// What the thread's id is compared with.
     pub thread_bounds: Sources,
     /// Pairs of members of which one is compared with the other, or divided by it.
@@ -31,6 +39,12 @@ impl Operands {
         match *tracer.expression(value) {
             Expression::Binary { op, left, right } => {
                 self.note_operation(tracer, op, value.with(left), value.with(right));
+            }
+            Expression::Math { fun: MathFunction::Sin | MathFunction::Cos, arg, .. } => {
+                self.angles.extend(tracer.terms(value.with(arg)));
+            }
+            Expression::Math { fun: MathFunction::Radians, arg, .. } => {
+                self.degrees.extend(tracer.copied(value.with(arg)));
             }
             Expression::AccessIndex { base, index: 3 } if tracer.is_matrix(value.with(base)) => {
                 self.uses_last_vector = true;
@@ -79,7 +93,11 @@ impl Operands {
             (Multiply, Some(0.5), _) => self.halved.extend(tracer.copied(right)),
             _ => {}
         }
+        if op == Divide && is_id(left) {
+            self.divides_id.extend(tracer.copied(right));
+        }
         match op {
+            Subtract if is_distance(tracer, left) => self.rest_lengths.extend(tracer.copied(right)),
             Divide | Modulo => self.divisors.extend(tracer.copied(right)),
             Multiply => self.factors.extend(sides.iter().flat_map(|it| tracer.copied(it.0))),
             ExclusiveOr => self.flips_id.extend(beside_id()),
@@ -96,6 +114,15 @@ impl Operands {
             _ => {}
         }
     }
+}
+
+/// Whether a value is the length of something that is worked out from members alone.
+fn is_distance(tracer: &Tracer<'_>, value: Value) -> bool {
+    use MathFunction::{Distance, Length};
+    tracer.original(value).is_some_and(|it| {
+        matches!(tracer.expression(it), Expression::Math { fun: Length | Distance, .. })
+            && tracer.trace([it]).iter().all(|it| it.uniform().is_none())
+    })
 }
 
 fn only_member(sources: Sources) -> Option<String> {

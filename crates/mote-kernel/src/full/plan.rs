@@ -45,6 +45,8 @@ pub struct Store {
     pub list: List,
     /// Whether it is double-buffered for ping-pong.
     pub is_doubled: bool,
+    /// Whether it is zeroed before each step but the first.
+    pub is_cleared: bool,
 }
 
 /// What one binding of a pass holds.

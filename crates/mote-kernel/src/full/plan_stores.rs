@@ -105,11 +105,16 @@ impl Planner<'_> {
                 is_depth: buffer.is_depth(),
                 list: List::None,
                 is_doubled: false,
+                is_cleared: false,
             });
         }
         for (index, name) in settings.alive_lists.iter().flatten().enumerate() {
             let store = self.list(name, field("alive_lists").then(index))?;
             self.stores[store].list = List::Alive;
+        }
+        for (index, name) in settings.cleared.iter().flatten().enumerate() {
+            let buffer = self.buffer(name, field("cleared").then(index))?;
+            self.stores[self.store_of[buffer]].is_cleared = true;
         }
         if let Some(&buffer) = dead.first() {
             let store = self.list(&buffers[buffer].name, field("dead_list"))?;

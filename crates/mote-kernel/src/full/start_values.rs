@@ -1,25 +1,43 @@
 //! What a host program most likely put in a member that is not drawn: by its name, and else by its use.
 
-use mote_effect::Start;
+use mote_effect::{FullKernel, Start};
 use naga::ScalarKind;
 
 use super::{
     buffers::BufferMember,
     data_flow::DataFlow,
+    guess_threads::size_in,
     names::{has_word, is_step_name, rank},
     roles::{COLOR, POSITION},
     tracer::Source,
 };
+use crate::uniforms::UniformLayout;
 
 pub(super) const ONE: Start = Start::Number { value: 1.0 };
 
 /// A value that lets the kernel run, for a member of a buffer of settings, such as one for each species.
 /// With 0 in any of these, nothing would be born or move.
-pub(super) fn setting_by_name(name: &str, member: &BufferMember) -> Option<Start> {
+pub(super) fn setting_by_name(
+    name: &str,
+    member: &BufferMember,
+    flows: &[(&DataFlow, bool)],
+) -> Option<Start> {
     const SCALES: &str = "mass weight force strength rate radius range distance";
-    (member.lanes.scalar == ScalarKind::Float && member.lanes.width == 1).then_some(())?;
+    let (is_float, width) = (member.lanes.scalar == ScalarKind::Float, member.lanes.width);
+    let is_of_sensor = has_word(name, "sensor sensors sense");
+    let number = |value| Some(Start::Number { value });
     match name {
-        _ if is_step_name(name) => Some(Start::Number { value: 1.0 / 60.0 }),
+        _ if width > 1 && has_word(name, "mask") => Some(ONE),
+        _ if is_float && width > 2 && has_word(name, COLOR) => Some(Start::Color),
+        _ if !is_float || width > 1 => None,
+        // A slime mould forms veins with sensors that are well ahead of each agent, and to each side.
+        _ if is_of_sensor && has_word(name, "angle") => {
+            let source = Source::Member(name.to_owned());
+            let is_converted = flows.iter().any(|it| it.0.operands.degrees.contains(&source));
+            number(if is_converted || has_word(name, "degrees deg") { 30.0 } else { 0.5 })
+        }
+        _ if is_of_sensor && has_word(name, "offset distance dist dst") => number(9.0),
+        _ if is_step_name(name) => number(1.0 / 60.0),
         _ if has_word(name, "speed") => Some(Start::Speed),
         _ if has_word(name, "lifetime lifespan") => Some(Start::Lifetime),
         _ => has_word(name, SCALES).then_some(ONE),
@@ -44,6 +62,7 @@ pub(super) fn by_name(name: &str, member: &BufferMember, place: &Start) -> Optio
         (true, _) if has_word(name, "size scale radius") => Start::Size,
         (true, 1) if has_word(name, "lifetime lifespan life") => Start::Lifetime,
         (true, 1) if has_word(name, "mass masses weight density") => ONE,
+        (_, 2..) if has_word(name, "mask") => ONE,
         (false, 1)
             if rank(name, "id idx index uuid particleid particleindex listindex").is_some() =>
         {
@@ -60,6 +79,25 @@ pub(super) fn field_by_name(name: &str, member: &BufferMember) -> Option<Start> 
         "field flow force forces velocity velocities vel wind direction dir vector vectors";
     let is_vector = member.lanes.scalar == ScalarKind::Float && member.lanes.width > 1;
     (is_vector && has_word(name, FIELDS)).then_some(Start::Heading)
+}
+
+pub(super) fn is_table_of_weights(name: &str, member: &BufferMember) -> bool {
+    let is_float = member.lanes.scalar == ScalarKind::Float && member.lanes.width == 1;
+    is_float && member.path.is_empty() && has_word(name, "matrix attractions interactions rules")
+}
+
+/// A random kind, for a member that says which of several kinds a particle is of.
+pub(super) fn kind_by_name(
+    name: &str,
+    settings: &FullKernel,
+    uniforms: &UniformLayout,
+) -> Option<Start> {
+    const KINDS: &str = "type types species specie kind kinds";
+    let names = uniforms.list.iter().map(|it| &it.field.name).filter(|_| has_word(name, KINDS));
+    let mut counts =
+        names.filter(|it| has_word(it, KINDS) && has_word(it, "count num number total amount"));
+    let count = counts.find_map(|it| size_in(it, settings, uniforms))?;
+    Some(Start::Range { min: 0.0, max: count.into() })
 }
 
 /// 1 for a float that divides, or that scales something and so would turn it off. `name` is that of the data flow.

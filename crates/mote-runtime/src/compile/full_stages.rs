@@ -235,6 +235,10 @@ impl StageWriter<'_> {
             Start::Index => set("f32(id)"),
             Start::Capacity => set("f32(CAPACITY)"),
             Start::Random => format!("set_random({source}, id, start.key)"),
+            Start::Range { min, max } => {
+                let [min, max] = [min, max].map(number);
+                format!("set_in_range({source}, id, start.key, {min}, {max})")
+            }
             Start::Number { value } => set(&number(value)),
             Start::Vector { x, y, z, w } => set(&[x, y, z, w].map(number).join(", ")),
         };

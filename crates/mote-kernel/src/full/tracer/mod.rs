@@ -77,7 +77,7 @@ impl Value {
         Self { expression, ..self }
     }
 
-    fn lane(self, lane: Option<u32>) -> Self {
+    pub fn lane(self, lane: Option<u32>) -> Self {
         Self { lane, ..self }
     }
 }

@@ -1,0 +1,233 @@
+//! The first state that Mote gives to members, by how the code uses them.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use mote_effect::{FullKernel, Start};
+
+use crate::{
+    compile,
+    host::{MOVER, guessed, play},
+    play::assert_near,
+};
+
+fn kernel(members: &str, body: &str) -> String {
+    format!(
+        "struct Dot {{ {members} }}; RWStructuredBuffer<Dot> dots; float dt;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{ Dot d = dots[id]; {body}; dots[id] = d; }}"
+    )
+}
+
+fn start(members: &str, body: &str) -> BTreeMap<String, Start> {
+    guessed(&kernel(members, body)).start.unwrap()
+}
+
+fn number(value: f64) -> Start {
+    Start::Number { value }
+}
+
+#[test]
+fn a_position_is_found_in_either_translation_of_a_matrix() {
+    let fields = "position: (1, 2, 3), speed: 0, shape: Sphere(radius: 0)";
+    for (ty, moved, name) in [
+        ("float4x4", "d.world[1][3] += d.world[1][1] * dt", "world._m03_m13_m23"),
+        ("float4x4", "d.world[3].y += d.world[3][3] * dt", "world._m30_m31_m32"),
+        ("float3x4", "d.world._m13 += d.world._m22 * dt", "world._m03_m13_m23"),
+    ] {
+        let source = kernel(&format!("float4 tint; {ty} world;"), moved);
+        assert_eq!(guessed(&source).particles.position.unwrap(), name);
+        assert_near(play(&source, fields, "capacity: 1").at(1.0)[0].position, [1.0, 3.0, 3.0]);
+    }
+    let bare = "RWStructuredBuffer<float4x4> instances;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) { instances[id] = float4x4(1, 0, 0, id, 0, 1, 0, 5, 0, 0, 1, 6, 0, 0, 0, 1); }";
+    assert_near(play(bare, "", "capacity: 4").at(0.1)[3].position, [3.0, 5.0, 6.0]);
+}
+
+#[test]
+fn a_member_that_must_pass_a_test_for_the_particle_to_move_starts_so() {
+    let moves = "d.position += d.velocity * dt";
+    for (member, body, name, value) in [
+        ("int state;", format!("if (d.state != 2) return; {moves}"), "state", 2.0),
+        ("bool awake;", format!("if (d.awake && dt > 0) {moves}"), "awake", 1.0),
+        ("float3 info;", format!("if (d.info.z > 4) {{ {moves}; d.info.z -= 1; }}"), "info.z", 5.0),
+    ] {
+        let found = start(&format!("float3 position; float3 velocity; {member}"), &body);
+        assert_eq!(found.get(name), Some(&number(value)), "{body}");
+    }
+    let free = start(
+        "float3 position; float3 velocity; int pinned;",
+        &format!("if (d.pinned == 0) {moves}"),
+    );
+    assert_eq!(free.get("pinned"), None);
+}
+
+#[test]
+fn a_kernel_that_only_hides_its_dead_is_given_a_size_a_colour_and_births() {
+    let source = kernel(
+        "float3 translate; float3 velocity; float scale; float4 color; float timer; float span;",
+        "if (d.color.a == 0) return;
+        d.translate += d.velocity * dt; d.timer += dt; d.color.a = saturate(1 - d.timer / d.span);
+        if (d.color.a == 0) d.scale = 0",
+    );
+    let fields = "lifetime: 1, emission: [Burst(count: 2)], look: Look(size: 0.25)";
+    let found = play(&source, fields, "capacity: 8").at(0.75);
+    assert_eq!(found.len(), 2);
+    assert_near(
+        Vec3::new(found[0].position.length(), found[0].color.unwrap()[3], found[0].lifetime),
+        [0.75, 0.25, 1.0],
+    );
+    assert_eq!(guessed(&source).start.unwrap()["scale"], Start::Size);
+}
+
+#[test]
+fn a_life_that_is_only_ended_or_a_position_carried_across_passes_is_no_respawn() {
+    let ended = start(
+        "float3 position; float3 velocity; float life;",
+        "d.velocity = sin(d.position); d.position += d.velocity; d.life -= dt; if (d.life < 0) d.life = 0",
+    );
+    assert!(ended.keys().eq(["life", "position", "velocity"]), "{ended:?}");
+    let predicted = "RWStructuredBuffer<float3> positions, predicted;
+        [numthreads(8, 1, 1)] void Predict(uint id : SV_DispatchThreadID) { predicted[id] = positions[id] + 1; }
+        [numthreads(8, 1, 1)] void Accept(uint id : SV_DispatchThreadID) { positions[id] = predicted[id]; }";
+    assert_eq!(guessed(predicted).start.unwrap()["positions"], Start::Position);
+}
+
+#[test]
+fn timers_are_found_among_a_vectors_components_and_behind_a_variable() {
+    let found = guessed(&kernel(
+        "float3 position; float2 life;",
+        "d.life.x += dt; d.position += d.life.x < d.life.y",
+    ))
+    .particles;
+    assert_eq!([found.age, found.lifetime].map(Option::unwrap), ["life.x", "life.y"]);
+    let counted = "float left = d.age; left -= dt; if (left < 0) left = d.position.x; d.age = left";
+    assert_eq!(
+        guessed(&kernel("float3 position; float age;", counted)).particles.life.unwrap(),
+        "age"
+    );
+}
+
+#[test]
+fn constants_that_divide_or_scale_start_at_one_and_others_that_move_it_are_warned_of() {
+    let source = kernel(
+        "float3 position; float4 velocity; float grip; float drag; float3 push;",
+        "d.velocity.xyz += d.push / d.velocity.w - d.velocity.xyz * d.drag; d.position += d.velocity.xyz * d.grip",
+    );
+    let found = guessed(&source).start.unwrap();
+    assert_eq!([&found["grip"], &found["velocity.w"]], [&number(1.0); 2]);
+    let advice = compile("k.compute", &source).advice(&FullKernel::default());
+    assert!(advice[0].problem.ends_with("so they stay 0: `drag`, `push`"), "{advice:?}");
+}
+
+#[test]
+fn a_reset_pass_sees_what_the_host_filled() {
+    let source = format!(
+        "{} [numthreads(8, 1, 1)] void Init(uint id : SV_DispatchThreadID) {{ dots[id].position = dots[id].home * 2; }}",
+        kernel("float3 position; float3 home;", "d.position.y += dt")
+    );
+    assert_near(
+        play(&source, "position: (1, 2, 3)", "capacity: 1").at(1.0)[0].position,
+        [2.0, 5.0, 6.0],
+    );
+}
+
+#[test]
+fn verlet_integration_starts_at_the_emitters_speed() {
+    let source = kernel(
+        "float3 position; float3 oldPosition;",
+        "float3 next = d.position + (d.position - d.oldPosition); d.oldPosition = d.position; d.position = next",
+    );
+    let found = play(&source, "speed: 2", "capacity: 4").at(1.0);
+    assert!(
+        found.len() == 4 && found.iter().all(|it| (it.position.length() - 2.0).abs() < 1e-3),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn cloth_starts_as_a_sheet_at_its_rest_length() {
+    let source = format!(
+        "uint n; float near = 0.5, far = 0.7;
+        float3 pull(float3 a, float3 b, float rest) {{ return (b - a) * (length(b - a) - rest) * 0; }} {}",
+        kernel(
+            "float3 position; float3 velocity;",
+            "if (id / n > 0) d.velocity += pull(d.position, dots[id - n].position, near) + pull(d.position, dots[id - n + 1].position, far);
+            d.position += d.velocity * dt"
+        )
+    );
+    let found = play(&source, "position: (0, 2, 0)", r#"capacity: 12, values: {"n": 4}"#).at(0.5);
+    assert_near(found[7].position, [1.5, 2.0, 0.5]);
+}
+
+#[test]
+fn agents_spread_over_the_texture_that_they_walk_with_a_heading_and_a_species() {
+    let source = |texel: &str| {
+        format!(
+            "RWTexture2D<float4> trail; uint width = 16, height = 4, numSpecies = 3;
+            struct Kind {{ float sensorAngle, sensorOffset; int4 mask; }}; StructuredBuffer<Kind> kinds; {}",
+            kernel(
+                "float2 position; float turn; uint species;",
+                &format!(
+                    "Kind kind = kinds[d.species];
+                    d.turn += trail[{texel}].x * radians(kind.sensorAngle) + kind.sensorOffset;
+                    d.position += float2(cos(d.turn), sin(d.turn)) * dt; trail[{texel}] = kind.mask; debug(d.species)"
+                )
+            )
+        )
+    };
+    let wanted = [
+        ("kinds.mask", number(1.0)),
+        ("kinds.sensorAngle", number(30.0)),
+        ("kinds.sensorOffset", number(9.0)),
+        ("position", Start::Spread { x: 16.0, y: 4.0, z: 0.0 }),
+        ("species", Start::Range { min: 0.0, max: 3.0 }),
+        ("turn", Start::Angle),
+    ];
+    assert_eq!(
+        guessed(&source("d.position")).start.unwrap(),
+        wanted.map(|(name, it)| (name.to_owned(), it)).into()
+    );
+    for texel in ["d.position * width", "d.position + width / 2"] {
+        assert!(
+            !matches!(guessed(&source(texel)).start.unwrap()["position"], Start::Spread { .. }),
+            "{texel}"
+        );
+    }
+    let mut play = play(&source("d.position"), "", "capacity: 512");
+    let places = play.at(0.0).into_iter().map(|it| it.position);
+    assert_eq!(places.fold(Vec3::ZERO, Vec3::max).ceil(), Vec3::new(16.0, 4.0, 0.0));
+    play.at(0.1);
+    let (_, _, lowest, highest) = play.debugged().remove(0);
+    assert_eq!((lowest, highest), (vec![0.0], vec![2.0]));
+}
+
+#[test]
+fn a_table_of_attractions_gets_random_weights() {
+    let source = format!(
+        "StructuredBuffer<float> rules; {}",
+        kernel("float3 position; uint kind;", "d.position += rules[d.kind]")
+    );
+    assert_eq!(guessed(&source).start.unwrap()["rules"], Start::Range { min: -1.0, max: 1.0 });
+}
+
+#[test]
+fn particles_that_all_turn_to_nan_after_a_few_steps_are_told_so() {
+    let source = MOVER.replace("* deltaTime;", "* deltaTime; dots[id.x].velocity *= 1e10;");
+    let mut play = play(&source, "", "capacity: 8");
+    play.at(0.5);
+    let said = play.player.instances().next().unwrap().1.blank_emitters().next().map(|it| it.1);
+    assert!(said.unwrap().starts_with("every particle is NaN"));
+}
+
+#[test]
+fn a_colour_whose_alpha_stays_zero_is_drawn_opaque() {
+    for (body, name) in [
+        ("d.color = float4(d.position, 0)", "color.xyz"),
+        ("d.color.rg = d.position.xy", "color.xyz"),
+        ("d.color = float4(d.position, dt)", "color"),
+        ("if (dt > 1) d.color = 0", "color"),
+    ] {
+        let found = guessed(&kernel("float3 position; float4 color;", body)).particles;
+        assert_eq!(found.color.unwrap(), name, "{body}");
+    }
+}
