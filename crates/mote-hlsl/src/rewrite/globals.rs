@@ -7,6 +7,9 @@ use mote_kernel::source::{Token, closing, is_at};
 use crate::declarations::{Declaration, DeclarationKind, declarations};
 use crate::prelude::hlsl;
 
+/// The numbers from which a constant array counts as long.
+const LONG_TABLE: usize = 128;
+
 /// Makes each uniform a `static` variable, which Mote fills.
 ///
 /// So no packing rule applies, a `bool` stays a `bool`, and the compiler evaluates the initial values
@@ -52,6 +55,26 @@ pub(super) fn without_const_results(tokens: &[Token]) -> Vec<Token> {
         all.filter(move |(index, token)| *index >= heading || !token.is("const"))
     });
     kept.map(|(_, token)| token.clone()).collect()
+}
+
+/// Drops the `const` of each long table that only functions use, such as a permutation for noise.
+///
+/// The compiler copies a constant array for each lookup, and a driver can take minutes over all those copies.
+pub(super) fn long_tables_as_variables(tokens: &[Token]) -> Vec<Token> {
+    let all = declarations(tokens);
+    let variables = || all.iter().filter(|it| it.kind != DeclarationKind::Function);
+    let is_long_table = |table: &Declaration<'_>| {
+        let [name] = *table.names() else { return false };
+        table.kind == DeclarationKind::Variable
+            && is_at(table.tokens, table.after_type() + 1, "[")
+            && table.tokens.iter().filter(|it| it.is(",")).count() >= LONG_TABLE
+            && variables().flat_map(|it| it.tokens).filter(|it| it.is(&name.text)).count() == 1
+    };
+    let kept = all.iter().flat_map(|declaration| {
+        let is_variable = is_long_table(declaration);
+        declaration.tokens.iter().filter(move |token| !(is_variable && token.is("const")))
+    });
+    kept.cloned().collect()
 }
 
 fn as_static(

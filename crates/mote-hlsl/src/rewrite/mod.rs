@@ -64,6 +64,7 @@ pub(crate) fn rewrite(
     let tokens = atomic_vectors::as_structs(tokens);
     let tokens = globals::without_const_results(&tokens);
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
+    let tokens = globals::long_tables_as_variables(&tokens);
     let tokens = scopes::lasting_for_variables(&tokens, declared);
     let tokens = switches::plain_switches(tokens);
     let tokens = expressions::own_noise(tokens, declared);

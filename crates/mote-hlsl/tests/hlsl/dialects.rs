@@ -235,3 +235,15 @@ fn an_unreal_file_runs_and_unitys_sine_of_the_time_follows_the_clock() {
     let found = Play::new(emitter, &[("k.usf", source)]).at(1.0)[0].position;
     assert_near(found, [1f32.sin(), 0.5f32.sin(), 1f32.cos()]);
 }
+
+#[test]
+fn a_long_constant_table_is_not_copied_for_each_lookup() {
+    let numbers: Vec<String> = (0..200).map(|it| (it * 7 % 200).to_string()).collect();
+    let table = format!("static const int TABLE[200] = {{ {} }};", numbers.join(", "));
+    assert_values(&table, &[("TABLE[TABLE[(int)one + 2]]", 147.0)]);
+    let source = format!(
+        "{table} RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{ positions[id] = TABLE[TABLE[TABLE[id]]]; }}"
+    );
+    assert_eq!(compile("k.compute", &source).entries()[0].wgsl.matches("189i, 196i").count(), 1);
+}

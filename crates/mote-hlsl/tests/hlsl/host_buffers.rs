@@ -137,3 +137,33 @@ fn an_emit_pass_that_fills_its_own_slot_does_not_run_over_the_spawn_count() {
     assert_eq!(schedule("dots[id].life <= 0"), (Threads::Capacity, When::EachStep));
     assert_eq!(schedule("id < emitCount"), (Threads::SpawnCount, When::EachStep));
 }
+
+#[test]
+fn a_chance_that_a_hash_of_the_id_is_compared_with_is_no_count() {
+    let test = "if (frac(sin(id.x)) < chance || id.x * 2 + 1 < limit) dots[";
+    let source = format!(
+        "float chance, limit; uint time; {}",
+        MOVER.replace("{ dots[", &format!("{{ {test}"))
+    );
+    let inputs = guessed(&source).inputs;
+    let found = ["chance", "limit", "time"].map(|name| inputs.get(name));
+    assert_eq!(found, [None, Some(&Input::Capacity), Some(&Input::StepNumber)]);
+}
+
+#[test]
+fn a_texture_is_as_large_as_the_uniforms_that_index_it_say() {
+    let source = "RWStructuredBuffer<float2> positions; RWTexture2D<float> trail; float2 trailDimension = float2(40, 30);
+        [numthreads(8, 1, 1)] void Walk(uint id : SV_DispatchThreadID) { trail[positions[id] * trailDimension.xy] = 1; }";
+    let size = guessed(source).sizes.remove("trail").unwrap();
+    assert_eq!([size.width, size.height], [40, 30]);
+}
+
+#[test]
+fn a_volume_in_a_buffer_has_a_cell_for_each_thread_of_its_own_pass() {
+    let source = "RWStructuredBuffer<float3> positions; RWStructuredBuffer<float> scent; uint side = 12;
+        [numthreads(8, 1, 1)] void Walk(uint id : SV_DispatchThreadID) { positions[id] += scent[positions[id].x]; }
+        [numthreads(4, 4, 2)] void Fade(uint3 id : SV_DispatchThreadID) { scent[id.x + (id.y + id.z * side) * side] *= 0.9; }";
+    let settings = guessed(source);
+    assert_eq!(settings.passes[1].threads, Threads::Groups { x: 3, y: 3, z: 6 });
+    assert_eq!(settings.lengths["scent"], 1728);
+}

@@ -231,3 +231,13 @@ fn a_colour_whose_alpha_stays_zero_is_drawn_opaque() {
         assert_eq!(found.color.unwrap(), name, "{body}");
     }
 }
+
+#[test]
+fn a_vector_that_is_steered_and_moved_along_is_a_heading() {
+    let found = start(
+        "float3 pos; float3 rot; float3 flockPos; float reach;",
+        "if (length(d.flockPos - d.pos) > d.reach) d.rot = lerp(d.rot, d.flockPos - d.pos, dt); d.pos += d.rot * dt",
+    );
+    let wanted = [("pos", Start::Scattered), ("reach", number(1.0)), ("rot", Start::Heading)];
+    assert_eq!(found, wanted.map(|(name, it)| (name.to_owned(), it)).into());
+}

@@ -61,7 +61,7 @@ pub(super) struct DataFlow {
     /// Without those that only copy a member to the same one of another struct.
     pub assignments: Vec<Assignment>,
     pub increments: Vec<Increment>,
-    /// Each uniform that is compared with something, and that thing.
+    /// Each uniform that is compared with something other than a hash of the thread's id, and that thing.
     pub bounds: Vec<(String, Sources)>,
     /// Each member that something must stay below, and that thing.
     pub member_bounds: Vec<(String, Sources)>,
@@ -218,8 +218,12 @@ impl DataFlow {
             }
             Less | LessEqual | Greater | GreaterEqual => {
                 for (bound, other) in sides {
-                    let bound = tracer.uniform(bound);
-                    self.bounds.extend(bound.map(|name| (name, tracer.trace([other]))));
+                    let Some(bound) = tracer.uniform(bound) else { continue };
+                    let sources = tracer.trace([other]);
+                    if !sources.iter().any(Source::is_id) || strides::counts_threads(tracer, other)
+                    {
+                        self.bounds.push((bound, sources));
+                    }
                 }
                 let (bound, other) = sides[usize::from(matches!(op, Less | LessEqual))];
                 let bound = tracer.member(tracer.unconverted(bound));
@@ -240,6 +244,11 @@ impl DataFlow {
 
     pub fn uses_axis(&self, axis: u32) -> bool {
         self.read.contains(&Source::Thread(axis))
+    }
+
+    /// What an axis of the thread's id is multiplied by in an index, if by anything.
+    pub fn stride(&self, axis: u32) -> Option<&Stride> {
+        self.strides.iter().find(|it| it.axis == axis && !it.is_one())
     }
 
     pub fn indexes_by(&self, axis: u32) -> bool {

@@ -18,8 +18,7 @@ use crate::uniforms::{Uniform, UniformLayout, UniformType};
 const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
-const STEP_NUMBER: &str =
-    "frame frameindex framecount framenumber framecounter stepindex stepnumber";
+const STEP_NUMBER: &str = "frame frameindex framecount framenumber framecounter framenum frameid stepindex stepnumber stepn tick";
 const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
                         maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
                         numboids boidcount boidscount numbodies bodycount numagents instancecount";
@@ -180,7 +179,12 @@ impl Full {
             }
         }
         // A bound that several passes share must admit the threads of them all.
-        found.iter().find(|it| **it == Input::Capacity).or(found.first()).cloned()
+        let of_all = found.iter().find(|it| **it == Input::Capacity);
+        // Where a grid of agents has the stride of a texture, the texture's width is the one that matters.
+        let of_texture = found.iter().find(|it| {
+            matches!(it, Input::Width { of } | Input::Height { of } if self.buffer_named(of).is_some())
+        });
+        of_all.or(of_texture).or(found.first()).cloned()
     }
 
     /// Whether one of the members is counted up or down.
@@ -235,7 +239,7 @@ impl Full {
             }
             _ if has_word(name, "delta dt") && has_word(name, "time dt") => Input::Step,
             _ if has_word(name, "time")
-                && has_word(name, "since total global elapsed current app game") =>
+                && has_word(name, "since total global elapsed current app game absolute real") =>
             {
                 Input::Time
             }
@@ -262,6 +266,8 @@ impl Full {
             (ELAPSED, if self.usage.names_step { Input::Time } else { Input::Step }),
             (TIME, Input::Time),
             (STEP_NUMBER, Input::StepNumber),
+            // An integer that is called a time counts frames.
+            ("time", Input::StepNumber),
             (CAPACITY, Input::Capacity),
             (SPAWN_COUNT, Input::SpawnCount),
             (SPAWNED, Input::Spawned),
@@ -272,7 +278,7 @@ impl Full {
         ];
         let named = by_name
             .into_iter()
-            .find(|(list, _)| rank(name, list).is_some())
+            .find(|(list, input)| rank(name, list).is_some() && fits(input, uniform.shape))
             .map(|(_, input)| input);
         let counted = || {
             let is_of_living =

@@ -244,8 +244,11 @@ impl StartGuesser<'_> {
             None if member.lanes.scalar != ScalarKind::Float => {
                 kind_by_name(own, self.settings, self.uniforms).filter(|_| !self.is_assigned(name))
             }
-            None if self.is_heading(buffer.source_name(member), member) => Some(Start::Angle),
-            None => self.constant_by_use(buffer.source_name(member), member),
+            None => {
+                let source = buffer.source_name(member);
+                self.heading_by_use(source, member, has_velocity)
+                    .or(self.constant_by_use(source, member))
+            }
             value => value,
         }
     }
@@ -280,12 +283,25 @@ impl StartGuesser<'_> {
         by_name.or_else(|| self.constant_by_use(buffer.source_name(member), member))
     }
 
-    /// Whether it is an angle that the passes steer, and whose sine and cosine they take.
-    fn is_heading(&self, source: &str, member: &BufferMember) -> bool {
-        let angle = Source::Member(source.to_owned());
-        member.lanes.width == 1
-            && self.is_assigned(source)
-            && self.flows.iter().any(|(flow, _)| flow.operands.angles.contains(&angle))
+    /// For a member that the passes steer: an angle whose sine and cosine they take, or a vector that they move along.
+    fn heading_by_use(
+        &self,
+        name: &str,
+        member: &BufferMember,
+        has_velocity: bool,
+    ) -> Option<Start> {
+        let source = Source::Member(name.to_owned());
+        let position = Aliases::new(self.settings.particles.position.as_deref(), self.settings);
+        let mut flows = self.flows.iter().map(|it| it.0).filter(|_| self.is_assigned(name));
+        if member.lanes.width == 1 {
+            return flows.any(|it| it.operands.angles.contains(&source)).then_some(Start::Angle);
+        }
+        let moves_along = |flow: &DataFlow| {
+            flow.operands.factors.contains(&source)
+                && position.assignments(flow).any(|it| it.contains(&source))
+        };
+        let is_force = has_word(name, "force forces acc accel acceleration accelerations");
+        (!has_velocity && !is_force && flows.any(moves_along)).then_some(Start::Heading)
     }
 
     fn constant_by_use(&self, source: &str, member: &BufferMember) -> Option<Start> {

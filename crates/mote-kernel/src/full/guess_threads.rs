@@ -5,7 +5,7 @@ use mote_effect::{FullKernel, TextureSize, Threads, Value};
 use super::{
     EntryPoint, Full,
     data_flow::without_component,
-    names::rank,
+    names::{has_word, rank},
     strides::Stride,
     tracer::{Source, Sources},
 };
@@ -38,8 +38,21 @@ pub(super) fn size_in(name: &str, settings: &FullKernel, uniforms: &UniformLayou
     (1.0..=8192.0).contains(&number).then_some(number as u32)
 }
 
+/// The value of a stride, if all its factors have one. A uniform named like a width has that of the textures.
+pub(super) fn stride_length(
+    stride: &Stride,
+    settings: &FullKernel,
+    uniforms: &UniformLayout,
+) -> Option<u32> {
+    let of_texture =
+        |name| rank(name, WIDTH).and(settings.sizes.values().next()).map(|it| it.width);
+    let mut factors =
+        stride.uniforms.iter().map(|it| size_in(it, settings, uniforms).or(of_texture(it)));
+    factors.try_fold(stride.constant?, |all, it| all.checked_mul(it?)).filter(|it| *it > 0)
+}
+
 /// Whether a value depends on this axis of the thread's id, and on no other.
-fn is_only_axis(sources: &Sources, axis: u32) -> bool {
+pub(super) fn is_only_axis(sources: &Sources, axis: u32) -> bool {
     sources.iter().filter(|it| it.is_id()).eq([&Source::Thread(axis)])
 }
 
@@ -78,11 +91,8 @@ impl Full {
             return Threads::Texels { of: self.buffers[texture].name.clone() };
         }
         let (flow, capacity) = (&entry.flow, settings.capacity);
-        let stride = |axis| flow.strides.iter().find(|it| it.axis == axis && !it.is_one());
-        let length = |stride: &Stride| {
-            let mut factors = stride.uniforms.iter().map(|name| size_in(name, settings, uniforms));
-            factors.try_fold(stride.constant?, |all, it| all.checked_mul(it?)).filter(|it| *it > 0)
-        };
+        let (stride, length) =
+            (|axis| flow.stride(axis), |it| stride_length(it, settings, uniforms));
         let has_rows = entry.group_size[1..] != [1, 1];
         // Groups of one row also serve a grid, if the code knows where its rows end.
         let is_grid = has_rows
@@ -121,6 +131,27 @@ impl Full {
         }
     }
 
+    /// The uniforms that hold a texture's width or height: those that bound a thread of a pass over
+    /// its texels, and those with such a word in their name that go into a texel's index.
+    fn texture_extents(&self, axis: u32) -> impl Iterator<Item = &str> {
+        let over_texels = self.entries.iter().filter(|it| self.walked_texture(it).is_some());
+        let bounds = over_texels.flat_map(|entry| &entry.flow.bounds);
+        let bounds = bounds.filter(move |it| is_only_axis(&it.1, axis)).map(|it| it.0.as_str());
+        let indices = self.entries.iter().flat_map(|entry| &entry.flow.indices);
+        let of_textures = indices.filter(|index| {
+            self.buffer_named(&index.buffer).is_some_and(|it| self.buffers[it].is_texture())
+        });
+        let sources = of_textures.flat_map(|it| &it.sources).filter_map(Source::uniform);
+        let (side, component) = [("width", ".x"), ("height", ".y")][axis as usize];
+        let is_extent = move |name: &&str| {
+            let is_of_axis =
+                name.ends_with(component) || (axis == 0 && without_component(name) == *name);
+            has_word(name, side)
+                || (is_of_axis && has_word(name, "dimension dimensions resolution"))
+        };
+        bounds.chain(sources.filter(is_extent))
+    }
+
     /// Gives a size to each writable texture that has none.
     pub(super) fn guess_sizes(&self, settings: &mut FullKernel, uniforms: &UniformLayout) {
         let named = |list, suffix: &str| {
@@ -136,7 +167,10 @@ impl Full {
                 size_in(&name, settings, uniforms)
             })
         };
-        let (width, height) = (named(WIDTH, ""), named(HEIGHT, "").or(named(WIDTH, ".y")));
+        let by_use =
+            |axis| self.texture_extents(axis).find_map(|it| size_in(it, settings, uniforms));
+        let width = named(WIDTH, "").or(by_use(0));
+        let height = named(HEIGHT, "").or(named(WIDTH, ".y")).or(by_use(1));
         let main = settings.particles.buffer.as_deref().and_then(|name| self.buffer_named(name));
         let holds_particles = main.is_some_and(|main| self.buffers[main].is_texture());
         for texture in self.buffers.iter().filter(|it| it.is_texture() && !it.is_depth()) {

@@ -2,6 +2,7 @@
 
 use naga::{BinaryOperator, Expression, MathFunction, TypeInner};
 
+use super::strides::counts_threads;
 use super::tracer::{Source, Sources, Tracer, Value};
 
 #[derive(Debug, Default)]
@@ -17,6 +18,8 @@ pub(super) struct Operands {
     pub degrees: Sources,
     /// The uniforms that are taken from a distance between members, as a spring's rest length is.
     pub rest_lengths: Sources,
+    /// What such a distance is compared with.
+    pub radii: Sources,
     /// What the thread's id is compared with.
     pub thread_bounds: Sources,
     /// Pairs of members of which one is compared with the other, or divided by it.
@@ -76,7 +79,9 @@ impl Operands {
         let sides = [(left, right), (right, left)];
         let is_id = |value| {
             let sources = tracer.trace([value]);
-            sources.iter().any(Source::is_id) && sources.iter().all(|it| it.is_id() || !it.varies())
+            sources.iter().any(Source::is_id)
+                && sources.iter().all(|it| it.is_id() || !it.varies())
+                && counts_threads(tracer, value)
         };
         let beside_id = || sides.iter().filter(|it| is_id(it.1)).flat_map(|it| tracer.copied(it.0));
         let is_ordering = matches!(op, Less | LessEqual | Greater | GreaterEqual);
@@ -110,7 +115,11 @@ impl Operands {
                     self.matched.extend(member.map(|it| (it, tracer.originals(other))));
                 }
             }
-            _ if is_ordering => self.thread_bounds.extend(beside_id()),
+            _ if is_ordering => {
+                self.thread_bounds.extend(beside_id());
+                let distances = sides.iter().filter(|it| is_distance(tracer, it.1));
+                self.radii.extend(distances.flat_map(|it| tracer.copied(it.0)));
+            }
             _ => {}
         }
     }

@@ -49,8 +49,9 @@ pub(super) fn by_name(name: &str, member: &BufferMember, place: &Start) -> Optio
     let (is_float, width) = (member.lanes.scalar == ScalarKind::Float, member.lanes.width);
     Some(match (is_float, width) {
         // A particle that started at its goal would have no direction to it.
-        _ if has_word(name, "target goal destination") => return None,
+        _ if has_word(name, "target goal destination flock attractor mouse") => return None,
         (true, 2..) if has_word(name, POSITION) || has_word(name, "origin home") => place.clone(),
+        (true, 2..) if rank(name, "old prev previous last").is_some() => place.clone(),
         (true, 2..) if has_word(name, "velocity vel") => Start::Velocity,
         (true, 2..) if has_word(name, "direction directions dir forward heading") => Start::Heading,
         (true, 4) if has_word(name, "rotation rot quaternion orientation") => {
@@ -100,14 +101,16 @@ pub(super) fn kind_by_name(
     Some(Start::Range { min: 0.0, max: count.into() })
 }
 
-/// 1 for a float that divides, or that scales something and so would turn it off. `name` is that of the data flow.
+/// 1 for a float that divides, or that scales something or bounds a distance, and so would turn it off. `name` is that of the data flow.
 pub(super) fn by_use(name: &str, may_scale: bool, flows: &[(&DataFlow, bool)]) -> Option<Start> {
     // With 1 in these, nothing would be left of a velocity.
     let may_scale = may_scale && !has_word(name, "drag friction resistance");
     let source = Source::Member(name.to_owned());
     let mut operands = flows.iter().map(|(flow, _)| &flow.operands);
-    let needs_one = operands
-        .any(|it| it.divisors.contains(&source) || (may_scale && it.factors.contains(&source)));
+    let needs_one = operands.any(|it| {
+        it.divisors.contains(&source)
+            || (may_scale && [&it.factors, &it.radii].iter().any(|it| it.contains(&source)))
+    });
     let step = Start::Number { value: 1.0 / 60.0 };
     needs_one.then_some(if is_step_name(name) { step } else { ONE })
 }

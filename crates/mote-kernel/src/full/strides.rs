@@ -47,6 +47,11 @@ impl Stride {
     }
 }
 
+/// Whether a value grows in step with one of the thread's ids, unlike a hash or a fraction of one.
+pub(super) fn counts_threads(tracer: &Tracer<'_>, value: Value) -> bool {
+    tracer.terms(value).iter().any(Source::is_id) || !of_index(tracer, value).is_empty()
+}
+
 pub(super) fn of_index(tracer: &Tracer<'_>, index: Value) -> Vec<Stride> {
     let mut pending = vec![(index, Stride { axis: 0, constant: Some(1), uniforms: Vec::new() })];
     let (mut seen, mut found) = (HashSet::new(), Vec::new());
