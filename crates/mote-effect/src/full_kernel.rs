@@ -22,6 +22,8 @@ record! {
         start: Option<BTreeMap<String, Start>> = None,
         /// The uniforms that Mote fills, whole or by component, as in `clock.x`. It guesses for those that are neither here nor in `values`.
         inputs: BTreeMap<String, Input> = BTreeMap::new() => widget(Widget::Custom),
+        /// The members of buffers that get a `SpawnCount`, `Spawned` or `Counter` before each pass that uses them.
+        counts: Option<BTreeMap<String, Input>> = None,
         /// Every name of the one list of free slots. It starts full, and is never cleared.
         dead_list: Option<Vec<String>> = None,
         /// The lists whose counters are cleared in each step.

@@ -182,19 +182,20 @@ impl TranslationUnit {
     }
 }
 
-/// glslang takes every overload of the entry point's name for the entry point, so the real one gets its own.
-fn rename_entry(tokens: &mut [Token], name: &Token) -> String {
+/// glslang takes every overload of the entry point's name for the entry point, and lets nothing call it.
+/// So where the name has another use, a copy under a name of its own is the real one.
+fn rename_entry(tokens: &mut Vec<Token>, name: &Token) -> String {
     let all = declarations(tokens);
-    let overloads: Vec<_> =
-        all.iter().filter(|it| it.is_definition() && it.is_named(&name.text)).collect();
-    let entry = overloads.iter().find(|it| is_entry_point(it)).filter(|_| overloads.len() > 1);
-    let Some(at) =
-        entry.and_then(|it| tokens.iter().position(|own| std::ptr::eq(own, it.names()[0])))
-    else {
+    let uses = tokens.windows(2).filter(|run| run[0].is(&name.text) && run[1].is("(")).count();
+    let mut entries = all.iter().filter(|it| it.is_definition() && is_entry_point(it));
+    let Some(entry) = entries.find(|it| it.is_named(&name.text)).filter(|_| uses > 1) else {
         return name.text.to_string();
     };
     let renamed = format!("{}{}", rewrite::RENAMED, name.text);
-    tokens[at] = tokens[at].respelt(&renamed);
+    let own = entry.names()[0];
+    let rename = |it: &Token| if std::ptr::eq(it, own) { it.respelt(&renamed) } else { it.clone() };
+    let copy: Vec<Token> = entry.tokens.iter().map(rename).collect();
+    tokens.extend(copy);
     renamed
 }
 

@@ -166,7 +166,10 @@ pub(super) fn vectors_passed_as_scalars(tokens: &[Token]) -> Vec<Token> {
     let may_be_vector = |argument: &[Token]| {
         let is_component =
             matches!(argument, [.., dot, axis] if dot.is(".") && axis.text.len() == 1);
-        !is_component && argument.iter().any(|it| it.is_name() && vectors.contains(&*it.text))
+        !is_component
+            && argument
+                .iter()
+                .any(|it| is_vector(it) || (it.is_name() && vectors.contains(&*it.text)))
     };
     let (all, mut casts) = (declarations(tokens), BTreeMap::new());
     for function in all.iter().filter(|it| it.is_definition()) {

@@ -6,6 +6,7 @@ mod conversions;
 mod expressions;
 mod foreign;
 mod globals;
+mod initializers;
 mod resources;
 mod scopes;
 mod semicolons;
@@ -64,6 +65,7 @@ pub(crate) fn rewrite(
     let tokens = atomic_vectors::as_structs(tokens);
     let tokens = globals::without_const_results(&tokens);
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
+    let tokens = initializers::nested_lists(tokens);
     let tokens = globals::long_tables_as_variables(&tokens);
     let tokens = scopes::lasting_for_variables(&tokens, declared);
     let tokens = switches::plain_switches(tokens);

@@ -247,3 +247,23 @@ fn a_long_constant_table_is_not_copied_for_each_lookup() {
     );
     assert_eq!(compile("k.compute", &source).entries()[0].wgsl.matches("189i, 196i").count(), 1);
 }
+
+#[test]
+fn an_arrays_values_may_leave_their_inner_braces_out() {
+    assert_values(
+        "static float ROWS[2][3] = { 1, 2, 3, 4, 5, 6, }; static const int2 STEPS[] = { 1, -2, 3, -4 };",
+        &[
+            ("ROWS[(int)one][0]", 4.0),
+            ("STEPS[(int)one].y", -4.0),
+            ("float2 both[2][1] = { 1, 2, 3, 4 }; both[1][0].x", 3.0),
+        ],
+    );
+}
+
+#[test]
+fn one_entry_point_may_call_another() {
+    let source = "RWStructuredBuffer<float3> positions; float first(float x) { return x; }
+        [numthreads(1, 1, 1)] void Rise(uint3 id : SV_DispatchThreadID) { positions[id.x].y += first(float2(1, 5)); }
+        [numthreads(1, 1, 1)] void Again(uint3 id : SV_DispatchThreadID) { Rise(id); }";
+    assert_near(play(source, "", "capacity: 1").at(0.05)[0].position, [0.0, 6.0, 0.0]);
+}

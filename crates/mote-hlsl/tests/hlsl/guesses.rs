@@ -32,6 +32,7 @@ fn assert_guessed(name: &str, fields: &str) {
     wanted.start.get_or_insert_default();
     wanted.dead_list.get_or_insert_default();
     wanted.alive_lists.get_or_insert_default();
+    wanted.counts.get_or_insert_default();
     wanted.cleared.get_or_insert_default();
     wanted.ping_pong.get_or_insert_default();
     let text = |settings: &FullKernel| value_to_ron(&FullKernel::kind(), &settings.to_value());

@@ -167,3 +167,56 @@ fn a_volume_in_a_buffer_has_a_cell_for_each_thread_of_its_own_pass() {
     assert_eq!(settings.passes[1].threads, Threads::Groups { x: 3, y: 3, z: 6 });
     assert_eq!(settings.lengths["scent"], 1728);
 }
+
+#[test]
+fn a_budget_of_births_in_a_buffer_gets_the_spawn_count() {
+    let source = |claim: &str| {
+        format!(
+            "struct Dot {{ float3 position; int active; }}; RWStructuredBuffer<Dot> dots;
+            struct Shared {{ int left; }}; RWStructuredBuffer<Shared> common;
+            [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{
+                if (dots[id].active) return;
+                int seen; {claim};
+                if (seen > 0) {{ dots[id].active = 1; dots[id].position = id; }}
+            }}"
+        )
+    };
+    let taken = source("InterlockedAdd(common[0].left, -1, seen)");
+    assert_eq!(play(&taken, "emission: [Continuous(rate: 10)]", "capacity: 64").at(1.0).len(), 10);
+    let exchanged = source(
+        "int was = common[0].left; InterlockedCompareExchange(common[0].left, was, was - 1, seen)",
+    );
+    assert_eq!(guessed(&exchanged).counts.unwrap()["common.left"], Input::SpawnCount);
+    assert_eq!(guessed(&taken.replace("-1", "1")).counts.unwrap().len(), 0);
+}
+
+#[test]
+fn a_buffer_beside_a_consumed_list_gets_its_counter() {
+    let source = "struct Dot { float3 position; }; ConsumeStructuredBuffer<Dot> dotsIn; AppendStructuredBuffer<Dot> dotsOut;
+        StructuredBuffer<uint> counter;
+        [numthreads(8, 1, 1)] void Go() { Dot d = dotsIn.Consume(); d.position.y += counter[0]; dotsOut.Append(d); }";
+    let found = play(source, "emission: [Burst(count: 3)]", "capacity: 8").at(0.05);
+    assert!(found.iter().map(|it| it.position.y).eq([9.0; 3]), "{found:?}");
+}
+
+#[test]
+fn a_pass_that_would_wipe_a_grid_before_its_use_runs_before_it_is_filled() {
+    let pass = |name: &str| {
+        let body = match name {
+            "Fill" => "InterlockedAdd(grid[positions[id].x], 1)",
+            "Wipe" => "grid[id] = 0",
+            _ => "positions[id].y += grid[positions[id].x]",
+        };
+        format!("[numthreads(8, 1, 1)] void {name}(uint id : SV_DispatchThreadID) {{ {body}; }}")
+    };
+    for (written, run) in [
+        (["Fill", "Wipe", "Use"], ["Wipe", "Fill", "Use"]),
+        (["Fill", "Use", "Wipe"], ["Fill", "Use", "Wipe"]),
+    ] {
+        let source = format!(
+            "RWStructuredBuffer<float3> positions; RWStructuredBuffer<uint> grid; {}",
+            written.map(pass).concat()
+        );
+        assert!(guessed(&source).passes.iter().map(|it| &it.entry).eq(run), "{written:?}");
+    }
+}

@@ -33,7 +33,7 @@ impl Full {
                 textures
             }
             ["sizes"] => textures,
-            ["passes", "sorts", "key"] => {
+            ["passes", "sorts", "key"] | ["counts"] => {
                 let buffers = self.buffers.iter().filter(|buffer| !buffer.is_texture());
                 buffers.flat_map(BufferDeclaration::integer_names).collect()
             }
@@ -44,7 +44,7 @@ impl Full {
                 let main = self.buffer_named(settings.particles.buffer.as_deref()?)?;
                 [Role::Place, Role::Number].map(|role| self.member_names(main, role)).concat()
             }
-            ["passes", "threads", "of"] | ["inputs", _, "of"] | ["alive_lists"] => {
+            ["passes", "threads", "of"] | ["inputs" | "counts", _, "of"] | ["alive_lists"] => {
                 self.buffer_names(|buffer| buffer.has_counter)
             }
             ["dead_list"] => self.buffer_names(BufferDeclaration::holds_indices),

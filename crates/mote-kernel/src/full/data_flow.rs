@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use naga::{BinaryOperator, Expression, Handle, Statement, TypeInner};
+use naga::{AtomicFunction, BinaryOperator, Expression, Handle, Statement, TypeInner};
 
 use super::guards::{self, Conditions};
 use super::operands::Operands;
@@ -21,6 +21,8 @@ pub(super) struct Assignment {
     pub fourth: Option<f64>,
     /// Whether it has the form `member ± something`.
     pub is_sum: bool,
+    /// Whether it is an atomic operation that takes 1 from the member.
+    pub is_decrement: bool,
     pub conditions: Conditions,
 }
 
@@ -89,13 +91,14 @@ impl DataFlow {
                     let conditions = guarded.get(&at(pointer)).cloned().unwrap_or_default();
                     flow.assign(tracer, tracer.member(at(pointer)), at(value), conditions);
                 }
-                Statement::Atomic { pointer, value, .. } => {
+                Statement::Atomic { pointer, ref fun, value, .. } => {
                     flow.assignments.extend(tracer.member(at(pointer)).map(|member| Assignment {
                         member,
                         sources: tracer.trace([pointer, value].map(at)),
                         constant: None,
                         fourth: None,
                         is_sum: true,
+                        is_decrement: is_decrement(tracer, fun, at(value)),
                         conditions: Conditions::default(),
                     }));
                 }
@@ -156,6 +159,7 @@ impl DataFlow {
                         if tracer.member(value.with(left)).as_ref() == Some(&member));
                 self.assignments.push(Assignment {
                     is_sum,
+                    is_decrement: false,
                     member: member.clone(),
                     sources: tracer.trace([value]),
                     constant: tracer.constant(value),
@@ -280,6 +284,19 @@ fn without_bool_cast(tracer: &Tracer<'_>, value: Value) -> Value {
         }
         _ => return value,
     })
+}
+
+/// Either an addition of -1, or an exchange for `seen - 1`.
+fn is_decrement(tracer: &Tracer<'_>, function: &AtomicFunction, value: Value) -> bool {
+    match (function, tracer.constant(value)) {
+        (AtomicFunction::Add, Some(step)) => step == -1.0 || step == u32::MAX.into(),
+        (AtomicFunction::Subtract, Some(step)) => step == 1.0,
+        (AtomicFunction::Exchange { .. }, _) => tracer.originals(value).into_iter().any(|it| {
+            matches!(*tracer.expression(it), Expression::Binary { op: BinaryOperator::Subtract, right, .. }
+                if tracer.constant(it.with(right)) == Some(1.0))
+        }),
+        _ => false,
+    }
 }
 
 fn factors(tracer: &Tracer<'_>, product: Value) -> Vec<Value> {

@@ -22,10 +22,14 @@ impl Full {
         if whole.passes.is_empty() {
             whole.passes = self.guess_passes(&whole, uniforms);
             self.guess_sorts(&mut whole);
+            self.clear_before_filling(&mut whole);
             self.guess_cell_counts(&mut whole, uniforms);
         }
         if whole.start.is_none() {
             whole.start = Some(self.guess_start(&whole, uniforms));
+        }
+        if whole.counts.is_none() {
+            whole.counts = Some(self.guess_counts(&whole));
         }
         if whole.cleared.is_none() {
             whole.cleared = Some(self.guess_cleared(&whole));

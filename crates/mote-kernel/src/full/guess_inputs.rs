@@ -184,7 +184,8 @@ impl Full {
         let of_texture = found.iter().find(|it| {
             matches!(it, Input::Width { of } | Input::Height { of } if self.buffer_named(of).is_some())
         });
-        of_all.or(of_texture).or(found.first()).cloned()
+        let is_side = has_word(name, "width height resolution");
+        of_texture.filter(|_| is_side).or(of_all).or(of_texture).or(found.first()).cloned()
     }
 
     /// Whether one of the members is counted up or down.

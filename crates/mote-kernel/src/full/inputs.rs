@@ -3,6 +3,7 @@
 use mote_effect::Input;
 use naga::ScalarKind;
 
+use super::members::MemberLayout;
 use crate::Row;
 use crate::uniforms::UniformType;
 use crate::wgsl::Lanes;
@@ -50,6 +51,13 @@ pub struct CountInput {
     pub count: Count,
     pub word: usize,
     pub is_float: bool,
+}
+
+/// A member of a buffer that takes a [`Count`] before each pass that binds the buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BufferCount {
+    pub count: Count,
+    pub member: MemberLayout,
 }
 
 /// A uniform that takes its value from the [`StepValues`].

@@ -10,6 +10,7 @@ mod entry;
 mod guards;
 mod guess;
 mod guess_cells;
+mod guess_counts;
 mod guess_inputs;
 mod guess_lists;
 mod guess_passes;
@@ -39,7 +40,7 @@ use mote_effect::{FullKernel, Pass};
 pub use self::bounds::GUARD_ELEMENTS;
 use self::buffers::BufferDeclaration;
 pub use self::entry::{ENTRY_POINT, EntryPoint};
-pub use self::inputs::{Count, CountInput, StepValues};
+pub use self::inputs::{BufferCount, Count, CountInput, StepValues};
 pub use self::members::{Drawn, MemberLayout, StartValue};
 pub use self::names::{names_depth_buffer, names_one_state};
 pub use self::plan::{DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, Store};
@@ -170,8 +171,9 @@ impl Full {
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
         let sorts = || guessed.passes.iter().flat_map(|pass| &pass.sorts);
         let sorted = sorts().flat_map(|sort| [&sort.order, &sort.starts]);
+        let counts = guessed.counts.iter().flatten().map(|(name, _)| name);
         let filled: Vec<&String> =
-            pairs.chain(guessed.dead_list.iter().flatten()).chain(sorted).collect();
+            pairs.chain(guessed.dead_list.iter().flatten()).chain(sorted).chain(counts).collect();
         for entry in self.entries.iter().filter(|it| self.is_unknown_sort(it)) {
             let message = format!(
                 "`{}` is one stage of a sort that Mote cannot run, so it is left out unless an effect lists it in `passes`",

@@ -1,12 +1,13 @@
 //! Orders guessed passes so that each comes after those whose results it reads.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use mote_effect::{FullKernel, Pass, When};
 
-use super::Full;
 use super::aliases::Aliases;
 use super::data_flow::without_component;
+use super::tracer::Source;
+use super::{EntryPoint, Full};
 
 /// The members that a pass only reads, and those that it writes.
 #[derive(Default)]
@@ -34,6 +35,40 @@ impl Full {
         let (mut visited, mut order) = (BTreeSet::new(), Vec::new());
         (0..all.len()).for_each(|pass| visit(pass, &providers, &mut visited, &mut order));
         settings.passes = order.into_iter().map(|pass| settings.passes[pass].clone()).collect();
+    }
+
+    /// Moves a pass that only clears a buffer ahead of the one that fills it, where it would wipe that before any use.
+    pub(super) fn clear_before_filling(&self, settings: &mut FullKernel) {
+        for clear in 0..settings.passes.len() {
+            let steps = settings.passes.iter().map(|pass| {
+                let entry = self.entry_of(pass, settings).filter(|_| pass.when == When::EachStep);
+                entry.map(|index| &self.entries[index])
+            });
+            let steps: Vec<Option<&EntryPoint>> = steps.collect();
+            let Some(buffer) = steps[clear].and_then(|entry| self.only_cleared_by(entry)) else {
+                continue;
+            };
+            let users = |range: Range<usize>| {
+                range.filter_map(|at| Some((at, steps[at].filter(|it| it.touches(buffer))?)))
+            };
+            let Some((filler, _)) = users(0..clear).next_back().filter(|it| it.1.writes(buffer))
+            else {
+                continue;
+            };
+            // What a texture holds at the end of the step is drawn.
+            let next = users(clear + 1..steps.len()).next();
+            if next.map_or(self.buffers[buffer].is_texture(), |(_, entry)| !entry.writes(buffer)) {
+                settings.passes[filler..=clear].rotate_right(1);
+            }
+        }
+    }
+
+    /// The one buffer that an entry point uses, if it only puts constants in it.
+    fn only_cleared_by(&self, entry: &EntryPoint) -> Option<usize> {
+        let [only] = &*entry.uses else { return None };
+        let mut sources = entry.flow.assignments.iter().flat_map(|it| &it.sources);
+        (entry.writes(only.buffer) && !only.is_read && !sources.any(Source::varies))
+            .then_some(only.buffer)
     }
 
     /// The position and the velocity are left out, since they carry over from the last step.

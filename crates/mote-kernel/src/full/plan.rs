@@ -4,7 +4,7 @@ use mote_effect::{Fault, FieldPath, FullKernel, KERNEL_TEXTURE_PREFIX, Pass, Thr
 
 use super::Full;
 use super::aliases::Aliases;
-use super::inputs::{self, Count, CountInput, CpuInput, StepValues};
+use super::inputs::{self, BufferCount, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, StartValue};
 use super::plan_sorts::PlannedSort;
 use crate::uniforms::UniformLayout;
@@ -110,6 +110,7 @@ pub struct ExecutionPlan {
     /// Each name of a writable texture, with its store.
     pub textures: Vec<(String, usize)>,
     pub count_inputs: Vec<CountInput>,
+    pub buffer_counts: Vec<BufferCount>,
     /// Whether the order of the GPU's threads can change the result.
     pub uses_counters: bool,
     /// Whether a pass works a new position out from the old one.
@@ -151,7 +152,9 @@ impl ExecutionPlan {
 
     /// Whether the kernel makes as many particles as the emission asks for.
     pub fn takes_spawn_count(&self) -> bool {
-        self.has_spawn_pass() || self.count_inputs.iter().any(|input| input.count == Count::Spawn)
+        let in_uniforms = self.count_inputs.iter().map(|input| input.count);
+        let mut counts = in_uniforms.chain(self.buffer_counts.iter().map(|input| input.count));
+        self.has_spawn_pass() || counts.any(|count| count == Count::Spawn)
     }
 }
 
@@ -206,6 +209,7 @@ impl Full {
             .filter(|(it, _)| it.is_texture() && !it.is_depth());
         let textures = textures.map(|(texture, &store)| (texture.name.clone(), store)).collect();
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
+        let buffer_counts = planner.buffer_counts()?;
         let uses_counters =
             passes.iter().flat_map(|pass| &pass.bindings).any(|bound| bound.is_counter);
         let position = Aliases::new(settings.particles.position.as_deref(), settings);
@@ -222,6 +226,7 @@ impl Full {
             start,
             textures,
             count_inputs,
+            buffer_counts,
             uses_counters,
             moves_particles,
             feeds,

@@ -4,7 +4,7 @@ use mote_effect::{Fault, FieldPath, Input, Threads};
 use naga::ScalarKind;
 
 use super::SIZE_PREFIX;
-use super::inputs::{self, Count, CountInput, CpuInput};
+use super::inputs::{self, BufferCount, Count, CountInput, CpuInput};
 use super::plan::{Planner, field, grid_size, unknown};
 use crate::Language;
 use crate::uniforms::{UniformLayout, UniformType};
@@ -26,6 +26,24 @@ impl Planner<'_> {
                 &self.full.buffer_names(|it| it.is_texture()),
             )
         })
+    }
+
+    pub(super) fn buffer_counts(&self) -> Result<Vec<BufferCount>, Fault> {
+        let one = |(name, input): (&String, &Input)| {
+            let place = field("counts").then(name.as_str());
+            let member = self.integer(name, place.clone())?;
+            let count = match input {
+                Input::SpawnCount => Count::Spawn,
+                Input::Spawned => Count::Spawned,
+                Input::Counter { of } => Count::Counter(self.list(of, place)?),
+                _ => {
+                    let problem = "a buffer can take only `SpawnCount`, `Spawned` or a `Counter`";
+                    return Err(Fault::new(place, problem));
+                }
+            };
+            Ok(BufferCount { count, member })
+        };
+        self.settings.counts.iter().flatten().map(one).collect()
     }
 
     pub(super) fn inputs(

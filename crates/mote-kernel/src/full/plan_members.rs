@@ -1,6 +1,7 @@
 //! Resolves the members that a full kernel's settings name.
 
 use mote_effect::{Fault, FieldPath, Start};
+use naga::ScalarKind;
 
 use super::{
     Full,
@@ -25,7 +26,7 @@ impl Planner<'_> {
         name.map(|name| self.buffer(name, field("particles").then("buffer"))).transpose()
     }
 
-    pub(super) fn layout(&self, (buffer, member): (usize, BufferMember)) -> MemberLayout {
+    fn layout(&self, (buffer, member): (usize, BufferMember)) -> MemberLayout {
         let declared = &self.full.buffers[buffer];
         MemberLayout {
             store: self.store_of[buffer],
@@ -35,6 +36,18 @@ impl Planner<'_> {
             width: member.lanes.width as u32,
             scalar: member.lanes.scalar,
         }
+    }
+
+    /// The integer that a name such as `cells.z` stands for. It starts with its buffer's.
+    pub(super) fn integer(&self, name: &str, place: FieldPath) -> Result<MemberLayout, Fault> {
+        let (buffer, path) = name.split_once('.').unwrap_or((name, ""));
+        let buffer = self.buffer(buffer, place.clone())?;
+        let declared = &self.full.buffers[buffer];
+        let member = declared.member(path);
+        let member =
+            member.filter(|it| it.lanes.scalar != ScalarKind::Float && it.lanes.width == 1);
+        let missing = || unknown(place, "integer named", name, &declared.integer_names());
+        Ok(self.layout((buffer, member.ok_or_else(missing)?)))
     }
 
     pub(super) fn drawn(&self) -> Result<Drawn, Fault> {

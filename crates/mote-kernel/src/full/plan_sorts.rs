@@ -1,10 +1,9 @@
 //! Plans the sorts that Mote runs between passes, and the stages of a kernel's own bitonic sort.
 
 use mote_effect::{Fault, FieldPath, Input, Pass, Sort};
-use naga::ScalarKind;
 
 use super::members::MemberLayout;
-use super::plan::{PlannedPass, Planner, unknown};
+use super::plan::{PlannedPass, Planner};
 use crate::uniforms::UniformLayout;
 
 /// A [`Sort`] with its names resolved.
@@ -38,25 +37,14 @@ impl Planner<'_> {
     }
 
     fn sort(&self, sort: &Sort, place: &FieldPath) -> Result<PlannedSort, Fault> {
-        let integer = |name: &str, field: &str| {
-            let (buffer, path) = name.split_once('.').unwrap_or((name, ""));
-            let buffer = self.buffer(buffer, place.then(field))?;
-            let declared = &self.full.buffers[buffer];
-            let member = declared.member(path).filter(|it| {
-                it.lanes.scalar != ScalarKind::Float && it.lanes.width == 1 && !declared.is_depth()
-            });
-            let missing =
-                || unknown(place.then(field), "integer named", name, &declared.integer_names());
-            Ok::<_, Fault>(self.layout((buffer, member.ok_or_else(missing)?)))
-        };
-        let key = integer(&sort.key, "key")?;
+        let key = self.integer(&sort.key, place.then("key"))?;
         let count = self.stores[key.store].length.min(self.settings.capacity);
         let mut taken = vec![key.store];
         let mut output = |name: &str, field: &str| {
             if name.is_empty() {
                 return Ok(None);
             }
-            let member = integer(name, field)?;
+            let member = self.integer(name, place.then(field))?;
             if taken.contains(&member.store) {
                 return Err(Fault::new(
                     place.then(field),

@@ -64,6 +64,8 @@ pub(crate) struct FullProgram {
     pub count_births: Option<LinkedStage>,
     /// In the order of the plan's sorts.
     pub sorts: Vec<LinkedStage>,
+    /// In the order of the plan's `buffer_counts`.
+    pub copy_counts: Vec<LinkedStage>,
 }
 
 impl FullProgram {
@@ -124,11 +126,12 @@ impl FullProgram {
         let export = link(writer.export(), "export_particles");
         let start = link(writer.births(), "start_particles");
         let count_births = link(writer.births().filter(|_| links.has_parents), "count_births");
-        let sorts = collect_all(
-            plan.sorts
-                .iter()
-                .map(|it| link_stage(writer.sort(it), "sort_keys", cx)?.map_err(refused)),
-        );
+        let link_all = |sources: Vec<StageSource>, entry| {
+            collect_all(sources.into_iter().map(|it| link_stage(it, entry, cx)?.map_err(refused)))
+        };
+        let sorts = link_all(plan.sorts.iter().map(|it| writer.sort(it)).collect(), "sort_keys");
+        let copies = plan.buffer_counts.iter().map(|it| writer.copy_count(it));
+        let copy_counts = link_all(copies.collect(), "copy_count");
         Ok(Self {
             kernel: kernel.clone(),
             pose,
@@ -154,6 +157,7 @@ impl FullProgram {
             start: start?,
             count_births: count_births?,
             sorts: sorts?,
+            copy_counts: copy_counts?,
             plan,
         })
     }

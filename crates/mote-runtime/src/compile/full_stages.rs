@@ -1,8 +1,9 @@
-//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, the births and the sorts.
+//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, the births, the sorts and the counts.
 
 use mote_effect::Start;
 use mote_kernel::full::{
-    Count, ExecutionPlan, Extent, List, MemberLayout, PlannedPass, PlannedSort, StartValue,
+    BufferCount, Count, ExecutionPlan, Extent, List, MemberLayout, PlannedPass, PlannedSort,
+    StartValue,
 };
 use naga::ScalarKind;
 
@@ -195,6 +196,19 @@ impl StageWriter<'_> {
         let stores = members.into_iter().flatten().map(|it| it.store).collect();
         let files = shaders::FULL_SORT.to_vec();
         self.with_stores(StageSource { files, generated, bindings: Vec::new(), stores }, true)
+    }
+
+    pub fn copy_count(&self, input: &BufferCount) -> StageSource {
+        // The arguments of an indirect dispatch or draw have the count among their first four words.
+        let elements = self.plan.stores[input.member.store].length.min(4);
+        let target = source_of(Some(input.member));
+        let stage = StageSource {
+            files: shaders::FULL_COPY_COUNT.to_vec(),
+            generated: format!("const TARGET = {target};\nconst ELEMENTS = {elements}u;\n"),
+            bindings: vec![Read],
+            stores: vec![input.member.store],
+        };
+        self.with_stores(stage, true)
     }
 
     /// The statement that gives one member its first value.

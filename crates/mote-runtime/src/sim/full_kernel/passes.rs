@@ -99,19 +99,18 @@ impl KernelPasses {
             }
         }
         let commands = beside_state(buffers.script.as_entire_binding());
+        let of_births = |stage| (stage, self.buffers_of_births(context));
         for call in &self.script.calls {
             if call.follows_commands {
                 dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
             }
             let own = match call.callee {
                 _ if call.groups[0] == 0 => continue,
-                Callee::CountBirths => &program.count_births,
-                Callee::StartParticles => &program.start,
-                Callee::Sort(index) => {
-                    let (sort, offset) = (&program.sorts[index], call.record_word as u32 * 4);
-                    let group = self.bind_own(sort, call, []);
-                    dispatch(pass, &sort.stage.pipeline, (&group, &[offset]), call.groups);
-                    continue;
+                Callee::CountBirths => program.count_births.as_ref().map(of_births),
+                Callee::StartParticles => program.start.as_ref().map(of_births),
+                Callee::Sort(index) => Some((&program.sorts[index], Vec::new())),
+                Callee::CopyCount(index) => {
+                    Some((&program.copy_counts[index], vec![&buffers.state]))
                 }
                 Callee::Pass(index) => {
                     let stage = &program.entries[program.plan.passes[index].entry];
@@ -125,21 +124,16 @@ impl KernelPasses {
                     continue;
                 }
             };
-            if let Some(own) = own {
+            if let Some((own, shared)) = own {
                 let (group, offset) =
-                    (self.bind_births(own, call, context), call.record_word as u32 * 4);
+                    (self.bind_own(own, call, shared), call.record_word as u32 * 4);
                 dispatch(pass, &own.stage.pipeline, (&group, &[offset]), call.groups);
             }
         }
         dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
     }
 
-    fn bind_births(
-        &self,
-        own: &LinkedStage,
-        call: &Call,
-        context: PassContext<'_>,
-    ) -> wgpu::BindGroup {
+    fn buffers_of_births<'a>(&'a self, context: PassContext<'a>) -> Vec<&'a wgpu::Buffer> {
         let PassContext {
             pool: PoolBuffers { pool, pages, emitters }, heap, births, scratch, ..
         } = context;
@@ -147,7 +141,7 @@ impl KernelPasses {
         let shared = [emitters, heap, births, &self.buffers.state]
             .into_iter()
             .chain(parents.into_iter().flatten());
-        self.bind_own(own, call, shared)
+        shared.collect()
     }
 
     /// Binds one of Mote's own stages: its record in the script, `shared`, and then the kernel's stores.
@@ -155,7 +149,7 @@ impl KernelPasses {
         &'a self,
         own: &'a LinkedStage,
         call: &'a Call,
-        shared: impl IntoIterator<Item = &'a wgpu::Buffer>,
+        shared: Vec<&'a wgpu::Buffer>,
     ) -> wgpu::BindGroup {
         let buffers = shared
             .into_iter()

@@ -69,6 +69,8 @@ pub(super) enum Callee {
     StartParticles,
     /// The plan's sort with this index.
     Sort(usize),
+    /// The copy of the plan's buffer count with this index.
+    CopyCount(usize),
 }
 
 /// One dispatch of this step.
@@ -99,7 +101,9 @@ impl Script {
         let (program, plan) = (&*work.program, &work.program.plan);
         let sort_calls: usize =
             plan.sorts.iter().map(|it| 2 + bitonic_stages(it.count).count()).sum();
-        let rows_word = (1 + OWN_CALLS + 2 * plan.passes.len() + sort_calls) * ALIGNED_WORDS;
+        let rows_word =
+            (1 + OWN_CALLS + (2 + plan.buffer_counts.len()) * plan.passes.len() + sort_calls)
+                * ALIGNED_WORDS;
         let mut words = vec![0; rows_word];
         words.extend(work.uniforms.as_flattened());
         words[0] = words.len() as u32;
@@ -294,6 +298,11 @@ impl Script {
             salt: index as u32,
             unused: 0,
         };
+        for (index, input) in plan.buffer_counts.iter().enumerate() {
+            if pass.bindings.iter().any(|bound| bound.store == input.member.store) {
+                self.push_call(Callee::CopyCount(index), &[self.word_of(input.count)], 1);
+            }
+        }
         let record_word = self.record_word();
         if let Extent::Counted(count) = pass.extent {
             let target = record_word + std::mem::offset_of!(DispatchRecord, threads) / 4;
