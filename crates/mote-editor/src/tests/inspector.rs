@@ -223,6 +223,29 @@ fn a_full_kernel_shows_its_guesses_as_dropdowns_and_the_effect_keeps_them() {
 }
 
 #[test]
+fn a_guessed_sort_is_shown_with_its_pass_and_its_key_can_be_changed() {
+    let source = "@group(0) @binding(0) var<storage, read_write> positions: array<vec3f>;
+    @group(0) @binding(1) var<storage, read_write> cells: array<vec2u>;
+    @group(0) @binding(2) var<storage, read_write> firsts: array<u32>;
+    @compute @workgroup_size(64) fn hash(@builtin(global_invocation_id) id: vec3u) {
+        cells[id.x] = vec2u(id.x, u32(positions[id.x].x));
+    }
+    @compute @workgroup_size(64) fn mark(@builtin(global_invocation_id) id: vec3u) {
+        if cells[id.x].y != cells[id.x + 1u].y { firsts[cells[id.x].y] = id.x; }
+    }";
+    let project = Project::new();
+    project.write("kernels/own.wgsl", source);
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", capacity: 64))])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    app.until("the guesses", |app| app.shows("Guess again"));
+    app.choose("Key", "cells.x");
+    assert_eq!(app.emitter().full_kernel.as_ref().unwrap().passes[0].sorts[0].key, "cells.x");
+}
+
+#[test]
 fn one_component_of_a_uniform_takes_an_input_from_its_own_menu() {
     let project = Project::new();
     project.write(

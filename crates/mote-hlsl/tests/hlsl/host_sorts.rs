@@ -115,3 +115,17 @@ fn a_grid_of_cells_is_as_long_as_the_pass_that_clears_it() {
         "{found:?}"
     );
 }
+
+#[test]
+fn what_the_last_pass_keeps_for_the_next_step_does_not_reorder_the_passes() {
+    let source = "RWStructuredBuffer<float3> positions, before; RWStructuredBuffer<uint> keys, firsts;
+        [numthreads(4, 1, 1)] void Hash(uint id : SV_DispatchThreadID) { keys[id] = before[id].x; }
+        [numthreads(4, 1, 1)] void Mark(uint id : SV_DispatchThreadID) { if (keys[id] != keys[id - 1]) firsts[keys[id]] = id; }
+        [numthreads(4, 1, 1)] void Move(uint id : SV_DispatchThreadID) { positions[id] += firsts[id]; before[id] = positions[id]; }";
+    let passes = guessed(source).passes;
+    assert!(passes.iter().map(|it| (&*it.entry, it.sorts.len())).eq([
+        ("Hash", 1),
+        ("Mark", 0),
+        ("Move", 0)
+    ]));
+}

@@ -241,3 +241,24 @@ fn a_vector_that_is_steered_and_moved_along_is_a_heading() {
     let wanted = [("pos", Start::Scattered), ("reach", number(1.0)), ("rot", Start::Heading)];
     assert_eq!(found, wanted.map(|(name, it)| (name.to_owned(), it)).into());
 }
+
+#[test]
+fn separate_floats_for_each_axis_make_a_position_and_a_velocity() {
+    let source =
+        kernel("float mass, x, y, velocityX, velocityY;", "d.x += d.velocityX * dt; d.y += 2 * dt");
+    let settings = guessed(&source);
+    assert!(settings.start.unwrap().keys().eq(["velocityX,velocityY", "x,y"]));
+    let found = play(&source, "position: (1, 2, 3), speed: 0", "capacity: 1").at(1.0);
+    assert_near(found[0].position, [1.0, 4.0, 0.0]);
+}
+
+#[test]
+fn an_integer_that_indexes_a_table_is_a_kind_whatever_its_name() {
+    let source = format!(
+        "StructuredBuffer<float> pulls; int n = 5; {}",
+        kernel("float3 position; int color;", "d.position += pulls[d.color * n + dots[0].color]")
+    );
+    let settings = guessed(&source);
+    assert_eq!(settings.particles.color.unwrap(), "");
+    assert_eq!(settings.start.unwrap()["color"], Start::Range { min: 0.0, max: 5.0 });
+}

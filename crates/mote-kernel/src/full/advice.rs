@@ -128,7 +128,10 @@ impl Full {
             };
             flows.iter().any(moves)
                 && flows.iter().all(|(flow, _)| member.stores(flow).next().is_none())
-                && start.keys().all(|key| without_component(key) != name)
+                && start
+                    .keys()
+                    .flat_map(|key| key.split(','))
+                    .all(|key| without_component(key) != name)
                 && roles(&settings.particles).iter().all(|role| role.2 != Some(name))
         };
         let floats =

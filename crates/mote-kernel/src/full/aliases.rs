@@ -14,6 +14,9 @@ pub(super) struct Aliases(Vec<String>);
 impl Aliases {
     pub fn new(name: Option<&str>, settings: &FullKernel) -> Self {
         let Some(name) = name.filter(|name| !name.is_empty()) else { return Self(Vec::new()) };
+        if name.contains(',') {
+            return Self(name.split(',').flat_map(|part| Self::one(part).0).collect());
+        }
         let name = matrix_of(name).unwrap_or(name);
         let name = [".xyz", ".xy"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
         let whole = without_component(name);

@@ -36,6 +36,13 @@ pub(super) struct BufferMember {
     pub lanes: Lanes,
 }
 
+impl BufferMember {
+    /// Whether it is a vector of separate members, as `x,y` is, of which `other` is one.
+    pub fn joins(&self, other: &Self) -> bool {
+        self.path.contains(',') && self.path.split(',').any(|part| part == other.path)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct BufferDeclaration {
     pub name: String,
@@ -153,11 +160,32 @@ impl BufferDeclaration {
         self.members.iter().any(|member| !member.path.is_empty())
     }
 
+    /// The vectors whose components are members of their own, one after the other, such as `vx,vy,vz`.
+    pub fn split_vectors(&self) -> Vec<BufferMember> {
+        let float = Lanes { scalar: ScalarKind::Float, width: 1 };
+        let vector = |(at, first): (usize, &BufferMember)| {
+            let stem = first.path.strip_suffix(['x', 'X'])?;
+            let parts = self.members[at..].iter().zip(["x", "y", "z"]).take_while(|(it, axis)| {
+                it.lanes == float
+                    && it.path.strip_prefix(stem).is_some_and(|it| it.eq_ignore_ascii_case(axis))
+            });
+            let parts: Vec<&str> = parts.map(|(it, _)| it.path.as_str()).collect();
+            let lanes = Lanes { width: parts.len(), ..float };
+            (parts.len() > 1).then(|| BufferMember {
+                path: parts.join(","),
+                lanes,
+                ..first.clone()
+            })
+        };
+        self.members.iter().enumerate().filter_map(vector).collect()
+    }
+
     /// The member at `path`, which may end in components that follow each other, such as `.xyz` or `.w`.
     pub fn member(&self, path: &str) -> Option<BufferMember> {
         let whole = |path: &str| self.members.iter().find(|member| member.path == path).cloned();
         let of_matrix = || self.matrix_parts.iter().find(|part| part.path == path).cloned();
-        whole(path).or_else(of_matrix).or_else(|| {
+        let of_floats = || self.split_vectors().into_iter().find(|it| it.path == path);
+        whole(path).or_else(of_matrix).or_else(of_floats).or_else(|| {
             let (vector, letters) = path.rsplit_once('.').unwrap_or(("", path));
             let vector = whole(vector).filter(|_| !letters.is_empty())?;
             let mut spellings = ["xyzw", "rgba"].into_iter();

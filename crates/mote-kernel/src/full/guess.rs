@@ -56,8 +56,8 @@ impl Full {
                     found.extend(buffer.member(&part).map(|member| (joined(owner, &part), member)));
                 }
             }
-            let parts = buffer.matrix_parts.iter();
-            found.extend(parts.map(|part| (self.name_in(main, index, part), part.clone())));
+            let parts = buffer.matrix_parts.iter().cloned().chain(buffer.split_vectors());
+            found.extend(parts.map(|part| (self.name_in(main, index, &part), part)));
         }
         found
     }
@@ -138,15 +138,17 @@ impl Full {
                 let name = if member.path.is_empty() { &buffer.name } else { &member.path };
                 match &particles.position {
                     Some(given) => buffer.member(given).is_some(),
-                    None => Role::Place.accepts(member) && has_word(name, POSITION),
+                    None => Role::Place.accepts(member) && has_word(vector_name(name), POSITION),
                 }
             };
             let is_filled =
                 self.is_written(index) || pairs.iter().any(|pair| pair.read == buffer.name);
             let is_named = has_word(&buffer.name, "particle particles");
+            let has_position =
+                buffer.members.iter().chain(&buffer.split_vectors()).any(is_position);
             (
-                buffer.members.iter().any(is_position),
-                has_translation(index) && !buffer.members.iter().any(is_position),
+                has_position,
+                has_translation(index) && !has_position,
                 is_filled,
                 is_named,
                 buffer.members.len(),
@@ -156,6 +158,7 @@ impl Full {
         let has_place = |&index: &usize| {
             self.buffers[index].members.iter().any(|member| Role::Place.accepts(member))
                 || has_translation(index)
+                || !self.buffers[index].split_vectors().is_empty()
         };
         let best =
             (0..self.buffers.len()).filter(has_place).map(|index| (score(&index), index)).max();
@@ -208,16 +211,21 @@ impl Full {
         pick.fill(position, Role::Place, |name| {
             let member = Aliases::new(Some(name), &FullKernel::default());
             let is_moved = self.entries.iter().any(|entry| member.are_advanced(&entry.flow));
-            best_of(name, POSITION).or(Some(match matrix_of(name) {
+            best_of(vector_name(name), POSITION).or(Some(match matrix_of(name) {
                 Some(_) => 300,
                 None if is_moved && best_of(name, VELOCITY).is_none() => 400,
                 None => usize::MAX,
             }))
         });
         pick.members.retain(|(name, _)| matrix_of(name).is_none());
-        pick.fill(velocity, Role::Place, |name| best_of(name, VELOCITY));
+        pick.fill(velocity, Role::Place, |name| best_of(vector_name(name), VELOCITY));
         let is_color_given = color.is_some();
-        pick.fill(color, Role::Color, |name| best_of(name, COLOR));
+        pick.fill(color, Role::Color, |name| {
+            // An integer that indexes a buffer is a kind or a palette's entry.
+            let source = Source::Member(name.to_owned());
+            let mut indices = self.entries.iter().flat_map(|entry| &entry.flow.indices);
+            best_of(name, COLOR).filter(|_| !indices.any(|it| it.terms.contains(&source)))
+        });
         if let Some((main, color)) = main.zip(color.as_mut()).filter(|_| !is_color_given)
             && self.has_unused_alpha(main, color)
         {
@@ -265,6 +273,14 @@ impl Full {
             rank(name, LIFETIME).or(ends_age.then_some(usize::MAX)).filter(|_| !falls(name))
         });
         pick.fill(size, Role::Number, |name| rank(name.trim_end_matches(".x"), SIZE));
+    }
+}
+
+/// What a vector of separate members would be called: `vel` for `velx,vely`, and `position` for `x,y`.
+fn vector_name(name: &str) -> &str {
+    match name.split_once(',').map(|(first, _)| &first[..first.len() - 1]) {
+        Some("") => "position",
+        stem => stem.unwrap_or(name),
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
     names::{has_word, rank},
     roles::{FLAG, roles},
     start_values::{
-        ONE, by_name, by_use, field_by_name, is_table_of_weights, kind_by_name, setting_by_name,
+        ONE, by_name, by_use, field_by_name, is_table_of_weights, kind, setting_by_name,
     },
     tracer::Source,
 };
@@ -170,7 +170,9 @@ impl StartGuesser<'_> {
         if index != main && (buffer.is_texture() || is_back_buffer) {
             return;
         }
-        let is_drawn = |member: &BufferMember| drawn.contains(&(index, member.clone()));
+        let is_drawn = |member: &BufferMember| {
+            drawn.iter().any(|(owner, it)| *owner == index && (it == member || it.joins(member)))
+        };
         let is_per_particle = index == main || full.is_parallel(index, self.settings);
         for member in &buffer.members {
             let name = full.name_in(main, index, member);
@@ -242,7 +244,8 @@ impl StartGuesser<'_> {
             Some(Start::Random) if buffer.holds_integers() && has_word(own, "offset") => None,
             None if !self.is_host => None,
             None if member.lanes.scalar != ScalarKind::Float => {
-                kind_by_name(own, self.settings, self.uniforms).filter(|_| !self.is_assigned(name))
+                kind(buffer.source_name(member), &self.flows, self.settings, self.uniforms)
+                    .filter(|_| !self.is_assigned(name))
             }
             None => {
                 let source = buffer.source_name(member);

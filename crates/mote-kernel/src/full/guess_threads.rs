@@ -5,7 +5,7 @@ use mote_effect::{FullKernel, TextureSize, Threads, Value};
 use super::{
     EntryPoint, Full,
     data_flow::without_component,
-    names::{has_word, rank},
+    names::{has_word, rank, words},
     strides::Stride,
     tracer::{Source, Sources},
 };
@@ -132,7 +132,7 @@ impl Full {
     }
 
     /// The uniforms that hold a texture's width or height: those that bound a thread of a pass over
-    /// its texels, and those with such a word in their name that go into a texel's index.
+    /// its texels, and those with such a word in their name that go into a texel's index or name a texture.
     fn texture_extents(&self, axis: u32) -> impl Iterator<Item = &str> {
         let over_texels = self.entries.iter().filter(|it| self.walked_texture(it).is_some());
         let bounds = over_texels.flat_map(|entry| &entry.flow.bounds);
@@ -142,10 +142,14 @@ impl Full {
             self.buffer_named(&index.buffer).is_some_and(|it| self.buffers[it].is_texture())
         });
         let sources = of_textures.flat_map(|it| &it.sources).filter_map(Source::uniform);
-        let (side, component) = [("width", ".x"), ("height", ".y")][axis as usize];
+        let read = self.entries.iter().flat_map(|entry| entry.flow.uniforms());
+        let sources = sources.chain(read.filter(|name| has_word(name, "tex texture")));
+        let (side, component) = [("width", "x"), ("height", "y")][axis as usize];
         let is_extent = move |name: &&str| {
-            let is_of_axis =
-                name.ends_with(component) || (axis == 0 && without_component(name) == *name);
+            let is_of_axis = match words(name).last().map(String::as_str) {
+                Some(last @ ("x" | "y" | "z" | "w")) => last == component,
+                _ => axis == 0,
+            };
             has_word(name, side)
                 || (is_of_axis && has_word(name, "dimension dimensions resolution"))
         };

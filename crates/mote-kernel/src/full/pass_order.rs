@@ -14,6 +14,8 @@ use super::{EntryPoint, Full};
 struct Accesses {
     inputs: BTreeSet<String>,
     outputs: BTreeSet<String>,
+    /// Whether it changes the position or the velocity.
+    integrates: bool,
 }
 
 impl Full {
@@ -21,13 +23,23 @@ impl Full {
     pub(super) fn order_by_dependency(&self, settings: &mut FullKernel) {
         let all: Vec<Accesses> =
             settings.passes.iter().map(|it| self.accesses(it, settings)).collect();
-        let feeds =
-            |first: usize, second: usize| !all[first].outputs.is_disjoint(&all[second].inputs);
+        let writers = |input: &String| -> Vec<usize> {
+            (0..all.len()).filter(|&pass| all[pass].outputs.contains(input)).collect()
+        };
+        // For each pass, the earlier ones that it reads from, directly or not.
+        let mut upstream: Vec<BTreeSet<usize>> = Vec::new();
+        for (reader, accesses) in all.iter().enumerate() {
+            let direct = accesses.inputs.iter().flat_map(writers).filter(|&pass| pass < reader);
+            let found =
+                direct.flat_map(|pass| upstream[pass].iter().copied().chain([pass])).collect();
+            upstream.push(found);
+        }
         let providers = |reader: usize| -> BTreeSet<usize> {
             let of_input = |input| {
-                let writers = (0..all.len()).filter(|&pass| all[pass].outputs.contains(input));
-                let (earlier, later): (Vec<_>, Vec<_>) = writers.partition(|&pass| pass < reader);
-                let later = later.into_iter().filter(|&pass| !feeds(reader, pass)).collect();
+                let (earlier, mut later): (Vec<_>, Vec<_>) =
+                    writers(input).into_iter().partition(|&pass| pass < reader);
+                // What an integrator, or a pass downstream of the reader, writes is meant for the next step.
+                later.retain(|&pass| !all[pass].integrates && !upstream[pass].contains(&reader));
                 if earlier.is_empty() { later } else { earlier }
             };
             all[reader].inputs.iter().flat_map(of_input).collect()
@@ -91,7 +103,9 @@ impl Full {
         let outputs = assigned.chain(written.map(|(_, buffer)| &buffer.name)).chain(sorted);
         let outputs: BTreeSet<String> = outputs.filter_map(|name| canonical(name)).collect();
         let read = entry.flow.read.iter().filter_map(|source| canonical(source.member()?));
-        Accesses { inputs: read.filter(|name| !outputs.contains(name)).collect(), outputs }
+        let inputs = read.filter(|name| !outputs.contains(name)).collect();
+        let integrates = state.iter().any(|it| it.stores(&entry.flow).next().is_some());
+        Accesses { inputs, outputs, integrates }
     }
 }
 

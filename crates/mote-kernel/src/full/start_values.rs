@@ -5,7 +5,7 @@ use naga::ScalarKind;
 
 use super::{
     buffers::BufferMember,
-    data_flow::DataFlow,
+    data_flow::{DataFlow, Index},
     guess_threads::size_in,
     names::{has_word, is_step_name, rank},
     roles::{COLOR, POSITION},
@@ -49,7 +49,7 @@ pub(super) fn by_name(name: &str, member: &BufferMember, place: &Start) -> Optio
     let (is_float, width) = (member.lanes.scalar == ScalarKind::Float, member.lanes.width);
     Some(match (is_float, width) {
         // A particle that started at its goal would have no direction to it.
-        _ if has_word(name, "target goal destination flock attractor mouse") => return None,
+        _ if has_word(name, "target goal destination flock attractor mouse delta") => return None,
         (true, 2..) if has_word(name, POSITION) || has_word(name, "origin home") => place.clone(),
         (true, 2..) if rank(name, "old prev previous last").is_some() => place.clone(),
         (true, 2..) if has_word(name, "velocity vel") => Start::Velocity,
@@ -83,21 +83,34 @@ pub(super) fn field_by_name(name: &str, member: &BufferMember) -> Option<Start> 
 }
 
 pub(super) fn is_table_of_weights(name: &str, member: &BufferMember) -> bool {
-    let is_float = member.lanes.scalar == ScalarKind::Float && member.lanes.width == 1;
-    is_float && member.path.is_empty() && has_word(name, "matrix attractions interactions rules")
+    member.lanes.scalar == ScalarKind::Float
+        && member.lanes.width == 1
+        && has_word(name, "matrix attractions interactions rules")
 }
 
-/// A random kind, for a member that says which of several kinds a particle is of.
-pub(super) fn kind_by_name(
+/// A random kind, for an integer that says which of several kinds a particle is of. The number of kinds is
+/// the stride of a table that it indexes, or else a uniform that is named so. `name` is that of the data flow.
+pub(super) fn kind(
     name: &str,
+    flows: &[(&DataFlow, bool)],
     settings: &FullKernel,
     uniforms: &UniformLayout,
 ) -> Option<Start> {
     const KINDS: &str = "type types species specie kind kinds";
-    let names = uniforms.list.iter().map(|it| &it.field.name).filter(|_| has_word(name, KINDS));
-    let mut counts =
-        names.filter(|it| has_word(it, KINDS) && has_word(it, "count num number total amount"));
-    let count = counts.find_map(|it| size_in(it, settings, uniforms))?;
+    let source = Source::Member(name.to_owned());
+    let indices = flows.iter().flat_map(|(flow, _)| &flow.indices);
+    let is_of_kinds = |index: &&Index| {
+        let mut members = index.sources.iter().filter(|it| it.member().is_some() || it.is_id());
+        index.terms.contains(&source) && members.all(|it| *it == source)
+    };
+    let strides =
+        indices.filter(is_of_kinds).flat_map(|it| &it.sources).filter_map(Source::uniform);
+    let names = uniforms.list.iter().map(|it| it.field.name.as_str()).filter(|it| {
+        has_word(name, KINDS)
+            && has_word(it, KINDS)
+            && has_word(it, "count num number total amount")
+    });
+    let count = strides.chain(names).find_map(|it| size_in(it, settings, uniforms))?;
     Some(Start::Range { min: 0.0, max: count.into() })
 }
 
