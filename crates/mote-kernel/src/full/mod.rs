@@ -43,8 +43,10 @@ pub use self::entry::{ENTRY_POINT, EntryPoint};
 pub use self::inputs::{BufferCount, Count, CountInput, StepValues};
 pub use self::members::{Drawn, MemberLayout, StartValue};
 pub use self::names::{names_depth_buffer, names_one_state};
-pub use self::plan::{DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, Store};
-pub use self::plan_sorts::{PlannedSort, bitonic_stages};
+pub use self::plan::{
+    DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, PlannedSort, Store,
+};
+pub use self::plan_sorts::bitonic_stages;
 use self::usage_analysis::UsageAnalysis;
 pub use crate::uniforms::SIZE_PREFIX;
 use crate::{

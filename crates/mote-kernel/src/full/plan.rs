@@ -5,8 +5,7 @@ use mote_effect::{Fault, FieldPath, FullKernel, KERNEL_TEXTURE_PREFIX, Pass, Thr
 use super::Full;
 use super::aliases::Aliases;
 use super::inputs::{self, BufferCount, Count, CountInput, CpuInput, StepValues};
-use super::members::{Drawn, StartValue};
-use super::plan_sorts::PlannedSort;
+use super::members::{Drawn, MemberLayout, StartValue};
 use crate::uniforms::UniformLayout;
 use crate::{Language, Row};
 
@@ -95,6 +94,16 @@ pub struct PlannedPass {
     pub constants: Vec<(usize, u32)>,
     /// The indices of the plan's sorts that follow it.
     pub sorts: Vec<usize>,
+}
+
+/// A [`Sort`](mote_effect::Sort) with its names resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedSort {
+    pub key: MemberLayout,
+    pub order: Option<MemberLayout>,
+    pub starts: Option<MemberLayout>,
+    /// The elements that are sorted, from the first.
+    pub count: u32,
 }
 
 /// How to run a full kernel. It does not depend on the uniforms' values.

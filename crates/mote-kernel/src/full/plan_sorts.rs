@@ -2,19 +2,8 @@
 
 use mote_effect::{Fault, FieldPath, Input, Pass, Sort};
 
-use super::members::MemberLayout;
-use super::plan::{PlannedPass, Planner};
+use super::plan::{PlannedPass, PlannedSort, Planner};
 use crate::uniforms::UniformLayout;
-
-/// A [`Sort`] with its names resolved.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlannedSort {
-    pub key: MemberLayout,
-    pub order: Option<MemberLayout>,
-    pub starts: Option<MemberLayout>,
-    /// The elements that are sorted, from the first.
-    pub count: u32,
-}
 
 /// The size and the stride of each stage of a bitonic sort of `count` elements.
 pub fn bitonic_stages(count: u32) -> impl Iterator<Item = [u32; 2]> {
