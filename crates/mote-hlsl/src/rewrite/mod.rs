@@ -1,10 +1,12 @@
 //! Repairs to the tokens, before the compiler sees them. Each is one small pass.
 
+mod atomic_vectors;
 mod buffer_sizes;
 mod conversions;
 mod expressions;
 mod foreign;
 mod globals;
+mod initializers;
 mod resources;
 mod scopes;
 mod semicolons;
@@ -60,7 +62,11 @@ pub(crate) fn rewrite(
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;
     }
+    let tokens = atomic_vectors::as_structs(tokens);
+    let tokens = globals::without_const_results(&tokens);
     let tokens = globals::uniforms_as_statics(&tokens, uniforms);
+    let tokens = initializers::nested_lists(tokens);
+    let tokens = globals::long_tables_as_variables(&tokens);
     let tokens = scopes::lasting_for_variables(&tokens, declared);
     let tokens = switches::plain_switches(tokens);
     let tokens = expressions::own_noise(tokens, declared);

@@ -5,8 +5,8 @@ use naga::ScalarKind;
 
 use super::{
     Full,
-    data_flow::{Stride, without_component},
-    guess_start::Aliases,
+    aliases::Aliases,
+    data_flow::without_component,
     guess_threads::{HEIGHT, WIDTH},
     inputs::{fits, is_of_camera},
     names::{STEP, has_word, is_step_name, rank},
@@ -18,8 +18,7 @@ use crate::uniforms::{Uniform, UniformLayout, UniformType};
 const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
-const STEP_NUMBER: &str =
-    "frame frameindex framecount framenumber framecounter stepindex stepnumber";
+const STEP_NUMBER: &str = "frame frameindex framecount framenumber framecounter framenum frameid stepindex stepnumber stepn tick";
 const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
                         maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
                         numboids boidcount boidscount numbodies bodycount numagents instancecount";
@@ -96,8 +95,14 @@ impl Full {
             .map(|it| Aliases::new(it.as_deref(), settings));
         let main = particles.buffer.as_deref().unwrap_or_default();
         let pairs = settings.ping_pong.iter().flatten().map(|pair| [&*pair.read, &*pair.write]);
-        let mains: Vec<&str> =
-            pairs.filter(|pair| pair.contains(&main)).flatten().chain([main]).collect();
+        let lists = self.buffers.iter().enumerate().filter(|(at, _)| self.is_filled_elsewhere(*at));
+        let lists = lists.map(|(_, list)| &*list.name);
+        let mains: Vec<&str> = pairs
+            .filter(|pair| pair.contains(&main))
+            .flatten()
+            .chain([main])
+            .chain(lists)
+            .collect();
         let mut found = Vec::new();
         for pass in &settings.passes {
             let Some(entry) = self.entry_of(pass, settings).map(|index| &self.entries[index])
@@ -105,6 +110,11 @@ impl Full {
                 continue;
             };
             let flow = &entry.flow;
+            match entry.sort_uniforms() {
+                Some([stride, _]) if stride == name => return Some(Input::SortStride),
+                Some([_, size]) if size == name => return Some(Input::SortSize),
+                _ => {}
+            }
             let is_timer = |source: &Source| matches!(source, Source::Member(it) if has_word(it, LIFE) || has_word(it, AGE));
             let is_step = flow.increments.iter().filter(|it| it.uniform == name).any(|it| {
                 let is_assigned =
@@ -129,25 +139,39 @@ impl Full {
                 Threads::Grid { width: Some(_), .. } => Some(entry.name.clone()),
                 _ => None,
             };
-            let is_stride = |it: &(_, Stride)| matches!(&it.1, Stride::Uniform(own) if own == name);
-            if let Some(of) = extent.clone().filter(|_| flow.strides.iter().any(is_stride)) {
-                found.push(Input::Width { of });
+            let strides = flow.strides.iter().filter(|it| it.uniforms.iter().any(|it| it == name));
+            // A uniform in the stride of a row is also in that of a slice.
+            if let Some((stride, of)) = strides.min_by_key(|it| it.axis != 1).zip(extent.clone()) {
+                let is_of_pass = of == entry.name;
+                found.extend(match (stride.axis, stride.constant) {
+                    (1, Some(1)) => Some(Input::Width { of }),
+                    (1, Some(it)) if it == entry.group_size[0] && is_of_pass => {
+                        Some(Input::GroupCount { of })
+                    }
+                    (_, Some(1)) => Some(Input::Height { of }),
+                    _ => None,
+                });
             }
             for (_, other) in flow.bounds.iter().filter(|(bound, _)| bound == name) {
-                let is_id = |it: &Source| matches!(it, Source::Thread(_) | Source::GroupId);
                 let is_plain =
                     other.iter().all(|it| !matches!(it, Source::Member(_) | Source::Helper));
                 let [x, y] = [0, 1].map(|axis| other.contains(&Source::Thread(axis)));
-                let indexes_particles = flow
-                    .indices
-                    .iter()
-                    .any(|(buffer, index)| mains.contains(&&**buffer) && !index.is_disjoint(other));
+                let is_of_ids = other.iter().any(Source::is_id);
+                let mut indices = flow.indices.iter().filter(|it| mains.contains(&&*it.buffer));
+                // A loop whose counter is scaled, as one over a trail's points is, does not count particles.
+                let indexes_particles = indices
+                    .any(|it| !other.is_disjoint(if is_of_ids { &it.sources } else { &it.terms }));
                 found.extend(match (&pass.threads, extent.clone()) {
                     _ if !is_plain => None,
+                    (_, None)
+                        if flow.operands.divides_id.contains(&Source::Uniform(name.into())) =>
+                    {
+                        None
+                    }
                     (_, Some(of)) if x && !y => Some(Input::Width { of }),
                     (_, Some(of)) if y && !x => Some(Input::Height { of }),
-                    (Threads::SpawnCount, _) if other.iter().any(is_id) => Some(Input::SpawnCount),
-                    (Threads::Counter { of }, _) if other.iter().any(is_id) => {
+                    (Threads::SpawnCount, _) if is_of_ids => Some(Input::SpawnCount),
+                    (Threads::Counter { of }, _) if is_of_ids => {
                         Some(Input::Counter { of: of.clone() })
                     }
                     _ => indexes_particles.then_some(Input::Capacity),
@@ -155,7 +179,13 @@ impl Full {
             }
         }
         // A bound that several passes share must admit the threads of them all.
-        found.iter().find(|it| **it == Input::Capacity).or(found.first()).cloned()
+        let of_all = found.iter().find(|it| **it == Input::Capacity);
+        // Where a grid of agents has the stride of a texture, the texture's width is the one that matters.
+        let of_texture = found.iter().find(|it| {
+            matches!(it, Input::Width { of } | Input::Height { of } if self.buffer_named(of).is_some())
+        });
+        let is_side = has_word(name, "width height resolution");
+        of_texture.filter(|_| is_side).or(of_all).or(of_texture).or(found.first()).cloned()
     }
 
     /// Whether one of the members is counted up or down.
@@ -210,7 +240,7 @@ impl Full {
             }
             _ if has_word(name, "delta dt") && has_word(name, "time dt") => Input::Step,
             _ if has_word(name, "time")
-                && has_word(name, "since total global elapsed current app game") =>
+                && has_word(name, "since total global elapsed current app game absolute real") =>
             {
                 Input::Time
             }
@@ -237,6 +267,8 @@ impl Full {
             (ELAPSED, if self.usage.names_step { Input::Time } else { Input::Step }),
             (TIME, Input::Time),
             (STEP_NUMBER, Input::StepNumber),
+            // An integer that is called a time counts frames.
+            ("time", Input::StepNumber),
             (CAPACITY, Input::Capacity),
             (SPAWN_COUNT, Input::SpawnCount),
             (SPAWNED, Input::Spawned),
@@ -247,9 +279,14 @@ impl Full {
         ];
         let named = by_name
             .into_iter()
-            .find(|(list, _)| rank(name, list).is_some())
+            .find(|(list, input)| rank(name, list).is_some() && fits(input, uniform.shape))
             .map(|(_, input)| input);
         let counted = || {
+            let is_of_living =
+                has_word(name, "alive live active") && has_word(name, "count num nb");
+            if is_of_living && self.walks_every_slot() {
+                return Some(Input::Capacity);
+            }
             let lists = [(dead, "dead free"), (alive, "alive live active")];
             let (lists, _) = lists
                 .into_iter()

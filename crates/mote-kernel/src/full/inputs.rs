@@ -3,6 +3,7 @@
 use mote_effect::Input;
 use naga::ScalarKind;
 
+use super::members::MemberLayout;
 use crate::Row;
 use crate::uniforms::UniformType;
 use crate::wgsl::Lanes;
@@ -52,6 +53,13 @@ pub struct CountInput {
     pub is_float: bool,
 }
 
+/// A member of a buffer that takes a [`Count`] before each pass that binds the buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BufferCount {
+    pub count: Count,
+    pub member: MemberLayout,
+}
+
 /// A uniform that takes its value from the [`StepValues`].
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct CpuInput {
@@ -77,7 +85,12 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
             Input::EmitterPosition | Input::CameraPosition => {
                 scalar == ScalarKind::Float && width >= 2
             }
-            Input::Random | Input::Width { .. } => scalar != ScalarKind::Bool,
+            Input::Random | Input::Width { .. } | Input::GroupCount { .. } => {
+                scalar != ScalarKind::Bool
+            }
+            Input::SortStride | Input::SortSize => {
+                matches!(scalar, ScalarKind::Uint | ScalarKind::Sint) && width == 1
+            }
             _ => scalar != ScalarKind::Bool && width == 1,
         },
         _ => false,

@@ -1,22 +1,37 @@
 //! Full kernels: what their code declares, what Mote guesses from it, and the plan that runs them.
 
 mod advice;
+mod aliases;
 mod bounds;
 mod buffers;
 mod choices;
 mod data_flow;
 mod entry;
+mod guards;
 mod guess;
+mod guess_cells;
+mod guess_counts;
 mod guess_inputs;
+mod guess_lists;
+mod guess_passes;
+mod guess_place;
+mod guess_sorts;
 mod guess_start;
 mod guess_threads;
 mod inputs;
 mod members;
 mod names;
+mod operands;
+mod pass_order;
 mod plan;
+mod plan_inputs;
 mod plan_members;
+mod plan_sorts;
 mod plan_stores;
 mod roles;
+mod self_start;
+mod start_values;
+mod strides;
 mod tracer;
 mod usage_analysis;
 
@@ -25,10 +40,13 @@ use mote_effect::{FullKernel, Pass};
 pub use self::bounds::GUARD_ELEMENTS;
 use self::buffers::BufferDeclaration;
 pub use self::entry::{ENTRY_POINT, EntryPoint};
-pub use self::inputs::{Count, CountInput, StepValues};
+pub use self::inputs::{BufferCount, Count, CountInput, StepValues};
 pub use self::members::{Drawn, MemberLayout, StartValue};
 pub use self::names::{names_depth_buffer, names_one_state};
-pub use self::plan::{DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, Store};
+pub use self::plan::{
+    DEPTH_SIDE, ExecutionPlan, Extent, List, PassBinding, PlannedPass, PlannedSort, Store,
+};
+pub use self::plan_sorts::bitonic_stages;
 use self::usage_analysis::UsageAnalysis;
 pub use crate::uniforms::SIZE_PREFIX;
 use crate::{
@@ -153,7 +171,19 @@ impl Full {
             warnings.push(SourceFault::new(Origin::TOP, message));
         }
         let pairs = guessed.ping_pong.iter().flatten().map(|pair| &pair.read);
-        let filled: Vec<&String> = pairs.chain(guessed.dead_list.iter().flatten()).collect();
+        let sorts = || guessed.passes.iter().flat_map(|pass| &pass.sorts);
+        let sorted = sorts().flat_map(|sort| [&sort.order, &sort.starts]);
+        let counts = guessed.counts.iter().flatten().map(|(name, _)| name);
+        let filled: Vec<&String> =
+            pairs.chain(guessed.dead_list.iter().flatten()).chain(sorted).chain(counts).collect();
+        for entry in self.entries.iter().filter(|it| self.is_unknown_sort(it)) {
+            let message = format!(
+                "`{}` is one stage of a sort that Mote cannot run, so it is left out unless an effect lists it in `passes`",
+                entry.name
+            );
+            warnings
+                .extend(sorts().next().is_none().then(|| SourceFault::new(Origin::TOP, message)));
+        }
         let started = guessed.start.iter().flatten().filter_map(|(name, _)| name.split('.').next());
         let started: Vec<&str> = started.collect();
         for (index, buffer @ BufferDeclaration { name, origin, .. }) in
@@ -165,7 +195,12 @@ impl Full {
                 || buffer.is_depth())
             {
                 let outcome = match started.contains(&&**name) {
-                    true if !buffer.holds_structs() => continue,
+                    true if self.is_filled_elsewhere(index) => {
+                        "Mote lists every slot in it: an effect can change that in `start`"
+                    }
+                    true if !buffer.holds_structs() && self.is_parallel(index, &guessed) => {
+                        continue;
+                    }
                     true => "Mote guesses what it holds: an effect can change that in `start`",
                     false => "it holds only zeros unless an effect fills it in `start`",
                 };

@@ -1,12 +1,13 @@
 //! Resolves the members that a full kernel's settings name.
 
 use mote_effect::{Fault, FieldPath, Start};
+use naga::ScalarKind;
 
 use super::{
     Full,
     buffers::BufferMember,
     members::{Drawn, MemberLayout, StartValue},
-    plan::{Planner, field, unknown},
+    plan::{List, Planner, field, unknown},
     roles::{Role, roles},
 };
 
@@ -31,9 +32,22 @@ impl Planner<'_> {
             store: self.store_of[buffer],
             first_word: declared.header_bytes / 4 + member.first_word,
             stride: declared.stride / 4,
+            lane_stride: member.lane_stride,
             width: member.lanes.width as u32,
             scalar: member.lanes.scalar,
         }
+    }
+
+    /// The integer that a name such as `cells.z` stands for. It starts with its buffer's.
+    pub(super) fn integer(&self, name: &str, place: FieldPath) -> Result<MemberLayout, Fault> {
+        let (buffer, path) = name.split_once('.').unwrap_or((name, ""));
+        let buffer = self.buffer(buffer, place.clone())?;
+        let declared = &self.full.buffers[buffer];
+        let member = declared.member(path);
+        let member =
+            member.filter(|it| it.lanes.scalar != ScalarKind::Float && it.lanes.width == 1);
+        let missing = || unknown(place, "integer named", name, &declared.integer_names());
+        Ok(self.layout((buffer, member.ok_or_else(missing)?)))
     }
 
     pub(super) fn drawn(&self) -> Result<Drawn, Fault> {
@@ -83,5 +97,17 @@ impl Planner<'_> {
             })
         };
         self.settings.start.iter().flatten().map(one).collect()
+    }
+
+    /// Finds the lists that start with every slot and that the passes only take from.
+    pub(super) fn mark_lists_of_every_slot(&mut self, start: &[StartValue]) {
+        for store in start.iter().filter(|it| it.value == Start::Index).map(|it| it.member.store) {
+            let mut names = (0..self.store_of.len()).filter(|&it| self.store_of[it] == store);
+            let is_only_taken_from = names.clone().all(|it| !self.full.is_written(it))
+                && names.any(|it| self.full.buffers[it].has_counter);
+            if is_only_taken_from && self.stores[store].list == List::None {
+                self.stores[store].list = List::EverySlot;
+            }
+        }
     }
 }

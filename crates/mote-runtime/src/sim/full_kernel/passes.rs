@@ -32,6 +32,12 @@ pub(super) struct KernelPasses {
 impl OwnPasses for KernelPasses {
     fn upload(&self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {
         uploader.write(encoder, &self.buffers.script, 0, bytemuck::cast_slice(&self.script.words));
+        let stores = self.script.program.plan.stores.iter().enumerate();
+        for (index, store) in stores.filter(|(_, store)| store.is_cleared && !self.is_first) {
+            for side in [false, true].into_iter().take(1 + usize::from(store.is_doubled)) {
+                encoder.clear_buffer(self.buffers.side(index, side), 0, None);
+            }
+        }
         let debug_bytes = self.script.program.debug_bytes();
         if debug_bytes > 0 {
             encoder.clear_buffer(
@@ -93,14 +99,19 @@ impl KernelPasses {
             }
         }
         let commands = beside_state(buffers.script.as_entire_binding());
+        let of_births = |stage| (stage, self.buffers_of_births(context));
         for call in &self.script.calls {
             if call.follows_commands {
                 dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
             }
             let own = match call.callee {
                 _ if call.groups[0] == 0 => continue,
-                Callee::CountBirths => &program.count_births,
-                Callee::StartParticles => &program.start,
+                Callee::CountBirths => program.count_births.as_ref().map(of_births),
+                Callee::StartParticles => program.start.as_ref().map(of_births),
+                Callee::Sort(index) => Some((&program.sorts[index], Vec::new())),
+                Callee::CopyCount(index) => {
+                    Some((&program.copy_counts[index], vec![&buffers.state]))
+                }
                 Callee::Pass(index) => {
                     let stage = &program.entries[program.plan.passes[index].entry];
                     pass.set_bind_group(1, program.textures.as_ref(), &[]);
@@ -113,21 +124,16 @@ impl KernelPasses {
                     continue;
                 }
             };
-            if let Some(own) = own {
+            if let Some((own, shared)) = own {
                 let (group, offset) =
-                    (self.bind_births(own, call, context), call.record_word as u32 * 4);
+                    (self.bind_own(own, call, shared), call.record_word as u32 * 4);
                 dispatch(pass, &own.stage.pipeline, (&group, &[offset]), call.groups);
             }
         }
         dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
     }
 
-    fn bind_births(
-        &self,
-        own: &LinkedStage,
-        call: &Call,
-        context: PassContext<'_>,
-    ) -> wgpu::BindGroup {
+    fn buffers_of_births<'a>(&'a self, context: PassContext<'a>) -> Vec<&'a wgpu::Buffer> {
         let PassContext {
             pool: PoolBuffers { pool, pages, emitters }, heap, births, scratch, ..
         } = context;
@@ -135,8 +141,20 @@ impl KernelPasses {
         let shared = [emitters, heap, births, &self.buffers.state]
             .into_iter()
             .chain(parents.into_iter().flatten());
-        let buffers =
-            shared.chain(self.stores(own, &call.sides)).map(wgpu::Buffer::as_entire_binding);
+        shared.collect()
+    }
+
+    /// Binds one of Mote's own stages: its record in the script, `shared`, and then the kernel's stores.
+    fn bind_own<'a>(
+        &'a self,
+        own: &'a LinkedStage,
+        call: &'a Call,
+        shared: Vec<&'a wgpu::Buffer>,
+    ) -> wgpu::BindGroup {
+        let buffers = shared
+            .into_iter()
+            .chain(self.stores(own, &call.sides))
+            .map(wgpu::Buffer::as_entire_binding);
         let resources =
             [part(&self.buffers.script, 0, STAGE_UNIFORM_BYTES)].into_iter().chain(buffers);
         gpu_util::group(&self.device, own.stage.label, &own.stage.layout, resources)
