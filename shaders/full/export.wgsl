@@ -79,14 +79,46 @@ fn store_death(slot: Slot, place: vec4f, motion: vec4f) {
     store_values(slot, 1u, vec4f(motion.xyz, lifetime));
 }
 
+/// Never 0, and the same for both signs of zero.
+fn hash_position(position: vec3f) -> u32 {
+    let bits = select(bitcast<vec3u>(position), vec3u(0u), position == vec3f(0.0));
+    return hash_u32(bits.x ^ hash_u32(bits.y ^ hash_u32(bits.z))) | 1u;
+}
+
 /// Notes what a particle is like after its first step, for the message about a kernel that shows nothing.
 fn observe(position: vec3f, is_sized: bool, is_opaque: bool, has_moved: bool) {
-    if atomicLoad(&state[SEEN]) != SEEN_ALL {
-        let bits = select(bitcast<vec3u>(position), vec3u(0u), position == vec3f(0.0));
-        let place = hash_u32(bits.x ^ hash_u32(bits.y ^ hash_u32(bits.z))) | 1u;
+    if (atomicLoad(&state[SEEN]) & SEEN_ALL) != SEEN_ALL {
+        let place = hash_position(position);
         let other = atomicExchange(&state[ANY_PLACE], place);
         let is_apart = other != 0u && other != place;
         atomicOr(&state[SEEN], SEEN_ALIVE | (u32(is_apart) * SEEN_APART) | (u32(is_sized) * SEEN_SIZED) | (u32(is_opaque) * SEEN_OPAQUE) | (u32(has_moved) * SEEN_MOVED));
+    }
+}
+
+/// About a thousand slots are sampled. The stride is odd, so that they do not lie in one column of a grid.
+const SAMPLE_STRIDE = (CAPACITY / 1024u) | 1u;
+/// In m/s. It is more than gravity adds in a step to a particle that rests on a floor.
+const MIN_HELD_SPEED = 0.5;
+/// In metres.
+const FAR_DISTANCE = 1e4;
+
+/// Counts how a particle moves, for the messages about a kernel that runs wrongly.
+fn observe_motion(id: u32, position: vec3f, velocity: vec3f, has_moved: bool) {
+    // A list's particles change slots, so only a sum that ignores their order can tell whether any has moved.
+    if !KEEPS_SLOTS && (atomicLoad(&state[SEEN]) & SEEN_MOVED) == 0u {
+        atomicAdd(&state[PLACE_SUM], hash_position(position));
+    }
+    if id % SAMPLE_STRIDE == 0u {
+        let is_still = SHOULD_MOVE && KEEPS_SLOTS && !has_moved;
+        atomicAdd(&state[SAMPLED], 1u);
+        if !is_still {
+            atomicAdd(&state[MOVING], 1u);
+        } else if length(velocity) > MIN_HELD_SPEED {
+            atomicAdd(&state[HELD], 1u);
+        }
+        if length(position) > FAR_DISTANCE {
+            atomicAdd(&state[FAR], 1u);
+        }
     }
 }
 
@@ -133,8 +165,11 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
         store_bits(slot, settings.normal_stream, vec4u(0u));
     }
 
-    moved.position = member_vector(POSITION, slot.id) - kernel_origin(slot.emitter);
     moved.velocity = member_vector(VELOCITY, slot.id);
+    if INTEGRATES && !moved.life.is_new {
+        set_member_vector(POSITION, slot.id, member_vector(POSITION, slot.id) + moved.velocity * STEP_SECONDS);
+    }
+    moved.position = member_vector(POSITION, slot.id) - kernel_origin(slot.emitter);
     let continues = KEEPS_SLOTS && !moved.life.is_new;
     if VELOCITY.width == 0u && continues {
         moved.velocity = (moved.position - place.xyz) * STEPS_PER_SECOND;
@@ -168,7 +203,11 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
         // Its velocity at birth may carry it for a step or two, though the kernel stops it at once.
         let is_past_birth = place.w >= 2.0 || AGE.width + LIFETIME.width > 0u;
         let has_moved = is_past_birth && any(position != place.xyz);
-        observe(position, size != 0.0, color.a > 0.0, has_moved || !SHOULD_MOVE || !KEEPS_SLOTS);
+        // In a list of mortal particles, a slot seldom holds one for long enough to tell, so they count as moving.
+        observe(position, size != 0.0, color.a > 0.0, select(has_moved, LIFE.width + AGE.width > 0u, !KEEPS_SLOTS) || !SHOULD_MOVE);
+        if is_past_birth {
+            observe_motion(slot.id, position, velocity, has_moved);
+        }
     }
     if settings.trail_stream != 0u {
         let is_new = life.is_new || (emitters[slot.emitter].flags & EMITTER_NEW_STREAMS) != 0u;

@@ -18,6 +18,30 @@ const TAKE_BIRTHS = 9u;
 const FIT_BIRTHS = 10u;
 const SET_UNIFORM = 11u;
 
+/// The steps for which most particles must be held in place before that is reported.
+const MIN_HELD_STEPS = 12u;
+/// A smaller sample says too little of the rest.
+const MIN_SAMPLED = 8u;
+
+/// Turns the last step's counts into bits of `SEEN`, and clears them.
+fn summarize_motion() {
+    let sampled = state[SAMPLED];
+    let is_enough = sampled >= MIN_SAMPLED;
+    state[HELD_STEPS] = select(0u, state[HELD_STEPS] + 1u, is_enough && state[HELD] * 4u >= sampled * 3u);
+    let has_list_moved = state[LAST_PLACE_SUM] != 0u && state[PLACE_SUM] != state[LAST_PLACE_SUM];
+    state[SEEN] = (state[SEEN] & ~(SEEN_MOST_HELD | SEEN_MOST_FAR))
+        | (u32(has_list_moved) * SEEN_MOVED)
+        | (u32(is_enough) * SEEN_SAMPLED)
+        | (u32(is_enough && state[MOVING] * 16u >= sampled) * SEEN_MANY_MOVING)
+        | (u32(state[HELD_STEPS] >= MIN_HELD_STEPS) * SEEN_MOST_HELD)
+        | (u32(is_enough && state[FAR] * 2u > sampled) * SEEN_MOST_FAR);
+    state[LAST_PLACE_SUM] = state[PLACE_SUM];
+    state[PLACE_SUM] = 0u;
+    for (var word = SAMPLED; word <= FAR; word++) {
+        state[word] = 0u;
+    }
+}
+
 /// Carries out the commands up to the next pause.
 @compute @workgroup_size(1)
 fn run_script() {
@@ -32,6 +56,7 @@ fn run_script() {
                 state[GRANTED_BEFORE] = state[GRANTED];
                 state[ALIVE] = 0u;
                 state[ANY_PLACE] = 0u;
+                summarize_motion();
                 state[SPAWN_COUNT] = min(state[WANTED], limit);
             }
             case SET: {
@@ -81,5 +106,13 @@ fn fill_list(invocation: Invocation) {
     let length = arrayLength(&script);
     for (var index = thread_index(invocation); index < length; index += invocation.groups.x * GROUP_THREADS) {
         script[index] = length - 1u - index;
+    }
+}
+
+/// Copies the buffer that is bound as `state` to the one that is bound as `script`.
+@compute @workgroup_size(GROUP_THREADS)
+fn copy_buffer(invocation: Invocation) {
+    for (var index = thread_index(invocation); index < arrayLength(&script); index += invocation.groups.x * GROUP_THREADS) {
+        script[index] = state[index];
     }
 }

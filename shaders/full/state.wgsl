@@ -23,10 +23,27 @@ const CLOSED = 10u;
 const WANTED = 11u;
 /// A hash of some particle's position.
 const ANY_PLACE = 12u;
+// Counts of this step, over a sample of the slots.
+const SAMPLED = 13u;
+const MOVING = 14u;
+/// Those that stay in place though they have a velocity.
+const HELD = 15u;
+const FAR = 16u;
+/// The steps in a row in which most were held.
+const HELD_STEPS = 17u;
+/// The sum of the hashes of all positions in a list, in this step and in the last.
+const PLACE_SUM = 18u;
+const LAST_PLACE_SUM = 19u;
 
 const SEEN_ALIVE = 1u;
 const SEEN_APART = 2u;
 const SEEN_SIZED = 4u;
 const SEEN_OPAQUE = 8u;
 const SEEN_MOVED = 16u;
+/// The bits that single particles set.
 const SEEN_ALL = 31u;
+const SEEN_SAMPLED = 32u;
+const SEEN_MANY_MOVING = 64u;
+// These two are of the last step only.
+const SEEN_MOST_HELD = 128u;
+const SEEN_MOST_FAR = 256u;

@@ -18,6 +18,8 @@ record! {
         passes: Vec<Pass> = Vec::new() => max_length(64).section("How it runs"),
         /// Where the kernel keeps what is drawn.
         particles: Particles = Particles::default(),
+        /// What moves the particles.
+        moved_by: Option<MovedBy> = None,
         /// What Mote puts in a particle's members before the kernel first sees it. With a position here, Mote gives birth.
         start: Option<BTreeMap<String, Start>> = None,
         /// The uniforms that Mote fills, whole or by component, as in `clock.x`. It guesses for those that are neither here nor in `values`.
@@ -142,6 +144,16 @@ choice! {
     }
 }
 
+choice! {
+    /// What moves a full kernel's particles.
+    pub enum MovedBy {
+        /// Only the kernel's passes.
+        Passes,
+        /// Mote adds the velocity times the step to each position, after the passes.
+        Velocity,
+    }
+}
+
 record! {
     /// The members that Mote draws. One that is left out is guessed, and an empty one is not used.
     pub struct Particles {
@@ -174,6 +186,8 @@ record! {
         read: String = String::new(),
         /// The buffer that the pass writes the new state to.
         write: String = String::new(),
+        /// Whether the state is copied to the second buffer before such a pass, so that what it does not write is kept.
+        copy_first: bool = false,
     }
 }
 

@@ -246,6 +246,30 @@ fn a_guessed_sort_is_shown_with_its_pass_and_its_key_can_be_changed() {
 }
 
 #[test]
+fn the_guessed_copy_of_a_pair_and_move_by_velocity_can_be_changed() {
+    let source = "struct Dot { position: vec3f, velocity: vec3f }
+    @group(0) @binding(0) var<storage> dots_in: array<Dot>;
+    @group(0) @binding(1) var<storage, read_write> dots_out: array<Dot>;
+    @compute @workgroup_size(64) fn pull(@builtin(global_invocation_id) id: vec3u) {
+        dots_out[id.x].velocity = dots_in[id.x].velocity - dots_in[id.x].position;
+    }";
+    let project = Project::new();
+    project.write("kernels/own.wgsl", source);
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", capacity: 64))])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    app.until("the guesses", |app| app.shows("Guess again"));
+    app.choose("Moved by", "Passes");
+    let settings = |app: &App| app.emitter().full_kernel.clone().unwrap();
+    assert_eq!(settings(&app).moved_by, Some(mote_effect::MovedBy::Passes));
+    assert!(settings(&app).ping_pong.unwrap()[0].copy_first);
+    app.click("Copy first");
+    assert!(!settings(&app).ping_pong.unwrap()[0].copy_first);
+}
+
+#[test]
 fn one_component_of_a_uniform_takes_an_input_from_its_own_menu() {
     let project = Project::new();
     project.write(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mote_effect::{Described, Effect, FullKernel, Input, value_to_ron};
+use mote_effect::{Described, Effect, FullKernel, Input, MovedBy, value_to_ron};
 use mote_kernel::{KernelKind, Language, SearchPath, template};
 
 use crate::{compile, compiler, sample};
@@ -29,6 +29,7 @@ fn assert_guessed(name: &str, fields: &str) {
         &mut particles.size,
     ];
     members.into_iter().for_each(|member| _ = member.get_or_insert_default());
+    wanted.moved_by.get_or_insert(MovedBy::Passes);
     wanted.start.get_or_insert_default();
     wanted.dead_list.get_or_insert_default();
     wanted.alive_lists.get_or_insert_default();

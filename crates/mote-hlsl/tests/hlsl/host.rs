@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use mote_effect::{FullKernel, Input, Start, Threads, When};
+use mote_effect::{FullKernel, Input, MovedBy, Start, Threads, When};
 use mote_runtime::authoring::Model;
 
 use crate::{
@@ -238,7 +238,8 @@ fn a_kernel_that_only_ends_its_particles_or_never_moves_them_is_started_by_mote(
         }";
     assert!(guessed(source).start.unwrap().keys().eq(["alive", "position", "velocity"]));
     let still = compile("k.compute", &source.replace("position += dots[id].velocity *", "age +="));
-    assert!(still.advice(&FullKernel::default())[0].problem.ends_with("never move"));
+    let unmoved = FullKernel { moved_by: Some(MovedBy::Passes), ..FullKernel::default() };
+    assert!(still.advice(&unmoved)[0].problem.ends_with("never move"));
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod guesses;
 mod hooks;
 mod host;
 mod host_buffers;
+mod host_messages;
+mod host_passes;
 mod host_sorts;
 mod host_start;
 mod in_effects;

@@ -1,6 +1,6 @@
 //! Finds what a kernel still needs from its host, once every guess is made.
 
-use mote_effect::{Fault, FieldPath, FullKernel, Input, Threads};
+use mote_effect::{Fault, FieldPath, FullKernel, Input, MovedBy, Threads};
 use naga::ScalarKind;
 
 use super::{
@@ -100,7 +100,14 @@ impl Full {
         let position = settings.particles.position.as_deref().unwrap_or_default();
         let aliases = Aliases::new(Some(position), settings);
         let is_filled = settings.start.iter().any(|start| start.contains_key(position));
-        if is_filled && flows.iter().all(|(flow, _)| aliases.assignments(flow).next().is_none()) {
+        let has_velocity = settings.particles.velocity.as_ref().is_some_and(|it| !it.is_empty());
+        if settings.moved_by == Some(MovedBy::Velocity) {
+            if !has_velocity {
+                advise("moved_by", "it needs a `velocity` in `particles`".to_owned());
+            }
+        } else if is_filled
+            && flows.iter().all(|(flow, _)| aliases.assignments(flow).next().is_none())
+        {
             advise(
                 "particles",
                 format!("no pass changes `{position}`, so the particles never move"),
@@ -110,6 +117,11 @@ impl Full {
         if !unset.is_empty() {
             let problem = "the passes read these members, which nothing sets, so they stay 0";
             advise("start", format!("{problem}: `{}`", unset.join("`, `")));
+        }
+        self.overwritten_results(settings).into_iter().for_each(|it| advise("passes", it));
+        self.missing_images(settings, uniforms).into_iter().for_each(|it| advise("file", it));
+        if let Some(problem) = self.sparse_start(settings, uniforms) {
+            advise("capacity", problem);
         }
         advice
     }

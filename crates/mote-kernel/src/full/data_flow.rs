@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use naga::{AtomicFunction, BinaryOperator, Expression, Handle, Statement, TypeInner};
 
+use super::coverage::Coverage;
 use super::guards::{self, Conditions};
 use super::operands::Operands;
 use super::strides::{self, Stride};
@@ -71,6 +72,7 @@ pub(super) struct DataFlow {
     /// Those of the indices that depend on the thread's Y or Z.
     pub strides: Vec<Stride>,
     pub operands: Operands,
+    pub coverage: Coverage,
     /// All that reaches an assignment, an index or a condition.
     pub read: Sources,
     /// All that goes through more than addition: a product, an intrinsic or a helper.
@@ -89,6 +91,7 @@ impl DataFlow {
             wgsl::visit(&function.body, &mut |statement, _| match *statement {
                 Statement::Store { pointer, value } => {
                     let conditions = guarded.get(&at(pointer)).cloned().unwrap_or_default();
+                    flow.coverage.note_store(tracer, at(pointer), &conditions);
                     flow.assign(tracer, tracer.member(at(pointer)), at(value), conditions);
                 }
                 Statement::Atomic { pointer, ref fun, value, .. } => {

@@ -1,6 +1,6 @@
 //! Fills in what an effect leaves out of a [`FullKernel`], from the kernel's names and usage.
 
-use mote_effect::{FullKernel, Particles, PingPong};
+use mote_effect::{FullKernel, MovedBy, Particles, PingPong};
 
 use super::Full;
 use super::aliases::Aliases;
@@ -21,9 +21,14 @@ impl Full {
         self.guess_sizes(&mut whole, uniforms);
         if whole.passes.is_empty() {
             whole.passes = self.guess_passes(&whole, uniforms);
+            self.leave_out_alternatives(&mut whole);
             self.guess_sorts(&mut whole);
             self.clear_before_filling(&mut whole);
             self.guess_cell_counts(&mut whole, uniforms);
+        }
+        if whole.moved_by.is_none() {
+            let by_velocity = self.only_accelerates(&whole);
+            whole.moved_by = Some(if by_velocity { MovedBy::Velocity } else { MovedBy::Passes });
         }
         if whole.start.is_none() {
             whole.start = Some(self.guess_start(&whole, uniforms));
@@ -36,6 +41,24 @@ impl Full {
         }
         self.guess_inputs(&mut whole, uniforms);
         whole
+    }
+
+    /// Whether the passes of a step change the velocity and leave the position to the host program.
+    fn only_accelerates(&self, settings: &FullKernel) -> bool {
+        let Particles { buffer, position, velocity, .. } = &settings.particles;
+        let main = buffer.as_deref().and_then(|name| self.buffer_named(name));
+        let owner = main.zip(velocity.as_deref()).and_then(|(main, name)| self.member(main, name));
+        // The data flow does not tell this velocity from one of the same name in a buffer of results.
+        let is_updated = owner.is_some_and(|(owner, _)| {
+            let mut pairs = settings.ping_pong.iter().flatten();
+            self.is_written(owner) || pairs.any(|pair| pair.read == self.buffers[owner].name)
+        });
+        let flows = self.flows(settings);
+        let [moves, accelerates] = [position, velocity].map(|name| {
+            let member = Aliases::new(name.as_deref(), settings);
+            flows.iter().any(|(flow, is_birth)| !is_birth && member.stores(flow).next().is_some())
+        });
+        is_updated && accelerates && !moves
     }
 
     /// Each member that can be drawn, as an effect names it when its particles are in `main`.

@@ -82,10 +82,22 @@ impl Full {
                 pairs.push(PingPong {
                     read: self.buffers[read].name.clone(),
                     write: self.buffers[write].name.clone(),
+                    copy_first: self.is_written_in_part(read, write),
                 });
             }
         }
         pairs
+    }
+
+    /// Whether a pass would leave some of an older state in the back buffer of a pair.
+    fn is_written_in_part(&self, read: usize, write: usize) -> bool {
+        let back = &self.buffers[write];
+        let swapping = || self.entries.iter().filter(|it| it.touches(read) && it.touches(write));
+        // A lone pass that reads the back buffer wants that older state, as Verlet integration does.
+        let wants_older = swapping().count() == 1 && swapping().all(|it| it.reads(write));
+        !back.has_counter
+            && (back.is_texture() || !wants_older)
+            && swapping().any(|it| it.flow.coverage.is_partial(back))
     }
 
     fn is_pair(&self, read: usize, write: usize, by_name: bool) -> bool {

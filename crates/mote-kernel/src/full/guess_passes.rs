@@ -71,9 +71,12 @@ impl Full {
         let resets = !(is_alone || updates || takes_slots)
             && (only_starts || starts_all || is_named_reset || self.clears_trail(entry, settings))
             && !has_word(name, PER_STEP);
+        // An id that is declared and never used leaves every thread the same work, unless a counter shares it out.
+        let uses_ids = entry.takes_ids
+            && (flow.read.iter().any(Source::is_id) || entry.uses.iter().any(|it| it.is_counter));
         let threads = match walked {
             _ if spawns && !resets => Threads::SpawnCount,
-            _ if !entry.takes_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },
+            _ if !uses_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },
             Some(list) => Threads::Counter { of: list.clone() },
             None => self.guess_extent(entry, settings, uniforms),
         };

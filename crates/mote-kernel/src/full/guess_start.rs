@@ -9,7 +9,7 @@ use super::{
     Full,
     aliases::Aliases,
     buffers::{BufferMember, DIAGONALS, joined, matrix_of},
-    data_flow::{DataFlow, Index, without_component},
+    data_flow::{DataFlow, without_component},
     names::{has_word, rank},
     roles::{FLAG, roles},
     start_values::{
@@ -20,36 +20,6 @@ use super::{
 use crate::uniforms::UniformLayout;
 
 impl Full {
-    /// Whether a member that no pass changes bounds a loop over the particles in the buffer `main`.
-    fn counts_particles(&self, member: &str, main: usize, settings: &FullKernel) -> bool {
-        let (flows, alias) = (self.flows(settings), Aliases::one(member));
-        let particles = Aliases::new(Some(&self.buffers[main].name), settings);
-        let bounds_loop = |flow: &DataFlow| {
-            let bounded = flow.member_bounds.iter().filter(|(bound, _)| alias.has(bound));
-            let mut counters =
-                bounded.map(|it| &it.1).filter(|counter| !counter.iter().any(Source::varies));
-            counters.any(|counter| {
-                let mut indices = flow.indices.iter().filter(|it| particles.has(&it.buffer));
-                indices.any(|index| !index.sources.is_disjoint(counter))
-            })
-        };
-        flows.iter().any(|(flow, _)| bounds_loop(flow))
-            && flows.iter().all(|(flow, _)| alias.assignments(flow).next().is_none())
-    }
-
-    /// Whether each thread has its own element of a buffer, which then holds more of each particle.
-    pub(super) fn is_parallel(&self, index: usize, settings: &FullKernel) -> bool {
-        let buffer = &self.buffers[index];
-        let flows = self.flows(settings);
-        let mut indices = flows.iter().flat_map(|(flow, _)| &flow.indices);
-        // Beside the thread's id, an id within its group serves to load a tile into shared memory.
-        let uses_thread_id = flows.iter().any(|(flow, _)| flow.uses_axis(0));
-        let is_own = |index: &Index| {
-            index.is_own() && (index.sources.contains(&Source::Thread(0)) || !uses_thread_id)
-        };
-        !buffer.has_counter && indices.any(|it| it.buffer == buffer.name && is_own(it))
-    }
-
     pub(super) fn guess_start(
         &self,
         settings: &FullKernel,
@@ -229,8 +199,8 @@ impl StartGuesser<'_> {
         };
         is_unset.then_some(())?;
         let own = if member.path.is_empty() { &buffer.name } else { &member.path };
-        if full.counts_particles(own, self.main, self.settings) {
-            return Some(Start::Capacity);
+        if let Some(count) = full.particle_count(own, self.main, self.settings) {
+            return Some(count);
         }
         let has_velocity =
             self.settings.particles.velocity.as_ref().is_some_and(|it| !it.is_empty());
@@ -276,8 +246,9 @@ impl StartGuesser<'_> {
             _ if self.is_assigned(name) && (buffer.holds_structs() || buffer.holds_integers()) => {
                 return None;
             }
-            true if full.counts_particles(own, self.main, self.settings) => Some(Start::Capacity),
-            true => setting_by_name(own, member, &self.flows),
+            true => full
+                .particle_count(own, self.main, self.settings)
+                .or_else(|| setting_by_name(own, member, &self.flows)),
             false if self.is_host && !self.is_set(name, true) && !buffer.holds_integers() => {
                 by_name(own, member, &self.place)
             }

@@ -1,10 +1,14 @@
 //! Full kernels: what their code declares, what Mote guesses from it, and the plan that runs them.
 
 mod advice;
+mod advice_inputs;
+mod advice_passes;
 mod aliases;
+mod alternatives;
 mod bounds;
 mod buffers;
 mod choices;
+mod coverage;
 mod data_flow;
 mod entry;
 mod guards;
@@ -23,6 +27,7 @@ mod members;
 mod names;
 mod operands;
 mod pass_order;
+mod per_particle;
 mod plan;
 mod plan_inputs;
 mod plan_members;
@@ -183,6 +188,13 @@ impl Full {
             );
             warnings
                 .extend(sorts().next().is_none().then(|| SourceFault::new(Origin::TOP, message)));
+        }
+        let all = FullKernel { passes: self.guess_passes(&guessed, uniforms), ..guessed.clone() };
+        for pass in &all.passes {
+            warnings.extend(self.reason_to_leave_out(pass, &all).map(|reason| {
+                let outcome = "so it is left out unless an effect lists it in `passes`";
+                SourceFault::new(Origin::TOP, format!("`{}` {reason}, {outcome}", pass.entry))
+            }));
         }
         let started = guessed.start.iter().flatten().filter_map(|(name, _)| name.split('.').next());
         let started: Vec<&str> = started.collect();

@@ -1,6 +1,8 @@
 //! A [`FullKernel`] checked against its code, with every name resolved.
 
-use mote_effect::{Fault, FieldPath, FullKernel, KERNEL_TEXTURE_PREFIX, Pass, Threads, When};
+use mote_effect::{
+    Fault, FieldPath, FullKernel, KERNEL_TEXTURE_PREFIX, MovedBy, Pass, Threads, When,
+};
 
 use super::Full;
 use super::aliases::Aliases;
@@ -90,6 +92,8 @@ pub struct PlannedPass {
     pub clears: Vec<PassBinding>,
     /// The ping-pong stores that are swapped after the pass.
     pub swaps: Vec<usize>,
+    /// Those of them whose front buffer is first copied to their back buffer.
+    pub copies: Vec<usize>,
     /// Words among the uniforms, each with the value that it takes from this pass on.
     pub constants: Vec<(usize, u32)>,
     /// The indices of the plan's sorts that follow it.
@@ -124,6 +128,8 @@ pub struct ExecutionPlan {
     pub uses_counters: bool,
     /// Whether a pass works a new position out from the old one.
     pub moves_particles: bool,
+    /// Whether Mote moves each particle by its velocity.
+    pub integrates: bool,
     feeds: Vec<CpuInput>,
 }
 
@@ -226,6 +232,7 @@ impl Full {
             .flows(settings)
             .iter()
             .any(|(flow, is_birth)| !is_birth && position.are_advanced(flow));
+        let integrates = settings.moved_by == Some(MovedBy::Velocity) && drawn.sources[1].is_some();
         Ok(ExecutionPlan {
             capacity: settings.capacity,
             stores: planner.stores,
@@ -237,7 +244,8 @@ impl Full {
             count_inputs,
             buffer_counts,
             uses_counters,
-            moves_particles,
+            moves_particles: moves_particles || integrates,
+            integrates,
             feeds,
         })
     }
@@ -325,6 +333,9 @@ impl Planner<'_> {
         let spares: Vec<usize> = swapped.map(|&[_, write]| write).collect();
         let swaps: Vec<usize> = spares.iter().map(|&buffer| self.store_of[buffer]).collect();
         swaps.iter().for_each(|&store| self.stores[store].is_doubled = true);
+        let copied = self.settings.ping_pong.iter().flatten().zip(&self.pairs);
+        let copied = copied.filter(|(pair, [_, write])| pair.copy_first && spares.contains(write));
+        let copies = copied.map(|(_, &[_, write])| self.store_of[write]).collect();
         let (mut bindings, mut clears) = (Vec::new(), Vec::new());
         for own in &entry.uses {
             let (store, is_spare) = (self.store_of[own.buffer], spares.contains(&own.buffer));
@@ -348,6 +359,7 @@ impl Planner<'_> {
             bindings,
             clears,
             swaps,
+            copies,
             constants,
             sorts,
         })

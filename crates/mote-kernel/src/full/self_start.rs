@@ -16,6 +16,11 @@ fn varies(sources: &Sources) -> bool {
     sources.iter().any(Source::varies)
 }
 
+/// Whether an index that depends on it can differ from thread to thread.
+fn picks_slot(source: &Source) -> bool {
+    !matches!(source, Source::Uniform(_) | Source::Local(..))
+}
+
 impl Full {
     /// The data flow of each pass, and whether it is a reset or spawn pass.
     pub(super) fn flows(&self, settings: &FullKernel) -> Vec<(&DataFlow, bool)> {
@@ -44,7 +49,11 @@ impl Full {
     pub(super) fn guards_against_moving(&self, settings: &FullKernel) -> Vec<Guard> {
         let position = Aliases::new(settings.particles.position.as_deref(), settings);
         let flows = self.flows(settings);
-        let stores = flows.iter().filter(|it| !it.1).flat_map(|(flow, _)| position.stores(flow));
+        // A pass that moves one fixed slot says nothing of the others.
+        let steps = flows.iter().filter(|(flow, is_birth)| {
+            !is_birth && flow.indices.iter().any(|it| it.sources.iter().any(picks_slot))
+        });
+        let stores = steps.flat_map(|(flow, _)| position.stores(flow));
         let moves = stores.filter(|it| position.are_in(&it.sources));
         let closed = moves.map(|store| self.closed_guards(store, settings));
         closed.min_by_key(Vec::len).into_iter().flatten().cloned().collect()

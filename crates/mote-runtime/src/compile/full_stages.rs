@@ -115,13 +115,14 @@ impl StageWriter<'_> {
         let is_final = |it: &StartValue| it.is_color() && it.value == Start::Color;
         let generated = format!(
             "const KEEPS_SLOTS = {};\nconst HAS_SPARE_SLOTS = {};\nconst COLOR_IS_FINAL = {};\n\
-             const KNOWS_BIRTHS = {};\nconst SHOULD_MOVE = {};\nconst FREED_SLOTS = {};\n\
+             const KNOWS_BIRTHS = {};\nconst SHOULD_MOVE = {};\nconst INTEGRATES = {};\nconst FREED_SLOTS = {};\n\
              const FREED_COUNTER = {}u;\n{} var<storage> heap: array<vec4u>;\n",
             self.plan.keeps_slots(),
             self.has_spare_slots(),
             self.plan.start.iter().any(is_final),
             self.records_births() && self.plan.keeps_slots(),
             self.plan.moves_particles,
+            self.plan.integrates,
             source_of(freed_slots),
             counter_word(freed.unwrap_or(0), false),
             // What nothing reads is never bound.
@@ -131,7 +132,8 @@ impl StageWriter<'_> {
             [&[Write, Read, Read, Write][..], if collides { &[Read] } else { &[] }].concat();
         let source =
             StageSource { files: shaders::full_export(collides), generated, bindings, stores };
-        (!source.stores.is_empty()).then(|| self.with_stores(source, collides))
+        (!source.stores.is_empty())
+            .then(|| self.with_stores(source, collides || self.plan.integrates))
     }
 
     pub fn births(&self) -> Option<StageSource> {

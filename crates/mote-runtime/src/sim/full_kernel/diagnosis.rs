@@ -1,4 +1,4 @@
-//! Says why a full kernel that runs shows nothing, or nothing that moves.
+//! Says why a full kernel that runs shows nothing, or moves its particles wrongly.
 
 use crate::compile::FullProgram;
 
@@ -8,6 +8,10 @@ const APART: u32 = 2;
 const SIZED: u32 = 4;
 const OPAQUE: u32 = 8;
 const MOVED: u32 = 16;
+const SAMPLED: u32 = 32;
+const MANY_MOVING: u32 = 64;
+const MOST_HELD: u32 = 128;
+const MOST_FAR: u32 = 256;
 
 /// The steps that a kernel gets to show something.
 const PATIENCE: u32 = 12;
@@ -16,6 +20,8 @@ const PATIENCE: u32 = 12;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Observations {
     seen: u32,
+    /// The bits of the last readback alone.
+    latest: u32,
     /// The steps since it should first have had a particle.
     steps: u32,
     peak: u32,
@@ -23,12 +29,23 @@ pub(super) struct Observations {
     alive: u32,
     /// The particles that have become NaN or infinite.
     non_finite: u32,
+    /// Those of them that became so before the code or settings last changed.
+    non_finite_before: u32,
 }
 
 impl Observations {
+    /// For changed code or settings, with which the particles live on.
+    pub fn after_change(&self) -> Self {
+        let non_finite_before = self.non_finite.max(self.non_finite_before);
+        Self { non_finite_before, ..Self::default() }
+    }
+
     pub fn add(&mut self, seen: u32, alive: u32, non_finite: u32, steps: u32) {
         self.seen |= seen;
+        self.latest = seen;
         self.alive = alive;
+        // The count starts again when the buffers are new.
+        self.non_finite_before = self.non_finite_before.min(non_finite);
         self.peak = self.peak.max(alive);
         self.non_finite = self.non_finite.max(non_finite);
         self.steps = self.steps.saturating_add(steps);
@@ -65,15 +82,40 @@ impl Observations {
             };
             format!("all its particles are at one point: {remedy}")
         } else if let Some(position) = named(&particles.position).filter(|_| lacks(MOVED)) {
-            format!("no particle moves, since what is added to `{position}` stays 0")
+            format!("no particle moves, since what is added to `{position}` stays 0 or is undone")
         } else {
-            return None;
+            self.misbehavior(particles.position.as_deref().unwrap_or_default())?
         };
         Some(match &*program.unset_uniforms {
             [] => symptom,
             unset => {
                 format!("{symptom}. These uniforms have no value, and are 0: {}", unset.join(", "))
             }
+        })
+    }
+
+    /// What is wrong with a kernel that shows some moving particles.
+    fn misbehavior(&self, position: &str) -> Option<String> {
+        let lost = self.non_finite - self.non_finite_before;
+        Some(if lost > 0 && lost >= self.peak / 4 {
+            "many particles have become NaN or infinite: look for a division by 0, `normalize` of a zero vector, \
+             as between two particles at one point, or `sqrt` of a negative number"
+                .to_owned()
+        } else if self.latest & MOST_FAR != 0 {
+            "most particles are over 10 km away, as when a force or a stiffness is too large for the step"
+                .to_owned()
+        } else if self.seen & (SAMPLED | MANY_MOVING) == SAMPLED {
+            format!(
+                "hardly any particle moves: check the `threads` of the pass that changes `{position}`, \
+                 and the counts and members that it tests first"
+            )
+        } else if self.latest & MOST_HELD != 0 {
+            format!(
+                "most particles stay in place though they have a velocity, as when a pass puts `{position}` back \
+                 in each step: check the values of its bounds"
+            )
+        } else {
+            return None;
         })
     }
 }

@@ -113,6 +113,9 @@ impl KernelPasses {
                     Some((&program.copy_counts[index], vec![&buffers.state]))
                 }
                 Callee::Pass(index) => {
+                    for &store in &program.plan.passes[index].copies {
+                        self.copy_to_back(pass, store, call.sides[store], context);
+                    }
                     let stage = &program.entries[program.plan.passes[index].entry];
                     pass.set_bind_group(1, program.textures.as_ref(), &[]);
                     dispatch(
@@ -131,6 +134,22 @@ impl KernelPasses {
             }
         }
         dispatch(pass, &shared.run_script, (&commands, &[]), [1, 1]);
+    }
+
+    /// Copies one side of a ping-pong store to the other. It is a dispatch, since a compute pass can hold no copy command.
+    fn copy_to_back(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        store: usize,
+        front: bool,
+        context: PassContext<'_>,
+    ) {
+        let shared = context.pipelines.script();
+        let sides = [front, !front].map(|side| self.buffers.side(store, side));
+        let groups = (sides[0].size() / 4).div_ceil(ComputeStage::GROUP_THREADS.into());
+        let resources = sides.map(wgpu::Buffer::as_entire_binding);
+        let group = gpu_util::group(&self.device, "ping-pong copy", &shared.layout, resources);
+        dispatch(pass, &shared.copy_buffer, (&group, &[]), [groups.min(u16::MAX.into()) as u32, 1]);
     }
 
     fn buffers_of_births<'a>(&'a self, context: PassContext<'a>) -> Vec<&'a wgpu::Buffer> {

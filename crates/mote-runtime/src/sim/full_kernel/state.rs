@@ -303,7 +303,7 @@ impl Simulator for FullKernelSimulator {
     fn set_program(&mut self, program: &Program) -> bool {
         let Program::FullKernel(program) = program else { return false };
         let continues = program.continues(&self.program);
-        self.observations = Observations::default();
+        self.observations = self.observations.after_change();
         (self.program, self.uniforms) = (program.clone(), program.rows.clone());
         continues
     }

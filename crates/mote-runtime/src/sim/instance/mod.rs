@@ -239,7 +239,7 @@ impl Instance {
             .map(|it| (it.state.compiled.name.as_str(), it.state.stats(it.simulator().gpu_bytes())))
     }
 
-    /// The name of each emitter whose full kernel runs but shows nothing, with the likely cause.
+    /// The name of each emitter whose full kernel shows nothing or runs wrongly, with the likely cause.
     pub fn blank_emitters(&self) -> impl Iterator<Item = (&str, String)> {
         let all = self.emitters.iter();
         all.filter_map(|it| Some((it.state.compiled.name.as_str(), it.simulator().diagnosis()?)))

@@ -1,0 +1,96 @@
+//! What Mote says of a full kernel that shows particles but runs wrongly.
+
+use mote_effect::FullKernel;
+
+use crate::{
+    compile,
+    host::{MOVER, play},
+};
+
+const MOVE: &str = "dots[id.x].position += dots[id.x].velocity * deltaTime;";
+
+fn diagnosis(source: &str) -> String {
+    let mut play = play(source, "shape: Sphere(), speed: 2", "capacity: 64");
+    play.at(0.6);
+    let said = play.player.instances().next().unwrap().1.blank_emitters().next().map(|it| it.1);
+    said.unwrap_or_default()
+}
+
+fn advice(source: &str, capacity: u32) -> Vec<String> {
+    let settings = FullKernel { capacity, ..FullKernel::default() };
+    compile("k.compute", source).advice(&settings).into_iter().map(|it| it.problem).collect()
+}
+
+#[test]
+fn particles_that_are_lost_held_or_left_behind_are_told_apart() {
+    let stop = "dots[id.x].position.y = min(dots[id.x].position.y, 2); dots[id.x].velocity = float3(0, 9, 0);";
+    for (body, words) in [
+        (
+            format!("{MOVE} if (id.x < 32) dots[id.x].position *= log(deltaTime - 1);"),
+            "many particles have become NaN",
+        ),
+        (format!("{MOVE} dots[id.x].velocity *= 2;"), "most particles are over 10 km away"),
+        (format!("{MOVE} {stop}"), "most particles stay in place"),
+        (format!("if (id.x < 2) {MOVE}"), "hardly any particle moves"),
+    ] {
+        let said = diagnosis(&MOVER.replace(MOVE, &body));
+        assert!(said.starts_with(words), "{words}: {said}");
+    }
+    let comes_to_rest = format!("{MOVE} dots[id.x].velocity *= 0.3;");
+    assert_eq!(diagnosis(&MOVER.replace(MOVE, &comes_to_rest)), "");
+}
+
+#[test]
+fn a_list_of_particles_that_stand_still_is_told_so() {
+    let source = |pace| {
+        format!(
+            "struct Dot {{ float3 position; }}; ConsumeStructuredBuffer<Dot> dotsIn; AppendStructuredBuffer<Dot> dotsOut; float pace = {pace};
+            [numthreads(8, 1, 1)] void Init(uint id : SV_DispatchThreadID) {{ Dot d; d.position = id; dotsOut.Append(d); }}
+            [numthreads(8, 1, 1)] void Go() {{ Dot d = dotsIn.Consume(); d.position += pace; dotsOut.Append(d); }}"
+        )
+    };
+    assert!(diagnosis(&source(0)).starts_with("no particle moves"));
+    assert_eq!(diagnosis(&source(1)), "");
+}
+
+#[test]
+fn a_texture_with_no_image_is_warned_of_where_it_moves_particles() {
+    let source = |member: &str| {
+        let body =
+            format!("{MOVE} dots[id.x].{member} = field.SampleLevel(linearClamp, id.xx, 0).xyz;");
+        let kernel = MOVER.replace(MOVE, &body).replace("velocity; }", "velocity; float3 color; }");
+        format!("Texture2D field; SamplerState linearClamp; {kernel}")
+    };
+    assert!(advice(&source("velocity"), 64)[0].starts_with("`field` has no image"));
+    assert_eq!(advice(&source("color"), 64), [""; 0]);
+}
+
+#[test]
+fn particles_that_start_too_sparse_to_interact_are_told_what_capacity_would_do() {
+    let source = "RWStructuredBuffer<float2> positions; RWTexture2D<float> canvas; uint particleCount; float reach = 2;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            for (uint i = 0; i < particleCount; i++) if (distance(positions[i], positions[id]) < reach) positions[id] += 1;
+            canvas[positions[id]] = 1;
+        }";
+    // 256² texels, over the 4π within reach.
+    assert!(
+        advice(source, 256)[0]
+            .contains("`reach` of each other: raise it, or the capacity to about 5216")
+    );
+    assert_eq!(advice(source, 1024), [""; 0]);
+}
+
+#[test]
+fn a_result_that_the_next_pass_overwrites_is_warned_of() {
+    let source = |second: &str| {
+        format!(
+            "RWStructuredBuffer<float> result; {MOVER}
+            [numthreads(8, 1, 1)] void Height(uint id : SV_DispatchThreadID) {{ result[id] = dots[id].position.y; }}
+            [numthreads(8, 1, 1)] void Climb(uint id : SV_DispatchThreadID) {{ result[id] {second} dots[id].velocity.y; }}"
+        )
+    };
+    assert!(
+        advice(&source("="), 64)[0].starts_with("`Climb` overwrites what `Height` put in `result`")
+    );
+    assert_eq!(advice(&source("+="), 64), [""; 0]);
+}

@@ -1,0 +1,68 @@
+//! Finds the textures and values that keep a kernel from doing what it was written for.
+
+use std::{collections::BTreeSet, f64::consts::PI};
+
+use mote_effect::{Described, FullKernel, Start, Texture};
+
+use super::{Full, aliases::Aliases, guess_threads::number_in, tracer::Source};
+use crate::uniforms::UniformLayout;
+
+/// With fewer neighbours than this on average, nearly every particle is alone.
+const MIN_NEIGHBORS: f64 = 0.1;
+
+impl Full {
+    /// A message for each texture with no image that a position or a velocity is worked out from.
+    pub(super) fn missing_images(
+        &self,
+        settings: &FullKernel,
+        uniforms: &UniformLayout,
+    ) -> Vec<String> {
+        let motion = [&settings.particles.position, &settings.particles.velocity]
+            .map(|name| Aliases::new(name.as_deref(), settings));
+        let mut names = BTreeSet::new();
+        for (flow, _) in self.flows(settings) {
+            for source in motion.iter().flat_map(|it| it.assignments(flow)).flatten() {
+                if let Source::Texture(name) = source {
+                    names.insert(name);
+                }
+            }
+        }
+        names.retain(|&name| {
+            let default = uniforms.find(name).and_then(|it| Texture::from_value(&it.field.default));
+            default.is_some_and(|it| it.file.0.is_empty()) && !settings.values.contains_key(name)
+        });
+        let problem =
+            "has no image, so it is white everywhere, and the particles' motion depends on it";
+        names.iter().map(|name| format!("`{name}` {problem}: choose one")).collect()
+    }
+
+    /// A message if particles that act on each other within a radius start too far apart to do so.
+    pub(super) fn sparse_start(
+        &self,
+        settings: &FullKernel,
+        uniforms: &UniformLayout,
+    ) -> Option<String> {
+        let start = settings.start.as_ref()?.get(settings.particles.position.as_deref()?)?;
+        let &Start::Spread { x, y, z } = start else { return None };
+        let particles = Aliases::new(settings.particles.buffer.as_deref(), settings);
+        let flows = self.flows(settings);
+        let among_all = flows.iter().filter(|(flow, _)| {
+            let mut indices = flow.indices.iter().filter(|it| particles.has(&it.buffer));
+            indices.any(|it| !it.sources.iter().any(Source::varies))
+        });
+        let radii = among_all.flat_map(|it| &it.0.operands.radii).filter_map(Source::uniform);
+        let radii = radii.filter_map(|name| Some((name, number_in(name, settings, uniforms)?)));
+        let (name, radius) = radii.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 > 0.0)?;
+        let (within_radius, whole) = match z > 0.0 {
+            true => (4.0 / 3.0 * PI * radius.powi(3), x * y * z),
+            false => (PI * radius * radius, x * y),
+        };
+        let enough = (whole / within_radius).ceil();
+        (f64::from(settings.capacity) < MIN_NEIGHBORS * enough).then(|| {
+            format!(
+                "the particles start too far apart to come within `{name}` of each other: \
+                 raise it, or the capacity to about {enough}, or give them a smaller `Spread`"
+            )
+        })
+    }
+}

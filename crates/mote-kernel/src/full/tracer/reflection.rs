@@ -1,0 +1,147 @@
+//! The type of a value, and the buffer, member or uniform that it names.
+
+use naga::{Expression, Handle, ScalarKind, Type, TypeInner};
+
+use super::{AXES, Tracer, Value};
+use crate::full::buffers::joined;
+
+impl<'a> Tracer<'a> {
+    /// The type of a value, or of what it points at, with its handle if it has one.
+    pub(super) fn type_of(&self, value: Value) -> (Option<Handle<Type>>, &'a TypeInner) {
+        let (types, ty) =
+            (&self.checked.module.types, &self.functions[value.function].1[value.expression].ty);
+        match ty.inner_with(types) {
+            TypeInner::Pointer { base, .. } => (Some(*base), &types[*base].inner),
+            inner => (ty.handle(), inner),
+        }
+    }
+
+    pub(super) fn is_vector(&self, value: Value) -> bool {
+        matches!(self.type_of(value).1, TypeInner::Vector { .. } | TypeInner::ValuePointer { .. })
+    }
+
+    pub fn is_matrix(&self, value: Value) -> bool {
+        matches!(self.type_of(value).1, TypeInner::Matrix { .. })
+    }
+
+    pub fn is_texture(&self, buffer: &str) -> bool {
+        self.buffers.iter().any(|it| it.name == buffer && it.is_texture())
+    }
+
+    pub fn is_integer(&self, value: Value) -> bool {
+        self.type_of(value).1.scalar_kind().is_some_and(|kind| kind != ScalarKind::Float)
+    }
+
+    pub fn member_name(&self, ty: Handle<Type>, index: usize) -> Option<String> {
+        let Type { name, inner: TypeInner::Struct { members, .. } } =
+            &self.checked.module.types[ty]
+        else {
+            return None;
+        };
+        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
+        Some(self.checked.label(&key).name)
+    }
+
+    /// Whether some buffer's elements have a member of this name.
+    pub fn is_stored(&self, name: &str) -> bool {
+        let mut members = self.buffers.iter().flat_map(|buffer| &buffer.members);
+        let mut parts = self.buffers.iter().flat_map(|buffer| &buffer.matrix_parts);
+        members.any(|member| member.path.rsplit('.').next() == Some(name))
+            || parts.any(|part| part.path.rsplit('.').nth(1) == Some(name))
+    }
+
+    /// The value without the casts and splats around it.
+    pub fn unconverted(&self, mut value: Value) -> Value {
+        loop {
+            value = value.with(match *self.expression(value) {
+                Expression::As { expr: inner, .. } | Expression::Splat { value: inner, .. } => {
+                    inner
+                }
+                _ => return value,
+            });
+        }
+    }
+
+    /// The buffer whose array of elements this is.
+    pub fn buffer(&self, array: Value) -> Option<String> {
+        let is_array = matches!(
+            self.type_of(array).1,
+            TypeInner::Array { size: naga::ArraySize::Dynamic, .. }
+        );
+        let root = match *self.expression(array) {
+            Expression::AccessIndex { base, .. } => array.with(base),
+            _ => array,
+        };
+        is_array.then(|| self.global_name(root))?
+    }
+
+    pub(super) fn global_name(&self, value: Value) -> Option<String> {
+        let Expression::GlobalVariable(global) = *self.expression(value) else { return None };
+        let name = self.checked.module.global_variables[global].name.as_deref()?;
+        Some(self.checked.label(name).name)
+    }
+
+    /// The name of the member, if the value selects one from a struct.
+    pub fn selected_member(&self, value: Value) -> Option<String> {
+        let Expression::AccessIndex { base, index } = *self.expression(value) else { return None };
+        self.member_name(self.type_of(value.with(base)).0?, index as usize)
+    }
+
+    /// The buffer member that a value points at, or is read from as it stands.
+    pub fn member(&self, value: Value) -> Option<String> {
+        match *self.expression(value) {
+            Expression::Load { pointer } => self.member(value.with(pointer)),
+            // Every part of a matrix counts as the whole.
+            Expression::AccessIndex { base, .. } if self.is_in_matrix(value.with(base)) => {
+                self.member(value.with(base))
+            }
+            Expression::AccessIndex { base, index } if self.is_vector(value.with(base)) => {
+                Some(joined(&self.member(value.with(base))?, AXES[index as usize]))
+            }
+            Expression::Access { base, .. } | Expression::AccessIndex { base, .. }
+                if self.buffer(value.with(base)).is_some() =>
+            {
+                let is_struct = matches!(self.type_of(value).1, TypeInner::Struct { .. });
+                self.buffer(value.with(base)).filter(|_| !is_struct)
+            }
+            Expression::AccessIndex { base, index } if self.uniform(value).is_none() => {
+                let name = self.member_name(self.type_of(value.with(base)).0?, index as usize);
+                name.filter(|name| self.is_stored(name))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a value is a matrix, or one of its vectors.
+    fn is_in_matrix(&self, value: Value) -> bool {
+        self.is_matrix(value)
+            || matches!(*self.expression(value), Expression::AccessIndex { base, .. } if self.is_matrix(value.with(base)))
+    }
+
+    /// The uniform, or the component of one, that a value is.
+    pub fn uniform(&self, value: Value) -> Option<String> {
+        let value = self.unconverted(value);
+        match *self.expression(value) {
+            Expression::Load { pointer } => self.uniform(value.with(pointer)),
+            Expression::GlobalVariable(global) => {
+                let name = self.checked.module.global_variables[global].name.as_deref()?;
+                let label = self.checked.is_uniform(name).then(|| self.checked.label(name))?;
+                let is_struct = matches!(self.type_of(value).1, TypeInner::Struct { .. });
+                Some(if label.transparent && is_struct { String::new() } else { label.name })
+            }
+            Expression::AccessIndex { base, index } => {
+                let (base, index) = (value.with(base), index as usize);
+                let owner = self.uniform(base)?;
+                Some(match self.type_of(base) {
+                    (Some(ty), TypeInner::Struct { .. }) => {
+                        joined(&owner, &self.member_name(ty, index)?)
+                    }
+                    (_, TypeInner::Array { .. }) => format!("{owner}[{index}]"),
+                    _ if self.is_vector(base) => joined(&owner, AXES[index]),
+                    _ => owner,
+                })
+            }
+            _ => None,
+        }
+    }
+}
