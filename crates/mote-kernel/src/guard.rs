@@ -1,4 +1,4 @@
-//! Runs naga on its own thread, so that a stack overflow or a panic cannot end the program.
+//! Runs naga on a thread with a large stack, and turns its panics into faults.
 
 use std::{panic, thread};
 
@@ -7,7 +7,7 @@ use crate::source::{Origin, SourceFault};
 /// naga recurses once for each term of a long expression. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 512 << 20;
 
-/// Runs `work` where neither deep recursion nor a panic in naga can take the program down.
+/// Runs `work` on a thread whose stack has room for naga's recursion, and catches any panic.
 pub(crate) fn guarded<T: Send>(
     work: impl FnOnce() -> Result<T, SourceFault> + Send,
 ) -> Result<T, SourceFault> {

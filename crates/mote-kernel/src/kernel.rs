@@ -112,7 +112,7 @@ impl Kernel {
         &self.portable.description
     }
 
-    /// Changes with the code, but not with comments or defaults.
+    /// Changes with the code, initial values included, but not with a uniform's `@default` or tooltip.
     pub fn code_hash(&self) -> u64 {
         self.hash
     }

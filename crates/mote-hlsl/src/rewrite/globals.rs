@@ -7,7 +7,7 @@ use mote_kernel::source::{Token, closing, is_at};
 use crate::declarations::{Declaration, DeclarationKind, declarations};
 use crate::prelude::hlsl;
 
-/// The numbers from which a constant array counts as long.
+/// A constant array with more values than this counts as long.
 const LONG_TABLE: usize = 128;
 
 /// Makes each uniform a `static` variable, which Mote fills.

@@ -99,7 +99,7 @@ pub(crate) fn find(
 }
 
 impl AttributeLayout {
-    /// A row is stored as its difference from the initial values, so a newborn's zeros stand for those.
+    /// A row is stored XORed with the initial values, so a newborn's zeros stand for those.
     /// Most attributes are set once, and are not written back while they stay the same.
     fn add_row(
         &mut self,

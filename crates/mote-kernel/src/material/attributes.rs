@@ -36,7 +36,7 @@ pub(super) fn loads(attributes: &[MaterialAttribute], first_row: usize) -> Strin
 
 impl MaterialAttribute {
     /// The slot that `host_attribute` in `shaders/draw/material_host.wgsl` reads: the particle's row,
-    /// the first lane and whether it holds floats, then the bits that the stored ones differ from.
+    /// the first lane and whether it holds floats, then the initial value that the stored bits are XORed with.
     ///
     /// With no such attribute in `stack`, the slot gives the material's own initial value, and there is a warning.
     pub fn resolve<'a>(

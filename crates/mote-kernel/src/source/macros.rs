@@ -171,7 +171,7 @@ impl Macros {
         Ok(arguments)
     }
 
-    /// A macro's body with its arguments in place. The body's own tokens take the place of the call.
+    /// A macro's body with its arguments in place. The body's own tokens get the call's source location.
     fn substitute(
         &mut self,
         call: &Token,

@@ -61,7 +61,7 @@ impl Sources {
 
     fn include(&mut self, name: &str, origin: Origin) -> Result<u32, SourceFault> {
         let from = &self.files[origin.file as usize].file;
-        // As in DirectX, the folders of the files that led here are searched too.
+        // DirectX also searches from the files that led here. Every file read so far is tried, which covers those.
         let earlier = self.files.iter().map(|it| &it.file).filter(|it| it.on_disk().is_some());
         let found = self.search.find_include(name, from, earlier, &mut self.missed);
         let missing =

@@ -213,7 +213,7 @@ fn macro_name<'a>(directive: &Token, line: &'a [Token]) -> Result<&'a Token, Sou
     }
 }
 
-/// Refuses stray characters and unpaired brackets, so that later passes can count on neither.
+/// Refuses stray characters and unpaired brackets, so that later passes need not handle them.
 fn check(tokens: &[Token]) -> Result<(), SourceFault> {
     if let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) {
         return Err(lexer::stray_fault(stray));

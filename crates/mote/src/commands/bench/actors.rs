@@ -17,7 +17,7 @@ use super::Scenario;
 
 const ARMS: u32 = 5;
 const BONES: u32 = 12;
-/// With the arms, these make the triangles.
+/// Each arm is a tube of `RINGS` by `SIDES` quads.
 const RINGS: u32 = 100;
 const SIDES: u32 = 50;
 const ARM_LENGTH: f32 = 1.0;

@@ -1,4 +1,4 @@
-//! The time that the memory alone takes.
+//! The lower bound on a step's time: a bare read and write of 32 bytes for each particle.
 
 use mote_playback::Player;
 use mote_runtime::{

@@ -1,4 +1,4 @@
-//! The effects that are timed. The plain one is that of the peer's benchmark.
+//! The effects that are timed. The plain one, with only gravity and drag, matches that of `benches/peer-hanabi`.
 
 use std::sync::Arc;
 
@@ -121,7 +121,7 @@ pub fn puff() -> Option<Image> {
     Image::new([SIDE; 2], Channels::Bytes((0..SIDE * SIDE).flat_map(texel).collect()))
 }
 
-/// A cube of them, centred on the origin.
+/// Copies of `instance` on a cubic grid, centred on the origin.
 fn on_a_grid(instance: &Instance, count: u32) -> Vec<Instance> {
     let side = (1..count).find(|side| side * side * side >= count).unwrap_or(count);
     let place = |index| {
