@@ -171,6 +171,13 @@ impl Bench {
         if self.resolution.or(self.warm_up).is_some() && self.scenario() != Some(Scenario::Fluid) {
             return refuse("only `fluid` takes --resolution and --warm-up");
         }
+        let has_no_frame = |it| {
+            use Scenario::*;
+            matches!(it, Kernel | Editor | Reload | Open | Library)
+        };
+        if self.png.is_some() && self.scenario().is_some_and(has_no_frame) {
+            return refuse("`kernel`, `editor`, `reload`, `open` and `library` take no --png");
+        }
         if self.particles.is_some() && self.particles() == 0 {
             return refuse("this has its own number of particles, and takes no --particles");
         }
