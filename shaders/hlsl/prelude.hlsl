@@ -52,9 +52,9 @@ float4 mote_lit(const float facing, const float glint, const float sharpness) {
     return float4(1, max(facing, 0), facing < 0 || glint < 0 ? 0 : pow(glint, sharpness), 1);
 }
 
-// `x += y`, `x -= y`, `x *= y` or `x /= y`, worked out in floats.
-#define MOTE_UPDATE_WITH(T, F) \
-    void mote_update(inout T x, const int op, const F y) { x = op == 0 ? x + y : op == 1 ? x - y : op == 2 ? x * y : x / y; }
+// `x += y`, `x -= y`, `x *= y` or `x /= y`, with `y` in its own type.
+#define MOTE_UPDATE_WITH(T, Y) \
+    void mote_update(inout T x, const int op, const Y y) { x = op == 0 ? x + y : op == 1 ? x - y : op == 2 ? x * y : x / y; }
 
 #define MOTE_OVERLOADS(F, I, U) \
     I mote_sign(const F x) { return (I)(x > 0) - (I)(x < 0); } \
@@ -62,6 +62,8 @@ float4 mote_lit(const float facing, const float glint, const float sharpness) {
     I mote_sign(const U x) { return (I)(x > 0u); } \
     void mote_sincos(const F angle, out F sine, out F cosine) { sine = sin(angle); cosine = cos(angle); } \
     MOTE_UPDATE_WITH(F, F) MOTE_UPDATE_WITH(I, F) MOTE_UPDATE_WITH(U, F) \
+    MOTE_UPDATE_WITH(F, I) MOTE_UPDATE_WITH(I, I) MOTE_UPDATE_WITH(U, I) \
+    MOTE_UPDATE_WITH(F, U) MOTE_UPDATE_WITH(I, U) MOTE_UPDATE_WITH(U, U) \
     F mote_modf(const F x, out F whole) { whole = trunc(x); return x - trunc(x); } \
     F mote_frexp(const F x, out F exponent) { \
         U bits = asuint(x); \

@@ -25,8 +25,9 @@ struct Request {
 pub(crate) enum ChildFailure {
     /// With the process's exit status.
     Crash(String),
-    /// It could not be started, or ran out of time, as the message says.
-    NoAnswer(String),
+    /// Each of these has a message for the user.
+    NotStarted(String),
+    TimedOut(String),
 }
 
 /// The whole work of the child process: reads jobs from standard input, and answers on standard output.
@@ -114,7 +115,7 @@ impl Hlsl {
         let (count, time_limit) =
             (jobs.len(), self.time_limit * (jobs.len() as u32).min(MAX_TIME_LIMITS));
         let unstarted = |error| {
-            ChildFailure::NoAnswer(format!(
+            ChildFailure::NotStarted(format!(
                 "cannot start the HLSL compiler, {}: {error}",
                 self.program.display()
             ))
@@ -139,7 +140,7 @@ impl Hlsl {
 
         if answer == Err(mpsc::RecvTimeoutError::Timeout) {
             let seconds = time_limit.as_secs_f64();
-            return Err(ChildFailure::NoAnswer(format!(
+            return Err(ChildFailure::TimedOut(format!(
                 "the HLSL compiler did not finish within {seconds} s, and was stopped"
             )));
         }

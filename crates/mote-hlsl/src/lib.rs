@@ -65,8 +65,10 @@ impl Hlsl {
     fn explain(&self, failure: ChildFailure, units: &[unit::TranslationUnit]) -> SourceFault {
         let known = units.iter().find_map(|unit| crash::cause(&unit.tokens));
         let status = match (known, failure) {
+            (_, ChildFailure::NotStarted(message)) | (None, ChildFailure::TimedOut(message)) => {
+                return SourceFault::new(Origin::TOP, message);
+            }
             (Some(fault), _) => return fault,
-            (_, ChildFailure::NoAnswer(message)) => return SourceFault::new(Origin::TOP, message),
             (_, ChildFailure::Crash(status)) => status,
         };
         let crashes = |job| matches!(self.run_child(vec![job]), Err(ChildFailure::Crash(_)));

@@ -104,8 +104,9 @@ pub(super) fn indexed_integer_updates(mut tokens: Vec<Token>) -> Vec<Token> {
         };
         if holds_integers && tokens[index + 1..end].iter().any(may_be_float) {
             let origin = tokens[index].origin;
-            tokens.splice(end..end, hlsl(")", origin));
-            tokens.splice(index..=index, hlsl(&format!(", {operator},"), origin));
+            // Adding 0 makes an integer of a `bool`, which would fit several of the overloads.
+            tokens.splice(end..end, hlsl(") + 0)", origin));
+            tokens.splice(index..=index, hlsl(&format!(", {operator}, ("), origin));
             tokens.splice(start..start, hlsl("mote_update(", origin));
         }
     }

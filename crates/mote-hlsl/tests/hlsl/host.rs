@@ -371,3 +371,22 @@ fn a_time_that_stays_zero_and_a_grid_of_unknown_size_are_warned_of() {
     let [time, grid] = &*advice else { panic!("{advice:?}") };
     assert!(time.problem.contains("`waveTime` stays 0") && grid.problem.contains("give its size"));
 }
+
+#[test]
+fn a_matrix_is_fed_for_its_side_of_mul_wherever_it_is_declared() {
+    for (declaration, matrix) in [
+        ("float4x4 world;", "world"),
+        ("cbuffer Constants { float4x4 world; };", "world"),
+        ("struct Constants { float4x4 world; }; ConstantBuffer<Constants> cb;", "cb.world"),
+        ("struct Constants { float4x4 world; }; Constants own;", "own.world"),
+    ] {
+        let source = format!(
+            "{declaration} RWStructuredBuffer<float3> positions;
+            [numthreads(1, 1, 1)] void Go() {{ positions[0] = mul(float4(0, 0, 0, 1), {matrix}).xyz; }}"
+        );
+        let emitter = r#"Emitter(position: (1, 2, 3), full_kernel: FullKernel(file: "k.hlsl", capacity: 1,
+            start: {}, passes: [Pass(entry: "Go")]))"#;
+        let found = Play::new(emitter, &[("k.hlsl", &source)]).at(0.1)[0].position;
+        assert!(found.abs_diff_eq(Vec3::new(1.0, 2.0, 3.0), 1e-4), "{declaration}: {found}");
+    }
+}

@@ -87,6 +87,18 @@ fn every_way_of_reading_a_texture_works() {
 }
 
 #[test]
+fn tex2d_chooses_a_mip_level() {
+    let source = "sampler2D checks; // @default(\"checks.png\")
+        float4 shade(Surface s) { return float4(tex2D(checks, s.uv * 50.3).r, 0, 0, 1); }";
+    let mut play = Play::empty(&GPU, &[("m.hlsl", source)]);
+    let checks = image::GrayImage::from_fn(4, 4, |x, y| [((x + y) % 2 * 255) as u8].into());
+    checks.save(play.folder.path().join("checks.png")).unwrap();
+    play.load(&emitter("", CARD, "m.hlsl")).unwrap();
+    let image = render(&mut play);
+    (20..44).for_each(|x| assert_pixel(&image, [x, 30], [0.5, 0.0, 0.0, 1.0]));
+}
+
+#[test]
 fn a_material_and_a_hook_share_an_include_and_an_attribute() {
     let files = [
         ("shared.hlsli", "static float heat; // @attribute\nstatic const float PEAK = 0.75;"),

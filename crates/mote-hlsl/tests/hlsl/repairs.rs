@@ -15,8 +15,13 @@ pub fn assert_values(declarations: &str, cases: &[(&str, f32)]) {
          [numthreads(1, 1, 1)] void Main(uint3 thread : SV_DispatchThreadID) {{\n{}}}",
         body.collect::<String>()
     );
+    // These textures are left white on purpose. Saying so spares them the warning that they have no image.
+    let blank =
+        [("Texture2D white", "white"), ("sampler2D old", "old"), ("TEXTURE2D(_White)", "_White")];
+    let blank = blank.iter().filter(|(declaration, _)| declarations.contains(declaration));
+    let values: String = blank.map(|(_, name)| format!("{name:?}: \"\", ")).collect();
     let emitter = format!(
-        r#"Emitter(full_kernel: FullKernel(file: "test.hlsl", capacity: 64, dead_list: [], ping_pong: [], start: {{}},
+        r#"Emitter(full_kernel: FullKernel(file: "test.hlsl", capacity: 64, dead_list: [], ping_pong: [], start: {{}}, values: {{{values}}},
             passes: [Pass(entry: "Main", threads: Exactly({}), when: AtReset)],
             particles: Particles(buffer: "results", life: "", age: "", velocity: "", color: "", size: "")))"#,
         cases.len()
@@ -390,7 +395,30 @@ fn constant_powers_and_division_by_zero_are_as_in_directx() {
             ("7u / none == 0xffffffff && 7u % none == 0xffffffff", 1.0),
             ("uint2 q = uint2(8, 8) / uint2(none, 2); (q.x == 0xffffffff) + q.y", 5.0),
             ("int i = none; int a[2] = { 4, 4 }; a[i++] *= 0.5; a[0] * 10 + i", 21.0),
+            ("uint a[2] = { 0, 16777217u }; a[max(none, 1u)] += thread.y; a[1] - 16777210u", 7.0),
+            (
+                "int a[2] = { 0, -16777217 }; a[max(none, 1u)] -= min((int)none, 0); a[1] + 16777210",
+                -7.0,
+            ),
+            (
+                "uint a[2] = { 0, 0x10001u }; a[max(none, 1u)] *= 0x10001u + thread.y; a[1]",
+                131073.0,
+            ),
+            ("int a[2] = { 0, 4 }; a[max(none, 1u)] += one > 0; a[1]", 5.0),
+            (
+                "int2 a[2] = { 0, 0, 1, 16777217 }; a[max(none, 1u)] += min((int)none, 0); a[1].y - 16777210",
+                7.0,
+            ),
+            ("int2 a[2] = { 0, 0, 4, 6 }; a[max(none, 1u)] *= 0.5 * one; a[1].y", 3.0),
         ],
+    );
+}
+
+#[test]
+fn a_macro_that_names_itself_expands_once_however_it_is_passed() {
+    assert_values(
+        "static const int W = 1;\n#define W (W + 1)\n#define ID(x) x\n#define pow(a, b) pow(-a, b)",
+        &[("W", 2.0), ("ID(W)", 2.0), ("ID(ID(W) * W)", 4.0), ("ID(pow(2 * one, 3))", -8.0)],
     );
 }
 

@@ -27,7 +27,7 @@ const WRAPPER: &str = concat!(
     include_str!("../../../../shaders/full/entry.wgsl"),
 );
 
-/// The entry point of each [`Entry::wgsl`].
+/// The entry point of each [`EntryPoint::wgsl`].
 pub const ENTRY_POINT: &str = "full_pass";
 /// Group 0 has the dispatch, the uniforms' rows, the kernel's buffers, and last any debug words.
 const FIRST_BUFFER_BINDING: u32 = 2;

@@ -14,7 +14,7 @@ pub(super) struct UsageAnalysis {
     pub decremented: BTreeSet<String>,
     /// Members that are counted up.
     pub incremented: BTreeSet<String>,
-    /// HLSL's global matrices that are the second argument of a `mul`.
+    /// The uniforms, in HLSL, that are the second argument of a `mul`.
     pub transposed: BTreeSet<String>,
     /// Whether a uniform has a name that can only mean the step.
     pub names_step: bool,
@@ -32,12 +32,9 @@ impl UsageAnalysis {
             for (_, expression) in function.expressions.iter() {
                 // HLSL's rows are naga's columns, so its operands have changed sides.
                 if let Expression::Binary { op: BinaryOperator::Multiply, left, .. } = *expression
-                    && let Expression::Load { pointer } = function.expressions[left]
-                    && let Expression::GlobalVariable(global) = function.expressions[pointer]
-                    && let Some(name) = &checked.module.global_variables[global].name
                     && language == Language::Hlsl
                 {
-                    self.transposed.insert(checked.label(name).name);
+                    self.transposed.extend(code.uniform_name(left));
                 }
             }
         }
@@ -72,24 +69,51 @@ struct FunctionScope<'a> {
 }
 
 impl FunctionScope<'_> {
+    /// The inspector's name for the global, or the member or element of one, that an expression points at or reads.
+    fn uniform_name(&self, expression: Handle<Expression>) -> Option<String> {
+        let module = &self.checked.module;
+        match self.function.expressions[expression] {
+            Expression::Load { pointer } => self.uniform_name(pointer),
+            Expression::GlobalVariable(global) => {
+                let global = &module.global_variables[global];
+                let label = self.checked.label(global.name.as_deref()?);
+                let is_struct = matches!(module.types[global.ty].inner, TypeInner::Struct { .. });
+                Some(if label.transparent && is_struct { String::new() } else { label.name })
+            }
+            Expression::AccessIndex { base, index } => {
+                let outer = self.uniform_name(base)?;
+                Some(match self.struct_member(base, index as usize) {
+                    Some(member) => joined(&outer, &member),
+                    None => format!("{outer}[{index}]"),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The artist's name for a member of `base`, if that is a struct or points at one.
+    fn struct_member(&self, base: Handle<Expression>, index: usize) -> Option<String> {
+        let types = &self.checked.module.types;
+        let owner = match *self.info[base].ty.inner_with(types) {
+            TypeInner::Pointer { base, .. } => base,
+            _ => self.info[base].ty.handle()?,
+        };
+        let naga::Type { name, inner: TypeInner::Struct { members, .. } } = &types[owner] else {
+            return None;
+        };
+        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
+        Some(self.checked.label(&key).name)
+    }
+
     /// The struct's member, or the component of one, that an expression points at or reads.
     fn member(&self, expression: Handle<Expression>) -> Option<String> {
-        let types = &self.checked.module.types;
         let (base, index) = match self.function.expressions[expression] {
             Expression::Load { pointer } => return self.member(pointer),
             Expression::AccessIndex { base, index } => (base, index as usize),
             _ => return None,
         };
-        let owner = match *self.info[base].ty.inner_with(types) {
-            TypeInner::Pointer { base, .. } => Some(base),
-            _ => self.info[base].ty.handle(),
-        };
-        match owner.map(|owner| &types[owner]) {
-            Some(naga::Type { name, inner: TypeInner::Struct { members, .. } }) => {
-                let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
-                Some(self.checked.label(&key).name)
-            }
-            _ => Some(joined(&self.member(base).unwrap_or_default(), "xyzw".get(index..=index)?)),
-        }
+        self.struct_member(base, index).or_else(|| {
+            Some(joined(&self.member(base).unwrap_or_default(), "xyzw".get(index..=index)?))
+        })
     }
 }

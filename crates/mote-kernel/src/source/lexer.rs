@@ -49,6 +49,7 @@ pub(super) fn lex(text: &str, language: Language, file: u32) -> Lexed {
                 origin,
                 spaced,
                 starts_line,
+                is_unexpandable: false,
             });
             (spaced, starts_line) = (false, false);
             offset += length;

@@ -94,15 +94,17 @@ impl Macros {
                 continue;
             };
             token.spaced |= std::mem::take(&mut after_macro);
+            token.is_unexpandable |= self.active.contains(&token.text);
             let definition = self
                 .defined
                 .get(&token.text)
-                .filter(|_| !self.active.contains(&token.text))
+                .filter(|_| !token.is_unexpandable)
                 .filter(|_| !(is_condition && awaits_defined_name(&expanded)))
                 .cloned();
             let Some(definition) =
                 definition.filter(|found| found.parameters.is_none() || opens_call(&pending))
             else {
+                token.is_unexpandable &= depth > 0;
                 expanded.push(token);
                 continue;
             };

@@ -51,6 +51,8 @@ pub struct Token {
     /// Whether blank space or a comment stands before it.
     pub spaced: bool,
     pub starts_line: bool,
+    /// Set on a macro's name that is met inside its own expansion, until the outermost expansion ends. C never expands such a name again.
+    pub is_unexpandable: bool,
 }
 
 impl Token {
