@@ -46,6 +46,17 @@ pub(super) fn uniforms_as_statics(tokens: &[Token], uniforms: &mut BTreeSet<Stri
     rewritten
 }
 
+/// Turns `const static` into `static const`. With the first as a size in `numthreads`, glslang crashes.
+pub(super) fn static_before_const(mut tokens: Vec<Token>) -> Vec<Token> {
+    for index in 1..tokens.len() {
+        if tokens[index - 1].is("const") && tokens[index].is("static") {
+            tokens[index - 1] = tokens[index - 1].respelt("static");
+            tokens[index] = tokens[index].respelt("const");
+        }
+    }
+    tokens
+}
+
 /// Drops the `const` before a function's type, for which the compiler would take each call for a constant.
 pub(super) fn without_const_results(tokens: &[Token]) -> Vec<Token> {
     let kept = declarations(tokens).into_iter().flat_map(|declaration| {

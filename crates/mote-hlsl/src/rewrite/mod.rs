@@ -41,7 +41,7 @@ pub(crate) fn original_name(name: &str) -> &str {
 
 /// The passes after which the file is a flat list of declarations.
 pub(crate) fn flatten(tokens: &[Token]) -> Vec<Token> {
-    let tokens = foreign::without_effect_syntax(tokens);
+    let tokens = globals::static_before_const(foreign::without_effect_syntax(tokens));
     let tokens = scopes::without_repeated_includes(&tokens);
     let tokens = scopes::enums_as_constants(&tokens);
     scopes::flattened_namespaces(&tokens)

@@ -390,3 +390,10 @@ fn a_matrix_is_fed_for_its_side_of_mul_wherever_it_is_declared() {
         assert!(found.abs_diff_eq(Vec3::new(1.0, 2.0, 3.0), 1e-4), "{declaration}: {found}");
     }
 }
+
+#[test]
+fn a_group_size_may_be_declared_const_static() {
+    let source =
+        format!("const static uint SIZE = 32;\n{}", MOVER.replace("(64, 1, 1)", "(SIZE, 1, 1)"));
+    assert_eq!(compile("k.compute", &source).entries()[0].group_size, [32, 1, 1]);
+}

@@ -44,10 +44,11 @@ fn a_second_spawn_pass_and_one_that_kills_all_are_left_out() {
         entry(name, &format!("{body}; dots[slot].position = {place}"))
     };
     let source = [
-        format!("{DOTS} ConsumeStructuredBuffer<uint> pool;"),
+        format!("{DOTS} ConsumeStructuredBuffer<uint> pool; AppendStructuredBuffer<uint> freed;"),
         emit("EmitLine", "slot"),
         emit("EmitPoint", "7"),
         entry("Hide", "dots[id].alive = 0"),
+        entry("Stop", "if (dots[id].alive == 1) { dots[id].alive = 0; freed.Append(id); }"),
         entry("Cull", "if (dots[id].position.x > 99) dots[id].alive = 0"),
     ]
     .concat();

@@ -32,6 +32,14 @@ fn a_slot_that_is_refilled_in_the_same_step_reports_its_death() {
 }
 
 #[test]
+fn a_slot_that_is_refilled_in_the_same_step_starts_a_new_age() {
+    let mut play = play(REFILLED, "emission: [Continuous(rate: 60)]", "capacity: 5");
+    let mut steps: Vec<_> = play.at(0.5).iter().map(|it| (it.age * 60.0).round() as u32).collect();
+    steps.sort_unstable();
+    assert_eq!(steps, [0, 1, 2, 3, 4]);
+}
+
+#[test]
 fn a_full_kernel_is_born_where_its_parent_dies() {
     let parent = r#"Emitter(name: "a", position: (7, 0, 0), speed: 0, lifetime: 0.2, emission: [Burst(count: 2)])"#;
     let child =

@@ -66,15 +66,19 @@ fn duty_of(entry: &EntryPoint, pass: &Pass, settings: &FullKernel) -> Option<Dut
     integrates.then_some(Duty::Integrate)
 }
 
-/// Whether it does nothing but mark each thread's particle as dead, without any test.
+/// Whether it does nothing but mark each thread's particle as dead, with no test but that it is alive.
 fn kills_all(entry: &EntryPoint, settings: &FullKernel) -> bool {
     let flow = &entry.flow;
     let [life, dead] = [&settings.particles.life, &settings.particles.dead]
         .map(|name| Aliases::new(name.as_deref(), settings));
     let kills = life.stores(flow).any(|it| it.constant.is_some_and(|it| it <= 0.0))
         || dead.stores(flow).any(|it| it.constant.is_some_and(|it| it != 0.0));
-    kills
-        && flow.read.iter().all(|it| it.member().is_none())
+    let is_unconditional = flow.read.iter().all(|it| it.member().is_none())
         && flow.assignments.iter().all(|it| it.constant.is_some())
-        && flow.indices.iter().all(Index::is_own)
+        && flow.indices.iter().all(Index::is_own);
+    // A pass that tests the flag alone might instead be freeing the dead, which only its name can tell.
+    let mut members = flow.read.iter().filter_map(Source::member);
+    let stops_the_living =
+        has_word(&entry.name, "stop clear") && members.all(|it| life.has(it) || dead.has(it));
+    kills && (is_unconditional || stops_the_living)
 }

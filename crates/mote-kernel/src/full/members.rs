@@ -30,6 +30,12 @@ impl Drawn {
         self.sources[2].or(self.sources[7]).is_some()
     }
 
+    /// Whether an age that falls or a timer that rises shows that a slot has been refilled.
+    pub fn shows_refills(&self) -> bool {
+        let [_, _, life, age, ..] = self.sources;
+        age.is_some() || life.is_some_and(|it| it.scalar == ScalarKind::Float)
+    }
+
     /// Whether a member says in advance when a particle will die.
     pub fn has_timer(&self) -> bool {
         let [_, _, life, age, lifetime, ..] = self.sources;

@@ -88,8 +88,8 @@ impl StageWriter<'_> {
 
     /// Whether Mote must know which slots the kernel's own spawn pass has filled.
     pub fn follows_spawn_pass(&self) -> bool {
-        let marks_births =
-            self.has_spare_slots() && matches!(self.birth_slots(), BirthSlots::FromDeadList(_));
+        let marks_births = (self.has_spare_slots() || !self.plan.drawn.shows_refills())
+            && matches!(self.birth_slots(), BirthSlots::FromDeadList(_));
         self.plan.has_spawn_pass()
             && !self.plan.drawn.stores.is_empty()
             && (self.links.has_parents || self.links.has_triggers || marks_births)
