@@ -397,3 +397,18 @@ fn a_group_size_may_be_declared_const_static() {
         format!("const static uint SIZE = 32;\n{}", MOVER.replace("(64, 1, 1)", "(SIZE, 1, 1)"));
     assert_eq!(compile("k.compute", &source).entries()[0].group_size, [32, 1, 1]);
 }
+
+#[test]
+fn a_large_dim_sizes_a_texture() {
+    let width = |dim: u32| {
+        let source = format!(
+            "RWStructuredBuffer<float2> positions; RWTexture2D<float> trail; int dim = {dim};
+            [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{
+                positions[id] = clamp(positions[id] + 1, 0, dim - 1);
+                trail[int2(positions[id])] = 1;
+            }}"
+        );
+        guessed(&source).sizes["trail"].width
+    };
+    assert_eq!([512, 2].map(width), [512, 256]);
+}

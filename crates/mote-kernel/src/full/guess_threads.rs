@@ -173,7 +173,9 @@ impl Full {
         };
         let by_use =
             |axis| self.texture_extents(axis).find_map(|it| size_in(it, settings, uniforms));
-        let width = named(WIDTH, "").or(by_use(0));
+        // With a small value, such a name is the number of dimensions.
+        let by_short_name = named("dim dims", "").filter(|&it| it >= 16);
+        let width = named(WIDTH, "").or(by_use(0)).or(by_short_name);
         let height = named(HEIGHT, "").or(named(WIDTH, ".y")).or(by_use(1));
         let main = settings.particles.buffer.as_deref().and_then(|name| self.buffer_named(name));
         let holds_particles = main.is_some_and(|main| self.buffers[main].is_texture());
