@@ -4,8 +4,7 @@
 // The `FEATURE_` bits that this shader variant has.
 override FEATURES: u32;
 
-// A driver drops what an override turns off before it inlines, and what `uses` turns off only after. So these
-// guard the longest code, and a variant without it compiles sooner.
+// These guard the longest code. A variant without it compiles a little sooner than with `uses` as the guard.
 override HAS_EROSION = (FEATURES & FEATURE_EROSION) != 0u;
 override HAS_LIGHTING_MAPS = (FEATURES & (FEATURE_SIX_WAY | FEATURE_NORMAL_MAP)) != 0u;
 

@@ -88,7 +88,7 @@ fn noise_sample(point: vec3f) -> NoiseSample {
 }
 
 // The first field's value alone, on one face of a cell, with its four corners in one vector.
-// A driver takes much longer to cut `noise_face` down to this than to compile it.
+// A driver takes longer to cut `noise_face` down to this than to compile it.
 fn noise_face_value(cell: NoiseCell, key: u32, offset_z: f32) -> f32 {
     let bits = noise_hash(vec2u(cell.low.x, cell.high.x).xyxy + vec2u(cell.low.y, cell.high.y).xxyy + key);
     let along_x = noise_slopes(bits >> vec4u(9u)) * (cell.offset.x - vec4f(0.0, 1.0, 0.0, 1.0));
