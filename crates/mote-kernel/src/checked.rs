@@ -90,6 +90,17 @@ impl<'a> CheckedModule<'a> {
         self.program.labels.get(key).cloned().unwrap_or_else(unlabelled)
     }
 
+    /// What the artist called a member of `ty`, if that is a struct.
+    pub fn member_name(&self, ty: naga::Handle<naga::Type>, index: usize) -> Option<String> {
+        let naga::Type { name, inner: naga::TypeInner::Struct { members, .. } } =
+            &self.module.types[ty]
+        else {
+            return None;
+        };
+        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
+        Some(self.label(&key).name)
+    }
+
     pub fn declares(&self, name: &str) -> bool {
         self.declared.contains(name)
     }

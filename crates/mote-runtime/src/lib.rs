@@ -43,6 +43,8 @@ mod draw;
 mod gpu;
 #[doc(hidden)]
 pub mod gpu_util;
+#[doc(hidden)]
+pub mod once_map;
 mod pack;
 mod records;
 mod resources;

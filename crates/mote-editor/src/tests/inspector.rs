@@ -222,6 +222,19 @@ fn a_full_kernel_shows_its_guesses_as_dropdowns_and_the_effect_keeps_them() {
     assert!(!app.is_modified());
 }
 
+/// An editor on an emitter of this full kernel, once it shows its guesses.
+fn on_full_kernel(source: &str) -> App {
+    let project = Project::new();
+    project.write("kernels/own.wgsl", source);
+    project.write(
+        "fire.ron",
+        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", capacity: 64))])"#,
+    );
+    let mut app = project.start(Some("fire.ron"));
+    app.until("the guesses", |app| app.shows("Guess again"));
+    app
+}
+
 #[test]
 fn a_guessed_sort_is_shown_with_its_pass_and_its_key_can_be_changed() {
     let source = "@group(0) @binding(0) var<storage, read_write> positions: array<vec3f>;
@@ -233,14 +246,7 @@ fn a_guessed_sort_is_shown_with_its_pass_and_its_key_can_be_changed() {
     @compute @workgroup_size(64) fn mark(@builtin(global_invocation_id) id: vec3u) {
         if cells[id.x].y != cells[id.x + 1u].y { firsts[cells[id.x].y] = id.x; }
     }";
-    let project = Project::new();
-    project.write("kernels/own.wgsl", source);
-    project.write(
-        "fire.ron",
-        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", capacity: 64))])"#,
-    );
-    let mut app = project.start(Some("fire.ron"));
-    app.until("the guesses", |app| app.shows("Guess again"));
+    let mut app = on_full_kernel(source);
     app.choose("Key", "cells.x");
     assert_eq!(app.emitter().full_kernel.as_ref().unwrap().passes[0].sorts[0].key, "cells.x");
 }
@@ -253,14 +259,7 @@ fn the_guessed_copy_of_a_pair_and_move_by_velocity_can_be_changed() {
     @compute @workgroup_size(64) fn pull(@builtin(global_invocation_id) id: vec3u) {
         dots_out[id.x].velocity = dots_in[id.x].velocity - dots_in[id.x].position;
     }";
-    let project = Project::new();
-    project.write("kernels/own.wgsl", source);
-    project.write(
-        "fire.ron",
-        r#"Effect(version: 1, emitters: [Emitter(full_kernel: FullKernel(file: "own.wgsl", capacity: 64))])"#,
-    );
-    let mut app = project.start(Some("fire.ron"));
-    app.until("the guesses", |app| app.shows("Guess again"));
+    let mut app = on_full_kernel(source);
     app.choose("Moved by", "Passes");
     let settings = |app: &App| app.emitter().full_kernel.clone().unwrap();
     assert_eq!(settings(&app).moved_by, Some(mote_effect::MovedBy::Passes));

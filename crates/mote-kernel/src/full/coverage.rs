@@ -6,7 +6,7 @@ use naga::Expression;
 
 use super::buffers::BufferDeclaration;
 use super::guards::Conditions;
-use super::tracer::{Source, Tracer, Value};
+use super::tracer::{Tracer, Value, is_own_index};
 
 /// For each buffer that is stored to, the members of its own element that every thread writes.
 /// An empty name stands for the whole element.
@@ -30,8 +30,7 @@ impl Coverage {
             part = base;
         };
         let sources = tracer.trace(index);
-        let is_own = sources.iter().any(Source::is_id)
-            && !sources.iter().any(|it| matches!(it, Source::Member(_) | Source::Helper));
+        let is_own = is_own_index(&sources);
         // A component of a vector has no name, and covers no member.
         let names: Option<Vec<String>> = path.into_iter().rev().collect();
         let covered = names.filter(|_| is_own && !conditions.test_members);

@@ -8,7 +8,7 @@ use super::coverage::Coverage;
 use super::guards::{self, Conditions};
 use super::operands::Operands;
 use super::strides::{self, Stride};
-use super::tracer::{Source, Sources, Tracer, Value};
+use super::tracer::{Source, Sources, Tracer, Value, is_own_index};
 use crate::wgsl;
 
 /// A value that is given to a member of a buffer's elements, or to an element that has no members.
@@ -54,8 +54,7 @@ pub(super) struct Index {
 impl Index {
     /// Whether it depends on the thread's id and on no buffer or counter.
     pub fn is_own(&self) -> bool {
-        self.sources.iter().any(Source::is_id)
-            && !self.sources.iter().any(|it| matches!(it, Source::Member(_) | Source::Helper))
+        is_own_index(&self.sources)
     }
 }
 
@@ -193,7 +192,8 @@ impl DataFlow {
     ) {
         if let TypeInner::Struct { .. } = tracer.checked.module.types[ty].inner {
             for (index, &component) in components.iter().enumerate() {
-                let member = tracer.member_name(ty, index).filter(|name| tracer.is_stored(name));
+                let member =
+                    tracer.checked.member_name(ty, index).filter(|name| tracer.is_stored(name));
                 self.assign(tracer, member, whole.with(component), Conditions::default());
             }
         }

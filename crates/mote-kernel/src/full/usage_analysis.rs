@@ -98,11 +98,7 @@ impl FunctionScope<'_> {
             TypeInner::Pointer { base, .. } => base,
             _ => self.info[base].ty.handle()?,
         };
-        let naga::Type { name, inner: TypeInner::Struct { members, .. } } = &types[owner] else {
-            return None;
-        };
-        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
-        Some(self.checked.label(&key).name)
+        self.checked.member_name(owner, index)
     }
 
     /// The struct's member, or the component of one, that an expression points at or reads.

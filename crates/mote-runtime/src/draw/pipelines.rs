@@ -1,9 +1,8 @@
 //! The renderer's pipelines, each built once: ahead of time by a loader, or else by the first draw that needs it.
 
 use std::{
-    collections::{HashMap, HashSet},
-    hash::Hash,
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    collections::HashSet,
+    sync::{Arc, Mutex},
 };
 
 use super::{
@@ -18,26 +17,12 @@ use super::{
     view::{Show, View},
     view_setup::ViewSetup,
 };
-use crate::{gpu::BuildJob, gpu_util, sort::Sorter};
-
-/// A map whose values are each made once. Making one does not hold up the threads that want others.
-#[derive(Debug)]
-struct OnceMap<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn get_or_init(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let cell = lock(&self.0).entry(key).or_default().clone();
-        cell.get_or_init(make).clone()
-    }
-
-    fn contains(&self, key: &K) -> bool {
-        lock(&self.0).get(key).is_some_and(|cell| cell.get().is_some())
-    }
-}
+use crate::{
+    gpu::BuildJob,
+    gpu_util,
+    once_map::{OnceMap, lock},
+    sort::Sorter,
+};
 
 /// What [`PipelineCache::missing`] remembers between calls.
 #[derive(Debug)]
@@ -84,9 +69,9 @@ impl PipelineCache {
             device: device.clone(),
             layouts: Layouts::new(device),
             sorter: Sorter::deferred(device),
-            modules: OnceMap::new(),
-            compute: OnceMap::new(),
-            render: OnceMap::new(),
+            modules: OnceMap::default(),
+            compute: OnceMap::default(),
+            render: OnceMap::default(),
             materials: Mutex::default(),
             expectations: Mutex::new(expectations),
         }
@@ -252,8 +237,8 @@ impl PipelineCache {
     #[cfg(test)]
     pub(super) fn built_count(&self) -> usize {
         let sort_stages = Sorter::STAGES.len() - self.sorter.missing_stages().count();
-        lock(&self.compute.0).len()
-            + lock(&self.render.0).len()
+        self.compute.key_count()
+            + self.render.key_count()
             + self.linked_kernels().len()
             + sort_stages
     }
@@ -265,8 +250,4 @@ fn extend_unique<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item =
             list.push(item);
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

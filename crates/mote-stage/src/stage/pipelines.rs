@@ -1,11 +1,11 @@
 //! The pipelines that draw the backdrop, the scenery and its shadows. Each is built by a warm-up, or else when it is first used.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
-};
+use std::sync::Arc;
 
-use mote_runtime::gpu_util::{self, BindingKind};
+use mote_runtime::{
+    gpu_util::{self, BindingKind},
+    once_map::OnceMap,
+};
 use wgpu::{BindGroupLayout, BindingType, CompareFunction, ShaderStages};
 
 use super::{COMMON, frame::Frame, shader};
@@ -49,8 +49,6 @@ pub(super) enum Pass {
     ResolveDepth,
 }
 
-type PipelineCell = Arc<OnceLock<wgpu::RenderPipeline>>;
-
 /// Clones share what has been built.
 #[derive(Clone, Debug)]
 pub(super) struct ScenePipelines {
@@ -61,7 +59,7 @@ pub(super) struct ScenePipelines {
     pub material: BindGroupLayout,
     pub lighting: BindGroupLayout,
     pub depth_samples: BindGroupLayout,
-    built: Arc<Mutex<HashMap<(Pass, u32), PipelineCell>>>,
+    built: Arc<OnceMap<(Pass, u32), wgpu::RenderPipeline>>,
 }
 
 impl ScenePipelines {
@@ -112,10 +110,7 @@ impl ScenePipelines {
 
     /// For targets with this many samples a pixel.
     pub fn get(&self, pass: Pass, samples: u32) -> wgpu::RenderPipeline {
-        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = built.entry((pass, samples)).or_default().clone();
-        drop(built);
-        cell.get_or_init(|| self.build(pass, samples)).clone()
+        self.built.get_or_init((pass, samples), || self.build(pass, samples))
     }
 
     /// Builds those that a level needs under the default settings.

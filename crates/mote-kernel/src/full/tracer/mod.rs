@@ -57,6 +57,12 @@ impl Source {
 
 pub(super) type Sources = BTreeSet<Source>;
 
+/// Whether an index with these sources comes from the thread's id, and from no buffer or helper.
+pub(super) fn is_own_index(sources: &Sources) -> bool {
+    sources.iter().any(Source::is_id)
+        && !sources.iter().any(|it| matches!(it, Source::Member(_) | Source::Helper))
+}
+
 /// An expression of one of [`Tracer::functions`], or one component of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Value {
@@ -189,7 +195,7 @@ impl<'a> Tracer<'a> {
                 }
                 Expression::AccessIndex { base, index } => {
                     let owner = self.type_of(it.with(base)).0;
-                    match owner.and_then(|ty| self.member_name(ty, index as usize)) {
+                    match owner.and_then(|ty| self.checked.member_name(ty, index as usize)) {
                         Some(name) => found.push((Variable::Member(name), it.lane)),
                         None => pending.push(it.with(base).lane(it.lane)),
                     }
@@ -285,7 +291,7 @@ impl<'a> Tracer<'a> {
             }
             Expression::AccessIndex { base, index } => {
                 let owner = self.type_of(value.with(base)).0;
-                let member = owner.and_then(|ty| self.member_name(ty, index as usize));
+                let member = owner.and_then(|ty| self.checked.member_name(ty, index as usize));
                 pending.extend(member.iter().flat_map(|it| {
                     self.stored_in(&Variable::Member(it.clone()), value.lane).collect::<Vec<_>>()
                 }));

@@ -32,16 +32,6 @@ impl<'a> Tracer<'a> {
         self.type_of(value).1.scalar_kind().is_some_and(|kind| kind != ScalarKind::Float)
     }
 
-    pub fn member_name(&self, ty: Handle<Type>, index: usize) -> Option<String> {
-        let Type { name, inner: TypeInner::Struct { members, .. } } =
-            &self.checked.module.types[ty]
-        else {
-            return None;
-        };
-        let key = format!("{}.{}", name.as_deref()?, members[index].name.as_deref()?);
-        Some(self.checked.label(&key).name)
-    }
-
     /// Whether some buffer's elements have a member of this name.
     pub fn is_stored(&self, name: &str) -> bool {
         let mut members = self.buffers.iter().flat_map(|buffer| &buffer.members);
@@ -84,7 +74,7 @@ impl<'a> Tracer<'a> {
     /// The name of the member, if the value selects one from a struct.
     pub fn selected_member(&self, value: Value) -> Option<String> {
         let Expression::AccessIndex { base, index } = *self.expression(value) else { return None };
-        self.member_name(self.type_of(value.with(base)).0?, index as usize)
+        self.checked.member_name(self.type_of(value.with(base)).0?, index as usize)
     }
 
     /// The buffer member that a value points at, or is read from as it stands.
@@ -105,7 +95,8 @@ impl<'a> Tracer<'a> {
                 self.buffer(value.with(base)).filter(|_| !is_struct)
             }
             Expression::AccessIndex { base, index } if self.uniform(value).is_none() => {
-                let name = self.member_name(self.type_of(value.with(base)).0?, index as usize);
+                let name =
+                    self.checked.member_name(self.type_of(value.with(base)).0?, index as usize);
                 name.filter(|name| self.is_stored(name))
             }
             _ => None,
@@ -134,7 +125,7 @@ impl<'a> Tracer<'a> {
                 let owner = self.uniform(base)?;
                 Some(match self.type_of(base) {
                     (Some(ty), TypeInner::Struct { .. }) => {
-                        joined(&owner, &self.member_name(ty, index)?)
+                        joined(&owner, &self.checked.member_name(ty, index)?)
                     }
                     (_, TypeInner::Array { .. }) => format!("{owner}[{index}]"),
                     _ if self.is_vector(base) => joined(&owner, AXES[index]),
