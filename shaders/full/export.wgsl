@@ -176,7 +176,7 @@ fn export_slot(slot: Slot, spare: Slot) -> u32 {
 
     moved.velocity = member_velocity(slot.id);
     if INTEGRATES && !moved.life.is_new {
-        set_member_vector(POSITION, slot.id, member_vector(POSITION, slot.id) + moved.velocity * STEP_SECONDS);
+        set_member_vector(POSITION, slot.id, member_vector(POSITION, slot.id) + moved.velocity * STEP_SECONDS / SUBSTEPS);
     }
     moved.position = member_vector(POSITION, slot.id) - kernel_origin(slot.emitter);
     let continues = KEEPS_SLOTS && !moved.life.is_new;

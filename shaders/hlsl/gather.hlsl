@@ -7,7 +7,7 @@ SCALAR4 mote_gather_TEXTURE(const float3 uvw, const int channel, const bool clam
     for (int corner = 0; corner < 4; corner++) {
         int3 at = mote_addressed(low + int3(corner == 1 || corner == 2, corner < 2, 0), SIZE, clamps, mirrors);
         SCALAR4 texel = SCALAR4(0, 0, 0, 1);
-        texel.CHANNELS = TEXTURE[INDEX_OF(at, SIZE)];
+        texel.CHANNELS = READ_START at READ_END;
         four[corner] = texel[channel];
     }
     return four;

@@ -10,7 +10,7 @@ ELEMENT mote_sample_TEXTURE(const float3 uvw, const bool nearest, const bool cla
         int3 side = int3(corner, corner >> 1, corner >> 2) & 1;
         float3 weights = side == 1 ? fraction : 1 - fraction;
         int3 texel = mote_addressed(low + side, size, clamps, mirrors);
-        sum += weights.x * weights.y * weights.z * TEXTURE[INDEX_OF(texel, SIZE)];
+        sum += weights.x * weights.y * weights.z * READ_START texel READ_END;
     }
     return sum;
 }

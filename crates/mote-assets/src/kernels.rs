@@ -126,13 +126,14 @@ impl KernelCache {
         };
         let parts: Vec<_> = files.iter().map(get).collect();
         let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
+        let own = loaded.diagnostics.split_off(earlier).into_iter();
+        loaded
+            .diagnostics
+            .extend(own.filter(|it| mote_kernel::full::warning_holds(&it.message, used)));
         let (first, others) = parts.split_first()?;
         if others.is_empty() {
             return Some(first.clone());
         }
-        // One file of several may well have no particles, or only read what another writes.
-        let own = loaded.diagnostics.split_off(earlier).into_iter();
-        loaded.diagnostics.extend(own.filter(|it| !mote_kernel::full::is_about_whole(&it.message)));
         let key = (search.clone(), used.compiled_name());
         let is_current = |(known, _): &&(Vec<Arc<Kernel>>, _)| {
             known.iter().zip(&parts).all(|(a, b)| Arc::ptr_eq(a, b))

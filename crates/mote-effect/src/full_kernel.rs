@@ -40,6 +40,12 @@ record! {
         lengths: BTreeMap<String, u32> = BTreeMap::new() => limits(1.0, 1e9),
         /// The size of each texture that the kernel writes.
         sizes: BTreeMap<String, TextureSize> = BTreeMap::new(),
+        /// The textures whose values are kept from 0 to 1 after each pass, as those of an 8-bit render target are.
+        clamped: Option<Vec<String>> = None,
+        /// The convention of the camera's matrices and of the depth buffer, for a kernel that reads them.
+        depth: Option<DepthConvention> = None,
+        /// How the scene's normals are stored, for a kernel that reads them.
+        normals: Option<NormalEncoding> = None,
         /// Macros that are defined before the file is read.
         defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),
         /// The kernel's other uniforms, by name. Those left out keep the kernel's defaults.
@@ -156,6 +162,26 @@ choice! {
     }
 }
 
+choice! {
+    /// Which way Z runs for a full kernel's camera.
+    pub enum DepthConvention {
+        /// Depth is 1 at the near plane and 0 far away, and the camera looks along its −Z, as in Unity.
+        Reversed,
+        /// Depth is 0 at the near plane and 1 far away, and the camera looks along its +Z, as in DirectX's samples.
+        Standard,
+    }
+}
+
+choice! {
+    /// How a full kernel expects the scene's normals.
+    pub enum NormalEncoding {
+        /// From −1 to 1.
+        Signed,
+        /// From 0 to 1, for a kernel that works out `n * 2 - 1`.
+        Unsigned,
+    }
+}
+
 record! {
     /// The members that Mote draws. One that is left out is guessed, and an empty one is not used.
     pub struct Particles {
@@ -258,10 +284,20 @@ choice! {
         Projection,
         /// From simulation space to clip space.
         ViewProjection,
+        /// From the camera's space to simulation space.
+        InverseView,
         /// From clip space to the camera's.
         InverseProjection,
         /// From clip space to simulation space.
         InverseViewProjection,
+        /// The distance to the camera's near plane.
+        NearPlane,
+        /// The distance to its far plane, or 100 km if it has none.
+        FarPlane,
+        /// Unity's `_ProjectionParams`: 1, the near plane, the far plane and its reciprocal.
+        ProjectionParams,
+        /// Unity's `_ZBufferParams`, which turn a depth into a distance.
+        ZBufferParams,
     }
 }
 

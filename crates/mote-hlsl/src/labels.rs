@@ -39,9 +39,12 @@ pub(crate) fn describe(
                         String::new()
                     };
                     let transparent = transparent.contains(&*name.text);
+                    // The lowering by type drops the word, so an earlier label may be all that has it.
+                    let is_unorm = declaration.tokens.iter().any(|it| it.is("unorm"))
+                        || labels.get(&*name.text).is_some_and(|it| it.is_unorm);
                     labels.insert(
                         name.text.to_string(),
-                        Label { buffer_type, transparent, ..Label::new(name, sources) },
+                        Label { buffer_type, transparent, is_unorm, ..Label::new(name, sources) },
                     );
                 }
             }

@@ -44,8 +44,21 @@ pub(crate) fn is_step_name(name: &str) -> bool {
 }
 
 /// Whether a texture's name, such as Unity's `_CameraDepthTexture`, is that of the scene's depth buffer.
-pub fn names_depth_buffer(name: &str) -> bool {
-    has_word(name, "depth") && has_word(name, "camera scene buffer") && !has_word(name, "normals")
+/// In a kernel that projects nothing, a plain `depthMap` is some other image.
+pub fn names_depth_buffer(name: &str, kernel_projects: bool) -> bool {
+    has_word(name, "depth")
+        && (kernel_projects || has_word(name, "camera scene buffer"))
+        && !has_word(name, "normal normals rgb shadow")
+}
+
+/// Whether a texture's name is that of the scene's normals. Unity has them in its third G-buffer.
+pub fn names_normal_buffer(name: &str) -> bool {
+    (has_word(name, "normal normals") && !has_word(name, "depth"))
+        || (name.contains("GBuffer") && name.ends_with('2'))
+}
+
+pub fn names_projection(name: &str) -> bool {
+    has_word(name, "proj projection viewproj viewprojection vp")
 }
 
 pub(crate) fn names_random_texture(name: &str) -> bool {

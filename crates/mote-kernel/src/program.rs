@@ -20,6 +20,10 @@ pub struct Label {
     pub transparent: bool,
     /// The HLSL type of a buffer, which says how it is meant to be used. Empty in WGSL.
     pub buffer_type: String,
+    /// Whether it is a writable texture of `unorm` values.
+    pub is_unorm: bool,
+    /// Whether it is a texture that stands for the scene's depth buffer.
+    pub is_depth: bool,
     /// Whether a thread may change its own copy of a uniform, as in HLSL.
     pub may_be_written: bool,
     /// For an entry point, the number of its file among those of a joined kernel.

@@ -1,11 +1,13 @@
-//! Lowers writable textures to buffers.
+//! Lowers writable textures, and those of the scene's depth and normals, to buffers.
 //!
 //! WGSL can read and write a texture in one pass only if it has one channel, and has no atomics on
 //! it. A buffer has neither limit, keeps full precision, and is copied by checkpoints like any other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use mote_kernel::full::{SIZE_PREFIX, names_depth_buffer, names_one_state};
+use mote_kernel::full::{
+    SIZE_PREFIX, names_depth_buffer, names_normal_buffer, names_one_state, names_projection,
+};
 use mote_kernel::source::{SourceFault, Token, closing, is_at, spell, split};
 use mote_kernel::{Label, Sampling};
 
@@ -14,6 +16,8 @@ use crate::prelude::hlsl;
 
 const SAMPLING: &str = include_str!("../../../../shaders/hlsl/sampling.hlsl");
 const GATHER: &str = include_str!("../../../../shaders/hlsl/gather.hlsl");
+const SCENE_DEPTH: &str = include_str!("../../../../shaders/hlsl/scene_depth.hlsl");
+const SCENE_NORMALS: &str = include_str!("../../../../shaders/hlsl/scene_normals.hlsl");
 const CHANNELS: [&str; 4] = ["Red", "Green", "Blue", "Alpha"];
 
 /// The number of coordinates of a texture type that can be lowered.
@@ -26,13 +30,87 @@ pub(super) fn dimensions(ty: &Token) -> Option<usize> {
     }
 }
 
-fn is_depth(texture: &Declaration<'_>, name: &Token) -> bool {
-    texture.type_name().is("Texture2D") && names_depth_buffer(&name.text)
+/// What a lowered texture holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Content<'a> {
+    /// Texels of the kernel's own.
+    State,
+    Depth,
+    /// They are worked out from the depth texture with this name.
+    Normals(&'a str),
 }
 
-/// Unity's depth texture has its first row at the bottom.
-fn texel_function(name: &str) -> &'static str {
-    if name.starts_with("_Camera") { "mote_flipped_texel" } else { "mote_texel" }
+struct Lowered<'a> {
+    name: &'a str,
+    declaration: &'a Declaration<'a>,
+    dimensions: usize,
+    content: Content<'a>,
+}
+
+impl Lowered<'_> {
+    /// Unity's textures of the scene have their first row at the bottom.
+    fn is_flipped(&self) -> bool {
+        self.content != Content::State && self.name.starts_with("_Camera")
+    }
+
+    fn buffer(&self) -> &str {
+        if let Content::Normals(depth) = self.content { depth } else { self.name }
+    }
+
+    /// The uniform with its size.
+    fn size(&self) -> String {
+        format!("{SIZE_PREFIX}{}", self.buffer())
+    }
+
+    fn element(&self) -> String {
+        if self.content == Content::Depth { "float".to_owned() } else { element(self.declaration) }
+    }
+
+    /// What stands before and after an `int3` to give the texel there.
+    fn access(&self) -> [String; 2] {
+        match self.content {
+            Content::State => {
+                [format!("{}[mote_texel(", self.name), format!(", {})]", self.size())]
+            }
+            _ => [format!("mote_read_{}(", self.name), ")".to_owned()],
+        }
+    }
+
+    /// The functions that read it, gather from it and, if it holds floats, sample it.
+    fn functions(&self) -> String {
+        let element = self.element();
+        let scalar = element.trim_end_matches(['2', '3', '4']);
+        let width = (2..=4).find(|it| element == format!("{scalar}{it}")).unwrap_or(1);
+        let functions = match (self.content, scalar) {
+            (Content::Depth, _) => [SCENE_DEPTH, SAMPLING, GATHER].concat(),
+            (Content::Normals(_), _) => [SCENE_NORMALS, SAMPLING, GATHER].concat(),
+            (_, "float") => [SAMPLING, GATHER].concat(),
+            (_, "int" | "uint") => GATHER.to_owned(),
+            _ => String::new(),
+        };
+        let (index_of, row_direction) =
+            if self.is_flipped() { ("mote_flipped_texel", "1") } else { ("mote_texel", "-1") };
+        let ([read_start, read_end], size) = (self.access(), self.size());
+        let words = [
+            ("ELEMENT", &*element),
+            ("SCALAR", scalar),
+            ("CHANNELS", &"rgba"[..width]),
+            ("INDEX_OF", index_of),
+            ("ROW_DIRECTION", row_direction),
+            ("READ_START", &read_start),
+            ("READ_END", &read_end),
+            ("SIZE", &size),
+            ("DEPTH", self.buffer()),
+            ("TEXTURE", self.name),
+        ];
+        filled_in(&functions, &words)
+    }
+}
+
+/// Replaces each word of a template, but none in what it puts in: a texture's name may hold any of them.
+fn filled_in(template: &str, words: &[(&str, &str)]) -> String {
+    let Some(((word, value), rest)) = words.split_first() else { return template.to_owned() };
+    template.split(word).map(|part| filled_in(part, rest)).collect::<Vec<_>>().join(value)
 }
 
 fn element(texture: &Declaration<'_>) -> String {
@@ -42,71 +120,98 @@ fn element(texture: &Declaration<'_>) -> String {
     if plain.is_empty() { "float4".to_owned() } else { spell(&plain) }
 }
 
-/// Lowers each writable texture, and each read-only one that is another name for such a texture.
-/// Their labels get their types.
+/// Each writable texture, each read-only one that is another name for such a texture, and those of the scene.
+fn to_lower<'a>(
+    all: &'a [Declaration<'a>],
+    labels: &BTreeMap<String, Label>,
+) -> BTreeMap<&'a str, Lowered<'a>> {
+    let textures = all.iter().filter(|it| it.is_resource()).flat_map(|declaration| {
+        let count = dimensions(declaration.type_name());
+        declaration
+            .names()
+            .into_iter()
+            .filter_map(move |name| Some((&*name.text, declaration, count?)))
+    });
+    let is_writable = |it: &Declaration<'_>| it.type_name().text.starts_with("RW");
+    let says = |name: &str, word| labels.get(name).is_some_and(|it| it.comment.contains(word));
+    let projects = all.iter().flat_map(|it| it.tokens).any(|it| names_projection(&it.text));
+    let may_be_scene = |name, declaration: &Declaration<'_>| {
+        declaration.type_name().is("Texture2D")
+            && element(declaration).starts_with("float")
+            && !(says(name, "@default") || says(name, "@state"))
+    };
+    let is_depth =
+        |name, it: &Declaration<'_>| may_be_scene(name, it) && names_depth_buffer(name, projects);
+    let depth = textures.clone().find(|(name, it, _)| is_depth(name, it)).map(|it| it.0);
+    let lowered = textures.clone().filter_map(|(name, declaration, dimensions)| {
+        let mut writable = textures.clone().filter(|it| is_writable(it.1) && it.2 == dimensions);
+        let is_state = is_writable(declaration)
+            || says(name, "@state")
+            || !element(declaration).starts_with("float")
+            || (!says(name, "@default") && writable.any(|it| names_one_state(it.0, name)));
+        let content = match depth {
+            _ if is_state => Content::State,
+            _ if is_depth(name, declaration) => Content::Depth,
+            Some(depth) if may_be_scene(name, declaration) && names_normal_buffer(name) => {
+                Content::Normals(depth)
+            }
+            _ => return None,
+        };
+        Some((name, Lowered { name, declaration, dimensions, content }))
+    });
+    let mut lowered: BTreeMap<_, _> = lowered.collect();
+    // A depth texture that is the twin of a writable one is not the scene's.
+    let has_depth = depth.is_some_and(|it| lowered[it].content == Content::Depth);
+    lowered.retain(|_, it| has_depth || !matches!(it.content, Content::Normals(_)));
+    lowered
+}
+
+/// Lowers the textures, and gives their labels their types.
 pub(super) fn as_buffers(
     tokens: &[Token],
     labels: &mut BTreeMap<String, Label>,
 ) -> Result<Vec<Token>, SourceFault> {
     let all = declarations(tokens);
-    let is_writable = |it: &Declaration<'_>| it.type_name().text.starts_with("RW");
-    let is_state = |texture: &Declaration<'_>, name: &Token| {
-        let says = |word| labels.get(&*name.text).is_some_and(|it| it.comment.contains(word));
-        let is_partner = |other: &Declaration<'_>| {
-            is_writable(other)
-                && dimensions(other.type_name()) == dimensions(texture.type_name())
-                && other.names().iter().any(|it| names_one_state(&it.text, &name.text))
-        };
-        is_writable(texture)
-            || says("@state")
-            || (!says("@default") && is_depth(texture, name))
-            || !element(texture).starts_with("float")
-            || (!says("@default") && all.iter().any(is_partner))
-    };
-
-    let (mut lowered, mut rewritten) = (BTreeMap::new(), Vec::with_capacity(tokens.len()));
+    let lowered = to_lower(&all, labels);
+    let (mut declared, mut rewritten) = (BTreeSet::new(), Vec::with_capacity(tokens.len()));
+    let mut in_scope = BTreeMap::new();
     for declaration in &all {
         let ty = declaration.type_name();
-        let Some(dimensions) = dimensions(ty).filter(|_| declaration.is_resource()) else {
-            rewritten.append(&mut lower_uses(declaration.tokens.to_vec(), &lowered, labels)?);
+        if dimensions(ty).is_none() || !declaration.is_resource() {
+            rewritten.append(&mut lower_uses(declaration.tokens.to_vec(), &in_scope, labels)?);
             continue;
-        };
+        }
         for name in declaration.names() {
-            let is_depth = is_state(declaration, name) && is_depth(declaration, name);
-            let element = if is_depth { "float".to_owned() } else { element(declaration) };
-            let own = &name.text;
-            let mut code = format!("{}<{element}> {own};", ty.text);
-            if is_state(declaration, name) {
-                lowered.insert(own.to_string(), (dimensions, ty));
-                code = format!("RWStructuredBuffer<{element}> {own}; uint3 {SIZE_PREFIX}{own};");
-                code += &reading_functions(own, &element);
+            let Some(texture) = lowered.get(&*name.text) else {
+                let code = format!("{}<{}> {};", ty.text, element(declaration), name.text);
+                rewritten.append(&mut hlsl(&code, name.origin));
+                continue;
+            };
+            in_scope.insert(texture.name, texture);
+            // The normals may be declared before the depth that they come from.
+            let owner = &lowered[texture.buffer()];
+            let (element, size) = (owner.element(), owner.size());
+            let mut needs =
+                vec![format!("RWStructuredBuffer<{element}> {}; uint3 {size};", owner.name)];
+            if texture.content != Content::State {
+                needs.push("uint mote_scene_depth_is_standard;".into());
             }
-            rewritten.append(&mut hlsl(&code, name.origin));
+            if let Content::Normals(_) = texture.content {
+                needs.push(
+                    "uint mote_scene_normals_are_unsigned; float4x4 mote_scene_view_projection;"
+                        .into(),
+                );
+            }
+            needs.retain(|it| declared.insert(it.clone()));
+            rewritten.append(&mut hlsl(&(needs.concat() + &texture.functions()), name.origin));
         }
     }
-    for (name, (_, ty)) in lowered {
-        labels.entry(name).or_default().buffer_type = ty.text.to_string();
+    for texture in lowered.values().filter(|it| it.name == it.buffer()) {
+        let label = labels.entry(texture.name.to_owned()).or_default();
+        label.buffer_type = texture.declaration.type_name().text.to_string();
+        label.is_depth = texture.content == Content::Depth;
     }
     Ok(rewritten)
-}
-
-/// The functions that gather from a lowered texture and, if it holds floats, sample it.
-fn reading_functions(texture: &str, element: &str) -> String {
-    let scalar = element.trim_end_matches(['2', '3', '4']);
-    let width = (2..=4).find(|it| element == format!("{scalar}{it}")).unwrap_or(1);
-    let functions = match scalar {
-        "float" => [SAMPLING, GATHER].concat(),
-        "int" | "uint" => GATHER.to_owned(),
-        _ => String::new(),
-    };
-    // The texture's own name goes in last, since it may hold any of the other words.
-    (functions
-        .replace("ELEMENT", element)
-        .replace("SCALAR", scalar)
-        .replace("CHANNELS", &"rgba"[..width]))
-    .replace("INDEX_OF", texel_function(texture))
-    .replace("SIZE", &format!("{SIZE_PREFIX}TEXTURE"))
-    .replace("TEXTURE", texture)
 }
 
 /// The function that stands for a method, and how many arguments lie between its coordinates and its offset.
@@ -122,13 +227,12 @@ fn sampling(method: &str) -> Option<(&'static str, usize)> {
 
 fn lower_uses(
     mut tokens: Vec<Token>,
-    lowered: &BTreeMap<String, (usize, &Token)>,
+    lowered: &BTreeMap<&str, &Lowered<'_>>,
     labels: &BTreeMap<String, Label>,
 ) -> Result<Vec<Token>, SourceFault> {
     for index in (1..tokens.len()).rev() {
         let name = tokens[index].clone();
-        let Some(&(count, _)) = lowered.get(&*name.text).filter(|_| !tokens[index - 1].is("."))
-        else {
+        let Some(texture) = lowered.get(&*name.text).filter(|_| !tokens[index - 1].is(".")) else {
             continue;
         };
         let is_method = is_at(&tokens, index + 1, ".") && is_at(&tokens, index + 3, "(");
@@ -136,7 +240,7 @@ fn lower_uses(
         let close = (is_method || is_at(&tokens, open, "[")).then(|| closing(&tokens, open));
         let Some(close) = close.flatten() else { continue };
         let code = |text: &str| hlsl(text, name.origin);
-        let (own, size) = (&name.text, format!("{SIZE_PREFIX}{}", name.text));
+        let (own, size, count) = (texture.name, texture.size(), texture.dimensions);
         let padding = ", 0".repeat(3 - count);
         let arguments = split(&tokens[open + 1..close], ",");
         let method = if is_method { &*tokens[index + 2].text } else { "Load" };
@@ -148,8 +252,9 @@ fn lower_uses(
         let replacement = match (method, &*arguments) {
             ("Load", [at, ..]) => {
                 let cast = ["int", "int2", "int3"][count - 1];
-                let before = code(&format!("{own}[{}(int3(({cast})(", texel_function(own)));
-                [&before, *at, &code(&format!("){padding}), {size})]"))].concat()
+                let [start, end] = texture.access();
+                let before = code(&format!("{start}int3(({cast})("));
+                [&before, *at, &code(&format!("){padding}){end}"))].concat()
             }
             (_, [[sampler], at, more @ ..])
                 if method.starts_with("Sample") || method.starts_with("Gather") =>

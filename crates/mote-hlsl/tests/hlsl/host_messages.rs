@@ -148,3 +148,39 @@ fn particles_that_a_collision_kills_at_once_are_seen_to_move() {
         None
     );
 }
+
+#[test]
+fn a_few_lost_particles_do_not_hide_a_life_that_rises() {
+    let body = format!(
+        "{MOVE} dots[id.x].life += deltaTime; if (id.x < 4) dots[id.x].position *= log(deltaTime - 1);"
+    );
+    let source = MOVER.replace(MOVE, &body).replace("velocity; }", "velocity; float life; }");
+    let mut play =
+        play(&source, "", r#"capacity: 64, particles: Particles(life: "life", age: "")"#);
+    assert_eq!(play.at(0.6).len(), 60);
+    let said = play.player.instances().next().unwrap().1.blank_emitters().next().unwrap().1;
+    assert!(said.starts_with("every particle is new in each step, since `life`"), "{said}");
+}
+
+#[test]
+fn a_constant_buffers_member_under_its_full_name_is_told_its_key() {
+    let source = format!(
+        "struct Box {{ float size; }}; ConstantBuffer<Box> box; {}",
+        MOVER.replace("* deltaTime", "* box.size")
+    );
+    let values = [("box.size".to_owned(), mote_effect::Value::Number(1.0))].into();
+    let faults = compile("k.compute", &source).pack(&values).faults;
+    assert!(faults[0].problem.ends_with("write `size`"), "{faults:?}");
+}
+
+#[test]
+fn an_effect_that_names_the_position_is_not_told_that_none_was_found() {
+    let source =
+        "RWStructuredBuffer<float> a, b; [numthreads(1, 1, 1)] void Go() { a[0] += 1; b[0] += 2; }";
+    let warnings = |settings: &str| {
+        let emitters = crate::host::full("", settings);
+        let play = crate::play::Play::empty(&crate::play::GPU, &[("k.compute", source)]);
+        play.read(&emitters).diagnostics.len()
+    };
+    assert_eq!(["", r#"particles: Particles(position: "a,b")"#].map(warnings), [1, 0]);
+}

@@ -160,10 +160,13 @@ fn only_the_first_substep_is_the_first_and_verlet_starts_at_the_emitters_speed()
 }
 
 #[test]
-fn substeps_are_neither_guessed_nor_taken_in_silence_where_mote_moves_the_particles() {
+fn mote_moves_the_particles_in_each_substep_as_a_pass_would() {
     let source = CHAIN.replace("dots[id].position += dots[id].velocity * dt;", "");
-    assert_eq!(guessed(&source).substeps, Some(1));
-    let settings = FullKernel { substeps: Some(4), ..FullKernel::default() };
-    let advice = compile("k.compute", &source).advice(&settings);
-    assert!(advice[0].problem.contains("only once in a step"), "{advice:?}");
+    assert_eq!(guessed(&source).substeps, Some(8));
+    let [by_mote, by_pass] = [&*source, CHAIN].map(|it| play(it, "", "capacity: 8").at(0.2));
+    assert_eq!(by_mote.len(), 8);
+    by_mote
+        .iter()
+        .zip(by_pass)
+        .for_each(|(it, other)| assert_near(it.position, other.position.into()));
 }

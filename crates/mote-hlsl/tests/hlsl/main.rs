@@ -30,6 +30,7 @@ mod matrices;
 mod methods;
 mod play;
 mod resources;
+mod scene_depth;
 mod textures;
 mod uniform_arrays;
 mod unused_code;

@@ -2,7 +2,7 @@
 
 use std::{fs, sync::Arc, sync::LazyLock};
 
-use mote_assets::Assets;
+use mote_assets::{Assets, LoadedAssets};
 use mote_effect::{Content, Effect};
 use mote_playback::Player;
 use mote_runtime::{
@@ -42,12 +42,16 @@ impl Play {
         fs::write(self.folder.path().join(name), text).unwrap();
     }
 
-    /// Reads every file again, and plays on.
-    pub fn load(&mut self, emitters: &str) -> Result<(), LoadError> {
+    pub fn read(&self, emitters: &str) -> LoadedAssets {
         let effect = Effect::from_ron(&format!("Effect(version: 1, emitters: [{emitters}])"));
         let content = Content::Effect(Arc::new(effect.unwrap_or_else(|error| panic!("{error:#}"))));
         let mut assets = Assets::new(crate::compiler(), Some(self.folder.path().to_owned()));
-        let loaded = assets.load(&content, self.folder.path());
+        assets.load(&content, self.folder.path())
+    }
+
+    /// Reads every file again, and plays on.
+    pub fn load(&mut self, emitters: &str) -> Result<(), LoadError> {
+        let loaded = self.read(emitters);
         if let Some(error) = loaded.diagnostics.iter().find(|it| it.is_error()) {
             panic!("{error:#}");
         }

@@ -249,3 +249,30 @@ fn a_writable_texture_is_gathered_and_sampled_with_an_offset() {
         ],
     );
 }
+
+#[test]
+fn a_clamped_texture_holds_what_a_unorm_target_would() {
+    let source = |ty: &str, store: &str| {
+        format!(
+            "RWStructuredBuffer<float3> positions; RWTexture2D<{ty}> trail; float fade = 0.25, zero;
+            [numthreads(1, 1, 1)] void Fade() {{ {store}; }}
+            [numthreads(1, 1, 1)] void Sense() {{ positions[0] = trail[positions[0].xy * zero].xyz + trail[positions[0].xy * zero].w; }}"
+        )
+    };
+    let extremes = "trail[int2(0, 0)] = float4(-3, 0.5, 7, zero / zero)";
+    let fading = "trail[int2(0, 0)] = trail[int2(0, 0)] - float4(fade, -fade, 0, 0)";
+    for (ty, store, settings, wanted) in [
+        ("unorm float4", extremes, "", [0.0, 0.5, 1.0]),
+        ("float4", extremes, r#"clamped: ["trail"]"#, [0.0, 0.5, 1.0]),
+        ("float4", fading, "", [0.0, 1.0, 0.0]),
+        ("float4", fading, "clamped: []", [-1.5, 1.5, 0.0]),
+        ("float4", "trail[int2(0, 0)] += float4(1, 0, 0, 0)", "", [6.0, 0.0, 0.0]),
+    ] {
+        let mut play = play(
+            &source(ty, store),
+            "",
+            &format!("capacity: 1, start: {{}}, values: {{\"zero\": 0}}, {settings}"),
+        );
+        assert_near(play.at(0.1)[0].position, wanted);
+    }
+}

@@ -106,9 +106,6 @@ impl Full {
         if settings.moved_by == Some(MovedBy::Velocity) {
             if !has_velocity {
                 advise("moved_by", "it needs a `velocity` in `particles`".to_owned());
-            } else if settings.substeps > Some(1) {
-                let problem = "Mote moves the particles only once in a step: for stiff forces, move them in a pass";
-                advise("substeps", problem.to_owned());
             }
         } else if is_filled
             && flows.iter().all(|(flow, _)| aliases.assignments(flow).next().is_none())

@@ -30,7 +30,7 @@ impl Full {
                 }
             }
         }
-        let written = self.buffers.iter().find(|it| it.is_texture() && !it.is_depth());
+        let written = self.buffers.iter().find(|it| it.is_texture() && !it.is_depth);
         let written = written.filter(|it| !Aliases::particles(settings).has(&it.name));
         let other = written.map_or(String::new(), |it| {
             format!(", or mark it `// @state` and pair it with `{}` in `ping_pong`", it.name)

@@ -2,7 +2,6 @@
 
 use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
 
-use crate::names::names_depth_buffer;
 use crate::{
     checked::CheckedModule,
     source::{Origin, SourceFault},
@@ -64,6 +63,10 @@ pub(super) struct BufferDeclaration {
     pub has_counter: bool,
     /// The coordinates of a texel, if it is a texture in the source, and otherwise 0.
     pub dimensions: u32,
+    /// Whether it stands for the scene's depth buffer.
+    pub is_depth: bool,
+    /// Whether it is declared as a texture of values from 0 to 1.
+    pub is_unorm: bool,
     /// The bytes before the array, or all of them if it has none.
     pub header_bytes: u32,
     /// The bytes of each element. It is 0 in a buffer of fixed size.
@@ -111,6 +114,8 @@ impl BufferDeclaration {
             purpose,
             has_counter: false,
             dimensions,
+            is_depth: label.is_depth,
+            is_unorm: label.is_unorm,
             header_bytes,
             stride,
             members,
@@ -132,9 +137,10 @@ impl BufferDeclaration {
         self.dimensions > 0
     }
 
-    /// Whether it stands for the scene's depth buffer.
-    pub fn is_depth(&self) -> bool {
-        self.dimensions == 2 && self.stride == 4 && names_depth_buffer(&self.name)
+    /// Whether it is a texture of the kernel's own, with floats in it.
+    pub fn is_float_texture(&self) -> bool {
+        let holds_floats = self.members.iter().all(|it| it.lanes.scalar == ScalarKind::Float);
+        self.is_texture() && !self.is_depth && holds_floats
     }
 
     pub fn holds_indices(&self) -> bool {

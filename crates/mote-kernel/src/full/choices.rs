@@ -26,13 +26,14 @@ impl Full {
             Some(&Step::Index(index)) => settings.passes.get(index),
             _ => None,
         };
-        let textures = self.buffer_names(|buffer| buffer.is_texture() && !buffer.is_depth());
+        let textures = self.buffer_names(|buffer| buffer.is_texture() && !buffer.is_depth);
         Some(match *names.collect::<Vec<_>>() {
             ["passes", "entry"] => self.entry_names(pass?, settings),
             ["passes", "threads", "of"] if matches!(pass?.threads, Threads::Texels { .. }) => {
                 textures
             }
             ["sizes"] => textures,
+            ["clamped"] => self.buffer_names(BufferDeclaration::is_float_texture),
             ["passes", "sorts", "key"] | ["counts"] => {
                 let buffers = self.buffers.iter().filter(|buffer| !buffer.is_texture());
                 buffers.flat_map(BufferDeclaration::integer_names).collect()

@@ -32,6 +32,8 @@ pub(super) struct Assignment {
     pub is_increment: bool,
     /// Whether it is an atomic operation that takes 1 from the member.
     pub is_decrement: bool,
+    /// Whether its last operation takes away an amount that comes from no buffer.
+    pub is_lowered: bool,
     pub conditions: Conditions,
 }
 
@@ -87,6 +89,8 @@ pub(super) struct DataFlow {
     pub local_names: Vec<(String, String)>,
     /// The members and plain buffers that a thread with a zeroed particle stores to, by a test that a living one fails.
     pub stored_by_dead: BTreeSet<String>,
+    /// The [`Conditions::depth_tests`] of all its stores.
+    pub depth_tests: BTreeSet<bool>,
     pub has_loop: bool,
     /// What [`gravity::pull`] finds.
     pub pull: Option<Formula>,
@@ -120,6 +124,7 @@ impl DataFlow {
                     {
                         flow.stored_by_dead.extend(member.clone());
                     }
+                    flow.depth_tests.extend(&conditions.depth_tests);
                     if conditions.test_members {
                         flow.limits.note_store(tracer, at(pointer), at(value));
                     }
@@ -138,6 +143,7 @@ impl DataFlow {
                         constant: None,
                         fourth: None,
                         is_sum: true,
+                        is_lowered: false,
                         is_decrement: is_decrement(tracer, fun, at(value)),
                         conditions: Conditions::default(),
                     }));
@@ -207,6 +213,7 @@ impl DataFlow {
                         if tracer.member(value.with(left)).as_ref() == Some(&member));
                 self.assignments.push(Assignment {
                     is_sum,
+                    is_lowered: is_lowered(tracer, value),
                     is_increment: false,
                     is_decrement: false,
                     copied: tracer.copied(value),
@@ -348,6 +355,13 @@ fn without_bool_cast(tracer: &Tracer<'_>, value: Value) -> Value {
             condition
         }
         _ => return value,
+    })
+}
+
+fn is_lowered(tracer: &Tracer<'_>, value: Value) -> bool {
+    tracer.originals(value).into_iter().any(|it| {
+        matches!(*tracer.expression(it), Expression::Binary { op: BinaryOperator::Subtract, right, .. }
+            if tracer.trace([it.with(right)]).iter().all(|it| it.member().is_none()))
     })
 }
 

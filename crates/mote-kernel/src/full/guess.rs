@@ -60,6 +60,10 @@ impl Full {
             whole.substeps =
                 Some(if given.passes.is_empty() { self.guess_substeps(&whole) } else { 1 });
         }
+        self.guess_camera(&mut whole);
+        if whole.clamped.is_none() {
+            whole.clamped = self.guess_clamped(&whole);
+        }
         self.guess_scales(&mut whole);
         whole
     }

@@ -5,9 +5,10 @@ use naga::ScalarKind;
 
 use super::{
     Full,
+    camera::is_of_camera,
     data_flow::without_component,
     guess_threads::{HEIGHT, WIDTH, number_in},
-    inputs::{fits, is_of_camera},
+    inputs::fits,
 };
 use crate::names::{STEP, has_word, is_step_name, rank, words};
 use crate::uniforms::{Uniform, UniformLayout, UniformType};
@@ -152,30 +153,8 @@ impl Full {
             matches!(uniform.shape, UniformType::Lanes(it) if it.scalar != ScalarKind::Float);
         let is_scalar = uniform.shape.width() == 1;
         let is_rate = is_integer && has_word(name, "per") && has_word(name, "frame step");
-        let camera = [
-            (
-                "camerapos cameraposition campos worldspacecamerapos eyepos eyeposition",
-                Input::CameraPosition,
-            ),
-            ("view viewmatrix matrixv worldtocamera worldtocameramatrix", Input::View),
-            (
-                "cameraprojection proj projection projmatrix projectionmatrix matrixp",
-                Input::Projection,
-            ),
-            (
-                "viewproj viewprojection viewprojmatrix viewprojectionmatrix matrixvp vp vpmatrix",
-                Input::ViewProjection,
-            ),
-            (
-                "invviewproj inverseviewprojection invviewprojection viewprojinv viewprojectioninv",
-                Input::InverseViewProjection,
-            ),
-            (
-                "camerainvprojection invproj inverseprojection invprojection projectioninv projinv",
-                Input::InverseProjection,
-            ),
-        ];
         let input = match texture {
+            _ if let Some(input) = self.camera_input(&uniform.field.name) => input,
             Some(of) if rank(name, WIDTH).is_some() => Input::Width { of },
             Some(of) if rank(name, HEIGHT).is_some() => Input::Height { of },
             _ if (is_count && takes_count || is_rate) && has_word(name, "emit spawn emission") => {
@@ -219,7 +198,7 @@ impl Full {
             _ if is_integer && self.is_used_as_length(&uniform.field.name, settings) => {
                 Input::Capacity
             }
-            _ => camera.into_iter().find(|(list, _)| rank(name, list).is_some())?.1,
+            _ => return None,
         };
         (is_unset(uniform) && fits(&input, uniform.shape)).then_some(input)
     }

@@ -68,7 +68,7 @@ impl Full {
             .filter(|&index| {
                 let buffer = &self.buffers[index];
                 !(dead.contains(&buffer.name)
-                    || buffer.is_depth()
+                    || buffer.is_depth
                     || self.is_filled_elsewhere(index)
                     || (!self.is_written(index) && self.holds_count(buffer)))
             })

@@ -1,6 +1,6 @@
 //! Guesses how many substeps keep a solver of stiff forces stable.
 
-use mote_effect::{FullKernel, Input, MovedBy};
+use mote_effect::{FullKernel, Input};
 
 use super::{Full, aliases::Aliases, roles::POSITION, tracer::Source};
 use crate::names::has_word;
@@ -13,8 +13,7 @@ impl Full {
     /// The settings must have their inputs. A kernel that takes no step would only run faster with more substeps.
     pub(super) fn guess_substeps(&self, settings: &FullKernel) -> u32 {
         let takes_step = settings.inputs.values().any(|input| *input == Input::Step);
-        // Mote's own move comes once, after the last substep.
-        if !takes_step || settings.moved_by == Some(MovedBy::Velocity) {
+        if !takes_step {
             return 1;
         }
         let flows = || self.step_flows(settings);

@@ -1,13 +1,34 @@
-//! Guesses what a host program put in a kernel's read-only textures.
+//! Guesses what a host program put in a kernel's read-only textures, and which of its writable ones had a range.
 
-use super::{Full, roles::POSITION, tracer::Source};
-use crate::names::has_word;
+use mote_effect::FullKernel;
+
+use super::{Full, aliases::Aliases, roles::POSITION, tracer::Source};
+use crate::names::{has_word, names_random_texture};
 use crate::uniforms::UniformLayout;
 
 impl Full {
-    /// Makes random numbers the default of each texture that particles take a new place from, by their thread's id.
-    /// It is noise or a cloud of points, and one white texel would put them all at one point.
+    /// The textures that are declared `unorm`, and the trails that a pass fades by subtraction, which would fall below 0
+    /// in any other format. `None` if the kernel writes no texture of floats.
+    pub(super) fn guess_clamped(&self, settings: &FullKernel) -> Option<Vec<String>> {
+        self.buffers.iter().find(|it| it.is_float_texture())?;
+        let position = Aliases::position(settings);
+        let fades = |name: &str| {
+            let texture = Aliases::new(Some(name), settings);
+            let mut indices = self.all_flows().flat_map(|flow| &flow.indices);
+            let mut stores = self.all_flows().flat_map(|flow| flow.assignments_to(name));
+            indices.any(|it| texture.has(&it.buffer) && position.are_in(&it.sources))
+                && stores.any(|it| it.is_lowered && texture.are_in(&it.sources))
+                && !position.has(name)
+        };
+        Some(self.buffer_names(|it| it.is_float_texture() && (it.is_unorm || fades(&it.name))))
+    }
+
+    /// Makes random numbers the default of each texture that is named for them, or that particles take a new place
+    /// from by their thread's id. That is noise or a cloud of points, and one white texel would put them all at one point.
     pub(super) fn guess_random_textures(&self, uniforms: &mut UniformLayout) {
+        let names = uniforms.list.iter().map(|it| it.field.name.clone());
+        let named: Vec<String> = names.filter(|it| names_random_texture(it)).collect();
+        named.iter().for_each(|name| uniforms.default_to_random(name));
         let is_place = |name: &str| has_word(name, POSITION);
         let births = self.all_flows().flat_map(|flow| &flow.assignments).filter(|it| {
             is_place(&it.member)

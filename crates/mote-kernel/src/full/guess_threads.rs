@@ -68,7 +68,7 @@ impl Full {
         let walked = entry.flow.indices.iter().filter_map(|used| {
             let index = self
                 .buffer_named(&used.buffer)
-                .filter(|&it| self.buffers[it].is_texture() && !self.buffers[it].is_depth())?;
+                .filter(|&it| self.buffers[it].is_texture() && !self.buffers[it].is_depth)?;
             let last_axis = self.buffers[index].dimensions.min(2) - 1;
             used.sources.contains(&Source::Thread(last_axis)).then_some(index)
         });
@@ -193,7 +193,7 @@ impl Full {
         let height = named(HEIGHT, "").or(named(WIDTH, ".y")).or(by_use(1));
         let main = self.main_buffer(settings);
         let holds_particles = main.is_some_and(|main| self.buffers[main].is_texture());
-        for texture in self.buffers.iter().filter(|it| it.is_texture() && !it.is_depth()) {
+        for texture in self.buffers.iter().filter(|it| it.is_texture() && !it.is_depth) {
             let alike = settings.sizes.iter().find(|(name, _)| {
                 self.buffer_named(name)
                     .is_some_and(|it| self.buffers[it].dimensions == texture.dimensions)

@@ -3,22 +3,11 @@
 use mote_effect::Input;
 use naga::ScalarKind;
 
+use super::camera::{CameraValues, is_camera_matrix};
 use super::members::MemberLayout;
 use crate::Row;
 use crate::uniforms::UniformType;
 use crate::wgsl::Lanes;
-
-const CAMERA_MATRICES: [Input; 5] = [
-    Input::View,
-    Input::Projection,
-    Input::ViewProjection,
-    Input::InverseProjection,
-    Input::InverseViewProjection,
-];
-
-pub(super) fn is_camera_matrix(input: &Input) -> bool {
-    CAMERA_MATRICES.contains(input)
-}
 
 /// The per-step values that the CPU supplies to a kernel's inputs.
 #[derive(Clone, Copy, Debug)]
@@ -33,9 +22,7 @@ pub struct StepValues {
     /// The columns of the matrix from the emitter's space to simulation space.
     pub transform: [[f32; 4]; 4],
     pub inverse_transform: [[f32; 4]; 4],
-    /// The camera's matrices, in the order of their inputs.
-    pub camera: [[[f32; 4]; 4]; 5],
-    pub camera_position: [f32; 3],
+    pub camera: CameraValues,
 }
 
 /// A number that only the GPU knows.
@@ -85,6 +72,10 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
         (_, UniformType::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
             Input::FirstStep => width == 1,
+            Input::NearPlane | Input::FarPlane => scalar == ScalarKind::Float && width == 1,
+            Input::ProjectionParams | Input::ZBufferParams => {
+                scalar == ScalarKind::Float && width == 4
+            }
             Input::EmitterPosition | Input::CameraPosition => {
                 scalar == ScalarKind::Float && width >= 2
             }
@@ -112,8 +103,8 @@ impl CpuInput {
                     .for_each(|(word, &number)| *word = lanes.encode(number));
             }
             UniformType::Matrix { count, .. } => {
-                let columns = match CAMERA_MATRICES.iter().position(|it| *it == self.input) {
-                    Some(index) => moment.camera[index],
+                let columns = match moment.camera.matrix(&self.input) {
+                    Some(columns) => columns,
                     None if self.input == Input::InverseTransform => moment.inverse_transform,
                     None => moment.transform,
                 };
@@ -142,15 +133,8 @@ impl CpuInput {
                 ScalarKind::Sint => (bits >> 1).into(),
                 _ => bits.into(),
             }),
-            Input::CameraPosition => {
-                let [x, y, z] = moment.camera_position.map(f64::from);
-                [x, y, z, 1.0]
-            }
+            ref input if let Some(numbers) = moment.camera.numbers(input) => numbers.map(f64::from),
             _ => self.constant.map(f64::from),
         }
     }
-}
-
-pub(super) fn is_of_camera(input: &Input) -> bool {
-    *input == Input::CameraPosition || is_camera_matrix(input)
 }

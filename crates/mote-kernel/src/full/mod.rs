@@ -7,6 +7,7 @@ mod aliases;
 mod alternatives;
 mod bounds;
 mod buffers;
+mod camera;
 mod choices;
 mod coverage;
 mod data_flow;
@@ -14,6 +15,7 @@ mod entry;
 mod gravity;
 mod guards;
 mod guess;
+mod guess_camera;
 mod guess_cells;
 mod guess_cleared;
 mod guess_counts;
@@ -56,6 +58,7 @@ use mote_effect::{FullKernel, Pass};
 
 pub use self::bounds::GUARD_ELEMENTS;
 use self::buffers::BufferDeclaration;
+pub use self::camera::CameraValues;
 pub use self::entry::{ENTRY_POINT, EntryPoint};
 pub use self::inputs::{BufferCount, Count, CountInput, StepValues};
 pub use self::members::{Drawn, MemberLayout, StartValue};
@@ -65,7 +68,9 @@ pub use self::plan::{
 pub use self::plan_sorts::bitonic_stages;
 pub use self::scatter::ScatterRegion;
 use self::usage_analysis::UsageAnalysis;
-pub use crate::names::{names_depth_buffer, names_one_state};
+pub use crate::names::{
+    names_depth_buffer, names_normal_buffer, names_one_state, names_projection,
+};
 pub use crate::uniforms::SIZE_PREFIX;
 use crate::{
     KernelKind, Language, Program,
@@ -80,9 +85,14 @@ const MAX_ENTRY_POINTS: usize = 64;
 const NO_PARTICLES: &str = "no buffer of particles with a position was found";
 const NOT_WRITTEN: &str = "no entry point writes";
 
-/// Whether a warning holds only if its file is the whole kernel.
-pub fn is_about_whole(warning: &str) -> bool {
-    warning.starts_with(NO_PARTICLES) || warning.starts_with(NOT_WRITTEN)
+/// Whether a warning about one file holds for a kernel with these settings. One file of several may
+/// well have no particles, or only read what another writes.
+pub fn warning_holds(warning: &str, settings: &FullKernel) -> bool {
+    let is_alone = settings.other_files().is_empty();
+    match warning {
+        _ if warning.starts_with(NO_PARTICLES) => is_alone && settings.particles.position.is_none(),
+        _ => is_alone || !warning.starts_with(NOT_WRITTEN),
+    }
 }
 
 /// Refuses the first entry point past the limit, given where each is named.
@@ -256,7 +266,7 @@ impl Full {
             if !(self.is_written(index)
                 || filled.contains(&name)
                 || guessed.particles.buffer.as_ref() == Some(name)
-                || buffer.is_depth())
+                || buffer.is_depth)
             {
                 let outcome = match started.contains(&&**name) {
                     true if self.is_filled_elsewhere(index) => {

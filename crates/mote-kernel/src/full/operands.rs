@@ -4,6 +4,7 @@ use naga::{BinaryOperator, Expression, MathFunction, TypeInner};
 
 use super::strides::counts_threads;
 use super::tracer::{Formula, Source, Sources, Tracer, Value};
+use crate::uniforms::NORMALS_ARE_UNSIGNED;
 
 #[derive(Debug, Default)]
 pub(super) struct Operands {
@@ -39,6 +40,8 @@ pub(super) struct Operands {
     /// Whether it reaches into the fourth of a matrix's vectors, and into the fourth component of the others.
     pub uses_last_vector: bool,
     pub uses_last_components: bool,
+    /// Whether it takes the scene's normals from the range 0 to 1, as in `n * 2 - 1`.
+    pub decodes_normals: bool,
 }
 
 impl Operands {
@@ -123,6 +126,7 @@ impl Operands {
                 sides.iter().filter(|it| tracer.constant(it.1).is_some_and(is_conversion));
             self.degrees.extend(converted.flat_map(|it| tracer.trace([it.0])));
         }
+        self.decodes_normals |= op == Subtract && decodes_normal(tracer, left, right);
         if op == Divide && is_id(left) {
             self.divides_id.extend(tracer.formula(right));
         }
@@ -159,6 +163,26 @@ impl Operands {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether `left - right` is `n - 0.5` or `n * 2 - 1`, for a normal that is read from the scene.
+fn decodes_normal(tracer: &Tracer<'_>, left: Value, right: Value) -> bool {
+    let is_normal = |value: Value| {
+        tracer.originals(value).into_iter().all(|it| tracer.is_texture_read(it))
+            && tracer
+                .trace([value])
+                .iter()
+                .filter_map(Source::uniform)
+                .any(|it| it == NORMALS_ARE_UNSIGNED)
+    };
+    match tracer.depth_buffer().and_then(|_| tracer.constant(right)) {
+        Some(0.5) => is_normal(left),
+        Some(1.0) => tracer.original(left).is_some_and(|it| {
+            matches!(*tracer.expression(it), Expression::Binary { op: BinaryOperator::Multiply, left, right }
+                if is_normal(it.with(left)) || is_normal(it.with(right)))
+        }),
+        _ => false,
     }
 }
 

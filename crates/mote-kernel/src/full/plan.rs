@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use mote_effect::{
-    Fault, FieldPath, FullKernel, Input, KERNEL_TEXTURE_PREFIX, MovedBy, Pass, Start, Threads, When,
+    DepthConvention, Fault, FieldPath, FullKernel, Input, KERNEL_TEXTURE_PREFIX, MovedBy, Pass,
+    Start, Threads, When,
 };
 
 use super::aliases::Aliases;
-use super::inputs::{self, BufferCount, Count, CountInput, CpuInput, StepValues};
+use super::camera::is_of_camera;
+use super::inputs::{BufferCount, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, MemberLayout, StartValue};
 use super::scatter::{ScatterPlan, ScatterRegion};
 use super::{EntryPoint, Full};
@@ -101,6 +103,8 @@ pub struct PlannedPass {
     pub swaps: Vec<usize>,
     /// Those of them whose front buffer is first copied to their back buffer.
     pub copies: Vec<usize>,
+    /// The textures that it writes, and whose values are then brought back to between 0 and 1.
+    pub clamps: Vec<usize>,
     /// Words among the uniforms, each with the value that it takes from this pass on.
     pub constants: Vec<(usize, u32)>,
     /// The indices of the plan's sorts that follow it.
@@ -150,6 +154,7 @@ pub struct ExecutionPlan {
     /// What turns the velocity into m/s, and the timers into seconds.
     pub velocity_scale: f64,
     pub timer_scale: f64,
+    pub depth: DepthConvention,
     feeds: Vec<CpuInput>,
     scatter: ScatterPlan,
 }
@@ -194,7 +199,7 @@ impl ExecutionPlan {
     /// Whether what the kernel does depends on the view.
     pub fn uses_camera(&self) -> bool {
         self.stores.iter().any(|store| store.is_depth)
-            || self.feeds.iter().any(|it| inputs::is_of_camera(&it.input))
+            || self.feeds.iter().any(|it| is_of_camera(&it.input))
     }
 
     /// Whether the kernel makes as many particles as the emission asks for.
@@ -225,6 +230,8 @@ pub(super) struct Planner<'a> {
     /// The buffers that are read and written.
     pub pairs: Vec<[usize; 2]>,
     pub sorts: Vec<PlannedSort>,
+    /// The stores of the textures in `clamped`.
+    pub clamped: Vec<usize>,
 }
 
 impl Full {
@@ -242,6 +249,7 @@ impl Full {
             store_of: Vec::new(),
             pairs: Vec::new(),
             sorts: Vec::new(),
+            clamped: Vec::new(),
         };
         planner.lay_out_stores(language)?;
         let passes = planner.passes()?;
@@ -253,7 +261,7 @@ impl Full {
             .buffers
             .iter()
             .zip(&planner.store_of)
-            .filter(|(it, _)| it.is_texture() && !it.is_depth());
+            .filter(|(it, _)| it.is_texture() && !it.is_depth);
         let textures = textures.map(|(texture, &store)| (texture.name.clone(), store)).collect();
         let (feeds, count_inputs) = planner.inputs(uniforms, language)?;
         let buffer_counts = planner.buffer_counts()?;
@@ -286,6 +294,7 @@ impl Full {
             revives: self.revives(settings),
             velocity_scale: settings.particles.velocity_scale.unwrap_or(1.0),
             timer_scale: settings.particles.timer_scale.unwrap_or(1.0),
+            depth: settings.depth.clone().unwrap_or(DepthConvention::Reversed),
             feeds,
             scatter,
         })
@@ -411,6 +420,9 @@ impl Planner<'_> {
             }
         }
         let (sorts, constants) = (self.sorts_after(pass, place)?, Vec::new());
+        let written =
+            entry.uses.iter().filter(|it| it.is_written).map(|it| self.store_of[it.buffer]);
+        let clamps = written.filter(|store| self.clamped.contains(store)).collect();
         let only_displays = self.only_displays(entry);
         Ok(PlannedPass {
             entry: index,
@@ -421,6 +433,7 @@ impl Planner<'_> {
             clears,
             swaps,
             copies,
+            clamps,
             constants,
             sorts,
         })

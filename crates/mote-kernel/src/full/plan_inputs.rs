@@ -1,13 +1,16 @@
 //! Resolves the inputs that a full kernel's settings name.
 
-use mote_effect::{Fault, FieldPath, Input, Threads};
+use mote_effect::{DepthConvention, Fault, FieldPath, Input, NormalEncoding, Threads};
 use naga::ScalarKind;
 
 use super::SIZE_PREFIX;
+use super::camera::is_camera_matrix;
 use super::inputs::{self, BufferCount, Count, CountInput, CpuInput};
 use super::plan::{Planner, field, grid_size, unknown};
 use crate::Language;
-use crate::uniforms::{UniformLayout, UniformType};
+use crate::uniforms::{
+    DEPTH_IS_STANDARD, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION, UniformLayout, UniformType,
+};
 
 impl Planner<'_> {
     /// The size of a writable texture, or of the grid of a pass with this entry point.
@@ -52,12 +55,34 @@ impl Planner<'_> {
         self.settings.counts.iter().flatten().map(one).collect()
     }
 
+    /// What fills the hidden uniforms with which a kernel reads the scene's depth and normals.
+    fn scene_feeds(&self, uniforms: &UniformLayout) -> Vec<CpuInput> {
+        let hidden = [
+            (
+                DEPTH_IS_STANDARD,
+                Input::Value,
+                self.settings.depth == Some(DepthConvention::Standard),
+            ),
+            (
+                NORMALS_ARE_UNSIGNED,
+                Input::Value,
+                self.settings.normals == Some(NormalEncoding::Unsigned),
+            ),
+            (NORMALS_VIEW_PROJECTION, Input::ViewProjection, false),
+        ];
+        let feed = |(name, input, flag): (&str, Input, bool)| {
+            let (shape, first_word) = uniforms.input_target(name)?;
+            Some(CpuInput { input, shape, first_word, by_rows: true, constant: [flag.into(); 4] })
+        };
+        hidden.into_iter().filter_map(feed).collect()
+    }
+
     pub(super) fn inputs(
         &self,
         uniforms: &UniformLayout,
         language: Language,
     ) -> Result<(Vec<CpuInput>, Vec<CountInput>), Fault> {
-        let (mut feeds, mut counts) = (Vec::new(), Vec::new());
+        let (mut feeds, mut counts) = (self.scene_feeds(uniforms), Vec::new());
         let hidden = uniforms.list.iter().filter_map(|uniform| {
             let of = uniform.field.name.strip_prefix(SIZE_PREFIX)?;
             self.full
@@ -96,8 +121,8 @@ impl Planner<'_> {
                         }
                         _ => [self.settings.capacity; 4],
                     };
-                    let is_transposed = inputs::is_camera_matrix(input)
-                        && self.full.usage.transposed.contains(name);
+                    let is_transposed =
+                        is_camera_matrix(input) && self.full.usage.transposed.contains(name);
                     feeds.push(CpuInput {
                         input: input.clone(),
                         shape,

@@ -4,6 +4,7 @@ use mote_effect::Fault;
 use naga::ScalarKind;
 
 use super::GUARD_ELEMENTS;
+use super::buffers::BufferDeclaration;
 use super::plan::{DEPTH_SIDE, List, Planner, Store, field, unknown};
 use crate::Language;
 
@@ -60,7 +61,7 @@ impl Planner<'_> {
         }
         let mut sizes: Vec<_> = owners
             .iter()
-            .map(|&it| buffers[it].is_depth().then_some([DEPTH_SIDE, DEPTH_SIDE, 1]))
+            .map(|&it| buffers[it].is_depth.then_some([DEPTH_SIDE, DEPTH_SIDE, 1]))
             .collect();
         for (name, size) in &settings.sizes {
             let (place, size) =
@@ -68,8 +69,8 @@ impl Planner<'_> {
             let texture = self
                 .full
                 .buffer_named(name)
-                .filter(|&it| buffers[it].is_texture() && !buffers[it].is_depth());
-            let known = self.full.buffer_names(|it| it.is_texture() && !it.is_depth());
+                .filter(|&it| buffers[it].is_texture() && !buffers[it].is_depth);
+            let known = self.full.buffer_names(|it| it.is_texture() && !it.is_depth);
             let texture =
                 texture.ok_or_else(|| unknown(place.clone(), "writable texture", name, &known))?;
             let size = std::array::from_fn(|axis| {
@@ -100,7 +101,7 @@ impl Planner<'_> {
                     .filter(|it| it.lanes.scalar == ScalarKind::Float)
                     .map_or(0, |it| it.lanes.width as u32),
                 size,
-                is_depth: buffer.is_depth(),
+                is_depth: buffer.is_depth,
                 list: List::None,
                 is_doubled: false,
                 is_cleared: false,
@@ -113,6 +114,13 @@ impl Planner<'_> {
         for (index, name) in settings.cleared.iter().flatten().enumerate() {
             let buffer = self.buffer(name, field("cleared").then(index))?;
             self.stores[self.store_of[buffer]].is_cleared = true;
+        }
+        for (index, name) in settings.clamped.iter().flatten().enumerate() {
+            let known = self.full.buffer_names(BufferDeclaration::is_float_texture);
+            let texture = self.full.buffer_named(name).filter(|_| known.contains(name));
+            let what = "writable texture of floats named";
+            let missing = || unknown(field("clamped").then(index), what, name, &known);
+            self.clamped.push(self.store_of[texture.ok_or_else(missing)?]);
         }
         if let Some(&buffer) = dead.first() {
             let store = self.list(&buffers[buffer].name, field("dead_list"))?;

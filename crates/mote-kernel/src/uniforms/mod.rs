@@ -8,7 +8,7 @@ mod arrays;
 mod pack;
 mod reflect;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use access::UniformAccess;
 pub(crate) use annotations::Annotations;
@@ -28,6 +28,11 @@ pub const TEXTURE_GROUP: u32 = 1;
 
 /// Starts the name of the hidden uniform that holds the size of a writable texture.
 pub const SIZE_PREFIX: &str = "mote_size_";
+
+// The hidden uniforms of `shaders/hlsl/scene_depth.hlsl` and `scene_normals.hlsl`.
+pub(crate) const DEPTH_IS_STANDARD: &str = "mote_scene_depth_is_standard";
+pub(crate) const NORMALS_ARE_UNSIGNED: &str = "mote_scene_normals_are_unsigned";
+pub(crate) const NORMALS_VIEW_PROJECTION: &str = "mote_scene_view_projection";
 
 /// The default of a full kernel's texture that is named or used like a source of random numbers. It is never decoded from sRGB.
 pub const RANDOM_TEXTURE: &str = "builtin:textures/random.png";
@@ -109,7 +114,9 @@ impl UniformType {
 impl Uniform {
     /// Whether Mote has declared it, and so fills it.
     pub fn is_hidden(&self) -> bool {
-        self.field.name.starts_with(SIZE_PREFIX)
+        let name = &*self.field.name;
+        name.starts_with(SIZE_PREFIX)
+            || [DEPTH_IS_STANDARD, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION].contains(&name)
     }
 }
 
@@ -129,6 +136,8 @@ pub(crate) struct UniformLayout {
     indices: BTreeMap<String, usize>,
     words: usize,
     bindings: Vec<Binding>,
+    /// The places in `list` of the two-dimensional textures that have no `@default`.
+    blank_textures: BTreeSet<usize>,
 }
 
 impl UniformLayout {

@@ -73,6 +73,11 @@ impl UniformLayout {
     }
 
     pub fn no_such(&self, name: &str, kernel_name: &str) -> String {
+        // HLSL reaches a member of a `ConstantBuffer` by way of the buffer's name.
+        if let Some((_, bare)) = name.split_once('.').filter(|(_, bare)| self.find(bare).is_some())
+        {
+            return format!("{kernel_name} has no uniform `{name}`: write `{bare}`");
+        }
         let names: Vec<&str> = self
             .list
             .iter()

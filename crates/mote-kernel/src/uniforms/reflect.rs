@@ -13,7 +13,6 @@ use super::{
 use crate::{
     KernelKind, Label,
     checked::{CheckedModule, SLOT},
-    names::names_random_texture,
     source::SourceFault,
     wgsl::{Lanes, constant_numbers},
 };
@@ -67,7 +66,7 @@ impl UniformLayout {
             {
                 return Err(label.fault("a material can read only 2D textures"));
             } else if global.space == naga::AddressSpace::Handle {
-                access.bindings.insert(name.to_owned(), self.bind(&label, inner, checked.kind)?);
+                access.bindings.insert(name.to_owned(), self.bind(&label, inner)?);
             }
             if !checked.is_uniform(name) {
                 continue;
@@ -166,20 +165,13 @@ impl UniformLayout {
 
     /// Gives the library's random numbers to a two-dimensional texture that has no default.
     pub fn default_to_random(&mut self, name: &str) {
-        let index = self.indices.get(name).copied();
-        if let Some(index) = index.filter(|&it| self.bindings.contains(&Binding::Texture(it)))
-            && self.list[index].field.default == Texture::default().to_value()
-        {
-            self.list[index].field.default = random_texture();
+        if let Some(&index) = self.indices.get(name).filter(|it| self.blank_textures.contains(it)) {
+            self.list[index].field.default =
+                Texture { file: TextureFile(RANDOM_TEXTURE.to_owned()) }.to_value();
         }
     }
 
-    fn bind(
-        &mut self,
-        label: &Label,
-        inner: &TypeInner,
-        kind: KernelKind,
-    ) -> Result<usize, SourceFault> {
+    fn bind(&mut self, label: &Label, inner: &TypeInner) -> Result<usize, SourceFault> {
         let annotations = Annotations::read(label)?;
         let binding = match inner {
             TypeInner::Image {
@@ -188,16 +180,10 @@ impl UniformLayout {
                 class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
             } => {
                 let shape = UniformType::Texture { raw: annotations.has("raw") };
-                let mut field = annotations.field(&label.name, shape, None)?;
-                // A full kernel's host program made such a texture, to stand for a random number generator.
-                if kind == KernelKind::Full
-                    && *dim == ImageDimension::D2
-                    && names_random_texture(&label.name)
-                    && !annotations.has("default")
-                {
-                    field.default = random_texture();
+                let index = self.add(label, annotations.field(&label.name, shape, None)?, shape)?;
+                if *dim == ImageDimension::D2 && !annotations.has("default") {
+                    self.blank_textures.insert(index);
                 }
-                let index = self.add(label, field, shape)?;
                 if *dim == ImageDimension::D3 {
                     Binding::Volume(index)
                 } else {
@@ -348,8 +334,4 @@ fn flatten(
         }],
     });
     Ok(())
-}
-
-fn random_texture() -> mote_effect::Value {
-    Texture { file: TextureFile(RANDOM_TEXTURE.to_owned()) }.to_value()
 }

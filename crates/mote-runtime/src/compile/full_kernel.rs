@@ -64,6 +64,8 @@ pub(crate) struct FullProgram {
     /// `None` if Mote has no part in its births.
     pub start: Option<LinkedStage>,
     pub count_births: Option<LinkedStage>,
+    /// `None` unless Mote moves the particles between substeps.
+    pub integrate: Option<LinkedStage>,
     /// In the order of the plan's sorts.
     pub sorts: Vec<LinkedStage>,
     /// In the order of the plan's `buffer_counts`.
@@ -129,6 +131,7 @@ impl FullProgram {
         let export = link(writer.export(), "export_particles");
         let start = link(writer.births(), "start_particles");
         let count_births = link(writer.births().filter(|_| links.has_parents), "count_births");
+        let integrate = link(writer.integrate(), "integrate");
         let link_all = |sources: Vec<StageSource>, entry| {
             collect_all(sources.into_iter().map(|it| link_stage(it, entry, cx)?.map_err(refused)))
         };
@@ -160,6 +163,7 @@ impl FullProgram {
             export: export?,
             start: start?,
             count_births: count_births?,
+            integrate: integrate?,
             sorts: sorts?,
             copy_counts: copy_counts?,
             plan,

@@ -1,4 +1,4 @@
-//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, the births, the sorts and the counts.
+//! The WGSL that ties Mote's own passes to one full kernel's buffers: the export, the births, the moves, the sorts and the counts.
 
 use mote_effect::Start;
 use mote_kernel::full::{
@@ -191,6 +191,16 @@ impl StageWriter<'_> {
             [&[Read, Read, Read, Write][..], if has_parents { &[Read; 3] } else { &[] }].concat();
         let files = shaders::full_births(has_parents);
         Some(self.with_stores(StageSource { files, generated, bindings, stores }, true))
+    }
+
+    pub fn integrate(&self) -> Option<StageSource> {
+        let stage = StageSource {
+            files: shaders::FULL_INTEGRATE.to_vec(),
+            generated: String::new(),
+            bindings: Vec::new(),
+            stores: self.plan.drawn.stores.clone(),
+        };
+        (self.plan.integrates && self.plan.substeps > 1).then(|| self.with_stores(stage, true))
     }
 
     pub fn sort(&self, sort: &PlannedSort) -> StageSource {

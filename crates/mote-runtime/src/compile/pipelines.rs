@@ -27,6 +27,7 @@ pub(crate) struct ScriptPipelines {
     pub fill_list: wgpu::ComputePipeline,
     pub copy_buffer: wgpu::ComputePipeline,
     pub clear_buffer: wgpu::ComputePipeline,
+    pub clamp_buffer: wgpu::ComputePipeline,
     pub capture_depth: ComputeStage,
     pub show_texture: ComputeStage,
 }
@@ -135,10 +136,10 @@ impl ScriptPipelines {
         let label = "full kernel script";
         let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &[Write; 2]);
         let module = gpu_util::module(device, label, shaders::FULL_SCRIPT);
-        let [run_script, fill_list, copy_buffer, clear_buffer] =
-            ["run_script", "fill_list", "copy_buffer", "clear_buffer"].map(|entry| {
-                gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[])
-            });
+        let [run_script, fill_list, copy_buffer, clear_buffer, clamp_buffer] =
+            ["run_script", "fill_list", "copy_buffer", "clear_buffer", "clamp_buffer"].map(
+                |entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]),
+            );
         let over_texels = |label, files, slots: &[_]| {
             let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, slots);
             let module = gpu_util::module(device, label, files);
@@ -155,6 +156,7 @@ impl ScriptPipelines {
             fill_list,
             copy_buffer,
             clear_buffer,
+            clamp_buffer,
             capture_depth,
             show_texture,
         }

@@ -64,6 +64,7 @@ pub const FULL_SCRIPT: &[&str] = files!["pool/records", "full/state", "full/scri
 pub const SHOW_TEXTURE: &[&str] = files!["full/show_texture"];
 pub const CAPTURE_DEPTH: &[&str] = files!["full/capture_depth"];
 pub const FULL_COPY_COUNT: &[&str] = files!["pool/records", "full/members", "full/copy_count"];
+pub const FULL_INTEGRATE: &[&str] = files!["pool/records", "full/members", "full/integrate"];
 pub const FULL_SORT: &[&str] = files!["pool/records", "full/members", "full/sort"];
 const EVERY_FULL_STAGE: &[&str] = files![
     "library/hash",

@@ -1,9 +1,13 @@
 //! The view that full kernels see: the last one that was drawn, unless one is pinned.
 
-use glam::Mat4;
-use mote_kernel::full::{DEPTH_SIDE, GUARD_ELEMENTS};
+use glam::{Mat4, Vec3, Vec4};
+use mote_effect::DepthConvention;
+use mote_kernel::full::{CameraValues, DEPTH_SIDE, GUARD_ELEMENTS};
 
 use crate::{compile::SharedPipelines, gpu_util};
+
+/// What kernels are told of a far plane that is at infinity, in metres.
+const FARTHEST: f32 = 1e5;
 
 #[derive(Debug, Default)]
 pub(crate) struct KernelCamera {
@@ -52,11 +56,34 @@ impl KernelCamera {
         pass.dispatch_workgroups(DEPTH_SIDE / 8, DEPTH_SIDE / 8, 1);
     }
 
-    /// The matrices of `StepValues::camera`, and the camera's position, for a simulation space.
-    pub(super) fn inputs(&self, space_to_world: Mat4) -> ([[[f32; 4]; 4]; 5], [f32; 3]) {
-        let (view, projection) = (self.world_to_camera * space_to_world, self.projection);
-        let both = projection * view;
-        let all = [view, projection, both, projection.inverse_or_zero(), both.inverse_or_zero()];
-        (all.map(|it| it.to_cols_array_2d()), view.inverse_or_zero().w_axis.truncate().into())
+    /// The camera as a kernel with this simulation space and convention sees it.
+    pub(super) fn inputs(&self, space_to_world: Mat4, depth: &DepthConvention) -> CameraValues {
+        let (mut view, mut projection) = (self.world_to_camera * space_to_world, self.projection);
+        let unproject = projection.inverse_or_zero();
+        let reciprocal_at = |depth: f32| {
+            let point = unproject * Vec4::new(0.0, 0.0, depth, 1.0);
+            // An orthographic camera may have a plane at its own position.
+            (point.w / -point.z).clamp(1.0 / FARTHEST, FARTHEST)
+        };
+        let (of_near, of_far) = (reciprocal_at(1.0), reciprocal_at(0.0));
+        let mut depth_to_reciprocal = [of_near - of_far, of_far];
+        if *depth == DepthConvention::Standard {
+            let mirror = Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0));
+            // In clip space, z becomes w - z.
+            let flip = Mat4::from_translation(Vec3::Z) * mirror;
+            (view, projection) = (mirror * view, flip * projection * mirror);
+            depth_to_reciprocal = [of_far - of_near, of_near];
+        }
+        let forward = [view, projection, projection * view].map(|it| it.as_dmat4());
+        // With standard depth, single precision would lose most digits of an inverse.
+        let inverse = forward.map(|it| it.inverse_or_zero());
+        let all = [forward, inverse].concat();
+        CameraValues {
+            matrices: std::array::from_fn(|index| all[index].as_mat4().to_cols_array_2d()),
+            position: inverse[0].w_axis.truncate().as_vec3().into(),
+            near: of_near.recip(),
+            far: of_far.recip(),
+            depth_to_reciprocal,
+        }
     }
 }

@@ -78,7 +78,10 @@ impl Form<'_> {
         let record = settings.to_value();
         for field in fields.into_iter().filter(|field| field.hints.widget != Widget::Custom) {
             field.section.into_iter().for_each(|title| heading(ui, title));
-            if let Some(value) = record.get(&[field.name.as_str().into()]) {
+            // Mote makes no guess for a setting that would do nothing in this kernel.
+            if let Some(value) =
+                record.get(&[field.name.as_str().into()]).filter(|it| **it != Value::Absent)
+            {
                 self.field(ui, &FieldRef::of(field, value, path));
             }
         }

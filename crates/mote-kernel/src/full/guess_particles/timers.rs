@@ -28,8 +28,7 @@ impl Full {
             let [falls, rises] =
                 [&self.usage.decremented, &self.usage.incremented].map(|it| does(it, name));
             let by_any_uniform = || {
-                self.counts_down(name, |_| true)
-                    .filter(|_| !(falls || rises) && has_word(name, LIFE))
+                self.counts_down(name, |_| true).filter(|_| falls == rises && has_word(name, LIFE))
             };
             self.counts_down(name, is_step_name)
                 .or_else(by_any_uniform)

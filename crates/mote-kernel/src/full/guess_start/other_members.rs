@@ -33,7 +33,7 @@ impl StartGuesser<'_> {
             let texel = buffer
                 .members
                 .first()
-                .filter(|_| full.is_from_host(index, self.settings) && !buffer.is_depth());
+                .filter(|_| full.is_from_host(index, self.settings) && !buffer.is_depth);
             let value = texel
                 .and_then(|it| field_by_name(&buffer.name, it).or(table_by_name(&buffer.name, it)));
             return start.extend(value.map(|value| (buffer.name.clone(), value)));

@@ -28,6 +28,17 @@ impl<'a> Tracer<'a> {
         self.buffers.iter().any(|it| it.name == buffer && it.is_texture())
     }
 
+    /// The name of the scene's depth buffer, if the kernel reads it.
+    pub fn depth_buffer(&self) -> Option<&str> {
+        self.buffers.iter().find(|it| it.is_depth).map(|it| &*it.name)
+    }
+
+    /// Whether a value is worked out in one of the functions that Mote adds to read a texture which is lowered to a buffer.
+    pub fn is_texture_read(&self, value: Value) -> bool {
+        let name = self.functions[value.function].0.name.as_deref().unwrap_or_default();
+        name.contains("mote_read_") || name.contains("mote_sample_")
+    }
+
     pub fn is_integer(&self, value: Value) -> bool {
         matches!(self.type_of(value).1.scalar_kind(), Some(ScalarKind::Sint | ScalarKind::Uint))
     }

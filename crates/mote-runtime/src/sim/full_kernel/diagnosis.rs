@@ -69,10 +69,15 @@ impl Observations {
             && !(self.non_finite > self.non_finite_before && all_turned_non_finite);
         let symptom = if is_early || program.export.is_none() {
             return None;
-        } else if self.non_finite > 0 && (lacks(ALIVE) || all_turned_non_finite) {
+        } else if self.non_finite > self.alive && (lacks(ALIVE) || all_turned_non_finite) {
             "every particle is NaN or infinite, as after a division by 0".to_owned()
         } else if lacks(ALIVE) {
             match (named(&particles.life), named(&particles.dead), named(&particles.lifetime)) {
+                (Some(life), ..) if self.alive > 0 && !program.follows_emission() => {
+                    format!(
+                        "every particle is new in each step, since `{life}` keeps rising: make it the `age`, not the `life`"
+                    )
+                }
                 (Some(life), ..) => {
                     format!("no particle lives on, since `{life}` does not stay above 0")
                 }

@@ -109,10 +109,15 @@ impl KernelPasses {
                 Callee::CopyCount(index) => {
                     Some((&program.copy_counts[index], vec![&buffers.state]))
                 }
-                Callee::Clear(store) => {
+                Callee::Integrate => program.integrate.as_ref().map(|it| (it, Vec::new())),
+                Callee::Clear(store) | Callee::Clamp(store) => {
+                    let pipeline = match call.callee {
+                        Callee::Clear(_) => &shared.clear_buffer,
+                        _ => &shared.clamp_buffer,
+                    };
                     let buffer = buffers.side(store, call.sides[store]);
                     let group = beside_state(buffer.as_entire_binding());
-                    dispatch(pass, &shared.clear_buffer, (&group, &[]), call.groups);
+                    dispatch(pass, pipeline, (&group, &[]), call.groups);
                     continue;
                 }
                 Callee::Pass(index) => {

@@ -95,6 +95,10 @@ pub(super) enum Callee {
     CopyCount(usize),
     /// Zeroes the store with this index.
     Clear(usize),
+    /// Brings the floats of the store with this index back to between 0 and 1.
+    Clamp(usize),
+    /// Moves the particles by their velocity.
+    Integrate,
 }
 
 /// One dispatch of this step.
@@ -125,10 +129,12 @@ impl Script {
         let (program, plan) = (&*work.program, &work.program.plan);
         let sort_calls: usize =
             plan.sorts.iter().map(|it| 2 + bitonic_stages(it.count).count()).sum();
-        let substep_calls = (2 + plan.buffer_counts.len()) * plan.passes.len() + sort_calls;
+        let clamps: usize = plan.passes.iter().map(|it| it.clamps.len()).sum();
+        let substep_calls =
+            (2 + plan.buffer_counts.len()) * plan.passes.len() + sort_calls + clamps;
         let substeps = work.substeps() as usize;
-        let clears = (substeps - 1) * cleared_sides(plan).count();
-        let rows_word = (1 + OWN_CALLS + substep_calls * substeps + clears) * ALIGNED_WORDS;
+        let between = (substeps - 1) * (cleared_sides(plan).count() + usize::from(plan.integrates));
+        let rows_word = (1 + OWN_CALLS + substep_calls * substeps + between) * ALIGNED_WORDS;
         let mut words = vec![0; rows_word];
         words.extend(work.uniforms.as_flattened());
         words[0] = words.len() as u32;
@@ -199,15 +205,20 @@ impl Script {
     /// Adds a substep other than the first, which had all the kernel's births.
     fn add_substep(&mut self, substep: u32, work: &KernelStep) {
         let plan = &work.program.plan;
+        if plan.integrates {
+            self.push_call(
+                Callee::Integrate,
+                &[],
+                plan.capacity.div_ceil(ComputeStage::GROUP_THREADS),
+            );
+        }
         if plan.takes_spawn_count() {
             self.command(Command::Set, [buffers::SPAWN_COUNT, 0, 0]);
         }
         self.refill_slot_lists(plan);
         for (index, side) in cleared_sides(plan) {
-            let groups =
-                (plan.stores[index].bytes / 4).div_ceil(ComputeStage::GROUP_THREADS.into());
-            let groups = groups.min(MAX_GROUPS.into()) as u32;
-            self.push_call(Callee::Clear(index), &[], groups).sides[index] = side;
+            self.push_call(Callee::Clear(index), &[], groups_over_words(plan, index)).sides
+                [index] = side;
         }
         for word in plan.first_step_words() {
             self.command(Command::SetUniform, [(self.rows_word + word) as u32, 0, 0]);
@@ -402,8 +413,17 @@ impl Script {
             }
         }
         pass.swaps.iter().for_each(|&store| self.sides[store] ^= true);
+        for &store in pass.clamps.iter().filter(|_| group_count > 0) {
+            self.push_call(Callee::Clamp(store), &[], groups_over_words(plan, store));
+        }
         pass.sorts.iter().for_each(|&sort| self.sort(sort, work));
     }
+}
+
+/// The groups of a pass that loops over all the words of a store.
+fn groups_over_words(plan: &ExecutionPlan, store: usize) -> u32 {
+    let groups = (plan.stores[store].bytes / 4).div_ceil(ComputeStage::GROUP_THREADS.into());
+    groups.min(MAX_GROUPS.into()) as u32
 }
 
 /// Each store that is zeroed before a substep, once for each of its sides.

@@ -195,15 +195,16 @@ fn moment(
         space.rotation,
         space.translation,
     );
-    let (camera, camera_position) =
-        if work.program.plan.uses_camera() { camera.inputs(space) } else { Default::default() };
+    let plan = &work.program.plan;
+    let camera =
+        if plan.uses_camera() { camera.inputs(space, &plan.depth) } else { Default::default() };
     let step_seconds = 1.0 / STEPS_PER_SECOND as f64;
     let key = records::hash(work.seed ^ records::hash(work.step as u32));
     StepValues {
         substep_seconds: if work.stands_still {
             0.0
         } else {
-            step_seconds / f64::from(work.program.plan.substeps)
+            step_seconds / f64::from(plan.substeps)
         },
         time: work.step as f64 * step_seconds,
         step: work.step as u32,
@@ -212,7 +213,6 @@ fn moment(
         transform: work.transform.to_cols_array_2d(),
         inverse_transform: work.transform.inverse_or_zero().to_cols_array_2d(),
         camera,
-        camera_position,
     }
 }
 
