@@ -52,12 +52,26 @@ fn character_code(literal: &str) -> Option<u8> {
     }
 }
 
-/// A character is its code, `1f` is a float, and an integer from 2³¹ up is unsigned. glslang makes that negative,
-/// which breaks most random generators.
-pub(crate) fn plain_literals(mut tokens: Vec<Token>) -> Vec<Token> {
+/// The lexer keeps the swizzle of `1.xxx` in the number. This makes it `(1).xxx`.
+fn with_swizzle_apart(token: Token) -> Vec<Token> {
+    let dot = [".x", ".r"].iter().filter_map(|it| token.text.find(it)).min();
+    match dot.filter(|_| token.kind == TokenKind::Number).map(|at| token.text.split_at(at)) {
+        Some((number, swizzle)) => hlsl(&format!("({number}){swizzle}"), token.origin),
+        None => vec![token],
+    }
+}
+
+/// A character is its code, `1f` and `0.5L` are floats, and an integer from 2³¹ up is unsigned.
+/// glslang makes that negative, which breaks most random generators.
+pub(crate) fn plain_literals(tokens: Vec<Token>) -> Vec<Token> {
+    let mut tokens: Vec<Token> = tokens.into_iter().flat_map(with_swizzle_apart).collect();
     for index in 0..tokens.len() {
         if let Some(code) = character_code(&tokens[index].text) {
             tokens[index] = tokens[index].respelt(&code.to_string());
+        }
+        let double = tokens[index].text.strip_suffix(['l', 'L']).filter(|it| integer(it).is_none());
+        if let Some(float) = double.filter(|_| tokens[index].kind == TokenKind::Number) {
+            tokens[index] = tokens[index].respelt(float);
         }
         let whole = tokens[index].text.strip_suffix(['f', 'F']);
         if let Some(whole) = whole.filter(|it| it.parse::<u64>().is_ok()) {
