@@ -42,6 +42,7 @@ pub(crate) fn repair(
     arithmetic::cast_shifts(module);
     powers::multiply_whole_powers(module);
     powers::saturate_division_by_zero(module);
+    powers::replace_zero_divisors(module);
     arithmetic::stand_in_for_non_finite(module);
     Ok(())
 }

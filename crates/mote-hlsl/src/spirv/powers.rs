@@ -1,5 +1,7 @@
 //! Powers and quotients whose edge cases DirectX defines and SPIR-V does not.
 
+use std::collections::HashSet;
+
 use spirv::{GlslStd450Op, Op};
 
 use super::Module;
@@ -60,5 +62,34 @@ pub(super) fn saturate_division_by_zero(module: &mut Module) {
             division.beside(division.op, [ty, plain, dividend, divisor]),
             division.beside(Op::Select, [ty, id, is_zero, all_set, plain]),
         ])
+    });
+}
+
+/// WGSL refuses an integer division by a constant zero, even in a branch that is never taken.
+/// At run time it divides by one instead, so that is written out.
+pub(super) fn replace_zero_divisors(module: &mut Module) {
+    let (types, mut has_zero) = (module.types(), HashSet::new());
+    module.rewrite_with_globals(|it, fresh, globals| match (it.op, &*it.operands) {
+        (Op::Constant, &[_, id, 0]) | (Op::ConstantNull, &[_, id]) => {
+            has_zero.insert(id);
+            None
+        }
+        (Op::ConstantComposite | Op::CompositeConstruct, [_, id, parts @ ..]) => {
+            has_zero.extend(parts.iter().any(|it| has_zero.contains(it)).then_some(*id));
+            None
+        }
+        (Op::UDiv | Op::UMod | Op::SDiv | Op::SRem, &[ty, id, dividend, divisor])
+            if has_zero.contains(&divisor) =>
+        {
+            let [zero, one] = [0, 1].map(|bits| globals.constant(&types, ty, bits, fresh));
+            let flags = globals.flags_like(&types, ty, fresh);
+            let [is_zero, replaced] = [fresh(), fresh()];
+            Some(vec![
+                it.beside(Op::IEqual, [flags, is_zero, divisor, zero]),
+                it.beside(Op::Select, [ty, replaced, is_zero, one, divisor]),
+                it.beside(it.op, [ty, id, dividend, replaced]),
+            ])
+        }
+        _ => None,
     });
 }
