@@ -1,13 +1,13 @@
 // Intrinsics that glslang gets wrong or that naga cannot read, written in ones that both get right.
 // A kernel gets only those that it uses and does not declare for itself.
 
-// glslang folds a remainder of float constants wrongly. Adding this variable stops it folding.
+// Adding this variable to a constant stops glslang from folding an operation that it would get wrong.
 static int mote_zero = 0;
 static uint mote_ignored;
 // Holds a value that is being assigned to several elements of a matrix.
 static float4 mote_elements;
 
-#define fmod(x, y) (((x) * 1.0 + mote_zero) % (y))
+#define fmod(x, y) ((x) * 1.0 % (y))
 #define isnan(x) ((asuint((x) * 1.0) & 0x7fffffffu) > 0x7f800000u)
 #define isinf(x) ((asuint((x) * 1.0) & 0x7fffffffu) == 0x7f800000u)
 #define isfinite(x) ((asuint((x) * 1.0) & 0x7fffffffu) < 0x7f800000u)

@@ -55,7 +55,7 @@ pub(crate) enum Type {
     Unknown,
     Void,
     Numeric(Scalar, Shape),
-    /// The length is `None` if it is left out, or is no plain constant.
+    /// The length is `None` if it is left out, or could not be folded.
     Array(Box<Type>, Option<usize>),
     Struct(Name),
     /// A parameter of this type takes the type of its argument.
@@ -95,6 +95,16 @@ impl Type {
 
     pub fn as_numeric(&self) -> Option<(Scalar, Shape)> {
         if let Self::Numeric(scalar, shape) = *self { Some((scalar, shape)) } else { None }
+    }
+
+    /// Whether the types are equal, but for array lengths that are not known.
+    pub fn may_equal(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Array(a, a_length), Self::Array(b, b_length)) => {
+                a.may_equal(b) && a_length.zip(*b_length).is_none_or(|(a, b)| a == b)
+            }
+            _ => self == other,
+        }
     }
 
     pub fn is_scalar(&self) -> bool {

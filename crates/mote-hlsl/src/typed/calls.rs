@@ -166,7 +166,8 @@ impl Lowering {
         for (parameter, argument) in signature.parameters.iter().zip(arguments) {
             if parameter.is_written() {
                 self.note_write(&argument);
-                needs_copies |= (argument.ty != parameter.ty && argument.ty != Type::Unknown)
+                needs_copies |= (!argument.ty.may_equal(&parameter.ty)
+                    && argument.ty != Type::Unknown)
                     || swizzle_of(&argument).is_some();
                 exact.push(argument);
             } else {

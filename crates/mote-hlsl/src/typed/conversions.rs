@@ -2,6 +2,7 @@
 
 use mote_kernel::source::{Token, spell};
 
+use super::constants::Numbers;
 use super::{Lowering, Value};
 use crate::types::{Scalar, Shape, Type};
 
@@ -79,6 +80,7 @@ impl Lowering {
             (Type::Struct(derived), Type::Struct(base)) if self.inherits(derived, base) => {
                 Some(truncation)
             }
+            _ if from.may_equal(to) => Some(0),
             (Type::Array(..) | Type::Struct(_), Type::Array(..) | Type::Struct(_)) => {
                 (self.scalar_count(from)? == self.scalar_count(to)?).then_some(regrouping)
             }
@@ -89,24 +91,47 @@ impl Lowering {
     /// An implicit conversion. It is spelt out only where glslang needs that, so that a mistake is still refused.
     pub(super) fn converted(&mut self, value: Value, to: &Type) -> Value {
         let needs_cast = [&value.ty, to].iter().any(|ty| ty.is_aggregate() || ty.is_matrix());
-        match to {
+        let numbers = value.numbers_as(to);
+        match *to {
             _ if needs_cast => self.coerced(value, to),
-            Type::Numeric(Scalar::Int | Scalar::Uint, _) => Value { ty: to.clone(), ..value },
-            _ => Value { ty: to.clone(), integer: None, ..value },
+            Type::Numeric(scalar, _) => {
+                Value { ty: to.clone(), numbers, ..self.clamped_for(value, scalar) }
+            }
+            _ => Value { ty: to.clone(), numbers, ..value },
         }
+    }
+
+    /// Brings a constant float into the range of the `scalar` that it is about to be converted to.
+    /// A GPU clamps it, where glslang would wrap it.
+    pub(super) fn clamped_for(&mut self, value: Value, scalar: Scalar) -> Value {
+        let (low, high): (f64, f64) = match scalar {
+            Scalar::Int => (i32::MIN.into(), i32::MAX.into()),
+            Scalar::Uint => (0.0, u32::MAX.into()),
+            Scalar::Bool | Scalar::Float => return value,
+        };
+        let Type::Numeric(Scalar::Float, shape @ Shape::Vector(_)) = value.ty else { return value };
+        let fits = |numbers: &Numbers| numbers.iter().all(|it| (low..=high).contains(it));
+        if !value.is_constant || value.numbers.as_ref().is_some_and(fits) {
+            return value;
+        }
+        let ty = Type::Numeric(scalar, shape);
+        let exact = Value::constant(value.tokens.clone(), ty.clone(), value.numbers_as(&ty));
+        let ty = value.ty.clone();
+        let limits = format!("), {low:?}, {high:?})");
+        exact.as_literal().unwrap_or_else(|| value.wrapped("clamp((", &limits, ty))
     }
 
     /// An implicit conversion, always spelt out. A value that has none stays as it is.
     pub(super) fn coerced(&mut self, value: Value, to: &Type) -> Value {
         match self.conversion_cost(&value.ty, to) {
             Some(_) if !matches!(to, Type::Resource(..)) => self.cast(value, to),
-            _ => Value { ty: to.clone(), integer: None, ..value },
+            _ => Value { ty: to.clone(), numbers: None, ..value },
         }
     }
 
     /// An explicit conversion.
     pub(super) fn cast(&mut self, value: Value, to: &Type) -> Value {
-        if value.ty == *to {
+        if value.ty.may_equal(to) {
             return value;
         }
         self.spend(value.tokens.len() / TOKENS_PER_STEP, &value.tokens[0]);
@@ -120,15 +145,25 @@ impl Lowering {
         {
             return regrouped;
         }
+        // glslang would make a matrix of the other scalar first.
+        let value = match *to {
+            Type::Numeric(scalar, shape @ Shape::Vector(_))
+                if value.ty.is_matrix() && scalar != Scalar::Float =>
+            {
+                self.cast(value, &Type::Numeric(Scalar::Float, shape))
+            }
+            _ => value,
+        };
         let name = spell(&self.spelt(to, &value.tokens[0].clone()));
-        let is_integer = matches!(to, Type::Numeric(Scalar::Int | Scalar::Uint, Shape::SCALAR));
-        let value = Value { integer: value.integer.filter(|_| is_integer), ..value };
+        let numbers = value.numbers_as(to);
+        let value = self.clamped_for(value, to.as_numeric().map_or(Scalar::Float, |it| it.0));
         if value.ty.is_scalar() && to.is_matrix() {
             // glslang makes NaN of `(float4x4)0`, and crashes on `(float4x4)(a + b)`. It does spread a
             // scalar rightly over a matrix that it is added to.
-            return value.wrapped(&format!("(({name})0.0 + (float)("), "))", to.clone());
+            let spread = value.wrapped(&format!("(({name})0.0 + (float)("), "))", to.clone());
+            return Value { numbers, ..spread };
         }
-        value.wrapped(&format!("(({name})("), "))", to.clone())
+        Value { numbers, ..value.wrapped(&format!("(({name})("), "))", to.clone()) }
     }
 
     /// A conversion scalar by scalar.

@@ -2,6 +2,7 @@
 
 use mote_kernel::source::{BINARY_OPERATORS, Token, TokenKind, integer, is_at};
 
+use super::constants::{Numbers, concatenate};
 use super::cursor::{take, take_brackets, take_name};
 use super::{Lowering, Symbol, Value};
 use crate::types::{Scalar, Shape, Type};
@@ -108,8 +109,7 @@ impl Lowering {
         let bytes = 4 * self.scalar_count(&ty)?;
         let name = self.spelt(&ty, keyword);
         let tokens = [vec![keyword.clone(), open.clone()], name, vec![close.clone()]].concat();
-        let value = Value::new(tokens, Type::scalar(Scalar::Uint));
-        Some(Value { is_constant: true, integer: bytes.try_into().ok(), ..value })
+        Some(Value::constant(tokens, Type::scalar(Scalar::Uint), Some([bytes as f64].into())))
     }
 
     fn constructor(&mut self, ty: &Type, name: &Token, rest: &mut &[Token]) -> Option<Value> {
@@ -124,10 +124,15 @@ impl Lowering {
         if splits_matrix || ty.is_aggregate() || arguments.iter().any(|it| it.ty.is_aggregate()) {
             return self.assembled(arguments, ty, name);
         }
+        let (scalar, shape) = ty.as_numeric().unwrap_or((Scalar::Float, Shape::SCALAR));
+        let numbers_of = |it: &Value| it.numbers_as(&Type::Numeric(scalar, it.ty.as_numeric()?.1));
+        let numbers = concatenate(arguments.iter().map(numbers_of));
+        let numbers = numbers.filter(|it| it.len() == shape.count());
         let is_constant = arguments.iter().all(|it| it.is_constant);
+        let arguments = arguments.into_iter().map(|it| self.clamped_for(it, scalar)).collect();
         let call =
             super::signatures::plain_call(&name.respelt(&ty.to_string()), arguments, ty.clone());
-        Some(Value { is_constant, ..call })
+        Some(Value { is_constant, numbers, ..call })
     }
 
     /// Takes a list of expressions in parentheses off `rest`.
@@ -183,18 +188,23 @@ impl Lowering {
         let [open, close] = brackets;
         let (ty, index) = match &base.ty {
             Type::Struct(_) => return self.call_operator(base, &open.respelt("[]"), vec![index]),
-            Type::Numeric(_, Shape::SCALAR) if index.integer == Some(0) => return Some(base),
+            Type::Numeric(_, Shape::SCALAR) if index.integer() == Some(0) => return Some(base),
             Type::Resource(kind, element) => {
                 (element.as_deref().cloned(), self.resource_index(&kind.clone(), index))
             }
             Type::Unknown => (None, index),
             other => (other.elements().map(|it| it.0), self.whole_number(index, Scalar::Int)),
         };
+        let numbers = ty.as_ref().and_then(|ty| {
+            let (at, count) = (usize::try_from(index.integer()?).ok()?, self.scalar_count(ty)?);
+            base.numbers_at(at.checked_mul(count)?, count)
+        });
         base.tokens.extend([vec![open.clone()], index.tokens, vec![close.clone()]].concat());
         if matches!(base.ty, Type::Resource(..)) && ty.as_ref().is_some_and(Type::is_array) {
             base.tokens.extend(crate::prelude::hlsl(".items", close.origin));
         }
-        Some(Value { ty: ty.unwrap_or_default(), integer: None, ..base })
+        let is_constant = base.is_constant && index.is_constant;
+        Some(Value { ty: ty.unwrap_or_default(), is_constant, numbers, ..base })
     }
 
     /// An index that is a `float`, a `bool` or a vector, as a `scalar`.
@@ -206,6 +216,7 @@ impl Lowering {
     }
 
     fn member(&mut self, mut base: Value, dot: &Token, name: &Token) -> Option<Value> {
+        let numbers = self.member_numbers(&base, name);
         let ty = match &base.ty {
             Type::Struct(owner) => {
                 let own = self.structs.get(owner)?;
@@ -224,7 +235,7 @@ impl Lowering {
                 // One spelling, for the pass that looks for atomics on components.
                 let axis = "rgba".find(&*name.text)?;
                 base.tokens.extend([dot.clone(), name.respelt(&"xyzw"[axis..=axis])]);
-                return Some(Value { ty: Type::scalar(scalar), integer: None, ..base });
+                return Some(Value { ty: Type::scalar(scalar), numbers, ..base });
             }
             Type::Numeric(scalar, _) if name.text.len() <= 4 => {
                 Type::vector(*scalar, name.text.len())
@@ -238,7 +249,20 @@ impl Lowering {
             _ => Type::Unknown,
         };
         base.tokens.extend([dot.clone(), name.clone()]);
-        Some(Value { ty, integer: None, ..base })
+        Some(Value { ty, numbers, ..base })
+    }
+
+    /// The numbers of a constant's member or swizzle.
+    fn member_numbers(&self, base: &Value, name: &Token) -> Option<Numbers> {
+        let numbers = base.numbers.as_ref()?;
+        let Type::Struct(owner) = &base.ty else {
+            let axis = |letter| "xyzw".find(letter).or("rgba".find(letter));
+            return name.text.chars().map(|it| numbers.get(axis(it)?).copied()).collect();
+        };
+        let members = &self.structs.get(owner)?.members;
+        let at = members.iter().position(|(member, _)| *member == name.text)?;
+        let before = members[..at].iter().map(|(_, ty)| self.scalar_count(ty));
+        base.numbers_at(before.sum::<Option<usize>>()?, self.scalar_count(&members[at].1)?)
     }
 
     /// Whether evaluating it twice may differ from evaluating it once.
@@ -262,16 +286,11 @@ pub(super) fn variable(symbol: Option<&Symbol>, name: &Token) -> Value {
 }
 
 fn literal(token: &Token) -> Value {
-    let integer = integer(&token.text).and_then(|it| i64::try_from(it).ok());
-    // The lexer keeps the swizzle of `0.5.xxx` in the number.
-    let swizzle = token.text.rsplit_once('.').map(|it| it.1);
-    let swizzle = swizzle.filter(|it| it.bytes().all(|letter| b"xr".contains(&letter)));
-    let scalar = match integer {
-        _ if token.is_name() => Scalar::Bool,
-        Some(_) if token.text.contains(['u', 'U']) => Scalar::Uint,
-        Some(_) => Scalar::Int,
-        None => Scalar::Float,
+    let (scalar, number) = match integer(&token.text) {
+        _ if token.is_name() => (Scalar::Bool, Some(token.is("true").into())),
+        Some(whole) if token.text.contains(['u', 'U']) => (Scalar::Uint, Some(whole as f64)),
+        Some(whole) => (Scalar::Int, Some(whole as f64)),
+        None => (Scalar::Float, token.text.trim_end_matches(['f', 'F', 'h', 'H']).parse().ok()),
     };
-    let ty = Type::vector(scalar, swizzle.map_or(1, |it| it.len().clamp(1, 4)));
-    Value { is_constant: true, integer, ..Value::new(vec![token.clone()], ty) }
+    Value::constant(vec![token.clone()], Type::scalar(scalar), number.map(|it| [it].into()))
 }

@@ -3,6 +3,7 @@
 
 use mote_kernel::source::Token;
 
+use super::constants::concatenate;
 use super::{Lowering, Value};
 use crate::prelude::hlsl;
 use crate::types::{Shape, Type};
@@ -20,10 +21,7 @@ impl Lowering {
         };
         (total > 0 && self.scalar_count(&ty)? == total).then_some(())?;
         let mut stack: Vec<Value> = items.iter().rev().cloned().collect();
-        match self.deal(&mut stack, &ty, place) {
-            Some(tokens) => Some(Value::new(tokens, ty)),
-            None => self.assembled(items, &ty, place),
-        }
+        self.deal(&mut stack, &ty, place).or_else(|| self.assembled(items, &ty, place))
     }
 
     /// The same as an expression, which evaluates each item once.
@@ -50,7 +48,7 @@ impl Lowering {
     }
 
     /// Takes one value of type `ty` off the top of `stack`. `None` if an item with a side effect would have to be split.
-    fn deal(&mut self, stack: &mut Vec<Value>, ty: &Type, place: &Token) -> Option<Vec<Token>> {
+    fn deal(&mut self, stack: &mut Vec<Value>, ty: &Type, place: &Token) -> Option<Value> {
         let code = |text: &str| hlsl(text, place.origin);
         let same_shape = |top: &Value| match (top.ty.as_numeric(), ty.as_numeric()) {
             (Some((_, a)), Some((_, b))) => a == b,
@@ -60,7 +58,7 @@ impl Lowering {
             self.split_top(stack)?;
         }
         if let Some(whole) = stack.pop_if(|top| same_shape(top)) {
-            return Some(self.cast(whole, ty).tokens);
+            return Some(self.cast(whole, ty));
         }
         let mut parts = Vec::new();
         if let Type::Numeric(scalar, Shape::Vector(mut missing)) = *ty {
@@ -79,13 +77,20 @@ impl Lowering {
         }
         let (open, close) =
             if ty.is_aggregate() { ("{".to_owned(), "}") } else { (format!("{ty}("), ")") };
-        Some([code(&open), parts.join(&*code(",")), code(close)].concat())
+        let numbers = concatenate(parts.iter().map(|it| it.numbers.clone()));
+        let parts: Vec<_> = parts.into_iter().map(|it| it.tokens).collect();
+        let tokens = [code(&open), parts.join(&*code(",")), code(close)].concat();
+        Some(Value { numbers, ..Value::new(tokens, ty.clone()) })
     }
 
     fn split_top(&mut self, stack: &mut Vec<Value>) -> Option<()> {
         let whole = stack.pop().filter(|it| !self.has_side_effect(it))?;
+        let mut start = self.scalar_count(&whole.ty)?;
         for (path, ty) in self.parts(&whole.ty)?.into_iter().rev() {
-            stack.push(whole.clone().wrapped("(", &format!("){path}"), ty));
+            let count = self.scalar_count(&ty)?;
+            start -= count;
+            let numbers = whole.numbers_at(start, count);
+            stack.push(Value { numbers, ..whole.clone().wrapped("(", &format!("){path}"), ty) });
         }
         Some(())
     }

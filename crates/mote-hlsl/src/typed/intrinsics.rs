@@ -6,7 +6,7 @@ use mote_kernel::source::Token;
 
 use super::operators::common_type;
 use super::signatures::plain_call;
-use super::{Lowering, Value};
+use super::{Lowering, Value, constants};
 use crate::types::{Scalar, Shape, Type};
 
 /// How an intrinsic's types follow from the common type of its arguments.
@@ -19,9 +19,9 @@ enum Rule {
     /// Floats in, and one float out.
     FloatReduction,
     Dot,
-    /// Anything in, and one `bool` out.
+    /// `bool`s in, and one `bool` out.
     BoolReduction,
-    /// The same shape out, of this scalar. The argument stays as it is.
+    /// Any numbers in, with a `bool` as an `int`, and the same shape of this scalar out.
     Gives(Scalar),
 }
 
@@ -68,7 +68,7 @@ fn types_by_rule(name: &Token, rule: Rule, arguments: &[Value]) -> Option<(Type,
         Rule::Numbers => (number, Type::Numeric(number, shape)),
         Rule::FloatReduction => (Scalar::Float, Type::scalar(Scalar::Float)),
         Rule::Dot => (number, Type::scalar(number)),
-        Rule::BoolReduction => (given, Type::scalar(Scalar::Bool)),
+        Rule::BoolReduction => (Scalar::Bool, Type::scalar(Scalar::Bool)),
         Rule::Gives(result) => (number, Type::Numeric(result, shape)),
     };
     Some((Type::Numeric(scalar, shape), result))
@@ -92,11 +92,9 @@ impl Lowering {
     /// `None` if it is no intrinsic that is known here, or if an argument's type is unknown or wrong.
     pub(super) fn intrinsic(&mut self, name: &Token, arguments: Vec<Value>) -> Option<Value> {
         let is_constant = arguments.iter().all(|it| it.is_constant);
-        let integer = match (&*name.text, &*arguments) {
-            ("min", [a, b]) if a.ty == b.ty => a.integer.zip(b.integer).map(|(a, b)| a.min(b)),
-            ("max", [a, b]) if a.ty == b.ty => a.integer.zip(b.integer).map(|(a, b)| a.max(b)),
-            _ => None,
-        };
+        let types =
+            rule(&name.text, arguments.len()).and_then(|it| types_by_rule(name, it, &arguments));
+        let numbers = types.and_then(|(ty, _)| constants::intrinsic(name, &arguments, &ty));
         let value = match (&*name.text, &*arguments) {
             ("mul", [left, right]) => self.product(name, left.clone(), right.clone()),
             ("transpose", [matrix]) => self.transposed(name, matrix.clone()),
@@ -113,7 +111,7 @@ impl Lowering {
             }
             (own, _) => self.by_rule(name, rule(own, arguments.len())?, arguments),
         };
-        value.map(|value| Value { is_constant, integer, ..value })
+        value.map(|value| Value { is_constant, ..value }.folded_to(numbers))
     }
 
     /// The `arguments` of an `Interlocked` function, with the values after the first as a `ty`.

@@ -65,7 +65,7 @@ impl Lowering {
             }
             _ => {
                 base.tokens.extend([dot.clone(), name.clone()]);
-                Some(Value { ty, ..base })
+                Some(Value { ty, numbers: None, ..base })
             }
         }
     }

@@ -5,6 +5,7 @@
 //! parse or type it copies, for glslang to accept or refuse.
 
 mod calls;
+mod constants;
 mod conversions;
 mod cursor;
 mod expressions;
@@ -26,6 +27,7 @@ use std::rc::Rc;
 
 use mote_kernel::source::{SourceFault, Token};
 
+use self::constants::Numbers;
 use self::signatures::{Function, Signature, Template};
 use self::structs::Struct;
 use crate::declarations::{Declaration, DeclarationKind, declarations};
@@ -75,27 +77,31 @@ struct Value {
     ty: Type,
     /// Whether the compiler may fold it.
     is_constant: bool,
-    /// The value of an integer constant.
-    integer: Option<i64>,
+    /// Its scalars, if they are known here.
+    numbers: Option<Numbers>,
     /// Whether it is part of the struct whose method is being lowered.
     is_of_this: bool,
 }
 
 impl Value {
     fn new(tokens: Vec<Token>, ty: Type) -> Self {
-        Self { tokens, ty, is_constant: false, integer: None, is_of_this: false }
+        Self { tokens, ty, is_constant: false, numbers: None, is_of_this: false }
     }
 
-    /// The same value between two pieces of generated code, which give it the type `ty`.
+    fn constant(tokens: Vec<Token>, ty: Type, numbers: Option<Numbers>) -> Self {
+        Self { is_constant: true, numbers, ..Self::new(tokens, ty) }
+    }
+
+    /// The value between two pieces of generated code, which give it the type `ty`.
     fn wrapped(self, before: &str, after: &str, ty: Type) -> Self {
         let origin = self.tokens[0].origin;
         let tokens = [hlsl(before, origin), self.tokens, hlsl(after, origin)].concat();
-        Self { tokens, ty, ..self }
+        Self { tokens, ty, numbers: None, ..self }
     }
 
     fn parenthesised(self) -> Self {
-        let ty = self.ty.clone();
-        self.wrapped("(", ")", ty)
+        let (ty, numbers) = (self.ty.clone(), self.numbers.clone());
+        Self { numbers, ..self.wrapped("(", ")", ty) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use mote_kernel::source::Token;
 
-use super::{Lowering, Value};
+use super::{Lowering, Value, constants};
 use crate::types::{Scalar, Shape, Type};
 
 /// The operators whose result is a `bool`.
@@ -17,19 +17,20 @@ impl Lowering {
             Type::Numeric(scalar, shape) => Type::Numeric(scalar.max(Scalar::Int), shape),
             _ => Type::Unknown,
         };
+        let numbers = constants::prefix(op, &operand, &ty);
         if op == "++" || op == "--" {
             if operand.ty.is_emulated_matrix() {
                 return self.step_matrix(operand, operator, "after");
             }
             self.note_write(&operand);
         } else if ty.is_matrix() {
-            return self.by_component(vec![operand], &ty, operator, |a| format!("{op}{}", a[0]));
+            let each = |a: &[&str]| format!("{op}{}", a[0]);
+            return Some(self.by_component(vec![operand], &ty, operator, each)?.folded_to(numbers));
         } else if ty != Type::Unknown {
             operand = self.coerced(operand, &ty);
         }
-        let integer = operand.integer.and_then(|it| (op == "-").then_some(it.wrapping_neg()));
         operand.tokens.insert(0, operator.clone());
-        Some(Value { ty, integer, ..operand })
+        Some(Value { ty, numbers, ..operand })
     }
 
     pub(super) fn binary(&mut self, left: Value, operator: &Token, right: Value) -> Option<Value> {
@@ -41,33 +42,39 @@ impl Lowering {
             return Some(joined(left, operator, right, Type::Unknown));
         };
         let is_bitwise = ["&", "|", "^"].contains(&op);
-        let result = match left.ty {
-            _ if BOOLEAN_OPERATORS.contains(&op) => Scalar::Bool,
+        // The type that the operation is worked out in. WGSL has neither arithmetic nor an order for `bool`.
+        let scalar = match left.ty {
             Type::Numeric(own, _) if op == "<<" || op == ">>" => own.max(Scalar::Int),
-            _ if is_bitwise => scalar,
+            _ if is_bitwise || ["==", "!=", "&&", "||"].contains(&op) => scalar,
             _ => scalar.max(Scalar::Int),
         };
+        let result = if BOOLEAN_OPERATORS.contains(&op) { Scalar::Bool } else { scalar };
         let ty = Type::Numeric(result, shape);
+        let numbers = constants::binary(&left, op, &right, &Type::Numeric(scalar, shape));
         if needs_components(&left.ty, op, &right.ty) {
             let operands = [left, right].map(|it| self.narrowed(it, shape)).to_vec();
-            return self
-                .by_component(operands, &ty, operator, |a| format!("{} {op} {}", a[0], a[1]));
+            let each = |a: &[&str]| format!("{} {op} {}", a[0], a[1]);
+            return Some(self.by_component(operands, &ty, operator, each)?.folded_to(numbers));
         }
         let [left, mut right] = [left, right].map(|it| match self.narrowed(it, shape) {
-            // WGSL has neither arithmetic nor an order for `bool`.
             flag @ Value { ty: Type::Numeric(Scalar::Bool, own), .. }
-                if !is_bitwise && !["==", "!=", "&&", "||"].contains(&op) =>
+                if !["&&", "||"].contains(&op) =>
             {
-                self.cast(flag, &Type::Numeric(scalar.max(Scalar::Int), own))
+                self.cast(flag, &Type::Numeric(scalar, own))
             }
             other => other,
         });
-        if op == "%" && scalar == Scalar::Float && left.is_constant && right.is_constant {
-            // glslang folds a remainder of float constants wrongly. Adding a variable leaves it to the GPU.
+        if left.is_constant && right.is_constant && is_misfolded(op, scalar, shape, &right) {
+            let place = vec![left.tokens[0].clone()];
+            if let Some(literal) = Value::constant(place, ty.clone(), numbers.clone()).as_literal()
+            {
+                return Some(literal);
+            }
+            // Adding a variable leaves the operation to the GPU.
             let own = right.ty.clone();
-            right = Value { is_constant: false, ..right.wrapped("(", "+ mote_zero)", own) };
+            right = Value { is_constant: false, ..right.wrapped("((", ") + mote_zero)", own) };
         }
-        Some(joined(left, operator, right, ty))
+        Some(joined(left, operator, right, ty).folded_to(numbers))
     }
 
     /// Truncates a vector or a matrix to `shape`. A scalar stays one.
@@ -93,6 +100,7 @@ impl Lowering {
             _ if both[0].ty == both[1].ty => both[0].ty.clone(),
             _ => Type::Unknown,
         };
+        let numbers = constants::choice(&condition, &both, &ty);
         let (condition, [accept, reject]) = match ty {
             Type::Numeric(_, shape) => {
                 (self.narrowed(condition, shape), both.map(|it| self.coerced(it, &ty)))
@@ -103,10 +111,8 @@ impl Lowering {
             let choose = |a: &[&str]| format!("{} ? {} : {}", a[0], a[1], a[2]);
             return self.by_component(vec![condition, accept, reject], &ty, marks[0], choose);
         }
-        let integer =
-            condition.integer.and_then(|it| if it != 0 { &accept } else { &reject }.integer);
         let first = joined(condition, marks[0], accept, Type::Unknown);
-        Some(Value { integer, ..joined(first, marks[1], reject, ty) })
+        Some(Value { numbers, ..joined(first, marks[1], reject, ty) })
     }
 
     pub(super) fn assign(&mut self, left: Value, operator: &Token, right: Value) -> Option<Value> {
@@ -114,9 +120,11 @@ impl Lowering {
         let (op, ty) = (&operator.text[..operator.text.len() - 1], left.ty.clone());
         // In `count *= 0.5`, glslang would make an integer of the `0.5` first, and in `count /= 2u` an `int`.
         let is_promoted = match (ty.as_numeric(), &right.ty) {
+            (Some((Scalar::Bool, _)), &Type::Numeric(other, _)) => {
+                other != Scalar::Bool || !["&", "|", "^"].contains(&op)
+            }
             (Some((own, _)), &Type::Numeric(other, _)) => {
-                own < other
-                    && (own == Scalar::Bool || other == Scalar::Float || ["/", "%"].contains(&op))
+                own < other && (other == Scalar::Float || ["/", "%"].contains(&op))
             }
             (Some((own, _)), Type::Unknown) => own != Scalar::Float && !self.has_side_effect(&left),
             _ => false,
@@ -160,6 +168,19 @@ pub(super) fn common_type<'a>(
     })
 }
 
+/// Whether glslang may fold this operation on constants wrongly.
+fn is_misfolded(op: &str, scalar: Scalar, shape: Shape, right: &Value) -> bool {
+    let right_has = |test: fn(&f64) -> bool| right.numbers.iter().any(|it| it.iter().any(test));
+    match op {
+        // It compares only the first components.
+        "<" | ">" | "<=" | ">=" => shape != Shape::SCALAR,
+        "%" => scalar == Scalar::Float || right_has(|it| *it == 0.0),
+        // A GPU uses only the low five bits of the count.
+        "<<" | ">>" => right_has(|it| !(0.0..32.0).contains(it)),
+        _ => false,
+    }
+}
+
 /// Whether glslang lacks this operation on a matrix. It makes `a * b` of two matrices a `mul`.
 fn needs_components(left: &Type, op: &str, right: &Type) -> bool {
     let is_native = match (left.is_matrix(), right.is_matrix()) {
@@ -172,24 +193,7 @@ fn needs_components(left: &Type, op: &str, right: &Type) -> bool {
 }
 
 fn joined(mut left: Value, operator: &Token, right: Value, ty: Type) -> Value {
-    let integer = left.integer.zip(right.integer).and_then(|(a, b)| match &*operator.text {
-        "+" => a.checked_add(b),
-        "-" => a.checked_sub(b),
-        "*" => a.checked_mul(b),
-        "/" => a.checked_div(b),
-        "%" => a.checked_rem(b),
-        "&" => Some(a & b),
-        "|" => Some(a | b),
-        "^" => Some(a ^ b),
-        "<<" => a.checked_shl(b.try_into().ok()?),
-        ">>" => a.checked_shr(b.try_into().ok()?),
-        _ => None,
-    });
     left.tokens.push(operator.clone());
     left.tokens.extend(right.tokens);
-    Value {
-        is_constant: left.is_constant && right.is_constant,
-        integer,
-        ..Value::new(left.tokens, ty)
-    }
+    Value { is_constant: left.is_constant && right.is_constant, ..Value::new(left.tokens, ty) }
 }

@@ -60,7 +60,7 @@ impl Template {
 pub(super) fn describe(scope: &Scope) -> String {
     let one = |(name, symbol): (&Name, &Symbol)| match symbol {
         Symbol::Type(ty) => format!("{name}={ty:?} "),
-        Symbol::Variable(value) => format!("{name}={:?} ", value.integer),
+        Symbol::Variable(value) => format!("{name}={:?} ", value.numbers_at(0, 1)),
     };
     let mut all: Vec<String> = scope.iter().map(one).collect();
     all.sort();
@@ -78,8 +78,10 @@ fn typed_constant(number: i64, scalar: Scalar, place: &Token) -> Symbol {
         Scalar::Int => format!("({number})"),
         Scalar::Float => format!("({number}.0)"),
     };
-    let value = Value::new(hlsl(&text, place.origin), Type::scalar(scalar));
-    Symbol::Variable(Value { is_constant: true, integer: Some(number), ..value })
+    let number = if scalar == Scalar::Uint { (number as u32).into() } else { number as f64 };
+    let number = if scalar == Scalar::Bool { (number != 0.0).into() } else { number };
+    let (tokens, ty) = (hlsl(&text, place.origin), Type::scalar(scalar));
+    Symbol::Variable(Value::constant(tokens, ty, Some([number].into())))
 }
 
 impl Lowering {
@@ -122,7 +124,7 @@ impl Lowering {
                 Some(constant(flag.is("true").into(), flag))
             }
             _ => (self.whole_type(tokens).map(Symbol::Type))
-                .or_else(|| Some(constant(self.whole_expression(tokens)?.integer?, &tokens[0]))),
+                .or_else(|| Some(constant(self.whole_expression(tokens)?.integer()?, &tokens[0]))),
         }
     }
 
@@ -135,7 +137,7 @@ impl Lowering {
                 scope.insert(name.clone(), symbol);
             }
             if let (Some(scalar), Symbol::Variable(value)) = (scalar, &scope[name]) {
-                let typed = typed_constant(value.integer?, *scalar, &value.tokens[0]);
+                let typed = typed_constant(value.integer()?, *scalar, &value.tokens[0]);
                 scope.insert(name.clone(), typed);
             }
         }

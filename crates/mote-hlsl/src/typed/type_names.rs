@@ -47,10 +47,14 @@ impl Lowering {
         while let Some((open, inside, close)) = take_brackets(rest, "[") {
             let length =
                 if inside.is_empty() { None } else { Some(self.whole_expression(inside)?) };
-            let count = length.as_ref().and_then(|it| usize::try_from(it.integer?).ok());
+            let count = length.as_ref().and_then(|it| usize::try_from(it.integer()?).ok());
             lengths.push(count.filter(|&count| count > 0));
             tokens.push(open.clone());
-            tokens.extend(length.into_iter().flat_map(|it| it.tokens));
+            // The compiler cannot fold every length that is known here.
+            match count {
+                Some(count) => tokens.extend(hlsl(&count.to_string(), open.origin)),
+                None => tokens.extend(length.into_iter().flat_map(|it| it.tokens)),
+            }
             tokens.push(close.clone());
         }
         let array = |element, length| Type::Array(Box::new(element), length);
@@ -87,7 +91,10 @@ impl Lowering {
         };
         let mut size = |index: usize| {
             let Some(size) = arguments.get(index) else { return Some(4) };
-            self.whole_expression(size)?.integer.filter(|it| (1..=4).contains(it)).map(|it| it as _)
+            self.whole_expression(size)?
+                .integer()
+                .filter(|it| (1..=4).contains(it))
+                .map(|it| it as _)
         };
         let shape = match name.text.eq_ignore_ascii_case("vector") {
             true => Shape::Vector(size(1)?),

@@ -26,7 +26,8 @@ impl Lowering {
         let place = rest.first()?;
         let base = self.type_name(&mut rest)?;
         modifiers.extend_from_slice(take_words(&mut rest, &["const"]));
-        let is_constant = modifiers.iter().any(|it| it.is("const"));
+        let says = |word| modifiers.iter().any(|it| it.is(word));
+        let is_const = says("const") && !says("uniform");
         let (element, own_lengths) = base.declared();
         let mut lowered: Vec<Token> = typedef.into_iter().cloned().chain(modifiers).collect();
         lowered.extend(self.spelt(&element, place));
@@ -42,10 +43,11 @@ impl Lowering {
             if is_at(rest, 0, ":") || is_at(rest, 0, "{") {
                 lowered.extend_from_slice(take_until(&mut rest, &["=", ",", ";"]));
             }
-            let mut integer = None;
+            let (mut is_constant, mut numbers) = (false, None);
             if let Some(equals) = take(&mut rest, "=") {
                 let value = self.initial_value(&mut rest, &ty)?;
-                (ty, integer) = (value.ty, value.integer.filter(|_| is_constant));
+                is_constant = is_const && value.is_constant;
+                (ty, numbers) = (value.ty, value.numbers.filter(|_| is_const));
                 lowered.push(equals.clone());
                 lowered.extend(value.tokens);
             }
@@ -54,7 +56,7 @@ impl Lowering {
                 Type::Resource(kind, Some(inner)) if &*kind == "ConstantBuffer" => {
                     Symbol::Variable(Value::new(vec![own], *inner))
                 }
-                _ => Symbol::Variable(Value { is_constant, integer, ..Value::new(vec![own], ty) }),
+                _ => Symbol::Variable(Value { is_constant, numbers, ..Value::new(vec![own], ty) }),
             };
             self.bind(&name.text, symbol);
             if rest.first().is_some_and(Token::is_name) {
@@ -97,7 +99,9 @@ impl Lowering {
         };
         let mut items = Vec::new();
         let as_written = self.list_items(&mut &*whole, &mut items)?;
-        Some(self.list(items, ty, open).unwrap_or_else(|| Value::new(as_written, ty.clone())))
+        let is_constant = items.iter().all(|it| it.is_constant);
+        let list = self.list(items, ty, open).unwrap_or_else(|| Value::new(as_written, ty.clone()));
+        Some(Value { is_constant, ..list })
     }
 
     /// Takes an initial value such as `int2x2(1, 2, 3, 4)` off `rest`. As a list it stays a constant, which a uniform needs.
@@ -106,9 +110,10 @@ impl Lowering {
         (ty.is_emulated_matrix() && Type::numeric(&name.text).as_ref() == Some(ty)).then_some(())?;
         let mut call = take_until(&mut after, &[",", ";"]);
         let items = self.arguments(&mut call).filter(|_| call.is_empty())?;
+        let is_constant = items.iter().all(|it| it.is_constant);
         let list = self.list(items, ty, name)?;
         *rest = after;
-        Some(list)
+        Some(Value { is_constant, ..list })
     }
 
     /// Takes a list in braces off `rest`, and adds the items at every depth to `items`.

@@ -248,3 +248,43 @@ fn each_thread_is_a_wave_of_its_own() {
         ],
     );
 }
+
+#[test]
+fn a_bool_counts_as_an_int() {
+    assert_values(
+        "",
+        &[
+            ("bool b = one > 0; ((b << 2u) - 5) < 0", 1.0),
+            ("bool alive = true; alive *= one > 0; alive", 1.0),
+            ("bool alive = true; alive *= one < 0; alive", 0.0),
+            ("bool c = one > 0; c += c; c", 1.0),
+            ("bool2 c = one > 0; c -= bool2(true, false); c.x * 10 + c.y", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn a_literal_takes_a_swizzle_and_any_suffix() {
+    assert_values(
+        "",
+        &[
+            ("1.xxx.z + 2..xx.y + 3.f.rr.g + 4u.xx.y", 10.0),
+            ("float3 v = 0.xxx; v.z + 1", 1.0),
+            ("0.5L * one + 1e1l + 2L", 12.5),
+        ],
+    );
+}
+
+#[test]
+fn an_integer_may_be_divided_by_a_constant_zero() {
+    assert_values(
+        "static const uint N = 0; static const int2 K = int2(2, 0);",
+        &[
+            ("uint u = 7 * one; if (N > 0) u %= N; u", 7.0),
+            ("uint u = 7 * one; N > 0 ? u / N : 1", 1.0),
+            ("int i = 7 * one; if (K.y != 0) i = i / K.y + i % K.y; (i / K).x", 3.0),
+            ("uint u = 7 * one; u / N == 0xffffffff && (u.xx % N).y == 0xffffffff", 1.0),
+            ("7u / N == 0xffffffff && 7u % N == 0xffffffff", 1.0),
+        ],
+    );
+}

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod arithmetic;
+mod constants;
 mod conversions;
 mod diagnostics;
 mod dialects;
