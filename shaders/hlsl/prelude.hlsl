@@ -46,7 +46,7 @@ static float4 mote_elements;
 #define WaveActiveBitOr(x) mote_wave(x)
 #define WaveActiveBitXor(x) mote_wave(x)
 #define WaveReadLaneFirst(x) mote_wave(x)
-#define WaveReadLaneAt(x, lane) mote_wave(x)
+#define WaveReadLaneAt(x, lane) ((lane), mote_wave(x))
 #define WavePrefixCountBits(flag) (WaveActiveCountBits(flag) * 0u)
 #define WavePrefixSum(x) (mote_wave(x) * 0)
 #define WavePrefixProduct(x) (WavePrefixSum(x) + 1)
@@ -57,15 +57,13 @@ static float4 mote_elements;
 #define _SinTime sin(((float4)_Time).y * float4(0.125, 0.25, 0.5, 1))
 #define _CosTime cos(((float4)_Time).y * float4(0.125, 0.25, 0.5, 1))
 
-// DirectX 9's textures bring their own samplers.
+// DirectX 9's textures bring their own samplers. `tex2Dlod` and `tex3Dlod` are in the lowering.
 SamplerState mote_sampler;
 #define sampler2D Texture2D
 #define sampler3D Texture3D
 #define samplerCUBE TextureCube
 #define tex2D(texture, at) texture.SampleLevel(mote_sampler, (float2)(at), 0)
 #define tex3D(texture, at) texture.SampleLevel(mote_sampler, (float3)(at), 0)
-#define tex2Dlod(texture, at) texture.SampleLevel(mote_sampler, ((float4)(at)).xy, ((float4)(at)).w)
-#define tex3Dlod(texture, at) texture.SampleLevel(mote_sampler, ((float4)(at)).xyz, ((float4)(at)).w)
 
 // The index of a texel in a texture that has been lowered to a buffer. Outside the texture it is past the end.
 uint mote_texel(const int3 at, const uint3 size) {

@@ -16,6 +16,7 @@ mod typed_loads;
 mod types;
 mod unsupported;
 mod unused;
+mod vector_stores;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -64,7 +65,7 @@ pub(crate) fn rewrite(
 ) -> Result<Vec<Token>, SourceFault> {
     let tokens = texture_shapes::as_plain_textures(&resources::specialised_functions(&tokens)?)?;
     let tokens = typed_loads::typed_loads(&resources::texture_lengths(&tokens))?;
-    let mut tokens = buffer_sizes::buffer_sizes(&tokens);
+    let mut tokens = buffer_sizes::buffer_sizes(&vector_stores::through_functions(&tokens));
     if kind == KernelKind::Full {
         tokens = textures::as_buffers(&tokens, labels)?;
     }

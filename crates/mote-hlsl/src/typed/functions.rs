@@ -1,5 +1,6 @@
 //! Declarations and definitions of functions, written and generated.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use mote_kernel::source::{Token, is_at};
@@ -22,6 +23,11 @@ const PARAMETER_MODIFIERS: [&str; 9] = [
     "column_major",
     "nointerpolation",
 ];
+
+/// The parameters of a generated function that have these indices, as the arguments of a call.
+pub(super) fn parameter_list(indices: Range<usize>) -> String {
+    indices.map(|index| format!("a{index}")).collect::<Vec<_>>().join(", ")
+}
 
 impl Lowering {
     pub(super) fn function(&mut self, declaration: &Declaration<'_>) -> Option<Vec<Token>> {

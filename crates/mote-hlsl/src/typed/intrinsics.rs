@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mote_kernel::source::Token;
 
+use super::functions::parameter_list;
 use super::operators::common_type;
 use super::signatures::plain_call;
 use super::{Lowering, Value, constants};
@@ -74,6 +75,21 @@ fn types_by_rule(name: &Token, rule: Rule, arguments: &[Value]) -> Option<(Type,
     Some((Type::Numeric(scalar, shape), result))
 }
 
+/// A call of an intrinsic whose first arguments, up to this many, are `vectors` of type `ty`.
+/// WGSL's take no scalars, so those become vectors along the x axis.
+fn geometric_call(name: &Token, arguments: Vec<Value>, vectors: usize, ty: Type) -> Value {
+    if !ty.is_scalar() {
+        return plain_call(name, arguments, ty);
+    }
+    let wide = Type::vector(Scalar::Float, 2);
+    let widen = |(at, it): (usize, Value)| match at < vectors {
+        true => it.wrapped("float2(", ", 0)", wide.clone()),
+        false => it,
+    };
+    let arguments = arguments.into_iter().enumerate().map(widen).collect();
+    plain_call(name, arguments, wide).wrapped("", ".x", ty)
+}
+
 impl Lowering {
     /// The cost of converting `arguments` for the intrinsic `name`, to rank it among the kernel's own overloads.
     /// `None` if there is no such intrinsic, or if it cannot take them.
@@ -98,12 +114,15 @@ impl Lowering {
         let value = match (&*name.text, &*arguments) {
             ("mul", [left, right]) => self.product(name, left.clone(), right.clone()),
             ("transpose", [matrix]) => self.transposed(name, matrix.clone()),
+            ("tex2Dlod" | "tex3Dlod", [texture, at]) => {
+                return self.sample_at_level(name, texture.clone(), at.clone());
+            }
             ("refract", [incident, normal, _]) => {
                 let ty = Type::Numeric(Scalar::Float, common_type([incident, normal])?.1);
                 let types = [&ty, &ty, &Type::scalar(Scalar::Float)];
                 let arguments =
                     arguments.into_iter().zip(types).map(|(it, ty)| self.coerced(it, ty));
-                Some(plain_call(name, arguments.collect(), ty))
+                Some(geometric_call(name, arguments.collect(), 2, ty))
             }
             (own, [_, ..]) if own.starts_with("Interlocked") => {
                 let ty = arguments[0].ty.clone();
@@ -153,8 +172,15 @@ impl Lowering {
             | ("asfloat", Scalar::Float) => {
                 Some(self.cast(arguments.pop()?.parenthesised(), &result))
             }
-            ("normalize", _) if ty.is_scalar() => {
-                Some(arguments.pop()?.wrapped("normalize(float2(", ", 0)).x", result))
+            ("normalize" | "reflect" | "faceforward", _) => {
+                Some(geometric_call(name, arguments, 3, result))
+            }
+            // glslang evaluates these arguments once for each component. A name is safe to repeat.
+            ("dst" | "f16tof32" | "f32tof16", _)
+                if !ty.is_scalar() && arguments.iter().any(|it| it.tokens.len() > 1) =>
+            {
+                let body = format!("return {}({});", name.text, parameter_list(0..arguments.len()));
+                self.call_generated(arguments, &[], &result, &body, name)
             }
             _ => Some(plain_call(name, arguments, result)),
         }

@@ -3,6 +3,7 @@
 use mote_kernel::source::Token;
 
 use super::cursor::take_angle_list;
+use super::functions::parameter_list;
 use super::intrinsics::atomic_inputs;
 use super::signatures::plain_call;
 use super::{Lowering, Value};
@@ -81,6 +82,17 @@ impl Lowering {
         {
             arguments = self.atomic_operands(name, arguments, &Type::scalar(Scalar::Uint));
         }
+        // glslang evaluates a texel's address twice: for its coordinates, and for its mip level.
+        if name.is("Load")
+            && kind.starts_with("Texture")
+            && arguments.iter().any(|it| self.has_side_effect(it))
+        {
+            let body = format!("return a0.Load({});", parameter_list(1..arguments.len() + 1));
+            let all = [vec![resource.clone()], arguments.clone()].concat();
+            if let Some(call) = self.call_generated(all, &[], &ty, &body, name) {
+                return Some(call);
+            }
+        }
         let code = |text: &str| hlsl(text, name.origin);
         let mut call = plain_call(name, arguments, ty);
         if let Some(stated) = stated {
@@ -91,6 +103,20 @@ impl Lowering {
             tokens: [resource.tokens, code("."), call.tokens, unwrapping].concat(),
             ..call
         })
+    }
+
+    /// DirectX 9's `tex2Dlod` or `tex3Dlod`, whose coordinates `at` end with the mip level.
+    pub(super) fn sample_at_level(
+        &mut self,
+        name: &Token,
+        texture: Value,
+        at: Value,
+    ) -> Option<Value> {
+        let Type::Resource(kind, Some(element)) = texture.ty.clone() else { return None };
+        let axes = "xyz".get(..coordinates(&kind)?)?;
+        let body = format!("return a0.SampleLevel(mote_sampler, a1.{axes}, a1.w);");
+        let at = self.cast(at, &Type::vector(Scalar::Float, 4));
+        self.call_generated(vec![texture, at], &[], &element, &body, name)
     }
 
     /// `Load<T>` or `Store<T>` of a struct, an array or a matrix.

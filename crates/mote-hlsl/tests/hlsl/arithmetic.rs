@@ -288,3 +288,15 @@ fn an_integer_may_be_divided_by_a_constant_zero() {
         ],
     );
 }
+
+#[test]
+fn the_geometric_intrinsics_take_scalars() {
+    assert_values(
+        "",
+        &[
+            ("reflect(3 * one, 1)", -3.0),
+            ("faceforward(2, one, 1)", -2.0),
+            ("refract(-one, 1, 0.5)", -1.0),
+        ],
+    );
+}

@@ -6,6 +6,7 @@ mod constants;
 mod conversions;
 mod diagnostics;
 mod dialects;
+mod evaluation;
 mod full;
 mod guesses;
 mod hooks;
