@@ -38,10 +38,11 @@ impl Shape {
         }
     }
 
-    /// The shape of an operation on both: a scalar is spread, and the larger of two others is truncated.
+    /// The shape of an operation on both: a single number is spread, and the larger of two others is truncated.
     pub fn common(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::SCALAR, shape) | (shape, Self::SCALAR) => Some(shape),
+            (Self::Matrix(1, 1), shape) | (shape, Self::Matrix(1, 1)) => Some(shape),
             (Self::Vector(a), Self::Vector(b)) => Some(Self::Vector(a.min(b))),
             (Self::Matrix(a, b), Self::Matrix(c, d)) => Some(Self::Matrix(a.min(c), b.min(d))),
             _ => (self.count() == other.count()).then_some(self),

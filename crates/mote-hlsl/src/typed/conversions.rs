@@ -12,6 +12,16 @@ const MAX_SCALARS: usize = 1 << 16;
 /// Copying this many tokens counts as one step of work.
 const TOKENS_PER_STEP: usize = 64;
 
+/// The costs of conversions. One of a kind outweighs any number of the kinds before it.
+/// The least is for each scalar or base struct that a truncation drops.
+const DROPPED_PART: u64 = 1;
+const SIGN_CHANGE: u64 = 1 << 8;
+const PROMOTION: u64 = 1 << 16;
+const SPLAT: u64 = 1 << 24;
+const DEMOTION: u64 = 1 << 32;
+pub(super) const TRUNCATION: u64 = 1 << 40;
+const REGROUPING: u64 = 1 << 48;
+
 impl Lowering {
     /// `None` for a type that is not made of numbers, or not known to be.
     pub(super) fn scalar_count(&self, ty: &Type) -> Option<usize> {
@@ -55,34 +65,33 @@ impl Lowering {
 
     /// How far from exact an implicit conversion is, for choosing among overloads. `None` if there is none.
     pub(super) fn conversion_cost(&self, from: &Type, to: &Type) -> Option<u64> {
-        // One conversion of a kind outweighs any number of the kinds before it.
-        let [sign, promotion, splat, demotion, truncation, regrouping] =
-            [0, 1, 2, 3, 4, 5].map(|rank| 1 << (8 * rank));
+        let truncation = |dropped: usize| TRUNCATION + DROPPED_PART * dropped as u64;
         match (from, to) {
             _ if from == to => Some(0),
             (&Type::Numeric(from_scalar, from), &Type::Numeric(to_scalar, to)) => {
                 let shape = match (from, to) {
                     _ if from == to => 0,
-                    (Shape::SCALAR, _) => splat,
-                    _ if to == Shape::SCALAR => truncation,
-                    _ if from.count() == to.count() && to.common(from) == Some(to) => splat,
-                    _ => (from.common(to) == Some(to)).then_some(truncation)?,
+                    _ if from.count() == 1 => SPLAT,
+                    _ if to.count() == 1 => truncation(from.count() - 1),
+                    _ if from.count() == to.count() && to.common(from) == Some(to) => SPLAT,
+                    _ => (from.common(to) == Some(to))
+                        .then(|| truncation(from.count() - to.count()))?,
                 };
                 let scalar = match (from_scalar, to_scalar) {
                     _ if from_scalar == to_scalar => 0,
-                    (Scalar::Float, _) | (_, Scalar::Bool) => demotion,
-                    (_, Scalar::Float) => promotion,
-                    _ => sign,
+                    (Scalar::Float, _) | (_, Scalar::Bool) => DEMOTION,
+                    (_, Scalar::Float) => PROMOTION,
+                    _ => SIGN_CHANGE,
                 };
                 Some(shape + scalar)
             }
-            (Type::Resource(from, _), Type::Resource(to, _)) => (from == to).then_some(sign),
+            (Type::Resource(from, _), Type::Resource(to, _)) => (from == to).then_some(SIGN_CHANGE),
             (Type::Struct(derived), Type::Struct(base)) if self.inherits(derived, base) => {
-                Some(truncation)
+                Some(truncation(self.generations_between(derived, base)?))
             }
             _ if from.may_equal(to) => Some(0),
             (Type::Array(..) | Type::Struct(_), Type::Array(..) | Type::Struct(_)) => {
-                (self.scalar_count(from)? == self.scalar_count(to)?).then_some(regrouping)
+                (self.scalar_count(from)? == self.scalar_count(to)?).then_some(REGROUPING)
             }
             _ => None,
         }
@@ -170,9 +179,11 @@ impl Lowering {
     fn regrouped(&mut self, value: &Value, to: &Type) -> Option<Value> {
         let (given, wanted) = (self.scalar_count(&value.ty)?, self.scalar_count(to)?);
         let scalars = match (value.ty.as_numeric(), to.as_numeric()) {
-            (Some((_, Shape::SCALAR)), _) => vec!["a0".to_owned(); wanted],
-            (Some((_, from @ Shape::Matrix(..))), Some((_, shape @ Shape::Matrix(..)))) => {
-                (from.common(shape) == Some(shape)).then(|| self.scalars("a0", to))?
+            (Some(_), _) if given == 1 => vec![self.scalars("a0", &value.ty).pop()?; wanted],
+            (Some((_, Shape::Matrix(height, width))), Some((_, Shape::Matrix(rows, columns)))) => {
+                (rows <= height && columns <= width).then_some(())?;
+                let all = self.scalars("a0", &value.ty);
+                all.chunks(width).take(rows).flat_map(|row| row[..columns].to_vec()).collect()
             }
             _ => (given >= wanted).then(|| self.scalars("a0", &value.ty)[..wanted].to_vec())?,
         };

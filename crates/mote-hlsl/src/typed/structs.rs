@@ -167,7 +167,12 @@ impl Lowering {
     }
 
     pub(super) fn inherits(&self, derived: &Name, base: &Name) -> bool {
-        self.structs.get(derived).is_some_and(|it| it.bases.contains(base))
+        self.generations_between(derived, base).is_some()
+    }
+
+    /// 0 for a direct base, and `None` for a struct that is no base of `derived`.
+    pub(super) fn generations_between(&self, derived: &Name, base: &Name) -> Option<usize> {
+        self.structs.get(derived)?.bases.iter().rev().position(|it| it == base)
     }
 
     /// Which of the struct `start` and its bases declares the method `name`. The nearest one hides the others.
