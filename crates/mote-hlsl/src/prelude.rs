@@ -19,29 +19,44 @@ pub(crate) fn hlsl(text: &str, origin: Origin) -> Vec<Token> {
 }
 
 pub(crate) struct Prelude {
+    /// The macros that are expanded before the lowering.
     macros: Macros,
-    code: Vec<Token>,
+    pub code: Vec<Token>,
 }
 
 impl Prelude {
-    /// Without the macros whose names the artist has `declared`.
-    pub fn new(declared: &BTreeSet<String>, kind: KernelKind) -> Result<Self, SourceFault> {
+    /// Leaves out each macro whose name the artist has `declared`, or gives to a method in `tokens`.
+    ///
+    /// The second result has all the macros that stand for intrinsics. The lowering expands those that were
+    /// left out, where types tell that a call means the intrinsic.
+    pub fn new(
+        tokens: &[Token],
+        declared: &BTreeSet<String>,
+        kind: KernelKind,
+    ) -> Result<(Self, Macros), SourceFault> {
         let (mut macros, mut code) = (Macros::new(Language::Hlsl), Vec::new());
+        let (mut intrinsics, methods) = (Macros::new(Language::Hlsl), method_names(tokens));
         let own = if kind == KernelKind::Material { MATERIAL_PRELUDE } else { "" };
         for line in
             hlsl(&format!("{PRELUDE}{own}"), Origin::TOP).chunk_by(|_, next| !next.starts_line)
         {
             match line {
-                // Until it is expanded, `CBUFFER_START(name)` looks like a function's declaration.
-                [hash, _, name, ..]
-                    if hash.is("#")
-                        && declared.contains(&*name.text)
-                        && !name.text.starts_with("CBUFFER") => {}
-                [hash, _, name, rest @ ..] if hash.is("#") => macros.define(name, rest)?,
+                [hash, _, name, rest @ ..] if hash.is("#") => {
+                    let is_function = rest.first().is_some_and(|it| it.is("(") && !it.spaced);
+                    if is_function {
+                        intrinsics.define(name, rest)?;
+                    }
+                    let is_taken = declared.contains(&*name.text)
+                        || (is_function && methods.contains(&*name.text));
+                    // Until it is expanded, `CBUFFER_START(name)` looks like a function's declaration.
+                    if !is_taken || name.text.starts_with("CBUFFER") {
+                        macros.define(name, rest)?;
+                    }
+                }
                 _ => code.append(&mut macros.expand(line)?),
             }
         }
-        Ok(Self { macros, code })
+        Ok((Self { macros, code }, intrinsics))
     }
 
     pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
@@ -61,6 +76,16 @@ impl Prelude {
         });
         wanted.flat_map(|declaration| declaration.tokens).cloned().collect()
     }
+}
+
+/// The names that `tokens` call as methods, or declare after a type.
+fn method_names(tokens: &[Token]) -> BTreeSet<&str> {
+    let precedes_method = |it: &Token| match it.is_name() {
+        true => !["return", "else", "do", "case"].contains(&&*it.text),
+        false => it.is(".") || it.is("::"),
+    };
+    let uses = tokens.windows(3).filter(|run| run[2].is("(") && precedes_method(&run[0]));
+    uses.map(|run| &*run[1].text).collect()
 }
 
 /// Declares Unity's implicit uniforms, where a full kernel uses them.

@@ -110,7 +110,7 @@ impl TranslationUnit {
             number_debug_calls(tokens, sources, &mut translation.debug_sites)?
         };
         let warnings = &mut translation.warnings;
-        let mut prelude = Prelude::new(&declared, kind)?;
+        let (mut prelude, intrinsics) = Prelude::new(tokens, &declared, kind)?;
         let globals = prelude::unity_globals(tokens, &declared, kind);
         let tokens =
             rewrite::plain_declarations([globals, prelude.expand(&numbered)?].concat(), warnings);
@@ -136,8 +136,9 @@ impl TranslationUnit {
         };
         let tokens = rewrite::plain_literals(rewrite::lasting_for_variables(&tokens, &declared));
         let helpers = prelude::helpers_for(&tokens, &declared, kind);
-        let context = [prelude.code_for(&tokens), prelude::signatures(&helpers, kind)].concat();
-        let tokens = rewrite::resources_as_globals(&typed::lower(&context, &tokens)?, warnings)?;
+        let context = [prelude.code.clone(), prelude::signatures(&helpers, kind)].concat();
+        let tokens = typed::lower(&context, intrinsics, &tokens)?;
+        let tokens = rewrite::resources_as_globals(&tokens, warnings)?;
         describe(&tokens, sources, &mut labels, &mut functions);
         // A struct no longer holds its methods, so less is reached than before.
         let tokens = rewrite::without_unused_code(&tokens, roots, &allowed, kind);

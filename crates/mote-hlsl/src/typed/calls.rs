@@ -57,6 +57,7 @@ impl Lowering {
             resolved = self.resolve(&call);
         }
         let resolved = resolved.or_else(|| self.intrinsic(name, call.arguments.clone()));
+        let resolved = resolved.or_else(|| self.macro_intrinsic(name, &call.arguments));
         Some(resolved.unwrap_or_else(|| self.unresolved_call(name, call.arguments)))
     }
 

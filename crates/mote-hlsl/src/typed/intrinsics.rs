@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use mote_kernel::source::Token;
 
+use super::conversions::TRUNCATION;
 use super::functions::parameter_list;
 use super::operators::common_type;
+use super::signatures::Function;
 use super::signatures::plain_call;
-use super::{Lowering, Value, constants};
+use super::{Lowering, Scope, Symbol, Value, constants};
+use crate::prelude::hlsl;
 use crate::types::{Scalar, Shape, Type};
 
 /// How an intrinsic's types follow from the common type of its arguments.
@@ -48,10 +51,23 @@ const INTRINSICS: [(Rule, usize, &str); 13] = [
     (Rule::Gives(Scalar::Uint), 1, "asuint countbits f32tof16"),
 ];
 
-fn rule(name: &str, arguments: usize) -> Option<Rule> {
+/// The same for the intrinsics that the prelude defines as macros. Only their arguments follow the rule.
+const MACRO_INTRINSICS: [(Rule, usize, &str); 5] = [
+    (Rule::Floats, 1, "isfinite isinf isnan"),
+    (Rule::Floats, 2, "fmod frexp ldexp modf"),
+    (Rule::Floats, 3, "lit sincos"),
+    (Rule::Numbers, 1, "sign"),
+    (Rule::Numbers, 3, "mad"),
+];
+
+fn rule_in(table: &[(Rule, usize, &str)], name: &str, arguments: usize) -> Option<Rule> {
     let is_it =
         |it: &&(Rule, usize, &str)| it.1 == arguments && it.2.split(' ').any(|own| own == name);
-    INTRINSICS.iter().find(is_it).map(|it| it.0)
+    table.iter().find(is_it).map(|it| it.0)
+}
+
+fn rule(name: &str, arguments: usize) -> Option<Rule> {
+    rule_in(&INTRINSICS, name, arguments)
 }
 
 /// The indices of the values that the `Interlocked` function `name` reads. Its `out` parameter follows them.
@@ -93,16 +109,44 @@ fn geometric_call(name: &Token, arguments: Vec<Value>, vectors: usize, ty: Type)
 impl Lowering {
     /// The cost of converting `arguments` for the intrinsic `name`, to rank it among the kernel's own overloads.
     /// `None` if there is no such intrinsic, or if it cannot take them.
-    pub(super) fn intrinsic_cost(&self, name: &Token, arguments: &[Value]) -> Option<u64> {
-        let rule = rule(&name.text, arguments.len());
-        let others = [("mul", 2), ("transpose", 1), ("refract", 3)];
-        (rule.is_some() || others.contains(&(&name.text, arguments.len()))).then_some(())?;
+    pub(super) fn intrinsic_cost(&mut self, name: &Token, arguments: &[Value]) -> Option<u64> {
+        let count = arguments.len();
+        let rule = rule(&name.text, count).or(rule_in(&MACRO_INTRINSICS, &name.text, count));
         let may_be_number = |it: &Value| matches!(it.ty, Type::Numeric(..) | Type::Unknown);
         arguments.iter().all(may_be_number).then_some(())?;
+        let others = [("mul", 2), ("transpose", 1), ("refract", 3)];
+        if rule.is_none() && !others.contains(&(&name.text, count)) {
+            // FXC lacks `select` and the like, so a kernel's own is meant unless that would drop components.
+            return self.expansion(name, count).map(|_| TRUNCATION - 1);
+        }
         match rule.and_then(|rule| types_by_rule(name, rule, arguments)) {
             Some((ty, _)) => arguments.iter().map(|it| self.conversion_cost(&it.ty, &ty)).sum(),
             None => Some(0),
         }
+    }
+
+    /// What the prelude's macro `name` makes of this many arguments, which are named `a0` and so on.
+    fn expansion(&mut self, name: &Token, arguments: usize) -> Option<Vec<Token>> {
+        let macros = self.macros.as_mut().filter(|it| it.is_defined(&name.text))?;
+        let call = format!("{}({})", name.text, parameter_list(0..arguments));
+        macros.expand(&hlsl(&call, name.origin)).ok()
+    }
+
+    /// A call of a macro that was not expanded earlier, because the kernel has a function or method of its name.
+    pub(super) fn macro_intrinsic(&mut self, name: &Token, arguments: &[Value]) -> Option<Value> {
+        let expansion = self.expansion(name, arguments.len())?;
+        // Where a type is not known, one of the kernel's overloads may still be meant.
+        if let Some(overloads) = self.functions.get(&(None, name.text.clone())) {
+            let is_plain = |it: &Value| matches!(it.ty, Type::Numeric(..) | Type::Resource(..));
+            let is_opaque = overloads.iter().any(|it| matches!(it, Function::Opaque));
+            (arguments.iter().all(is_plain) && !is_opaque).then_some(())?;
+        }
+        let parameter =
+            |(at, it): (usize, &Value)| (format!("a{at}").into(), Symbol::Variable(it.clone()));
+        self.frame.scopes.push(arguments.iter().enumerate().map(parameter).collect::<Scope>());
+        let value = self.whole_expression(&expansion);
+        self.frame.scopes.pop();
+        value.map(Value::parenthesised)
     }
 
     /// `None` if it is no intrinsic that is known here, or if an argument's type is unknown or wrong.

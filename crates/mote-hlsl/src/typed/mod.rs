@@ -25,7 +25,7 @@ mod variables;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use mote_kernel::source::{SourceFault, Token};
+use mote_kernel::source::{Macros, SourceFault, Token};
 
 use self::constants::Numbers;
 use self::signatures::{Function, Signature, Template};
@@ -46,11 +46,16 @@ const TOO_DEEP: &str = "this code is nested too deeply";
 
 type Scope = HashMap<Name, Symbol>;
 
-/// Lowers `tokens`, which may use what `context` declares.
-pub(crate) fn lower(context: &[Token], tokens: &[Token]) -> Result<Vec<Token>, SourceFault> {
+/// Lowers `tokens`, which may use what `context` declares and call the intrinsics that `macros` define.
+pub(crate) fn lower(
+    context: &[Token],
+    macros: Macros,
+    tokens: &[Token],
+) -> Result<Vec<Token>, SourceFault> {
     let buffers_of_one_type = crate::rewrite::buffers_of_one_type(tokens);
     let steps_left = BASE_STEPS + STEPS_PER_TOKEN * tokens.len();
-    let mut lowering = Lowering { buffers_of_one_type, steps_left, ..Lowering::default() };
+    let mut lowering =
+        Lowering { buffers_of_one_type, steps_left, macros: Some(macros), ..Lowering::default() };
     for declaration in declarations(context) {
         match declaration.kind {
             DeclarationKind::Function => drop(lowering.declare_function(&declaration)),
@@ -156,6 +161,8 @@ struct Lowering {
     variable_names: HashSet<Name>,
     /// The names that follow a `::`. glslang has no `::name`, so no local variable may hide such a global.
     qualified_names: HashSet<Name>,
+    /// The intrinsics that the prelude defines as macros.
+    macros: Option<Macros>,
     depth: usize,
     steps_left: usize,
     fault: Option<SourceFault>,

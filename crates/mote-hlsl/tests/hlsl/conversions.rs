@@ -103,3 +103,62 @@ fn a_list_fills_an_array_whose_length_is_worked_out() {
         &[("Row r = { 1, 2, 3, 4 }; r.cells[1].x", 3.0)],
     );
 }
+
+#[test]
+fn of_overloads_that_truncate_the_one_that_keeps_most_is_called() {
+    assert_values(
+        "float up(float x) { return 1; } float up(float3 x) { return 3; } float down(float3 x) { return 3; } float down(float2 x) { return 2; }
+         struct A { float a; }; struct B : A { float b; }; struct C : B { float c; }; float kin(A x) { return 1; } float kin(B x) { return 2; }",
+        &[("up(one.xxxx) * 10 + down(one.xxxx)", 33.0), ("C c = (C)0; kin(c)", 2.0)],
+    );
+}
+
+#[test]
+fn an_overload_does_not_hide_an_intrinsic_that_the_prelude_defines() {
+    assert_values(
+        "int fmod(int a, int b) { return 77; } float3 mad(float3 a, float3 b, float3 c) { return 77; }
+         bool isnan(float3 v) { return isnan(v.x) || isnan(v.y) || isnan(v.z); }
+         float2 sign(float2 v) { return float2(sign(v.x), sign(v.y)) * 2; }
+         float2 sincos(float a) { float2 both; sincos(a, both.x, both.y); return both; }
+         float select(float reject, float accept, bool condition) { return condition ? accept : reject; }
+         float modf(float a, float b) { return 77; } static float ldexp = 3;",
+        &[
+            ("fmod(5.5, 2.0) + fmod(-5.5 * one, 2 + 2) * 10 + fmod(5, 2)", 63.5),
+            ("mad(one + 1, 2, 3) + mad(one.xxx, one.xxx, one.xxx).x", 84.0),
+            ("isnan(float3(0, 0, asfloat(0x7fc00000 * (uint)one))) * 10 + isnan(one.xxx)", 10.0),
+            ("sign(-one.xx).y + sign(3 * one) / 2", -2.0),
+            ("sincos(0 * one).y", 1.0),
+            ("select(2, 3, one > 0) * 10 + select(bool2(true, false), 4, 5).y", 35.0),
+            ("modf(one, 3) + ldexp(ldexp, 1)", 83.0),
+        ],
+    );
+}
+
+#[test]
+fn a_method_may_have_the_name_of_an_intrinsic() {
+    assert_values(
+        "struct S { float v; float select(int i) { return v + i; } bool lit() { return v > 0; }
+             float sign() { return sign(v) * 2; } float frexp() { return 4; } float four() { return frexp(); }
+             void split() { sincos(0, v, v); } float sincos() { return 0; } };",
+        &[
+            ("S s = { 2 }; s.select(1) + s.lit() + s.sign() + s.four()", 10.0),
+            ("select(one > 0, 2, 3) + lit(one, 0.5, 2).z + sign(-one)", 1.25),
+            ("S s = { 2 }; s.split(); s.v < 2", 1.0),
+        ],
+    );
+}
+
+#[test]
+fn a_matrix_of_one_element_is_spread_like_a_scalar() {
+    assert_values(
+        "",
+        &[
+            (
+                "float1x1 m = 2 * one; (float3(1, 2, 3) * m).z + (m + float2x2(1, 2, 3, 4))[1][0]",
+                11.0,
+            ),
+            ("float1x1 m = float2x2(5, 2, 3, 4); float3 v = m; v *= m; v.z", 25.0),
+            ("float2x1 column = (float2x1)float2x2(1, 2, 3, one); column[1]", 3.0),
+        ],
+    );
+}
