@@ -11,9 +11,14 @@ use crate::rewrite::swizzled_elements;
 use crate::types::Type;
 
 /// The matrix and the elements' names, if `value` is several of its elements.
-fn swizzle_of(value: &Value) -> Option<(&[Token], &Token)> {
+fn matrix_swizzle_of(value: &Value) -> Option<(&[Token], &Token)> {
     let [matrix @ .., dot, elements] = &*value.tokens else { return None };
     (dot.is(".") && swizzled_elements(elements)?.len() > 1).then_some((matrix, elements))
+}
+
+/// Whether the `argument` is a method's object that cannot take its changes, as in `make().next()`.
+fn is_temporary_object(parameter: &Parameter, argument: &Value) -> bool {
+    parameter.name.is("mote_this") && !argument.is_writable
 }
 
 enum Candidate {
@@ -169,7 +174,8 @@ impl Lowering {
                 self.note_write(&argument);
                 needs_copies |= (!argument.ty.may_equal(&parameter.ty)
                     && argument.ty != Type::Unknown)
-                    || swizzle_of(&argument).is_some();
+                    || matrix_swizzle_of(&argument).is_some()
+                    || is_temporary_object(parameter, &argument);
                 exact.push(argument);
             } else {
                 exact.push(self.coerced(argument, &parameter.ty));
@@ -181,8 +187,8 @@ impl Lowering {
         }
     }
 
-    /// glslang crashes on an `int` for an `inout uint`, and on a matrix swizzle for any `out`.
-    /// The call is made from a function that copies them in and out.
+    /// glslang crashes on an `int` for an `inout uint`, on a matrix swizzle for any `out`, and on a temporary
+    /// for a method that changes its object. The call is made from a function that copies them in and out.
     fn pass_through_copies(
         &mut self,
         signature: &Signature,
@@ -192,7 +198,7 @@ impl Lowering {
         let (mut scope, mut modes, mut passed) = (Scope::new(), Vec::new(), Vec::new());
         let (mut before, mut after) = (String::new(), String::new());
         for (at, parameter) in signature.parameters.iter().take(arguments.len()).enumerate() {
-            let swizzle = swizzle_of(&arguments[at]).filter(|_| parameter.is_written());
+            let swizzle = matrix_swizzle_of(&arguments[at]).filter(|_| parameter.is_written());
             let mut place = format!("a{at}");
             if let Some((matrix, elements)) = swizzle {
                 place += &format!(".{}", elements.text);
@@ -202,6 +208,7 @@ impl Lowering {
                 (Type::Struct(derived), Type::Struct(base)) if self.inherits(derived, base));
             let is_part = is_derived || place.contains('.');
             modes.push(match (parameter.is_read() || is_part, parameter.is_written()) {
+                _ if is_temporary_object(parameter, &arguments[at]) => "in",
                 (true, true) => "inout",
                 (false, _) => "out",
                 (true, false) => "in",

@@ -172,7 +172,11 @@ impl Lowering {
             let spread = value.wrapped(&format!("(({name})0.0 + (float)("), "))", to.clone());
             return Value { numbers, ..spread };
         }
-        Value { numbers, ..value.wrapped(&format!("(({name})("), "))", to.clone()) }
+        Value {
+            numbers,
+            is_writable: false,
+            ..value.wrapped(&format!("(({name})("), "))", to.clone())
+        }
     }
 
     /// A conversion scalar by scalar.

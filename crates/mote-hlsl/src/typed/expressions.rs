@@ -203,6 +203,7 @@ impl Lowering {
         if matches!(base.ty, Type::Resource(..)) && ty.as_ref().is_some_and(Type::is_array) {
             base.tokens.extend(crate::prelude::hlsl(".items", close.origin));
         }
+        base.is_writable &= !matches!(&base.ty, Type::Resource(kind, _) if !kind.starts_with("RW"));
         let is_constant = base.is_constant && index.is_constant;
         Some(Value { ty: ty.unwrap_or_default(), is_constant, numbers, ..base })
     }

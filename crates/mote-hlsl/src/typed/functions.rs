@@ -140,10 +140,9 @@ impl Lowering {
                     ]
                     .concat(),
                 );
-                this.bind(
-                    &parameter.name.text,
-                    Symbol::Variable(Value::new(vec![name], parameter.ty.clone())),
-                );
+                let value = Value::new(vec![name], parameter.ty.clone());
+                let value = Value { is_writable: !parameter.says("const"), ..value };
+                this.bind(&parameter.name.text, Symbol::Variable(value));
             }
             let semantic = take_until(&mut rest, &["{"]);
             let body = this.statements(rest);

@@ -84,13 +84,22 @@ struct Value {
     is_constant: bool,
     /// Its scalars, if they are known here.
     numbers: Option<Numbers>,
+    /// Whether it is a variable that may be written, or a part of one.
+    is_writable: bool,
     /// Whether it is part of the struct whose method is being lowered.
     is_of_this: bool,
 }
 
 impl Value {
     fn new(tokens: Vec<Token>, ty: Type) -> Self {
-        Self { tokens, ty, is_constant: false, numbers: None, is_of_this: false }
+        Self {
+            tokens,
+            ty,
+            is_constant: false,
+            numbers: None,
+            is_writable: false,
+            is_of_this: false,
+        }
     }
 
     fn constant(tokens: Vec<Token>, ty: Type, numbers: Option<Numbers>) -> Self {
@@ -147,10 +156,14 @@ struct Lowering {
     specialised: HashSet<Name>,
     /// The overloads of each function, by the struct that it is a method of, if any, and its name.
     functions: HashMap<(Option<Name>, Name), Vec<Function>>,
+    /// The declarations of the methods that are defined outside their struct, by its name and theirs.
+    prototypes: HashMap<(Name, Name), Vec<Vec<Token>>>,
     /// How many functions have been declared so far.
     function_count: usize,
     /// The `static` members that are defined outside their struct, by its name and theirs.
     static_members: HashMap<(Name, Name), Vec<Token>>,
+    /// A number for each declaration of `static` variables in a function, by a description of it.
+    static_locals: HashMap<String, usize>,
     /// The generated functions, by a description of each.
     generated: HashMap<String, Rc<Signature>>,
     /// The generated structs and array typedefs, by a description of each.

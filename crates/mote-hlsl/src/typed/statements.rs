@@ -72,7 +72,7 @@ impl Lowering {
                 let local = all.first().filter(|it| it.kind == DeclarationKind::Struct);
                 local.and_then(|it| self.structure(it, None)).map(|_| Vec::new())
             }
-            _ if self.is_declaration(code) => self.variables(whole, None),
+            _ if self.is_declaration(code) => self.local_variables(whole),
             [first, ..] => self.whole_expression(code).map(|value| {
                 // glslang takes a statement that starts with a type for a declaration.
                 let value =

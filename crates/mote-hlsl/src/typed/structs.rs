@@ -4,7 +4,7 @@ use mote_kernel::source::{Token, is_at, split};
 
 use super::cursor::{take_brackets, take_name, take_until};
 use super::expressions::variable;
-use super::signatures::{Call, Function, Template};
+use super::signatures::{Call, Function, Signature, Template};
 use super::{Lowering, Name, Scope, Symbol, Value};
 use crate::declarations::{Declaration, DeclarationKind, declarations};
 use crate::prelude::hlsl;
@@ -115,7 +115,10 @@ impl Lowering {
             _ if is_at(member.tokens, 0, ";") || is_at(member.tokens, 0, "using") => {}
             // What is left under this name is a conversion, which is refused later.
             _ if member.tokens.iter().any(|it| it.is("operator")) => return None,
-            DeclarationKind::Function if !member.is_definition() => {}
+            DeclarationKind::Function if !member.is_definition() => {
+                let key = (owner.clone(), member.names().first()?.text.clone());
+                self.prototypes.entry(key).or_default().push(member.tokens.to_vec());
+            }
             DeclarationKind::Function => {
                 let key = (Some(owner.clone()), member.names().first()?.text.clone());
                 let method = Template::new(member, Some(self.function_count))?;
@@ -158,6 +161,22 @@ impl Lowering {
         let key = (owner.text.clone(), name.text.clone());
         self.static_members.insert(key, [&storage, ty, &rest[2..]].concat());
         true
+    }
+
+    /// Gives a method of `owner` the default arguments that its prototype has.
+    pub(super) fn take_defaults_from_prototype(&mut self, owner: &Name, method: &mut Signature) {
+        let prototypes = self.prototypes.get(&(owner.clone(), method.name.text.clone())).cloned();
+        for tokens in prototypes.unwrap_or_default() {
+            let prototype =
+                declarations(&tokens).first().and_then(|it| Some(self.signature(it)?.0));
+            let Some(prototype) = prototype.filter(|it| it.has_same_types(method)) else {
+                continue;
+            };
+            let pairs = method.parameters.iter_mut().zip(prototype.parameters);
+            for (own, declared) in pairs.filter(|(_, declared)| declared.has_default()) {
+                own.suffix = declared.suffix;
+            }
+        }
     }
 
     fn derived_from(&self, base: &Name) -> Option<Struct> {
@@ -212,7 +231,10 @@ impl Lowering {
         let this = ("this".into(), String::new(), object.clone());
         for (name, path, ty) in members.chain([this]) {
             let part = Value::new(hlsl(&format!("mote_this{path}"), place.origin), ty);
-            scope.insert(name, Symbol::Variable(Value { is_of_this: true, ..part }));
+            scope.insert(
+                name,
+                Symbol::Variable(Value { is_writable: true, is_of_this: true, ..part }),
+            );
         }
         Some(scope)
     }

@@ -201,8 +201,13 @@ impl Lowering {
             None => Scope::new(),
         };
         scope.extend(self.with_defaults(template, given)?);
-        let (mut signature, body) =
-            self.in_new_frame(scope.clone(), |this| this.signature(&declaration))?;
+        let (mut signature, body) = self.in_new_frame(scope.clone(), |this| {
+            let (mut signature, body) = this.signature(&declaration)?;
+            if let Some(owner) = &call.owner {
+                this.take_defaults_from_prototype(owner, &mut signature);
+            }
+            Some((signature, body))
+        })?;
         for (parameter, argument) in signature.parameters.iter_mut().zip(&call.arguments) {
             if parameter.ty == Type::Interface {
                 (parameter.base, parameter.ty) = (argument.ty.clone(), argument.ty.clone());

@@ -3,6 +3,7 @@
 use mote_kernel::source::{Token, is_at};
 
 use super::cursor::{take, take_brackets, take_name, take_until, take_words};
+use super::templates::describe;
 use super::{Lowering, Name, Symbol, Value};
 use crate::declarations::MODIFIERS;
 use crate::prelude::hlsl;
@@ -14,7 +15,8 @@ const RESERVED: [&str; 9] =
     ["long", "short", "char", "signed", "line", "point", "triangle", "linear", "centroid"];
 
 impl Lowering {
-    /// Lowers a declaration with its `;`, and binds its names. A struct's `static` member has an `owner`.
+    /// Lowers a declaration with its `;`, and binds its names. A struct's `static` member has an `owner`,
+    /// which starts its name.
     pub(super) fn variables(
         &mut self,
         mut rest: &[Token],
@@ -56,7 +58,12 @@ impl Lowering {
                 Type::Resource(kind, Some(inner)) if &*kind == "ConstantBuffer" => {
                     Symbol::Variable(Value::new(vec![own], *inner))
                 }
-                _ => Symbol::Variable(Value { is_constant, numbers, ..Value::new(vec![own], ty) }),
+                _ => Symbol::Variable(Value {
+                    is_constant,
+                    numbers,
+                    is_writable: !is_const,
+                    ..Value::new(vec![own], ty)
+                }),
             };
             self.bind(&name.text, symbol);
             if rest.first().is_some_and(Token::is_name) {
@@ -68,6 +75,32 @@ impl Lowering {
                 return Some(lowered);
             }
         }
+    }
+
+    /// Lowers a declaration in a function. `static` variables become globals, since a function is copied
+    /// for each type of object and each resource that it is called with, and the copies must share them.
+    pub(super) fn local_variables(&mut self, tokens: &[Token]) -> Option<Vec<Token>> {
+        let modifiers = take_words(&mut &*tokens, &MODIFIERS);
+        let says = |word| modifiers.iter().any(|it| it.is(word));
+        // Such an initial value could not move out of the function.
+        let is_local = |name: &Token| {
+            let symbol = self.frame.scopes.iter().rev().find_map(|it| it.get(&name.text));
+            matches!(symbol, Some(Symbol::Variable(it)) if it.tokens[0].is(&name.text) || it.is_of_this)
+        };
+        let names_local = tokens.iter().skip_while(|it| !it.is("=")).any(is_local);
+        if !says("static") || says("const") || names_local {
+            return self.variables(tokens, None);
+        }
+        // Each instance of a template has its own.
+        let key = format!("{:p} {}", tokens.as_ptr(), describe(self.frame.scopes.first()?));
+        let count = self.static_locals.len();
+        let owner = self.static_locals.entry(key).or_insert(count);
+        let (is_new, owner) = (*owner == count, format!("mote_static{owner}").into());
+        let global = self.variables(tokens, Some(&owner))?;
+        if is_new {
+            self.output.extend(global);
+        }
+        Some(hlsl(";", tokens[0].origin))
     }
 
     /// glslang would take the next name for one more variable of the same type.

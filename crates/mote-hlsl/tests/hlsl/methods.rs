@@ -155,3 +155,45 @@ fn a_static_method_is_found_through_its_structs_namespace() {
         &[("Birds::IO::Data data = { 3 }; const Birds::Flock flock = Birds::Flock::make(data); flock.speed", 6.0)],
     );
 }
+
+#[test]
+fn a_method_may_change_an_object_that_cannot_be_written() {
+    assert_values(
+        "struct Rng { uint state; float next() { return ++state; } static Rng at(uint s) { Rng r = { s }; return r; } };
+         struct Both { Rng first; }; struct Dice : Rng { float sides; }; StructuredBuffer<Rng> saved;
+         Rng makeRng(uint s) { return Rng::at(s); } Both both() { Both b = { 5 }; return b; } Dice dice() { return (Dice)6; }
+         float draw(const Rng r) { return r.next() + r.next(); }",
+        &[
+            ("makeRng(3).next() + Rng::at(1).next() * 10", 24.0),
+            ("both().first.next() * 10 + dice().next()", 67.0),
+            ("Rng a = { 1 }, b = { 2 }; (one > 0 ? a : b).next() + ((Rng)7).next()", 10.0),
+            ("saved[0].next() + draw(makeRng(1))", 5.0),
+            ("Both all[1] = { 1 }; (all[0]).first.next(); all[0].first.next()", 3.0),
+        ],
+    );
+}
+
+#[test]
+fn a_static_local_exists_once_for_each_function() {
+    assert_values(
+        "struct Base { float v; float count() { static int n = 0; return ++n; } }; struct Derived : Base { float w; };
+         RWStructuredBuffer<float> first, second; float visit(RWStructuredBuffer<float> it) { static int n = 10; return ++n + it[0]; }
+         template<class T> float each(T x) { static T n = 0; n += x; return n; }
+         float blocks() { float sum = 0; { static int n = 1; sum += n++; } { const int K = 10; static int n = K; sum += n++; } return sum; }",
+        &[
+            ("Base b = { 1 }; Derived d = { 1, 2 }; b.count(); d.count()", 2.0),
+            ("visit(first); visit(second)", 12.0),
+            ("each(1); each(0.5); each(1) * 10 + each(0.5)", 21.0),
+            ("blocks(); blocks()", 13.0),
+        ],
+    );
+}
+
+#[test]
+fn a_methods_prototype_gives_its_default_arguments() {
+    assert_values(
+        "struct S { float v; float add(float a, float b = 2); float add(float2 a, int b = 7); };
+         float S::add(float x, float y) { return v + x + y; } float S::add(float2 x, int y) { return y; }",
+        &[("S s = { 10 }; s.add(1) * 10 + s.add(one.xx)", 137.0), ("S s = { 10 }; s.add(1, 5)", 16.0)],
+    );
+}
