@@ -6,6 +6,8 @@ use mote_kernel::source::{SourceFault, Token, TokenKind, integer, is_at};
 
 use super::RENAMED;
 use crate::prelude::hlsl;
+use crate::typed::is_pure_intrinsic;
+use crate::types::is_numeric_type;
 
 /// `unsigned int3` is `uint3`.
 pub(super) fn unsigned_int(tokens: Vec<Token>) -> Vec<Token> {
@@ -167,7 +169,9 @@ pub(crate) fn swizzled_elements(token: &Token) -> Option<Vec<(u8, u8)>> {
 pub(crate) fn variable_start(tokens: &[Token]) -> Option<usize> {
     let mut depth = 0;
     for (index, token) in tokens.iter().enumerate().rev() {
-        let is_call = token.is("(") && index > 0 && tokens[index - 1].is_name();
+        let callee = tokens[..index].last().filter(|it| token.is("(") && it.is_name());
+        let is_call =
+            callee.is_some_and(|it| !is_pure_intrinsic(&it.text) && !is_numeric_type(&it.text));
         let ends_with_parentheses = depth == 0 && token.is(")");
         depth -= token.nesting();
         if is_call || ends_with_parentheses || ["++", "--", "="].contains(&&*token.text) {

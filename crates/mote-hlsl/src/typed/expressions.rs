@@ -4,10 +4,12 @@ use mote_kernel::source::{BINARY_OPERATORS, Token, TokenKind, integer, is_at};
 
 use super::constants::{Numbers, concatenate};
 use super::cursor::{take, take_brackets, take_name};
+use super::matrices::Fixity;
 use super::{Lowering, Symbol, Value};
 use crate::types::{Scalar, Shape, Type};
 
-const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
+pub(super) const ASSIGNMENTS: [&str; 11] =
+    ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 
 impl Lowering {
     /// `None` unless all of `rest` is one expression.
@@ -166,12 +168,17 @@ impl Lowering {
                     let name = take_name(rest)?;
                     match self.is_method_call(&value, name, rest) {
                         true => self.method_call(value, name, rest)?,
+                        false if self.needs_swizzle_helper(&value, name, rest) => {
+                            let operator = rest.split_off_first()?;
+                            let right = self.nested(operator, |this| this.assignment(rest))?;
+                            return self.assign_to_swizzle(value, name, operator, right);
+                        }
                         false => self.member(value, next, name)?,
                     }
                 }
                 "++" | "--" if value.ty.is_emulated_matrix() => {
                     rest.split_off_first();
-                    self.step_matrix(value, next, "before")?
+                    self.step_matrix(value, next, Fixity::Postfix)?
                 }
                 "++" | "--" => {
                     self.note_write(&value);

@@ -70,6 +70,11 @@ fn rule(name: &str, arguments: usize) -> Option<Rule> {
     rule_in(&INTRINSICS, name, arguments)
 }
 
+/// Whether `name` is an intrinsic that is known to have no side effect.
+pub(crate) fn is_pure_intrinsic(name: &str) -> bool {
+    (1..=3).any(|arguments| rule(name, arguments).is_some())
+}
+
 /// The indices of the values that the `Interlocked` function `name` reads. Its `out` parameter follows them.
 pub(super) fn atomic_inputs(name: &Token) -> Range<usize> {
     1..if name.text.contains("Compare") { 3 } else { 2 }

@@ -2,9 +2,16 @@
 
 use mote_kernel::source::Token;
 
+use super::expressions::ASSIGNMENTS;
 use super::{Lowering, Value};
 use crate::rewrite::{swizzled_elements, variable_start};
 use crate::types::{Scalar, Shape, Type};
+
+/// Whether `++` or `--` stands before its operand or after it.
+pub(super) enum Fixity {
+    Prefix,
+    Postfix,
+}
 
 impl Lowering {
     /// A matrix of type `ty`. `scalar` gives each of its elements from those of the `operands`.
@@ -25,15 +32,19 @@ impl Lowering {
         self.of_scalars(operands, ty, &scalars, place)
     }
 
-    /// `++` or `--` on a matrix that is an array. Its `value` is the matrix `before` or `after`.
+    /// `++` or `--` on a matrix that is an array.
     pub(super) fn step_matrix(
         &mut self,
         matrix: Value,
         operator: &Token,
-        value: &str,
+        fixity: Fixity,
     ) -> Option<Value> {
         self.note_write(&matrix);
         let (ty, sign) = (matrix.ty.clone(), &operator.text[..1]);
+        let value = match fixity {
+            Fixity::Prefix => "after",
+            Fixity::Postfix => "before",
+        };
         let body =
             format!("Result before = a0; Result after = a0 {sign} 1; a0 = after; return {value};");
         self.call_generated(vec![matrix], &["inout"], &ty, &body, operator)
@@ -51,7 +62,7 @@ impl Lowering {
         let ty = Type::vector(scalar, elements.len().max(1));
         let paths = elements.iter().map(|(row, column)| format!("[{row}][{column}]"));
         // A swizzle of a variable is left for a later pass, since it may be assigned to.
-        let is_variable = variable_start(&base.tokens) == Some(0) && !self.has_side_effect(&base);
+        let is_variable = self.is_repeatable_variable(&base);
         match (&*elements, &base.ty) {
             ([(row, _)], Type::Numeric(_, Shape::Matrix(_, 1))) => {
                 Some(base.wrapped("", &format!("[{row}]"), ty))
@@ -68,6 +79,44 @@ impl Lowering {
                 Some(Value { ty, numbers: None, ..base })
             }
         }
+    }
+
+    fn is_repeatable_variable(&self, value: &Value) -> bool {
+        variable_start(&value.tokens) == Some(0) && !self.has_side_effect(value)
+    }
+
+    /// Whether `rest` assigns to the swizzle `name` of a `matrix` that the later pass could not write element by element.
+    pub(super) fn needs_swizzle_helper(
+        &self,
+        matrix: &Value,
+        name: &Token,
+        rest: &[Token],
+    ) -> bool {
+        matrix.ty.is_matrix()
+            && matrix.is_writable
+            && swizzled_elements(name).is_some_and(|all| all.len() > 1)
+            && rest.first().is_some_and(|it| ASSIGNMENTS.contains(&&*it.text))
+            && (matrix.ty.is_aggregate() || !self.is_repeatable_variable(matrix))
+    }
+
+    /// `matrix.name = right` or a compound assignment, with `matrix` evaluated once.
+    pub(super) fn assign_to_swizzle(
+        &mut self,
+        matrix: Value,
+        name: &Token,
+        operator: &Token,
+        right: Value,
+    ) -> Option<Value> {
+        self.note_write(&matrix);
+        let elements = swizzled_elements(name)?;
+        let ty = Type::vector(matrix.ty.as_numeric()?.0, elements.len());
+        let write = |(at, (row, column))| format!("a0._m{row}{column} = part[{at}];");
+        let writes: String = elements.into_iter().enumerate().map(write).collect();
+        let body = format!(
+            "Result part = a0.{}; part {} a1; {writes} return part;",
+            name.text, operator.text
+        );
+        self.call_generated(vec![matrix, right], &["inout"], &ty, &body, name)
     }
 
     /// `mul`. A vector is a row on the left and a column on the right. The longer inner side is truncated.

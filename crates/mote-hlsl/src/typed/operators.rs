@@ -2,6 +2,7 @@
 
 use mote_kernel::source::Token;
 
+use super::matrices::Fixity;
 use super::{Lowering, Value, constants};
 use crate::types::{Scalar, Shape, Type};
 
@@ -20,7 +21,7 @@ impl Lowering {
         let numbers = constants::prefix(op, &operand, &ty);
         if op == "++" || op == "--" {
             if operand.ty.is_emulated_matrix() {
-                return self.step_matrix(operand, operator, "after");
+                return self.step_matrix(operand, operator, Fixity::Prefix);
             }
             self.note_write(&operand);
         } else if ty.is_matrix() {

@@ -161,3 +161,25 @@ fn an_assignment_to_a_matrix_swizzle_is_an_expression() {
         ],
     );
 }
+
+#[test]
+fn a_swizzle_of_any_matrix_variable_may_be_assigned_to() {
+    assert_values(
+        "RWStructuredBuffer<float4x4> all; uint same(uint i) { return i; }",
+        &[
+            (
+                "float4x4 m[2]; m[1] = 0; m[min(thread.x + 5, 1)]._m03_m13_m23 = float3(1, 2, 3); m[1][2][3]",
+                3.0,
+            ),
+            (
+                "all[1] = 1; all[same(1)]._14_24 += float2(4, 5); all[1][1][3] * 10 + all[1][2][3]",
+                61.0,
+            ),
+            (
+                "int i = 2; float2 v = all[i++]._m00_m11 = 7; all[2][1][1] * 100 + v.x * 10 + i",
+                773.0,
+            ),
+            ("int2x2 m = 4; m._m01_m10 *= float2(0.5, 1.5); m[0][1] * 10 + m[1][0]", 26.0),
+        ],
+    );
+}
