@@ -2,7 +2,11 @@
 
 use mote_kernel::source::{Token, closing, is_at, split};
 
-pub(crate) const MODIFIERS: [&str; 15] = [
+/// The words that may stand before the type of a variable, a member, a parameter or a function.
+pub(crate) const MODIFIERS: [&str; 22] = [
+    "in",
+    "out",
+    "inout",
     "static",
     "const",
     "uniform",
@@ -15,6 +19,10 @@ pub(crate) const MODIFIERS: [&str; 15] = [
     "column_major",
     "globallycoherent",
     "nointerpolation",
+    "linear",
+    "centroid",
+    "noperspective",
+    "sample",
     "inline",
     "unorm",
     "snorm",

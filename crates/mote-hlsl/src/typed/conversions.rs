@@ -1,4 +1,10 @@
 //! Conversions between types, implicit and explicit.
+//!
+//! - `cast` is an explicit conversion, as in `(T)x`. It always writes one out.
+//! - `coerced` is an implicit conversion that is written out as a cast, if HLSL allows it. It is for
+//!   arguments and operands, where glslang would choose other types.
+//! - `converted` is an implicit conversion that is left to glslang wherever that gets it right. It is for
+//!   assignments, initial values and results, so that a truncation is still warned of.
 
 use mote_kernel::source::{Token, spell};
 

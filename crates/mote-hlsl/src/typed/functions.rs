@@ -8,21 +8,9 @@ use mote_kernel::source::{Token, is_at};
 use super::cursor::{take, take_brackets, take_name, take_until, take_words};
 use super::signatures::{Function, Parameter, Signature, Template, plain_call};
 use super::{Lowering, MethodContext, Scope, Symbol, Value};
-use crate::declarations::Declaration;
+use crate::declarations::{Declaration, MODIFIERS};
 use crate::prelude::hlsl;
 use crate::types::Type;
-
-const PARAMETER_MODIFIERS: [&str; 9] = [
-    "in",
-    "out",
-    "inout",
-    "const",
-    "uniform",
-    "precise",
-    "row_major",
-    "column_major",
-    "nointerpolation",
-];
 
 /// The parameters of a generated function that have these indices, as the arguments of a call.
 pub(super) fn parameter_list(indices: Range<usize>) -> String {
@@ -92,9 +80,9 @@ impl Lowering {
     }
 
     fn parameter(&mut self, rest: &mut &[Token], index: usize) -> Option<Parameter> {
-        let mut modifiers = take_words(rest, &PARAMETER_MODIFIERS).to_vec();
-        // Only an entry point's `uniform` means anything, and DirectX takes it on any function.
-        modifiers.retain(|it| !it.is("uniform"));
+        let mut modifiers = take_words(rest, &MODIFIERS).to_vec();
+        // The others mean nothing in a compute shader, and glslang refuses some.
+        modifiers.retain(|it| ["in", "out", "inout", "const", "precise"].contains(&&*it.text));
         let place = rest.first()?;
         let base = self.type_name(rest)?;
         modifiers.extend_from_slice(take_words(rest, &["const"]));

@@ -7,7 +7,7 @@ use mote_kernel::source::{Token, is_at};
 use super::cursor::{take, take_angle_list, take_brackets, take_name, take_until, take_words};
 use super::signatures::{Call, Function, Parameter, Signature, Template, TemplateParameter};
 use super::{Lowering, MethodContext, Name, Scope, Symbol, Value};
-use crate::declarations::{Declaration, DeclarationKind, declarations};
+use crate::declarations::{Declaration, DeclarationKind, MODIFIERS, declarations};
 use crate::prelude::hlsl;
 use crate::rewrite::COPY_MARK;
 use crate::types::{Scalar, Shape, Type};
@@ -232,7 +232,7 @@ impl Lowering {
                 scope.entry(name.text.clone()).or_insert(symbol);
             }
         };
-        take_words(&mut pattern, &["in", "out", "inout", "const", "uniform"]);
+        take_words(&mut pattern, &MODIFIERS);
         let (base, inner) = (take_name(&mut pattern)?, take_angle_list(&mut pattern));
         take_name(&mut pattern);
         let mut ty = Some(ty).filter(|it| **it != Type::Unknown)?;

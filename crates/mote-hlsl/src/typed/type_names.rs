@@ -4,7 +4,7 @@ use mote_kernel::source::{Token, is_at};
 
 use super::cursor::{take, take_angle_list, take_brackets, take_name, take_words};
 use super::{Lowering, Symbol};
-use crate::declarations::{is_buffer, is_texture_or_sampler};
+use crate::declarations::{MODIFIERS, is_buffer, is_texture_or_sampler};
 use crate::prelude::hlsl;
 use crate::types::{Scalar, Shape, Type};
 
@@ -31,7 +31,7 @@ impl Lowering {
 
     /// The type that `tokens` name with nothing left over, as in a cast.
     pub(super) fn whole_type(&mut self, mut tokens: &[Token]) -> Option<Type> {
-        take_words(&mut tokens, &["const", "row_major", "column_major"]);
+        take_words(&mut tokens, &MODIFIERS);
         let base = self.type_name(&mut tokens)?;
         let (ty, _) = self.array_lengths(base, &mut tokens)?;
         tokens.is_empty().then_some(ty)

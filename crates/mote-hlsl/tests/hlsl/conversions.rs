@@ -162,3 +162,12 @@ fn a_matrix_of_one_element_is_spread_like_a_scalar() {
         ],
     );
 }
+
+#[test]
+fn a_member_may_have_an_interpolation_modifier() {
+    assert_values(
+        "struct V { linear float2 a; centroid float b; noperspective float c; sample float d; nointerpolation uint e; };
+         float twice(linear float x) { float linear = x; linear *= 2; return (linear); }",
+        &[("V v = { 1, 2, 3, 4, 5, 6 }; v.a.y + v.d * 10 + twice(v.b)", 58.0)],
+    );
+}
