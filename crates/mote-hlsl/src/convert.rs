@@ -12,6 +12,7 @@ use naga::proc::{CaseInsensitiveKeywordSet, NameKey, Namer};
 use naga::valid::ModuleInfo;
 use naga::{BinaryOperator, Block, Expression, FastHashMap, Module, Span, Statement, TypeInner};
 
+use crate::nesting::name_deep_expressions;
 use crate::rewrite::original_name;
 use crate::spirv::{self, NON_FINITE};
 use crate::unit::TranslationUnit;
@@ -46,6 +47,7 @@ pub(crate) fn program(
         })?;
     for (_, function) in module.functions.iter_mut() {
         end_cases(&mut function.body);
+        name_deep_expressions(function);
         function
             .expressions
             .iter_mut()

@@ -18,6 +18,7 @@ mod group_size;
 mod labels;
 mod log;
 mod material;
+mod nesting;
 mod prelude;
 mod rewrite;
 mod spirv;

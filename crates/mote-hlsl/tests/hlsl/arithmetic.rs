@@ -300,3 +300,10 @@ fn the_geometric_intrinsics_take_scalars() {
         ],
     );
 }
+
+#[test]
+fn an_expression_may_have_hundreds_of_terms() {
+    let sum = format!("{}one", "one + ".repeat(499));
+    let choices: String = (0..250).map(|at| format!("240 * one == {at} ? {at} : ")).collect();
+    assert_values("", &[(&sum, 500.0), (&format!("{choices} -1"), 240.0)]);
+}
