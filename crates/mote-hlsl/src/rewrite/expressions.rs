@@ -123,6 +123,12 @@ pub(super) fn matrix_swizzles(mut tokens: Vec<Token>) -> Result<Vec<Token>, Sour
                 "a swizzle of several matrix elements needs a variable: assign the matrix to one",
             )
         })?;
+        let mut beside = tokens[..start].last().into_iter().chain(tokens.get(index + 1));
+        if let Some(step) = beside.find(|it| it.is("++") || it.is("--")) {
+            let advice = format!("write `{}= 1`", &step.text[..1]);
+            return Err(step
+                .fault(format!("`{}` on a matrix swizzle is not supported: {advice}", step.text)));
+        }
         let code = |text: &str| hlsl(text, token.origin);
         let element = |(row, column): &(u8, u8)| {
             [&tokens[start..index], &code(&format!("_m{row}{column}"))].concat()

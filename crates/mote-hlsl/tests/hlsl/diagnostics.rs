@@ -125,6 +125,13 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("§RWTexture2D<float4> result;", "result[p.id.xx] = 1;", "only a full kernel"),
         ("", "p.size = §noise(p.position);", "perlin_noise"),
         ("struct S { float2 a; float b; };", "S §s = { 1, 2, 3, 4 };", "more or fewer numbers"),
+        ("", "float2x2 m = 1; m._m00_m11§++;", "write `+= 1`"),
+        ("", "float2x2 m = 1; §--m._m00_m11;", "write `-= 1`"),
+        (
+            "struct Cell { uint n; void add() { §InterlockedAdd(n, 1); } }; RWStructuredBuffer<Cell> cells;",
+            "cells[0].add();",
+            "Interlocked",
+        ),
         ("", "§uint64_t x = 1;", "64-bit"),
         ("", "p.size = §QuadReadAcrossX(1);", "a wave of its own"),
     ]));
