@@ -125,3 +125,10 @@ fn a_textures_method_evaluates_each_argument_once() {
         &statements.split("; ").map(str::to_owned).collect::<Vec<_>>(),
     );
 }
+
+#[test]
+fn both_sides_of_a_choice_or_a_logical_operator_are_evaluated() {
+    let statements =
+        ["float x = one > 0 ? @ : @", "bool b = one < 0 && @", "bool b = one > 0 || @"];
+    assert_evaluated_once("", &statements.map(str::to_owned));
+}
