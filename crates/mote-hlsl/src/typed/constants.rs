@@ -129,6 +129,9 @@ pub(super) fn binary(left: &Value, op: &str, right: &Value, ty: &Type) -> Option
             ("%", Scalar::Float) => a % b,
             (_, Scalar::Float) => return None,
             ("/" | "%", Scalar::Uint) if b == 0.0 => u32::MAX.into(),
+            // DirectX leaves these undefined. They are what WGSL gives at run time.
+            ("/", _) if b == 0.0 => a,
+            ("%", _) if b == 0.0 => 0.0,
             _ => wrap(integer_operation(a as i64, op, b as i64)?, scalar),
         })
     })

@@ -176,6 +176,7 @@ fn is_misfolded(op: &str, scalar: Scalar, shape: Shape, right: &Value) -> bool {
         // It compares only the first components.
         "<" | ">" | "<=" | ">=" => shape != Shape::SCALAR,
         "%" => scalar == Scalar::Float || right_has(|it| *it == 0.0),
+        "/" => scalar != Scalar::Float && right_has(|it| *it == 0.0),
         // A GPU uses only the low five bits of the count.
         "<<" | ">>" => right_has(|it| !(0.0..32.0).contains(it)),
         _ => false,

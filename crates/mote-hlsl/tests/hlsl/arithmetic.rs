@@ -284,6 +284,8 @@ fn an_integer_may_be_divided_by_a_constant_zero() {
             ("uint u = 7 * one; N > 0 ? u / N : 1", 1.0),
             ("int i = 7 * one; if (K.y != 0) i = i / K.y + i % K.y; (i / K).x", 3.0),
             ("uint u = 7 * one; u / N == 0xffffffff && (u.xx % N).y == 0xffffffff", 1.0),
+            ("int i = 7 * one; i / K.y == 7 / K.y && i % K.y == 7 % K.y", 1.0),
+            ("float a[K.y > 0 ? 8 % K.y : 2] = { 1, 2 }; a[1]", 2.0),
             ("7u / N == 0xffffffff && 7u % N == 0xffffffff", 1.0),
         ],
     );
