@@ -85,7 +85,8 @@ fn method_names(tokens: &[Token]) -> BTreeSet<&str> {
         false => it.is(".") || it.is("::"),
     };
     let uses = tokens.windows(3).filter(|run| run[2].is("(") && precedes_method(&run[0]));
-    uses.map(|run| &*run[1].text).collect()
+    // A byte-address buffer has this method, and the macro serves for it too.
+    uses.map(|run| &*run[1].text).filter(|name| *name != "InterlockedCompareStore").collect()
 }
 
 /// Declares Unity's implicit uniforms, where a full kernel uses them.
