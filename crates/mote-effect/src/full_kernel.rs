@@ -17,7 +17,7 @@ record! {
         /// The entry points to run, in order. With none, Mote guesses.
         passes: Vec<Pass> = Vec::new() => max_length(64).section("How it runs"),
         /// How many times the passes run in each step, each time for that share of it. A stiff fluid or cloth needs several.
-        substeps: Option<u32> = None => slider(1.0, 16.0).limits(1.0, 32.0),
+        substeps: Option<u32> = None => slider(1.0, 16.0).limits(1.0, 256.0),
         /// Where the kernel keeps what is drawn.
         particles: Particles = Particles::default(),
         /// What moves the particles.
@@ -230,6 +230,10 @@ choice! {
         Value,
         /// The length of a step or substep, in seconds.
         Step,
+        /// 1 divided by that.
+        InverseStep,
+        /// The square of that length.
+        StepSquared,
         /// The effect's clock, in seconds.
         Time,
         /// The number of the step, from 0.
@@ -245,6 +249,11 @@ choice! {
         /// The entries in a list when the pass starts.
         Counter {
             /// The list.
+            of: String = String::new(),
+        } as tuple,
+        /// The elements in a buffer.
+        Length {
+            /// The buffer.
             of: String = String::new(),
         } as tuple,
         /// New in each step: a float from 0 up to 1, or an integer of random bits.
@@ -326,6 +335,18 @@ choice! {
             /// The distance between neighbours.
             spacing: f64 = 0.1,
         },
+        /// The slot at one end of an edge of the `Sheet`, for a list of springs. A vector gets both ends.
+        Edge {
+            /// Which end.
+            end: u32 = 0 => limits(0.0, 1.0),
+        } as tuple,
+        /// The length of that edge.
+        EdgeLength,
+        /// The slot at one corner of a triangle of the `Sheet`. A vector gets all three.
+        Triangle {
+            /// Which corner.
+            corner: u32 = 0 => limits(0.0, 2.0),
+        } as tuple,
         /// The shape's heading, at the emitter's speed.
         Velocity,
         /// The shape's heading, of length 1.

@@ -14,7 +14,7 @@ mod convert;
 mod declarations;
 mod entries;
 mod glslang;
-mod group_size;
+mod host_macros;
 mod labels;
 mod log;
 mod material;

@@ -12,7 +12,7 @@ use crate::entries::{self, Entry, is_entry_point};
 use crate::glslang::CompileJob;
 use crate::labels::describe;
 use crate::prelude::{self, Prelude};
-use crate::{group_size, material, rewrite, typed};
+use crate::{host_macros, material, rewrite, typed};
 
 /// Headers that are shared with C++ test the first four to tell which language is reading them.
 /// Unity defines the next two for every compute shader. The rest enclose the code in its `.shader` files, and some kernels keep them.
@@ -80,7 +80,7 @@ pub(crate) fn units(
         };
         let mut tokens = if own.is_empty() { tokens.clone() } else { with(&[])? };
         let (declared, warnings) = (names_in(&tokens), &mut translation.warnings);
-        let assumed = group_size::assumed_macros(&tokens, name, &declared, warnings);
+        let assumed = host_macros::assumed_macros(&tokens, name, &declared, warnings);
         if !assumed.is_empty() {
             tokens = with(&assumed)?;
         }

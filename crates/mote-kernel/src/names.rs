@@ -80,6 +80,18 @@ pub(crate) fn names_one_buffer(first: &str, second: &str) -> bool {
     first == second
 }
 
+/// Whether two names differ in nothing but how their buffers are accessed, as `prevRead` and `prevWrite` do.
+pub(crate) fn differ_by_access(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(|name| {
+        let mut words = words(name);
+        words.retain(|word| {
+            rank(word, "read write in out input output ro rw r w srv uav").is_none()
+        });
+        words
+    });
+    first == second
+}
+
 /// The words of a name, without those that tell one buffer of a pair from the other.
 fn stem(name: &str) -> Vec<String> {
     const SIDES: &str = "read write in out input output inputs outputs src dst source dest destination prev previous next \

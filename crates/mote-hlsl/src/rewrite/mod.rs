@@ -3,12 +3,14 @@
 mod atomic_vectors;
 mod bindless;
 mod buffer_sizes;
+mod comparisons;
 mod expressions;
 mod foreign;
 mod globals;
 mod initializer_calls;
 mod resources;
 mod scopes;
+mod semantics;
 mod switches;
 mod texture_shapes;
 mod textures;
@@ -52,7 +54,9 @@ pub(crate) fn plain_declarations(
     tokens: Vec<Token>,
     warnings: &mut Vec<SourceFault>,
 ) -> Vec<Token> {
-    types::plain_scalars(&globals::opened_blocks(&expressions::unsigned_int(tokens)), warnings)
+    let tokens =
+        semantics::without_repeats(&comparisons::as_samples(expressions::unsigned_int(tokens)));
+    types::plain_scalars(&globals::opened_blocks(&tokens), warnings)
 }
 
 /// The passes that follow the lowering by type. The names of the uniforms are added to `uniforms`.

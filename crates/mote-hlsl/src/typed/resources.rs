@@ -198,7 +198,6 @@ fn element_method(kind: &str, name: &str, element: Type) -> Method {
         "Load" | "Consume" => (None, element),
         "Append" => (Some((0, element)), Type::Void),
         "IncrementCounter" | "DecrementCounter" => (None, Type::scalar(Scalar::Uint)),
-        _ if name.starts_with("SampleCmp") => (place, Type::scalar(Scalar::Float)),
         _ if name.starts_with("Sample") => (place, element),
         _ if name.starts_with("Gather") => {
             (place, element.as_numeric().map_or(Type::Unknown, |it| Type::vector(it.0, 4)))

@@ -104,11 +104,6 @@ fn an_unsupported_construct_is_named_with_what_to_write() {
         ("§Texture1DArray rows;", "p.color = rows[0];", "or `TextureCube`"),
         ("§TextureCubeArray sky;", "p.color = sky[0];", "or `TextureCube`"),
         (
-            "§SamplerComparisonState how; Texture2D map;",
-            "p.size = map.SampleCmpLevelZero(how, 0, 0);",
-            "a `SamplerState`",
-        ),
-        (
             "TextureCube sky; SamplerState how;",
             "p.color = §sky.Gather(how, 1);",
             "call `SampleLevel`",

@@ -295,3 +295,26 @@ fn each_permutation_of_an_unreal_file_is_an_entry_point() {
         r#"capacity: 1, passes: [Pass(entry: "RISE_MainCS"), Pass(entry: "DRIFT_MainCS")]"#;
     assert_near(play(source, "", passes).at(0.05)[0].position, [6.0, 3.0, 0.0]);
 }
+
+#[test]
+fn an_entry_point_may_take_one_id_under_two_names() {
+    let source = "RWStructuredBuffer<float3> positions;
+        [numthreads(2, 1, 1)] void Go(uint slot : SV_DispatchThreadID, uint3 id : SV_DispatchThreadID, uint3 same : sv_dispatchthreadid) {
+            positions[slot] = float3(slot + 1, id.x * 2, same.x * 3 + same.y);
+        }";
+    let particles = crate::host::play(source, "", "capacity: 4").at(0.1);
+    crate::play::assert_near(particles[3].position, [4.0, 6.0, 9.0]);
+}
+
+#[test]
+fn an_array_length_that_the_host_defined_is_assumed_with_a_warning() {
+    let source = "cbuffer Rig { float4 bones[MAX_BONES]; float4 spare[MAX_SPARE]; }; RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Go() { const int N = 2; float two[N] = { 1, 2 }; positions[0] = bones[63].xyz + MAX_BONES * two[1]; }";
+    let compiled = crate::compiler().compile_source("k.compute", source);
+    let said: Vec<_> = compiled.diagnostics.iter().map(|it| &it.message).collect();
+    assert!(
+        matches!(*said, [only] if only.starts_with("`MAX_BONES` is not defined, so it is taken as 64")),
+        "{said:?}"
+    );
+    assert_eq!(crate::host::play(source, "", "capacity: 1").at(0.1)[0].position.x, 128.0);
+}

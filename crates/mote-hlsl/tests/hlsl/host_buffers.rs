@@ -228,3 +228,27 @@ fn a_count_in_a_buffer_of_integers_admits_every_thread() {
     let particles = play(source, "", "capacity: 8").at(0.1);
     assert_eq!(particles.iter().filter(|it| it.position.x > 3.0).count(), 8);
 }
+
+#[test]
+fn the_last_and_the_present_positions_each_pair_with_their_own_twin() {
+    let source = "StructuredBuffer<float3> positionPrevRO, positionRO; RWStructuredBuffer<float3> positionPrevRW, positionRW;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            positionRW[id] = positionRO[id] * 2 - positionPrevRO[id]; positionPrevRW[id] = positionRO[id];
+        }";
+    for pair in guessed(source).ping_pong.unwrap() {
+        assert_eq!(pair.read.replace("RO", "RW"), pair.write);
+    }
+}
+
+#[test]
+fn a_prediction_that_only_another_file_would_copy_back_is_the_next_state() {
+    let source = |change: &str| {
+        format!(
+            "StructuredBuffer<float3> positions; RWStructuredBuffer<float3> predictedPositions; float dt;
+            [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) {{ predictedPositions[id] = positions[id] + float3(0, {change}, 0); }}"
+        )
+    };
+    assert_near(play(&source("dt"), "", "capacity: 1").at(1.0)[0].position, [0.0, 1.0, 0.0]);
+    // With no step in it, it is an offset from fixed points.
+    assert_eq!(guessed(&source("2")).ping_pong, Some(Vec::new()));
+}

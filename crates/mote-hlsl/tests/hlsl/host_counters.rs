@@ -184,3 +184,25 @@ fn survivors_that_are_appended_by_a_counter_make_a_pair_of_lists() {
     assert_eq!((particles.len(), play.at(1.1).len()), (5, 0));
     assert_near(particles[0].position, [0.0, 1.0, 0.0]);
 }
+
+#[test]
+fn a_buffer_that_is_named_for_a_lists_count_is_that_lists_counter() {
+    let source = "struct Dot { float3 position; float age; float lifetime; }; RWStructuredBuffer<Dot> dots; float dt; uint emitCount;
+        RWStructuredBuffer<uint> freeIndices, freeCount, prevAliveIndices, prevAliveCount, currAliveIndices;
+        [numthreads(8, 1, 1)] void Update(uint id : SV_DispatchThreadID) {
+            if (id >= prevAliveCount[0]) return;
+            uint slot = prevAliveIndices[id]; dots[slot].age += dt; dots[slot].position.y += dt;
+            if (dots[slot].age >= dots[slot].lifetime) freeIndices[freeIndices.IncrementCounter()] = slot;
+            else currAliveIndices[currAliveIndices.IncrementCounter()] = slot;
+        }
+        [numthreads(1, 1, 1)] void Emit(uint id : SV_DispatchThreadID) {
+            if (id >= emitCount || freeCount[0] == 0) return;
+            uint slot = freeIndices[freeIndices.DecrementCounter()]; Dot d = { float3(0, 0, 0), 0, 1 }; dots[slot] = d;
+            currAliveIndices[currAliveIndices.IncrementCounter()] = slot;
+        }";
+    let mut play = play(source, "emission: [Burst(count: 5)]", "capacity: 16");
+    let particles = play.at(0.5);
+    assert_eq!(particles.len(), 5);
+    particles.iter().for_each(|it| crate::play::assert_near(it.position, [0.0, 0.5, 0.0]));
+    assert_eq!(play.at(1.1), []);
+}

@@ -119,3 +119,19 @@ fn a_count_of_particles_from_a_first_one_is_not_the_capacity() {
         assert_eq!(start["bodies.parts"], count);
     }
 }
+
+#[test]
+fn a_pass_that_gathers_the_particles_into_a_volume_for_its_host_is_left_out() {
+    let source = |sensed: &str| {
+        format!(
+            "RWTexture3D<float> densityMap; {}
+            [numthreads(4, 4, 4)] void Gather(uint3 id : SV_DispatchThreadID) {{
+                float sum = 0; for (uint i = 0; i < 64; i++) sum += distance(dots[i].position, id); densityMap[id] = sum;
+            }}",
+            crate::host::MOVER.replace("* deltaTime", sensed)
+        )
+    };
+    let counts = ["* deltaTime", "* densityMap[dots[id.x].position]"]
+        .map(|it| guessed(&source(it)).passes.len());
+    assert_eq!(counts, [1, 2]);
+}

@@ -129,3 +129,16 @@ fn what_the_last_pass_keeps_for_the_next_step_does_not_reorder_the_passes() {
         ("Move", 0)
     ]));
 }
+
+#[test]
+fn a_list_that_the_keys_pass_only_numbers_gets_the_order() {
+    let source = "RWStructuredBuffer<float3> positions, sorted; RWStructuredBuffer<uint> keys, slots, starts;
+        [numthreads(8, 1, 1)] void Hash(uint id : SV_DispatchThreadID) { keys[id] = (uint)positions[id].x; slots[id] = id; }
+        [numthreads(8, 1, 1)] void Reorder(uint id : SV_DispatchThreadID) { sorted[id] = positions[slots[id]]; }
+        [numthreads(8, 1, 1)] void Push(uint id : SV_DispatchThreadID) {
+            uint key = (uint)positions[id].x;
+            for (uint i = starts[key]; i < 64 && keys[i] == key; i++) positions[id] += sorted[i] * 0.01;
+        }";
+    let sort = crate::host::guessed(source).passes[0].sorts[0].clone();
+    assert_eq!([sort.key, sort.order, sort.starts], ["keys", "slots", "starts"]);
+}

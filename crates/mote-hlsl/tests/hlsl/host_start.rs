@@ -316,3 +316,36 @@ fn cloth_may_have_its_row_and_its_rest_lengths_in_vectors_or_constants() {
         assert_eq!(guessed(&source).start.unwrap()["position"], Start::Sheet { width: 8, spacing });
     }
 }
+
+#[test]
+fn a_setting_is_filled_though_a_particle_has_a_member_of_its_name() {
+    let source = "struct Module { float radius; }; StructuredBuffer<Module> modules;".to_owned()
+        + &kernel(
+            "float3 position; float3 velocity; float radius;",
+            "d.radius = dt; d.position += d.velocity * modules[0].radius",
+        );
+    assert_eq!(guessed(&source).start.unwrap()["modules.radius"], number(1.0));
+}
+
+#[test]
+fn a_factor_that_the_passes_only_scale_starts_at_one() {
+    let body = "d.position.y += d.pace * 2; d.pace *= 0.9";
+    assert_eq!(start("float3 position; float pace;", body)["pace"], number(1.0));
+    assert!(!start("float3 position; float pace;", &body.replace("*=", "+=")).contains_key("pace"));
+}
+
+#[test]
+fn the_steps_reciprocal_and_square_are_inputs_and_padding_is_none() {
+    let source = "float invDt, dtSq, padding_dt;".to_owned()
+        + &kernel("float3 position;", "d.position += float3(invDt * dt, dtSq * 3600, 0)");
+    assert!(!guessed(&source).inputs.contains_key("padding_dt"));
+    let settings = "capacity: 1, substeps: 2, start: {}";
+    assert_near(play(&source, "", settings).at(0.1)[0].position, [12.0, 3.0, 0.0]);
+}
+
+#[test]
+fn the_resolution_of_a_noise_texture_is_that_of_the_one_that_mote_gives() {
+    let source = "Texture2D noiseTex; float2 noiseResolution; RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Go() { float2 size; noiseTex.GetDimensions(size.x, size.y); positions[0].xy = size / noiseResolution; }";
+    assert_near(play(source, "", "capacity: 1, start: {}").at(0.1)[0].position, [1.0, 1.0, 0.0]);
+}

@@ -12,6 +12,7 @@ mod guesses;
 mod hooks;
 mod host;
 mod host_buffers;
+mod host_cloth;
 mod host_counters;
 mod host_initial_data;
 mod host_messages;

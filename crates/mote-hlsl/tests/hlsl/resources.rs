@@ -146,3 +146,15 @@ fn a_constant_buffer_is_named_before_its_members_where_they_would_clash() {
     let emitter = r#"Emitter(full_kernel: FullKernel(file: "k.csh", capacity: 1, values: {"size": 1, "box.size": 2, "box.depth": 3}))"#;
     assert_near(Play::new(emitter, &[("k.csh", source)]).at(0.1)[0].position, [1.0, 2.0, 3.0]);
 }
+
+#[test]
+fn a_comparison_sampler_tells_whether_the_reference_is_at_most_the_sample() {
+    crate::values::assert_values(
+        "Texture2D white; SamplerComparisonState how; float lit(Texture2D map, SamplerComparisonState own, float z) { return map.SampleCmp(own, 0.5, z); }",
+        &[
+            ("white.SampleCmpLevelZero(how, float2(0.5, 0.5), one * 0.9) * 3", 3.0),
+            ("2 - white.SampleCmpLevelZero(how, float2(0.5, 0.5), one + 0.1, int2(1, 0))", 2.0),
+            ("lit(white, how, one)", 1.0),
+        ],
+    );
+}

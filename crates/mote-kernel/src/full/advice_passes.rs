@@ -45,7 +45,7 @@ impl Full {
     }
 
     /// The buffer that an entry point writes, if there is only one.
-    fn only_result(&self, entry: &EntryPoint) -> Option<usize> {
+    pub(super) fn only_result(&self, entry: &EntryPoint) -> Option<usize> {
         let mut written = (0..self.buffers.len()).filter(|&it| entry.writes(it));
         written.next().filter(|_| written.next().is_none())
     }

@@ -40,6 +40,9 @@ impl Full {
         if pass.when == When::EachStep && self.entries.len() > 1 && kills_all(entry, settings) {
             return Some("kills every particle".to_owned());
         }
+        if let Some(volume) = self.volume_for_display(entry, settings) {
+            return Some(format!("only fills `{volume}`, which no pass reads"));
+        }
         if pass.when == When::EachStep && pass.threads == Threads::Capacity {
             let position = Aliases::position(settings);
             let mover = self
@@ -77,6 +80,20 @@ impl Full {
                 && has_same_outputs(it)
         })?;
         Some(format!("does the same job as `{}`", first.entry))
+    }
+
+    /// The volume in which a pass gathers the particles for its host to draw. That costs far more than moving them.
+    fn volume_for_display(&self, entry: &EntryPoint, settings: &FullKernel) -> Option<&str> {
+        let volume = self.only_result(entry).filter(|&it| self.buffers[it].dimensions == 3)?;
+        let names = Aliases::new(Some(&self.buffers[volume].name), settings);
+        let is_read = self.all_flows().any(|flow| names.are_in(&flow.read));
+        let has_particles =
+            !Aliases::position(settings).is_empty() && !self.holds_particles(volume, settings);
+        (has_particles
+            && entry.flow.has_loop
+            && self.walked_texture(entry) == Some(volume)
+            && !is_read)
+            .then_some(&self.buffers[volume].name)
     }
 
     /// Whether it puts particles, whatever their state, in places that no pass ever changes.

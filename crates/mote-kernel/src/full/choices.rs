@@ -84,17 +84,24 @@ impl Full {
         let groups = grouped.map(|it| Input::GroupCount { of: it.name.clone() });
         let sized = self.buffer_names(BufferDeclaration::is_texture).into_iter().chain(grids);
         let sizes = sized.flat_map(|of| [Input::Width { of: of.clone() }, Input::Height { of }]);
+        let tables = self.buffer_names(|it| it.stride > 0 && !it.is_texture());
+        let lengths = tables.into_iter().map(|of| Input::Length { of });
         let plain = all.filter(|it| {
             use Input::*;
             let sorts = self.entries.iter().any(|entry| !entry.flow.operands.flips_id.is_empty());
             match it {
-                Counter { .. } | Width { .. } | Height { .. } | GroupCount { .. } => false,
+                Counter { .. }
+                | Length { .. }
+                | Width { .. }
+                | Height { .. }
+                | GroupCount { .. } => false,
                 SortStride | SortSize => sorts,
                 _ => true,
             }
         });
         plain
             .chain(lists)
+            .chain(lengths)
             .chain(sizes)
             .chain(groups)
             .filter(|input| inputs::fits(input, shape))

@@ -22,6 +22,8 @@ pub(super) struct Assignment {
     pub sources: Sources,
     /// What it may be an unchanged copy of.
     pub copied: Sources,
+    /// Those of the sources that are added in without being scaled.
+    pub terms: Sources,
     /// The number in each component, if it is a constant.
     pub constant: Option<f64>,
     /// The number in its fourth component, if that is a constant.
@@ -138,6 +140,7 @@ impl DataFlow {
                         member,
                         sources: tracer.trace([pointer, value].map(at)),
                         copied: Sources::new(),
+                        terms: Sources::new(),
                         is_increment: matches!(fun, AtomicFunction::Add | AtomicFunction::Max)
                             && !is_decrement(tracer, fun, at(value)),
                         constant: None,
@@ -217,6 +220,7 @@ impl DataFlow {
                     is_increment: false,
                     is_decrement: false,
                     copied: tracer.copied(value),
+                    terms: tracer.terms(value),
                     member: member.clone(),
                     sources: tracer.trace([value]),
                     constant: tracer.constant(value),

@@ -53,12 +53,19 @@ impl Full {
         if whole.cleared.is_none() {
             whole.cleared = Some(self.guess_cleared(&whole, uniforms));
         }
+        if given.passes.is_empty() {
+            self.repeat_chain_solver(&mut whole);
+        }
+        self.fit_link_lists(&mut whole, given.passes.is_empty());
         self.guess_lengths(&mut whole, uniforms);
         self.guess_inputs(&mut whole, uniforms);
         if whole.substeps.is_none() {
             // Whoever lists the passes has tuned them to whole steps.
-            whole.substeps =
-                Some(if given.passes.is_empty() { self.guess_substeps(&whole) } else { 1 });
+            whole.substeps = Some(if given.passes.is_empty() {
+                self.guess_substeps(&whole, uniforms)
+            } else {
+                1
+            });
         }
         self.guess_camera(&mut whole);
         if whole.clamped.is_none() {

@@ -16,6 +16,10 @@ use crate::uniforms::{Uniform, UniformLayout, UniformType};
 pub(super) const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime fixedtime gametime systemtime acctime accumtime runtime timer timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
+const INVERSE_STEP: &str =
+    "idt invdt dtinv rcpdt invdeltatime deltatimeinv inversedeltatime invtimestep";
+const STEP_SQUARED: &str =
+    "dt2 dtsq dtsqr dtsquared deltatime2 deltatimesq deltatimesqr sqrdeltatime deltatimesquared";
 const STEP_NUMBER: &str = "frame frameindex framecount framenumber framecounter framenum frameid stepindex stepnumber stepn tick";
 pub(super) const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
                         maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
@@ -26,7 +30,7 @@ const SPAWNED: &str =
     "spawned spawnoffset emitoffset emitindex spawnindex emitstart spawnstart totalspawned";
 const RANDOM: &str = "seed randomseed randseed frameseed random randomvector";
 /// The words of a name for a random number, unlike those of a setting such as `randomSpeed`.
-const RANDOM_WORDS: &str = "seed seeds rand random rnd rng number numbers num value values val int uint float offset \
+const RANDOM_WORDS: &str = "seed seeds rand random rnd rng number numbers num value values val int uint float offset emit \
                             global frame noise x y z 0 1 2 3 4";
 const POSITION: &str =
     "emitterposition emitterpos emitposition emitpos emitterlocation spawnposition spawnpos";
@@ -141,7 +145,8 @@ impl Full {
 
     /// The last resort, for a name that only has telling words in it.
     fn input_by_words(&self, uniform: &Uniform, settings: &FullKernel) -> Option<Input> {
-        let name = uniform.field.name.rsplit('.').next()?;
+        let name =
+            uniform.field.name.rsplit('.').next().filter(|it| !has_word(it, "pad padding"))?;
         let is_count = has_word(name, "count num number amount total")
             && !has_word(
                 name,
@@ -217,6 +222,8 @@ impl Full {
         };
         let by_name = [
             (STEP, Input::Step),
+            (INVERSE_STEP, Input::InverseStep),
+            (STEP_SQUARED, Input::StepSquared),
             (
                 ELAPSED,
                 if self.usage.names_step || !self.advances_members(whole) {

@@ -9,7 +9,7 @@ use super::guess_passes::{is_named_for_birth, moves, only_places};
 use super::roles::Role;
 use super::tracer::Source;
 use super::{EntryPoint, Full};
-use crate::names::{has_word, names_one_buffer};
+use crate::names::{differ_by_access, has_word, is_step_name, names_one_buffer};
 
 const DEAD: &str = "dead death deadlist free freelist pool unused available inactive";
 const ALIVE: &str = "alive alivelist live living active draw visible render";
@@ -69,6 +69,7 @@ impl Full {
                 let buffer = &self.buffers[index];
                 !(dead.contains(&buffer.name)
                     || buffer.is_depth
+                    || self.list_counted_by(buffer).is_some()
                     || self.is_filled_elsewhere(index)
                     || (!self.is_written(index) && self.holds_count(buffer)))
             })
@@ -76,14 +77,15 @@ impl Full {
         let mut pairs = Vec::new();
         for by_name in [true, false] {
             // A buffer that keeps the state before is the back buffer only if no other can be.
-            let is_past = |&(_, write): &(usize, usize)| {
-                has_word(&self.buffers[write].name, "prev previous old last")
+            let doubt = |&(read, write): &(usize, usize)| {
+                let [read, write] = [read, write].map(|it| &self.buffers[it].name);
+                (!differ_by_access(read, write), has_word(write, "prev previous old last"))
             };
             while let Some((read, write)) = free
                 .iter()
                 .flat_map(|&read| free.iter().map(move |&write| (read, write)))
                 .filter(|&(read, write)| read != write && self.is_pair(read, write, by_name))
-                .min_by_key(is_past)
+                .min_by_key(doubt)
             {
                 free.retain(|&index| index != read && index != write);
                 pairs.push(PingPong {
@@ -118,7 +120,7 @@ impl Full {
             let [read, write] = [*read, write].map(|it| self.buffers[it].name.clone());
             Some(PingPong { read, write, copy_first: false })
         });
-        let links = aliases.chain(of_spawn).chain(self.guess_links(&pairs)).collect();
+        let links = aliases.chain(of_spawn).chain(self.join_blurred_pair(&pairs)).collect();
         [pairs, links].concat()
     }
 
@@ -138,7 +140,7 @@ impl Full {
     }
 
     /// Joins a pair of textures that a pass only blurs, and that nothing feeds, to the one that the agents deposit in.
-    fn guess_links(&self, pairs: &[PingPong]) -> Vec<PingPong> {
+    fn join_blurred_pair(&self, pairs: &[PingPong]) -> Vec<PingPong> {
         let index = |name: &String| self.buffer_named(name);
         let is_fed = |pair: &PingPong| {
             let own: Vec<usize> = [&pair.read, &pair.write].into_iter().filter_map(index).collect();
@@ -206,6 +208,7 @@ impl Full {
             && !is_initial_data
             && match by_name {
                 true => names_one_buffer(&first.name, &second.name) && (is_only_read || is_copied),
+                false if is_only_read && self.is_stepped_into(read, write) => true,
                 false if first.is_texture() => self.is_diffused_into(read, write),
                 false => {
                     let mut members = first.members.iter().zip(&second.members);
@@ -216,6 +219,18 @@ impl Full {
                         && !(is_updated_in_place && has_word(&first.name, FIXED))
                 }
             }
+    }
+
+    /// Whether a pass adds a step's change to one plain buffer, and puts the sum in another that nothing reads.
+    fn is_stepped_into(&self, read: usize, write: usize) -> bool {
+        let [first, second] = [read, write].map(|index| &self.buffers[index].name);
+        let mut stores = self.all_flows().flat_map(|flow| flow.assignments_to(second));
+        !has_word(first, FIXED)
+            && self.entries.iter().all(|entry| !entry.reads(write))
+            && stores.any(|it| {
+                Aliases::one(first).are_in(&it.terms)
+                    && it.sources.iter().filter_map(Source::uniform).any(is_step_name)
+            })
     }
 
     /// Whether a pass blurs one texture into another that no pass copies back, which its host must then have done.

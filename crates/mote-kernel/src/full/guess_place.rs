@@ -35,7 +35,8 @@ impl Full {
             Start::Position
         };
         let laid_out = self.over_texels(&position, settings);
-        laid_out.or_else(|| self.as_sheet(settings, uniforms)).unwrap_or(in_shape)
+        let laid_out = laid_out.or_else(|| self.as_sheet(settings, uniforms));
+        laid_out.or_else(|| self.as_linked_sheet(settings)).unwrap_or(in_shape)
     }
 
     /// For agents whose position is in texels, from the corner of a texture.
@@ -60,7 +61,7 @@ impl Full {
         let main = Aliases::particles(settings);
         let indices =
             || flows.iter().flat_map(|it| &it.0.indices).filter(|it| main.has(&it.buffer));
-        // Springs that the host listed in a buffer, or forces between all pairs, say nothing of a layout.
+        // Forces between all pairs say nothing of a layout.
         let is_among_all = |it: &Index| !it.sources.iter().any(Source::varies);
         let has_neighbors = indices().any(|it| it.is_own() && !it.is_id);
         if !has_neighbors || indices().any(is_among_all) {

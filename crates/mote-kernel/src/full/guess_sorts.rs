@@ -80,13 +80,23 @@ impl Full {
             self.entries.iter().all(|it| !table.assignments(&it.flow).flatten().any(Source::is_id))
         };
         let order = (0..self.buffers.len())
-            .find(|&it| self.buffers[it].holds_indices() && self.is_filled_elsewhere(it));
+            .filter(|&it| it != buffer && self.buffers[it].holds_indices())
+            .find(|&it| self.is_filled_elsewhere(it) || self.is_only_numbered(it));
         let sort = Sort {
             key,
             order: order.map(|it| self.buffers[it].name.clone()).unwrap_or_default(),
             starts: looked_up.map(|it| it.1).filter(is_unfilled).unwrap_or_default(),
         };
         Some((pass, sort))
+    }
+
+    /// Whether the passes take slots from a list in which they only ever put each element's own number.
+    fn is_only_numbered(&self, list: usize) -> bool {
+        let mut stores =
+            self.all_flows().flat_map(|it| it.assignments_to(&self.buffers[list].name)).peekable();
+        self.slot_member(list).is_some()
+            && stores.peek().is_some()
+            && stores.all(|it| it.copied.iter().eq([&Source::Thread(0)]))
     }
 
     /// The keys and the table of `for (i = table[key]; keys[i] == key; i++)`.

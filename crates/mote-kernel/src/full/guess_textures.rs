@@ -2,9 +2,12 @@
 
 use mote_effect::FullKernel;
 
-use super::{Full, aliases::Aliases, roles::POSITION, tracer::Source};
+use super::{Full, aliases::Aliases, guess_inputs::is_unset, roles::POSITION, tracer::Source};
 use crate::names::{has_word, names_random_texture};
-use crate::uniforms::UniformLayout;
+use crate::uniforms::{UniformLayout, UniformType};
+
+/// That of the library's texture of random numbers.
+const RANDOM_TEXTURE_SIDE: f64 = 128.0;
 
 impl Full {
     /// The textures that are declared `unorm`, and the trails that a pass fades by subtraction, which would fall below 0
@@ -27,8 +30,17 @@ impl Full {
     /// from by their thread's id. That is noise or a cloud of points, and one white texel would put them all at one point.
     pub(super) fn guess_random_textures(&self, uniforms: &mut UniformLayout) {
         let names = uniforms.list.iter().map(|it| it.field.name.clone());
-        let named: Vec<String> = names.filter(|it| names_random_texture(it)).collect();
+        let is_texture = |it: &str| {
+            uniforms.find(it).is_some_and(|it| matches!(it.shape, UniformType::Texture { .. }))
+        };
+        let named: Vec<String> =
+            names.filter(|it| names_random_texture(it) && is_texture(it)).collect();
         named.iter().for_each(|name| uniforms.default_to_random(name));
+        let names = uniforms.list.iter().filter(|it| is_unset(it)).map(|it| it.field.name.clone());
+        let sizes = names.filter(|it| has_word(it, "noise") && has_word(it, "resolution res"));
+        for name in sizes.filter(|_| !named.is_empty()).collect::<Vec<_>>() {
+            uniforms.default_to_number(&name, RANDOM_TEXTURE_SIDE);
+        }
         let is_place = |name: &str| has_word(name, POSITION);
         let births = self.all_flows().flat_map(|flow| &flow.assignments).filter(|it| {
             is_place(&it.member)

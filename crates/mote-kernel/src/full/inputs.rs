@@ -72,7 +72,9 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
         (_, UniformType::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
             Input::FirstStep => width == 1,
-            Input::NearPlane | Input::FarPlane => scalar == ScalarKind::Float && width == 1,
+            Input::InverseStep | Input::StepSquared | Input::NearPlane | Input::FarPlane => {
+                scalar == ScalarKind::Float && width == 1
+            }
             Input::ProjectionParams | Input::ZBufferParams => {
                 scalar == ScalarKind::Float && width == 4
             }
@@ -123,6 +125,8 @@ impl CpuInput {
         let StepValues { substep_seconds: step, time, .. } = *moment;
         match self.input {
             Input::Step => [step, 1.0 / step.max(1e-6), step, 1.0 / step.max(1e-6)],
+            Input::InverseStep => [1.0 / step.max(1e-6); 4],
+            Input::StepSquared => [step * step; 4],
             Input::Time if lanes.width == 4 => [time / 20.0, time, time * 2.0, time * 3.0],
             Input::Time => [time; 4],
             Input::StepNumber => [moment.step.into(); 4],

@@ -22,6 +22,7 @@ mod guess_counts;
 mod guess_inputs;
 mod guess_inputs_by_use;
 mod guess_lengths;
+mod guess_links;
 mod guess_lists;
 mod guess_particles;
 mod guess_passes;
@@ -48,6 +49,7 @@ mod rates;
 mod roles;
 mod scatter;
 mod self_start;
+mod sheet;
 mod strides;
 mod tracer;
 mod usage_analysis;
@@ -67,6 +69,7 @@ pub use self::plan::{
 };
 pub use self::plan_sorts::bitonic_stages;
 pub use self::scatter::ScatterRegion;
+pub use self::sheet::Sheet;
 use self::usage_analysis::UsageAnalysis;
 pub use crate::names::{
     names_depth_buffer, names_normal_buffer, names_one_state, names_projection,

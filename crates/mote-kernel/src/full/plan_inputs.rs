@@ -111,6 +111,9 @@ impl Planner<'_> {
                             let [width, height, depth] = self.size_of(of, place)?;
                             [width, height, depth, 1]
                         }
+                        Input::Length { of } => {
+                            [self.stores[self.store_of[self.buffer(of, place)?]].length; 4]
+                        }
                         Input::Height { of } => [self.size_of(of, place)?[1]; 4],
                         Input::GroupCount { of } => {
                             let threads = self.size_of(of, place)?;

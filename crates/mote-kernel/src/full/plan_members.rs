@@ -4,7 +4,7 @@ use mote_effect::{Fault, FieldPath, Start};
 use naga::ScalarKind;
 
 use super::{
-    Full,
+    Full, Sheet,
     buffers::{BufferMember, split_vector},
     members::{Drawn, MemberLayout, StartValue},
     plan::{List, Planner, field, unknown},
@@ -101,8 +101,17 @@ impl Planner<'_> {
 
     pub(super) fn start(&self, drawn: &Drawn) -> Result<Vec<StartValue>, Fault> {
         let main = self.main_buffer()?.or((!self.stores.is_empty()).then_some(0));
+        let sheet = Sheet::among(
+            self.settings.start.iter().flat_map(|it| it.values()),
+            self.settings.capacity,
+        );
         let one = |(name, value): (&String, &Start)| {
             let place: FieldPath = field("start").then(name.as_str());
+            if matches!(value, Start::Edge { .. } | Start::EdgeLength | Start::Triangle { .. })
+                && sheet.is_none()
+            {
+                return Err(Fault::new(place, "it needs a position that starts as a `Sheet`"));
+            }
             let found = main.and_then(|main| self.full.member(main, name));
             let known = |main| {
                 [Role::Place, Role::Number].map(|it| self.full.member_names(main, it)).concat()

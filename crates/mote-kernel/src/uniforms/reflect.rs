@@ -171,6 +171,15 @@ impl UniformLayout {
         }
     }
 
+    /// Gives each component of a scalar or a vector this default.
+    pub fn default_to_number(&mut self, name: &str, number: f64) {
+        match self.indices.get(name).map(|&index| &mut self.list[index].field.default) {
+            Some(mote_effect::Value::Number(default)) => *default = number,
+            Some(mote_effect::Value::Numbers(default)) => default.fill(number),
+            _ => {}
+        }
+    }
+
     fn bind(&mut self, label: &Label, inner: &TypeInner) -> Result<usize, SourceFault> {
         let annotations = Annotations::read(label)?;
         let binding = match inner {

@@ -166,6 +166,7 @@ pub fn full_births(has_parents: bool) -> Vec<&'static str> {
             "simulate/path",
             "simulate/birth",
             "simulate/actor_births",
+            "full/sheet",
             "full/births"
         ],
         parents,

@@ -1,7 +1,7 @@
 //! The WGSL that gives the members of a full kernel's particles their first values.
 
 use mote_effect::Start;
-use mote_kernel::full::{ExecutionPlan, MemberLayout, StartValue};
+use mote_kernel::full::{ExecutionPlan, MemberLayout, Sheet, StartValue};
 use naga::ScalarKind;
 
 /// The statement of `fill_members` for one member. `shaders/full/births.wgsl` has what it uses.
@@ -16,12 +16,14 @@ pub(super) fn statement(plan: &ExecutionPlan, start: &StartValue) -> String {
         _ => format!("set_member({source}, id, vec4f({}))", components(plan, start)),
     };
     let is_list = start.value == Start::Index && !plan.drawn.stores.contains(&start.member.store());
+    let is_link =
+        matches!(start.value, Start::Edge { .. } | Start::EdgeLength | Start::Triangle { .. });
     let when = match () {
         _ if start.is_initial_data => "!= FILL_BIRTHS",
         // A slot stays dead until Mote gives birth in it.
         _ if start.gives_life() && plan.starts_particles() => "== FILL_BIRTHS",
         // A list of slots, which a pass may have sorted since, is no part of the particle in the slot.
-        _ if is_list => "== FILL_NEW_BUFFERS",
+        _ if is_list || is_link => "== FILL_NEW_BUFFERS",
         _ => "!= FILL_INITIAL_DATA",
     };
     let length =
@@ -32,6 +34,10 @@ pub(super) fn statement(plan: &ExecutionPlan, start: &StartValue) -> String {
 /// The arguments of the `vec4f` that a member is set to.
 fn components(plan: &ExecutionPlan, start: &StartValue) -> String {
     let is_flat = start.member.width == 2;
+    let sheet = Sheet::among(plan.start.iter().map(|it| &it.value), plan.capacity);
+    let sheet = sheet.map_or(String::new(), |it| {
+        format!("Sheet({}u, {}u, {})", it.width, it.rows, number(it.spacing))
+    });
     let text = match start.value {
         Start::Previous => {
             let position =
@@ -51,6 +57,19 @@ fn components(plan: &ExecutionPlan, start: &StartValue) -> String {
                 "place_in_sheet(id, {}u, {}, {is_flat}), 1.0",
                 width.max(1),
                 number(spacing)
+            );
+        }
+        Start::Edge { end } => {
+            return format!(
+                "vec4u(sheet_edge({sheet}, id).{}, 0u, 0u)",
+                ["xy", "yx"][end.min(1) as usize]
+            );
+        }
+        Start::EdgeLength => return format!("sheet_edge_length({sheet}, id)"),
+        Start::Triangle { corner } => {
+            return format!(
+                "vec4u(sheet_triangle({sheet}, id).{}, 0u)",
+                ["xyz", "yzx", "zxy"][corner.min(2) as usize]
             );
         }
         Start::Number { value } => return number(value),

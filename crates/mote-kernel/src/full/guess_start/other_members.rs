@@ -60,18 +60,20 @@ impl StartGuesser<'_> {
             } else if (self.is_read(&name) || self.is_copied_to_drawn(index, member))
                 && !is_drawn(member)
             {
-                let value =
-                    match self.list_value(index, member).or(full.indirection(index, self.settings))
-                    {
-                        None if is_initial_data => self
-                            .particle_value(index, member)
-                            .or_else(|| self.shared_value(index, member)),
-                        None if is_per_particle => self
-                            .particle_value(index, member)
-                            .or_else(|| self.mesh_value(index, member)),
-                        None => self.shared_value(index, member),
-                        value => value,
-                    };
+                let value = match self
+                    .link_value(index, member)
+                    .or_else(|| self.list_value(index, member))
+                    .or(full.indirection(index, self.settings))
+                {
+                    None if is_initial_data => self
+                        .particle_value(index, member)
+                        .or_else(|| self.shared_value(index, member)),
+                    None if is_per_particle => self
+                        .particle_value(index, member)
+                        .or_else(|| self.mesh_value(index, member)),
+                    None => self.shared_value(index, member),
+                    value => value,
+                };
                 start.extend(value.map(|value| (name.clone(), self.in_texels(&name, value))));
             }
             // Components that are read one by one may each have a meaning of their own.
@@ -122,6 +124,7 @@ impl StartGuesser<'_> {
         let (full, buffer) = (self.full, &self.full.buffers[index]);
         let name = &full.name_in(self.main, index, member);
         let is_unset = match (self.is_host, index == self.main) {
+            _ if full.is_from_host(index, self.settings) => true,
             (true, _) => !self.is_set(name, true),
             (false, true) if self.full.carries_position(self.settings) => !self.is_assigned(name),
             (false, _) => !self.is_set(name, false),
@@ -227,7 +230,15 @@ impl StartGuesser<'_> {
     }
 
     pub(super) fn constant_by_use(&self, source: &str, member: &BufferMember) -> Option<Start> {
-        let is_constant = member.lanes.scalar == ScalarKind::Float && !self.is_assigned(source);
+        // One that the passes only scale, as drag does a speed, would stay 0 too.
+        let own = self.aliases(source);
+        let stores = self.flows.iter().flat_map(|(flow, _)| own.stores(flow));
+        let is_only_scaled = stores.filter(|it| it.constant != Some(0.0)).all(|it| {
+            own.are_in(&it.sources)
+                && it.terms.iter().all(|it| !it.varies())
+                && it.sources.iter().filter_map(Source::member).all(|it| own.has(it))
+        });
+        let is_constant = member.lanes.scalar == ScalarKind::Float && is_only_scaled;
         by_use(source, member.lanes.width == 1, &self.flows)
             .filter(|_| is_constant && (self.is_host || self.is_copied))
     }

@@ -28,7 +28,11 @@ impl StartGuesser<'_> {
             return Some(Start::Range { min: -1.0, max: 1.0 });
         }
         let by_name = match buffer.holds_structs() {
-            _ if self.is_assigned(name) && (buffer.holds_structs() || buffer.holds_integers()) => {
+            // In a buffer that no pass writes, what is assigned is a particle's member of the same name.
+            _ if full.is_written(index)
+                && self.is_assigned(name)
+                && (buffer.holds_structs() || buffer.holds_integers()) =>
+            {
                 return None;
             }
             true => full
@@ -70,6 +74,12 @@ impl StartGuesser<'_> {
             }
             _ => Some(Start::Scattered),
         }
+    }
+
+    /// For a list of the edges or the triangles of cloth.
+    pub(super) fn link_value(&self, index: usize, member: &BufferMember) -> Option<Start> {
+        let is_cloth = self.is_host && matches!(self.place, Start::Sheet { .. });
+        is_cloth.then(|| self.full.link_start(index, member, self.settings))?
     }
 
     /// For a list of slots or its length, which a pass of another file would have kept.

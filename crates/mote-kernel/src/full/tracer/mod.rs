@@ -318,6 +318,12 @@ impl<'a> Tracer<'a> {
             Expression::AccessIndex { base, index } if self.is_vector(value.with(base)) => {
                 pending.push(value.with(base).lane(Some(index)));
             }
+            Expression::AccessIndex { base, .. }
+                if let Some(member) = self.unchanged_member(value)
+                    && let owners @ [_, ..] = &*self.uniforms_copied_to(value.with(base)) =>
+            {
+                sources.extend(owners.iter().map(|it| Source::Uniform(joined(it, &member))));
+            }
             Expression::AccessIndex { base, index } => {
                 let owner = self.type_of(value.with(base)).0;
                 let member = owner.and_then(|ty| self.checked.member_name(ty, index as usize));

@@ -1,8 +1,10 @@
 //! The type of a value, and the buffer, member or uniform that it names.
 
+use std::collections::{BTreeSet, HashSet};
+
 use naga::{Expression, Handle, ScalarKind, Type, TypeInner};
 
-use super::{AXES, Tracer, Value};
+use super::{AXES, Sources, Tracer, Value, Variable};
 use crate::full::buffers::{joined, last_name};
 
 impl<'a> Tracer<'a> {
@@ -140,11 +142,52 @@ impl<'a> Tracer<'a> {
             || matches!(*self.expression(value), Expression::AccessIndex { base, .. } if self.is_matrix(value.with(base)))
     }
 
-    /// The uniform, or the component of one, that a value is.
+    /// The uniform, or the component of one, that a value is. It may be a member of a copy of a struct of them.
     pub fn uniform(&self, value: Value) -> Option<String> {
+        let only_owner = |copy| {
+            let mut all = self.uniforms_copied_to(copy);
+            all.pop().filter(|_| all.is_empty())
+        };
+        self.uniform_within(value, &only_owner)
+    }
+
+    /// The structs of uniforms that a variable or a parameter is a copy of. It is empty if that may hold anything else.
+    pub(super) fn uniforms_copied_to(&self, copy: Value) -> Vec<String> {
+        let (mut pending, mut seen, mut found) = (vec![copy], HashSet::new(), BTreeSet::new());
+        while let Some(value) = pending.pop() {
+            match *self.expression(value) {
+                _ if !seen.insert(value) => {}
+                _ if let Some(name) = self.uniform_within(value, &|_| None) => {
+                    _ = found.insert(name)
+                }
+                Expression::Load { .. }
+                | Expression::LocalVariable(_)
+                | Expression::FunctionArgument(_) => {
+                    self.step_back(value, &mut pending, &mut Sources::new());
+                }
+                _ => return Vec::new(),
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// The member that a value selects from a struct, if no buffer has one of its name and no code assigns to it.
+    pub(super) fn unchanged_member(&self, value: Value) -> Option<String> {
+        let is_changed = |name: &String| {
+            self.is_stored(name) || self.stored.contains_key(&Variable::Member(name.clone()))
+        };
+        self.selected_member(value).filter(|name| !is_changed(name))
+    }
+
+    /// `owner_of` names the uniform behind a struct that is not itself one.
+    fn uniform_within(
+        &self,
+        value: Value,
+        owner_of: &dyn Fn(Value) -> Option<String>,
+    ) -> Option<String> {
         let value = self.unconverted(value);
         match *self.expression(value) {
-            Expression::Load { pointer } => self.uniform(value.with(pointer)),
+            Expression::Load { pointer } => self.uniform_within(value.with(pointer), owner_of),
             Expression::GlobalVariable(global) => {
                 let name = self.checked.module.global_variables[global].name.as_deref()?;
                 let label = self.checked.is_uniform(name).then(|| self.checked.label(name))?;
@@ -153,11 +196,12 @@ impl<'a> Tracer<'a> {
             }
             // A component that is chosen at run time counts as the whole.
             Expression::Access { base, .. } if self.is_vector(value.with(base)) => {
-                self.uniform(value.with(base))
+                self.uniform_within(value.with(base), owner_of)
             }
             Expression::AccessIndex { base, index } => {
                 let (base, index) = (value.with(base), index as usize);
-                let owner = self.uniform(base)?;
+                let of_copy = || self.unchanged_member(value).and_then(|_| owner_of(base));
+                let owner = self.uniform_within(base, owner_of).or_else(of_copy)?;
                 Some(match self.type_of(base) {
                     (Some(ty), TypeInner::Struct { .. }) => {
                         joined(&owner, &self.checked.member_name(ty, index)?)
