@@ -349,3 +349,18 @@ fn the_resolution_of_a_noise_texture_is_that_of_the_one_that_mote_gives() {
         [numthreads(1, 1, 1)] void Go() { float2 size; noiseTex.GetDimensions(size.x, size.y); positions[0].xy = size / noiseResolution; }";
     assert_near(play(source, "", "capacity: 1, start: {}").at(0.1)[0].position, [1.0, 1.0, 0.0]);
 }
+
+#[test]
+fn particles_whose_members_would_not_part_them_are_scattered() {
+    let place = |members, body| start(members, body)["position"].clone();
+    let falling = "d.position.y -= d.speed * dt";
+    assert_eq!(place("float3 position; float speed;", falling), Start::Scattered);
+    assert_eq!(
+        place("float3 position; float3 velocity;", "d.position += d.velocity * dt"),
+        Start::Position
+    );
+    assert_eq!(
+        place("float3 position; float speed; float life;", &format!("{falling}; d.life -= dt")),
+        Start::Position
+    );
+}

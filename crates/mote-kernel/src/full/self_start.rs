@@ -1,7 +1,5 @@
 //! Tells whether a kernel's passes can bring particles to life in zeroed buffers.
 
-use std::collections::BTreeSet;
-
 use mote_effect::{FullKernel, Input, Pass, Threads, When};
 
 use super::{
@@ -107,26 +105,28 @@ impl Full {
             && adders.all(|(pass, _)| matches!(pass.threads, Threads::Counter { .. }))
     }
 
-    /// Whether the new position owes something to the old one, by way of any members and passes.
-    pub(super) fn carries_position(&self, settings: &FullKernel) -> bool {
-        let position = Aliases::position(settings);
+    /// All that the new position is worked out from, by way of any members and passes.
+    pub(super) fn sources_of_position(&self, settings: &FullKernel) -> Sources {
         let flows = self.flows(settings);
         let mut pending: Vec<&str> = settings.particles.position.as_deref().into_iter().collect();
-        let mut seen = BTreeSet::new();
+        let mut found = Sources::new();
         while let Some(name) = pending.pop() {
             let member = Aliases::new(Some(name), settings);
             let stores = flows.iter().flat_map(|(flow, _)| &flow.assignments);
-            for store in
-                stores.filter(|it| member.are_in(&[Source::Member(it.member.clone())].into()))
-            {
-                if position.are_in(&store.sources) {
-                    return true;
+            let stores =
+                stores.filter(|it| member.are_in(&[Source::Member(it.member.clone())].into()));
+            for source in stores.flat_map(|it| &it.sources) {
+                if found.insert(source.clone()) {
+                    pending.extend(source.member());
                 }
-                let members = store.sources.iter().filter_map(Source::member);
-                pending.extend(members.filter(|name| seen.insert(*name)));
             }
         }
-        false
+        found
+    }
+
+    /// Whether the new position owes something to the old one.
+    pub(super) fn carries_position(&self, settings: &FullKernel) -> bool {
+        Aliases::position(settings).are_in(&self.sources_of_position(settings))
     }
 
     /// Whether a uniform is tested, but goes into no member or index.

@@ -1,4 +1,4 @@
-//! Corrects a starting state with which the passes would do nothing, or leave their plane.
+//! Corrects a starting state with which the passes would do nothing, move all particles as one, or leave their plane.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +13,28 @@ use crate::full::{
 };
 
 impl StartGuesser<'_> {
+    /// Scatters particles that would all take one path, since the members that move them start alike.
+    /// Those that die are left to stream from the emitter.
+    pub(super) fn set_apart(&self, start: &mut BTreeMap<String, Start>) {
+        use Start::*;
+        let particles = &self.settings.particles;
+        let is_mortal =
+            [&particles.life, &particles.dead].into_iter().flatten().any(|it| !it.is_empty());
+        let sources = self.full.sources_of_position(self.settings);
+        let movers = start
+            .iter()
+            .filter(|(name, value)| **value != Position && self.aliases(name).are_in(&sources));
+        let movers: Vec<&Start> = movers.map(|(_, value)| value).collect();
+        let start_alike = !movers.is_empty()
+            && movers
+                .iter()
+                .all(|it| matches!(it, Speed | Lifetime | Size | Number { .. } | Vector { .. }))
+            && !sources.iter().any(|it| it.is_id() || *it == Source::Helper);
+        if self.is_host && self.settings.capacity > 1 && start_alike && !is_mortal {
+            start.values_mut().filter(|it| **it == Position).for_each(|it| *it = Scattered);
+        }
+    }
+
     /// Starts a kernel that takes X and Y apart but never Z, and so works in two dimensions, at a Z of 0.
     pub(super) fn flatten(&self, start: &mut BTreeMap<String, Start>) {
         let is_taken = |name: &str, axis: &str| {

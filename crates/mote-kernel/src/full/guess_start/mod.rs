@@ -39,6 +39,7 @@ impl Full {
         for index in 0..self.buffers.len() {
             guesser.add_other_members(index, &mut start);
         }
+        guesser.set_apart(&mut start);
         guesser.flatten(&mut start);
         guesser.add_identities(&mut start);
         guesser.add_guarded_members(&mut start);
