@@ -22,10 +22,26 @@ pub(crate) fn words(name: &str) -> Vec<String> {
         }
     }
     words.retain(|word| !word.is_empty());
+    words = words
+        .into_iter()
+        .flat_map(|word| list_words(&word).unwrap_or_else(|| vec![word]))
+        .collect();
     while words.len() > 1 && PREFIXES.contains(&words[0].as_str()) {
         words.remove(0);
     }
     words
+}
+
+/// The words of a list's name that has no capitals to part them, such as `consumealivelist`.
+fn list_words(mut run: &str) -> Option<Vec<String>> {
+    const KNOWN: [&str; 7] = ["append", "consume", "alive", "dead", "free", "list", "buffer"];
+    let mut found = Vec::new();
+    while !run.is_empty() {
+        let word = KNOWN.iter().find(|it| run.starts_with(**it))?;
+        found.push((*word).to_owned());
+        run = &run[word.len()..];
+    }
+    Some(found)
 }
 
 /// Whether a word of the name is among `list`, which is separated by spaces.

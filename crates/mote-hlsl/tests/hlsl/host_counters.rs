@@ -206,3 +206,19 @@ fn a_buffer_that_is_named_for_a_lists_count_is_that_lists_counter() {
     particles.iter().for_each(|it| crate::play::assert_near(it.position, [0.0, 0.5, 0.0]));
     assert_eq!(play.at(1.1), []);
 }
+
+#[test]
+fn lists_are_told_apart_by_names_with_no_capitals() {
+    let source = "struct Dot { float3 position; float3 direction; float life; }; RWStructuredBuffer<Dot> dots; float dt;
+        AppendStructuredBuffer<uint> deadlist, appendalivelist; ConsumeStructuredBuffer<uint> consumealivelist;
+        [numthreads(1, 1, 1)] void Main() {
+            uint slot = consumealivelist.Consume(); Dot d = dots[slot];
+            d.life -= dt; d.position = lerp(d.position, d.position + d.direction, dt); dots[slot] = d;
+            if (d.life < 0) deadlist.Append(slot); else appendalivelist.Append(slot);
+        }";
+    let particles =
+        play(source, "emission: [Burst(count: 3)], shape: Sphere(radius: 0)", "capacity: 8")
+            .at(0.5);
+    assert_eq!(particles.len(), 3);
+    assert!(particles.iter().all(|it| (it.position.length() - 0.5).abs() < 0.01), "{particles:?}");
+}

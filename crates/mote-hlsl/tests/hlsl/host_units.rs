@@ -234,3 +234,22 @@ fn a_count_of_pins_is_not_the_capacity_and_an_array_of_emitters_has_no_spawn_cou
         + &kernel("float3 position;", "if (id >= numPinConstraints) d.position.y += emitters[id % 2].speed");
     assert_eq!(guessed(&source).inputs.into_keys().collect::<Vec<_>>(), ["dt"]);
 }
+
+#[test]
+fn a_vector_that_is_named_for_a_time_in_its_last_component_gets_the_clock() {
+    let source = "float4 centerAndTime; RWStructuredBuffer<float3> positions;
+        [numthreads(1, 1, 1)] void Go() { positions[0] = centerAndTime.xyz * centerAndTime.w; }";
+    let mut play = play(source, "", r#"capacity: 1, values: {"centerAndTime": (1, 2, 3, 0)}"#);
+    assert_near(play.at(2.0)[0].position, [2.0, 4.0, 6.0]);
+}
+
+#[test]
+fn an_effect_may_give_a_kernel_4096_values_and_no_more() {
+    let read = |count: usize| {
+        let values: String = (0..count).map(|it| format!("\"table[{it}]\": 1,")).collect();
+        let emitter = crate::host::full("", &format!("values: {{{values}}}"));
+        mote_effect::Effect::from_ron(&format!("Effect(version: 1, emitters: [{emitter}])"))
+    };
+    assert!(read(4096).is_ok());
+    assert!(format!("{:#}", read(4097).unwrap_err()).contains("4096"));
+}

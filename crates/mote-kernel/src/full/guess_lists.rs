@@ -11,8 +11,8 @@ use super::tracer::Source;
 use super::{EntryPoint, Full};
 use crate::names::{differ_by_access, has_word, is_step_name, names_one_buffer};
 
-const DEAD: &str = "dead death deadlist free freelist pool unused available inactive";
-const ALIVE: &str = "alive alivelist live living active draw visible render";
+const DEAD: &str = "dead death free pool unused available inactive";
+const ALIVE: &str = "alive live living active draw visible render";
 /// Words for a buffer that keeps what the particles start from or move toward.
 const FIXED: &str = "init initial original origin rest target goal start base default spawn home";
 /// Words for a pass, or its result, that spreads a trail.
