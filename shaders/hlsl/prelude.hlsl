@@ -69,8 +69,8 @@ SamplerState mote_sampler;
 uint mote_texel(const int3 at, const uint3 size) {
     return all((uint3)at < size) ? (at.z * size.y + at.y) * size.x + at.x : 0xffffffffu;
 }
-uint mote_flipped_texel(const int3 at, const uint3 size) {
-    return all((uint3)at < size) ? (size.y - 1 - at.y) * size.x + at.x : 0xffffffffu;
+uint mote_scene_texel(const int3 at, const uint3 size, const uint starts_at_bottom) {
+    return all((uint3)at < size) ? (starts_at_bottom != 0 ? size.y - 1 - at.y : at.y) * size.x + at.x : 0xffffffffu;
 }
 
 // The texel that a sampler reads for one that may be outside the texture.

@@ -2,15 +2,15 @@
 
 // The gentler of the two slopes beside a texel, so that none reaches across a silhouette.
 float mote_slope_TEXTURE(const int3 at, const int3 axis, const float here) {
-    float before = here - DEPTH[INDEX_OF(at - axis, SIZE)];
-    float after = DEPTH[INDEX_OF(at + axis, SIZE)] - here;
+    float before = here - DEPTH[mote_scene_texel(at - axis, SIZE, mote_scene_starts_at_bottom)];
+    float after = DEPTH[mote_scene_texel(at + axis, SIZE, mote_scene_starts_at_bottom)] - here;
     return abs(before) < abs(after) ? before : after;
 }
 
 // It is in simulation space, and 0 where nothing was drawn.
 ELEMENT mote_read_TEXTURE(const int3 at) {
-    float here = DEPTH[INDEX_OF(at, SIZE)];
-    float2 to_clip = float2(2, ROW_DIRECTION * 2) / SIZE.xy;
+    float here = DEPTH[mote_scene_texel(at, SIZE, mote_scene_starts_at_bottom)];
+    float2 to_clip = float2(2, mote_scene_starts_at_bottom != 0 ? 2 : -2) / SIZE.xy;
     float2 clip = (at.xy + 0.5 - SIZE.xy * 0.5) * to_clip;
     float2 slopes = float2(mote_slope_TEXTURE(at, int3(1, 0, 0), here), mote_slope_TEXTURE(at, int3(0, 1, 0), here)) / to_clip;
     // The surface's plane in clip space. A plane goes back through a matrix as a row vector does.

@@ -7,6 +7,8 @@ float4x4 unity_WorldToObject;
 float3 _WorldSpaceCameraPos;
 float4x4 unity_MatrixV;
 float4x4 unity_MatrixVP;
+float4x4 unity_MatrixInvV;
+float4x4 unity_MatrixInvVP;
 float4x4 unity_CameraToWorld;
 float4x4 unity_WorldToCamera;
 float4x4 unity_CameraProjection;

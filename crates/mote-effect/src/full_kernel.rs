@@ -42,8 +42,12 @@ record! {
         sizes: BTreeMap<String, TextureSize> = BTreeMap::new(),
         /// The textures whose values are kept from 0 to 1 after each pass, as those of an 8-bit render target are.
         clamped: Option<Vec<String>> = None,
-        /// The convention of the camera's matrices and of the depth buffer, for a kernel that reads them.
+        /// Which way the camera looks in its own space, for a kernel that reads its matrices.
+        handedness: Option<Handedness> = None,
+        /// Which way depth runs, in the camera's projection and in the depth buffer.
         depth: Option<DepthConvention> = None,
+        /// Where the scene's depth and normals have their first row, for a kernel that reads them.
+        first_row: Option<FirstRow> = None,
         /// How the scene's normals are stored, for a kernel that reads them.
         normals: Option<NormalEncoding> = None,
         /// Macros that are defined before the file is read.
@@ -130,6 +134,11 @@ choice! {
             /// The texture.
             of: String = String::new(),
         } as tuple,
+        /// One for each element of a buffer.
+        Elements {
+            /// The buffer.
+            of: String = String::new(),
+        } as tuple,
         /// Whole groups in three dimensions, as `Dispatch` takes them.
         Groups {
             /// Groups along X.
@@ -163,12 +172,32 @@ choice! {
 }
 
 choice! {
-    /// Which way Z runs for a full kernel's camera.
+    /// Which way a full kernel's camera looks.
+    pub enum Handedness {
+        /// Along its −Z, as in Unity's view matrix.
+        Right,
+        /// Along its +Z, as in DirectX's samples.
+        Left,
+    }
+}
+
+choice! {
+    /// Which way depth runs for a full kernel.
     pub enum DepthConvention {
-        /// Depth is 1 at the near plane and 0 far away, and the camera looks along its −Z, as in Unity.
+        /// It is 1 at the near plane and 0 far away.
         Reversed,
-        /// Depth is 0 at the near plane and 1 far away, and the camera looks along its +Z, as in DirectX's samples.
+        /// It is 0 at the near plane and 1 far away.
         Standard,
+    }
+}
+
+choice! {
+    /// Where the textures of the scene start.
+    pub enum FirstRow {
+        /// At the top of the view, as in DirectX.
+        Top,
+        /// At its bottom, as in Unity.
+        Bottom,
     }
 }
 
@@ -176,9 +205,9 @@ choice! {
     /// How a full kernel expects the scene's normals.
     pub enum NormalEncoding {
         /// From −1 to 1.
-        Signed,
+        MinusOneToOne,
         /// From 0 to 1, for a kernel that works out `n * 2 - 1`.
-        Unsigned,
+        ZeroToOne,
     }
 }
 
@@ -252,7 +281,7 @@ choice! {
             of: String = String::new(),
         } as tuple,
         /// The elements in a buffer.
-        Length {
+        ElementCount {
             /// The buffer.
             of: String = String::new(),
         } as tuple,
@@ -276,6 +305,13 @@ choice! {
             /// The texture, or the pass's entry point.
             of: String = String::new(),
         } as tuple,
+        /// The reciprocals of such a texture's width and height, and then those two, as in Unity's `_TexelSize`.
+        TexelSize {
+            /// The texture, or the pass's entry point.
+            of: String = String::new(),
+        } as tuple,
+        /// Unity's `_ScreenParams` for the scene's depth: its width and height, and 1 plus the reciprocal of each.
+        ScreenParams,
         /// The groups along X in a pass's grid. A vector gets those along Y and Z too.
         GroupCount {
             /// The pass's entry point.

@@ -91,8 +91,8 @@ pub use files::{
 pub use fluid::{ClosedSides, Combustion, FlameColor, Fluid, FluidLook, FluidName, Source};
 pub use force::Force;
 pub use full_kernel::{
-    DepthConvention, FullKernel, Input, MovedBy, NormalEncoding, Particles, Pass, PingPong, Sort,
-    Start, TextureSize, Threads, When,
+    DepthConvention, FirstRow, FullKernel, Handedness, Input, MovedBy, NormalEncoding, Particles,
+    Pass, PingPong, Sort, Start, TextureSize, Threads, When,
 };
 pub use hue::color_fields;
 pub use kernel_use::{Kernel, KernelValue, Texture};

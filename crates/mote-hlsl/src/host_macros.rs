@@ -49,18 +49,23 @@ pub(crate) fn assumed_macros(
     macros
 }
 
-/// The names in capitals that are the length of an array of numbers, which some code goes on to use.
+/// The names in capitals that are in the length of an array, which some code goes on to use.
 fn array_lengths(tokens: &[Token]) -> impl Iterator<Item = &Token> {
-    tokens.array_windows().filter_map(|[ty, array, open, length, close]| {
-        let is_array =
-            is_numeric_type(&ty.text) && array.is_name() && open.is("[") && close.is("]");
-        let is_macro = length.is_name() && !length.text.contains(char::is_lowercase);
+    let is_type = |ty: &Token| {
+        is_numeric_type(&ty.text)
+            || tokens.array_windows().any(|[it, name]| it.is("struct") && name.is(&ty.text))
+    };
+    let lengths = tokens.array_windows().enumerate().filter_map(move |(at, [ty, array, open])| {
+        let is_array = open.is("[") && array.is_name() && ty.is_name() && is_type(ty);
         let is_used = || tokens.iter().filter(|it| it.is(&array.text)).nth(1).is_some();
-        // A length that is given a value anywhere is a constant, perhaps a local one.
-        let is_constant =
-            || tokens.array_windows().any(|[name, next]| name.is(&length.text) && next.is("="));
-        (is_array && is_macro && is_used() && !is_constant()).then_some(length)
-    })
+        (is_array && is_used()).then(|| tokens.get(at + 3..closing(tokens, at + 2)?))?
+    });
+    // A name that is given a value anywhere is a constant, perhaps a local one.
+    let is_constant =
+        |own: &Token| tokens.array_windows().any(|[name, next]| name.is(&own.text) && next.is("="));
+    lengths
+        .flat_map(variables)
+        .filter(move |it| !it.text.contains(char::is_lowercase) && !is_constant(it))
 }
 
 /// The names in an expression that are not those of functions, types or members.

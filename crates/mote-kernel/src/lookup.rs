@@ -214,6 +214,7 @@ fn engine_stand_in(name: &str) -> Option<KernelPath> {
         "Common.hlsl" | "Core.hlsl" | "Macros.hlsl" | "ShaderVariables.hlsl" => {
             "unity/Common.hlsli"
         }
+        "DeclareDepthTexture.hlsl" | "DeclareNormalsTexture.hlsl" => "unity/Scene.hlsli",
         "Random.hlsl" => "unity/Random.hlsli",
         "Color.hlsl" => "unity/Color.hlsli",
         _ => return None,

@@ -59,17 +59,23 @@ pub(crate) fn is_step_name(name: &str) -> bool {
     name.rsplit('.').next().is_some_and(|name| rank(name, STEP).is_some())
 }
 
+/// What a texture's name says besides that it is one of the view's.
+fn subject_of_texture(name: &str) -> String {
+    const OF_VIEW: &str = "camera scene screen main opaque world buffer g gbuffer texture tex map view rt srv t in input \
+        ro copy last prev previous history stencil z";
+    words(name).into_iter().filter(|word| rank(word, OF_VIEW).is_none()).collect()
+}
+
 /// Whether a texture's name, such as Unity's `_CameraDepthTexture`, is that of the scene's depth buffer.
-/// In a kernel that projects nothing, a plain `depthMap` is some other image.
+/// In a kernel that projects nothing, a plain `depthMap` is some other image, as a `waterDepthMap` is in any.
 pub fn names_depth_buffer(name: &str, kernel_projects: bool) -> bool {
-    has_word(name, "depth")
+    subject_of_texture(name) == "depth"
         && (kernel_projects || has_word(name, "camera scene buffer"))
-        && !has_word(name, "normal normals rgb shadow")
 }
 
 /// Whether a texture's name is that of the scene's normals. Unity has them in its third G-buffer.
 pub fn names_normal_buffer(name: &str) -> bool {
-    (has_word(name, "normal normals") && !has_word(name, "depth"))
+    matches!(&*subject_of_texture(name), "normal" | "normals")
         || (name.contains("GBuffer") && name.ends_with('2'))
 }
 

@@ -50,7 +50,10 @@
 #define RW_TEXTURE2D(type, name) RWTexture2D<type> name
 #define RW_TEXTURE2D_X(type, name) RWTexture2D<type> name
 #define RW_TEXTURE3D(type, name) RWTexture3D<type> name
+#define TEXTURE2D_SHADOW(name) Texture2D name
 #define SAMPLER(name) SamplerState name
+#define SAMPLER_CMP(name) SamplerComparisonState name
+#define SAMPLE_TEXTURE2D_SHADOW(texture, filter, at) texture.SampleCmpLevelZero(filter, (at).xy, (at).z)
 #define TEXTURE2D_PARAM(texture, filter) Texture2D texture, SamplerState filter
 #define TEXTURE3D_PARAM(texture, filter) Texture3D texture, SamplerState filter
 #define TEXTURE2D_ARGS(texture, filter) texture, filter
@@ -116,5 +119,25 @@ bool HasFlag(uint bits, uint flag) { return (bits & flag) != 0; }
 
 float3 ComputeWorldSpacePosition(float2 uv, float depth, float4x4 clip_to_world) {
     float4 position = mul(clip_to_world, float4(uv * 2 - 1, depth, 1));
+    return position.xyz / position.w;
+}
+
+// UnityCG.cginc has macros of these names.
+#ifndef LinearEyeDepth
+float Linear01Depth(float depth, float4 params) { return 1 / (params.x * depth + params.y); }
+float LinearEyeDepth(float depth, float4 params) { return 1 / (params.z * depth + params.w); }
+float LinearEyeDepth(float3 position, float4x4 view) { return abs(mul(view, float4(position, 1)).z); }
+#endif
+
+// Texture coordinates and depth from a position, and back.
+float3 ComputeNormalizedDeviceCoordinatesWithZ(float3 position, float4x4 to_clip) {
+    float4 clip = mul(to_clip, float4(position, 1));
+    return clip.xyz / clip.w * float3(0.5, 0.5, 1) + float3(0.5, 0.5, 0);
+}
+float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 to_clip) {
+    return ComputeNormalizedDeviceCoordinatesWithZ(position, to_clip).xy;
+}
+float3 ComputeWorldSpacePosition(float2 uv, float depth, float4x4 from_clip) {
+    float4 position = mul(from_clip, float4(uv * 2 - 1, depth, 1));
     return position.xyz / position.w;
 }

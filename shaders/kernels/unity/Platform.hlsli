@@ -21,4 +21,8 @@
 
 #define UNITY_MATRIX_M unity_ObjectToWorld
 #define UNITY_MATRIX_V unity_MatrixV
+#define UNITY_MATRIX_P unity_CameraProjection
 #define UNITY_MATRIX_VP unity_MatrixVP
+#define UNITY_MATRIX_I_V unity_MatrixInvV
+#define UNITY_MATRIX_I_P unity_CameraInvProjection
+#define UNITY_MATRIX_I_VP unity_MatrixInvVP

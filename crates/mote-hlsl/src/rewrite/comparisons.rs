@@ -12,7 +12,8 @@ pub(super) fn as_samples(mut tokens: Vec<Token>) -> Vec<Token> {
             tokens[at] = token.respelt("SamplerState");
         }
         let is_call = at > 1 && tokens[at - 1].is(".") && is_at(&tokens, at + 1, "(");
-        let is_comparison = token.is("SampleCmp") || token.is("SampleCmpLevelZero");
+        let is_comparison =
+            ["SampleCmp", "SampleCmpLevelZero", "GatherCmp"].contains(&&*token.text);
         let Some(close) = (is_call && is_comparison).then(|| closing(&tokens, at + 1)).flatten()
         else {
             continue;
@@ -23,11 +24,25 @@ pub(super) fn as_samples(mut tokens: Vec<Token>) -> Vec<Token> {
         let (code, start) =
             (|text| hlsl(text, token.origin), super::variable_start(&tokens[..at - 1]));
         let Some(start) = start else { continue };
-        let level = code("0");
-        let arguments = [&[*sampler, *place, &*level], offset].concat().join(&token.respelt(","));
-        let sample = [&tokens[start..at], &code("SampleLevel("), &arguments, &code(").x")].concat();
+        let (level, comma) = (code("0"), token.respelt(","));
+        let (ty, sample) = match token.is("GatherCmp") {
+            true => (
+                "float4",
+                [code("Gather("), [&[*sampler, *place], offset].concat().join(&comma), code(")")],
+            ),
+            false => (
+                "float",
+                [
+                    code("SampleLevel("),
+                    [&[*sampler, *place, &*level], offset].concat().join(&comma),
+                    code(").x"),
+                ],
+            ),
+        };
+        let before = hlsl(&format!("(({ty})((float)("), token.origin);
         let compared =
-            [&code("((float)((float)("), *reference, &code(") <="), &sample, &code("))")].concat();
+            [&before, *reference, &code(") <="), &tokens[start..at], &sample.concat(), &code("))")]
+                .concat();
         tokens.splice(start..=close, compared);
     }
     tokens

@@ -48,11 +48,6 @@ struct Lowered<'a> {
 }
 
 impl Lowered<'_> {
-    /// Unity's textures of the scene have their first row at the bottom.
-    fn is_flipped(&self) -> bool {
-        self.content != Content::State && self.name.starts_with("_Camera")
-    }
-
     fn buffer(&self) -> &str {
         if let Content::Normals(depth) = self.content { depth } else { self.name }
     }
@@ -88,15 +83,11 @@ impl Lowered<'_> {
             (_, "int" | "uint") => GATHER.to_owned(),
             _ => String::new(),
         };
-        let (index_of, row_direction) =
-            if self.is_flipped() { ("mote_flipped_texel", "1") } else { ("mote_texel", "-1") };
         let ([read_start, read_end], size) = (self.access(), self.size());
         let words = [
             ("ELEMENT", &*element),
             ("SCALAR", scalar),
             ("CHANNELS", &"rgba"[..width]),
-            ("INDEX_OF", index_of),
-            ("ROW_DIRECTION", row_direction),
             ("READ_START", &read_start),
             ("READ_END", &read_end),
             ("SIZE", &size),
@@ -194,7 +185,8 @@ pub(super) fn as_buffers(
             let mut needs =
                 vec![format!("RWStructuredBuffer<{element}> {}; uint3 {size};", owner.name)];
             if texture.content != Content::State {
-                needs.push("uint mote_scene_depth_is_standard;".into());
+                needs
+                    .push("uint mote_scene_depth_is_standard, mote_scene_starts_at_bottom;".into());
             }
             if let Content::Normals(_) = texture.content {
                 needs.push(

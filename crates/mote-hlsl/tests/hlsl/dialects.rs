@@ -308,7 +308,7 @@ fn an_entry_point_may_take_one_id_under_two_names() {
 
 #[test]
 fn an_array_length_that_the_host_defined_is_assumed_with_a_warning() {
-    let source = "cbuffer Rig { float4 bones[MAX_BONES]; float4 spare[MAX_SPARE]; }; RWStructuredBuffer<float3> positions;
+    let source = "struct Bone { float3 xyz; }; cbuffer Rig { Bone bones[MAX_BONES * 2]; float4 spare[MAX_SPARE]; }; RWStructuredBuffer<float3> positions;
         [numthreads(1, 1, 1)] void Go() { const int N = 2; float two[N] = { 1, 2 }; positions[0] = bones[63].xyz + MAX_BONES * two[1]; }";
     let compiled = crate::compiler().compile_source("k.compute", source);
     let said: Vec<_> = compiled.diagnostics.iter().map(|it| &it.message).collect();

@@ -44,7 +44,7 @@ const GRID: &str = "
 #[test]
 fn cloth_with_a_list_of_springs_hangs_together() {
     let guess = guessed(HANGING);
-    assert_eq!(guess.inputs["numLinks"], Input::Length { of: "links".into() });
+    assert_eq!(guess.inputs["numLinks"], Input::ElementCount { of: "links".into() });
     assert_eq!(guess.start.unwrap()["position"], Start::Sheet { width: 8, spacing: 0.25 });
     let particles = play(HANGING, "", "capacity: 64").at(5.0);
     assert_eq!(particles.len(), 64);
@@ -112,8 +112,8 @@ fn a_pass_over_the_triangles_gets_a_thread_for_each() {
         GRID.replace("STEP", "dt")
     );
     let guess = with_values(&source, 100.0);
-    assert_eq!(guess.passes[1].threads, Threads::Exactly { count: 98 });
-    assert_eq!(guess.inputs["faceCount"], Input::Length { of: "faces".into() });
+    assert_eq!(guess.passes[1].threads, Threads::Elements { of: "faces".into() });
+    assert_eq!(guess.inputs["faceCount"], Input::ElementCount { of: "faces".into() });
     assert_eq!(guess.start.unwrap()["faces"], Start::Triangle { corner: 0 });
 }
 
@@ -159,8 +159,31 @@ fn a_chain_whose_points_gather_their_links_swings_without_stretching() {
 }
 
 #[test]
-fn edges_with_no_sheet_are_refused() {
-    let emitters = full("", r#"start: {"position": Position, "links.a": Edge(0)}"#);
-    let loaded = Play::empty(&GPU, &[("k.compute", HANGING)]).read(&emitters);
-    assert!(loaded.faults[0].1.problem.contains("`Sheet`"), "{:?}", loaded.faults);
+fn edges_with_no_sheet_or_in_the_wrong_type_are_refused() {
+    for (start, words) in [
+        (r#""position": Position, "links.a": Edge(0)"#, "`Sheet`"),
+        (r#""position": Sheet(), "links.a": EdgeLength"#, "needs a float"),
+        (r#""position": Sheet(), "links.restLength": Triangle(0)"#, "needs an integer"),
+    ] {
+        let emitters = full("", &format!("start: {{{start}}}"));
+        let loaded = Play::empty(&GPU, &[("k.compute", HANGING)]).read(&emitters);
+        assert!(loaded.faults[0].1.problem.contains(words), "{:?}", loaded.faults);
+    }
+}
+
+#[test]
+fn saved_guesses_fit_another_capacity() {
+    let kernel = compile("k.compute", HANGING);
+    let plan = kernel.plan(&FullKernel { capacity: 16, ..guessed(HANGING) }).unwrap();
+    // Two rows of 8 have 14 edges along them, 8 across and 14 diagonals.
+    assert_eq!(plan.stores.iter().find(|it| it.name == "links").unwrap().length, 36);
+}
+
+#[test]
+fn a_springs_own_stiffness_holds_and_it_never_breaks() {
+    let source = HANGING
+        .replace("float restLength;", "float restLength, stiffness, breakDistance;")
+        .replace("* 8000;", "* links[i].stiffness * (length(apart) < links[i].breakDistance);");
+    let corner = play(&source, "", "capacity: 64").at(5.0)[63].position;
+    assert!(corner.distance(Vec3::new(1.75, -1.75, 0.0)) < 0.15, "{corner}");
 }

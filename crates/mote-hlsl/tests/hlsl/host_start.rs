@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use mote_effect::{FullKernel, Start};
+use mote_effect::{FullKernel, Input, Start};
 
 use crate::{
     compile,
@@ -339,6 +339,15 @@ fn the_steps_reciprocal_and_square_are_inputs_and_padding_is_none() {
     let source = "float invDt, dtSq, padding_dt;".to_owned()
         + &kernel("float3 position;", "d.position += float3(invDt * dt, dtSq * 3600, 0)");
     assert!(!guessed(&source).inputs.contains_key("padding_dt"));
+    for (name, input) in [
+        ("_OneOverDt", Input::InverseStep),
+        ("_RcpDeltaTime", Input::InverseStep),
+        ("g_InverseTimeStep", Input::InverseStep),
+        ("_SqrDt", Input::StepSquared),
+        ("deltaTime2", Input::StepSquared),
+    ] {
+        assert_eq!(guessed(&source.replace("invDt", name)).inputs[name], input);
+    }
     let settings = "capacity: 1, substeps: 2, start: {}";
     assert_near(play(&source, "", settings).at(0.1)[0].position, [12.0, 3.0, 0.0]);
 }

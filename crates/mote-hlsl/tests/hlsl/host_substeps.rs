@@ -170,3 +170,20 @@ fn mote_moves_the_particles_in_each_substep_as_a_pass_would() {
         .zip(by_pass)
         .for_each(|(it, other)| assert_near(it.position, other.position.into()));
 }
+
+#[test]
+fn where_mote_moves_them_a_spawn_passs_particles_start_alike_with_any_substeps() {
+    let source = "struct Dot { float3 position; float3 velocity; float life; }; RWStructuredBuffer<Dot> dots; ConsumeStructuredBuffer<uint> pool; float dt;
+        [numthreads(1, 1, 1)] void Emit() { Dot d = { float3(0, 0, 0), float3(6, 0, 0), 9 }; dots[pool.Consume()] = d; }
+        [numthreads(8, 1, 1)] void Update(uint id : SV_DispatchThreadID) { dots[id].velocity.y -= dt * 1e-9; }";
+    for substeps in [1, 2, 8] {
+        let mut play = play(
+            source,
+            "emission: [Continuous(rate: 4)]",
+            &format!("capacity: 4, substeps: {substeps}"),
+        );
+        let particles = play.at(0.9);
+        assert!(particles.len() >= 3);
+        particles.iter().for_each(|it| assert_near(it.position, [6.0 * it.age, 0.0, 0.0]));
+    }
+}

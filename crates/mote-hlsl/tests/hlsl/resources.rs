@@ -155,6 +155,7 @@ fn a_comparison_sampler_tells_whether_the_reference_is_at_most_the_sample() {
             ("white.SampleCmpLevelZero(how, float2(0.5, 0.5), one * 0.9) * 3", 3.0),
             ("2 - white.SampleCmpLevelZero(how, float2(0.5, 0.5), one + 0.1, int2(1, 0))", 2.0),
             ("lit(white, how, one)", 1.0),
+            ("dot(white.GatherCmp(how, float2(0.5, 0.5), one * 0.5), 1)", 4.0),
         ],
     );
 }

@@ -82,12 +82,55 @@ fn a_falling_particle_bounces_off_a_slope_in_each_convention() {
     use {DepthConvention::*, NormalEncoding::*};
     let eye_depth = "#include \"UnityCG.cginc\"\n".to_owned()
         + &with_g_buffer("clip.w > LinearEyeDepth(depth)");
+    let of_pipeline = "#include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl\"
+        #include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/DeclareDepthTexture.hlsl\"
+"
+        .to_owned()
+        + &bouncing(
+            "",
+            "float2 uv = ComputeNormalizedDeviceCoordinates(next.xyz, UNITY_MATRIX_VP);
+            if (LinearEyeDepth(next.xyz, UNITY_MATRIX_V) > LinearEyeDepth(SampleSceneDepth(uv), _ZBufferParams)) normal = SampleSceneNormals(uv);",
+        );
+    let standard_distance =
+        "nearZ * farZ / (farZ - depthMap.SampleLevel(linearClamp, uv, 0) * (farZ - nearZ))";
+    let reversed = with_clip_planes()
+        .replace(standard_distance, "nearZ / depthMap.SampleLevel(linearClamp, uv, 0)");
+    let from_elements = with_clip_planes()
+        .replace(
+            standard_distance,
+            "proj._43 / (depthMap.SampleLevel(linearClamp, uv, 0) - proj._33)",
+        )
+        .replace("float nearZ, farZ;", "float4x4 proj;");
+    let left_and_reversed = reversed
+        .replace("clip.w > away", "mul(next, view).z > away")
+        .replace("float nearZ,", "float4x4 view; float nearZ,");
+    let right_handed = in_view_space()
+        .replace("own.z > at.z && own.z < at.z + 1", "own.z < at.z && own.z > at.z - 1");
+    let by_texel_size = with_g_buffer("depth - clip.z / clip.w > 0")
+        .replace("_ScreenParams.xy", "_CameraDepthTexture_TexelSize.zw")
+        .replace("float4x4 _ViewProj;", "float4x4 _ViewProj; float4 _CameraDepthTexture_TexelSize;")
+        .replace(
+            "_CameraGBufferTexture2[texel].rgb * 2 - 1",
+            "mad(_CameraGBufferTexture2[texel].rgb, 2, -1)",
+        )
+        .replace("_CameraGBufferTexture2", "_NormalTexture");
     for (source, depth, normals) in [
         (in_view_space(), Standard, None),
-        (with_g_buffer("clip.z / clip.w > depth"), Standard, Some(Unsigned)),
-        (with_g_buffer("depth > clip.z / clip.w"), Reversed, Some(Unsigned)),
-        (eye_depth, Reversed, Some(Unsigned)),
-        (with_clip_planes(), Standard, Some(Signed)),
+        (right_handed, Standard, None),
+        (with_g_buffer("clip.z / clip.w > depth"), Standard, Some(ZeroToOne)),
+        (with_g_buffer("depth > clip.z / clip.w"), Reversed, Some(ZeroToOne)),
+        (by_texel_size, Reversed, Some(ZeroToOne)),
+        (
+            eye_depth.replace("clip.w > Linear", "mul(unity_WorldToCamera, next).z > Linear"),
+            Reversed,
+            Some(ZeroToOne),
+        ),
+        (eye_depth, Reversed, Some(ZeroToOne)),
+        (of_pipeline, Reversed, Some(MinusOneToOne)),
+        (with_clip_planes(), Standard, Some(MinusOneToOne)),
+        (from_elements, Standard, Some(MinusOneToOne)),
+        (reversed, Reversed, Some(MinusOneToOne)),
+        (left_and_reversed, Reversed, Some(MinusOneToOne)),
     ] {
         let guess = guessed(&source);
         assert_eq!((guess.depth, guess.normals), (Some(depth), normals), "{source}");
@@ -134,6 +177,8 @@ fn a_kernel_with_no_use_for_the_scene_gets_none_of_its_settings_or_inputs() {
     let guess = guessed(&source);
     assert_eq!((guess.depth, guess.normals, guess.clamped), (None, None, None));
     assert_eq!(guess.inputs.into_values().collect::<Vec<_>>(), [Input::Step]);
+    let source = with_clip_planes().replace("depthMap", "waterDepthMap");
+    assert_eq!(guessed(&source).first_row, None);
     // A texture that the kernel writes is its own, whatever its name.
     let source = bouncing("RWTexture2D<float> depthBuffer;", "depthBuffer[next.xz] = 1;");
     assert!(guessed(&source).sizes.contains_key("depthBuffer"));
@@ -156,4 +201,16 @@ fn the_cameras_uniforms_are_known_by_their_names() {
         let source = bouncing(&format!("{ty} {name};"), &format!("normal = mul({name}, next);"));
         assert_eq!(guessed(&source).inputs.get(name), Some(&input), "{name}");
     }
+}
+
+#[test]
+fn unitys_camera_to_world_looks_along_its_z_and_the_screens_vector_has_the_texel_size() {
+    let source = "RWStructuredBuffer<float3> positions; Texture2D<float> _CameraDepthTexture; float2 invScreenSize;
+        [numthreads(1, 1, 1)] void Look() {
+            positions[0] = mul(unity_CameraToWorld, float4(0, 0, 1, 0)).xyz;
+            positions[1] = float3(_ScreenParams.z - 1, invScreenSize.y, _CameraDepthTexture[int2(0, 0)] * 1e-9) * 1024;
+        }";
+    let particles = on_slope(source, "", "capacity: 2").at(0.1);
+    crate::play::assert_near(particles[0].position, vec3(1.0, -6.0, -7.0).normalize().into());
+    crate::play::assert_near(particles[1].position, [1.0, 1.0, 0.0]);
 }

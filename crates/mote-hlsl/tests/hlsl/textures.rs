@@ -264,8 +264,8 @@ fn a_clamped_texture_holds_what_a_unorm_target_would() {
     for (ty, store, settings, wanted) in [
         ("unorm float4", extremes, "", [0.0, 0.5, 1.0]),
         ("float4", extremes, r#"clamped: ["trail"]"#, [0.0, 0.5, 1.0]),
-        ("float4", fading, "", [0.0, 1.0, 0.0]),
-        ("float4", fading, "clamped: []", [-1.5, 1.5, 0.0]),
+        ("float4", fading, r#"clamped: ["trail"]"#, [0.0, 1.0, 0.0]),
+        ("float4", fading, "", [-1.5, 1.5, 0.0]),
         ("float4", "trail[int2(0, 0)] += float4(1, 0, 0, 0)", "", [6.0, 0.0, 0.0]),
     ] {
         let mut play = play(
@@ -275,4 +275,22 @@ fn a_clamped_texture_holds_what_a_unorm_target_would() {
         );
         assert_near(play.at(0.1)[0].position, wanted);
     }
+}
+
+#[test]
+fn only_a_trail_that_agents_paint_and_a_pass_fades_by_subtraction_is_guessed_as_clamped() {
+    let clamped = |ty: &str, deposit: &str, fade: &str| {
+        let source = format!(
+            "RWStructuredBuffer<float2> positions; RWTexture2D<{ty}> trail;
+            [numthreads(8, 1, 1)] void Crawl(uint id : SV_DispatchThreadID) {{ positions[id] += trail[positions[id]].x; trail[positions[id]] {deposit} 1; }}
+            [numthreads(8, 8, 1)] void Fade(uint2 at : SV_DispatchThreadID) {{ trail[at] {fade} 0.1; }}"
+        );
+        !crate::host::guessed(&source).clamped.unwrap().is_empty()
+    };
+    assert!(clamped("float4", "=", "-="));
+    assert!(
+        !(clamped("float", "=", "-=")
+            || clamped("float4", "+=", "-=")
+            || clamped("float4", "=", "*="))
+    );
 }

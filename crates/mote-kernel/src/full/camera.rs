@@ -29,7 +29,19 @@ pub(super) fn is_camera_matrix(input: &Input) -> bool {
 }
 
 pub(super) fn is_of_camera(input: &Input) -> bool {
-    is_camera_matrix(input) || CameraValues::default().numbers(input).is_some()
+    use Input::*;
+    is_camera_matrix(input)
+        || matches!(input, CameraPosition | NearPlane | FarPlane | ProjectionParams | ZBufferParams)
+}
+
+/// A view matrix, or its inverse, for a camera that looks the other way along its Z.
+pub(super) fn with_camera_z_mirrored(mut columns: [[f32; 4]; 4], input: &Input) -> [[f32; 4]; 4] {
+    match input {
+        Input::View => columns.iter_mut().for_each(|column| column[2] *= -1.0),
+        Input::InverseView => columns[2] = columns[2].map(|it| -it),
+        _ => {}
+    }
+    columns
 }
 
 impl CameraValues {

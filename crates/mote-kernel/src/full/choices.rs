@@ -32,6 +32,9 @@ impl Full {
             ["passes", "threads", "of"] if matches!(pass?.threads, Threads::Texels { .. }) => {
                 textures
             }
+            ["passes", "threads", "of"] if matches!(pass?.threads, Threads::Elements { .. }) => {
+                self.buffer_names(|buffer| buffer.stride > 0)
+            }
             ["sizes"] => textures,
             ["clamped"] => self.buffer_names(BufferDeclaration::is_float_texture),
             ["passes", "sorts", "key"] | ["counts"] => {
@@ -83,17 +86,24 @@ impl Full {
             self.entries.iter().filter(|it| !it.flow.strides.is_empty() || it.shared_bytes > 0);
         let groups = grouped.map(|it| Input::GroupCount { of: it.name.clone() });
         let sized = self.buffer_names(BufferDeclaration::is_texture).into_iter().chain(grids);
-        let sizes = sized.flat_map(|of| [Input::Width { of: of.clone() }, Input::Height { of }]);
+        let sizes = sized.flat_map(|of| {
+            [
+                Input::Width { of: of.clone() },
+                Input::Height { of: of.clone() },
+                Input::TexelSize { of },
+            ]
+        });
         let tables = self.buffer_names(|it| it.stride > 0 && !it.is_texture());
-        let lengths = tables.into_iter().map(|of| Input::Length { of });
+        let lengths = tables.into_iter().map(|of| Input::ElementCount { of });
         let plain = all.filter(|it| {
             use Input::*;
             let sorts = self.entries.iter().any(|entry| !entry.flow.operands.flips_id.is_empty());
             match it {
                 Counter { .. }
-                | Length { .. }
+                | ElementCount { .. }
                 | Width { .. }
                 | Height { .. }
+                | TexelSize { .. }
                 | GroupCount { .. } => false,
                 SortStride | SortSize => sorts,
                 _ => true,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use naga::{AtomicFunction, BinaryOperator, Expression, Handle, Statement, TypeInner};
 
 use super::coverage::Coverage;
+use super::depth_tests::DepthTest;
 use super::gravity;
 use super::guards::{self, Conditions};
 use super::limits::Limits;
@@ -92,7 +93,7 @@ pub(super) struct DataFlow {
     /// The members and plain buffers that a thread with a zeroed particle stores to, by a test that a living one fails.
     pub stored_by_dead: BTreeSet<String>,
     /// The [`Conditions::depth_tests`] of all its stores.
-    pub depth_tests: BTreeSet<bool>,
+    pub depth_tests: Vec<DepthTest>,
     pub has_loop: bool,
     /// What [`gravity::pull`] finds.
     pub pull: Option<Formula>,
@@ -126,7 +127,11 @@ impl DataFlow {
                     {
                         flow.stored_by_dead.extend(member.clone());
                     }
-                    flow.depth_tests.extend(&conditions.depth_tests);
+                    for test in &conditions.depth_tests {
+                        if !flow.depth_tests.contains(test) {
+                            flow.depth_tests.push(test.clone());
+                        }
+                    }
                     if conditions.test_members {
                         flow.limits.note_store(tracer, at(pointer), at(value));
                     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use naga::{BinaryOperator, Block, Expression, Statement, UnaryOperator};
 
-use super::data_flow::has_member;
+use super::depth_tests::DepthTest;
 use super::tracer::{Source, Tracer, Value};
 
 /// The calls that are followed in one entry point. Each is walked again, so their number can grow exponentially.
@@ -36,8 +36,7 @@ pub(super) struct Conditions {
     pub test_members: bool,
     /// Whether any of them singles threads out by their ids, as one that pins a row of cloth does.
     pub picks_threads: bool,
-    /// For each comparison of a particle with the scene's depth, whether the particle's side is the greater.
-    pub depth_tests: Vec<bool>,
+    pub depth_tests: Vec<DepthTest>,
 }
 
 /// The conditions that hold on every path to each store, by the store's pointer.
@@ -128,7 +127,7 @@ impl Walk<'_> {
                     let [left, right] = [left, right].map(|it| value.with(it));
                     inner.picks_threads |=
                         matches!(op, Equal | NotEqual) && sources.iter().any(Source::is_id);
-                    inner.depth_tests.extend(self.depth_test(op, [left, right], outcome));
+                    inner.depth_tests.extend(DepthTest::new(tracer, op, [left, right], outcome));
                     for (member, other, is_left) in [(left, right, true), (right, left, false)] {
                         let Some(limit) = tracer.constant(other) else { continue };
                         self.note_test(&mut inner, member, limit, |it| {
@@ -144,16 +143,6 @@ impl Walk<'_> {
         inner.is_opaque |= !is_understood && sources.iter().any(|it| it.member().is_some());
         inner.awaits_zero |= known.1;
         inner
-    }
-
-    /// If one side of a comparison comes from the scene's depth and the other from a particle, whether that is the greater.
-    fn depth_test(&self, op: BinaryOperator, sides: [Value; 2], outcome: bool) -> Option<bool> {
-        let depth = self.tracer.depth_buffer()?;
-        let sides = sides.map(|it| self.tracer.trace([it]));
-        let [left, right] = sides.each_ref().map(|it| has_member(it, depth));
-        let is_left_greater = compare(op, 1.0, 0.0)? == outcome;
-        let is_of_particle = sides[usize::from(left)].iter().any(|it| it.member().is_some());
-        (left != right && is_of_particle).then_some(is_left_greater == right)
     }
 
     /// Adds what follows from a comparison of `tested` with `limit`.

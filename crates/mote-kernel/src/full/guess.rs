@@ -67,7 +67,7 @@ impl Full {
                 1
             });
         }
-        self.guess_camera(&mut whole);
+        self.guess_camera(&mut whole, uniforms);
         if whole.clamped.is_none() {
             whole.clamped = self.guess_clamped(&whole);
         }

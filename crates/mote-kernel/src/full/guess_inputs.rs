@@ -16,10 +16,6 @@ use crate::uniforms::{Uniform, UniformLayout, UniformType};
 pub(super) const TIME: &str = "time totaltime currenttime globaltime simtime simulationtime fixedtime gametime systemtime acctime accumtime runtime timer timeseconds t";
 /// DirectX's samples mean the step by these, and others the clock.
 const ELAPSED: &str = "elapsedtime elapsed timeelapsed";
-const INVERSE_STEP: &str =
-    "idt invdt dtinv rcpdt invdeltatime deltatimeinv inversedeltatime invtimestep";
-const STEP_SQUARED: &str =
-    "dt2 dtsq dtsqr dtsquared deltatime2 deltatimesq deltatimesqr sqrdeltatime deltatimesquared";
 const STEP_NUMBER: &str = "frame frameindex framecount framenumber framecounter framenum frameid stepindex stepnumber stepn tick";
 pub(super) const CAPACITY: &str = "capacity maxparticles particlecount particlescount numparticles particlenum maxparticlecount \
                         maxcount maxparticlenum totalparticles numberofparticles particles count buffersize \
@@ -159,6 +155,9 @@ impl Full {
         let is_scalar = uniform.shape.width() == 1;
         let is_rate = is_integer && has_word(name, "per") && has_word(name, "frame step");
         let input = match texture {
+            _ if let Some(of) = name.strip_suffix("_TexelSize") => {
+                self.buffer_named(of).map(|_| Input::TexelSize { of: of.to_owned() })?
+            }
             _ if let Some(input) = self.camera_input(&uniform.field.name) => input,
             Some(of) if rank(name, WIDTH).is_some() => Input::Width { of },
             Some(of) if rank(name, HEIGHT).is_some() => Input::Height { of },
@@ -222,8 +221,6 @@ impl Full {
         };
         let by_name = [
             (STEP, Input::Step),
-            (INVERSE_STEP, Input::InverseStep),
-            (STEP_SQUARED, Input::StepSquared),
             (
                 ELAPSED,
                 if self.usage.names_step || !self.advances_members(whole) {
@@ -261,7 +258,26 @@ impl Full {
                 .find(|(_, words)| has_word(name, words) && has_word(name, "count num"))?;
             Some(Input::Counter { of: lists.first()?.clone() })
         };
-        named.or_else(counted).filter(|input| fits(input, uniform.shape))
+        named
+            .or_else(|| power_of_step(name))
+            .or_else(counted)
+            .filter(|input| fits(input, uniform.shape))
+    }
+}
+
+/// The input for a name such as `oneOverDt` or `deltaTimeSq`.
+fn power_of_step(name: &str) -> Option<Input> {
+    let whole = words(name).concat();
+    let is_beside_step = |marks: &str| {
+        let rests =
+            marks.split(' ').flat_map(|mark| [whole.strip_prefix(mark), whole.strip_suffix(mark)]);
+        rests.flatten().any(|rest| rest != "delta" && is_step_name(rest))
+    };
+    match () {
+        _ if whole == "idt" || is_beside_step("inv inverse rcp recip reciprocal oneover") => {
+            Some(Input::InverseStep)
+        }
+        _ => is_beside_step("2 sq sqr square squared").then_some(Input::StepSquared),
     }
 }
 

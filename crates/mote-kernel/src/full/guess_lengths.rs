@@ -46,6 +46,7 @@ impl Full {
                 || flows.iter().flat_map(|it| &it.0.measured).any(|it| names.has(it))
                 || sorts.any(|it| names.has(&it.starts));
             if is_settled
+                || self.lists_links(&buffer.name, settings)
                 || buffer.is_texture()
                 || buffer.has_counter
                 || self.holds_particles(at, settings)

@@ -13,6 +13,11 @@ use crate::names::has_word;
 const SHEET_SIDE: f64 = 2.0;
 /// The length of each link of such a chain.
 const CHAIN_LINK: f64 = 0.05;
+/// In N/m. It holds points of 1 kg together, and is stable at the substeps that springs get.
+const SPRING_CONSTANT: f64 = 5000.0;
+/// Words for the strain at which a spring gives way, and a value that none reaches.
+const BREAKING: &str = "break breaking tear fracture yield max";
+const NEVER: f64 = 1e6;
 
 impl Full {
     /// The integers of a buffer that only the host can have filled, and that are particles' slots. The buffer
@@ -83,8 +88,25 @@ impl Full {
             (3, Some(corner)) => Some(Start::Triangle { corner }),
             _ if self.edge_list(settings) != Some(index) => None,
             (_, Some(end)) => Some(Start::Edge { end }),
-            _ => is_rest_length(member).then_some(Start::EdgeLength),
+            _ if is_rest_length(member) => Some(Start::EdgeLength),
+            _ if member.lanes.scalar != ScalarKind::Float => None,
+            _ if has_word(&member.path, BREAKING) => Some(Start::Number { value: NEVER }),
+            _ => self
+                .is_spring_constant(&member.path, settings)
+                .then_some(Start::Number { value: SPRING_CONSTANT }),
         }
+    }
+
+    /// Whether a member is the stiffness of a force. That of a correction to the position is at most 1.
+    fn is_spring_constant(&self, member: &str, settings: &FullKernel) -> bool {
+        let [_, velocity] = Aliases::motion(settings);
+        let mut stores = self.step_flows(settings).flat_map(|flow| &flow.assignments);
+        has_word(member, "stiffness k ks")
+            && stores.any(|it| {
+                let is_force = velocity.has(&it.member)
+                    || has_word(&it.member, "force forces acceleration accelerations");
+                is_force && Aliases::one(member).are_in(&it.sources)
+            })
     }
 
     /// Runs a pass that solves a chain's links twice. Once, it would flip a zigzag, which Verlet integration then amplifies.
@@ -101,24 +123,23 @@ impl Full {
         }
     }
 
-    /// Gives each such list its length, each uniform that counts it that input and, if `guesses_passes`, each pass over it its threads.
+    /// Whether a buffer starts with a sheet's edges or triangles, and so has their number for its length.
+    pub(super) fn lists_links(&self, buffer: &str, settings: &FullKernel) -> bool {
+        settings.start.iter().flatten().any(|(name, value)| {
+            matches!(value, Start::Edge { .. } | Start::Triangle { .. })
+                && name.split('.').next() == Some(buffer)
+        })
+    }
+
+    /// Gives each uniform that counts such a list its input and, if `guesses_passes`, each pass over it its threads.
     pub(super) fn fit_link_lists(&self, settings: &mut FullKernel, guesses_passes: bool) {
-        let start = settings.start.clone().unwrap_or_default();
-        let Some(sheet) = Sheet::among(start.values(), settings.capacity) else { return };
-        for (name, value) in &start {
-            let length = match value {
-                Start::Edge { .. } => sheet.edges(),
-                Start::Triangle { .. } => sheet.triangles(),
-                _ => continue,
-            };
-            let list = name.split('.').next().unwrap_or(name);
-            let count = *settings.lengths.entry(list.to_owned()).or_insert(length.max(1));
+        for list in self.buffer_names(|it| self.lists_links(&it.name, settings)) {
             for at in 0..settings.passes.len() {
                 let Some(entry) = self.entry_of(&settings.passes[at], settings) else { continue };
                 let flow = &self.entries[entry].flow;
                 for index in flow.indices.iter().filter(|it| it.buffer == list) {
                     if guesses_passes && index.is_own() {
-                        settings.passes[at].threads = Threads::Exactly { count };
+                        settings.passes[at].threads = Threads::Elements { of: list.to_owned() };
                     }
                     let bounds = flow.bounds.iter().filter(|(bound, other)| {
                         !other.is_disjoint(&index.sources) && !settings.values.contains_key(bound)
@@ -127,7 +148,7 @@ impl Full {
                         settings
                             .inputs
                             .entry(bound.clone())
-                            .or_insert(Input::Length { of: list.to_owned() });
+                            .or_insert(Input::ElementCount { of: list.to_owned() });
                     }
                 }
             }
@@ -138,4 +159,5 @@ impl Full {
 fn is_rest_length(member: &BufferMember) -> bool {
     (member.lanes.scalar, member.lanes.width) == (ScalarKind::Float, 1)
         && has_word(&member.path, "rest length len distance dist")
+        && !has_word(&member.path, BREAKING)
 }

@@ -88,8 +88,9 @@ impl Full {
             && (only_starts || starts_all || is_named_reset || self.clears_trail(entry, settings))
             && !has_word(name, PER_STEP);
         // An id that is declared and never used leaves every thread the same work, unless a counter shares it out.
-        let uses_ids = entry.takes_ids
-            && (flow.read.iter().any(Source::is_id) || entry.uses.iter().any(|it| it.is_counter));
+        let shares_work = entry.uses.iter().any(|it| it.is_counter)
+            && (entry.takes_ids || !(flow.has_loop || resets));
+        let uses_ids = shares_work || flow.read.iter().any(Source::is_id);
         let threads = match walked {
             _ if spawns && !resets => Threads::SpawnCount,
             _ if !uses_ids && entry.group_threads() == 1 => Threads::Exactly { count: 1 },

@@ -8,10 +8,12 @@ use crate::uniforms::{UniformLayout, UniformType};
 
 /// That of the library's texture of random numbers.
 const RANDOM_TEXTURE_SIDE: f64 = 128.0;
+/// Those of a texel of four floats.
+const COLOR_BYTES: u32 = 16;
 
 impl Full {
-    /// The textures that are declared `unorm`, and the trails that a pass fades by subtraction, which would fall below 0
-    /// in any other format. `None` if the kernel writes no texture of floats.
+    /// The textures that are declared `unorm`, and the trails of colours that agents paint and a pass fades by
+    /// subtraction, which would fall below 0 in any other format. `None` if the kernel writes no texture of floats.
     pub(super) fn guess_clamped(&self, settings: &FullKernel) -> Option<Vec<String>> {
         self.buffers.iter().find(|it| it.is_float_texture())?;
         let position = Aliases::position(settings);
@@ -21,9 +23,12 @@ impl Full {
             let mut stores = self.all_flows().flat_map(|flow| flow.assignments_to(name));
             indices.any(|it| texture.has(&it.buffer) && position.are_in(&it.sources))
                 && stores.any(|it| it.is_lowered && texture.are_in(&it.sources))
+                && self.all_flows().any(|flow| texture.are_set(flow) && position.are_advanced(flow))
                 && !position.has(name)
         };
-        Some(self.buffer_names(|it| it.is_float_texture() && (it.is_unorm || fades(&it.name))))
+        Some(self.buffer_names(|it| {
+            it.is_float_texture() && (it.is_unorm || (it.stride == COLOR_BYTES && fades(&it.name)))
+        }))
     }
 
     /// Makes random numbers the default of each texture that is named for them, or that particles take a new place

@@ -3,7 +3,7 @@
 use mote_effect::Input;
 use naga::ScalarKind;
 
-use super::camera::{CameraValues, is_camera_matrix};
+use super::camera::{CameraValues, is_camera_matrix, with_camera_z_mirrored};
 use super::members::MemberLayout;
 use crate::Row;
 use crate::uniforms::UniformType;
@@ -57,8 +57,10 @@ pub(super) struct CpuInput {
     pub first_word: usize,
     /// Whether a matrix's vectors are its rows, as in HLSL.
     pub by_rows: bool,
+    /// Whether the camera's Z is turned around in a view matrix or its inverse.
+    pub mirrors_z: bool,
     /// The value of an input that never changes.
-    pub constant: [u32; 4],
+    pub constant: [f64; 4],
 }
 
 /// Whether a uniform of this shape can take the input.
@@ -75,7 +77,8 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
             Input::InverseStep | Input::StepSquared | Input::NearPlane | Input::FarPlane => {
                 scalar == ScalarKind::Float && width == 1
             }
-            Input::ProjectionParams | Input::ZBufferParams => {
+            Input::TexelSize { .. } => scalar == ScalarKind::Float,
+            Input::ProjectionParams | Input::ZBufferParams | Input::ScreenParams => {
                 scalar == ScalarKind::Float && width == 4
             }
             Input::EmitterPosition | Input::CameraPosition => {
@@ -106,6 +109,7 @@ impl CpuInput {
             }
             UniformType::Matrix { count, .. } => {
                 let columns = match moment.camera.matrix(&self.input) {
+                    Some(columns) if self.mirrors_z => with_camera_z_mirrored(columns, &self.input),
                     Some(columns) => columns,
                     None if self.input == Input::InverseTransform => moment.inverse_transform,
                     None => moment.transform,
@@ -138,7 +142,7 @@ impl CpuInput {
                 _ => bits.into(),
             }),
             ref input if let Some(numbers) = moment.camera.numbers(input) => numbers.map(f64::from),
-            _ => self.constant.map(f64::from),
+            _ => self.constant,
         }
     }
 }

@@ -11,6 +11,7 @@ mod camera;
 mod choices;
 mod coverage;
 mod data_flow;
+mod depth_tests;
 mod entry;
 mod gravity;
 mod guards;

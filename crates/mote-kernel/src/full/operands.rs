@@ -126,7 +126,7 @@ impl Operands {
                 sides.iter().filter(|it| tracer.constant(it.1).is_some_and(is_conversion));
             self.degrees.extend(converted.flat_map(|it| tracer.trace([it.0])));
         }
-        self.decodes_normals |= op == Subtract && decodes_normal(tracer, left, right);
+        self.decodes_normals |= matches!(op, Add | Subtract) && decodes_normal(tracer, left, right);
         if op == Divide && is_id(left) {
             self.divides_id.extend(tracer.formula(right));
         }
@@ -166,7 +166,7 @@ impl Operands {
     }
 }
 
-/// Whether `left - right` is `n - 0.5` or `n * 2 - 1`, for a normal that is read from the scene.
+/// Whether a sum or a difference is `n - 0.5` or `n * 2 - 1`, for a normal that is read from the scene.
 fn decodes_normal(tracer: &Tracer<'_>, left: Value, right: Value) -> bool {
     let is_normal = |value: Value| {
         tracer.originals(value).into_iter().all(|it| tracer.is_texture_read(it))
@@ -176,7 +176,7 @@ fn decodes_normal(tracer: &Tracer<'_>, left: Value, right: Value) -> bool {
                 .filter_map(Source::uniform)
                 .any(|it| it == NORMALS_ARE_UNSIGNED)
     };
-    match tracer.depth_buffer().and_then(|_| tracer.constant(right)) {
+    match tracer.depth_buffer().and_then(|_| tracer.constant(right)).map(f64::abs) {
         Some(0.5) => is_normal(left),
         Some(1.0) => tracer.original(left).is_some_and(|it| {
             matches!(*tracer.expression(it), Expression::Binary { op: BinaryOperator::Multiply, left, right }

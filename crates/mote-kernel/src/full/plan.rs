@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use mote_effect::{
-    DepthConvention, Fault, FieldPath, FullKernel, Input, KERNEL_TEXTURE_PREFIX, MovedBy, Pass,
-    Start, Threads, When,
+    DepthConvention, Fault, FieldPath, FullKernel, Handedness, Input, KERNEL_TEXTURE_PREFIX,
+    MovedBy, Pass, Start, Threads, When,
 };
 
 use super::aliases::Aliases;
@@ -154,6 +154,7 @@ pub struct ExecutionPlan {
     /// What turns the velocity into m/s, and the timers into seconds.
     pub velocity_scale: f64,
     pub timer_scale: f64,
+    pub handedness: Handedness,
     pub depth: DepthConvention,
     feeds: Vec<CpuInput>,
     scatter: ScatterPlan,
@@ -294,6 +295,7 @@ impl Full {
             revives: self.revives(settings),
             velocity_scale: settings.particles.velocity_scale.unwrap_or(1.0),
             timer_scale: settings.particles.timer_scale.unwrap_or(1.0),
+            handedness: settings.handedness.clone().unwrap_or(Handedness::Right),
             depth: settings.depth.clone().unwrap_or(DepthConvention::Reversed),
             feeds,
             scatter,
@@ -378,6 +380,9 @@ impl Planner<'_> {
                 Extent::Grid(grid_size(self.settings.capacity, width, height))
             }
             Threads::Texels { ref of } => Extent::Grid(self.size_of(of, place.then("threads"))?),
+            Threads::Elements { ref of } => Extent::Threads(
+                self.stores[self.store_of[self.buffer(of, place.then("threads"))?]].length,
+            ),
             Threads::Groups { x, y, z } => Extent::Groups([x, y, z]),
         };
         let groups = extent.groups(entry.group_size).into_iter().flatten();

@@ -1,15 +1,18 @@
 //! Resolves the inputs that a full kernel's settings name.
 
-use mote_effect::{DepthConvention, Fault, FieldPath, Input, NormalEncoding, Threads};
+use mote_effect::{
+    DepthConvention, Fault, FieldPath, FirstRow, Handedness, Input, NormalEncoding, Threads,
+};
 use naga::ScalarKind;
 
 use super::SIZE_PREFIX;
 use super::camera::is_camera_matrix;
 use super::inputs::{self, BufferCount, Count, CountInput, CpuInput};
-use super::plan::{Planner, field, grid_size, unknown};
+use super::plan::{DEPTH_SIDE, Planner, field, grid_size, unknown};
 use crate::Language;
 use crate::uniforms::{
-    DEPTH_IS_STANDARD, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION, UniformLayout, UniformType,
+    DEPTH_IS_STANDARD, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION, STARTS_AT_BOTTOM,
+    UniformLayout, UniformType,
 };
 
 impl Planner<'_> {
@@ -55,7 +58,7 @@ impl Planner<'_> {
         self.settings.counts.iter().flatten().map(one).collect()
     }
 
-    /// What fills the hidden uniforms with which a kernel reads the scene's depth and normals.
+    /// What fills the hidden uniforms with which a kernel reads the scene's depth and normals. A flag stands as a `Value`.
     fn scene_feeds(&self, uniforms: &UniformLayout) -> Vec<CpuInput> {
         let hidden = [
             (
@@ -66,15 +69,59 @@ impl Planner<'_> {
             (
                 NORMALS_ARE_UNSIGNED,
                 Input::Value,
-                self.settings.normals == Some(NormalEncoding::Unsigned),
+                self.settings.normals == Some(NormalEncoding::ZeroToOne),
             ),
+            (STARTS_AT_BOTTOM, Input::Value, self.settings.first_row == Some(FirstRow::Bottom)),
             (NORMALS_VIEW_PROJECTION, Input::ViewProjection, false),
         ];
         let feed = |(name, input, flag): (&str, Input, bool)| {
             let (shape, first_word) = uniforms.input_target(name)?;
-            Some(CpuInput { input, shape, first_word, by_rows: true, constant: [flag.into(); 4] })
+            Some(CpuInput {
+                input,
+                shape,
+                first_word,
+                by_rows: true,
+                mirrors_z: false,
+                constant: [flag.into(); 4],
+            })
         };
         hidden.into_iter().filter_map(feed).collect()
+    }
+
+    /// The value of an input that never changes, and the capacity for any other.
+    fn constant(&self, input: &Input, place: FieldPath) -> Result<[f64; 4], Fault> {
+        let size = |of: &str| self.size_of(of, place.clone()).map(|it| it.map(f64::from));
+        Ok(match input {
+            Input::Width { of } => {
+                size(of).map(|[width, height, depth]| [width, height, depth, 1.0])?
+            }
+            Input::Height { of } => [size(of)?[1]; 4],
+            Input::TexelSize { of } => size(of).map(|[x, y, _]| [1.0 / x, 1.0 / y, x, y])?,
+            Input::ScreenParams => {
+                let side = f64::from(DEPTH_SIDE);
+                [side, side, 1.0 + 1.0 / side, 1.0 + 1.0 / side]
+            }
+            Input::ElementCount { of } => {
+                [self.stores[self.store_of[self.buffer(of, place)?]].length.into(); 4]
+            }
+            Input::GroupCount { of } => {
+                let threads = size(of)?;
+                let entry = self.full.entries.iter().find(|entry| entry.name == *of);
+                let group = entry.map_or([1; 3], |entry| entry.group_size).map(f64::from);
+                let [x, y, z] = [0, 1, 2].map(|it| (threads[it] / group[it]).ceil());
+                [x, y, z, 1.0]
+            }
+            _ => [self.settings.capacity.into(); 4],
+        })
+    }
+
+    /// Whether a matrix of the camera's takes row vectors. One that is only indexed goes by the others.
+    fn is_transposed(&self, name: &str) -> bool {
+        let usage = &self.full.usage;
+        let mut all = self.settings.inputs.iter().filter(|(_, input)| is_camera_matrix(input));
+        usage.transposed.contains(name)
+            || (!usage.before_vectors.contains(name)
+                && all.any(|(other, _)| usage.transposed.contains(other)))
     }
 
     pub(super) fn inputs(
@@ -106,31 +153,18 @@ impl Planner<'_> {
                 Input::Spawned => Count::Spawned,
                 Input::Counter { of } => Count::Counter(self.list(of, place)?),
                 _ => {
-                    let constant = match input {
-                        Input::Width { of } => {
-                            let [width, height, depth] = self.size_of(of, place)?;
-                            [width, height, depth, 1]
-                        }
-                        Input::Length { of } => {
-                            [self.stores[self.store_of[self.buffer(of, place)?]].length; 4]
-                        }
-                        Input::Height { of } => [self.size_of(of, place)?[1]; 4],
-                        Input::GroupCount { of } => {
-                            let threads = self.size_of(of, place)?;
-                            let entry = self.full.entries.iter().find(|entry| entry.name == *of);
-                            let size = entry.map_or([1; 3], |entry| entry.group_size);
-                            let [x, y, z] = [0, 1, 2].map(|it| threads[it].div_ceil(size[it]));
-                            [x, y, z, 1]
-                        }
-                        _ => [self.settings.capacity; 4],
-                    };
-                    let is_transposed =
-                        is_camera_matrix(input) && self.full.usage.transposed.contains(name);
+                    let constant = self.constant(input, place)?;
+                    let is_transposed = is_camera_matrix(input) && self.is_transposed(name);
+                    // These two look along +Z, though Unity's other view matrices do not.
+                    let mirrors_z = ["unity_WorldToCamera", "unity_CameraToWorld"]
+                        .contains(&&**name)
+                        && self.settings.handedness != Some(Handedness::Left);
                     feeds.push(CpuInput {
                         input: input.clone(),
                         shape,
                         first_word,
                         by_rows: language == Language::Hlsl && !is_transposed,
+                        mirrors_z,
                         constant,
                     });
                     continue;

@@ -107,17 +107,22 @@ impl Planner<'_> {
         );
         let one = |(name, value): (&String, &Start)| {
             let place: FieldPath = field("start").then(name.as_str());
-            if matches!(value, Start::Edge { .. } | Start::EdgeLength | Start::Triangle { .. })
-                && sheet.is_none()
-            {
-                return Err(Fault::new(place, "it needs a position that starts as a `Sheet`"));
-            }
             let found = main.and_then(|main| self.full.member(main, name));
             let known = |main| {
                 [Role::Place, Role::Number].map(|it| self.full.member_names(main, it)).concat()
             };
-            let missing = || unknown(place, "member", name, &main.map(known).unwrap_or_default());
+            let missing =
+                || unknown(place.clone(), "member", name, &main.map(known).unwrap_or_default());
             let found = found.ok_or_else(missing)?;
+            let is_slot = matches!(value, Start::Edge { .. } | Start::Triangle { .. });
+            if is_slot || *value == Start::EdgeLength {
+                let problem = match (sheet, found.1.lanes.scalar == ScalarKind::Float) {
+                    (None, _) => Some("it needs a position that starts as a `Sheet`"),
+                    (_, true) => is_slot.then_some("a slot needs an integer"),
+                    (_, false) => (!is_slot).then_some("a length needs a float"),
+                };
+                problem.map_or(Ok(()), |problem| Err(Fault::new(place, problem)))?;
+            }
             let is_initial_data = self.full.feeds_spawn_pass(found.0, self.settings);
             let member = self.layout(found);
             let is_it = |it: &Option<MemberLayout>| {

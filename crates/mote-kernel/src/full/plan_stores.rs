@@ -3,9 +3,9 @@
 use mote_effect::Fault;
 use naga::ScalarKind;
 
-use super::GUARD_ELEMENTS;
 use super::buffers::BufferDeclaration;
 use super::plan::{DEPTH_SIDE, List, Planner, Store, field, unknown};
+use super::{GUARD_ELEMENTS, Sheet};
 use crate::Language;
 
 impl Planner<'_> {
@@ -55,6 +55,18 @@ impl Planner<'_> {
         self.store_of =
             first.iter().map(|first| owners.partition_point(|owner| owner < first)).collect();
         let mut lengths = vec![settings.capacity; owners.len()];
+        // The lists of a sheet follow the capacity, as the sheet does.
+        let start = settings.start.iter().flatten();
+        let sheet = Sheet::among(start.clone().map(|it| it.1), settings.capacity);
+        for (name, value) in start {
+            let list = self.full.buffer_named(name.split('.').next().unwrap_or(name));
+            let length = sheet.and_then(|it| it.list_length(value));
+            if let Some((list, length)) =
+                list.zip(length).filter(|it| !self.full.holds_particles(it.0, settings))
+            {
+                lengths[self.store_of[list]] = length.max(1);
+            }
+        }
         for (name, &length) in &settings.lengths {
             lengths[self.store_of[self.buffer(name, field("lengths").then(name.as_str()))?]] =
                 length;

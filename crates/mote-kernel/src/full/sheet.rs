@@ -20,16 +20,15 @@ impl Sheet {
         })
     }
 
-    fn quads(self) -> u32 {
-        (self.width - 1) * (self.rows - 1)
-    }
-
-    /// Those along the rows and across them, and both diagonals of each quad.
-    pub fn edges(self) -> u32 {
-        (self.width - 1) * self.rows + self.width * (self.rows - 1) + 2 * self.quads()
-    }
-
-    pub fn triangles(self) -> u32 {
-        2 * self.quads()
+    /// The length of a list whose elements start with this value, if that is of an edge or a triangle.
+    pub fn list_length(self, value: &Start) -> Option<u32> {
+        let quads = (self.width - 1) * (self.rows - 1);
+        // Edges lie along the rows and across them, and on both diagonals of each quad.
+        let edges = (self.width - 1) * self.rows + self.width * (self.rows - 1) + 2 * quads;
+        match value {
+            Start::Edge { .. } | Start::EdgeLength => Some(edges),
+            Start::Triangle { .. } => Some(2 * quads),
+            _ => None,
+        }
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct UsageAnalysis {
     pub incremented: BTreeSet<String>,
     /// The uniforms, in HLSL, that are the second argument of a `mul`.
     pub transposed: BTreeSet<String>,
+    /// Those that are its first.
+    pub before_vectors: BTreeSet<String>,
     /// Whether a uniform has a name that can only mean the step.
     pub names_step: bool,
 }
@@ -31,10 +33,12 @@ impl UsageAnalysis {
             });
             for (_, expression) in function.expressions.iter() {
                 // HLSL's rows are naga's columns, so its operands have changed sides.
-                if let Expression::Binary { op: BinaryOperator::Multiply, left, .. } = *expression
+                if let Expression::Binary { op: BinaryOperator::Multiply, left, right } =
+                    *expression
                     && language == Language::Hlsl
                 {
                     self.transposed.extend(code.uniform_name(left));
+                    self.before_vectors.extend(code.uniform_name(right));
                 }
             }
         }

@@ -31,6 +31,7 @@ pub const SIZE_PREFIX: &str = "mote_size_";
 
 // The hidden uniforms of `shaders/hlsl/scene_depth.hlsl` and `scene_normals.hlsl`.
 pub(crate) const DEPTH_IS_STANDARD: &str = "mote_scene_depth_is_standard";
+pub(crate) const STARTS_AT_BOTTOM: &str = "mote_scene_starts_at_bottom";
 pub(crate) const NORMALS_ARE_UNSIGNED: &str = "mote_scene_normals_are_unsigned";
 pub(crate) const NORMALS_VIEW_PROJECTION: &str = "mote_scene_view_projection";
 
@@ -116,7 +117,8 @@ impl Uniform {
     pub fn is_hidden(&self) -> bool {
         let name = &*self.field.name;
         name.starts_with(SIZE_PREFIX)
-            || [DEPTH_IS_STANDARD, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION].contains(&name)
+            || [DEPTH_IS_STANDARD, STARTS_AT_BOTTOM, NORMALS_ARE_UNSIGNED, NORMALS_VIEW_PROJECTION]
+                .contains(&name)
     }
 }
 

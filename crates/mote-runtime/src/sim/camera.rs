@@ -1,8 +1,8 @@
 //! The view that full kernels see: the last one that was drawn, unless one is pinned.
 
 use glam::{Mat4, Vec3, Vec4};
-use mote_effect::DepthConvention;
-use mote_kernel::full::{CameraValues, DEPTH_SIDE, GUARD_ELEMENTS};
+use mote_effect::{DepthConvention, Handedness};
+use mote_kernel::full::{CameraValues, DEPTH_SIDE, ExecutionPlan, GUARD_ELEMENTS};
 
 use crate::{compile::SharedPipelines, gpu_util};
 
@@ -56,8 +56,8 @@ impl KernelCamera {
         pass.dispatch_workgroups(DEPTH_SIDE / 8, DEPTH_SIDE / 8, 1);
     }
 
-    /// The camera as a kernel with this simulation space and convention sees it.
-    pub(super) fn inputs(&self, space_to_world: Mat4, depth: &DepthConvention) -> CameraValues {
+    /// The camera as a kernel with this simulation space and plan sees it.
+    pub(super) fn inputs(&self, space_to_world: Mat4, plan: &ExecutionPlan) -> CameraValues {
         let (mut view, mut projection) = (self.world_to_camera * space_to_world, self.projection);
         let unproject = projection.inverse_or_zero();
         let reciprocal_at = |depth: f32| {
@@ -67,11 +67,13 @@ impl KernelCamera {
         };
         let (of_near, of_far) = (reciprocal_at(1.0), reciprocal_at(0.0));
         let mut depth_to_reciprocal = [of_near - of_far, of_far];
-        if *depth == DepthConvention::Standard {
-            let mirror = Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0));
+        let mirror = Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0));
+        if plan.handedness == Handedness::Left {
+            (view, projection) = (mirror * view, projection * mirror);
+        }
+        if plan.depth == DepthConvention::Standard {
             // In clip space, z becomes w - z.
-            let flip = Mat4::from_translation(Vec3::Z) * mirror;
-            (view, projection) = (mirror * view, flip * projection * mirror);
+            projection = Mat4::from_translation(Vec3::Z) * mirror * projection;
             depth_to_reciprocal = [of_far - of_near, of_near];
         }
         let forward = [view, projection, projection * view].map(|it| it.as_dmat4());

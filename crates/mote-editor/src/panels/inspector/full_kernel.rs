@@ -154,7 +154,8 @@ fn describe(input: &Input) -> (String, &'static str) {
     let Value::Record(record) = input.to_value() else { return Default::default() };
     let label = match input {
         Input::Counter { of } => format!("Counter of {of}"),
-        Input::Length { of } => format!("Length of {of}"),
+        Input::ElementCount { of } => format!("Element count of {of}"),
+        Input::TexelSize { of } => format!("Texel size of {of}"),
         Input::Width { of } => format!("Width of {of}"),
         Input::Height { of } => format!("Height of {of}"),
         Input::GroupCount { of } => format!("Group count of {of}"),

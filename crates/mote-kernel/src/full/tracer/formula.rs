@@ -97,14 +97,27 @@ impl Tracer<'_> {
 
     /// For a scalar or one component. Of several formulas that a variable may hold, it gives one.
     pub fn formula(&self, value: Value) -> Option<Formula> {
-        self.formula_within(value, &mut { MAX_VISITS })
+        self.formula_within(value, None, &mut { MAX_VISITS })
     }
 
-    fn formula_within(&self, value: Value, visits: &mut u32) -> Option<Formula> {
+    /// Like [`formula`](Self::formula), but a texel of the scene's depth counts as a uniform with that buffer's name.
+    pub fn formula_of_depth(&self, value: Value) -> Option<Formula> {
+        self.formula_within(value, self.depth_buffer(), &mut { MAX_VISITS })
+    }
+
+    fn formula_within(
+        &self,
+        value: Value,
+        texture: Option<&str>,
+        visits: &mut u32,
+    ) -> Option<Formula> {
         use BinaryOperator::*;
         *visits = visits.checked_sub(1)?;
         let of_original = |value: Value| {
-            let mut operand = |it| self.formula_within(value.operand(it), visits);
+            let mut operand = |it| self.formula_within(value.operand(it), texture, visits);
+            if let Some(name) = texture.filter(|_| self.is_texture_read(value)) {
+                return Some(Formula::Uniform(name.to_owned()));
+            }
             if self.uniform(value).is_some() {
                 let Source::Uniform(name) = self.trace([value]).pop_first()? else { return None };
                 return Some(Formula::Uniform(name));
@@ -114,7 +127,9 @@ impl Tracer<'_> {
                     op: op @ (Add | Subtract | Multiply | Divide),
                     left,
                     right,
-                } => operand(left)?.with(op, operand(right)?),
+                } if [left, right].iter().all(|&it| !self.is_matrix(value.with(it))) => {
+                    operand(left)?.with(op, operand(right)?)
+                }
                 Expression::Unary { op: UnaryOperator::Negate, expr } => operand(expr)?.negated(),
                 Expression::Math { fun: MathFunction::Sqrt, arg, .. } => {
                     Formula::Root(Box::new(operand(arg)?))

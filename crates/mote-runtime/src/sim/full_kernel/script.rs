@@ -147,6 +147,12 @@ impl Script {
             sides: work.sides_before.clone(),
         };
 
+        // Mote moves no particle in the step of its birth, so there the births come in the last substep.
+        let with_births = if plan.integrates { work.substeps() - 1 } else { 0 };
+        for substep in 0..with_births {
+            script.add_substep(substep, work);
+            script.end_substep(work);
+        }
         let max = work.asked.saturating_add(work.max_children).min(plan.capacity);
         if work.max_children > 0 && program.count_births.is_some() {
             script.push_call(Callee::CountBirths, &[work.listed], 1);
@@ -181,12 +187,15 @@ impl Script {
             if spawns_at == Some(position) && plan.start.iter().any(|it| it.is_initial_data) {
                 script.start_particles(work, Fill::InitialData, max);
             }
-            script.call(index, 0, max, work);
+            script.call(index, with_births, max, work);
             if spawns_at == Some(position) && program.follows_spawn_pass {
                 script.start_particles(work, Fill::Births, max);
             }
         }
-        (1..work.substeps()).for_each(|substep| script.add_substep(substep, work));
+        for substep in with_births + 1..work.substeps() {
+            script.end_substep(work);
+            script.add_substep(substep, work);
+        }
         if plan.starts_particles() && max > 0 {
             script.give_births(work, max);
         }
@@ -202,8 +211,8 @@ impl Script {
         script
     }
 
-    /// Adds a substep other than the first, which had all the kernel's births.
-    fn add_substep(&mut self, substep: u32, work: &KernelStep) {
+    /// Adds what comes between one substep and the next.
+    fn end_substep(&mut self, work: &KernelStep) {
         let plan = &work.program.plan;
         if plan.integrates {
             self.push_call(
@@ -212,10 +221,6 @@ impl Script {
                 plan.capacity.div_ceil(ComputeStage::GROUP_THREADS),
             );
         }
-        if plan.takes_spawn_count() {
-            self.command(Command::Set, [buffers::SPAWN_COUNT, 0, 0]);
-        }
-        self.refill_slot_lists(plan);
         for (index, side) in cleared_sides(plan) {
             self.push_call(Callee::Clear(index), &[], groups_over_words(plan, index)).sides
                 [index] = side;
@@ -223,6 +228,15 @@ impl Script {
         for word in plan.first_step_words() {
             self.command(Command::SetUniform, [(self.rows_word + word) as u32, 0, 0]);
         }
+    }
+
+    /// Adds a substep that has no births.
+    fn add_substep(&mut self, substep: u32, work: &KernelStep) {
+        let plan = &work.program.plan;
+        if plan.takes_spawn_count() {
+            self.command(Command::Set, [buffers::SPAWN_COUNT, 0, 0]);
+        }
+        self.refill_slot_lists(plan);
         // A spawn pass gets no threads, but the lists that it is the first to add to are still cleared.
         work.passes().for_each(|(index, _)| self.call(index, substep, 0, work));
     }

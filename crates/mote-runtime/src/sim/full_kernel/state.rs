@@ -196,8 +196,7 @@ fn moment(
         space.translation,
     );
     let plan = &work.program.plan;
-    let camera =
-        if plan.uses_camera() { camera.inputs(space, &plan.depth) } else { Default::default() };
+    let camera = if plan.uses_camera() { camera.inputs(space, plan) } else { Default::default() };
     let step_seconds = 1.0 / STEPS_PER_SECOND as f64;
     let key = records::hash(work.seed ^ records::hash(work.step as u32));
     StepValues {
