@@ -373,3 +373,51 @@ fn particles_whose_members_would_not_part_them_are_scattered() {
         Start::Position
     );
 }
+
+#[test]
+fn an_elapsed_time_in_a_waves_phase_is_the_clock() {
+    let input = |body: &str| {
+        guessed(&format!(
+            "float elapsedTime; {}",
+            kernel("float3 position; float3 velocity;", body).replace("float dt;", "")
+        ))
+        .inputs["elapsedTime"]
+            .clone()
+    };
+    assert_eq!(
+        input("d.position = float3(d.position.x, sin(d.position.x * 2 + elapsedTime * 3), 0)"),
+        Input::Time
+    );
+    assert_eq!(
+        input("d.position += d.velocity * elapsedTime; d.velocity = sin(d.position)"),
+        Input::Step
+    );
+}
+
+#[test]
+fn a_quaternion_with_no_value_turns_nothing() {
+    let source = "float4 emitterRotation;".to_owned()
+        + &kernel("float3 position;", "d.position = emitterRotation.xyw");
+    assert_near(play(&source, "", "capacity: 1").at(0.1)[0].position, [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_buffer_of_old_particles_gives_verlet_integration_the_emitters_speed() {
+    let source = "struct Dot { float3 position; }; RWStructuredBuffer<Dot> particles, oldParticles;
+        [numthreads(1, 1, 1)] void Go(uint id : SV_DispatchThreadID) {
+            Dot d = particles[id], old = oldParticles[id]; oldParticles[id] = d;
+            d.position += d.position - old.position; particles[id] = d;
+        }";
+    let fields = "speed: 3, shape: Cone(angle: 0, radius: 0)";
+    assert_near(play(source, fields, "capacity: 1").at(1.0)[0].position, [0.0, 3.0, 0.0]);
+}
+
+#[test]
+fn a_deformer_keeps_its_source_and_draws_its_output() {
+    let source = "StructuredBuffer<float4> sourceBuffer; RWStructuredBuffer<float4> outputBuffer; float time;
+        [numthreads(8, 1, 1)] void Go(uint id : SV_DispatchThreadID) { float4 at = sourceBuffer[id]; at.y += sin(time); outputBuffer[id] = at; }";
+    let mut play = play(source, "", "capacity: 8");
+    let [first, second] = [0.5, 1.0].map(|time| play.at(time));
+    assert!(first[0].position != first[1].position);
+    assert_near(second[3].position - first[3].position, [0.0, 1f32.sin() - 0.5f32.sin(), 0.0]);
+}

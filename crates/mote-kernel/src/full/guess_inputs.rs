@@ -281,6 +281,19 @@ fn power_of_step(name: &str) -> Option<Input> {
     }
 }
 
+/// Makes no turn at all the default of each quaternion, since zeros would take every vector to 0.
+pub(super) fn default_quaternions(uniforms: &mut UniformLayout) {
+    let is_quaternion = |it: &&Uniform| {
+        let last = words(&it.field.name).pop().unwrap_or_default();
+        it.shape.width() == 4
+            && is_unset(it)
+            && has_word(&last, "rotation orientation quaternion quat")
+    };
+    let names: Vec<String> =
+        uniforms.list.iter().filter(is_quaternion).map(|it| it.field.name.clone()).collect();
+    names.iter().for_each(|name| uniforms.default_to_numbers(name, [0.0, 0.0, 0.0, 1.0]));
+}
+
 /// Whether a host would set a uniform of this name for its first dispatch only.
 pub(super) fn is_reset_flag(name: &str) -> bool {
     has_word(name, "reset init initialize initialise restart first firstframe")

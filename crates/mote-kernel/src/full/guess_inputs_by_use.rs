@@ -182,7 +182,12 @@ impl Full {
     /// Whether a member's new value owes something to both its old one and a uniform, as it does to a step.
     pub(super) fn advances_members(&self, uniform: &str) -> bool {
         let source = Source::Uniform(uniform.to_owned());
-        self.all_flows().any(|flow| {
+        // A wave's height may owe something to the position along it, and to the clock.
+        let is_phase = |flow: &DataFlow| {
+            flow.operands.phases.contains(&source)
+                && flow.increments.iter().all(|it| it.uniform != uniform || it.copied.is_empty())
+        };
+        self.all_flows().filter(|flow| !is_phase(flow)).any(|flow| {
             let mut users = flow.assignments.iter().filter(|it| it.sources.contains(&source));
             users.any(|it| Aliases::one(&it.member).are_advanced(flow) || it.is_sum)
         })

@@ -5,6 +5,7 @@ use mote_effect::PingPong;
 use super::aliases::Aliases;
 use super::buffers::{BufferDeclaration, BufferKind, BufferMember};
 use super::data_flow::Index;
+use super::guess_inputs::is_clock;
 use super::guess_passes::{is_named_for_birth, moves, only_places};
 use super::roles::Role;
 use super::tracer::Source;
@@ -206,6 +207,7 @@ impl Full {
         first.has_same_layout(second)
             && !is_across
             && !is_initial_data
+            && !(is_only_read && self.is_deformed_into(read, write))
             && match by_name {
                 true => names_one_buffer(&first.name, &second.name) && (is_only_read || is_copied),
                 false if is_only_read && self.is_stepped_into(read, write) => true,
@@ -219,6 +221,17 @@ impl Full {
                         && !(is_updated_in_place && has_word(&first.name, FIXED))
                 }
             }
+    }
+
+    /// Whether the passes work a buffer of points out anew from a fixed source and the clock, as a deformer does.
+    fn is_deformed_into(&self, read: usize, write: usize) -> bool {
+        let [first, second] = [read, write].map(|index| &self.buffers[index]);
+        let uniforms = || self.all_flows().flat_map(|flow| flow.uniforms());
+        !(first.holds_structs() || first.is_texture())
+            && has_word(&first.name, "source src")
+            && has_word(&second.name, "output out result")
+            && uniforms().any(is_clock)
+            && !uniforms().any(is_step_name)
     }
 
     /// Whether a pass adds a step's change to one plain buffer, and puts the sum in another that nothing reads.

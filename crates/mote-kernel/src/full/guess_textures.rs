@@ -44,7 +44,7 @@ impl Full {
         let names = uniforms.list.iter().filter(|it| is_unset(it)).map(|it| it.field.name.clone());
         let sizes = names.filter(|it| has_word(it, "noise") && has_word(it, "resolution res"));
         for name in sizes.filter(|_| !named.is_empty()).collect::<Vec<_>>() {
-            uniforms.default_to_number(&name, RANDOM_TEXTURE_SIDE);
+            uniforms.default_to_numbers(&name, [RANDOM_TEXTURE_SIDE; 4]);
         }
         let is_place = |name: &str| has_word(name, POSITION);
         let births = self.all_flows().flat_map(|flow| &flow.assignments).filter(|it| {

@@ -164,6 +164,7 @@ impl Full {
         full.unused = unused.map(|label| label.name.clone()).collect();
         full.usage.names_step = uniforms.list.iter().any(guess_inputs::names_step);
         full.guess_random_textures(uniforms);
+        guess_inputs::default_quaternions(uniforms);
         full.warn(uniforms, warnings);
         Ok(full)
     }

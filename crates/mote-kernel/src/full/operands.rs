@@ -17,6 +17,8 @@ pub(super) struct Operands {
     pub divides_id: Vec<Formula>,
     /// What is added up in the argument of a sine or a cosine.
     pub angles: Sources,
+    /// The uniforms that go into such an argument.
+    pub phases: Sources,
     /// What is converted from degrees.
     pub degrees: Sources,
     /// What is taken from a distance between members, as a spring's rest length is.
@@ -52,6 +54,9 @@ impl Operands {
             }
             Expression::Math { fun: MathFunction::Sin | MathFunction::Cos, arg, .. } => {
                 self.angles.extend(tracer.terms(value.with(arg)));
+                self.phases.extend(
+                    tracer.trace([value.with(arg)]).into_iter().filter(|it| it.uniform().is_some()),
+                );
             }
             Expression::Math { fun: MathFunction::Pow, arg, .. } => {
                 let base = tracer.original(value.with(arg)).map(|it| (it, tracer.expression(it)));

@@ -171,11 +171,13 @@ impl UniformLayout {
         }
     }
 
-    /// Gives each component of a scalar or a vector this default.
-    pub fn default_to_number(&mut self, name: &str, number: f64) {
+    /// Gives a scalar or a vector the first of these numbers as its default.
+    pub fn default_to_numbers(&mut self, name: &str, numbers: [f64; 4]) {
         match self.indices.get(name).map(|&index| &mut self.list[index].field.default) {
-            Some(mote_effect::Value::Number(default)) => *default = number,
-            Some(mote_effect::Value::Numbers(default)) => default.fill(number),
+            Some(mote_effect::Value::Number(default)) => *default = numbers[0],
+            Some(mote_effect::Value::Numbers(default)) => {
+                default.iter_mut().zip(numbers).for_each(|(it, number)| *it = number)
+            }
             _ => {}
         }
     }

@@ -63,7 +63,8 @@ impl Full {
                 && (has_position || in_matrix || ((is_named || is_plain) && is_moved(index)));
             let is_fixed_position = has_word(&buffer.name, POSITION)
                 || buffer.members.iter().any(|it| has_word(&it.path, POSITION));
-            let is_only_result = self.buffers.len() == 1
+            let is_only_result = (0..self.buffers.len())
+                .all(|it| it == index || !self.is_written(it))
                 && is_filled
                 && !buffer.holds_structs()
                 && !buffer.is_texture()

@@ -144,7 +144,11 @@ impl StartGuesser<'_> {
         }
         match of_sensor.or(by_name(own, member, &self.place)) {
             Some(Start::Position | Start::Scattered)
-                if self.is_host && !has_velocity && has_word(own, "old prev previous last") =>
+                if self.is_host
+                    && !has_velocity
+                    && [own, &buffer.name]
+                        .iter()
+                        .any(|it| has_word(it, "old prev previous last")) =>
             {
                 Some(Start::Previous)
             }
