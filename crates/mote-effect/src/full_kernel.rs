@@ -269,6 +269,8 @@ choice! {
         StepNumber,
         /// 1 the first time that a step's passes run, and then 0.
         FirstStep,
+        /// 0 the first time that a step's passes run, and then 1.
+        LaterStep,
         /// The capacity.
         Capacity,
         /// The particles to make in this step. It never exceeds what the dead list holds.

@@ -97,7 +97,9 @@ impl Specialiser<'_> {
             let copy = format!("{}{COPY_MARK}{}", name.text, suffix.join("_"));
             let rest = rest.join(&name.respelt(","));
             for function in overloads {
-                let parameters = function.parameters().into_iter().map(spell);
+                // Of overloads that differ only in their resources' elements, the first serves.
+                let parameters =
+                    function.parameters().into_iter().filter(|it| !takes_resource(it)).map(spell);
                 if self.made.insert(parameters.fold(copy.clone(), |key, it| key + &it)) {
                     self.emit(copy_of(&function, &copy, &resources), depth + 1)?;
                 }

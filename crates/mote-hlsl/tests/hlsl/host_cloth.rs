@@ -132,6 +132,11 @@ fn the_substeps_suit_the_stiffness_or_the_step_in_the_code() {
     let with_step = format!("float dt; {}", GRID.replace("STEP", "dt"));
     let counts = [100.0, 1e6, 1e12].map(|it| with_values(&with_step, it).substeps.unwrap());
     assert_eq!(counts, [8, 64, 256]);
+    let explicit = with_step.replace(
+        "+= velocities[id] * dt",
+        "+= velocities[id] * dt + 0.5 * pull(id, 0, spring) * dt * dt",
+    );
+    assert_eq!([&with_step, &explicit].map(|it| with_values(it, 1e4).substeps.unwrap()), [8, 64]);
     let counts = ["0.016", "0.001", "1e-6"]
         .map(|it| with_values(&GRID.replace("STEP", it), 100.0).substeps.unwrap());
     assert_eq!(counts, [1, 17, 256]);

@@ -222,3 +222,16 @@ fn lists_are_told_apart_by_names_with_no_capitals() {
     assert_eq!(particles.len(), 3);
     assert!(particles.iter().all(|it| (it.position.length() - 0.5).abs() < 0.01), "{particles:?}");
 }
+
+#[test]
+fn a_dead_list_is_kept_where_a_flag_of_the_dead_guards_the_freeing() {
+    let source = "struct Dot { float3 position; float age; int disable; }; RWStructuredBuffer<Dot> dots; float dt;
+        AppendStructuredBuffer<uint> dead; ConsumeStructuredBuffer<uint> pool;
+        [numthreads(8, 1, 1)] void Init(uint id : SV_DispatchThreadID) { dots[id].disable = 1; dead.Append(id); }
+        [numthreads(1, 1, 1)] void Emit() { dots[pool.Consume()] = (Dot)0; }
+        [numthreads(8, 1, 1)] void Update(uint id : SV_DispatchThreadID) {
+            dots[id].age += dt; dots[id].position.y += dt;
+            if (dots[id].disable == 0 && dots[id].age > 2) { dots[id].disable = 1; dead.Append(id); }
+        }";
+    assert_eq!(play(source, "emission: [Continuous(rate: 10)]", "capacity: 64").at(1.0).len(), 10);
+}

@@ -135,3 +135,15 @@ fn a_pass_that_gathers_the_particles_into_a_volume_for_its_host_is_left_out() {
         .map(|it| guessed(&source(it)).passes.len());
     assert_eq!(counts, [1, 2]);
 }
+
+#[test]
+fn groups_of_one_row_cover_a_grid_that_is_stored_by_columns() {
+    let source = "RWStructuredBuffer<float3> positions;
+        [numthreads(64, 1, 1)] void Go(uint2 id : SV_DispatchThreadID) { positions[id.x * 8 + id.y] = float3(id, 1); }";
+    let particles = crate::host::play(source, "", "capacity: 64").at(0.1);
+    crate::play::assert_near(particles[29].position, [3.0, 5.0, 1.0]);
+    // Here the kernel makes its own rows from X.
+    let unfolded = source.replace("{ positions[", "{ id = uint2(id.x / 8, id.x % 8); positions[");
+    let particles = crate::host::play(&unfolded, "", "capacity: 64").at(0.1);
+    crate::play::assert_near(particles[29].position, [3.0, 5.0, 1.0]);
+}

@@ -187,3 +187,14 @@ fn where_mote_moves_them_a_spawn_passs_particles_start_alike_with_any_substeps()
         particles.iter().for_each(|it| assert_near(it.position, [6.0 * it.age, 0.0, 0.0]));
     }
 }
+
+#[test]
+fn a_flag_whose_zero_places_the_particles_is_zero_only_in_the_first_substep() {
+    let body = "if (initialized == 0) d.position = float3(id + 1, 0, 0); else d.position.y += dt";
+    let source = "float initialized;".to_owned() + &kernel("float3 position;", body);
+    // One of the 120 substeps places it.
+    assert_near(
+        play(&source, "", "capacity: 2, substeps: 2").at(1.0)[1].position,
+        [2.0, 119.0 / 120.0, 0.0],
+    );
+}

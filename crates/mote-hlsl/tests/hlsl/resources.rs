@@ -159,3 +159,11 @@ fn a_comparison_sampler_tells_whether_the_reference_is_at_most_the_sample() {
         ],
     );
 }
+
+#[test]
+fn overloads_that_differ_only_in_a_textures_elements_take_any_other() {
+    crate::values::assert_values(
+        "Texture2D white; float first(Texture2D<float2> map, int at) { return map[at.xx].x; } float first(Texture2D<float3> map, int at) { return map[at.xx].x; }",
+        &[("first(white, 0) * one", 1.0)],
+    );
+}

@@ -94,6 +94,8 @@ pub(super) struct DataFlow {
     pub stored_by_dead: BTreeSet<String>,
     /// The [`Conditions::depth_tests`] of all its stores.
     pub depth_tests: Vec<DepthTest>,
+    /// Whether it multiplies something by the step twice, as in `0.5 * acceleration * dt * dt`.
+    pub squares_step: bool,
     pub has_loop: bool,
     /// What [`gravity::pull`] finds.
     pub pull: Option<Formula>,
@@ -291,6 +293,11 @@ impl DataFlow {
                 let (uniforms, others): (Vec<_>, Vec<_>) = factors(tracer, right)
                     .into_iter()
                     .partition(|it| tracer.uniform(*it).is_some());
+                let steps = uniforms
+                    .iter()
+                    .filter_map(|it| tracer.uniform(*it))
+                    .filter(|it| is_step_name(it));
+                self.squares_step |= steps.count() > 1;
                 if let [uniform] = *uniforms {
                     self.increments.extend(tracer.uniform(uniform).map(|uniform| Increment {
                         target: tracer.trace([left]),

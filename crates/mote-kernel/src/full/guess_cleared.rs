@@ -28,7 +28,9 @@ impl Full {
         let mut steps = self
             .passes(settings)
             .filter(|(pass, _)| pass.when == When::EachStep && pass.threads == Threads::Capacity);
-        settings.dead_list.iter().flatten().any(|name| *name == buffer.name)
+        // With a flag of the dead, a zeroed particle is a living one.
+        settings.particles.dead.as_deref().is_none_or(str::is_empty)
+            && settings.dead_list.iter().flatten().any(|name| *name == buffer.name)
             && steps.any(|(_, entry)| entry.flow.stored_by_dead.contains(&buffer.name))
     }
 

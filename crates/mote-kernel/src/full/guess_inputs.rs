@@ -296,7 +296,10 @@ pub(super) fn default_quaternions(uniforms: &mut UniformLayout) {
 
 /// Whether a host would set a uniform of this name for its first dispatch only.
 pub(super) fn is_reset_flag(name: &str) -> bool {
-    has_word(name, "reset init initialize initialise restart first firstframe")
+    has_word(
+        name,
+        "reset init initialize initialise initialized initialised restart first firstframe",
+    )
 }
 
 pub(super) fn is_clock(name: &str) -> bool {

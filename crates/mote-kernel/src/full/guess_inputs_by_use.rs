@@ -5,7 +5,7 @@ use mote_effect::{FullKernel, Input, Threads};
 use super::{
     EntryPoint, Full,
     aliases::Aliases,
-    data_flow::{DataFlow, Index, without_component},
+    data_flow::{Assignment, DataFlow, Index, without_component},
     guess_inputs::{TIME, is_reset_flag},
     roles::{AGE, LIFE},
     tracer::{Formula, Source, Sources},
@@ -48,6 +48,14 @@ impl Full {
                 return Some(Input::SpawnCount);
             }
             let mut stores = position.stores(flow).filter(|_| is_reset_flag(name));
+            // As in `if (initialized == 0)`, it may be the 0 that has the particles placed.
+            let places_at_zero = |it: &Assignment| {
+                it.conditions.zeros.iter().any(|it| it == name)
+                    && it.sources.iter().all(|it| it.member().is_none())
+            };
+            if stores.clone().any(places_at_zero) {
+                return Some(Input::LaterStep);
+            }
             if stores.any(|it| it.conditions.switches.iter().any(|it| it == name)) {
                 return Some(Input::FirstStep);
             }

@@ -2,7 +2,13 @@
 
 use mote_effect::{FullKernel, Input, STEPS_PER_SECOND};
 
-use super::{Full, aliases::Aliases, guess_threads::number_in, roles::POSITION, tracer::Source};
+use super::{
+    Full,
+    aliases::Aliases,
+    guess_threads::number_in,
+    roles::{POSITION, has_velocity},
+    tracer::Source,
+};
 use crate::names::has_word;
 use crate::uniforms::UniformLayout;
 
@@ -15,6 +21,8 @@ const MAX_SUBSTEPS: u32 = 256;
 const SPRINGS_PER_POINT: f64 = 12.0;
 /// Semi-implicit Euler is stable while the step times a spring's rate is under 2.
 const SAFE_RATE_TIMES_STEP: f64 = 1.5;
+/// How much shorter a step the explicit method needs, for light damping to outweigh the energy that it adds.
+const EXPLICIT_MARGIN: f64 = 16.0;
 const STIFFNESS: &str = "spring springs stiffness ks";
 
 impl Full {
@@ -72,7 +80,12 @@ impl Full {
         let inverse_mass = largest(&|it| has_word(it, "mass") && is_inverse(it));
         let per_mass = SPRINGS_PER_POINT * inverse_mass.or(mass.map(f64::recip)).unwrap_or(1.0);
         let stiffness = largest(&|it| has_word(it, STIFFNESS) && !is_damper(it)).unwrap_or(0.0);
-        let rate = (stiffness * per_mass).sqrt().max(largest(&is_damper).unwrap_or(0.0) * per_mass);
+        // A move by the old velocity and half the acceleration feeds energy into the springs in each step.
+        let is_explicit =
+            has_velocity(settings) && self.step_flows(settings).any(|flow| flow.squares_step);
+        let margin = if is_explicit { EXPLICIT_MARGIN } else { 1.0 };
+        let rate = (margin * (stiffness * per_mass).sqrt())
+            .max(largest(&is_damper).unwrap_or(0.0) * per_mass);
         let count = (rate / SAFE_RATE_TIMES_STEP / STEPS_PER_SECOND).ceil() as u32;
         count.clamp(FOR_SPRINGS, MAX_SUBSTEPS).next_power_of_two()
     }

@@ -95,10 +95,14 @@ impl Full {
         let (stride, length) =
             (|axis| flow.stride(axis), |it| stride_length(it, settings, uniforms));
         let has_rows = entry.group_size[1..] != [1, 1];
-        // Groups of one row also serve a grid, if the code knows where its rows end.
+        // Groups of one row also serve a grid, if the code knows where its rows end or X skips whole columns.
         let is_grid = has_rows
             || entry.group_threads() == 1
-            || flow.bounds.iter().any(|(_, other)| is_only_axis(other, 1));
+            || flow.bounds.iter().any(|(_, other)| is_only_axis(other, 1))
+            || (flow.indexes_by(1)
+                && flow.operands.divides_id.is_empty()
+                && stride(1).is_none()
+                && stride(0).and_then(length).is_some());
         let is_cube = flow.indexes_by(2) && entry.group_size[2] > 1;
         let even = side(capacity, 2 + u32::from(is_cube));
         // Some kernels number their particles along Y or Z alone.

@@ -73,7 +73,7 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
         _ if is_camera_matrix(input) => matches!(shape, UniformType::Matrix { .. }),
         (_, UniformType::Lanes(Lanes { scalar, width })) => match input {
             Input::Step | Input::Time => scalar == ScalarKind::Float && matches!(width, 1 | 4),
-            Input::FirstStep => width == 1,
+            Input::FirstStep | Input::LaterStep => width == 1,
             Input::InverseStep | Input::StepSquared | Input::NearPlane | Input::FarPlane => {
                 scalar == ScalarKind::Float && width == 1
             }
@@ -97,6 +97,15 @@ pub(super) fn fits(input: &Input, shape: UniformType) -> bool {
 }
 
 impl CpuInput {
+    /// The word that it holds after a step's first substep, if that differs.
+    pub fn after_first_substep(&self) -> Option<u32> {
+        match (&self.input, self.shape) {
+            (Input::FirstStep, _) => Some(0),
+            (Input::LaterStep, UniformType::Lanes(lanes)) => Some(lanes.encode(1.0)),
+            _ => None,
+        }
+    }
+
     pub fn write(&self, moment: &StepValues, rows: &mut [Row]) {
         let words = &mut rows.as_flattened_mut()[self.first_word..];
         match self.shape {
@@ -135,6 +144,7 @@ impl CpuInput {
             Input::Time => [time; 4],
             Input::StepNumber => [moment.step.into(); 4],
             Input::FirstStep => [moment.is_first_move.into(); 4],
+            Input::LaterStep => [(!moment.is_first_move).into(); 4],
             Input::EmitterPosition => moment.transform[3].map(f64::from),
             Input::Random => moment.random.map(|bits| match lanes.scalar {
                 ScalarKind::Float => f64::from(bits >> 8) / f64::from(1 << 24),

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use mote_effect::{
-    DepthConvention, Fault, FieldPath, FullKernel, Handedness, Input, KERNEL_TEXTURE_PREFIX,
-    MovedBy, Pass, Start, Threads, When,
+    DepthConvention, Fault, FieldPath, FullKernel, Handedness, KERNEL_TEXTURE_PREFIX, MovedBy,
+    Pass, Start, Threads, When,
 };
 
 use super::aliases::Aliases;
@@ -166,9 +166,9 @@ impl ExecutionPlan {
         self.feeds.iter().for_each(|feed| feed.write(moment, rows));
     }
 
-    /// The words among the uniforms that take [`Input::FirstStep`].
-    pub fn first_step_words(&self) -> impl Iterator<Item = usize> {
-        self.feeds.iter().filter(|it| it.input == Input::FirstStep).map(|it| it.first_word)
+    /// The words among the uniforms that change after a step's first substep, each with its new value.
+    pub fn after_first_substep(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.feeds.iter().filter_map(|it| Some((it.first_word, it.after_first_substep()?)))
     }
 
     /// Where `Scattered` particles start, with these packed uniforms and the emitter at `origin`.

@@ -11,7 +11,8 @@ pub(super) const VELOCITY: &str = "velocity vel velo velocities speed v";
 pub(super) const COLOR: &str = "color colour col colors colours tint rgba rgb";
 pub(super) const SIZE: &str = "size scale sizes radius width";
 pub(super) const FLAG: &str = "alive isalive active isactive enabled";
-pub(super) const DEAD_FLAG: &str = "dead isdead inactive isinactive killed iskilled disabled";
+pub(super) const DEAD_FLAG: &str =
+    "dead isdead inactive isinactive killed iskilled disabled disable";
 pub(super) const LIFE: &str =
     "life lives ttl timetolive lifeleft timeleft remaining remaininglife energy lifetime lifetimes";
 pub(super) const AGE: &str = "age ages elapsed time timer t";

@@ -217,8 +217,13 @@ impl Full {
                     || (any_store(&age, &is_new) && !awaits_lifetime);
             // The position may pass through one variable whether or not it is new, but a new span of life shows a birth.
             let renews = any_store(&life, &|it| varies(&it.sources) && is_new(it));
-            let is_reset =
-                |it: &Assignment| it.conditions.switches.iter().any(|it| is_reset_flag(it));
+            let is_reset = |it: &Assignment| {
+                it.conditions
+                    .switches
+                    .iter()
+                    .chain(&it.conditions.zeros)
+                    .any(|it| is_reset_flag(it))
+            };
             // As in `if (p.y <= 0)`, a test may send every zeroed particle to a place of its own.
             let is_from_zero = |it: &Assignment| {
                 it.conditions.awaits_zero

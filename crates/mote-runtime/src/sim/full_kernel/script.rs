@@ -225,8 +225,8 @@ impl Script {
             self.push_call(Callee::Clear(index), &[], groups_over_words(plan, index)).sides
                 [index] = side;
         }
-        for word in plan.first_step_words() {
-            self.command(Command::SetUniform, [(self.rows_word + word) as u32, 0, 0]);
+        for (word, value) in plan.after_first_substep() {
+            self.command(Command::SetUniform, [(self.rows_word + word) as u32, value, 0]);
         }
     }
 
