@@ -100,7 +100,7 @@ impl Full {
             || entry.group_threads() == 1
             || flow.bounds.iter().any(|(_, other)| is_only_axis(other, 1))
             || (flow.indexes_by(1)
-                && flow.operands.divides_id.is_empty()
+                && !flow.operands.wrapped.iter().any(Source::is_id)
                 && stride(1).is_none()
                 && stride(0).and_then(length).is_some());
         let is_cube = flow.indexes_by(2) && entry.group_size[2] > 1;
