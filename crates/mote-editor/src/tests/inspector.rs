@@ -269,6 +269,20 @@ fn guessed_substeps_outlast_an_edit_of_the_passes_and_can_be_changed() {
 }
 
 #[test]
+fn only_a_kernel_that_reads_the_camera_has_its_conventions() {
+    let source = "@group(0) @binding(0) var<storage, read_write> positions: array<vec3f>; var<uniform> view: mat4x4f;
+    @compute @workgroup_size(1) fn look() { positions[0] = view[2].xyz; }";
+    assert!(!on_full_kernel(&source.replace("view", "bend")).shows("Handedness"));
+    let mut app = on_full_kernel(source);
+    assert!(!app.shows("First row"));
+    let handedness = |app: &App| app.emitter().full_kernel.clone().unwrap().handedness;
+    app.choose("Handedness", "Left");
+    assert_eq!(handedness(&app), Some(mote_effect::Handedness::Left));
+    app.command("Undo");
+    assert_ne!(handedness(&app), Some(mote_effect::Handedness::Left));
+}
+
+#[test]
 fn the_guessed_copy_of_a_pair_and_move_by_velocity_can_be_changed() {
     let source = "struct Dot { position: vec3f, velocity: vec3f }
     @group(0) @binding(0) var<storage> dots_in: array<Dot>;

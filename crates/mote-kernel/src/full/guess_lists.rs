@@ -204,10 +204,9 @@ impl Full {
             .iter()
             .any(|words| names.iter().zip(words).all(|(name, word)| has_word(name, word)))
             && self.buffers.iter().filter(|it| names_one_buffer(&it.name, &first.name)).count() > 2;
+        let is_source = is_only_read && self.is_deformed_into(read, write);
         first.has_same_layout(second)
-            && !is_across
-            && !is_initial_data
-            && !(is_only_read && self.is_deformed_into(read, write))
+            && !(is_across || is_initial_data || is_source)
             && match by_name {
                 true => names_one_buffer(&first.name, &second.name) && (is_only_read || is_copied),
                 false if is_only_read && self.is_stepped_into(read, write) => true,

@@ -44,6 +44,7 @@ mod per_particle;
 mod plan;
 mod plan_inputs;
 mod plan_members;
+mod plan_passes;
 mod plan_sorts;
 mod plan_stores;
 mod rates;

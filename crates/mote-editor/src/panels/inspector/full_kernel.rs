@@ -76,12 +76,14 @@ impl Form<'_> {
         fields: impl IntoIterator<Item = &'f Field>,
     ) {
         let record = settings.to_value();
+        let mut title = None;
         for field in fields.into_iter().filter(|field| field.hints.widget != Widget::Custom) {
-            field.section.into_iter().for_each(|title| heading(ui, title));
+            title = field.section.or(title);
             // Mote makes no guess for a setting that would do nothing in this kernel.
             if let Some(value) =
                 record.get(&[field.name.as_str().into()]).filter(|it| **it != Value::Absent)
             {
+                title.take().into_iter().for_each(|title| heading(ui, title));
                 self.field(ui, &FieldRef::of(field, value, path));
             }
         }

@@ -6,6 +6,7 @@
 
 mod buffers;
 mod diagnosis;
+mod layouts;
 mod passes;
 mod script;
 mod state;

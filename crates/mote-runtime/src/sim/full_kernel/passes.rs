@@ -6,7 +6,8 @@ use mote_kernel::full::{List, PassBinding};
 
 use super::{
     buffers::{KernelBuffers, Sides},
-    script::{Call, Callee, DispatchRecord, Script, cleared_sides},
+    layouts::DispatchRecord,
+    script::{Call, Callee, Script, cleared_sides},
 };
 use crate::{
     compile::{LinkedStage, counter_word},

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use mote_kernel::full::{Count, ExecutionPlan, Extent, List, bitonic_stages};
 
 use super::{
     buffers::{self, Sides},
+    layouts::{BirthDispatch, Command, DispatchRecord, Fill, SortPhase},
     work::KernelStep,
 };
 use crate::{
@@ -19,68 +19,6 @@ const MAX_GROUPS: u32 = 65_535;
 
 /// Counting the births, filling the initial data, and filling each side before and after the reset passes and at birth.
 const OWN_CALLS: usize = 8;
-
-/// The twin of `FullDispatch` in `shaders/full/dispatch.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct DispatchRecord {
-    transform: [[f32; 4]; 4],
-    groups: [u32; 3],
-    threads: u32,
-    extent: [u32; 3],
-    fold: u32,
-    seed: u32,
-    step: u32,
-    salt: u32,
-    is_spawn: u32,
-}
-
-/// The twin of the struct in `shaders/full/births.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct BirthDispatch {
-    emitter: u32,
-    fill: u32,
-    counter: u32,
-    threads: u32,
-    scatter_low: [f32; 3],
-    scatter_radius: f32,
-    scatter_high: [f32; 3],
-    scatter_sides: u32,
-}
-
-/// The twins of the constants in `shaders/full/births.wgsl`.
-#[derive(Clone, Copy, PartialEq)]
-enum Fill {
-    Births,
-    NewBuffers,
-    InitialData,
-}
-
-/// The twins of the constants in `shaders/full/script.wgsl`.
-#[derive(Clone, Copy)]
-enum Command {
-    Pause,
-    Begin,
-    Set,
-    Clamp,
-    Admit,
-    Copy,
-    CopyAsFloat,
-    Keep,
-    AddBirths,
-    TakeBirths,
-    FitBirths,
-    SetUniform,
-}
-
-/// The twins of the constants in `shaders/full/sort.wgsl`.
-#[derive(Clone, Copy)]
-enum SortPhase {
-    Prepare,
-    Exchange,
-    FindStarts,
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {

@@ -1,7 +1,13 @@
 //! An emitter's use of a full kernel. What is left out here, `mote-kernel` guesses from the code.
 
+mod conventions;
+mod input;
+mod start;
+
 use std::collections::BTreeMap;
 
+pub use self::conventions::{DepthConvention, FirstRow, Handedness, NormalEncoding};
+pub use self::{input::Input, start::Start};
 use crate::{KernelFile, KernelValue, Widget, choice, record};
 
 /// The most slots in a full kernel's buffers.
@@ -42,16 +48,16 @@ record! {
         sizes: BTreeMap<String, TextureSize> = BTreeMap::new(),
         /// The textures whose values are kept from 0 to 1 after each pass, as those of an 8-bit render target are.
         clamped: Option<Vec<String>> = None,
+        /// Macros that are defined before the file is read.
+        defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),
         /// Which way the camera looks in its own space, for a kernel that reads its matrices.
-        handedness: Option<Handedness> = None,
+        handedness: Option<Handedness> = None => section("How it sees the scene"),
         /// Which way depth runs, in the camera's projection and in the depth buffer.
         depth: Option<DepthConvention> = None,
         /// Where the scene's depth and normals have their first row, for a kernel that reads them.
         first_row: Option<FirstRow> = None,
         /// How the scene's normals are stored, for a kernel that reads them.
         normals: Option<NormalEncoding> = None,
-        /// Macros that are defined before the file is read.
-        defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),
         /// The kernel's other uniforms, by name. Those left out keep the kernel's defaults.
         values: BTreeMap<String, KernelValue> = BTreeMap::new() => widget(Widget::Custom).max_length(4096),
     }
@@ -171,46 +177,6 @@ choice! {
     }
 }
 
-choice! {
-    /// Which way a full kernel's camera looks.
-    pub enum Handedness {
-        /// Along its −Z, as in Unity's view matrix.
-        Right,
-        /// Along its +Z, as in DirectX's samples.
-        Left,
-    }
-}
-
-choice! {
-    /// Which way depth runs for a full kernel.
-    pub enum DepthConvention {
-        /// It is 1 at the near plane and 0 far away.
-        Reversed,
-        /// It is 0 at the near plane and 1 far away.
-        Standard,
-    }
-}
-
-choice! {
-    /// Where the textures of the scene start.
-    pub enum FirstRow {
-        /// At the top of the view, as in DirectX.
-        Top,
-        /// At its bottom, as in Unity.
-        Bottom,
-    }
-}
-
-choice! {
-    /// How a full kernel expects the scene's normals.
-    pub enum NormalEncoding {
-        /// From −1 to 1.
-        MinusOneToOne,
-        /// From 0 to 1, for a kernel that works out `n * 2 - 1`.
-        ZeroToOne,
-    }
-}
-
 record! {
     /// The members that Mote draws. One that is left out is guessed, and an empty one is not used.
     pub struct Particles {
@@ -249,187 +215,6 @@ record! {
         write: String = String::new(),
         /// Whether the state is copied to the second buffer before such a pass, so that what it does not write is kept.
         copy_first: bool = false,
-    }
-}
-
-choice! {
-    /// What Mote puts in a full kernel's uniform.
-    pub enum Input {
-        /// Nothing: it keeps the value that the effect gives it.
-        Value,
-        /// The length of a step or substep, in seconds.
-        Step,
-        /// 1 divided by that.
-        InverseStep,
-        /// The square of that length.
-        StepSquared,
-        /// The effect's clock, in seconds.
-        Time,
-        /// The number of the step, from 0.
-        StepNumber,
-        /// 1 the first time that a step's passes run, and then 0.
-        FirstStep,
-        /// 0 the first time that a step's passes run, and then 1.
-        LaterStep,
-        /// The capacity.
-        Capacity,
-        /// The particles to make in this step. It never exceeds what the dead list holds.
-        SpawnCount,
-        /// The sum of the spawn counts before this step.
-        Spawned,
-        /// The entries in a list when the pass starts.
-        Counter {
-            /// The list.
-            of: String = String::new(),
-        } as tuple,
-        /// The elements in a buffer.
-        ElementCount {
-            /// The buffer.
-            of: String = String::new(),
-        } as tuple,
-        /// New in each step: a float from 0 up to 1, or an integer of random bits.
-        Random,
-        /// Where the emitter is.
-        EmitterPosition,
-        /// From the emitter's space to simulation space, for `mul(matrix, point)`.
-        Transform,
-        /// The same, for `mul(point, matrix)`.
-        TransposedTransform,
-        /// From simulation space to the emitter's, for `mul(matrix, point)`.
-        InverseTransform,
-        /// The width of a writable texture or of a pass's grid. A vector gets the height and depth too.
-        Width {
-            /// The texture, or the pass's entry point.
-            of: String = String::new(),
-        } as tuple,
-        /// The height of a writable texture or of a pass's grid.
-        Height {
-            /// The texture, or the pass's entry point.
-            of: String = String::new(),
-        } as tuple,
-        /// The reciprocals of such a texture's width and height, and then those two, as in Unity's `_TexelSize`.
-        TexelSize {
-            /// The texture, or the pass's entry point.
-            of: String = String::new(),
-        } as tuple,
-        /// Unity's `_ScreenParams` for the scene's depth: its width and height, and 1 plus the reciprocal of each.
-        ScreenParams,
-        /// The groups along X in a pass's grid. A vector gets those along Y and Z too.
-        GroupCount {
-            /// The pass's entry point.
-            of: String = String::new(),
-        } as tuple,
-        /// How far apart the two elements are that a bitonic sort compares. A pass that reads it runs once for each stage of the sort.
-        SortStride,
-        /// The length of the runs that a bitonic sort is merging into.
-        SortSize,
-        /// Where the camera is.
-        CameraPosition,
-        /// From simulation space to the camera's.
-        View,
-        /// From the camera's space to clip space.
-        Projection,
-        /// From simulation space to clip space.
-        ViewProjection,
-        /// From the camera's space to simulation space.
-        InverseView,
-        /// From clip space to the camera's.
-        InverseProjection,
-        /// From clip space to simulation space.
-        InverseViewProjection,
-        /// The distance to the camera's near plane.
-        NearPlane,
-        /// The distance to its far plane, or 100 km if it has none.
-        FarPlane,
-        /// Unity's `_ProjectionParams`: 1, the near plane, the far plane and its reciprocal.
-        ProjectionParams,
-        /// Unity's `_ZBufferParams`, which turn a depth into a distance.
-        ZBufferParams,
-    }
-}
-
-choice! {
-    /// What Mote puts in one member of a new particle.
-    pub enum Start {
-        /// A point of the emitter's shape.
-        Position,
-        /// The same, but a `Point` counts as a region that suits the kernel: its bounds, or else a ball.
-        Scattered,
-        /// Where the particle would have been a step or substep before its birth, for Verlet integration.
-        Previous,
-        /// A random point of a box, such as a texture's texels, with one corner at 0.
-        Spread {
-            /// The box's size along X.
-            x: f64 = 1.0,
-            /// Along Y.
-            y: f64 = 1.0,
-            /// Along Z.
-            z: f64 = 0.0,
-        },
-        /// The slot's place in a sheet that starts at the emitter, with rows along X. They follow each other along Z, or along Y in two dimensions.
-        Sheet {
-            /// The slots in a row.
-            width: u32 = 32 => slider(1.0, 1024.0).limits(1.0, MOST_SLOTS),
-            /// The distance between neighbours.
-            spacing: f64 = 0.1,
-        },
-        /// The slot at one end of an edge of the `Sheet`, for a list of springs. A vector gets both ends.
-        Edge {
-            /// Which end.
-            end: u32 = 0 => limits(0.0, 1.0),
-        } as tuple,
-        /// The length of that edge.
-        EdgeLength,
-        /// The slot at one corner of a triangle of the `Sheet`. A vector gets all three.
-        Triangle {
-            /// Which corner.
-            corner: u32 = 0 => limits(0.0, 2.0),
-        } as tuple,
-        /// The shape's heading, at the emitter's speed.
-        Velocity,
-        /// The shape's heading, of length 1.
-        Heading,
-        /// The heading's angle on the XY plane, in radians.
-        Angle,
-        /// The emitter's speed.
-        Speed,
-        /// The emitter's lifetime.
-        Lifetime,
-        /// The effect's clock, in seconds.
-        Time,
-        /// The look's colour.
-        Color,
-        /// The look's size.
-        Size,
-        /// The number of the particle's slot. In a list, it makes a list of every slot.
-        Index,
-        /// The capacity, for a member that holds the number of particles.
-        Capacity,
-        /// Floats from 0 up to 1, or integers of random bits.
-        Random,
-        /// A random number for each component, from `min` up to `max`. An integer is rounded down.
-        Range {
-            /// The lowest.
-            min: f64 = 0.0,
-            /// What all stay below.
-            max: f64 = 1.0,
-        },
-        /// This number, in every component.
-        Number {
-            /// The number.
-            value: f64 = 0.0,
-        } as tuple,
-        /// A number for each component.
-        Vector {
-            /// The first component.
-            x: f64 = 0.0,
-            /// The second.
-            y: f64 = 0.0,
-            /// The third.
-            z: f64 = 0.0,
-            /// The fourth.
-            w: f64 = 0.0,
-        },
     }
 }
 
