@@ -15,6 +15,7 @@ mod declarations;
 mod entries;
 mod glslang;
 mod host_macros;
+mod intrinsics;
 mod labels;
 mod log;
 mod material;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use mote_kernel::source::{SourceFault, Token, TokenKind, integer, is_at};
 
 use super::RENAMED;
+use crate::intrinsics::is_pure_intrinsic;
 use crate::prelude::hlsl;
-use crate::typed::is_pure_intrinsic;
 use crate::types::is_numeric_type;
 
 /// `unsigned int3` is `uint3`.

@@ -2,6 +2,9 @@
 
 use mote_kernel::source::{Token, closing, is_at};
 
+pub(super) const ASSIGNMENTS: [&str; 11] =
+    ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
+
 /// The next token, if it is `text`.
 pub(super) fn take<'a>(rest: &mut &'a [Token], text: &str) -> Option<&'a Token> {
     is_at(rest, 0, text).then(|| rest.split_off_first())?

@@ -3,13 +3,10 @@
 use mote_kernel::source::{BINARY_OPERATORS, Token, TokenKind, integer, is_at};
 
 use super::constants::{Numbers, concatenate};
-use super::cursor::{take, take_brackets, take_name};
+use super::cursor::{ASSIGNMENTS, take, take_brackets, take_name};
 use super::matrices::Fixity;
 use super::{Lowering, Symbol, Value};
 use crate::types::{Scalar, Shape, Type};
-
-pub(super) const ASSIGNMENTS: [&str; 11] =
-    ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 
 impl Lowering {
     /// `None` unless all of `rest` is one expression.

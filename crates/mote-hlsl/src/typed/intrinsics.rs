@@ -10,70 +10,9 @@ use super::operators::common_type;
 use super::signatures::Function;
 use super::signatures::plain_call;
 use super::{Lowering, Scope, Symbol, Value, constants};
+use crate::intrinsics::{Rule, macro_rule, rule};
 use crate::prelude::hlsl;
 use crate::types::{Scalar, Shape, Type};
-
-/// How an intrinsic's types follow from the common type of its arguments.
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    /// Floats in, and floats of the same shape out.
-    Floats,
-    /// Any numbers in, and the same type out.
-    Numbers,
-    /// Floats in, and one float out.
-    FloatReduction,
-    Dot,
-    /// `bool`s in, and one `bool` out.
-    BoolReduction,
-    /// Any numbers in, with a `bool` as an `int`, and the same shape of this scalar out.
-    Gives(Scalar),
-}
-
-/// Each rule, with a number of arguments and the intrinsics that follow it.
-const INTRINSICS: [(Rule, usize, &str); 13] = [
-    (
-        Rule::Floats,
-        1,
-        "acos asin atan ceil cos cosh ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees exp exp2 floor frac \
-         fwidth log log10 log2 normalize radians rcp round rsqrt saturate sin sinh sqrt tan tanh trunc",
-    ),
-    (Rule::Floats, 2, "atan2 cross dst pow reflect step"),
-    (Rule::Floats, 3, "faceforward fma lerp smoothstep"),
-    (Rule::Numbers, 1, "abs firstbithigh firstbitlow reversebits"),
-    (Rule::Numbers, 2, "max min"),
-    (Rule::Numbers, 3, "clamp"),
-    (Rule::FloatReduction, 1, "determinant length"),
-    (Rule::FloatReduction, 2, "distance"),
-    (Rule::Dot, 2, "dot"),
-    (Rule::BoolReduction, 1, "all any"),
-    (Rule::Gives(Scalar::Float), 1, "asfloat f16tof32"),
-    (Rule::Gives(Scalar::Int), 1, "asint"),
-    (Rule::Gives(Scalar::Uint), 1, "asuint countbits f32tof16"),
-];
-
-/// The same for the intrinsics that the prelude defines as macros. Only their arguments follow the rule.
-const MACRO_INTRINSICS: [(Rule, usize, &str); 5] = [
-    (Rule::Floats, 1, "isfinite isinf isnan"),
-    (Rule::Floats, 2, "fmod frexp ldexp modf"),
-    (Rule::Floats, 3, "lit sincos"),
-    (Rule::Numbers, 1, "sign"),
-    (Rule::Numbers, 3, "mad"),
-];
-
-fn rule_in(table: &[(Rule, usize, &str)], name: &str, arguments: usize) -> Option<Rule> {
-    let is_it =
-        |it: &&(Rule, usize, &str)| it.1 == arguments && it.2.split(' ').any(|own| own == name);
-    table.iter().find(is_it).map(|it| it.0)
-}
-
-fn rule(name: &str, arguments: usize) -> Option<Rule> {
-    rule_in(&INTRINSICS, name, arguments)
-}
-
-/// Whether `name` is an intrinsic that is known to have no side effect.
-pub(crate) fn is_pure_intrinsic(name: &str) -> bool {
-    (1..=3).any(|arguments| rule(name, arguments).is_some())
-}
 
 /// The indices of the values that the `Interlocked` function `name` reads. Its `out` parameter follows them.
 pub(super) fn atomic_inputs(name: &Token) -> Range<usize> {
@@ -116,7 +55,7 @@ impl Lowering {
     /// `None` if there is no such intrinsic, or if it cannot take them.
     pub(super) fn intrinsic_cost(&mut self, name: &Token, arguments: &[Value]) -> Option<u64> {
         let count = arguments.len();
-        let rule = rule(&name.text, count).or(rule_in(&MACRO_INTRINSICS, &name.text, count));
+        let rule = rule(&name.text, count).or(macro_rule(&name.text, count));
         let may_be_number = |it: &Value| matches!(it.ty, Type::Numeric(..) | Type::Unknown);
         arguments.iter().all(may_be_number).then_some(())?;
         let others = [("mul", 2), ("transpose", 1), ("refract", 3)];

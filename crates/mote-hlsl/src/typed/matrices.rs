@@ -2,7 +2,7 @@
 
 use mote_kernel::source::Token;
 
-use super::expressions::ASSIGNMENTS;
+use super::cursor::ASSIGNMENTS;
 use super::{Lowering, Value};
 use crate::rewrite::{swizzled_elements, variable_start};
 use crate::types::{Scalar, Shape, Type};

@@ -28,7 +28,6 @@ use std::rc::Rc;
 use mote_kernel::source::{Macros, SourceFault, Token};
 
 use self::constants::Numbers;
-pub(crate) use self::intrinsics::is_pure_intrinsic;
 use self::signatures::{Function, Signature, Template};
 use self::structs::Struct;
 use crate::declarations::{Declaration, DeclarationKind, declarations};

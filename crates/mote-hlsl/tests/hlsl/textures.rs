@@ -254,12 +254,12 @@ fn a_writable_texture_is_gathered_and_sampled_with_an_offset() {
 fn a_clamped_texture_holds_what_a_unorm_target_would() {
     let source = |ty: &str, store: &str| {
         format!(
-            "RWStructuredBuffer<float3> positions; RWTexture2D<{ty}> trail; float fade = 0.25, zero;
+            "RWStructuredBuffer<float3> positions; RWTexture2D<{ty}> trail; float fade = 0.25, zero; uint nan = 0x7fc00000;
             [numthreads(1, 1, 1)] void Fade() {{ {store}; }}
             [numthreads(1, 1, 1)] void Sense() {{ positions[0] = trail[positions[0].xy * zero].xyz + trail[positions[0].xy * zero].w; }}"
         )
     };
-    let extremes = "trail[int2(0, 0)] = float4(-3, 0.5, 7, zero / zero)";
+    let extremes = "trail[int2(0, 0)] = float4(-3, 0.5, 7, asfloat(nan))";
     let fading = "trail[int2(0, 0)] = trail[int2(0, 0)] - float4(fade, -fade, 0, 0)";
     for (ty, store, settings, wanted) in [
         ("unorm float4", extremes, "", [0.0, 0.5, 1.0]),

@@ -2,7 +2,6 @@
 
 use naga::BinaryOperator;
 
-use super::data_flow::has_member;
 use super::tracer::{Formula, Sources, Term, Tracer, Value};
 
 /// A comparison that holds on the way to a store.
@@ -38,7 +37,7 @@ impl DepthTest {
         let (fixed, terms): (Vec<_>, Vec<_>) = terms.partition(|it| it.variables.is_empty());
         let sources = |term: &Term| tracer.trace(term.variables.iter().copied());
         let (of_scene, others): (Vec<_>, Vec<_>) =
-            terms.iter().partition(|it| has_member(&sources(it), depth));
+            terms.iter().partition(|it| sources(it).iter().any(|it| it.member() == Some(depth)));
         let own = others.iter().find(|it| sources(it).iter().any(|it| it.member().is_some()))?;
         let scene = of_scene.first()?;
         Some(Self {
