@@ -128,12 +128,24 @@ fn clear_buffer(invocation: Invocation) {
 
 /// Brings the floats of the buffer that is bound as `script` back to between 0 and 1. NaN becomes 0, as in a UNORM texture.
 @compute @workgroup_size(GROUP_THREADS)
-fn clamp_buffer(invocation: Invocation) {
+fn clamp_unorm(invocation: Invocation) {
     for (var index = thread_index(invocation); index < arrayLength(&script); index += invocation.groups.x * GROUP_THREADS) {
         // Positive floats are in the order of their bits. Above those of infinity come NaN and the negative ones.
         let bits = script[index];
         if bits > bitcast<u32>(1.0f) {
             script[index] = select(bitcast<u32>(1.0f), 0u, bits > 0x7f800000u);
+        }
+    }
+}
+
+/// The same from -1 to 1, as in an SNORM texture.
+@compute @workgroup_size(GROUP_THREADS)
+fn clamp_snorm(invocation: Invocation) {
+    for (var index = thread_index(invocation); index < arrayLength(&script); index += invocation.groups.x * GROUP_THREADS) {
+        let sign_bit = script[index] & 0x80000000u;
+        let magnitude = script[index] ^ sign_bit;
+        if magnitude > bitcast<u32>(1.0f) {
+            script[index] = select(sign_bit | bitcast<u32>(1.0f), 0u, magnitude > 0x7f800000u);
         }
     }
 }

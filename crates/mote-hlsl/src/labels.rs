@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mote_kernel::Label;
 use mote_kernel::source::{Origin, Sources, Token, is_at};
+use mote_kernel::{Label, Normalized};
 
 use crate::declarations::{Declaration, DeclarationKind, declarations, is_buffer};
 use crate::rewrite;
@@ -40,11 +40,16 @@ pub(crate) fn describe(
                     };
                     let transparent = transparent.contains(&*name.text);
                     // The lowering by type drops the word, so an earlier label may be all that has it.
-                    let is_unorm = declaration.tokens.iter().any(|it| it.is("unorm"))
-                        || labels.get(&*name.text).is_some_and(|it| it.is_unorm);
+                    let normalized = (declaration.tokens.iter())
+                        .find_map(|it| match &*it.text {
+                            "unorm" => Some(Normalized::Unorm),
+                            "snorm" => Some(Normalized::Snorm),
+                            _ => None,
+                        })
+                        .or_else(|| labels.get(&*name.text)?.normalized);
                     labels.insert(
                         name.text.to_string(),
-                        Label { buffer_type, transparent, is_unorm, ..Label::new(name, sources) },
+                        Label { buffer_type, transparent, normalized, ..Label::new(name, sources) },
                     );
                 }
             }

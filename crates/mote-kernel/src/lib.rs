@@ -48,7 +48,7 @@ pub use material::MaterialNeeds;
 pub use material_use::{
     MaterialTexture, PackedMaterial, link_materials, link_materials_for_compute,
 };
-pub use program::{Label, Portable, Program, Translation};
+pub use program::{Label, Normalized, Portable, Program, Translation};
 pub use template::template;
 pub use uniforms::{
     Packed, RANDOM_TEXTURE, Row, Sampling, TEXTURE_GROUP, TextureUse, ValueFault, Values,

@@ -20,8 +20,8 @@ pub struct Label {
     pub transparent: bool,
     /// The HLSL type of a buffer, which says how it is meant to be used. Empty in WGSL.
     pub buffer_type: String,
-    /// Whether it is a writable texture of `unorm` values.
-    pub is_unorm: bool,
+    /// The modifier of a writable texture's element type.
+    pub normalized: Option<Normalized>,
     /// Whether it is a texture that stands for the scene's depth buffer.
     pub is_depth: bool,
     /// Whether a thread may change its own copy of a uniform, as in HLSL.
@@ -30,6 +30,15 @@ pub struct Label {
     pub file: usize,
     #[serde(skip)]
     pub origin: Origin,
+}
+
+/// The range of a normalized texture format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Normalized {
+    /// From 0 to 1.
+    Unorm,
+    /// From -1 to 1.
+    Snorm,
 }
 
 impl Label {

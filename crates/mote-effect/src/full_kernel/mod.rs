@@ -46,7 +46,7 @@ record! {
         lengths: BTreeMap<String, u32> = BTreeMap::new() => limits(1.0, 1e9),
         /// The size of each texture that the kernel writes.
         sizes: BTreeMap<String, TextureSize> = BTreeMap::new(),
-        /// The textures whose values are kept from 0 to 1 after each pass, as those of an 8-bit render target are.
+        /// The textures whose values are kept from 0 to 1 after each pass, or from -1 to 1 if they are declared `snorm`.
         clamped: Option<Vec<String>> = None,
         /// Macros that are defined before the file is read.
         defines: BTreeMap<String, String> = BTreeMap::new() => before_compile(),

@@ -251,7 +251,7 @@ fn a_writable_texture_is_gathered_and_sampled_with_an_offset() {
 }
 
 #[test]
-fn a_clamped_texture_holds_what_a_unorm_target_would() {
+fn a_clamped_texture_holds_what_a_normalized_target_would() {
     let source = |ty: &str, store: &str| {
         format!(
             "RWStructuredBuffer<float3> positions; RWTexture2D<{ty}> trail; float fade = 0.25, zero; uint nan = 0x7fc00000;
@@ -263,6 +263,8 @@ fn a_clamped_texture_holds_what_a_unorm_target_would() {
     let fading = "trail[int2(0, 0)] = trail[int2(0, 0)] - float4(fade, -fade, 0, 0)";
     for (ty, store, settings, wanted) in [
         ("unorm float4", extremes, "", [0.0, 0.5, 1.0]),
+        ("snorm float4", extremes, "", [-1.0, 0.5, 1.0]),
+        ("snorm float4", fading, "", [-1.0, 1.0, 0.0]),
         ("float4", extremes, r#"clamped: ["trail"]"#, [0.0, 0.5, 1.0]),
         ("float4", fading, r#"clamped: ["trail"]"#, [0.0, 1.0, 0.0]),
         ("float4", fading, "", [-1.5, 1.5, 0.0]),

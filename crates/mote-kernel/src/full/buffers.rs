@@ -3,6 +3,7 @@
 use naga::{ArraySize, GlobalVariable, Handle, ScalarKind, Type, TypeInner};
 
 use crate::{
+    Normalized,
     checked::CheckedModule,
     source::{Origin, SourceFault},
     wgsl::Lanes,
@@ -65,8 +66,8 @@ pub(super) struct BufferDeclaration {
     pub dimensions: u32,
     /// Whether it stands for the scene's depth buffer.
     pub is_depth: bool,
-    /// Whether it is declared as a texture of values from 0 to 1.
-    pub is_unorm: bool,
+    /// The range that a texture's values are declared to have.
+    pub normalized: Option<Normalized>,
     /// The bytes before the array, or all of them if it has none.
     pub header_bytes: u32,
     /// The bytes of each element. It is 0 in a buffer of fixed size.
@@ -115,7 +116,7 @@ impl BufferDeclaration {
             has_counter: false,
             dimensions,
             is_depth: label.is_depth,
-            is_unorm: label.is_unorm,
+            normalized: label.normalized,
             header_bytes,
             stride,
             members,

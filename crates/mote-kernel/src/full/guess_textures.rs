@@ -12,7 +12,7 @@ const RANDOM_TEXTURE_SIDE: f64 = 128.0;
 const COLOR_BYTES: u32 = 16;
 
 impl Full {
-    /// The textures that are declared `unorm`, and the trails of colours that agents paint and a pass fades by
+    /// The textures that are declared `unorm` or `snorm`, and the trails of colours that agents paint and a pass fades by
     /// subtraction, which would fall below 0 in any other format. `None` if the kernel writes no texture of floats.
     pub(super) fn guess_clamped(&self, settings: &FullKernel) -> Option<Vec<String>> {
         self.buffers.iter().find(|it| it.is_float_texture())?;
@@ -27,7 +27,8 @@ impl Full {
                 && !position.has(name)
         };
         Some(self.buffer_names(|it| {
-            it.is_float_texture() && (it.is_unorm || (it.stride == COLOR_BYTES && fades(&it.name)))
+            it.is_float_texture()
+                && (it.normalized.is_some() || (it.stride == COLOR_BYTES && fades(&it.name)))
         }))
     }
 

@@ -12,7 +12,7 @@ use super::inputs::{BufferCount, Count, CountInput, CpuInput, StepValues};
 use super::members::{Drawn, MemberLayout, StartValue};
 use super::scatter::{ScatterPlan, ScatterRegion};
 use crate::uniforms::UniformLayout;
-use crate::{Language, Row};
+use crate::{Language, Normalized, Row};
 
 /// The texels along each side of the copy of the depth buffer that kernels read.
 pub const DEPTH_SIDE: u32 = 1024;
@@ -101,8 +101,8 @@ pub struct PlannedPass {
     pub swaps: Vec<usize>,
     /// Those of them whose front buffer is first copied to their back buffer.
     pub copies: Vec<usize>,
-    /// The textures that it writes, and whose values are then brought back to between 0 and 1.
-    pub clamps: Vec<usize>,
+    /// The textures that it writes, and whose values are then brought back into a range.
+    pub clamps: Vec<(usize, Normalized)>,
     /// Words among the uniforms, each with the value that it takes from this pass on.
     pub constants: Vec<(usize, u32)>,
     /// The indices of the plan's sorts that follow it.
@@ -229,8 +229,8 @@ pub(super) struct Planner<'a> {
     /// The buffers that are read and written.
     pub pairs: Vec<[usize; 2]>,
     pub sorts: Vec<PlannedSort>,
-    /// The stores of the textures in `clamped`.
-    pub clamped: Vec<usize>,
+    /// The stores of the textures in `clamped`, each with its range.
+    pub clamped: Vec<(usize, Normalized)>,
 }
 
 impl Full {

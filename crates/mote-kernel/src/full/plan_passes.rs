@@ -114,7 +114,9 @@ impl Planner<'_> {
         let (sorts, constants) = (self.sorts_after(pass, place)?, Vec::new());
         let written =
             entry.uses.iter().filter(|it| it.is_written).map(|it| self.store_of[it.buffer]);
-        let clamps = written.filter(|store| self.clamped.contains(store)).collect();
+        let clamps = written
+            .filter_map(|store| self.clamped.iter().find(|it| it.0 == store).copied())
+            .collect();
         let only_displays = self.only_displays(entry);
         Ok(PlannedPass {
             entry: index,

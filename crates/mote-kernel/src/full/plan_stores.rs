@@ -6,7 +6,7 @@ use naga::ScalarKind;
 use super::buffers::BufferDeclaration;
 use super::plan::{DEPTH_SIDE, List, Planner, Store, field, unknown};
 use super::{GUARD_ELEMENTS, Sheet};
-use crate::Language;
+use crate::{Language, Normalized};
 
 impl Planner<'_> {
     pub(super) fn lay_out_stores(&mut self, language: Language) -> Result<(), Fault> {
@@ -132,7 +132,9 @@ impl Planner<'_> {
             let texture = self.full.buffer_named(name).filter(|_| known.contains(name));
             let what = "writable texture of floats named";
             let missing = || unknown(field("clamped").then(index), what, name, &known);
-            self.clamped.push(self.store_of[texture.ok_or_else(missing)?]);
+            let texture = texture.ok_or_else(missing)?;
+            let range = buffers[texture].normalized.unwrap_or(Normalized::Unorm);
+            self.clamped.push((self.store_of[texture], range));
         }
         if let Some(&buffer) = dead.first() {
             let store = self.list(&buffers[buffer].name, field("dead_list"))?;

@@ -27,7 +27,8 @@ pub(crate) struct ScriptPipelines {
     pub fill_list: wgpu::ComputePipeline,
     pub copy_buffer: wgpu::ComputePipeline,
     pub clear_buffer: wgpu::ComputePipeline,
-    pub clamp_buffer: wgpu::ComputePipeline,
+    pub clamp_unorm: wgpu::ComputePipeline,
+    pub clamp_snorm: wgpu::ComputePipeline,
     pub capture_depth: ComputeStage,
     pub show_texture: ComputeStage,
 }
@@ -136,10 +137,15 @@ impl ScriptPipelines {
         let label = "full kernel script";
         let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, &[Write; 2]);
         let module = gpu_util::module(device, label, shaders::FULL_SCRIPT);
-        let [run_script, fill_list, copy_buffer, clear_buffer, clamp_buffer] =
-            ["run_script", "fill_list", "copy_buffer", "clear_buffer", "clamp_buffer"].map(
-                |entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]),
-            );
+        let [run_script, fill_list, copy_buffer, clear_buffer, clamp_unorm, clamp_snorm] = [
+            "run_script",
+            "fill_list",
+            "copy_buffer",
+            "clear_buffer",
+            "clamp_unorm",
+            "clamp_snorm",
+        ]
+        .map(|entry| gpu_util::compute(device, "full kernel", &module, entry, &[&layout], &[]));
         let over_texels = |label, files, slots: &[_]| {
             let layout = gpu_util::layout(device, label, wgpu::ShaderStages::COMPUTE, slots);
             let module = gpu_util::module(device, label, files);
@@ -156,7 +162,8 @@ impl ScriptPipelines {
             fill_list,
             copy_buffer,
             clear_buffer,
-            clamp_buffer,
+            clamp_unorm,
+            clamp_snorm,
             capture_depth,
             show_texture,
         }

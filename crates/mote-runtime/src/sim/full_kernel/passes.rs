@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mote_kernel::Normalized;
 use mote_kernel::full::{List, PassBinding};
 
 use super::{
@@ -111,10 +112,11 @@ impl KernelPasses {
                     Some((&program.copy_counts[index], vec![&buffers.state]))
                 }
                 Callee::Integrate => program.integrate.as_ref().map(|it| (it, Vec::new())),
-                Callee::Clear(store) | Callee::Clamp(store) => {
+                Callee::Clear(store) | Callee::Clamp(store, _) => {
                     let pipeline = match call.callee {
-                        Callee::Clear(_) => &shared.clear_buffer,
-                        _ => &shared.clamp_buffer,
+                        Callee::Clamp(_, Normalized::Unorm) => &shared.clamp_unorm,
+                        Callee::Clamp(_, Normalized::Snorm) => &shared.clamp_snorm,
+                        _ => &shared.clear_buffer,
                     };
                     let buffer = buffers.side(store, call.sides[store]);
                     let group = beside_state(buffer.as_entire_binding());

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mote_kernel::Normalized;
 use mote_kernel::full::{Count, ExecutionPlan, Extent, List, bitonic_stages};
 
 use super::{
@@ -33,8 +34,8 @@ pub(super) enum Callee {
     CopyCount(usize),
     /// Zeroes the store with this index.
     Clear(usize),
-    /// Brings the floats of the store with this index back to between 0 and 1.
-    Clamp(usize),
+    /// Brings the floats of the store with this index back into a range.
+    Clamp(usize, Normalized),
     /// Moves the particles by their velocity.
     Integrate,
 }
@@ -365,8 +366,8 @@ impl Script {
             }
         }
         pass.swaps.iter().for_each(|&store| self.sides[store] ^= true);
-        for &store in pass.clamps.iter().filter(|_| group_count > 0) {
-            self.push_call(Callee::Clamp(store), &[], groups_over_words(plan, store));
+        for &(store, range) in pass.clamps.iter().filter(|_| group_count > 0) {
+            self.push_call(Callee::Clamp(store, range), &[], groups_over_words(plan, store));
         }
         pass.sorts.iter().for_each(|&sort| self.sort(sort, work));
     }
